@@ -1,0 +1,114 @@
+package mirrorproto
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// ErrTooLarge is wrapped by the errors for a message or batch that is over its
+// transport's limit.
+var ErrTooLarge = errors.New("too large for the transport")
+
+// smallBuffer is the capacity in bytes that a Batcher keeps without needing it.
+const smallBuffer = 1024
+
+// Batcher packs the messages for one connection and channel into batches. Like
+// Mirror, it starts a new batch when the timestamp changes or when a message
+// would take the batch past the threshold; a larger message travels alone.
+type Batcher struct {
+	limits  Limits
+	out     Writer  // the batches, end to end
+	starts  []int   // where each batch begins in out
+	seconds float64 // the last batch's timestamp
+}
+
+// NewBatcher returns an empty Batcher that keeps to limits.
+func NewBatcher(limits Limits) *Batcher { return &Batcher{limits: limits} }
+
+// Add queues a copy of a message, stamped with the sender's clock in seconds.
+// A message over the limit gives ErrTooLarge and leaves the queue as it was.
+func (b *Batcher) Add(seconds float64, id uint16, body []byte) error {
+	if err := b.checkSize(id, idSize+len(body)); err != nil {
+		return err
+	}
+	b.insertHeader(b.out.Len(), seconds, id, len(body))
+	b.out.Raw(body)
+	return nil
+}
+
+// AddMessage is like [Batcher.Add] for a message that encodes itself. It is a
+// generic function because a method would move each m to the heap.
+func AddMessage[M Message](b *Batcher, seconds float64, m M) error {
+	start := b.out.Len()
+	m.Encode(&b.out)
+	bodySize := b.out.Len() - start
+	err := b.checkSize(m.ID(), idSize+bodySize)
+	if b.out.err != nil {
+		err = fmt.Errorf("message %d: %w", m.ID(), b.out.err)
+	}
+	if err != nil {
+		b.out = Writer{buf: b.out.buf[:start]}
+		return err
+	}
+	b.insertHeader(start, seconds, m.ID(), bodySize)
+	return nil
+}
+
+// Len returns the number of bytes queued, framing included.
+func (b *Batcher) Len() int { return b.out.Len() }
+
+// Flush passes each batch in order to send, stopping at its first error, and
+// then empties the queue. A batch is valid only during that call, and send must
+// not use the Batcher.
+//
+// A large buffer is let go by the first Flush that has little use for it, so a
+// burst does not cost memory for the rest of the connection.
+func (b *Batcher) Flush(send func(batch []byte) error) error {
+	defer b.reset()
+	for i, start := range b.starts {
+		end := b.out.Len()
+		if i+1 < len(b.starts) {
+			end = b.starts[i+1]
+		}
+		if err := send(b.out.buf[start:end:end]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Batcher) reset() {
+	if cap(b.out.buf) > max(smallBuffer, 4*b.out.Len()) {
+		b.out, b.starts = Writer{}, nil
+	}
+	b.out.Reset()
+	b.starts = b.starts[:0]
+}
+
+func (b *Batcher) checkSize(id uint16, size int) error {
+	if limit := b.limits.MaxMessage(); size > limit {
+		return fmt.Errorf("message %d is %w: %d bytes, limit %d", id, ErrTooLarge, size, limit)
+	}
+	return nil
+}
+
+// insertHeader frames the last message, whose body begins at offset at.
+func (b *Batcher) insertHeader(at int, seconds float64, id uint16, bodySize int) {
+	var scratch [timestampSize + 9 + idSize]byte
+	header := scratch[:0]
+	size := idSize + bodySize
+	end := at + varUintSize(uint64(size)) + size
+	threshold := min(b.limits.Threshold, b.limits.MaxBatch)
+	if len(b.starts) == 0 || seconds != b.seconds || end-b.starts[len(b.starts)-1] > threshold {
+		b.starts = append(b.starts, at)
+		b.seconds = seconds
+		header = binary.LittleEndian.AppendUint64(header, math.Float64bits(seconds))
+	}
+	header = appendVarUint(header, uint64(size))
+	header = binary.LittleEndian.AppendUint16(header, id)
+	b.out.Raw(header)
+	copy(b.out.buf[at+len(header):], b.out.buf[at:])
+	copy(b.out.buf[at:], header)
+}

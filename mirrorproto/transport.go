@@ -1,0 +1,55 @@
+package mirrorproto
+
+// Channel is one of Mirror's two delivery classes.
+type Channel uint8
+
+// The channels, numbered as in Mirror.
+const (
+	Reliable   Channel = 0
+	Unreliable Channel = 1
+)
+
+// Limits are a transport's sizes for one channel, in bytes.
+type Limits struct {
+	// MaxBatch is the largest batch that the transport carries.
+	MaxBatch int
+	// Threshold is the size past which a batch takes no further message.
+	Threshold int
+}
+
+// MaxMessage returns the size of the largest message, id and body together.
+func (l Limits) MaxMessage() int {
+	return l.MaxBatch - timestampSize - varUintSize(uint64(l.MaxBatch))
+}
+
+// Conn is the sending half of a connection. Any goroutine may call its methods.
+type Conn interface {
+	// Send queues a copy of batch and never blocks. It fails once the
+	// connection is closed, and when the bounded outbox is full, in which case
+	// the connection closes itself with that cause.
+	Send(ch Channel, batch []byte) error
+	// Close ends the connection after flushing what was sent, within a
+	// deadline. It never blocks and may be called more than once.
+	Close()
+	// Limits returns the sizes that batches on ch must keep to.
+	Limits(ch Channel) Limits
+	// Multiplexed reports whether both channels share one stream, so that
+	// callers may merge them into one batch.
+	Multiplexed() bool
+	// RemoteAddr returns the peer's address.
+	RemoteAddr() string
+}
+
+// Handler is the receiving half of a connection. Calls for one connection
+// never overlap.
+type Handler interface {
+	// Receive delivers one batch, which is valid only during the call.
+	Receive(ch Channel, batch []byte)
+	// Closed is called exactly once, after the last Receive, and never from
+	// inside Send or Close. err is nil for an ordinary goodbye or a local Close.
+	Closed(err error)
+}
+
+// Accept returns the handler for a new connection. It may already use the
+// connection, and calls for different connections may overlap.
+type Accept func(Conn) Handler
