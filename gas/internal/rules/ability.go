@@ -1,0 +1,128 @@
+package rules
+
+import "github.com/gasmirror/gasmirror/cooldowns"
+
+type Kind uint8
+
+const (
+	KindInstant Kind = iota
+	KindCast
+	KindChannel
+	KindPassive
+	KindToggle
+	KindTriggered
+)
+
+// Lasting reports whether an activation outlives the operation that starts it.
+func (k Kind) Lasting() bool { return k != KindInstant && k != KindTriggered }
+
+type Ability struct {
+	Name string
+	Kind Kind
+
+	Tags            []TagID // descriptive
+	Owned           []TagID // the owner has these while it runs
+	Cancels, Blocks []TagID
+	InterruptedBy   []TagID // it is cancelled when its owner has one of these
+	Require         Requirement
+
+	WhileDead     bool
+	ServerOnly    bool // clients may not start it
+	Unpredicted   bool
+	Uncancellable bool // clients may not stop it
+
+	Cost      []Cost
+	Cooldowns []Cooldown
+	Tolerance cooldowns.Tolerance
+	Charges   int     // 0 uses none
+	Refill    Program // in ticks
+	ChargeTag TagID   // what a CooldownChange matches; set when Charges is
+
+	// Duration is the cast time or the channel's length, in ticks. A channel
+	// with none runs until it is stopped.
+	Duration Program
+	// Channels, toggles and passives pulse when Period is set.
+	Period       Tick
+	PulseOnStart bool
+	PulseCost    []Cost
+
+	Target  Targeting
+	Inputs  []Input
+	Trigger Trigger // KindTriggered only
+
+	// OnFinish runs when a channel reaches its full length.
+	OnCommit, OnPulse, OnFinish []ActionID
+	Custom                      int32 // in CustomAbilities, or None
+
+	Cue, LoopCue CueID
+
+	Spatial bool // its requests carry a place; set by Link
+}
+
+// Cost takes Amount from the owner's base value.
+type Cost struct {
+	Attr   AttrID
+	Amount Program
+}
+
+// Cooldown is shared by all abilities that name its tag, which the owner has while it runs.
+type Cooldown struct {
+	Tag      TagID
+	Duration Program // in ticks
+}
+
+// Input is a caller value that a client may supply, clamped to its bounds.
+type Input struct {
+	Index    int
+	Min, Max Value
+}
+
+type TriggerKind uint8
+
+const (
+	OnSignal TriggerKind = iota
+	OnTagGained
+	OnTagLost
+)
+
+// Trigger starts an ability. One that targets an entity is aimed at the other
+// party of the event, or at the source of the change.
+type Trigger struct {
+	On  TriggerKind
+	Tag TagID
+}
+
+type TargetKind uint8
+
+const (
+	TargetSelf TargetKind = iota
+	TargetEntity
+	TargetEntities
+	TargetPoint
+	TargetDirection
+)
+
+type Targeting struct {
+	Kind        TargetKind
+	Max         int   // TargetEntities: 1 to MaxTargets
+	Range       Value // to the edge of a body; 0 is unlimited
+	LineOfSight bool
+	Filter      Filter
+}
+
+// Relations is a set of ways in which an entity stands to a source.
+type Relations uint8
+
+const (
+	Self Relations = 1 << iota
+	Ally
+	Enemy
+
+	Anyone = Self | Ally | Enemy
+)
+
+// Filter picks entities. The dead pass only if Require.All names TagDead.
+type Filter struct {
+	Relations Relations
+	Require   Requirement
+}

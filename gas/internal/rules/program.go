@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"errors"
+	"slices"
+)
+
+// Program is a formula for a stack machine over fixed-point values. Truth is 1
+// and falsehood 0. An empty program stands for "not set".
+type Program []Instr
+
+type Instr struct {
+	Op  Opcode
+	Arg int64
+}
+
+type Opcode uint8
+
+const (
+	// These push one value.
+	OpConst     Opcode = iota // Arg, as a raw Value
+	OpSource                  // the source's current value of attribute Arg
+	OpTarget                  // the target's
+	OpSourceTag               // whether the source owns tag Arg
+	OpTargetTag               // whether the target does
+	OpLevel
+	OpTable  // Tables[Arg] at the level; the last entry serves higher levels
+	OpCaller // caller value Arg
+	OpCalc   // Go calculation Arg
+	OpHidden // what a client has in place of a secret formula
+
+	// These replace the top value.
+	OpNeg
+	OpAbs
+	OpFloor
+	OpCeil
+	OpNot
+	OpSecret // leaves the value as it is and keeps the formula from clients
+
+	// These replace the top two.
+	OpAdd
+	OpSub
+	OpMul
+	OpDiv
+	OpMin
+	OpMax
+	OpLess
+	OpLessEq
+	OpEq
+	OpAnd
+	OpOr
+	OpRandom // between the two, inclusive; whole if both are
+
+	// OpSelect replaces condition, then, else.
+	OpSelect
+)
+
+const (
+	MaxProgram = 256 // instructions
+	MaxDepth   = 16  // values on the stack
+)
+
+// Constant returns the program that gives v.
+func Constant(v Value) Program { return Program{{Op: OpConst, Arg: int64(v)}} }
+
+// Const returns the program's value if it is a plain constant.
+func (p Program) Const() (Value, bool) {
+	if len(p) == 1 && p[0].Op == OpConst {
+		return Value(p[0].Arg), true
+	}
+	return 0, false
+}
+
+func (p Program) Uses(op Opcode) bool {
+	return slices.ContainsFunc(p, func(in Instr) bool { return in.Op == op })
+}
+
+// Operands is how many values the instruction takes from the stack.
+func (op Opcode) Operands() int {
+	switch {
+	case op <= OpHidden:
+		return 0
+	case op <= OpSecret:
+		return 1
+	case op <= OpRandom:
+		return 2
+	}
+	return 3
+}
+
+// Check reports whether the program fits the machine and leaves one value.
+func (p Program) Check() error {
+	if len(p) > MaxProgram {
+		return errors.New("the formula is too long")
+	}
+	depth := 0
+	for _, in := range p {
+		if depth < in.Op.Operands() {
+			return errors.New("the formula lacks an operand")
+		}
+		if depth += 1 - in.Op.Operands(); depth > MaxDepth {
+			return errors.New("the formula is nested too deeply")
+		}
+	}
+	if depth > 1 {
+		return errors.New("the formula leaves more than one value")
+	}
+	return nil
+}
+
+// secret reports whether clients must not be told the formula.
+func (r *Rules) secret(p Program) bool {
+	return slices.ContainsFunc(p, func(in Instr) bool {
+		switch in.Op {
+		case OpRandom, OpCalc, OpSecret, OpHidden:
+			return true
+		case OpSource, OpTarget:
+			return r.Attributes[in.Arg].Visibility == ServerOnly
+		}
+		return false
+	})
+}
+
+// sourceReads adds the source attributes that p reads to list.
+func (p Program) sourceReads(list []AttrID) []AttrID {
+	for _, in := range p {
+		if in.Op == OpSource && !slices.Contains(list, AttrID(in.Arg)) {
+			list = append(list, AttrID(in.Arg))
+		}
+	}
+	return list
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/attributes"
+)
+
+// Hash names a set of encoded rules.
+type Hash [16]byte
+
+func HashOf(encoded []byte) Hash {
+	sum := sha256.Sum256(encoded)
+	return Hash(sum[:len(Hash{})])
+}
+
+// Sealed is a game's rules in both their forms. It has no exported field, so a
+// public type can be defined on it without showing the tables.
+type Sealed struct {
+	full, client     *Rules
+	fullID, clientID Hash
+	encodedClient    []byte
+}
+
+// Seal checks and links r, and makes the copy that clients get.
+func Seal(r *Rules) (*Sealed, error) {
+	encoded, err := Encode(r)
+	if err != nil {
+		return nil, fmt.Errorf("the rules cannot be compiled: %w", err)
+	}
+	// Decoding copies the tables, and drops whatever the format does not carry.
+	full, err := Decode(encoded)
+	if err != nil {
+		return nil, err
+	}
+	stripped, err := Decode(encoded)
+	if err != nil {
+		return nil, err
+	}
+	stripped.strip()
+	encodedClient, err := Encode(stripped)
+	if err != nil {
+		return nil, err
+	}
+	s, err := SealClient(encodedClient)
+	if err != nil {
+		return nil, err
+	}
+	s.full, s.fullID = full, HashOf(encoded)
+	return s, nil
+}
+
+// SealClient reads a client copy. It keeps encoded.
+func SealClient(encoded []byte) (*Sealed, error) {
+	r, err := Decode(encoded)
+	if err != nil {
+		return nil, err
+	}
+	id := HashOf(encoded)
+	return &Sealed{full: r, client: r, fullID: id, clientID: id, encodedClient: encoded}, nil
+}
+
+func (s *Sealed) Full() *Rules          { return s.full }
+func (s *Sealed) FullHash() Hash        { return s.fullID }
+func (s *Sealed) Client() *Rules        { return s.client }
+func (s *Sealed) ClientHash() Hash      { return s.clientID }
+func (s *Sealed) EncodedClient() []byte { return s.encodedClient }
+
+// strip removes what only the server may know or decide.
+func (r *Rules) strip() {
+	tables := r.Tables
+	r.Tables, r.Calculations, r.CustomAbilities = nil, nil, nil
+	hide := func(programs ...*Program) {
+		for _, p := range programs {
+			if r.secret(*p) {
+				*p = Program{{Op: OpHidden}}
+			}
+			// Only the tables of formulas that stay are kept.
+			for i := range *p {
+				if in := &(*p)[i]; in.Op == OpTable {
+					r.Tables = append(r.Tables, tables[in.Arg])
+					in.Arg = int64(len(r.Tables) - 1)
+				}
+			}
+		}
+	}
+	each(r.Effects, func(e *Effect) {
+		if chance, _ := e.Chance.Const(); len(e.Chance) > 0 && chance < attributes.One {
+			e.Chance = Constant(0)
+		}
+		hide(&e.Duration, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
+		each(e.Modifiers, func(m *Modifier) { hide(&m.Magnitude) })
+		each(e.Cooldowns, func(c *CooldownChange) { hide(&c.Ticks, &c.Share) })
+	})
+	each(r.Abilities, func(a *Ability) {
+		a.Custom = None
+		hide(&a.Refill, &a.Duration)
+		each(a.Cost, func(c *Cost) { hide(&c.Amount) })
+		each(a.PulseCost, func(c *Cost) { hide(&c.Amount) })
+		each(a.Cooldowns, func(c *Cooldown) { hide(&c.Duration) })
+	})
+	each(r.Actions, func(a *Action) {
+		each(a.Values, func(v *Assignment) { hide(&v.Value) })
+	})
+	each(r.Units, func(u *Unit) {
+		each(u.Attributes, func(s *Start) {
+			if r.Attributes[s.Attr].Visibility == ServerOnly {
+				s.Value = 0
+			}
+		})
+	})
+}
