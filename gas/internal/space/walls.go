@@ -1,0 +1,124 @@
+package space
+
+import "github.com/gasmirror/gasmirror/attributes"
+
+// Walls is an index of static walls. It never changes, so any goroutine may use it. A nil *Walls is open space.
+type Walls struct {
+	nodes []node // a tree of bounding boxes, each node followed by its descendants
+}
+
+type node struct {
+	low, high Vec
+	after     int    // the index past the last descendant
+	leaf      *solid // nil for a branch
+}
+
+// NewWalls indexes the walls. It does not keep the slice.
+func NewWalls(walls []Wall) *Walls {
+	solids := make([]solid, len(walls))
+	for i, wall := range walls {
+		solids[i] = newSolid(wall)
+	}
+	w := &Walls{nodes: make([]node, 0, 2*len(walls))}
+	if len(solids) > 0 {
+		w.build(solids)
+	}
+	return w
+}
+
+// build appends the tree over solids and returns its root.
+func (w *Walls) build(solids []solid) node {
+	index := len(w.nodes)
+	w.nodes = append(w.nodes, node{})
+	var root node
+	if len(solids) == 1 {
+		root.leaf = &solids[0]
+		root.low, root.high = root.leaf.bounds()
+	} else {
+		cut := partition(solids)
+		left, right := w.build(solids[:cut]), w.build(solids[cut:])
+		root.low, root.high = left.low.atMost(right.low), left.high.atLeast(right.high)
+	}
+	root.after = len(w.nodes)
+	w.nodes[index] = root
+	return root
+}
+
+// partition reorders two or more solids into two groups and returns the size of the first. It halves the space and
+// not the count, so that a distant crowd of walls costs a query one test.
+func partition(solids []solid) int {
+	low, high := solids[0].center, solids[0].center
+	for i := range solids {
+		low, high = low.atMost(solids[i].center), high.atLeast(solids[i].center)
+	}
+	size := high.Sub(low)
+	coordinate := func(v Vec) value {
+		switch max(size.X, size.Y, size.Z) {
+		case size.X:
+			return v.X
+		case size.Z:
+			return v.Z
+		}
+		return v.Y
+	}
+	middle, cut := coordinate(low)+coordinate(size)/2, 0
+	for i := range solids {
+		if coordinate(solids[i].center) <= middle {
+			solids[cut], solids[i] = solids[i], solids[cut]
+			cut++
+		}
+	}
+	if cut == len(solids) { // they share one centre
+		return cut / 2
+	}
+	return cut
+}
+
+// Cast returns the distance from from to the first wall on the segment: 0 if it starts inside one. Surfaces count,
+// so a segment at y = 0 hits a box that stands on y = 0, and also a floor whose top is there.
+func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
+	if w == nil {
+		return 0, false
+	}
+	path, nearest := newSegment(from, to), nowhere
+	for i := 0; i < len(w.nodes); {
+		n := &w.nodes[i]
+		if in := path.inBox(n.low, n.high); in.empty() || in.enter > nearest.enter {
+			i = n.after
+			continue
+		}
+		if n.leaf != nil {
+			if in := n.leaf.cast(path); !in.empty() {
+				nearest = nearest.earlier(in)
+			}
+		}
+		i++
+	}
+	return nearest.first()
+}
+
+// Clear reports whether the segment touches no wall.
+func (w *Walls) Clear(from, to Vec) bool {
+	_, hit := w.Cast(from, to)
+	return !hit
+}
+
+// Reach returns the furthest point on the segment that is margin short of the first wall in its direction, even if
+// that wall lies just past to. The way there is Clear, unless from is inside a wall: then it returns from.
+func (w *Walls) Reach(from, to Vec, margin attributes.Value) Vec {
+	margin = max(margin, 0)
+	step := to.Sub(from)
+	length := step.Len()
+	travel := length
+	if dist, hit := w.Cast(from, to.Add(step.WithLen(margin))); hit {
+		travel = min(dist.Sub(margin), length)
+	}
+	// Rounding can put the point on the wall, and at a shallow angle it stays there for many steps.
+	for retreat := value(1); travel > 0; retreat = retreat.Add(retreat) {
+		if point := Lerp(from, to, int64(travel), int64(length)); w.Clear(from, point) {
+			return point
+		}
+		travel -= retreat
+	}
+	return from
+}
