@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,8 @@ const (
 )
 
 var (
+	numberSyntax = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+
 	errRange  = errors.New("out of range: a number must be between -922337203685477.5807 and 922337203685477.5807")
 	errPlaces = errors.New("too precise: a number may have at most 4 decimal places")
 )
@@ -59,9 +62,12 @@ func Parse(text string) (Value, error) {
 	if len(text) > maxTextBytes {
 		return 0, fmt.Errorf("%.20q... is too long for a number", text)
 	}
+	if !numberSyntax.MatchString(text) {
+		return 0, fmt.Errorf("%q is not a number", text)
+	}
 	d, err := decimal.NewFromString(text)
 	if err != nil {
-		return 0, fmt.Errorf("%q is not a number", text)
+		return 0, fmt.Errorf("the exponent of %s is out of range", text)
 	}
 	v, err := FromDecimal(d)
 	if err != nil {

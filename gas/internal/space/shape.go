@@ -7,7 +7,8 @@ type ShapeKind uint8
 const (
 	// Sphere holds everything within Radius of the origin.
 	Sphere ShapeKind = iota
-	// Cone is the part of that sphere within Angle/2 degrees of the direction. Angle goes up to 360.
+	// Cone is the part of that sphere within Angle/2 degrees of the direction. Angle goes up to 360, and its
+	// half is rounded up to 0.0001 degrees.
 	Cone
 	// Box runs Length forward from the origin. Its Width and Height are centred on the origin.
 	Box
