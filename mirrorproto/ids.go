@@ -10,6 +10,8 @@ import (
 type Version uint8
 
 // The supported releases.
+//
+//nolint:revive // The underscores stand for the dots of a release number.
 const (
 	V96_11_0 Version = iota
 	V96_0_1          // the Asset Store's
