@@ -1,0 +1,153 @@
+package ruleset
+
+import (
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/gas/internal/space"
+)
+
+// setting is where a list of actions stands.
+type setting struct {
+	cause         int    // the vertex of loader.causes that runs the list, or None if the list may lead back to it
+	noTarget      string // names the place if it never has a target entity
+	untied        string // names the place if no running ability can hold an effect
+	tiedByDefault bool
+}
+
+func (l *loader) compileActions(list *node, where setting) []rules.ActionID {
+	return collect(list, func(n *node) rules.ActionID {
+		if len(l.rules.Actions) == rules.MaxEntries {
+			l.fault(n, "the game has more than the limit of %d actions and effects together", rules.MaxEntries)
+		}
+		l.rules.Actions = append(l.rules.Actions, l.compileAction(n, where))
+		return rules.ActionID(len(l.rules.Actions) - 1)
+	})
+}
+
+func (l *loader) compileAction(n *node, where setting) rules.Action {
+	a := rules.Action{Level: n.get("level").whole(), Values: l.compileValues(n), Yaw: n.get("yaw").value()}
+	switch {
+	case n.has("effect"):
+		l.effectAction(&a, n, where)
+	case n.has("projectile"):
+		l.objectAction(&a, n.get("projectile"), where)
+	case n.has("area"):
+		l.objectAction(&a, n.get("area"), where)
+	case n.has("dash"):
+		l.motionAction(&a, rules.Dash, n.get("dash"))
+		l.forbid(n, "makes no sense in a dash, which moves the source", "shape")
+	case n.has("knockback"):
+		l.motionAction(&a, rules.Knockback, n.get("knockback"))
+	case n.has("event"):
+		a.Kind, a.Tag = rules.SendSignal, l.tag(n.get("event"))
+	default:
+		return a
+	}
+	l.recipients(&a, n)
+	if a.Kind != rules.ApplyEffect {
+		l.forbid(n, "makes sense only with an effect", "tied")
+	}
+	if a.Kind != rules.CreateObject && a.Kind != rules.Dash {
+		l.forbid(n, "makes sense only with a projectile, an area or a dash", "yaw")
+		if where.noTarget != "" && n.lacks("shape") && n.get("to").word() == "target" {
+			l.fault(n, `this action goes to the target, but %s has no target entity; add "to: self" or a shape`, where.noTarget)
+		}
+	}
+	return a
+}
+
+func (l *loader) effectAction(a *rules.Action, n *node, where setting) {
+	a.Kind, a.Effect = rules.ApplyEffect, refer[rules.EffectID](l, l.effects, n.get("effect"))
+	if a.Effect == rules.None {
+		return
+	}
+	l.causes.add(where.cause, int(a.Effect), n)
+	lasting := l.rules.Effects[a.Effect].Lifetime != rules.Instant
+	if where.untied != "" {
+		l.forbid(n, "makes no sense "+where.untied, "tied")
+	} else if !lasting {
+		l.forbid(n, "makes no sense with an instant effect", "tied")
+	}
+	if a.Tied = where.tiedByDefault && lasting; n.has("tied") {
+		a.Tied = n.get("tied").on()
+	}
+}
+
+func (l *loader) objectAction(a *rules.Action, name *node, where setting) {
+	a.Kind, a.Object = rules.CreateObject, refer[rules.ObjectID](l, l.objects, name)
+	if a.Object == rules.None {
+		return
+	}
+	l.causes.add(where.cause, l.objectVertex(int(a.Object)), name)
+	if area := l.rules.Objects[a.Object].Area; area && name.key != "area" {
+		l.fault(name, `%s is an area; write "area: %[1]s"`, name.text)
+	} else if !area && name.key == "area" {
+		l.fault(name, `%s is a projectile; write "projectile: %[1]s"`, name.text)
+	}
+}
+
+func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node) {
+	a.Kind, a.Distance, a.Duration = kind, n.get("distance").value(), l.ticks(n.get("duration"), 0)
+	if kind == rules.Dash && a.Distance < 0 {
+		l.fault(n.get("distance"), `a dash's distance must not be negative; to dash backward, add "yaw: 180"`)
+	}
+}
+
+func (l *loader) recipients(a *rules.Action, n *node) {
+	if !n.has("shape") {
+		if n.lacks("shape") {
+			l.forbid(n, "makes sense only with a shape", "at", "limit", "throughWalls")
+		}
+		a.To, a.Filter = rules.Recipients(n.get("to").whole()), l.compileFilter(n, rules.Anyone)
+		return
+	}
+	if n.get("shape").is(mapNode) {
+		l.forbid(n, "cannot go with a shape, which picks the recipients", "to")
+	}
+	a.To, a.Filter, a.Shape = rules.ToShape, l.compileFilter(n, rules.Enemy), compileShape(n.get("shape"))
+	a.AtAim, a.Limit, a.ThroughWalls = n.get("at").word() == "aim", n.get("limit").whole(), n.get("throughWalls").on()
+}
+
+func (l *loader) compileValues(action *node) []rules.Assignment {
+	values := collect(action.get("values"), func(n *node) rules.Assignment {
+		return rules.Assignment{Index: l.intern(l.callers, n, n.key), Value: l.magnitude(n, anyNumber)}
+	})
+	if short := action.get("magnitude"); short != nil {
+		if long := action.get("values").get(l.callers.names[rules.CallerMagnitude]); long != nil {
+			l.fault(short, "%q is given twice: here and at %s", long.key, long.place)
+		}
+		values = append(values, rules.Assignment{Index: rules.CallerMagnitude, Value: l.magnitude(short, anyNumber)})
+	}
+	return values
+}
+
+// compileFilter reads the keys team and require of n.
+func (l *loader) compileFilter(n *node, fallback rules.Relations) rules.Filter {
+	f := rules.Filter{Require: l.compileRequirement(n.get("require"))}
+	for _, word := range n.get("team").entries() {
+		f.Relations |= []rules.Relations{rules.Self, rules.Ally, rules.Enemy, rules.Anyone}[word.whole()]
+	}
+	if f.Relations == 0 {
+		f.Relations = fallback
+	}
+	return f
+}
+
+func compileShape(n *node) space.Shape {
+	if n.has("sphere") {
+		return space.Shape{Kind: space.Sphere, Radius: n.get("sphere").value()}
+	}
+	kind, sizes := space.Cone, n.get("cone")
+	if n.has("box") {
+		kind, sizes = space.Box, n.get("box")
+	} else if n.has("ray") {
+		kind, sizes = space.Ray, n.get("ray")
+	}
+	return space.Shape{
+		Kind:   kind,
+		Radius: sizes.get("radius").value(),
+		Angle:  sizes.get("angle").value(),
+		Length: sizes.get("length").value(),
+		Width:  sizes.get("width").value(),
+		Height: sizes.get("height").value(),
+	}
+}

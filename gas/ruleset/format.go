@@ -1,0 +1,153 @@
+package ruleset
+
+import (
+	"math"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/gas/internal/space"
+)
+
+// formatVersion is the newest version of the format that this package reads.
+const formatVersion = 1
+
+// step is the smallest number above 0.
+const step attributes.Value = 1
+
+// The forms that several parts of the format share.
+var (
+	flag = flagForm{}
+
+	anyNumber   = numberForm{min: attributes.MinValue, max: attributes.MaxValue}
+	notNegative = numberForm{max: attributes.MaxValue}
+	positive    = numberForm{min: step, max: attributes.MaxValue}
+	share       = numberForm{max: attributes.One}
+	coordinate  = numberForm{min: -space.Limit, max: space.Limit}
+	distance    = numberForm{max: space.Limit}
+	size        = numberForm{min: step, max: space.Limit}
+	angle       = numberForm{min: attributes.FromInt(-360), max: attributes.FromInt(360)}
+	level       = wholeNumber(1, rules.MaxLevel)
+
+	duration = textForm{want: wantDuration, json: object{"anyOf": []object{
+		{"type": "string", "pattern": durationPattern}, {"const": 0},
+	}}}
+	tolerance = textForm{want: "a duration or a share such as 10%", json: object{"anyOf": []object{
+		duration.json, {"type": "string", "pattern": percentPattern},
+	}}}
+	numberOrText = object{"type": []string{"number", "string"}}
+	oneTiming    = textForm{want: "a duration or a formula in seconds", json: object{"anyOf": []object{
+		{"type": "string"}, {"const": 0},
+	}}}
+	timing = &eitherForm{
+		name:   "timing",
+		want:   "a duration, a list of one for each level, or a formula in seconds",
+		scalar: oneTiming,
+		list:   &listForm{of: oneTiming, least: 1, most: rules.MaxLevel},
+	}
+	magnitude = magnitudeForm()
+
+	names   = listForm{of: dottedName, distinct: true}
+	newTags = listForm{of: newTag, distinct: true}
+	// relations is in the order of the bits of rules.Relations, then all of them.
+	relations = listForm{of: wordForm{"self", "ally", "enemy", "any"}, least: 1, distinct: true}
+
+	requirement = &record{name: "requirement", keys: []key{
+		optional("all", names, "Tags that must all be owned."),
+		optional("none", names, "Tags of which none may be owned."),
+	}}
+	grants = listForm{of: &record{name: "grant", short: "ability", keys: []key{
+		required("ability", plainName, "The ability."),
+		optional("level", level, "Its level. A unit's default is 1; an effect's is the effect's level."),
+	}}}
+)
+
+func vector(of numberForm) form { return listForm{of: of, least: 3, most: 3} }
+
+func magnitudeForm() form {
+	scalar := textForm{want: "a number or a formula", json: numberOrText}
+	f := &eitherForm{
+		name:   "magnitude",
+		want:   "a number, a formula, a list of one number for each level, or a map",
+		scalar: scalar,
+		list:   &listForm{of: scalar, least: 1, most: rules.MaxLevel},
+	}
+	f.mapping = &record{name: "amount", oneOf: []string{"min", "calculation", "value"}, keys: []key{
+		optional("min", f, "The least of a random amount."),
+		optional("max", f, "The most of a random amount."),
+		optional("calculation", dottedName, "The name of a Go calculation that gives the amount."),
+		optional("value", f, "The amount, for use with predict."),
+		preset("predict", flag, "true", "False keeps the amount from clients."),
+	}}
+	return f
+}
+
+var gameForm = &record{name: "top-level", keys: []key{
+	optional("version", wholeNumber(1, formatVersion), "The version of this format. One file must give it."),
+	optional("name", title, "The game's name."),
+	preset("tickRate", wholeNumber(1, rules.MaxTickRate), "30", "Ticks a second."),
+	preset("inputBuffer", duration, "160ms", "How long a request that comes too early may wait."),
+	preset("maxRewind", duration, "500ms", "How far back the server looks to see targets as a client saw them."),
+	preset("cooldownTolerance", tolerance, "1 tick", "The default of each ability's tolerance."),
+	preset("seats", wholeNumber(1, math.MaxUint16), "10", "Players in a room."),
+	optional("players", names, "The units that a player may be. The first is the default."),
+	optional("teams", listForm{of: label, distinct: true}, "The names of the teams."),
+	optional("speedAttribute", identifier, "The attribute that says how many units a second an entity may move."),
+	optional("death", deathForm, "When entities die, and what respawning restores."),
+	optional("starts", listForm{of: startForm}, "The places where players enter."),
+	optional("npcs", listForm{of: npcForm}, "The entities that each room begins with."),
+	optional("walls", listForm{of: wallForm, most: rules.MaxEntries}, "Static solids that stop movement, sight and projectiles."),
+	optional("tags", newTags, "Tags that exist although nothing in the files owns, carries or sends them."),
+	optional("attributes", tableForm{names: identifier, of: attributeForm}, "The numbers that entities have, by name."),
+	optional("units", tableForm{names: dottedName, of: unitForm}, "The kinds of entity, by name."),
+	optional("effects", tableForm{names: dottedName, of: effectForm}, "The effects, by name."),
+	optional("abilities", tableForm{names: plainName, of: abilityForm}, "The abilities, by name."),
+	optional("projectiles", tableForm{names: dottedName, of: projectileForm}, "The projectiles, by name."),
+	optional("areas", tableForm{names: dottedName, of: areaForm}, "The ground areas, by names that no projectile has."),
+}}
+
+var deathForm = &record{name: "death", keys: []key{
+	required("attribute", identifier, "An entity dies when this attribute reaches 0."),
+	optional("restore", names, "Attributes set to their starting values on respawn. The default is the death attribute."),
+}}
+
+var startForm = &record{name: "start", keys: []key{
+	optional("at", vector(coordinate), "The position. The default is the origin."),
+	preset("yaw", angle, "0", "The facing, in degrees clockwise from +z."),
+	optional("team", label, "The team that enters here. The default is any."),
+}}
+
+var npcForm = &record{name: "npc", keys: []key{
+	required("unit", dottedName, "The kind of entity."),
+	optional("at", vector(coordinate), "The position. The default is the origin."),
+	preset("yaw", angle, "0", "The facing, in degrees clockwise from +z."),
+	optional("team", label, "Its team. With none it is everyone's enemy."),
+}}
+
+var wallForm = &record{name: "wall", oneOf: []string{"box", "sphere", "capsule"}, keys: []key{
+	optional("box", vector(distance), "A box of this full size."),
+	optional("sphere", size, "A sphere of this radius."),
+	optional("capsule", &record{name: "capsule", keys: []key{
+		required("radius", size, "The radius."),
+		required("height", size, "The full height along its own y axis, at least twice the radius."),
+	}}, "A capsule."),
+	optional("at", vector(coordinate), "The centre. The default is the origin."),
+	optional("rotation", vector(angle), "Euler angles in degrees, as Unity shows them."),
+}}
+
+var bounds = listForm{of: textForm{want: "a number or an attribute", json: numberOrText}, distinct: true}
+
+var attributeForm = &record{name: "attribute", keys: []key{
+	optional("min", bounds, "Lower bounds: numbers or attributes. The tightest holds."),
+	optional("max", bounds, "Upper bounds: numbers or attributes. The tightest holds."),
+	preset("visible", wordForm{"everyone", "owner", "server"}, "everyone", "Who is sent the value."),
+}}
+
+var unitForm = &record{name: "unit", keys: []key{
+	optional("attributes", tableForm{names: identifier, of: anyNumber}, "The attributes that it has, with their starting values."),
+	optional("tags", newTags, "Tags that it always owns."),
+	optional("abilities", grants, "The abilities that it starts with."),
+	optional("effects", listForm{of: dottedName, most: rules.MaxEntries}, "Effects applied when it spawns."),
+	preset("radius", distance, "0.5", "The radius of its body, for hits."),
+	optional("respawn", duration, "The time from death to respawn. With none it stays dead."),
+	optional("assetId", wholeNumber(1, math.MaxUint32), "Mirror's asset id of its prefab."),
+}}

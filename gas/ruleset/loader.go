@@ -1,0 +1,222 @@
+package ruleset
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/cooldowns"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+)
+
+// loader turns files into a game in three passes: YAML into one tree of nodes, the forms over that tree, and the
+// compiler. Each pass goes on after a fault, so tables may hold None until the faults have been counted.
+type loader struct {
+	report
+	rules     *rules.Rules
+	tolerance cooldowns.Tolerance
+
+	nodes, aliases int
+	exhausted      bool // a limit on the whole game was passed
+
+	attributes, units, effects, abilities, objects    *namespace
+	tags, teams, cues, callers, calculations, customs *namespace
+
+	// dependencies leads from an attribute to those that its current value is computed from.
+	dependencies graph
+	// causes leads from an effect or object to those that it sets off. Objects are numbered after effects.
+	causes graph
+}
+
+func newLoader() *loader {
+	r := rules.New()
+	var tags []string
+	for _, tag := range r.Tags {
+		tags = append(tags, tag.Name)
+	}
+	return &loader{
+		report:       report{lost: map[string]bool{}},
+		rules:        r,
+		attributes:   newNamespace("attribute", rules.MaxEntries),
+		units:        newNamespace("unit", rules.MaxEntries),
+		effects:      newNamespace("effect", rules.MaxEntries),
+		abilities:    newNamespace("ability", rules.MaxEntries),
+		objects:      newNamespace("projectile or area", rules.MaxEntries),
+		tags:         newNamespace("tag", rules.MaxEntries, tags...),
+		teams:        newNamespace("team", rules.MaxEntries, r.Teams...),
+		cues:         newNamespace("cue", rules.MaxEntries, r.Cues...),
+		callers:      newNamespace("caller value", rules.MaxCallerValues, r.CallerValues...),
+		calculations: newNamespace("calculation", rules.MaxEntries),
+		customs:      newNamespace("custom ability", rules.MaxEntries),
+		dependencies: graph{},
+		causes:       graph{},
+	}
+}
+
+func (l *loader) load(files []file) (*Game, error) {
+	var documents []*node
+	for _, f := range files {
+		if documents = append(documents, l.parseFile(f)...); l.exhausted {
+			return nil, l.sorted()
+		}
+	}
+	if faults := newerVersion(documents); faults != nil {
+		return nil, faults
+	}
+	root := l.mergeDocuments(documents)
+	if !root.has("version") && !l.incomplete {
+		l.faultAt(place{file: files[0].path, line: 1}, `one of the game's files needs the line "version: %d"`, formatVersion)
+	}
+	gameForm.read(l, root)
+	game := l.compile(root)
+	if len(l.faults) == 0 {
+		game.Rules = l.seal()
+	}
+	if len(l.faults) > 0 {
+		return nil, l.sorted()
+	}
+	return game, nil
+}
+
+// newerVersion refuses files in a later format, whose other faults would mislead.
+func newerVersion(documents []*node) Faults {
+	for _, document := range documents {
+		for _, item := range document.entries() {
+			v, err := attributes.Parse(item.word())
+			if k := gameForm.find(item.key); k != nil && k.name == "version" && err == nil && v.Int() > formatVersion {
+				var r report
+				r.fault(item, "the game is in version %s of the format, and this program reads only up to version %d; "+
+					"update gasmirror", v, formatVersion)
+				return r.faults
+			}
+		}
+	}
+	return nil
+}
+
+// mergeDocuments joins the lists and maps that several documents give under one key.
+func (l *loader) mergeDocuments(documents []*node) *node {
+	root := &node{kind: mapNode, key: "the game"}
+	merged := map[string]*node{}
+	for _, document := range documents {
+		if document.kind != mapNode {
+			if document.kind != emptyNode {
+				l.fault(document, `a game file must be a map with keys such as "effects", not %s`, document.found())
+				l.incomplete = true
+			}
+			continue
+		}
+		gameForm.spell(l, document)
+		seen := map[string]*node{}
+		for _, item := range document.items {
+			if first, repeated := seen[item.key]; repeated {
+				l.fault(item, "%q is given twice: here and at %s", item.key, first.place)
+			}
+			seen[item.key] = item
+			if earlier, ok := merged[item.key]; ok {
+				l.mergeValues(earlier, item)
+			} else {
+				merged[item.key] = item
+				root.items = append(root.items, item)
+			}
+		}
+	}
+	return root
+}
+
+func (l *loader) mergeValues(into, from *node) {
+	switch gameForm.find(into.key).form.(type) {
+	case listForm:
+		into.asList()
+		from.asList()
+	case tableForm, *record:
+		for _, n := range []*node{into, from} {
+			if n.kind != mapNode && n.kind != emptyNode {
+				l.mismatch(n, "a map")
+			}
+		}
+		into.kind = mapNode
+	default:
+		// Each file may state the version.
+		if into.key != "version" || into.text != from.text {
+			l.fault(from, "%q is given twice: here and at %s", from.key, into.place)
+		}
+		return
+	}
+	into.items = append(into.items, from.items...)
+}
+
+func (l *loader) compile(root *node) *Game {
+	l.defineNames(root)
+	l.settings(root)
+	r := l.rules
+	r.Attributes = collect(root.get("attributes"), l.compileAttribute)
+	l.checkBoundVisibility(root.get("attributes"))
+
+	// Actions depend on which effects last and which objects are areas, so those facts come first.
+	effects, projectiles, areas := root.get("effects"), root.get("projectiles"), root.get("areas")
+	for id, n := range effects.entries() {
+		r.Effects = append(r.Effects, rules.Effect{Name: n.key, Lifetime: lifetime(n)})
+		r.Actions = append(r.Actions, rules.Direct(rules.EffectID(id)))
+	}
+	objects := slices.Concat(projectiles.entries(), areas.entries())
+	for id, n := range objects {
+		r.Objects = append(r.Objects, rules.Object{Name: n.key, Area: id >= len(projectiles.entries())})
+	}
+	for id, n := range effects.entries() {
+		l.compileEffect(id, n)
+	}
+	for id, n := range objects {
+		l.compileObject(id, n)
+	}
+	r.Abilities = collect(root.get("abilities"), l.compileAbility)
+	r.Units = collect(root.get("units"), l.compileUnit)
+	l.checkCycles()
+
+	r.Teams, r.Cues, r.CallerValues = l.teams.names, l.cues.names, l.callers.names
+	r.Calculations, r.CustomAbilities = l.calculations.names, l.customs.names
+	return l.compileRoom(root)
+}
+
+func (l *loader) defineNames(root *node) {
+	l.defineAll(l.attributes, root.get("attributes"))
+	l.defineAll(l.units, root.get("units"))
+	l.defineAll(l.effects, root.get("effects"))
+	l.defineAll(l.abilities, root.get("abilities"))
+	l.defineAll(l.objects, root.get("projectiles"))
+	l.defineAll(l.objects, root.get("areas"))
+	for _, team := range root.get("teams").entries() {
+		l.intern(l.teams, team, team.word())
+	}
+	for _, ability := range root.get("abilities").entries() {
+		l.defineCooldownTag(ability)
+	}
+}
+
+func (l *loader) settings(root *node) {
+	r := l.rules
+	// After a fault in the rate, 1 lets the durations still be checked.
+	r.TickRate = max(root.get("tickRate").whole(), 1)
+	r.InputBuffer = l.ticks(root.get("inputBuffer"), 0)
+	r.MaxRewind = l.ticks(root.get("maxRewind"), 0)
+	l.tolerance = l.compileTolerance(root.get("cooldownTolerance"))
+	r.Speed = l.attribute(root.get("speedAttribute"))
+	death := root.get("death")
+	r.Life = l.attribute(death.get("attribute"))
+	r.Restore = referAll[rules.AttrID](l, l.attributes, death.get("restore"))
+	if death.lacks("restore") {
+		r.Restore = []rules.AttrID{r.Life}
+	}
+}
+
+func (l *loader) seal() *gas.Rules {
+	if encoded, err := rules.Encode(l.rules); err == nil && len(encoded) > rules.MaxEncoded {
+		l.faultAt(place{}, "the compiled rules take %d bytes, and clients accept at most %d", len(encoded), rules.MaxEncoded)
+		return nil
+	}
+	sealed, err := rules.Seal(l.rules)
+	if err != nil {
+		l.faultAt(place{}, "%v", err)
+	}
+	return (*gas.Rules)(sealed)
+}

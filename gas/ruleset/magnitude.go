@@ -1,0 +1,210 @@
+package ruleset
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+)
+
+// magnitude compiles any way of writing an amount. Limits apply to what is known without running the game.
+// The program is empty if n is absent or at fault.
+func (l *loader) magnitude(n *node, limits numberForm) rules.Program {
+	switch {
+	case n.is(scalarNode):
+		p := l.scalarMagnitude(n)
+		if v, constant := p.Const(); constant && !limits.admits(l, n, v) {
+			return nil
+		}
+		return p
+	case n.is(listNode):
+		return l.perLevel(n, func(item *node) rules.Program { return l.magnitude(item, limits) })
+	case n.is(mapNode):
+		return l.fitting(n, l.mapMagnitude(n, limits))
+	}
+	return nil
+}
+
+func (l *loader) scalarMagnitude(n *node) rules.Program {
+	if !looksLikeNumber(n.text) {
+		return l.formula(n)
+	}
+	if v, ok := l.number(n); ok {
+		return rules.Constant(v)
+	}
+	return nil
+}
+
+func (l *loader) mapMagnitude(n *node, limits numberForm) rules.Program {
+	var p rules.Program
+	switch {
+	case n.has("min"):
+		if n.lacks("max") {
+			l.fault(n, "%s needs the key \"max\" beside \"min\"", n.key)
+		}
+		p = l.random(n, l.magnitude(n.get("min"), limits), l.magnitude(n.get("max"), limits))
+	case n.has("value"):
+		p = l.magnitude(n.get("value"), limits)
+	case n.get("calculation").is(scalarNode):
+		p = l.calculation(n, n.get("calculation").text)
+	}
+	if n.lacks("min") {
+		l.forbid(n, `needs "min" beside it`, "max")
+	}
+	if !n.get("predict").on() {
+		return apply(rules.OpSecret, p)
+	}
+	return p
+}
+
+func (l *loader) random(n *node, least, most rules.Program) rules.Program {
+	low, lowKnown := least.Const()
+	if high, highKnown := most.Const(); lowKnown && highKnown && low > high {
+		l.fault(n, "%s: the random range runs backward, from %s to %s", n.key, low, high)
+	}
+	return apply(rules.OpRandom, least, most)
+}
+
+func (l *loader) calculation(n *node, name string) rules.Program {
+	return push(rules.OpCalc, l.intern(l.calculations, n, name))
+}
+
+// perLevel compiles a list with one constant for each level.
+func (l *loader) perLevel(n *node, compile func(*node) rules.Program) rules.Program {
+	return l.table(n, collect(n, compile))
+}
+
+func (l *loader) table(n *node, levels []rules.Program) rules.Program {
+	values := make([]rules.Value, len(levels))
+	for i, p := range levels {
+		v, constant := p.Const()
+		if !constant {
+			if len(p) > 0 {
+				l.fault(n, "%s: the value for level %d must be a constant; to scale by level, write byLevel(1, 2) * source.X", n.key, i+1)
+			}
+			return nil
+		}
+		values[i] = v
+	}
+	if len(values) == 1 {
+		return levels[0]
+	}
+	if len(l.rules.Tables) == rules.MaxEntries {
+		l.fault(n, "the game has more than the limit of %d per-level lists", rules.MaxEntries)
+	}
+	l.rules.Tables = append(l.rules.Tables, values)
+	return push(rules.OpTable, len(l.rules.Tables)-1)
+}
+
+// wordyDuration matches a mistyped duration, such as "3 sec", which is better not explained as a formula.
+var wordyDuration = regexp.MustCompile(`^` + digits + ` *\pL+$|^(?i:infinit[ey]|forever)$`)
+
+// timing compiles a duration that may vary, to a program that gives ticks.
+func (l *loader) timing(n *node, least rules.Tick) rules.Program {
+	if n.is(listNode) {
+		return l.perLevel(n, func(item *node) rules.Program { return l.timing(item, least) })
+	}
+	if !n.is(scalarNode) {
+		return nil
+	}
+	if looksLikeNumber(n.text) || wordyDuration.MatchString(n.text) {
+		return tickConstant(n, l.ticks(n, least))
+	}
+	seconds := l.formula(n)
+	if v, constant := seconds.Const(); constant {
+		return tickConstant(n, l.wholeTicks(n, v.Decimal().Mul(l.ticksPer("s")), least))
+	}
+	return l.fitting(n, apply(rules.OpMul, seconds, rules.Constant(attributes.FromInt(int64(l.rules.TickRate)))))
+}
+
+func tickConstant(n *node, ticks rules.Tick) rules.Program {
+	if n.kind == spoiledNode {
+		return nil
+	}
+	return rules.Constant(attributes.FromInt(int64(ticks)))
+}
+
+// fitting returns p if the machine can run it.
+func (l *loader) fitting(n *node, p rules.Program) rules.Program {
+	if err := p.Check(); err != nil {
+		l.fault(n, "%s: %v (the limits are %d steps and %d values in hand)", n.key, err, rules.MaxProgram, rules.MaxDepth)
+		return nil
+	}
+	return p
+}
+
+// push returns the program that reads entry id of a table, or an empty one for None.
+func push(op rules.Opcode, id int) rules.Program {
+	if id == rules.None {
+		return nil
+	}
+	return rules.Program{{Op: op, Arg: int64(id)}}
+}
+
+// apply returns the program that runs op on the operands, worked out now if they are constant.
+// An empty operand, which stands for a fault, gives an empty program.
+func apply(op rules.Opcode, operands ...rules.Program) rules.Program {
+	var values [3]rules.Value
+	foldable := op != rules.OpRandom && op != rules.OpSecret
+	for i, p := range operands {
+		if len(p) == 0 {
+			return nil
+		}
+		v, constant := p.Const()
+		values[i], foldable = v, foldable && constant
+	}
+	if foldable {
+		return rules.Constant(fold(op, values[0], values[1], values[2]))
+	}
+	return append(slices.Concat(operands...), rules.Instr{Op: op})
+}
+
+// fold gives what the machine would, so that a formula means the same with a constant as with an attribute.
+func fold(op rules.Opcode, a, b, c rules.Value) rules.Value {
+	switch op {
+	case rules.OpNeg:
+		return a.Neg()
+	case rules.OpAbs:
+		return a.Abs()
+	case rules.OpFloor:
+		return a.Floor()
+	case rules.OpCeil:
+		return a.Ceil()
+	case rules.OpNot:
+		return truth(a == 0)
+	case rules.OpAdd:
+		return a.Add(b)
+	case rules.OpSub:
+		return a.Sub(b)
+	case rules.OpMul:
+		return a.Mul(b)
+	case rules.OpDiv:
+		return a.Div(b)
+	case rules.OpMin:
+		return min(a, b)
+	case rules.OpMax:
+		return max(a, b)
+	case rules.OpLess:
+		return truth(a < b)
+	case rules.OpLessEq:
+		return truth(a <= b)
+	case rules.OpEq:
+		return truth(a == b)
+	case rules.OpAnd:
+		return truth(a != 0 && b != 0)
+	case rules.OpOr:
+		return truth(a != 0 || b != 0)
+	}
+	if a != 0 { // OpSelect
+		return b
+	}
+	return c
+}
+
+func truth(b bool) rules.Value {
+	if b {
+		return attributes.One
+	}
+	return 0
+}

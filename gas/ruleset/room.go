@@ -1,0 +1,70 @@
+package ruleset
+
+import (
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/gas/internal/space"
+)
+
+// compileRoom compiles what a room begins with.
+func (l *loader) compileRoom(root *node) *Game {
+	l.rules.Walls = collect(root.get("walls"), l.compileWall)
+	game := &Game{
+		Name:     root.get("name").word(),
+		Seats:    root.get("seats").whole(),
+		Players:  collect(root.get("players"), func(n *node) string { return l.known(l.units, n) }),
+		Teams:    collect(root.get("teams"), (*node).word),
+		Starts:   collect(root.get("starts"), l.compileStart),
+		NPCs:     collect(root.get("npcs"), l.compileNPC),
+		AssetIDs: map[string]uint32{},
+	}
+	for _, unit := range root.get("units").entries() {
+		if unit.has("assetId") {
+			game.AssetIDs[unit.key] = uint32(unit.get("assetId").value().Int())
+		}
+	}
+	return game
+}
+
+// known returns a name, having checked that it is defined.
+func (l *loader) known(s *namespace, n *node) string {
+	if n.is(scalarNode) {
+		l.lookUp(s, n, n.text)
+	}
+	return n.word()
+}
+
+func (l *loader) compileStart(n *node) Start {
+	return Start{
+		Team:     l.known(l.teams, n.get("team")),
+		Position: gas.Vec(vec(n.get("at"))),
+		Facing:   gas.Vec(space.Heading(n.get("yaw").value())),
+	}
+}
+
+func (l *loader) compileNPC(n *node) gas.Spawn {
+	start := l.compileStart(n)
+	return gas.Spawn{Unit: l.known(l.units, n.get("unit")), Team: start.Team, Position: start.Position, Facing: start.Facing}
+}
+
+func (l *loader) compileWall(n *node) space.Wall {
+	w := space.Wall{Center: vec(n.get("at")), Rotation: vec(n.get("rotation"))}
+	switch capsule := n.get("capsule"); {
+	case n.has("box"):
+		w.Kind, w.Size = space.BoxWall, vec(n.get("box"))
+	case n.has("sphere"):
+		w.Kind, w.Radius = space.SphereWall, n.get("sphere").value()
+	default:
+		w.Kind, w.Radius, w.Height = space.CapsuleWall, capsule.get("radius").value(), capsule.get("height").value()
+		if w.Height < 2*w.Radius {
+			l.fault(capsule.get("height"), "a capsule's height includes both ends, so it must be at least %s", 2*w.Radius)
+		}
+	}
+	return w
+}
+
+func vec(n *node) space.Vec {
+	var xyz [3]rules.Value
+	copy(xyz[:], collect(n, (*node).value))
+	return space.Vec{X: xyz[0], Y: xyz[1], Z: xyz[2]}
+}
