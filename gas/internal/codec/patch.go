@@ -1,0 +1,306 @@
+package codec
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas/internal/bin"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+)
+
+// A patch is a list of steps. Each starts with argument<<4 | step<<1 | last.
+const (
+	stepAttribute = iota
+	stepCooldown
+	stepCharges
+	stepSetEffect
+	stepRemoveEffect
+	stepSetRunning
+	stepRemoveRunning
+	stepPart
+)
+
+// The arguments of stepPart.
+const (
+	partPosition = iota
+	partFacing
+	partMotion
+	partLife
+	partGrants
+	partIdentity
+)
+
+func (c *Codec) step(step, argument int) {
+	c.lastOp = len(c.Bytes())
+	head := uint64(argument<<4 | step<<1)
+	c.Uvarint(&head)
+}
+
+// WritePatch writes the steps that turn from into to, and reports whether there were any.
+func (c *Codec) WritePatch(from, to *core.Entity) bool { return c.writePatch(from, to, false) }
+
+func (c *Codec) writePatch(from, to *core.Entity, whole bool) bool {
+	start := len(c.Bytes())
+	for part, differs := range [...]bool{
+		partPosition: from.Position != to.Position,
+		partFacing:   from.Facing != to.Facing,
+		partMotion:   from.Motion != to.Motion || from.Warps != to.Warps,
+		partLife:     from.Dead != to.Dead || from.RespawnAt != to.RespawnAt,
+		partGrants:   !slices.Equal(from.Grants, to.Grants),
+		partIdentity: whole || from.Team != to.Team || from.Prefix != to.Prefix,
+	} {
+		if differs {
+			c.step(stepPart, part)
+			c.part(to, part)
+		}
+	}
+	for id := range to.Attrs {
+		// The difference wraps around, so it always fits.
+		if change := to.Attrs[id].Base - from.Attrs[id].Base; change != 0 {
+			c.step(stepAttribute, id)
+			c.Value(&change)
+		}
+	}
+	c.writeCooldowns(from, to)
+	c.writeEffects(from, to)
+	c.writeRunning(from, to)
+	if len(c.Bytes()) == start {
+		return false
+	}
+	c.Bytes()[c.lastOp] |= 1
+	return true
+}
+
+func (c *Codec) writeCooldowns(from, to *core.Entity) {
+	for _, old := range from.Cooldowns {
+		if _, kept := to.CooldownIndex(old.Tag); !kept {
+			c.step(stepCooldown, int(old.Tag))
+			c.cooldown(&core.Cooldown{})
+		}
+	}
+	for i := range to.Cooldowns {
+		if cd := &to.Cooldowns[i]; cd.Cooldown != from.CooldownOf(cd.Tag) {
+			c.step(stepCooldown, int(cd.Tag))
+			c.cooldown(cd)
+		}
+	}
+	for _, old := range from.Charges {
+		if _, kept := to.ChargesIndex(old.Ability); !kept {
+			c.step(stepCharges, int(old.Ability))
+			c.charges(&core.Charges{})
+		}
+	}
+	for i := range to.Charges {
+		if charges := &to.Charges[i]; charges.Charges != from.ChargesOf(charges.Ability) {
+			c.step(stepCharges, int(charges.Ability))
+			c.charges(charges)
+		}
+	}
+}
+
+// Both lists keep their order and grow only at the end, so one pass pairs them up.
+
+func (c *Codec) writeEffects(from, to *core.Entity) {
+	kept := 0
+	for i := range from.Effects {
+		old := &from.Effects[i]
+		if kept == len(to.Effects) || !c.sameEffect(old, &to.Effects[kept]) {
+			c.step(stepRemoveEffect, kept)
+			continue
+		}
+		if fx := &to.Effects[kept]; *old != *fx {
+			c.step(stepSetEffect, kept)
+			c.effectFields(fx, effectMask(old, fx))
+		}
+		kept++
+	}
+	for ; kept < len(to.Effects); kept++ {
+		fx := &to.Effects[kept]
+		c.step(stepSetEffect, kept)
+		bin.Index(&c.Coder, &fx.Def, len(c.rules().Effects))
+		usual := c.usualEffect(to, fx.Def)
+		c.effectFields(fx, effectMask(&usual, fx))
+	}
+}
+
+func (c *Codec) sameEffect(a, b *core.Effect) bool {
+	return a.Def == b.Def && a.Start == b.Start && (a.Key == b.Key || c.World.EffectIdentity(a) == c.World.EffectIdentity(b))
+}
+
+func (c *Codec) writeRunning(from, to *core.Entity) {
+	kept := 0
+	for i := range from.Running {
+		old := &from.Running[i]
+		if kept == len(to.Running) || old.Seq != to.Running[kept].Seq {
+			c.step(stepRemoveRunning, kept)
+			continue
+		}
+		if run := &to.Running[kept]; *old != *run {
+			c.step(stepSetRunning, kept)
+			c.progress(run)
+		}
+		kept++
+	}
+	for ; kept < len(to.Running); kept++ {
+		c.step(stepSetRunning, kept)
+		c.running(&to.Running[kept])
+	}
+}
+
+// ReadPatch applies a patch to e. The caller then rebuilds e's derived fields.
+func (c *Codec) ReadPatch(e *core.Entity) {
+	for last := false; !last && c.Err() == nil; {
+		var head int
+		bin.Index(&c.Coder, &head, maxList<<4)
+		if last = head&1 != 0; c.Err() == nil {
+			c.readStep(e, head>>1&7, head>>4)
+		}
+	}
+}
+
+func (c *Codec) readStep(e *core.Entity, step, arg int) {
+	r := c.rules()
+	limit := [...]int{
+		stepAttribute: len(r.Attributes), stepCooldown: len(r.Tags), stepCharges: len(r.Abilities),
+		stepSetEffect: len(e.Effects) + 1, stepRemoveEffect: len(e.Effects),
+		stepSetRunning: len(e.Running) + 1, stepRemoveRunning: len(e.Running),
+		stepPart: partIdentity + 1,
+	}[step]
+	if arg >= limit {
+		c.Failf("step %d of entity %d names entry %d of %d", step, e.ID, arg, limit)
+		return
+	}
+	switch step {
+	case stepAttribute:
+		var change core.Value
+		c.Value(&change)
+		e.Attrs[arg].Base += change
+	case stepCooldown:
+		cd := core.Cooldown{Tag: rules.TagID(arg)}
+		c.cooldown(&cd)
+		i, held := e.CooldownIndex(cd.Tag)
+		e.Cooldowns = put(e.Cooldowns, i, held, cd, cd.End != 0)
+	case stepCharges:
+		charges := core.Charges{Ability: rules.AbilityID(arg)}
+		c.charges(&charges)
+		i, held := e.ChargesIndex(charges.Ability)
+		e.Charges = put(e.Charges, i, held, charges, charges.Spent != 0)
+	case stepSetEffect:
+		c.readEffect(e, arg)
+	case stepRemoveEffect:
+		e.Effects = slices.Delete(e.Effects, arg, arg+1)
+	case stepSetRunning:
+		if arg < len(e.Running) {
+			c.progress(&e.Running[arg])
+			break
+		}
+		var run core.Running
+		if c.running(&run); c.Err() == nil {
+			e.Running = append(e.Running, run)
+		}
+	case stepRemoveRunning:
+		e.Running = slices.Delete(e.Running, arg, arg+1)
+	case stepPart:
+		c.part(e, arg)
+	}
+}
+
+// put sets, inserts or deletes the entry of a sorted list.
+func put[T any](list []T, i int, held bool, entry T, keep bool) []T {
+	if held {
+		list = slices.Delete(list, i, i+1)
+	}
+	if keep {
+		list = slices.Insert(list, i, entry)
+	}
+	return list
+}
+
+func (c *Codec) part(e *core.Entity, part int) {
+	switch part {
+	case partPosition:
+		c.vec(&e.Position)
+	case partFacing:
+		c.vec(&e.Facing)
+	case partMotion:
+		bin.Uint(&c.Coder, &e.Warps)
+		if c.future(&e.Motion.End); e.Motion.End != 0 {
+			c.past(&e.Motion.Start)
+			c.vec(&e.Motion.From)
+			c.vec(&e.Motion.To)
+		} else {
+			e.Motion = core.Motion{}
+		}
+	case partLife:
+		c.Flags(&e.Dead)
+		c.future(&e.RespawnAt)
+	case partGrants:
+		for i := range bin.List(&c.Coder, &e.Grants, len(c.rules().Abilities)) {
+			c.ability(&e.Grants[i].Ability)
+			c.level(&e.Grants[i].Level)
+			if i > 0 && e.Grants[i].Ability <= e.Grants[i-1].Ability {
+				c.Failf("the abilities of entity %d are out of order", e.ID)
+			}
+		}
+	case partIdentity:
+		c.team(&e.Team)
+		c.Raw(e.Prefix[:])
+	}
+}
+
+func (c *Codec) cooldown(cd *core.Cooldown) {
+	if c.future(&cd.End); cd.End != 0 {
+		c.Tick(&cd.Length)
+	}
+}
+
+func (c *Codec) charges(charges *core.Charges) {
+	if bin.Index(&c.Coder, &charges.Spent, int(rules.MaxTicks-1)); charges.Spent != 0 {
+		c.future(&charges.Next)
+		c.Tick(&charges.Length)
+	}
+}
+
+func (c *Codec) running(run *core.Running) {
+	c.ability(&run.Ability)
+	c.Seq(&run.Seq)
+	c.level(&run.Level)
+	c.past(&run.Start)
+	c.target(&run.Target, run.Ability)
+	c.values(&run.Values)
+	c.progress(run)
+}
+
+func (c *Codec) progress(run *core.Running) {
+	c.future(&run.End)
+	if c.future(&run.Next); run.Next != 0 {
+		bin.Uint(&c.Coder, &run.Pulses)
+	}
+}
+
+// WriteEntity writes all of e that a patch can carry.
+func (c *Codec) WriteEntity(e *core.Entity) {
+	c.entityHead(e)
+	c.writePatch(c.World.Blank(e.ID, e.Unit, e.Owned), e, true)
+}
+
+// ReadEntity returns nil on an error.
+func (c *Codec) ReadEntity() *core.Entity {
+	var head core.Entity
+	if c.entityHead(&head); c.Err() != nil {
+		return nil
+	}
+	e := c.World.Blank(head.ID, head.Unit, head.Owned)
+	if c.ReadPatch(e); c.Err() != nil {
+		return nil
+	}
+	return e
+}
+
+func (c *Codec) entityHead(e *core.Entity) {
+	if c.ID(&e.ID); e.ID == 0 {
+		c.Failf("an entity has the id 0")
+	}
+	bin.Index(&c.Coder, &e.Unit, len(c.rules().Units))
+	c.Flags(&e.Owned)
+}

@@ -1,0 +1,35 @@
+package core
+
+// Reason says why a request or effect was refused, or why an ability ended.
+// The numbers travel on the wire.
+type Reason uint8
+
+const (
+	OK Reason = iota
+	NotGranted
+	NotAllowed
+	AlreadyActive
+	Blocked
+	SourceTags
+	OnCooldown
+	NoCharges
+	Cost
+	BadTarget
+	OutOfRange
+	NoLineOfSight
+	TargetTags
+	NotActive
+	Replaced
+	QueueFull
+	Declined
+	Cancelled
+	Immune
+	Chance
+	StackLimit
+	MissingValue
+
+	LastReason = MissingValue
+
+	// unsure is a prediction's answer when only the server can know.
+	unsure Reason = 255
+)

@@ -1,0 +1,79 @@
+package gas
+
+import (
+	"iter"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/space"
+)
+
+// EntityID is a uint32 that names an entity, and is its Mirror netId. 0 is no
+// entity, and a world never reuses an id.
+type EntityID = core.EntityID
+
+// View reads a world: the server's, or a client's confirmed or predicted one.
+// It follows that world as it changes, and belongs to the same goroutine.
+type View core.Sealed
+
+func (v *View) engine() *core.World { return (*core.Sealed)(v).Open() }
+
+// Tick returns the tick that the view shows.
+func (v *View) Tick() Tick { return v.engine().Tick }
+
+// Rules returns the game's rules.
+func (v *View) Rules() *Rules { return (*Rules)(v.engine().Sealed) }
+
+// Entity returns the entity with that id, which need not exist.
+func (v *View) Entity(id EntityID) AbilitySystemComponent {
+	return AbilitySystemComponent(v.engine().Handle(id))
+}
+
+// Entities yields the entities in order of id.
+func (v *View) Entities() iter.Seq[AbilitySystemComponent] {
+	return func(yield func(AbilitySystemComponent) bool) {
+		for _, e := range v.engine().Entities {
+			if !yield(v.Entity(e.ID)) {
+				return
+			}
+		}
+	}
+}
+
+// AppendWithin appends the living entities whose bodies touch a sphere, nearest first.
+func (v *View) AppendWithin(dst []EntityID, center Vec, radius attributes.Value) []EntityID {
+	return v.engine().Within(dst, space.Vec(center).Clamp(), min(max(radius, 0), space.Limit))
+}
+
+// Object is a projectile or a ground area.
+type Object struct {
+	// ID stays the same when the server's object takes the place of a predicted one.
+	ID     uint64
+	Name   string
+	Area   bool
+	GUID   uuid.UUID // zero if the source is gone or unseen
+	Source EntityID
+	Target EntityID // that it was aimed at, if any
+	// Start and End are the ticks of its launch and of the end of its lifetime.
+	Start, End       Tick
+	Position, Facing Vec
+}
+
+// Objects yields the projectiles and areas, oldest first.
+func (v *View) Objects() iter.Seq[Object] {
+	return func(yield func(Object) bool) {
+		w := v.engine()
+		for _, o := range w.Objects {
+			def := &w.Rules.Objects[o.Def]
+			if !o.Gone && !yield(Object{
+				ID: o.Key.Hash(), Name: def.Name, Area: def.Area, GUID: w.GUID(o.Key.Activation),
+				Source: o.Key.Entity, Target: o.Key.Target, Start: o.Born, End: o.Born + def.Lifetime,
+				Position: Vec(o.Position), Facing: Vec(o.Facing),
+			}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package gas
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/gasmirror/gasmirror/gas/internal/codec"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+)
+
+// World is the authoritative state of one room. One goroutine uses it at a time.
+//
+// The methods that change it only queue an input, which the next Step runs in
+// order. They fail at once for an unknown name or entity.
+type World core.Sealed
+
+func (w *World) engine() *core.World { return (*core.Sealed)(w).Open() }
+
+// NewWorld returns an empty world at tick 0. The seed decides every roll, so
+// keep it from players. It fails if the rules name Go code that extensions lacks.
+func NewWorld(r *Rules, seed uint64, extensions Extensions) (*World, error) {
+	bound, err := extensions.bind(r.tables())
+	if err != nil {
+		return nil, err
+	}
+	return (*World)(core.New((*rules.Sealed)(r), core.Authority, seed, bound).Seal()), nil
+}
+
+// Step runs the next tick. A panic in an extension passes through it and leaves the world unusable.
+func (w *World) Step() { w.engine().Step() }
+
+// View returns the world's read-only side.
+func (w *World) View() *View { return (*View)(w) }
+
+// Tick returns the tick that ran last.
+func (w *World) Tick() Tick { return w.engine().Tick }
+
+// Entity returns the entity with that id, which need not exist.
+func (w *World) Entity(id EntityID) AbilitySystemComponent { return w.View().Entity(id) }
+
+// AppendEvents appends what happened in the last Step, in order.
+func (w *World) AppendEvents(dst []Event) []Event {
+	engine := w.engine()
+	for i := range engine.Events {
+		dst = append(dst, eventOf(engine.Rules, &engine.Events[i]))
+	}
+	return dst
+}
+
+// Save returns all of the world's state, with the requests and inputs that wait.
+func (w *World) Save() ([]byte, error) { return codec.Save(nil, w.engine()) }
+
+// Restore replaces the state with one saved under the same rules. On an error nothing changes.
+func (w *World) Restore(saved []byte) error { return codec.Restore(w.engine(), saved) }
+
+// Checksum hashes what Save returns.
+func (w *World) Checksum() (uint64, error) {
+	saved, err := w.Save()
+	return xxhash.Sum64(saved), err
+}
