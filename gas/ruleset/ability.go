@@ -64,7 +64,7 @@ func (l *loader) compileAbility(n *node) rules.Ability {
 	return a
 }
 
-// abilityKind returns the kind, and whether a fault leaves it in doubt.
+// abilityKind returns the kind, and false if a fault leaves it in doubt.
 func abilityKind(n *node) (kind rules.Kind, sure bool) {
 	switch {
 	case n.has("kind"):
@@ -169,6 +169,9 @@ func cooldownEntries(ability *node) []*node {
 func (l *loader) defineCooldownTag(ability *node) {
 	untagged := func(entry *node) bool { return !entry.has("tag") }
 	if !ability.has("charges") && !slices.ContainsFunc(cooldownEntries(ability), untagged) {
+		if ability.doubtful {
+			l.lost[ability.key] = true // its unknown key may be the cooldown
+		}
 		return
 	}
 	name := cooldownPrefix + ability.key

@@ -1,6 +1,7 @@
 package ruleset
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -95,10 +96,17 @@ func (c *converter) clone(original *node, depth int) *node {
 	return &n
 }
 
+// swallowedEntry matches a plain value that runs on into a line that begins with a dash.
+var swallowedEntry = regexp.MustCompile(`^\s*[^\s"'][^\n]*\n\s*-`)
+
 func (c *converter) sequence(n *node, source *ast.SequenceNode, depth int) {
 	n.kind = listNode
 	for _, value := range source.Values {
-		n.items = append(n.items, c.convert(value, n.key, depth+1))
+		item := c.convert(value, n.key, depth+1)
+		if !source.IsFlowStyle && item.kind == scalarNode && swallowedEntry.MatchString(value.GetToken().Origin) {
+			c.reject(item, "an entry of this list is indented further than the one before it, so YAML reads both as %s", item.found())
+		}
+		n.items = append(n.items, item)
 	}
 	switch {
 	case !source.IsFlowStyle:

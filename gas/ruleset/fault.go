@@ -3,11 +3,14 @@ package ruleset
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Fault is one thing wrong with a game's files.
@@ -124,9 +127,9 @@ func (r *report) sorted() Faults {
 // nearest returns the known name most like name, and whether it is near enough to be a slip of the hand.
 func nearest(name string, known []string) (best string, slip bool) {
 	const longest = 64 // the cost of a comparison grows with the square of the length
-	fold := func(s string) string { return strings.ToLower(s[max(len(s)-longest, 0):]) }
+	fold := func(s string) string { return strings.ToLower(norm.NFKC.String(s[max(len(s)-longest, 0):])) }
 	name = fold(name)
-	least := longest * 2
+	least := math.MaxInt
 	for _, candidate := range known {
 		folded := fold(candidate)
 		edits := levenshtein.ComputeDistance(name, folded)
@@ -137,7 +140,8 @@ func nearest(name string, known []string) (best string, slip bool) {
 			best, least = candidate, edits
 		}
 	}
-	return best, least < len(name) && least <= max(2, len(name)/3)
+	length := utf8.RuneCountInString(name)
+	return best, least < length && least <= max(2, length/3)
 }
 
 // suggest ends a message about an unknown name.

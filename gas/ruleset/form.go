@@ -22,6 +22,8 @@ func (r *report) mismatch(n *node, want string) {
 		r.reject(n, "%s: %s", n.key, curlyQuotesHint)
 	case decimalComma.MatchString(n.text):
 		r.reject(n, "%s: %s", n.key, decimalCommaHint)
+	case missingSpace.MatchString(n.text):
+		r.reject(n, "%s: %s", n.found(), spaceHint)
 	default:
 		r.reject(n, "%s must be %s, not %s", n.key, want, n.found())
 	}
@@ -59,8 +61,9 @@ type numberForm struct {
 	whole    bool
 }
 
-func wholeNumber(least, most int64) numberForm {
-	return numberForm{min: attributes.FromInt(least), max: attributes.FromInt(most), whole: true}
+// oneTo is a whole number from 1 to most.
+func oneTo(most int64) numberForm {
+	return numberForm{min: attributes.One, max: attributes.FromInt(most), whole: true}
 }
 
 func (f numberForm) read(l *loader, n *node) {
@@ -103,19 +106,20 @@ func (f textForm) read(l *loader, n *node) {
 // listForm is a list. A single entry stands for a list of one.
 type listForm struct {
 	of          form
-	least, most int
+	least, most int // a least above 1 makes a vector of that length; a most of 0 is no limit
 	distinct    bool
 }
 
 func (f listForm) read(l *loader, n *node) {
-	n.asList()
+	if n.asList(); f.least > 1 && len(n.items) != f.least {
+		l.reject(n, "%s must be a list of %d numbers, such as [0, 1.5, 0]", n.key, f.least)
+		return
+	}
 	for _, item := range n.items {
 		item.key = n.key
 		f.of.read(l, item)
 	}
 	switch count := len(n.items); {
-	case f.least > 0 && f.least == f.most && count != f.least:
-		l.reject(n, "%s must be a list of %d numbers, such as [0, 1.5, 0]", n.key, f.least)
 	case count < f.least:
 		l.reject(n, "%s must not be an empty list", n.key)
 	case f.most > 0 && count > f.most:

@@ -26,7 +26,7 @@ var (
 	distance    = numberForm{max: space.Limit}
 	size        = numberForm{min: step, max: space.Limit}
 	angle       = numberForm{min: attributes.FromInt(-360), max: attributes.FromInt(360)}
-	level       = wholeNumber(1, rules.MaxLevel)
+	level       = oneTo(rules.MaxLevel)
 
 	duration = textForm{want: wantDuration, json: object{"anyOf": []object{
 		{"type": "string", "pattern": durationPattern}, {"const": 0},
@@ -82,13 +82,13 @@ func magnitudeForm() form {
 }
 
 var gameForm = &record{name: "top-level", keys: []key{
-	optional("version", wholeNumber(1, formatVersion), "The version of this format. One file must give it."),
+	optional("version", oneTo(formatVersion), "The version of this format. One file must give it."),
 	optional("name", title, "The game's name."),
-	preset("tickRate", wholeNumber(1, rules.MaxTickRate), "30", "Ticks a second."),
+	preset("tickRate", oneTo(rules.MaxTickRate), "30", "Ticks a second."),
 	preset("inputBuffer", duration, "160ms", "How long a request that comes too early may wait."),
 	preset("maxRewind", duration, "500ms", "How far back the server looks to see targets as a client saw them."),
 	preset("cooldownTolerance", tolerance, "1 tick", "The default of each ability's tolerance."),
-	preset("seats", wholeNumber(1, math.MaxUint16), "10", "Players in a room."),
+	preset("seats", oneTo(math.MaxUint16), "10", "Players in a room."),
 	optional("players", names, "The units that a player may be. The first is the default."),
 	optional("teams", listForm{of: label, distinct: true}, "The names of the teams."),
 	optional("speedAttribute", identifier, "The attribute that says how many units a second an entity may move."),
@@ -149,5 +149,5 @@ var unitForm = &record{name: "unit", keys: []key{
 	optional("effects", listForm{of: dottedName, most: rules.MaxEntries}, "Effects applied when it spawns."),
 	preset("radius", distance, "0.5", "The radius of its body, for hits."),
 	optional("respawn", duration, "The time from death to respawn. With none it stays dead."),
-	optional("assetId", wholeNumber(1, math.MaxUint32), "Mirror's asset id of its prefab."),
+	optional("assetId", oneTo(math.MaxUint32), "Mirror's asset id of its prefab."),
 }}

@@ -27,7 +27,7 @@ var abilityForm = &record{name: "ability", keys: []key{
 	optional("cooldown", cooldownForm(), "The wait between uses: a time, or one or more maps of duration and tag."),
 	optional("tolerance", tolerance, "How early a request may run. The default is the game's cooldownTolerance."),
 	optional("charges", &record{name: "charges", keys: []key{
-		required("max", wholeNumber(1, rules.MaxStacks), "The uses in a full stock."),
+		required("max", oneTo(rules.MaxStacks), "The uses in a full stock."),
 		required("refill", timing, "The time for one to return."),
 	}}, "A stock of uses that return one at a time."),
 	optional("castTime", timing, "A cast's time before it commits."),
@@ -71,5 +71,5 @@ var targetForm = &record{name: "target", short: "kind", keys: []key{
 	preset("lineOfSight", flag, "false", "No wall may stand in the way."),
 	preset("team", relations, "any", "Who may be a target."),
 	optional("require", requirement, "What a target must meet. The dead pass only if all names State.Dead."),
-	preset("max", wholeNumber(1, rules.MaxTargets), "8", "The most entities in one request."),
+	preset("max", oneTo(rules.MaxTargets), "8", "The most entities in one request."),
 }}

@@ -21,7 +21,7 @@ var actionForm = &record{
 		preset("to", wordForm{"target", "self"}, "target", "The recipients, unless there is a shape."),
 		optional("shape", shapeForm, "The recipients are the entities in this shape."),
 		preset("at", wordForm{"origin", "aim"}, "origin", "The shape stands at the source or object, or at what is aimed at."),
-		optional("limit", wholeNumber(1, rules.MaxEntries), "Only the nearest so many in the shape."),
+		optional("limit", oneTo(rules.MaxEntries), "Only the nearest so many in the shape."),
 		preset("throughWalls", flag, "false", "The shape reaches behind walls."),
 		optional("team", relations, "Who may be a recipient. The default is any, but enemy with a shape."),
 		optional("require", requirement, "What a recipient must meet. The dead pass only if all names State.Dead."),
@@ -63,7 +63,7 @@ var projectileForm = &record{name: "projectile", oneOf: []string{"lifetime", "ra
 	preset("offset", distance, "0", "How far ahead of its origin it starts."),
 	optional("lifetime", duration, "How long it flies."),
 	optional("range", size, "How far it flies: the lifetime is range / speed, rounded up."),
-	preset("maxHits", wholeNumber(1, rules.MaxEntries), "1", "It ends after hitting so many entities."),
+	preset("maxHits", oneTo(rules.MaxEntries), "1", "It ends after hitting so many entities."),
 	optional("homing", &eitherForm{
 		want:   "true, false or a map with turn and turnGain",
 		scalar: flag,

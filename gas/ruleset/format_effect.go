@@ -70,7 +70,7 @@ var modifierForm = &record{name: "modifier", oneOf: operations, keys: []key{
 
 var stackingForm = &record{name: "stacking", keys: []key{
 	required("by", wordForm{"source", "target"}, "One stack for each source, or one on the target."),
-	preset("limit", wholeNumber(1, rules.MaxStacks), "65535", "The most stacks."),
+	preset("limit", oneTo(rules.MaxStacks), "65535", "The most stacks."),
 	preset("duration", wordForm{"refresh", "keep", "extend"}, "refresh", "What a new stack does to the remaining time."),
 	preset("period", wordForm{"reset", "keep"}, "reset", "What a new stack does to the period."),
 	preset("expiry", wordForm{"clear", "dropOne", "restart"}, "clear", "What happens when the time runs out."),

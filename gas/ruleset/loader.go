@@ -63,9 +63,15 @@ func (l *loader) load(files []file) (*Game, error) {
 	if faults := newerVersion(documents); faults != nil {
 		return nil, faults
 	}
-	root := l.mergeDocuments(documents)
+	if len(files) == 0 {
+		return nil, l.sorted()
+	}
+	return l.build(l.mergeDocuments(documents), files[0].path)
+}
+
+func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	if !root.has("version") && !l.incomplete {
-		l.faultAt(place{file: files[0].path, line: 1}, `one of the game's files needs the line "version: %d"`, formatVersion)
+		l.faultAt(place{file: firstFile, line: 1}, `one of the game's files needs the line "version: %d"`, formatVersion)
 	}
 	gameForm.read(l, root)
 	game := l.compile(root)

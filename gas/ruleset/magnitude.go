@@ -98,7 +98,7 @@ func (l *loader) table(n *node, levels []rules.Program) rules.Program {
 }
 
 // wordyDuration matches a mistyped duration, such as "3 sec", which is better not explained as a formula.
-var wordyDuration = regexp.MustCompile(`^` + digits + ` *\pL+$|^(?i:infinit[ey]|forever)$`)
+var wordyDuration = regexp.MustCompile(`^` + digits + ` *\pL+$|^(?i:infinite|infinity|forever)$`)
 
 // timing compiles a duration that may vary, to a program that gives ticks.
 func (l *loader) timing(n *node, least rules.Tick) rules.Program {

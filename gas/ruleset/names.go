@@ -168,6 +168,8 @@ func (l *loader) defineTag(n *node, name string) rules.TagID {
 	}
 	l.rules.Tags = append(l.rules.Tags, rules.Tag{Name: name, Parent: parent})
 	if len(l.faults) > before {
+		// An ancestor is at fault, so this spelling must not be held against the right one.
+		defer delete(l.tags.folded, strings.ToLower(name))
 		return rules.TagID(l.tags.add(name, n.place))
 	}
 	return rules.TagID(l.intern(l.tags, n, name))

@@ -89,7 +89,7 @@ func (f *record) spell(l *loader, n *node) {
 		case hasCurlyQuotes(item.key):
 			l.fault(item, "%s: %s", item.key, curlyQuotesHint)
 		case strings.Contains(item.key, ":"):
-			l.fault(item, "%q: a colon needs a space after it", item.key)
+			l.fault(item, "%q: %s", item.key, spaceHint)
 		case strings.Contains(item.key, "?"):
 			l.fault(item, "%q is read as a key; %s", item.key, quoteHint)
 		case slip:

@@ -17,7 +17,8 @@ import (
 
 const (
 	maxNesting = 24
-	// maxSiblings bounds the keys of one map in one file: the parser's time grows with their square.
+	// The parser's time grows with the square of a file's tokens, and of the keys in one map.
+	maxTokens   = 50_000
 	maxSiblings = 4096
 	maxAliases  = 10_000
 	// maxNodes bounds a game's values after aliases are expanded.
@@ -104,6 +105,10 @@ func checkTokens(tokens token.Tokens) (line int, err error) {
 		case token.SequenceEndType, token.MappingEndType:
 			brackets = max(brackets-1, 0)
 		case token.SequenceEntryType:
+			if brackets > 0 {
+				// The parser would read {add: - 5} as a list that holds 5.
+				return lineOf(t), errors.New(`YAML reads "- " as the start of a list; close the bracket before it, or write -5 with no space`)
+			}
 			enter(t)
 		case token.MappingKeyType:
 			return lineOf(t), errors.New(`YAML reads this "?" as the start of a key`)
@@ -125,6 +130,9 @@ func checkTokens(tokens token.Tokens) (line int, err error) {
 				return lineOf(t), fmt.Errorf("a map has more than the limit of %d keys in one file", maxSiblings)
 			}
 		}
+		if i == maxTokens {
+			return lineOf(t), fmt.Errorf("the file has more than the limit of %d words and signs; split it into several", maxTokens)
+		}
 		if len(blocks)+brackets > maxNesting {
 			return lineOf(t), fmt.Errorf("values are nested deeper than the limit of %d", maxNesting)
 		}
@@ -132,7 +140,10 @@ func checkTokens(tokens token.Tokens) (line int, err error) {
 	return 0, nil
 }
 
-const quoteHint = "put the formula in quotes"
+const (
+	quoteHint = "put the formula in quotes"
+	spaceHint = "a colon needs a space after it"
+)
 
 var (
 	conditional  = regexp.MustCompile(`\?.*:`)
@@ -148,10 +159,14 @@ func syntaxHint(text string, line int) string {
 	switch written, _, _ := strings.Cut(lines[line-1], " #"); {
 	case hasCurlyQuotes(written):
 		return "; " + curlyQuotesHint
+	case strings.HasPrefix(written, "```"):
+		return "; remove the ``` lines that Markdown puts around code"
+	case strings.Contains(written, ": - "):
+		return "; write -5 with no space"
 	case conditional.MatchString(written):
 		return "; " + quoteHint
 	case missingSpace.MatchString(written):
-		return "; a colon needs a space after it"
+		return "; " + spaceHint
 	}
 	return ""
 }
