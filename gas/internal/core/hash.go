@@ -7,15 +7,22 @@ import (
 	"github.com/google/uuid"
 )
 
-// Mix folds words into a hash with SplitMix64's finalizer.
-func Mix(h uint64, words ...uint64) uint64 {
+// Mix folds words into a hash. The first is scrambled too, or small pairs such
+// as (1, 2) and (2, 1) would collide.
+func Mix(first uint64, words ...uint64) uint64 {
+	h := scramble(first)
 	for _, word := range words {
-		h = (h ^ word) + 0x9e3779b97f4a7c15
-		h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
-		h = (h ^ h>>27) * 0x94d049bb133111eb
-		h ^= h >> 31
+		h = scramble(h ^ word)
 	}
 	return h
+}
+
+// scramble is one step of SplitMix64.
+func scramble(h uint64) uint64 {
+	h += 0x9e3779b97f4a7c15
+	h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
+	h = (h ^ h>>27) * 0x94d049bb133111eb
+	return h ^ h>>31
 }
 
 func (k Key) Hash() uint64 {
