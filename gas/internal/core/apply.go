@@ -103,7 +103,8 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 		if reason != OK {
 			return false, reason
 		}
-		if critical && m.Op == attributes.Add && !m.Live {
+		// A lasting effect would lose the multiplier when it next reads a live magnitude.
+		if critical && m.Op == attributes.Add && (!m.Live || def.Lifetime == rules.Instant) {
 			fx.Magnitudes[i] = fx.Magnitudes[i].Mul(multiplier)
 		}
 	}

@@ -28,8 +28,9 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 		}
 		base := e.Attrs[m.Attr].Base
 		w.setBase(e, m.Attr, m.Op.Execute(base, amount))
-		if life && e.Attrs[m.Attr].Base < base {
+		if life && e.Attrs[m.Attr].Base < base && w.mode == Authority {
 			e.book.hurtBy = s.key
+			w.op.mortal = append(w.op.mortal, e) // so that reap forgets the blow, even if it left no mark
 		}
 	}
 	if e.Dead && w.mode == Authority && revives(def) && e.Attrs[w.Rules.Life].Base > 0 {
