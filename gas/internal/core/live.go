@@ -70,10 +70,16 @@ func (w *World) refreshEffect(e *Entity, fx *Effect, executing bool) {
 	def := &w.Rules.Effects[fx.Def]
 	s := w.scopeOf(e, fx)
 	w.capture(&s, fx)
+	if fx.Executions > 0 {
+		s.key.Occurrence = fx.Key.nested(uint64(fx.Executions)) // each execution rolls anew
+	}
 	for i := range def.Modifiers {
 		m := &def.Modifiers[i]
 		if !m.Live || !w.Has(e, m.Attr) || !executing && m.Magnitude.Uses(rules.OpCalc) {
 			continue
+		}
+		if s.source == nil && m.Magnitude.Uses(rules.OpSourceTag) {
+			continue // tags are not captured, so the whole magnitude stays as last read
 		}
 		if v, reason := w.eval(m.Magnitude, &s, e, saltModifier+salt(i)); reason == OK {
 			fx.Magnitudes[i] = v
