@@ -55,9 +55,11 @@ func (w *World) enter(s *scope, target *Entity) *Call {
 
 func (w *World) leave() { w.callDepth-- }
 
-func (w *World) calculate(index int, s *scope, target *Entity) Value {
+func (w *World) calculate(index int, s *scope, target *Entity, site uint64) Value {
 	defer w.leave()
-	return w.extensions.Calculations[index](w.enter(s, target))
+	c := w.enter(s, target)
+	c.made = Mix(site) // so that two uses in one effect roll apart
+	return w.extensions.Calculations[index](c)
 }
 
 func (w *World) callCustomCheck(s *scope, def *rules.Ability) bool {

@@ -49,10 +49,10 @@ func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (Valu
 	}
 	var stack [rules.MaxDepth]Value
 	top, rolls := -1, uint64(0)
-	for _, in := range p {
+	for i, in := range p {
 		switch in.Op.Operands() {
 		case 0:
-			v, reason := w.load(in, s, target)
+			v, reason := w.load(in, s, target, uint64(salt)<<8|uint64(i))
 			if reason != OK {
 				return 0, reason
 			}
@@ -86,7 +86,8 @@ func (w *World) evalTicks(p rules.Program, s *scope, target *Entity, salt salt) 
 	return min(max(Tick(v.Ceil().Int()), -rules.MaxTicks), rules.MaxTicks), reason
 }
 
-func (w *World) load(in rules.Instr, s *scope, target *Entity) (Value, Reason) {
+// load pushes one value. site tells apart the Go calculations that share a key.
+func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Value, Reason) {
 	switch in.Op {
 	case rules.OpConst:
 		return Value(in.Arg), OK
@@ -110,7 +111,7 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity) (Value, Reason) {
 		return s.values.get(int(in.Arg))
 	case rules.OpCalc:
 		if w.mode == Authority {
-			return w.calculate(int(in.Arg), s, target), OK
+			return w.calculate(int(in.Arg), s, target, site), OK
 		}
 	}
 	return 0, unsure
