@@ -75,6 +75,9 @@ func (w *World) recompute(e *Entity) (changed bool) {
 		if id == w.Rules.Life && w.mode == Authority {
 			w.op.mortal = append(w.op.mortal, e)
 		}
+		if id == w.Rules.Speed && w.mode == Authority {
+			w.earn(e, old) // the time so far passed at the old speed
+		}
 	}
 	return changed
 }

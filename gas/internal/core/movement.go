@@ -63,17 +63,23 @@ func (w *World) Claim(e *Entity, pose Pose, warps uint8) {
 	}
 }
 
-// allow returns how far toward a place e can have come, and charges it the
-// distance. Unused distance is kept for at most a second.
+// earn credits e with what it could have walked at a speed since it was last
+// credited. Unused distance is kept for at most a second.
+func (w *World) earn(e *Entity, speed Value) {
+	p := &e.Private
+	speed = max(speed, 0).Mul(speedGrace)
+	earned := speed.Mul(Value(w.Tick-p.MovedAt) * one).Div(Value(w.Rules.TickRate) * one)
+	p.Slack, p.MovedAt = min(p.Slack.Add(earned), speed), w.Tick
+}
+
+// allow returns how far toward a place e can have come, and charges it the distance.
 func (w *World) allow(e *Entity, to Vec) Vec {
 	var speed Value
 	if w.Rules.Speed != rules.None {
 		speed, _ = w.read(e, w.Rules.Speed)
-		speed = max(speed, 0).Mul(speedGrace)
 	}
+	w.earn(e, speed)
 	p := &e.Private
-	earned := speed.Mul(Value(w.Tick-p.MovedAt) * one).Div(Value(w.Rules.TickRate) * one)
-	p.Slack, p.MovedAt = min(p.Slack.Add(earned), speed), w.Tick
 	if path := to.Sub(e.Position); path.Len() > p.Slack {
 		to = e.Position.Add(path.WithLen(p.Slack))
 	}
