@@ -105,6 +105,9 @@ func (w *World) Stop(id EntityID, ability string) (uuid.UUID, error) {
 
 func (w *World) request(id EntityID, r *core.Request, err error) (uuid.UUID, error) {
 	prefix, missing := w.expect(id)
+	if w.engine().Leaving(id) {
+		missing = errNoEntity(id) // its verdict would come too late to carry the GUID
+	}
 	if err = cmp.Or(err, missing); err != nil {
 		return uuid.Nil, err
 	}

@@ -1,6 +1,8 @@
 package gas
 
 import (
+	"errors"
+
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/gasmirror/gasmirror/gas/internal/codec"
@@ -19,6 +21,9 @@ func (w *World) engine() *core.World { return (*core.Sealed)(w).Open() }
 // NewWorld returns an empty world at tick 0. The seed decides every roll, so
 // keep it from players. It fails if the rules name Go code that extensions lacks.
 func NewWorld(r *Rules, seed uint64, extensions Extensions) (*World, error) {
+	if r == nil || r.tables() == nil {
+		return nil, errors.New("a world needs rules: load them with package ruleset")
+	}
 	bound, err := extensions.bind(r.tables())
 	if err != nil {
 		return nil, err

@@ -64,6 +64,16 @@ func (w *World) Expected(id EntityID) (Prefix, bool) {
 	return Prefix{}, false
 }
 
+// Leaving reports whether an entity is queued to despawn.
+func (w *World) Leaving(id EntityID) bool {
+	for i := range w.Inputs {
+		if in := &w.Inputs[i]; in.Kind == InputDespawn && in.Subject == id {
+			return true
+		}
+	}
+	return false
+}
+
 func (w *World) runInput(in *Input, index int) {
 	e := w.byID[in.Subject]
 	switch {
