@@ -93,8 +93,11 @@ func (c *Context) Target() AbilitySystemComponent { return c.View().Entity(c.cal
 // Targets returns the entities that the ability was aimed at.
 func (c *Context) Targets() []EntityID { return slices.Clone(c.call().Targets()) }
 
-// Aim returns the place aimed at. For a direction, that is the ability's range away.
+// Aim returns the point or entity's position that was aimed at, or else the caster's position.
 func (c *Context) Aim() Vec { return Vec(c.call().Aim()) }
+
+// Direction returns the unit vector that the ability was aimed along, or else the caster's facing.
+func (c *Context) Direction() Vec { return Vec(c.call().Direction()) }
 
 // Level returns the level of the ability or effect.
 func (c *Context) Level() int { return c.call().Level() }

@@ -104,3 +104,12 @@ effects: {Zap: {modifiers: [{attribute: Stat, add: {calculation: GoSum}}]}}`)
 	require.ErrorContains(t, err, `ability "GoRite"`)
 	require.ErrorContains(t, err, `calculation "GoSum"`)
 }
+
+func TestACustomAbilityKnowsItsDirection(t *testing.T) {
+	h := extended(t, `abilities: {Hop: {target: direction, custom: Hop}}`,
+		custom("Hop", gas.CustomAbility{Commit: func(a *gas.Activation) {
+			require.NoError(t, a.Teleport(alice, a.Context().Aim().Add(a.Context().Direction())))
+		}}))
+	h.try("Hop", gas.Target{Direction: vec(-3, 4)}, gas.OK)
+	h.standsAt(alice, -0.6, 0.8)
+}

@@ -99,6 +99,7 @@ func (c *Call) Activation() Activation { return c.scope.key.Activation }
 func (c *Call) Level() int             { return c.scope.level }
 func (c *Call) Values() *Values        { return &c.scope.values }
 func (c *Call) Aim() Vec               { return c.scope.aim }
+func (c *Call) Direction() Vec         { return c.scope.dir }
 func (c *Call) Targets() []EntityID    { return c.scope.target.Entities[:c.scope.target.Count] }
 
 func (c *Call) Target() EntityID {
