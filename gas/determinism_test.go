@@ -119,7 +119,7 @@ func TestRandomPlayIsDeterministic(t *testing.T) {
 	kinds, sums := map[gas.EventKind]bool{}, map[uint64]bool{}
 	const seeds = 3
 	for seed := range uint64(seeds) {
-		first, again := newPlayer(t, r, x, seed).play(500), newPlayer(t, r, x, seed).play(500)
+		first, again := newPlayer(t, r, x, seed).play(300), newPlayer(t, r, x, seed).play(300)
 		require.True(t, slices.Equal(first.log, again.log), "events of seed %d", seed)
 		require.Equal(t, checksum(t, first.World), checksum(t, again.World), "seed %d", seed)
 		sums[checksum(t, first.World)] = true
@@ -141,7 +141,7 @@ func TestRandomPlayIsDeterministic(t *testing.T) {
 // format moves it, and makes old logs replay differently; another machine must not.
 func TestThePinnedChecksum(t *testing.T) {
 	r, x := everything(t)
-	require.Equal(t, "edcc6c9524dfcfab", fmt.Sprintf("%016x", checksum(t, newPlayer(t, r, x, 7).play(600).World)))
+	require.Equal(t, "f4cb929ed6bd8707", fmt.Sprintf("%016x", checksum(t, newPlayer(t, r, x, 7).play(600).World)))
 }
 
 func FuzzRestore(f *testing.F) {

@@ -1,10 +1,6 @@
 package core
 
-import (
-	"slices"
-
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
-)
+import "github.com/gasmirror/gasmirror/gas/internal/rules"
 
 // operation is one thing that happens (a request, a timer, a hit, an input)
 // with all that follows from it. Operations do not nest.
@@ -108,11 +104,14 @@ func (w *World) overrun(e *Entity) {
 // earlier ones of the same ability, so that a client that cannot see all the
 // others still arrives at the same name.
 func (w *World) caused(e *Entity, ability int32) Activation {
-	hash := Mix(w.op.cause, uint64(e.ID), uint64(ability))
-	for slices.Contains(w.op.started, hash) {
-		hash = Mix(hash, 0)
+	base, earlier := Mix(w.op.cause, uint64(e.ID), uint64(ability)), uint64(0)
+	for _, started := range w.op.started {
+		if started == base {
+			earlier++
+		}
 	}
-	w.op.started = append(w.op.started, hash)
+	w.op.started = append(w.op.started, base)
+	hash := Mix(base, earlier)
 	return Activation{Entity: e.ID, Seq: ServerSeq | causedSeq | hash&(causedSeq-1)}
 }
 
