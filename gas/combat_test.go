@@ -89,7 +89,7 @@ abilities:
 	h.is(bob, "Health", 90)
 	h.refuse("Aura", gas.SourceTags)
 	h.cast("Haunt")
-	require.Equal(t, gas.BadTarget, h.applyFrom(bob, alice, "Hit"))
+	require.Equal(t, gas.BadTarget, h.offer(bob, alice, "Hit"))
 	h.through(60).happened(gas.Died, "Hero", 1)
 	h.happened(gas.Respawned, "")
 }

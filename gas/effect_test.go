@@ -47,23 +47,23 @@ effects:
     dispels: Charm
   Charm: {duration: infinite, tags: Charm}
   Frail: {duration: 1s, chanceToApply: 0, removeWhen: {all: Effects.Debuff}}`)
-	require.Equal(t, gas.OK, h.apply(bob, "Wet", "Hex", "Ward", "Charm"))
+	require.Equal(t, gas.OK, h.offer(0, bob, "Wet", "Hex", "Ward", "Charm"))
 	h.remove(bob, "Wet")
 	h.write(bob, "Stat", 0)
-	require.Equal(t, gas.Immune, h.apply(bob, "Hex"))
+	require.Equal(t, gas.Immune, h.offer(0, bob, "Hex"))
 	h.remove(bob, "Ward")
-	require.Equal(t, gas.TargetTags, h.apply(bob, "Hex"))
-	require.Equal(t, gas.Chance, h.apply(bob, "Wet", "Hex"))
+	require.Equal(t, gas.TargetTags, h.offer(0, bob, "Hex"))
+	require.Equal(t, gas.Chance, h.offer(0, bob, "Wet", "Hex"))
 	h.write(bob, "Stat", 100)
-	require.Equal(t, gas.StackLimit, h.apply(bob, "Hex"))
+	require.Equal(t, gas.StackLimit, h.offer(0, bob, "Hex"))
 	require.Len(t, h.stacks(bob, "Charm"), 1, "a refused effect dispels nothing")
-	require.Equal(t, gas.TargetTags, h.apply(bob, "Stun", "Frail"), "the removal requirement comes before the roll")
+	require.Equal(t, gas.TargetTags, h.offer(0, bob, "Stun", "Frail"), "the removal requirement comes before the roll")
 }
 
 func TestR1_TheApplicationRequirementIsTestedOnce(t *testing.T) {
 	h := play(t, `effects: {Shock: {duration: 9s, require: {all: State.Wet}, grants: Shocked}}`)
-	require.Equal(t, gas.TargetTags, h.apply(bob, "Shock"))
-	require.Equal(t, gas.OK, h.apply(bob, "Wet", "Shock"))
+	require.Equal(t, gas.TargetTags, h.offer(0, bob, "Shock"))
+	require.Equal(t, gas.OK, h.offer(0, bob, "Wet", "Shock"))
 	h.remove(bob, "Wet")
 	require.True(t, h.Entity(bob).HasTag("Shocked"))
 }
@@ -79,8 +79,8 @@ effects:
     modifiers: [{attribute: Speed, add: 2}]`)
 	h.apply(bob, "Haste")
 	h.is(bob, "Speed", 7)
-	require.Equal(t, gas.Immune, h.apply(bob, "Wet"))
-	require.Equal(t, gas.OK, h.at(60).apply(bob, "Stun", "Wet"))
+	require.Equal(t, gas.Immune, h.offer(0, bob, "Wet"))
+	require.Equal(t, gas.OK, h.at(60).offer(0, bob, "Stun", "Wet"))
 	h.is(bob, "Speed", 5)
 	h.at(150).remove(bob, "Stun")
 	h.through(299).is(bob, "Speed", 7)
@@ -125,16 +125,16 @@ func TestR6_ImmunityRefusesOnlyWhatIsNew(t *testing.T) {
 effects:
   Poison: {duration: 2s, period: 1s, grants: Poisoned, stacking: {by: target}, modifiers: [{attribute: Health, add: -1}]}
   Antidote: {duration: 9s, immunity: {effects: Poisoned}}`)
-	require.Equal(t, gas.Immune, h.apply(bob, "Poison", "Antidote", "Poison"))
-	require.Equal(t, gas.Immune, h.at(70).apply(bob, "Poison"))
+	require.Equal(t, gas.Immune, h.offer(0, bob, "Poison", "Antidote", "Poison"))
+	require.Equal(t, gas.Immune, h.at(70).offer(0, bob, "Poison"))
 	h.is(bob, "Health", 98)
 }
 
 func TestImmunityToASource(t *testing.T) {
 	h := play(t, `effects: {Dry: {duration: 9s, immunity: {sources: State.Wet}}}`)
-	require.Equal(t, gas.OK, h.applyFrom(alice, bob, "Dry", "Hit"))
+	require.Equal(t, gas.OK, h.offer(alice, bob, "Dry", "Hit"))
 	h.apply(alice, "Wet")
-	require.Equal(t, gas.Immune, h.applyFrom(alice, bob, "Hit"))
+	require.Equal(t, gas.Immune, h.offer(alice, bob, "Hit"))
 	h.is(bob, "Health", 90)
 }
 
@@ -148,7 +148,7 @@ effects:
     onOverflow: [Stun]
     onExpire: [Hit]`)
 	h.applyFrom(alice, bob, "Bomb", "Bomb")
-	require.Equal(t, gas.StackLimit, h.applyFrom(alice, bob, "Bomb"))
+	require.Equal(t, gas.StackLimit, h.offer(alice, bob, "Bomb"))
 	h.is(alice, "Stat", 102)
 	h.happened(gas.EffectApplied, "Stun", 1)
 	h.at(40).applyFrom(alice, bob, "Bomb")

@@ -105,7 +105,6 @@ func playWith(t testing.TB, r *gas.Rules, seed uint64, x gas.Extensions) *harnes
 
 // step also runs the tick on a restored copy, so that state which Save misses shows up in every test.
 func (h *harness) step() {
-	h.t.Helper()
 	saved, err := h.Save()
 	h.ok(err)
 	h.ok(h.twin.Restore(saved))
@@ -192,13 +191,18 @@ func (h *harness) write(id gas.EntityID, attribute string, v float64) {
 	h.do(h.Apply(gas.Application{Effect: "Set" + attribute, Target: id, Values: map[string]attributes.Value{"Magnitude": num(v)}}))
 }
 
-func (h *harness) apply(target gas.EntityID, effects ...string) gas.Reason {
+func (h *harness) apply(target gas.EntityID, effects ...string) {
 	h.t.Helper()
-	return h.applyFrom(0, target, effects...)
+	h.applyFrom(0, target, effects...)
 }
 
-// applyFrom returns the reason of the first refusal.
-func (h *harness) applyFrom(source, target gas.EntityID, effects ...string) gas.Reason {
+func (h *harness) applyFrom(source, target gas.EntityID, effects ...string) {
+	h.t.Helper()
+	require.Equal(h.t, gas.OK.String(), h.offer(source, target, effects...).String())
+}
+
+// offer applies effects that may be refused, and returns the reason of the first refusal.
+func (h *harness) offer(source, target gas.EntityID, effects ...string) gas.Reason {
 	h.t.Helper()
 	for _, effect := range effects {
 		h.ok(h.Apply(gas.Application{Effect: effect, Source: source, Target: target}))

@@ -63,7 +63,7 @@ func TestALiveCycleAcrossEntitiesOverruns(t *testing.T) {
 
 func TestAMissingCallerValueRefusesTheEffect(t *testing.T) {
 	h := play(t, `effects: {Gift: {grants: Given, modifiers: [{attribute: Mana, add: 1}, {attribute: Stat, add: caller.Size}]}}`)
-	require.Equal(t, gas.MissingValue, h.apply(bob, "Gift"))
+	require.Equal(t, gas.MissingValue, h.offer(0, bob, "Gift"))
 	h.is(bob, "Mana", 100)
 	h.happened(gas.Signal, "")
 	h.do(h.Apply(gas.Application{Effect: "Gift", Target: bob, Values: map[string]attributes.Value{"Size": num(7)}}))

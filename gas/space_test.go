@@ -2,11 +2,13 @@ package gas_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
 )
 
 // wall stands across the z axis from 2.95 to 3.05, between alice and bob.
@@ -241,4 +243,16 @@ func TestTheRewindIsCapped(t *testing.T) {
 			require.Equal(t, c.want == gas.OK, len(h.events(gas.EffectApplied, "Hit")) == 1)
 		})
 	}
+}
+
+func TestObjectsAreBounded(t *testing.T) {
+	h := play(t, `
+projectiles: {Bolt: {speed: 1, lifetime: 9s}}
+abilities: {Shoot: {target: direction, effects: [`+strings.Repeat("{projectile: Bolt}, ", 100)+`]}}`)
+	for range core.MaxObjects/100 + 1 {
+		h.activate(alice, "Shoot", atBob)
+	}
+	h.step()
+	require.Len(t, slices.Collect(h.View().Objects()), core.MaxObjects)
+	h.happened(gas.Overrun, "", 0)
 }

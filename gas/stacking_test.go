@@ -13,7 +13,7 @@ func stackedTwice(t *testing.T, stacking, more string) *harness {
 	t.Helper()
 	h := play(t, `effects: {Mark: {duration: 10s, stacking: {by: target, `+stacking+`}`+more+`}}`)
 	h.apply(bob, "Mark")
-	h.at(150).apply(bob, "Mark")
+	h.at(150).do(h.Apply(gas.Application{Effect: "Mark", Target: bob}))
 	return h
 }
 
@@ -29,6 +29,8 @@ effects:
 	require.Equal(t, []int{1, 1, 1}, h.stacks(bob, "None"))
 	require.Equal(t, []int{2, 1}, h.stacks(bob, "BySource"))
 	require.Equal(t, []int{2}, h.stacks(bob, "ByTarget"))
+	h.applyFrom(alice, alice, "ByTarget")
+	require.Equal(t, []int{1}, h.stacks(alice, "ByTarget"))
 }
 
 func TestS2_Duration(t *testing.T) {

@@ -52,9 +52,9 @@ func TestARequirementNeedsAllAndNone(t *testing.T) {
 effects:
   Cold: {duration: 9s, grants: Cold}
   Freeze: {require: {all: [State.Wet, Cold], none: Effects.Debuff}}`)
-	require.Equal(t, gas.TargetTags, h.apply(bob, "Wet", "Freeze"))
-	require.Equal(t, gas.OK, h.apply(bob, "Cold", "Freeze"))
-	require.Equal(t, gas.TargetTags, h.apply(bob, "Stun", "Freeze"))
+	require.Equal(t, gas.TargetTags, h.offer(0, bob, "Wet", "Freeze"))
+	require.Equal(t, gas.OK, h.offer(0, bob, "Cold", "Freeze"))
+	require.Equal(t, gas.TargetTags, h.offer(0, bob, "Stun", "Freeze"))
 }
 
 func TestTagChangesCascade(t *testing.T) {
