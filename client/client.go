@@ -1,0 +1,197 @@
+// Package client is a headless Mirror client with ability prediction, for bots, tests and tools.
+//
+// [Dial] joins a game. Then call [Client.Next] in a loop: it waits for the next
+// frame and returns what happened. Between calls, read [Client.View] and use
+// [Client.Activate]. One goroutine uses a client at a time.
+package client
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/predict"
+	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+// Options set up a client. The zero value works.
+type Options struct {
+	// Room, Unit and Team are wishes. Empty ones leave the choice to the server.
+	Room, Unit, Team string
+	// NoPrediction shows only what the server has confirmed. See [Client.SetPrediction].
+	NoPrediction bool
+	// Rules are those of an earlier connection. If the server's are the same, it does not send them.
+	Rules *gas.Rules
+	// FrameRate is how many frames a second Next runs. The default is the game's tick rate.
+	FrameRate int
+	// Link makes the connection of Dial worse on purpose.
+	Link Link
+	// Clock replaces real time for a client made by New. It must never go back.
+	Clock func() time.Duration
+}
+
+// ErrDisconnected is the error of a client whose connection has ended with no reason given.
+var ErrDisconnected = errors.New("disconnected")
+
+var errNotJoined = errors.New("the client has not joined yet")
+
+// Client is one player's connection.
+type Client struct {
+	options Options
+	now     func() time.Duration
+	link    *wire.Client
+	conn    mirrorproto.Conn
+	out     *mirrorproto.Outbox
+	inbox   inbox
+	timing  timing
+	frames  *time.Ticker
+
+	introduced bool
+	replay     bool // events holds those of joining, which Next has yet to return
+	player     gas.EntityID
+	events     []gas.Event
+	stats      Stats
+	err        error
+}
+
+// Stats counts a connection's bytes.
+type Stats struct {
+	// Received and Sent count whole batches, without the transport's framing.
+	Received, Sent int64
+	// AbilityReceived and AbilitySent count the bodies of gasmirror's messages among them.
+	AbilityReceived, AbilitySent int64
+}
+
+// New returns a client for a connection that the caller makes, by passing
+// [Client.Accept] to a transport. The caller then runs each frame: Update, its
+// own code, Flush. Most programs use [Dial] instead.
+func New(options Options) *Client {
+	c := &Client{options: options, now: options.Clock}
+	if c.now == nil {
+		start := time.Now()
+		c.now = func() time.Duration { return time.Since(start) }
+	}
+	c.inbox.now = c.now
+	hello := wire.Hello{Mirror: mirrorproto.V96_11_0.String(), Room: options.Room, Unit: options.Unit, Team: options.Team}
+	c.link = wire.NewClient(hello, options.Rules)
+	return c
+}
+
+// Accept gives the client its connection. It is a [mirrorproto.Accept], to be called once.
+func (c *Client) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
+	c.conn, c.out = conn, mirrorproto.NewOutbox(conn)
+	return &c.inbox
+}
+
+// Close disconnects.
+func (c *Client) Close() {
+	c.fail(ErrDisconnected)
+}
+
+func (c *Client) fail(err error) {
+	c.err = cmp.Or(c.err, err)
+	if c.conn != nil {
+		c.conn.Close()
+	}
+	if c.frames != nil {
+		c.frames.Stop()
+	}
+}
+
+func (c *Client) predictor() *predict.Predictor { return c.link.Predictor() }
+
+// Joined reports whether the client has its player. It is true once Dial returns.
+func (c *Client) Joined() bool { return c.player != 0 && c.predictor() != nil }
+
+// Room returns the name of the client's room.
+func (c *Client) Room() string { return c.link.Room() }
+
+// View returns the world as the player should see it: confirmed state with
+// pending requests on top. It is nil until the client has joined.
+func (c *Client) View() *gas.View {
+	if !c.Joined() {
+		return nil
+	}
+	return c.predictor().View()
+}
+
+// Confirmed returns the server's state as last heard. It is nil until the client has joined.
+func (c *Client) Confirmed() *gas.View {
+	if !c.Joined() {
+		return nil
+	}
+	return c.predictor().Confirmed()
+}
+
+// Self returns the player's entity in the view.
+func (c *Client) Self() gas.AbilitySystemComponent {
+	if !c.Joined() {
+		return gas.AbilitySystemComponent{}
+	}
+	return c.View().Entity(c.player)
+}
+
+// Activate uses one of the player's abilities. The view shows it at once, and
+// the next frame has its events.
+//
+// If the view says that it must fail, nothing is sent and the error is a
+// [gas.Reason]. Otherwise one [gas.Accepted] or [gas.Refused] event with the
+// returned GUID follows.
+func (c *Client) Activate(ability string, target gas.Target) (uuid.UUID, error) {
+	if err := c.usable(); err != nil {
+		return uuid.Nil, err
+	}
+	return c.predictor().Activate(c.player, ability, target)
+}
+
+// Stop cancels a cast or channel, or switches off a toggle. It answers as Activate does.
+func (c *Client) Stop(ability string) (uuid.UUID, error) {
+	if err := c.usable(); err != nil {
+		return uuid.Nil, err
+	}
+	return c.predictor().Stop(c.player, ability)
+}
+
+// Move puts the player somewhere. The server holds it to its speed and to the
+// walls. A zero facing keeps the old one.
+func (c *Client) Move(position, facing gas.Vec) error {
+	if err := c.usable(); err != nil {
+		return err
+	}
+	return c.predictor().Move(c.player, position, facing)
+}
+
+func (c *Client) usable() error {
+	if c.err == nil && !c.Joined() {
+		return errNotJoined
+	}
+	return c.err
+}
+
+// Pending returns how many requests await their verdicts.
+func (c *Client) Pending() int {
+	if !c.Joined() {
+		return 0
+	}
+	return c.predictor().Pending()
+}
+
+// SetPrediction switches prediction from the next frame on. Without it, every
+// request is sent, and shows when the server has answered.
+func (c *Client) SetPrediction(on bool) { c.options.NoPrediction = !on }
+
+// RequestAudit asks for a fresh snapshot, to compare the client's own state with.
+func (c *Client) RequestAudit() { c.link.RequestAudit() }
+
+// Audit returns the outcome of RequestAudit once it is done: the first difference in words, or "".
+func (c *Client) Audit() (difference string, done bool) { return c.link.Audit() }
+
+// RoundTrip returns the usual time from a ping to its pong.
+func (c *Client) RoundTrip() time.Duration { return c.timing.roundTrip }
+
+// Stats returns the bytes so far.
+func (c *Client) Stats() Stats { return c.stats }

@@ -1,0 +1,95 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/gasmirror/gasmirror/client/internal/lag"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
+)
+
+// joinFrameRate is used until the game's tick rate is known.
+const joinFrameRate = 60
+
+// Link describes a bad network to add to the real one.
+type Link struct {
+	// Latency is added to the round trip, half in each direction.
+	Latency time.Duration
+	// Jitter is the most that is added at random in each direction.
+	Jitter time.Duration
+	// Loss is the share of batches that are lost. A reliable one comes again
+	// after a timeout, and holds up those behind it.
+	Loss float64
+	Seed uint64
+}
+
+// Dial connects to a ws:// URL and returns once the client has its player.
+// The first call of Next returns the events of joining. The context bounds only the joining.
+func Dial(ctx context.Context, address string, options Options) (*Client, error) {
+	link := options.Link
+	switch {
+	case options.Clock != nil:
+		return nil, errors.New("Options.Clock is for clients made by New")
+	case options.FrameRate < 0 || options.FrameRate > 1000:
+		return nil, errors.New("Options.FrameRate is outside 0 to 1000")
+	case link.Latency < 0 || link.Jitter < 0 || !(link.Loss >= 0 && link.Loss < 1):
+		return nil, errors.New("Options.Link needs times of at least 0 and a loss from 0 to below 1")
+	}
+	c := New(options)
+	accept := c.Accept
+	if link.Latency > 0 || link.Jitter > 0 || link.Loss > 0 {
+		accept = lag.Wrap(lag.Link(link), accept)
+	}
+	if err := connect(ctx, address, accept); err != nil {
+		return nil, fmt.Errorf("cannot connect to %s: %w", address, err)
+	}
+	c.frames = time.NewTicker(time.Second / joinFrameRate)
+	for !c.Joined() {
+		if _, err := c.Next(ctx); err != nil {
+			c.Close()
+			return nil, fmt.Errorf("cannot join at %s: %w", address, err)
+		}
+	}
+	c.replay = true
+	c.frames.Reset(time.Second / time.Duration(cmp.Or(options.FrameRate, c.View().Rules().TickRate())))
+	return c, nil
+}
+
+func connect(ctx context.Context, address string, accept mirrorproto.Accept) error {
+	u, err := url.Parse(address)
+	switch {
+	case err != nil || u.Host == "":
+		return errors.New("the address must look like ws://HOST:PORT")
+	case u.Scheme == "ws":
+		_, err = simpleweb.Dial(ctx, address, accept)
+		return err
+	}
+	return fmt.Errorf("the transport %q is not supported: use ws://", u.Scheme)
+}
+
+// Next ends one frame of a dialled client, waits, and starts the next. It returns as [Client.Update] does.
+// If the context ends first, it returns the context's error and the client stays usable.
+func (c *Client) Next(ctx context.Context) ([]gas.Event, error) {
+	if c.frames == nil {
+		return nil, errors.New("only a client made by Dial has a Next")
+	}
+	if c.replay {
+		c.replay = false
+		return c.events, c.err
+	}
+	if err := c.Flush(); err != nil {
+		return nil, err
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-c.frames.C:
+		return c.Update()
+	}
+}

@@ -1,0 +1,125 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+const pingInterval = 100 * time.Millisecond
+
+// Update starts a frame: it takes in what has arrived and moves the view on to
+// now. The events are valid until the next frame. An error is final, and comes
+// with the last events.
+func (c *Client) Update() ([]gas.Event, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
+	if c.conn == nil {
+		return nil, errors.New("the client has no connection")
+	}
+	now := c.now()
+	c.out.Time = now.Seconds()
+	if err := c.inbox.drain(c.receive); err != nil {
+		c.fail(err)
+	}
+	c.events = c.events[:0]
+	if c.Joined() {
+		p := c.predictor()
+		p.SetEnabled(!c.options.NoPrediction)
+		p.Update(now + c.timing.offset)
+		c.events = p.AppendEvents(c.events)
+	}
+	return c.events, c.err
+}
+
+func (c *Client) receive(arrived time.Duration, batch []byte) error {
+	c.stats.Received += int64(len(batch))
+	r := mirrorproto.ReadBatch(batch)
+	for r.Next() {
+		c.timing.observeBatch(r.Time(), arrived)
+		if err := c.handle(r.ID(), r.Body(), arrived); err != nil {
+			return err
+		}
+	}
+	return r.Err()
+}
+
+func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
+	switch id {
+	case mirrorproto.IDTimeSnapshot, mirrorproto.IDObjectSpawnStarted, mirrorproto.IDObjectSpawnFinished,
+		mirrorproto.IDObjectDestroy, mirrorproto.IDObjectHide, mirrorproto.IDChangeOwner, mirrorproto.IDScene,
+		mirrorproto.IDNotReady, mirrorproto.IDEntityState, mirrorproto.IDRPC:
+		return nil
+	case mirrorproto.IDPing:
+		var ping mirrorproto.Ping
+		if err := ping.Decode(body); err != nil {
+			return err
+		}
+		return mirrorproto.Post(c.out, mirrorproto.Unreliable, mirrorproto.Pong{LocalTime: ping.LocalTime})
+	case mirrorproto.IDPong:
+		var pong mirrorproto.Pong
+		err := pong.Decode(body)
+		if err == nil {
+			c.timing.observePong(&pong, arrived)
+		}
+		return err
+	case mirrorproto.IDSpawn:
+		var spawn mirrorproto.Spawn
+		err := spawn.Decode(body)
+		if err == nil && spawn.Flags&mirrorproto.FlagLocalPlayer != 0 {
+			c.player = gas.EntityID(spawn.NetID)
+		}
+		return err
+	}
+	if !wire.Owns(id) {
+		return fmt.Errorf("the server sent the unknown message id %d", id)
+	}
+	c.stats.AbilityReceived += int64(len(body))
+	return c.link.Receive(id, body)
+}
+
+// Flush ends a frame: it sends the frame's requests, with the pings and time
+// snapshots of a stock Mirror client.
+func (c *Client) Flush() error {
+	if c.err != nil || c.conn == nil {
+		return c.err
+	}
+	now := c.now()
+	c.out.Time = now.Seconds()
+	var err error
+	if now >= c.timing.nextPing {
+		c.timing.nextPing = now + pingInterval
+		ping := mirrorproto.Ping{LocalTime: now.Seconds(), PredictedTime: (now + c.timing.offset).Seconds()}
+		err = mirrorproto.Post(c.out, mirrorproto.Unreliable, ping)
+	}
+	err = errors.Join(err, c.link.Flush((*countingSender)(c)))
+	if !c.introduced {
+		c.introduced = true
+		err = errors.Join(err,
+			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.Ready{}),
+			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.AddPlayer{}))
+	}
+	err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: c.out.Time}))
+	if err != nil {
+		c.fail(err)
+		return c.err
+	}
+	// A failed send closes the connection. Update reports that, after any last words from the server.
+	sent, _ := c.out.Flush()
+	c.stats.Sent += int64(sent)
+	return nil
+}
+
+type countingSender Client
+
+func (s *countingSender) Send(id uint16, body []byte) error {
+	s.stats.AbilitySent += int64(len(body))
+	return s.out.Send(id, body)
+}
+
+func (s *countingSender) MaxBody() int { return s.out.MaxBody() }

@@ -1,0 +1,72 @@
+package predict
+
+import (
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/gas/internal/bin"
+	"github.com/gasmirror/gasmirror/gas/internal/codec"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+)
+
+// Audit takes the body of an audit message, a fresh snapshot of the confirmed
+// tick, and compares it with the confirmed state. With no request pending, it
+// also checks that the view is what follows from that snapshot. It returns
+// the first difference in words, or "".
+func (p *Predictor) Audit(body []byte) (difference string, err error) {
+	fresh := core.New(p.confirmed.Sealed, core.Predict, 0, core.Extensions{})
+	c := codec.Codec{World: fresh}
+	c.Read(body)
+	c.Tick(&fresh.Tick)
+	for i := range bin.List(&c.Coder, &fresh.Objects, core.MaxObjects) {
+		fresh.Objects[i] = new(core.Object)
+		c.Object(fresh.Objects[i])
+	}
+	for c.More() {
+		if e := c.ReadEntity(); e != nil {
+			fresh.Insert(e)
+		}
+	}
+	if fresh.Tick != p.confirmed.Tick || p.midTick {
+		c.Failf("it is of tick %d, not %d", fresh.Tick, p.confirmed.Tick)
+	}
+	if err := c.Err(); err != nil {
+		return "", fmt.Errorf("malformed audit: %w", err)
+	}
+	if d := p.compare(p.confirmed, fresh); d != "" {
+		return fmt.Sprintf("confirmed at tick %d: %s", fresh.Tick, d), nil
+	}
+	// A claim is the player's own word, which no snapshot holds.
+	if p.refresh(); len(p.pending) > 0 || len(p.claims) > 0 {
+		return "", nil
+	}
+	for fresh.Tick < p.view.Tick {
+		fresh.Step()
+	}
+	if d := p.compare(p.view, fresh); d != "" {
+		return fmt.Sprintf("view at tick %d: %s", fresh.Tick, d), nil
+	}
+	return "", nil
+}
+
+func (p *Predictor) compare(got, want *core.World) string {
+	if len(got.Entities) != len(want.Entities) || len(got.Objects) != len(want.Objects) {
+		return fmt.Sprintf("%d entities and %d objects, not %d and %d", len(got.Entities), len(got.Objects), len(want.Entities), len(want.Objects))
+	}
+	for i, e := range want.Entities {
+		if d := codec.Diff(got.Entities[i], e); d != "" {
+			return fmt.Sprintf("entity %d: %s", e.ID, d)
+		}
+	}
+	for i, o := range want.Objects {
+		mine := got.Objects[i]
+		// Only launch and impact travel, so a homing flight is the client's own
+		// estimate; and a predicted object has no id from the server.
+		if o.ID = mine.ID; p.rules.Objects[o.Def].Homing {
+			o.Pose = mine.Pose
+		}
+		if d := codec.Diff(mine, o); d != "" {
+			return fmt.Sprintf("object %s: %s", p.rules.Objects[o.Def].Name, d)
+		}
+	}
+	return ""
+}

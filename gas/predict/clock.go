@@ -1,0 +1,49 @@
+package predict
+
+import (
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+)
+
+const (
+	maxMargin = 200 * time.Millisecond
+	// calmVerdicts is how many requests in a row must have a tick to spare before the margin shrinks.
+	calmVerdicts = 8
+)
+
+// clock says which tick a request sent now is for.
+type clock struct {
+	rate time.Duration // ticks a second
+	tick core.Tick     // ran at
+	at   time.Duration
+
+	// margin is added to the caller's estimate, and steered by the verdicts.
+	margin time.Duration
+	calm   int
+	// Requests up to this one were sent before the margin last grew.
+	raisedAt uint64
+}
+
+// tickFor returns the first tick that runs at or after an arrival.
+func (c *clock) tickFor(arrival time.Duration) core.Tick {
+	since := arrival + c.margin - c.at
+	ticks := since/time.Second*c.rate + (since%time.Second*c.rate+time.Second-1)/time.Second
+	return c.tick + core.Tick(ticks)
+}
+
+// steer takes in how early request seq arrived. A stall makes many requests
+// very late at once, so lateness adds one tick for each round trip and no more.
+func (c *clock) steer(seq, lastSeq uint64, early core.Tick) {
+	tick := time.Second / c.rate
+	switch {
+	case early < 0 && seq > c.raisedAt:
+		c.margin, c.raisedAt, c.calm = min(c.margin+tick, maxMargin), lastSeq, 0
+	case early <= 0:
+		c.calm = 0
+	default:
+		if c.calm++; c.calm == calmVerdicts {
+			c.margin, c.calm = max(c.margin-tick/2, 0), 0
+		}
+	}
+}

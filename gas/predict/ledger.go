@@ -1,0 +1,175 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas/internal/codec"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+)
+
+// entry is a predicted event that game code has heard of and the server has not yet confirmed.
+type entry struct {
+	id    uint64
+	event core.Event
+	// current says that the present view predicts it too.
+	current bool
+}
+
+// momentary reports whether an event of the view goes through the ledger. The
+// other kinds describe state, and come from comparing views.
+func (p *Predictor) momentary(ev *core.Event) bool {
+	switch ev.Kind {
+	case core.AbilityEnded, core.EffectExecuted:
+		return true
+	case core.Accepted, core.Refused, core.ObjectAdded:
+		return false
+	}
+	return codec.Travels(p.rules, ev)
+}
+
+// identity is the same for an event whenever it is predicted and when it is confirmed, whatever its tick.
+func identity(ev *core.Event) uint64 {
+	which := ev.ID
+	if which == 0 {
+		which = ev.Key.Hash()
+	}
+	return core.Mix(uint64(ev.Kind), which, uint64(ev.Entity), uint64(ev.Def), uint64(ev.Age))
+}
+
+func (p *Predictor) ledgerIndex(id uint64) int {
+	for i := range p.ledger {
+		if p.ledger[i].id == id {
+			return i
+		}
+	}
+	return -1
+}
+
+// foresee tells a predicted event unless it has been told.
+func (p *Predictor) foresee(ev *core.Event) {
+	id := identity(ev)
+	if i := p.ledgerIndex(id); i >= 0 {
+		p.ledger[i].current, p.ledger[i].event.Tick = true, ev.Tick
+		return
+	}
+	ev.Predicted = true
+	p.ledger = append(p.ledger, entry{id: id, event: *ev, current: true})
+	p.tell(ev)
+}
+
+// confirm tells an event from the server unless it was predicted.
+func (p *Predictor) confirm(ev *core.Event) {
+	switch ev.Kind {
+	case core.Accepted:
+		p.emit(*ev)
+		return
+	case core.Refused:
+		p.emit(*ev)
+		p.cancel(func(told *entry) bool { return told.event.Key.Activation == ev.Key.Activation })
+		p.showEnd(ev.Entity, ev.Key.Seq, ev.Reason, false)
+		return
+	}
+	if i := p.ledgerIndex(identity(ev)); i >= 0 {
+		p.ledger = slices.Delete(p.ledger, i, i+1)
+		p.bursts(core.CueConfirmed, ev)
+	} else {
+		p.tell(ev)
+	}
+	// The end of an instant ability goes without saying.
+	if ev.Kind == core.AbilityActivated && !p.rules.Abilities[ev.Def].Kind.Lasting() {
+		end := *ev
+		end.Kind = core.AbilityEnded
+		p.arrived = append(p.arrived, end)
+	}
+}
+
+func (p *Predictor) tell(ev *core.Event) {
+	switch ev.Kind {
+	case core.AbilityActivated:
+		p.showStart(ev)
+	case core.AbilityEnded:
+		p.showEnd(ev.Entity, ev.Key.Seq, ev.Reason, ev.Predicted)
+	case core.ObjectRemoved:
+		p.shown.noteEnd(ev)
+	default:
+		p.emit(*ev)
+	}
+	p.bursts(core.CuePlayed, ev)
+}
+
+// cancelUnfounded gives up the events that are no longer predicted and can no longer come.
+func (p *Predictor) cancelUnfounded() {
+	p.cancel(func(told *entry) bool { return !told.current && !p.mayStillCome(&told.event) })
+}
+
+func (p *Predictor) cancel(unfounded func(*entry) bool) {
+	kept := p.ledger[:0]
+	for i := range p.ledger {
+		if told := &p.ledger[i]; unfounded(told) {
+			p.bursts(core.CueCancelled, &told.event)
+		} else {
+			kept = append(kept, *told)
+		}
+	}
+	p.ledger = kept
+}
+
+// mayStillCome keeps an event that is only late from being cancelled and then played again.
+func (p *Predictor) mayStillCome(ev *core.Event) bool {
+	if len(p.pending) > 0 && p.pending[0].Tick <= ev.Tick {
+		return true
+	}
+	if p.confirmed.Tick >= ev.Tick+core.Tick(p.rules.TickRate) {
+		return false
+	}
+	from := ev.Key.Activation
+	if e := p.confirmed.Entity(from.Entity); e != nil && e.RunningSeq(from.Seq) != nil {
+		return true
+	}
+	if e := p.confirmed.Entity(ev.Key.Target); e != nil {
+		for i := range e.Effects {
+			if e.Effects[i].Key.Activation == from {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(p.confirmed.Objects, func(o *core.Object) bool { return o.Key.Activation == from })
+}
+
+// bursts raises an event of the given kind for each burst cue of ev.
+func (p *Predictor) bursts(kind core.EventKind, ev *core.Event) {
+	var cue, critical rules.CueID
+	switch ev.Kind {
+	case core.AbilityActivated:
+		cue = p.rules.Abilities[ev.Def].Cue
+	case core.EffectApplied:
+		if cue = p.rules.Effects[ev.Def].Cue; ev.Critical {
+			critical = p.rules.Effects[ev.Def].Critical.Cue
+		}
+	case core.EffectExecuted:
+		cue = p.rules.Effects[ev.Def].PeriodCue
+	case core.ObjectHit:
+		cue = p.rules.Objects[ev.Def].HitCue
+	case core.ObjectRemoved:
+		cue = p.rules.Objects[ev.Def].EndCue
+	}
+	if cue != 0 || critical != 0 {
+		p.cue(kind, cue, identity(ev), ev)
+		p.cue(kind, critical, identity(ev)+1, ev)
+	}
+}
+
+// cue raises a cue, if there is one, on the entity of the event that it accompanies.
+func (p *Predictor) cue(kind core.EventKind, cue rules.CueID, id uint64, with *core.Event) {
+	if cue == 0 {
+		return
+	}
+	ev := *with
+	ev.Kind, ev.Def, ev.ID, ev.Other, ev.Reason = kind, int32(cue), id, with.Key.Entity, core.OK
+	ev.Predicted = with.Predicted && kind != core.CueCancelled
+	if e := p.view.Entity(ev.Entity); e != nil && (with.Kind == core.AbilityActivated || with.Kind == core.AbilityEnded) {
+		ev.Position = e.Position
+	}
+	p.emit(ev)
+}

@@ -1,0 +1,62 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+)
+
+// queue is the prediction queue of an attribute that the view has changed.
+type queue struct {
+	entity core.EntityID
+	attr   int32
+	attributes.Queue
+}
+
+// expect queues a value that the view has given an attribute.
+func (p *Predictor) expect(change *core.Event) {
+	i := slices.IndexFunc(p.queues, func(q queue) bool { return q.entity == change.Entity && q.attr == change.Def })
+	if i < 0 {
+		// Reslicing brings back an earlier queue, and with it its storage.
+		i = len(p.queues)
+		p.queues = slices.Grow(p.queues, 1)[:i+1]
+		p.queues[i].entity, p.queues[i].attr = change.Entity, change.Def
+		p.queues[i].Reset(change.Old)
+	}
+	guid := uuid.Nil
+	if e := p.view.Entity(change.Key.Entity); e != nil && e.Owned && change.Key.Requested() {
+		guid = change.GUID
+	}
+	p.queues[i].Push(int64(change.Tick), guid, change.Value)
+}
+
+// confirmQueues compares the queues with the server's values, and empties them for the replay to fill.
+func (p *Predictor) confirmQueues() {
+	for i := range p.queues {
+		q := &p.queues[i]
+		server, shown := p.confirmed.Entity(q.entity), p.view.Entity(q.entity)
+		if server == nil || shown == nil {
+			continue
+		}
+		if miss, ok := q.Confirm(int64(p.confirmed.Tick), server.Attrs[q.attr].Current); !ok {
+			p.misses = append(p.misses, core.Event{
+				Kind: core.Correction, Entity: q.entity, Def: q.attr, GUID: miss.GUID, Old: shown.Attrs[q.attr].Current,
+			})
+		}
+	}
+	p.queues = p.queues[:0]
+}
+
+// keepVisibleMisses completes the corrections once the view is rebuilt. A
+// request that is merely late misses too, but moves nothing that the player sees.
+func (p *Predictor) keepVisibleMisses() {
+	for i := range p.misses {
+		if miss := &p.misses[i]; miss.Tick == 0 {
+			miss.Tick, miss.Value = p.confirmed.Tick, p.view.Entity(miss.Entity).Attrs[miss.Def].Current
+		}
+	}
+	p.misses = slices.DeleteFunc(p.misses, func(miss core.Event) bool { return miss.Value == miss.Old })
+}

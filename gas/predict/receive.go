@@ -1,0 +1,176 @@
+package predict
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas/internal/bin"
+	"github.com/gasmirror/gasmirror/gas/internal/codec"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+)
+
+// Snapshot takes the body of a snapshot message: entities that have come into
+// view. They can be read at once. After an error, give up the connection.
+func (p *Predictor) Snapshot(body []byte) error {
+	// The entities are as of the snapshot's tick, which the others have yet to reach.
+	c := codec.Codec{World: core.New(p.confirmed.Sealed, core.Derive, 0, core.Extensions{})}
+	c.Read(body)
+	c.Tick(&c.World.Tick)
+	var entities []*core.Entity
+	for c.More() {
+		entities = append(entities, c.ReadEntity())
+	}
+	if c.World.Tick == 0 || p.started && c.World.Tick <= p.confirmed.Tick {
+		c.Failf("its tick %d has passed", c.World.Tick)
+	}
+	if err := c.Err(); err != nil {
+		return fmt.Errorf("malformed snapshot: %w", err)
+	}
+	if !p.started {
+		p.started = true
+		p.confirmed.Tick, p.view.Tick = c.World.Tick-1, c.World.Tick
+	}
+	p.midTick = true
+	for _, e := range entities {
+		p.confirmed.Insert(e)
+		early := new(core.Entity)
+		early.CopyFrom(e)
+		p.view.Insert(early)
+	}
+	return nil
+}
+
+// Changes takes the body of a changes message: one tick's events, verdicts and
+// patches. They show after the next Update. After an error, give up the connection.
+func (p *Predictor) Changes(body []byte) error {
+	if !p.started {
+		return errors.New("changes came before any snapshot")
+	}
+	c, w := &p.codec, p.confirmed
+	c.Read(body)
+	var gap core.Tick
+	if bin.Range(&c.Coder, &gap, 1, codec.MaxTickGap); c.Err() == nil {
+		p.derive(gap)
+	}
+	first := len(p.arrived)
+	p.stream.Restart()
+	for c.More() {
+		var item codec.Item
+		if c.Item(&p.stream, &item); c.Err() == nil {
+			p.take(&item)
+		}
+	}
+	if err := c.Err(); err != nil {
+		p.arrived = p.arrived[:first]
+		return fmt.Errorf("malformed changes for tick %d: %w", w.Tick, err)
+	}
+	for i := first; i < len(p.arrived); i++ {
+		p.locate(&p.arrived[i])
+	}
+	p.midTick, p.stale = false, true
+	return nil
+}
+
+// derive runs the confirmed state's own timers for some ticks.
+func (p *Predictor) derive(ticks core.Tick) {
+	for range ticks {
+		p.confirmed.Step()
+		for i := range p.confirmed.Events {
+			if ev := &p.confirmed.Events[i]; ev.Kind == core.EffectExecuted {
+				p.arrived = append(p.arrived, *ev)
+			}
+		}
+	}
+}
+
+func (p *Predictor) take(item *codec.Item) {
+	w := p.confirmed
+	switch item.Kind {
+	case codec.ItemPatches:
+		p.takePatches()
+	case codec.ItemEntityRemoved:
+		w.Remove(item.Entity)
+	case codec.ItemObjectAdded:
+		o := new(core.Object)
+		if p.codec.Object(o); p.codec.Err() != nil {
+			return
+		}
+		if i, known := w.ObjectIndex(o.ID); !known {
+			w.Objects = slices.Insert(w.Objects, i, o)
+		}
+	case codec.ItemObjectRemoved:
+		if i, known := w.ObjectIndex(item.Object); known {
+			w.Objects[i].Position = item.Position
+			p.arrive(core.ObjectEvent(core.ObjectRemoved, w.Objects[i]))
+			w.Objects = slices.Delete(w.Objects, i, i+1)
+		}
+	default:
+		p.takeEvent(item)
+	}
+}
+
+func (p *Predictor) takeEvent(item *codec.Item) {
+	w, ev := p.confirmed, &item.Event
+	e := w.Entity(ev.Entity)
+	switch {
+	case ev.Kind == core.Accepted || ev.Kind == core.Refused:
+		p.codec.Fail(p.settle(ev))
+	case ev.Kind == core.ObjectHit:
+		for _, o := range w.Objects {
+			if o.Key == ev.Key && !p.rules.Objects[o.Def].Area && !slices.Contains(o.Hits, ev.Entity) {
+				o.Hits = append(o.Hits, ev.Entity)
+			}
+		}
+	case e == nil:
+		p.codec.Failf("an event names the unknown entity %d", ev.Entity)
+		return
+	case ev.Kind == core.Died || ev.Kind == core.Respawned:
+		ev.Def = int32(e.Unit)
+	case item.Implied:
+		p.codec.Imply(e, ev)
+		p.rebuild(e)
+	}
+	if ev.Kind == core.EffectExecuted {
+		ev.ID = core.Mix(ev.Key.Hash(), uint64(w.Tick))
+	}
+	p.arrive(*ev)
+}
+
+func (p *Predictor) arrive(ev core.Event) {
+	ev.Tick = p.confirmed.Tick
+	if ev.Kind != core.Accepted && ev.Kind != core.Refused {
+		ev.GUID = p.confirmed.GUID(ev.Key.Activation)
+	}
+	p.arrived = append(p.arrived, ev)
+}
+
+func (p *Predictor) takePatches() {
+	c := &p.codec
+	for c.More() {
+		var id core.EntityID
+		c.ID(&id)
+		e := p.confirmed.Entity(id)
+		if e == nil {
+			c.Failf("a patch names the unknown entity %d", id)
+			return
+		}
+		c.ReadPatch(e)
+		p.rebuild(e)
+	}
+}
+
+func (p *Predictor) rebuild(e *core.Entity) {
+	p.confirmed.Rebuild(e)
+	p.confirmed.Reschedule(e)
+}
+
+// locate gives an event that has no place of its own that of its entity.
+func (p *Predictor) locate(ev *core.Event) {
+	switch ev.Kind {
+	case core.EffectApplied, core.EffectRefused, core.EffectExecuted, core.Signal, core.Died, core.Respawned:
+		if e := p.confirmed.Entity(ev.Entity); e != nil {
+			ev.Position = e.Position
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package predict
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/space"
+)
+
+// maxPending bounds the list that every view replays. The server queues no more either.
+const maxPending = core.MaxQueued
+
+// pending is a request that has had no verdict.
+type pending struct {
+	core.Request
+	guid      uuid.UUID
+	predicted bool
+}
+
+// claim is where the player has put an entity. It holds until the server moves the entity.
+type claim struct {
+	entity core.EntityID
+	pose   core.Pose
+	warps  uint8
+}
+
+// Activate requests an ability of an owned entity and shows it at once.
+//
+// If the view says that it must fail, nothing is sent and the error is the
+// [gas.Reason]. Otherwise exactly one Accepted or Refused event with the
+// returned GUID follows. Repeating a request that waits in the input buffer
+// returns the GUID of the one that waits.
+func (p *Predictor) Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
+	aim := core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs}
+	r, err := p.view.NewRequest(ability, &aim)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return p.request(entity, &r)
+}
+
+// Stop requests that a cast or channel be cancelled, or a toggle switched off. It answers as Activate does.
+func (p *Predictor) Stop(entity gas.EntityID, ability string) (uuid.UUID, error) {
+	r, err := p.view.NewRequest(ability, &core.Aim{})
+	if err != nil {
+		return uuid.Nil, err
+	}
+	r.Stop = true
+	return p.request(entity, &r)
+}
+
+func (p *Predictor) owned(id core.EntityID) (*core.Entity, error) {
+	if e := p.view.Entity(id); e != nil && e.Owned {
+		return e, nil
+	}
+	return nil, fmt.Errorf("this client does not own entity %d", id)
+}
+
+func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error) {
+	p.refresh()
+	e, err := p.owned(id)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	r.Activation, r.Tick = core.Activation{Entity: id, Seq: p.lastSeq + 1}, p.view.Tick
+	if p.rules.Abilities[r.Ability].Spatial && !r.Stop {
+		r.Placed, r.Pose, r.Warps, r.Seen = true, e.Pose, e.Warps, p.confirmed.Tick
+	}
+	if !p.disabled {
+		if waiting := &e.Private.Buffered; e.Private.BufferedUntil != 0 && !r.Stop && repeats(r, waiting) {
+			return e.Prefix.GUID(waiting.Seq), nil
+		}
+		if reason := p.view.Check(r); reason != core.OK && !p.mayBeRunning(r, reason) {
+			return uuid.Nil, gas.Reason(reason)
+		}
+	}
+	if len(p.pending) == maxPending {
+		return uuid.Nil, gas.QueueFull
+	}
+	p.lastSeq++
+	guid := e.Prefix.GUID(r.Seq)
+	p.pending = append(p.pending, pending{Request: *r, guid: guid, predicted: !p.disabled})
+	p.outbox = append(p.outbox, *r)
+	if !p.disabled {
+		p.view.Submit(r)
+		p.collect()
+		p.publish()
+	}
+	return guid, nil
+}
+
+func repeats(r, waiting *core.Request) bool {
+	return r.Ability == waiting.Ability && r.Target == waiting.Target && r.Values == waiting.Values
+}
+
+// mayBeRunning reports whether a stop must be sent although the view shows
+// nothing to stop: the start may still wait, or not have been predicted.
+func (p *Predictor) mayBeRunning(stop *core.Request, reason core.Reason) bool {
+	return reason == core.NotActive && slices.ContainsFunc(p.pending, func(r pending) bool {
+		return r.Entity == stop.Entity && r.Ability == stop.Ability && !r.Stop
+	})
+}
+
+// Move says where the player has put an owned entity. Requests that need a
+// place carry it, and the server bounds it. It does nothing to the dead or
+// during a dash or knockback. A zero facing keeps the old one.
+func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
+	e, err := p.owned(entity)
+	if err != nil {
+		return err
+	}
+	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
+	if !pose.Position.Valid() || !pose.Facing.Valid() {
+		return core.ErrOutOfBounds
+	}
+	if e.Dead || e.Motion.End != 0 {
+		return nil
+	}
+	p.view.Claim(e, pose, e.Warps)
+	p.claims = slices.DeleteFunc(p.claims, func(c claim) bool { return c.entity == entity })
+	p.claims = append(p.claims, claim{entity: entity, pose: e.Pose, warps: e.Warps})
+	return nil
+}
+
+func (p *Predictor) applyClaims() {
+	p.claims = slices.DeleteFunc(p.claims, func(c claim) bool {
+		e := p.view.Entity(c.entity)
+		if e == nil || !e.Owned || e.Warps != c.warps {
+			return true
+		}
+		p.view.Claim(e, c.pose, c.warps)
+		return false
+	})
+}
+
+// Flush passes the body of each new request to send, which must not keep it.
+func (p *Predictor) Flush(send func(body []byte) error) (err error) {
+	for i := range p.outbox {
+		p.codec.Write(p.encoded[:0])
+		p.codec.Request(&p.outbox[i])
+		p.encoded = p.codec.Bytes()
+		if err = p.codec.Err(); err == nil {
+			err = send(p.encoded)
+		}
+		if err != nil {
+			p.outbox = slices.Delete(p.outbox, 0, i)
+			return err
+		}
+	}
+	p.outbox = p.outbox[:0]
+	return nil
+}
+
+var errStrayVerdict = errors.New("a verdict names no pending request")
+
+// settle takes the request that a verdict answers off the list, and completes the event.
+func (p *Predictor) settle(verdict *core.Event) error {
+	i := slices.IndexFunc(p.pending, func(r pending) bool { return r.Seq == verdict.Key.Seq })
+	if i < 0 {
+		return errStrayVerdict
+	}
+	r := &p.pending[i]
+	verdict.Entity, verdict.Def, verdict.Key.Activation, verdict.GUID = r.Entity, int32(r.Ability), r.Activation, r.guid
+	if r.predicted {
+		p.clock.steer(r.Seq, p.lastSeq, verdict.Early)
+	}
+	p.pending = slices.Delete(p.pending, i, i+1)
+	return nil
+}

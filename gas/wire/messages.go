@@ -1,0 +1,138 @@
+// Package wire carries the ability system over Mirror, in reliable messages of
+// its own. A [Replicator] is the server's end and a [Client] the client's.
+// docs/protocol.md states every message byte by byte.
+//
+// Most programs use packages server and client, which are built on these.
+package wire
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/internal/bin"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+// Protocol is the version of these messages.
+const Protocol = 1
+
+// Mirror's ids for the C# types GasMirror.<Name>Message.
+var (
+	idHello        = mirrorproto.MessageID("GasMirror.HelloMessage")
+	idRequest      = mirrorproto.MessageID("GasMirror.RequestMessage")
+	idAuditRequest = mirrorproto.MessageID("GasMirror.AuditRequestMessage")
+
+	idWelcome  = mirrorproto.MessageID("GasMirror.WelcomeMessage")
+	idRefusal  = mirrorproto.MessageID("GasMirror.RefusalMessage")
+	idRules    = mirrorproto.MessageID("GasMirror.RulesMessage")
+	idClock    = mirrorproto.MessageID("GasMirror.ClockMessage")
+	idSnapshot = mirrorproto.MessageID("GasMirror.SnapshotMessage")
+	idChanges  = mirrorproto.MessageID("GasMirror.ChangesMessage")
+	idAudit    = mirrorproto.MessageID("GasMirror.AuditMessage")
+	idPart     = mirrorproto.MessageID("GasMirror.PartMessage")
+)
+
+const (
+	maxName = 255
+	maxText = 1024
+	// maxBody bounds a message that arrives in parts.
+	maxBody = 16 << 20
+)
+
+// Owns reports whether a Mirror message id is one of this package's.
+func Owns(id uint16) bool {
+	switch id {
+	case idHello, idRequest, idAuditRequest, idWelcome, idRefusal, idRules, idClock, idSnapshot, idChanges, idAudit, idPart:
+		return true
+	}
+	return false
+}
+
+// IsHello reports whether a Mirror message id is that of [Hello].
+func IsHello(id uint16) bool { return id == idHello }
+
+// Sender puts messages on a connection's reliable channel.
+type Sender interface {
+	// Send must not keep body.
+	Send(id uint16, body []byte) error
+	// MaxBody returns the largest body that the transport carries. Larger ones are split.
+	MaxBody() int
+}
+
+// sendSplit sends what does not fit as parts, ahead of the message itself.
+func sendSplit(s Sender, id uint16, body []byte) error {
+	for limit := s.MaxBody(); len(body) > limit; body = body[limit:] {
+		if err := s.Send(idPart, body[:limit]); err != nil {
+			return err
+		}
+	}
+	return s.Send(id, body)
+}
+
+// Hello is a client's first message of ours. Until a client has sent it, it gets none.
+type Hello struct {
+	// Mirror is the client's Mirror release, such as "v96.11.0".
+	Mirror string
+	// Content is the hash of the manifest that the client was built with, or 0.
+	Content uint64
+	// Room, Unit and Team are wishes. Empty ones leave the choice to the server.
+	Room, Unit, Team string
+
+	cached rules.Hash // of the rules that the client has
+}
+
+// ParseHello reads a hello's body. The error is fit to show to the player.
+func ParseHello(body []byte) (Hello, error) {
+	var h Hello
+	c := new(bin.Coder).Read(body)
+	h.code(c)
+	return h, c.Err()
+}
+
+// code leaves any further bytes unread, so that later versions can add fields.
+func (h *Hello) code(c *bin.Coder) {
+	codeProtocol(c)
+	c.String(&h.Mirror, maxName)
+	c.Uvarint(&h.Content)
+	c.Raw(h.cached[:])
+	c.String(&h.Room, maxName)
+	c.String(&h.Unit, maxName)
+	c.String(&h.Team, maxName)
+}
+
+func codeProtocol(c *bin.Coder) {
+	version := uint16(Protocol)
+	if bin.Uint(c, &version); version != Protocol {
+		c.Failf("the other end speaks gasmirror protocol %d and this one speaks %d: update the older", version, Protocol)
+	}
+}
+
+type welcome struct {
+	rules rules.Hash
+	room  string
+}
+
+func (w *welcome) code(c *bin.Coder) {
+	codeProtocol(c)
+	c.Raw(w.rules[:])
+	c.String(&w.room, maxName)
+}
+
+// Refuse tells a client that has said hello why it is being turned away.
+func Refuse(s Sender, reason string) error {
+	if len(reason) > maxText {
+		reason = reason[:maxText]
+	}
+	return s.Send(idRefusal, []byte(reason))
+}
+
+// ErrRefused is wrapped, with the server's words, by the error of a client that was turned away.
+var ErrRefused = errors.New("refused by the server")
+
+func errUnexpected(id uint16) error {
+	return fmt.Errorf("gasmirror message %d is not expected now", id)
+}
+
+func sealed(r *gas.Rules) *rules.Sealed { return (*rules.Sealed)(r) }

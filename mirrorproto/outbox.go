@@ -1,0 +1,43 @@
+package mirrorproto
+
+// Outbox gathers one frame's messages for a connection, on both channels, so
+// that each channel gets one write; or both together, where they share a stream.
+type Outbox struct {
+	// Time stamps the messages that are added, in seconds on the sender's clock.
+	Time float64
+
+	conn     Conn
+	batchers [2]*Batcher
+}
+
+// NewOutbox returns an empty Outbox for conn.
+func NewOutbox(conn Conn) *Outbox {
+	o := &Outbox{conn: conn}
+	o.batchers[Reliable] = NewBatcher(conn.Limits(Reliable))
+	if o.batchers[Unreliable] = o.batchers[Reliable]; !conn.Multiplexed() {
+		o.batchers[Unreliable] = NewBatcher(conn.Limits(Unreliable))
+	}
+	return o
+}
+
+// Post queues a message that encodes itself.
+func Post[M Message](o *Outbox, ch Channel, m M) error { return AddMessage(o.batchers[ch], o.Time, m) }
+
+// Send queues a copy of a reliable message.
+func (o *Outbox) Send(id uint16, body []byte) error {
+	return o.batchers[Reliable].Add(o.Time, id, body)
+}
+
+// MaxBody returns the largest body that Send takes.
+func (o *Outbox) MaxBody() int { return o.conn.Limits(Reliable).MaxMessage() - 2 }
+
+// Flush sends what is queued, and returns its size in bytes.
+func (o *Outbox) Flush() (sent int, err error) {
+	for ch := Reliable; ch <= Unreliable && err == nil; ch++ {
+		err = o.batchers[ch].Flush(func(batch []byte) error {
+			sent += len(batch)
+			return o.conn.Send(ch, batch)
+		})
+	}
+	return sent, err
+}

@@ -1,0 +1,72 @@
+// Package inbox hands a connection's messages from its reader to its room.
+package inbox
+
+import (
+	"encoding/binary"
+	"iter"
+	"sync"
+	"time"
+)
+
+// MaxBytes bounds what may wait for one tick. An honest client sends about 1 kB
+// a second, so this holds what a long stall lets through at once.
+const MaxBytes = 64 << 10
+
+const (
+	headBytes = 8 + 2 + 4
+	// keepBytes is the largest buffer that is kept for the next tick.
+	keepBytes = 1 << 10
+)
+
+type Message struct {
+	Arrived time.Duration
+	ID      uint16
+	Body    []byte
+}
+
+// Inbox takes messages from one goroutine and gives them to another. The zero value is empty.
+type Inbox struct {
+	mu             sync.Mutex
+	filling, spare []byte
+}
+
+// Put copies a message in, and reports whether there was room.
+func (b *Inbox) Put(m Message) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.filling)+headBytes+len(m.Body) > MaxBytes {
+		return false
+	}
+	b.filling = binary.LittleEndian.AppendUint64(b.filling, uint64(m.Arrived))
+	b.filling = binary.LittleEndian.AppendUint16(b.filling, m.ID)
+	b.filling = binary.LittleEndian.AppendUint32(b.filling, uint32(len(m.Body)))
+	b.filling = append(b.filling, m.Body...)
+	return true
+}
+
+// Drain empties the inbox and yields its messages, whose bodies are valid until the next Drain.
+func (b *Inbox) Drain() iter.Seq[Message] {
+	return func(yield func(Message) bool) {
+		for rest := b.swap(); len(rest) > 0; {
+			end := headBytes + int(binary.LittleEndian.Uint32(rest[10:]))
+			m := Message{
+				Arrived: time.Duration(binary.LittleEndian.Uint64(rest)),
+				ID:      binary.LittleEndian.Uint16(rest[8:]),
+				Body:    rest[headBytes:end],
+			}
+			if rest = rest[end:]; !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+func (b *Inbox) swap() []byte {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if cap(b.spare) > keepBytes {
+		b.spare = nil
+	}
+	b.filling, b.spare = b.spare[:0], b.filling
+	return b.spare
+}

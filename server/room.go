@@ -1,0 +1,222 @@
+package server
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/wire"
+)
+
+const (
+	maxRoomName = 64 // bytes
+	// maxBacklog is how many ticks a late room runs back to back. Further behind, it lets its clock slip.
+	maxBacklog = 8
+)
+
+var (
+	errEnded  = errors.New("the room has ended")
+	errFailed = errors.New("the room ended because of an error on the server")
+)
+
+// Room is one match. Any goroutine may call Name, Do and End. The rest belongs
+// to the room's own goroutine: use it in hooks, or through Do.
+type Room struct {
+	// Data is for the game's own state.
+	Data any
+
+	server  *Server
+	name    string
+	log     *slog.Logger
+	lasting bool
+	seated  int // guarded by the server's lock
+
+	world      *gas.World
+	replicator *wire.Replicator
+	// Tick t is due at tick t+offset of the batch clock. All rooms tick
+	// together, so that the process wakes once for all of them.
+	offset gas.Tick
+	begun  bool
+	ended  bool
+
+	players  []*Player
+	owners   map[gas.EntityID]*Player
+	thinkers []gas.EntityID
+	joins    map[string]int // by team
+	events   []gas.Event
+
+	mu       sync.Mutex
+	arrivals []*connection
+	tasks    []func(*Room)
+	stopping error
+	wake     chan struct{}
+}
+
+func newRoom(s *Server, name string, lasting bool) (*Room, error) {
+	if len(name) > maxRoomName || strings.ContainsFunc(name, unicode.IsControl) {
+		return nil, fmt.Errorf("a room's name is at most %d bytes, with no control characters", maxRoomName)
+	}
+	var seed [8]byte
+	if _, err := io.ReadFull(s.config.Random, seed[:]); err != nil {
+		return nil, fmt.Errorf("no seed for the room: %w", err)
+	}
+	world, err := gas.NewWorld(s.config.Game.Rules, binary.LittleEndian.Uint64(seed[:]), s.config.Extensions)
+	if err != nil {
+		return nil, err
+	}
+	r := &Room{
+		server: s, name: name, lasting: lasting, log: s.config.Logger.With("room", name),
+		world: world, replicator: wire.NewReplicator(world),
+		owners: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
+	}
+	r.anchor(s.now())
+	return r, nil
+}
+
+// Name returns the room's name.
+func (r *Room) Name() string { return r.name }
+
+// World returns the room's world. Queue inputs and read it, but leave Step and Restore to the room.
+func (r *Room) World() *gas.World { return r.world }
+
+// Logger returns the server's logger with the room's name attached.
+func (r *Room) Logger() *slog.Logger { return r.log }
+
+// Players yields the players who have joined, in the order that they came.
+func (r *Room) Players() iter.Seq[*Player] {
+	return func(yield func(*Player) bool) {
+		for _, p := range r.players {
+			if p.joined && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+// Do runs task on the room's goroutine before its next tick, unless the room ends first.
+func (r *Room) Do(task func(*Room)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stopping == nil {
+		r.tasks = append(r.tasks, task)
+	}
+}
+
+// End closes the room after the tick in progress, and disconnects its clients.
+func (r *Room) End() { r.stop(errEnded) }
+
+func (r *Room) stop(why error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stopping == nil {
+		r.stopping = why
+		r.wake <- struct{}{}
+	}
+}
+
+func (r *Room) stopped() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.stopping
+}
+
+func (r *Room) admit(c *connection) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.arrivals = append(r.arrivals, c)
+}
+
+// collect takes what other goroutines have left for the room.
+func (r *Room) collect() (arrivals []*connection, tasks []func(*Room)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	arrivals, tasks, r.arrivals, r.tasks = r.arrivals, r.tasks, nil, nil
+	return arrivals, tasks
+}
+
+func (r *Room) rules() *gas.Rules { return r.server.config.Game.Rules }
+
+// due returns when the next tick is to run.
+func (r *Room) due() time.Duration { return r.rules().Duration(r.world.Tick() + 1 + r.offset) }
+
+// anchor makes the next tick due within one tick after now.
+func (r *Room) anchor(now time.Duration) {
+	rate := time.Duration(r.rules().TickRate())
+	passed := gas.Tick(now/time.Second*rate + now%time.Second*rate/time.Second)
+	r.offset = passed - r.world.Tick()
+	r.replicator.SetClock(r.world.Tick()+1, r.due())
+}
+
+func (r *Room) run() {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for !r.ended {
+		select {
+		case <-timer.C:
+		case <-r.wake:
+		}
+		r.catchUp()
+		timer.Reset(r.due() - r.server.now())
+	}
+}
+
+// catchUp runs the ticks that are due, and ends the room if it is to end.
+func (r *Room) catchUp() {
+	for r.stopped() == nil {
+		now := r.server.now()
+		behind := now - r.due()
+		if behind < 0 {
+			return
+		}
+		if behind > r.rules().Duration(maxBacklog) {
+			r.log.Warn("the room fell behind and lets its clock slip", "behind", behind)
+			r.anchor(now - r.rules().Duration(1))
+		}
+		r.guard(func() { r.tick(now) })
+	}
+	r.finish()
+}
+
+// guard turns a panic, in game code or ours, into the end of this room.
+func (r *Room) guard(work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.log.Error("the room panicked and ends", "panic", cause, "stack", string(debug.Stack()))
+			r.stop(errFailed)
+		}
+	}()
+	work()
+}
+
+func (r *Room) finish() {
+	r.ended = true
+	r.server.mu.Lock()
+	r.server.unlist(r)
+	r.server.mu.Unlock()
+
+	why, hooks := r.stopped(), &r.server.config.Hooks
+	arrivals, _ := r.collect()
+	for _, c := range arrivals {
+		c.dismiss(why)
+	}
+	for _, p := range r.players {
+		p.connection.dismiss(why)
+		if p.joined && hooks.Leave != nil && !errors.Is(why, errFailed) {
+			r.guard(func() { hooks.Leave(r, p) })
+		}
+		p.joined = false
+	}
+	if r.begun && hooks.End != nil {
+		r.guard(func() { hooks.End(r) })
+	}
+	r.log.Info("room closed", "ticks", int64(r.world.Tick()))
+}

@@ -1,0 +1,214 @@
+// Package server is a Mirror server with an authoritative ability system.
+//
+// A [Server] holds many rooms, each with a [gas.World] and a goroutine of its
+// own. It opens no socket: pass [Server.Accept] to a transport's Listen.
+package server
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+// Config sets up a server. Only Game is required.
+type Config struct {
+	Game       *ruleset.Game
+	Extensions gas.Extensions
+	Hooks      Hooks
+	// Logger defaults to slog.Default.
+	Logger *slog.Logger
+	// MaxRooms bounds the rooms that are open at once. The default is 1000.
+	MaxRooms int
+
+	// Clock, if set, puts the server on the caller's time, which must never go
+	// back: it then starts no goroutine, and ticks run only in Advance.
+	Clock func() time.Duration
+	// Random supplies the rooms' seeds and the players' login ids. The default
+	// is crypto/rand. Set it only to repeat a run: whoever knows a seed knows every roll.
+	Random io.Reader
+}
+
+// Server places connections in rooms. Any goroutine may call its methods.
+type Server struct {
+	config Config
+	now    func() time.Duration // the batch clock
+	done   sync.WaitGroup
+
+	mu       sync.Mutex
+	rooms    []*Room // oldest first
+	lastRoom int
+	closed   bool
+}
+
+var errClosed = errors.New("the server is shutting down")
+
+// New checks the configuration and returns a server with no rooms.
+func New(config Config) (*Server, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	config.Logger = cmp.Or(config.Logger, slog.Default())
+	config.MaxRooms = cmp.Or(config.MaxRooms, 1000)
+	config.Random = cmp.Or(config.Random, rand.Reader)
+	s := &Server{config: config, now: config.Clock}
+	if s.now == nil {
+		start := time.Now()
+		s.now = func() time.Duration { return time.Since(start) }
+	}
+	return s, nil
+}
+
+func (c *Config) check() error {
+	switch {
+	case c.Game == nil:
+		return errors.New("Config.Game is not set")
+	case c.MaxRooms < 0:
+		return errors.New("Config.MaxRooms is negative")
+	case len(c.Game.Players) == 0:
+		return errors.New(`the game has no "players": list the units that a player may be`)
+	}
+	for _, unit := range c.Game.Players {
+		if c.Game.AssetIDs[unit] == 0 {
+			return fmt.Errorf(`unit %s has no "assetId": Mirror needs one to spawn a player's prefab`, unit)
+		}
+	}
+	world, err := gas.NewWorld(c.Game.Rules, 0, c.Extensions)
+	if err != nil {
+		return err
+	}
+	for unit := range c.Hooks.Think {
+		if _, err := world.Spawn(gas.Spawn{Unit: unit}); err != nil {
+			return fmt.Errorf("Config.Hooks.Think: %w", err)
+		}
+	}
+	return nil
+}
+
+// Accept takes a new connection. It is a [mirrorproto.Accept].
+func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
+	return &connection{server: s, conn: conn}
+}
+
+// OpenRoom opens a room that stays open while empty, until its End. Rooms that
+// open because a client needs one end when their last client leaves.
+func (s *Server) OpenRoom(name string) (*Room, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.find(name) != nil {
+		return nil, fmt.Errorf("room %q is already open", name)
+	}
+	return s.open(name, true)
+}
+
+// Rooms returns the open rooms, oldest first.
+func (s *Server) Rooms() []*Room {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.rooms)
+}
+
+// Advance runs the ticks that are due, on the caller's goroutine. It is only
+// for a server with Config.Clock, and must not overlap itself or Close.
+func (s *Server) Advance() {
+	if s.config.Clock == nil {
+		panic("server: Advance needs Config.Clock")
+	}
+	for _, r := range s.Rooms() {
+		r.catchUp()
+	}
+}
+
+// Close ends every room and waits for them. Do not call it from a hook.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	for _, r := range s.Rooms() {
+		r.stop(errClosed)
+		if s.config.Clock != nil {
+			r.catchUp()
+		}
+	}
+	s.done.Wait()
+}
+
+// seat reserves a place for a connection: in the named room, or else the first with one free.
+func (s *Server) seat(c *connection, name string) (r *Room, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	free := func(r *Room) bool { return r.seated < s.config.Game.Seats }
+	if name != "" {
+		r = s.find(name)
+	} else if i := slices.IndexFunc(s.rooms, free); i >= 0 {
+		r = s.rooms[i]
+	}
+	if r == nil {
+		if r, err = s.open(name, false); err != nil {
+			return nil, err
+		}
+	}
+	if !free(r) {
+		return nil, fmt.Errorf("room %q is full", name)
+	}
+	r.seated++
+	r.admit(c)
+	return r, nil
+}
+
+// unseat frees a place, and reports whether the room has thereby closed.
+func (s *Server) unseat(r *Room) (closed bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.seated--; r.seated > 0 || r.lasting {
+		return false
+	}
+	s.unlist(r)
+	return true
+}
+
+func (s *Server) unlist(r *Room) {
+	s.rooms = slices.DeleteFunc(s.rooms, func(other *Room) bool { return other == r })
+}
+
+func (s *Server) find(name string) *Room {
+	if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return r.name == name }); i >= 0 {
+		return s.rooms[i]
+	}
+	return nil
+}
+
+// open needs s.mu. It makes up a name if there is none.
+func (s *Server) open(name string, lasting bool) (*Room, error) {
+	switch {
+	case s.closed:
+		return nil, errClosed
+	case len(s.rooms) >= s.config.MaxRooms:
+		return nil, errors.New("the server is full")
+	}
+	for name == "" {
+		s.lastRoom++
+		if next := "room-" + strconv.Itoa(s.lastRoom); s.find(next) == nil {
+			name = next
+		}
+	}
+	r, err := newRoom(s, name, lasting)
+	if err != nil {
+		return nil, err
+	}
+	s.rooms = append(s.rooms, r)
+	if s.config.Clock == nil {
+		s.done.Go(r.run)
+	}
+	return r, nil
+}
