@@ -1,0 +1,10 @@
+// Package moba is a game of two teams and four heroes that uses every feature
+// of the file format and needs no Go code.
+package moba
+
+import "embed"
+
+// Files holds the game, for ruleset.Load.
+//
+//go:embed *.yaml heroes/*.yaml
+var Files embed.FS
