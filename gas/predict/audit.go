@@ -35,13 +35,13 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	if d := p.compare(p.confirmed, fresh); d != "" {
 		return fmt.Sprintf("confirmed at tick %d: %s", fresh.Tick, d), nil
 	}
-	// A claim is the player's own word, which no snapshot holds.
-	if p.refresh(); len(p.pending) > 0 || len(p.claims) > 0 {
+	if p.refresh(); len(p.pending) > 0 {
 		return "", nil
 	}
 	for fresh.Tick < p.view.Tick {
 		fresh.Step()
 	}
+	p.applyClaims(fresh) // the player's own word, which no snapshot holds
 	if d := p.compare(p.view, fresh); d != "" {
 		return fmt.Sprintf("view at tick %d: %s", fresh.Tick, d), nil
 	}

@@ -131,7 +131,7 @@ func (p *Predictor) refresh() {
 	if !p.disabled {
 		p.advance(tick, p.pending)
 	}
-	p.applyClaims()
+	p.applyClaims(p.view)
 	p.keepVisibleMisses()
 }
 

@@ -127,13 +127,13 @@ func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
 	return nil
 }
 
-func (p *Predictor) applyClaims() {
+func (p *Predictor) applyClaims(w *core.World) {
 	p.claims = slices.DeleteFunc(p.claims, func(c claim) bool {
-		e := p.view.Entity(c.entity)
+		e := w.Entity(c.entity)
 		if e == nil || !e.Owned || e.Warps != c.warps {
 			return true
 		}
-		p.view.Claim(e, c.pose, c.warps)
+		w.Claim(e, c.pose, c.warps)
 		return false
 	})
 }

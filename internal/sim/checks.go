@@ -1,0 +1,138 @@
+package sim
+
+import (
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+// checkConfirmed compares the confirmed state with the server's at the same tick.
+func (c *Client) checkConfirmed() {
+	confirmed := c.Confirmed()
+	if confirmed.Tick() == c.checked {
+		return
+	}
+	c.checked = confirmed.Tick()
+	if d := c.sim.oracle.compare(confirmed, c.Self().ID()); d != "" {
+		c.failf("confirmed state at tick %d: %s", c.checked, d)
+	}
+}
+
+// ViewDiffers compares a picture of the client's view with the server's state at the
+// same tick. Take it with [Client.PictureView] and call this once the server has got there.
+func (c *Client) ViewDiffers(picture *Picture) string {
+	return c.sim.oracle.comparePicture(picture, c.Self().ID())
+}
+
+// PictureView copies the client's view.
+func (c *Client) PictureView() *Picture { return c.sim.oracle.take(new(Picture), c.View()) }
+
+// request makes a request and checks that a predictable cast shows in this very frame.
+func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
+	c.before = slices.AppendSeq(c.before[:0], c.Self().Abilities())
+	// Only what is still open can hang on something that the server has yet to decide.
+	open := c.Pending() > 0 || c.hasWorkInHand()
+	guid, err := send()
+	if guid == uuid.Nil || !c.story.ask(guid, c.sim.Now()) {
+		return guid, err
+	}
+	c.Tally.Requested++
+	if !c.predicts {
+		return guid, err
+	}
+	c.update()
+	c.story.requests[guid].excuses = c.excuses(open)
+	c.story.requests[guid].shown = c.story.started[guid]
+	return guid, err
+}
+
+// excuses says, for each ability, whether a request for it need not have shown
+// at once. Which one a bot asked for is known only from the verdict.
+func (c *Client) excuses(open bool) map[string]excuse {
+	excuses := map[string]excuse{}
+	for _, a := range c.before {
+		info, _ := c.View().Rules().Ability(a.Name)
+		switch {
+		case !info.Predicted, a.Running, a.CooldownEnd > c.View().Tick(), info.MaxCharges > 0 && a.Charges == 0:
+			excuses[a.Name] = notDue
+		case open:
+			excuses[a.Name] = mayDepend
+		}
+	}
+	return excuses
+}
+
+// hasWorkInHand reports whether the server may still act for one of the player's earlier activations.
+func (c *Client) hasWorkInHand() bool {
+	self := c.Confirmed().Entity(c.Self().ID())
+	for run := range self.Running() {
+		if c.story.requests[run.GUID] != nil {
+			return true
+		}
+	}
+	for o := range c.Confirmed().Objects() {
+		if o.Source == self.ID() {
+			return true
+		}
+	}
+	return false
+}
+
+// checkLeftovers runs when nothing is pending: whatever the view holds of a
+// request must then stem from something of it that the server has confirmed.
+func (c *Client) checkLeftovers() {
+	if c.Pending() > 0 {
+		return
+	}
+	var confirmed []uuid.UUID
+	eachGUID(c.Confirmed(), func(guid uuid.UUID, _ string) { confirmed = append(confirmed, guid) })
+	eachGUID(c.View(), func(guid uuid.UUID, what string) {
+		if c.story.requests[guid] != nil && !slices.Contains(confirmed, guid) {
+			c.failf("with nothing pending, %s of %v is left over in the view", what, guid)
+		}
+	})
+	if c.hasWorkInHand() {
+		return
+	}
+	self := c.Confirmed().Entity(c.Self().ID())
+	for shown := range c.Self().Abilities() {
+		info, _ := c.View().Rules().Ability(shown.Name)
+		if known, ok := self.Ability(shown.Name); ok && info.Requestable && shown.CooldownEnd > known.CooldownEnd {
+			c.failf("with nothing pending, a cooldown of %s is left over in the view", shown.Name)
+		}
+	}
+}
+
+func eachGUID(view *gas.View, visit func(guid uuid.UUID, what string)) {
+	for e := range view.Entities() {
+		for fx := range e.Effects() {
+			visit(fx.GUID, fx.Name)
+		}
+		for run := range e.Running() {
+			visit(run.GUID, run.Name)
+		}
+	}
+	for o := range view.Objects() {
+		visit(o.GUID, o.Name)
+	}
+}
+
+func (c *Client) checkSettled() {
+	now := c.sim.Now()
+	switch {
+	case !c.Joined():
+		c.failf("it never joined")
+	case c.Pending() > 0 || len(c.Tally.Verdicts) != c.Tally.Requested:
+		c.failf("%d of %d requests have had a verdict, and %d are pending", len(c.Tally.Verdicts), c.Tally.Requested, c.Pending())
+	case !c.sim.NoAudits && now-c.auditedAt > 2*time.Second:
+		c.failf("its last audit was at %v", c.auditedAt)
+	}
+	for _, cue := range c.story.bursts {
+		if cue.open && now-cue.at > 2*time.Second {
+			c.failf("the predicted cue %s of %v was neither confirmed nor cancelled", cue.name, cue.at)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/client/bot"
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+// Client is a real client whose every frame is checked.
+type Client struct {
+	*client.Client
+	Wire *Wire
+	// Bot, if set, plays each frame. So does OnFrame, after it.
+	Bot     *bot.Bot
+	OnFrame func()
+	// OnEvent sees each event once it has been checked.
+	OnEvent func(gas.Event)
+	Tally   Tally
+
+	sim       *Sim
+	number    int
+	left      bool
+	predicts  bool
+	story     story
+	checked   gas.Tick // the confirmed tick that was last compared
+	auditedAt time.Duration
+	auditing  bool
+	before    []gas.Ability // as of just before it played
+}
+
+// Tally counts what a client has done and heard.
+type Tally struct {
+	Requested, Accepted, Corrections int
+	Refused                          map[gas.Reason]int
+	// Verdicts holds the time from each request to the frame with its verdict.
+	Verdicts []time.Duration
+	// Shown and Unshown count the casts that were ready and predictable, by
+	// whether they showed at once. One may fail to only if it depends on
+	// something that the server has yet to decide.
+	Shown, Unshown int
+	Audits         int
+}
+
+// Join connects a client. It runs options.FrameRate frames a second, or 60.
+func (s *Sim) Join(link Link, options client.Options) *Client {
+	options.Clock, options.Room = s.clientClock(), s.Room.Name()
+	c := &Client{Client: client.New(options), sim: s, number: len(s.Clients) + 1, predicts: !options.NoPrediction}
+	c.Tally.Refused, c.story = map[gas.Reason]int{}, newStory()
+	c.Wire = s.Connect(link, s.Server.Accept, c.Accept)
+	s.Clients = append(s.Clients, c)
+	c.frameAt(s.Now(), time.Second/time.Duration(cmp.Or(options.FrameRate, 60)))
+	return c
+}
+
+// clientClock starts somewhere else than the server's, as real clocks do.
+func (s *Sim) clientClock() func() time.Duration {
+	ahead := time.Duration(s.random.Int64N(int64(time.Hour)))
+	return func() time.Duration { return s.Now() + ahead }
+}
+
+// Leave disconnects the client.
+func (c *Client) Leave() {
+	c.left = true
+	c.Close()
+}
+
+// SetPrediction switches prediction, and with it the checks that need it.
+func (c *Client) SetPrediction(on bool) {
+	c.predicts = on
+	c.Client.SetPrediction(on)
+}
+
+// Activate is the client's, with the request entered in the checks.
+func (c *Client) Activate(ability string, target gas.Target) (uuid.UUID, error) {
+	return c.request(func() (uuid.UUID, error) { return c.Client.Activate(ability, target) })
+}
+
+// Stop is the client's, with the request entered in the checks.
+func (c *Client) Stop(ability string) (uuid.UUID, error) {
+	return c.request(func() (uuid.UUID, error) { return c.Client.Stop(ability) })
+}
+
+func (c *Client) failf(format string, args ...any) {
+	c.sim.failf("client %d: %s", c.number, fmt.Sprintf(format, args...))
+}
+
+func (c *Client) frameAt(when, length time.Duration) {
+	c.sim.At(when, func() {
+		if !c.left {
+			c.frame()
+			c.frameAt(when+length, length)
+		}
+	})
+}
+
+func (c *Client) frame() {
+	c.update()
+	if c.Joined() {
+		c.checkConfirmed()
+		c.checkLeftovers()
+		c.audit()
+		if c.Bot != nil {
+			_, _ = c.request(func() (uuid.UUID, error) { return c.Bot.Play(), nil })
+		}
+		if c.OnFrame != nil {
+			c.OnFrame()
+		}
+	}
+	if err := c.Flush(); err != nil && !c.left {
+		c.failf("cannot send: %v", err)
+	}
+}
+
+func (c *Client) update() {
+	events, err := c.Update()
+	if err != nil {
+		c.failf("disconnected: %v", err)
+	}
+	for _, ev := range events {
+		if err := c.story.hear(&ev, c.sim.Now(), &c.Tally); err != nil {
+			c.failf("%v (%+v)", err, ev)
+		}
+		if c.OnEvent != nil {
+			c.OnEvent(ev)
+		}
+	}
+}
+
+// audit keeps one audit after another going. The server allows one a second.
+func (c *Client) audit() {
+	difference, done := c.Audit()
+	switch {
+	case !c.auditing:
+	case !done:
+		return
+	case difference != "":
+		c.failf("audit: %s", difference)
+	default:
+		c.Tally.Audits++
+		c.auditedAt = c.sim.Now()
+	}
+	if c.auditing = !c.sim.NoAudits; c.auditing {
+		c.RequestAudit()
+	}
+}

@@ -1,0 +1,22 @@
+package sim
+
+import (
+	"context"
+	"log/slog"
+)
+
+// logWatcher fails a run in which the server warns of anything.
+type logWatcher struct{ sim *Sim }
+
+func (*logWatcher) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (w *logWatcher) WithAttrs([]slog.Attr) slog.Handler             { return w }
+func (w *logWatcher) WithGroup(string) slog.Handler                  { return w }
+
+func (w *logWatcher) Handle(_ context.Context, record slog.Record) error {
+	text := record.Message
+	for attr := range record.Attrs {
+		text += " " + attr.String()
+	}
+	w.sim.failf("the server logged: %s", text)
+	return nil
+}

@@ -1,0 +1,167 @@
+package sim
+
+import (
+	"bytes"
+	"cmp"
+	"container/heap"
+	"errors"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+// Net is a virtual clock with connections that run on it. It has no goroutines.
+type Net struct {
+	now    time.Duration
+	agenda agenda
+	serial int
+	random *rand.Rand
+}
+
+func NewNet(seed uint64) *Net { return &Net{random: rand.New(rand.NewPCG(seed, 0))} }
+
+func (n *Net) Now() time.Duration { return n.now }
+
+// At schedules work. Work for one instant runs in the order that it was scheduled.
+func (n *Net) At(when time.Duration, work func()) {
+	n.serial++
+	heap.Push(&n.agenda, appointment{when: max(when, n.now), serial: n.serial, work: work})
+}
+
+// RunUntil runs all that is due by a time, and stops early once stop says so.
+func (n *Net) RunUntil(end time.Duration, stop func() bool) {
+	for len(n.agenda) > 0 && n.agenda[0].when <= end {
+		next := heap.Pop(&n.agenda).(appointment)
+		n.now = next.when
+		if next.work(); stop != nil && stop() {
+			return
+		}
+	}
+	n.now = max(n.now, end)
+}
+
+type appointment struct {
+	when   time.Duration
+	serial int
+	work   func()
+}
+
+type agenda []appointment
+
+func (a agenda) Len() int      { return len(a) }
+func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
+func (a *agenda) Push(x any)   { *a = append(*a, x.(appointment)) }
+
+func (a agenda) Less(i, j int) bool {
+	return a[i].when < a[j].when || a[i].when == a[j].when && a[i].serial < a[j].serial
+}
+
+func (a *agenda) Pop() any {
+	last := (*a)[len(*a)-1]
+	*a = (*a)[:len(*a)-1]
+	return last
+}
+
+// Link describes a connection, which is an ordered stream like a WebSocket.
+type Link struct {
+	RoundTrip time.Duration
+	// Jitter is the most that is added at random in each direction.
+	Jitter time.Duration
+	// Each direction stalls about once in StallEvery, for up to StallFor.
+	StallEvery, StallFor time.Duration
+	// MaxBatch defaults to a WebSocket's.
+	MaxBatch int
+}
+
+// Wire is one connection. Its Link may be changed at any time.
+type Wire struct {
+	Link
+	Up, Down *End // the client's end and the server's
+}
+
+// End is one end of a wire. It is a mirrorproto.Conn.
+type End struct {
+	// Tap, if set, sees each batch that this end sends.
+	Tap func(batch []byte)
+
+	net     *Net
+	wire    *Wire
+	peer    *End
+	handler mirrorproto.Handler
+	name    string
+
+	lastSent, lastArrival, heldUntil time.Duration
+	closing, closed                  bool
+}
+
+// Connect joins a server and a client.
+func (n *Net) Connect(link Link, server, client mirrorproto.Accept) *Wire {
+	n.serial++
+	w := &Wire{Link: link}
+	w.Up = &End{net: n, wire: w, name: "server"}
+	w.Down = &End{net: n, wire: w, name: "client-" + strconv.Itoa(n.serial), peer: w.Up, lastSent: n.now}
+	w.Up.peer, w.Up.lastSent = w.Down, n.now
+	w.Down.handler, w.Up.handler = server(w.Down), client(w.Up)
+	return w
+}
+
+// Hold stalls what this end sends from now, for a time.
+func (e *End) Hold(d time.Duration) { e.heldUntil = max(e.heldUntil, e.net.now+d) }
+
+// arrival decides when something sent now gets there. Nothing overtakes.
+func (e *End) arrival() time.Duration {
+	link, n := &e.wire.Link, e.net
+	share := func(d time.Duration) time.Duration { return time.Duration(n.random.Float64() * float64(d)) }
+	if link.StallEvery > 0 && share(link.StallEvery) < n.now-e.lastSent {
+		e.Hold(share(link.StallFor))
+	}
+	e.lastSent = n.now
+	e.lastArrival = max(e.lastArrival, max(n.now, e.heldUntil)+link.RoundTrip/2+share(link.Jitter))
+	return e.lastArrival
+}
+
+func (e *End) Send(ch mirrorproto.Channel, batch []byte) error {
+	switch {
+	case e.closing || e.closed:
+		return errors.New("the connection is closed")
+	case len(batch) > e.Limits(ch).MaxBatch:
+		return mirrorproto.ErrTooLarge
+	case e.Tap != nil:
+		e.Tap(batch)
+	}
+	batch = bytes.Clone(batch)
+	e.net.At(e.arrival(), func() {
+		if !e.peer.closing && !e.peer.closed {
+			e.peer.handler.Receive(ch, batch)
+		}
+	})
+	return nil
+}
+
+func (e *End) Close() {
+	if !e.closing && !e.closed {
+		e.closing = true
+		e.net.At(e.net.now, e.finish)
+		e.net.At(e.arrival(), e.peer.finish)
+	}
+}
+
+func (e *End) finish() {
+	if !e.closed {
+		e.closed = true
+		e.handler.Closed(nil)
+	}
+}
+
+// Closed reports whether this end has been told that the connection is over.
+func (e *End) Closed() bool { return e.closed }
+
+func (e *End) Limits(mirrorproto.Channel) mirrorproto.Limits {
+	size := cmp.Or(e.wire.MaxBatch, 16384)
+	return mirrorproto.Limits{MaxBatch: size, Threshold: size}
+}
+
+func (e *End) Multiplexed() bool  { return true }
+func (e *End) RemoteAddr() string { return e.name }

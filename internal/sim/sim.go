@@ -1,0 +1,101 @@
+// Package sim runs the real server and real clients over seeded links, in
+// virtual time, and checks every client against the server as they play.
+package sim
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+// Sim is one room with its clients.
+type Sim struct {
+	*Net
+	Server  *server.Server
+	Room    *server.Room
+	Clients []*Client
+	// NoAudits keeps the audits' snapshots off the wire, for counting bytes.
+	NoAudits bool
+
+	seed   uint64
+	rules  *gas.Rules
+	oracle *oracle
+	err    error
+}
+
+// New starts a server with the given configuration, on a virtual clock and with seeded randomness.
+func New(config server.Config, seed uint64) (*Sim, error) {
+	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, oracle: newOracle(config.Game.Rules)}
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], seed)
+	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
+	config.Logger = cmp.Or(config.Logger, slog.New(&logWatcher{sim: s}))
+	gameTick := config.Hooks.Tick
+	config.Hooks.Tick = func(r *server.Room, events []gas.Event) {
+		if r == s.Room {
+			s.oracle.record(r.World().View())
+		}
+		if gameTick != nil {
+			gameTick(r, events)
+		}
+	}
+	var err error
+	if s.Server, err = server.New(config); err != nil {
+		return nil, err
+	}
+	if s.Room, err = s.Server.OpenRoom("sim"); err != nil {
+		return nil, err
+	}
+	s.tickAt(1)
+	return s, nil
+}
+
+func (s *Sim) tickAt(tick gas.Tick) {
+	s.At(s.rules.Duration(tick), func() {
+		s.Server.Advance()
+		s.tickAt(tick + 1)
+	})
+}
+
+// World returns the room's world. Between runs, the caller may read it and queue inputs.
+func (s *Sim) World() *gas.World { return s.Room.World() }
+
+// Run lets time pass. It returns the first check that failed, with the seed.
+func (s *Sim) Run(d time.Duration) error {
+	if s.err == nil {
+		s.RunUntil(s.Now()+d, func() bool { return s.err != nil })
+	}
+	return s.err
+}
+
+// Settle stops the bots, lifts the stalls and waits. Then every request must
+// have had its verdict, and every client must pass an audit.
+func (s *Sim) Settle() error {
+	var wait time.Duration
+	for _, c := range s.Clients {
+		c.Bot, c.Wire.StallEvery = nil, 0
+		wait = max(wait, 2*(c.Wire.RoundTrip+c.Wire.Jitter+c.Wire.StallFor))
+	}
+	wait += 2500 * time.Millisecond
+	if err := s.Run(wait); err != nil {
+		return err
+	}
+	for _, c := range s.Clients {
+		if !c.left {
+			c.checkSettled()
+		}
+	}
+	return s.err
+}
+
+func (s *Sim) failf(format string, args ...any) {
+	if s.err == nil {
+		s.err = fmt.Errorf("seed %d, at %v, server tick %d: %s", s.seed, s.Now(), s.World().Tick(), fmt.Sprintf(format, args...))
+	}
+}

@@ -1,0 +1,186 @@
+package sim
+
+import (
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+// story checks that a client's events make sense to game code: nothing starts
+// twice or ends without a start, and each request is answered once.
+type story struct {
+	requests map[uuid.UUID]*request
+	started  map[uuid.UUID]bool
+	bursts   map[uint64]burst
+	present  map[presence]bool
+	values   map[presence]attributes.Value
+}
+
+type request struct {
+	at       time.Duration
+	answered bool
+	shown    bool
+	excuses  map[string]excuse // nil if it was not predicted
+}
+
+type excuse uint8
+
+const (
+	notDue    excuse = iota + 1 // a stop, an early press, or an ability that is never predicted
+	mayDepend                   // on something that the server has yet to decide
+)
+
+type burst struct {
+	name string
+	at   time.Duration
+	open bool // predicted, and not yet confirmed
+}
+
+// presence names something that comes and goes.
+type presence struct {
+	came   gas.EventKind
+	entity gas.EntityID
+	name   string
+	id     uint64
+	guid   uuid.UUID
+}
+
+var cameBy = map[gas.EventKind]gas.EventKind{
+	gas.EntityRemoved: gas.EntityAdded, gas.AbilityRevoked: gas.AbilityGranted, gas.AbilityEnded: gas.AbilityActivated,
+	gas.EffectRemoved: gas.EffectAdded, gas.ObjectRemoved: gas.ObjectAdded, gas.TagLost: gas.TagGained, gas.CueStopped: gas.CueStarted,
+}
+
+func newStory() story {
+	return story{
+		requests: map[uuid.UUID]*request{}, started: map[uuid.UUID]bool{}, bursts: map[uint64]burst{},
+		present: map[presence]bool{}, values: map[presence]attributes.Value{},
+	}
+}
+
+// ask enters a request, and reports whether it is a new one.
+func (s *story) ask(guid uuid.UUID, now time.Duration) bool {
+	if s.requests[guid] != nil {
+		return false
+	}
+	s.requests[guid] = &request{at: now}
+	return true
+}
+
+func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
+	switch ev.Kind {
+	case gas.Accepted, gas.Refused:
+		return s.hearVerdict(ev, now, tally)
+	case gas.CuePlayed, gas.CueConfirmed, gas.CueCancelled:
+		return s.hearBurst(ev, now)
+	case gas.Correction:
+		tally.Corrections++
+	case gas.AttributeChanged:
+		key := presence{entity: ev.Entity, name: ev.Name}
+		last, told := s.values[key]
+		if s.values[key] = ev.Value; told && last != ev.Old || ev.Old == ev.Value {
+			return errors.New("an attribute's changes do not join up")
+		}
+	case gas.AbilityActivated:
+		if s.requests[ev.GUID] != nil && s.started[ev.GUID] && !ev.Resumed {
+			return errors.New("an activation started twice")
+		}
+		s.started[ev.GUID] = true
+		return s.come(ev)
+	case gas.EntityAdded, gas.AbilityGranted, gas.EffectAdded, gas.ObjectAdded, gas.TagGained, gas.CueStarted:
+		return s.come(ev)
+	default:
+		if came, ok := cameBy[ev.Kind]; ok {
+			return s.goAway(came, ev)
+		}
+	}
+	return nil
+}
+
+func presenceOf(came gas.EventKind, ev *gas.Event) presence {
+	key := presence{came: came, entity: ev.Entity, name: ev.Name, id: ev.ID}
+	if came == gas.AbilityActivated {
+		key.guid = ev.GUID
+	}
+	return key
+}
+
+func (s *story) come(ev *gas.Event) error {
+	key := presenceOf(ev.Kind, ev)
+	if s.present[key] {
+		return errors.New("something came that was already there")
+	}
+	s.present[key] = true
+	return nil
+}
+
+func (s *story) goAway(came gas.EventKind, ev *gas.Event) error {
+	key := presenceOf(came, ev)
+	if !s.present[key] {
+		return errors.New("something went that was not there")
+	}
+	delete(s.present, key)
+	if came != gas.EntityAdded {
+		return nil
+	}
+	// The rest of an entity goes with it unannounced, but not what game code has to stop.
+	for other := range s.present {
+		switch {
+		case other.entity != ev.Entity || other.came == gas.ObjectAdded:
+		case other.came == gas.TagGained || other.came == gas.AbilityGranted:
+			delete(s.present, other)
+		case other.came != gas.CueStarted:
+			return errors.New("an entity went while " + other.name + " was still on it")
+		}
+	}
+	for other := range s.values {
+		if other.entity == ev.Entity {
+			delete(s.values, other)
+		}
+	}
+	return nil
+}
+
+func (s *story) hearVerdict(ev *gas.Event, now time.Duration, tally *Tally) error {
+	r := s.requests[ev.GUID]
+	if r == nil || r.answered {
+		return errors.New("a verdict answers no open request")
+	}
+	r.answered = true
+	tally.Verdicts = append(tally.Verdicts, now-r.at)
+	if ev.Kind == gas.Accepted {
+		tally.Accepted++
+	} else {
+		tally.Refused[ev.Reason]++
+	}
+	switch {
+	case r.shown:
+		tally.Shown++
+	case r.excuses == nil || r.excuses[ev.Name] == notDue:
+	case r.excuses[ev.Name] == mayDepend:
+		tally.Unshown++
+	default:
+		return errors.New("a predictable cast did not show in the frame that asked for it")
+	}
+	return nil
+}
+
+func (s *story) hearBurst(ev *gas.Event, now time.Duration) error {
+	b, played := s.bursts[ev.ID]
+	switch {
+	case ev.Kind == gas.CuePlayed && played:
+		return errors.New("a cue played twice")
+	case ev.Kind == gas.CuePlayed:
+		s.bursts[ev.ID] = burst{name: ev.Name, at: now, open: ev.Predicted}
+	case !b.open:
+		return errors.New("a cue was settled that was not waiting for it")
+	case ev.Kind == gas.CueCancelled:
+		delete(s.bursts, ev.ID)
+	default:
+		s.bursts[ev.ID] = burst{name: b.name, at: b.at}
+	}
+	return nil
+}
