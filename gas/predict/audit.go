@@ -21,10 +21,9 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 		fresh.Objects[i] = new(core.Object)
 		c.Object(fresh.Objects[i])
 	}
+	var entities []*core.Entity
 	for c.More() {
-		if e := c.ReadEntity(); e != nil {
-			fresh.Insert(e)
-		}
+		entities = append(entities, c.ReadEntity())
 	}
 	if fresh.Tick != p.confirmed.Tick || p.midTick {
 		c.Failf("it is of tick %d, not %d", fresh.Tick, p.confirmed.Tick)
@@ -32,6 +31,7 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	if err := c.Err(); err != nil {
 		return "", fmt.Errorf("malformed audit: %w", err)
 	}
+	fresh.Load(core.State{Tick: fresh.Tick, Entities: entities, Objects: fresh.Objects})
 	if d := p.compare(p.confirmed, fresh); d != "" {
 		return fmt.Sprintf("confirmed at tick %d: %s", fresh.Tick, d), nil
 	}

@@ -67,7 +67,7 @@ func (p *Predictor) showRunning(s *shownEntity, e *core.Entity) {
 			}
 			p.ledger = slices.Delete(p.ledger, at, at+1)
 		}
-		ev.Kind, ev.Resumed = core.AbilityActivated, true
+		ev.Kind, ev.GUID, ev.Resumed = core.AbilityActivated, e.Prefix.GUID(run.Seq), true
 		p.showStart(&ev)
 	}
 }

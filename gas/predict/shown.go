@@ -135,7 +135,7 @@ func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
 	next := p.shown.next[:0]
 	for i := range e.Effects {
 		ev := p.view.EffectEvent(core.EffectAdded, e, &e.Effects[i])
-		ev.Value, ev.Reason = e.Effects[i].Magnitudes[0], inhibition(&e.Effects[i])
+		ev.GUID, ev.Value, ev.Reason = p.view.GUID(ev.Key.Activation), e.Effects[i].Magnitudes[0], inhibition(&e.Effects[i])
 		ev.Resumed = s.new && e.Effects[i].Start < p.confirmed.Tick
 		ev.Predicted = e.Effects[i].Start > p.confirmed.Tick
 		next = append(next, ev)
@@ -186,7 +186,7 @@ func (p *Predictor) showObjects() {
 	next := p.shown.next[:0]
 	for _, o := range p.view.Objects {
 		ev := core.ObjectEvent(core.ObjectAdded, o)
-		ev.Predicted = o.Born > p.confirmed.Tick
+		ev.GUID, ev.Predicted = p.view.GUID(o.Key.Activation), o.Born > p.confirmed.Tick
 		source := p.shown.entity(o.Key.Entity)
 		ev.Resumed = o.Born < p.confirmed.Tick && (source == nil || source.new)
 		next = append(next, ev)

@@ -20,6 +20,7 @@ const (
 	fieldStart
 	fieldLevel
 	fieldValues
+	fieldOrigin
 	allFields = 1<<iota - 1
 )
 
@@ -27,7 +28,7 @@ func effectMask(a, b *core.Effect) (mask int) {
 	for bit, differs := range [...]bool{
 		a.Key != b.Key, a.Stacks != b.Stacks, a.End != b.End, a.Next != b.Next, a.Magnitudes != b.Magnitudes,
 		a.Inhibited != b.Inhibited || a.Tied != b.Tied, a.Shield != b.Shield, a.Executions != b.Executions,
-		a.Length != b.Length, a.Start != b.Start, a.Level != b.Level, a.Values != b.Values,
+		a.Length != b.Length, a.Start != b.Start, a.Level != b.Level, a.Values != b.Values, a.Origin != b.Origin,
 	} {
 		if differs {
 			mask |= 1 << bit
@@ -67,6 +68,8 @@ func (c *Codec) effectFields(fx *core.Effect, mask int) {
 			c.level(&fx.Level)
 		case fieldValues:
 			c.values(&fx.Values)
+		case fieldOrigin:
+			bin.Uint(&c.Coder, &fx.Origin)
 		}
 	}
 }
@@ -116,7 +119,7 @@ func (c *Codec) Imply(e *core.Entity, ev *core.Event) {
 	}
 	fx := c.usualEffect(e, rules.EffectID(ev.Def))
 	fx.Key, fx.Tied = ev.Key, c.rules().Actions[ev.Key.Action].Tied
-	if measured {
+	if fx.Origin = c.World.OriginOf(&fx); measured {
 		fx.Magnitudes[0] = ev.Value
 	}
 	if c.World.StackOf(e, &fx) == nil {

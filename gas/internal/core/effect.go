@@ -14,6 +14,14 @@ func (w *World) EffectIdentity(fx *Effect) uint64 {
 	return Mix(id, fx.Key.Hash())
 }
 
+// OriginOf returns the Origin of a new instance. Only the executions of a stack need one.
+func (w *World) OriginOf(fx *Effect) uint32 {
+	if def := &w.Rules.Effects[fx.Def]; def.Period == 0 || def.Stacking.Group == rules.NoStacking {
+		return 0
+	}
+	return uint32(fx.Key.Hash())
+}
+
 // EffectEvent describes something that happened to an instance.
 func (w *World) EffectEvent(kind EventKind, e *Entity, fx *Effect) Event {
 	return Event{
@@ -26,7 +34,7 @@ func (w *World) EffectEvent(kind EventKind, e *Entity, fx *Effect) Event {
 func (w *World) addEffect(e *Entity, fx *Effect) *Effect {
 	e.Effects = append(e.Effects, *fx)
 	added := &e.Effects[len(e.Effects)-1]
-	added.Inhibited = true
+	added.Inhibited, added.Origin = true, w.OriginOf(added)
 	w.Emit(w.EffectEvent(EffectAdded, e, added))
 	if e.meets(&w.Rules.Effects[fx.Def].Ongoing) {
 		w.setActive(e, added, true)
@@ -41,7 +49,7 @@ func (w *World) restack(held, fx *Effect, e *Entity) {
 	policy := &w.Rules.Effects[fx.Def].Stacking
 	old := *held
 	*held = *fx
-	held.Start, held.Executions, held.Inhibited = old.Start, old.Executions, old.Inhibited
+	held.Start, held.Executions, held.Origin, held.Inhibited = old.Start, old.Executions, old.Origin, old.Inhibited
 	held.Stacks = min(old.Stacks+1, policy.Limit)
 	held.Shield = fx.Shield.Mul(Value(held.Stacks) * one)
 	switch {

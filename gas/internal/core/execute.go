@@ -71,7 +71,7 @@ func (w *World) executePeriodic(e *Entity, fx *Effect) {
 	}
 	s := w.scopeOf(e, fx)
 	ev := w.EffectEvent(EffectExecuted, e, fx)
-	ev.ID = Mix(ev.ID, uint64(fx.Executions))
+	ev.ID = Mix(ev.ID, uint64(fx.Origin), uint64(fx.Executions))
 	if ev.Value = w.execute(&s, fx, e); len(def.Modifiers) > 0 {
 		ev.Attr, ev.Measured = def.Modifiers[0].Attr, true
 	}

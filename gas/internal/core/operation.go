@@ -80,7 +80,12 @@ func (w *World) finish() {
 
 func (w *World) later(job deferred) {
 	job.depth = w.op.depth + 1
-	if job.depth > MaxDepth || len(w.op.deferred) == MaxDeferred {
+	// Cleaning up after the last trigger must not be cut off with it.
+	slack := 1
+	if job.kind != deferTrigger {
+		slack = 2
+	}
+	if job.depth > slack*MaxDepth || len(w.op.deferred) >= slack*MaxDeferred {
 		w.overrun(job.entity)
 		return
 	}

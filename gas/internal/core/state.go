@@ -152,6 +152,8 @@ type Effect struct {
 	Length     Tick
 	Next       Tick // execution; 0 with no period
 	Executions uint32
+	// Origin tells a stack from earlier ones of its identity: a hash of its first key.
+	Origin uint32
 
 	Inhibited, Tied bool
 	Shield          Value                     // left to absorb
