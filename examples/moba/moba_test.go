@@ -1,15 +1,120 @@
 package moba_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/client/bot"
 	"github.com/gasmirror/gasmirror/examples/moba"
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/server"
 )
 
-func TestLoad(t *testing.T) {
-	_, err := ruleset.Load(moba.Files)
+func load(t *testing.T) *ruleset.Game {
+	game, err := ruleset.Load(moba.Files)
 	require.NoError(t, err)
+	return game
+}
+
+// names lists what the files define under a top-level key.
+func names(t *testing.T, key string) (all []string) {
+	for _, document := range documents(t) {
+		defined, _ := document[key].(map[string]any)
+		all = slices.AppendSeq(all, maps.Keys(defined))
+	}
+	require.NotEmpty(t, all, key)
+	return all
+}
+
+func TestFourHeroesHaveFourAbilitiesEach(t *testing.T) {
+	heroes, players := 0, load(t).Players
+	for _, document := range documents(t) {
+		units, _ := document["units"].(map[string]any)
+		for _, hero := range players {
+			if unit, ok := units[hero].(map[string]any); ok {
+				assert.Len(t, unit["abilities"], 4, hero)
+				heroes++
+			}
+		}
+	}
+	assert.Equal(t, 4, heroes)
+}
+
+func TestTheGameHasEveryKindOfAbility(t *testing.T) {
+	rules := load(t).Rules
+	var kinds []gas.AbilityKind
+	for _, name := range names(t, "abilities") {
+		info, _ := rules.Ability(name)
+		kinds = append(kinds, info.Kind)
+	}
+	assert.Subset(t, kinds, []gas.AbilityKind{gas.Instant, gas.Cast, gas.Channel, gas.Passive, gas.Toggle, gas.Triggered})
+}
+
+func TestBotsUseEverythingAndDieAndRespawn(t *testing.T) {
+	game := load(t)
+	seen := map[gas.EventKind][]string{}
+	record := func(room *server.Room, events []gas.Event) {
+		for _, event := range events {
+			if event.Kind == gas.Died || event.Kind == gas.Respawned {
+				event.Name = room.World().Entity(event.Entity).Unit()
+			}
+			if !slices.Contains(seen[event.Kind], event.Name) {
+				seen[event.Kind] = append(seen[event.Kind], event.Name)
+			}
+		}
+	}
+	s, err := sim.New(server.Config{Game: game, Hooks: server.Hooks{Tick: record}}, 1)
+	require.NoError(t, err)
+	for _, team := range game.Teams {
+		for _, hero := range game.Players {
+			c := s.Join(sim.Link{RoundTrip: 60 * time.Millisecond}, client.Options{Unit: hero, Team: team, FrameRate: 30})
+			c.Bot = bot.New(c.Client, bot.Style{Rate: 2, Move: true, Seed: uint64(len(s.Clients))})
+		}
+	}
+
+	require.NoError(t, s.Run(15*time.Second))
+	assert.NotEmpty(t, seen[gas.Respawned], "the first respawn comes early")
+	require.NoError(t, s.Run(20*time.Second))
+	require.NoError(t, s.Settle())
+
+	for _, name := range names(t, "abilities") {
+		kind := gas.Accepted
+		if info, _ := game.Rules.Ability(name); info.Kind == gas.Passive {
+			kind = gas.AbilityActivated // nobody requests a passive
+		}
+		assert.Contains(t, seen[kind], name)
+	}
+	assert.ElementsMatch(t, names(t, "effects"), seen[gas.EffectApplied])
+	assert.ElementsMatch(t, append(names(t, "projectiles"), names(t, "areas")...), seen[gas.ObjectHit])
+	assert.Subset(t, seen[gas.Died], game.Players)
+	assert.Subset(t, seen[gas.Respawned], game.Players)
+	assert.Empty(t, seen[gas.Overrun])
+}
+
+func TestALoneWardenIsNeverCorrected(t *testing.T) {
+	game := load(t)
+	game.NPCs = nil // a turret's shell is news to the client
+	for _, roundTrip := range []time.Duration{0, 100 * time.Millisecond, 300 * time.Millisecond} {
+		t.Run(roundTrip.String(), func(t *testing.T) {
+			s, err := sim.New(server.Config{Game: game}, 1)
+			require.NoError(t, err)
+			c := s.Join(sim.Link{RoundTrip: roundTrip}, client.Options{Unit: "Warden"})
+			require.NoError(t, s.Run(3*time.Second))
+			c.Bot = bot.New(c.Client, bot.Style{Rate: bot.MaxRate, Move: true})
+			require.NoError(t, s.Run(20*time.Second))
+			require.NoError(t, s.Settle())
+
+			assert.Greater(t, c.Tally.Accepted, 15)
+			assert.Empty(t, c.Tally.Refused)
+			assert.Zero(t, c.Tally.Corrections)
+		})
+	}
 }

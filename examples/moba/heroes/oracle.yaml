@@ -47,6 +47,7 @@ abilities:
     predict: false
     cost: {Mana: 30}
     cooldown: 10s
+    target: self
     effects:
       - {effect: Revive, shape: {sphere: 12}, limit: 1, team: ally, require: {all: [Unit.Hero, State.Dead]}}
     cue: Cue.Oracle.Miracle

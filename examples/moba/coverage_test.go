@@ -1,0 +1,141 @@
+package moba_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gasmirror/gasmirror/examples/moba"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+)
+
+// unused is all of the format that the game leaves out.
+var unused = []string{
+	// These need Go code. examples/embed has the first three.
+	"ability.custom", "ability.serverOnly", "amount.calculation", "game.tags",
+	// Network settings, best left at their defaults.
+	"game.cooldownTolerance", "game.inputBuffer", "game.maxRewind",
+}
+
+// schema is the part of JSON Schema that the format's own uses.
+type schema struct {
+	Ref                     string `json:"$ref"`
+	AnyOf, AllOf            []*schema
+	Items                   *schema
+	Properties, Definitions map[string]*schema
+	AdditionalProperties    json.RawMessage
+	Enum                    []any
+	Default                 any
+}
+
+// features is a set of keys, such as "effect.period", and of their fixed
+// words, such as "stacking.by=source".
+type features map[string]bool
+
+// offer adds the features that s describes. The name is that of its definition or key.
+func (f features) offer(s *schema, name string) {
+	for key, property := range s.Properties {
+		f[name+"."+key] = true
+		f.offer(property, name+"."+key)
+	}
+	for _, word := range s.Enum {
+		f[wordFeature(name, word)] = true
+	}
+	for _, option := range slices.Concat(s.AnyOf, s.AllOf) {
+		f.offer(option, name)
+	}
+}
+
+// use adds the features in value, which s describes. A key left out counts as its default.
+func (f features) use(root, s *schema, name string, value any) {
+	if s.Ref != "" {
+		name = path.Base(s.Ref)
+		s = root.Definitions[name]
+	}
+	for _, option := range slices.Concat(s.AnyOf, s.AllOf) {
+		f.use(root, option, name, value)
+	}
+	switch value := value.(type) {
+	case string:
+		f[wordFeature(name, value)] = true
+	case []any:
+		for _, item := range value {
+			if s.Items != nil {
+				f.use(root, s.Items, name, item)
+			}
+		}
+	case map[string]any:
+		for key, property := range s.Properties {
+			given, ok := value[key]
+			if ok {
+				f[name+"."+key] = true
+			} else {
+				given = property.Default
+			}
+			f.use(root, property, name+"."+key, given)
+		}
+		var entry schema
+		if json.Unmarshal(s.AdditionalProperties, &entry) == nil {
+			for _, item := range value {
+				f.use(root, &entry, name, item)
+			}
+		}
+	}
+}
+
+// wordFeature names a fixed word. The four kinds of team filter count as one, as
+// do the two ways to write a target's kind.
+func wordFeature(key string, word any) string {
+	switch key {
+	case "action.team", "area.team", "projectile.team", "target.team":
+		key = "team"
+	case "ability.target":
+		key = "target.kind"
+	}
+	return fmt.Sprintf("%s=%v", key, word)
+}
+
+// documents returns the game's files as plain YAML, by path.
+func documents(t *testing.T) map[string]map[string]any {
+	all := map[string]map[string]any{}
+	require.NoError(t, fs.WalkDir(moba.Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := moba.Files.ReadFile(name)
+		require.NoError(t, err)
+		var document map[string]any
+		require.NoError(t, yaml.Unmarshal(text, &document))
+		all[name] = document
+		return nil
+	}))
+	return all
+}
+
+func TestTheGameUsesEveryKeyAndFixedWord(t *testing.T) {
+	var root schema
+	require.NoError(t, json.Unmarshal(ruleset.Schema(), &root))
+	offered, used := features{}, features{}
+	offered.offer(&root, "game")
+	for name, definition := range root.Definitions {
+		offered.offer(definition, name)
+	}
+	for _, document := range documents(t) {
+		used.use(&root, &root, "game", document)
+	}
+
+	maps.DeleteFunc(offered, func(feature string, _ bool) bool { return used[feature] })
+	// A kind that follows from other keys is not written. TestTheGameHasEveryKindOfAbility asks the compiled rules.
+	for _, kind := range []string{"instant", "cast", "triggered"} {
+		delete(offered, "ability.kind="+kind)
+	}
+	assert.ElementsMatch(t, unused, slices.Collect(maps.Keys(offered)))
+}
