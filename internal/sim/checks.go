@@ -45,7 +45,13 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	}
 	c.update()
 	c.story.requests[guid].excuses = c.excuses(open)
-	c.story.requests[guid].shown = c.story.started[guid]
+	name, shown := c.story.started[guid]
+	c.story.requests[guid].shown = shown
+	// Only a cast that needs no place is sure to stand as others move.
+	if info, _ := c.View().Rules().Ability(name); shown && info.Range == 0 && !info.LineOfSight {
+		ability, _ := c.Self().Ability(name)
+		c.cooling = append(c.cooling, cooling{Ability: ability, guid: guid, upsets: c.story.upsets})
+	}
 	return guid, err
 }
 
@@ -79,6 +85,28 @@ func (c *Client) hasWorkInHand() bool {
 		}
 	}
 	return false
+}
+
+// checkPending runs while the only news is the passing of time: a cooldown that
+// a pending cast started must then stay in the view, however often it is rebuilt.
+func (c *Client) checkPending() {
+	for _, cast := range c.cooling {
+		r := c.story.requests[cast.guid]
+		if r.answered || c.story.upsets != cast.upsets || !c.predicts || c.View().Tick() >= cast.CooldownEnd {
+			continue
+		}
+		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 {
+			c.failf("the cooldown of a pending cast is missing from the view: %s", cast.Name)
+		}
+	}
+	c.cooling = slices.DeleteFunc(c.cooling, func(cast cooling) bool { return c.story.requests[cast.guid].answered })
+}
+
+// cooling is an ability as a pending cast left it.
+type cooling struct {
+	gas.Ability
+	guid   uuid.UUID
+	upsets int
 }
 
 // checkLeftovers runs when nothing is pending: whatever the view holds of a

@@ -31,6 +31,7 @@ type Client struct {
 	checked   gas.Tick // the confirmed tick that was last compared
 	auditedAt time.Duration
 	auditing  bool
+	cooling   []cooling
 	before    []gas.Ability // as of just before it played
 }
 
@@ -103,6 +104,7 @@ func (c *Client) frame() {
 	c.update()
 	if c.Joined() {
 		c.checkConfirmed()
+		c.checkPending()
 		c.checkLeftovers()
 		c.audit()
 		if c.Bot != nil {

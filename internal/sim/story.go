@@ -14,10 +14,12 @@ import (
 // twice or ends without a start, and each request is answered once.
 type story struct {
 	requests map[uuid.UUID]*request
-	started  map[uuid.UUID]bool
-	bursts   map[uint64]burst
-	present  map[presence]bool
-	values   map[presence]attributes.Value
+	started  map[uuid.UUID]string // the ability
+	// upsets counts the news that could make a pending cast fail.
+	upsets  int
+	bursts  map[uint64]burst
+	present map[presence]bool
+	values  map[presence]attributes.Value
 }
 
 type request struct {
@@ -56,7 +58,7 @@ var cameBy = map[gas.EventKind]gas.EventKind{
 
 func newStory() story {
 	return story{
-		requests: map[uuid.UUID]*request{}, started: map[uuid.UUID]bool{}, bursts: map[uint64]burst{},
+		requests: map[uuid.UUID]*request{}, started: map[uuid.UUID]string{}, bursts: map[uint64]burst{},
 		present: map[presence]bool{}, values: map[presence]attributes.Value{},
 	}
 }
@@ -72,6 +74,12 @@ func (s *story) ask(guid uuid.UUID, now time.Duration) bool {
 
 func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
 	switch ev.Kind {
+	case gas.Refused, gas.EntityRemoved, gas.Died, gas.EffectApplied, gas.AbilityEnded, gas.AbilityRevoked:
+		if !ev.Predicted {
+			s.upsets++
+		}
+	}
+	switch ev.Kind {
 	case gas.Accepted, gas.Refused:
 		return s.hearVerdict(ev, now, tally)
 	case gas.CuePlayed, gas.CueConfirmed, gas.CueCancelled:
@@ -85,10 +93,10 @@ func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
 			return errors.New("an attribute's changes do not join up")
 		}
 	case gas.AbilityActivated:
-		if s.requests[ev.GUID] != nil && s.started[ev.GUID] && !ev.Resumed {
+		if s.requests[ev.GUID] != nil && s.started[ev.GUID] != "" && !ev.Resumed {
 			return errors.New("an activation started twice")
 		}
-		s.started[ev.GUID] = true
+		s.started[ev.GUID] = ev.Name
 		return s.come(ev)
 	case gas.EntityAdded, gas.AbilityGranted, gas.EffectAdded, gas.ObjectAdded, gas.TagGained, gas.CueStarted:
 		return s.come(ev)
