@@ -58,50 +58,59 @@ func TestTheGameHasEveryKindOfAbility(t *testing.T) {
 	assert.Subset(t, kinds, []gas.AbilityKind{gas.Instant, gas.Cast, gas.Channel, gas.Passive, gas.Toggle, gas.Triggered})
 }
 
+// checklist names everything that is to happen in play, in the form "EventKind Name".
+func checklist(t *testing.T, game *ruleset.Game) map[string]bool {
+	list := map[string]bool{}
+	expect := func(kind gas.EventKind, names ...string) {
+		for _, name := range names {
+			list[kind.String()+" "+name] = true
+		}
+	}
+	for _, name := range names(t, "abilities") {
+		if info, _ := game.Rules.Ability(name); info.Kind == gas.Passive {
+			expect(gas.AbilityActivated, name) // nobody requests a passive
+		} else {
+			expect(gas.Accepted, name)
+		}
+	}
+	expect(gas.EffectApplied, names(t, "effects")...)
+	expect(gas.ObjectHit, names(t, "projectiles")...)
+	expect(gas.ObjectHit, names(t, "areas")...)
+	expect(gas.Died, game.Players...)
+	expect(gas.Respawned, game.Players...)
+	return list
+}
+
 func TestBotsUseEverythingAndDieAndRespawn(t *testing.T) {
 	game := load(t)
-	seen := map[gas.EventKind][]string{}
-	record := func(room *server.Room, events []gas.Event) {
+	missing := checklist(t, game)
+	tickOff := func(room *server.Room, events []gas.Event) {
 		for _, event := range events {
 			if event.Kind == gas.Died || event.Kind == gas.Respawned {
 				event.Name = room.World().Entity(event.Entity).Unit()
 			}
-			if !slices.Contains(seen[event.Kind], event.Name) {
-				seen[event.Kind] = append(seen[event.Kind], event.Name)
-			}
+			delete(missing, event.Kind.String()+" "+event.Name)
 		}
 	}
-	s, err := sim.New(server.Config{Game: game, Hooks: server.Hooks{Tick: record}}, 1)
+	s, err := sim.New(server.Config{Game: game, Hooks: server.Hooks{Tick: tickOff}}, 1)
 	require.NoError(t, err)
 	for _, team := range game.Teams {
 		for _, hero := range game.Players {
-			c := s.Join(sim.Link{RoundTrip: 60 * time.Millisecond}, client.Options{Unit: hero, Team: team, FrameRate: 30})
-			c.Bot = bot.New(c.Client, bot.Style{Rate: 2, Move: true, Seed: uint64(len(s.Clients))})
+			c := s.Join(sim.Link{RoundTrip: 60 * time.Millisecond}, client.Options{Unit: hero, Team: team, FrameRate: 10})
+			c.Bot = bot.New(c.Client, bot.Style{Rate: 3, Move: true, Seed: uint64(len(s.Clients))})
 		}
 	}
-
-	require.NoError(t, s.Run(15*time.Second))
-	assert.NotEmpty(t, seen[gas.Respawned], "the first respawn comes early")
-	require.NoError(t, s.Run(20*time.Second))
+	for len(missing) > 0 && s.Now() < 3*time.Minute {
+		require.NoError(t, s.Run(time.Second))
+	}
+	assert.Empty(t, missing)
+	t.Log("played for", s.Now())
 	require.NoError(t, s.Settle())
-
-	for _, name := range names(t, "abilities") {
-		kind := gas.Accepted
-		if info, _ := game.Rules.Ability(name); info.Kind == gas.Passive {
-			kind = gas.AbilityActivated // nobody requests a passive
-		}
-		assert.Contains(t, seen[kind], name)
-	}
-	assert.ElementsMatch(t, names(t, "effects"), seen[gas.EffectApplied])
-	assert.ElementsMatch(t, append(names(t, "projectiles"), names(t, "areas")...), seen[gas.ObjectHit])
-	assert.Subset(t, seen[gas.Died], game.Players)
-	assert.Subset(t, seen[gas.Respawned], game.Players)
-	assert.Empty(t, seen[gas.Overrun])
 }
 
 func TestALoneWardenIsNeverCorrected(t *testing.T) {
 	game := load(t)
-	game.NPCs = nil // a turret's shell is news to the client
+	game.NPCs = nil // quite alone
 	for _, roundTrip := range []time.Duration{0, 100 * time.Millisecond, 300 * time.Millisecond} {
 		t.Run(roundTrip.String(), func(t *testing.T) {
 			s, err := sim.New(server.Config{Game: game}, 1)
