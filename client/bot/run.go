@@ -1,0 +1,216 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+const (
+	// joinInterval and maxJoining keep a crowd from overflowing the server's accept queue.
+	joinInterval = 4 * time.Millisecond
+	maxJoining   = 64
+	// warmUp lets news of the last join reach everyone before bytes are counted.
+	warmUp           = 200 * time.Millisecond
+	progressInterval = 250 * time.Millisecond
+	defaultTimeout   = 10 * time.Second
+)
+
+// Config describes a crowd for [Run].
+type Config struct {
+	// URL is the server's address, as for [client.Dial].
+	URL  string
+	Bots int
+	// Duration is how long they play once all have joined. 0 plays until the context ends.
+	Duration time.Duration
+	// Style is how each plays. Every bot derives a seed of its own from Style.Seed, for its link too.
+	Style Style
+	// Room is the room that all join. If it is empty, they fill the server's rooms in turn.
+	Room string
+	// Units are handed out to the bots in turn. With none, the server chooses.
+	Units        []string
+	NoPrediction bool
+	// Link is each bot's added delay and loss. Its Seed is not used.
+	Link client.Link
+	// Timeout bounds each wait for the server: to join, for the last verdicts and
+	// for the snapshot. The default is 10 s plus ten times the link's delay.
+	Timeout time.Duration
+	// Progress, if set, is called a few times a second on Run's goroutine.
+	Progress func(Progress)
+}
+
+// Phase is a stage of a [Run].
+type Phase string
+
+// The phases, in order.
+const (
+	Joining  Phase = "joining"
+	Playing  Phase = "playing"
+	Checking Phase = "checking"
+)
+
+// Progress is the state of a [Run] so far.
+type Progress struct {
+	Phase Phase
+	// Elapsed is the time spent in this phase.
+	Elapsed time.Duration
+	// Report has the counts so far. Its byte rates come once play has ended.
+	Report Report
+}
+
+func (c *Config) check() error {
+	switch {
+	case c.Bots < 1:
+		return errors.New("Config.Bots must be at least 1")
+	case c.Duration < 0:
+		return errors.New("Config.Duration is negative")
+	case c.Timeout < 0:
+		return errors.New("Config.Timeout is negative")
+	case !(c.Style.Rate >= 0):
+		return errors.New("Config.Style.Rate must be at least 0")
+	}
+	return nil
+}
+
+// crowd is what the bots of one Run share.
+type crowd struct {
+	config Config
+	tally  *tally
+
+	started, stopped, dismissed atomic.Bool
+	// checking counts the bots that have yet to finish their check, and connected those that have yet to leave.
+	checking, connected sync.WaitGroup
+}
+
+// Run joins a crowd of bots to a server and lets them play. Then they stop
+// casting, wait for their verdicts, and compare their state with a fresh snapshot.
+//
+// The end of ctx cuts joining and play short, but the bots still make that
+// check. Run fails only if the configuration is wrong or the first bot cannot
+// join. Later faults are in the report: see [Report.OK].
+func Run(ctx context.Context, config Config) (Report, error) {
+	c := &crowd{config: config, tally: newTally(config.Bots)}
+	if err := config.check(); err != nil {
+		return c.tally.snapshot(), err
+	}
+	if config.Timeout == 0 {
+		c.config.Timeout = defaultTimeout + 10*(config.Link.Latency+config.Link.Jitter)
+	}
+	// The first bot goes alone, to fetch the rules for all.
+	rules, err := c.join(ctx, 0, nil)
+	if err != nil {
+		return c.tally.snapshot(), err
+	}
+	c.during(Joining, func() {
+		c.joinRest(ctx, rules)
+		pause(ctx, warmUp+config.Link.Jitter)
+	})
+	c.started.Store(true)
+	c.during(Playing, func() { c.awaitEnd(ctx) })
+	c.stopped.Store(true)
+	c.during(Checking, c.checking.Wait)
+	// Nobody leaves earlier, so that each is checked against a full room.
+	c.dismissed.Store(true)
+	c.connected.Wait()
+	return c.tally.snapshot(), nil
+}
+
+// during runs work and reports progress until it returns.
+func (c *crowd) during(phase Phase, work func()) {
+	if c.config.Progress == nil {
+		work()
+		return
+	}
+	began, done := time.Now(), make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	ticker := time.NewTicker(progressInterval)
+	defer ticker.Stop()
+	for {
+		c.config.Progress(Progress{Phase: phase, Elapsed: time.Since(began), Report: c.tally.snapshot()})
+		select {
+		case <-done:
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+func (c *crowd) joinRest(ctx context.Context, rules *gas.Rules) {
+	var joining sync.WaitGroup
+	slots := make(chan struct{}, maxJoining)
+	for i := 1; i < c.config.Bots && pause(ctx, joinInterval); i++ {
+		slots <- struct{}{}
+		joining.Go(func() {
+			// The tally has any error.
+			_, _ = c.join(ctx, i, rules)
+			<-slots
+		})
+	}
+	joining.Wait()
+}
+
+// join connects one bot and starts its goroutine. It returns the game's rules.
+func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rules, error) {
+	style := c.config.Style
+	// The odd multiplier keeps runs with neighbouring seeds from sharing bots.
+	style.Seed = style.Seed*0x9e3779b97f4a7c15 + uint64(index)
+	options := client.Options{Room: c.config.Room, NoPrediction: c.config.NoPrediction, Rules: rules, Link: c.config.Link}
+	options.Link.Seed = style.Seed
+	if units := c.config.Units; len(units) > 0 {
+		options.Unit = units[index%len(units)]
+	}
+	limited, cancel := context.WithTimeout(ctx, c.config.Timeout)
+	defer cancel()
+	conn, err := client.Dial(limited, c.config.URL, options)
+	if err != nil {
+		if ctx.Err() == nil {
+			if errors.Is(err, context.DeadlineExceeded) {
+				err = fmt.Errorf("no answer within %v: %w", c.config.Timeout, err)
+			}
+			c.tally.fault(&c.tally.report.JoinFailures, 1, index, err.Error())
+		}
+		return nil, err
+	}
+	c.tally.add(&c.tally.report.Joined)
+	rules = conn.View().Rules()
+	c.checking.Add(1)
+	c.connected.Go(newMember(c, index, conn, style).run)
+	return rules, nil
+}
+
+// awaitEnd returns when the time is up, ctx ends, or no bot is left.
+func (c *crowd) awaitEnd(ctx context.Context) {
+	var timeUp <-chan time.Time
+	if c.config.Duration > 0 {
+		timeUp = time.After(c.config.Duration)
+	}
+	allGone := make(chan struct{})
+	go func() {
+		c.connected.Wait()
+		close(allGone)
+	}()
+	select {
+	case <-timeUp:
+	case <-ctx.Done():
+	case <-allGone:
+	}
+}
+
+// pause reports whether the time passed before ctx ended.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

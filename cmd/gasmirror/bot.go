@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/gasmirror/gasmirror/client/bot"
+)
+
+var botCommand = command{
+	name:    "bot",
+	summary: "play on a server with a crowd of bots, and check what they see",
+	details: `Joins bots to the server at --url, where they cast at random. At the end, or on
+Ctrl-C, each waits for its verdicts and compares its state with a fresh snapshot.
+It fails if a bot could not join, was disconnected, missed an answer or diverged.
+
+Example: gasmirror bot --url ` + defaultURL + ` --bots 20 --latency 150ms`,
+	define: func(flags *flag.FlagSet) action {
+		var c bot.Config
+		flags.StringVar(&c.URL, "url", "", "the server's `URL`, as ws://HOST:PORT (required)")
+		flags.IntVar(&c.Bots, "bots", 10, "join `N` bots")
+		flags.DurationVar(&c.Duration, "duration", 10*time.Second, "`TIME` to play once all have joined; 0 is until Ctrl-C")
+		rate := flags.String("rate", "2", "each bot's casts `PER_SECOND`, or max")
+		flags.BoolVar(&c.Style.Move, "move", false, "walk about instead of standing still")
+		flags.DurationVar(&c.Link.Latency, "latency", 0, "`TIME` added to each round trip")
+		flags.DurationVar(&c.Link.Jitter, "jitter", 0, "the most `TIME` added at random in each direction")
+		flags.Float64Var(&c.Link.Loss, "loss", 0, "the `SHARE` of packets that are lost, such as 0.02")
+		flags.StringVar(&c.Room, "room", "", "join the room with this `NAME`, not the first with a free seat")
+		flags.Func("unit", "play these `UNITS` in turn, with commas between", func(list string) error {
+			for unit := range strings.SplitSeq(list, ",") {
+				c.Units = append(c.Units, strings.TrimSpace(unit))
+			}
+			return nil
+		})
+		flags.Uint64Var(&c.Style.Seed, "seed", 1, "seed the bots' choices and their links with `N`")
+		flags.BoolVar(&c.NoPrediction, "no-prediction", false, "show only what the server has confirmed")
+		asJSON := flags.Bool("json", false, "print the report as one JSON object")
+		return func(ctx context.Context, _ string, stdout, stderr io.Writer) (err error) {
+			if c.Style.Rate, err = parseRate(*rate); err != nil {
+				return err
+			}
+			if err := checkBotFlags(&c); err != nil {
+				return err
+			}
+			return runBots(ctx, c, *asJSON, stdout, stderr)
+		}
+	},
+}
+
+func parseRate(text string) (float64, error) {
+	if text == "max" {
+		return bot.MaxRate, nil
+	}
+	rate, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(rate >= 0) {
+		return 0, usagef("--rate must be a number of at least 0, or max, not %q", text)
+	}
+	return rate, nil
+}
+
+func checkBotFlags(c *bot.Config) error {
+	switch u, err := url.Parse(c.URL); {
+	case c.URL == "":
+		return usagef("--url is missing; 'gasmirror serve' listens on %s by default", defaultURL)
+	case err != nil || u.Scheme != "ws" || u.Hostname() == "":
+		return usagef("--url must look like ws://HOST:PORT, not %q", c.URL)
+	case c.Bots < 1:
+		return usagef("--bots must be at least 1")
+	case c.Duration < 0 || c.Link.Latency < 0 || c.Link.Jitter < 0:
+		return usagef("--duration, --latency and --jitter must not be negative")
+	case !(c.Link.Loss >= 0 && c.Link.Loss < 1):
+		return usagef("--loss must be from 0 to below 1: 2%% is 0.02")
+	}
+	return nil
+}
+
+func runBots(ctx context.Context, c bot.Config, asJSON bool, stdout, stderr io.Writer) error {
+	line := statusLine{w: stderr}
+	if f, ok := stderr.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		c.Progress = func(p bot.Progress) {
+			width, _, _ := term.GetSize(int(f.Fd()))
+			line.show(describeProgress(p), width)
+		}
+	}
+	report, err := bot.Run(ctx, c)
+	line.clear()
+	if asJSON {
+		err = errors.Join(err, printJSON(stdout, report))
+	} else if err == nil {
+		printReport(stdout, &report)
+	}
+	if err == nil && !report.OK() {
+		return errors.New(report.FirstError)
+	}
+	return err
+}
+
+// statusLine rewrites one line of a terminal, with no escape codes, which older Windows consoles would print.
+type statusLine struct {
+	w      io.Writer
+	length int
+}
+
+// show cuts text to the terminal's width, if that is known: a line that wraps cannot be rewritten.
+func (l *statusLine) show(text string, width int) {
+	if l.length = max(l.length, len(text)); width > 0 {
+		l.length = min(l.length, width-1)
+	}
+	fmt.Fprintf(l.w, "\r%-*.*s", l.length, l.length, text)
+}
+
+func (l *statusLine) clear() {
+	if l.length > 0 {
+		fmt.Fprintf(l.w, "\r%*s\r", l.length, "")
+	}
+}
+
+func describeProgress(p bot.Progress) string {
+	r := &p.Report
+	return fmt.Sprintf("%s %v: %d/%d bots, %d accepted, %d rejected, verdict %d ms", p.Phase,
+		p.Elapsed.Truncate(time.Second), r.Joined-r.Disconnects, r.Bots, r.Accepted, rejections(r), r.VerdictMillis.Median)
+}
+
+func rejections(r *bot.Report) (total int) {
+	for _, n := range r.Rejected {
+		total += n
+	}
+	return total
+}
+
+func printReport(w io.Writer, r *bot.Report) {
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(w, "%-12s %s\n", label, fmt.Sprintf(format, args...))
+	}
+	row("Bots", "%d of %d joined and played for %.1f s", r.Joined, r.Bots, r.Seconds)
+	row("Requests", "%d: %d accepted, %d rejected, %d unanswered", r.Requested, r.Accepted, rejections(r), r.Unanswered)
+	for _, reason := range slices.Sorted(maps.Keys(r.Rejected)) {
+		row("", "%d rejected as %s", r.Rejected[reason], reason)
+	}
+	if r.Requested > r.Unanswered {
+		row("Verdicts", "median %d ms, 99th percentile %d ms", r.VerdictMillis.Median, r.VerdictMillis.P99)
+	}
+	row("Corrections", "%d", r.Corrections)
+	bytes := r.BytesPerSecond
+	row("Received", "%.0f B/s a client, of which abilities %.0f", bytes.Received, bytes.AbilityReceived)
+	row("Sent", "%.0f B/s a client, of which abilities %.0f", bytes.Sent, bytes.AbilitySent)
+	row("Check", "%d diverged, %d unchecked, %d disconnected", r.Diverged, r.Unchecked, r.Disconnects)
+}

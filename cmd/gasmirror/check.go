@@ -1,0 +1,143 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+var checkCommand = command{
+	name:    "check",
+	operand: "GAME_DIR",
+	summary: "report every fault in a game's files",
+	details: `Loads the game in GAME_DIR and prints every fault as path:line: cause, including
+what a server would refuse. Go code that the game names is listed, and is no fault.`,
+	define: func(flags *flag.FlagSet) action {
+		asJSON := flags.Bool("json", false, "print the result as one JSON object")
+		return func(_ context.Context, dir string, stdout, _ io.Writer) error {
+			result := checkGame(dir)
+			if !*asJSON {
+				result.print(stdout)
+			} else if err := printJSON(stdout, result); err != nil {
+				return err
+			}
+			if !result.OK {
+				return errReported
+			}
+			return nil
+		}
+	},
+}
+
+type checkResult struct {
+	OK     bool    `json:"ok"`
+	Name   string  `json:"name"`
+	Faults []fault `json:"faults"`
+	// Extensions describes the Go code that the game names.
+	Extensions []string `json:"extensions"`
+
+	dir  string
+	game *ruleset.Game // nil if it did not load
+}
+
+// fault has a path that opens from the working directory: the folder's, for a fault of the whole game.
+type fault struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+func checkGame(dir string) *checkResult {
+	r := &checkResult{dir: dir, Faults: []fault{}, Extensions: []string{}}
+	game, err := loadDir(dir)
+	var faults ruleset.Faults
+	switch {
+	case errors.As(err, &faults):
+		for _, f := range faults {
+			r.Faults = append(r.Faults, fault{Path: filepath.Join(dir, filepath.FromSlash(f.File)), Line: f.Line, Message: f.Message})
+		}
+	case err != nil:
+		r.addFault(err.Error())
+	default:
+		r.game, r.Name = game, cmp.Or(game.Name, dir)
+		r.tryServer()
+	}
+	r.OK = len(r.Faults) == 0
+	return r
+}
+
+func loadDir(dir string) (*ruleset.Game, error) {
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("there is no such folder; 'gasmirror init' makes a new game")
+	case err == nil && !info.IsDir():
+		return nil, errors.New("this is a file; name the folder that holds the game")
+	}
+	return ruleset.LoadDir(dir)
+}
+
+// tryServer records what a server would refuse, apart from the Go code that this program lacks.
+func (r *checkResult) tryServer() {
+	_, err := gas.NewWorld(r.game.Rules, 0, gas.Extensions{})
+	lacking := lines(err)
+	for _, line := range lacking {
+		line = strings.TrimPrefix(line, "the game needs the ")
+		r.Extensions = append(r.Extensions, strings.TrimSuffix(line, ", which this program lacks"))
+	}
+	// A server stops at its first objection, so each player unit gets a try of its own too.
+	trials := append([][]string{r.game.Players}, slices.Collect(slices.Chunk(r.game.Players, 1))...)
+	for _, players := range trials {
+		game := *r.game
+		game.Players = players
+		s, err := server.New(server.Config{Game: &game})
+		if err == nil {
+			s.Close()
+		}
+		for _, line := range lines(err) {
+			if !slices.Contains(lacking, line) {
+				r.addFault(line)
+			}
+		}
+	}
+}
+
+func lines(err error) []string {
+	if err == nil {
+		return nil
+	}
+	return strings.Split(err.Error(), "\n")
+}
+
+func (r *checkResult) addFault(message string) {
+	if f := (fault{Path: filepath.Clean(r.dir), Message: message}); !slices.Contains(r.Faults, f) {
+		r.Faults = append(r.Faults, f)
+	}
+}
+
+func (r *checkResult) print(w io.Writer) {
+	for _, f := range r.Faults {
+		fmt.Fprintln(w, ruleset.Fault{File: f.Path, Line: f.Line, Message: f.Message})
+	}
+	if !r.OK {
+		fmt.Fprintf(w, "Found %s.\n", count(len(r.Faults), "fault"))
+		return
+	}
+	fmt.Fprintf(w, "%s: no faults (%s, %s, %s a room, %s a second)\n", r.Name,
+		count(len(r.game.Players), "player unit"), count(len(r.game.Rules.Attributes()), "attribute"),
+		count(r.game.Seats, "seat"), count(r.game.Rules.TickRate(), "tick"))
+	if len(r.Extensions) > 0 {
+		fmt.Fprintf(w, "Serve it from a Go program of your own that supplies: %s\n", strings.Join(r.Extensions, ", "))
+	}
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
+	"github.com/gasmirror/gasmirror/server"
+	"github.com/gasmirror/gasmirror/server/admin"
+)
+
+const (
+	off = "off"
+	// defaultPort is that of Mirror's SimpleWebTransport.
+	defaultPort = "27777"
+	defaultURL  = "ws://127.0.0.1:" + defaultPort
+)
+
+// endpoint is one way into the server. Each entry of endpoints gives serve a flag.
+type endpoint struct {
+	flag, usage    string
+	defaultAddress string
+	// url is a format for the address that it listens on.
+	url    string
+	listen func(address string, s *server.Server) (listener, error)
+}
+
+type listener interface {
+	Addr() net.Addr
+	io.Closer
+}
+
+var endpoints = []endpoint{
+	{
+		flag: "ws", usage: "`ADDR` for Mirror's SimpleWeb transport, or off",
+		defaultAddress: "localhost:" + defaultPort, url: "ws://%s",
+		listen: func(address string, s *server.Server) (listener, error) {
+			return simpleweb.Listen(address, s.Accept, simpleweb.Options{})
+		},
+	},
+	{
+		flag: "admin", usage: "`ADDR` for HTTP health checks at /healthz, or off",
+		defaultAddress: off, url: "http://%s/healthz",
+		listen: func(address string, s *server.Server) (listener, error) { return listenHTTP(address, admin.Handler(s)) },
+	},
+}
+
+func (e *endpoint) check(address string) error {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return usagef("--%s must be HOST:PORT, :PORT or off, not %q", e.flag, address)
+	}
+	return nil
+}
+
+// open listens on an address that has passed check. The host localhost is both
+// loopback addresses, since a client may resolve that name to either.
+func (e *endpoint) open(address string, s *server.Server) ([]listener, error) {
+	host, port, _ := net.SplitHostPort(address)
+	if host == "localhost" {
+		address = net.JoinHostPort("127.0.0.1", port)
+	}
+	first, err := e.listen(address, s)
+	if err != nil {
+		return nil, err
+	}
+	if host != "localhost" || !hasIPv6Loopback() {
+		return []listener{first}, nil
+	}
+	_, port, _ = net.SplitHostPort(first.Addr().String())
+	second, err := e.listen(net.JoinHostPort("::1", port), s)
+	if err != nil {
+		return nil, errors.Join(err, first.Close())
+	}
+	return []listener{first, second}, nil
+}
+
+func hasIPv6Loopback() bool {
+	probe, err := net.Listen("tcp", "[::1]:0")
+	if err == nil {
+		probe.Close()
+	}
+	return err == nil
+}
+
+type httpListener struct {
+	socket net.Listener
+	server http.Server
+	served chan error
+}
+
+func listenHTTP(address string, handler http.Handler) (listener, error) {
+	socket, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	l := &httpListener{
+		socket: socket, served: make(chan error, 1),
+		server: http.Server{Handler: handler, ReadTimeout: 10 * time.Second, WriteTimeout: 10 * time.Second},
+	}
+	go func() { l.served <- l.server.Serve(socket) }()
+	return l, nil
+}
+
+func (l *httpListener) Addr() net.Addr { return l.socket.Addr() }
+
+func (l *httpListener) Close() error {
+	err := l.server.Close()
+	if served := <-l.served; !errors.Is(served, http.ErrServerClosed) {
+		return served
+	}
+	return err
+}

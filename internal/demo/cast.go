@@ -1,0 +1,111 @@
+package demo
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+// The arena's names.
+const (
+	firebolt   = "Firebolt"
+	stun       = "Stun"
+	burn       = "Burn"
+	stunned    = "Stunned"
+	recovery   = "Recovery"
+	boltCue    = "Cue.Firebolt"
+	burningCue = "Cue.Burning"
+	health     = "Health"
+	mana       = "Mana"
+)
+
+// reading is the part of the hero's view that a Firebolt changes.
+type reading struct {
+	mana, health attributes.Value // health is the target's
+	cooldownEnd  gas.Tick         // 0 if there is no cooldown
+}
+
+func (s *stage) read(view *gas.View, target *actor) reading {
+	self := view.Entity(s.hero.id)
+	ability, _ := self.Ability(firebolt)
+	return reading{mana: self.Current(mana), health: view.Entity(target.id).Current(health), cooldownEnd: ability.CooldownEnd}
+}
+
+// cast is one Firebolt of the hero's.
+type cast struct {
+	target            *actor
+	guid              uuid.UUID
+	at                time.Time // when her view showed it
+	tick              gas.Tick
+	before, predicted reading
+}
+
+// fire casts Firebolt, and checks that the view shows it before anything is sent.
+func (s *stage) fire(target *actor) (c cast, err error) {
+	c = cast{target: target, tick: s.hero.View().Tick(), before: s.read(s.hero.View(), target)}
+	if c.guid, err = s.hero.Activate(firebolt, gas.Target{Entity: target.id}); err != nil {
+		return c, retake(fmt.Sprintf("%s could not cast (%v)", s.hero.name, err))
+	}
+	c.at, c.predicted = time.Now(), s.read(s.hero.View(), target)
+	if c.predicted.mana >= c.before.mana || c.predicted.health >= c.before.health || c.predicted.cooldownEnd <= c.tick {
+		return c, fmt.Errorf("the cast was not predicted: the view went from %v to %v", c.before, c.predicted)
+	}
+	return c, nil
+}
+
+func (s *stage) sayPrediction(c *cast) {
+	s.say(c.at, "%s's view, at once: Mana %v -> %v, cooldown %d ms, %s's Health %v -> %v.", s.hero.name,
+		c.before.mana, c.predicted.mana, s.millis(c.predicted.cooldownEnd-c.tick), c.target.name, c.before.health, c.predicted.health)
+}
+
+// accepted waits for a verdict that has no reason to be a refusal.
+func (s *stage) accepted(c *cast) (moment, error) {
+	verdict, err := s.verdict(s.hero, c.guid)
+	if err == nil && verdict.Kind != gas.Accepted {
+		err = retake(fmt.Sprintf("the cast was refused (%v)", verdict.Reason.String()))
+	}
+	return verdict, err
+}
+
+// ready waits until the hero can cast, and returns the healthiest target that is not burning.
+func (s *stage) ready() (target *actor, err error) {
+	if err := s.afford(s.hero); err != nil {
+		return nil, err
+	}
+	err = s.until(s.hero.name+" to be ready", func() bool {
+		view := s.hero.Confirmed()
+		unburnt := slices.DeleteFunc(slices.Clone(s.extras), func(a *actor) bool {
+			_, burning := view.Entity(a.id).Effect(burn)
+			return burning
+		})
+		if len(unburnt) == 0 {
+			return false
+		}
+		target = slices.MaxFunc(unburnt, func(a, b *actor) int {
+			return int(view.Entity(a.id).Current(health).Sub(view.Entity(b.id).Current(health)).Int())
+		})
+		_, isStunned := view.Entity(s.hero.id).Effect(stunned)
+		return !isStunned && s.hero.Pending() == 0 && s.read(s.hero.View(), target).cooldownEnd == 0
+	})
+	return target, err
+}
+
+// afford lets an actor regenerate if it may lack the Mana for its next ability.
+func (s *stage) afford(a *actor) error {
+	enough := func() bool { return a.Confirmed().Entity(a.id).Current(mana) >= attributes.FromInt(30) }
+	if enough() {
+		return nil
+	}
+	if err := s.regenerate(true); err != nil {
+		return err
+	}
+	if err := s.until(a.name+"'s Mana", enough); err != nil {
+		return err
+	}
+	return s.regenerate(false)
+}

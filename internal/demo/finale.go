@@ -1,0 +1,118 @@
+package demo
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/client/bot"
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+const castsPerSecond = 2
+
+// fighter is an actor in the brawl.
+type fighter struct {
+	*actor
+	bot               *bot.Bot
+	accepted, refused int
+	before, after     client.Stats
+}
+
+// finale lets everyone fight, and then checks each client against the server.
+func (s *stage) finale(number int, length time.Duration) error {
+	fmt.Fprintf(s.out, "\n%d. All %d brawl for %.0f s, and then each compares its state with a fresh snapshot\n",
+		number, len(s.actors), length.Seconds())
+	if err := s.regenerate(true); err != nil {
+		return err
+	}
+	if err := s.onServer(func(w *gas.World) error { return w.Revoke(s.rival.id, stun) }); err != nil {
+		return err
+	}
+	if err := s.until("Stun to be revoked", func() bool { _, has := s.rival.Self().Ability(stun); return !has }); err != nil {
+		return err
+	}
+	fighters := make([]*fighter, len(s.actors))
+	for i, a := range s.actors {
+		style := bot.Style{Rate: castsPerSecond, Seed: uint64(i)}
+		fighters[i] = &fighter{actor: a, bot: bot.New(a.Client, style), before: a.Stats()}
+	}
+	played, err := s.brawl(fighters, length)
+	if err != nil {
+		return err
+	}
+	if err := s.audit(); err != nil {
+		return err
+	}
+	return s.printResults(fighters, played)
+}
+
+func (s *stage) brawl(fighters []*fighter, length time.Duration) (played time.Duration, err error) {
+	s.begin()
+	for ; played < length; played = time.Since(s.began) {
+		for _, f := range fighters {
+			f.bot.Play()
+		}
+		if err := s.step(); err != nil {
+			return 0, err
+		}
+		for _, f := range fighters {
+			f.after = f.Stats()
+			f.countVerdicts()
+		}
+	}
+	return played, nil
+}
+
+// countVerdicts uses up the events so far, so that a long brawl does not pile them up.
+func (f *fighter) countVerdicts() {
+	for _, m := range f.heard {
+		switch m.Kind {
+		case gas.Accepted:
+			f.accepted++
+		case gas.Refused:
+			f.refused++
+		}
+	}
+	f.heard = f.heard[:0]
+}
+
+func (s *stage) audit() error {
+	err := s.until("the last verdicts", func() bool {
+		return !slices.ContainsFunc(s.actors, func(a *actor) bool { return a.Pending() > 0 })
+	})
+	if err != nil {
+		return err
+	}
+	for _, a := range s.actors {
+		a.RequestAudit()
+	}
+	return s.until("the snapshots", func() bool {
+		return !slices.ContainsFunc(s.actors, func(a *actor) bool { _, done := a.Audit(); return !done })
+	})
+}
+
+func (s *stage) printResults(fighters []*fighter, played time.Duration) (err error) {
+	const row = "   %-6s %10v %9v %8v %21v %23v   %s\n"
+	rates := func(in, out int64) string {
+		return fmt.Sprintf("%.0f / %.0f", float64(in)/played.Seconds(), float64(out)/played.Seconds())
+	}
+	fmt.Fprintf(s.out, row, "Client", "Round trip", "Accepted", "Refused", "Abilities B/s in/out", "With Mirror B/s in/out", "State")
+	for _, f := range fighters {
+		f.countVerdicts()
+		state := "matches"
+		if difference, _ := f.Audit(); difference != "" {
+			state = "DIFFERS"
+			err = errors.Join(err, fmt.Errorf("%s differs from the server: %s", f.name, difference))
+		}
+		fmt.Fprintf(s.out, row, f.name, fmt.Sprintf("%d ms", f.RoundTrip().Milliseconds()), f.accepted, f.refused,
+			rates(f.after.AbilityReceived-f.before.AbilityReceived, f.after.AbilitySent-f.before.AbilitySent),
+			rates(f.after.Received-f.before.Received, f.after.Sent-f.before.Sent), state)
+	}
+	if err == nil {
+		fmt.Fprintf(s.out, "\nAll %d clients match the server. To start a game of your own: gasmirror init mygame\n", len(fighters))
+	}
+	return err
+}

@@ -1,0 +1,241 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+// patience bounds each wait. It is far above what a loaded machine needs, and above Stun's cooldown.
+const patience = 20 * time.Second
+
+// stage runs every client's frames on one goroutine, so that a scene reads from top to bottom.
+type stage struct {
+	ctx    context.Context
+	out    io.Writer
+	room   *server.Room
+	url    string
+	rules  *gas.Rules
+	frames *time.Ticker
+
+	actors      []*actor
+	hero, rival *actor
+	extras      []*actor
+
+	// The take in progress.
+	began time.Time
+	lines []line
+}
+
+type actor struct {
+	*client.Client
+	name    string
+	latency time.Duration
+	id      gas.EntityID
+	heard   []moment // since the take began
+}
+
+// moment is an event and when its client raised it.
+type moment struct {
+	gas.Event
+	at time.Time
+}
+
+type line struct {
+	at   time.Time
+	text string
+}
+
+func newStage(ctx context.Context, out io.Writer, room *server.Room, url string, rules *gas.Rules) *stage {
+	return &stage{ctx: ctx, out: out, room: room, url: url, rules: rules, frames: time.NewTicker(rules.Duration(1))}
+}
+
+func (s *stage) close() {
+	s.frames.Stop()
+	for _, a := range s.actors {
+		a.Close()
+	}
+}
+
+// assemble fills all seats but the late joiner's.
+func (s *stage) assemble() error {
+	s.hero = &actor{name: "Ada", latency: 200 * time.Millisecond}
+	s.rival = &actor{name: "Rex", latency: 10 * time.Millisecond}
+	for i, name := range []string{"Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal"} {
+		s.extras = append(s.extras, &actor{name: name, latency: time.Duration(30+20*i) * time.Millisecond})
+	}
+	if err := s.join(append([]*actor{s.hero, s.rival}, s.extras...)...); err != nil {
+		return err
+	}
+	if err := s.regenerate(false); err != nil {
+		return err
+	}
+	// A few pings set the clients' clocks.
+	return s.wait(500 * time.Millisecond)
+}
+
+// join connects actors while the others' frames go on.
+func (s *stage) join(actors ...*actor) error {
+	ctx, cancel := context.WithTimeout(s.ctx, patience)
+	defer cancel()
+	results := make(chan error, len(actors))
+	for _, a := range actors {
+		go func() { results <- a.dial(ctx, s.url, s.room.Name()) }()
+	}
+	err := s.until("the bots to join", func() bool { return len(results) == len(actors) })
+	cancel()
+	for range actors {
+		err = cmp.Or(err, <-results)
+	}
+	for _, a := range actors {
+		if a.Client != nil {
+			s.actors = append(s.actors, a)
+		}
+	}
+	return err
+}
+
+func (a *actor) dial(ctx context.Context, url, room string) (err error) {
+	if a.Client, err = client.Dial(ctx, url, client.Options{Room: room, Link: client.Link{Latency: a.latency}}); err != nil {
+		return err
+	}
+	a.id = a.Self().ID()
+	return a.hear(a.Next(ctx))
+}
+
+// leave disconnects an actor and waits until its seat is free.
+func (s *stage) leave(a *actor) error {
+	a.Close()
+	s.actors = slices.DeleteFunc(s.actors, func(other *actor) bool { return other == a })
+	return s.until(a.name+" to leave", func() bool { return !s.hero.Confirmed().Entity(a.id).Exists() })
+}
+
+func (a *actor) hear(events []gas.Event, err error) error {
+	now := time.Now()
+	for _, ev := range events {
+		a.heard = append(a.heard, moment{Event: ev, at: now})
+	}
+	if err != nil {
+		return fmt.Errorf("%s lost the connection: %w", a.name, err)
+	}
+	return nil
+}
+
+// find returns the first event of a kind that an activation caused. An empty name matches any.
+func (a *actor) find(kind gas.EventKind, guid uuid.UUID, name string) (moment, bool) {
+	for _, m := range a.heard {
+		if m.Kind == kind && m.GUID == guid && (name == "" || m.Name == name) {
+			return m, true
+		}
+	}
+	return moment{}, false
+}
+
+// step ends every client's frame, and starts the next when it is due.
+func (s *stage) step() (err error) {
+	for _, a := range s.actors {
+		err = cmp.Or(err, a.hear(nil, a.Flush()))
+	}
+	select {
+	case <-s.frames.C:
+	case <-s.ctx.Done():
+		return s.ctx.Err()
+	}
+	for _, a := range s.actors {
+		err = cmp.Or(err, a.hear(a.Update()))
+	}
+	return err
+}
+
+func (s *stage) until(what string, done func() bool) error {
+	for deadline := time.Now().Add(patience); !done(); {
+		if time.Now().After(deadline) {
+			return fmt.Errorf("waited %v in vain for %s", patience, what)
+		}
+		if err := s.step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *stage) wait(d time.Duration) error {
+	end := time.Now().Add(d)
+	return s.until("time to pass", func() bool { return time.Now().After(end) })
+}
+
+// verdict waits for the server's answer to a request.
+func (s *stage) verdict(a *actor, guid uuid.UUID) (verdict moment, err error) {
+	err = s.until(a.name+"'s verdict", func() (found bool) {
+		if verdict, found = a.find(gas.Accepted, guid, ""); !found {
+			verdict, found = a.find(gas.Refused, guid, "")
+		}
+		return found
+	})
+	return verdict, err
+}
+
+// onServer runs a task on the room's goroutine and waits for it.
+func (s *stage) onServer(task func(*gas.World) error) error {
+	result := make(chan error, 1)
+	s.room.Do(func(r *server.Room) { result <- task(r.World()) })
+	if err := s.until("the server", func() bool { return len(result) > 0 }); err != nil {
+		return err
+	}
+	return <-result
+}
+
+// regenerate switches everyone's Recovery, whose pulses would blur the numbers of a scene.
+func (s *stage) regenerate(on bool) error {
+	actors := slices.Clone(s.actors)
+	err := s.onServer(func(w *gas.World) (err error) {
+		for _, a := range actors {
+			if _, has := w.Entity(a.id).Effect(recovery); on && !has {
+				err = errors.Join(err, w.Apply(gas.Application{Effect: recovery, Target: a.id}))
+			} else if !on {
+				err = errors.Join(err, w.RemoveEffect(a.id, recovery))
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.until("regeneration to switch", func() bool {
+		return !slices.ContainsFunc(actors, func(a *actor) bool {
+			_, has := s.hero.Confirmed().Entity(a.id).Effect(recovery)
+			return has != on
+		})
+	})
+}
+
+// begin starts the clock of a take, and forgets the events before it.
+func (s *stage) begin() {
+	s.began = time.Now()
+	for _, a := range s.actors {
+		a.heard = a.heard[:0]
+	}
+}
+
+func (s *stage) say(at time.Time, format string, args ...any) {
+	s.lines = append(s.lines, line{at: at, text: fmt.Sprintf(format, args...)})
+}
+
+func (s *stage) printLines() {
+	slices.SortStableFunc(s.lines, func(a, b line) int { return a.at.Compare(b.at) })
+	for _, l := range s.lines {
+		fmt.Fprintf(s.out, "%7d ms  %s\n", l.at.Sub(s.began).Milliseconds(), l.text)
+	}
+}
+
+func (s *stage) millis(ticks gas.Tick) int64 { return s.rules.Duration(ticks).Milliseconds() }
