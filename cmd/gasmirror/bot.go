@@ -113,10 +113,11 @@ type statusLine struct {
 	length int
 }
 
-// show cuts text to the terminal's width, if that is known: a line that wraps cannot be rewritten.
+// show fits text to the terminal's width, if that is known: a line that wraps
+// cannot be rewritten, and a shorter one would leave the echo of Ctrl-C behind.
 func (l *statusLine) show(text string, width int) {
 	if l.length = max(l.length, len(text)); width > 0 {
-		l.length = min(l.length, width-1)
+		l.length = width - 1
 	}
 	fmt.Fprintf(l.w, "\r%-*.*s", l.length, l.length, text)
 }

@@ -1,0 +1,182 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+func gasmirror(args ...string) outcome {
+	var stdout, stderr strings.Builder
+	status := run(args, &stdout, &stderr)
+	return outcome{status: status, stdout: stdout.String(), stderr: stderr.String()}
+}
+
+func gameDir(t *testing.T, yaml string) string {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "game.yaml"), []byte(yaml), 0o600))
+	return dir
+}
+
+func assertFits(t *testing.T, text string) {
+	t.Helper()
+	for line := range strings.SplitSeq(text, "\n") {
+		assert.LessOrEqual(t, len(line), 100, line)
+	}
+}
+
+func TestWrongUsage(t *testing.T) {
+	const bot = "bot --url ws://127.0.0.1:0 "
+	for args, want := range map[string]string{
+		"":                        "Commands:",
+		"sevre":                   `did you mean "serve"?`,
+		"help chek":               `did you mean "check"?`,
+		"frobnicate":              "unknown command \"frobnicate\"\n",
+		"check":                   "GAME_DIR is missing",
+		"check a --json b":        `unexpected argument "b"`,
+		"check a --jsno":          `did you mean "--json"?`,
+		"init --force a":          "unknown flag --force",
+		"demo now":                `unexpected argument "now"`,
+		"demo --duration 10":      "--duration: it must be a time with a unit",
+		"demo --duration -1s":     "negative",
+		"demo --duration":         "needs an argument: --duration",
+		"serve --ws 27777":        "--ws must be HOST:PORT",
+		"serve --admin :99999":    "--admin must be HOST:PORT",
+		"serve --ws off":          "every listener is off",
+		"bot":                     "--url is missing",
+		"bot --url 127.0.0.1:0":   "must look like ws://",
+		bot + "--bots 0":          "--bots",
+		bot + "--bots many":       "a whole number",
+		bot + "--rate NaN":        "--rate",
+		bot + "--loss 5":          "--loss",
+		bot + "--latency -1ms":    "--latency",
+		bot + "--move sometimes ": "unexpected argument",
+	} {
+		got := gasmirror(strings.Fields(args)...)
+		assert.Equal(t, exitUsage, got.status, args)
+		assert.Contains(t, got.stderr, want, args)
+		assert.Empty(t, got.stdout, args)
+	}
+}
+
+func TestHelpAndManualNameEveryFlag(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/cli.md")
+	require.NoError(t, err)
+	for _, c := range commands {
+		assert.Contains(t, gasmirror("--help").stdout, c.summary)
+		help := gasmirror(c.name, "--help")
+		assert.Equal(t, exitOK, help.status)
+		assert.Equal(t, help, gasmirror("help", c.name))
+		assertFits(t, help.stdout)
+		flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
+		c.define(flags)
+		flags.VisitAll(func(f *flag.Flag) {
+			assert.Contains(t, help.stdout, "--"+f.Name)
+			assert.Contains(t, string(manual), "`--"+f.Name)
+		})
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("a --json -- b")
+	f.Add("--bots=3 --unit a,b --duration 1")
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, c := range commands {
+			flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
+			flags.SetOutput(io.Discard)
+			c.define(flags)
+			args := strings.Split(line, " ")
+			if operand, err := c.parse(flags, args); operand != "" {
+				require.NoError(t, err)
+				require.Contains(t, args, operand)
+			}
+		}
+	})
+}
+
+func TestInitThenCheck(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "game")
+	made := gasmirror("init", dir)
+	require.Equal(t, exitOK, made.status, made.stderr)
+	assert.Contains(t, made.stdout, "gasmirror serve "+dir)
+
+	checked := gasmirror("check", dir)
+	assert.Equal(t, exitOK, checked.status)
+	assert.Regexp(t, `^My Game: no faults .*\n$`, checked.stdout)
+	assert.JSONEq(t, `{"ok":true,"name":"My Game","faults":[],"extensions":[]}`, gasmirror("check", dir, "--json").stdout)
+
+	again := gasmirror("init", dir)
+	assert.Equal(t, exitFailed, again.status)
+	assert.Contains(t, again.stderr, "would overwrite")
+}
+
+func TestCheckReportsEveryFault(t *testing.T) {
+	dir := gameDir(t, "version: 1\ntickRate: 0\nplayers: [Nobody]\n")
+	path := filepath.Join(dir, "game.yaml")
+	got := gasmirror("check", dir)
+	assert.Equal(t, exitFailed, got.status)
+	assert.Contains(t, got.stdout, path+":2: ")
+	assert.Contains(t, got.stdout, path+":3: ")
+
+	asJSON := gasmirror("check", "--json", dir)
+	assert.Equal(t, exitFailed, asJSON.status)
+	var result checkResult
+	require.NoError(t, json.Unmarshal([]byte(asJSON.stdout), &result))
+	require.Len(t, result.Faults, 2)
+	assert.Equal(t, path, result.Faults[1].Path)
+	assert.Equal(t, 3, result.Faults[1].Line)
+
+	assert.Equal(t, outcome{status: exitFailed, stderr: got.stdout}, gasmirror("serve", dir, "--ws", "127.0.0.1:0"))
+}
+
+func TestCheckReportsWhatAServerRefuses(t *testing.T) {
+	for dir, wants := range map[string][]string{
+		gameDir(t, "version: 1\n"): {`no "players"`},
+		gameDir(t, "version: 1\nplayers: [A, B]\nunits: {A: {}, B: {}}\n"): {"unit A has no", "unit B has no", "2 faults"},
+		filepath.Join(t.TempDir(), "missing"):                              {"no such folder"},
+		filepath.Join(gameDir(t, ""), "game.yaml"):                         {"this is a file"},
+	} {
+		got := gasmirror("check", dir)
+		assert.Equal(t, exitFailed, got.status)
+		for _, want := range wants {
+			assert.Contains(t, got.stdout, want)
+		}
+	}
+}
+
+func TestGoCodeIsListedByCheckAndRefusedByServe(t *testing.T) {
+	dir := gameDir(t, "version: 1\nplayers: [A]\nunits: {A: {assetId: 1}}\nabilities: {Blink: {custom: Teleport}}\n")
+	checked := gasmirror("check", dir)
+	assert.Equal(t, exitOK, checked.status)
+	assert.Contains(t, checked.stdout, "supplies: Go ability \"Teleport\"\n")
+
+	served := gasmirror("serve", "--ws", "127.0.0.1:0", dir)
+	assert.Equal(t, exitFailed, served.status)
+	assert.Contains(t, served.stderr, "Teleport")
+}
+
+func TestDemo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the demo runs in real time")
+	}
+	t.Parallel()
+	got := gasmirror("demo", "--duration", "0")
+	require.Equal(t, exitOK, got.status, got.stdout+got.stderr)
+	for _, want := range []string{"The server accepts", "cooldown gone", "The server refuses", "rolled one", "resumes its loop", "All 10 clients match"} {
+		assert.Contains(t, got.stdout, want)
+	}
+	assertFits(t, got.stdout)
+}
