@@ -1,0 +1,38 @@
+GO ?= go
+FUZZTIME ?= 10s
+BENCH ?= .
+PACKAGES ?= ./...
+
+LINT_VERSION := 2.12.2
+LINT_HOME := .tools/golangci-lint-$(LINT_VERSION)
+LINTER ?= $(or $(shell command -v golangci-lint),$(LINT_HOME)/bin/golangci-lint)
+
+.PHONY: build test lint fuzz bench
+
+build:
+	$(GO) build ./cmd/gasmirror
+
+test:
+	$(GO) vet $(PACKAGES)
+	$(GO) test -race $(PACKAGES)
+
+lint: $(filter $(LINT_HOME)/%,$(LINTER))
+	"$(LINTER)" run --allow-parallel-runners $(PACKAGES)
+
+$(LINT_HOME)/bin/golangci-lint:
+	@command -v micromamba >/dev/null || { \
+		echo "Install golangci-lint $(LINT_VERSION) or later, or micromamba for make to install it with." >&2; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(LINT_HOME)" --override-channels -c conda-forge golangci-lint=$(LINT_VERSION)
+
+# Go fuzzes one target at a time.
+fuzz:
+	@set -e; packages=$$($(GO) list $(PACKAGES)); for package in $$packages; do \
+		list=$$($(GO) test -list '^Fuzz' $$package) || { echo "$$list"; exit 1; }; \
+		for target in $$(echo "$$list" | grep '^Fuzz'); do \
+			echo "$$package $$target"; \
+			$(GO) test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
+bench:
+	$(GO) test -run '^$$' -bench '$(BENCH)' -benchmem $(PACKAGES)
