@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 )
@@ -161,8 +163,12 @@ func (o *oracle) comparePortrait(got, want *portrait, owner bool) string {
 	return ""
 }
 
-// sameEffect allows for the magnitude on an attribute that the client is not sent.
+// sameEffect allows for what a client is not sent: the magnitude on a private
+// attribute, and the GUID of what has no source.
 func sameEffect(got, want gas.Effect) bool {
+	if want.Source == 0 {
+		want.GUID = uuid.Nil
+	}
 	if got.Magnitude == 0 {
 		want.Magnitude = 0
 	}
