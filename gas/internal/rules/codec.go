@@ -15,6 +15,10 @@ const (
 	MaxName    = 255 // bytes
 	// MaxEncoded bounds the compiled rules, which every client downloads.
 	MaxEncoded = 4 << 20
+	// MaxAttributes is lower than MaxEntries because every unit and entity has a slot for each.
+	MaxAttributes = 1 << 10
+	// maxTagDepth is the most parts that a dotted name has room for.
+	maxTagDepth = (MaxName + 1) / 2
 )
 
 // Encode returns the rules in binary form. It fails if an index or number is out of range.
@@ -39,7 +43,8 @@ func Decode(data []byte) (*Rules, error) {
 
 type codec struct {
 	*bin.Coder
-	r *Rules
+	r        *Rules
+	promised int // bytes that the tables sized so far must take
 }
 
 func each[T any](list []T, code func(*T)) {
@@ -50,6 +55,20 @@ func each[T any](list []T, code func(*T)) {
 
 func list[T any](c *codec, entries *[]T, limit int, code func(*T)) {
 	each(bin.List(c.Coder, entries, limit), code)
+}
+
+// sized codes the size of a table whose entries come later and take at least
+// entryBytes each. They are large in memory, so a byte each is not proof enough.
+func sized[T any](c *codec, table *[]T, entryBytes int) {
+	n := c.Count(len(*table), MaxEntries)
+	if !c.Reading() {
+		return
+	}
+	if c.promised += n * entryBytes; c.promised > len(c.Bytes()) {
+		c.Failf("the data is too short for its tables")
+		return
+	}
+	*table = append(*table, make([]T, n)...)
 }
 
 func (c *codec) rules() {
@@ -71,12 +90,14 @@ func (c *codec) rules() {
 	c.tagTable()
 
 	// The tables refer to each other, so all their sizes come first.
-	bin.List(c.Coder, &r.Attributes, MaxEntries)
-	bin.List(c.Coder, &r.Effects, MaxEntries)
-	bin.List(c.Coder, &r.Abilities, MaxEntries)
-	bin.List(c.Coder, &r.Objects, MaxEntries)
-	bin.List(c.Coder, &r.Units, MaxEntries)
-	bin.List(c.Coder, &r.Actions, MaxEntries)
+	if sized(c, &r.Attributes, 6); len(r.Attributes) > MaxAttributes {
+		c.Failf("there are %d attributes, over the limit of %d", len(r.Attributes), MaxAttributes)
+	}
+	sized(c, &r.Effects, 32)
+	sized(c, &r.Abilities, 24)
+	sized(c, &r.Objects, 16)
+	sized(c, &r.Units, 7)
+	sized(c, &r.Actions, 9)
 	bin.Range(c.Coder, &r.Speed, None, AttrID(len(r.Attributes)-1))
 	bin.Range(c.Coder, &r.Life, None, AttrID(len(r.Attributes)-1))
 	list(c, &r.Restore, MaxEntries, c.attr)
@@ -129,9 +150,20 @@ func (c *codec) table(t *[]Value) {
 }
 
 func (c *codec) tagTable() {
+	var depths []int
 	for i := range bin.List(c.Coder, &c.r.Tags, MaxEntries) {
 		c.name(&c.r.Tags[i].Name)
 		bin.Range(c.Coder, &c.r.Tags[i].Parent, None, TagID(i-1))
+		if c.Err() != nil {
+			return
+		}
+		depth := 1
+		if parent := c.r.Tags[i].Parent; parent != None {
+			depth += depths[parent]
+		}
+		if depths = append(depths, depth); depth > maxTagDepth {
+			c.Failf("a tag is nested more than %d deep", maxTagDepth)
+		}
 	}
 }
 

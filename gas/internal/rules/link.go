@@ -1,11 +1,16 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas/internal/space"
 )
+
+// maxLinkSteps bounds the walks from abilities and objects to all that they lead
+// to, which rules made for the purpose could make quadratic.
+const maxLinkSteps = 1 << 22
 
 // Linked is what Link works out from the tables.
 type Linked struct {
@@ -19,6 +24,8 @@ type Linked struct {
 	EffectByName  map[string]EffectID
 	AbilityByName map[string]AbilityID
 	UnitByName    map[string]UnitID
+
+	steps int
 }
 
 // Link fills in the derived fields. Every index must already be in range.
@@ -44,6 +51,9 @@ func (r *Rules) Link() error {
 	}
 	for i := range r.Objects {
 		r.linkObject(&r.Objects[i])
+	}
+	if r.steps > maxLinkSteps {
+		return errors.New("the rules' abilities and objects lead to too many effects")
 	}
 	for i := range r.Units {
 		u := &r.Units[i]
@@ -131,6 +141,7 @@ func (r *Rules) linkObject(o *Object) {
 	capture := func(programs ...Program) {
 		for _, p := range programs {
 			o.Captures = p.sourceReads(o.Captures)
+			r.steps += 1 + len(p)
 		}
 	}
 	r.walk(slices.Concat(o.OnHit, o.OnEnd), func(action *Action) {
@@ -152,10 +163,10 @@ func (r *Rules) linkObject(o *Object) {
 	slices.Sort(o.Captures)
 }
 
-// walk visits each action that the roots lead to, once.
+// walk visits each action that the roots lead to, once. It gives up past maxLinkSteps.
 func (r *Rules) walk(roots []ActionID, visit func(*Action)) {
 	seen := map[ActionID]bool{}
-	for len(roots) > 0 {
+	for ; len(roots) > 0 && r.steps <= maxLinkSteps; r.steps++ {
 		id := roots[len(roots)-1]
 		roots = roots[:len(roots)-1]
 		if seen[id] {
