@@ -74,15 +74,15 @@ func (c *Codec) effectFields(fx *core.Effect, mask int) {
 	}
 }
 
-func (c *Codec) readEffect(e *core.Entity, index int) {
-	if index == len(e.Effects) {
+func (c *Codec) readEffect(e *core.Entity, effects *cursor[core.Effect], index int) {
+	if index == effects.len() {
 		var def rules.EffectID
 		if bin.Index(&c.Coder, &def, len(c.rules().Effects)); c.Err() != nil {
 			return
 		}
-		e.Effects = append(e.Effects, c.usualEffect(e, def))
+		effects.list = append(effects.list, c.usualEffect(e, def))
 	}
-	c.effectFields(&e.Effects[index], 0)
+	c.effectFields(effects.at(index), 0)
 }
 
 // usualEffect is an effect as applied now, as far as the rules' constants say.

@@ -131,7 +131,7 @@ func (c *Codec) writeRunning(from, to *core.Entity) {
 	kept := 0
 	for i := range from.Running {
 		old := &from.Running[i]
-		if kept == len(to.Running) || old.Seq != to.Running[kept].Seq {
+		if kept == len(to.Running) || !sameRun(*old, &to.Running[kept]) {
 			c.step(stepRemoveRunning, kept)
 			continue
 		}
@@ -147,23 +147,31 @@ func (c *Codec) writeRunning(from, to *core.Entity) {
 	}
 }
 
+// sameRun reports whether a and b differ in nothing but their progress.
+func sameRun(a core.Running, b *core.Running) bool {
+	a.End, a.Next, a.Pulses = b.End, b.Next, b.Pulses
+	return a == *b
+}
+
 // ReadPatch applies a patch to e. The caller then rebuilds e's derived fields.
 func (c *Codec) ReadPatch(e *core.Entity) {
+	effects, running := cursor[core.Effect]{list: e.Effects}, cursor[core.Running]{list: e.Running}
 	for last := false; !last && c.Err() == nil; {
 		var head int
 		bin.Index(&c.Coder, &head, maxList<<4)
 		if last = head&1 != 0; c.Err() == nil {
-			c.readStep(e, head>>1&7, head>>4)
+			c.readStep(e, &effects, &running, head>>1&7, head>>4)
 		}
 	}
+	e.Effects, e.Running = effects.finish(), running.finish()
 }
 
-func (c *Codec) readStep(e *core.Entity, step, arg int) {
+func (c *Codec) readStep(e *core.Entity, effects *cursor[core.Effect], running *cursor[core.Running], step, arg int) {
 	r := c.rules()
 	limit := [...]int{
 		stepAttribute: len(r.Attributes), stepCooldown: len(r.Tags), stepCharges: len(r.Abilities),
-		stepSetEffect: len(e.Effects) + 1, stepRemoveEffect: len(e.Effects),
-		stepSetRunning: len(e.Running) + 1, stepRemoveRunning: len(e.Running),
+		stepSetEffect: effects.len() + 1, stepRemoveEffect: effects.len(),
+		stepSetRunning: running.len() + 1, stepRemoveRunning: running.len(),
 		stepPart: partIdentity + 1,
 	}[step]
 	if arg >= limit {
@@ -186,20 +194,20 @@ func (c *Codec) readStep(e *core.Entity, step, arg int) {
 		i, held := e.ChargesIndex(charges.Ability)
 		e.Charges = put(e.Charges, i, held, charges, charges.Spent != 0)
 	case stepSetEffect:
-		c.readEffect(e, arg)
+		c.readEffect(e, effects, arg)
 	case stepRemoveEffect:
-		e.Effects = slices.Delete(e.Effects, arg, arg+1)
+		c.Fail(effects.remove(arg))
 	case stepSetRunning:
-		if arg < len(e.Running) {
-			c.progress(&e.Running[arg])
+		if arg < running.len() {
+			c.progress(running.at(arg))
 			break
 		}
 		var run core.Running
 		if c.running(&run); c.Err() == nil {
-			e.Running = append(e.Running, run)
+			running.list = append(running.list, run)
 		}
 	case stepRemoveRunning:
-		e.Running = slices.Delete(e.Running, arg, arg+1)
+		c.Fail(running.remove(arg))
 	case stepPart:
 		c.part(e, arg)
 	}
@@ -275,6 +283,8 @@ func (c *Codec) progress(run *core.Running) {
 	c.future(&run.End)
 	if c.future(&run.Next); run.Next != 0 {
 		bin.Uint(&c.Coder, &run.Pulses)
+	} else if c.Reading() {
+		run.Pulses = 0
 	}
 }
 
