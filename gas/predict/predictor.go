@@ -122,7 +122,11 @@ func (p *Predictor) refresh() {
 	}
 	p.stale = false
 	p.confirmQueues()
-	tick := p.bound(p.view.Tick)
+	tick := p.view.Tick
+	for i := range p.pending {
+		tick = max(tick, p.pending[i].Tick) // the view falls behind them while prediction is off
+	}
+	tick = p.bound(tick)
 	p.view.CopyFrom(p.confirmed)
 	p.predicted = p.predicted[:0]
 	for i := range p.ledger {
