@@ -158,6 +158,7 @@ func (p *Predictor) collect() {
 	for i := range p.view.Events {
 		switch ev := &p.view.Events[i]; {
 		case ev.Kind == core.AttributeChanged:
+			p.blameExecution(ev, p.view.Events[:i])
 			p.expect(ev)
 		case p.momentary(ev):
 			p.predicted = append(p.predicted, *ev)

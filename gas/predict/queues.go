@@ -14,6 +14,9 @@ type queue struct {
 	entity core.EntityID
 	attr   int32
 	attributes.Queue
+	// The last entry that one of this client's requests caused.
+	ownTick core.Tick
+	ownGUID uuid.UUID
 }
 
 // expect queues a value that the view has given an attribute.
@@ -23,14 +26,29 @@ func (p *Predictor) expect(change *core.Event) {
 		// Reslicing brings back an earlier queue, and with it its storage.
 		i = len(p.queues)
 		p.queues = slices.Grow(p.queues, 1)[:i+1]
-		p.queues[i].entity, p.queues[i].attr = change.Entity, change.Def
+		p.queues[i].entity, p.queues[i].attr, p.queues[i].ownTick = change.Entity, change.Def, 0
 		p.queues[i].Reset(change.Old)
 	}
 	guid := uuid.Nil
 	if e := p.view.Entity(change.Key.Entity); e != nil && e.Owned && change.Key.Requested() {
 		guid = change.GUID
+		p.queues[i].ownTick, p.queues[i].ownGUID = change.Tick, guid
 	}
 	p.queues[i].Push(int64(change.Tick), guid, change.Value)
+}
+
+// blameExecution gives a periodic change, which names no activation, that of its effect while
+// the request is pending: a refusal takes the change back. Its changes follow an execution's event.
+func (p *Predictor) blameExecution(change *core.Event, earlier []core.Event) {
+	for i := len(earlier) - 1; i >= 0 && change.Key.Seq == 0; i-- {
+		if ev := &earlier[i]; ev.Kind == core.EffectExecuted {
+			from := ev.Key.Activation
+			if ev.Entity == change.Entity && slices.ContainsFunc(p.pending, func(r pending) bool { return r.Activation == from }) {
+				change.Key.Activation, change.GUID = from, ev.GUID
+			}
+			return
+		}
+	}
 }
 
 // confirmQueues compares the queues with the server's values, and empties them for the replay to fill.
@@ -41,7 +59,12 @@ func (p *Predictor) confirmQueues() {
 		if server == nil || shown == nil {
 			continue
 		}
-		if miss, ok := q.Confirm(int64(p.confirmed.Tick), server.Attrs[q.attr].Current); !ok {
+		miss, ok := q.Confirm(int64(p.confirmed.Tick), server.Attrs[q.attr].Current)
+		if ok && q.ownTick > p.confirmed.Tick && !p.disabled {
+			// Other news, such as a stun, may overturn an entry that is not yet due. The replay will tell.
+			miss.GUID, ok = q.ownGUID, false
+		}
+		if !ok {
 			p.misses = append(p.misses, core.Event{
 				Kind: core.Correction, Entity: q.entity, Def: q.attr, GUID: miss.GUID, Old: shown.Attrs[q.attr].Current,
 			})
