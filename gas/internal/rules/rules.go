@@ -99,13 +99,16 @@ func New() *Rules {
 	}
 }
 
-// Visibility says who is sent an attribute. A larger value is more private.
+// Visibility says who is sent an attribute.
 type Visibility uint8
 
 const (
 	Everyone Visibility = iota
 	OwnerOnly
 	ServerOnly
+	SkipOwner
+	// InitialOnly sends everyone the value in snapshots, and never a change.
+	InitialOnly
 )
 
 type Attribute struct {
@@ -113,8 +116,8 @@ type Attribute struct {
 	Visibility Visibility
 	// Min and Max hold the constant bounds; attributes.Unbounded() for none.
 	Bounds attributes.Bounds
-	// MinOf and MaxOf are attributes whose current values bound this one. None
-	// may be more private than it, since clients compute current values themselves.
+	// MinOf and MaxOf are attributes whose current values bound this one. Each
+	// must be known wherever it is, since clients compute current values themselves.
 	MinOf, MaxOf []AttrID
 
 	IsBound bool // set by Link
@@ -142,6 +145,8 @@ type Unit struct {
 	Effects    []EffectID // applied when it spawns
 	Radius     Value      // of its body, for hits
 	Respawn    Tick       // 0 stays dead
+	// Carried says that a NetworkTransform carries its place, so our messages need not.
+	Carried bool
 
 	Has []bool // by attribute; set by Link
 }
