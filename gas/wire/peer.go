@@ -106,13 +106,13 @@ func (p *Peer) forget(id core.EntityID) {
 // the hello, and queues any request in the world. After an error, drop the client.
 func (p *Peer) Receive(id uint16, body []byte) error {
 	switch {
-	case !p.started:
+	case id == idAuditRequest: // a client may ask as soon as it has the rules
+		p.wantAudit = true
+		return nil
+	case id == idRequest && !p.started:
 		return errors.New("a request came before the first snapshot")
 	case id == idRequest:
 		return p.takeRequest(body)
-	case id == idAuditRequest:
-		p.wantAudit = true
-		return nil
 	}
 	return errUnexpected(id)
 }
@@ -189,7 +189,7 @@ func (p *Peer) writeSnapshot() {
 	r.codec.Write(p.snapshot[:0])
 	r.codec.Tick(&r.deriver.Tick)
 	for _, v := range p.fresh {
-		r.world.Project(r.truth, v.track.entity, v.audience == owner)
+		r.project(v.track.entity, v.audience)
 		r.codec.WriteEntity(r.truth)
 		if v.fresh = false; v.track.baselines[v.audience] == nil {
 			v.track.baselines[v.audience] = &baseline{state: r.truth, tick: r.world.Tick}
@@ -281,7 +281,7 @@ func (p *Peer) auditBody() []byte {
 	r.codec.Write(body)
 	for _, id := range slices.Sorted(maps.Keys(p.viewers)) {
 		v := p.viewers[id]
-		r.world.Project(r.truth, v.track.entity, v.audience == owner)
+		r.project(v.track.entity, v.audience)
 		r.codec.WriteEntity(r.truth)
 	}
 	return r.written()

@@ -173,7 +173,7 @@ func (r *Replicator) patch(t *track, audience int) {
 		return
 	}
 	held := r.catchUp(b)
-	r.world.Project(r.truth, t.entity, audience == owner)
+	r.project(t.entity, audience)
 	r.codec.Write(r.buf[:0])
 	r.codec.ID(&t.entity.ID)
 	differs := r.codec.WritePatch(held, r.truth)

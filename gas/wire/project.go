@@ -1,0 +1,55 @@
+package wire
+
+import (
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
+)
+
+// project sets r.truth to what an audience is sent of e.
+//
+// An effect's caller values can be as secret as the attribute that they came
+// from or went to, so only those that the audience has a use for are kept.
+func (r *Replicator) project(e *core.Entity, audience int) {
+	r.world.Project(r.truth, e, audience == owner)
+	for i := range r.truth.Effects {
+		fx := &r.truth.Effects[i]
+		if fx.Values.Set == 0 {
+			continue
+		}
+		keep, all := valuesReadLater(r.deriver.Rules, fx.Def, audience == owner), fx.Values
+		fx.Values = core.Values{}
+		for index, value := range all.Of {
+			if (keep&all.Set)>>index&1 != 0 {
+				fx.Values.Put(index, value)
+			}
+		}
+	}
+}
+
+// valuesReadLater has a bit for each caller value that a client may read once an effect is on.
+func valuesReadLater(client *rules.Rules, effect rules.EffectID, owned bool) (bits uint8) {
+	def := &client.Effects[effect]
+	if len(def.OnExpire) > 0 {
+		return ^bits // its actions inherit them all
+	}
+	note := func(p rules.Program) {
+		for _, in := range p {
+			if in.Op == rules.OpCaller {
+				bits |= 1 << in.Arg
+			}
+		}
+	}
+	note(def.Lifesteal.Share)
+	for _, m := range def.Modifiers {
+		if m.Live && core.Sees(client, m.Attr, owned) {
+			note(m.Magnitude)
+		}
+	}
+	if owned {
+		for _, change := range def.Cooldowns {
+			note(change.Ticks)
+			note(change.Share)
+		}
+	}
+	return bits
+}
