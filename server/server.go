@@ -147,7 +147,7 @@ func (s *Server) Close() {
 func (s *Server) seat(c *connection, name string) (r *Room, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	free := func(r *Room) bool { return r.seated < s.config.Game.Seats }
+	free := func(r *Room) bool { return r.seated < s.config.Game.Seats && r.stopped() == nil }
 	if name != "" {
 		r = s.find(name)
 	} else if i := slices.IndexFunc(s.rooms, free); i >= 0 {
@@ -181,8 +181,9 @@ func (s *Server) unlist(r *Room) {
 	s.rooms = slices.DeleteFunc(s.rooms, func(other *Room) bool { return other == r })
 }
 
+// find passes over a room that is about to end, so that its name can be used again at once.
 func (s *Server) find(name string) *Room {
-	if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return r.name == name }); i >= 0 {
+	if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return r.name == name && r.stopped() == nil }); i >= 0 {
 		return s.rooms[i]
 	}
 	return nil
