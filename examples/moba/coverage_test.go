@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -24,6 +25,11 @@ var unused = []string{
 	// Network settings, best left at their defaults.
 	"game.cooldownTolerance", "game.inputBuffer", "game.maxRewind",
 }
+
+// outOfScope matches the manifest, and the settings for who is sent what. They are no part of a game's rules.
+var outOfScope = regexp.MustCompile(`^(prefab|placement|component|replication)\.` +
+	`|^game\.(sendRate|onlineScene|prefabs|sceneObjects|matchPrefab|playerStatePrefab|bandwidth|replication)$` +
+	`|^unit\.(prefab|assetId)$|^attribute\.visible=(others|initial)$`)
 
 // schema is the part of JSON Schema that the format's own uses.
 type schema struct {
@@ -132,7 +138,7 @@ func TestTheGameUsesEveryKeyAndFixedWord(t *testing.T) {
 		used.use(&root, &root, "game", document)
 	}
 
-	maps.DeleteFunc(offered, func(feature string, _ bool) bool { return used[feature] })
+	maps.DeleteFunc(offered, func(feature string, _ bool) bool { return used[feature] || outOfScope.MatchString(feature) })
 	// A kind that follows from other keys is not written. TestTheGameHasEveryKindOfAbility asks the compiled rules.
 	for _, kind := range []string{"instant", "cast", "triggered"} {
 		delete(offered, "ability.kind="+kind)

@@ -147,7 +147,7 @@ var oneFault = map[string]string{
 	lasting("grants: A.B, ongoing: {none: A}"):                        "forbids A.B, which it grants",
 	lasting("grants: A.B, removeWhen: {all: A}"):                      "is removed by A, which it grants",
 	effect("require: {all: State.Wet, none: State}"):                  "can never be met",
-	"attributes: {B: {visible: owner}, A: {max: B}}":                  "B (visible: owner) is more private than A (visible: everyone)",
+	"attributes: {B: {visible: owner}, A: {max: B}}":                  "B (visible: owner) is not known everywhere that A (visible: everyone) is",
 	effect("period: 1s"):                                              "period makes no sense in an instant effect",
 	effect("stacking: {by: source}"):                                  "stacking makes no sense in an instant effect",
 	effect("ongoing: {all: State.Wet}"):                               "ongoing makes no sense in an instant effect",

@@ -1,6 +1,7 @@
 package ruleset
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,7 +32,12 @@ func folder(files map[string]string) fstest.MapFS {
 func fingerprint(game *Game) string {
 	room := *game
 	room.Rules = nil
-	return fmt.Sprintf("%x %+v", sealed(game).FullHash(), room)
+	// JSON follows the pointers, which %v would print.
+	text, err := json.Marshal(room)
+	if err != nil {
+		panic(err)
+	}
+	return fmt.Sprintf("%x %s", sealed(game).FullHash(), text)
 }
 
 func TestFilesMergeInPathOrder(t *testing.T) {

@@ -103,6 +103,15 @@ var gameForm = &record{name: "top-level", keys: []key{
 	optional("abilities", tableForm{names: plainName, of: abilityForm}, "The abilities, by name."),
 	optional("projectiles", tableForm{names: dottedName, of: projectileForm}, "The projectiles, by name."),
 	optional("areas", tableForm{names: dottedName, of: areaForm}, "The ground areas, by names that no projectile has."),
+	optional("sendRate", oneTo(maxSendRate), "The send rate of Mirror's NetworkManager. The default is the tick rate."),
+	optional("onlineScene", title, "The online scene of Mirror's NetworkManager, such as Assets/Scenes/Main.unity."),
+	optional("prefabs", tableForm{names: dottedName, of: prefabForm}, "The networked prefabs, by name."),
+	optional("sceneObjects", tableForm{names: dottedName, of: sceneObjectForm}, "The scene's networked objects, by names that no prefab has."),
+	optional("matchPrefab", dottedName, "A prefab spawned once in each room and always relevant, for state that all share."),
+	optional("playerStatePrefab", dottedName, "A prefab spawned for each player, owned by that player and always relevant."),
+	optional("bandwidth", oneTo(math.MaxInt32), "Bytes a second to each client. The default is no limit."),
+	optional("replication", tableForm{names: dottedName, of: replicationForm},
+		"Who is sent what, by the name of a unit, prefab or scene object. The others start from the entry named default."),
 }}
 
 var deathForm = &record{name: "death", keys: []key{
@@ -139,7 +148,8 @@ var bounds = listForm{of: textForm{want: "a number or an attribute", json: numbe
 var attributeForm = &record{name: "attribute", keys: []key{
 	optional("min", bounds, "Lower bounds: numbers or attributes. The tightest holds."),
 	optional("max", bounds, "Upper bounds: numbers or attributes. The tightest holds."),
-	preset("visible", wordForm{"everyone", "owner", "server"}, "everyone", "Who is sent the value."),
+	preset("visible", wordForm{"everyone", "owner", "server", "others", "initial"}, "everyone",
+		"Who is sent the value. With others, all but the owner are. With initial, everyone gets it in a snapshot, and never a change."),
 }}
 
 var unitForm = &record{name: "unit", keys: []key{
@@ -149,5 +159,6 @@ var unitForm = &record{name: "unit", keys: []key{
 	optional("effects", listForm{of: dottedName, most: rules.MaxEntries}, "Effects applied when it spawns."),
 	preset("radius", distance, "0.5", "The radius of its body, for hits."),
 	optional("respawn", duration, "The time from death to respawn. With none it stays dead."),
-	optional("assetId", oneTo(math.MaxUint32), "Mirror's asset id of its prefab."),
+	optional("prefab", dottedName, "Its prefab. The default is the one of its own name."),
+	optional("assetId", assetID, "Short for a prefab with this asset id and no components."),
 }}

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // Game is a loaded game: its rules, and what a server needs to set up a room.
@@ -25,6 +26,23 @@ type Game struct {
 	NPCs []gas.Spawn
 	// AssetIDs holds Mirror's prefab id for each unit that has one, by the unit's name.
 	AssetIDs map[string]uint32
+
+	// SendRate is that of Mirror's NetworkManager, in sends a second.
+	SendRate int
+	// OnlineScene is the scene that clients are told to load, or empty.
+	OnlineScene string
+	// Bandwidth is the bytes a second that each client may be sent, or 0 for no limit.
+	Bandwidth int
+	// Prefabs holds the prefabs, then those that units give as an assetId, then the scene objects. No two have one
+	// name; one given as an assetId has that of its first unit.
+	Prefabs []mirrorproto.Prefab
+	// UnitPrefabs leads from each unit that has a prefab to its name in Prefabs.
+	UnitPrefabs  map[string]string
+	SceneObjects []SceneObject
+	// MatchPrefab is spawned once in each room, and PlayerStatePrefab for each player. Either may be empty.
+	MatchPrefab, PlayerStatePrefab string
+	// Replication has an entry, with the defaults filled in, for the name of every unit, prefab and scene object.
+	Replication map[string]Replication
 }
 
 // Start is a place where players enter.

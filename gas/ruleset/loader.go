@@ -21,6 +21,7 @@ type loader struct {
 
 	attributes, units, effects, abilities, objects    *namespace
 	tags, teams, cues, callers, calculations, customs *namespace
+	prefabs, sceneObjects                             *namespace
 
 	// dependencies leads from an attribute to those that its current value is computed from.
 	dependencies graph
@@ -48,6 +49,8 @@ func newLoader() *loader {
 		callers:      newNamespace("caller value", rules.MaxCallerValues, r.CallerValues...),
 		calculations: newNamespace("calculation", rules.MaxEntries),
 		customs:      newNamespace("custom ability", rules.MaxEntries),
+		prefabs:      newNamespace("prefab", rules.MaxEntries),
+		sceneObjects: newNamespace("scene object", rules.MaxEntries),
 		dependencies: graph{},
 		causes:       graph{},
 	}
@@ -191,6 +194,8 @@ func (l *loader) defineNames(root *node) {
 	l.defineAll(l.abilities, root.get("abilities"))
 	l.defineAll(l.objects, root.get("projectiles"))
 	l.defineAll(l.objects, root.get("areas"))
+	l.defineAll(l.prefabs, root.get("prefabs"))
+	l.defineAll(l.sceneObjects, root.get("sceneObjects"))
 	for _, team := range root.get("teams").entries() {
 		l.intern(l.teams, team, team.word())
 	}

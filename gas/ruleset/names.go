@@ -91,6 +91,11 @@ func (s *namespace) add(name string, at place) int {
 	return id
 }
 
+func (s *namespace) has(name string) bool {
+	_, ok := s.ids[name]
+	return ok
+}
+
 func (s *namespace) origin(id int) string {
 	if s.places[id].file == "" {
 		return "built in"

@@ -53,8 +53,17 @@ func (r *report) number(n *node) (attributes.Value, bool) {
 
 // ticks reads a duration, rounding up. An absent one is 0.
 func (l *loader) ticks(n *node, least rules.Tick) rules.Tick {
+	exact := l.exactTicks(n)
 	if !n.is(scalarNode) {
 		return 0
+	}
+	return l.wholeTicks(n, exact, least)
+}
+
+// exactTicks reads a duration. One that is absent, or that it rejects, is 0.
+func (l *loader) exactTicks(n *node) decimal.Decimal {
+	if !n.is(scalarNode) {
+		return decimal.Zero
 	}
 	parts := durationText.FindStringSubmatch(n.text)
 	if zero, err := attributes.Parse(n.text); err == nil && zero == 0 {
@@ -66,14 +75,14 @@ func (l *loader) ticks(n *node, least rules.Tick) rules.Tick {
 		} else {
 			l.mismatch(n, wantDuration)
 		}
-		return 0
+		return decimal.Zero
 	}
 	amount, err := attributes.Parse(parts[1])
 	if err != nil {
 		l.reject(n, "%s: %v", n.key, err)
-		return 0
+		return decimal.Zero
 	}
-	return l.wholeTicks(n, amount.Decimal().Mul(l.ticksPer(parts[2])), least)
+	return amount.Decimal().Mul(l.ticksPer(parts[2]))
 }
 
 func (l *loader) ticksPer(unit string) decimal.Decimal {

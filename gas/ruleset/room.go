@@ -10,19 +10,15 @@ import (
 func (l *loader) compileRoom(root *node) *Game {
 	l.rules.Walls = collect(root.get("walls"), l.compileWall)
 	game := &Game{
-		Name:     root.get("name").word(),
-		Seats:    root.get("seats").whole(),
-		Players:  collect(root.get("players"), func(n *node) string { return l.known(l.units, n) }),
-		Teams:    collect(root.get("teams"), (*node).word),
-		Starts:   collect(root.get("starts"), l.compileStart),
-		NPCs:     collect(root.get("npcs"), l.compileNPC),
-		AssetIDs: map[string]uint32{},
+		Name:    root.get("name").word(),
+		Seats:   root.get("seats").whole(),
+		Players: collect(root.get("players"), func(n *node) string { return l.known(l.units, n) }),
+		Teams:   collect(root.get("teams"), (*node).word),
+		Starts:  collect(root.get("starts"), l.compileStart),
+		NPCs:    collect(root.get("npcs"), l.compileNPC),
 	}
-	for _, unit := range root.get("units").entries() {
-		if unit.has("assetId") {
-			game.AssetIDs[unit.key] = uint32(unit.get("assetId").value().Int())
-		}
-	}
+	l.compileManifest(root, game)
+	l.compileReplication(root, game)
 	return game
 }
 

@@ -43,12 +43,17 @@ func (l *loader) checkBoundVisibility(table *node) {
 		}
 		for _, bound := range l.dependencies[id] {
 			other := table.items[bound.to]
-			if l.rules.Attributes[bound.to].Visibility > l.rules.Attributes[id].Visibility {
-				l.fault(bound.at, "%s (visible: %s) is more private than %s (visible: %s), which it bounds; clients need "+
+			if !knownWherever(l.rules.Attributes[bound.to].Visibility, l.rules.Attributes[id].Visibility) {
+				l.fault(bound.at, "%s (visible: %s) is not known everywhere that %s (visible: %s) is, which it bounds; clients need "+
 					"an attribute's bounds to compute it", other.key, other.get("visible").word(), n.key, n.get("visible").word())
 			}
 		}
 	}
+}
+
+// knownWherever reports whether every client that follows the changes of an attribute follows those of its bound.
+func knownWherever(bound, bounded rules.Visibility) bool {
+	return bound == rules.Everyone || bound == bounded || bounded == rules.ServerOnly || bounded == rules.InitialOnly
 }
 
 func (l *loader) compileUnit(n *node) rules.Unit {

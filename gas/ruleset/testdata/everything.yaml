@@ -37,7 +37,54 @@ units:
     radius: 0.4
     respawn: 5s
     assetId: 4000000000
-  Dummy:
+  Dummy: {prefab: Puppet}
+
+sendRate: 60
+onlineScene: Assets/Scenes/Main Hall.unity
+matchPrefab: Match
+playerStatePrefab: Seat
+prefabs:
+  Match: {assetId: 5}
+  Seat:
+    assetId: 6
+    components: [Demo.Score, {type: Demo.Profile, syncMode: owner, syncMethod: hybrid}]
+  Puppet:
+    assetId: 7
+    components:
+      - {type: Mirror.NetworkTransformUnreliable, child: true}
+      - type: Demo.Mover
+        transform: reliable
+        syncDirection: serverToClient
+        syncPosition: false
+        syncRotation: false
+        syncScale: true
+        compressRotation: false
+        positionPrecision: 0.001
+        scalePrecision: 0.5
+        syncInterval: 125ms
+        allowTeleport: true
+sceneObjects:
+  Door:
+    sceneId: 11651590501261382196
+    at: [1, 2, 3]
+    rotation: [30, 90, 60]
+    scale: [2, 1, -0.5]
+    unit: Dummy
+    team: Green
+    components: [Demo.Door]
+bandwidth: 8000
+replication:
+  Door:
+    relevance: withOwner
+    team: only
+    distance: 40
+    hysteresis: 1
+    lineOfSight: true
+    linger: 5s
+    updateEvery: 110ms
+    priority: 0.5
+    movement: false
+    properties: false
 
 effects:
   Hit:
