@@ -4,7 +4,6 @@
 units:
   # It has no `respawn`, so a fallen turret stays down.
   Turret:
-    assetId: 2005
     radius: 1
     tags: [Unit.Structure]
     attributes: {Health: 1500, HealthMax: 1500, Power: 20, Armor: 50}
@@ -12,7 +11,6 @@ units:
     effects: [Fortified]
 
   Dummy:
-    assetId: 2006
     attributes: {Health: 500, HealthMax: 500}
     abilities: [Wobble]
     respawn: 2s

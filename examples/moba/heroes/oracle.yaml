@@ -4,7 +4,6 @@
 
 units:
   Oracle:
-    assetId: 2004
     tags: [Unit.Hero]
     attributes: {Health: 180, HealthMax: 180, Mana: 100, Power: 18, Armor: 0, MoveSpeed: 5}
     abilities: [Wisps, Blessing, Doom, Miracle]

@@ -4,7 +4,6 @@
 
 units:
   Pyromancer:
-    assetId: 2002
     tags: [Unit.Hero]
     attributes: {Health: 180, HealthMax: 180, Mana: 100, Power: 24, Armor: 0, MoveSpeed: 5, Luck: 0.25}
     # A list such as [20, 28, 36] has one entry for each level.

@@ -3,7 +3,6 @@
 
 units:
   Reaver:
-    assetId: 2003
     radius: 0.7
     tags: [Unit.Hero]
     attributes: {Health: 220, HealthMax: 220, Mana: 100, Power: 20, Armor: 10, MoveSpeed: 6}

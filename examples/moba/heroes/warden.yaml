@@ -4,7 +4,6 @@
 
 units:
   Warden:
-    assetId: 2001
     tags: [Unit.Hero]
     attributes: {Health: 240, HealthMax: 240, Mana: 100, Power: 20, Armor: 20, MoveSpeed: 5, Haste: 25}
     abilities: [Javelin, Rush, Sanctum, Bulwark]
