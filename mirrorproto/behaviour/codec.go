@@ -1,0 +1,139 @@
+package behaviour
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+type (
+	writer = mirrorproto.Writer
+	reader = mirrorproto.Reader
+)
+
+// Codec ties a Go type to a C# type and its encoding. Two values are equal if
+// they encode alike. Whatever the codec, a value from the network that holds
+// NaN or infinity is refused.
+type Codec[T any] struct {
+	// Name is the CLR type name as it stands in a method's signature, such as
+	// "System.Int32" or, for a nested type, "Lab.Lobby/Seat".
+	Name string
+	// Write appends a value. If it fails the Writer, the Set, Add or With that
+	// was given the value panics.
+	Write func(*mirrorproto.Writer, T)
+	// Read decodes untrusted bytes, and reports a bad value with Reader.Fail.
+	// Its result must not be a view of the input.
+	Read func(*mirrorproto.Reader) T
+}
+
+// The codecs of C#'s and Unity's own types, under their C# names.
+var (
+	Bool   = Codec[bool]{Name: "System.Boolean", Write: (*writer).Bool, Read: (*reader).Bool}
+	Byte   = Codec[uint8]{Name: "System.Byte", Write: (*writer).Uint8, Read: (*reader).Uint8}
+	SByte  = convert[int8]("System.SByte", Byte)
+	UShort = Codec[uint16]{Name: "System.UInt16", Write: (*writer).Uint16, Read: (*reader).Uint16}
+	Short  = convert[int16]("System.Int16", UShort)
+	Char   = convert[uint16]("System.Char", UShort)
+	Int    = Codec[int32]{Name: "System.Int32", Write: (*writer).VarInt32, Read: (*reader).VarInt32}
+	UInt   = Codec[uint32]{Name: "System.UInt32", Write: (*writer).VarUint32, Read: (*reader).VarUint32}
+	Long   = Codec[int64]{Name: "System.Int64", Write: (*writer).VarInt, Read: (*reader).VarInt}
+	ULong  = Codec[uint64]{Name: "System.UInt64", Write: (*writer).VarUint, Read: (*reader).VarUint}
+	Float  = Codec[float32]{Name: "System.Single", Write: (*writer).Float32, Read: (*reader).Float32}
+	Double = Codec[float64]{Name: "System.Double", Write: (*writer).Float64, Read: (*reader).Float64}
+	GUID   = Codec[uuid.UUID]{Name: "System.Guid", Write: (*writer).GUID, Read: (*reader).GUID}
+
+	Vector3    = Codec[mirrorproto.Vector3]{Name: "UnityEngine.Vector3", Write: (*writer).Vector3, Read: (*reader).Vector3}
+	Quaternion = Codec[mirrorproto.Quaternion]{Name: "UnityEngine.Quaternion", Write: (*writer).Quaternion, Read: (*reader).Quaternion}
+
+	// String reads null as "". So that text made from players' input can always
+	// be sent, it writes invalid UTF-8 as U+FFFD and stops at Mirror's 65534 bytes.
+	String = Codec[string]{Name: "System.String", Write: writeString, Read: (*reader).Text}
+	// Bytes is byte[]. It writes nil as empty.
+	Bytes = Codec[[]byte]{Name: "System.Byte[]", Write: (*writer).Blob, Read: func(r *reader) []byte { return bytes.Clone(r.Blob()) }}
+
+	// NetworkIdentity and GameObject are an object's netId; 0 is null.
+	NetworkIdentity = convert[uint32]("Mirror.NetworkIdentity", fixed32)
+	GameObject      = convert[uint32]("UnityEngine.GameObject", fixed32)
+
+	// None stands for no parameters, or a message with no fields.
+	None = Params[struct{}]()
+)
+
+var (
+	fixed32 = Codec[uint32]{Write: (*writer).Uint32, Read: (*reader).Uint32}
+	fixed64 = Codec[uint64]{Write: (*writer).Uint64, Read: (*reader).Uint64}
+)
+
+func writeString(w *writer, s string) {
+	const limit = math.MaxUint16 - 1
+	s = strings.ToValidUTF8(s, "\uFFFD")
+	if len(s) > limit {
+		s = strings.ToValidUTF8(s[:limit], "")
+	}
+	w.Text(s)
+}
+
+// mustWrite appends v, which is a programming error if the codec cannot.
+func (c *Codec[T]) mustWrite(w *writer, v T) {
+	c.Write(w, v)
+	if err := w.Err(); err != nil {
+		panic(fmt.Sprintf("behaviour: cannot encode this %T: %v", v, err))
+	}
+}
+
+func (c *Codec[T]) encode(v T) []byte {
+	var w writer
+	c.mustWrite(&w, v)
+	return w.Bytes()
+}
+
+func (c *Codec[T]) decode(r *reader) T { return checked(r, c.Read(r)) }
+
+func (c *Codec[T]) complete() bool { return c.Write != nil && c.Read != nil }
+
+var errNotFinite = errors.New("a number is NaN or infinite")
+
+// checked fails r unless v is finite. Looking at the value and not the bytes
+// covers hand-written codecs too.
+func checked[T any](r *reader, v T) T {
+	if !finite(reflect.ValueOf(v)) {
+		r.Fail(errNotFinite)
+	}
+	return v
+}
+
+func finite(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Float32, reflect.Float64:
+		return !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0)
+	case reflect.Pointer, reflect.Interface:
+		return finite(v.Elem())
+	case reflect.Struct:
+		return allFinite(v.NumField(), v.Field)
+	case reflect.Slice, reflect.Array:
+		return v.Type().Elem().Kind() == reflect.Uint8 || allFinite(v.Len(), v.Index)
+	case reflect.Map:
+		for it := v.MapRange(); it.Next(); {
+			if !finite(it.Key()) || !finite(it.Value()) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func allFinite(n int, at func(int) reflect.Value) bool {
+	for i := range n {
+		if !finite(at(i)) {
+			return false
+		}
+	}
+	return true
+}

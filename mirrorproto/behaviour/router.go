@@ -1,0 +1,175 @@
+package behaviour
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+// Handler is a game's reaction to a call or a change. C is whatever the server
+// or client passes along to say where that happened.
+type Handler[C any] struct {
+	function *Function
+	call     func(C, *reader)
+	property *property
+	notify   func(C, edit)
+	allow    func(C, edit) bool
+}
+
+// OnCall handles a Command, an Rpc or a message. Each can have one handler.
+func OnCall[C, T any](f *Remote[T], handle func(c C, args T)) Handler[C] {
+	if f == nil || handle == nil {
+		return Handler[C]{}
+	}
+	return Handler[C]{function: &f.function, call: func(c C, r *reader) {
+		if args := f.codec.decode(r); r.Err() == nil {
+			handle(c, args)
+		}
+	}}
+}
+
+// OnChange is told when a value from the network, in a spawn or later, has
+// replaced a different one. A local Set does not call it.
+func OnChange[C, T any](v *Var[T], handle func(c C, previous, current T)) Handler[C] {
+	if v == nil || handle == nil {
+		return Handler[C]{}
+	}
+	return Handler[C]{property: &v.property, notify: func(c C, e edit) {
+		if e := e.(*varEdit[T]); e.changed {
+			handle(c, e.previous, e.next)
+		}
+	}}
+}
+
+// OnOperation is told each operation from the network that changed a
+// collection, once all in the update are applied. A spawn's elements come as
+// OpAdd, and any update may come as an OpClear followed by those.
+func OnOperation[C, K, V any](collection Collection[K, V], handle func(c C, op Operation[K, V])) Handler[C] {
+	if collection == nil || handle == nil {
+		return Handler[C]{}
+	}
+	return Handler[C]{property: collection.declaration(), notify: func(c C, e edit) {
+		for _, op := range collection.operations(e) {
+			handle(c, op)
+		}
+	}}
+}
+
+// Validate decides whether an owner's change is accepted. For a collection,
+// proposed is what Get would return afterwards, and the update's operations are
+// accepted or refused together.
+func Validate[C, T any](p Property[T], allow func(c C, proposed T) bool) Handler[C] {
+	if p == nil || allow == nil {
+		return Handler[C]{}
+	}
+	return Handler[C]{property: p.declaration(), allow: func(c C, e edit) bool { return allow(c, p.proposed(e)) }}
+}
+
+// Router finds the handlers for calls and changes, and runs them on the
+// caller's goroutine in the order in which they were given. It never changes.
+type Router[C any] struct {
+	calls      map[*Function]func(C, *reader)
+	messages   map[uint16]*Function
+	observers  map[*property][]func(C, edit)
+	validators map[*property][]func(C, edit) bool
+}
+
+var builtInMessages = []uint16{
+	mirrorproto.IDReady, mirrorproto.IDAddPlayer, mirrorproto.IDNotReady, mirrorproto.IDScene,
+	mirrorproto.IDTimeSnapshot, mirrorproto.IDPing, mirrorproto.IDPong,
+	mirrorproto.IDObjectSpawnStarted, mirrorproto.IDObjectSpawnFinished, mirrorproto.IDSpawn,
+	mirrorproto.IDChangeOwner, mirrorproto.IDObjectDestroy, mirrorproto.IDObjectHide,
+	mirrorproto.IDEntityState, mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta,
+	mirrorproto.IDCommand, mirrorproto.IDRPC,
+}
+
+// NewRouter returns a router for handlers. It fails if one is empty, if a
+// function has two, or if a message shares its id with another or with Mirror's own.
+func NewRouter[C any](handlers []Handler[C]) (*Router[C], error) {
+	r := &Router[C]{
+		calls:      map[*Function]func(C, *reader){},
+		messages:   map[uint16]*Function{},
+		observers:  map[*property][]func(C, edit){},
+		validators: map[*property][]func(C, edit) bool{},
+	}
+	for i, h := range handlers {
+		switch {
+		case h.call != nil:
+			if err := r.addCall(h); err != nil {
+				return nil, err
+			}
+		case h.notify != nil:
+			r.observers[h.property] = append(r.observers[h.property], h.notify)
+		case h.allow != nil:
+			r.validators[h.property] = append(r.validators[h.property], h.allow)
+		default:
+			return nil, fmt.Errorf("handler %d is empty, or was made from nil", i)
+		}
+	}
+	return r, nil
+}
+
+func (r *Router[C]) addCall(h Handler[C]) error {
+	f := h.function
+	if r.calls[f] != nil {
+		return fmt.Errorf("%v has two handlers", f)
+	}
+	r.calls[f] = h.call
+	if f.kind != KindMessage {
+		return nil
+	}
+	id := f.hashes[0]
+	if other := r.messages[id]; other != nil {
+		return fmt.Errorf("messages %v and %v have the same id %d: rename one", other, f, id)
+	}
+	if slices.Contains(builtInMessages, id) {
+		return fmt.Errorf("message %v has the id %d of one of Mirror's own: rename it", f, id)
+	}
+	r.messages[id] = f
+	return nil
+}
+
+// Call decodes args and runs f's handler; handled is whether f has one. If args
+// are unreadable or hold NaN or infinity, it returns an error and runs nothing.
+// Like Mirror, it ignores trailing bytes.
+func (r *Router[C]) Call(c C, f *Function, args []byte) (handled bool, err error) {
+	call := r.calls[f]
+	if call == nil {
+		return false, nil
+	}
+	in := mirrorproto.NewReader(args)
+	call(c, in)
+	if in.Err() != nil {
+		return true, fmt.Errorf("arguments of %v: %w", f, in.Err())
+	}
+	return true, nil
+}
+
+// Message returns the message with this id if it has a handler, or nil.
+func (r *Router[C]) Message(id uint16) *Function { return r.messages[id] }
+
+// Allow returns the changes that no validator refuses. It does not modify
+// changes, so those can still be passed to [Instance.Resend].
+func (r *Router[C]) Allow(c C, changes []Change) []Change {
+	if len(r.validators) == 0 {
+		return changes
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(change Change) bool {
+		for _, allow := range r.validators[change.property] {
+			if !allow(c, change.edit) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Notify runs the handlers of changes that [Instance.Apply] has made.
+func (r *Router[C]) Notify(c C, changes []Change) {
+	for _, change := range changes {
+		for _, notify := range r.observers[change.property] {
+			notify(c, change.edit)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package mirrorproto
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// The layout in this file is ours, not Mirror's:
+//
+//	prefabs   = u8 format, list of prefab
+//	prefab    = blob name, varuint assetId, varuint sceneId, list of component
+//	component = blob type, u8 flags (1 from owner, 2 owner only, 4 hybrid), optional transform
+//	transform = u8 flags (1 unreliable, 2 position, 4 rotation, 8 scale, 16 compress, 32 teleport),
+//	            f32 position precision, f32 scale precision, f64 interval
+const (
+	prefabFormat  = 1
+	maxComponents = 64
+)
+
+// EncodePrefabs returns prefabs in the form in which a server tells gasmirror's
+// own clients their layouts. Stock Mirror has no such message.
+func EncodePrefabs(prefabs []Prefab) []byte {
+	var w Writer
+	w.Uint8(prefabFormat)
+	WriteList(&w, prefabs, func(w *Writer, p Prefab) {
+		w.Blob([]byte(p.Name))
+		w.VarUint32(p.AssetID)
+		w.VarUint(p.SceneID)
+		WriteList(w, p.Components, writeComponentSettings)
+	})
+	return w.Bytes()
+}
+
+// DecodePrefabs reads what [EncodePrefabs] wrote, and refuses settings that no
+// codec could work with. The result does not refer to data.
+func DecodePrefabs(data []byte) ([]Prefab, error) {
+	r := NewReader(data)
+	if format := r.Uint8(); format != prefabFormat {
+		r.Fail(fmt.Errorf("format %d is not the supported format %d", format, prefabFormat))
+	}
+	prefabs := ReadList(r, readPrefab)
+	if r.Len() > 0 {
+		r.Fail(fmt.Errorf("%d bytes follow the last one", r.Len()))
+	}
+	if r.Err() != nil {
+		return nil, fmt.Errorf("prefabs: %w", r.Err())
+	}
+	return prefabs, nil
+}
+
+func readPrefab(r *Reader) Prefab {
+	p := Prefab{Name: string(r.Blob()), AssetID: r.VarUint32(), SceneID: r.VarUint()}
+	p.Components = ReadList(r, readComponentSettings)
+	if err := checkComponents(p.Components); err != nil {
+		r.Fail(fmt.Errorf("%.80q: %w", p.Name, err))
+	}
+	return p
+}
+
+func checkComponents(components []Component) error {
+	if len(components) > maxComponents {
+		return fmt.Errorf("%d components are more than Mirror's %d", len(components), maxComponents)
+	}
+	for i, c := range components {
+		if c.Transform == nil {
+			continue
+		}
+		if err := checkTransform(c.Transform); err != nil {
+			return fmt.Errorf("component %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func checkTransform(t *Transform) error {
+	// A precision may be left at 0 where nothing is quantized with it.
+	usable := func(x float64, needed bool) bool { return x <= math.MaxFloat32 && (x > 0 || x == 0 && !needed) }
+	switch {
+	case !usable(float64(t.PositionPrecision), t.Position && !t.Unreliable):
+		return errors.New("the position precision must be finite and above 0")
+	case !usable(float64(t.ScalePrecision), t.Scale && !t.Unreliable):
+		return errors.New("the scale precision must be finite and above 0")
+	case !usable(t.Interval, false):
+		return errors.New("the interval must be finite and not negative")
+	}
+	return nil
+}
+
+func (c *Component) switches() []*bool { return []*bool{&c.FromOwner, &c.OwnerOnly, &c.Hybrid} }
+
+func (t *Transform) switches() []*bool {
+	return []*bool{&t.Unreliable, &t.Position, &t.Rotation, &t.Scale, &t.CompressRotation, &t.AllowTeleport}
+}
+
+func writeComponentSettings(w *Writer, c Component) {
+	w.Blob([]byte(c.Type))
+	writeSwitches(w, c.switches())
+	WriteOptional(w, c.Transform, func(w *Writer, t Transform) {
+		writeSwitches(w, t.switches())
+		w.Float32(t.PositionPrecision)
+		w.Float32(t.ScalePrecision)
+		w.Float64(t.Interval)
+	})
+}
+
+func readComponentSettings(r *Reader) Component {
+	c := Component{Type: string(r.Blob())}
+	readSwitches(r, c.switches())
+	c.Transform = ReadOptional(r, func(r *Reader) (t Transform) {
+		readSwitches(r, t.switches())
+		t.PositionPrecision, t.ScalePrecision, t.Interval = r.Float32(), r.Float32(), r.Float64()
+		return t
+	})
+	return c
+}
+
+func writeSwitches(w *Writer, switches []*bool) {
+	var flags uint8
+	for i, on := range switches {
+		if *on {
+			flags |= 1 << i
+		}
+	}
+	w.Uint8(flags)
+}
+
+func readSwitches(r *Reader, switches []*bool) {
+	flags := r.Uint8()
+	if flags>>len(switches) != 0 {
+		r.Fail(fmt.Errorf("flags %#02x hold an unknown setting", flags))
+	}
+	for i, on := range switches {
+		*on = flags&(1<<i) != 0
+	}
+}
