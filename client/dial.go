@@ -5,13 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"time"
 
 	"github.com/gasmirror/gasmirror/client/internal/lag"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
+	"github.com/gasmirror/gasmirror/mirrorproto/memory"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
+	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
 )
 
 // joinFrameRate is used until the game's tick rate is known.
@@ -29,9 +33,23 @@ type Link struct {
 	Seed uint64
 }
 
-// Dial connects to a ws:// URL and returns once the client has its player.
+// Dial connects to a ws://, wss://, kcp:// or tcp:// URL and returns once the client has its player.
+// The port defaults to Mirror's: 27777 for WebSockets, else 7777.
 // The first call of Next returns the events of joining. The context bounds only the joining.
 func Dial(ctx context.Context, address string, options Options) (*Client, error) {
+	return join(ctx, address, options, func(accept mirrorproto.Accept) error { return connect(ctx, address, accept) })
+}
+
+// Local is [Dial] for a server in the same process, given its Accept. It uses no socket.
+// For a virtual clock, pass the Accept of a client made by [New] to [memory.Pipe] instead.
+func Local(ctx context.Context, accept mirrorproto.Accept, options Options) (*Client, error) {
+	return join(ctx, "the local server", options, func(client mirrorproto.Accept) error {
+		memory.Pipe(accept, client)
+		return nil
+	})
+}
+
+func join(ctx context.Context, address string, options Options, open func(mirrorproto.Accept) error) (*Client, error) {
 	link := options.Link
 	switch {
 	case options.Clock != nil:
@@ -46,7 +64,7 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 	if link.Latency > 0 || link.Jitter > 0 || link.Loss > 0 {
 		accept = lag.Wrap(lag.Link(link), accept)
 	}
-	if err := connect(ctx, address, accept); err != nil {
+	if err := open(accept); err != nil {
 		return nil, fmt.Errorf("cannot connect to %s: %w", address, err)
 	}
 	c.frames = time.NewTicker(time.Second / joinFrameRate)
@@ -63,21 +81,29 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 
 func connect(ctx context.Context, address string, accept mirrorproto.Accept) error {
 	u, err := url.Parse(address)
-	switch {
-	case err != nil || u.Host == "":
-		return errors.New("the address must look like ws://HOST:PORT")
-	case u.Scheme == "ws":
-		_, err = simpleweb.Dial(ctx, address, accept)
-		return err
+	if err != nil || u.Hostname() == "" {
+		return errors.New("the address must look like ws://HOST:PORT, or the same with wss, kcp or tcp")
 	}
-	return fmt.Errorf("the transport %q is not supported: use ws://", u.Scheme)
+	hostOr := func(port string) string { return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)) }
+	switch u.Scheme {
+	case "ws", "wss":
+		u.Host = hostOr("27777")
+		_, err = simpleweb.Dial(ctx, u.String(), accept)
+	case "kcp":
+		_, err = kcp2k.Dial(ctx, hostOr("7777"), accept)
+	case "tcp":
+		_, err = telepathy.Dial(ctx, hostOr("7777"), accept)
+	default:
+		err = fmt.Errorf("the transport %q is not supported: use ws, wss, kcp or tcp", u.Scheme)
+	}
+	return err
 }
 
 // Next ends one frame of a dialled client, waits, and starts the next. It returns as [Client.Update] does.
 // If the context ends first, it returns the context's error and the client stays usable.
 func (c *Client) Next(ctx context.Context) ([]gas.Event, error) {
 	if c.frames == nil {
-		return nil, errors.New("only a client made by Dial has a Next")
+		return nil, errors.New("only a client made by Dial or Local has a Next")
 	}
 	if c.replay {
 		c.replay = false

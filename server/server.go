@@ -30,6 +30,8 @@ type Config struct {
 	Logger *slog.Logger
 	// MaxRooms bounds the rooms that are open at once. The default is 1000.
 	MaxRooms int
+	// Mirror is the release of clients that send no hello. The default is v96.11.0.
+	Mirror mirrorproto.Version
 
 	// Clock, if set, puts the server on the caller's time, which must never go
 	// back: it then starts no goroutine, and ticks run only in Advance.

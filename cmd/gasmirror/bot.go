@@ -29,7 +29,7 @@ It fails if a bot could not join, was disconnected, missed an answer or diverged
 Example: gasmirror bot --url ` + defaultURL + ` --bots 20 --latency 150ms`,
 	define: func(flags *flag.FlagSet) action {
 		var c bot.Config
-		flags.StringVar(&c.URL, "url", "", "the server's `URL`, as ws://HOST:PORT (required)")
+		flags.StringVar(&c.URL, "url", "", "the server's `URL`, as ws://HOST:PORT, or with wss, kcp or tcp (required)")
 		flags.IntVar(&c.Bots, "bots", 10, "join `N` bots")
 		flags.DurationVar(&c.Duration, "duration", 10*time.Second, "`TIME` to play once all have joined; 0 is until Ctrl-C")
 		rate := flags.String("rate", "2", "each bot's casts `PER_SECOND`, or max")
@@ -74,8 +74,8 @@ func checkBotFlags(c *bot.Config) error {
 	switch u, err := url.Parse(c.URL); {
 	case c.URL == "":
 		return usagef("--url is missing; 'gasmirror serve' listens on %s by default", defaultURL)
-	case err != nil || u.Scheme != "ws" || u.Hostname() == "":
-		return usagef("--url must look like ws://HOST:PORT, not %q", c.URL)
+	case err != nil || !slices.Contains([]string{"ws", "wss", "kcp", "tcp"}, u.Scheme) || u.Hostname() == "":
+		return usagef("--url must look like ws://HOST:PORT, or the same with wss, kcp or tcp, not %q", c.URL)
 	case c.Bots < 1:
 		return usagef("--bots must be at least 1")
 	case c.Duration < 0 || c.Link.Latency < 0 || c.Link.Jitter < 0:

@@ -2,13 +2,16 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strconv"
 	"time"
 
+	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
+	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
 	"github.com/gasmirror/gasmirror/server"
 	"github.com/gasmirror/gasmirror/server/admin"
 )
@@ -18,6 +21,8 @@ const (
 	// defaultPort is that of Mirror's SimpleWebTransport.
 	defaultPort = "27777"
 	defaultURL  = "ws://127.0.0.1:" + defaultPort
+	// defaultSocket has the port of both KcpTransport (UDP) and TelepathyTransport (TCP).
+	defaultSocket = "localhost:7777"
 )
 
 // endpoint is one way into the server. Each entry of endpoints gives serve a flag.
@@ -25,8 +30,16 @@ type endpoint struct {
 	flag, usage    string
 	defaultAddress string
 	// url is a format for the address that it listens on.
-	url    string
-	listen func(address string, s *server.Server) (listener, error)
+	url string
+	// secureURL replaces url if the endpoint uses the certificate.
+	secureURL string
+	listen    func(address string, s *site) (listener, error)
+}
+
+// site is what the endpoints lead to, with their settings.
+type site struct {
+	server *server.Server
+	web    simpleweb.Options
 }
 
 type listener interface {
@@ -37,16 +50,37 @@ type listener interface {
 var endpoints = []endpoint{
 	{
 		flag: "ws", usage: "`ADDR` for Mirror's SimpleWeb transport, or off",
-		defaultAddress: "localhost:" + defaultPort, url: "ws://%s",
-		listen: func(address string, s *server.Server) (listener, error) {
-			return simpleweb.Listen(address, s.Accept, simpleweb.Options{})
+		defaultAddress: "localhost:" + defaultPort, url: "ws://%s", secureURL: "wss://%s",
+		listen: func(address string, s *site) (listener, error) {
+			return simpleweb.Listen(address, s.server.Accept, s.web)
+		},
+	},
+	{
+		flag: "kcp", usage: "UDP `ADDR` for Mirror's default KCP transport, or off",
+		defaultAddress: defaultSocket, url: "kcp://%s",
+		listen: func(address string, s *site) (listener, error) {
+			return kcp2k.Listen(address, s.server.Accept, kcp2k.Options{})
+		},
+	},
+	{
+		flag: "tcp", usage: "`ADDR` for Mirror's Telepathy transport, or off",
+		defaultAddress: defaultSocket, url: "tcp://%s",
+		listen: func(address string, s *site) (listener, error) {
+			return telepathy.Listen(address, s.server.Accept, telepathy.Options{})
 		},
 	},
 	{
 		flag: "admin", usage: "`ADDR` for HTTP health checks at /healthz, or off",
 		defaultAddress: off, url: "http://%s/healthz",
-		listen: func(address string, s *server.Server) (listener, error) { return listenHTTP(address, admin.Handler(s)) },
+		listen: func(address string, s *site) (listener, error) { return listenHTTP(address, admin.Handler(s.server)) },
 	},
+}
+
+func (e *endpoint) urlOf(l listener, s *site) string {
+	if s.web.TLS != nil && e.secureURL != "" {
+		return fmt.Sprintf(e.secureURL, l.Addr())
+	}
+	return fmt.Sprintf(e.url, l.Addr())
 }
 
 func (e *endpoint) check(address string) error {
@@ -62,7 +96,7 @@ func (e *endpoint) check(address string) error {
 
 // open listens on an address that has passed check. The host localhost is both
 // loopback addresses, since a client may resolve that name to either.
-func (e *endpoint) open(address string, s *server.Server) ([]listener, error) {
+func (e *endpoint) open(address string, s *site) ([]listener, error) {
 	host, port, _ := net.SplitHostPort(address)
 	if host == "localhost" {
 		address = net.JoinHostPort("127.0.0.1", port)

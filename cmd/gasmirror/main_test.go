@@ -41,29 +41,33 @@ func assertFits(t *testing.T, text string) {
 func TestWrongUsage(t *testing.T) {
 	const bot = "bot --url ws://127.0.0.1:0 "
 	for args, want := range map[string]string{
-		"":                        "Commands:",
-		"sevre":                   `did you mean "serve"?`,
-		"help chek":               `did you mean "check"?`,
-		"frobnicate":              "unknown command \"frobnicate\"\n",
-		"check":                   "GAME_DIR is missing",
-		"check a --json b":        `unexpected argument "b"`,
-		"check a --jsno":          `did you mean "--json"?`,
-		"init --force a":          "unknown flag --force",
-		"demo now":                `unexpected argument "now"`,
-		"demo --duration 10":      "--duration: it must be a time with a unit",
-		"demo --duration -1s":     "negative",
-		"demo --duration":         "needs an argument: --duration",
-		"serve --ws 27777":        "--ws must be HOST:PORT",
-		"serve --admin :99999":    "--admin must be HOST:PORT",
-		"serve --ws off":          "every listener is off",
-		"bot":                     "--url is missing",
-		"bot --url 127.0.0.1:0":   "must look like ws://",
-		bot + "--bots 0":          "--bots",
-		bot + "--bots many":       "a whole number",
-		bot + "--rate NaN":        "--rate",
-		bot + "--loss 5":          "--loss",
-		bot + "--latency -1ms":    "--latency",
-		bot + "--move sometimes ": "unexpected argument",
+		"":                                   "Commands:",
+		"sevre":                              `did you mean "serve"?`,
+		"help chek":                          `did you mean "check"?`,
+		"frobnicate":                         "unknown command \"frobnicate\"\n",
+		"check":                              "GAME_DIR is missing",
+		"check a --json b":                   `unexpected argument "b"`,
+		"check a --jsno":                     `did you mean "--json"?`,
+		"init --force a":                     "unknown flag --force",
+		"demo now":                           `unexpected argument "now"`,
+		"demo --duration 10":                 "--duration: it must be a time with a unit",
+		"demo --duration -1s":                "negative",
+		"demo --duration":                    "needs an argument: --duration",
+		"serve --ws 27777":                   "--ws must be HOST:PORT",
+		"serve --admin :99999":               "--admin must be HOST:PORT",
+		"serve --kcp 7777":                   "--kcp must be HOST:PORT",
+		"serve --mirror v1":                  "--mirror: unknown Mirror version",
+		"serve --tls-key k":                  "go together",
+		"serve --ws off --origin *":          "apply only to --ws",
+		"serve --ws off --kcp off --tcp off": "every listener is off",
+		"bot":                                "--url is missing",
+		"bot --url 127.0.0.1:0":              "must look like ws://",
+		bot + "--bots 0":                     "--bots",
+		bot + "--bots many":                  "a whole number",
+		bot + "--rate NaN":                   "--rate",
+		bot + "--loss 5":                     "--loss",
+		bot + "--latency -1ms":               "--latency",
+		bot + "--move sometimes ":            "unexpected argument",
 	} {
 		got := gasmirror(strings.Fields(args)...)
 		assert.Equal(t, exitUsage, got.status, args)
@@ -163,7 +167,7 @@ func TestGoCodeIsListedByCheckAndRefusedByServe(t *testing.T) {
 	assert.Equal(t, exitOK, checked.status)
 	assert.Contains(t, checked.stdout, "supplies: Go ability \"Teleport\"\n")
 
-	served := gasmirror("serve", "--ws", "127.0.0.1:0", dir)
+	served := gasmirror("serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, dir)
 	assert.Equal(t, exitFailed, served.status)
 	assert.Contains(t, served.stderr, "Teleport")
 }

@@ -2,14 +2,19 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
+	"strings"
 
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -23,21 +28,72 @@ It prints where it listens to standard output, and logs to standard error.
 ADDR is HOST:PORT. The host localhost is both 127.0.0.1 and ::1. Leave the host out,
 as in :27777, to let other machines connect. Port 0 picks a free one.`,
 	define: func(flags *flag.FlagSet) action {
-		addresses := make([]string, len(endpoints))
-		for i, e := range endpoints {
-			flags.StringVar(&addresses[i], e.flag, e.defaultAddress, e.usage)
-		}
+		var f serveFlags
+		f.define(flags)
 		return func(ctx context.Context, dir string, stdout, stderr io.Writer) error {
-			if err := checkAddresses(addresses); err != nil {
-				return err
-			}
-			game, err := gameToServe(dir, stderr)
+			log := slog.New(slog.NewTextHandler(stderr, nil))
+			config, web, err := f.settings(log)
 			if err != nil {
 				return err
 			}
-			return serve(ctx, game, addresses, stdout, slog.New(slog.NewTextHandler(stderr, nil)))
+			if config.Game, err = gameToServe(dir, stderr); err != nil {
+				return err
+			}
+			return serve(ctx, config, web, f.addresses, stdout)
 		}
 	},
+}
+
+type serveFlags struct {
+	addresses         []string // one for each of endpoints
+	mirror            string
+	certFile, keyFile string
+	origins           []string
+}
+
+func (f *serveFlags) define(flags *flag.FlagSet) {
+	f.addresses = make([]string, len(endpoints))
+	for i, e := range endpoints {
+		flags.StringVar(&f.addresses[i], e.flag, e.defaultAddress, e.usage)
+	}
+	flags.StringVar(&f.mirror, "mirror", mirrorproto.V96_11_0.String(), "the Mirror `VERSION` of clients that send no hello")
+	flags.StringVar(&f.certFile, "tls-cert", "", "serve wss:// on --ws with the PEM certificate chain in `FILE`")
+	flags.StringVar(&f.keyFile, "tls-key", "", "the PEM private key for --tls-cert, in `FILE`")
+	flags.Func("origin", "let in web pages from these `ORIGINS`, with commas between, or * for all", func(list string) error {
+		for origin := range strings.SplitSeq(list, ",") {
+			f.origins = append(f.origins, strings.TrimSpace(origin))
+		}
+		return nil
+	})
+}
+
+// settings checks the flags, and returns all but the game.
+func (f *serveFlags) settings(log *slog.Logger) (config server.Config, web simpleweb.Options, err error) {
+	config.Logger, web.Logger, web.Origins = log, log, f.origins
+	if err := checkAddresses(f.addresses); err != nil {
+		return config, web, err
+	}
+	if config.Mirror, err = mirrorproto.ParseVersion(f.mirror); err != nil {
+		return config, web, usagef("--mirror: %v", err)
+	}
+	ws := slices.IndexFunc(endpoints, func(e endpoint) bool { return e.flag == "ws" })
+	switch {
+	case (f.certFile == "") != (f.keyFile == ""):
+		err = usagef("--tls-cert and --tls-key go together")
+	case f.addresses[ws] == off && (f.certFile != "" || f.origins != nil):
+		err = usagef("--tls-cert and --origin apply only to --ws, which is off")
+	case f.certFile != "":
+		web.TLS, err = loadTLS(f.certFile, f.keyFile)
+	}
+	return config, web, err
+}
+
+func loadTLS(certFile, keyFile string) (*tls.Config, error) {
+	certificate, err := tls.LoadX509KeyPair(certFile, keyFile)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use --tls-cert %s with --tls-key %s: %w", certFile, keyFile, err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}}, nil
 }
 
 // checkAddresses takes one address for each of endpoints.
@@ -67,11 +123,12 @@ func gameToServe(dir string, stderr io.Writer) (*ruleset.Game, error) {
 	return result.game, nil
 }
 
-func serve(ctx context.Context, game *ruleset.Game, addresses []string, stdout io.Writer, log *slog.Logger) (err error) {
-	s, err := server.New(server.Config{Game: game, Logger: log})
+func serve(ctx context.Context, config server.Config, web simpleweb.Options, addresses []string, stdout io.Writer) (err error) {
+	s, err := server.New(config)
 	if err != nil {
 		return err
 	}
+	target := &site{server: s, web: web}
 	var listeners []listener
 	defer func() {
 		// The rooms go first, while their clients can still be told why.
@@ -80,22 +137,22 @@ func serve(ctx context.Context, game *ruleset.Game, addresses []string, stdout i
 			err = errors.Join(err, l.Close())
 		}
 	}()
-	banner := fmt.Sprintf("Serving %s. Press Ctrl-C to stop.\n", game.Name)
+	banner := fmt.Sprintf("Serving %s. Press Ctrl-C to stop.\n", config.Game.Name)
 	for i, e := range endpoints {
 		if addresses[i] == off {
 			continue
 		}
-		opened, err := e.open(addresses[i], s)
+		opened, err := e.open(addresses[i], target)
 		if err != nil {
 			return fmt.Errorf("cannot listen on --%s %s: %w", e.flag, addresses[i], err)
 		}
 		listeners = append(listeners, opened...)
 		for _, l := range opened {
-			banner += fmt.Sprintf("Listening on "+e.url+"\n", l.Addr())
+			banner += "Listening on " + e.urlOf(l, target) + "\n"
 		}
 	}
 	fmt.Fprint(stdout, banner)
 	<-ctx.Done()
-	log.Info("shutting down", "rooms", len(s.Rooms()))
+	config.Logger.Info("shutting down", "rooms", len(s.Rooms()))
 	return nil
 }

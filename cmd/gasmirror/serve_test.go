@@ -24,12 +24,13 @@ func (w writes) Write(p []byte) (int, error) {
 }
 
 // startServe returns the URLs that serve prints, and a function that interrupts it and gives its exit status.
+// --kcp and --tcp are off unless given, so that no test takes a fixed port.
 func startServe(t *testing.T, args ...string) (urls []string, stop func() int) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	stdout, status := make(writes, 1), make(chan int, 1)
 	go func() {
-		status <- runContext(ctx, append([]string{"serve"}, args...), stdout, io.Discard)
+		status <- runContext(ctx, append([]string{"serve", "--kcp", off, "--tcp", off}, args...), stdout, io.Discard)
 		close(stdout)
 	}()
 	stop = sync.OnceValue(func() int {
@@ -97,7 +98,7 @@ func TestServeFailsOnATakenPort(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer taken.Close()
-	got := gasmirror("serve", "--ws", "127.0.0.1:0", "--admin", taken.Addr().String())
+	got := gasmirror("serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, "--admin", taken.Addr().String())
 	assert.Equal(t, exitFailed, got.status)
 	assert.Empty(t, got.stdout)
 	assert.Contains(t, got.stderr, "cannot listen on --admin")

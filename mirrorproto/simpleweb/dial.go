@@ -2,25 +2,33 @@ package simpleweb
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"net"
 
 	"github.com/gorilla/websocket"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/stream"
 )
 
-// Dial connects to a server at a URL such as "ws://127.0.0.1:27777", with the
-// default Options. It calls accept before it returns. ctx bounds only the
-// handshake; the connection lasts until either side closes it.
+// Dial connects to a server at a URL such as "ws://127.0.0.1:27777" or a wss://
+// one, with the default Options. It calls accept before it returns. ctx bounds
+// only the handshake; the connection lasts until either side closes it.
 func Dial(ctx context.Context, url string, accept mirrorproto.Accept) (mirrorproto.Conn, error) {
-	opts := Options{}.withDefaults()
+	return DialTLS(ctx, url, accept, nil)
+}
+
+// DialTLS is Dial with the settings for a wss:// URL, such as RootCAs that
+// trust a test certificate. With nil it trusts the system's authorities.
+func DialTLS(ctx context.Context, url string, accept mirrorproto.Accept, config *tls.Config) (mirrorproto.Conn, error) {
+	opts := Options{TLS: config}.withDefaults()
 	ws, err := handshake(ctx, url, opts)
 	if err != nil {
 		return nil, fmt.Errorf("simpleweb: dial %s: %w", url, err)
 	}
 	c := newConn(ws, opts)
-	go c.run(accept(c))
+	go c.Run(accept(c))
 	return c, nil
 }
 
@@ -28,9 +36,10 @@ func handshake(ctx context.Context, url string, opts Options) (*websocket.Conn, 
 	unwatch := func() bool { return true }
 	dialer := websocket.Dialer{
 		HandshakeTimeout: opts.HandshakeTimeout,
-		ReadBufferSize:   readBufferSize,
-		WriteBufferSize:  maxBatch, // a client fragments whatever does not fit
+		ReadBufferSize:   stream.ReadBufferSize,
+		WriteBufferSize:  stream.MaxBatch, // a client fragments whatever does not fit
 		WriteBufferPool:  &writeBuffers,
+		TLSClientConfig:  opts.TLS,
 		NetDialContext: func(dialCtx context.Context, network, addr string) (net.Conn, error) {
 			socket, err := new(net.Dialer).DialContext(dialCtx, network, addr)
 			if err == nil {

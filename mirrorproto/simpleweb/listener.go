@@ -1,15 +1,20 @@
 package simpleweb
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"log"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/gorilla/websocket"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/loopback"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/stream"
 )
 
 // maxRequestHead leaves room for a browser's cookies.
@@ -17,37 +22,39 @@ const maxRequestHead = 16 << 10
 
 // Listener accepts SimpleWeb clients. Any goroutine may call its methods.
 type Listener struct {
-	addr     net.Addr
-	accept   mirrorproto.Accept
-	opts     Options
-	server   http.Server
-	upgrader websocket.Upgrader
-	running  sync.WaitGroup // the accept loop, handshakes and connections
-	serveErr error          // read only after running is done
-
-	mu     sync.Mutex
-	closed bool
-	conns  map[*conn]struct{}
+	addr      net.Addr
+	accept    mirrorproto.Accept
+	opts      Options
+	server    http.Server
+	upgrader  websocket.Upgrader
+	refusals  warner
+	conns     stream.Group
+	running   sync.WaitGroup // the accept loops and handshakes
+	serveErrs []error        // one for each socket; read only after running is done
 }
 
 // Listen serves clients on the TCP address addr, under any URL path, and calls
-// accept for each. It refuses a browser whose page comes from another origin.
+// accept for each. The host localhost, or none, serves both IPv4 and IPv6.
 func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, error) {
 	opts = opts.withDefaults()
 	if err := opts.check(); err != nil {
 		return nil, fmt.Errorf("simpleweb: %w", err)
 	}
-	socket, err := net.Listen("tcp", addr)
+	sockets, err := loopback.ListenTCP(addr)
 	if err != nil {
 		return nil, fmt.Errorf("simpleweb: %w", err)
 	}
-	l := &Listener{addr: socket.Addr(), accept: accept, opts: opts, conns: map[*conn]struct{}{}}
+	l := &Listener{
+		addr: sockets[0].Addr(), accept: accept, opts: opts,
+		refusals: warner{log: opts.Logger}, serveErrs: make([]error, len(sockets)),
+	}
 	// Naming the buffers stops gorilla from keeping net/http's larger ones.
 	l.upgrader = websocket.Upgrader{
 		HandshakeTimeout: opts.HandshakeTimeout,
-		ReadBufferSize:   readBufferSize,
-		WriteBufferSize:  maxBatch,
+		ReadBufferSize:   stream.ReadBufferSize,
+		WriteBufferSize:  stream.MaxBatch,
 		WriteBufferPool:  &writeBuffers,
+		CheckOrigin:      l.admits,
 	}
 	l.server = http.Server{
 		Handler:        http.HandlerFunc(l.upgrade),
@@ -55,17 +62,30 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 		WriteTimeout:   opts.HandshakeTimeout,
 		MaxHeaderBytes: maxRequestHead,
 		ConnState:      l.countHandshakes,
+		ErrorLog:       log.New(&warner{log: opts.Logger}, "", 0),
 	}
 	l.server.SetKeepAlivesEnabled(false)
-	l.running.Go(func() {
-		if err := l.server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {
-			l.serveErr = fmt.Errorf("simpleweb: %w", err)
+	for i, socket := range sockets {
+		if opts.TLS != nil {
+			socket = tls.NewListener(socket, withoutHTTP2(opts.TLS))
 		}
-	})
+		l.running.Go(func() {
+			if err := l.server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {
+				l.serveErrs[i] = fmt.Errorf("simpleweb: %w", err)
+			}
+		})
+	}
 	return l, nil
 }
 
-// Addr returns the address being listened on.
+// withoutHTTP2 lets a web server's config be reused: only HTTP/1.1 can upgrade.
+func withoutHTTP2(config *tls.Config) *tls.Config {
+	config = config.Clone()
+	config.NextProtos = slices.DeleteFunc(slices.Clone(config.NextProtos), func(p string) bool { return p == "h2" })
+	return config
+}
+
+// Addr returns the address being listened on; for localhost, the IPv4 one.
 func (l *Listener) Addr() net.Addr { return l.addr }
 
 // Close stops listening, closes every connection and waits until each handler's
@@ -73,14 +93,9 @@ func (l *Listener) Addr() net.Addr { return l.addr }
 // two seconds to take what was sent. Calling it again is harmless.
 func (l *Listener) Close() error {
 	err := l.server.Close()
-	l.mu.Lock()
-	l.closed = true
-	for c := range l.conns {
-		c.Close()
-	}
-	l.mu.Unlock()
+	l.conns.Close()
 	l.running.Wait()
-	return errors.Join(err, l.serveErr)
+	return errors.Join(err, errors.Join(l.serveErrs...))
 }
 
 func (l *Listener) countHandshakes(_ net.Conn, state http.ConnState) {
@@ -92,37 +107,23 @@ func (l *Listener) countHandshakes(_ net.Conn, state http.ConnState) {
 	}
 }
 
+// admits logs a refusal, because a browser tells its page nothing of the cause.
+func (l *Listener) admits(r *http.Request) bool {
+	allowed := l.opts.allows(r)
+	if !allowed {
+		l.refusals.warn("simpleweb: refused a web page; to allow its origin, pass it to gasmirror serve --origin or add it to simpleweb.Options.Origins",
+			"origin", fmt.Sprintf("%.200s", r.Header.Get("Origin")), "remote", r.RemoteAddr)
+	}
+	return allowed
+}
+
 // upgrade hands the connection to a new goroutine and returns, which frees
 // net/http's goroutine, with its grown stack and its buffers.
 func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 	l.running.Add(1)
 	defer l.running.Done()
-	ws, err := l.upgrader.Upgrade(w, r, nil)
-	if err != nil {
-		return // Upgrade has told the client why
+	// On an error, Upgrade has told the client why.
+	if ws, err := l.upgrader.Upgrade(w, r, nil); err == nil {
+		l.conns.Serve(newConn(ws, l.opts), l.accept)
 	}
-	c := newConn(ws, l.opts)
-	if !l.add(c) {
-		_ = ws.Close()
-		return
-	}
-	l.running.Go(func() {
-		defer l.remove(c)
-		c.run(l.accept(c))
-	})
-}
-
-func (l *Listener) add(c *conn) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.closed {
-		l.conns[c] = struct{}{}
-	}
-	return !l.closed
-}
-
-func (l *Listener) remove(c *conn) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.conns, c)
 }

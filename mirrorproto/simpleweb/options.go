@@ -8,16 +8,13 @@ package simpleweb
 
 import (
 	"cmp"
+	"crypto/tls"
 	"errors"
-	"fmt"
+	"log/slog"
+	"slices"
 	"time"
-)
 
-const (
-	// maxBatch is Mirror's limit in bytes; a larger message disconnects a client.
-	maxBatch = 16384
-	// closeTimeout bounds a goodbye: the last flush and the wait for the peer.
-	closeTimeout = 2 * time.Second
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/stream"
 )
 
 // Options tune a Listener. A zero field takes its default.
@@ -34,27 +31,44 @@ type Options struct {
 	// it. It must hold the largest burst, such as a join. The default is 1 MiB,
 	// and the memory is taken only while it is needed.
 	MaxOutboxBytes int
+	// TLS, if set, makes the listener speak wss:// instead of ws://.
+	TLS *tls.Config
+	// Origins are the web pages that may connect, such as
+	// "https://play.example.com", or "*" for all. Native clients, and pages from
+	// the listener's own host and port, always may.
+	Origins []string
+	// Logger is warned of refused origins and failed TLS handshakes, each at
+	// most once a second. The default is slog.Default.
+	Logger *slog.Logger
 }
 
 func (o Options) withDefaults() Options {
-	return Options{
-		HandshakeTimeout: cmp.Or(o.HandshakeTimeout, 5*time.Second),
-		IdleTimeout:      cmp.Or(o.IdleTimeout, 20*time.Second),
-		WriteTimeout:     cmp.Or(o.WriteTimeout, 5*time.Second),
-		MaxOutboxBytes:   cmp.Or(o.MaxOutboxBytes, 1<<20),
-	}
+	o.HandshakeTimeout = cmp.Or(o.HandshakeTimeout, 5*time.Second)
+	o.IdleTimeout = cmp.Or(o.IdleTimeout, 20*time.Second)
+	o.WriteTimeout = cmp.Or(o.WriteTimeout, 5*time.Second)
+	o.MaxOutboxBytes = cmp.Or(o.MaxOutboxBytes, 1<<20)
+	o.Origins = slices.Clone(o.Origins)
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	return o
 }
 
 func (o Options) check() error {
-	switch {
-	case o.HandshakeTimeout < 0:
+	if o.HandshakeTimeout < 0 {
 		return errors.New("HandshakeTimeout is negative")
-	case o.IdleTimeout < 0:
-		return errors.New("IdleTimeout is negative")
-	case o.WriteTimeout < 0:
-		return errors.New("WriteTimeout is negative")
-	case o.MaxOutboxBytes < maxBatch:
-		return fmt.Errorf("MaxOutboxBytes is %d, too small for a batch of %d", o.MaxOutboxBytes, maxBatch)
 	}
-	return nil
+	if c := o.TLS; c != nil && len(c.Certificates) == 0 && c.GetCertificate == nil && c.GetConfigForClient == nil {
+		return errors.New("TLS has no certificate")
+	}
+	for _, origin := range o.Origins {
+		if err := checkOrigin(origin); err != nil {
+			return err
+		}
+	}
+	return o.stream().Check()
+}
+
+func (o Options) stream() stream.Config {
+	return stream.Config{
+		Transport: "simpleweb", IdleTimeout: o.IdleTimeout, WriteTimeout: o.WriteTimeout, MaxOutboxBytes: o.MaxOutboxBytes,
+	}
 }

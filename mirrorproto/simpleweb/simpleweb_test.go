@@ -257,6 +257,7 @@ func TestListenerCloseLeavesNothingBehind(t *testing.T) {
 	client.expect(t, pattern(8))
 	client.expectEOF(t)
 	awaitNoGoroutineIn(t, "simpleweb.(")
+	awaitNoGoroutineIn(t, "stream.(")
 	awaitNoGoroutineIn(t, "net/http.")
 }
 
@@ -283,7 +284,7 @@ func TestDial(t *testing.T) {
 	require.Equal(t, pattern(8), await(t, p.batches))
 	require.NoError(t, await(t, p.closed))
 	require.NoError(t, await(t, client.closed))
-	awaitNoGoroutineIn(t, "simpleweb.(*conn)")
+	awaitNoGoroutineIn(t, "stream.(*Conn)")
 }
 
 func TestDialStopsWhenCancelled(t *testing.T) {

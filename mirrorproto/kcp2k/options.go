@@ -1,0 +1,57 @@
+// Package kcp2k is Mirror's default transport: UDP, with KCP for the reliable
+// channel and bare datagrams for the unreliable one.
+//
+// A listener's peers share its goroutines, so accept and Receive must not block.
+package kcp2k
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	// updateInterval paces acknowledgements and retransmissions, but not new data.
+	updateInterval = 10 * time.Millisecond
+	// sweepInterval is how often every peer is checked for pings and timeouts.
+	sweepInterval = 100 * time.Millisecond
+	pingInterval  = time.Second
+	// closeTimeout bounds the wait for the last batches to be acknowledged.
+	closeTimeout = 2 * time.Second
+)
+
+// Options tune a Listener. A zero field takes its default.
+type Options struct {
+	// HandshakeTimeout is how long a peer has to echo its cookie. It is
+	// forgotten within twice that. The default is 5 s.
+	HandshakeTimeout time.Duration
+	// IdleTimeout drops a peer that completes no message, or acknowledges
+	// nothing that waits, for this long. The default is 10 s.
+	IdleTimeout time.Duration
+	// MaxOutboxBytes drops a peer when more than this waits for its
+	// acknowledgement, with each batch rounded up to whole segments of 1171
+	// bytes. It must hold the largest burst, such as a join. The default is
+	// 4 MiB, and the memory is taken only while it is needed.
+	MaxOutboxBytes int
+}
+
+func (o Options) withDefaults() Options {
+	return Options{
+		HandshakeTimeout: cmp.Or(o.HandshakeTimeout, 5*time.Second),
+		IdleTimeout:      cmp.Or(o.IdleTimeout, 10*time.Second),
+		MaxOutboxBytes:   cmp.Or(o.MaxOutboxBytes, 4<<20),
+	}
+}
+
+func (o Options) check() error {
+	switch {
+	case o.HandshakeTimeout < 0:
+		return errors.New("HandshakeTimeout is negative")
+	case o.IdleTimeout < 0:
+		return errors.New("IdleTimeout is negative")
+	case o.MaxOutboxBytes < maxMessage:
+		return fmt.Errorf("MaxOutboxBytes is %d, too small for a message of %d", o.MaxOutboxBytes, maxMessage)
+	}
+	return nil
+}
