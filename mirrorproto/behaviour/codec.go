@@ -29,7 +29,7 @@ type Codec[T any] struct {
 	// was given the value panics.
 	Write func(*mirrorproto.Writer, T)
 	// Read decodes untrusted bytes, and reports a bad value with Reader.Fail.
-	// Its result must not be a view of the input.
+	// Its result must not be a view of the input, and Write must accept it.
 	Read func(*mirrorproto.Reader) T
 }
 

@@ -67,7 +67,7 @@ func (c *collection[K, V]) of(obj Holder) *collectionSlot[K, V] {
 	return c.slotIn(obj).(*collectionSlot[K, V])
 }
 
-func (c *collection[K, V]) operations(e edit) []Operation[K, V] {
+func (c *collection[K, V]) operations(e edit) []Operation[K, V] { //nolint:unused // Called through Collection.
 	return e.(*collectionEdit[K, V]).applied
 }
 

@@ -1,0 +1,65 @@
+package mirrorproto_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+func samplePrefabs() []mirrorproto.Prefab {
+	return []mirrorproto.Prefab{
+		{Name: "Héro", AssetID: math.MaxUint32, Components: []mirrorproto.Component{
+			{Type: "Mirror.NetworkTransformReliable", FromOwner: true, Transform: &mirrorproto.Transform{
+				Position: true, Scale: true, AllowTeleport: true, PositionPrecision: 0.01, ScalePrecision: 0.5, Interval: 0.05,
+			}},
+			{Type: "Lab.Secret", OwnerOnly: true},
+			{Type: "Lab.Counter", Hybrid: true},
+		}},
+		{Name: "Door", SceneID: math.MaxUint64, Components: []mirrorproto.Component{
+			{Transform: &mirrorproto.Transform{Unreliable: true, Position: true, Rotation: true, CompressRotation: true}},
+		}},
+		{Name: "Bare", AssetID: 1},
+	}
+}
+
+func TestPrefabsRoundTrip(t *testing.T) {
+	for _, prefabs := range [][]mirrorproto.Prefab{nil, samplePrefabs()} {
+		data := mirrorproto.EncodePrefabs(prefabs)
+		require.Equal(t, prefabs, must(mirrorproto.DecodePrefabs(data)))
+		for n := range data {
+			_, err := mirrorproto.DecodePrefabs(data[:n])
+			require.Error(t, err, "cut to %d bytes", n)
+		}
+	}
+}
+
+func TestDecodePrefabsRefuses(t *testing.T) {
+	with := func(components ...mirrorproto.Component) []byte {
+		return mirrorproto.EncodePrefabs([]mirrorproto.Prefab{{Name: "P", Components: components}})
+	}
+	moving := func(settings mirrorproto.Transform) []byte { return with(mirrorproto.Component{Transform: &settings}) }
+	for fault, data := range map[string][]byte{
+		"format 2":           {2, 0},
+		"1 bytes follow":     append(with(), 0),
+		"unknown setting":    unhex("0102" + "010000" + "02" + "010800"),
+		"65 components":      with(make([]mirrorproto.Component, 65)...),
+		"position precision": moving(mirrorproto.Transform{Position: true}),
+		"scale precision":    moving(mirrorproto.Transform{ScalePrecision: float32(math.NaN())}),
+		"interval":           moving(mirrorproto.Transform{Interval: -1}),
+	} {
+		_, err := mirrorproto.DecodePrefabs(data)
+		require.ErrorContains(t, err, fault)
+	}
+}
+
+func FuzzDecodePrefabs(f *testing.F) {
+	f.Add(mirrorproto.EncodePrefabs(samplePrefabs()))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if prefabs, err := mirrorproto.DecodePrefabs(data); err == nil {
+			require.Equal(t, prefabs, must(mirrorproto.DecodePrefabs(mirrorproto.EncodePrefabs(prefabs))))
+		}
+	})
+}
