@@ -96,6 +96,10 @@ func runBots(ctx context.Context, c bot.Config, asJSON bool, stdout, stderr io.W
 	}
 	report, err := bot.Run(ctx, c)
 	line.clear()
+	if strings.HasPrefix(c.URL, "kcp:") && report.Joined > 0 {
+		// No kernel says goodbye for UDP: exiting at once would leave the seats taken until the timeout.
+		time.Sleep(c.Link.Latency + c.Link.Jitter + 250*time.Millisecond)
+	}
 	if asJSON {
 		err = errors.Join(err, printJSON(stdout, report))
 	} else if err == nil {
