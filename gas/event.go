@@ -45,6 +45,9 @@ const (
 	EntityRemoved = EventKind(core.EntityRemoved)
 	Died          = EventKind(core.Died) // Other is the killer
 	Respawned     = EventKind(core.Respawned)
+	// Teleported, which only the server raises, reports a jump to Position. Other's
+	// ability did it, or Reason says why an owner's claim was cut short.
+	Teleported = EventKind(core.Teleported)
 )
 
 // Events about abilities. Each request gets exactly one Accepted or Refused.
@@ -99,7 +102,7 @@ const (
 const Overrun = EventKind(core.Overrun)
 
 var eventNames = [...]string{
-	EntityAdded: "EntityAdded", EntityRemoved: "EntityRemoved", Died: "Died", Respawned: "Respawned",
+	EntityAdded: "EntityAdded", EntityRemoved: "EntityRemoved", Died: "Died", Respawned: "Respawned", Teleported: "Teleported",
 	AbilityGranted: "AbilityGranted", AbilityRevoked: "AbilityRevoked", Accepted: "Accepted", Refused: "Refused",
 	AbilityActivated: "AbilityActivated", AbilityEnded: "AbilityEnded",
 	EffectApplied: "EffectApplied", EffectRefused: "EffectRefused", EffectExecuted: "EffectExecuted",
@@ -129,7 +132,7 @@ func eventOf(r *rules.Rules, ev *core.Event) Event {
 // nameOf relies on the kinds being grouped by the table that Def indexes.
 func nameOf(r *rules.Rules, ev *core.Event) string {
 	switch {
-	case ev.Kind <= core.Respawned:
+	case ev.Kind <= core.Teleported:
 		return r.Units[ev.Def].Name
 	case ev.Kind <= core.AbilityEnded:
 		return r.Abilities[ev.Def].Name

@@ -151,6 +151,12 @@ func (w *World) Move(id EntityID, position, facing Vec) error {
 	return w.place(core.InputMove, id, position, facing)
 }
 
+// Claim is one step of a player's walk, as its client reports it. If the step
+// is too fast or passes a wall, it is cut short and a [Teleported] event says why.
+func (w *World) Claim(id EntityID, position, facing Vec) error {
+	return w.place(core.InputClaim, id, position, facing)
+}
+
 // Teleport puts an entity somewhere, whatever it is doing and whatever its owner says.
 func (w *World) Teleport(id EntityID, position, facing Vec) error {
 	return w.place(core.InputTeleport, id, position, facing)

@@ -40,6 +40,9 @@ const (
 	VisibleToEveryone = Visibility(rules.Everyone)
 	VisibleToOwner    = Visibility(rules.OwnerOnly)
 	VisibleToServer   = Visibility(rules.ServerOnly)
+	VisibleToOthers   = Visibility(rules.SkipOwner)
+	// VisibleInitially sends everyone the value when the entity comes into view, and never a change.
+	VisibleInitially = Visibility(rules.InitialOnly)
 )
 
 // AttributeInfo describes an attribute of the game.

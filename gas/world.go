@@ -52,6 +52,14 @@ func (w *World) AppendEvents(dst []Event) []Event {
 	return dst
 }
 
+// AppendMoved appends the entities whose position or facing the last Step may have changed.
+func (w *World) AppendMoved(dst []EntityID) []EntityID {
+	for _, e := range w.engine().Moved {
+		dst = append(dst, e.ID)
+	}
+	return dst
+}
+
 // Save returns all of the world's state, with the requests and inputs that wait.
 func (w *World) Save() ([]byte, error) { return codec.Save(nil, w.engine()) }
 

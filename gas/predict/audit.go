@@ -6,6 +6,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas/internal/bin"
 	"github.com/gasmirror/gasmirror/gas/internal/codec"
 	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
 )
 
 // Audit takes the body of an audit message, a fresh snapshot of the confirmed
@@ -32,6 +33,7 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 		return "", fmt.Errorf("malformed audit: %w", err)
 	}
 	fresh.Load(core.State{Tick: fresh.Tick, Entities: entities, Objects: fresh.Objects})
+	p.applyPlaces()
 	if d := p.compare(p.confirmed, fresh); d != "" {
 		return fmt.Sprintf("confirmed at tick %d: %s", fresh.Tick, d), nil
 	}
@@ -53,15 +55,16 @@ func (p *Predictor) compare(got, want *core.World) string {
 		return fmt.Sprintf("%d entities and %d objects, not %d and %d", len(got.Entities), len(got.Objects), len(want.Entities), len(want.Objects))
 	}
 	for i, e := range want.Entities {
+		p.excuse(e, got.Entities[i])
 		if d := codec.Diff(got.Entities[i], e); d != "" {
 			return fmt.Sprintf("entity %d: %s", e.ID, d)
 		}
 	}
 	for i, o := range want.Objects {
 		mine := got.Objects[i]
-		// Only launch and impact travel, so a homing flight is the client's own
-		// estimate; and a predicted object has no id from the server.
-		if o.ID = mine.ID; p.rules.Objects[o.Def].Homing {
+		// Only launch and impact travel, so a homing flight is the client's own estimate;
+		// a predicted object has no id from the server; and hits out of sight are not told.
+		if o.ID, o.Hits = mine.ID, mine.Hits; p.rules.Objects[o.Def].Homing {
 			o.Pose = mine.Pose
 		}
 		if d := codec.Diff(mine, o); d != "" {
@@ -69,4 +72,16 @@ func (p *Predictor) compare(got, want *core.World) string {
 		}
 	}
 	return ""
+}
+
+// excuse copies into want what the server does not keep up to date.
+func (p *Predictor) excuse(want, got *core.Entity) {
+	if want.Private.LastSeq = got.Private.LastSeq; want.Carried {
+		want.Pose = got.Pose
+	}
+	for id := range min(len(want.Attrs), len(got.Attrs)) {
+		if p.confirmed.Frozen(rules.AttrID(id)) {
+			want.Attrs[id] = got.Attrs[id]
+		}
+	}
 }

@@ -28,8 +28,17 @@ type clock struct {
 // tickFor returns the first tick that runs at or after an arrival.
 func (c *clock) tickFor(arrival time.Duration) core.Tick {
 	since := arrival + c.margin - c.at
-	ticks := since/time.Second*c.rate + (since%time.Second*c.rate+time.Second-1)/time.Second
+	part := since % time.Second * c.rate
+	ticks := since/time.Second*c.rate + part/time.Second
+	if part%time.Second > 0 {
+		ticks++
+	}
 	return c.tick + core.Tick(ticks)
+}
+
+// tickAt returns the last tick that ran by a time. The millisecond covers the rounding of batch stamps.
+func (c *clock) tickAt(at time.Duration) core.Tick {
+	return c.tickFor(at+time.Millisecond-c.margin) - 1
 }
 
 // steer takes in how early request seq arrived. A stall makes many requests

@@ -40,7 +40,9 @@ type Predictor struct {
 
 	lastSeq uint64
 	pending []pending
-	claims  []claim
+	claims  []claim                 // of the player, applied to the view
+	places  map[core.EntityID]claim // of carried entities, applied to the confirmed state
+	seen    core.Tick
 	outbox  []core.Request
 	encoded []byte
 
@@ -59,6 +61,7 @@ func New(r *gas.Rules) *Predictor {
 	sealed := (*rules.Sealed)(r)
 	p := &Predictor{
 		rules:     sealed.Client(),
+		places:    map[core.EntityID]claim{},
 		confirmed: core.New(sealed, core.Derive, 0, core.Extensions{}),
 		view:      core.New(sealed, core.Predict, 0, core.Extensions{}),
 	}
@@ -127,6 +130,7 @@ func (p *Predictor) refresh() {
 		tick = max(tick, p.pending[i].Tick) // the view falls behind them while prediction is off
 	}
 	tick = p.bound(tick)
+	p.applyPlaces()
 	p.view.CopyFrom(p.confirmed)
 	p.predicted = p.predicted[:0]
 	for i := range p.ledger {

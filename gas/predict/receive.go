@@ -33,6 +33,8 @@ func (p *Predictor) Snapshot(body []byte) error {
 	}
 	p.midTick = true
 	for _, e := range entities {
+		p.lastSeq, e.Private.LastSeq = max(p.lastSeq, e.Private.LastSeq), 0
+		delete(p.places, e.ID)
 		p.confirmed.Insert(e)
 		early := new(core.Entity)
 		early.CopyFrom(e)
@@ -91,6 +93,7 @@ func (p *Predictor) take(item *codec.Item) {
 		p.takePatches()
 	case codec.ItemEntityRemoved:
 		w.Remove(item.Entity)
+		delete(p.places, item.Entity)
 	case codec.ItemObjectAdded:
 		o := new(core.Object)
 		if p.codec.Object(o); p.codec.Err() != nil {

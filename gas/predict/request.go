@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,13 +21,6 @@ type pending struct {
 	core.Request
 	guid      uuid.UUID
 	predicted bool
-}
-
-// claim is where the player has put an entity. It holds until the server moves the entity.
-type claim struct {
-	entity core.EntityID
-	pose   core.Pose
-	warps  uint8
 }
 
 // Activate requests an ability of an owned entity and shows it at once.
@@ -69,7 +63,7 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	}
 	r.Activation, r.Tick = core.Activation{Entity: id, Seq: p.lastSeq + 1}, p.view.Tick
 	if p.rules.Abilities[r.Ability].Spatial && !r.Stop {
-		r.Placed, r.Pose, r.Warps, r.Seen = true, e.Pose, e.Warps, p.confirmed.Tick
+		r.Placed, r.Pose, r.Warps, r.Seen = true, e.Pose, e.Warps, cmp.Or(p.seen, p.confirmed.Tick)
 	}
 	if !p.disabled {
 		if waiting := &e.Private.Buffered; e.Private.BufferedUntil != 0 && !r.Stop && repeats(r, waiting) {
@@ -103,38 +97,6 @@ func repeats(r, waiting *core.Request) bool {
 func (p *Predictor) mayBeRunning(stop *core.Request, reason core.Reason) bool {
 	return reason == core.NotActive && slices.ContainsFunc(p.pending, func(r pending) bool {
 		return r.Entity == stop.Entity && r.Ability == stop.Ability && !r.Stop
-	})
-}
-
-// Move says where the player has put an owned entity. Requests that need a
-// place carry it, and the server bounds it. It does nothing to the dead or
-// during a dash or knockback. A zero facing keeps the old one.
-func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
-	e, err := p.owned(entity)
-	if err != nil {
-		return err
-	}
-	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
-	if !pose.Position.Valid() || !pose.Facing.Valid() {
-		return core.ErrOutOfBounds
-	}
-	if e.Dead || e.Motion.End != 0 {
-		return nil
-	}
-	p.view.Claim(e, pose, e.Warps)
-	p.claims = slices.DeleteFunc(p.claims, func(c claim) bool { return c.entity == entity })
-	p.claims = append(p.claims, claim{entity: entity, pose: e.Pose, warps: e.Warps})
-	return nil
-}
-
-func (p *Predictor) applyClaims(w *core.World) {
-	p.claims = slices.DeleteFunc(p.claims, func(c claim) bool {
-		e := w.Entity(c.entity)
-		if e == nil || !e.Owned || e.Warps != c.warps {
-			return true
-		}
-		w.Claim(e, c.pose, c.warps)
-		return false
 	})
 }
 

@@ -41,13 +41,20 @@ func (c *Codec) WritePatch(from, to *core.Entity) bool { return c.writePatch(fro
 
 func (c *Codec) writePatch(from, to *core.Entity, whole bool) bool {
 	start := len(c.Bytes())
+	warped := from.Motion != to.Motion || from.Warps != to.Warps
+	moved, turned := from.Position != to.Position, from.Facing != to.Facing
+	if !whole && (from.Carried || to.Carried) {
+		// The receiver has its own idea of the pose, so there is nothing to compare with.
+		moved = warped || from.Carried != to.Carried
+		turned = moved
+	}
 	for part, differs := range [...]bool{
-		partPosition: from.Position != to.Position,
-		partFacing:   from.Facing != to.Facing,
-		partMotion:   from.Motion != to.Motion || from.Warps != to.Warps,
+		partPosition: moved,
+		partFacing:   turned,
+		partMotion:   warped,
 		partLife:     from.Dead != to.Dead || from.RespawnAt != to.RespawnAt,
 		partGrants:   !slices.Equal(from.Grants, to.Grants),
-		partIdentity: whole || from.Team != to.Team || from.Prefix != to.Prefix,
+		partIdentity: whole || from.Team != to.Team || from.Prefix != to.Prefix || from.Carried != to.Carried,
 	} {
 		if differs {
 			c.step(stepPart, part)
@@ -56,7 +63,7 @@ func (c *Codec) writePatch(from, to *core.Entity, whole bool) bool {
 	}
 	for id := range to.Attrs {
 		// The difference wraps around, so it always fits.
-		if change := to.Attrs[id].Base - from.Attrs[id].Base; change != 0 {
+		if change := to.Attrs[id].Base - from.Attrs[id].Base; change != 0 && (whole || !c.World.Frozen(rules.AttrID(id))) {
 			c.step(stepAttribute, id)
 			c.Value(&change)
 		}
@@ -253,6 +260,7 @@ func (c *Codec) part(e *core.Entity, part int) {
 	case partIdentity:
 		c.team(&e.Team)
 		c.Raw(e.Prefix[:])
+		c.Flags(&e.Carried)
 	}
 }
 
@@ -301,6 +309,7 @@ func (c *Codec) ReadEntity() *core.Entity {
 		return nil
 	}
 	e := c.World.Blank(head.ID, head.Unit, head.Owned)
+	e.Private.LastSeq = head.Private.LastSeq
 	if c.ReadPatch(e); c.Err() != nil {
 		return nil
 	}
@@ -312,5 +321,8 @@ func (c *Codec) entityHead(e *core.Entity) {
 		c.Failf("an entity has the id 0")
 	}
 	bin.Index(&c.Coder, &e.Unit, len(c.rules().Units))
-	c.Flags(&e.Owned)
+	// A new owner counts on from the last, so that no GUID comes twice.
+	if c.Flags(&e.Owned); e.Owned {
+		bin.Range(&c.Coder, &e.Private.LastSeq, 0, core.ServerSeq/2)
+	}
 }

@@ -109,6 +109,8 @@ func (c *Codec) private(e *core.Entity) {
 	}
 	c.Value(&p.Slack)
 	c.past(&p.MovedAt)
+	c.Value(&p.GraceSpeed)
+	c.Tick(&p.GraceUntil)
 	for i := range bin.List(&c.Coder, &p.Trail, maxList) {
 		c.past(&p.Trail[i].Until)
 		c.vec(&p.Trail[i].Position)
@@ -127,7 +129,7 @@ func (c *Codec) waiting(r *core.Request) {
 // Input codes the fields that its kind uses.
 func (c *Codec) Input(in *core.Input) {
 	r := c.rules()
-	bin.Range(&c.Coder, &in.Kind, 0, core.InputTeleport)
+	bin.Range(&c.Coder, &in.Kind, 0, core.InputHandOver)
 	c.ID(&in.Subject)
 	switch in.Kind {
 	case core.InputRequest:
@@ -153,7 +155,7 @@ func (c *Codec) Input(in *core.Input) {
 		bin.Index(&c.Coder, &in.Def, len(r.Tags))
 		c.activation(&in.Activation)
 		c.Value(&in.Values.Of[rules.CallerMagnitude])
-	case core.InputMove, core.InputTeleport:
+	case core.InputMove, core.InputTeleport, core.InputClaim:
 		c.pose(&in.Pose)
 	}
 }

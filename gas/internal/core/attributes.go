@@ -76,7 +76,7 @@ func (w *World) recompute(e *Entity) (changed bool) {
 			w.op.mortal = append(w.op.mortal, e)
 		}
 		if id == w.Rules.Speed && w.mode == Authority {
-			w.earn(e, old) // the time so far passed at the old speed
+			w.changeSpeed(e, old)
 		}
 	}
 	return changed

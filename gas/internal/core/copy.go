@@ -28,10 +28,22 @@ func (o *Object) CopyFrom(src *Object) {
 	o.Captured = append(captured, src.Captured...)
 }
 
-// Sees reports whether an attribute is sent to an entity's owner, or to the others.
+// Sees reports whether an attribute is kept up to date for an entity's owner, or to the others.
 func Sees(r *rules.Rules, attr rules.AttrID, owner bool) bool {
-	visibility := r.Attributes[attr].Visibility
-	return visibility == rules.Everyone || visibility == rules.OwnerOnly && owner
+	switch r.Attributes[attr].Visibility {
+	case rules.Everyone:
+		return true
+	case rules.OwnerOnly:
+		return owner
+	case rules.SkipOwner:
+		return !owner
+	}
+	return false
+}
+
+// Frozen reports whether this world has an attribute only as it was in a snapshot.
+func (w *World) Frozen(attr rules.AttrID) bool {
+	return w.mode != Authority && w.Rules.Attributes[attr].Visibility == rules.InitialOnly
 }
 
 // Project makes dst what the owner of src, or anyone else, may know of it.
@@ -39,8 +51,11 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 	dst.CopyFrom(src)
 	dst.Owned = owner
 	for id := range dst.Attrs {
-		if !Sees(w.Rules, rules.AttrID(id), owner) {
-			dst.Attrs[id] = Attr{}
+		switch a := &dst.Attrs[id]; {
+		case w.Rules.Attributes[id].Visibility == rules.InitialOnly:
+			a.Base = a.Current
+		case !Sees(w.Rules, rules.AttrID(id), owner):
+			*a = Attr{}
 		}
 	}
 	for i := range dst.Effects {
@@ -110,6 +125,8 @@ func (w *World) Rebuild(e *Entity) {
 	for _, id := range w.Rules.AttrOrder {
 		if w.Has(e, id) {
 			e.Attrs[id].Current = w.bounds(e, id).Clamp(w.sums[id].Result(e.Attrs[id].Base))
+		} else if w.Frozen(id) {
+			e.Attrs[id].Current = e.Attrs[id].Base
 		}
 	}
 }

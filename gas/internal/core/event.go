@@ -14,6 +14,7 @@ const (
 	EntityRemoved
 	Died
 	Respawned
+	Teleported
 
 	AbilityGranted // ability
 	AbilityRevoked

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/gas/internal/rules"
 	"github.com/gasmirror/gasmirror/gas/internal/space"
 )
@@ -19,6 +21,8 @@ const (
 	InputSignal                    // Def (tag), Activation, Values
 	InputMove                      // Pose
 	InputTeleport                  // Pose
+	InputClaim                     // Pose
+	InputHandOver                  //
 )
 
 // Input is one thing that enters the world from outside. The seed and the
@@ -37,7 +41,11 @@ type Input struct {
 const innateSeq = ServerSeq
 
 // Queue adds an input to the next Step.
-func (w *World) Queue(in *Input) { w.Inputs = append(w.Inputs, *in) }
+func (w *World) Queue(in *Input) {
+	if w.Inputs = append(w.Inputs, *in); in.Kind == InputDespawn {
+		w.leaving = append(w.leaving, in.Subject)
+	}
+}
 
 // NewActivation names something that the server starts from outside a Step.
 func (w *World) NewActivation(source EntityID) Activation {
@@ -65,14 +73,7 @@ func (w *World) Expected(id EntityID) (Prefix, bool) {
 }
 
 // Leaving reports whether an entity is queued to despawn.
-func (w *World) Leaving(id EntityID) bool {
-	for i := range w.Inputs {
-		if in := &w.Inputs[i]; in.Kind == InputDespawn && in.Subject == id {
-			return true
-		}
-	}
-	return false
-}
+func (w *World) Leaving(id EntityID) bool { return slices.Contains(w.leaving, id) }
 
 func (w *World) runInput(in *Input, index int) {
 	e := w.byID[in.Subject]
@@ -117,6 +118,10 @@ func (w *World) change(e *Entity, in *Input) {
 		w.walk(e, in.Pose)
 	case InputTeleport:
 		w.teleport(e, in.Pose)
+	case InputClaim:
+		w.Claim(e, in.Pose, e.Warps)
+	case InputHandOver:
+		w.refuseWaiting(e)
 	}
 }
 
@@ -139,7 +144,7 @@ func (w *World) removeAll(e *Entity, def rules.EffectID) {
 
 // Blank returns an entity of a unit with its starting values and nothing else.
 func (w *World) Blank(id EntityID, unit rules.UnitID, owned bool) *Entity {
-	e := &Entity{ID: id, Unit: unit, Owned: owned, Pose: Pose{Facing: space.Forward}, Attrs: make([]Attr, len(w.Rules.Attributes))}
+	e := &Entity{ID: id, Unit: unit, Owned: owned, Carried: w.Rules.Units[unit].Carried, Pose: Pose{Facing: space.Forward}, Attrs: make([]Attr, len(w.Rules.Attributes))}
 	for _, start := range w.Rules.Units[unit].Attributes {
 		if w.knows(e, start.Attr) {
 			e.Attrs[start.Attr].Base = start.Value

@@ -7,19 +7,21 @@ import (
 	"github.com/gasmirror/gasmirror/gas/internal/space"
 )
 
-const (
-	// maxRewindDistance bounds how far from its present place a target can be hit.
-	maxRewindDistance = 8 * one
-	// speedGrace covers rounding and a client's uneven frames.
-	speedGrace = one * 11 / 10
-)
+// maxRewindDistance bounds how far from its present place a target can be hit.
+const maxRewindDistance = 8 * one
 
 func (w *World) place(e *Entity, at Vec) {
 	e.Position = at.Clamp()
-	w.mark(e)
-	if w.mode == Authority {
-		w.grid.Move(e, e.book.cell, e.Position)
-		e.book.cell = e.Position
+	if !e.Carried {
+		w.mark(e)
+	}
+	if w.mode != Authority {
+		return
+	}
+	w.grid.Move(e, e.book.cell, e.Position)
+	if e.book.cell = e.Position; !e.book.moved {
+		e.book.moved = true
+		w.Moved = append(w.Moved, e)
 	}
 }
 
@@ -48,48 +50,6 @@ func (w *World) walk(e *Entity, pose Pose) {
 	e.face(pose.Facing)
 }
 
-// Claim puts an owned entity where its player says, unless the server has moved it since.
-func (w *World) Claim(e *Entity, pose Pose, warps uint8) {
-	if warps != e.Warps || e.Motion.End != 0 || e.Dead {
-		return
-	}
-	wanted := pose.Position.Clamp()
-	if w.mode == Authority {
-		pose.Position = w.allow(e, wanted)
-	}
-	w.walk(e, pose)
-	if e.Position != wanted {
-		e.Warps++ // the owner must adopt this place
-	}
-}
-
-// earn credits e with what it could have walked at a speed since it was last
-// credited. Unused distance is kept for at most a second.
-func (w *World) earn(e *Entity, speed Value) {
-	p := &e.Private
-	speed = max(speed, 0).Mul(speedGrace)
-	earned := speed.Mul(Value(w.Tick-p.MovedAt) * one).Div(Value(w.Rules.TickRate) * one)
-	p.Slack, p.MovedAt = min(p.Slack.Add(earned), speed), w.Tick
-}
-
-// allow returns how far toward a place e can have come, and charges it the distance.
-func (w *World) allow(e *Entity, to Vec) Vec {
-	var speed Value
-	if w.Rules.Speed != rules.None {
-		speed, _ = w.read(e, w.Rules.Speed)
-	}
-	w.earn(e, speed)
-	p := &e.Private
-	if path := to.Sub(e.Position); path.Len() > p.Slack {
-		to = e.Position.Add(path.WithLen(p.Slack))
-	}
-	if !w.Rules.Space.Clear(e.Position, to) {
-		to = w.Rules.Space.Reach(e.Position, to, w.Rules.Units[e.Unit].Radius)
-	}
-	p.Slack = max(p.Slack-to.Dist(e.Position), 0)
-	return to
-}
-
 // positionSeen returns where the caster saw e.
 func (w *World) positionSeen(s *scope, e *Entity) Vec {
 	if s.seen == 0 || e == s.source {
@@ -115,6 +75,14 @@ func (w *World) teleport(e *Entity, pose Pose) {
 	w.warp(e)
 	w.place(e, pose.Position)
 	e.face(pose.Facing)
+	w.reportJump(e, OK)
+}
+
+func (w *World) reportJump(e *Entity, reason Reason) {
+	w.Emit(Event{
+		Kind: Teleported, Entity: e.ID, Other: w.op.actor.Entity, Def: int32(e.Unit),
+		Key: Key{Activation: w.op.actor}, Position: e.Position, Reason: reason,
+	})
 }
 
 // push moves e by an offset over a time, as far as the walls let it.
@@ -123,11 +91,12 @@ func (w *World) push(e *Entity, offset Vec, length Tick) {
 		return
 	}
 	to := w.Rules.Space.Reach(e.Position, e.Position.Add(offset).Clamp(), w.Rules.Units[e.Unit].Radius)
-	w.warp(e)
 	if length == 0 {
-		w.place(e, to)
+		w.teleport(e, Pose{Position: to})
 		return
 	}
+	w.warp(e)
+	w.place(e, e.Position) // so that it counts as moved from its first tick
 	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length}
 }
 

@@ -76,6 +76,7 @@ func (w *World) finish() {
 		}
 	}
 	op.deferred, op.started, op.depth, op.overrun = op.deferred[:0], op.started[:0], 0, false
+	op.actor = Activation{}
 }
 
 func (w *World) later(job deferred) {

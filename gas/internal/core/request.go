@@ -80,7 +80,11 @@ func (w *World) beginRequest(r *Request) {
 
 func (w *World) runRequest(e *Entity, r *Request) {
 	w.beginRequest(r)
-	if r.Placed {
+	switch {
+	case r.Placed && e.Carried && w.mode == Authority:
+		defer w.leanBack(e, e.Position, e.Warps)
+		w.lean(e, r)
+	case r.Placed:
 		w.Claim(e, r.Pose, r.Warps)
 	}
 	p := &e.Private

@@ -103,7 +103,10 @@ type Entity struct {
 	Team   rules.TeamID
 	Prefix Prefix
 	Pose
-	Motion Motion
+	// Carried says that the pose travels some other way, or not at all. It is
+	// then sent only in snapshots, and when the server moves the entity.
+	Carried bool
+	Motion  Motion
 	// Warps counts the times that the server moved it. An owner's claim from
 	// before the latest one is void.
 	Warps     uint8
@@ -208,7 +211,10 @@ type Private struct {
 	// Slack is the distance that the owner could still have walked as of MovedAt.
 	Slack   Value
 	MovedAt Tick
-	Trail   []Footprint // oldest first
+	// After a slow, the old speed holds until GraceUntil: its owner has yet to hear.
+	GraceSpeed Value
+	GraceUntil Tick
+	Trail      []Footprint // oldest first
 
 	Memory []Memo // by name
 }

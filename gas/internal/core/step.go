@@ -22,7 +22,7 @@ func (w *World) Step() {
 	for i := range w.Inputs {
 		w.runInput(&w.Inputs[i], i)
 	}
-	w.Inputs = w.Inputs[:0]
+	w.Inputs, w.leaving = w.Inputs[:0], w.leaving[:0]
 	for _, e := range w.due {
 		w.ask(e)
 	}
@@ -67,7 +67,11 @@ func (w *World) forgetStep() {
 	for _, e := range w.Changed {
 		e.book.changed = false
 	}
-	w.Events, w.Changed, w.Departed = w.Events[:0], w.Changed[:0], w.Departed[:0]
+	for _, e := range w.Moved {
+		e.book.moved = false
+	}
+	w.Events, w.Changed, w.Moved = w.Events[:0], w.Changed[:0], w.Moved[:0]
+	w.Touches, w.Departed = w.Touches[:0], w.Departed[:0]
 }
 
 // mark notes that e's state or timers changed.
@@ -75,6 +79,10 @@ func (w *World) mark(e *Entity) {
 	if !e.book.changed {
 		e.book.changed = true
 		w.Changed = append(w.Changed, e)
+	}
+	touch := Touch{By: w.op.actor.Entity, Entity: e.ID}
+	if n := len(w.Touches); touch.By != 0 && touch.By != e.ID && w.mode == Authority && (n == 0 || w.Touches[n-1] != touch) {
+		w.Touches = append(w.Touches, touch)
 	}
 }
 

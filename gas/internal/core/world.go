@@ -38,9 +38,11 @@ type World struct {
 	Rules  *rules.Rules
 	Sealed *rules.Sealed
 
-	// Events, Changed and Departed describe the last Step.
+	// These describe the last Step. A carried entity that only walked is not among the changed.
 	Events   []Event
 	Changed  []*Entity
+	Moved    []*Entity
+	Touches  []Touch
 	Departed []EntityID
 
 	sealed     Sealed
@@ -54,7 +56,8 @@ type World struct {
 	schedule schedule
 	grid     space.Grid[*Entity]
 
-	op operation
+	op      operation
+	leaving []EntityID // queued to despawn
 
 	// Storage that is reused, so that a steady Step allocates nothing.
 	due, asking  []*Entity
@@ -68,12 +71,18 @@ type World struct {
 	spare        []*Entity
 }
 
+// Touch says that an activation of one entity changed another.
+type Touch struct {
+	By, Entity EntityID
+}
+
 // bookkeeping is what a world notes on an entity. It follows from the state.
 type bookkeeping struct {
 	held      bool // the world's own, not a lone copy
 	wake      Tick
 	slot      int // in the schedule, plus one
 	changed   bool
+	moved     bool
 	unsettled bool
 	asking    bool
 	cell      Vec // where the grid has it
@@ -142,7 +151,10 @@ func (w *World) Load(s State) {
 	w.clear()
 	entities := s.Entities
 	w.State = s
-	w.Entities = nil
+	w.Entities, w.Inputs, w.leaving = nil, nil, nil
+	for i := range s.Inputs {
+		w.Queue(&s.Inputs[i])
+	}
 	for _, e := range entities {
 		w.Rebuild(e)
 		w.hold(e)

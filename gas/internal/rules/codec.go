@@ -219,7 +219,7 @@ func (c *codec) grant(g *Grant) {
 
 func (c *codec) attribute(a *Attribute) {
 	c.name(&a.Name)
-	bin.Range(c.Coder, &a.Visibility, 0, ServerOnly)
+	bin.Range(c.Coder, &a.Visibility, 0, InitialOnly)
 	c.values(&a.Bounds.Min, &a.Bounds.Max)
 	list(c, &a.MinOf, MaxEntries, c.attr)
 	list(c, &a.MaxOf, MaxEntries, c.attr)
@@ -236,6 +236,7 @@ func (c *codec) unit(u *Unit) {
 	list(c, &u.Effects, MaxEntries, func(id *EffectID) { bin.Index(c.Coder, id, len(c.r.Effects)) })
 	c.Value(&u.Radius)
 	c.ticks(&u.Respawn)
+	c.Flags(&u.Carried)
 }
 
 func (c *codec) effect(e *Effect) {

@@ -1,0 +1,85 @@
+package predict
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/space"
+)
+
+// claim is where an entity is by word from outside our messages. It holds until the server moves the entity.
+type claim struct {
+	entity core.EntityID
+	pose   core.Pose
+	warps  uint8
+}
+
+func poseOf(position, facing gas.Vec) (core.Pose, error) {
+	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
+	if !pose.Position.Valid() || !pose.Facing.Valid() {
+		return pose, core.ErrOutOfBounds
+	}
+	return pose, nil
+}
+
+// Move says where the player has put an owned entity. Requests that need a
+// place carry it, and the server bounds it. It does nothing to the dead or
+// during a dash or knockback. A zero facing keeps the old one.
+func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
+	e, err := p.owned(entity)
+	if err != nil {
+		return err
+	}
+	pose, err := poseOf(position, facing)
+	if err != nil || e.Dead || e.Motion.End != 0 {
+		return err
+	}
+	p.view.Claim(e, pose, e.Warps)
+	own := claim{entity: entity, pose: e.Pose, warps: e.Warps}
+	p.claims = append(slices.DeleteFunc(p.claims, func(c claim) bool { return c.entity == entity }), own)
+	if e.Carried {
+		p.places[entity] = own
+	}
+	return nil
+}
+
+// Place says where a NetworkTransform has put an entity that the player does
+// not move; our own messages leave that out. An unknown entity is ignored.
+func (p *Predictor) Place(entity gas.EntityID, position, facing gas.Vec) error {
+	pose, err := poseOf(position, facing)
+	if e := p.confirmed.Entity(entity); err == nil && e != nil && e.Carried {
+		p.places[entity] = claim{entity: entity, pose: pose, warps: e.Warps}
+		p.confirmed.Claim(e, pose, e.Warps)
+		if shown := p.view.Entity(entity); shown != nil {
+			p.view.Claim(shown, pose, e.Warps)
+		}
+	}
+	return err
+}
+
+// SetSeen says at what time, on the server's batch clock, the others stood
+// where the player sees them. The server rewinds instant hits to it. Without
+// it, the confirmed tick is used.
+func (p *Predictor) SetSeen(at time.Duration) { p.seen = max(p.clock.tickAt(at), 0) }
+
+// applyPlaces repeats the words that came while a motion was still being derived.
+func (p *Predictor) applyPlaces() {
+	for _, e := range p.confirmed.Entities {
+		if c, ok := p.places[e.ID]; ok && c.pose != e.Pose {
+			p.confirmed.Claim(e, c.pose, c.warps)
+		}
+	}
+}
+
+func (p *Predictor) applyClaims(w *core.World) {
+	p.claims = slices.DeleteFunc(p.claims, func(c claim) bool {
+		e := w.Entity(c.entity)
+		if e == nil || !e.Owned || e.Warps != c.warps {
+			return true
+		}
+		w.Claim(e, c.pose, c.warps)
+		return false
+	})
+}
