@@ -22,6 +22,7 @@ type Client struct {
 	greeted   bool
 	welcome   *welcome
 	predictor *predict.Predictor
+	layout    []byte
 	parts     []byte
 
 	wantAudit, audited bool
@@ -47,6 +48,10 @@ func (c *Client) Room() string {
 	}
 	return c.welcome.room
 }
+
+// Layout returns the game's prefabs, for mirrorproto.DecodePrefabs. They come
+// before the first spawn, and are nil if the server sent none.
+func (c *Client) Layout() []byte { return c.layout }
 
 // RequestAudit asks for a fresh snapshot, to compare the client's state with.
 func (c *Client) RequestAudit() { c.wantAudit, c.audited = true, false }
@@ -92,6 +97,9 @@ func (c *Client) Receive(id uint16, body []byte) error {
 	switch {
 	case id == idWelcome && c.welcome == nil:
 		return c.takeWelcome(body)
+	case id == idLayout && c.welcome != nil && c.layout == nil:
+		c.layout = bytes.Clone(body)
+		return nil
 	case id == idRules && c.welcome != nil && c.predictor == nil:
 		return c.takeRules(body)
 	case c.predictor != nil:

@@ -26,6 +26,7 @@ var (
 
 	idWelcome  = mirrorproto.MessageID("GasMirror.WelcomeMessage")
 	idRefusal  = mirrorproto.MessageID("GasMirror.RefusalMessage")
+	idLayout   = mirrorproto.MessageID("GasMirror.LayoutMessage")
 	idRules    = mirrorproto.MessageID("GasMirror.RulesMessage")
 	idClock    = mirrorproto.MessageID("GasMirror.ClockMessage")
 	idSnapshot = mirrorproto.MessageID("GasMirror.SnapshotMessage")
@@ -44,7 +45,7 @@ const (
 // Owns reports whether a Mirror message id is one of this package's.
 func Owns(id uint16) bool {
 	switch id {
-	case idHello, idRequest, idAuditRequest, idWelcome, idRefusal, idRules, idClock, idSnapshot, idChanges, idAudit, idPart:
+	case idHello, idRequest, idAuditRequest, idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart:
 		return true
 	}
 	return false

@@ -3,19 +3,13 @@ package wire
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/bin"
 	"github.com/gasmirror/gasmirror/gas/internal/codec"
 	"github.com/gasmirror/gasmirror/gas/internal/core"
 	"github.com/gasmirror/gasmirror/gas/internal/rules"
 )
-
-// heartbeats is how often a second a peer hears that nothing has changed, so
-// that its confirmed state keeps up and its replays stay short.
-const heartbeats = 10
 
 // Peer is the server's end of our messages for one client.
 type Peer struct {
@@ -34,8 +28,13 @@ type Peer struct {
 	// sentTick is the client's confirmed tick, once started.
 	started  bool
 	sentTick core.Tick
-	// objectsUpTo is the id of the last object that it has been sent.
-	objectsUpTo uint32
+
+	paced   bool
+	waiting []core.EntityID
+
+	looking bool
+	center  core.Vec
+	radius  core.Value
 
 	wantChanges bool // even if there are none: they complete a snapshot
 	wantAudit   bool
@@ -46,14 +45,32 @@ type Peer struct {
 }
 
 // Own lets the peer make requests for an entity, and see what only an owner
-// sees. Call it before Show; the entity need not have spawned yet.
+// sees. The entity need not have spawned yet. Call it before a Step.
 func (p *Peer) Own(id gas.EntityID) {
+	p.replicator.Disown(id)
 	p.replicator.owners[id] = p
 	p.owned = append(p.owned, id)
+	p.regroup(id)
+}
+
+// regroup starts a shown entity over, in the audience that the peer now belongs to.
+func (p *Peer) regroup(id core.EntityID) {
+	if v := p.viewers[id]; v != nil {
+		v.discharge()
+		v.enlist(p.audienceOf(id))
+	}
+}
+
+func (p *Peer) audienceOf(id core.EntityID) int {
+	if p.replicator.owners[id] == p {
+		return owner
+	}
+	return others
 }
 
 // Show sends the peer a snapshot of an entity, and from then on its changes.
-// It does nothing for an entity that is shown already or does not exist.
+// It does nothing for an entity that is shown already or does not exist. Do not
+// hide an entity and show it again in one tick.
 func (p *Peer) Show(id gas.EntityID) {
 	r := p.replicator
 	e := r.world.Entity(id)
@@ -65,13 +82,10 @@ func (p *Peer) Show(id gas.EntityID) {
 		t = &track{entity: e}
 		r.tracks[id] = t
 	}
-	v := &viewer{peer: p, track: t, fresh: true}
-	if r.owners[id] == p {
-		v.audience = owner
-	}
+	v := &viewer{peer: p, track: t}
+	v.enlist(p.audienceOf(id))
 	t.viewers = append(t.viewers, v)
 	p.viewers[id] = v
-	p.fresh = append(p.fresh, v)
 	if !p.started {
 		p.started, p.sentTick = true, r.world.Tick-1
 	}
@@ -80,25 +94,57 @@ func (p *Peer) Show(id gas.EntityID) {
 // Hide makes the peer forget an entity. Entities that despawn are hidden by Update.
 func (p *Peer) Hide(id gas.EntityID) {
 	if v := p.viewers[id]; v != nil {
-		if !v.fresh {
+		if v.told {
 			p.writeItem(codec.Item{Kind: codec.ItemEntityRemoved, Event: core.Event{Entity: id}})
 		}
-		p.forget(id)
+		p.forget(v)
 	}
 }
 
-func (p *Peer) forget(id core.EntityID) {
-	v := p.viewers[id]
-	delete(p.viewers, id)
-	isViewer := func(other *viewer) bool { return other == v }
-	p.fresh = slices.DeleteFunc(p.fresh, isViewer)
+func (p *Peer) forget(v *viewer) {
 	t := v.track
-	t.viewers = slices.DeleteFunc(t.viewers, isViewer)
-	if !slices.ContainsFunc(t.viewers, func(other *viewer) bool { return other.audience == v.audience }) {
-		t.baselines[v.audience] = nil
+	v.discharge()
+	delete(p.viewers, t.entity.ID)
+	if t.viewers = slices.DeleteFunc(t.viewers, func(other *viewer) bool { return other == v }); len(t.viewers) == 0 {
+		delete(p.replicator.tracks, t.entity.ID)
 	}
-	if len(t.viewers) == 0 {
-		delete(p.replicator.tracks, id)
+}
+
+// Pace makes patches wait for Release, where otherwise Update sends them all.
+// These never wait: patches of the peer's own entities, of those that its
+// activations touched, and of those whose death or lasting ability it is told of.
+func (p *Peer) Pace() { p.paced = true }
+
+// AppendWaiting appends the entities whose patches have begun to wait since its last call.
+func (p *Peer) AppendWaiting(dst []gas.EntityID) []gas.EntityID {
+	dst, p.waiting = append(dst, p.waiting...), p.waiting[:0]
+	return dst
+}
+
+// Release adds an entity's patch, if one waits, to this tick's changes. Call it after Update.
+func (p *Peer) Release(id gas.EntityID) {
+	if v := p.viewers[id]; v != nil && v.catchUp() > 0 {
+		p.replicator.prune(v.track)
+	}
+}
+
+// Queued returns about how many bytes FlushChanges would send now.
+func (p *Peer) Queued() int { return len(p.items) + len(p.patches) }
+
+// conceal takes out of an event the second parties that the peer does not see.
+// An effect keeps the id of its source, which is only a number until that comes into view.
+func (p *Peer) conceal(ev *core.Event) {
+	switch {
+	case ev.Other == 0 || p.viewers[ev.Other] != nil:
+	case ev.Kind == core.AbilityActivated:
+		ev.Other = 0
+	case ev.Kind == core.Died:
+		ev.Key = core.Key{}
+	case ev.Kind == core.Signal:
+		if ev.Key.Target == ev.Other {
+			ev.Key.Target = 0
+		}
+		ev.Other = 0
 	}
 }
 
@@ -143,146 +189,4 @@ func (p *Peer) takeRequest(body []byte) error {
 	}
 	r.world.Queue(&in)
 	return nil
-}
-
-func (p *Peer) writeItem(item codec.Item) {
-	r := p.replicator
-	r.codec.Write(p.items)
-	r.codec.Item(&p.stream, &item)
-	p.items = r.written()
-}
-
-// writeObjects sends the objects that the peer lacks, as they are at the end of the tick.
-func (p *Peer) writeObjects() {
-	r := p.replicator
-	if !p.started {
-		return
-	}
-	from, _ := r.world.ObjectIndex(p.objectsUpTo + 1)
-	for _, o := range r.world.Objects[from:] {
-		p.writeItem(codec.Item{Kind: codec.ItemObjectAdded})
-		p.items = p.appendObject(p.items, o)
-	}
-	p.objectsUpTo = r.world.LastObject
-}
-
-func (p *Peer) appendObject(dst []byte, o *core.Object) []byte {
-	r := p.replicator
-	r.world.ProjectObject(&r.object, o, r.owners[o.Key.Entity] == p)
-	r.codec.Write(dst)
-	r.codec.Object(&r.object)
-	return r.written()
-}
-
-func (p *Peer) writeObjectEvent(ev *core.Event) {
-	if p.started && ev.Kind != core.ObjectAdded {
-		p.writeItem(codec.ItemOf(ev))
-	}
-}
-
-// writeSnapshot encodes the entities that have come into view, and gives each a baseline.
-func (p *Peer) writeSnapshot() {
-	r := p.replicator
-	if len(p.fresh) == 0 {
-		return
-	}
-	r.codec.Write(p.snapshot[:0])
-	r.codec.Tick(&r.deriver.Tick)
-	for _, v := range p.fresh {
-		r.project(v.track.entity, v.audience)
-		r.codec.WriteEntity(r.truth)
-		if v.fresh = false; v.track.baselines[v.audience] == nil {
-			v.track.baselines[v.audience] = &baseline{state: r.truth, tick: r.world.Tick}
-			r.truth = new(core.Entity)
-		}
-	}
-	p.fresh, p.snapshot = nil, r.written()
-}
-
-// FlushSnapshots sends what must come before this tick's Mirror spawns: the
-// welcome, the rules, the clock and the snapshot of new entities.
-func (p *Peer) FlushSnapshots(s Sender) error {
-	r := p.replicator
-	if !p.welcomed {
-		p.welcomed = true
-		if err := p.sendWelcome(s); err != nil {
-			return err
-		}
-	}
-	if p.clock != r.clock {
-		p.clock = r.clock
-		var c bin.Coder
-		p.clock.code(&c)
-		if err := s.Send(idClock, c.Bytes()); err != nil {
-			return err
-		}
-	}
-	if snapshot := p.snapshot; snapshot != nil {
-		p.snapshot, p.wantChanges = nil, true
-		return sendSplit(s, idSnapshot, snapshot)
-	}
-	return nil
-}
-
-func (p *Peer) sendWelcome(s Sender) error {
-	game := p.replicator.world.Sealed
-	var c bin.Coder
-	w := welcome{rules: game.ClientHash(), room: p.room}
-	if w.code(&c); c.Err() != nil {
-		return fmt.Errorf("the room's name is over %d bytes", maxName)
-	}
-	if err := s.Send(idWelcome, c.Bytes()); err != nil || p.cached == w.rules {
-		return err
-	}
-	return sendSplit(s, idRules, game.EncodedClient())
-}
-
-// FlushChanges sends the tick's changes, which come after its Mirror spawns and before its destroys.
-func (p *Peer) FlushChanges(s Sender) error {
-	r := p.replicator
-	now := r.world.Tick
-	for _, seq := range p.strays {
-		p.writeItem(codec.ItemOf(&core.Event{Kind: core.Refused, Reason: core.NotAllowed, Key: core.Key{Activation: core.Activation{Seq: seq}}}))
-	}
-	p.strays = nil
-	gap := now - p.sentTick
-	audit := p.wantAudit && now >= p.nextAudit
-	quiet := len(p.items) == 0 && len(p.patches) == 0 && !p.wantChanges && !audit
-	if !p.started || quiet && gap*heartbeats < core.Tick(r.world.Rules.TickRate) {
-		return nil
-	}
-	if len(p.patches) > 0 {
-		p.writeItem(codec.Item{Kind: codec.ItemPatches})
-	}
-	r.codec.Write(r.buf[:0])
-	bin.Range(&r.codec.Coder, &gap, 1, codec.MaxTickGap)
-	r.buf = append(append(r.written(), p.items...), p.patches...)
-	p.sentTick, p.wantChanges = now, false
-	p.items, p.patches = p.items[:0], p.patches[:0]
-	p.stream.Restart()
-	if err := sendSplit(s, idChanges, r.buf); err != nil || !audit {
-		return err
-	}
-	// An audit costs as much as a join, so each client gets at most one a second.
-	p.wantAudit, p.nextAudit = false, now+core.Tick(r.world.Rules.TickRate)
-	return sendSplit(s, idAudit, p.auditBody())
-}
-
-// auditBody encodes all that the peer sees from the world itself, not from the baselines.
-func (p *Peer) auditBody() []byte {
-	r := p.replicator
-	r.codec.Write(nil)
-	r.codec.Tick(&r.deriver.Tick)
-	r.codec.Count(len(r.world.Objects), core.MaxObjects)
-	body := r.written()
-	for _, o := range r.world.Objects {
-		body = p.appendObject(body, o)
-	}
-	r.codec.Write(body)
-	for _, id := range slices.Sorted(maps.Keys(p.viewers)) {
-		v := p.viewers[id]
-		r.project(v.track.entity, v.audience)
-		r.codec.WriteEntity(r.truth)
-	}
-	return r.written()
 }

@@ -5,14 +5,15 @@ import (
 	"github.com/gasmirror/gasmirror/gas/internal/rules"
 )
 
-// project sets r.truth to what an audience is sent of e.
+// project sets dst to what an audience is sent of e.
 //
 // An effect's caller values can be as secret as the attribute that they came
 // from or went to, so only those that the audience has a use for are kept.
-func (r *Replicator) project(e *core.Entity, audience int) {
-	r.world.Project(r.truth, e, audience == owner)
-	for i := range r.truth.Effects {
-		fx := &r.truth.Effects[i]
+func (r *Replicator) project(dst, e *core.Entity, audience int) {
+	r.world.Project(dst, e, audience == owner)
+	dst.Carried = e.Carried || audience == others && r.still[e.ID]
+	for i := range dst.Effects {
+		fx := &dst.Effects[i]
 		if fx.Values.Set == 0 {
 			continue
 		}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,57 +14,41 @@ import (
 // owns the world. After each Step, tell peers what to show and hide, call
 // Update, and then flush each peer.
 //
-// For each entity and audience (its owner, the others) it keeps a baseline:
-// the state that those clients hold. When the entity changes, it advances the
-// baseline just as the clients do and sends what still differs. So whatever
-// they can derive costs nothing, and whatever they derive wrongly is mended.
+// It keeps the state of each entity as its clients hold it: a baseline. When
+// the entity changes, it advances the baseline just as the clients do and sends
+// what still differs. So whatever they can derive costs nothing, and whatever
+// they derive wrongly is mended. Clients at one baseline share one encoding.
 type Replicator struct {
 	world   *core.World
 	deriver core.Deriver
 	codec   codec.Codec
 	clock   clock
+	layout  []byte
 
-	peers  []*Peer
-	tracks map[core.EntityID]*track
-	owners map[core.EntityID]*Peer
+	peers   []*Peer
+	tracks  map[core.EntityID]*track
+	flights map[uint32][]*Peer // who knows each object
+	owners  map[core.EntityID]*Peer
+	// former owners are still owed the verdicts of this tick.
+	former map[core.EntityID]*Peer
+	// still entities have their movement switched off.
+	still   map[core.EntityID]bool
+	toggled []core.EntityID
 
-	truth  *core.Entity // storage for a projection
+	// Storage.
+	spare  []*baseline
+	truth  core.Entity
 	object core.Object
 	buf    []byte
-}
-
-// track is an entity that some peer sees.
-type track struct {
-	entity  *core.Entity
-	viewers []*viewer
-	// baselines are indexed by audience, and nil while nobody is in it.
-	baselines [2]*baseline
-}
-
-const (
-	others = iota
-	owner
-)
-
-type baseline struct {
-	state *core.Entity
-	tick  core.Tick
-}
-
-type viewer struct {
-	peer     *Peer
-	track    *track
-	audience int
-	// fresh says that the peer is to get a snapshot, and so no patch.
-	fresh bool
 }
 
 // NewReplicator returns a replicator with no peers.
 func NewReplicator(world *gas.World) *Replicator {
 	w := (*core.Sealed)(world).Open()
 	r := &Replicator{
-		world: w, deriver: core.NewDeriver(w.Sealed), truth: new(core.Entity),
-		tracks: map[core.EntityID]*track{}, owners: map[core.EntityID]*Peer{},
+		world: w, deriver: core.NewDeriver(w.Sealed),
+		tracks: map[core.EntityID]*track{}, flights: map[uint32][]*Peer{},
+		owners: map[core.EntityID]*Peer{}, former: map[core.EntityID]*Peer{}, still: map[core.EntityID]bool{},
 	}
 	// Everything is coded against the client's rules.
 	r.codec.World = r.deriver.World
@@ -72,6 +57,21 @@ func NewReplicator(world *gas.World) *Replicator {
 
 // SetClock says when a tick runs on the batch clock. Call it at the start and after any slip.
 func (r *Replicator) SetClock(tick gas.Tick, at time.Duration) { r.clock = clock{tick: tick, at: at} }
+
+// SetLayout gives the bytes that each later peer is sent after its welcome; see [Client.Layout].
+func (r *Replicator) SetLayout(layout []byte) { r.layout = layout }
+
+// SetMovement says whether an entity's walk is sent. Its dashes and teleports always are.
+func (r *Replicator) SetMovement(id gas.EntityID, on bool) {
+	if r.still[id] != on {
+		return
+	}
+	if r.toggled = append(r.toggled, id); on {
+		delete(r.still, id)
+	} else {
+		r.still[id] = true
+	}
+}
 
 // Add admits a client that has said hello to the room of that name.
 func (r *Replicator) Add(hello Hello, room string) *Peer {
@@ -82,13 +82,39 @@ func (r *Replicator) Add(hello Hello, room string) *Peer {
 
 // Remove forgets a peer.
 func (r *Replicator) Remove(p *Peer) {
-	for id := range p.viewers {
-		p.forget(id)
+	isPeer := func(other *Peer) bool { return other == p }
+	for _, v := range p.viewers {
+		p.forget(v)
 	}
 	for _, id := range p.owned {
 		delete(r.owners, id)
 	}
-	r.peers = slices.DeleteFunc(r.peers, func(other *Peer) bool { return other == p })
+	for id, peers := range r.flights {
+		r.flights[id] = slices.DeleteFunc(peers, isPeer)
+	}
+	r.peers = slices.DeleteFunc(r.peers, isPeer)
+}
+
+// Disown takes an entity from its owner, if it has one. Call it before a Step,
+// in which the owner's waiting requests are refused.
+func (r *Replicator) Disown(id gas.EntityID) {
+	p := r.owners[id]
+	if p == nil {
+		return
+	}
+	if r.former[id] == nil {
+		r.former[id] = p
+	}
+	r.dropOwner(id)
+	r.world.Queue(&core.Input{Kind: core.InputHandOver, Subject: id})
+	p.regroup(id)
+}
+
+func (r *Replicator) dropOwner(id core.EntityID) {
+	if p := r.owners[id]; p != nil {
+		delete(r.owners, id)
+		p.owned = slices.DeleteFunc(p.owned, func(owned core.EntityID) bool { return owned == id })
+	}
 }
 
 // Update encodes the last Step for the peers.
@@ -96,22 +122,33 @@ func (r *Replicator) Update() {
 	w := r.world
 	r.deriver.Tick = w.Tick
 	for _, p := range r.peers {
-		p.writeObjects()
+		p.lookForObjects()
+	}
+	for _, touch := range w.Touches {
+		if p := r.owners[touch.By]; p != nil && p.viewers[touch.Entity] != nil {
+			p.viewers[touch.Entity].urgentAt = w.Tick
+		}
 	}
 	for i := range w.Events {
 		if ev := &w.Events[i]; codec.Travels(w.Rules, ev) {
 			r.route(ev)
 		}
 	}
+	clear(r.former)
 	for _, id := range w.Departed {
 		r.depart(id)
 	}
 	for _, e := range w.Changed {
 		if t := r.tracks[e.ID]; t != nil {
-			r.patch(t, others)
-			r.patch(t, owner)
+			r.change(t)
 		}
 	}
+	for _, id := range r.toggled {
+		if t := r.tracks[id]; t != nil && !slices.Contains(w.Changed, t.entity) {
+			r.change(t)
+		}
+	}
+	r.toggled = r.toggled[:0]
 	for _, p := range r.peers {
 		p.writeSnapshot()
 	}
@@ -121,13 +158,11 @@ func (r *Replicator) Update() {
 func (r *Replicator) route(ev *core.Event) {
 	switch ev.Kind {
 	case core.Accepted, core.Refused:
-		if p := r.owners[ev.Entity]; p != nil {
+		if p := cmp.Or(r.former[ev.Entity], r.owners[ev.Entity]); p != nil {
 			p.writeItem(codec.ItemOf(ev))
 		}
 	case core.ObjectAdded, core.ObjectHit, core.ObjectRemoved:
-		for _, p := range r.peers {
-			p.writeObjectEvent(ev)
-		}
+		r.routeObject(ev)
 	default:
 		if t := r.tracks[ev.Entity]; t != nil {
 			r.routeToViewers(t, ev)
@@ -137,54 +172,29 @@ func (r *Replicator) route(ev *core.Event) {
 
 func (r *Replicator) routeToViewers(t *track, ev *core.Event) {
 	implies := ev.Kind == core.EffectApplied || ev.Kind == core.EffectExecuted
+	// What an event announces of an entity's state has to come with it.
+	announces := ev.Kind == core.Died || ev.Kind == core.Respawned || ev.Kind == core.AbilityEnded ||
+		ev.Kind == core.AbilityActivated && r.world.Rules.Abilities[ev.Def].Kind.Lasting()
 	var items [2]codec.Item
 	for audience := range items {
 		items[audience] = codec.ItemOf(ev)
 		if ev.Measured && !core.Sees(r.world.Rules, ev.Attr, audience == owner && ev.Entity == ev.Key.Target) {
 			items[audience].Value = 0
 		}
-		if b := t.baselines[audience]; b != nil && implies {
-			r.codec.Imply(r.catchUp(b), &items[audience].Event)
+	}
+	for _, b := range t.baselines {
+		if implies {
+			r.codec.Imply(r.catchUp(b), &items[b.audience].Event)
+			b.implied = true
 		}
 	}
 	for _, v := range t.viewers {
 		item := items[v.audience]
-		item.Implied = implies && !v.fresh
-		if ev.Kind == core.AbilityActivated && v.peer.viewers[ev.Other] == nil {
-			item.Other = 0
-		}
+		item.Implied = implies && v.base != nil
+		v.peer.conceal(&item.Event)
 		v.peer.writeItem(item)
-	}
-}
-
-// catchUp derives a baseline up to this tick.
-func (r *Replicator) catchUp(b *baseline) *core.Entity {
-	if now := r.world.Tick; b.tick < now {
-		r.deriver.Advance(b.state, b.tick, now)
-		b.tick = now
-	}
-	return b.state
-}
-
-// patch encodes an entity's change once, for all of one audience.
-func (r *Replicator) patch(t *track, audience int) {
-	b := t.baselines[audience]
-	if b == nil {
-		return
-	}
-	held := r.catchUp(b)
-	r.project(t.entity, audience)
-	r.codec.Write(r.buf[:0])
-	r.codec.ID(&t.entity.ID)
-	differs := r.codec.WritePatch(held, r.truth)
-	r.buf = r.written()
-	b.state, r.truth = r.truth, held
-	if !differs {
-		return
-	}
-	for _, v := range t.viewers {
-		if v.audience == audience && !v.fresh {
-			v.peer.patches = append(v.peer.patches, r.buf...)
+		if announces {
+			v.urgentAt = r.world.Tick
 		}
 	}
 }
@@ -195,10 +205,8 @@ func (r *Replicator) depart(id core.EntityID) {
 			t.viewers[0].peer.Hide(id)
 		}
 	}
-	if p := r.owners[id]; p != nil {
-		delete(r.owners, id)
-		p.owned = slices.DeleteFunc(p.owned, func(owned core.EntityID) bool { return owned == id })
-	}
+	r.dropOwner(id)
+	delete(r.still, id)
 }
 
 // written returns the encoder's bytes. State that does not encode is a broken invariant.

@@ -27,7 +27,7 @@ func TestTheSimulatorCatchesBrokenReconciliation(t *testing.T) {
 			"gas/predict/predictor.go", "p.advance(tick, p.pending)", "p.advance(tick, nil)", "pending cast is missing",
 		},
 		"a patch is lost": {
-			"gas/wire/replicator.go", "if !differs {", "if !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
+			"gas/wire/track.go", "; !differs {", "; !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,0 +1,142 @@
+package wire
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas/internal/bin"
+	"github.com/gasmirror/gasmirror/gas/internal/codec"
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+)
+
+// heartbeats is how often a second a peer hears that nothing has changed, so
+// that its confirmed state keeps up and its replays stay short.
+const heartbeats = 10
+
+func (p *Peer) writeItem(item codec.Item) {
+	r := p.replicator
+	r.codec.Write(p.items)
+	r.codec.Item(&p.stream, &item)
+	p.items = r.written()
+}
+
+// writeSnapshot encodes the entities that have come into view, and gives each a baseline.
+func (p *Peer) writeSnapshot() {
+	r := p.replicator
+	if len(p.fresh) == 0 {
+		return
+	}
+	r.codec.Write(p.snapshot[:0])
+	r.codec.Tick(&r.deriver.Tick)
+	for _, v := range p.fresh {
+		t := v.track
+		r.project(&r.truth, t.entity, v.audience)
+		r.truth.Private.LastSeq = t.entity.Private.LastSeq
+		r.codec.WriteEntity(&r.truth)
+		if t.current[v.audience] == nil {
+			t.current[v.audience] = r.newBaseline(t, v.audience)
+		}
+		v.hold(t.current[v.audience])
+		v.told = true
+	}
+	p.fresh, p.snapshot = nil, r.written()
+}
+
+// FlushSnapshots sends what must come before this tick's Mirror spawns: the
+// welcome, the rules, the clock and the snapshot of new entities.
+func (p *Peer) FlushSnapshots(s Sender) error {
+	r := p.replicator
+	if !p.welcomed {
+		p.welcomed = true
+		if err := p.sendWelcome(s); err != nil {
+			return err
+		}
+	}
+	if p.clock != r.clock {
+		p.clock = r.clock
+		var c bin.Coder
+		p.clock.code(&c)
+		if err := s.Send(idClock, c.Bytes()); err != nil {
+			return err
+		}
+	}
+	if snapshot := p.snapshot; snapshot != nil {
+		p.snapshot, p.wantChanges = nil, true
+		return sendSplit(s, idSnapshot, snapshot)
+	}
+	return nil
+}
+
+func (p *Peer) sendWelcome(s Sender) error {
+	game := p.replicator.world.Sealed
+	var c bin.Coder
+	w := welcome{rules: game.ClientHash(), room: p.room}
+	if w.code(&c); c.Err() != nil {
+		return fmt.Errorf("the room's name is over %d bytes", maxName)
+	}
+	err := s.Send(idWelcome, c.Bytes())
+	if layout := p.replicator.layout; err == nil && len(layout) > 0 {
+		err = sendSplit(s, idLayout, layout)
+	}
+	if err != nil || p.cached == w.rules {
+		return err
+	}
+	return sendSplit(s, idRules, game.EncodedClient())
+}
+
+// FlushChanges sends the tick's changes, which come after its Mirror spawns and before its destroys.
+func (p *Peer) FlushChanges(s Sender) error {
+	r := p.replicator
+	now := r.world.Tick
+	for _, seq := range p.strays {
+		p.writeItem(codec.ItemOf(&core.Event{Kind: core.Refused, Reason: core.NotAllowed, Key: core.Key{Activation: core.Activation{Seq: seq}}}))
+	}
+	p.strays = nil
+	gap := now - p.sentTick
+	audit := p.started && p.wantAudit && now >= p.nextAudit
+	if audit {
+		for _, id := range slices.Sorted(maps.Keys(p.viewers)) {
+			p.Release(id)
+		}
+	}
+	quiet := len(p.items) == 0 && len(p.patches) == 0 && !p.wantChanges && !audit
+	if !p.started || quiet && gap*heartbeats < core.Tick(r.world.Rules.TickRate) {
+		return nil
+	}
+	if len(p.patches) > 0 {
+		p.writeItem(codec.Item{Kind: codec.ItemPatches})
+	}
+	r.codec.Write(r.buf[:0])
+	bin.Range(&r.codec.Coder, &gap, 1, codec.MaxTickGap)
+	r.buf = append(append(r.written(), p.items...), p.patches...)
+	p.sentTick, p.wantChanges = now, false
+	p.items, p.patches = p.items[:0], p.patches[:0]
+	p.stream.Restart()
+	if err := sendSplit(s, idChanges, r.buf); err != nil || !audit {
+		return err
+	}
+	// An audit costs as much as a join, so each client gets at most one a second.
+	p.wantAudit, p.nextAudit = false, now+core.Tick(r.world.Rules.TickRate)
+	return sendSplit(s, idAudit, p.auditBody())
+}
+
+// auditBody encodes all that the peer sees from the world itself, not from the baselines.
+func (p *Peer) auditBody() []byte {
+	r := p.replicator
+	r.codec.Write(nil)
+	r.codec.Tick(&r.deriver.Tick)
+	known := slices.DeleteFunc(slices.Clone(r.world.Objects), func(o *core.Object) bool { return !slices.Contains(r.flights[o.ID], p) })
+	r.codec.Count(len(known), core.MaxObjects)
+	body := r.written()
+	for _, o := range known {
+		body = p.appendObject(body, o)
+	}
+	r.codec.Write(body)
+	for _, id := range slices.Sorted(maps.Keys(p.viewers)) {
+		v := p.viewers[id]
+		r.project(&r.truth, v.track.entity, v.audience)
+		r.codec.WriteEntity(&r.truth)
+	}
+	return r.written()
+}

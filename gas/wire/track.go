@@ -1,0 +1,164 @@
+package wire
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas/internal/core"
+)
+
+// The audiences of an entity.
+const (
+	others = iota
+	owner
+)
+
+// track is an entity that some peer sees.
+type track struct {
+	entity  *core.Entity
+	viewers []*viewer
+	// baselines are the states that viewers hold. There are more than two only while updates are put off.
+	baselines []*baseline
+	// current is, for each audience with a viewer, the baseline that equals the truth.
+	current  [2]*baseline
+	watching [2]int
+}
+
+// baseline is the state of an entity as some clients hold it.
+type baseline struct {
+	state    core.Entity
+	tick     core.Tick
+	audience int
+	holders  int
+	implied  bool // its derived fields are behind
+
+	// patch leads to the truth as of patchTick, and is empty if it is there already.
+	patch     []byte
+	patchTick core.Tick
+}
+
+// viewer is one peer's sight of one entity.
+type viewer struct {
+	peer     *Peer
+	track    *track
+	audience int
+	base     *baseline // nil while it waits for a snapshot
+	told     bool      // the client has the entity
+	waiting  bool      // for a patch
+	urgentAt core.Tick // in this tick its patch must not wait
+}
+
+// newBaseline returns the truth as an audience may know it.
+func (r *Replicator) newBaseline(t *track, audience int) *baseline {
+	var b *baseline
+	if n := len(r.spare); n > 0 {
+		b, r.spare = r.spare[n-1], r.spare[:n-1]
+	} else {
+		b = new(baseline)
+	}
+	b.tick, b.audience, b.holders, b.implied, b.patchTick = r.world.Tick, audience, 0, false, 0
+	r.project(&b.state, t.entity, audience)
+	t.baselines = append(t.baselines, b)
+	return b
+}
+
+// hold moves a viewer to a baseline, or to none.
+func (v *viewer) hold(b *baseline) {
+	if v.base != nil {
+		v.base.holders--
+	}
+	if v.base, v.waiting = b, false; b != nil {
+		b.holders++
+	}
+}
+
+// prune lets go of the baselines that nobody holds or can move to.
+func (r *Replicator) prune(t *track) {
+	t.baselines = slices.DeleteFunc(t.baselines, func(b *baseline) bool {
+		unused := b.holders == 0 && b != t.current[b.audience]
+		if unused && len(r.spare) < maxSpare {
+			r.spare = append(r.spare, b)
+		}
+		return unused
+	})
+}
+
+// maxSpare bounds the baselines kept for reuse; a tick needs about one at a time.
+const maxSpare = 64
+
+// catchUp derives a baseline up to this tick, as its holders do.
+func (r *Replicator) catchUp(b *baseline) *core.Entity {
+	if now := r.world.Tick; b.tick < now {
+		if b.implied {
+			r.deriver.Rebuild(&b.state)
+		}
+		r.deriver.Advance(&b.state, b.tick, now)
+		b.tick, b.implied = now, false
+	}
+	return &b.state
+}
+
+// patchOf encodes what a baseline lacks once a tick, for all who hold it.
+func (r *Replicator) patchOf(t *track, b *baseline) []byte {
+	if b.patchTick != r.world.Tick {
+		held := r.catchUp(b)
+		r.codec.Write(b.patch[:0])
+		r.codec.ID(&t.entity.ID)
+		differs := r.codec.WritePatch(held, &t.current[b.audience].state)
+		if b.patch, b.patchTick = r.written(), r.world.Tick; !differs {
+			b.patch = b.patch[:0]
+		}
+	}
+	return b.patch
+}
+
+// change takes in that an entity has changed.
+func (r *Replicator) change(t *track) {
+	for audience, old := range t.current {
+		if old != nil {
+			t.current[audience] = r.newBaseline(t, audience)
+		}
+	}
+	for _, v := range t.viewers {
+		switch p := v.peer; {
+		case v.base == nil:
+		case !p.paced || v.audience == owner || v.urgentAt == r.world.Tick || len(r.patchOf(t, v.base)) == 0:
+			v.catchUp()
+		case !v.waiting:
+			v.waiting = true
+			p.waiting = append(p.waiting, t.entity.ID)
+		}
+	}
+	r.prune(t)
+}
+
+// catchUp sends a viewer what it lacks, and returns the size of that.
+func (v *viewer) catchUp() int {
+	t := v.track
+	if v.base == nil || v.base == t.current[v.audience] {
+		return 0
+	}
+	patch := v.peer.replicator.patchOf(t, v.base)
+	v.peer.patches = append(v.peer.patches, patch...)
+	v.hold(t.current[v.audience])
+	return len(patch)
+}
+
+// enlist enters a viewer in an audience, to be sent a snapshot.
+func (v *viewer) enlist(audience int) {
+	v.audience = audience
+	v.track.watching[audience]++
+	v.peer.fresh = append(v.peer.fresh, v)
+}
+
+// discharge takes a viewer out of its audience.
+func (v *viewer) discharge() {
+	t, p := v.track, v.peer
+	if v.base == nil {
+		p.fresh = slices.DeleteFunc(p.fresh, func(other *viewer) bool { return other == v })
+	}
+	v.hold(nil)
+	if t.watching[v.audience]--; t.watching[v.audience] == 0 {
+		t.current[v.audience] = nil
+	}
+	p.replicator.prune(t)
+}
