@@ -24,8 +24,19 @@ func NewOutbox(conn Conn) *Outbox {
 func Post[M Message](o *Outbox, ch Channel, m M) error { return AddMessage(o.batchers[ch], o.Time, m) }
 
 // Send queues a copy of a reliable message.
-func (o *Outbox) Send(id uint16, body []byte) error {
-	return o.batchers[Reliable].Add(o.Time, id, body)
+func (o *Outbox) Send(id uint16, body []byte) error { return o.SendOn(Reliable, id, body) }
+
+// SendOn queues a copy of a message.
+func (o *Outbox) SendOn(ch Channel, id uint16, body []byte) error {
+	return o.batchers[ch].Add(o.Time, id, body)
+}
+
+// Len returns the bytes that are queued.
+func (o *Outbox) Len() int {
+	if o.batchers[Reliable] == o.batchers[Unreliable] {
+		return o.batchers[Reliable].Len()
+	}
+	return o.batchers[Reliable].Len() + o.batchers[Unreliable].Len()
 }
 
 // MaxBody returns the largest body that Send takes.

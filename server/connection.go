@@ -21,13 +21,15 @@ type connection struct {
 	// greeted says that the client knows our messages; any other would disconnect on one.
 	greeted atomic.Bool
 	gone    atomic.Bool
+	// snapshotBytes is one more than the size of its time snapshots, which tells of its Mirror release.
+	snapshotBytes atomic.Int32
 }
 
 func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
 	now := c.server.now()
 	r := mirrorproto.ReadBatch(batch)
 	for !c.gone.Load() && r.Next() {
-		if err := c.take(inbox.Message{Arrived: now, ID: r.ID(), Body: r.Body()}); err != nil {
+		if err := c.take(inbox.Message{Arrived: now, Sent: r.Time(), ID: r.ID(), Body: r.Body()}); err != nil {
 			c.drop(err)
 		}
 	}
@@ -46,6 +48,7 @@ func (c *connection) take(m inbox.Message) error {
 	var room string
 	switch {
 	case m.ID == mirrorproto.IDTimeSnapshot:
+		c.snapshotBytes.Store(int32(len(m.Body)) + 1)
 		return new(mirrorproto.TimeSnapshot).Decode(m.Body)
 	case m.ID == mirrorproto.IDPong:
 		return new(mirrorproto.Pong).Decode(m.Body)
@@ -63,19 +66,25 @@ func (c *connection) take(m inbox.Message) error {
 			return err
 		}
 		room = hello.Room
+	case !c.seated && c.server.catalog.router.Message(m.ID) != nil:
+		return c.enqueue(m) // for the room that it will get
 	case !c.seated && m.ID != mirrorproto.IDReady && m.ID != mirrorproto.IDAddPlayer:
 		// What else a stock client may send is about objects, and it has none yet.
 		return checkUnused(m)
 	}
-	if !c.inbox.Put(m) {
-		return fmt.Errorf("it sent more than %d bytes in one tick", inbox.MaxBytes)
-	}
-	if c.seated {
-		return nil
+	if err := c.enqueue(m); err != nil || c.seated {
+		return err
 	}
 	_, err := c.server.seat(c, room)
 	c.seated = err == nil
 	return err
+}
+
+func (c *connection) enqueue(m inbox.Message) error {
+	if !c.inbox.Put(m) {
+		return fmt.Errorf("it sent more than %d bytes in one tick", inbox.MaxBytes)
+	}
+	return nil
 }
 
 // checkUnused passes a well-formed Mirror message that the server has no use for, as a stock server does.

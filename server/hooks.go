@@ -10,12 +10,17 @@ import "github.com/gasmirror/gasmirror/gas"
 type Hooks struct {
 	// Start runs before the room's first tick.
 	Start func(*Room)
+	// Spawn runs for each new object, before any client is sent it.
+	Spawn func(*Room, *Object)
 	// Join runs once a player's entity exists, and Leave while it still does.
 	Join, Leave func(*Room, *Player)
 	// Tick runs after each tick, with its events, which are valid during the call.
 	Tick func(*Room, []gas.Event)
 	// Think runs after each tick for every living entity of the named unit that no player owns.
 	Think map[string]func(*Room, gas.AbilitySystemComponent)
+	// Relevant decides, in place of distance and line of sight, whether a player
+	// is sent an object with that [Object.Name]. It is asked five times a second, and must only read.
+	Relevant map[string]func(*Player, *Object) bool
 	// End runs last, however the room ends.
 	End func(*Room)
 }

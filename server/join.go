@@ -11,6 +11,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // checkHello refuses wishes that the game cannot meet.
@@ -48,11 +49,90 @@ func (p *Player) spawn() error {
 	if err != nil {
 		return err
 	}
-	if r.owners[p.entity] = p; p.peer != nil {
+	if r.spawning[p.entity] = p; p.peer != nil {
 		p.peer.Own(p.entity)
 	}
 	r.log.Info("player joined", "entity", p.entity, "unit", unit, "address", p.Address())
 	return nil
+}
+
+// greet starts our messages. The hello may come at any time, also after the spawns.
+func (p *Player) greet() {
+	if version, err := mirrorproto.ParseVersion(p.hello.Mirror); err == nil {
+		p.version = version
+	} else {
+		p.room.warnOnce("version", "a client has a Mirror release that is not supported, and is served as the server's setting says: "+
+			"build it with v96.11.0 or v96.0.1", "client", p.hello.Mirror, "setting", p.version)
+	}
+	p.peer = p.room.replicator.Add(p.hello, p.room.name)
+	p.peer.Pace()
+	if p.room.spawning[p.entity] == p {
+		p.peer.Own(p.entity)
+	}
+	for _, o := range p.owned {
+		if o.entity {
+			p.peer.Own(o.id)
+		}
+	}
+	p.greeted = len(p.views) > 0
+}
+
+// checkVersion compares the release that the client is served as with what its time snapshots show.
+func (p *Player) checkVersion() {
+	size := p.connection.snapshotBytes.Load()
+	if p.versionChecked = size != 0; size == 0 || (size == 1) == (p.version == mirrorproto.V96_0_1) {
+		return
+	}
+	likely := mirrorproto.V96_11_0
+	if size == 1 {
+		likely = mirrorproto.V96_0_1
+	}
+	advice := "start the server with --mirror " + likely.String() + " (Config.Mirror in Go)"
+	if p.peer != nil {
+		advice = "have the client's hello name " + likely.String()
+	}
+	p.room.warnOnce("mismatch", "a client runs another Mirror release than it is served as, so remote calls and movement will fail: "+advice,
+		"address", p.Address(), "served", p.version)
+}
+
+func (p *Player) join() {
+	r := p.room
+	if prefab := r.game().PlayerStatePrefab; prefab != "" {
+		p.state = r.newSharedObject(prefab)
+		p.state.owner, p.state.team, p.owned = p, p.team, append(p.owned, p.state)
+		r.announce(p.state)
+	}
+	if p.joined = true; r.server.config.Hooks.Join != nil {
+		r.server.config.Hooks.Join(r, p)
+	}
+}
+
+// leave destroys what the player still owns, as Mirror does.
+func (p *Player) leave() {
+	r := p.room
+	if leave := r.server.config.Hooks.Leave; p.joined && leave != nil {
+		leave(r, p)
+	}
+	p.joined, p.left = false, true
+	r.runHandovers()
+	if p.peer != nil {
+		r.replicator.Remove(p.peer)
+		p.peer = nil
+	}
+	for _, v := range p.views {
+		v.object.views = without(v.object.views, v)
+	}
+	clear(p.views)
+	for _, o := range slices.Clone(p.owned) {
+		o.Destroy()
+	}
+	if r.spawning[p.entity] == p {
+		delete(r.spawning, p.entity)
+		_ = r.world.Despawn(p.entity) // it is queued to spawn, so this cannot fail
+	}
+	if p.entity != 0 {
+		r.log.Info("player left", "entity", p.entity, "address", p.Address())
+	}
 }
 
 func (r *Room) smallestTeam() string {

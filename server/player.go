@@ -21,16 +21,41 @@ type Player struct {
 	hello      wire.Hello
 	peer       *wire.Peer // nil for a plain Mirror client
 
-	ready  bool
-	entity gas.EntityID
-	team   string
-	joined bool
-	sight  sight
+	version        mirrorproto.Version
+	versionChecked bool
+
+	ready        bool
+	entity       gas.EntityID
+	team         string
+	body, state  *Object
+	owned        []*Object
+	joined, left bool
+
+	views map[gas.EntityID]*view
+	// looked says that its first views are open, and started that they have been sent.
+	looked, started bool
+	fickle          []*view
+	greeted         bool    // its hello came in this tick, after its first views
+	credit          float64 // bytes left in its budget
+
+	// What waits to be sent.
+	entering, queue []*view
+	leaving         []departure
+	calls           []*call
 }
 
 func newPlayer(r *Room, c *connection) *Player {
-	return &Player{room: r, connection: c, out: mirrorproto.NewOutbox(c.conn)}
+	return &Player{
+		room: r, connection: c, out: mirrorproto.NewOutbox(c.conn),
+		version: r.server.config.Mirror, views: map[gas.EntityID]*view{},
+	}
 }
+
+// Object returns the object of the player's entity, or nil before it has joined.
+func (p *Player) Object() *Object { return p.body }
+
+// State returns the player's object of the game's playerStatePrefab, or nil if there is none.
+func (p *Player) State() *Object { return p.state }
 
 // Entity returns the id of the player's entity.
 func (p *Player) Entity() gas.EntityID { return p.entity }
@@ -49,6 +74,9 @@ func (p *Player) receive(now time.Duration) {
 			p.connection.drop(err)
 			return
 		}
+	}
+	if p.ready && !p.versionChecked {
+		p.checkVersion()
 	}
 }
 
@@ -70,32 +98,7 @@ func (p *Player) handle(m inbox.Message) (err error) {
 	case wire.Owns(m.ID) && p.peer != nil:
 		return p.peer.Receive(m.ID, m.Body)
 	}
-	return checkUnused(m)
-}
-
-// greet starts our messages. The hello may come at any time, also after the spawns.
-func (p *Player) greet() {
-	p.peer = p.room.replicator.Add(p.hello, p.room.name)
-	if p.room.owners[p.entity] == p {
-		p.peer.Own(p.entity)
-	}
-	p.sight.greeted = true
-}
-
-func (p *Player) leave() {
-	r := p.room
-	if leave := r.server.config.Hooks.Leave; p.joined && leave != nil {
-		leave(r, p)
-	}
-	p.joined = false
-	if p.peer != nil {
-		r.replicator.Remove(p.peer)
-	}
-	if p.entity != 0 {
-		// This fails only if game code has removed the entity already.
-		_ = r.world.Despawn(p.entity)
-		r.log.Info("player left", "entity", p.entity, "address", p.Address())
-	}
+	return p.handleRemote(m)
 }
 
 // send writes the tick's messages in the order that clients rely on.
@@ -105,17 +108,26 @@ func (p *Player) send() {
 		err = p.peer.FlushSnapshots(p.out)
 	}
 	err = errors.Join(err, p.sendSpawns())
+	p.sendCalls()
+	if p.ready && p.room.snapshotDue() {
+		err = errors.Join(err, mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: p.out.Time}))
+	}
+	err = errors.Join(err, p.sendUpdates())
 	if p.peer != nil && err == nil {
 		err = p.peer.FlushChanges(p.out)
 	}
-	err = errors.Join(err, p.sendDestroys())
-	if p.ready {
-		err = errors.Join(err, mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: p.out.Time}))
-	}
+	err = errors.Join(err, p.sendDepartures())
 	if err != nil {
 		p.connection.drop(err)
 		return
 	}
 	// A connection that cannot take more closes itself, and gives the cause to Closed.
-	_, _ = p.out.Flush()
+	sent, _ := p.out.Flush()
+	p.charge(sent)
+}
+
+// snapshotDue thins the time snapshots to the game's send rate.
+func (r *Room) snapshotDue() bool {
+	rate, tickRate := gas.Tick(r.game().SendRate), gas.Tick(r.rules().TickRate())
+	return rate == 0 || r.world.Tick()*rate%tickRate < rate
 }

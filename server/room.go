@@ -14,7 +14,9 @@ import (
 	"unicode"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 const (
@@ -49,10 +51,25 @@ type Room struct {
 	ended  bool
 
 	players  []*Player
-	owners   map[gas.EntityID]*Player
-	thinkers []gas.EntityID
-	joins    map[string]int // by team
+	spawning map[gas.EntityID]*Player // whose entities are queued
+	joins    map[string]int           // by team
 	events   []gas.Event
+
+	objects      map[gas.EntityID]*Object
+	plainObjects gas.EntityID
+	placed       map[gas.EntityID]*ruleset.SceneObject // whose entities are queued
+	match        *Object
+	thinkers     []*Object
+	index        relevanceIndex
+
+	// What waits for its place in the tick.
+	dirty     []*Object
+	handovers []handover
+	calls     []call
+
+	warned  map[string]bool
+	ids     []gas.EntityID
+	scratch mirrorproto.Writer
 
 	mu       sync.Mutex
 	arrivals []*connection
@@ -76,8 +93,11 @@ func newRoom(s *Server, name string, lasting bool) (*Room, error) {
 	r := &Room{
 		server: s, name: name, lasting: lasting, log: s.config.Logger.With("room", name),
 		world: world, replicator: wire.NewReplicator(world),
-		owners: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
+		spawning: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
 	}
+	r.objects, r.placed = map[gas.EntityID]*Object{}, map[gas.EntityID]*ruleset.SceneObject{}
+	r.index.teams, r.warned = map[string][]*Object{}, map[string]bool{}
+	r.replicator.SetLayout(s.catalog.layout)
 	r.anchor(s.now())
 	return r, nil
 }
@@ -143,7 +163,8 @@ func (r *Room) collect() (arrivals []*connection, tasks []func(*Room)) {
 	return arrivals, tasks
 }
 
-func (r *Room) rules() *gas.Rules { return r.server.config.Game.Rules }
+func (r *Room) game() *ruleset.Game { return r.server.config.Game }
+func (r *Room) rules() *gas.Rules   { return r.game().Rules }
 
 // due returns when the next tick is to run.
 func (r *Room) due() time.Duration { return r.rules().Duration(r.world.Tick() + 1 + r.offset) }

@@ -19,6 +19,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
 
 // Config sets up a server. Only Game is required.
@@ -26,6 +27,10 @@ type Config struct {
 	Game       *ruleset.Game
 	Extensions gas.Extensions
 	Hooks      Hooks
+	// Behaviours are the game's own components. Handlers take their commands,
+	// messages and owners' changes, on the room's goroutine like hooks.
+	Behaviours []*behaviour.Type
+	Handlers   []behaviour.Handler[Caller]
 	// Logger defaults to slog.Default.
 	Logger *slog.Logger
 	// MaxRooms bounds the rooms that are open at once. The default is 1000.
@@ -43,9 +48,10 @@ type Config struct {
 
 // Server places connections in rooms. Any goroutine may call its methods.
 type Server struct {
-	config Config
-	now    func() time.Duration // the batch clock
-	done   sync.WaitGroup
+	config  Config
+	catalog *catalog
+	now     func() time.Duration // the batch clock
+	done    sync.WaitGroup
 
 	mu       sync.Mutex
 	rooms    []*Room // oldest first
@@ -63,7 +69,12 @@ func New(config Config) (*Server, error) {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.MaxRooms = cmp.Or(config.MaxRooms, 1000)
 	config.Random = cmp.Or(config.Random, rand.Reader)
-	s := &Server{config: config, now: config.Clock}
+	catalog, err := newCatalog(&config)
+	if err != nil {
+		return nil, err
+	}
+	catalog.logInert(config.Logger, config.Game.Prefabs)
+	s := &Server{config: config, catalog: catalog, now: config.Clock}
 	if s.now == nil {
 		start := time.Now()
 		s.now = func() time.Duration { return time.Since(start) }
@@ -81,13 +92,18 @@ func (c *Config) check() error {
 		return errors.New(`the game has no "players": list the units that a player may be`)
 	}
 	for _, unit := range c.Game.Players {
-		if c.Game.AssetIDs[unit] == 0 {
-			return fmt.Errorf(`unit %s has no "assetId": Mirror needs one to spawn a player's prefab`, unit)
+		if c.Game.UnitPrefabs[unit] == "" {
+			return fmt.Errorf(`unit %s has no "prefab" or "assetId": Mirror needs one to spawn a player`, unit)
 		}
 	}
 	world, err := gas.NewWorld(c.Game.Rules, 0, c.Extensions)
 	if err != nil {
 		return err
+	}
+	for name := range c.Hooks.Relevant {
+		if _, ok := c.Game.Replication[name]; !ok {
+			return fmt.Errorf("Config.Hooks.Relevant: the game has no unit, prefab or scene object %q", name)
+		}
 	}
 	for unit := range c.Hooks.Think {
 		if _, err := world.Spawn(gas.Spawn{Unit: unit}); err != nil {
@@ -99,7 +115,14 @@ func (c *Config) check() error {
 
 // Accept takes a new connection. It is a [mirrorproto.Accept].
 func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
-	return &connection{server: s, conn: conn}
+	c := &connection{server: s, conn: conn}
+	// A client with an online scene sends no Ready until it is told to load it.
+	if scene := s.config.Game.OnlineScene; scene != "" {
+		_ = c.sendNow(func(out *mirrorproto.Outbox) error { // a failure closes the connection
+			return mirrorproto.Post(out, mirrorproto.Reliable, mirrorproto.Scene{Name: scene})
+		})
+	}
+	return c
 }
 
 // OpenRoom opens a room that stays open while empty, until its End. Rooms that

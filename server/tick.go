@@ -5,9 +5,10 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// tick runs inputs, the world, replication and then the game's hooks.
+// tick runs the inputs, the world, the game's hooks and then replication.
 func (r *Room) tick(now time.Duration) {
 	if !r.begun {
 		r.begin()
@@ -23,29 +24,26 @@ func (r *Room) tick(now time.Duration) {
 		p.receive(now)
 	}
 	r.removeLeavers()
+	r.runHandovers()
 
 	r.world.Step()
 	r.events = r.world.AppendEvents(r.events[:0])
-	r.followEvents()
+	r.followWorld()
+	r.runHooks()
 
-	for _, p := range r.players {
-		p.look()
-	}
+	r.updateRelevance()
+	r.markViews()
+	r.routeCalls()
 	r.replicator.Update()
 	for _, p := range r.players {
 		p.send()
 	}
-	r.runHooks()
 }
 
 func (r *Room) begin() {
 	r.begun = true
 	r.log.Info("room opened")
-	for _, npc := range r.server.config.Game.NPCs {
-		if _, err := r.world.Spawn(npc); err != nil {
-			r.log.Error("an NPC cannot spawn", "error", err)
-		}
-	}
+	r.populate()
 	if start := r.server.config.Hooks.Start; start != nil {
 		start(r)
 	}
@@ -66,25 +64,32 @@ func (r *Room) removeLeavers() {
 	}
 }
 
-// followEvents keeps the room's lists in step with the entities that came and went.
-func (r *Room) followEvents() {
+// followWorld keeps the objects in step with the entities.
+func (r *Room) followWorld() {
 	for i := range r.events {
-		switch ev := &r.events[i]; ev.Kind {
+		ev := &r.events[i]
+		switch ev.Kind {
 		case gas.EntityAdded:
-			if r.server.config.Hooks.Think[ev.Name] != nil && r.owners[ev.Entity] == nil {
-				r.thinkers = append(r.thinkers, ev.Entity)
-			}
-			for _, p := range r.players {
-				p.consider(ev.Entity)
+			if e := r.world.Entity(ev.Entity); e.Exists() {
+				r.addEntity(e)
 			}
 		case gas.EntityRemoved:
-			r.thinkers = slices.DeleteFunc(r.thinkers, func(id gas.EntityID) bool { return id == ev.Entity })
-			delete(r.owners, ev.Entity)
-			for _, p := range r.players {
-				p.lose(ev.Entity)
+			if o := r.objects[ev.Entity]; o != nil {
+				r.removeObject(o)
+			}
+		case gas.Teleported:
+			if o := r.objects[ev.Entity]; o != nil {
+				o.steering.inMotion = false
+				o.jump(!o.predicts() || ev.Other != o.id || ev.Reason != gas.OK)
 			}
 		case gas.Overrun:
 			r.log.Warn("a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)
+		}
+	}
+	r.ids = r.world.AppendMoved(r.ids[:0])
+	for _, id := range r.ids {
+		if o := r.objects[id]; o != nil {
+			o.followEntity(r.world.Entity(id))
 		}
 	}
 }
@@ -92,18 +97,30 @@ func (r *Room) followEvents() {
 func (r *Room) runHooks() {
 	hooks := &r.server.config.Hooks
 	for _, p := range r.players {
-		if p.entity != 0 && !p.joined {
-			if p.joined = true; hooks.Join != nil {
-				hooks.Join(r, p)
-			}
+		if p.body != nil && !p.joined {
+			p.join()
 		}
 	}
 	if hooks.Tick != nil {
 		hooks.Tick(r, r.events)
 	}
-	for _, id := range r.thinkers {
-		if npc := r.world.Entity(id); !npc.Dead() {
-			hooks.Think[npc.Unit()](r, npc)
+	for _, o := range r.thinkers {
+		if npc := r.world.Entity(o.id); o.owner == nil && !npc.Dead() {
+			hooks.Think[o.name](r, npc)
 		}
+	}
+}
+
+// writer returns the room's one buffer for component state, emptied.
+func (r *Room) writer() *mirrorproto.Writer {
+	r.scratch.Reset()
+	return &r.scratch
+}
+
+// warnOnce logs what clients could otherwise make the server repeat many times a second.
+func (r *Room) warnOnce(key, message string, args ...any) {
+	if !r.warned[key] {
+		r.warned[key] = true
+		r.log.Warn(message, args...)
 	}
 }

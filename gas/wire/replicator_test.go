@@ -64,10 +64,10 @@ func TestAnAudienceSharesOneEncoding(t *testing.T) {
 		b.run(4)
 	}
 	track := b.replicator.tracks[owner.entity]
-	shared := track.baselines[others]
+	shared := track.current[others]
 	b.sit()
 	b.run(1)
-	require.Same(t, shared, track.baselines[others])
+	require.Same(t, shared, track.current[others])
 	for _, s := range b.seats {
 		s.news()
 	}
@@ -147,7 +147,7 @@ func TestACallerValueThatALiveFormulaReadsIsSent(t *testing.T) {
 	b.run(1)
 	b.cast(s, "Meditate", 0)
 	b.run(1)
-	effects := b.replicator.tracks[s.entity].baselines[owner].state.Effects
+	effects := b.replicator.tracks[s.entity].current[owner].state.Effects
 	focus := effects[len(effects)-1]
 	assert.Positive(t, focus.Magnitudes[0])
 	assert.Equal(t, focus.Magnitudes[0], focus.Values.Of[0])

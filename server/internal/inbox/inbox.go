@@ -4,6 +4,7 @@ package inbox
 import (
 	"encoding/binary"
 	"iter"
+	"math"
 	"sync"
 	"time"
 )
@@ -13,13 +14,14 @@ import (
 const MaxBytes = 64 << 10
 
 const (
-	headBytes = 8 + 2 + 4
+	headBytes = 8 + 8 + 2 + 4
 	// keepBytes is the largest buffer that is kept for the next tick.
 	keepBytes = 1 << 10
 )
 
 type Message struct {
 	Arrived time.Duration
+	Sent    float64 // the stamp of its batch
 	ID      uint16
 	Body    []byte
 }
@@ -38,6 +40,7 @@ func (b *Inbox) Put(m Message) bool {
 		return false
 	}
 	b.filling = binary.LittleEndian.AppendUint64(b.filling, uint64(m.Arrived))
+	b.filling = binary.LittleEndian.AppendUint64(b.filling, math.Float64bits(m.Sent))
 	b.filling = binary.LittleEndian.AppendUint16(b.filling, m.ID)
 	b.filling = binary.LittleEndian.AppendUint32(b.filling, uint32(len(m.Body)))
 	b.filling = append(b.filling, m.Body...)
@@ -48,10 +51,11 @@ func (b *Inbox) Put(m Message) bool {
 func (b *Inbox) Drain() iter.Seq[Message] {
 	return func(yield func(Message) bool) {
 		for rest := b.swap(); len(rest) > 0; {
-			end := headBytes + int(binary.LittleEndian.Uint32(rest[10:]))
+			end := headBytes + int(binary.LittleEndian.Uint32(rest[18:]))
 			m := Message{
 				Arrived: time.Duration(binary.LittleEndian.Uint64(rest)),
-				ID:      binary.LittleEndian.Uint16(rest[8:]),
+				Sent:    math.Float64frombits(binary.LittleEndian.Uint64(rest[8:])),
+				ID:      binary.LittleEndian.Uint16(rest[16:]),
 				Body:    rest[headBytes:end],
 			}
 			if rest = rest[end:]; !yield(m) {

@@ -1,0 +1,78 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+)
+
+// abilityComponent is our own NetworkBehaviour. It serializes nothing.
+const abilityComponent = "GasMirror.AbilitySystemComponentMirror"
+
+// ErrUnknownComponent is wrapped by the error of [New] for a component that
+// clients send state for, and that is not among Config.Behaviours.
+var ErrUnknownComponent = errors.New("the server cannot read its state")
+
+// catalog joins the manifest with the game's Go code. Rooms share it.
+type catalog struct {
+	prefabs map[string]*prefab
+	router  *behaviour.Router[Caller]
+	layout  []byte
+}
+
+type prefab struct {
+	*mirrorproto.Prefab
+	types     []*behaviour.Type // by component; nil if it is inert
+	transform int               // or -1
+}
+
+func (p *prefab) settings() *mirrorproto.Transform { return p.Components[p.transform].Transform }
+
+func newCatalog(config *Config) (*catalog, error) {
+	router, err := behaviour.NewRouter(config.Handlers)
+	types := map[string]*behaviour.Type{}
+	for _, t := range config.Behaviours {
+		if types[t.Name()] != nil {
+			err = errors.Join(err, fmt.Errorf("Config.Behaviours has %s twice", t.Name()))
+		}
+		types[t.Name()], err = t, errors.Join(err, t.Check())
+	}
+	c := &catalog{prefabs: map[string]*prefab{}, router: router, layout: mirrorproto.EncodePrefabs(config.Game.Prefabs)}
+	for i := range config.Game.Prefabs {
+		p := &prefab{Prefab: &config.Game.Prefabs[i]}
+		p.transform = p.TransformIndex()
+		for _, component := range p.Components {
+			p.types = append(p.types, types[component.Type])
+			if p.inert(len(p.types)-1) && component.FromOwner {
+				err = errors.Join(err, fmt.Errorf("component %s of %s syncs from client to server, but %w: "+
+					"declare it in Go, or give it the direction Server To Client", component.Type, p.Name, ErrUnknownComponent))
+			}
+		}
+		c.prefabs[p.Name] = p
+	}
+	return c, err
+}
+
+func (p *prefab) inert(index int) bool {
+	return p.types[index] == nil && index != p.transform && p.Components[index].Type != abilityComponent
+}
+
+// logInert lists the components that get no state and whose commands go nowhere.
+func (c *catalog) logInert(log *slog.Logger, prefabs []mirrorproto.Prefab) {
+	for i := range prefabs {
+		p := c.prefabs[prefabs[i].Name]
+		var inert []string
+		for index, component := range p.Components {
+			if p.inert(index) && !slices.Contains(inert, component.Type) {
+				inert = append(inert, component.Type)
+			}
+		}
+		if len(inert) > 0 {
+			log.Info("these components are not declared on the server, and stay inert", "prefab", p.Name, "components", inert)
+		}
+	}
+}

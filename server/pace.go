@@ -1,0 +1,71 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+// A client's unused budget is kept for a quarter of a second. A debt, as after
+// a join, is forgiven past one second, so that updates soon flow again.
+const (
+	savedShare = 4
+	debtShare  = 1
+)
+
+// sendUpdates sends the queued views that are due, as far as the budget goes.
+func (p *Player) sendUpdates() (err error) {
+	if p.peer != nil {
+		p.room.ids = p.peer.AppendWaiting(p.room.ids[:0])
+		for _, id := range p.room.ids {
+			if v := p.views[id]; v != nil {
+				v.queue()
+			}
+		}
+	}
+	now, budget := p.room.world.Tick(), p.room.game().Bandwidth
+	if budget > 0 {
+		p.credit = min(p.credit+float64(budget)/float64(p.room.rules().TickRate()), float64(budget)/savedShare)
+		slices.SortStableFunc(p.queue, func(a, b *view) int { return cmp.Compare(b.need(now), a.need(now)) })
+	}
+	// One update goes even over budget, so that nothing starves.
+	first := true
+	p.queue = slices.DeleteFunc(p.queue, func(v *view) bool {
+		switch {
+		case v.closed:
+			return true
+		case v.urgent || v.object.owner == p:
+		case !v.due(now), budget > 0 && !first && p.spent() >= p.credit:
+			return false
+		default:
+			first = false
+		}
+		err = errors.Join(err, v.update(now))
+		v.urgent, v.queuedAt, v.queued = false, now, v.restAt != 0
+		return !v.queued
+	})
+	return err
+}
+
+func (p *Player) spent() float64 {
+	size := p.out.Len()
+	if p.peer != nil {
+		size += p.peer.Queued()
+	}
+	return float64(size)
+}
+
+// charge takes a tick's bytes from the budget.
+func (p *Player) charge(sent int) {
+	p.credit = max(p.credit-float64(sent), -float64(p.room.game().Bandwidth)/debtShare)
+}
+
+// need grows for as long as a view waits, so even the least comes first in time.
+func (v *view) need(now gas.Tick) float64 {
+	return cmp.Or(v.object.replication.Priority, attributes.One).Float64() * float64(now-v.queuedAt+1)
+}
+
+func (v *view) due(now gas.Tick) bool { return now-v.sentAt >= v.object.replication.UpdateEvery }

@@ -1,0 +1,217 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/server/internal/inbox"
+)
+
+// Caller says who caused a handler to run. Object is nil for a custom message.
+type Caller struct {
+	Room   *Room
+	Player *Player
+	Object *Object
+}
+
+// call is a remote call or message that waits until the tick's spawns have gone out.
+type call struct {
+	behaviour.Call
+	object    *Object // nil for a message
+	component int
+	to        *Player // nil for all
+}
+
+// Call runs a ClientRpc on the clients to which the object is relevant at the end of this tick.
+func (o *Object) Call(c behaviour.Call) error {
+	return o.room.post(call{Call: c, object: o}, behaviour.KindClientRPC)
+}
+
+// Call runs a TargetRpc on this player's client, if the object is relevant to it.
+func (p *Player) Call(o *Object, c behaviour.Call) error {
+	return p.room.post(call{Call: c, object: o, to: p}, behaviour.KindTargetRPC)
+}
+
+// Send sends the player a custom message. A client with no handler for it disconnects.
+func (p *Player) Send(c behaviour.Call) error {
+	return p.room.post(call{Call: c, to: p}, behaviour.KindMessage)
+}
+
+// Broadcast sends every player a custom message.
+func (r *Room) Broadcast(c behaviour.Call) error { return r.post(call{Call: c}, behaviour.KindMessage) }
+
+func (r *Room) post(c call, kind behaviour.Kind) error {
+	f := c.Function()
+	switch {
+	case f == nil || f.Kind() != kind:
+		return errors.New("use Object.Call for a ClientRpc, Player.Call for a TargetRpc, and Send or Broadcast for a message")
+	case kind == behaviour.KindMessage:
+	case c.object == nil || c.object.gone:
+		return errGone
+	default:
+		if c.component = c.object.componentOf(f.Type()); c.component < 0 {
+			return fmt.Errorf("%s has no component %s to call %s on", c.object.name, f.Type().Name(), f.Name())
+		}
+	}
+	r.calls = append(r.calls, c)
+	return nil
+}
+
+// routeCalls hands the tick's calls to their recipients.
+func (r *Room) routeCalls() {
+	for i := range r.calls {
+		switch c := &r.calls[i]; {
+		case c.object != nil:
+			for _, v := range c.object.views {
+				if (c.to == nil || c.to == v.player) && (!c.Function().SkipsOwner() || !v.owned()) {
+					v.player.calls = append(v.player.calls, c)
+				}
+			}
+		case c.to != nil:
+			c.to.calls = append(c.to.calls, c)
+		default:
+			for p := range r.Players() {
+				p.calls = append(p.calls, c)
+			}
+		}
+	}
+	r.calls = nil
+}
+
+// sendCalls leaves out a call that is too large for the transport: that is the game's fault, not the client's.
+func (p *Player) sendCalls() {
+	for _, c := range p.calls {
+		f := c.Function()
+		var err error
+		if c.object == nil {
+			err = p.out.SendOn(f.Channel(), f.Hash(p.version), c.Args())
+		} else {
+			rpc := mirrorproto.RPC{NetID: uint32(c.object.id), Component: uint8(c.component), Function: f.Hash(p.version), Args: c.Args()}
+			err = mirrorproto.Post(p.out, f.Channel(), rpc)
+		}
+		if err != nil {
+			p.room.warnOnce(f.Name(), "a call was not sent", "call", f.Name(), "error", err)
+		}
+	}
+	p.calls = nil
+}
+
+// handleRemote takes the messages that are about a game's own components.
+func (p *Player) handleRemote(m inbox.Message) error {
+	switch m.ID {
+	case mirrorproto.IDCommand:
+		var command mirrorproto.Command
+		if err := command.Decode(m.Body); err != nil {
+			return err
+		}
+		return p.runCommand(&command, m.Sent)
+	case mirrorproto.IDEntityState:
+		var state mirrorproto.EntityState
+		if err := state.Decode(m.Body); err != nil {
+			return err
+		}
+		return p.takeState(state.NetID, state.State, false)
+	case mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta:
+		return p.takeHybrid(m)
+	}
+	router := p.room.server.catalog.router
+	if f := router.Message(m.ID); f != nil {
+		_, err := router.Call(Caller{Room: p.room, Player: p}, f, m.Body)
+		return err
+	}
+	return checkUnused(m)
+}
+
+// spawnedObject returns the object with that id if the client has been given it, or nil.
+func (p *Player) spawnedObject(netID uint32) *Object {
+	if v := p.views[gas.EntityID(netID)]; v != nil && v.spawned && v.object.prefab != nil {
+		return v.object
+	}
+	return nil
+}
+
+// runCommand drops, as a stock server does, a command for an object that has gone or changed hands.
+func (p *Player) runCommand(command *mirrorproto.Command, sentAt float64) error {
+	o, index := p.spawnedObject(command.NetID), int(command.Component)
+	switch {
+	case o == nil:
+		return nil
+	case index >= len(o.prefab.Components):
+		return fmt.Errorf("it called component %d of %s, which has %d in the manifest", index, o.prefab.Name, len(o.prefab.Components))
+	case index == o.prefab.transform && o.owner == p && o.steered():
+		return o.transformCommand(command.Function, command.Args, sentAt)
+	case o.prefab.types[index] == nil:
+		return nil
+	}
+	t := o.prefab.types[index]
+	f := t.Function(command.Function)
+	if f == nil || f.Kind() != behaviour.KindCommand {
+		p.room.warnOnce(t.Name(), "a command is not declared in Go, or not with the parameters that it has in C#", "component", t.Name(), "hash", command.Function)
+		return nil
+	}
+	if f.NeedsAuthority() && o.owner != p {
+		return nil
+	}
+	handled, err := p.room.server.catalog.router.Call(Caller{Room: p.room, Player: p, Object: o}, f, command.Args)
+	if !handled && err == nil {
+		p.room.warnOnce(f.Name(), "a command has no handler", "command", f.Name())
+	}
+	return err
+}
+
+// takeState reads an owner's components. State from anyone else is normal just after a change of owner.
+func (p *Player) takeState(netID uint32, state []byte, initial bool) error {
+	o := p.spawnedObject(netID)
+	if o == nil || o.owner != p {
+		return nil
+	}
+	err := mirrorproto.ReadState(state, func(index int, r *mirrorproto.Reader) error {
+		switch {
+		case index >= len(o.prefab.Components) || !o.prefab.Components[index].FromOwner:
+			return fmt.Errorf("component %d does not sync from client to server in the manifest", index)
+		case index == o.prefab.transform && !o.prefab.settings().Unreliable && !initial:
+			o.readDelta(r)
+			return r.Err()
+		case o.prefab.types[index] == nil:
+			return mirrorproto.SkipComponent
+		}
+		return p.takeChanges(o, index, r, initial)
+	})
+	if err != nil {
+		return fmt.Errorf("unreadable state for %s: %w", o.prefab.Name, err)
+	}
+	return nil
+}
+
+func (p *Player) takeChanges(o *Object, index int, r *mirrorproto.Reader, initial bool) error {
+	proposed, err := o.instances[index].Read(r, initial)
+	if err != nil {
+		return err
+	}
+	router, caller, count := p.room.server.catalog.router, Caller{Room: p.room, Player: p, Object: o}, len(proposed)
+	allowed := router.Allow(caller, proposed)
+	o.instances[index].Apply(allowed)
+	router.Notify(caller, allowed)
+	if v := p.views[o.id]; v != nil && len(allowed) < count {
+		v.overruled |= 1 << index
+		v.hurry()
+	}
+	return nil
+}
+
+// takeHybrid follows Mirror: a delta counts only on top of the last baseline, and in order.
+func (p *Player) takeHybrid(m inbox.Message) error {
+	var state mirrorproto.UnreliableBaseline // both messages have this layout
+	if err := state.Decode(m.Body); err != nil {
+		return err
+	}
+	o, baseline := p.spawnedObject(state.NetID), m.ID == mirrorproto.IDUnreliableBaseline
+	if o == nil || o.owner != p || !baseline && (state.BaselineTick != o.steering.hybridTick || m.Sent <= o.steering.hybridAt) {
+		return nil
+	}
+	o.steering.hybridTick, o.steering.hybridAt = state.BaselineTick, m.Sent
+	return p.takeState(state.NetID, state.State, baseline)
+}
