@@ -7,6 +7,7 @@ package client
 
 import (
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas/predict"
 	"github.com/gasmirror/gasmirror/gas/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
 
 // Options set up a client. The zero value works.
@@ -26,6 +28,14 @@ type Options struct {
 	NoPrediction bool
 	// Rules are those of an earlier connection. If the server's are the same, it does not send them.
 	Rules *gas.Rules
+	// Behaviours are the game's own components; others are passed over. Handlers
+	// take their changes and remote calls, and custom messages, as a frame starts.
+	Behaviours []*behaviour.Type
+	Handlers   []behaviour.Handler[Caller]
+	// TLS is for wss://. The default trusts the system's authorities.
+	TLS *tls.Config
+	// Mirror is the release that the client behaves as.
+	Mirror mirrorproto.Version
 	// FrameRate is how many frames a second Next runs. The default is the game's tick rate.
 	FrameRate int
 	// Link makes the connection of Dial worse on purpose.
@@ -50,6 +60,14 @@ type Client struct {
 	timing  timing
 	frames  *time.Ticker
 
+	router       *behaviour.Router[Caller]
+	prefabs      []mirrorproto.Prefab
+	objects      map[gas.EntityID]*Object
+	owned, moved []*Object
+	batchTime    float64 // of the batch in hand
+	seen         float64 // the latest batch's
+	scratch      mirrorproto.Writer
+
 	introduced bool
 	replay     bool // events holds those of joining, which Next has yet to return
 	player     gas.EntityID
@@ -68,15 +86,20 @@ type Stats struct {
 
 // New returns a client for a connection that the caller makes, by passing
 // [Client.Accept] to a transport. The caller then runs each frame: Update, its
-// own code, Flush. Most programs use [Dial] instead.
+// own code, Flush. Most programs use [Dial] instead. A fault in the options is
+// the error of the first Update.
 func New(options Options) *Client {
-	c := &Client{options: options, now: options.Clock}
+	c := &Client{options: options, now: options.Clock, objects: map[gas.EntityID]*Object{}}
+	c.router, c.err = behaviour.NewRouter(options.Handlers)
+	for _, t := range options.Behaviours {
+		c.err = errors.Join(c.err, t.Check())
+	}
 	if c.now == nil {
 		start := time.Now()
 		c.now = func() time.Duration { return time.Since(start) }
 	}
 	c.inbox.now = c.now
-	hello := wire.Hello{Mirror: mirrorproto.V96_11_0.String(), Room: options.Room, Unit: options.Unit, Team: options.Team}
+	hello := wire.Hello{Mirror: options.Mirror.String(), Room: options.Room, Unit: options.Unit, Team: options.Team}
 	c.link = wire.NewClient(hello, options.Rules)
 	return c
 }
@@ -162,7 +185,10 @@ func (c *Client) Move(position, facing gas.Vec) error {
 	if err := c.usable(); err != nil {
 		return err
 	}
-	return c.predictor().Move(c.player, position, facing)
+	if o := c.objects[c.player]; o != nil {
+		return o.Move(position, facing)
+	}
+	return errors.New("the player's object has been destroyed")
 }
 
 func (c *Client) usable() error {

@@ -61,7 +61,6 @@ func TestDialSaysWhatIsWrong(t *testing.T) {
 		{address: "ws://" + web.Listener.Addr().String(), want: "cannot connect to ws://"},
 		{address: serveScript(t, mirrorproto.Conn.Close), want: "disconnected"},
 		{address: answer(1, 2, 3), want: "malformed batch"},
-		{address: answer(0, 0, 0, 0, 0, 0, 0, 0, 2, 7, 0), want: "unknown message id 7"},
 		{address, client.Options{FrameRate: -1}, "Options.FrameRate"},
 		{address, client.Options{Link: client.Link{Loss: 1}}, "Options.Link"},
 		{address, client.Options{Clock: sim.NewNet(1).Now}, "Options.Clock"},

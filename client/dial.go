@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -37,7 +38,7 @@ type Link struct {
 // The port defaults to Mirror's: 27777 for WebSockets, else 7777.
 // The first call of Next returns the events of joining. The context bounds only the joining.
 func Dial(ctx context.Context, address string, options Options) (*Client, error) {
-	return join(ctx, address, options, func(accept mirrorproto.Accept) error { return connect(ctx, address, accept) })
+	return join(ctx, address, options, func(accept mirrorproto.Accept) error { return connect(ctx, address, accept, options.TLS) })
 }
 
 // Local is [Dial] for a server in the same process, given its Accept. It uses no socket.
@@ -79,7 +80,7 @@ func join(ctx context.Context, address string, options Options, open func(mirror
 	return c, nil
 }
 
-func connect(ctx context.Context, address string, accept mirrorproto.Accept) error {
+func connect(ctx context.Context, address string, accept mirrorproto.Accept, secure *tls.Config) error {
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" {
 		return errors.New("the address must look like ws://HOST:PORT, or the same with wss, kcp or tcp")
@@ -88,7 +89,7 @@ func connect(ctx context.Context, address string, accept mirrorproto.Accept) err
 	switch u.Scheme {
 	case "ws", "wss":
 		u.Host = hostOr("27777")
-		_, err = simpleweb.Dial(ctx, u.String(), accept)
+		_, err = simpleweb.DialTLS(ctx, u.String(), accept, secure)
 	case "kcp":
 		_, err = kcp2k.Dial(ctx, hostOr("7777"), accept)
 	case "tcp":

@@ -2,7 +2,6 @@ package client
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -31,6 +30,7 @@ func (c *Client) Update() ([]gas.Event, error) {
 	if c.Joined() {
 		p := c.predictor()
 		p.SetEnabled(!c.options.NoPrediction)
+		p.SetSeen(duration(c.seen))
 		p.Update(now + c.timing.offset)
 		c.events = p.AppendEvents(c.events)
 	}
@@ -41,20 +41,21 @@ func (c *Client) receive(arrived time.Duration, batch []byte) error {
 	c.stats.Received += int64(len(batch))
 	r := mirrorproto.ReadBatch(batch)
 	for r.Next() {
+		c.batchTime, c.seen = r.Time(), max(c.seen, r.Time())
 		c.timing.observeBatch(r.Time(), arrived)
 		if err := c.handle(r.ID(), r.Body(), arrived); err != nil {
 			return err
 		}
 	}
+	c.placeMoved()
 	return r.Err()
 }
 
 func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
 	switch id {
-	case mirrorproto.IDTimeSnapshot, mirrorproto.IDObjectSpawnStarted, mirrorproto.IDObjectSpawnFinished,
-		mirrorproto.IDObjectDestroy, mirrorproto.IDObjectHide, mirrorproto.IDChangeOwner, mirrorproto.IDScene,
-		mirrorproto.IDNotReady, mirrorproto.IDEntityState, mirrorproto.IDRPC:
-		return nil
+	case mirrorproto.IDSpawn, mirrorproto.IDObjectDestroy, mirrorproto.IDObjectHide, mirrorproto.IDChangeOwner,
+		mirrorproto.IDEntityState, mirrorproto.IDRPC:
+		return c.takeObjectMessage(id, body)
 	case mirrorproto.IDPing:
 		var ping mirrorproto.Ping
 		if err := ping.Decode(body); err != nil {
@@ -68,19 +69,17 @@ func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
 			c.timing.observePong(&pong, arrived)
 		}
 		return err
-	case mirrorproto.IDSpawn:
-		var spawn mirrorproto.Spawn
-		err := spawn.Decode(body)
-		if err == nil && spawn.Flags&mirrorproto.FlagLocalPlayer != 0 {
-			c.player = gas.EntityID(spawn.NetID)
-		}
+	}
+	if wire.Owns(id) {
+		c.stats.AbilityReceived += int64(len(body))
+		return c.link.Receive(id, body)
+	}
+	// Unlike a stock client it passes over the rest, so that a bot can play a game whose messages it does not know.
+	if f := c.router.Message(id); f != nil {
+		_, err := c.router.Call(Caller{Client: c}, f, body)
 		return err
 	}
-	if !wire.Owns(id) {
-		return fmt.Errorf("the server sent the unknown message id %d", id)
-	}
-	c.stats.AbilityReceived += int64(len(body))
-	return c.link.Receive(id, body)
+	return nil
 }
 
 // Flush ends a frame: it sends the frame's requests, with the pings and time
@@ -98,6 +97,7 @@ func (c *Client) Flush() error {
 		err = mirrorproto.Post(c.out, mirrorproto.Unreliable, ping)
 	}
 	err = errors.Join(err, c.link.Flush((*countingSender)(c)))
+	err = errors.Join(err, c.sendOwned(now))
 	if !c.introduced {
 		c.introduced = true
 		err = errors.Join(err,

@@ -151,7 +151,7 @@ var messageIDs = func() map[string]uint16 {
 	for name := range strings.FieldsSeq("Ready AddPlayer TimeSnapshot Spawn ObjectSpawnStarted ObjectSpawnFinished ObjectDestroy Command EntityState") {
 		ids[name] = mirrorproto.MessageID("Mirror." + name + "Message")
 	}
-	for name := range strings.FieldsSeq("Hello Request AuditRequest Welcome Refusal Rules Clock Snapshot Changes Audit Part") {
+	for name := range strings.FieldsSeq("Hello Request AuditRequest Welcome Refusal Layout Rules Clock Snapshot Changes Audit Part") {
 		ids[name] = mirrorproto.MessageID("GasMirror." + name + "Message")
 	}
 	return ids

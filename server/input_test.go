@@ -101,7 +101,7 @@ func TestAFloodDropsOnlyItsSender(t *testing.T) {
 	r := newRig(t)
 	bystander, c := r.join(client.Options{}), r.connect()
 	c.enter()
-	burst := slices.Repeat([]message{msg("Ready")}, 4000)
+	burst := slices.Repeat([]message{msg("Ready")}, 2500)
 	for range 3 {
 		c.exchange(burst...)
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,12 +49,16 @@ func TestAPlainMirrorClientWatchesAFight(t *testing.T) {
 					}
 				}
 			}
-			watchAFight(t, session)
+			log := watchAFight(t, session)
+			// The captured client has components that this game's manifest lacks, and the server is set to v96.11.0.
+			assert.Equal(t, 1, strings.Count(log, "make the manifest match the prefab"))
+			assert.Equal(t, version == mirrorproto.V96_0_1, strings.Contains(log, "start the server with --mirror v96.0.1"))
+			assert.NotContains(t, log, "client dropped")
 		})
 	}
 }
 
-func watchAFight(t *testing.T, session [][]message) {
+func watchAFight(t *testing.T, session [][]message) (log string) {
 	r := newRig(t)
 	fighter, rival := r.join(client.Options{}), r.join(client.Options{})
 	c, start := r.connect(), r.Now().Seconds()
@@ -96,7 +101,7 @@ func watchAFight(t *testing.T, session [][]message) {
 	assert.Equal(t, []message{msg("ObjectDestroy", byte(rivalID))}, c.received("ObjectDestroy"))
 	assert.False(t, c.closed)
 	assert.False(t, slices.ContainsFunc(slices.Concat(c.batches...), func(m message) bool { return wire.Owns(m.id) }))
-	assert.Empty(t, r.log.String())
+	return r.log.String()
 }
 
 // feed passes on what a real connection receives.
@@ -157,7 +162,7 @@ func TestATickIsOneWriteInAFixedOrder(t *testing.T) {
 	r := newRig(t)
 	c := r.connect()
 	c.enter()
-	assert.Equal(t, "Welcome Rules Clock Snapshot ObjectSpawnStarted Spawn ObjectSpawnFinished Spawn Changes TimeSnapshot", namesOf(c.batches[0]))
+	assert.Equal(t, "Welcome Layout Rules Clock Snapshot ObjectSpawnStarted Spawn ObjectSpawnFinished Spawn Changes TimeSnapshot", namesOf(c.batches[0]))
 
 	_, err := r.world().Spawn(gas.Spawn{Unit: "Dummy"})
 	require.NoError(t, err)
@@ -186,7 +191,7 @@ func TestAHelloMayComeAfterTheSpawns(t *testing.T) {
 		}
 		return got
 	}
-	require.Equal(t, "Welcome Rules Clock Snapshot Changes TimeSnapshot", namesOf(talk()))
+	require.Equal(t, "Welcome Layout Rules Clock Snapshot Changes TimeSnapshot", namesOf(talk()))
 	p, self := link.Predictor(), gas.EntityID(c.spawns()[1].NetID)
 	assert.Len(t, slices.Collect(p.Confirmed().Entities()), 3)
 	_, err := p.Activate(self, "Zap", gas.Target{Entity: dummy})
@@ -206,7 +211,7 @@ func TestCachedRulesAreNotSentAgain(t *testing.T) {
 	c.exchange(hello)
 	cached := slices.Clone(hello.body)
 	copy(cached[3:19], c.received("Welcome")[0].body[1:])
-	assert.Equal(t, "Welcome Clock", namesOf(r.connect().exchange(msg("Hello", cached...))))
+	assert.Equal(t, "Welcome Layout Clock", namesOf(r.connect().exchange(msg("Hello", cached...))))
 	cached[3]++
-	assert.Equal(t, "Welcome Rules Clock", namesOf(r.connect().exchange(msg("Hello", cached...))))
+	assert.Equal(t, "Welcome Layout Rules Clock", namesOf(r.connect().exchange(msg("Hello", cached...))))
 }

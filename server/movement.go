@@ -142,16 +142,17 @@ func (o *Object) claim(pose transform.Pose) {
 		}
 		s.awaiting = false
 	}
-	o.pose.Rotation, o.pose.Scale = pose.Rotation, pose.Scale
+	if o.prefab.settings().Rotation {
+		o.pose.Rotation = pose.Rotation
+	}
+	if o.prefab.settings().Scale {
+		o.pose.Scale = pose.Scale
+	}
 	if !o.entity {
 		o.place(position)
 		return
 	}
-	var facing gas.Vec
-	if o.prefab.settings().Rotation {
-		facing = wire.Facing(pose.Rotation)
-	}
-	_ = r.world.Claim(o.id, position, facing) // the entity exists and the place is valid
+	_ = r.world.Claim(o.id, position, wire.Facing(o.pose.Rotation)) // the entity exists and the place is valid
 }
 
 // sendBack puts an owner back where the server has it, unless it was moved

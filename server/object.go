@@ -125,6 +125,9 @@ func (o *Object) SetReplication(settings ruleset.Replication) error {
 	if err := settings.Check(); err != nil {
 		return err
 	}
+	if rate := gas.Tick(o.room.rules().TickRate()); settings.Linger != 0 && (settings.Linger < 2*rate || settings.Linger > 10*rate) {
+		return fmt.Errorf("a linger is 0, or from %d to %d ticks", 2*rate, 10*rate)
+	}
 	o.room.unindex(o)
 	o.replication = settings
 	o.room.reindex(o)

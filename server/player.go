@@ -109,14 +109,14 @@ func (p *Player) send() {
 	}
 	err = errors.Join(err, p.sendSpawns())
 	p.sendCalls()
-	if p.ready && p.room.snapshotDue() {
-		err = errors.Join(err, mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: p.out.Time}))
-	}
 	err = errors.Join(err, p.sendUpdates())
 	if p.peer != nil && err == nil {
 		err = p.peer.FlushChanges(p.out)
 	}
 	err = errors.Join(err, p.sendDepartures())
+	if p.ready && p.room.snapshotDue() {
+		err = errors.Join(err, mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: p.out.Time}))
+	}
 	if err != nil {
 		p.connection.drop(err)
 		return

@@ -140,7 +140,8 @@ func (p *Player) runCommand(command *mirrorproto.Command, sentAt float64) error 
 	case o == nil:
 		return nil
 	case index >= len(o.prefab.Components):
-		return fmt.Errorf("it called component %d of %s, which has %d in the manifest", index, o.prefab.Name, len(o.prefab.Components))
+		o.warnOfManifest(index)
+		return nil
 	case index == o.prefab.transform && o.owner == p && o.steered():
 		return o.transformCommand(command.Function, command.Args, sentAt)
 	case o.prefab.types[index] == nil:
@@ -162,6 +163,11 @@ func (p *Player) runCommand(command *mirrorproto.Command, sentAt float64) error 
 	return err
 }
 
+func (o *Object) warnOfManifest(component int) {
+	o.room.warnOnce(o.prefab.Name+"/manifest", "a client sends something for a component that, by the manifest, is missing or sends nothing: "+
+		"make the manifest match the prefab", "prefab", o.prefab.Name, "component", component)
+}
+
 // takeState reads an owner's components. State from anyone else is normal just after a change of owner.
 func (p *Player) takeState(netID uint32, state []byte, initial bool) error {
 	o := p.spawnedObject(netID)
@@ -171,7 +177,8 @@ func (p *Player) takeState(netID uint32, state []byte, initial bool) error {
 	err := mirrorproto.ReadState(state, func(index int, r *mirrorproto.Reader) error {
 		switch {
 		case index >= len(o.prefab.Components) || !o.prefab.Components[index].FromOwner:
-			return fmt.Errorf("component %d does not sync from client to server in the manifest", index)
+			o.warnOfManifest(index)
+			return mirrorproto.SkipComponent
 		case index == o.prefab.transform && !o.prefab.settings().Unreliable && !initial:
 			o.readDelta(r)
 			return r.Err()

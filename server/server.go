@@ -93,7 +93,7 @@ func (c *Config) check() error {
 	}
 	for _, unit := range c.Game.Players {
 		if c.Game.UnitPrefabs[unit] == "" {
-			return fmt.Errorf(`unit %s has no "prefab" or "assetId": Mirror needs one to spawn a player`, unit)
+			return fmt.Errorf(`unit %s has no "assetId" or "prefab": Mirror needs one to spawn a player`, unit)
 		}
 	}
 	world, err := gas.NewWorld(c.Game.Rules, 0, c.Extensions)

@@ -62,7 +62,11 @@ func (s *scene) is(id gas.EntityID, attribute string, want int64) {
 func TestAssetIDs(t *testing.T) {
 	game, err := ruleset.Load(classic.Files)
 	require.NoError(t, err)
-	require.Equal(t, map[string]uint32{"Player": 1001, "NPC": 1002}, game.AssetIDs)
+	ids := map[string]uint32{}
+	for _, prefab := range game.Prefabs {
+		ids[prefab.Name] = prefab.AssetID
+	}
+	require.Equal(t, map[string]uint32{"Player": 1001, "NPC": 1002}, ids)
 }
 
 func TestX1_Fire(t *testing.T) {

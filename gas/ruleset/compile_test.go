@@ -71,7 +71,6 @@ func TestRoom(t *testing.T) {
 		Teams:    []string{"Red", "Blue", "Green"},
 		Starts:   []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},
 		NPCs:     []gas.Spawn{{Unit: "Dummy", Team: "Blue", Position: gas.Vec{Z: num("5")}, Facing: gas.Vec{Z: num("-1")}}},
-		AssetIDs: map[string]uint32{"Mage": 4_000_000_000, "Dummy": 7},
 		SendRate: 60, OnlineScene: "Assets/Scenes/Main Hall.unity", Bandwidth: 8000,
 		UnitPrefabs: map[string]string{"Mage": "Mage", "Dummy": "Puppet"},
 		MatchPrefab: "Match", PlayerStatePrefab: "Seat",

@@ -24,8 +24,6 @@ type Game struct {
 	Starts  []Start
 	// NPCs are the entities that each room begins with.
 	NPCs []gas.Spawn
-	// AssetIDs holds Mirror's prefab id for each unit that has one, by the unit's name.
-	AssetIDs map[string]uint32
 
 	// SendRate is that of Mirror's NetworkManager, in sends a second.
 	SendRate int

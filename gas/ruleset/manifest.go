@@ -43,14 +43,13 @@ func (l *loader) compileManifest(root *node, game *Game) {
 	game.OnlineScene = root.get("onlineScene").word()
 	game.MatchPrefab = l.known(l.prefabs, root.get("matchPrefab"))
 	game.PlayerStatePrefab = l.known(l.prefabs, root.get("playerStatePrefab"))
-	game.UnitPrefabs, game.AssetIDs = map[string]string{}, map[string]uint32{}
+	game.UnitPrefabs = map[string]string{}
 	for _, n := range root.get("prefabs").entries() {
 		m.addPrefab(n)
 	}
 	for _, n := range root.get("units").entries() {
 		if name := m.unitPrefab(n); name != "" {
 			game.UnitPrefabs[n.key], m.bodies[n.key] = name, name
-			game.AssetIDs[n.key] = m.byName[name].AssetID
 		}
 	}
 	game.SceneObjects = collect(root.get("sceneObjects"), m.compileSceneObject)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,9 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server"
 )
 
 // history is how many of the server's ticks are kept. No client lags further.
@@ -20,6 +24,9 @@ type oracle struct {
 	attributes []gas.AttributeInfo
 	ticks      [history]Picture
 	scratch    Picture
+	game       *ruleset.Game
+	// Partial says that clients need not have every entity, and Paced that others' state may be put off.
+	Partial, Paced bool
 }
 
 // Picture is a copy of a view.
@@ -31,6 +38,7 @@ type Picture struct {
 
 type portrait struct {
 	outline
+	owner      gas.EntityID // the owner's own entity; set on the server only
 	attributes []attribute
 	tags       []tag
 	effects    []gas.Effect
@@ -57,9 +65,33 @@ type tag struct {
 	Count int
 }
 
-func newOracle(rules *gas.Rules) *oracle { return &oracle{attributes: rules.Attributes()} }
+func newOracle(game *ruleset.Game) *oracle {
+	o := &oracle{attributes: game.Rules.Attributes(), game: game, Paced: game.Bandwidth > 0}
+	for unit := range game.UnitPrefabs {
+		settings := game.Replication[unit]
+		o.Paced = o.Paced || settings.UpdateEvery > 1 || settings.NoProperties
+		o.Partial = o.Partial || settings.Relevance > ruleset.Always || settings.Distance > 0 || settings.LineOfSight || settings.Team == ruleset.OnlyTeam
+	}
+	return o
+}
 
-func (o *oracle) record(view *gas.View) { o.take(&o.ticks[view.Tick()%history], view) }
+// carried reports whether a unit's pose travels outside the confirmed ticks, or not at all.
+func (o *oracle) carried(unit string) bool {
+	return o.game.Replication[unit].NoMovement || slices.ContainsFunc(o.game.Prefabs, func(p mirrorproto.Prefab) bool {
+		return p.Name == o.game.UnitPrefabs[unit] && p.TransformIndex() >= 0
+	})
+}
+
+func (o *oracle) record(r *server.Room) {
+	view := r.World().View()
+	p := o.take(&o.ticks[view.Tick()%history], view)
+	for i := range p.entities {
+		p.entities[i].owner = 0
+		if owner := r.Object(p.entities[i].ID).Owner(); owner != nil {
+			p.entities[i].owner = owner.Entity()
+		}
+	}
+}
 
 // take reuses p's storage.
 func (o *oracle) take(p *Picture, view *gas.View) *Picture {
@@ -97,21 +129,32 @@ func (o *oracle) comparePicture(got *Picture, self gas.EntityID) string {
 	if want.Tick != got.Tick {
 		return "the server has no record of that tick"
 	}
-	entities := got.entities
-	// A snapshot can arrive a batch ahead of its tick. Ids only grow, so those entities come last.
-	for n := len(entities); n > 0 && len(want.entities) > 0 && entities[n-1].ID > want.entities[len(want.entities)-1].ID && o.existedLater(entities[n-1].ID, got.Tick); n-- {
-		entities = entities[:n-1]
-	}
-	if len(entities) != len(want.entities) {
-		return fmt.Sprintf("%d entities, but the server has %d", len(entities), len(want.entities))
-	}
-	for i := range entities {
-		if d := o.comparePortrait(&entities[i], &want.entities[i], entities[i].ID == self); d != "" {
-			return fmt.Sprintf("entity %d: %s", entities[i].ID, d)
+	for i := range got.entities {
+		mine := &got.entities[i]
+		j, found := slices.BinarySearchFunc(want.entities, mine.ID, func(p portrait, id gas.EntityID) int { return cmp.Compare(p.ID, id) })
+		switch {
+		case !found && !o.existedLater(mine.ID, got.Tick): // a snapshot can arrive a batch ahead of its tick
+			return fmt.Sprintf("it has entity %d, which the server has not", mine.ID)
+		case found && (!o.Paced || mine.ID == self):
+			if d := o.comparePortrait(mine, &want.entities[j], mine.ID == self || want.entities[j].owner == self); d != "" {
+				return fmt.Sprintf("entity %d: %s", mine.ID, d)
+			}
 		}
 	}
-	if !slices.EqualFunc(got.objects, want.objects, sameObject) {
-		return differ("objects", got.objects, want.objects)
+	for i := range want.entities {
+		id := want.entities[i].ID
+		if !o.Partial && !slices.ContainsFunc(got.entities, func(p portrait) bool { return p.ID == id }) {
+			return fmt.Sprintf("it lacks entity %d", id)
+		}
+	}
+	wanted := want.objects
+	if o.Partial {
+		wanted = slices.DeleteFunc(slices.Clone(wanted), func(w gas.Object) bool {
+			return !slices.ContainsFunc(got.objects, func(g gas.Object) bool { return g.ID == w.ID })
+		})
+	}
+	if !slices.EqualFunc(got.objects, wanted, o.sameObject) {
+		return differ("objects", got.objects, wanted)
 	}
 	return ""
 }
@@ -130,7 +173,10 @@ func differ(what string, got, want any) string {
 }
 
 // sameObject leaves out the flight toward a target, which is the client's own estimate.
-func sameObject(got, want gas.Object) bool {
+func (o *oracle) sameObject(got, want gas.Object) bool {
+	if o.Partial && got.GUID == uuid.Nil {
+		want.GUID = uuid.Nil
+	}
 	if got.Target != 0 && !got.Area {
 		got.Position, got.Facing = want.Position, want.Facing
 	}
@@ -138,20 +184,30 @@ func sameObject(got, want gas.Object) bool {
 }
 
 func (o *oracle) comparePortrait(got, want *portrait, owner bool) string {
+	if o.carried(got.Unit) {
+		got.Position, got.Facing = want.Position, want.Facing
+	}
 	if got.outline != want.outline {
 		return differ("outline", got.outline, want.outline)
 	}
 	for i, info := range o.attributes {
 		visible := want.attributes[i]
-		if info.Visibility == gas.VisibleToServer || info.Visibility == gas.VisibleToOwner && !owner {
+		switch info.Visibility {
+		case gas.VisibleInitially:
+			visible.Base, visible.Current = got.attributes[i].Base, got.attributes[i].Current
+		case gas.VisibleToServer:
 			visible = attribute{}
+		case gas.VisibleToOwner, gas.VisibleToOthers:
+			if owner != (info.Visibility == gas.VisibleToOwner) {
+				visible = attribute{}
+			}
 		}
 		if got.attributes[i] != visible {
 			return differ(info.Name, got.attributes[i], visible)
 		}
 	}
 	switch {
-	case !slices.EqualFunc(got.effects, want.effects, sameEffect):
+	case !slices.EqualFunc(got.effects, want.effects, o.sameEffect):
 		return differ("effects", got.effects, want.effects)
 	case !slices.Equal(got.running, want.running):
 		return differ("running", got.running, want.running)
@@ -164,9 +220,9 @@ func (o *oracle) comparePortrait(got, want *portrait, owner bool) string {
 }
 
 // sameEffect allows for what a client is not sent: the magnitude on a private
-// attribute, and the GUID of what has no source.
-func sameEffect(got, want gas.Effect) bool {
-	if want.Source == 0 {
+// attribute, and the GUID of what has no source in view.
+func (o *oracle) sameEffect(got, want gas.Effect) bool {
+	if want.Source == 0 || o.Partial && got.GUID == uuid.Nil {
 		want.GUID = uuid.Nil
 	}
 	if got.Magnitude == 0 {

@@ -31,7 +31,7 @@ type Sim struct {
 
 // New starts a server with the given configuration, on a virtual clock and with seeded randomness.
 func New(config server.Config, seed uint64) (*Sim, error) {
-	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, oracle: newOracle(config.Game.Rules)}
+	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, oracle: newOracle(config.Game)}
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
@@ -39,7 +39,7 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 	gameTick := config.Hooks.Tick
 	config.Hooks.Tick = func(r *server.Room, events []gas.Event) {
 		if r == s.Room {
-			s.oracle.record(r.World().View())
+			s.oracle.record(r)
 		}
 		if gameTick != nil {
 			gameTick(r, events)
@@ -61,6 +61,12 @@ func (s *Sim) tickAt(tick gas.Tick) {
 		s.Server.Advance()
 		s.tickAt(tick + 1)
 	})
+}
+
+// Loosen tells the checks that Go code will hide entities, or put their updates off.
+// They work that out for themselves from a game's files.
+func (s *Sim) Loosen(hidden, putOff bool) {
+	s.oracle.Partial, s.oracle.Paced = s.oracle.Partial || hidden, s.oracle.Paced || putOff
 }
 
 // World returns the room's world. Between runs, the caller may read it and queue inputs.

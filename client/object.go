@@ -1,0 +1,173 @@
+package client
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/mirrorproto/transform"
+)
+
+// Caller says whom a handler runs for. Object is nil for a custom message.
+type Caller struct {
+	Client *Client
+	Object *Object
+}
+
+// Object is an object that Mirror has spawned on the client. It is a
+// [behaviour.Holder]. One that leaves view and returns is a new Object.
+type Object struct {
+	client    *Client
+	id        gas.EntityID
+	prefab    *mirrorproto.Prefab
+	transform int // or -1
+	owned     bool
+	gone      bool
+
+	clock       behaviour.Clock
+	instances   []*behaviour.Instance // by component
+	sentVersion uint64
+
+	pose           transform.Pose
+	received, sent transform.Baseline
+	sentPose       transform.Pose
+	nextMove       time.Duration
+	syncedAt       float64
+	// repeats is how many more times to send a pose that has not changed.
+	repeats int
+}
+
+// Object returns the spawned object with that netId, or nil.
+func (c *Client) Object(id gas.EntityID) *Object { return c.objects[id] }
+
+// Objects yields the spawned objects in order of id.
+func (c *Client) Objects() iter.Seq[*Object] {
+	return slices.Values(slices.SortedFunc(maps.Values(c.objects), func(a, b *Object) int { return cmp.Compare(a.id, b.id) }))
+}
+
+// Send sends the server a custom message.
+func (c *Client) Send(message behaviour.Call) error {
+	f := message.Function()
+	if f == nil || f.Kind() != behaviour.KindMessage {
+		return errors.New("only a custom message can be sent; use Object.Call for a command")
+	}
+	if err := c.usable(); err != nil {
+		return err
+	}
+	return c.out.SendOn(f.Channel(), f.Hash(c.options.Mirror), message.Args())
+}
+
+// ID returns its Mirror netId. For an entity that is the entity's id.
+func (o *Object) ID() gas.EntityID { return o.id }
+
+// Name returns the name of its prefab or scene object in the manifest.
+func (o *Object) Name() string { return o.prefab.Name }
+
+// Role returns AutonomousProxy if the client owns it, SimulatedProxy if not, and NoRole once it has gone.
+func (o *Object) Role() mirrorproto.Role {
+	switch {
+	case o.gone:
+		return mirrorproto.NoRole
+	case o.owned:
+		return mirrorproto.AutonomousProxy
+	}
+	return mirrorproto.SimulatedProxy
+}
+
+// Pose returns where Mirror's messages, or its owner's moves, last put it.
+func (o *Object) Pose() transform.Pose { return o.pose }
+
+// Behaviour returns its first component of that type or of a subclass, or nil.
+// Only changes to a client-to-server component of an owned object are sent.
+func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
+	if index := o.componentOf(t); index >= 0 {
+		return o.instances[index]
+	}
+	return nil
+}
+
+func (o *Object) componentOf(t *behaviour.Type) int {
+	return slices.IndexFunc(o.instances, func(i *behaviour.Instance) bool { return i != nil && i.Type().Is(t) })
+}
+
+// Call sends a Command.
+func (o *Object) Call(command behaviour.Call) error {
+	f := command.Function()
+	if f == nil || f.Kind() != behaviour.KindCommand {
+		return errors.New("a client can only call a Command")
+	}
+	index := o.componentOf(f.Type())
+	switch err := o.usable(); {
+	case err != nil:
+		return err
+	case index < 0:
+		return fmt.Errorf("%s has no component %s among Options.Behaviours", o.Name(), f.Type().Name())
+	case f.NeedsAuthority() && !o.owned:
+		return fmt.Errorf("%s needs authority, and this client does not own object %d", f.Name(), o.id)
+	}
+	return o.command(f.Channel(), index, f.Hash(o.client.options.Mirror), command.Args())
+}
+
+func (o *Object) command(ch mirrorproto.Channel, index int, hash uint16, args []byte) error {
+	return mirrorproto.Post(o.client.out, ch, mirrorproto.Command{NetID: uint32(o.id), Component: uint8(index), Function: hash, Args: args})
+}
+
+func (o *Object) usable() error {
+	if o.gone {
+		return fmt.Errorf("object %d is no longer in view", o.id)
+	}
+	return o.client.usable()
+}
+
+// Activate is [Client.Activate] for any entity that the client owns.
+func (o *Object) Activate(ability string, target gas.Target) (uuid.UUID, error) {
+	if err := o.usable(); err != nil {
+		return uuid.Nil, err
+	}
+	return o.client.predictor().Activate(o.id, ability, target)
+}
+
+// Stop is [Client.Stop] for any entity that the client owns.
+func (o *Object) Stop(ability string) (uuid.UUID, error) {
+	if err := o.usable(); err != nil {
+		return uuid.Nil, err
+	}
+	return o.client.predictor().Stop(o.id, ability)
+}
+
+// Move is [Client.Move] for any object that the client owns.
+func (o *Object) Move(position, facing gas.Vec) error {
+	switch err := o.usable(); {
+	case err != nil:
+		return err
+	case o.hasTransform() && !o.steers():
+		return fmt.Errorf("the server moves object %d, not this client", o.id)
+	case o.client.View().Entity(o.id).Exists():
+		return o.client.predictor().Move(o.id, position, facing)
+	case !o.hasTransform():
+		return fmt.Errorf("%s has no NetworkTransform", o.Name())
+	}
+	if o.pose.Position = wire.Vector3(position); facing != (gas.Vec{}) {
+		o.pose.Rotation = wire.Rotation(facing)
+	}
+	return nil
+}
+
+func (o *Object) hasTransform() bool { return o.transform >= 0 }
+
+func (o *Object) settings() *mirrorproto.Transform { return o.prefab.Components[o.transform].Transform }
+
+// steers reports whether this client is the one that moves it.
+func (o *Object) steers() bool {
+	return o.owned && o.hasTransform() && o.prefab.Components[o.transform].FromOwner
+}
