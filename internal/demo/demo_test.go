@@ -20,7 +20,7 @@ import (
 
 func TestFailsIfTheCastIsNotPredicted(t *testing.T) {
 	files := fstest.MapFS{}
-	for _, name := range []string{"game.yaml", "abilities.yaml"} {
+	for _, name := range []string{"game.yaml", "abilities.yaml", "manifest.yaml"} {
 		data, err := arena.Files.ReadFile(name)
 		require.NoError(t, err)
 		files[name] = &fstest.MapFile{Data: []byte(strings.Replace(string(data), "  Firebolt:\n", "  Firebolt:\n    predict: false\n", 1))}

@@ -111,7 +111,7 @@ func TestCapturedSession(t *testing.T) {
 var sizes = []int{1, 125, 126, 127, 512, 4096, 5000, 9000, maxBatch - 1, maxBatch}
 
 func TestEverySizeIsOneFrame(t *testing.T) {
-	client, p := listen(t, simpleweb.Options{MaxOutboxBytes: 2 * maxBatch}).connect(t)
+	client, p := listen(t, simpleweb.Options{MaxOutboxBytes: 3 * maxBatch}).connect(t)
 	require.Error(t, p.Send(mirrorproto.Reliable, nil))
 	require.ErrorIs(t, p.Send(mirrorproto.Reliable, pattern(maxBatch+1)), mirrorproto.ErrTooLarge)
 	for _, size := range sizes {
