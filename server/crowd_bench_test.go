@@ -1,0 +1,216 @@
+package server_test
+
+import (
+	"bytes"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/client/bot"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+const crowdGame = `
+version: 1
+seats: 5000
+players: [Hero]
+speedAttribute: Speed
+attributes: {Health: {min: 0}, Mana: {visible: owner}, Speed: }
+replication: {default: {distance: 20, hysteresis: 2}}
+prefabs:
+  Hero: {assetId: 1, components: [Mirror.NetworkTransformReliable]}
+  Beast: {assetId: 2, components: [{type: Mirror.NetworkTransformReliable, syncDirection: serverToClient}]}
+units:
+  Hero: {attributes: {Health: 10000, Mana: 10000, Speed: 5}, abilities: [Bolt]}
+  Beast: {attributes: {Health: 10000}}
+abilities:
+  Bolt: {cost: {Mana: 10}, cooldown: 400ms, target: {kind: entity, team: enemy, range: 18}, effects: [Hit, Burn]}
+effects:
+  Hit: {modifiers: [{attribute: Health, add: -20}]}
+  Burn: {chanceToApply: 1/3, duration: 3s, period: 1s, modifiers: [{attribute: Health, add: -5}]}
+`
+
+const (
+	crowdWarmUp   = 45 // ticks
+	crowdMeasured = 90
+	// areaEach gives each player about 30 others in view.
+	areaEach = 44
+)
+
+// crowd is a recording of what real clients sent a room. Playing it to a
+// server with the same seed repeats the match with no client in the process.
+type crowd struct {
+	game     *ruleset.Game
+	players  int
+	entities int
+	ticks    [][]crowdBatch
+	seen     float64 // entities in a client's view, on average
+	accepted float64 // share of the casts
+}
+
+type crowdBatch struct {
+	player int
+	data   []byte
+}
+
+func newCrowd(b *testing.B, players, npcs int) *crowd {
+	game, err := ruleset.Parse(crowdGame)
+	require.NoError(b, err)
+	random, side := rand.New(rand.NewPCG(1, 1)), math.Sqrt(float64((players+npcs)*areaEach))
+	somewhere := func() gas.Vec {
+		return gas.Vec{X: attributes.Value(random.Float64() * side * attributes.Scale), Z: attributes.Value(random.Float64() * side * attributes.Scale)}
+	}
+	for range players {
+		game.Starts = append(game.Starts, ruleset.Start{Position: somewhere()})
+	}
+	for range npcs {
+		game.NPCs = append(game.NPCs, gas.Spawn{Unit: "Beast", Position: somewhere()})
+	}
+	c := &crowd{game: game, players: players, entities: players + npcs}
+	c.record(b)
+	return c
+}
+
+// serve starts a server whose NPCs all walk, in circles, in every tick.
+func (c *crowd) serve(b *testing.B, clock func() time.Duration) *server.Server {
+	var headings [360]gas.Vec
+	for yaw := range headings {
+		headings[yaw] = gas.Heading(attributes.FromInt(int64(yaw))).WithLen(attributes.One / 10)
+	}
+	roam := func(r *server.Room, npc gas.AbilitySystemComponent) {
+		step := headings[(int(npc.ID())*37+int(r.World().Tick()))%360]
+		_ = r.World().Move(npc.ID(), npc.Position().Add(step), step)
+	}
+	s, err := server.New(server.Config{
+		Game: c.game, Clock: clock, Random: rand.NewChaCha8([32]byte{}), Logger: slog.New(slog.DiscardHandler),
+		Hooks: server.Hooks{Think: map[string]func(*server.Room, gas.AbilitySystemComponent){"Beast": roam}},
+	})
+	require.NoError(b, err)
+	return s
+}
+
+func (c *crowd) record(b *testing.B) {
+	net := sim.NewNet(1)
+	s := c.serve(b, net.Now)
+	var sent []crowdBatch
+	clients, bots := make([]*client.Client, c.players), make([]*bot.Bot, c.players)
+	for i := range clients {
+		clients[i] = client.New(client.Options{Clock: net.Now, Rules: c.game.Rules})
+		bots[i] = bot.New(clients[i], bot.Style{Rate: 2, Move: true, Seed: uint64(i)})
+		net.Connect(sim.Link{}, s.Accept, clients[i].Accept).Up.Tap = func(batch []byte) {
+			sent = append(sent, crowdBatch{player: i, data: bytes.Clone(batch)})
+		}
+	}
+	var accepted, verdicts float64
+	for tick := range gas.Tick(crowdWarmUp + crowdMeasured) {
+		for i, cl := range clients {
+			events, err := cl.Update()
+			require.NoError(b, err)
+			for _, ev := range events {
+				if ev.Kind == gas.Accepted {
+					accepted++
+				}
+				if ev.Kind == gas.Accepted || ev.Kind == gas.Refused {
+					verdicts++
+				}
+			}
+			bots[i].Play()
+			require.NoError(b, cl.Flush())
+		}
+		c.ticks, sent = append(c.ticks, sent), nil
+		net.RunUntil(c.game.Rules.Duration(tick+1), nil)
+		s.Advance()
+		net.RunUntil(net.Now(), nil)
+	}
+	for _, cl := range clients {
+		c.seen += float64(len(slices.Collect(cl.View().Entities()))) / float64(c.players)
+	}
+	c.accepted = accepted / verdicts
+}
+
+// sink is a connection that counts what it is sent.
+type sink struct {
+	bytes  int
+	closed bool
+}
+
+func (s *sink) Send(_ mirrorproto.Channel, batch []byte) error {
+	s.bytes += len(batch)
+	return nil
+}
+
+func (s *sink) Close()             { s.closed = true }
+func (s *sink) Multiplexed() bool  { return true }
+func (s *sink) RemoteAddr() string { return "sink" }
+
+func (s *sink) Limits(mirrorproto.Channel) mirrorproto.Limits {
+	return mirrorproto.Limits{MaxBatch: 16384, Threshold: 16384}
+}
+
+// play returns the time that each measured tick took, reading included, and the bytes a second to a client.
+func (c *crowd) play(b *testing.B) (ticks []time.Duration, traffic float64) {
+	var now time.Duration
+	s, out := c.serve(b, func() time.Duration { return now }), new(sink)
+	handlers := make([]mirrorproto.Handler, c.players)
+	for i := range handlers {
+		handlers[i] = s.Accept(out)
+	}
+	for tick, batches := range c.ticks {
+		if tick == crowdWarmUp {
+			out.bytes, ticks = 0, nil
+			runtime.GC() // of the joins
+		}
+		start := time.Now()
+		for _, batch := range batches {
+			handlers[batch.player].Receive(mirrorproto.Reliable, batch.data)
+		}
+		now = c.game.Rules.Duration(gas.Tick(tick + 1))
+		s.Advance()
+		ticks = append(ticks, time.Since(start))
+	}
+	require.False(b, out.closed, "a client was dropped")
+	return ticks, float64(out.bytes) / float64(c.players) / c.game.Rules.Duration(crowdMeasured).Seconds()
+}
+
+// BenchmarkCrowd measures one room on one core, without sockets, and the same
+// at ten times the entities and the same density. Each player walks and casts twice a second.
+func BenchmarkCrowd(b *testing.B) {
+	crowds := map[string]*crowd{"1x": newCrowd(b, 200, 500), "10x": newCrowd(b, 2000, 5000)}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	ticks, traffic := map[string][]time.Duration{}, map[string]float64{}
+	for b.Loop() {
+		for name, c := range crowds {
+			played, bytes := c.play(b)
+			ticks[name], traffic[name] = append(ticks[name], played...), bytes
+		}
+	}
+	perEntity := map[string]float64{}
+	for name, c := range crowds {
+		var total time.Duration
+		for _, d := range ticks[name] {
+			total += d
+		}
+		mean := total.Seconds() / float64(len(ticks[name]))
+		slices.Sort(ticks[name])
+		perEntity[name] = mean / float64(c.entities)
+		b.ReportMetric(1000*mean, name+"-ms/tick")
+		b.ReportMetric(1000*ticks[name][len(ticks[name])*99/100].Seconds(), name+"-p99-ms")
+		b.ReportMetric(c.seen, name+"-seen")
+		b.ReportMetric(100*c.accepted, name+"-%accepted")
+		b.ReportMetric(traffic[name], name+"-B/s/client")
+	}
+	b.ReportMetric(perEntity["10x"]/perEntity["1x"], "10x/1x-per-entity")
+	b.ReportMetric(0, "ns/op")
+}
