@@ -120,7 +120,7 @@ func (p *Player) leave() {
 		p.peer = nil
 	}
 	for _, v := range p.views {
-		v.object.views = without(v.object.views, v)
+		v.detach()
 	}
 	clear(p.views)
 	for _, o := range slices.Clone(p.owned) {

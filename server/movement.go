@@ -44,7 +44,8 @@ func squaredDistance(a, b mirrorproto.Vector3) float32 {
 }
 
 func (o *Object) place(position gas.Vec) {
-	o.position, o.pose.Position, o.moved = position, wire.Vector3(position), true
+	o.position, o.pose.Position = position, wire.Vector3(position)
+	o.moves++
 	o.room.followMove(o)
 	if o.hasTransform() {
 		o.markDirty()

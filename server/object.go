@@ -16,32 +16,34 @@ import (
 // world, or a prefab or scene object with no abilities. It is a
 // [behaviour.Holder], and belongs to the room's goroutine.
 type Object struct {
+	// What every update reads comes first, to share cache lines: a crowded room is bound by memory.
+	moves       uint32 // counts the changes of pose
+	id          gas.EntityID
+	clock       behaviour.Clock
+	owner       *Player
+	prefab      *prefab // nil for an entity that Mirror has no object for
+	room        *Room
+	pose        transform.Pose // as clients are told it
+	entity      bool
+	gone        bool
+	instances   []*behaviour.Instance // by component
+	replication ruleset.Replication
+	index       indexing
+	judgedFor   *Player
+	judgedAt    gas.Tick
+
 	// Data is for the game's own state.
 	Data any
 
-	room   *Room
-	id     gas.EntityID
-	name   string  // of its unit, or else its prefab
-	prefab *prefab // nil for an entity that Mirror has no object for
-	entity bool
-	team   string
-	owner  *Player
-	gone   bool
-
+	name     string // of its unit, or else its prefab
+	team     string
 	position gas.Vec
-	pose     transform.Pose // as clients are told it
 	steering steering
 
-	clock     behaviour.Clock
-	instances []*behaviour.Instance // by component
-
-	replication ruleset.Replication
-	index       indexing
-	views       []*view
-	judgedFor   *Player
-	judgedAt    gas.Tick
+	views  []*view
+	queued int // of those views
 	// What its viewers have yet to be marked for.
-	dirty, moved, jumped bool
+	dirty, jumped bool
 }
 
 var errGone = errors.New("the object no longer exists")
@@ -135,7 +137,6 @@ func (o *Object) SetReplication(settings ruleset.Replication) error {
 		o.room.replicator.SetMovement(o.id, !settings.NoMovement)
 	}
 	// Whatever was held back while switched off is due now.
-	o.moved = true
 	o.markDirty()
 	return nil
 }

@@ -16,17 +16,25 @@ const (
 	debtShare  = 1
 )
 
+// idleTicks is how long a view stays queued with nothing to send, in case its object goes on changing.
+const idleTicks = 3
+
 // sendUpdates sends the queued views that are due, as far as the budget goes.
 func (p *Player) sendUpdates() (err error) {
 	if p.peer != nil {
 		p.room.ids = p.peer.AppendWaiting(p.room.ids[:0])
 		for _, id := range p.room.ids {
 			if v := p.views[id]; v != nil {
+				v.patchWaits = true
 				v.queue()
 			}
 		}
 	}
 	now, budget := p.room.world.Tick(), p.room.game().Bandwidth
+	// A loop of its own lets the processor fetch many views and objects at once.
+	for _, v := range p.queue {
+		v.lacking = !v.closed && v.lacks(now)
+	}
 	if budget > 0 {
 		p.credit = min(p.credit+float64(budget)/float64(p.room.rules().TickRate()), float64(budget)/savedShare)
 		slices.SortStableFunc(p.queue, func(a, b *view) int { return cmp.Compare(b.need(now), a.need(now)) })
@@ -37,6 +45,11 @@ func (p *Player) sendUpdates() (err error) {
 		switch {
 		case v.closed:
 			return true
+		case !v.lacking:
+			if v.queuedAt = now; v.restAt == 0 && now-v.sentAt > idleTicks {
+				v.dequeue()
+			}
+			return !v.queued
 		case v.urgent || v.object.owner == p:
 		case !v.due(now), budget > 0 && !first && p.spent() >= p.credit:
 			return false
@@ -44,8 +57,8 @@ func (p *Player) sendUpdates() (err error) {
 			first = false
 		}
 		err = errors.Join(err, v.update(now))
-		v.urgent, v.queuedAt, v.queued = false, now, v.restAt != 0
-		return !v.queued
+		v.urgent, v.queuedAt = false, now
+		return false
 	})
 	return err
 }

@@ -42,6 +42,8 @@ type Player struct {
 	entering, queue []*view
 	leaving         []departure
 	calls           []*call
+
+	spareViews, closedViews []*view
 }
 
 func newPlayer(r *Room, c *connection) *Player {
@@ -114,6 +116,7 @@ func (p *Player) send() {
 		err = p.peer.FlushChanges(p.out)
 	}
 	err = errors.Join(err, p.sendDepartures())
+	p.recycleViews()
 	if p.ready && p.room.snapshotDue() {
 		err = errors.Join(err, mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: p.out.Time}))
 	}

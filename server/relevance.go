@@ -18,18 +18,21 @@ type relevanceIndex struct {
 	near     grid.Grid[*Object]
 	reach    float32              // the longest distance of any in the grid
 	anywhere []*Object            // that can come and go at any distance
+	settled  []*Object            // whose relevance changes only with a review
 	teams    map[string][]*Object // that their team always sees
 	reviews  []*Object            // to be judged for every player in this tick
 	found    []*Object
+	// byPlace is the players, with neighbours together: they read the same objects, which then stay in the cache.
+	byPlace []*Player
 }
 
 // indexing says where the index holds an object.
 type indexing struct {
-	inGrid, anywhere, withTeam bool
-	cell                       grid.Cell
-	enter, leave               float32 // squared distances
-	rule                       func(*Player, *Object) bool
-	reviewing                  bool
+	inGrid, anywhere, settled, withTeam bool
+	cell                                grid.Cell
+	enter, leave                        float32 // squared distances
+	rule                                func(*Player, *Object) bool
+	reviewing                           bool
 }
 
 func (r *Room) reindex(o *Object) {
@@ -38,13 +41,13 @@ func (r *Room) reindex(o *Object) {
 	leave := enter + float32(settings.Hysteresis.Float64())
 	o.index = indexing{enter: enter * enter, leave: leave * leave, rule: r.server.config.Hooks.Relevant[o.name], reviewing: o.index.reviewing}
 	r.review(o)
-	if settings.Relevance != ruleset.Nearby && settings.Relevance != ruleset.WithOwner {
-		return
-	}
+	fickle := o.index.rule != nil || enter > 0 || settings.LineOfSight
 	switch {
-	case o.index.rule != nil, enter == 0 && settings.LineOfSight:
+	case !fickle, settings.Relevance != ruleset.Nearby && settings.Relevance != ruleset.WithOwner:
+		o.index.settled, x.settled = true, append(x.settled, o)
+	case o.index.rule != nil, enter == 0:
 		o.index.anywhere, x.anywhere = true, append(x.anywhere, o)
-	case enter > 0:
+	default:
 		o.index.inGrid, o.index.cell = true, grid.CellOf(o.pose.Position.X, o.pose.Position.Z)
 		x.near.Insert(o, o.index.cell)
 		if x.reach = max(x.reach, enter); settings.Team == ruleset.AlwaysTeam {
@@ -60,6 +63,9 @@ func (r *Room) unindex(o *Object) {
 	}
 	if o.index.anywhere {
 		x.anywhere = without(x.anywhere, o)
+	}
+	if o.index.settled {
+		x.settled = without(x.settled, o)
 	}
 	if o.index.withTeam {
 		x.teams[o.team] = without(x.teams[o.team], o)
@@ -85,12 +91,13 @@ func (r *Room) review(o *Object) {
 // updateRelevance opens and closes every player's views.
 func (r *Room) updateRelevance() {
 	period := gas.Tick(max(r.rules().TickRate()/scansPerSecond, 1))
-	for _, p := range r.players {
+	r.orderPlayers()
+	for _, p := range r.index.byPlace {
 		if p.body == nil {
 			continue
 		}
 		if !p.looked {
-			for o := range r.Objects() {
+			for _, o := range slices.Concat(r.index.settled, p.owned) {
 				p.consider(o)
 			}
 		}
@@ -114,10 +121,28 @@ func (r *Room) updateRelevance() {
 	r.index.reviews = r.index.reviews[:0]
 }
 
+// orderPlayers keeps byPlace complete, and sorts it once a second.
+func (r *Room) orderPlayers() {
+	x := &r.index
+	if len(x.byPlace) != len(r.players) || r.world.Tick()%gas.Tick(r.rules().TickRate()) == 0 {
+		x.byPlace = append(x.byPlace[:0], r.players...)
+		slices.SortStableFunc(x.byPlace, func(a, b *Player) int { return a.cell().Compare(b.cell()) })
+	}
+}
+
+func (p *Player) cell() grid.Cell {
+	if p.body == nil {
+		return grid.Cell{}
+	}
+	return p.body.index.cell
+}
+
 func (p *Player) scan() {
 	x, eye := &p.room.index, p.body.pose.Position
-	x.found = append(append(x.found[:0], x.anywhere...), x.teams[p.team]...)
-	x.found = x.near.Near(x.found, eye.X, eye.Z, x.reach)
+	x.found = slices.DeleteFunc(x.near.Near(x.found[:0], eye.X, eye.Z, x.reach), func(o *Object) bool {
+		return squaredDistance(o.pose.Position, eye) > o.index.enter
+	})
+	x.found = append(append(x.found, x.anywhere...), x.teams[p.team]...)
 	for _, v := range p.fickle {
 		x.found = append(x.found, v.object)
 	}

@@ -35,7 +35,7 @@ func (r *Room) tick(now time.Duration) {
 	r.markViews()
 	r.routeCalls()
 	r.replicator.Update()
-	for _, p := range r.players {
+	for _, p := range r.index.byPlace {
 		p.send()
 	}
 }
@@ -56,7 +56,7 @@ func (r *Room) removeLeavers() {
 			continue
 		}
 		p.leave()
-		r.players = slices.Delete(r.players, i, i+1)
+		r.players, r.index.byPlace = slices.Delete(r.players, i, i+1), without(r.index.byPlace, p)
 		i--
 		if r.server.unseat(r) {
 			r.End()

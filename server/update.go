@@ -48,7 +48,7 @@ func (v *view) owned() bool { return v.object.owner == v.player }
 func (v *view) spawn() error {
 	p, o := v.player, v.object
 	v.spawned, v.version, v.sentAt = true, o.clock.Version, p.room.world.Tick()
-	v.moved, v.jumped, v.handedOver = false, false, false
+	v.moves, v.jumped, v.handedOver = o.moves, false, false
 	if v.closed || o.prefab == nil {
 		return nil
 	}
@@ -103,8 +103,13 @@ func (v *view) sees(index int) bool {
 // update sends all that the client lacks of the object.
 func (v *view) update(now gas.Tick) (err error) {
 	p, o := v.player, v.object
-	if o.entity && p.peer != nil && !o.replication.NoProperties {
+	if v.patchWaits && !o.replication.NoProperties {
+		v.patchWaits = false
 		p.peer.Release(o.id)
+	}
+	moved := v.moves != o.moves
+	if !o.replication.NoMovement {
+		v.moves = o.moves
 	}
 	if v.sentAt = now; o.prefab == nil {
 		return nil
@@ -121,14 +126,13 @@ func (v *view) update(now gas.Tick) (err error) {
 	var mask uint64
 	if o.hasTransform() && v.sees(o.prefab.transform) && !v.steers() && !o.replication.NoMovement {
 		if o.prefab.settings().Unreliable {
-			err = errors.Join(err, v.sendSync(now))
-		} else if v.moved {
+			err = errors.Join(err, v.sendSync(now, moved))
+		} else if moved {
 			mask = 1 << o.prefab.transform
 		}
 	} else {
 		v.restAt = 0
 	}
-	v.moved = false
 	return errors.Join(err, v.sendState(mask, whole))
 }
 
@@ -170,10 +174,10 @@ func (v *view) sendState(mask uint64, whole bool) error {
 }
 
 // sendSync moves an unreliable transform. Its last move is repeated reliably, in case that was lost.
-func (v *view) sendSync(now gas.Tick) error {
+func (v *view) sendSync(now gas.Tick, moved bool) error {
 	channel := mirrorproto.Unreliable
 	switch {
-	case v.moved:
+	case moved:
 		v.restAt = now + gas.Tick(v.player.room.rules().TickRate()/restsPerSecond) + 1
 	case v.restAt != 0 && now >= v.restAt:
 		v.restAt, channel = 0, mirrorproto.Reliable

@@ -11,28 +11,41 @@ type view struct {
 	player *Player
 	object *Object
 
-	spawned    bool // the client has been told of it
-	closed     bool
-	fickle     bool // it can stop being relevant unannounced
-	relevantAt gas.Tick
-
-	version  uint64 // of the properties that the client has
+	// What the client has.
+	moves    uint32
+	version  uint64
 	baseline transform.Baseline
-	moved    bool
 	// restAt is when to repeat the last unreliable move reliably, or 0.
 	restAt gas.Tick
 
+	spawned    bool // the client has been told of it
+	closed     bool
+	fickle     bool // it can stop being relevant unannounced
+	patchWaits bool // in the replicator
+
 	// These never wait.
 	jumped, handedOver bool
-	overruled          uint64 // components in which the owner's change was refused
 
-	queued, urgent   bool
-	queuedAt, sentAt gas.Tick
+	queued, urgent, lacking bool
+	overruled               uint64 // components in which the owner's change was refused
+	queuedAt, sentAt        gas.Tick
+	relevantAt              gas.Tick
 }
+
+// viewsPerBlock are allocated together, so that a player's views lie side by side.
+const viewsPerBlock = 8
 
 // open brings an object into the player's view.
 func (p *Player) open(o *Object) *view {
-	v := &view{player: p, object: o}
+	if len(p.spareViews) == 0 {
+		block := new([viewsPerBlock]view)
+		for i := range block {
+			p.spareViews = append(p.spareViews, &block[viewsPerBlock-1-i])
+		}
+	}
+	v := p.spareViews[len(p.spareViews)-1]
+	p.spareViews = p.spareViews[:len(p.spareViews)-1]
+	*v = view{player: p, object: o}
 	p.views[o.id], o.views, p.entering = v, append(o.views, v), append(p.entering, v)
 	if o.entity && p.peer != nil {
 		p.peer.Show(o.id)
@@ -45,7 +58,8 @@ func (v *view) close(destroyed bool) {
 	p, o := v.player, v.object
 	v.watch(false)
 	delete(p.views, o.id)
-	v.closed, o.views = true, without(o.views, v)
+	v.detach()
+	p.closedViews = append(p.closedViews, v)
 	// The replicator hides the destroyed itself, after their last events.
 	if o.entity && p.peer != nil && !destroyed {
 		p.peer.Hide(o.id)
@@ -53,6 +67,19 @@ func (v *view) close(destroyed bool) {
 	if v.spawned && o.prefab != nil {
 		p.leaving = append(p.leaving, departure{id: o.id, destroyed: destroyed})
 	}
+}
+
+func (v *view) detach() {
+	v.dequeue()
+	v.closed, v.object.views = true, without(v.object.views, v)
+}
+
+// recycleViews comes after a tick's sending, when no list holds a closed view any more.
+func (p *Player) recycleViews() {
+	for _, v := range p.closedViews {
+		*v = view{closed: true}
+	}
+	p.spareViews, p.closedViews = append(p.spareViews, p.closedViews...), p.closedViews[:0]
 }
 
 type departure struct {
@@ -70,11 +97,20 @@ func (v *view) watch(on bool) {
 	v.fickle = on
 }
 
-// queue notes that the client lacks something.
+// queue notes that the client may lack something.
 func (v *view) queue() {
 	if p := v.player; !v.queued {
 		v.queued, v.queuedAt = true, p.room.world.Tick()
+		v.object.queued++
 		p.queue = append(p.queue, v)
+	}
+}
+
+// dequeue leaves it to the caller to take v off the player's queue.
+func (v *view) dequeue() {
+	if v.queued {
+		v.queued = false
+		v.object.queued--
 	}
 }
 
@@ -84,20 +120,32 @@ func (v *view) hurry() {
 	v.queue()
 }
 
-// markViews passes the tick's changes of objects on to their views.
+// markViews passes the tick's changes of objects on to their views. Those of an
+// object that keeps changing stay queued, and need not be visited.
 func (r *Room) markViews() {
 	for _, o := range r.dirty {
-		moved := o.moved && o.hasTransform()
-		for _, v := range o.views {
-			v.moved = v.moved || moved
-			if o.jumped && o.hasTransform() && (v.player != o.owner || !o.steering.foreseen) {
-				v.jumped = true
-				v.hurry()
-			} else {
-				v.queue()
-			}
+		if o.jumped || o.queued < len(o.views) {
+			o.markViews()
 		}
-		o.dirty, o.moved, o.jumped = false, false, false
+		o.dirty, o.jumped = false, false
 	}
 	r.dirty = r.dirty[:0]
+}
+
+func (o *Object) markViews() {
+	for _, v := range o.views {
+		if o.jumped && o.hasTransform() && (v.player != o.owner || !o.steering.foreseen) {
+			v.jumped = true
+			v.hurry()
+		} else {
+			v.queue()
+		}
+	}
+}
+
+// lacks reports whether an update would have anything to send.
+func (v *view) lacks(now gas.Tick) bool {
+	o := v.object
+	return v.urgent || v.moves != o.moves && !o.replication.NoMovement || v.restAt != 0 && now >= v.restAt ||
+		(v.patchWaits || v.version != o.clock.Version) && !o.replication.NoProperties
 }

@@ -2,6 +2,7 @@
 package grid
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -14,6 +15,9 @@ type Cell struct{ x, z int32 }
 func CellOf(x, z float32) Cell {
 	return Cell{int32(math.Floor(float64(x) / cellSize)), int32(math.Floor(float64(z) / cellSize))}
 }
+
+// Compare orders cells row by row.
+func (c Cell) Compare(d Cell) int { return cmp.Or(cmp.Compare(c.z, d.z), cmp.Compare(c.x, d.x)) }
 
 // Grid holds items by cell. The zero value is empty.
 type Grid[T comparable] struct {
