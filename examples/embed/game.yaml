@@ -7,6 +7,20 @@ players: [Hunter]
 speedAttribute: MoveSpeed
 death: {attribute: Health}
 
+matchPrefab: Match
+playerStatePrefab: PlayerState
+prefabs:
+  Hunter:
+    assetId: 3001
+    components: [Mirror.NetworkTransformReliable, GasMirror.AbilitySystemComponentMirror]
+  Ogre:
+    assetId: 3002
+    components:
+      - {type: Mirror.NetworkTransformReliable, syncDirection: serverToClient}
+      - GasMirror.AbilitySystemComponentMirror
+  Match: {assetId: 3003, components: [Hunt.Match]}
+  PlayerState: {assetId: 3004, components: [Hunt.PlayerState]}
+
 attributes:
   Health: {min: 0}
   Power:
@@ -14,12 +28,10 @@ attributes:
 
 units:
   Hunter:
-    assetId: 3001
     attributes: {Health: 100, Power: 10, MoveSpeed: 5}
     abilities: [Shoot]
     respawn: 3s
   Ogre:
-    assetId: 3002
     radius: 1
     attributes: {Health: 200, Power: 25, MoveSpeed: 4}
     abilities: [Smash]

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/server"
@@ -19,42 +21,42 @@ var hooks = server.Hooks{
 
 // hunt is the state of one room.
 type hunt struct {
-	ogre     gas.EntityID
-	kills    int
-	byHunter map[gas.EntityID]int
+	ogre gas.EntityID
 }
 
 func start(room *server.Room) {
 	den := gas.Vec{Z: attributes.FromInt(12)}
 	ogre, err := room.World().Spawn(gas.Spawn{Unit: "Ogre", Position: den})
 	must(err)
-	room.Data = &hunt{ogre: ogre, byHunter: map[gas.EntityID]int{}}
+	room.Data = &hunt{ogre: ogre}
 }
 
 func join(room *server.Room, player *server.Player) {
 	hunter := player.Entity()
+	Name.Set(player.State(), fmt.Sprint(defaultName, hunter))
 	must(room.World().Apply(gas.Application{Effect: "Welcome", Source: hunter, Target: hunter}))
 }
 
 func leave(room *server.Room, player *server.Player) {
-	h := room.Data.(*hunt)
-	room.Logger().Info("a hunter leaves", "entity", player.Entity(), "kills", h.byHunter[player.Entity()])
-	delete(h.byHunter, player.Entity())
+	room.Logger().Info("a hunter leaves", "name", Name.Get(player.State()), "kills", Score.Get(player.State()))
 }
 
 func tick(room *server.Room, events []gas.Event) {
-	h := room.Data.(*hunt)
 	for _, event := range events {
-		if event.Kind == gas.Died && event.Entity == h.ogre {
-			h.kills++
-			h.byHunter[event.Other]++
+		if event.Kind != gas.Died || event.Entity != room.Data.(*hunt).ogre {
+			continue
+		}
+		Kills.Set(room.Match(), Kills.Get(room.Match())+1)
+		if killer := room.Object(event.Other); killer != nil && killer.Owner() != nil {
+			state := killer.Owner().State()
+			Score.Set(state, Score.Get(state)+1)
 		}
 	}
-	if h.kills >= killsToWin {
+	if Kills.Get(room.Match()) >= killsToWin {
 		room.End()
 	}
 }
 
 func end(room *server.Room) {
-	room.Logger().Info("the hunt is over", "kills", room.Data.(*hunt).kills)
+	room.Logger().Info("the hunt is over", "kills", Kills.Get(room.Match()))
 }

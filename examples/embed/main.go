@@ -1,55 +1,95 @@
-// Embed is a game server with Go code of its own: hunters against an ogre.
-// docs/embedding.md explains it.
+// Embed is a game server with Go code of its own: hunters against an ogre,
+// with a scoreboard and chat. docs/embedding.md explains it.
 package main
 
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"flag"
+	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
+	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
 	"github.com/gasmirror/gasmirror/server"
 )
 
 //go:embed game.yaml
 var gameYAML string
 
+type addresses struct{ kcp, ws, tcp string }
+
 func main() {
-	address := flag.String("ws", "127.0.0.1:27777", "the `address` to serve WebSocket clients on")
+	var at addresses
+	mode := flag.String("mode", "dedicated", "dedicated, listen (with a local bot player) or standalone (the bot, and no socket)")
+	flag.StringVar(&at.kcp, "kcp", "localhost:7777", "the UDP `address` for KCP clients")
+	flag.StringVar(&at.ws, "ws", "localhost:27777", "the `address` for WebSocket clients")
+	flag.StringVar(&at.tcp, "tcp", "localhost:7777", "the `address` for Telepathy clients")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := serve(ctx, *address)
+	err := run(ctx, *mode, at, os.Stdout)
 	stop()
-	if err != nil {
-		slog.Error("cannot serve", "error", err)
+	if err != nil && !errors.Is(err, context.Canceled) {
+		slog.Error("cannot run", "error", err)
 		os.Exit(1)
 	}
 }
 
-// serve runs the game until ctx ends.
-func serve(ctx context.Context, address string) error {
+// configure returns the game, which is the same in every mode.
+func configure() (server.Config, error) {
 	game, err := ruleset.Parse(gameYAML)
-	if err != nil {
-		return err
-	}
-	srv, err := server.New(server.Config{Game: game, Extensions: extensions, Hooks: hooks})
-	if err != nil {
-		return err
-	}
-	listener, err := simpleweb.Listen(address, srv.Accept, simpleweb.Options{})
-	if err != nil {
-		srv.Close()
-		return err
-	}
-	slog.Info("listening", "url", "ws://"+listener.Addr().String())
+	return server.Config{Game: game, Extensions: extensions, Hooks: hooks, Behaviours: behaviours, Handlers: handlers}, err
+}
 
-	<-ctx.Done()
-	srv.Close() // first, so that players are told why they must go
-	return listener.Close()
+// run returns when ctx ends, or the local player's hunt does.
+func run(ctx context.Context, mode string, at addresses, out io.Writer) error {
+	config, err := configure()
+	if err != nil {
+		return err
+	}
+	srv, err := server.New(config)
+	if err != nil {
+		return err
+	}
+	defer srv.Close()
+	switch mode {
+	case "dedicated":
+		return serve(srv, at, out, func() error { <-ctx.Done(); return ctx.Err() })
+	case "listen":
+		return serve(srv, at, out, func() error { return playLocally(ctx, srv, out) })
+	case "standalone":
+		return playLocally(ctx, srv, out)
+	}
+	return fmt.Errorf("--mode must be dedicated, listen or standalone, not %q", mode)
+}
+
+// serve keeps all three transports open while work runs.
+func serve(srv *server.Server, at addresses, out io.Writer, work func() error) error {
+	kcp, err := kcp2k.Listen(at.kcp, srv.Accept, kcp2k.Options{})
+	if err != nil {
+		return err
+	}
+	defer kcp.Close()
+	ws, err := simpleweb.Listen(at.ws, srv.Accept, simpleweb.Options{})
+	if err != nil {
+		return err
+	}
+	defer ws.Close()
+	tcp, err := telepathy.Listen(at.tcp, srv.Accept, telepathy.Options{})
+	if err != nil {
+		return err
+	}
+	defer tcp.Close()
+	defer srv.Close() // before the listeners, so that players are told why they must go
+
+	fmt.Fprintf(out, "Listening on kcp://%s ws://%s tcp://%s\n", kcp.Addr(), ws.Addr(), tcp.Addr())
+	return work()
 }

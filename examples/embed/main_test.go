@@ -2,8 +2,8 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,9 +13,8 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/sim"
-	"github.com/gasmirror/gasmirror/server"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
 
 // match is a room in virtual time, one second after a hunter has joined it.
@@ -24,19 +23,31 @@ type match struct {
 	player       *sim.Client
 	hunter, ogre gas.AbilitySystemComponent
 	log          bytes.Buffer
+	heard        []string // by all clients
 }
 
 func newMatch(t *testing.T) *match {
-	game, err := ruleset.Parse(gameYAML)
+	config, err := configure()
 	require.NoError(t, err)
 	m := &match{}
-	logger := slog.New(slog.NewTextHandler(&m.log, nil))
-	m.Sim, err = sim.New(server.Config{Game: game, Extensions: extensions, Hooks: hooks, Logger: logger}, 1)
+	config.Logger = slog.New(slog.NewTextHandler(&m.log, nil))
+	m.Sim, err = sim.New(config, 1)
 	require.NoError(t, err)
-	m.player = m.Join(sim.Link{RoundTrip: 50 * time.Millisecond}, client.Options{})
-	require.NoError(t, m.Run(time.Second))
+	m.player = m.join(t)
 	m.hunter, m.ogre = m.World().Entity(m.player.Self().ID()), m.World().Entity(m.Room.Data.(*hunt).ogre)
 	return m
+}
+
+func (m *match) join(t *testing.T) *sim.Client {
+	listen := behaviour.OnCall(RPCChat, func(_ client.Caller, line string) { m.heard = append(m.heard, line) })
+	c := m.Join(sim.Link{RoundTrip: 50 * time.Millisecond}, client.Options{Behaviours: behaviours, Handlers: []behaviour.Handler[client.Caller]{listen}})
+	require.NoError(t, m.Run(time.Second))
+	return c
+}
+
+func (m *match) call(t *testing.T, c *sim.Client, command behaviour.Call) {
+	require.NoError(t, ownState(c.Client).Call(command))
+	require.NoError(t, m.Run(200*time.Millisecond))
 }
 
 func (m *match) shoot(t *testing.T) {
@@ -83,11 +94,40 @@ func TestThreeKillsEndTheHunt(t *testing.T) {
 	require.ErrorContains(t, m.Run(2*time.Minute), "the room has ended")
 	assert.Regexp(t, `(?s)a hunter leaves[^\n]*kills=3.*the hunt is over[^\n]*kills=3`, m.log.String())
 	assert.Empty(t, m.Server.Rooms())
+	assert.Equal(t, "Hunter 2: 3", scoreboard(m.player.Client), "the final score arrives before the end")
 }
 
-func TestServeStopsWithItsContext(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	assert.NoError(t, serve(ctx, "127.0.0.1:0"))
-	assert.ErrorContains(t, serve(ctx, "127.0.0.1"), "missing port")
+func TestALateJoinerSeesNamesAndScores(t *testing.T) {
+	m := newMatch(t)
+	m.call(t, m.player, CmdSetName.With("Ada"))
+	m.player.OnFrame = func() { _, _ = m.player.Activate("Shoot", gas.Target{Entity: m.ogre.ID()}) }
+	for m.Now() < time.Minute && !m.ogre.Dead() {
+		require.NoError(t, m.Run(time.Second))
+	}
+	late := m.join(t)
+	assert.Equal(t, "Ada: 1, Hunter 3: 0", scoreboard(late.Client))
+	assert.EqualValues(t, 1, Kills.Get(late.Object(m.Room.Match().ID())))
+
+	m.player.Leave()
+	require.NoError(t, m.Run(time.Second))
+	assert.Equal(t, "Hunter 3: 0", scoreboard(late.Client))
+}
+
+func TestBadNamesAreRefused(t *testing.T) {
+	m := newMatch(t)
+	other := m.join(t)
+	m.call(t, m.player, CmdSetName.With("Zoë"))
+	for _, name := range []string{"", " ", "ZOË", "Hunter 9", "<b>Bo</b>", "a\nb", strings.Repeat("x", 17)} {
+		m.call(t, other, CmdSetName.With(name))
+		assert.Equal(t, "Zoë: 0, Hunter 3: 0", scoreboard(m.player.Client), "%q", name)
+	}
+}
+
+func TestChatReachesEveryone(t *testing.T) {
+	m := newMatch(t)
+	m.join(t)
+	for _, text := range []string{"", "one\ntwo", strings.Repeat("x", 201), "Look out!"} {
+		m.call(t, m.player, CmdChat.With(text))
+	}
+	assert.Equal(t, []string{"Hunter 2: Look out!", "Hunter 2: Look out!"}, m.heard)
 }
