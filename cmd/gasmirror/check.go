@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,7 +25,8 @@ var checkCommand = command{
 	operand: "GAME_DIR",
 	summary: "report every fault in a game's files",
 	details: `Loads the game in GAME_DIR and prints every fault as path:line: cause, including
-what a server would refuse. Go code that the game names is listed, and is no fault.`,
+what a server would refuse. Go code that the game needs is listed, and is no fault;
+nor are components that stay inert unless Go code declares them.`,
 	define: func(flags *flag.FlagSet) action {
 		asJSON := flags.Bool("json", false, "print the result as one JSON object")
 		return func(_ context.Context, dir string, stdout, _ io.Writer) error {
@@ -41,12 +44,16 @@ what a server would refuse. Go code that the game names is listed, and is no fau
 	},
 }
 
+const abilityComponent = "GasMirror.AbilitySystemComponentMirror"
+
 type checkResult struct {
 	OK     bool    `json:"ok"`
 	Name   string  `json:"name"`
 	Faults []fault `json:"faults"`
-	// Extensions describes the Go code that the game names.
+	// Extensions describes the Go code without which the game cannot be served.
 	Extensions []string `json:"extensions"`
+	// Inert names the components that do nothing unless Go code declares them.
+	Inert []string `json:"inert"`
 
 	dir  string
 	game *ruleset.Game // nil if it did not load
@@ -60,7 +67,7 @@ type fault struct {
 }
 
 func checkGame(dir string) *checkResult {
-	r := &checkResult{dir: dir, Faults: []fault{}, Extensions: []string{}}
+	r := &checkResult{dir: dir, Faults: []fault{}, Extensions: []string{}, Inert: []string{}}
 	game, err := loadDir(dir)
 	var faults ruleset.Faults
 	switch {
@@ -73,6 +80,7 @@ func checkGame(dir string) *checkResult {
 	default:
 		r.game, r.Name = game, cmp.Or(game.Name, dir)
 		r.tryServer()
+		r.listComponents()
 	}
 	r.OK = len(r.Faults) == 0
 	return r
@@ -101,14 +109,34 @@ func (r *checkResult) tryServer() {
 	for _, players := range trials {
 		game := *r.game
 		game.Players = players
-		s, err := server.New(server.Config{Game: &game})
+		s, err := server.New(server.Config{Game: &game, Logger: slog.New(slog.DiscardHandler)})
 		if err == nil {
 			s.Close()
 		}
 		for _, line := range lines(err) {
-			if !slices.Contains(lacking, line) {
+			if !slices.Contains(lacking, line) && !strings.Contains(line, server.ErrUnknownComponent.Error()) {
 				r.addFault(line)
 			}
+		}
+	}
+}
+
+// listComponents sorts the game's own components by whether a server must be able to read them.
+// It asks the manifest, since a server that lacks an extension stops before it looks at them.
+func (r *checkResult) listComponents() {
+	needed := map[string]bool{}
+	for _, prefab := range r.game.Prefabs {
+		for _, c := range prefab.Components {
+			if c.Transform == nil && c.Type != abilityComponent {
+				needed[c.Type] = needed[c.Type] || c.FromOwner
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		if needed[name] {
+			r.Extensions = append(r.Extensions, fmt.Sprintf("Go component %q", name))
+		} else {
+			r.Inert = append(r.Inert, name)
 		}
 	}
 }
@@ -139,5 +167,8 @@ func (r *checkResult) print(w io.Writer) {
 		count(r.game.Seats, "seat"), count(r.game.Rules.TickRate(), "tick"))
 	if len(r.Extensions) > 0 {
 		fmt.Fprintf(w, "Serve it from a Go program of your own that supplies: %s\n", strings.Join(r.Extensions, ", "))
+	}
+	if len(r.Inert) > 0 {
+		fmt.Fprintf(w, "Inert unless Go code declares them: %s\n", strings.Join(r.Inert, ", "))
 	}
 }

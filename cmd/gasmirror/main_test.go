@@ -120,7 +120,7 @@ func TestInitThenCheck(t *testing.T) {
 	checked := gasmirror("check", dir)
 	assert.Equal(t, exitOK, checked.status)
 	assert.Regexp(t, `^My Game: no faults .*\n$`, checked.stdout)
-	assert.JSONEq(t, `{"ok":true,"name":"My Game","faults":[],"extensions":[]}`, gasmirror("check", dir, "--json").stdout)
+	assert.JSONEq(t, `{"ok":true,"name":"My Game","faults":[],"extensions":[],"inert":[]}`, gasmirror("check", dir, "--json").stdout)
 
 	again := gasmirror("init", dir)
 	assert.Equal(t, exitFailed, again.status)
@@ -170,6 +170,33 @@ func TestGoCodeIsListedByCheckAndRefusedByServe(t *testing.T) {
 	served := gasmirror("serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, dir)
 	assert.Equal(t, exitFailed, served.status)
 	assert.Contains(t, served.stderr, "Teleport")
+}
+
+func TestCheckListsComponentsAndServeRefusesOneThatItCannotRead(t *testing.T) {
+	const game = `
+version: 1
+players: [A]
+units: {A: {}}
+prefabs:
+  A:
+    assetId: 1
+    components:
+      - Mirror.NetworkTransformReliable
+      - GasMirror.AbilitySystemComponentMirror
+      - Demo.Plate
+      - {type: Demo.Aim, syncDirection: clientToServer}
+  B: {assetId: 2, components: [Demo.Aim, Demo.Plate, Demo.Door]}
+`
+	for extra, needs := range map[string]string{"": "", "abilities: {Blink: {custom: Teleport}}": `Go ability "Teleport", `} {
+		checked := gasmirror("check", gameDir(t, game+extra))
+		assert.Equal(t, exitOK, checked.status, checked.stdout)
+		assert.Contains(t, checked.stdout, "supplies: "+needs+"Go component \"Demo.Aim\"\n")
+		assert.Contains(t, checked.stdout, "declares them: Demo.Door, Demo.Plate\n")
+	}
+
+	served := gasmirror("serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, gameDir(t, game))
+	assert.Equal(t, exitFailed, served.status)
+	assert.Contains(t, served.stderr, "Demo.Aim of A syncs from client to server")
 }
 
 func TestDemo(t *testing.T) {
