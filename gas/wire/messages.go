@@ -130,7 +130,7 @@ func Refuse(s Sender, reason string) error {
 }
 
 // ErrRefused is wrapped, with the server's words, by the error of a client that was turned away.
-var ErrRefused = errors.New("refused by the server")
+var ErrRefused = errors.New("disconnected by the server")
 
 func errUnexpected(id uint16) error {
 	return fmt.Errorf("gasmirror message %d is not expected now", id)
