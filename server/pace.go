@@ -16,6 +16,13 @@ const (
 	debtShare  = 1
 )
 
+// reservedShare keeps a quarter of the budget for updates, however much of it
+// goes on what cannot wait, so that nothing starves.
+const reservedShare = 4
+
+// allowance is what is left of a client's budget, in bytes. Either may be a debt.
+type allowance struct{ credit, reserve float64 }
+
 // idleTicks is how long a view stays queued with nothing to send, in case its object goes on changing.
 const idleTicks = 3
 
@@ -25,7 +32,7 @@ func (p *Player) sendUpdates() (err error) {
 		p.room.ids = p.peer.AppendWaiting(p.room.ids[:0])
 		for _, id := range p.room.ids {
 			if v := p.views[id]; v != nil {
-				v.patchWaits = true
+				v.patchWaits, v.patchIsNew = true, true
 				v.queue()
 			}
 		}
@@ -36,11 +43,11 @@ func (p *Player) sendUpdates() (err error) {
 		v.lacking = !v.closed && v.lacks(now)
 	}
 	if budget > 0 {
-		p.credit = min(p.credit+float64(budget)/float64(p.room.rules().TickRate()), float64(budget)/savedShare)
+		perTick := float64(budget) / float64(p.room.rules().TickRate())
+		p.credit = min(p.credit+perTick, max(float64(budget)/savedShare, perTick))
+		p.reserve = min(p.reserve, 0) + perTick/reservedShare
 		slices.SortStableFunc(p.queue, func(a, b *view) int { return cmp.Compare(b.need(now), a.need(now)) })
 	}
-	// One update goes even over budget, so that nothing starves.
-	first := true
 	p.queue = slices.DeleteFunc(p.queue, func(v *view) bool {
 		switch {
 		case v.closed:
@@ -50,17 +57,25 @@ func (p *Player) sendUpdates() (err error) {
 				v.dequeue()
 			}
 			return !v.queued
-		case v.urgent || v.object.owner == p:
-		case !v.due(now), budget > 0 && !first && p.spent() >= p.credit:
-			return false
-		default:
-			first = false
+		case v.urgent || v.object.owner == p, budget == 0 && v.due(now):
+			err = errors.Join(err, v.serve(now))
+		case v.due(now) && (p.reserve > 0 || p.spent() < p.credit):
+			before := p.spent()
+			err = errors.Join(err, v.serve(now))
+			// The reserve owes for one update at most, so that it is there as soon as the credit fails.
+			p.reserve = min(p.reserve, max(p.reserve, 0)-(p.spent()-before))
 		}
-		err = errors.Join(err, v.update(now))
-		v.urgent, v.queuedAt = false, now
 		return false
 	})
 	return err
+}
+
+func (v *view) serve(now gas.Tick) error {
+	if v.patchIsNew && v.object.replication.NoProperties {
+		v.player.peer.ReleaseMovement(v.object.id)
+	}
+	v.urgent, v.patchIsNew, v.queuedAt = false, false, now
+	return v.update(now)
 }
 
 func (p *Player) spent() float64 {

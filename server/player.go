@@ -24,6 +24,9 @@ type Player struct {
 	version        mirrorproto.Version
 	versionChecked bool
 
+	sentAt          float64 // the stamp of its latest batch
+	pings, pingedAt float64
+
 	ready        bool
 	entity       gas.EntityID
 	team         string
@@ -35,8 +38,8 @@ type Player struct {
 	// looked says that its first views are open, and started that they have been sent.
 	looked, started bool
 	fickle          []*view
-	greeted         bool    // its hello came in this tick, after its first views
-	credit          float64 // bytes left in its budget
+	greeted         bool // its hello came in this tick, after its first views
+	allowance
 
 	// What waits to be sent.
 	entering, queue []*view
@@ -72,10 +75,14 @@ func (p *Player) Kick(reason string) { p.connection.drop(errors.New(reason)) }
 func (p *Player) receive(now time.Duration) {
 	p.out.Time = now.Seconds()
 	for m := range p.connection.inbox.Drain() {
+		p.sentAt = max(p.sentAt, m.Sent)
 		if err := p.handle(m); err != nil {
 			p.connection.drop(err)
 			return
 		}
+	}
+	for _, o := range p.owned {
+		o.steer()
 	}
 	if p.ready && !p.versionChecked {
 		p.checkVersion()
@@ -86,6 +93,8 @@ func (p *Player) handle(m inbox.Message) (err error) {
 	switch {
 	case m.ID == mirrorproto.IDPing:
 		return answerPing(p.out, m)
+	case m.ID == mirrorproto.IDPong:
+		return p.takePong(m)
 	case m.ID == mirrorproto.IDReady:
 		p.ready = true
 		return nil
@@ -115,7 +124,7 @@ func (p *Player) send() {
 	if p.peer != nil && err == nil {
 		err = p.peer.FlushChanges(p.out)
 	}
-	err = errors.Join(err, p.sendDepartures())
+	err = errors.Join(err, p.sendDepartures(), p.sendPings())
 	p.recycleViews()
 	if p.ready && p.room.snapshotDue() {
 		err = errors.Join(err, mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: p.out.Time}))

@@ -16,11 +16,10 @@ const scansPerSecond = 5
 // relevanceIndex finds the objects that may have become relevant to a player.
 type relevanceIndex struct {
 	near     grid.Grid[*Object]
-	reach    float32              // the longest distance of any in the grid
-	anywhere []*Object            // that can come and go at any distance
-	settled  []*Object            // whose relevance changes only with a review
-	teams    map[string][]*Object // that their team always sees
-	reviews  []*Object            // to be judged for every player in this tick
+	reach    float32   // the longest distance of any in the grid
+	anywhere []*Object // that can come and go at any distance
+	settled  []*Object // whose relevance, at least to their team, changes only with a review
+	reviews  []*Object // to be judged for every player in this tick
 	found    []*Object
 	// byPlace is the players, with neighbours together: they read the same objects, which then stay in the cache.
 	byPlace []*Player
@@ -28,11 +27,11 @@ type relevanceIndex struct {
 
 // indexing says where the index holds an object.
 type indexing struct {
-	inGrid, anywhere, settled, withTeam bool
-	cell                                grid.Cell
-	enter, leave                        float32 // squared distances
-	rule                                func(*Player, *Object) bool
-	reviewing                           bool
+	inGrid, anywhere, settled bool
+	cell                      grid.Cell
+	enter, leave              float32 // squared distances
+	rule                      func(*Player, *Object) bool
+	reviewing                 bool
 }
 
 func (r *Room) reindex(o *Object) {
@@ -51,7 +50,7 @@ func (r *Room) reindex(o *Object) {
 		o.index.inGrid, o.index.cell = true, grid.CellOf(o.pose.Position.X, o.pose.Position.Z)
 		x.near.Insert(o, o.index.cell)
 		if x.reach = max(x.reach, enter); settings.Team == ruleset.AlwaysTeam {
-			o.index.withTeam, x.teams[o.team] = true, append(x.teams[o.team], o)
+			o.index.settled, x.settled = true, append(x.settled, o)
 		}
 	}
 }
@@ -67,8 +66,11 @@ func (r *Room) unindex(o *Object) {
 	if o.index.settled {
 		x.settled = without(x.settled, o)
 	}
-	if o.index.withTeam {
-		x.teams[o.team] = without(x.teams[o.team], o)
+	// If it is going for good, nothing else will have its followers judged.
+	if o.owner != nil && o.owner.body == o {
+		for _, follower := range o.owner.owned {
+			r.review(follower)
+		}
 	}
 	o.index = indexing{reviewing: o.index.reviewing}
 }
@@ -142,7 +144,7 @@ func (p *Player) scan() {
 	x.found = slices.DeleteFunc(x.near.Near(x.found[:0], eye.X, eye.Z, x.reach), func(o *Object) bool {
 		return squaredDistance(o.pose.Position, eye) > o.index.enter
 	})
-	x.found = append(append(x.found, x.anywhere...), x.teams[p.team]...)
+	x.found = append(x.found, x.anywhere...)
 	for _, v := range p.fickle {
 		x.found = append(x.found, v.object)
 	}
@@ -162,6 +164,9 @@ func (p *Player) consider(o *Object) {
 	}
 	o.judgedFor, o.judgedAt = p, now
 	v := p.views[o.id]
+	if v != nil && !v.fickle {
+		v.relevantAt = now - 1 // it was so all along, with no scan to note it
+	}
 	switch verdict := p.judge(o, v != nil); {
 	case verdict == relevant && v == nil:
 		v = p.open(o)

@@ -96,7 +96,7 @@ func newRoom(s *Server, name string, lasting bool) (*Room, error) {
 		spawning: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
 	}
 	r.objects, r.placed = map[gas.EntityID]*Object{}, map[gas.EntityID]*ruleset.SceneObject{}
-	r.index.teams, r.warned = map[string][]*Object{}, map[string]bool{}
+	r.warned = map[string]bool{}
 	r.replicator.SetLayout(s.catalog.layout)
 	r.anchor(s.now())
 	return r, nil

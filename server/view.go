@@ -22,6 +22,7 @@ type view struct {
 	closed     bool
 	fickle     bool // it can stop being relevant unannounced
 	patchWaits bool // in the replicator
+	patchIsNew bool // since the last update, so it may hold movement
 
 	// These never wait.
 	jumped, handedOver bool
@@ -146,6 +147,6 @@ func (o *Object) markViews() {
 // lacks reports whether an update would have anything to send.
 func (v *view) lacks(now gas.Tick) bool {
 	o := v.object
-	return v.urgent || v.moves != o.moves && !o.replication.NoMovement || v.restAt != 0 && now >= v.restAt ||
+	return v.urgent || v.patchIsNew || v.moves != o.moves && !o.replication.NoMovement || v.restAt != 0 && now >= v.restAt ||
 		(v.patchWaits || v.version != o.clock.Version) && !o.replication.NoProperties
 }

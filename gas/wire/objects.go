@@ -10,7 +10,8 @@ import (
 	"github.com/gasmirror/gasmirror/gas/internal/space"
 )
 
-// cover is how far an object must be from a hidden source to be sent, since it would mark the spot.
+// cover is how far an object must be from a hidden source, or an area from its hidden target, to be
+// sent, since it would mark the spot.
 const cover = 2 * attributes.One
 
 // LookAround has the next Update send the projectiles and areas within radius
@@ -34,11 +35,24 @@ func (p *Peer) lookForObjects() {
 }
 
 func (p *Peer) maySee(o *core.Object) bool {
-	if p.viewers[o.Key.Entity] != nil {
-		return true
+	if p.replicator.world.Rules.Objects[o.Def].Area && p.betrays(o, o.Key.Target) {
+		return false
 	}
-	source := p.replicator.world.Entity(o.Key.Entity)
-	return (p.radius == 0 || o.Position.Dist(p.center) <= p.radius) && (source == nil || o.Position.Dist(source.Position) >= cover)
+	return p.viewers[o.Key.Entity] != nil || (p.radius == 0 || o.Position.Dist(p.center) <= p.radius) && !p.betrays(o, o.Key.Entity)
+}
+
+// betrays reports whether an object marks the spot of an entity that the peer does not see.
+func (p *Peer) betrays(o *core.Object, id core.EntityID) bool {
+	e := p.hidden(id)
+	return e != nil && o.Position.Dist(e.Position) < cover
+}
+
+// hidden returns an entity that exists and that the peer does not see, or else nil.
+func (p *Peer) hidden(id core.EntityID) *core.Entity {
+	if p.viewers[id] != nil {
+		return nil
+	}
+	return p.replicator.world.Entity(id)
 }
 
 // sendObject sends an object as it is at the end of the tick, unless the peer has it.
@@ -46,6 +60,10 @@ func (p *Peer) sendObject(o *core.Object) {
 	r := p.replicator
 	if !slices.Contains(r.flights[o.ID], p) {
 		r.flights[o.ID] = append(r.flights[o.ID], p)
+		// Its age and speed would give away where it was launched.
+		if p.hidden(o.Key.Entity) != nil && !r.world.Rules.Objects[o.Def].Area {
+			p.sighted[o.ID] = r.world.Tick
+		}
 		p.writeItem(codec.Item{Kind: codec.ItemObjectAdded})
 		p.items = p.appendObject(p.items, o)
 	}
@@ -54,6 +72,7 @@ func (p *Peer) sendObject(o *core.Object) {
 func (p *Peer) appendObject(dst []byte, o *core.Object) []byte {
 	r := p.replicator
 	r.world.ProjectObject(&r.object, o, r.owners[o.Key.Entity] == p)
+	r.object.Born = max(o.Born, p.sighted[o.ID])
 	r.object.Hits = slices.DeleteFunc(r.object.Hits, func(id core.EntityID) bool { return p.viewers[id] == nil })
 	r.codec.Write(dst)
 	r.codec.Object(&r.object)
@@ -65,7 +84,9 @@ func (r *Replicator) routeObject(ev *core.Event) {
 		i, flying := r.world.ObjectIndex(ev.Object)
 		if source := r.tracks[ev.Entity]; source != nil && flying {
 			for _, v := range source.viewers {
-				v.peer.sendObject(r.world.Objects[i])
+				if o := r.world.Objects[i]; v.peer.maySee(o) {
+					v.peer.sendObject(o)
+				}
 			}
 		}
 		return
@@ -73,6 +94,9 @@ func (r *Replicator) routeObject(ev *core.Event) {
 	for _, p := range r.flights[ev.Object] {
 		if ev.Kind == core.ObjectRemoved || p.viewers[ev.Entity] != nil {
 			p.writeItem(codec.ItemOf(ev))
+		}
+		if ev.Kind == core.ObjectRemoved {
+			delete(p.sighted, ev.Object)
 		}
 	}
 	if ev.Kind == core.ObjectRemoved {

@@ -35,6 +35,8 @@ type Peer struct {
 	looking bool
 	center  core.Vec
 	radius  core.Value
+	// sighted holds the tick that the peer was given as the birth of each projectile of an unseen source.
+	sighted map[uint32]core.Tick
 
 	wantChanges bool // even if there are none: they complete a snapshot
 	wantAudit   bool
@@ -112,7 +114,8 @@ func (p *Peer) forget(v *viewer) {
 
 // Pace makes patches wait for Release, where otherwise Update sends them all.
 // These never wait: patches of the peer's own entities, of those that its
-// activations touched, and of those whose death or lasting ability it is told of.
+// activations touched, of those whose death or lasting ability it is told of,
+// and those that call off a periodic execution.
 func (p *Peer) Pace() { p.paced = true }
 
 // AppendWaiting appends the entities whose patches have begun to wait since its last call.
@@ -128,12 +131,25 @@ func (p *Peer) Release(id gas.EntityID) {
 	}
 }
 
+// ReleaseMovement is Release for the entity's pose, dashes and teleports alone.
+func (p *Peer) ReleaseMovement(id gas.EntityID) {
+	if v := p.viewers[id]; v != nil {
+		v.catchUpMovement()
+	}
+}
+
 // Queued returns about how many bytes FlushChanges would send now.
 func (p *Peer) Queued() int { return len(p.items) + len(p.patches) }
 
-// conceal takes out of an event the second parties that the peer does not see.
+// conceal takes out of an event the amounts and second parties that the peer does not see.
 // An effect keeps the id of its source, which is only a number until that comes into view.
 func (p *Peer) conceal(ev *core.Event) {
+	// A gameplay event can tell one entity of a change to another.
+	if ev.Measured {
+		if v := p.viewers[ev.Key.Target]; v == nil || !core.Sees(p.replicator.world.Rules, ev.Attr, v.audience == owner) {
+			ev.Value = 0
+		}
+	}
 	switch {
 	case ev.Other == 0 || p.viewers[ev.Other] != nil:
 	case ev.Kind == core.AbilityActivated:

@@ -75,7 +75,7 @@ func (r *Replicator) SetMovement(id gas.EntityID, on bool) {
 
 // Add admits a client that has said hello to the room of that name.
 func (r *Replicator) Add(hello Hello, room string) *Peer {
-	p := &Peer{replicator: r, room: room, cached: hello.cached, viewers: map[core.EntityID]*viewer{}}
+	p := &Peer{replicator: r, room: room, cached: hello.cached, viewers: map[core.EntityID]*viewer{}, sighted: map[uint32]core.Tick{}}
 	r.peers = append(r.peers, p)
 	return p
 }
@@ -175,21 +175,14 @@ func (r *Replicator) routeToViewers(t *track, ev *core.Event) {
 	// What an event announces of an entity's state has to come with it.
 	announces := ev.Kind == core.Died || ev.Kind == core.Respawned || ev.Kind == core.AbilityEnded ||
 		ev.Kind == core.AbilityActivated && r.world.Rules.Abilities[ev.Def].Kind.Lasting()
-	var items [2]codec.Item
-	for audience := range items {
-		items[audience] = codec.ItemOf(ev)
-		if ev.Measured && !core.Sees(r.world.Rules, ev.Attr, audience == owner && ev.Entity == ev.Key.Target) {
-			items[audience].Value = 0
-		}
-	}
 	for _, b := range t.baselines {
 		if implies {
-			r.codec.Imply(r.catchUp(b), &items[b.audience].Event)
+			r.codec.Imply(r.catchUp(b), ev) // which passes over an amount that b's audience is not sent
 			b.implied = true
 		}
 	}
 	for _, v := range t.viewers {
-		item := items[v.audience]
+		item := codec.ItemOf(ev)
 		item.Implied = implies && v.base != nil
 		v.peer.conceal(&item.Event)
 		v.peer.writeItem(item)

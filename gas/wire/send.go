@@ -8,6 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas/internal/bin"
 	"github.com/gasmirror/gasmirror/gas/internal/codec"
 	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/gas/internal/rules"
 )
 
 // heartbeats is how often a second a peer hears that nothing has changed, so
@@ -136,6 +137,15 @@ func (p *Peer) auditBody() []byte {
 	for _, id := range slices.Sorted(maps.Keys(p.viewers)) {
 		v := p.viewers[id]
 		r.project(&r.truth, v.track.entity, v.audience)
+		// Asking for an audit must not reveal what is never kept up to date.
+		if v.audience == others && r.still[id] {
+			r.truth.Pose = core.Pose{}
+		}
+		for id := range r.truth.Attrs {
+			if r.deriver.Frozen(rules.AttrID(id)) {
+				r.truth.Attrs[id] = core.Attr{}
+			}
+		}
 		r.codec.WriteEntity(&r.truth)
 	}
 	return r.written()

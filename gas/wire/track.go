@@ -34,6 +34,7 @@ type baseline struct {
 	// patch leads to the truth as of patchTick, and is empty if it is there already.
 	patch     []byte
 	patchTick core.Tick
+	pressing  bool // the patch must not wait
 }
 
 // viewer is one peer's sight of one entity.
@@ -100,15 +101,37 @@ func (r *Replicator) catchUp(b *baseline) *core.Entity {
 // patchOf encodes what a baseline lacks once a tick, for all who hold it.
 func (r *Replicator) patchOf(t *track, b *baseline) []byte {
 	if b.patchTick != r.world.Tick {
-		held := r.catchUp(b)
+		held, truth := r.catchUp(b), r.catchUp(t.current[b.audience])
+		b.pressing = misleads(held, truth)
 		r.codec.Write(b.patch[:0])
 		r.codec.ID(&t.entity.ID)
-		differs := r.codec.WritePatch(held, &t.current[b.audience].state)
+		differs := r.codec.WritePatch(held, truth)
 		if b.patch, b.patchTick = r.written(), r.world.Tick; !differs {
 			b.patch = b.patch[:0]
 		}
 	}
 	return b.patch
+}
+
+// misleads reports whether a client that keeps held would derive a periodic
+// execution that does not happen, and play its cue.
+func misleads(held, truth *core.Entity) bool {
+next:
+	for i := range held.Effects {
+		old := &held.Effects[i]
+		if old.Next == 0 {
+			continue
+		}
+		for j := range truth.Effects {
+			fx := &truth.Effects[j]
+			if fx.Def == old.Def && fx.Start == old.Start && fx.Key == old.Key &&
+				fx.Next == old.Next && fx.Inhibited == old.Inhibited && fx.Executions == old.Executions && fx.End >= old.End {
+				continue next
+			}
+		}
+		return true
+	}
+	return false
 }
 
 // change takes in that an entity has changed.
@@ -121,7 +144,7 @@ func (r *Replicator) change(t *track) {
 	for _, v := range t.viewers {
 		switch p := v.peer; {
 		case v.base == nil:
-		case !p.paced || v.audience == owner || v.urgentAt == r.world.Tick || len(r.patchOf(t, v.base)) == 0:
+		case !p.paced || v.audience == owner || v.urgentAt == r.world.Tick || len(r.patchOf(t, v.base)) == 0 || v.base.pressing:
 			v.catchUp()
 		case !v.waiting:
 			v.waiting = true
@@ -141,6 +164,24 @@ func (v *viewer) catchUp() int {
 	v.peer.patches = append(v.peer.patches, patch...)
 	v.hold(t.current[v.audience])
 	return len(patch)
+}
+
+// catchUpMovement sends only where the entity is, which leaves the viewer at a baseline of its own.
+func (v *viewer) catchUpMovement() {
+	t, r := v.track, v.peer.replicator
+	if v.base == nil || v.base == t.current[v.audience] {
+		return
+	}
+	held, truth, b := r.catchUp(v.base), r.catchUp(t.current[v.audience]), r.newBaseline(t, v.audience)
+	b.state.CopyFrom(held)
+	b.state.Pose, b.state.Motion, b.state.Warps, b.state.Carried = truth.Pose, truth.Motion, truth.Warps, truth.Carried
+	r.codec.Write(v.peer.patches)
+	if r.codec.ID(&t.entity.ID); r.codec.WritePatch(held, &b.state) {
+		v.peer.patches = r.written()
+		v.hold(b)
+	}
+	v.waiting = false // so that its next move is announced too
+	r.prune(t)
 }
 
 // enlist enters a viewer in an audience, to be sent a snapshot.

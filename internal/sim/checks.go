@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -15,8 +16,10 @@ func (c *Client) checkConfirmed() {
 	if confirmed.Tick() == c.checked {
 		return
 	}
+	o, self, passed := c.sim.oracle, c.Self().ID(), confirmed.Tick()-c.checked
 	c.checked = confirmed.Tick()
-	if d := c.sim.oracle.compare(confirmed, c.Self().ID()); d != "" {
+	got := o.take(&o.scratch, confirmed)
+	if d := cmp.Or(o.comparePicture(got, self), o.checkRelevance(got, self), o.checkAges(got, self, passed, c.behind)); d != "" {
 		c.failf("confirmed state at tick %d: %s", c.checked, d)
 	}
 }

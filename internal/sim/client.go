@@ -29,6 +29,7 @@ type Client struct {
 	predicts  bool
 	story     story
 	checked   gas.Tick // the confirmed tick that was last compared
+	behind    map[gas.EntityID]gas.Tick
 	auditedAt time.Duration
 	auditing  bool
 	cooling   []cooling
@@ -52,7 +53,7 @@ type Tally struct {
 func (s *Sim) Join(link Link, options client.Options) *Client {
 	options.Clock, options.Room = s.clientClock(), s.Room.Name()
 	c := &Client{Client: client.New(options), sim: s, number: len(s.Clients) + 1, predicts: !options.NoPrediction}
-	c.Tally.Refused, c.story = map[gas.Reason]int{}, newStory()
+	c.Tally.Refused, c.story, c.behind = map[gas.Reason]int{}, newStory(), map[gas.EntityID]gas.Tick{}
 	c.Wire = s.Connect(link, s.Server.Accept, c.Accept)
 	s.Clients = append(s.Clients, c)
 	c.frameAt(s.Now(), time.Second/time.Duration(cmp.Or(options.FrameRate, 60)))

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,6 +26,9 @@ type oracle struct {
 	game       *ruleset.Game
 	// Partial says that clients need not have every entity, and Paced that others' state may be put off.
 	Partial, Paced bool
+	// These say that Go code does so in ways that the history does not show.
+	hiddenByGo, putOffByGo bool
+	rules                  map[string]func(*server.Player, *server.Object) bool
 }
 
 // Picture is a copy of a view.
@@ -38,12 +40,19 @@ type Picture struct {
 
 type portrait struct {
 	outline
-	owner      gas.EntityID // the owner's own entity; set on the server only
+	sharing
 	attributes []attribute
 	tags       []tag
 	effects    []gas.Effect
 	running    []gas.Running
 	abilities  []gas.Ability
+}
+
+// sharing is known on the server only.
+type sharing struct {
+	owner    gas.EntityID // the owner's own entity
+	settings ruleset.Replication
+	ruled    bool // by Go code
 }
 
 type outline struct {
@@ -65,19 +74,14 @@ type tag struct {
 	Count int
 }
 
-func newOracle(game *ruleset.Game) *oracle {
-	o := &oracle{attributes: game.Rules.Attributes(), game: game, Paced: game.Bandwidth > 0}
-	for unit := range game.UnitPrefabs {
-		settings := game.Replication[unit]
-		o.Paced = o.Paced || settings.UpdateEvery > 1 || settings.NoProperties
-		o.Partial = o.Partial || settings.Relevance > ruleset.Always || settings.Distance > 0 || settings.LineOfSight || settings.Team == ruleset.OnlyTeam
-	}
-	return o
+func newOracle(config *server.Config) *oracle {
+	game := config.Game
+	return &oracle{attributes: game.Rules.Attributes(), game: game, rules: config.Hooks.Relevant, Paced: game.Bandwidth > 0}
 }
 
-// carried reports whether a unit's pose travels outside the confirmed ticks, or not at all.
+// carried reports whether a unit's pose travels outside the confirmed ticks.
 func (o *oracle) carried(unit string) bool {
-	return o.game.Replication[unit].NoMovement || slices.ContainsFunc(o.game.Prefabs, func(p mirrorproto.Prefab) bool {
+	return slices.ContainsFunc(o.game.Prefabs, func(p mirrorproto.Prefab) bool {
 		return p.Name == o.game.UnitPrefabs[unit] && p.TransformIndex() >= 0
 	})
 }
@@ -86,10 +90,15 @@ func (o *oracle) record(r *server.Room) {
 	view := r.World().View()
 	p := o.take(&o.ticks[view.Tick()%history], view)
 	for i := range p.entities {
-		p.entities[i].owner = 0
-		if owner := r.Object(p.entities[i].ID).Owner(); owner != nil {
-			p.entities[i].owner = owner.Entity()
+		pt := &p.entities[i]
+		object := r.Object(pt.ID)
+		s := object.Replication()
+		pt.sharing = sharing{settings: s, ruled: o.rules[object.Name()] != nil}
+		if owner := object.Owner(); owner != nil {
+			pt.owner = owner.Entity()
 		}
+		o.Paced = o.Paced || s.UpdateEvery > 1 || s.NoProperties
+		o.Partial = o.Partial || pt.ruled || s.Relevance > ruleset.Always || s.Distance > 0 || s.LineOfSight || s.Team == ruleset.OnlyTeam
 	}
 }
 
@@ -119,10 +128,6 @@ func (o *oracle) take(p *Picture, view *gas.View) *Picture {
 	return p
 }
 
-func (o *oracle) compare(view *gas.View, self gas.EntityID) string {
-	return o.comparePicture(o.take(&o.scratch, view), self)
-}
-
 // comparePicture returns the first way in which got is not what the owner of self may see of the server's world.
 func (o *oracle) comparePicture(got *Picture, self gas.EntityID) string {
 	want := &o.ticks[got.Tick%history]
@@ -131,12 +136,11 @@ func (o *oracle) comparePicture(got *Picture, self gas.EntityID) string {
 	}
 	for i := range got.entities {
 		mine := &got.entities[i]
-		j, found := slices.BinarySearchFunc(want.entities, mine.ID, func(p portrait, id gas.EntityID) int { return cmp.Compare(p.ID, id) })
-		switch {
-		case !found && !o.existedLater(mine.ID, got.Tick): // a snapshot can arrive a batch ahead of its tick
+		switch truth := want.entity(mine.ID); {
+		case truth == nil && !o.existedLater(mine.ID, got.Tick): // a snapshot can arrive a batch ahead of its tick
 			return fmt.Sprintf("it has entity %d, which the server has not", mine.ID)
-		case found && (!o.Paced || mine.ID == self):
-			if d := o.comparePortrait(mine, &want.entities[j], mine.ID == self || want.entities[j].owner == self); d != "" {
+		case truth != nil && (!o.Paced || mine.ID == self || truth.owner == self):
+			if d := o.comparePortrait(mine, truth, mine.ID == self || truth.owner == self); d != "" {
 				return fmt.Sprintf("entity %d: %s", mine.ID, d)
 			}
 		}
@@ -177,6 +181,10 @@ func (o *oracle) sameObject(got, want gas.Object) bool {
 	if o.Partial && got.GUID == uuid.Nil {
 		want.GUID = uuid.Nil
 	}
+	// One that was first seen without its source hides its age.
+	if o.Partial && !got.Area && got.Start > want.Start {
+		got.Start, got.End = want.Start, got.End-(got.Start-want.Start)
+	}
 	if got.Target != 0 && !got.Area {
 		got.Position, got.Facing = want.Position, want.Facing
 	}
@@ -184,10 +192,11 @@ func (o *oracle) sameObject(got, want gas.Object) bool {
 }
 
 func (o *oracle) comparePortrait(got, want *portrait, owner bool) string {
-	if o.carried(got.Unit) {
-		got.Position, got.Facing = want.Position, want.Facing
+	outline := got.outline
+	if o.carried(got.Unit) || !owner && (o.Paced || want.settings.NoMovement) {
+		outline.Position, outline.Facing = want.Position, want.Facing
 	}
-	if got.outline != want.outline {
+	if outline != want.outline {
 		return differ("outline", got.outline, want.outline)
 	}
 	for i, info := range o.attributes {

@@ -40,8 +40,11 @@ func RandomPlay(config server.Config, seed uint64, length time.Duration) (*Sim, 
 		s.At(off, func() { c.SetPrediction(false) })
 		s.At(off+upTo(length-off), func() { c.SetPrediction(true) })
 	}
+	// An audit brings all that was put off, and so would cover up an update that never comes.
+	s.NoAudits = config.Game.Bandwidth > 0 && seed%4 != 0
 	if err := s.Run(length); err != nil {
 		return s, err
 	}
+	s.NoAudits = false
 	return s, s.Settle()
 }

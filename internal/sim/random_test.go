@@ -37,17 +37,25 @@ func TestRandomPlay(t *testing.T) {
 		name  string
 		files fs.FS
 		seeds int
+		vary  []func(*server.Config)
 	}{
-		{"arena", arena.Files, (*seeds + 3) / 4},
-		{"classic", classic.Files, (*seeds + 11) / 12}, // slow: nothing limits its projectiles
-		{"moba", moba.Files, *seeds},
+		{"arena", arena.Files, (*seeds + 3) / 4, nil},
+		{"classic", classic.Files, (*seeds + 11) / 12, nil}, // slow: nothing limits its projectiles
+		{"moba", moba.Files, *seeds, nil},
+		{"fog", moba.Files, (*seeds + 1) / 2, variants(fog)},
+		{"budget", moba.Files, (*seeds + 3) / 4, variants(budget)},
+		{"shifting", moba.Files, (*seeds + 3) / 4, variants(fog, budget, shifting)},
 	} {
 		t.Run(game.name, func(t *testing.T) {
-			total := playSeeds(t, load(t, game.files), game.seeds)
+			config := load(t, game.files)
+			for _, vary := range game.vary {
+				vary(&config)
+			}
+			total := playSeeds(t, config, game.seeds)
 			t.Logf("%d seeds: %d requests, %d accepted, %d shown at once, %d left to the server, %d corrections, %d audits",
 				game.seeds, total.Requested, total.Accepted, total.Shown, total.Unshown, total.Corrections, total.Audits)
 			assert.Greater(t, total.Accepted, 10*game.seeds)
-			assert.Greater(t, total.Audits, 10*game.seeds)
+			assert.Greater(t, total.Audits, 3*game.seeds)
 			assert.LessOrEqual(t, total.Unshown*100, total.Shown, "few casts hang on the server's dice")
 		})
 	}

@@ -31,18 +31,18 @@ type Sim struct {
 
 // New starts a server with the given configuration, on a virtual clock and with seeded randomness.
 func New(config server.Config, seed uint64) (*Sim, error) {
-	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, oracle: newOracle(config.Game)}
+	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, oracle: newOracle(&config)}
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
 	config.Logger = cmp.Or(config.Logger, slog.New(&logWatcher{sim: s}))
 	gameTick := config.Hooks.Tick
 	config.Hooks.Tick = func(r *server.Room, events []gas.Event) {
-		if r == s.Room {
-			s.oracle.record(r)
-		}
 		if gameTick != nil {
 			gameTick(r, events)
+		}
+		if r == s.Room {
+			s.oracle.record(r)
 		}
 	}
 	var err error
@@ -64,9 +64,10 @@ func (s *Sim) tickAt(tick gas.Tick) {
 }
 
 // Loosen tells the checks that Go code will hide entities, or put their updates off.
-// They work that out for themselves from a game's files.
+// They need this only where the settings of its entities do not show it.
 func (s *Sim) Loosen(hidden, putOff bool) {
 	s.oracle.Partial, s.oracle.Paced = s.oracle.Partial || hidden, s.oracle.Paced || putOff
+	s.oracle.hiddenByGo, s.oracle.putOffByGo = s.oracle.hiddenByGo || hidden, s.oracle.putOffByGo || putOff
 }
 
 // World returns the room's world. Between runs, the caller may read it and queue inputs.

@@ -45,7 +45,8 @@ func (c *Codec) writePatch(from, to *core.Entity, whole bool) bool {
 	moved, turned := from.Position != to.Position, from.Facing != to.Facing
 	if !whole && (from.Carried || to.Carried) {
 		// The receiver has its own idea of the pose, so there is nothing to compare with.
-		moved = warped || from.Carried != to.Carried
+		// The dead take no word from a transform, not even the step on which they fell.
+		moved = warped || from.Carried != to.Carried || from.Dead != to.Dead
 		turned = moved
 	}
 	for part, differs := range [...]bool{
