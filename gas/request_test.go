@@ -142,7 +142,7 @@ effects:
 	h.standsAt(alice, 5.5+1.1, 0)
 	h.at(100).apply(alice, "Root")
 	h.at(163).claim(90, 0)
-	h.standsAt(alice, 6.6+0.55, 0)
+	h.standsAt(alice, 6.6+0.55+1.25, 0) // with the quarter second that a slow leaves it
 }
 
 func TestACheaterGainsNothing(t *testing.T) {

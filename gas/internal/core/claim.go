@@ -13,6 +13,22 @@ const (
 
 // Claim puts an owned entity where its player says, unless the server has moved it since.
 func (w *World) Claim(e *Entity, pose Pose, warps uint8) {
+	if w.mode != Authority || !w.jumpedInThisTick(e) {
+		w.claim(e, pose, warps)
+	}
+}
+
+// jumpedInThisTick reports a jump that e's owner cannot have heard of. Any jump marks e.
+func (w *World) jumpedInThisTick(e *Entity) bool {
+	for i := 0; e.book.changed && e.book.moved && i < len(w.Events); i++ {
+		if ev := &w.Events[i]; ev.Kind == Teleported && ev.Entity == e.ID {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *World) claim(e *Entity, pose Pose, warps uint8) {
 	if !e.takesClaims(warps) {
 		return
 	}
@@ -80,13 +96,32 @@ func (w *World) earn(e *Entity, speed Value) {
 	credit := func(speed Value, until Tick) {
 		speed = max(speed, 0).Mul(speedMargin)
 		earned := speed.Mul(Value(until-p.MovedAt) * one).Div(Value(w.Rules.TickRate) * one)
-		p.Slack, p.MovedAt = min(p.Slack.Add(earned), speed), until
+		p.Slack, p.MovedAt = min(p.Slack.Add(earned), max(speed, min(p.Slack, w.keptFromSlow(p, until)))), until
 	}
 	if p.MovedAt < p.GraceUntil {
 		credit(max(speed, p.GraceSpeed), min(w.Tick, p.GraceUntil))
 	}
 	if w.Tick >= p.GraceUntil {
 		credit(speed, w.Tick)
+	}
+}
+
+// keptFromSlow bounds the distance, saved before the last slow, that is still
+// good at a tick. At first that is all of it, since the slow may be stuck on its
+// way. A little stays for the slow's end, which a client runs slightly early.
+func (w *World) keptFromSlow(p *Private, at Tick) Value {
+	if at < p.GraceUntil+Tick(w.Rules.TickRate)*3/2 {
+		return p.GraceSpeed.Mul(speedMargin)
+	}
+	return p.GraceSpeed.Mul(leanTime)
+}
+
+// forfeit settles e's walk before a move by the server. If that is not its own
+// doing, it loses most of the distance saved, which would take it straight back.
+func (w *World) forfeit(e *Entity) {
+	p, speed := &e.Private, w.speed(e)
+	if w.earn(e, speed); w.op.actor.Entity != e.ID {
+		p.Slack = min(p.Slack, max(speed, p.GraceSpeed).Mul(leanTime))
 	}
 }
 

@@ -65,6 +65,9 @@ func (w *World) positionSeen(s *scope, e *Entity) Vec {
 
 // warp starts a move by the server. Clients run those ahead, so no hit is rewound past one.
 func (w *World) warp(e *Entity) {
+	if w.mode == Authority {
+		w.forfeit(e)
+	}
 	e.Warps++
 	e.Motion = Motion{}
 	e.Private.Trail = e.Private.Trail[:0]
@@ -104,6 +107,9 @@ func (w *World) runMotion(e *Entity) {
 	m := e.Motion
 	if m.End == 0 || w.Tick <= m.Start {
 		return
+	}
+	if w.mode == Authority {
+		e.Private.MovedAt = w.Tick // nobody walks during a motion
 	}
 	if w.Tick >= m.End {
 		e.Motion = Motion{}

@@ -85,7 +85,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 		defer w.leanBack(e, e.Position, e.Warps)
 		w.lean(e, r)
 	case r.Placed:
-		w.Claim(e, r.Pose, r.Warps)
+		w.claim(e, r.Pose, r.Warps)
 	}
 	p := &e.Private
 	reason := w.check(e, r)
