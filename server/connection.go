@@ -50,7 +50,7 @@ func (c *connection) take(m inbox.Message) error {
 	case m.ID == mirrorproto.IDTimeSnapshot:
 		c.snapshotBytes.Store(int32(len(m.Body)) + 1)
 		return new(mirrorproto.TimeSnapshot).Decode(m.Body)
-	case m.ID == mirrorproto.IDPong:
+	case m.ID == mirrorproto.IDPong && !c.seated:
 		return new(mirrorproto.Pong).Decode(m.Body)
 	case m.ID == mirrorproto.IDPing && !c.seated:
 		return c.sendNow(func(out *mirrorproto.Outbox) error { return answerPing(out, m) })

@@ -144,20 +144,23 @@ func (o *Object) SetReplication(settings ruleset.Replication) error {
 // Move puts an object that is no entity somewhere. Move entities through [Room.World].
 func (o *Object) Move(position gas.Vec, rotation mirrorproto.Quaternion) error {
 	pose := transform.Pose{Position: wire.Vector3(position), Rotation: rotation, Scale: o.pose.Scale}
-	switch {
+	switch _, err := wire.Position(pose.Position); {
 	case o.gone:
 		return errGone
+	case err != nil:
+		return err
 	case o.entity:
 		return fmt.Errorf("%s is an entity: move it through the room's world", o.name)
 	case !pose.Finite():
 		return errors.New("the rotation is not a finite, non-zero quaternion")
 	}
-	o.pose.Rotation = rotation
-	o.place(position)
 	// An owner that moves it would otherwise put it straight back.
 	if o.steered() {
-		o.jump(true)
+		o.teleport(position, &rotation)
+		return nil
 	}
+	o.pose.Rotation = rotation
+	o.place(position)
 	return nil
 }
 

@@ -36,6 +36,9 @@ func (r *Room) Spawn(prefab string, position, facing gas.Vec) (*Object, error) {
 	if p == nil || p.AssetID == 0 {
 		return nil, fmt.Errorf("the game has no prefab %q", prefab)
 	}
+	if _, err := wire.Position(wire.Vector3(position)); err != nil {
+		return nil, err
+	}
 	return r.announce(r.newPlainObject(p, position, wire.Rotation(facing))), nil
 }
 
@@ -128,6 +131,11 @@ func (r *Room) addEntity(e gas.AbilitySystemComponent) {
 }
 
 func (r *Room) removeObject(o *Object) {
+	for i := range r.calls {
+		if c := &r.calls[i]; c.object == o {
+			c.farewell = slices.DeleteFunc(slices.Clone(o.views), func(v *view) bool { return !v.spawned })
+		}
+	}
 	for len(o.views) > 0 {
 		o.views[0].close(true)
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/mirrorproto"
@@ -23,6 +24,7 @@ type call struct {
 	object    *Object // nil for a message
 	component int
 	to        *Player // nil for all
+	farewell  []*view // the object's last views, once it is destroyed
 }
 
 // Call runs a ClientRpc on the clients to which the object is relevant at the end of this tick.
@@ -65,7 +67,11 @@ func (r *Room) routeCalls() {
 	for i := range r.calls {
 		switch c := &r.calls[i]; {
 		case c.object != nil:
-			for _, v := range c.object.views {
+			views := c.object.views
+			if c.object.gone {
+				views = c.farewell
+			}
+			for _, v := range views {
 				if (c.to == nil || c.to == v.player) && (!c.Function().SkipsOwner() || !v.owned()) {
 					v.player.calls = append(v.player.calls, c)
 				}
@@ -113,7 +119,7 @@ func (p *Player) handleRemote(m inbox.Message) error {
 		if err := state.Decode(m.Body); err != nil {
 			return err
 		}
-		return p.takeState(state.NetID, state.State, false)
+		return p.takeState(state.NetID, ownerState{bytes: state.State, sentAt: m.Sent})
 	case mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta:
 		return p.takeHybrid(m)
 	}
@@ -168,24 +174,48 @@ func (o *Object) warnOfManifest(component int) {
 		"make the manifest match the prefab", "prefab", o.prefab.Name, "component", component)
 }
 
+// ownerState is the state in one message of an owner.
+type ownerState struct {
+	bytes   []byte
+	sentAt  float64
+	initial bool
+}
+
 // takeState reads an owner's components. State from anyone else is normal just after a change of owner.
-func (p *Player) takeState(netID uint32, state []byte, initial bool) error {
-	o := p.spawnedObject(netID)
-	if o == nil || o.owner != p {
-		return nil
+func (p *Player) takeState(netID uint32, state ownerState) error {
+	if o := p.spawnedObject(netID); o != nil && o.owner == p {
+		return p.readState(o, state, math.MaxUint64)
 	}
-	err := mirrorproto.ReadState(state, func(index int, r *mirrorproto.Reader) error {
-		switch {
-		case index >= len(o.prefab.Components) || !o.prefab.Components[index].FromOwner:
+	return nil
+}
+
+// readState takes the components in the mask wanted, and passes over the others.
+func (p *Player) readState(o *Object, state ownerState, wanted uint64) error {
+	err := mirrorproto.ReadState(state.bytes, func(index int, r *mirrorproto.Reader) error {
+		if index >= len(o.prefab.Components) || !o.prefab.Components[index].FromOwner {
 			o.warnOfManifest(index)
 			return mirrorproto.SkipComponent
-		case index == o.prefab.transform && !o.prefab.settings().Unreliable && !initial:
-			o.readDelta(r)
+		}
+		s := &o.steering
+		counts := wanted>>index&1 != 0 && !o.gone && s.admits(index, state)
+		switch {
+		case index == o.prefab.transform && !o.prefab.settings().Unreliable && !state.initial:
+			baseline, pose := s.baseline, s.pose
+			if baseline.ReadDelta(r, o.prefab.settings(), &pose); counts && r.Err() == nil {
+				s.baseline = baseline
+				o.hearWord(pose, state.sentAt)
+			}
 			return r.Err()
 		case o.prefab.types[index] == nil:
 			return mirrorproto.SkipComponent
+		case counts:
+			return p.takeChanges(o, index, r, state.initial)
 		}
-		return p.takeChanges(o, index, r, initial)
+		// Its operations may not apply to the collections as they are now.
+		if _, err := o.instances[index].Read(r, state.initial); err != nil {
+			return mirrorproto.SkipComponent
+		}
+		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("unreadable state for %s: %w", o.prefab.Name, err)
@@ -202,9 +232,8 @@ func (p *Player) takeChanges(o *Object, index int, r *mirrorproto.Reader, initia
 	allowed := router.Allow(caller, proposed)
 	o.instances[index].Apply(allowed)
 	router.Notify(caller, allowed)
-	if v := p.views[o.id]; v != nil && len(allowed) < count {
-		v.overruled |= 1 << index
-		v.hurry()
+	if len(allowed) < count {
+		p.overrule(o, index)
 	}
 	return nil
 }
@@ -220,5 +249,5 @@ func (p *Player) takeHybrid(m inbox.Message) error {
 		return nil
 	}
 	o.steering.hybridTick, o.steering.hybridAt = state.BaselineTick, m.Sent
-	return p.takeState(state.NetID, state.State, baseline)
+	return p.takeState(state.NetID, ownerState{bytes: state.State, sentAt: m.Sent, initial: baseline})
 }

@@ -79,8 +79,11 @@ func (r *Room) followWorld() {
 			}
 		case gas.Teleported:
 			if o := r.objects[ev.Entity]; o != nil {
-				o.steering.inMotion = false
-				o.jump(!o.predicts() || ev.Other != o.id || ev.Reason != gas.OK)
+				o.followJump(ev)
+			}
+		case gas.Refused:
+			if o := r.objects[ev.Entity]; o != nil {
+				o.followRefusal()
 			}
 		case gas.Overrun:
 			r.log.Warn("a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)

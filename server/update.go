@@ -70,7 +70,8 @@ func (v *view) spawn() error {
 		v.baseline = transform.BaselineOf(o.prefab.settings(), o.pose)
 	}
 	if v.owned() && o.steered() {
-		o.steering = steering{pose: o.pose, baseline: transform.OwnerBaseline(p.version, o.prefab.settings(), o.pose)}
+		o.startSteering()
+		o.steering.baseline = transform.OwnerBaseline(p.version, o.prefab.settings(), o.pose)
 		// A scene object's baseline is wherever it stood in the scene, until it is reset.
 		if o.prefab.SceneID != 0 {
 			v.handedOver = true
@@ -118,13 +119,15 @@ func (v *view) update(now gas.Tick) (err error) {
 	switch {
 	case v.handedOver:
 		err = v.sendHandover()
-	case v.jumped:
-		err = v.sendTeleport(!v.steers())
+	case v.jumped && v.steers():
+		err = v.sendTeleport(o.steering.turned)
+	case v.jumped && v.followsMoves():
+		err = v.sendTeleport(true)
 	}
 	v.handedOver, v.jumped = false, false
 
 	var mask uint64
-	if o.hasTransform() && v.sees(o.prefab.transform) && !v.steers() && !o.replication.NoMovement {
+	if v.followsMoves() {
 		if o.prefab.settings().Unreliable {
 			err = errors.Join(err, v.sendSync(now, moved))
 		} else if moved {
@@ -133,7 +136,18 @@ func (v *view) update(now gas.Tick) (err error) {
 	} else {
 		v.restAt = 0
 	}
-	return errors.Join(err, v.sendState(mask, whole))
+	if err = errors.Join(err, v.sendState(mask, whole)); v.owned() {
+		for _, w := range o.steering.overwrites {
+			err = errors.Join(err, p.ask(&w.receipt))
+		}
+	}
+	return err
+}
+
+// followsMoves reports whether the client is sent the object's moves.
+func (v *view) followsMoves() bool {
+	o := v.object
+	return o.hasTransform() && v.sees(o.prefab.transform) && !v.steers() && !o.replication.NoMovement
 }
 
 // steers reports whether this client is the one that moves the object.
@@ -189,8 +203,7 @@ func (v *view) sendSync(now gas.Tick, moved bool) error {
 	return v.callTransform(channel, transform.RPCSync, w.Bytes())
 }
 
-// sendTeleport leaves out the rotation for an owner: on v96.11.0 that resets no
-// baseline, and so its deltas in flight keep their meaning.
+// sendTeleport follows what the teleport does to the client's baselines.
 func (v *view) sendTeleport(rotated bool) error {
 	p, o := v.player, v.object
 	w, function := p.room.writer(), transform.RPCTeleport
@@ -199,8 +212,11 @@ func (v *view) sendTeleport(rotated bool) error {
 		function = transform.RPCTeleportRotated
 	}
 	v.baseline.Teleported(p.version, o.prefab.settings(), o.pose, rotated)
-	if v.steers() && !rotated {
-		o.expectReset()
+	if s := &o.steering; v.steers() {
+		s.turned = false
+		if s.baseline.Teleported(p.version, o.prefab.settings(), o.pose, rotated); !o.prefab.settings().Unreliable && (rotated || p.version == mirrorproto.V96_0_1) {
+			s.overwrite(o.prefab.transform)
+		}
 	}
 	return v.callTransform(mirrorproto.Reliable, function, w.Bytes())
 }
@@ -209,11 +225,17 @@ func (v *view) sendTeleport(rotated bool) error {
 // RpcResetState would take it from wherever the client happens to show the object.
 func (v *view) sendHandover() (err error) {
 	p, o := v.player, v.object
+	if v.steers() {
+		o.startSteering()
+		o.await(false)
+	}
+	for index, component := range o.prefab.Components {
+		if v.owned() && component.FromOwner && o.prefab.types[index] != nil {
+			o.steering.overwrite(index) // what it sent as an earlier owner may still be on its way
+		}
+	}
 	if o.hasTransform() {
 		err = v.sendTeleport(true)
-	}
-	if v.steers() {
-		o.steering = steering{pose: o.pose, baseline: v.baseline}
 	}
 	return errors.Join(err, mirrorproto.Post(p.out, mirrorproto.Reliable, mirrorproto.ChangeOwner{NetID: uint32(o.id), Flags: v.flags()}))
 }

@@ -1,0 +1,184 @@
+package server
+
+import (
+	"math"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/transform"
+)
+
+const (
+	// patience is how many seconds a predicted dash or blink may come before the world's.
+	patience = 0.25
+	// paceMemory is how many seconds an owner may go on at a speed that it has lost.
+	paceMemory = 1.5
+	// strideMargin and roundingMargin tell a walk from a jump. The world makes the real check.
+	strideMargin   = 1.2
+	roundingMargin = 0.05
+	maxWords       = 128
+)
+
+// word is one pose that an owner has sent.
+type word struct {
+	pose     transform.Pose
+	valid    bool
+	sentAt   float64 // by the owner's clock
+	arrived  gas.Tick
+	sudden   bool // it is too far from the word before to be a walk
+	trailing bool // the owner is still on its way through a motion
+}
+
+// steering is what the server knows of what an owner sends.
+type steering struct {
+	pose     transform.Pose // its latest word, taken or not
+	sentAt   float64
+	baseline transform.Baseline
+	words    []word
+	at       mirrorproto.Vector3 // the last word taken, or where the server put it
+
+	pace      float64 // its highest speed of late
+	paceUntil gas.Tick
+	motion    gas.Motion // the latest, until a word is taken after it
+	inMotion  bool
+	facing    gas.Vec // in the world
+
+	// news is the server's latest move of the object. Words from before the owner heard it are stale.
+	news receipt
+	// lenient says that the owner probably knew already, so that stale words count if they fit.
+	lenient bool
+	landing bool // its next word may jump to where it was put
+	// foreseen says that the owner made the latest jump itself, and would be pulled back by a teleport.
+	foreseen bool
+	turned   bool // the next teleport must also turn the owner
+
+	overwrites []*overwrite
+	// The latest of its components that sync by the method Hybrid.
+	hybridTick uint8
+	hybridAt   float64
+}
+
+func squaredDistance(a, b mirrorproto.Vector3) float32 {
+	x, y, z := a.X-b.X, a.Y-b.Y, a.Z-b.Z
+	return x*x + y*y + z*z
+}
+
+// levelDistance leaves out height, since falling has no bound.
+func levelDistance(a, b mirrorproto.Vector3) float64 {
+	return math.Hypot(float64(a.X-b.X), float64(a.Z-b.Z))
+}
+
+func (r *Room) ticksIn(seconds float64) gas.Tick {
+	return gas.Tick(math.Ceil(seconds * float64(r.rules().TickRate())))
+}
+
+// startSteering forgets all about an earlier owner.
+func (o *Object) startSteering() {
+	o.steering = steering{pose: o.pose, at: o.pose.Position}
+	if o.entity {
+		e := o.room.world.Entity(o.id)
+		o.steering.facing, o.steering.motion, o.steering.inMotion = e.Facing(), e.Motion(), e.Motion().End != 0
+	}
+}
+
+// await makes the owner's words stale until it has heard what this tick tells it.
+func (o *Object) await(lenient bool) {
+	if s := &o.steering; o.steered() {
+		s.lenient = lenient && (s.lenient || !s.news.awaited)
+		s.news, s.landing = receipt{awaited: true}, true
+	}
+}
+
+// stride returns how far the owner can seem to walk in a time.
+func (o *Object) stride(seconds float64) float64 {
+	return o.steering.pace*strideMargin*(seconds+o.room.rules().Duration(1).Seconds()) + roundingMargin
+}
+
+// hearWord queues the owner's word for where the object is.
+func (o *Object) hearWord(pose transform.Pose, sentAt float64) {
+	s, now := &o.steering, o.room.world.Tick()
+	if !o.prefab.settings().Position {
+		pose.Position = o.pose.Position
+	}
+	_, err := wire.Position(pose.Position)
+	w := word{pose: pose, valid: err == nil && pose.Finite(), sentAt: sentAt, arrived: now}
+	if o.entity {
+		if speed := o.room.world.Entity(o.id).Speed().Float64(); speed >= s.pace || now >= s.paceUntil {
+			s.pace, s.paceUntil = speed, now+o.room.ticksIn(paceMemory)
+		}
+		w.sudden = levelDistance(pose.Position, s.pose.Position) > o.stride(min(sentAt-s.sentAt, patience))
+		w.trailing = s.inMotion || s.trails(pose.Position)
+	}
+	if s.sentAt = sentAt; w.valid {
+		s.pose = pose
+	}
+	s.words = append(s.words[max(len(s.words)+1-maxWords, 0):], w)
+}
+
+// trails reports whether the owner's next step joins the latest motion or goes on along it, short of its end.
+func (s *steering) trails(to mirrorproto.Vector3) bool {
+	if s.motion.End == 0 {
+		return false
+	}
+	start, end := wire.Vector3(s.motion.From), wire.Vector3(s.motion.To)
+	left := levelDistance(to, end)
+	onTheWay := left > roundingMargin && levelDistance(start, to)+left < levelDistance(start, end)+roundingMargin
+	return onTheWay && (s.news.missedBy(s.sentAt) || left <= levelDistance(s.pose.Position, end))
+}
+
+// steer takes or drops the queued words, up to the first that must wait.
+func (o *Object) steer() {
+	s, done := &o.steering, 0
+	for done < len(s.words) && o.settle(&s.words[done], done == len(s.words)-1) {
+		done++
+	}
+	s.words = s.words[:copy(s.words, s.words[done:])]
+}
+
+// settle takes or drops a word, or reports false if it is too early to tell which.
+func (o *Object) settle(w *word, last bool) bool {
+	s, world := &o.steering, o.room.world
+	fits := w.valid && (!w.sudden || s.landing) && levelDistance(w.pose.Position, s.at) <= o.stride(patience)
+	stale := s.inMotion || w.trailing || s.news.missedBy(w.sentAt)
+	switch {
+	case o.entity && world.Entity(o.id).Dead():
+		return true
+	case stale && s.lenient && fits && !s.inMotion && !w.trailing:
+	case stale && !last:
+		return true
+	case stale:
+		// An owner who has heard, and has had nothing to add, stands by it.
+		quiet := o.owner.sentAt - max(w.sentAt, s.news.heardAt)
+		if s.inMotion || s.news.awaited || quiet < patience+o.prefab.settings().Interval {
+			return false
+		}
+	case w.sudden && !fits && world.Tick() < w.arrived+o.room.ticksIn(patience):
+		return false
+	}
+	o.claim(w)
+	return true
+}
+
+// claim passes a word on. The world checks an entity's speed and walls.
+func (o *Object) claim(w *word) {
+	s := &o.steering
+	if !w.valid {
+		o.await(false)
+		o.teleport(o.position, nil)
+		return
+	}
+	s.at, s.landing, s.motion = w.pose.Position, false, gas.Motion{}
+	if o.prefab.settings().Rotation {
+		o.pose.Rotation = w.pose.Rotation
+	}
+	if o.prefab.settings().Scale {
+		o.pose.Scale = w.pose.Scale
+	}
+	position, _ := wire.Position(w.pose.Position) // it is valid
+	if o.entity {
+		_ = o.room.world.Claim(o.id, position, wire.Facing(o.pose.Rotation))
+	} else {
+		o.place(position)
+	}
+}
