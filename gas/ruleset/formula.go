@@ -73,7 +73,7 @@ func (f *formula) compile(tree ast.Node) rules.Program {
 	case *ast.IntegerNode, *ast.FloatNode:
 		return f.literal(n.Location())
 	case *ast.BoolNode:
-		return rules.Constant(truth(n.Value))
+		return rules.Constant(rules.Truth(n.Value))
 	case *ast.IdentifierNode:
 		return f.identifier(n.Value)
 	case *ast.MemberNode:

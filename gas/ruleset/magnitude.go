@@ -155,56 +155,7 @@ func apply(op rules.Opcode, operands ...rules.Program) rules.Program {
 		values[i], foldable = v, foldable && constant
 	}
 	if foldable {
-		return rules.Constant(fold(op, values[0], values[1], values[2]))
+		return rules.Constant(op.Apply(values[0], values[1], values[2]))
 	}
 	return append(slices.Concat(operands...), rules.Instr{Op: op})
-}
-
-// fold gives what the machine would, so that a formula means the same with a constant as with an attribute.
-func fold(op rules.Opcode, a, b, c rules.Value) rules.Value {
-	switch op {
-	case rules.OpNeg:
-		return a.Neg()
-	case rules.OpAbs:
-		return a.Abs()
-	case rules.OpFloor:
-		return a.Floor()
-	case rules.OpCeil:
-		return a.Ceil()
-	case rules.OpNot:
-		return truth(a == 0)
-	case rules.OpAdd:
-		return a.Add(b)
-	case rules.OpSub:
-		return a.Sub(b)
-	case rules.OpMul:
-		return a.Mul(b)
-	case rules.OpDiv:
-		return a.Div(b)
-	case rules.OpMin:
-		return min(a, b)
-	case rules.OpMax:
-		return max(a, b)
-	case rules.OpLess:
-		return truth(a < b)
-	case rules.OpLessEq:
-		return truth(a <= b)
-	case rules.OpEq:
-		return truth(a == b)
-	case rules.OpAnd:
-		return truth(a != 0 && b != 0)
-	case rules.OpOr:
-		return truth(a != 0 || b != 0)
-	}
-	if a != 0 { // OpSelect
-		return b
-	}
-	return c
-}
-
-func truth(b bool) rules.Value {
-	if b {
-		return attributes.One
-	}
-	return 0
 }

@@ -59,22 +59,18 @@ func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (Valu
 			top++
 			stack[top] = v
 		case 1:
-			stack[top] = unaryOp(in.Op, stack[top])
+			stack[top] = in.Op.Apply(stack[top], 0, 0)
 		case 2:
 			top--
 			if in.Op == rules.OpRandom {
 				rolls++
 				stack[top] = w.between(s.key, uint64(salt)<<8|rolls, stack[top], stack[top+1])
 			} else {
-				stack[top] = binaryOp(in.Op, stack[top], stack[top+1])
+				stack[top] = in.Op.Apply(stack[top], stack[top+1], 0)
 			}
 		default:
 			top -= 2
-			if stack[top] != 0 {
-				stack[top] = stack[top+1]
-			} else {
-				stack[top] = stack[top+2]
-			}
+			stack[top] = in.Op.Apply(stack[top], stack[top+1], stack[top+2])
 		}
 	}
 	return stack[0], OK
@@ -167,7 +163,7 @@ func (w *World) readTag(e *Entity, tag rules.TagID) (Value, Reason) {
 	if w.Rules.AnyIs(e.book.unsureTags, []rules.TagID{tag}) {
 		return 0, unsure
 	}
-	return truth(e.HasTag(tag)), OK
+	return rules.Truth(e.HasTag(tag)), OK
 }
 
 // between rolls from a to b in either order, in whole steps if both are whole.
@@ -183,53 +179,4 @@ func (w *World) between(key Key, salt uint64, a, b Value) Value {
 // lucky rolls against a chance from 0 to 1.
 func (w *World) lucky(key Key, salt salt, chance Value) bool {
 	return Value(w.roll(key, uint64(salt)<<8, attributes.Scale)) < chance
-}
-
-func truth(b bool) Value {
-	if b {
-		return attributes.One
-	}
-	return 0
-}
-
-func unaryOp(op rules.Opcode, a Value) Value {
-	switch op {
-	case rules.OpNeg:
-		return a.Neg()
-	case rules.OpAbs:
-		return a.Abs()
-	case rules.OpFloor:
-		return a.Floor()
-	case rules.OpCeil:
-		return a.Ceil()
-	case rules.OpNot:
-		return truth(a == 0)
-	}
-	return a
-}
-
-func binaryOp(op rules.Opcode, a, b Value) Value {
-	switch op {
-	case rules.OpAdd:
-		return a.Add(b)
-	case rules.OpSub:
-		return a.Sub(b)
-	case rules.OpMul:
-		return a.Mul(b)
-	case rules.OpDiv:
-		return a.Div(b)
-	case rules.OpMin:
-		return min(a, b)
-	case rules.OpMax:
-		return max(a, b)
-	case rules.OpLess:
-		return truth(a < b)
-	case rules.OpLessEq:
-		return truth(a <= b)
-	case rules.OpEq:
-		return truth(a == b)
-	case rules.OpAnd:
-		return truth(a != 0 && b != 0)
-	}
-	return truth(a != 0 || b != 0)
 }
