@@ -93,7 +93,7 @@ func (p *Player) charge(sent int) {
 
 // need grows for as long as a view waits, so even the least comes first in time.
 func (v *view) need(now gas.Tick) float64 {
-	return cmp.Or(v.object.replication.Priority, attributes.One).Float64() * float64(now-v.queuedAt+1)
+	return cmp.Or(v.object.replication.Priority, attributes.One).Float64() * float64(max(now-v.queuedAt, 1))
 }
 
 func (v *view) due(now gas.Tick) bool { return now-v.sentAt >= v.object.replication.UpdateEvery }

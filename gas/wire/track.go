@@ -174,6 +174,7 @@ func (v *viewer) catchUpMovement() {
 	}
 	held, truth, b := r.catchUp(v.base), r.catchUp(t.current[v.audience]), r.newBaseline(t, v.audience)
 	b.state.CopyFrom(held)
+	b.implied = v.base.implied
 	b.state.Pose, b.state.Motion, b.state.Warps, b.state.Carried = truth.Pose, truth.Motion, truth.Warps, truth.Carried
 	r.codec.Write(v.peer.patches)
 	if r.codec.ID(&t.entity.ID); r.codec.WritePatch(held, &b.state) {

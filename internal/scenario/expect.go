@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/gasmirror/gasmirror/gas"
 )
 
@@ -84,6 +86,8 @@ func (r *runner) fact(view *gas.View, e gas.AbilitySystemComponent, kind, name s
 		return tickText(effect.End), nil
 	case "source":
 		return r.entityName(effect.Source), nil
+	case "resolved":
+		return strconv.FormatBool(view.Entity(effect.Source).Exists() && effect.GUID != uuid.Nil), nil
 	case "cooldown":
 		return tickText(ability.CooldownEnd), nil
 	case "running":

@@ -50,12 +50,21 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	c.story.requests[guid].excuses = c.excuses(open)
 	name, shown := c.story.started[guid]
 	c.story.requests[guid].shown = shown
-	// Only a cast that needs no place is sure to stand as others move.
-	if info, _ := c.View().Rules().Ability(name); shown && info.Range == 0 && !info.LineOfSight {
+	// Only a cast that needs no place, and follows none that does, is sure to stand as entities move.
+	sure := shown && !c.needsPlace(name)
+	for run := range c.Confirmed().Entity(c.Self().ID()).Running() {
+		sure = sure && !c.needsPlace(run.Name)
+	}
+	if sure {
 		ability, _ := c.Self().Ability(name)
 		c.cooling = append(c.cooling, cooling{Ability: ability, guid: guid, upsets: c.story.upsets})
 	}
 	return guid, err
+}
+
+func (c *Client) needsPlace(ability string) bool {
+	info, _ := c.View().Rules().Ability(ability)
+	return info.Range > 0 || info.LineOfSight
 }
 
 // excuses says, for each ability, whether a request for it need not have shown

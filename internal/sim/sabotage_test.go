@@ -18,16 +18,22 @@ func TestTheSimulatorCatchesBrokenReconciliation(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles the project again")
 	}
-	for name, sabotage := range map[string]struct{ file, sound, broken, complaint string }{
+	for name, sabotage := range map[string]struct{ game, file, sound, broken, complaint string }{
 		"the view is not rebuilt after a verdict": {
-			"gas/predict/receive.go", "p.midTick, p.stale = false, true",
+			"arena", "gas/predict/receive.go", "p.midTick, p.stale = false, true",
 			"p.midTick, p.stale = false, len(p.confirmed.Entities) != len(p.shown.entities)", "audit: view|left over",
 		},
 		"pending requests are not replayed": {
-			"gas/predict/predictor.go", "p.advance(tick, p.pending)", "p.advance(tick, nil)", "pending cast is missing",
+			"arena", "gas/predict/predictor.go", "p.advance(tick, p.pending)", "p.advance(tick, nil)", "pending cast is missing",
 		},
 		"a patch is lost": {
-			"gas/wire/track.go", "; !differs {", "; !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
+			"arena", "gas/wire/track.go", "; !differs {", "; !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
+		},
+		"what is out of sight stays": {
+			"fog", "server/relevance.go", "> o.replication.Linger:", "> o.replication.Linger+20:", "which is not relevant",
+		},
+		"an update is put off for good": {
+			"budget", "server/pace.go", "v.due(now) && (", "v.object.id != 5 && v.due(now) && (", "has been wrong for",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -44,7 +50,7 @@ func TestTheSimulatorCatchesBrokenReconciliation(t *testing.T) {
 			require.NoError(t, err)
 			require.NoError(t, os.WriteFile(overlay, replace, 0o600))
 
-			output, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "TestRandomPlay/arena", ".").CombinedOutput()
+			output, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "TestRandomPlay/"+sabotage.game, ".").CombinedOutput()
 			require.Error(t, err, "%s", output)
 			assert.Regexp(t, `seed \d+, at .*(`+sabotage.complaint+`)`, string(output))
 		})
