@@ -64,6 +64,7 @@ type track struct {
 	version  mirrorproto.Version
 	settings mirrorproto.Transform // a runner's
 	jumps    []gas.Event
+	onLeave  func()
 }
 
 func onEveryTrack(t *testing.T, test func(*testing.T, *track), edits ...string) {
@@ -83,6 +84,11 @@ func newTrack(t testing.TB, kind string, version mirrorproto.Version, edits ...s
 	k.rig = newRig(t, gameFromText(t, strings.NewReplacer(append([]string{"KIND", kind}, edits...)...).Replace(trackGame)), func(c *server.Config) {
 		runner := slices.IndexFunc(c.Game.Prefabs, func(p mirrorproto.Prefab) bool { return p.Name == "Runner" })
 		c.Mirror, k.settings = version, *c.Game.Prefabs[runner].Components[0].Transform
+		c.Hooks.Leave = func(*server.Room, *server.Player) {
+			if k.onLeave != nil {
+				k.onLeave()
+			}
+		}
 		c.Hooks.Tick = func(_ *server.Room, events []gas.Event) {
 			for _, ev := range events {
 				if ev.Kind == gas.Teleported {

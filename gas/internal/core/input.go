@@ -121,7 +121,7 @@ func (w *World) change(e *Entity, in *Input) {
 	case InputClaim:
 		w.Claim(e, in.Pose, e.Warps)
 	case InputHandOver:
-		w.refuseWaiting(e)
+		w.handOver(e)
 	}
 }
 

@@ -140,6 +140,16 @@ func (w *World) verdict(r *Request, reason Reason) {
 	w.Emit(Event{Kind: kind, Entity: r.Entity, Def: int32(r.Ability), Key: Key{Activation: r.Activation}, Reason: reason, Early: r.Early})
 }
 
+// countersPerTick is far more requests than a client makes in a tick.
+const countersPerTick = 1024
+
+// handOver starts the next owner's counters past all that the last one can have
+// used, in requests still on their way too, so that no GUID names two.
+func (w *World) handOver(e *Entity) {
+	w.refuseWaiting(e)
+	e.Private.LastSeq = uint64(w.Tick) * countersPerTick
+}
+
 // refuseWaiting answers the requests of an entity that is leaving.
 func (w *World) refuseWaiting(e *Entity) {
 	p := &e.Private
