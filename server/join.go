@@ -60,7 +60,7 @@ func (p *Player) spawn() error {
 func (p *Player) greet() {
 	if version, err := mirrorproto.ParseVersion(p.hello.Mirror); err == nil {
 		p.version = version
-	} else {
+	} else if p.hello.Mirror != "" {
 		p.room.warnOnce("version", "a client has a Mirror release that is not supported, and is served as the server's setting says: "+
 			"build it with v96.11.0 or v96.0.1", "client", p.hello.Mirror, "setting", p.version)
 	}

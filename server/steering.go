@@ -176,6 +176,9 @@ func (o *Object) claim(w *word) {
 		o.pose.Scale = w.pose.Scale
 	}
 	position, _ := wire.Position(w.pose.Position) // it is valid
+	if step := o.prefab.settings().PositionPrecision; squaredDistance(s.at, o.pose.Position) < step*step*3/4 {
+		position = o.position // which it only repeats, rounded
+	}
 	if o.entity {
 		_ = o.room.world.Claim(o.id, position, wire.Facing(o.pose.Rotation))
 	} else {
