@@ -23,7 +23,7 @@ type (
 // NaN or infinity is refused.
 type Codec[T any] struct {
 	// Name is the CLR type name as it stands in a method's signature, such as
-	// "System.Int32" or, for a nested type, "Lab.Lobby/Seat".
+	// "System.Int32" or, for a nested type, "Demo.Lobby/Seat".
 	Name string
 	// Write appends a value. If it fails the Writer, the Set, Add or With that
 	// was given the value panics.

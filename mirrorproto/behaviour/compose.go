@@ -110,7 +110,7 @@ func Field[T, F any](codec Codec[F], at func(*T) *F) Member[T] {
 
 // Struct returns the codec of a C# struct, from its public fields in order:
 //
-//	behaviour.Struct("Lab.Item",
+//	behaviour.Struct("Demo.Item",
 //		behaviour.Field(behaviour.Int, func(i *Item) *int32 { return &i.ID }),
 //		behaviour.Field(behaviour.String, func(i *Item) *string { return &i.Name }))
 func Struct[T any](name string, fields ...Member[T]) Codec[T] {

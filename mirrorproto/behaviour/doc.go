@@ -2,7 +2,7 @@
 // the server and the Go client alike:
 //
 //	var (
-//		Profile = behaviour.NewType("Lab.Profile")
+//		Profile = behaviour.NewType("Demo.Profile")
 //		Name    = behaviour.SyncVar(Profile, behaviour.String)
 //		Pin     = behaviour.SyncVar(Profile, behaviour.Int).Only(behaviour.OwnerOnly).Default(4)
 //		Items   = behaviour.SyncList(Profile, behaviour.Int)

@@ -12,7 +12,7 @@ import (
 // game, the server and client packages do the writing and reading.
 func Example() {
 	var (
-		Profile = behaviour.NewType("Lab.Profile")
+		Profile = behaviour.NewType("Demo.Profile")
 		Name    = behaviour.SyncVar(Profile, behaviour.String)
 		Pin     = behaviour.SyncVar(Profile, behaviour.Int).Only(behaviour.OwnerOnly).Default(4)
 		Items   = behaviour.SyncList(Profile, behaviour.Int)

@@ -40,7 +40,7 @@ type layout struct {
 	faults      []error
 }
 
-// NewType declares a class by its name with its namespace, such as "Lab.Profile".
+// NewType declares a class by its name with its namespace, such as "Demo.Profile".
 func NewType(name string) *Type { return &Type{name: name} }
 
 // Derive declares a subclass, which inherits t's properties, functions and condition.
