@@ -43,6 +43,7 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 		return guid, err
 	}
 	c.Tally.Requested++
+	c.story.requests[guid].tick = c.View().Tick()
 	if !c.predicts {
 		return guid, err
 	}

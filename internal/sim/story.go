@@ -24,6 +24,7 @@ type story struct {
 
 type request struct {
 	at       time.Duration
+	tick     gas.Tick // that it was made for
 	answered bool
 	shown    bool
 	excuses  map[string]excuse // nil if it was not predicted
@@ -161,6 +162,9 @@ func (s *story) hearVerdict(ev *gas.Event, now time.Duration, tally *Tally) erro
 	tally.Verdicts = append(tally.Verdicts, now-r.at)
 	if ev.Kind == gas.Accepted {
 		tally.Accepted++
+		if ev.Tick > r.tick {
+			s.upsets++ // its cooldown ends later than the casts after it reckoned
+		}
 	} else {
 		tally.Refused[ev.Reason]++
 	}
