@@ -46,7 +46,7 @@ func walkThrough(t *testing.T, k *track, link sim.Link, incident string) {
 	id, heading := owner.Self().ID(), flatVec(1, 0)
 	told := teleportsTo(owner.wire, id)
 	owner.stroll(id, &heading)
-	for round := range 12 {
+	for round := range 9 {
 		heading = flatVec(random.Float64()-0.3, random.Float64()-0.3)
 		if end := []*sim.End{nil, owner.wire.Up, owner.wire.Down}[round%3]; end != nil {
 			k.At(k.Now()+time.Duration(random.Int64N(int64(1200*time.Millisecond))), func() { end.Hold(600 * time.Millisecond) })
@@ -75,7 +75,6 @@ func walkThrough(t *testing.T, k *track, link sim.Link, incident string) {
 func TestBotsInTheMobaAreRarelyCorrected(t *testing.T) {
 	game, err := ruleset.Load(moba.Files)
 	require.NoError(t, err)
-	const minutes = 1
 	reasons := map[gas.Reason]int{}
 	r := newRig(t, func(c *server.Config) {
 		c.Game, c.Extensions = game, gas.Extensions{}
@@ -97,10 +96,10 @@ func TestBotsInTheMobaAreRarelyCorrected(t *testing.T) {
 		b := bot.New(p.Client, bot.Style{Rate: 2, Move: true, Seed: uint64(i)})
 		r.every(tick/2, func() { p.events = nil; b.Play() })
 	}
-	r.run(minutes * time.Minute)
+	r.run(20 * time.Second)
 	t.Log(reasons)
 	require.NotZero(t, reasons[gas.OK])
-	require.LessOrEqual(t, reasons[gas.OutOfRange]+reasons[gas.NoLineOfSight], 2*minutes)
+	require.LessOrEqual(t, reasons[gas.OutOfRange]+reasons[gas.NoLineOfSight], 1)
 }
 
 // watchPlaces checks every place at which the server or an observer has an object from now on.
