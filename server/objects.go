@@ -122,6 +122,7 @@ func (r *Room) addEntity(e gas.AbilitySystemComponent) {
 	r.replicator.SetMovement(o.id, !o.replication.NoMovement)
 	if p := r.spawning[o.id]; p != nil {
 		o.owner, p.body, p.owned = p, o, append(p.owned, o)
+		r.joining = append(r.joining, p)
 		delete(r.spawning, o.id)
 	}
 	if r.server.config.Hooks.Think[o.name] != nil {

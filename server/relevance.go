@@ -21,6 +21,7 @@ type relevanceIndex struct {
 	settled  []*Object // whose relevance, at least to their team, changes only with a review
 	reviews  []*Object // to be judged for every player in this tick
 	found    []*Object
+	held     []*view
 	// byPlace is the players, with neighbours together: they read the same objects, which then stay in the cache.
 	byPlace []*Player
 }
@@ -98,12 +99,11 @@ func (r *Room) updateRelevance() {
 		if p.body == nil {
 			continue
 		}
+		changed := r.index.reviews
 		if !p.looked {
-			for _, o := range slices.Concat(r.index.settled, p.owned) {
-				p.consider(o)
-			}
+			changed = slices.Concat(r.index.settled, p.owned) // and its first scan finds the rest
 		}
-		for _, o := range r.index.reviews {
+		for _, o := range changed {
 			p.consider(o)
 		}
 		// Players take turns, to spread the work over the ticks.
@@ -141,13 +141,17 @@ func (p *Player) cell() grid.Cell {
 
 func (p *Player) scan() {
 	x, eye := &p.room.index, p.body.pose.Position
+	// What it has comes first, which spares looking those views up.
+	x.held = append(x.held[:0], p.fickle...)
+	for _, v := range x.held {
+		if p.takesTurn(v.object) {
+			p.decide(v.object, v)
+		}
+	}
 	x.found = slices.DeleteFunc(x.near.Near(x.found[:0], eye.X, eye.Z, x.reach), func(o *Object) bool {
 		return squaredDistance(o.pose.Position, eye) > o.index.enter
 	})
 	x.found = append(x.found, x.anywhere...)
-	for _, v := range p.fickle {
-		x.found = append(x.found, v.object)
-	}
 	for _, o := range x.found {
 		p.consider(o)
 	}
@@ -158,12 +162,23 @@ func (p *Player) scan() {
 
 // consider judges an object for the player, at most once a tick.
 func (p *Player) consider(o *Object) {
+	if p.takesTurn(o) {
+		p.decide(o, p.views[o.id])
+	}
+}
+
+func (p *Player) takesTurn(o *Object) bool {
 	now := p.room.world.Tick()
 	if o.gone || o.judgedFor == p && o.judgedAt == now {
-		return
+		return false
 	}
 	o.judgedFor, o.judgedAt = p, now
-	v := p.views[o.id]
+	return true
+}
+
+// decide opens, keeps or closes the player's view of o, which is nil if it has none.
+func (p *Player) decide(o *Object, v *view) {
+	now := p.room.world.Tick()
 	if v != nil && !v.fickle {
 		v.relevantAt = now - 1 // it was so all along, with no scan to note it
 	}

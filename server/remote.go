@@ -133,6 +133,9 @@ func (p *Player) handleRemote(m inbox.Message) error {
 
 // spawnedObject returns the object with that id if the client has been given it, or nil.
 func (p *Player) spawnedObject(netID uint32) *Object {
+	if body := p.body; p.started && body.id == gas.EntityID(netID) && !body.gone && body.prefab != nil {
+		return body // as for nearly every message
+	}
 	if v := p.views[gas.EntityID(netID)]; v != nil && v.spawned && v.object.prefab != nil {
 		return v.object
 	}

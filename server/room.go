@@ -63,6 +63,7 @@ type Room struct {
 	index        relevanceIndex
 
 	// What waits for its place in the tick.
+	joining   []*Player
 	dirty     []*Object
 	handovers []handover
 	calls     []call

@@ -99,11 +99,10 @@ func (r *Room) followWorld() {
 
 func (r *Room) runHooks() {
 	hooks := &r.server.config.Hooks
-	for _, p := range r.players {
-		if p.body != nil && !p.joined {
-			p.join()
-		}
+	for _, p := range r.joining {
+		p.join()
 	}
+	r.joining = nil
 	if hooks.Tick != nil {
 		hooks.Tick(r, r.events)
 	}

@@ -143,15 +143,17 @@ func (p *Peer) Queued() int { return len(p.items) + len(p.patches) }
 
 // conceal takes out of an event the amounts and second parties that the peer does not see.
 // An effect keeps the id of its source, which is only a number until that comes into view.
-func (p *Peer) conceal(ev *core.Event) {
+func (v *viewer) conceal(ev *core.Event) {
+	p, changed := v.peer, v
 	// A gameplay event can tell one entity of a change to another.
-	if ev.Measured {
-		if v := p.viewers[ev.Key.Target]; v == nil || !core.Sees(p.replicator.world.Rules, ev.Attr, v.audience == owner) {
-			ev.Value = 0
-		}
+	if ev.Measured && ev.Key.Target != ev.Entity {
+		changed = p.viewers[ev.Key.Target]
+	}
+	if ev.Measured && (changed == nil || !core.Sees(p.replicator.world.Rules, ev.Attr, changed.audience == owner)) {
+		ev.Value = 0
 	}
 	switch {
-	case ev.Other == 0 || p.viewers[ev.Other] != nil:
+	case ev.Kind == core.EffectApplied || ev.Other == 0 || p.viewers[ev.Other] != nil:
 	case ev.Kind == core.AbilityActivated:
 		ev.Other = 0
 	case ev.Kind == core.Died:

@@ -184,7 +184,7 @@ func (r *Replicator) routeToViewers(t *track, ev *core.Event) {
 	for _, v := range t.viewers {
 		item := codec.ItemOf(ev)
 		item.Implied = implies && v.base != nil
-		v.peer.conceal(&item.Event)
+		v.conceal(&item.Event)
 		v.peer.writeItem(item)
 		if announces {
 			v.urgentAt = r.world.Tick

@@ -21,6 +21,7 @@ type track struct {
 	// current is, for each audience with a viewer, the baseline that equals the truth.
 	current  [2]*baseline
 	watching [2]int
+	owner    *viewer
 }
 
 // baseline is the state of an entity as some clients hold it.
@@ -136,10 +137,21 @@ next:
 
 // change takes in that an entity has changed.
 func (r *Replicator) change(t *track) {
+	shared := t.current[others]
 	for audience, old := range t.current {
 		if old != nil {
 			t.current[audience] = r.newBaseline(t, audience)
 		}
+	}
+	// Mostly the others have derived it all. Their baseline then stays theirs, and none of them need be visited.
+	if shared != nil && shared.holders == t.watching[others] && len(r.patchOf(t, shared)) == 0 {
+		truth := t.current[others]
+		shared.state, truth.state, shared.implied, t.current[others] = truth.state, shared.state, false, shared
+		if t.owner != nil {
+			t.owner.catchUp()
+		}
+		r.prune(t)
+		return
 	}
 	for _, v := range t.viewers {
 		switch p := v.peer; {
@@ -188,7 +200,9 @@ func (v *viewer) catchUpMovement() {
 // enlist enters a viewer in an audience, to be sent a snapshot.
 func (v *viewer) enlist(audience int) {
 	v.audience = audience
-	v.track.watching[audience]++
+	if v.track.watching[audience]++; audience == owner {
+		v.track.owner = v
+	}
 	v.peer.fresh = append(v.peer.fresh, v)
 }
 
@@ -198,7 +212,9 @@ func (v *viewer) discharge() {
 	if v.base == nil {
 		p.fresh = slices.DeleteFunc(p.fresh, func(other *viewer) bool { return other == v })
 	}
-	v.hold(nil)
+	if v.hold(nil); t.owner == v {
+		t.owner = nil
+	}
 	if t.watching[v.audience]--; t.watching[v.audience] == 0 {
 		t.current[v.audience] = nil
 	}
