@@ -2,9 +2,12 @@ package server_test
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"net"
 	"runtime"
 	"slices"
 	"testing"
@@ -102,14 +105,14 @@ func (c *crowd) serve(b *testing.B, clock func() time.Duration) *server.Server {
 }
 
 func (c *crowd) record(b *testing.B) {
-	net := sim.NewNet(1)
-	s := c.serve(b, net.Now)
+	network := sim.NewNet(1)
+	s := c.serve(b, network.Now)
 	var sent []crowdBatch
 	clients, bots := make([]*client.Client, c.players), make([]*bot.Bot, c.players)
 	for i := range clients {
-		clients[i] = client.New(client.Options{Clock: net.Now, Rules: c.game.Rules})
+		clients[i] = client.New(client.Options{Clock: network.Now, Rules: c.game.Rules})
 		bots[i] = bot.New(clients[i], bot.Style{Rate: 2, Move: true, Seed: uint64(i)})
-		net.Connect(sim.Link{}, s.Accept, clients[i].Accept).Up.Tap = func(batch []byte) {
+		network.Connect(sim.Link{}, s.Accept, clients[i].Accept).Up.Tap = func(batch []byte) {
 			sent = append(sent, crowdBatch{player: i, data: bytes.Clone(batch)})
 		}
 	}
@@ -130,9 +133,9 @@ func (c *crowd) record(b *testing.B) {
 			require.NoError(b, cl.Flush())
 		}
 		c.ticks, sent = append(c.ticks, sent), nil
-		net.RunUntil(c.game.Rules.Duration(tick+1), nil)
+		network.RunUntil(c.game.Rules.Duration(tick+1), nil)
 		s.Advance()
-		net.RunUntil(net.Now(), nil)
+		network.RunUntil(network.Now(), nil)
 	}
 	for _, cl := range clients {
 		c.seen += float64(len(slices.Collect(cl.View().Entities()))) / float64(c.players)
@@ -140,18 +143,24 @@ func (c *crowd) record(b *testing.B) {
 	c.accepted = accepted / verdicts
 }
 
-// sink is a connection that counts what it is sent.
+// sink is a connection that counts what it is sent. With a socket it also writes that, as a transport would.
 type sink struct {
-	bytes  int
-	closed bool
+	near, far net.Conn
+	bytes     int
+	unread    int
+	failed    bool
 }
 
-func (s *sink) Send(_ mirrorproto.Channel, batch []byte) error {
-	s.bytes += len(batch)
-	return nil
+func (s *sink) Send(_ mirrorproto.Channel, batch []byte) (err error) {
+	if s.bytes += len(batch); s.near != nil {
+		s.unread += len(batch)
+		_, err = s.near.Write(batch)
+	}
+	s.failed = s.failed || err != nil
+	return err
 }
 
-func (s *sink) Close()             { s.closed = true }
+func (s *sink) Close()             { s.failed = true }
 func (s *sink) Multiplexed() bool  { return true }
 func (s *sink) RemoteAddr() string { return "sink" }
 
@@ -159,58 +168,115 @@ func (s *sink) Limits(mirrorproto.Channel) mirrorproto.Limits {
 	return mirrorproto.Limits{MaxBatch: 16384, Threshold: 16384}
 }
 
-// play returns the time that each measured tick took, reading included, and the bytes a second to a client.
-func (c *crowd) play(b *testing.B) (ticks []time.Duration, traffic float64) {
+// newSinks returns a sink for each player, over loopback TCP if asked.
+func newSinks(b *testing.B, players int, sockets bool) []sink {
+	sinks := make([]sink, players)
+	if !sockets {
+		return sinks
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(b, err)
+	defer listener.Close()
+	for i := range sinks {
+		s := &sinks[i]
+		s.far, err = net.Dial("tcp", listener.Addr().String())
+		require.NoError(b, err)
+		s.near, err = listener.Accept()
+		require.NoError(b, err)
+	}
+	return sinks
+}
+
+// play returns the time that the server took for each measured tick, and the bytes a second to a client.
+func (c *crowd) play(b *testing.B, sockets bool) (ticks []time.Duration, traffic float64) {
 	var now time.Duration
-	s, out := c.serve(b, func() time.Duration { return now }), new(sink)
-	handlers := make([]mirrorproto.Handler, c.players)
+	s, sinks := c.serve(b, func() time.Duration { return now }), newSinks(b, c.players, sockets)
+	handlers, buffer := make([]mirrorproto.Handler, c.players), make([]byte, 1<<20)
 	for i := range handlers {
-		handlers[i] = s.Accept(out)
+		handlers[i] = s.Accept(&sinks[i])
 	}
 	for tick, batches := range c.ticks {
 		if tick == crowdWarmUp {
-			out.bytes, ticks = 0, nil
+			ticks = nil
+			for i := range sinks {
+				sinks[i].bytes = 0
+			}
 			runtime.GC() // of the joins
+		}
+		if sockets {
+			exchange(b, sinks, batches, buffer)
 		}
 		start := time.Now()
 		for _, batch := range batches {
+			if sockets {
+				if _, err := io.ReadFull(sinks[batch.player].near, buffer[:len(batch.data)]); err != nil {
+					b.Fatal(err)
+				}
+			}
 			handlers[batch.player].Receive(mirrorproto.Reliable, batch.data)
 		}
 		now = c.game.Rules.Duration(gas.Tick(tick + 1))
 		s.Advance()
 		ticks = append(ticks, time.Since(start))
 	}
-	require.False(b, out.closed, "a client was dropped")
-	return ticks, float64(out.bytes) / float64(c.players) / c.game.Rules.Duration(crowdMeasured).Seconds()
+	for _, sink := range sinks {
+		require.False(b, sink.failed, "a client was dropped")
+		if traffic += float64(sink.bytes) / float64(c.players) / c.game.Rules.Duration(crowdMeasured).Seconds(); sockets {
+			require.NoError(b, errors.Join(sink.near.Close(), sink.far.Close()))
+		}
+	}
+	return ticks, traffic
 }
 
-// BenchmarkCrowd measures one room on one core, without sockets, and the same
-// at ten times the entities and the same density. Each player walks and casts twice a second.
+// exchange does the clients' side of the sockets: it reads the last tick and writes the next.
+func exchange(b *testing.B, sinks []sink, batches []crowdBatch, buffer []byte) {
+	for i := range sinks {
+		_, err := io.ReadFull(sinks[i].far, buffer[:sinks[i].unread])
+		require.NoError(b, err)
+		sinks[i].unread = 0
+	}
+	for _, batch := range batches {
+		_, err := sinks[batch.player].far.Write(batch.data)
+		require.NoError(b, err)
+	}
+}
+
+// BenchmarkCrowd measures one room on one core, and the same at ten times the
+// entities and the same density. Each player walks and casts twice a second.
 func BenchmarkCrowd(b *testing.B) {
-	crowds := map[string]*crowd{"1x": newCrowd(b, 200, 500), "10x": newCrowd(b, 2000, 5000)}
+	small, large := newCrowd(b, 200, 500), newCrowd(b, 2000, 5000)
+	b.Run("sockets", func(b *testing.B) { compareCrowds(b, small, large, true) })
+	b.Run("bare", func(b *testing.B) { compareCrowds(b, small, large, false) })
+}
+
+func compareCrowds(b *testing.B, small, large *crowd, sockets bool) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	ticks, traffic := map[string][]time.Duration{}, map[string]float64{}
+	crowds, names := [2]*crowd{small, large}, [2]string{"1x", "10x"}
+	var (
+		ticks              [2][]time.Duration
+		traffic, perEntity [2]float64
+	)
 	for b.Loop() {
-		for name, c := range crowds {
-			played, bytes := c.play(b)
-			ticks[name], traffic[name] = append(ticks[name], played...), bytes
+		// The small one plays several times on either side, so that a noisy moment weighs alike in both.
+		for _, i := range [...]int{0, 0, 0, 0, 1, 0, 0, 0, 0} {
+			played, bytes := crowds[i].play(b, sockets)
+			ticks[i], traffic[i] = append(ticks[i], played...), bytes
 		}
 	}
-	perEntity := map[string]float64{}
-	for name, c := range crowds {
+	for i, c := range crowds {
 		var total time.Duration
-		for _, d := range ticks[name] {
+		for _, d := range ticks[i] {
 			total += d
 		}
-		mean := total.Seconds() / float64(len(ticks[name]))
-		slices.Sort(ticks[name])
-		perEntity[name] = mean / float64(c.entities)
-		b.ReportMetric(1000*mean, name+"-ms/tick")
-		b.ReportMetric(1000*ticks[name][len(ticks[name])*99/100].Seconds(), name+"-p99-ms")
-		b.ReportMetric(c.seen, name+"-seen")
-		b.ReportMetric(100*c.accepted, name+"-%accepted")
-		b.ReportMetric(traffic[name], name+"-B/s/client")
+		mean := total.Seconds() / float64(len(ticks[i]))
+		slices.Sort(ticks[i])
+		perEntity[i] = mean / float64(c.entities)
+		b.ReportMetric(1000*mean, names[i]+"-ms/tick")
+		b.ReportMetric(1000*ticks[i][len(ticks[i])*99/100].Seconds(), names[i]+"-p99-ms")
+		b.ReportMetric(c.seen, names[i]+"-seen")
+		b.ReportMetric(100*c.accepted, names[i]+"-%accepted")
+		b.ReportMetric(traffic[i], names[i]+"-B/s/client")
 	}
-	b.ReportMetric(perEntity["10x"]/perEntity["1x"], "10x/1x-per-entity")
+	b.ReportMetric(perEntity[1]/perEntity[0], "10x/1x-per-entity")
 	b.ReportMetric(0, "ns/op")
 }
