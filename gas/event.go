@@ -6,8 +6,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // Event is something that happened. The comments on the kinds say which

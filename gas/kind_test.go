@@ -9,7 +9,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 const slowCast = `

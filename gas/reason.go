@@ -3,7 +3,7 @@ package gas
 import (
 	"strconv"
 
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 // Reason says why a request or an effect was refused, or why an ability ended.

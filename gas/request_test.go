@@ -11,7 +11,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 const counter = `abilities: {Count: {effects: [Count]}, Slow: {cooldown: 4 ticks}}`

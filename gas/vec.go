@@ -2,7 +2,7 @@ package gas
 
 import (
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/space"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // Vec is a position or a direction on Unity's axes: x right, y up, z forward.

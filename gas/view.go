@@ -6,8 +6,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
-	"github.com/gasmirror/gasmirror/gas/internal/space"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // EntityID is a uint32 that names an entity, and is its Mirror netId. 0 is no

@@ -5,9 +5,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/gasmirror/gasmirror/gas/internal/codec"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // World is the authoritative state of one room. One goroutine uses it at a time.

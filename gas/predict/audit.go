@@ -3,10 +3,10 @@ package predict
 import (
 	"fmt"
 
-	"github.com/gasmirror/gasmirror/gas/internal/bin"
-	"github.com/gasmirror/gasmirror/gas/internal/codec"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // Audit takes the body of an audit message, a fresh snapshot of the confirmed

@@ -3,7 +3,7 @@ package predict
 import (
 	"time"
 
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 // queue is the prediction queue of an attribute that the view has changed.

@@ -9,8 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
-	"github.com/gasmirror/gasmirror/gas/internal/space"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // maxPending bounds the list that every view replays. The server queues no more either.

@@ -3,7 +3,7 @@ package predict
 import (
 	"slices"
 
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 // Game code hears of an activation's start and end strictly in turn. The ledger

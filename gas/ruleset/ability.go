@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/cooldowns"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 const cooldownPrefix = "Cooldown."

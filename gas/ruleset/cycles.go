@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // graph holds the edges that leave each vertex.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // lifetime takes an effect whose duration cannot be told for a timed one, which rules out the fewest keys.

@@ -1,6 +1,6 @@
 package ruleset
 
-import "github.com/gasmirror/gasmirror/gas/internal/rules"
+import "github.com/gasmirror/gasmirror/internal/engine/rules"
 
 // These are in the order of rules.Kind, rules.TargetKind and rules.TriggerKind.
 var (

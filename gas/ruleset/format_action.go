@@ -2,7 +2,7 @@ package ruleset
 
 import (
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 var actions = listForm{of: actionForm}

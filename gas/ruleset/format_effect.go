@@ -1,6 +1,6 @@
 package ruleset
 
-import "github.com/gasmirror/gasmirror/gas/internal/rules"
+import "github.com/gasmirror/gasmirror/internal/engine/rules"
 
 var effectForm = &record{name: "effect", keys: []key{
 	optional("duration", timing, `How long it lasts, or "infinite". With none it is instant.`),

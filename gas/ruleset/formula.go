@@ -12,7 +12,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 const maxFormulaBytes = 2048

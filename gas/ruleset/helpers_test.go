@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 func everything(t testing.TB) string {

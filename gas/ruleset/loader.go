@@ -6,7 +6,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/cooldowns"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // loader turns files into a game in three passes: YAML into one tree of nodes, the forms over that tree, and the

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // magnitude compiles any way of writing an amount. Limits apply to what is known without running the game.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/space"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 

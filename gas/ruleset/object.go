@@ -3,7 +3,7 @@ package ruleset
 import (
 	"github.com/shopspring/decimal"
 
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 func (l *loader) compileObject(id int, n *node) {

@@ -2,8 +2,8 @@ package ruleset
 
 import (
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
-	"github.com/gasmirror/gasmirror/gas/internal/space"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // compileRoom compiles what a room begins with.

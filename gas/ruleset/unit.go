@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 func (l *loader) compileAttribute(n *node) rules.Attribute {

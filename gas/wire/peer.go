@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/codec"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
-	"github.com/gasmirror/gasmirror/gas/internal/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // Peer is the server's end of our messages for one client.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/internal/codec"
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 // Replicator keeps the peers of one world up to date, from the goroutine that

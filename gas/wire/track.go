@@ -3,7 +3,7 @@ package wire
 import (
 	"slices"
 
-	"github.com/gasmirror/gasmirror/gas/internal/core"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
 // The audiences of an entity.

@@ -1,0 +1,166 @@
+// Package codec gives the engine's state a binary form: patches between two
+// states of an entity, the events of a tick, requests, and whole worlds.
+// docs/protocol.md states the layouts.
+package codec
+
+import (
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+const (
+	// MaxTick keeps sums of ticks far from overflow.
+	MaxTick core.Tick = 1 << 48
+	// maxList bounds an entity's effects and running abilities, and other lists.
+	maxList = 1 << 16
+)
+
+// Codec reads or writes state as of World's tick, and checks it against World's rules.
+type Codec struct {
+	bin.Coder
+	World *core.World
+
+	lastOp int // where the head of a patch's latest step is
+}
+
+func (c *Codec) rules() *rules.Rules { return c.World.Rules }
+
+func (c *Codec) ID(id *core.EntityID) { bin.Uint(&c.Coder, id) }
+func (c *Codec) Tick(t *core.Tick)    { bin.Range(&c.Coder, t, 0, MaxTick) }
+
+// future codes an optional later tick by its distance; 0 is none.
+func (c *Codec) future(t *core.Tick) {
+	var ahead core.Tick
+	if *t != 0 {
+		ahead = *t - c.World.Tick
+	}
+	if c.Tick(&ahead); c.Reading() {
+		if *t = 0; ahead != 0 {
+			*t = c.World.Tick + ahead
+		}
+	}
+}
+
+// past codes a tick that has come by its age.
+func (c *Codec) past(t *core.Tick) {
+	age := c.World.Tick - *t
+	if bin.Range(&c.Coder, &age, 0, c.World.Tick); c.Reading() {
+		*t = c.World.Tick - age
+	}
+}
+
+// Seq moves the server's flag to the lowest bit, so that its counter stays short too.
+func (c *Codec) Seq(seq *uint64) {
+	x := (*seq&^core.ServerSeq)<<1 | *seq/core.ServerSeq
+	if bin.Range(&c.Coder, &x, 0, core.MaxSeq); c.Reading() {
+		*seq = x>>1 | x&1*core.ServerSeq
+	}
+}
+
+func (c *Codec) activation(a *core.Activation) {
+	c.ID(&a.Entity)
+	c.Seq(&a.Seq)
+}
+
+func (c *Codec) action(id *rules.ActionID)   { bin.Index(&c.Coder, id, len(c.rules().Actions)) }
+func (c *Codec) ability(id *rules.AbilityID) { bin.Index(&c.Coder, id, len(c.rules().Abilities)) }
+func (c *Codec) team(id *rules.TeamID)       { bin.Index(&c.Coder, id, len(c.rules().Teams)) }
+func (c *Codec) level(level *int)            { bin.Range(&c.Coder, level, 0, rules.MaxLevel) }
+
+// key leaves out the target, which the place of a key usually implies. Its
+// action only names it, and is 0 in keys that no action made.
+func (c *Codec) key(k *core.Key) {
+	c.activation(&k.Activation)
+	bin.Index(&c.Coder, &k.Action, rules.MaxEntries)
+	bin.Uint(&c.Coder, &k.Occurrence)
+}
+
+func (c *Codec) vec(v *core.Vec) {
+	c.Value(&v.X)
+	c.Value(&v.Y)
+	c.Value(&v.Z)
+	if !v.Valid() {
+		c.Fail(core.ErrOutOfBounds)
+	}
+}
+
+func (c *Codec) pose(p *core.Pose) {
+	c.vec(&p.Position)
+	c.vec(&p.Facing)
+}
+
+func (c *Codec) values(v *core.Values) {
+	bin.Range(&c.Coder, &v.Set, 0, uint8(1<<len(c.rules().CallerValues)-1))
+	for i := range v.Of {
+		if v.Set>>i&1 != 0 {
+			c.Value(&v.Of[i])
+		} else if c.Reading() {
+			v.Of[i] = 0
+		}
+	}
+}
+
+// target codes the part of a target that an ability uses.
+func (c *Codec) target(t *core.Target, ability rules.AbilityID) {
+	if c.Err() != nil {
+		return
+	}
+	if c.Reading() {
+		*t = core.Target{}
+	}
+	switch c.rules().Abilities[ability].Target.Kind {
+	case rules.TargetPoint, rules.TargetDirection:
+		c.vec(&t.Vec)
+	default:
+		bin.Range(&c.Coder, &t.Count, 0, rules.MaxTargets)
+		for i := range t.Count {
+			c.ID(&t.Entities[i])
+		}
+	}
+}
+
+// Request codes what a client sends.
+func (c *Codec) Request(r *core.Request) {
+	c.activation(&r.Activation)
+	c.Tick(&r.Tick)
+	c.ability(&r.Ability)
+	hasValues := r.Values.Set != 0
+	c.Flags(&r.Stop, &r.Placed, &hasValues)
+	if !r.Stop {
+		c.target(&r.Target, r.Ability)
+	}
+	if r.Placed {
+		c.pose(&r.Pose)
+		bin.Uint(&c.Coder, &r.Warps)
+		c.Tick(&r.Seen)
+	}
+	if hasValues {
+		c.values(&r.Values)
+	}
+}
+
+// Object codes a whole object.
+func (c *Codec) Object(o *core.Object) {
+	bin.Uint(&c.Coder, &o.ID)
+	bin.Index(&c.Coder, &o.Def, len(c.rules().Objects))
+	c.key(&o.Key)
+	c.ID(&o.Key.Target)
+	c.team(&o.Team)
+	c.past(&o.Born)
+	c.pose(&o.Pose)
+	for i := range bin.List(&c.Coder, &o.Hits, maxList) {
+		c.ID(&o.Hits[i])
+	}
+	// Only its owner is told the level, and with it the rest.
+	if c.level(&o.Level); o.Level == 0 || c.Err() != nil {
+		return
+	}
+	c.values(&o.Values)
+	if c.Reading() {
+		o.Captured = make([]core.Value, len(c.rules().Objects[o.Def].Captures))
+	}
+	for i := range o.Captured {
+		c.Value(&o.Captured[i])
+	}
+}

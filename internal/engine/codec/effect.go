@@ -1,0 +1,128 @@
+package codec
+
+import (
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// The fields of an effect, as bits of a mask. Those that change most come first.
+const (
+	fieldKey = 1 << iota
+	fieldStacks
+	fieldEnd
+	fieldNext
+	fieldMagnitudes
+	fieldFlags
+	fieldShield
+	fieldExecutions
+	fieldLength
+	fieldStart
+	fieldLevel
+	fieldValues
+	fieldOrigin
+	allFields = 1<<iota - 1
+)
+
+func effectMask(a, b *core.Effect) (mask int) {
+	for bit, differs := range [...]bool{
+		a.Key != b.Key, a.Stacks != b.Stacks, a.End != b.End, a.Next != b.Next, a.Magnitudes != b.Magnitudes,
+		a.Inhibited != b.Inhibited || a.Tied != b.Tied, a.Shield != b.Shield, a.Executions != b.Executions,
+		a.Length != b.Length, a.Start != b.Start, a.Level != b.Level, a.Values != b.Values, a.Origin != b.Origin,
+	} {
+		if differs {
+			mask |= 1 << bit
+		}
+	}
+	return mask
+}
+
+// effectFields codes a mask, which a reader ignores, and the fields that it names.
+func (c *Codec) effectFields(fx *core.Effect, mask int) {
+	bin.Range(&c.Coder, &mask, 0, allFields)
+	for ; mask != 0; mask &= mask - 1 {
+		switch mask & -mask {
+		case fieldKey:
+			c.key(&fx.Key)
+		case fieldStacks:
+			bin.Range(&c.Coder, &fx.Stacks, 1, rules.MaxStacks)
+		case fieldEnd:
+			c.future(&fx.End)
+		case fieldNext:
+			c.future(&fx.Next)
+		case fieldMagnitudes:
+			for i := range c.rules().Effects[fx.Def].Modifiers {
+				c.Value(&fx.Magnitudes[i])
+			}
+		case fieldFlags:
+			c.Flags(&fx.Inhibited, &fx.Tied)
+		case fieldShield:
+			c.Value(&fx.Shield)
+		case fieldExecutions:
+			bin.Uint(&c.Coder, &fx.Executions)
+		case fieldLength:
+			c.Tick(&fx.Length)
+		case fieldStart:
+			c.past(&fx.Start)
+		case fieldLevel:
+			c.level(&fx.Level)
+		case fieldValues:
+			c.values(&fx.Values)
+		case fieldOrigin:
+			bin.Uint(&c.Coder, &fx.Origin)
+		}
+	}
+}
+
+func (c *Codec) readEffect(e *core.Entity, effects *cursor[core.Effect], index int) {
+	if index == effects.len() {
+		var def rules.EffectID
+		if bin.Index(&c.Coder, &def, len(c.rules().Effects)); c.Err() != nil {
+			return
+		}
+		effects.list = append(effects.list, c.usualEffect(e, def))
+	}
+	c.effectFields(effects.at(index), 0)
+}
+
+// usualEffect is an effect as applied now, as far as the rules' constants say.
+// Only what differs from it has to travel.
+func (c *Codec) usualEffect(e *core.Entity, id rules.EffectID) core.Effect {
+	w := c.World
+	def := &w.Rules.Effects[id]
+	fx := core.Effect{Def: id, Key: core.Key{Target: e.ID}, Level: 1, Stacks: 1, Start: w.Tick}
+	if length, ok := def.Duration.Const(); ok && def.Lifetime == rules.Timed {
+		fx.Length = min(max(core.Tick(length.Ceil().Int()), 1), rules.MaxTicks)
+		fx.End = w.Tick + fx.Length
+	}
+	if def.Period > 0 {
+		fx.Next = w.Tick + def.Period
+	}
+	for i, m := range def.Modifiers {
+		if w.Has(e, m.Attr) {
+			fx.Magnitudes[i], _ = m.Magnitude.Const()
+		}
+	}
+	return fx
+}
+
+// Imply makes the change to e that an event suggests. Both ends do so before
+// the patch, which then holds only what the guess missed: usually nothing.
+func (c *Codec) Imply(e *core.Entity, ev *core.Event) {
+	def := &c.rules().Effects[ev.Def]
+	measured := ev.Measured && c.World.Has(e, ev.Attr)
+	if def.Lifetime == rules.Instant || ev.Kind == core.EffectExecuted {
+		if measured {
+			e.Attrs[ev.Attr].Base = e.Attrs[ev.Attr].Base.Add(ev.Value)
+		}
+		return
+	}
+	fx := c.usualEffect(e, rules.EffectID(ev.Def))
+	fx.Key, fx.Tied = ev.Key, c.rules().Actions[ev.Key.Action].Tied
+	if fx.Origin = c.World.OriginOf(&fx); measured {
+		fx.Magnitudes[0] = ev.Value
+	}
+	if c.World.StackOf(e, &fx) == nil {
+		e.Effects = append(e.Effects, fx)
+	}
+}

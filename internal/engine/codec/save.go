@@ -1,0 +1,161 @@
+package codec
+
+import (
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+const (
+	saveMagic   = "GASW"
+	saveVersion = 1
+	maxSaved    = 1 << 30 // entries in a list
+	// MaxMemoName bounds the names under which Go code keeps values.
+	MaxMemoName = 255
+)
+
+// Save appends all of w's state to dst. Equal states give equal bytes.
+func Save(dst []byte, w *core.World) ([]byte, error) {
+	c := Codec{World: w}
+	c.Write(dst)
+	c.state(&w.State)
+	return c.Bytes(), c.Err()
+}
+
+// Restore replaces w's state. On an error it leaves w as it was.
+func Restore(w *core.World, data []byte) error {
+	scratch := core.New(w.Sealed, core.Authority, 0, core.Extensions{})
+	c := Codec{World: scratch}
+	c.Read(data)
+	c.state(&scratch.State)
+	if err := c.Finish(); err != nil {
+		return fmt.Errorf("cannot restore the world: %w", err)
+	}
+	w.Load(scratch.State)
+	return nil
+}
+
+func (c *Codec) state(s *core.State) {
+	c.header()
+	c.Tick(&s.Tick)
+	c.Uvarint(&s.Seed)
+	c.ID(&s.LastEntity)
+	bin.Uint(&c.Coder, &s.LastObject)
+	bin.Range(&c.Coder, &s.LastSeq, 0, core.ServerSeq/2)
+	var lastEntity core.EntityID
+	for i := range bin.List(&c.Coder, &s.Entities, maxSaved) {
+		if c.Reading() {
+			s.Entities[i] = c.ReadEntity()
+		} else {
+			c.WriteEntity(s.Entities[i])
+		}
+		if c.Err() != nil {
+			return
+		}
+		e := s.Entities[i]
+		if c.private(e); e.ID <= lastEntity || e.ID > s.LastEntity {
+			c.Failf("entity %d is out of order", e.ID)
+		}
+		lastEntity = e.ID
+	}
+	var lastObject uint32
+	for i := range bin.List(&c.Coder, &s.Objects, core.MaxObjects) {
+		if c.Reading() {
+			s.Objects[i] = new(core.Object)
+		}
+		o := s.Objects[i]
+		if c.Object(o); o.Level == 0 || o.ID <= lastObject || o.ID > s.LastObject {
+			c.Failf("object %d is incomplete or out of order", o.ID)
+		}
+		lastObject = o.ID
+	}
+	for i := range bin.List(&c.Coder, &s.Inputs, maxList) {
+		c.Input(&s.Inputs[i])
+	}
+}
+
+func (c *Codec) header() {
+	magic, version, hash := [len(saveMagic)]byte([]byte(saveMagic)), saveVersion, c.World.Sealed.FullHash()
+	if c.Raw(magic[:]); string(magic[:]) != saveMagic {
+		c.Failf("the data is not a saved world")
+	}
+	if bin.Index(&c.Coder, &version, maxList); version != saveVersion {
+		c.Failf("its format is version %d, and this program reads version %d", version, saveVersion)
+	}
+	if c.Raw(hash[:]); hash != c.World.Sealed.FullHash() {
+		c.Failf("it was saved under other rules")
+	}
+}
+
+func (c *Codec) private(e *core.Entity) {
+	for i := range e.Effects {
+		fx := &e.Effects[i]
+		c.team(&fx.Team)
+		for j := range c.rules().Effects[fx.Def].Captures {
+			c.Value(&fx.Captured[j])
+		}
+	}
+	p := &e.Private
+	c.pose(&p.Home)
+	c.Seq(&p.LastSeq)
+	c.Tick(&p.LastStamp)
+	for i := range bin.List(&c.Coder, &p.Queue, core.MaxQueued) {
+		c.waiting(&p.Queue[i])
+	}
+	if c.Tick(&p.BufferedUntil); p.BufferedUntil != 0 {
+		c.waiting(&p.Buffered)
+	}
+	c.Value(&p.Slack)
+	c.past(&p.MovedAt)
+	c.Value(&p.GraceSpeed)
+	c.Tick(&p.GraceUntil)
+	for i := range bin.List(&c.Coder, &p.Trail, maxList) {
+		c.past(&p.Trail[i].Until)
+		c.vec(&p.Trail[i].Position)
+	}
+	for i := range bin.List(&c.Coder, &p.Memory, maxSaved) {
+		c.String(&p.Memory[i].Name, MaxMemoName)
+		c.Value(&p.Memory[i].Value)
+	}
+}
+
+func (c *Codec) waiting(r *core.Request) {
+	c.Request(r)
+	bin.Int(&c.Coder, &r.Early)
+}
+
+// Input codes the fields that its kind uses.
+func (c *Codec) Input(in *core.Input) {
+	r := c.rules()
+	bin.Range(&c.Coder, &in.Kind, 0, core.InputHandOver)
+	c.ID(&in.Subject)
+	switch in.Kind {
+	case core.InputRequest:
+		c.Request(&in.Request)
+	case core.InputSpawn:
+		bin.Index(&c.Coder, &in.Def, len(r.Units))
+		c.team(&in.Team)
+		c.Raw(in.Prefix[:])
+		c.pose(&in.Pose)
+	case core.InputGrant:
+		c.ability(&in.Ability)
+		c.level(&in.Level)
+	case core.InputRevoke:
+		c.ability(&in.Ability)
+	case core.InputApply:
+		bin.Index(&c.Coder, &in.Def, len(r.Effects))
+		c.activation(&in.Activation)
+		c.level(&in.Level)
+		c.values(&in.Values)
+	case core.InputRemove:
+		bin.Index(&c.Coder, &in.Def, len(r.Effects))
+	case core.InputSignal:
+		bin.Index(&c.Coder, &in.Def, len(r.Tags))
+		c.activation(&in.Activation)
+		c.Value(&in.Values.Of[rules.CallerMagnitude])
+	case core.InputMove, core.InputTeleport, core.InputClaim:
+		c.pose(&in.Pose)
+	}
+}

@@ -1,0 +1,233 @@
+package core
+
+import "github.com/gasmirror/gasmirror/internal/engine/rules"
+
+// castScope is the setting for an ability of e's, aimed as r says.
+func (w *World) castScope(e *Entity, r *Request, level int) scope {
+	def := &w.Rules.Abilities[r.Ability]
+	s := scope{key: Key{Activation: r.Activation}, source: e, team: e.Team, level: level, values: r.Values, target: r.Target}
+	if r.Requested() {
+		// A client supplies only the declared inputs, within their bounds.
+		s.values = Values{}
+		for _, in := range def.Inputs {
+			s.values.Put(in.Index, min(max(r.Values.Of[in.Index], in.Min), in.Max))
+		}
+	}
+	if r.Placed && w.mode == Authority {
+		s.seen = min(max(r.Seen, w.Tick-w.Rules.MaxRewind, 1), w.Tick)
+	}
+	s.origin, s.aim, s.dir = e.Position, e.Position, e.Facing
+	switch def.Target.Kind {
+	case rules.TargetSelf:
+		s.target = At(e.ID)
+	case rules.TargetEntity, rules.TargetEntities:
+		s.target.Vec = Vec{}
+		if first := w.firstTarget(&s); first != nil {
+			s.aimAt(w.positionSeen(&s, first))
+		}
+	case rules.TargetPoint:
+		s.target = Target{Vec: r.Target.Vec}
+		s.aimAt(r.Target.Vec.Clamp())
+	case rules.TargetDirection:
+		s.target = Target{Vec: r.Target.Vec}
+		s.dir = r.Target.Vec.Clamp().Unit()
+		s.aim = s.origin.Add(s.dir.WithLen(def.Target.Range)).Clamp()
+	}
+	return s
+}
+
+func (s *scope) aimAt(point Vec) {
+	s.aim, s.aimed = point, true
+	if point != s.origin {
+		s.dir = point.Sub(s.origin).Unit()
+	}
+}
+
+func (w *World) firstTarget(s *scope) *Entity {
+	if s.target.Count == 0 {
+		return nil
+	}
+	return w.byID[s.target.Entities[0]]
+}
+
+func (w *World) runningScope(e *Entity, run *Running) scope {
+	r := Request{Activation: Activation{e.ID, run.Seq}, Ability: run.Ability, Target: run.Target, Values: run.Values}
+	return w.castScope(e, &r, run.Level)
+}
+
+// AbilityEvent describes something that happened to a running ability.
+func AbilityEvent(kind EventKind, e *Entity, run *Running) Event {
+	return Event{
+		Kind: kind, Entity: e.ID, Other: run.Target.Entities[0], Def: int32(run.Ability),
+		Key: Key{Activation: Activation{e.ID, run.Seq}}, Position: run.Target.Vec,
+	}
+}
+
+// start runs an ability that has passed its checks.
+func (w *World) start(e *Entity, r *Request) {
+	def := &w.Rules.Abilities[r.Ability]
+	s := w.castScope(e, r, w.Level(e, r.Ability))
+	length, reason := w.evalTicks(def.Duration, &s, w.firstTarget(&s), saltDuration)
+	if reason == unsure || w.mode == Predict && def.Unpredicted {
+		return
+	}
+	// The price is fixed first: what is cancelled below may have lowered it.
+	cost, _ := w.price(&s, def.Cost)
+	for i := range e.Running {
+		other := &w.Rules.Abilities[e.Running[i].Ability]
+		if !e.Running[i].Gone && other.Kind != rules.KindPassive && w.Rules.AnyIs(other.Tags, def.Cancels) {
+			w.end(e, i, Cancelled)
+		}
+	}
+
+	run := Running{Ability: r.Ability, Seq: r.Seq, Level: s.level, Start: w.Tick, Target: s.target, Values: s.values}
+	if length > 0 || def.Kind == rules.KindChannel && len(def.Duration) > 0 {
+		run.End = w.Tick + max(length, 1)
+	}
+	if def.Period > 0 {
+		run.Next = w.Tick + def.Period
+	}
+	index := len(e.Running)
+	e.Running = append(e.Running, run)
+	w.mark(e)
+	w.Emit(AbilityEvent(AbilityActivated, e, &run))
+	w.countAll(e, def.Owned, 1)
+	w.settle()
+	if def.Kind == rules.KindCast && run.End != 0 {
+		return
+	}
+	w.commit(&s, index, &cost)
+	if def.PulseOnStart && def.Period > 0 {
+		w.pulse(e, index)
+	}
+}
+
+func (w *World) commit(s *scope, index int, cost *bill) {
+	e := s.source
+	ability := e.Running[index].Ability
+	def := &w.Rules.Abilities[ability]
+	w.startCooldowns(s, ability)
+	w.pay(e, def.Cost, cost)
+	w.settle()
+	w.runActions(s, def.OnCommit)
+	w.callCustom(s, def, hookCommit)
+	if def.Kind == rules.KindCast || !def.Kind.Lasting() {
+		w.end(e, index, OK)
+	}
+}
+
+// runAbility runs a due pulse, and then the end of a cast or channel.
+func (w *World) runAbility(e *Entity, index int) {
+	run := &e.Running[index]
+	if run.Gone {
+		return
+	}
+	def := &w.Rules.Abilities[run.Ability]
+	w.begin(Mix(causeAbility, uint64(e.ID), run.Seq, uint64(w.Tick-run.Start)), Activation{e.ID, run.Seq})
+	if w.reached(run.Next) {
+		run.Next += def.Period
+		w.pulse(e, index)
+	}
+	switch run := &e.Running[index]; {
+	case run.Gone || !w.reached(run.End):
+	case def.Kind == rules.KindCast:
+		w.completeCast(e, index)
+	default:
+		s := w.runningScope(e, run)
+		if w.checkTarget(&s, &def.Target) == OK {
+			w.runActions(&s, def.OnFinish)
+		}
+		w.end(e, index, OK)
+	}
+	w.finish()
+}
+
+func (w *World) completeCast(e *Entity, index int) {
+	run := &e.Running[index]
+	def := &w.Rules.Abilities[run.Ability]
+	s := w.runningScope(e, run)
+	// Its own tags must not fail its own requirement.
+	w.countAllQuietly(e, def.Owned, -1)
+	reason := w.checkCommit(&s, run.Ability)
+	w.countAllQuietly(e, def.Owned, 1)
+	switch reason {
+	case OK:
+		cost, _ := w.price(&s, def.Cost)
+		w.commit(&s, index, &cost)
+	case unsure:
+		run.End = 0 // it shows as running until the server says how it ended
+	default:
+		w.end(e, index, reason)
+	}
+}
+
+func (w *World) pulse(e *Entity, index int) {
+	run := &e.Running[index]
+	def := &w.Rules.Abilities[run.Ability]
+	if run.Gone {
+		return
+	}
+	run.Pulses++
+	s := w.runningScope(e, run)
+	s.key.Occurrence = run.Pulses
+	cost, reason := w.price(&s, def.PulseCost)
+	if reason == OK {
+		reason = w.checkTarget(&s, &def.Target)
+	}
+	switch {
+	case e.Dead && !def.WhileDead, reason == unsure:
+	case reason == OK:
+		w.pay(e, def.PulseCost, &cost)
+		w.settle()
+		w.runActions(&s, def.OnPulse)
+		w.callCustom(&s, def, hookPulse)
+	case def.Kind != rules.KindPassive:
+		w.end(e, index, reason)
+	}
+}
+
+// end stops a running ability and takes back its tags and tied effects.
+func (w *World) end(e *Entity, index int, reason Reason) {
+	run := &e.Running[index]
+	if run.Gone {
+		return
+	}
+	def := &w.Rules.Abilities[run.Ability]
+	run.Gone = true
+	w.mark(e)
+	ev := AbilityEvent(AbilityEnded, e, run)
+	ev.Reason = reason
+	w.Emit(ev)
+	w.countAll(e, def.Owned, -1)
+	if def.Kind.Lasting() {
+		w.untie(e, ev.Key.Activation)
+		// A copy, since taking an effect away can prune the list.
+		w.carriers = append(w.carriers[:0], e.book.carriers...)
+		for _, id := range w.carriers {
+			if carrier := w.byID[id]; carrier != nil {
+				w.untie(carrier, ev.Key.Activation)
+			}
+		}
+	}
+	if def.Custom != rules.None {
+		w.later(deferred{kind: deferCustomEnd, entity: e, index: index, reason: reason})
+	}
+}
+
+func (w *World) untie(e *Entity, from Activation) {
+	for i := range e.Effects {
+		if fx := &e.Effects[i]; !fx.Gone && fx.Tied && fx.Key.Activation == from {
+			w.removeEffect(e, fx)
+		}
+	}
+}
+
+// RunningSeq returns the running ability with that number, or nil.
+func (e *Entity) RunningSeq(seq uint64) *Running {
+	for i := range e.Running {
+		if run := &e.Running[i]; !run.Gone && run.Seq == seq {
+			return run
+		}
+	}
+	return nil
+}

@@ -1,0 +1,215 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// apply applies an effect under s.key. A refusal changes nothing.
+func (w *World) apply(s *scope, id rules.EffectID, tied bool, e *Entity) Reason {
+	def := &w.Rules.Effects[id]
+	fx := Effect{Def: id, Key: s.key, Level: s.level, Stacks: 1, Start: w.Tick, Tied: tied, Team: s.team}
+	ev := Event{Kind: EffectApplied, Entity: e.ID, Other: s.key.Entity, Def: int32(id), Key: s.key, Position: e.Position}
+
+	reason := w.admit(s, def, e)
+	if reason == OK {
+		ev.Critical, reason = w.resolve(s, &fx, e)
+	}
+	held := w.StackOf(e, &fx)
+	full := reason == OK && held != nil && held.Stacks >= def.Stacking.Limit
+	if full && def.Stacking.RefuseAtLimit {
+		reason = StackLimit
+	}
+	w.op.instigator = s.key.Entity
+
+	switch reason {
+	case OK:
+		w.land(s, &fx, held, e, &ev)
+		w.follow(s, def.OnApply, e)
+	case unsure:
+		w.doubt(def, e)
+	default:
+		ev.Kind, ev.Reason = EffectRefused, reason
+		w.Emit(ev)
+	}
+	if full {
+		w.follow(s, def.OnOverflow, e)
+	}
+	return reason
+}
+
+func (w *World) admit(s *scope, def *rules.Effect, e *Entity) Reason {
+	switch {
+	case e.Dead && s.source != e && !revives(def):
+		return BadTarget
+	case w.immune(e, def, s.source):
+		return Immune
+	case w.doubts(e, &def.Application) || w.doubts(e, &def.Removal):
+		return unsure
+	case !e.meets(&def.Application), !def.Removal.Empty() && e.meets(&def.Removal):
+		return TargetTags
+	case len(def.Chance) == 0:
+		return OK
+	}
+	chance, reason := w.eval(def.Chance, s, e, saltChance)
+	switch {
+	case reason != OK || chance >= attributes.One:
+		return reason
+	case w.mode != Authority:
+		return unsure
+	case !w.lucky(s.key, saltChance, chance):
+		return Chance
+	}
+	return OK
+}
+
+// revives reports whether an effect is meant for the dead.
+func revives(def *rules.Effect) bool { return slices.Contains(def.Application.All, rules.TagDead) }
+
+func (w *World) immune(e *Entity, incoming *rules.Effect, source *Entity) bool {
+	for i := range e.Effects {
+		if !e.Effects[i].Active() {
+			continue
+		}
+		def := &w.Rules.Effects[e.Effects[i].Def]
+		if w.matches(incoming, def.ImmuneTo) || source != nil && source.hasAny(def.ImmuneSources) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *World) matches(def *rules.Effect, queries []rules.TagID) bool {
+	return w.Rules.AnyIs(def.Tags, queries) || w.Rules.AnyIs(def.Grants, queries)
+}
+
+// resolve works out every number of an application.
+func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason Reason) {
+	def := &w.Rules.Effects[fx.Def]
+	critical, multiplier, reason := w.rollCritical(s, &def.Critical, e)
+	if reason != OK {
+		return false, reason
+	}
+	for i := range def.Modifiers {
+		m := &def.Modifiers[i]
+		if !w.Has(e, m.Attr) {
+			continue
+		}
+		s.live = m.Live
+		fx.Magnitudes[i], reason = w.eval(m.Magnitude, s, e, saltModifier+salt(i))
+		s.live = false
+		if reason != OK {
+			return false, reason
+		}
+		// A lasting effect would lose the multiplier when it next reads a live magnitude.
+		if critical && m.Op == attributes.Add && (!m.Live || def.Lifetime == rules.Instant) {
+			fx.Magnitudes[i] = fx.Magnitudes[i].Mul(multiplier)
+		}
+	}
+	if def.Lifetime == rules.Timed {
+		if fx.Length, reason = w.evalTicks(def.Duration, s, e, saltDuration); reason != OK {
+			return false, reason
+		}
+		fx.Length = max(fx.Length, 1)
+		fx.End = w.Tick + fx.Length
+	}
+	if def.Period > 0 {
+		fx.Next = w.Tick + def.Period
+	}
+	// Caller values are kept, and so sent, only if a later formula may read them.
+	if def.Live || def.Period > 0 && (len(def.Cooldowns) > 0 || len(def.Lifesteal.Share) > 0) || len(def.OnExpire) > 0 {
+		fx.Values = s.values
+	}
+	w.capture(s, fx)
+	fx.Shield, reason = w.eval(def.Shield.Amount, s, e, saltShield)
+	fx.Shield = max(fx.Shield, 0)
+	return critical, reason
+}
+
+func (w *World) rollCritical(s *scope, c *rules.Critical, e *Entity) (hit bool, multiplier Value, reason Reason) {
+	chance, reason := w.eval(c.Chance, s, e, saltCritical)
+	switch {
+	case reason != OK || chance <= 0:
+		return false, 0, reason
+	case chance >= attributes.One:
+	case w.mode != Authority:
+		return false, 0, unsure
+	case !w.lucky(s.key, saltCritical, chance):
+		return false, 0, OK
+	}
+	multiplier, reason = w.eval(c.Multiplier, s, e, saltCritical+1)
+	return true, multiplier, reason
+}
+
+// doubt marks what an unpredicted effect may have changed, so that nothing is predicted from it.
+func (w *World) doubt(def *rules.Effect, e *Entity) {
+	for _, m := range def.Modifiers {
+		e.Attrs[m.Attr].unsure = true
+	}
+	e.book.unsureTags = append(append(e.book.unsureTags, def.Grants...), def.Dispels...)
+}
+
+// StackOf returns the instance that fx would stack onto, or nil.
+func (w *World) StackOf(e *Entity, fx *Effect) *Effect {
+	group := w.Rules.Effects[fx.Def].Stacking.Group
+	if group == rules.NoStacking {
+		return nil
+	}
+	for i := range e.Effects {
+		held := &e.Effects[i]
+		if !held.Gone && held.Def == fx.Def && (group == rules.ByTarget || held.Key.Entity == fx.Key.Entity) {
+			return held
+		}
+	}
+	return nil
+}
+
+// land carries out an accepted application.
+func (w *World) land(s *scope, fx, held *Effect, e *Entity, ev *Event) {
+	def := &w.Rules.Effects[fx.Def]
+	ev.Value = fx.Magnitudes[0]
+	if len(def.Modifiers) > 0 {
+		ev.Attr, ev.Measured = def.Modifiers[0].Attr, true
+	}
+	fresh := true // the period starts over
+	switch {
+	case def.Lifetime == rules.Instant:
+		ev.Value = w.execute(s, fx, e)
+	case held != nil:
+		w.restack(held, fx, e)
+		fresh = !def.Stacking.KeepPeriod
+	default:
+		held = w.addEffect(e, fx)
+	}
+	w.Emit(*ev)
+	for i := range e.Effects {
+		if other := &e.Effects[i]; other != held && !other.Gone && w.matches(&w.Rules.Effects[other.Def], def.Dispels) {
+			w.removeEffect(e, other)
+		}
+	}
+	switch {
+	case def.Lifetime == rules.Instant:
+		for _, tag := range def.Grants {
+			w.announce(e, tag, s.key.Entity, ev)
+		}
+		w.sideEffects(s, def, e, ev)
+	case def.Period == 0:
+		w.sideEffects(s, def, e, ev)
+	case def.ExecuteOnApply && fresh && held.Active():
+		w.executePeriodic(e, held)
+	}
+	w.settle()
+}
+
+// follow runs an effect's own actions, with its carrier as the target.
+func (w *World) follow(s *scope, actions []rules.ActionID, e *Entity) {
+	if len(actions) == 0 {
+		return
+	}
+	next := *s
+	next.key.Occurrence = s.key.nested(0)
+	next.target, next.aim, next.aimed = At(e.ID), e.Position, true
+	w.runActions(&next, actions)
+}

@@ -1,0 +1,194 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// RunningIndex returns where an ability is in e.Running, or -1.
+func (e *Entity) RunningIndex(ability rules.AbilityID) int {
+	for i := range e.Running {
+		if !e.Running[i].Gone && e.Running[i].Ability == ability {
+			return i
+		}
+	}
+	return -1
+}
+
+// Check returns the answer that r would get now, and changes nothing. A
+// request that would wait in the input buffer, or that only the server can
+// judge, counts as OK.
+func (w *World) Check(r *Request) Reason {
+	e := w.byID[r.Entity]
+	if e == nil {
+		return NotAllowed
+	}
+	if reason := w.check(e, r); reason != unsure && !w.buffers(e, r, reason) {
+		return reason
+	}
+	return OK
+}
+
+// check runs the activation checks in the rule book's order.
+func (w *World) check(e *Entity, r *Request) Reason {
+	def := &w.Rules.Abilities[r.Ability]
+	level := w.Level(e, r.Ability)
+	running := e.RunningIndex(r.Ability) >= 0
+	switch {
+	case level == 0:
+		return NotGranted
+	case def.Kind == rules.KindPassive:
+		return NotAllowed
+	case r.Stop && r.Requested() && def.Uncancellable:
+		return NotAllowed
+	case r.Stop && !running:
+		return NotActive
+	case r.Stop:
+		return OK
+	case r.Requested() && (def.ServerOnly || def.Kind == rules.KindTriggered):
+		return NotAllowed
+	case running:
+		return AlreadyActive
+	case w.blocked(e, def):
+		return Blocked
+	}
+	s := w.castScope(e, r, level)
+	return w.checkCommit(&s, r.Ability)
+}
+
+func (w *World) blocked(e *Entity, def *rules.Ability) bool {
+	for i := range e.Running {
+		if run := &e.Running[i]; !run.Gone && w.Rules.AnyIs(def.Tags, w.Rules.Abilities[run.Ability].Blocks) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkCommit holds the checks that a cast repeats when its time is up.
+func (w *World) checkCommit(s *scope, ability rules.AbilityID) Reason {
+	e, def := s.source, &w.Rules.Abilities[ability]
+	if e.Dead && !def.WhileDead || e.hasAny(def.InterruptedBy) {
+		return SourceTags
+	}
+	if !e.meets(&def.Require) {
+		return orUnsure(SourceTags, w.doubts(e, &def.Require))
+	}
+	if _, reason := w.wait(e, ability); reason != OK {
+		return reason
+	}
+	if _, reason := w.price(s, def.Cost); reason != OK {
+		return reason
+	}
+	if reason := w.checkTarget(s, &def.Target); reason != OK {
+		return reason
+	}
+	if !w.callCustomCheck(s, def) {
+		return Declined
+	}
+	return OK
+}
+
+func orUnsure(reason Reason, doubted bool) Reason {
+	if doubted {
+		return unsure
+	}
+	return reason
+}
+
+// bill is a cost with its amounts worked out.
+type bill struct {
+	amounts [rules.MaxCosts]Value
+	unknown [rules.MaxCosts]bool // to a client
+}
+
+// price works out a cost and tests it, summed per attribute, against base values.
+func (w *World) price(s *scope, cost []rules.Cost) (bill, Reason) {
+	var b bill
+	e := s.source
+	for i, line := range cost {
+		var reason Reason
+		b.amounts[i], reason = w.eval(line.Amount, s, w.firstTarget(s), saltCost+salt(i))
+		b.unknown[i] = reason == unsure || !w.knows(e, line.Attr)
+		if reason == MissingValue || !w.Rules.Units[e.Unit].Has[line.Attr] {
+			return b, Cost
+		}
+	}
+	for i, line := range cost {
+		sum := b.total(cost, line.Attr)
+		floor := w.bounds(e, line.Attr).Min
+		if floor == attributes.MinValue {
+			floor = 0
+		}
+		if a := &e.Attrs[line.Attr]; !b.unknown[i] && sum > 0 && a.Base.Sub(sum) < floor {
+			return b, orUnsure(Cost, a.unsure)
+		}
+	}
+	return b, OK
+}
+
+func (b *bill) total(cost []rules.Cost, attr rules.AttrID) (sum Value) {
+	for i, line := range cost {
+		if line.Attr == attr {
+			sum = sum.Add(b.amounts[i])
+		}
+	}
+	return sum
+}
+
+func (w *World) pay(e *Entity, cost []rules.Cost, b *bill) {
+	for i, line := range cost {
+		a := &e.Attrs[line.Attr]
+		a.unsure = a.unsure || b.unknown[i]
+		first := slices.IndexFunc(cost, func(c rules.Cost) bool { return c.Attr == line.Attr })
+		if i == first && w.Has(e, line.Attr) {
+			w.setBase(e, line.Attr, a.Base.Sub(b.total(cost, line.Attr)))
+		}
+	}
+}
+
+func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
+	t := &s.target
+	switch want.Kind {
+	case rules.TargetSelf:
+		return OK
+	case rules.TargetDirection:
+		if !t.Vec.Valid() || t.Vec.IsZero() {
+			return BadTarget
+		}
+		return OK
+	case rules.TargetPoint:
+		if !t.Vec.Valid() {
+			return BadTarget
+		}
+		return w.checkReach(s.origin, t.Vec, 0, want)
+	}
+	if t.Count == 0 || t.Count > max(want.Max, 1) || want.Kind == rules.TargetEntity && t.Count > 1 {
+		return BadTarget
+	}
+	for i, id := range t.Entities[:t.Count] {
+		e := w.byID[id]
+		if e == nil || slices.Contains(t.Entities[:i], id) || !s.relates(e, &want.Filter) || !alive(e, &want.Filter) {
+			return BadTarget
+		}
+		if reason := w.checkReach(s.origin, w.positionSeen(s, e), w.Rules.Units[e.Unit].Radius, want); reason != OK {
+			return reason
+		}
+		if !e.meets(&want.Filter.Require) {
+			return orUnsure(TargetTags, w.doubts(e, &want.Filter.Require))
+		}
+	}
+	return OK
+}
+
+func (w *World) checkReach(from, to Vec, radius Value, want *rules.Targeting) Reason {
+	switch {
+	case want.Range > 0 && from.Dist(to) > want.Range.Add(radius):
+		return OutOfRange
+	case want.LineOfSight && !w.Rules.Space.Clear(from, to):
+		return NoLineOfSight
+	}
+	return OK
+}

@@ -1,0 +1,144 @@
+package core
+
+import "github.com/gasmirror/gasmirror/internal/engine/rules"
+
+const (
+	// speedMargin covers rounding and a client's uneven frames.
+	speedMargin = one * 11 / 10
+	// leanTime is how many seconds' walk a request's place may be from the latest claim.
+	leanTime = one / 4
+	// stillMargin is the rounding of a NetworkTransform, which even one who cannot move is allowed.
+	stillMargin = one / 50
+)
+
+// Claim puts an owned entity where its player says, unless the server has moved it since.
+func (w *World) Claim(e *Entity, pose Pose, warps uint8) {
+	if w.mode != Authority || !w.jumpedInThisTick(e) {
+		w.claim(e, pose, warps)
+	}
+}
+
+// jumpedInThisTick reports a jump that e's owner cannot have heard of. Any jump marks e.
+func (w *World) jumpedInThisTick(e *Entity) bool {
+	for i := 0; e.book.changed && e.book.moved && i < len(w.Events); i++ {
+		if ev := &w.Events[i]; ev.Kind == Teleported && ev.Entity == e.ID {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *World) claim(e *Entity, pose Pose, warps uint8) {
+	if !e.takesClaims(warps) {
+		return
+	}
+	pose.Position = pose.Position.Clamp()
+	reason := OK
+	if w.mode == Authority {
+		p, wanted := &e.Private, pose.Position
+		w.earn(e, w.speed(e))
+		pose.Position, reason = w.limit(e, wanted, p.Slack)
+		p.Slack = max(p.Slack-effort(pose.Position.Sub(e.Position)), 0)
+		if pose.Position.Dist(wanted) <= stillMargin {
+			reason = OK
+		}
+	}
+	if w.walk(e, pose); reason != OK {
+		e.Warps++ // the owner must adopt this place
+		w.mark(e)
+		w.reportJump(e, reason)
+	}
+}
+
+func (e *Entity) takesClaims(warps uint8) bool {
+	return warps == e.Warps && e.Motion.End == 0 && !e.Dead
+}
+
+func (w *World) speed(e *Entity) (speed Value) {
+	if w.Rules.Speed != rules.None {
+		speed, _ = w.read(e, w.Rules.Speed)
+	}
+	return max(speed, 0)
+}
+
+// effort is the distance that counts against speed. Falling is free.
+func effort(path Vec) Value {
+	path.Y = max(path.Y, 0)
+	return path.Len()
+}
+
+// limit returns how far toward a place e gets on an allowance, and what stopped it.
+func (w *World) limit(e *Entity, to Vec, allowance Value) (Vec, Reason) {
+	reason := OK
+	if path := to.Sub(e.Position); effort(path) > allowance {
+		fall := Vec{Y: min(path.Y, 0)}
+		to, reason = e.Position.Add(fall).Add(path.Sub(fall).WithLen(allowance)), OutOfRange
+	}
+	if !w.Rules.Space.Clear(e.Position, to) {
+		to, reason = w.Rules.Space.Reach(e.Position, to, w.Rules.Units[e.Unit].Radius), NoLineOfSight
+	}
+	return to, reason
+}
+
+// changeSpeed settles the time that passed at the old speed. A slow takes as
+// long to reach the owner as any hit is rewound, so until then the old speed holds.
+func (w *World) changeSpeed(e *Entity, old Value) {
+	w.earn(e, old)
+	if p := &e.Private; old > w.speed(e) && (w.Tick >= p.GraceUntil || old >= p.GraceSpeed) {
+		p.GraceSpeed, p.GraceUntil = old, w.Tick+w.Rules.MaxRewind
+	}
+}
+
+// earn credits e with what it could have walked since it was last credited.
+// Unused distance is kept for at most a second.
+func (w *World) earn(e *Entity, speed Value) {
+	p := &e.Private
+	credit := func(speed Value, until Tick) {
+		speed = max(speed, 0).Mul(speedMargin)
+		earned := speed.Mul(Value(until-p.MovedAt) * one).Div(Value(w.Rules.TickRate) * one)
+		p.Slack, p.MovedAt = min(p.Slack.Add(earned), max(speed, min(p.Slack, w.keptFromSlow(p, until)))), until
+	}
+	if p.MovedAt < p.GraceUntil {
+		credit(max(speed, p.GraceSpeed), min(w.Tick, p.GraceUntil))
+	}
+	if w.Tick >= p.GraceUntil {
+		credit(speed, w.Tick)
+	}
+}
+
+// keptFromSlow bounds the distance, saved before the last slow, that is still
+// good at a tick. At first that is all of it, since the slow may be stuck on its
+// way. A little stays for the slow's end, which a client runs slightly early.
+func (w *World) keptFromSlow(p *Private, at Tick) Value {
+	if at < p.GraceUntil+Tick(w.Rules.TickRate)*3/2 {
+		return p.GraceSpeed.Mul(speedMargin)
+	}
+	return p.GraceSpeed.Mul(leanTime)
+}
+
+// forfeit settles e's walk before a move by the server. If that is not its own
+// doing, it loses most of the distance saved, which would take it straight back.
+func (w *World) forfeit(e *Entity) {
+	p, speed := &e.Private, w.speed(e)
+	if w.earn(e, speed); w.op.actor.Entity != e.ID {
+		p.Slack = min(p.Slack, max(speed, p.GraceSpeed).Mul(leanTime))
+	}
+}
+
+// lean puts a carried entity where its request was made, for that request only.
+// Its claims come by another road, a little ahead or behind, and stepping back
+// and forth between the two must not use up its allowance.
+func (w *World) lean(e *Entity, r *Request) {
+	if e.takesClaims(r.Warps) {
+		to, _ := w.limit(e, r.Pose.Position.Clamp(), w.speed(e).Mul(leanTime).Add(stillMargin))
+		w.place(e, to)
+		e.face(r.Pose.Facing)
+	}
+}
+
+// leanBack undoes lean, unless the request moved the entity.
+func (w *World) leanBack(e *Entity, to Vec, warps uint8) {
+	if e.Warps == warps {
+		w.place(e, to)
+	}
+}

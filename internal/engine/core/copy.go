@@ -1,0 +1,132 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// CopyFrom copies all but the private part of src, reusing e's storage.
+func (e *Entity) CopyFrom(src *Entity) {
+	old := *e
+	*e = *src
+	e.Attrs = append(old.Attrs[:0], src.Attrs...)
+	e.Effects = append(old.Effects[:0], src.Effects...)
+	e.Running = append(old.Running[:0], src.Running...)
+	e.Grants = append(old.Grants[:0], src.Grants...)
+	e.Cooldowns = append(old.Cooldowns[:0], src.Cooldowns...)
+	e.Charges = append(old.Charges[:0], src.Charges...)
+	e.Tags = append(old.Tags[:0], src.Tags...)
+	e.Private = Private{Queue: old.Private.Queue[:0]}
+	e.book = old.book
+}
+
+func (o *Object) CopyFrom(src *Object) {
+	hits, captured := o.Hits[:0], o.Captured[:0]
+	*o = *src
+	o.Hits = append(hits, src.Hits...)
+	o.Captured = append(captured, src.Captured...)
+}
+
+// Sees reports whether an attribute is kept up to date for an entity's owner, or to the others.
+func Sees(r *rules.Rules, attr rules.AttrID, owner bool) bool {
+	switch r.Attributes[attr].Visibility {
+	case rules.Everyone:
+		return true
+	case rules.OwnerOnly:
+		return owner
+	case rules.SkipOwner:
+		return !owner
+	}
+	return false
+}
+
+// Frozen reports whether this world has an attribute only as it was in a snapshot.
+func (w *World) Frozen(attr rules.AttrID) bool {
+	return w.mode != Authority && w.Rules.Attributes[attr].Visibility == rules.InitialOnly
+}
+
+// Project makes dst what the owner of src, or anyone else, may know of it.
+func (w *World) Project(dst, src *Entity, owner bool) {
+	dst.CopyFrom(src)
+	dst.Owned = owner
+	for id := range dst.Attrs {
+		switch a := &dst.Attrs[id]; {
+		case w.Rules.Attributes[id].Visibility == rules.InitialOnly:
+			a.Base = a.Current
+		case !Sees(w.Rules, rules.AttrID(id), owner):
+			*a = Attr{}
+		}
+	}
+	for i := range dst.Effects {
+		w.projectEffect(&dst.Effects[i], owner)
+	}
+	if owner {
+		return
+	}
+	for _, cd := range dst.Cooldowns {
+		w.countQuietly(dst, cd.Tag, -1)
+	}
+	dst.Grants, dst.Cooldowns, dst.Charges = dst.Grants[:0], dst.Cooldowns[:0], dst.Charges[:0]
+	for i := range dst.Running {
+		run := &dst.Running[i]
+		run.Next, run.Pulses, run.Values = 0, 0, Values{}
+	}
+}
+
+func (w *World) projectEffect(fx *Effect, owner bool) {
+	def := &w.Rules.Effects[fx.Def]
+	fx.Team = 0
+	clear(fx.Captured[:])
+	for i, m := range def.Modifiers {
+		if !Sees(w.Rules, m.Attr, owner) {
+			fx.Magnitudes[i] = 0
+		}
+	}
+	if len(def.Shield.Amount) > 0 && !Sees(w.Rules, def.Shield.Attr, owner) {
+		fx.Shield = 0
+	}
+}
+
+// ProjectObject is Project for an object; its owner is that of its source.
+func (w *World) ProjectObject(dst, src *Object, owner bool) {
+	dst.CopyFrom(src)
+	dst.Captured = dst.Captured[:0]
+	if !owner {
+		dst.Level, dst.Values = 0, Values{}
+		return
+	}
+	// The client's list lacks what only stripped formulas read.
+	for _, attr := range w.Sealed.Client().Objects[src.Def].Captures {
+		dst.Captured = append(dst.Captured, src.Captured[slices.Index(w.Rules.Objects[src.Def].Captures, attr)])
+	}
+}
+
+// Rebuild sets what follows from the rest of an entity: tag counts and current values.
+func (w *World) Rebuild(e *Entity) {
+	e.Tags = slices.Grow(e.Tags[:0], len(w.Rules.Tags))[:len(w.Rules.Tags)]
+	clear(e.Tags)
+	w.countAllQuietly(e, w.Rules.Units[e.Unit].Tags, 1)
+	if e.Dead {
+		w.countQuietly(e, rules.TagDead, 1)
+	}
+	for i := range e.Effects {
+		if fx := &e.Effects[i]; fx.Active() {
+			w.countAllQuietly(e, w.Rules.Effects[fx.Def].Grants, 1)
+		}
+	}
+	for i := range e.Running {
+		w.countAllQuietly(e, w.Rules.Abilities[e.Running[i].Ability].Owned, 1)
+	}
+	for _, cd := range e.Cooldowns {
+		w.countQuietly(e, cd.Tag, 1)
+	}
+	w.aggregate(e)
+	for _, id := range w.Rules.AttrOrder {
+		if w.Has(e, id) {
+			e.Attrs[id].Current = w.bounds(e, id).Clamp(w.sums[id].Result(e.Attrs[id].Base))
+		} else if w.Frozen(id) {
+			e.Attrs[id].Current = e.Attrs[id].Base
+		}
+	}
+}

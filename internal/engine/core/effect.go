@@ -1,0 +1,167 @@
+package core
+
+import "github.com/gasmirror/gasmirror/internal/engine/rules"
+
+// EffectIdentity names an instance for as long as it lasts, whoever stacks onto it.
+func (w *World) EffectIdentity(fx *Effect) uint64 {
+	id := Mix(uint64(fx.Def), uint64(fx.Key.Target))
+	switch w.Rules.Effects[fx.Def].Stacking.Group {
+	case rules.ByTarget:
+		return id
+	case rules.BySource:
+		return Mix(id, uint64(fx.Key.Entity))
+	}
+	return Mix(id, fx.Key.Hash())
+}
+
+// OriginOf returns the Origin of a new instance. Only the executions of a stack need one.
+func (w *World) OriginOf(fx *Effect) uint32 {
+	if def := &w.Rules.Effects[fx.Def]; def.Period == 0 || def.Stacking.Group == rules.NoStacking {
+		return 0
+	}
+	return uint32(fx.Key.Hash())
+}
+
+// EffectEvent describes something that happened to an instance.
+func (w *World) EffectEvent(kind EventKind, e *Entity, fx *Effect) Event {
+	return Event{
+		Kind: kind, Entity: e.ID, Other: fx.Key.Entity, Def: int32(fx.Def), Key: fx.Key,
+		ID: w.EffectIdentity(fx), Position: e.Position,
+	}
+}
+
+// addEffect returns the new instance, which is valid until the next is added.
+func (w *World) addEffect(e *Entity, fx *Effect) *Effect {
+	e.Effects = append(e.Effects, *fx)
+	added := &e.Effects[len(e.Effects)-1]
+	added.Inhibited, added.Origin = true, w.OriginOf(added)
+	w.Emit(w.EffectEvent(EffectAdded, e, added))
+	if e.meets(&w.Rules.Effects[fx.Def].Ongoing) {
+		w.setActive(e, added, true)
+	}
+	w.trackEffect(e, added)
+	w.touch(e)
+	return added
+}
+
+// restack lets the newest application supply the whole stack's source and numbers.
+func (w *World) restack(held, fx *Effect, e *Entity) {
+	policy := &w.Rules.Effects[fx.Def].Stacking
+	old := *held
+	*held = *fx
+	held.Start, held.Executions, held.Origin, held.Inhibited = old.Start, old.Executions, old.Origin, old.Inhibited
+	held.Stacks = min(old.Stacks+1, policy.Limit)
+	held.Shield = fx.Shield.Mul(Value(held.Stacks) * one)
+	switch {
+	case fx.End == 0:
+	case policy.Duration == rules.KeepDuration:
+		held.End = old.End
+	case policy.Duration == rules.ExtendDuration:
+		held.End = min(old.End+fx.Length, w.Tick+rules.MaxTicks)
+	}
+	if policy.KeepPeriod {
+		held.Next = old.Next
+	}
+	if held.Level != old.Level && len(w.Rules.Effects[fx.Def].Abilities) > 0 {
+		w.grantsChanged(e)
+	}
+	w.trackEffect(e, held)
+	w.touch(e)
+}
+
+func (w *World) removeEffect(e *Entity, fx *Effect) {
+	if !fx.Inhibited {
+		w.setActive(e, fx, false)
+	}
+	fx.Gone = true
+	w.Emit(w.EffectEvent(EffectRemoved, e, fx))
+	w.touch(e)
+}
+
+// setActive gives or takes the tags and abilities of an instance.
+func (w *World) setActive(e *Entity, fx *Effect, active bool) {
+	def := &w.Rules.Effects[fx.Def]
+	if active {
+		w.reportLent(e, def, AbilityGranted)
+		fx.Inhibited = false
+		w.countAll(e, def.Grants, 1)
+	} else {
+		fx.Inhibited = true
+		w.reportLent(e, def, AbilityRevoked)
+		w.countAll(e, def.Grants, -1)
+	}
+	w.touch(e)
+}
+
+func (w *World) inhibit(e *Entity, fx *Effect, inhibited bool) {
+	w.setActive(e, fx, !inhibited)
+	def := &w.Rules.Effects[fx.Def]
+	if inhibited || def.Period == 0 || def.Resume == rules.KeepPhase {
+		return
+	}
+	fx.Next = w.Tick + def.Period
+	if def.Resume == rules.ExecuteAndReset {
+		w.executePeriodic(e, fx)
+	}
+}
+
+// scopeOf is the setting for an instance's later formulas and actions.
+func (w *World) scopeOf(e *Entity, fx *Effect) scope {
+	s := scope{key: fx.Key, source: w.sourceOf(e, fx), team: fx.Team, level: fx.Level, values: fx.Values, effect: fx}
+	s.origin, s.dir = e.Position, e.Facing
+	if s.source != nil {
+		s.team, s.origin, s.dir = s.source.Team, s.source.Position, s.source.Facing
+	}
+	return s
+}
+
+func (w *World) sourceOf(e *Entity, fx *Effect) *Entity {
+	switch {
+	case fx.Key.Entity == e.ID:
+		return e
+	case w.mode == Derive:
+		return nil
+	}
+	return w.byID[fx.Key.Entity]
+}
+
+func (w *World) runPeriod(e *Entity, index int) {
+	fx := &e.Effects[index]
+	if fx.Gone || !w.reached(fx.Next) {
+		return
+	}
+	fx.Next += w.Rules.Effects[fx.Def].Period
+	if fx.Inhibited {
+		return
+	}
+	w.begin(Mix(causeExecution, fx.Key.Hash(), uint64(fx.Executions)), Activation{})
+	w.op.instigator = fx.Key.Entity
+	w.executePeriodic(e, fx)
+	w.finish()
+}
+
+func (w *World) runExpiry(e *Entity, index int) {
+	fx := &e.Effects[index]
+	if fx.Gone || !w.reached(fx.End) {
+		return
+	}
+	w.begin(Mix(causeExpiry, fx.Key.Hash(), uint64(fx.Stacks)), Activation{})
+	w.op.instigator = fx.Key.Entity
+	def := &w.Rules.Effects[fx.Def]
+	switch policy := def.Stacking.Expiry; {
+	case policy == rules.RestartOnly:
+		fx.End += fx.Length
+	case policy == rules.DropOne && fx.Stacks > 1:
+		fx.Stacks--
+		fx.End += fx.Length
+		w.touch(e)
+	default:
+		w.removeEffect(e, fx)
+		w.expired = *fx // the actions may move the list
+		if s := w.scopeOf(e, &w.expired); len(def.OnExpire) > 0 && w.drives(s.source) {
+			w.settle()
+			w.follow(&s, def.OnExpire, e)
+		}
+	}
+	w.finish()
+}

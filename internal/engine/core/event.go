@@ -1,0 +1,101 @@
+package core
+
+import (
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+type EventKind uint8
+
+// The comments say what an event's Def indexes.
+const (
+	EntityAdded EventKind = iota + 1 // unit
+	EntityRemoved
+	Died
+	Respawned
+	Teleported
+
+	AbilityGranted // ability
+	AbilityRevoked
+	Accepted
+	Refused
+	AbilityActivated
+	AbilityEnded
+
+	EffectApplied // effect
+	EffectRefused
+	EffectExecuted
+	EffectAdded
+	EffectRemoved
+
+	ObjectAdded // object
+	ObjectHit
+	ObjectRemoved
+
+	TagGained // tag
+	TagLost
+	Signal
+
+	AttributeChanged // attribute
+	Correction
+
+	CuePlayed // cue
+	CueConfirmed
+	CueCancelled
+	CueStarted
+	CueStopped
+
+	Overrun // nothing
+)
+
+type Event struct {
+	Kind EventKind
+	Tick Tick
+	// Entity is whom it happened to. Other is the second party: the source of
+	// an effect, the target of an ability, the killer.
+	Entity, Other EntityID
+	Def           int32
+	Key           Key
+	GUID          uuid.UUID
+	// ID is the identity of the instance, execution, object or cue.
+	ID     uint64
+	Object uint32
+
+	Reason     Reason
+	Value, Old Value
+	// Attr is the attribute that Value is a change of, if Measured.
+	Attr     rules.AttrID
+	Measured bool
+	Position Vec
+	Early    Tick // verdicts
+	Age      Tick // of an area at its pulse
+
+	Critical  bool
+	Predicted bool
+	Resumed   bool
+}
+
+// Emit records an event at the current tick.
+func (w *World) Emit(ev Event) {
+	if w.quiet {
+		return
+	}
+	ev.Tick = w.Tick
+	ev.GUID = w.GUID(ev.Key.Activation)
+	w.Events = append(w.Events, ev)
+}
+
+// GUID returns uuid.Nil for an activation whose entity is gone or unseen.
+func (w *World) GUID(a Activation) uuid.UUID {
+	if a.Seq == 0 {
+		return uuid.Nil
+	}
+	if e := w.byID[a.Entity]; e != nil {
+		return e.Prefix.GUID(a.Seq)
+	}
+	if a.Entity == 0 && w.mode == Authority {
+		return w.prefixOf(0).GUID(a.Seq)
+	}
+	return uuid.Nil
+}

@@ -1,0 +1,166 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// Extensions are a game's Go code, indexed as the rules name it.
+type Extensions struct {
+	Calculations []func(*Call) Value
+	Abilities    []Custom
+}
+
+// Custom adds to an ability. Any function may be nil.
+type Custom struct {
+	Check         func(*Call) bool
+	Commit, Pulse func(*Call)
+	End           func(*Call, Reason)
+}
+
+type hook uint8
+
+const (
+	hookCommit hook = iota
+	hookPulse
+)
+
+// Call is what Go code sees of the step in hand. It is valid until that code returns.
+type Call struct {
+	world  *World
+	scope  scope
+	target *Entity
+	made   uint64 // effects and events so far, to keep their keys apart
+}
+
+// enter copies s into a reused Call: handing out s itself would move every scope to the heap.
+func (w *World) enter(s *scope, target *Entity) *Call {
+	if w.callDepth == len(w.calls) {
+		w.calls = append(w.calls, new(Call))
+	}
+	c := w.calls[w.callDepth]
+	w.callDepth++
+	c.world, c.made, c.target = w, 0, nil
+	if target != nil {
+		c.target = w.byID[target.ID]
+	}
+	c.scope = scope{
+		key: s.key, source: w.byID[s.key.Entity], team: s.team, level: s.level, values: s.values, target: s.target,
+		origin: s.origin, aim: s.aim, dir: s.dir, aimed: s.aimed, seen: s.seen, depth: s.depth,
+	}
+	return c
+}
+
+func (w *World) leave() { w.callDepth-- }
+
+func (w *World) calculate(index int, s *scope, target *Entity, site uint64) Value {
+	defer w.leave()
+	c := w.enter(s, target)
+	c.made = Mix(site) // so that two uses in one effect roll apart
+	return w.extensions.Calculations[index](c)
+}
+
+func (w *World) callCustomCheck(s *scope, def *rules.Ability) bool {
+	if def.Custom == rules.None || w.extensions.Abilities[def.Custom].Check == nil {
+		return true
+	}
+	defer w.leave()
+	return w.extensions.Abilities[def.Custom].Check(w.enter(s, w.firstTarget(s)))
+}
+
+func (w *World) callCustom(s *scope, def *rules.Ability, which hook) {
+	if def.Custom == rules.None {
+		return
+	}
+	run := w.extensions.Abilities[def.Custom].Commit
+	if which == hookPulse {
+		run = w.extensions.Abilities[def.Custom].Pulse
+	}
+	if run != nil {
+		defer w.leave()
+		run(w.enter(s, w.firstTarget(s)))
+	}
+}
+
+func (w *World) callCustomEnd(e *Entity, index int, reason Reason) {
+	run := &e.Running[index]
+	if end := w.extensions.Abilities[w.Rules.Abilities[run.Ability].Custom].End; end != nil {
+		s := w.runningScope(e, run)
+		s.key.Occurrence = ^uint32(0) // apart from the commit and every pulse
+		defer w.leave()
+		end(w.enter(&s, w.firstTarget(&s)), reason)
+	}
+}
+
+func (c *Call) World() *World          { return c.world }
+func (c *Call) Activation() Activation { return c.scope.key.Activation }
+func (c *Call) Level() int             { return c.scope.level }
+func (c *Call) Values() *Values        { return &c.scope.values }
+func (c *Call) Aim() Vec               { return c.scope.aim }
+func (c *Call) Direction() Vec         { return c.scope.dir }
+func (c *Call) Targets() []EntityID    { return c.scope.target.Entities[:c.scope.target.Count] }
+
+func (c *Call) Target() EntityID {
+	if c.target == nil {
+		return 0
+	}
+	return c.target.ID
+}
+
+// Random gives each call within one Call a roll of its own.
+func (c *Call) Random(low, high Value) Value {
+	c.made++
+	return c.world.between(c.scope.key, Mix(uint64(saltCustom), c.made), low, high)
+}
+
+func (c *Call) next() scope {
+	c.made++
+	s := c.scope
+	s.key.Occurrence = s.key.nested(c.made)
+	return s
+}
+
+func (c *Call) Apply(effect rules.EffectID, e *Entity, level int, values Values) Reason {
+	s := c.next()
+	s.key.Action, s.key.Target = rules.ActionID(effect), e.ID
+	s.level, s.values = cmp.Or(level, s.level), values
+	return c.world.apply(&s, effect, false, e)
+}
+
+func (c *Call) RemoveEffect(effect rules.EffectID, e *Entity) {
+	c.world.removeAll(e, effect)
+	c.world.settle()
+}
+
+func (c *Call) Signal(tag rules.TagID, e *Entity, magnitude Value) {
+	s := c.next()
+	s.key.Target = e.ID
+	c.world.signal(e, &Event{Kind: Signal, Entity: e.ID, Other: s.key.Entity, Def: int32(tag), Key: s.key, Value: magnitude, Position: e.Position})
+}
+
+func (c *Call) Teleport(e *Entity, to Vec) { c.world.teleport(e, Pose{Position: to}) }
+
+func (p *Private) memoIndex(name string) (int, bool) {
+	return slices.BinarySearchFunc(p.Memory, name, func(m Memo, name string) int { return cmp.Compare(m.Name, name) })
+}
+
+// Recall returns 0 for a name that was never set.
+func (p *Private) Recall(name string) Value {
+	if i, ok := p.memoIndex(name); ok {
+		return p.Memory[i].Value
+	}
+	return 0
+}
+
+func (p *Private) Remember(name string, v Value) {
+	switch i, ok := p.memoIndex(name); {
+	case ok && v == 0:
+		p.Memory = slices.Delete(p.Memory, i, i+1)
+	case ok:
+		p.Memory[i].Value = v
+	case v != 0:
+		p.Memory = slices.Insert(p.Memory, i, Memo{name, v})
+	}
+}

@@ -1,0 +1,196 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+type InputKind uint8
+
+// The comments say which fields an input uses besides Subject.
+const (
+	InputRequest  InputKind = iota // Request
+	InputSpawn                     // Def (unit), Team, Prefix, Pose
+	InputDespawn                   //
+	InputGrant                     // Ability, Level
+	InputRevoke                    // Ability
+	InputApply                     // Def (effect), Activation, Level, Values
+	InputRemove                    // Def (effect)
+	InputSignal                    // Def (tag), Activation, Values
+	InputMove                      // Pose
+	InputTeleport                  // Pose
+	InputClaim                     // Pose
+	InputHandOver                  //
+)
+
+// Input is one thing that enters the world from outside. The seed and the
+// inputs decide every state.
+type Input struct {
+	Kind    InputKind
+	Subject EntityID
+	Request
+	Def    int32
+	Level  int
+	Team   rules.TeamID
+	Prefix Prefix
+}
+
+// innateSeq is the activation that gives an entity its unit's effects.
+const innateSeq = ServerSeq
+
+// Queue adds an input to the next Step.
+func (w *World) Queue(in *Input) {
+	if w.Inputs = append(w.Inputs, *in); in.Kind == InputDespawn {
+		w.leaving = append(w.leaving, in.Subject)
+	}
+}
+
+// NewActivation names something that the server starts from outside a Step.
+func (w *World) NewActivation(source EntityID) Activation {
+	w.LastSeq++
+	return Activation{Entity: source, Seq: ServerSeq | w.LastSeq}
+}
+
+// NewEntity reserves an id, and derives a prefix for an entity that has no login.
+func (w *World) NewEntity() (EntityID, Prefix) {
+	w.LastEntity++
+	return w.LastEntity, w.prefixOf(w.LastEntity)
+}
+
+// Expected returns the prefix of an entity that exists or is queued to spawn.
+func (w *World) Expected(id EntityID) (Prefix, bool) {
+	if e := w.byID[id]; e != nil {
+		return e.Prefix, true
+	}
+	for i := range w.Inputs {
+		if in := &w.Inputs[i]; in.Kind == InputSpawn && in.Subject == id {
+			return in.Prefix, true
+		}
+	}
+	return Prefix{}, false
+}
+
+// Leaving reports whether an entity is queued to despawn.
+func (w *World) Leaving(id EntityID) bool { return slices.Contains(w.leaving, id) }
+
+func (w *World) runInput(in *Input, index int) {
+	e := w.byID[in.Subject]
+	switch {
+	case in.Kind == InputRequest && (in.Requested() || e == nil):
+		w.receive(&in.Request)
+		return
+	case in.Kind == InputRequest:
+		w.runRequest(e, &in.Request)
+		return
+	}
+	w.begin(Mix(causeInput, uint64(w.Tick), uint64(index)), in.Activation)
+	switch {
+	case in.Kind == InputSpawn && e == nil:
+		w.spawn(in)
+	case e != nil:
+		w.change(e, in)
+	}
+	w.finish()
+}
+
+func (w *World) change(e *Entity, in *Input) {
+	switch in.Kind {
+	case InputDespawn:
+		w.despawn(e)
+	case InputGrant:
+		w.grant(e, rules.Grant{Ability: in.Ability, Level: in.Level})
+	case InputRevoke:
+		w.revoke(e, in.Ability)
+	case InputApply:
+		s := w.outsideScope(in.Activation, e)
+		s.level, s.values = max(in.Level, 1), in.Values
+		w.actOn(&s, rules.ActionID(in.Def), e)
+	case InputRemove:
+		w.removeAll(e, rules.EffectID(in.Def))
+	case InputSignal:
+		w.signal(e, &Event{
+			Kind: Signal, Entity: e.ID, Other: in.Entity, Def: in.Def, Key: Key{Activation: in.Activation, Target: e.ID},
+			Value: in.Values.Of[rules.CallerMagnitude], Position: e.Position,
+		})
+	case InputMove:
+		w.walk(e, in.Pose)
+	case InputTeleport:
+		w.teleport(e, in.Pose)
+	case InputClaim:
+		w.Claim(e, in.Pose, e.Warps)
+	case InputHandOver:
+		w.handOver(e)
+	}
+}
+
+// outsideScope is the setting for an effect that no ability applies.
+func (w *World) outsideScope(a Activation, target *Entity) scope {
+	s := scope{key: Key{Activation: a}, source: w.byID[a.Entity], level: 1, origin: target.Position, dir: target.Facing}
+	if s.source != nil {
+		s.team, s.origin, s.dir = s.source.Team, s.source.Position, s.source.Facing
+	}
+	return s
+}
+
+func (w *World) removeAll(e *Entity, def rules.EffectID) {
+	for i := range e.Effects {
+		if fx := &e.Effects[i]; !fx.Gone && fx.Def == def {
+			w.removeEffect(e, fx)
+		}
+	}
+}
+
+// Blank returns an entity of a unit with its starting values and nothing else.
+func (w *World) Blank(id EntityID, unit rules.UnitID, owned bool) *Entity {
+	e := &Entity{ID: id, Unit: unit, Owned: owned, Carried: w.Rules.Units[unit].Carried, Pose: Pose{Facing: space.Forward}, Attrs: make([]Attr, len(w.Rules.Attributes))}
+	for _, start := range w.Rules.Units[unit].Attributes {
+		if w.knows(e, start.Attr) {
+			e.Attrs[start.Attr].Base = start.Value
+		}
+	}
+	return e
+}
+
+func (w *World) spawn(in *Input) {
+	e := w.Blank(in.Subject, rules.UnitID(in.Def), false)
+	e.Team, e.Prefix, e.Position = in.Team, in.Prefix, in.Pose.Position
+	e.face(in.Pose.Facing)
+	e.Private = Private{Home: e.Pose, MovedAt: w.Tick}
+	w.LastEntity = max(w.LastEntity, e.ID)
+	w.Insert(e)
+	w.Emit(Event{Kind: EntityAdded, Entity: e.ID, Def: in.Def, Position: e.Position})
+	w.touch(e)
+	w.settle()
+	w.op.mortal = append(w.op.mortal, e)
+
+	unit := &w.Rules.Units[e.Unit]
+	s := w.outsideScope(Activation{e.ID, innateSeq}, e)
+	for i, effect := range unit.Effects {
+		s.key.Occurrence = uint32(i)
+		w.actOn(&s, rules.ActionID(effect), e)
+	}
+	for _, g := range unit.Abilities {
+		w.grant(e, g)
+	}
+}
+
+func (w *World) despawn(e *Entity) {
+	w.refuseWaiting(e)
+	// With no abilities left, nothing that follows can start one on it.
+	e.Grants = nil
+	for i := range e.Effects {
+		if fx := &e.Effects[i]; !fx.Gone && len(w.Rules.Effects[fx.Def].Abilities) > 0 {
+			w.removeEffect(e, fx)
+		}
+	}
+	for i := range e.Running {
+		w.end(e, i, Cancelled)
+	}
+	w.finish()
+	w.wakeFollowers(e) // they are settled once it is gone
+	w.Emit(Event{Kind: EntityRemoved, Entity: e.ID, Def: int32(e.Unit), Position: e.Position})
+	w.Remove(e.ID)
+	w.Departed = append(w.Departed, e.ID)
+}

@@ -1,0 +1,67 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// Lookup finds a name in one of the rules' tables.
+func Lookup[ID any](table map[string]ID, what, name string) (ID, error) {
+	id, ok := table[name]
+	if !ok {
+		return id, fmt.Errorf("the game has no %s %q", what, name)
+	}
+	return id, nil
+}
+
+// ValuesOf resolves caller values by name.
+func (w *World) ValuesOf(named map[string]Value) (Values, error) {
+	var values Values
+	for name, v := range named {
+		index := slices.Index(w.Rules.CallerValues, name)
+		if index < 0 {
+			return values, fmt.Errorf("no formula or input of the game uses the caller value %q", name)
+		}
+		values.Put(index, v)
+	}
+	return values, nil
+}
+
+// Aim is a target as the public API states it.
+type Aim struct {
+	Entity           EntityID
+	Entities         []EntityID
+	Point, Direction Vec
+	Inputs           map[string]Value
+}
+
+// NewRequest resolves an ability's name, and takes from aim what the ability needs.
+func (w *World) NewRequest(ability string, aim *Aim) (r Request, err error) {
+	if r.Ability, err = Lookup(w.Rules.AbilityByName, "ability", ability); err != nil {
+		return r, err
+	}
+	switch t := &r.Target; w.Rules.Abilities[r.Ability].Target.Kind {
+	case rules.TargetEntity, rules.TargetEntities:
+		if aim.Entity != 0 {
+			*t = At(aim.Entity)
+		}
+		if t.Count+len(aim.Entities) > rules.MaxTargets {
+			return r, fmt.Errorf("a request can name at most %d entities", rules.MaxTargets)
+		}
+		t.Count += copy(t.Entities[t.Count:], aim.Entities)
+	case rules.TargetPoint:
+		t.Vec = aim.Point
+	case rules.TargetDirection:
+		t.Vec = aim.Direction
+	}
+	if !r.Target.Vec.Valid() {
+		return r, ErrOutOfBounds
+	}
+	r.Values, err = w.ValuesOf(aim.Inputs)
+	return r, err
+}
+
+var ErrOutOfBounds = fmt.Errorf("a coordinate is more than %v units from the origin", space.Limit)

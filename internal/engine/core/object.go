@@ -1,0 +1,198 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// wallGap keeps what happens at an impact on the near side of the wall.
+const wallGap = one / 100
+
+// ObjectEvent describes something that happened to an object.
+func ObjectEvent(kind EventKind, o *Object) Event {
+	return Event{
+		Kind: kind, Entity: o.Key.Entity, Other: o.Key.Target, Def: int32(o.Def), Key: o.Key,
+		ID: o.Key.Hash(), Object: o.ID, Position: o.Position,
+	}
+}
+
+// createObject launches a projectile at, or places an area on, e or else the aim.
+func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
+	if len(w.Objects) >= MaxObjects {
+		w.overrun(s.source)
+		return
+	}
+	def := &w.Rules.Objects[action.Object]
+	at, dir := s.aim, s.dir
+	if e != nil {
+		at = e.Position
+	}
+	if at != s.origin && e != nil {
+		dir = at.Sub(s.origin).Unit()
+	}
+	dir = space.Rotate(dir, action.Yaw)
+	if !def.Area {
+		at = s.origin.Add(dir.WithLen(def.Offset)).Clamp()
+		if !def.ThroughWalls {
+			at = w.Rules.Space.Reach(s.origin, at, wallGap)
+		}
+	}
+
+	w.LastObject++
+	o := take(&w.spareObjects)
+	*o = Object{
+		ID: w.LastObject, Def: action.Object, Key: s.key, Team: s.team, Born: w.Tick, Pose: Pose{at, dir},
+		Level: s.level, Values: s.values, Hits: o.Hits[:0], Captured: o.Captured[:0],
+	}
+	for _, attr := range def.Captures {
+		v, reason := w.readSource(s, attr)
+		o.Captured = append(o.Captured, v)
+		o.unsure = o.unsure || reason == unsure
+	}
+	w.Objects = append(w.Objects, o)
+	w.Emit(ObjectEvent(ObjectAdded, o))
+	if def.Area && def.PulseOnStart {
+		w.pulseArea(o, s.depth)
+	}
+}
+
+// ObjectIndex returns where an object is, or belongs, in w.Objects.
+func (w *World) ObjectIndex(id uint32) (int, bool) {
+	return slices.BinarySearchFunc(w.Objects, id, func(o *Object, id uint32) int { return cmp.Compare(o.ID, id) })
+}
+
+func (w *World) objectScope(o *Object) scope {
+	return scope{
+		key: o.Key, source: w.byID[o.Key.Entity], team: o.Team, level: o.Level, values: o.Values,
+		origin: o.Position, aim: o.Position, dir: o.Facing, object: o,
+	}
+}
+
+func (w *World) runObjects() {
+	// Objects made in this tick first act in the next.
+	for i := 0; i < len(w.Objects) && w.Objects[i].Born < w.Tick; i++ {
+		o := w.Objects[i]
+		def := &w.Rules.Objects[o.Def]
+		age := w.Tick - o.Born
+		acts := w.drives(w.byID[o.Key.Entity])
+		w.begin(Mix(causeObject, o.Key.Hash(), uint64(age)), o.Key.Activation)
+		over := age >= def.Lifetime
+		switch {
+		case !def.Area:
+			over = w.fly(o, acts) || over
+		case acts && def.Period > 0 && age%def.Period == 0:
+			w.pulseArea(o, 0)
+		}
+		// Confirmed objects stay until the server says where they ended.
+		if over && w.mode != Derive {
+			w.endObject(o, acts)
+		}
+		w.finish()
+	}
+}
+
+func (w *World) endObject(o *Object, acts bool) {
+	o.Gone = true
+	w.Emit(ObjectEvent(ObjectRemoved, o))
+	if acts {
+		s := w.objectScope(o)
+		s.key.Occurrence = o.Key.nested(0)
+		w.runActions(&s, w.Rules.Objects[o.Def].OnEnd)
+	}
+}
+
+func (w *World) pulseArea(o *Object, depth int) {
+	def := &w.Rules.Objects[o.Def]
+	s := w.objectScope(o)
+	from := len(w.found)
+	w.search(&s, o.Position, o.Facing, &query{shape: def.Shape, filter: &def.Filter, throughWalls: def.ThroughWalls})
+	for i, to := from, len(w.found); i < to; i++ {
+		w.hit(o, w.found[i].entity, uint64(w.Tick-o.Born), depth)
+	}
+	w.found = w.found[:from]
+}
+
+// fly moves a projectile by one tick's flight and reports whether it is spent.
+// The whole path is swept, so nothing is too thin or too small to be hit.
+func (w *World) fly(o *Object, acts bool) (spent bool) {
+	def := &w.Rules.Objects[o.Def]
+	if def.Homing {
+		w.steer(o, def)
+	}
+	start := o.Position
+	end := start.Add(o.Facing.WithLen(def.Speed.Div(Value(w.Rules.TickRate) * one))).Clamp()
+	if !def.ThroughWalls && !w.Rules.Space.Clear(start, end) {
+		end, spent = w.Rules.Space.Reach(start, end, wallGap), true
+	}
+	if acts {
+		from := len(w.found)
+		w.sweepBodies(o, start, end)
+		for i, to := from, len(w.found); i < to; i++ {
+			c := w.found[i]
+			o.Position = start.Add(end.Sub(start).WithLen(c.distance))
+			o.Hits = append(o.Hits, c.entity.ID)
+			w.hit(o, c.entity, 0, 0)
+		}
+		w.found = w.found[:from]
+		if len(o.Hits) >= def.MaxHits || def.Homing && o.Key.Target != 0 && len(o.Hits) > 0 {
+			return true
+		}
+	}
+	o.Position = end
+	return spent
+}
+
+func (w *World) steer(o *Object, def *rules.Object) {
+	target := w.byID[o.Key.Target]
+	if target == nil || target.Position == o.Position {
+		return
+	}
+	toward := target.Position.Sub(o.Position)
+	if def.Turn == 0 && def.TurnGain == 0 {
+		o.Facing = toward.Unit()
+		return
+	}
+	rate := Value(w.Rules.TickRate) * one
+	age := (Value(w.Tick-o.Born) * one).Div(rate)
+	o.Facing = space.Turn(o.Facing, toward, def.Turn.Add(def.TurnGain.Mul(age)).Div(rate))
+}
+
+// sweepBodies appends to w.found what a projectile hits between two places, in order.
+func (w *World) sweepBodies(o *Object, start, end Vec) {
+	def := &w.Rules.Objects[o.Def]
+	s := w.objectScope(o)
+	from := len(w.found)
+	for _, e := range w.nearby(start, start.Dist(end).Add(def.Radius)) {
+		wanted := e.ID != o.Key.Entity
+		if def.Homing && o.Key.Target != 0 {
+			wanted = e.ID == o.Key.Target
+		}
+		if !wanted || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) {
+			continue
+		}
+		distance, hit := space.Sweep(start, end, e.Position, def.Radius.Add(w.Rules.Units[e.Unit].Radius))
+		// A wide projectile must not reach a body through the wall that it stands behind.
+		if hit && (def.ThroughWalls || w.Rules.Space.Clear(start.Add(end.Sub(start).WithLen(distance)), e.Position)) {
+			w.found = append(w.found, candidate{e, distance})
+		}
+	}
+	w.rank(from, max(def.MaxHits-len(o.Hits), 1))
+}
+
+// hit runs an object's actions on e. An area's pulses differ by their age.
+func (w *World) hit(o *Object, e *Entity, age uint64, depth int) {
+	def := &w.Rules.Objects[o.Def]
+	s := w.objectScope(o)
+	s.key.Occurrence = o.Key.nested(Mix(age, uint64(e.ID)))
+	s.target, s.aim, s.aimed, s.depth = At(e.ID), e.Position, true, depth
+	ev := ObjectEvent(ObjectHit, o)
+	ev.Entity, ev.Other, ev.Age = e.ID, o.Key.Entity, Tick(age)
+	if def.Area {
+		ev.Position = e.Position
+	}
+	w.Emit(ev)
+	w.runActions(&s, def.OnHit)
+}

@@ -1,0 +1,164 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// receive takes a client's request into its entity's queue.
+func (w *World) receive(in *Request) {
+	r := *in
+	r.Early = r.Tick - w.Tick
+	e := w.byID[r.Entity]
+	if e == nil {
+		w.verdict(&r, NotAllowed)
+		return
+	}
+	p := &e.Private
+	if r.Seq <= p.LastSeq {
+		return // a repeat: it has had its verdict, or will
+	}
+	p.LastSeq = r.Seq
+	if len(p.Queue) == MaxQueued {
+		w.verdict(&r, QueueFull)
+		return
+	}
+	r.Tick = min(max(r.Tick, p.LastStamp, w.Tick), w.Tick+Tick(w.Rules.TickRate))
+	p.LastStamp = r.Tick
+	p.Queue = append(p.Queue, r)
+	w.ask(e)
+}
+
+// ask notes that e may have requests to run in this tick.
+func (w *World) ask(e *Entity) {
+	if !e.book.asking && (len(e.Private.Queue) > 0 || e.Private.BufferedUntil != 0) {
+		e.book.asking = true
+		w.asking = append(w.asking, e)
+	}
+}
+
+func (w *World) runRequests() {
+	slices.SortFunc(w.asking, byID)
+	for _, e := range w.asking {
+		e.book.asking = false
+		w.mark(e)
+		w.runBuffered(e)
+		p := &e.Private
+		ran := 0
+		for ; ran < len(p.Queue) && p.Queue[ran].Tick <= w.Tick; ran++ {
+			w.runRequest(e, &p.Queue[ran])
+		}
+		p.Queue = slices.Delete(p.Queue, 0, ran)
+	}
+	w.asking = w.asking[:0]
+}
+
+func (w *World) runBuffered(e *Entity) {
+	p := &e.Private
+	if p.BufferedUntil == 0 {
+		return
+	}
+	if wait, _ := w.wait(e, p.Buffered.Ability); wait > 0 && w.Tick+wait <= p.BufferedUntil {
+		return
+	}
+	r := p.unbuffer()
+	w.beginRequest(&r)
+	w.decide(e, &r, w.check(e, &r))
+	w.finish()
+}
+
+func (p *Private) unbuffer() Request {
+	r := p.Buffered
+	p.Buffered, p.BufferedUntil = Request{}, 0
+	return r
+}
+
+func (w *World) beginRequest(r *Request) {
+	w.begin(Mix(causeRequest, uint64(r.Entity), r.Seq), r.Activation)
+}
+
+func (w *World) runRequest(e *Entity, r *Request) {
+	w.beginRequest(r)
+	switch {
+	case r.Placed && e.Carried && w.mode == Authority:
+		defer w.leanBack(e, e.Position, e.Warps)
+		w.lean(e, r)
+	case r.Placed:
+		w.claim(e, r.Pose, r.Warps)
+	}
+	p := &e.Private
+	reason := w.check(e, r)
+	waits := w.buffers(e, r, reason)
+	// Letting go of a key must also call off the press that still waits.
+	callsOff := r.Stop && p.Buffered.Ability == r.Ability
+	if p.BufferedUntil != 0 && (waits || callsOff) {
+		older := p.unbuffer()
+		w.verdict(&older, Replaced)
+	}
+	if waits {
+		p.Buffered, p.BufferedUntil = *r, w.Tick+w.Rules.InputBuffer
+		w.mark(e)
+	} else {
+		w.decide(e, r, reason)
+	}
+	w.finish()
+}
+
+// buffers reports whether a request that failed for this reason is early enough to wait.
+func (w *World) buffers(e *Entity, r *Request, reason Reason) bool {
+	if reason != OnCooldown && reason != NoCharges {
+		return false
+	}
+	wait, _ := w.wait(e, r.Ability)
+	return wait <= w.Rules.InputBuffer
+}
+
+// decide gives a request its verdict and, if that is OK, carries it out.
+func (w *World) decide(e *Entity, r *Request, reason Reason) {
+	def := &w.Rules.Abilities[r.Ability]
+	if reason == unsure || w.mode == Predict && def.Unpredicted {
+		return
+	}
+	w.verdict(r, reason)
+	switch {
+	case reason != OK:
+	case r.Stop && def.Kind == rules.KindToggle:
+		w.end(e, e.RunningIndex(r.Ability), OK)
+	case r.Stop:
+		w.end(e, e.RunningIndex(r.Ability), Cancelled)
+	default:
+		w.start(e, r)
+	}
+}
+
+func (w *World) verdict(r *Request, reason Reason) {
+	kind := Accepted
+	if reason != OK {
+		kind = Refused
+	}
+	w.Emit(Event{Kind: kind, Entity: r.Entity, Def: int32(r.Ability), Key: Key{Activation: r.Activation}, Reason: reason, Early: r.Early})
+}
+
+// countersPerTick is far more requests than a client makes in a tick.
+const countersPerTick = 1024
+
+// handOver starts the next owner's counters past all that the last one can have
+// used, in requests still on their way too, so that no GUID names two.
+func (w *World) handOver(e *Entity) {
+	w.refuseWaiting(e)
+	e.Private.LastSeq = uint64(w.Tick) * countersPerTick
+}
+
+// refuseWaiting answers the requests of an entity that is leaving.
+func (w *World) refuseWaiting(e *Entity) {
+	p := &e.Private
+	if p.BufferedUntil != 0 {
+		r := p.unbuffer()
+		w.verdict(&r, NotAllowed)
+	}
+	for i := range p.Queue {
+		w.verdict(&p.Queue[i], NotAllowed)
+	}
+	p.Queue = nil
+}

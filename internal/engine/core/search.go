@@ -1,0 +1,96 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+type query struct {
+	shape        space.Shape
+	filter       *rules.Filter
+	limit        int
+	throughWalls bool
+}
+
+type candidate struct {
+	entity   *Entity
+	distance Value
+}
+
+// Relation says how e stands to a source of the given team.
+func Relation(source EntityID, team rules.TeamID, e *Entity) rules.Relations {
+	switch {
+	case e.ID == source:
+		return rules.Self
+	case team != 0 && team == e.Team:
+		return rules.Ally
+	}
+	return rules.Enemy
+}
+
+func (s *scope) relates(e *Entity, f *rules.Filter) bool {
+	return f.Relations&Relation(s.key.Entity, s.team, e) != 0
+}
+
+// alive lets the dead pass only a filter that asks for them.
+func alive(e *Entity, f *rules.Filter) bool {
+	return !e.Dead || slices.Contains(f.Require.All, rules.TagDead)
+}
+
+func (s *scope) picks(e *Entity, f *rules.Filter) bool {
+	return s.relates(e, f) && alive(e, f) && e.meets(&f.Require)
+}
+
+// nearby returns a superset of the entities whose bodies are within radius of
+// center, in no order. It is valid until the next call.
+func (w *World) nearby(center Vec, radius Value) []*Entity {
+	if w.mode != Authority {
+		return w.Entities // a client sees few, and would have to index them for every view
+	}
+	w.near = w.grid.Near(w.near[:0], center, radius.Add(w.Rules.MaxRadius))
+	return w.near
+}
+
+// search appends the entities in a shape to w.found, nearest first.
+func (w *World) search(s *scope, center, dir Vec, q *query) {
+	from := len(w.found)
+	reach := q.shape.Reach()
+	if s.seen != 0 {
+		reach = reach.Add(maxRewindDistance)
+	}
+	for _, e := range w.nearby(center, reach) {
+		at := w.positionSeen(s, e)
+		if !s.picks(e, q.filter) || !q.shape.Touches(center, dir, at, w.Rules.Units[e.Unit].Radius) {
+			continue
+		}
+		if q.throughWalls || w.Rules.Space.Clear(center, at) {
+			w.found = append(w.found, candidate{e, center.Dist(at)})
+		}
+	}
+	w.rank(from, q.limit)
+}
+
+// rank sorts the candidates from an index on, and keeps limit of them unless that is 0.
+func (w *World) rank(from, limit int) {
+	slices.SortFunc(w.found[from:], func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), byID(a.entity, b.entity))
+	})
+	if limit > 0 && len(w.found)-from > limit {
+		w.found = w.found[:from+limit]
+	}
+}
+
+// Within appends the living entities whose bodies touch a sphere, nearest first.
+func (w *World) Within(dst []EntityID, center Vec, radius Value) []EntityID {
+	from := len(w.found)
+	q := query{shape: space.Shape{Kind: space.Sphere, Radius: radius}, filter: &rules.Filter{Relations: rules.Anyone}, throughWalls: true}
+	w.search(&scope{}, center, space.Forward, &q)
+	for _, c := range w.found[from:] {
+		dst = append(dst, c.entity.ID)
+	}
+	w.found = w.found[:from]
+	return dst
+}

@@ -1,0 +1,270 @@
+package core
+
+import (
+	"encoding/binary"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/cooldowns"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+type (
+	Value = attributes.Value
+	Tick  = cooldowns.Tick
+	Vec   = space.Vec
+
+	// EntityID 0 is no entity. Ids are never reused.
+	EntityID uint32
+)
+
+// State is everything that a World saves.
+type State struct {
+	Tick Tick
+	Seed uint64
+
+	// The last ids handed out.
+	LastEntity EntityID
+	LastObject uint32
+	LastSeq    uint64
+
+	Entities []*Entity // by id
+	Objects  []*Object // by id
+	Inputs   []Input   // for the next Step
+}
+
+// Activation names one request or use of an ability. With its entity's prefix it makes a GUID.
+type Activation struct {
+	Entity EntityID
+	Seq    uint64
+}
+
+const (
+	// ServerSeq is set in the Seq of what the server starts; clients count up from 1.
+	ServerSeq = 1 << 47
+	// causedSeq is also set when the rest is a hash of the cause, which a client can predict.
+	causedSeq = 1 << 46
+	MaxSeq    = 1<<48 - 1
+)
+
+// Requested reports whether a client asked for the activation.
+func (a Activation) Requested() bool { return a.Seq != 0 && a.Seq < ServerSeq }
+
+// Prefix is the part of a GUID that one login's activations share.
+type Prefix [10]byte
+
+func (p Prefix) GUID(seq uint64) uuid.UUID {
+	var id uuid.UUID
+	binary.BigEndian.PutUint64(id[8:], seq)
+	copy(id[:], p[:])
+	return id
+}
+
+// Key names one thing that an activation caused, the same on server and client.
+type Key struct {
+	Activation
+	Action     rules.ActionID
+	Target     EntityID
+	Occurrence uint32
+}
+
+// Values are the caller-supplied magnitudes.
+type Values struct {
+	Set     uint8 // a bit for each index
+	Unknown uint8 // in a prediction: set, but only the server knows to what
+	Of      [rules.MaxCallerValues]Value
+}
+
+func (v *Values) Put(index int, value Value) {
+	v.Set |= 1 << index
+	v.Unknown &^= 1 << index
+	v.Of[index] = value
+}
+
+// Target is what a request aims at. The ability says which part counts.
+type Target struct {
+	Count    int
+	Entities [rules.MaxTargets]EntityID
+	Vec      Vec // a point or a direction
+}
+
+func At(id EntityID) Target { return Target{Count: 1, Entities: [rules.MaxTargets]EntityID{id}} }
+
+type Pose struct {
+	Position, Facing Vec
+}
+
+type Entity struct {
+	// Everyone who sees the entity is sent these.
+	ID     EntityID
+	Unit   rules.UnitID
+	Team   rules.TeamID
+	Prefix Prefix
+	Pose
+	// Carried says that the pose travels some other way, or not at all. It is
+	// then sent only in snapshots, and when the server moves the entity.
+	Carried bool
+	Motion  Motion
+	// Warps counts the times that the server moved it. An owner's claim from
+	// before the latest one is void.
+	Warps     uint8
+	Dead      bool
+	RespawnAt Tick
+	Attrs     []Attr    // by attribute
+	Effects   []Effect  // oldest first
+	Running   []Running // oldest first
+
+	// Only its owner is sent these.
+	Grants    []rules.Grant // by ability
+	Cooldowns []Cooldown    // by tag
+	Charges   []Charges     // by ability
+
+	Private Private
+
+	// Owned is set in an owner's copy.
+	Owned bool
+	// Tags counts each tag with its descendants. It follows from the rest.
+	Tags []int32
+
+	book bookkeeping
+}
+
+type Attr struct {
+	Base, Current Value
+	// unsure marks, in a prediction, a value that something unpredicted may have changed.
+	unsure bool
+}
+
+// Motion is a dash or knockback under way. End is 0 when there is none.
+type Motion struct {
+	From, To   Vec
+	Start, End Tick
+}
+
+// Effect is a lasting effect on an entity. Its source is Key.Entity.
+type Effect struct {
+	Def    rules.EffectID
+	Key    Key // of the newest application
+	Level  int
+	Stacks int
+
+	Start      Tick // of the first application
+	End        Tick // 0 when infinite
+	Length     Tick
+	Next       Tick // execution; 0 with no period
+	Executions uint32
+	// Origin tells a stack from earlier ones of its identity: a hash of its first key.
+	Origin uint32
+
+	Inhibited, Tied bool
+	Shield          Value                     // left to absorb
+	Magnitudes      [rules.MaxModifiers]Value // for one stack
+	Values          Values
+
+	// These stay on the server, for when the source is gone.
+	Team     rules.TeamID
+	Captured [rules.MaxLiveCaptures]Value
+
+	// Gone entries keep their place until the tick ends, so that indexes hold.
+	Gone bool
+}
+
+func (fx *Effect) Active() bool { return !fx.Gone && !fx.Inhibited }
+
+// Running is an ability in progress.
+type Running struct {
+	Ability rules.AbilityID
+	Seq     uint64
+	Level   int
+	Start   Tick
+	End     Tick // 0 until stopped
+	Next    Tick // pulse; 0 with no period
+	Pulses  uint32
+	Target  Target
+	Values  Values
+	Gone    bool
+}
+
+type Cooldown struct {
+	Tag rules.TagID
+	cooldowns.Cooldown
+}
+
+type Charges struct {
+	Ability rules.AbilityID
+	cooldowns.Charges
+}
+
+// Private never leaves the server.
+type Private struct {
+	Home Pose
+
+	LastSeq   uint64
+	LastStamp Tick
+	Queue     []Request // waiting for their ticks
+	// Buffered waits for a cooldown until BufferedUntil, which is 0 when there is none.
+	Buffered      Request
+	BufferedUntil Tick
+
+	// Slack is the distance that the owner could still have walked as of MovedAt.
+	Slack   Value
+	MovedAt Tick
+	// After a slow, the old speed holds until GraceUntil: its owner has yet to hear.
+	GraceSpeed Value
+	GraceUntil Tick
+	Trail      []Footprint // oldest first
+
+	Memory []Memo // by name
+}
+
+// Footprint says where an entity stood before a tick.
+type Footprint struct {
+	Until    Tick
+	Position Vec
+}
+
+// Memo is a value that Go code keeps on an entity.
+type Memo struct {
+	Name  string
+	Value Value
+}
+
+// Request asks to start or stop an ability.
+type Request struct {
+	Activation
+	Ability rules.AbilityID
+	Stop    bool
+	Tick    Tick // to run at
+	Early   Tick // how long before Tick it arrived; negative when late
+	Target  Target
+	Values  Values
+
+	// Placed requests carry these.
+	Placed bool
+	Pose   Pose
+	Warps  uint8
+	Seen   Tick // at which the caster saw the others
+}
+
+// Object is a projectile or a ground area. Its source is Key.Entity, and
+// Key.Target is what it homes on.
+type Object struct {
+	ID   uint32
+	Def  rules.ObjectID
+	Key  Key
+	Team rules.TeamID
+	Born Tick
+	Pose
+	Hits []EntityID // projectiles
+
+	// Only the source's owner is sent these.
+	Level    int
+	Values   Values
+	Captured []Value // as the definition's Captures
+
+	Gone bool
+	// unsure marks, in a prediction, captures that only the server knows.
+	unsure bool
+}

@@ -1,0 +1,195 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// Step runs the next tick.
+func (w *World) Step() {
+	w.forgetStep()
+	w.Tick++
+	w.due = w.due[:0]
+	for len(w.schedule) > 0 && w.schedule[0].book.wake <= w.Tick {
+		w.due = append(w.due, w.schedule[0])
+		w.schedule.set(w.schedule[0], 0)
+	}
+	slices.SortFunc(w.due, byID)
+	w.runTimers()
+	w.runObjects()
+	for i := range w.Inputs {
+		w.runInput(&w.Inputs[i], i)
+	}
+	w.Inputs, w.leaving = w.Inputs[:0], w.leaving[:0]
+	for _, e := range w.due {
+		w.ask(e)
+	}
+	w.runRequests()
+	w.tidy()
+}
+
+// Submit adds a request to the tick that has just run. Requests come last in a
+// tick, so this equals having queued it before the Step. Events are appended.
+func (w *World) Submit(r *Request) {
+	w.receive(r)
+	w.runRequests()
+	w.tidy()
+}
+
+// Deriver advances lone copies of entities exactly as a client's confirmed state does.
+type Deriver struct{ *World }
+
+func NewDeriver(sealed *rules.Sealed) Deriver {
+	w := New(sealed, Derive, 0, Extensions{})
+	w.quiet = true
+	return Deriver{w}
+}
+
+// Advance takes e from one tick to a later one.
+func (d Deriver) Advance(e *Entity, from, to Tick) {
+	w := d.World
+	w.Tick = from
+	for wake := w.nextWake(e); wake != 0 && wake <= to; wake = w.nextWake(e) {
+		w.Tick = wake
+		w.due = append(w.due[:0], e)
+		w.runTimers()
+		w.tidy()
+		w.forgetStep()
+	}
+	w.Tick = to
+}
+
+func byID(a, b *Entity) int { return cmp.Compare(a.ID, b.ID) }
+
+func (w *World) forgetStep() {
+	for _, e := range w.Changed {
+		e.book.changed = false
+	}
+	for _, e := range w.Moved {
+		e.book.moved = false
+	}
+	w.Events, w.Changed, w.Moved = w.Events[:0], w.Changed[:0], w.Moved[:0]
+	w.Touches, w.Departed = w.Touches[:0], w.Departed[:0]
+}
+
+// mark notes that e's state or timers changed.
+func (w *World) mark(e *Entity) {
+	if !e.book.changed {
+		e.book.changed = true
+		w.Changed = append(w.Changed, e)
+	}
+	touch := Touch{By: w.op.actor.Entity, Entity: e.ID}
+	if n := len(w.Touches); touch.By != 0 && touch.By != e.ID && w.mode == Authority && (n == 0 || w.Touches[n-1] != touch) {
+		w.Touches = append(w.Touches, touch)
+	}
+}
+
+// tidy drops what ended in this tick and sets the next timers.
+func (w *World) tidy() {
+	for _, e := range w.Changed {
+		e.Effects = sweep(e.Effects, func(fx *Effect) bool { return fx.Gone })
+		e.Running = sweep(e.Running, func(run *Running) bool { return run.Gone })
+		if e.book.held {
+			w.Reschedule(e)
+		}
+	}
+	w.Objects = sweep(w.Objects, func(o **Object) bool {
+		if (*o).Gone {
+			w.spareObjects = append(w.spareObjects, *o)
+		}
+		return (*o).Gone
+	})
+}
+
+// sweep is slices.DeleteFunc without a copy of each large entry.
+func sweep[T any](list []T, gone func(*T) bool) []T {
+	kept := 0
+	for i := range list {
+		if gone(&list[i]) {
+			continue
+		}
+		if kept != i {
+			list[kept] = list[i]
+		}
+		kept++
+	}
+	return list[:kept]
+}
+
+// phase orders the timers of one tick.
+type phase uint8
+
+const (
+	phaseExecute phase = iota
+	phaseExpire
+	phaseRecover // cooldowns, charges and respawns
+	phaseAbility // cast ends and pulses
+)
+
+type timer struct {
+	phase  phase
+	start  Tick
+	entity *Entity
+	index  int
+}
+
+// runTimers runs what is due on the entities in w.due, which are sorted by id.
+func (w *World) runTimers() {
+	w.timers = w.timers[:0]
+	for _, e := range w.due {
+		w.mark(e)
+		w.runMotion(e)
+		w.collectTimers(e)
+	}
+	// Stable, so that ties go to the lower entity id and then the older entry.
+	slices.SortStableFunc(w.timers, func(a, b timer) int {
+		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.start, b.start))
+	})
+	for _, t := range w.timers {
+		switch t.phase {
+		case phaseExecute:
+			w.runPeriod(t.entity, t.index)
+		case phaseExpire:
+			w.runExpiry(t.entity, t.index)
+		case phaseRecover:
+			w.runRecovery(t.entity)
+		case phaseAbility:
+			w.runAbility(t.entity, t.index)
+		}
+	}
+}
+
+func (w *World) collectTimers(e *Entity) {
+	for i := range e.Effects {
+		fx := &e.Effects[i]
+		if w.reached(fx.Next) {
+			w.timers = append(w.timers, timer{phaseExecute, fx.Start, e, i})
+		}
+		if w.reached(fx.End) {
+			w.timers = append(w.timers, timer{phaseExpire, fx.Start, e, i})
+		}
+	}
+	w.timers = append(w.timers, timer{phaseRecover, 0, e, 0})
+	if !w.drives(e) {
+		return
+	}
+	for i := range e.Running {
+		if run := &e.Running[i]; w.reached(run.Next) || w.reached(run.End) {
+			w.timers = append(w.timers, timer{phaseAbility, run.Start, e, i})
+		}
+	}
+}
+
+// reached reports whether an optional tick is set and has come.
+func (w *World) reached(t Tick) bool { return t != 0 && t <= w.Tick }
+
+func (w *World) runRecovery(e *Entity) {
+	w.begin(Mix(causeRecovery, uint64(e.ID), uint64(w.Tick)), Activation{})
+	w.expireCooldowns(e)
+	if w.mode == Authority && w.reached(e.RespawnAt) {
+		w.respawn(e)
+	}
+	w.finish()
+}

@@ -1,0 +1,227 @@
+// Package core is the ability engine. The server, a client's confirmed state
+// and a client's prediction all run this code, in different modes.
+//
+// Nothing here may depend on a clock, a float or the order of a map.
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+type Mode uint8
+
+const (
+	// Authority decides everything.
+	Authority Mode = iota
+	// Derive runs only what follows from an entity's own state: executions,
+	// expiries, refills and motions. The server sends whatever else changed.
+	Derive
+	// Predict adds the requests, abilities and objects of owned entities, and
+	// leaves out whatever depends on something stripped or unseen.
+	Predict
+)
+
+const (
+	MaxPasses   = 16   // over tags and live magnitudes, after one change
+	MaxDepth    = 16   // of triggers, and of actions that lead to actions
+	MaxDeferred = 1024 // triggers in one operation
+	MaxQueued   = 64   // requests of one entity that wait for their ticks
+	MaxObjects  = 8192
+)
+
+type World struct {
+	State
+	Rules  *rules.Rules
+	Sealed *rules.Sealed
+
+	// These describe the last Step. A carried entity that only walked is not among the changed.
+	Events   []Event
+	Changed  []*Entity
+	Moved    []*Entity
+	Touches  []Touch
+	Departed []EntityID
+
+	sealed     Sealed
+	mode       Mode
+	quiet      bool // records no events
+	extensions Extensions
+	calls      []*Call
+	callDepth  int
+
+	byID     map[EntityID]*Entity
+	schedule schedule
+	grid     space.Grid[*Entity]
+
+	op      operation
+	leaving []EntityID // queued to despawn
+
+	// Storage that is reused, so that a steady Step allocates nothing.
+	due, asking  []*Entity
+	timers       []timer
+	expired      Effect
+	near         []*Entity
+	carriers     []EntityID
+	found        []candidate
+	sums         []aggregate
+	spareObjects []*Object
+	spare        []*Entity
+}
+
+// Touch says that an activation of one entity changed another.
+type Touch struct {
+	By, Entity EntityID
+}
+
+// bookkeeping is what a world notes on an entity. It follows from the state.
+type bookkeeping struct {
+	held      bool // the world's own, not a lone copy
+	wake      Tick
+	slot      int // in the schedule, plus one
+	changed   bool
+	moved     bool
+	unsettled bool
+	asking    bool
+	cell      Vec // where the grid has it
+	// carriers may hold effects that are tied to this entity or follow it live.
+	carriers []EntityID
+	// hurtBy last lowered its life in this operation.
+	hurtBy     Key
+	unsureTags []rules.TagID
+}
+
+// New returns an empty world. Other modes than Authority use the client's rules.
+func New(sealed *rules.Sealed, mode Mode, seed uint64, extensions Extensions) *World {
+	w := &World{Sealed: sealed, Rules: sealed.Full(), mode: mode, extensions: extensions, byID: map[EntityID]*Entity{}}
+	if mode != Authority {
+		w.Rules = sealed.Client()
+	}
+	w.Seed, w.sealed.world = seed, w
+	w.sums = make([]aggregate, len(w.Rules.Attributes))
+	return w
+}
+
+// Entity returns nil for an unknown id.
+func (w *World) Entity(id EntityID) *Entity { return w.byID[id] }
+
+func (w *World) entityIndex(id EntityID) (int, bool) {
+	return slices.BinarySearchFunc(w.Entities, id, func(e *Entity, id EntityID) int { return cmp.Compare(e.ID, id) })
+}
+
+// Insert adopts e, whose derived fields need not be set, in place of any entity with its id.
+func (w *World) Insert(e *Entity) {
+	w.Rebuild(e)
+	w.hold(e)
+	w.track(e)
+}
+
+func (w *World) hold(e *Entity) {
+	w.Remove(e.ID)
+	i, _ := w.entityIndex(e.ID)
+	w.Entities = slices.Insert(w.Entities, i, e)
+	w.byID[e.ID] = e
+	e.book = bookkeeping{held: true, cell: e.Position, carriers: e.book.carriers[:0], unsureTags: e.book.unsureTags[:0]}
+	if w.mode == Authority {
+		w.grid.Insert(e, e.Position)
+	}
+	w.Reschedule(e)
+}
+
+// Remove forgets an entity, with none of the consequences of a despawn.
+func (w *World) Remove(id EntityID) {
+	i, ok := w.entityIndex(id)
+	if !ok {
+		return
+	}
+	e := w.Entities[i]
+	w.Entities = slices.Delete(w.Entities, i, i+1)
+	delete(w.byID, id)
+	w.schedule.set(e, 0)
+	if w.mode == Authority {
+		w.grid.Remove(e, e.book.cell)
+	}
+	e.book.held = false
+}
+
+// Load replaces the world's state with s, which it takes over.
+func (w *World) Load(s State) {
+	w.clear()
+	entities := s.Entities
+	w.State = s
+	w.Entities, w.Inputs, w.leaving = nil, nil, nil
+	for i := range s.Inputs {
+		w.Queue(&s.Inputs[i])
+	}
+	for _, e := range entities {
+		w.Rebuild(e)
+		w.hold(e)
+	}
+	for _, e := range w.Entities {
+		w.track(e)
+	}
+}
+
+// CopyFrom makes w a copy of a client's confirmed state, reusing storage.
+func (w *World) CopyFrom(src *World) {
+	w.spare = append(w.spare, w.Entities...)
+	w.spareObjects = append(w.spareObjects, w.Objects...)
+	w.clear()
+	w.Tick = src.Tick
+	w.Objects = w.Objects[:0]
+	for _, from := range src.Entities {
+		e := take(&w.spare)
+		e.CopyFrom(from)
+		w.hold(e)
+	}
+	for _, e := range w.Entities {
+		w.track(e)
+	}
+	for _, from := range src.Objects {
+		o := take(&w.spareObjects)
+		o.CopyFrom(from)
+		w.Objects = append(w.Objects, o)
+	}
+}
+
+func (w *World) clear() {
+	w.forgetStep()
+	for len(w.Entities) > 0 {
+		w.Remove(w.Entities[len(w.Entities)-1].ID)
+	}
+}
+
+func take[T any](spare *[]*T) *T {
+	n := len(*spare)
+	if n == 0 {
+		return new(T)
+	}
+	item := (*spare)[n-1]
+	*spare = (*spare)[:n-1]
+	return item
+}
+
+// Sealed is a World with no exported field, for a public type to be defined on.
+type Sealed struct{ world *World }
+
+func (w *World) Seal() *Sealed { return &w.sealed }
+func (s *Sealed) Open() *World { return s.world }
+
+// Handle is the same for one entity. It stays safe after the entity is gone.
+type Handle struct {
+	world *World
+	id    EntityID
+}
+
+func (w *World) Handle(id EntityID) Handle { return Handle{world: w, id: id} }
+func (h Handle) ID() EntityID              { return h.id }
+
+// Open returns a nil entity if it does not exist.
+func (h Handle) Open() (*World, *Entity) {
+	if h.world == nil {
+		return nil, nil
+	}
+	return h.world, h.world.byID[h.id]
+}

@@ -1,0 +1,98 @@
+package rules
+
+import "github.com/gasmirror/gasmirror/internal/engine/space"
+
+type ActionKind uint8
+
+const (
+	// ApplyEffect applies Effect to each recipient.
+	ApplyEffect ActionKind = iota
+	// CreateObject launches a projectile at, or places an area on, each
+	// recipient; with ToTarget and no target entity, one along or at the aim.
+	CreateObject
+	// Dash moves the source along its aim, no further than an aimed point or entity.
+	Dash
+	// Knockback moves each recipient away from the origin; a negative Distance pulls.
+	Knockback
+	// SendSignal sends each recipient the gameplay event Tag with the caller value Magnitude.
+	SendSignal
+)
+
+// Recipients says whom an action acts on.
+type Recipients uint8
+
+const (
+	// ToTarget is the request's entities, the entity that an object hit, or an
+	// effect's carrier. An ability that targets self has its owner as target.
+	ToTarget Recipients = iota
+	ToSelf
+	ToShape
+)
+
+// Action is one step of an ability, object or effect. Its index is part of the
+// key of what it causes, so each authored step has an Action of its own.
+type Action struct {
+	Kind   ActionKind
+	To     Recipients
+	Filter Filter // recipients that fail it are skipped
+
+	// ToShape only. The shape stands at the origin (the source, or the object)
+	// and points along the aim.
+	Shape        space.Shape
+	AtAim        bool // stand at the aimed point or first target instead
+	Limit        int  // the nearest so many; 0 is all
+	ThroughWalls bool
+
+	Values []Assignment // caller values, evaluated against each recipient
+	Level  int          // 0 inherits
+
+	Effect EffectID // ApplyEffect
+	Tied   bool     // ApplyEffect: removed when the running ability ends
+	Object ObjectID // CreateObject
+	Yaw    Value    // CreateObject, Dash: degrees added to the aim
+	Tag    TagID    // SendSignal
+
+	Distance Value // Dash, Knockback
+	Duration Tick  // Dash, Knockback; 0 is a blink
+}
+
+type Assignment struct {
+	Index int // in CallerValues
+	Value Program
+}
+
+// Direct is the action that applies an effect from outside any ability.
+func Direct(effect EffectID) Action {
+	return Action{Kind: ApplyEffect, Effect: effect, Filter: Filter{Relations: Anyone}}
+}
+
+// Object is a projectile or a ground area.
+type Object struct {
+	Name     string
+	Area     bool
+	Lifetime Tick // at least 1
+	Filter   Filter
+
+	// Projectiles.
+	Speed        Value // units a second
+	Radius       Value
+	Offset       Value // how far ahead of the origin it starts
+	MaxHits      int   // at least 1
+	Homing       bool  // steers to its target and hits nothing else
+	Turn         Value // degrees a second
+	TurnGain     Value // added to Turn per second of age; with both 0 it turns at once
+	ThroughWalls bool  // also areas: reach entities behind walls
+
+	// Areas.
+	Shape        space.Shape
+	Period       Tick // 0 never pulses
+	PulseOnStart bool
+
+	// OnHit runs for each entity hit, or inside at a pulse. OnEnd runs with no
+	// target where the object ends.
+	OnHit, OnEnd []ActionID
+
+	LoopCue, HitCue, EndCue CueID
+
+	Captures []AttrID // source attributes that it carries from its launch; set by Link
+}

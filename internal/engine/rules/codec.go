@@ -1,0 +1,369 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+const (
+	formatVersion = 1
+	// MaxEntries bounds every table and list.
+	MaxEntries = 1 << 16
+	MaxName    = 255 // bytes
+	// MaxEncoded bounds the compiled rules, which every client downloads.
+	MaxEncoded = 4 << 20
+	// MaxAttributes is lower than MaxEntries because every unit and entity has a slot for each.
+	MaxAttributes = 1 << 10
+	// maxTagDepth is the most parts that a dotted name has room for.
+	maxTagDepth = (MaxName + 1) / 2
+)
+
+// Encode returns the rules in binary form. It fails if an index or number is out of range.
+func Encode(r *Rules) ([]byte, error) {
+	c := codec{Coder: new(bin.Coder), r: r}
+	c.rules()
+	return c.Bytes(), c.Finish()
+}
+
+// Decode reads, checks and links rules that Encode wrote.
+func Decode(data []byte) (*Rules, error) {
+	if len(data) > MaxEncoded {
+		return nil, fmt.Errorf("rules of %d bytes are over the limit of %d", len(data), MaxEncoded)
+	}
+	c := codec{Coder: new(bin.Coder).Read(data), r: new(Rules)}
+	c.rules()
+	if err := c.Finish(); err != nil {
+		return nil, fmt.Errorf("malformed rules: %w", err)
+	}
+	return c.r, c.r.Link()
+}
+
+type codec struct {
+	*bin.Coder
+	r        *Rules
+	promised int // bytes that the tables sized so far must take
+}
+
+func each[T any](list []T, code func(*T)) {
+	for i := range list {
+		code(&list[i])
+	}
+}
+
+func list[T any](c *codec, entries *[]T, limit int, code func(*T)) {
+	each(bin.List(c.Coder, entries, limit), code)
+}
+
+// sized codes the size of a table whose entries come later and take at least
+// entryBytes each. They are large in memory, so a byte each is not proof enough.
+func sized[T any](c *codec, table *[]T, entryBytes int) {
+	n := c.Count(len(*table), MaxEntries)
+	if !c.Reading() {
+		return
+	}
+	if c.promised += n * entryBytes; c.promised > len(c.Bytes()) {
+		c.Failf("the data is too short for its tables")
+		return
+	}
+	*table = append(*table, make([]T, n)...)
+}
+
+func (c *codec) rules() {
+	r := c.r
+	version := formatVersion
+	if bin.Index(c.Coder, &version, MaxEntries); version != formatVersion {
+		c.Failf("their format is version %d, and this program reads version %d", version, formatVersion)
+	}
+	bin.Range(c.Coder, &r.TickRate, 1, MaxTickRate)
+	c.ticks(&r.InputBuffer)
+	c.ticks(&r.MaxRewind)
+	list(c, &r.Cues, MaxEntries, c.name)
+	list(c, &r.Teams, MaxEntries, c.name)
+	list(c, &r.CallerValues, MaxCallerValues, c.name)
+	list(c, &r.Calculations, MaxEntries, c.name)
+	list(c, &r.CustomAbilities, MaxEntries, c.name)
+	list(c, &r.Tables, MaxEntries, c.table)
+	list(c, &r.Walls, MaxEntries, c.wall)
+	c.tagTable()
+
+	// The tables refer to each other, so all their sizes come first.
+	if sized(c, &r.Attributes, 6); len(r.Attributes) > MaxAttributes {
+		c.Failf("there are %d attributes, over the limit of %d", len(r.Attributes), MaxAttributes)
+	}
+	sized(c, &r.Effects, 32)
+	sized(c, &r.Abilities, 24)
+	sized(c, &r.Objects, 16)
+	sized(c, &r.Units, 7)
+	sized(c, &r.Actions, 9)
+	bin.Range(c.Coder, &r.Speed, None, AttrID(len(r.Attributes)-1))
+	bin.Range(c.Coder, &r.Life, None, AttrID(len(r.Attributes)-1))
+	list(c, &r.Restore, MaxEntries, c.attr)
+	each(r.Attributes, c.attribute)
+	each(r.Effects, c.effect)
+	each(r.Abilities, c.ability)
+	each(r.Objects, c.object)
+	each(r.Units, c.unit)
+	each(r.Actions, c.action)
+
+	if len(r.Cues) == 0 || len(r.Teams) == 0 || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {
+		c.Failf("a built-in entry is missing")
+	}
+}
+
+func (c *codec) name(s *string)  { c.String(s, MaxName) }
+func (c *codec) ticks(t *Tick)   { bin.Range(c.Coder, t, 0, MaxTicks) }
+func (c *codec) attr(id *AttrID) { bin.Index(c.Coder, id, len(c.r.Attributes)) }
+func (c *codec) tag(id *TagID)   { bin.Index(c.Coder, id, len(c.r.Tags)) }
+func (c *codec) caller(i *int)   { bin.Index(c.Coder, i, len(c.r.CallerValues)) }
+
+func (c *codec) tags(lists ...*[]TagID) {
+	for _, l := range lists {
+		list(c, l, MaxEntries, c.tag)
+	}
+}
+
+func (c *codec) actions(lists ...*[]ActionID) {
+	for _, l := range lists {
+		list(c, l, MaxEntries, func(id *ActionID) { bin.Index(c.Coder, id, len(c.r.Actions)) })
+	}
+}
+
+func (c *codec) cues(ids ...*CueID) {
+	for _, id := range ids {
+		bin.Index(c.Coder, id, len(c.r.Cues))
+	}
+}
+
+func (c *codec) values(values ...*Value) {
+	for _, v := range values {
+		c.Value(v)
+	}
+}
+
+func (c *codec) table(t *[]Value) {
+	if list(c, t, MaxLevel, c.Value); len(*t) == 0 {
+		c.Failf("a level table is empty")
+	}
+}
+
+func (c *codec) tagTable() {
+	var depths []int
+	for i := range bin.List(c.Coder, &c.r.Tags, MaxEntries) {
+		c.name(&c.r.Tags[i].Name)
+		bin.Range(c.Coder, &c.r.Tags[i].Parent, None, TagID(i-1))
+		if c.Err() != nil {
+			return
+		}
+		depth := 1
+		if parent := c.r.Tags[i].Parent; parent != None {
+			depth += depths[parent]
+		}
+		if depths = append(depths, depth); depth > maxTagDepth {
+			c.Failf("a tag is nested more than %d deep", maxTagDepth)
+		}
+	}
+}
+
+func (c *codec) programs(programs ...*Program) {
+	for _, p := range programs {
+		list(c, (*[]Instr)(p), MaxProgram, c.instr)
+		c.Fail(p.Check())
+	}
+}
+
+func (c *codec) instr(in *Instr) {
+	bin.Range(c.Coder, &in.Op, 0, OpSelect)
+	switch in.Op {
+	case OpConst:
+		c.Value((*Value)(&in.Arg))
+	case OpSource, OpTarget:
+		bin.Index(c.Coder, &in.Arg, len(c.r.Attributes))
+	case OpSourceTag, OpTargetTag:
+		bin.Index(c.Coder, &in.Arg, len(c.r.Tags))
+	case OpTable:
+		bin.Index(c.Coder, &in.Arg, len(c.r.Tables))
+	case OpCaller:
+		bin.Index(c.Coder, &in.Arg, len(c.r.CallerValues))
+	case OpCalc:
+		bin.Index(c.Coder, &in.Arg, len(c.r.Calculations))
+	}
+}
+
+func (c *codec) wall(w *space.Wall) {
+	bin.Range(c.Coder, &w.Kind, 0, space.CapsuleWall)
+	for _, v := range []*space.Vec{&w.Center, &w.Size, &w.Rotation} {
+		c.values(&v.X, &v.Y, &v.Z)
+	}
+	c.values(&w.Radius, &w.Height)
+}
+
+func (c *codec) shape(s *space.Shape) {
+	bin.Range(c.Coder, &s.Kind, 0, space.Ray)
+	c.values(&s.Radius, &s.Angle, &s.Length, &s.Width, &s.Height)
+}
+
+func (c *codec) requirement(q *Requirement) { c.tags(&q.All, &q.Not) }
+
+func (c *codec) filter(f *Filter) {
+	bin.Range(c.Coder, &f.Relations, 0, Anyone)
+	c.requirement(&f.Require)
+}
+
+func (c *codec) grant(g *Grant) {
+	bin.Index(c.Coder, &g.Ability, len(c.r.Abilities))
+	bin.Range(c.Coder, &g.Level, 0, MaxLevel)
+}
+
+func (c *codec) attribute(a *Attribute) {
+	c.name(&a.Name)
+	bin.Range(c.Coder, &a.Visibility, 0, InitialOnly)
+	c.values(&a.Bounds.Min, &a.Bounds.Max)
+	list(c, &a.MinOf, MaxEntries, c.attr)
+	list(c, &a.MaxOf, MaxEntries, c.attr)
+}
+
+func (c *codec) unit(u *Unit) {
+	c.name(&u.Name)
+	list(c, &u.Attributes, MaxEntries, func(s *Start) {
+		c.attr(&s.Attr)
+		c.Value(&s.Value)
+	})
+	c.tags(&u.Tags)
+	list(c, &u.Abilities, MaxEntries, c.grant)
+	list(c, &u.Effects, MaxEntries, func(id *EffectID) { bin.Index(c.Coder, id, len(c.r.Effects)) })
+	c.Value(&u.Radius)
+	c.ticks(&u.Respawn)
+	c.Flags(&u.Carried)
+}
+
+func (c *codec) effect(e *Effect) {
+	c.name(&e.Name)
+	bin.Range(c.Coder, &e.Lifetime, 0, Infinite)
+	bin.Range(c.Coder, &e.Resume, 0, ExecuteAndReset)
+	c.Flags(&e.ExecuteOnApply, &e.KeepOnDeath, &e.Stacking.KeepPeriod, &e.Stacking.RefuseAtLimit)
+	c.ticks(&e.Period)
+	c.programs(&e.Duration, &e.Chance, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
+	list(c, &e.Modifiers, MaxModifiers, func(m *Modifier) {
+		c.attr(&m.Attr)
+		bin.Range(c.Coder, &m.Op, 0, attributes.Override)
+		c.Flags(&m.Live)
+		c.programs(&m.Magnitude)
+	})
+	c.tags(&e.Tags, &e.Grants, &e.Dispels, &e.ImmuneTo, &e.ImmuneSources)
+	list(c, &e.Abilities, MaxEntries, c.grant)
+	c.requirement(&e.Application)
+	c.requirement(&e.Ongoing)
+	c.requirement(&e.Removal)
+	if bin.Range(c.Coder, &e.Stacking.Group, 0, ByTarget); e.Stacking.Group != NoStacking {
+		bin.Range(c.Coder, &e.Stacking.Limit, 1, MaxStacks)
+		bin.Range(c.Coder, &e.Stacking.Duration, 0, ExtendDuration)
+		bin.Range(c.Coder, &e.Stacking.Expiry, 0, RestartOnly)
+	}
+	if len(e.Shield.Amount) > 0 {
+		c.attr(&e.Shield.Attr)
+		c.tags(&e.Shield.Only)
+	}
+	if len(e.Lifesteal.Share) > 0 {
+		c.attr(&e.Lifesteal.Attr)
+	}
+	list(c, &e.Cooldowns, MaxEntries, func(change *CooldownChange) {
+		c.tag(&change.Tag)
+		c.programs(&change.Ticks, &change.Share)
+	})
+	list(c, &e.Signals, MaxEntries, func(s *Signal) {
+		c.tag(&s.Tag)
+		c.Flags(&s.ToSource)
+	})
+	c.actions(&e.OnApply, &e.OnExpire, &e.OnOverflow)
+	c.cues(&e.Cue, &e.PeriodCue, &e.LoopCue, &e.Critical.Cue)
+}
+
+func (c *codec) cost(line *Cost) {
+	c.attr(&line.Attr)
+	c.programs(&line.Amount)
+}
+
+func (c *codec) ability(a *Ability) {
+	c.name(&a.Name)
+	bin.Range(c.Coder, &a.Kind, 0, KindTriggered)
+	c.Flags(&a.WhileDead, &a.ServerOnly, &a.Unpredicted, &a.Uncancellable, &a.PulseOnStart, &a.Target.LineOfSight)
+	c.tags(&a.Tags, &a.Owned, &a.Cancels, &a.Blocks, &a.InterruptedBy)
+	c.requirement(&a.Require)
+	list(c, &a.Cost, MaxCosts, c.cost)
+	list(c, &a.PulseCost, MaxCosts, c.cost)
+	list(c, &a.Cooldowns, MaxCosts, func(cd *Cooldown) {
+		c.tag(&cd.Tag)
+		c.programs(&cd.Duration)
+	})
+	c.ticks(&a.Tolerance.Ticks)
+	c.Value(&a.Tolerance.Share)
+	if bin.Range(c.Coder, &a.Charges, 0, MaxStacks); a.Charges > 0 {
+		c.tag(&a.ChargeTag)
+		c.programs(&a.Refill)
+	}
+	c.programs(&a.Duration)
+	c.ticks(&a.Period)
+	if bin.Range(c.Coder, &a.Target.Kind, 0, TargetDirection); a.Target.Kind == TargetEntities {
+		bin.Range(c.Coder, &a.Target.Max, 1, MaxTargets)
+	}
+	c.Value(&a.Target.Range)
+	c.filter(&a.Target.Filter)
+	list(c, &a.Inputs, MaxCallerValues, func(in *Input) {
+		c.caller(&in.Index)
+		c.values(&in.Min, &in.Max)
+	})
+	if a.Kind == KindTriggered {
+		bin.Range(c.Coder, &a.Trigger.On, 0, OnTagLost)
+		c.tag(&a.Trigger.Tag)
+	}
+	c.actions(&a.OnCommit, &a.OnPulse, &a.OnFinish)
+	bin.Range(c.Coder, &a.Custom, None, int32(len(c.r.CustomAbilities)-1))
+	c.cues(&a.Cue, &a.LoopCue)
+}
+
+func (c *codec) action(a *Action) {
+	bin.Range(c.Coder, &a.Kind, 0, SendSignal)
+	bin.Range(c.Coder, &a.To, 0, ToShape)
+	c.Flags(&a.AtAim, &a.ThroughWalls, &a.Tied)
+	c.filter(&a.Filter)
+	if a.To == ToShape {
+		c.shape(&a.Shape)
+		bin.Range(c.Coder, &a.Limit, 0, MaxEntries)
+	}
+	list(c, &a.Values, MaxCallerValues, func(v *Assignment) {
+		c.caller(&v.Index)
+		c.programs(&v.Value)
+	})
+	bin.Range(c.Coder, &a.Level, 0, MaxLevel)
+	switch a.Kind {
+	case ApplyEffect:
+		bin.Index(c.Coder, &a.Effect, len(c.r.Effects))
+	case CreateObject:
+		bin.Index(c.Coder, &a.Object, len(c.r.Objects))
+		c.Value(&a.Yaw)
+	case Dash, Knockback:
+		c.values(&a.Yaw, &a.Distance)
+		c.ticks(&a.Duration)
+	case SendSignal:
+		c.tag(&a.Tag)
+	}
+}
+
+func (c *codec) object(o *Object) {
+	c.name(&o.Name)
+	c.Flags(&o.Area, &o.Homing, &o.ThroughWalls, &o.PulseOnStart)
+	bin.Range(c.Coder, &o.Lifetime, 1, MaxTicks)
+	c.filter(&o.Filter)
+	if o.Area {
+		c.shape(&o.Shape)
+		c.ticks(&o.Period)
+	} else {
+		c.values(&o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
+		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)
+	}
+	c.actions(&o.OnHit, &o.OnEnd)
+	c.cues(&o.LoopCue, &o.HitCue, &o.EndCue)
+}

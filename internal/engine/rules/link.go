@@ -1,0 +1,187 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// maxLinkSteps bounds the walks from abilities and objects to all that they lead
+// to, which rules made for the purpose could make quadratic.
+const maxLinkSteps = 1 << 22
+
+// Linked is what Link works out from the tables.
+type Linked struct {
+	AttrOrder []AttrID // every bound before what it bounds
+	Space     *space.Walls
+	MaxRadius Value // of any unit
+	Triggers  bool  // some ability is triggered
+
+	AttrByName    map[string]AttrID
+	TagByName     map[string]TagID
+	EffectByName  map[string]EffectID
+	AbilityByName map[string]AbilityID
+	UnitByName    map[string]UnitID
+
+	steps int
+}
+
+// Link fills in the derived fields. Every index must already be in range.
+func (r *Rules) Link() error {
+	r.Linked = Linked{
+		Space:         space.NewWalls(r.Walls),
+		AttrByName:    index[AttrID](r.Attributes, func(a *Attribute) string { return a.Name }),
+		TagByName:     index[TagID](r.Tags, func(t *Tag) string { return t.Name }),
+		EffectByName:  index[EffectID](r.Effects, func(e *Effect) string { return e.Name }),
+		AbilityByName: index[AbilityID](r.Abilities, func(a *Ability) string { return a.Name }),
+		UnitByName:    index[UnitID](r.Units, func(u *Unit) string { return u.Name }),
+	}
+	if err := r.orderAttributes(); err != nil {
+		return err
+	}
+	for i := range r.Effects {
+		if err := r.linkEffect(&r.Effects[i]); err != nil {
+			return err
+		}
+	}
+	for i := range r.Abilities {
+		r.linkAbility(&r.Abilities[i])
+	}
+	for i := range r.Objects {
+		r.linkObject(&r.Objects[i])
+	}
+	if r.steps > maxLinkSteps {
+		return errors.New("the rules' abilities and objects lead to too many effects")
+	}
+	for i := range r.Units {
+		u := &r.Units[i]
+		u.Has = make([]bool, len(r.Attributes))
+		for _, start := range u.Attributes {
+			u.Has[start.Attr] = true
+		}
+		r.MaxRadius = max(r.MaxRadius, u.Radius)
+	}
+	return nil
+}
+
+func index[ID ~int32, T any](table []T, name func(*T) string) map[string]ID {
+	ids := make(map[string]ID, len(table))
+	for i := range table {
+		ids[name(&table[i])] = ID(i)
+	}
+	return ids
+}
+
+func (r *Rules) orderAttributes() error {
+	const visiting, done = 1, 2
+	state := make([]uint8, len(r.Attributes))
+	var visit func(id AttrID) error
+	visit = func(id AttrID) error {
+		a := &r.Attributes[id]
+		switch state[id] {
+		case done:
+			return nil
+		case visiting:
+			return fmt.Errorf("attribute %s is bounded by itself", a.Name)
+		}
+		state[id] = visiting
+		for _, bound := range slices.Concat(a.MinOf, a.MaxOf) {
+			r.Attributes[bound].IsBound = true
+			if err := visit(bound); err != nil {
+				return err
+			}
+		}
+		state[id] = done
+		r.AttrOrder = append(r.AttrOrder, id)
+		return nil
+	}
+	for id := range r.Attributes {
+		if err := visit(AttrID(id)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Rules) linkEffect(e *Effect) error {
+	e.Order, e.Captures, e.Live, e.Opaque = nil, nil, false, false
+	for _, attr := range r.AttrOrder {
+		for i, m := range e.Modifiers {
+			if m.Attr == attr {
+				e.Order = append(e.Order, i)
+			}
+		}
+	}
+	for _, m := range e.Modifiers {
+		if m.Live && e.Lifetime != Instant {
+			e.Live = true
+			e.Opaque = e.Opaque || r.secret(m.Magnitude)
+			e.Captures = m.Magnitude.sourceReads(e.Captures)
+		}
+	}
+	if len(e.Captures) > MaxLiveCaptures {
+		return fmt.Errorf("effect %s follows more than %d source attributes live", e.Name, MaxLiveCaptures)
+	}
+	return nil
+}
+
+func (r *Rules) linkAbility(a *Ability) {
+	r.Triggers = r.Triggers || a.Kind == KindTriggered
+	t := &a.Target
+	a.Spatial = t.Kind >= TargetPoint || t.Range > 0 || t.LineOfSight
+	r.walk(slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish), func(action *Action) {
+		a.Spatial = a.Spatial || action.To == ToShape || action.Kind != ApplyEffect && action.Kind != SendSignal
+	})
+}
+
+func (r *Rules) linkObject(o *Object) {
+	o.Captures = nil
+	capture := func(programs ...Program) {
+		for _, p := range programs {
+			o.Captures = p.sourceReads(o.Captures)
+			r.steps += 1 + len(p)
+		}
+	}
+	r.walk(slices.Concat(o.OnHit, o.OnEnd), func(action *Action) {
+		for _, v := range action.Values {
+			capture(v.Value)
+		}
+		if action.Kind != ApplyEffect {
+			return
+		}
+		e := &r.Effects[action.Effect]
+		capture(e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share)
+		for _, m := range e.Modifiers {
+			capture(m.Magnitude)
+		}
+		for _, change := range e.Cooldowns {
+			capture(change.Ticks, change.Share)
+		}
+	})
+	slices.Sort(o.Captures)
+}
+
+// walk visits each action that the roots lead to, once. It gives up past maxLinkSteps.
+func (r *Rules) walk(roots []ActionID, visit func(*Action)) {
+	seen := map[ActionID]bool{}
+	for ; len(roots) > 0 && r.steps <= maxLinkSteps; r.steps++ {
+		id := roots[len(roots)-1]
+		roots = roots[:len(roots)-1]
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		action := &r.Actions[id]
+		visit(action)
+		switch action.Kind {
+		case ApplyEffect:
+			e := &r.Effects[action.Effect]
+			roots = append(append(roots, e.OnApply...), e.OnOverflow...)
+		case CreateObject:
+			o := &r.Objects[action.Object]
+			roots = append(append(roots, o.OnHit...), o.OnEnd...)
+		}
+	}
+}
