@@ -68,12 +68,16 @@ type crowdBatch struct {
 	data   []byte
 }
 
-func newCrowd(b *testing.B, players, npcs int) *crowd {
+// newCrowd fills one room with squares of 200 players and 500 NPCs each. One large square would
+// have less edge, so that its players would see more; and neighbours are not made one after another.
+func newCrowd(b *testing.B, squares int) *crowd {
 	game, err := ruleset.Parse(crowdGame)
 	require.NoError(b, err)
-	random, side := rand.New(rand.NewPCG(1, 1)), math.Sqrt(float64((players+npcs)*areaEach))
+	players, npcs := 200*squares, 500*squares
+	random, side := rand.New(rand.NewPCG(1, 1)), math.Sqrt(700*areaEach)
 	somewhere := func() gas.Vec {
-		return gas.Vec{X: attributes.Value(random.Float64() * side * attributes.Scale), Z: attributes.Value(random.Float64() * side * attributes.Scale)}
+		x, z := float64(2*random.IntN(squares))+random.Float64(), random.Float64()
+		return gas.Vec{X: attributes.Value(x * side * attributes.Scale), Z: attributes.Value(z * side * attributes.Scale)}
 	}
 	for range players {
 		game.Starts = append(game.Starts, ruleset.Start{Position: somewhere()})
@@ -244,7 +248,7 @@ func exchange(b *testing.B, sinks []sink, batches []crowdBatch, buffer []byte) {
 // BenchmarkCrowd measures one room on one core, and the same at ten times the
 // entities and the same density. Each player walks and casts twice a second.
 func BenchmarkCrowd(b *testing.B) {
-	small, large := newCrowd(b, 200, 500), newCrowd(b, 2000, 5000)
+	small, large := newCrowd(b, 1), newCrowd(b, 10)
 	b.Run("sockets", func(b *testing.B) { compareCrowds(b, small, large, true) })
 	b.Run("bare", func(b *testing.B) { compareCrowds(b, small, large, false) })
 }
