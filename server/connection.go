@@ -62,7 +62,7 @@ func (c *connection) take(m inbox.Message) error {
 		if err != nil {
 			return fmt.Errorf("unusable hello: %w", err)
 		}
-		if err := c.server.checkHello(&hello); err != nil {
+		if err := c.checkHello(&hello); err != nil {
 			return err
 		}
 		room = hello.Room

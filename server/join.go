@@ -14,9 +14,15 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// checkHello refuses wishes that the game cannot meet.
-func (s *Server) checkHello(hello *wire.Hello) error {
-	game := s.config.Game
+// checkHello refuses a client that was built for other content, and wishes that the game cannot meet.
+func (c *connection) checkHello(hello *wire.Hello) error {
+	game := c.server.config.Game
+	if hello.Content != 0 && game.Content != 0 && hello.Content != game.Content {
+		// If this fails, the connection is closed already.
+		_ = c.sendNow(func(out *mirrorproto.Outbox) error { return wire.SendLayout(out, c.server.catalog.layout) })
+		return fmt.Errorf("the client and the server have different exports of the Unity project (%016x and %016x): update the older",
+			hello.Content, game.Content)
+	}
 	if hello.Unit != "" && !slices.Contains(game.Players, hello.Unit) {
 		return fmt.Errorf("a player cannot be %q: the choices are %s", hello.Unit, strings.Join(game.Players, ", "))
 	}

@@ -170,3 +170,25 @@ func TestAVersionMismatchIsLoggedWithWhatToChange(t *testing.T) {
 		require.False(t, plain.closed)
 	}
 }
+
+func TestAClientOfAnotherExportGetsTheLayoutAndARefusal(t *testing.T) {
+	for _, c := range []struct {
+		client, server byte
+		refused        bool
+	}{{7, 9, true}, {9, 9, false}, {0, 9, false}, {7, 0, false}} {
+		r := newRig(t, func(config *server.Config) {
+			game := *config.Game
+			game.Content, config.Game = uint64(c.server), &game
+		})
+		greeting := msg("Hello", bytes.Clone(hello.body)...)
+		greeting.body[2] = c.client
+		conn := r.connect()
+		answer := conn.exchange(greeting)
+		require.Equal(t, c.refused, conn.closed)
+		if c.refused {
+			require.Equal(t, "Layout Refusal", namesOf(answer))
+			require.Contains(t, string(answer[1].body), "different exports")
+			require.Empty(t, r.rooms())
+		}
+	}
+}

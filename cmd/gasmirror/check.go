@@ -54,6 +54,8 @@ type checkResult struct {
 	Extensions []string `json:"extensions"`
 	// Inert names the components that do nothing unless Go code declares them.
 	Inert []string `json:"inert"`
+	// Names is for generators of constants. It is empty if the game did not load.
+	Names map[string][]string `json:"names"`
 
 	dir  string
 	game *ruleset.Game // nil if it did not load
@@ -67,7 +69,7 @@ type fault struct {
 }
 
 func checkGame(dir string) *checkResult {
-	r := &checkResult{dir: dir, Faults: []fault{}, Extensions: []string{}, Inert: []string{}}
+	r := &checkResult{dir: dir, Faults: []fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{}}
 	game, err := loadDir(dir)
 	var faults ruleset.Faults
 	switch {
@@ -79,6 +81,7 @@ func checkGame(dir string) *checkResult {
 		r.addFault(err.Error())
 	default:
 		r.game, r.Name = game, cmp.Or(game.Name, dir)
+		r.Names = namesOf(game.Rules)
 		r.tryServer()
 		r.listComponents()
 	}

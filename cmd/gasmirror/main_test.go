@@ -120,7 +120,11 @@ func TestInitThenCheck(t *testing.T) {
 	checked := gasmirror("check", dir)
 	assert.Equal(t, exitOK, checked.status)
 	assert.Regexp(t, `^My Game: no faults .*\n$`, checked.stdout)
-	assert.JSONEq(t, `{"ok":true,"name":"My Game","faults":[],"extensions":[],"inert":[]}`, gasmirror("check", dir, "--json").stdout)
+	result, names, _ := strings.Cut(strings.Join(strings.Fields(gasmirror("check", dir, "--json").stdout), ""), `,"names":`)
+	assert.JSONEq(t, `{"ok":true,"name":"MyGame","faults":[],"extensions":[],"inert":[]}`, result+"}")
+	for _, list := range []string{`"abilities":["Fireball","Heal","Zap"]`, `"units":["Cleric","Wizard"]`, `"teams":[]`, `"State.Dead"`} {
+		assert.Contains(t, names, list)
+	}
 
 	again := gasmirror("init", dir)
 	assert.Equal(t, exitFailed, again.status)

@@ -67,11 +67,11 @@ func TestRoom(t *testing.T) {
 	game := mustParse(t, everything(t))
 	assert.Equal(t, &Game{
 		Name: "Café Arena", Rules: game.Rules, Seats: 4,
-		Players:  []string{"Mage", "Dummy"},
-		Teams:    []string{"Red", "Blue", "Green"},
-		Starts:   []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},
-		NPCs:     []gas.Spawn{{Unit: "Dummy", Team: "Blue", Position: gas.Vec{Z: num("5")}, Facing: gas.Vec{Z: num("-1")}}},
-		SendRate: 60, OnlineScene: "Assets/Scenes/Main Hall.unity", Bandwidth: 8000,
+		Players: []string{"Mage", "Dummy"},
+		Teams:   []string{"Red", "Blue", "Green"},
+		Starts:  []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},
+		NPCs:    []gas.Spawn{{Unit: "Dummy", Team: "Blue", Position: gas.Vec{Z: num("5")}, Facing: gas.Vec{Z: num("-1")}}},
+		Content: 0xc0ffee00c0ffee, SendRate: 60, OnlineScene: "Assets/Scenes/Main Hall.unity", Bandwidth: 8000,
 		UnitPrefabs: map[string]string{"Mage": "Mage", "Dummy": "Puppet"},
 		MatchPrefab: "Match", PlayerStatePrefab: "Seat",
 		Prefabs: game.Prefabs, SceneObjects: game.SceneObjects, Replication: game.Replication,

@@ -103,6 +103,7 @@ var gameForm = &record{name: "top-level", keys: []key{
 	optional("abilities", tableForm{names: plainName, of: abilityForm}, "The abilities, by name."),
 	optional("projectiles", tableForm{names: dottedName, of: projectileForm}, "The projectiles, by name."),
 	optional("areas", tableForm{names: dottedName, of: areaForm}, "The ground areas, by names that no projectile has."),
+	optional("content", contentHash, "Written by the Unity exporter: a hash of its export. A client that was built with another is refused."),
 	optional("sendRate", oneTo(maxSendRate), "The send rate of Mirror's NetworkManager. The default is the tick rate."),
 	optional("onlineScene", title, "The online scene of Mirror's NetworkManager, such as Assets/Scenes/Main.unity."),
 	optional("prefabs", tableForm{names: dottedName, of: prefabForm}, "The networked prefabs, by name."),

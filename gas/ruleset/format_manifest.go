@@ -12,6 +12,7 @@ const (
 	maxSendRate   = 1000
 
 	sceneIDPattern = `^([0-9]+|0[xX][0-9a-fA-F]+)$`
+	wantContent    = "16 hex digits in quotes"
 	wantSceneID    = "a whole number above 0 of up to 64 bits, in decimal or as 0x and hex digits"
 )
 
@@ -21,7 +22,8 @@ var (
 	sceneID = textForm{want: wantSceneID, json: anyOf(
 		object{"type": "integer", "minimum": 1}, object{"type": "string", "pattern": sceneIDPattern},
 	)}
-	className = nameForm{
+	contentHash = textForm{want: wantContent, json: object{"type": "string", "pattern": "^[0-9a-fA-F]{16}$"}}
+	className   = nameForm{
 		pattern: regexp.MustCompile(`^[\pL_][\pL\pM\pN_]*([.+/][\pL_][\pL\pM\pN_]*)*$`),
 		rule:    "write a C# class with its namespace, such as Demo.Profile",
 	}

@@ -25,6 +25,8 @@ type Game struct {
 	// NPCs are the entities that each room begins with.
 	NPCs []gas.Spawn
 
+	// Content is the hash of the Unity project's export, or 0. A client that names another is refused.
+	Content uint64
 	// SendRate is that of Mirror's NetworkManager, in sends a second.
 	SendRate int
 	// OnlineScene is the scene that clients are told to load, or empty.

@@ -39,6 +39,7 @@ func (l *loader) compileManifest(root *node, game *Game) {
 		assets: map[uint32]*node{}, scenes: map[uint64]*node{},
 		byName: map[string]mirrorproto.Prefab{}, bodies: map[string]string{},
 	}
+	game.Content = m.content(root.get("content"))
 	game.SendRate = cmp.Or(root.get("sendRate").whole(), l.rules.TickRate)
 	game.OnlineScene = root.get("onlineScene").word()
 	game.MatchPrefab = l.known(l.prefabs, root.get("matchPrefab"))
@@ -149,6 +150,17 @@ func (m *manifest) checkCarried(n *node, unit string) {
 		m.fault(n.get("unit"), "%s has a transform that synchronizes position and %s has none; both serve the unit %s, so they must agree",
 			with, without, unit)
 	}
+}
+
+func (m *manifest) content(n *node) uint64 {
+	if !n.is(scalarNode) {
+		return 0
+	}
+	hash, err := strconv.ParseUint(n.text, 16, 64)
+	if err != nil || len(n.text) != 16 {
+		m.mismatch(n, wantContent)
+	}
+	return hash
 }
 
 func (m *manifest) sceneID(object *node) uint64 {

@@ -76,6 +76,12 @@ func TestSceneIDIsExact(t *testing.T) {
 	}
 }
 
+func TestContentHashIsHex(t *testing.T) {
+	for text, want := range map[string]uint64{`"ffffffffffffFFFF"`: math.MaxUint64, "0000000000000010": 16, `"00000000000001e3"`: 0x1e3} {
+		assert.Equal(t, want, mustParse(t, "content: "+text+base).Content, text)
+	}
+}
+
 func TestUnitsFindTheirPrefabs(t *testing.T) {
 	l := newLoader()
 	game, err := l.load([]file{{path: "game.yaml", data: []byte(`
@@ -127,6 +133,8 @@ func TestManifestFaults(t *testing.T) {
 
 		"sceneObjects: {S: {sceneId: 18446744073709551616}}":            "up to 64 bits",
 		"sceneObjects: {S: {sceneId: 1.2e19}}":                          "up to 64 bits",
+		"content: abc":                                                  "16 hex digits",
+		"content: 000000000000000g":                                     "16 hex digits",
 		"sceneObjects: {S: {sceneId: 0}}":                               "above 0",
 		"sceneObjects: {S: {sceneId: 16}, T: {sceneId: 0x10}}":          "is also that of S",
 		"sceneObjects: {S: {sceneId: 1, unit: U}}":                      `unknown unit "U"`,

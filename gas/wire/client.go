@@ -97,7 +97,7 @@ func (c *Client) Receive(id uint16, body []byte) error {
 	switch {
 	case id == idWelcome && c.welcome == nil:
 		return c.takeWelcome(body)
-	case id == idLayout && c.welcome != nil && c.layout == nil:
+	case id == idLayout && c.layout == nil:
 		c.layout = bytes.Clone(body)
 		return nil
 	case id == idRules && c.welcome != nil && c.predictor == nil:

@@ -129,6 +129,9 @@ func Refuse(s Sender, reason string) error {
 	return s.Send(idRefusal, []byte(reason))
 }
 
+// SendLayout sends the game's prefabs ahead of a refusal, so that a client can name those of its own that differ.
+func SendLayout(s Sender, layout []byte) error { return sendSplit(s, idLayout, layout) }
+
 // ErrRefused is wrapped, with the server's words, by the error of a client that was turned away.
 var ErrRefused = errors.New("disconnected by the server")
 

@@ -39,6 +39,7 @@ units:
     assetId: 4000000000
   Dummy: {prefab: Puppet}
 
+content: "00c0ffee00c0ffee"
 sendRate: 60
 onlineScene: Assets/Scenes/Main Hall.unity
 matchPrefab: Match
