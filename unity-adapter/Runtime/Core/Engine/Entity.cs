@@ -1,0 +1,153 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed class Entity
+    {
+        // Everyone who sees the entity is sent these.
+        public uint ID;
+        public int Unit, Team;
+        public Prefix Prefix;
+        public Pose Pose;
+        /// <summary>The pose travels some other way, or not at all.</summary>
+        public bool Carried;
+        public Motion Motion;
+        /// <summary>Counts the times that the server moved it. An owner's claim from before the latest one is void.</summary>
+        public byte Warps;
+        public bool Dead;
+        public long RespawnAt;
+        public Attr[] Attrs = Array.Empty<Attr>(); // by attribute
+        public readonly Slice<Effect> Effects = new Slice<Effect>(); // oldest first
+        public readonly Slice<Running> Running = new Slice<Running>(); // oldest first
+
+        // Only its owner is sent these.
+        public readonly Slice<Grant> Grants = new Slice<Grant>(); // by ability
+        public readonly Slice<TagCooldown> Cooldowns = new Slice<TagCooldown>(); // by tag
+        public readonly Slice<AbilityCharges> Charges = new Slice<AbilityCharges>(); // by ability
+
+        public bool Owned;
+        /// <summary>Counts each tag with its descendants. It follows from the rest.</summary>
+        public int[] Tags = Array.Empty<int>();
+
+        public readonly Private Private = new Private();
+        public readonly Bookkeeping Book = new Bookkeeping();
+
+        public ref Vec Position => ref Pose.Position;
+        public ref Vec Facing => ref Pose.Facing;
+
+        /// <summary>Copies all but the private part of src, reusing storage.</summary>
+        public void CopyFrom(Entity src)
+        {
+            ID = src.ID;
+            Unit = src.Unit;
+            Team = src.Team;
+            Prefix = src.Prefix;
+            Pose = src.Pose;
+            Carried = src.Carried;
+            Motion = src.Motion;
+            Warps = src.Warps;
+            Dead = src.Dead;
+            RespawnAt = src.RespawnAt;
+            Owned = src.Owned;
+            Copy(src.Attrs, ref Attrs);
+            Copy(src.Tags, ref Tags);
+            Effects.CopyFrom(src.Effects);
+            Running.CopyFrom(src.Running);
+            Grants.CopyFrom(src.Grants);
+            Cooldowns.CopyFrom(src.Cooldowns);
+            Charges.CopyFrom(src.Charges);
+            Private.Clear();
+        }
+
+        private static void Copy<T>(T[] from, ref T[] to)
+        {
+            if (to.Length != from.Length) to = new T[from.Length];
+            Array.Copy(from, to, from.Length);
+        }
+
+        public bool HasTag(int tag) => Tags[tag] > 0;
+
+        public bool HasAny(int[] tags)
+        {
+            foreach (int tag in tags)
+            {
+                if (HasTag(tag)) return true;
+            }
+            return false;
+        }
+
+        public bool Meets(Requirement q)
+        {
+            foreach (int tag in q.All)
+            {
+                if (!HasTag(tag)) return false;
+            }
+            return !HasAny(q.Not);
+        }
+
+        public void Face(Vec dir)
+        {
+            if (!dir.IsZero()) Facing = dir.Clamp().Unit();
+        }
+
+        /// <summary>Returns where an ability is in Running, or -1.</summary>
+        public int RunningIndex(int ability)
+        {
+            for (int i = 0; i < Running.Count; i++)
+            {
+                if (!Running[i].Gone && Running[i].Ability == ability) return i;
+            }
+            return -1;
+        }
+
+        /// <summary>Returns where the activation with that number is in Running, or -1.</summary>
+        public int RunningSeq(ulong seq)
+        {
+            for (int i = 0; i < Running.Count; i++)
+            {
+                if (!Running[i].Gone && Running[i].Seq == seq) return i;
+            }
+            return -1;
+        }
+
+        // These three return where an entry is, or belongs.
+        public int GrantIndex(int ability, out bool found)
+        {
+            int i = 0;
+            while (i < Grants.Count && Grants[i].Ability < ability) i++;
+            found = i < Grants.Count && Grants[i].Ability == ability;
+            return i;
+        }
+
+        public int CooldownIndex(int tag, out bool found)
+        {
+            int i = 0;
+            while (i < Cooldowns.Count && Cooldowns[i].Tag < tag) i++;
+            found = i < Cooldowns.Count && Cooldowns[i].Tag == tag;
+            return i;
+        }
+
+        public int ChargesIndex(int ability, out bool found)
+        {
+            int i = 0;
+            while (i < Charges.Count && Charges[i].Ability < ability) i++;
+            found = i < Charges.Count && Charges[i].Ability == ability;
+            return i;
+        }
+
+        /// <summary>Returns the zero value when the tag is not cooling down.</summary>
+        public Cooldown CooldownOf(int tag)
+        {
+            int i = CooldownIndex(tag, out bool found);
+            return found ? Cooldowns[i].Cooldown : default;
+        }
+
+        /// <summary>Returns the zero value when none is spent.</summary>
+        public Charges ChargesOf(int ability)
+        {
+            int i = ChargesIndex(ability, out bool found);
+            return found ? Charges[i].Charges : default;
+        }
+    }
+}

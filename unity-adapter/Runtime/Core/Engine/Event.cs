@@ -1,0 +1,30 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal struct Event
+    {
+        public EventKind Kind;
+        public long Tick;
+        /// <summary>Entity is whom it happened to. Other is the source of an effect, the target of an ability, the killer.</summary>
+        public uint Entity, Other;
+        public int Def;
+        public Key Key;
+        public Guid GUID;
+        /// <summary>The identity of the instance, execution, object or cue.</summary>
+        public ulong ID;
+        public uint Object;
+
+        public Reason Reason;
+        public Value Value, Old;
+        /// <summary>The attribute that Value is a change of, if Measured.</summary>
+        public int Attr;
+        public bool Measured;
+        public Vec Position;
+        public long Early; // verdicts
+        public long Age; // of an area at its pulse
+
+        public bool Critical, Predicted, Resumed;
+    }
+}

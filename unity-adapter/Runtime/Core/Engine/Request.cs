@@ -1,0 +1,114 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    /// <summary>Asks to start or stop an ability.</summary>
+    internal struct Request
+    {
+        public uint Entity;
+        public ulong Seq;
+        public int Ability;
+        public bool Stop;
+        public long Tick; // to run at
+        public long Early; // how long before Tick it arrived; negative when late
+        public Targets Target;
+        public Values Values;
+
+        // Placed requests carry these.
+        public bool Placed;
+        public Pose Pose;
+        public byte Warps;
+        public long Seen; // at which the caster saw the others
+
+        public Activation Activation
+        {
+            readonly get => new Activation(Entity, Seq);
+            set => (Entity, Seq) = (value.Entity, value.Seq);
+        }
+    }
+
+    /// <summary>The caller-supplied magnitudes.</summary>
+    internal struct Values : IEquatable<Values>
+    {
+        public byte Set; // a bit for each index
+        public byte Unknown; // in a prediction: set, but only the server knows to what
+        public Inline8<Value> Of;
+
+        public void Put(int index, Value value)
+        {
+            Set |= (byte)(1 << index);
+            Unknown &= (byte)~(1 << index);
+            Of[index] = value;
+        }
+
+        public readonly Reason Get(int index, out Value value)
+        {
+            value = Value.Zero;
+            if (((Unknown >> index) & 1) != 0) return Reasons.Unsure;
+            if (((Set >> index) & 1) == 0) return Reason.MissingValue;
+            value = Of[index];
+            return Reason.OK;
+        }
+
+        public readonly bool Equals(Values other)
+        {
+            for (int i = 0; i < Tables.MaxCallerValues; i++)
+            {
+                if (Of[i] != other.Of[i]) return false;
+            }
+            return Set == other.Set && Unknown == other.Unknown;
+        }
+
+        public override readonly bool Equals(object? obj) => obj is Values other && Equals(other);
+        public override readonly int GetHashCode() => HashCode.Combine(Set, Of[0]);
+        public static bool operator ==(in Values a, in Values b) => a.Equals(b);
+        public static bool operator !=(in Values a, in Values b) => !a.Equals(b);
+    }
+
+    /// <summary>What a request aims at (core.Target in Go). The ability says which part counts.</summary>
+    internal struct Targets : IEquatable<Targets>
+    {
+        public int Count;
+        public Inline8<uint> Entities;
+        public Vec Vec; // a point or a direction
+
+        public static Targets At(uint id)
+        {
+            var target = new Targets { Count = 1 };
+            target.Entities[0] = id;
+            return target;
+        }
+
+        public readonly bool Equals(Targets other)
+        {
+            for (int i = 0; i < Tables.MaxTargets; i++)
+            {
+                if (Entities[i] != other.Entities[i]) return false;
+            }
+            return Count == other.Count && Vec == other.Vec;
+        }
+
+        public override readonly bool Equals(object? obj) => obj is Targets other && Equals(other);
+        public override readonly int GetHashCode() => HashCode.Combine(Entities[0], Vec);
+        public static bool operator ==(in Targets a, in Targets b) => a.Equals(b);
+        public static bool operator !=(in Targets a, in Targets b) => !a.Equals(b);
+    }
+
+    internal struct Pose : IEquatable<Pose>
+    {
+        public Vec Position, Facing;
+
+        public Pose(Vec position, Vec facing)
+        {
+            Position = position;
+            Facing = facing;
+        }
+
+        public readonly bool Equals(Pose other) => Position == other.Position && Facing == other.Facing;
+        public override readonly bool Equals(object? obj) => obj is Pose other && Equals(other);
+        public override readonly int GetHashCode() => HashCode.Combine(Position, Facing);
+        public static bool operator ==(in Pose a, in Pose b) => a.Equals(b);
+        public static bool operator !=(in Pose a, in Pose b) => !a.Equals(b);
+    }
+}

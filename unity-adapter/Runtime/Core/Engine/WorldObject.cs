@@ -1,0 +1,53 @@
+#nullable enable
+
+namespace GasMirror.Core
+{
+    /// <summary>A projectile or a ground area. Its source is Key.Entity, and Key.Target is what it homes on.</summary>
+    internal sealed class WorldObject
+    {
+        public uint ID;
+        public int Def;
+        public Key Key;
+        public int Team;
+        public long Born;
+        public Pose Pose;
+        public readonly Slice<uint> Hits = new Slice<uint>(); // projectiles
+
+        // Only the source's owner is sent these.
+        public int Level;
+        public Values Values;
+        public readonly Slice<Value> Captured = new Slice<Value>(); // as the definition's Captures
+
+        public bool Gone;
+        /// <summary>Marks, in a prediction, captures that only the server knows.</summary>
+        public bool Unsure;
+
+        public ref Vec Position => ref Pose.Position;
+        public ref Vec Facing => ref Pose.Facing;
+
+        public bool HasHit(uint entity)
+        {
+            foreach (uint id in Hits)
+            {
+                if (id == entity) return true;
+            }
+            return false;
+        }
+
+        public void CopyFrom(WorldObject src)
+        {
+            ID = src.ID;
+            Def = src.Def;
+            Key = src.Key;
+            Team = src.Team;
+            Born = src.Born;
+            Pose = src.Pose;
+            Hits.CopyFrom(src.Hits);
+            Level = src.Level;
+            Values = src.Values;
+            Captured.CopyFrom(src.Captured);
+            Gone = src.Gone;
+            Unsure = src.Unsure;
+        }
+    }
+}
