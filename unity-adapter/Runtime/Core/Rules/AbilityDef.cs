@@ -1,0 +1,91 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed class AbilityDef
+    {
+        public string Name = "";
+        public AbilityKind Kind;
+
+        public int[] Tags = Array.Empty<int>(); // descriptive
+        public int[] Owned = Array.Empty<int>(); // the owner has these while it runs
+        public int[] Cancels = Array.Empty<int>(), Blocks = Array.Empty<int>(), InterruptedBy = Array.Empty<int>();
+        public readonly Requirement Require = new();
+
+        public bool WhileDead, ServerOnly, Unpredicted, Uncancellable;
+
+        public CostDef[] Cost = Array.Empty<CostDef>();
+        public CooldownDef[] Cooldowns = Array.Empty<CooldownDef>();
+        public Tolerance Tolerance;
+        public int Charges; // 0 uses none
+        public Formula Refill = Formula.None; // in ticks
+        public int ChargeTag; // what a CooldownChange matches
+
+        /// <summary>The cast time or the channel's length, in ticks. A channel with none runs until it is stopped.</summary>
+        public Formula Duration = Formula.None;
+        public long Period;
+        public bool PulseOnStart;
+        public CostDef[] PulseCost = Array.Empty<CostDef>();
+
+        public readonly Targeting Target = new();
+        public InputDef[] Inputs = Array.Empty<InputDef>();
+        public readonly TriggerDef Trigger = new();
+
+        public int[] OnCommit = Array.Empty<int>(), OnPulse = Array.Empty<int>(), OnFinish = Array.Empty<int>();
+        public int Cue, LoopCue;
+
+        public bool Spatial; // its requests carry a place; set by the linker
+    }
+
+    internal static class AbilityKinds
+    {
+        /// <summary>Whether an activation outlives the operation that starts it.</summary>
+        public static bool Lasting(this AbilityKind kind) => kind != AbilityKind.Instant && kind != AbilityKind.Triggered;
+    }
+
+    /// <summary>Takes Amount from the owner's base value.</summary>
+    internal sealed class CostDef
+    {
+        public int Attr;
+        public Formula Amount = Formula.None;
+    }
+
+    /// <summary>Shared by all abilities that name its tag, which the owner has while it runs.</summary>
+    internal sealed class CooldownDef
+    {
+        public int Tag;
+        public Formula Duration = Formula.None; // in ticks
+    }
+
+    /// <summary>A caller value that a client may supply, clamped to its bounds.</summary>
+    internal sealed class InputDef
+    {
+        public int Index;
+        public Value Min, Max;
+    }
+
+    internal enum TriggerKind : byte { OnSignal, OnTagGained, OnTagLost }
+
+    internal sealed class TriggerDef
+    {
+        public TriggerKind On;
+        public int Tag;
+    }
+
+    internal sealed class Targeting
+    {
+        public TargetKind Kind;
+        public int Max; // for TargetKind.Entities
+        public Value Range; // to the edge of a body; 0 is unlimited
+        public bool LineOfSight;
+        public readonly Filter Filter = new();
+    }
+
+    /// <summary>Picks entities. The dead pass only if Require.All names TagDead.</summary>
+    internal sealed class Filter
+    {
+        public Relation Relations;
+        public readonly Requirement Require = new();
+    }
+}

@@ -1,0 +1,67 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal }
+
+    internal enum Recipients : byte { ToTarget, ToSelf, ToShape }
+
+    /// <summary>One step of an ability, object or effect. Its index is part of the key of what it causes.</summary>
+    internal sealed class ActionDef
+    {
+        public ActionKind Kind;
+        public Recipients To;
+        public readonly Filter Filter = new();
+
+        // ToShape only.
+        public Shape Shape;
+        public bool AtAim; // stand at the aimed point or first target, not at the origin
+        public int Limit; // the nearest so many; 0 is all
+        public bool ThroughWalls;
+
+        public Assignment[] Values = Array.Empty<Assignment>(); // evaluated against each recipient
+        public int Level; // 0 inherits
+
+        public int Effect; // ApplyEffect
+        public bool Tied; // ApplyEffect: removed when the running ability ends
+        public int Object; // CreateObject
+        public Value Yaw; // CreateObject, Dash: degrees added to the aim
+        public int Tag; // SendSignal
+        public Value Distance; // Dash, Knockback
+        public long Duration; // Dash, Knockback; 0 is a blink
+    }
+
+    internal sealed class Assignment
+    {
+        public int Index; // in CallerValues
+        public Formula Value = Formula.None;
+    }
+
+    /// <summary>A projectile or a ground area.</summary>
+    internal sealed class ObjectDef
+    {
+        public string Name = "";
+        public bool Area;
+        public long Lifetime;
+        public readonly Filter Filter = new();
+        public bool ThroughWalls;
+
+        // Projectiles.
+        public Value Speed, Radius;
+        public Value Offset; // how far ahead of the origin it starts
+        public int MaxHits;
+        public bool Homing; // steers to its target and hits nothing else
+        public Value Turn, TurnGain; // degrees a second, and their gain per second of age; with both 0 it turns at once
+
+        // Areas.
+        public Shape Shape;
+        public long Period; // 0 never pulses
+        public bool PulseOnStart;
+
+        public int[] OnHit = Array.Empty<int>(), OnEnd = Array.Empty<int>();
+        public int LoopCue, HitCue, EndCue;
+
+        public int[] Captures = Array.Empty<int>(); // source attributes that it carries from its launch; set by the linker
+    }
+}

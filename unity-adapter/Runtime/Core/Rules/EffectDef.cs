@@ -1,0 +1,107 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal enum Lifetime : byte { Instant, Timed, Infinite }
+
+    /// <summary>What the period does when an effect stops being inhibited.</summary>
+    internal enum Resume : byte { KeepPhase, ResetPhase, ExecuteAndReset }
+
+    internal enum StackGroup : byte { NoStacking, BySource, ByTarget }
+
+    internal enum StackDuration : byte { RefreshDuration, KeepDuration, ExtendDuration }
+
+    internal enum StackExpiry : byte { ClearAll, DropOne, RestartOnly }
+
+    internal sealed class EffectDef
+    {
+        public string Name = "";
+        public int[] Tags = Array.Empty<int>(); // descriptive
+        public Lifetime Lifetime;
+        public Formula Duration = Formula.None; // in ticks
+        public long Period;
+        public bool ExecuteOnApply, KeepOnDeath;
+        public Resume Resume;
+
+        public Formula Chance = Formula.None; // empty always applies
+        public Modifier[] Modifiers = Array.Empty<Modifier>();
+        public int[] Grants = Array.Empty<int>(); // an instant effect announces these as gameplay events
+        public Grant[] Abilities = Array.Empty<Grant>();
+
+        public readonly Requirement Application = new(), Ongoing = new(), Removal = new();
+        public int[] Dispels = Array.Empty<int>(), ImmuneTo = Array.Empty<int>(), ImmuneSources = Array.Empty<int>();
+        public readonly Stacking Stacking = new();
+
+        public readonly Shield Shield = new();
+        public readonly Critical Critical = new();
+        public readonly Lifesteal Lifesteal = new();
+        public CooldownChange[] Cooldowns = Array.Empty<CooldownChange>();
+        public SignalDef[] Signals = Array.Empty<SignalDef>();
+
+        public int[] OnApply = Array.Empty<int>(), OnExpire = Array.Empty<int>(), OnOverflow = Array.Empty<int>();
+        public int Cue, PeriodCue, LoopCue;
+
+        // Set by the linker.
+        public int[] Order = Array.Empty<int>(); // Modifiers in running order: bounds first
+        public int[] Captures = Array.Empty<int>(); // source attributes that live magnitudes read
+        public bool Live; // some magnitude is live
+        public bool Opaque; // clients cannot compute its executions
+
+        /// <summary>Whether the modifiers act on current values and not on base.</summary>
+        public bool Contributes => Lifetime != Lifetime.Instant && Period == 0;
+    }
+
+    internal sealed class Modifier
+    {
+        public int Attr;
+        public Op Op;
+        public Formula Magnitude = Formula.None;
+        public bool Live; // follows later changes
+    }
+
+    internal sealed class Stacking
+    {
+        public StackGroup Group;
+        public int Limit;
+        public StackDuration Duration;
+        public StackExpiry Expiry;
+        public bool KeepPeriod, RefuseAtLimit;
+    }
+
+    /// <summary>Soaks up what effects subtract from an attribute. An empty Amount is no shield.</summary>
+    internal sealed class Shield
+    {
+        public Formula Amount = Formula.None;
+        public int Attr;
+        public int[] Only = Array.Empty<int>(); // descriptive tags of the effects that it stops; empty is all
+    }
+
+    /// <summary>Multiplies an application's add modifiers. An empty Chance never does.</summary>
+    internal sealed class Critical
+    {
+        public Formula Chance = Formula.None, Multiplier = Formula.None;
+        public int Cue;
+    }
+
+    /// <summary>Gives the source a share of what an execution took. An empty Share gives none.</summary>
+    internal sealed class Lifesteal
+    {
+        public Formula Share = Formula.None;
+        public int Attr;
+    }
+
+    /// <summary>Shortens matching cooldowns and refills by Ticks, plus Share of what remains. Either may be empty.</summary>
+    internal sealed class CooldownChange
+    {
+        public int Tag;
+        public Formula Ticks = Formula.None, Share = Formula.None;
+    }
+
+    /// <summary>Sends a gameplay event whose magnitude is the size of the execution's change.</summary>
+    internal sealed class SignalDef
+    {
+        public int Tag;
+        public bool ToSource;
+    }
+}

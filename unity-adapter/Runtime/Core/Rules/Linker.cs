@@ -1,0 +1,170 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+
+namespace GasMirror.Core
+{
+    /// <summary>Fills in the derived fields of rules whose indexes are in range.</summary>
+    internal sealed class Linker
+    {
+        // Bounds the walks from abilities and objects to all that they lead to, which rules made for the purpose
+        // could make quadratic.
+        private const long MaxSteps = 1 << 22;
+
+        private readonly Tables rules;
+        private long steps;
+
+        public Linker(Tables rules) => this.rules = rules;
+
+        private enum Visit : byte { NotYet, UnderWay, Done }
+
+        public void Link()
+        {
+            for (int i = 0; i < rules.Attributes.Length; i++) rules.AttrByName[rules.Attributes[i].Name] = i;
+            for (int i = 0; i < rules.Tags.Length; i++) rules.TagByName[rules.Tags[i].Name] = i;
+            for (int i = 0; i < rules.Abilities.Length; i++) rules.AbilityByName[rules.Abilities[i].Name] = i;
+            OrderAttributes();
+            foreach (EffectDef effect in rules.Effects) LinkEffect(effect);
+            foreach (AbilityDef ability in rules.Abilities) LinkAbility(ability);
+            foreach (ObjectDef def in rules.Objects) LinkObject(def);
+            if (steps > MaxSteps) throw new ProtocolException("the rules' abilities and objects lead to too many effects");
+            foreach (UnitDef unit in rules.Units)
+            {
+                unit.Has = new bool[rules.Attributes.Length];
+                foreach (Start start in unit.Attributes) unit.Has[start.Attr] = true;
+                rules.MaxRadius = Value.Max(rules.MaxRadius, unit.Radius);
+            }
+        }
+
+        private static void AddSourceReads(Formula formula, List<int> attrs)
+        {
+            foreach (Instr instr in formula.Code)
+            {
+                if (instr.Op == Opcode.Source && !attrs.Contains((int)instr.Arg)) attrs.Add((int)instr.Arg);
+            }
+        }
+
+        private void OrderAttributes()
+        {
+            var visits = new Visit[rules.Attributes.Length];
+            var order = new List<int>();
+            for (int id = 0; id < visits.Length; id++) Place(id);
+            rules.AttrOrder = order.ToArray();
+
+            void Place(int id)
+            {
+                AttributeDef attribute = rules.Attributes[id];
+                if (visits[id] == Visit.Done) return;
+                if (visits[id] == Visit.UnderWay) throw new ProtocolException($"attribute {attribute.Name} is bounded by itself");
+                visits[id] = Visit.UnderWay;
+                PlaceBounds(attribute.MinOf);
+                PlaceBounds(attribute.MaxOf);
+                visits[id] = Visit.Done;
+                order.Add(id);
+            }
+
+            void PlaceBounds(int[] bounds)
+            {
+                foreach (int bound in bounds)
+                {
+                    rules.Attributes[bound].IsBound = true;
+                    Place(bound);
+                }
+            }
+        }
+
+        private void LinkEffect(EffectDef effect)
+        {
+            List<int> order = new(), captures = new();
+            foreach (int attr in rules.AttrOrder)
+            {
+                for (int i = 0; i < effect.Modifiers.Length; i++)
+                {
+                    if (effect.Modifiers[i].Attr == attr) order.Add(i);
+                }
+            }
+            foreach (Modifier modifier in effect.Modifiers)
+            {
+                if (!modifier.Live || effect.Lifetime == Lifetime.Instant) continue;
+                effect.Live = true;
+                effect.Opaque |= Array.Exists(modifier.Magnitude.Code, Secret);
+                AddSourceReads(modifier.Magnitude, captures);
+            }
+            if (captures.Count > Tables.MaxLiveCaptures)
+            {
+                throw new ProtocolException($"effect {effect.Name} follows more than {Tables.MaxLiveCaptures} source attributes live");
+            }
+            effect.Order = order.ToArray();
+            effect.Captures = captures.ToArray();
+        }
+
+        private bool Secret(Instr instr) => instr.Op switch
+        {
+            Opcode.Random or Opcode.Calc or Opcode.Secret or Opcode.Hidden => true,
+            Opcode.Source or Opcode.Target => rules.Attributes[instr.Arg].Visibility == AttributeVisibility.ServerOnly,
+            _ => false,
+        };
+
+        private void LinkAbility(AbilityDef ability)
+        {
+            rules.Triggers |= ability.Kind == AbilityKind.Triggered;
+            Targeting target = ability.Target;
+            ability.Spatial = target.Kind >= TargetKind.Point || target.Range > Value.Zero || target.LineOfSight;
+            foreach (ActionDef action in Walk(ability.OnCommit, ability.OnPulse, ability.OnFinish))
+            {
+                ability.Spatial |= action.To == Recipients.ToShape || action.Kind is not (ActionKind.ApplyEffect or ActionKind.SendSignal);
+            }
+        }
+
+        private void LinkObject(ObjectDef def)
+        {
+            var captures = new List<int>();
+            foreach (ActionDef action in Walk(def.OnHit, def.OnEnd))
+            {
+                foreach (Assignment assignment in action.Values) Capture(assignment.Value);
+                if (action.Kind != ActionKind.ApplyEffect) continue;
+                EffectDef e = rules.Effects[action.Effect];
+                Capture(e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share);
+                foreach (Modifier modifier in e.Modifiers) Capture(modifier.Magnitude);
+                foreach (CooldownChange change in e.Cooldowns) Capture(change.Ticks, change.Share);
+            }
+            captures.Sort();
+            def.Captures = captures.ToArray();
+
+            void Capture(params Formula[] formulas)
+            {
+                foreach (Formula formula in formulas)
+                {
+                    AddSourceReads(formula, captures);
+                    steps += 1 + formula.Length;
+                }
+            }
+        }
+
+        // Yields each action that the roots lead to, once. It gives up past MaxSteps.
+        private IEnumerable<ActionDef> Walk(params int[][] roots)
+        {
+            var seen = new HashSet<int>();
+            var stack = new List<int>();
+            foreach (int[] list in roots) stack.AddRange(list);
+            for (; stack.Count > 0 && steps <= MaxSteps; steps++)
+            {
+                int id = stack[stack.Count - 1];
+                stack.RemoveAt(stack.Count - 1);
+                if (!seen.Add(id)) continue;
+                ActionDef action = rules.Actions[id];
+                yield return action;
+                if (action.Kind == ActionKind.ApplyEffect)
+                {
+                    stack.AddRange(rules.Effects[action.Effect].OnApply);
+                    stack.AddRange(rules.Effects[action.Effect].OnOverflow);
+                }
+                else if (action.Kind == ActionKind.CreateObject)
+                {
+                    stack.AddRange(rules.Objects[action.Object].OnHit);
+                    stack.AddRange(rules.Objects[action.Object].OnEnd);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+
+namespace GasMirror.Core
+{
+    /// <summary>A game's compiled rules: plain tables that refer to each other by index. Nothing changes them once decoded.</summary>
+    internal sealed class Tables
+    {
+        /// <summary>What an optional index holds when it is not set.</summary>
+        public const int None = -1;
+
+        public const int MaxModifiers = 12; // per effect
+        public const int MaxLiveCaptures = 4; // source attributes that one effect's live magnitudes read
+        public const int MaxCallerValues = 8; // names per game, Magnitude included
+        public const int MaxTargets = 8; // entities in one request
+        public const int MaxCosts = 8; // lines in one cost
+        public const int MaxStacks = 65535;
+        public const int MaxLevel = 65535;
+        public const int MaxTickRate = 240;
+        public const long MaxTicks = 1L << 31; // in any length of time, so that sums cannot overflow
+        public const int MaxEntries = 1 << 16; // in any table or list
+        public const int MaxName = 255; // bytes
+        public const int MaxEncoded = 4 << 20;
+        public const int MaxAttributes = 1 << 10;
+
+        // Tags that every game has.
+        public const int TagDead = 1, TagDeath = 3, TagKill = 4, TagRespawn = 5;
+
+        /// <summary>The caller value that carries a gameplay event's payload.</summary>
+        public const int CallerMagnitude = 0;
+
+        public RulesHash Hash;
+        public int TickRate;
+        public long InputBuffer, MaxRewind;
+        public int Speed, Life; // attributes; optional
+        public int[] Restore = Array.Empty<int>();
+
+        public AttributeDef[] Attributes = Array.Empty<AttributeDef>();
+        public TagDef[] Tags = Array.Empty<TagDef>();
+        public EffectDef[] Effects = Array.Empty<EffectDef>();
+        public AbilityDef[] Abilities = Array.Empty<AbilityDef>();
+        public ObjectDef[] Objects = Array.Empty<ObjectDef>();
+        public UnitDef[] Units = Array.Empty<UnitDef>();
+        /// <summary>The first ones apply the effect with their index from outside any ability; authored actions follow.</summary>
+        public ActionDef[] Actions = Array.Empty<ActionDef>();
+
+        /// <summary>Per-level values, none empty.</summary>
+        public Value[][] Levels = Array.Empty<Value[]>();
+        public string[] Cues = Array.Empty<string>(); // 0 is no cue
+        public string[] Teams = Array.Empty<string>(); // 0 is no team
+        public string[] CallerValues = Array.Empty<string>();
+        public Walls Space = new Walls(Array.Empty<Wall>());
+
+        // Set by the linker.
+        public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds
+        public Value MaxRadius; // of any unit
+        public bool Triggers; // some ability is triggered
+        public readonly Dictionary<string, int> AttrByName = new(), TagByName = new(), AbilityByName = new();
+
+        /// <summary>Reads, checks and links the rules that a server sent. It does not keep data.</summary>
+        public static Tables Decode(ReadOnlySpan<byte> data)
+        {
+            if (data.Length > MaxEncoded) throw new ProtocolException($"rules of {data.Length} bytes are over the limit of {MaxEncoded}");
+            Tables rules;
+            try
+            {
+                rules = new RulesDecoder(data).Decode();
+            }
+            catch (ProtocolException cause)
+            {
+                throw new ProtocolException("malformed rules: " + cause.Message, cause);
+            }
+            new Linker(rules).Link();
+            rules.Hash = RulesHash.Of(data);
+            return rules;
+        }
+
+        /// <summary>Whether tag is query or one of its descendants.</summary>
+        public bool Is(int tag, int query)
+        {
+            for (; tag != None; tag = Tags[tag].Parent)
+            {
+                if (tag == query) return true;
+            }
+            return false;
+        }
+
+        /// <summary>Whether one of tags matches one of queries.</summary>
+        public bool AnyIs(int[] tags, int[] queries)
+        {
+            foreach (int query in queries)
+            {
+                foreach (int tag in tags)
+                {
+                    if (Is(tag, query)) return true;
+                }
+            }
+            return false;
+        }
+    }
+}

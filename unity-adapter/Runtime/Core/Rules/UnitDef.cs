@@ -1,0 +1,59 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed class AttributeDef
+    {
+        public string Name = "";
+        public AttributeVisibility Visibility;
+        public Bounds Bounds;
+        /// <summary>Attributes whose current values bound this one.</summary>
+        public int[] MinOf = Array.Empty<int>(), MaxOf = Array.Empty<int>();
+
+        public bool IsBound; // set by the linker
+    }
+
+    /// <summary>A dotted name. Its parent comes earlier in the table.</summary>
+    internal sealed class TagDef
+    {
+        public string Name = "";
+        public int Parent;
+    }
+
+    /// <summary>Passes when all of All and none of Not are owned.</summary>
+    internal sealed class Requirement
+    {
+        public int[] All = Array.Empty<int>(), Not = Array.Empty<int>();
+
+        public bool Empty => All.Length == 0 && Not.Length == 0;
+    }
+
+    /// <summary>A kind of entity.</summary>
+    internal sealed class UnitDef
+    {
+        public string Name = "";
+        public Start[] Attributes = Array.Empty<Start>();
+        public int[] Tags = Array.Empty<int>();
+        public Grant[] Abilities = Array.Empty<Grant>();
+        public int[] Effects = Array.Empty<int>(); // applied when it spawns
+        public Value Radius; // of its body, for hits
+        public long Respawn; // 0 stays dead
+        /// <summary>A NetworkTransform carries its place, so our messages need not.</summary>
+        public bool Carried;
+
+        public bool[] Has = Array.Empty<bool>(); // by attribute; set by the linker
+    }
+
+    internal struct Start
+    {
+        public int Attr;
+        public Value Value;
+    }
+
+    /// <summary>Gives an ability. In an effect, level 0 stands for the effect's level.</summary>
+    internal struct Grant
+    {
+        public int Ability, Level;
+    }
+}

@@ -1,0 +1,116 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    /// <summary>An index of static walls, which never changes.</summary>
+    internal sealed class Walls
+    {
+        // A tree of bounding boxes, each node followed by its descendants.
+        private readonly Node[] nodes;
+
+        public Walls(Wall[] walls)
+        {
+            var solids = new Solid[walls.Length];
+            for (int i = 0; i < walls.Length; i++) solids[i] = new Solid(walls[i]);
+            nodes = new Node[Math.Max(2 * walls.Length - 1, 0)];
+            if (solids.Length > 0) Build(0, solids);
+        }
+
+        /// <summary>The distance to the first wall on the segment: 0 if it starts inside one. Surfaces count.</summary>
+        public bool Cast(Vec from, Vec to, out Value dist)
+        {
+            var path = new Segment(from, to);
+            Stretch nearest = Stretch.Nowhere;
+            for (int i = 0; i < nodes.Length;)
+            {
+                ref Node node = ref nodes[i];
+                Stretch inside = path.InBox(node.Low, node.High);
+                if (inside.Empty || inside.Enter > nearest.Enter)
+                {
+                    i = node.After;
+                    continue;
+                }
+                if (node.Leaf != null)
+                {
+                    inside = node.Leaf.Cast(path);
+                    if (!inside.Empty) nearest = nearest.Earlier(inside);
+                }
+                i++;
+            }
+            return nearest.First(out dist);
+        }
+
+        public bool Clear(Vec from, Vec to) => !Cast(from, to, out _);
+
+        /// <summary>
+        /// The furthest point on the segment that is margin short of the first wall in its direction, even if that wall
+        /// lies just past to. The way there is clear, unless from is inside a wall: then it returns from.
+        /// </summary>
+        public Vec Reach(Vec from, Vec to, Value margin)
+        {
+            margin = Value.Max(margin, Value.Zero);
+            Vec step = to - from;
+            long length = step.Len().Raw, travel = length;
+            if (Cast(from, to + step.WithLen(margin), out Value dist)) travel = Math.Min((dist - margin).Raw, length);
+            // Rounding can put the point on the wall, and at a shallow angle it stays there for many steps.
+            for (Value retreat = Value.FromRaw(1); travel > 0; retreat += retreat)
+            {
+                Vec point = Vec.Lerp(from, to, travel, length);
+                if (Clear(from, point)) return point;
+                travel -= retreat.Raw;
+            }
+            return from;
+        }
+
+        // Reorders two or more solids into two groups and returns the size of the first. It halves the space and not
+        // the count, so that a distant crowd of walls costs a query one test.
+        private static int Partition(Span<Solid> solids)
+        {
+            Vec low = solids[0].Center, high = low;
+            foreach (Solid solid in solids)
+            {
+                low = low.AtMost(solid.Center);
+                high = high.AtLeast(solid.Center);
+            }
+            Vec size = high - low;
+            Value widest = Value.Max(size.X, Value.Max(size.Y, size.Z));
+            long Coordinate(Vec v) => (widest == size.X ? v.X : widest == size.Z ? v.Z : v.Y).Raw;
+
+            long middle = Coordinate(low) + Coordinate(size) / 2;
+            int cut = 0;
+            for (int i = 0; i < solids.Length; i++)
+            {
+                if (Coordinate(solids[i].Center) > middle) continue;
+                (solids[cut], solids[i]) = (solids[i], solids[cut]);
+                cut++;
+            }
+            return cut == solids.Length ? cut / 2 : cut; // all of them, if they share one centre
+        }
+
+        private Node Build(int index, Span<Solid> solids)
+        {
+            var root = new Node { After = index + 2 * solids.Length - 1 };
+            if (solids.Length == 1)
+            {
+                root.Leaf = solids[0];
+                (root.Low, root.High) = root.Leaf.Bounds();
+            }
+            else
+            {
+                int cut = Partition(solids);
+                Node left = Build(index + 1, solids.Slice(0, cut)), right = Build(left.After, solids.Slice(cut));
+                root.Low = left.Low.AtMost(right.Low);
+                root.High = left.High.AtLeast(right.High);
+            }
+            return nodes[index] = root;
+        }
+
+        private struct Node
+        {
+            public Vec Low, High;
+            public int After; // the index past the last descendant
+            public Solid? Leaf; // null for a branch
+        }
+    }
+}
