@@ -1,0 +1,20 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    /// <summary>A request that has had no verdict.</summary>
+    internal struct PendingRequest
+    {
+        public Request Request;
+        public string Ability;
+        public Guid Guid;
+
+        /// <summary>Prediction was on when it was made.</summary>
+        public bool Predicted;
+
+        public readonly uint Entity => Request.Entity;
+        public readonly long Tick => Request.Tick;
+        public readonly bool Stop => Request.Stop;
+    }
+}

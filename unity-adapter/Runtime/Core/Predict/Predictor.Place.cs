@@ -1,0 +1,102 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class Predictor
+    {
+        private readonly Slice<Claim> claims = new Slice<Claim>(); // of the player, applied to the view
+        private readonly Dictionary<uint, Claim> places = new Dictionary<uint, Claim>(); // of carried entities, applied to the confirmed state
+        private long seen;
+
+        /// <summary>
+        /// Says where the player has put an owned entity. Requests that need a place carry it, and the
+        /// server bounds it. It does nothing to the dead or during a dash or knockback. A zero facing keeps the old one.
+        /// </summary>
+        public void Move(uint entity, in Vec position, in Vec facing)
+        {
+            Entity e = Owned(entity);
+            Pose pose = PoseOf(position, facing);
+            if (e.Dead || e.Motion.End != 0)
+            {
+                return;
+            }
+            view.Claim(e, pose, e.Warps);
+            var own = new Claim { Entity = entity, Pose = e.Pose, Warps = e.Warps };
+            for (int i = claims.Count - 1; i >= 0; i--)
+            {
+                if (claims[i].Entity == entity)
+                {
+                    claims.RemoveAt(i);
+                }
+            }
+            claims.Add(own);
+            if (e.Carried)
+            {
+                places[entity] = own;
+            }
+        }
+
+        /// <summary>
+        /// Says where a NetworkTransform has put an entity that the player does not
+        /// move; our own messages leave that out. An unknown entity is ignored.
+        /// </summary>
+        public void Place(uint entity, in Vec position, in Vec facing)
+        {
+            Pose pose = PoseOf(position, facing);
+            if (confirmed.Entity(entity) is { Carried: true } e)
+            {
+                places[entity] = new Claim { Entity = entity, Pose = pose, Warps = e.Warps };
+                confirmed.Claim(e, pose, e.Warps);
+                if (view.Entity(entity) is Entity viewed)
+                {
+                    view.Claim(viewed, pose, e.Warps);
+                }
+            }
+        }
+
+        /// <summary>
+        /// Says at what time, on the server's batch clock, the others stood where the player sees
+        /// them. The server rewinds instant hits to it. Without it, the confirmed tick is used.
+        /// </summary>
+        public void SetSeen(long at) => seen = Math.Max(clock.TickAt(at), 0);
+
+        private static Pose PoseOf(in Vec position, in Vec facing) =>
+            position.Valid() && facing.Valid() ? new Pose(position, facing) : throw World.OutOfBounds();
+
+        // Repeats the words that came while a motion was still being derived.
+        private void ApplyPlaces()
+        {
+            foreach (Entity e in confirmed.Entities)
+            {
+                if (places.TryGetValue(e.ID, out Claim c) && c.Pose != e.Pose)
+                {
+                    confirmed.Claim(e, c.Pose, c.Warps);
+                }
+            }
+        }
+
+        private void ApplyClaims(World w)
+        {
+            int kept = 0;
+            foreach (Claim c in claims)
+            {
+                if (w.Entity(c.Entity) is { Owned: true } e && e.Warps == c.Warps)
+                {
+                    w.Claim(e, c.Pose, c.Warps);
+                    claims[kept++] = c;
+                }
+            }
+            claims.Resize(kept);
+        }
+
+        // Where an entity is by word from outside our messages. It holds until the server moves the entity.
+        private struct Claim
+        {
+            public uint Entity;
+            public Pose Pose;
+            public byte Warps;
+        }
+    }
+}

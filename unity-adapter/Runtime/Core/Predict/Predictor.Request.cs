@@ -1,0 +1,153 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class Predictor
+    {
+        // Bounds the list that every view replays. The server queues no more either.
+        private const int MaxPending = World.MaxQueued;
+
+        private readonly Slice<PendingRequest> pending = new Slice<PendingRequest>();
+        private readonly Slice<Request> outbox = new Slice<Request>();
+        private readonly Writer encoded = new Writer();
+        private ulong lastSeq;
+
+        /// <summary>How many requests have had no verdict.</summary>
+        public int Pending => pending.Count;
+
+        /// <summary>Returns one of those, oldest first.</summary>
+        public PendingRequest PendingAt(int index) => pending[index];
+
+        /// <summary>
+        /// Requests an ability of an owned entity and shows it at once.
+        /// If the view says that it must fail, nothing is sent and the result says why. Otherwise exactly
+        /// one Accepted or Refused event with the GUID follows. Repeating a request that waits in the
+        /// input buffer gives the GUID of the one that waits. A mistake throws <see cref="ArgumentException"/>.
+        /// </summary>
+        public Reason Activate(uint entity, string ability, in Target target, out Guid guid)
+        {
+            Request r = view.NewRequest(ability, target);
+            return MakeRequest(entity, ref r, out guid);
+        }
+
+        /// <summary>Requests that a cast or channel be cancelled, or a toggle switched off. It answers as Activate does.</summary>
+        public Reason Stop(uint entity, string ability, out Guid guid)
+        {
+            Request r = view.NewRequest(ability, default);
+            r.Stop = true;
+            return MakeRequest(entity, ref r, out guid);
+        }
+
+        /// <summary>Sends each new request. If the sender throws, those not yet sent still wait.</summary>
+        public void Flush(ISender sender)
+        {
+            while (outbox.Count > 0)
+            {
+                encoded.Reset();
+                codec.WriteRequest(encoded, outbox[0]);
+                sender.Send(MessageKind.Request, encoded.Bytes);
+                outbox.RemoveAt(0);
+            }
+        }
+
+        private Entity Owned(uint id) =>
+            view.Entity(id) is { Owned: true } e ? e : throw new ArgumentException($"this client does not own entity {id}");
+
+        private Reason MakeRequest(uint id, ref Request r, out Guid guid)
+        {
+            guid = Guid.Empty;
+            Refresh();
+            Entity e = Owned(id);
+            r.Activation = new Activation(id, lastSeq + 1);
+            r.Tick = view.Tick;
+            AbilityDef def = rules.Abilities[r.Ability];
+            if (def.Spatial && !r.Stop)
+            {
+                r.Placed = true;
+                r.Pose = e.Pose;
+                r.Warps = e.Warps;
+                r.Seen = seen != 0 ? seen : confirmed.Tick;
+            }
+            if (!disabled)
+            {
+                if (e.Private.BufferedUntil != 0 && !r.Stop && Repeats(r, e.Private.Buffered))
+                {
+                    guid = e.Prefix.GUID(e.Private.Buffered.Seq);
+                    return Reason.OK;
+                }
+                Reason reason = view.Check(r);
+                if (reason != Reason.OK && !MayBeRunning(r, reason))
+                {
+                    return reason;
+                }
+            }
+            if (pending.Count == MaxPending)
+            {
+                return Reason.QueueFull;
+            }
+            lastSeq++;
+            guid = e.Prefix.GUID(r.Seq);
+            pending.Add(new PendingRequest { Request = r, Ability = def.Name, Guid = guid, Predicted = !disabled });
+            outbox.Add(r);
+            if (!disabled)
+            {
+                view.Submit(r);
+                Collect();
+                Publish();
+            }
+            return Reason.OK;
+        }
+
+        private static bool Repeats(in Request r, in Request waiting) =>
+            r.Ability == waiting.Ability && r.Target == waiting.Target && r.Values == waiting.Values;
+
+        // Reports whether a stop must be sent although the view shows nothing
+        // to stop: the start may still wait, or not have been predicted.
+        private bool MayBeRunning(in Request stop, Reason reason)
+        {
+            for (int i = 0; reason == Reason.NotActive && i < pending.Count; i++)
+            {
+                ref Request r = ref pending[i].Request;
+                if (r.Entity == stop.Entity && r.Ability == stop.Ability && !r.Stop)
+                {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        // Returns where the request with a counter is in the list, or -1. No two have the same.
+        private int PendingIndex(ulong seq)
+        {
+            for (int i = 0; i < pending.Count; i++)
+            {
+                if (pending[i].Request.Seq == seq)
+                {
+                    return i;
+                }
+            }
+            return -1;
+        }
+
+        // Takes the request that a verdict answers off the list, and completes the event.
+        private void Settle(ref Event verdict)
+        {
+            int i = PendingIndex(verdict.Key.Seq);
+            if (i < 0)
+            {
+                throw new ProtocolException("a verdict names no pending request");
+            }
+            ref PendingRequest r = ref pending[i];
+            verdict.Entity = r.Entity;
+            verdict.Def = r.Request.Ability;
+            verdict.Key.Activation = r.Request.Activation;
+            verdict.GUID = r.Guid;
+            if (r.Predicted)
+            {
+                clock.Steer(r.Request.Seq, lastSeq, verdict.Early);
+            }
+            pending.RemoveAt(i);
+        }
+    }
+}

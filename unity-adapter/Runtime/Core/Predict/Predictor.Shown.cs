@@ -1,0 +1,225 @@
+#nullable enable
+
+namespace GasMirror.Core
+{
+    internal sealed partial class Predictor
+    {
+        private readonly Shown shown = new Shown();
+
+        // Stands for an entity that has gone: it has no effects, and runs nothing.
+        private readonly Entity departed = new Entity();
+
+        // Tells of new entities and abilities, which other events go on to name.
+        private void ShowArrivals()
+        {
+            foreach (Entity e in view.Entities)
+            {
+                int i = shown.Index(e.ID, out bool known);
+                if (!known)
+                {
+                    shown.Entities.Insert(i, new ShownEntity(e));
+                    Emit(new Event { Kind = EventKind.EntityAdded, Entity = e.ID, Def = e.Unit, Position = e.Position });
+                }
+                if (e.Owned)
+                {
+                    ShowGranted(shown.Entities[i], e);
+                }
+            }
+        }
+
+        private void ShowGranted(ShownEntity s, Entity e)
+        {
+            int at = 0;
+            for (int id = view.NextAbility(e, Tables.None); id != Tables.None; id = view.NextAbility(e, id))
+            {
+                while (at < s.Abilities.Count && s.Abilities[at] < id)
+                {
+                    at++;
+                }
+                if (at == s.Abilities.Count || s.Abilities[at] != id)
+                {
+                    s.Abilities.Insert(at, id);
+                    Emit(new Event { Kind = EventKind.AbilityGranted, Entity = e.ID, Def = id });
+                }
+            }
+        }
+
+        // Tells how the view differs from what was last told.
+        private void ShowState()
+        {
+            ShowObjects();
+            for (int i = 0; i < shown.Entities.Count; i++)
+            {
+                ShownEntity s = shown.Entities[i];
+                if (view.Entity(s.ID) is Entity e)
+                {
+                    ShowRunning(s, e);
+                    ShowEffects(s, e);
+                    ShowTags(s, e);
+                    ShowAttributes(s, e);
+                    ShowRevoked(s, e);
+                    s.New = false;
+                    continue;
+                }
+                // Its loops are stopped first, so that game code need not keep track of them.
+                departed.ID = s.ID;
+                ShowRunning(s, departed);
+                ShowEffects(s, departed);
+                Emit(new Event { Kind = EventKind.EntityRemoved, Entity = s.ID, Def = s.Unit });
+                shown.Entities.RemoveAt(i--);
+            }
+        }
+
+        private void ShowAttributes(ShownEntity s, Entity e)
+        {
+            for (int id = 0; id < e.Attrs.Length; id++)
+            {
+                Value now = e.Attrs[id].Current;
+                if (now != s.Current[id] && !s.New)
+                {
+                    Emit(new Event { Kind = EventKind.AttributeChanged, Entity = e.ID, Def = id, Value = now, Old = s.Current[id] });
+                }
+                s.Current[id] = now;
+            }
+        }
+
+        private void ShowTags(ShownEntity s, Entity e)
+        {
+            for (int id = 0; id < e.Tags.Length; id++)
+            {
+                bool has = e.Tags[id] > 0;
+                if (has != s.Tags[id] > 0)
+                {
+                    Emit(new Event { Kind = has ? EventKind.TagGained : EventKind.TagLost, Entity = e.ID, Def = id, Resumed = has && s.New });
+                }
+                s.Tags[id] = e.Tags[id];
+            }
+        }
+
+        private void ShowRevoked(ShownEntity s, Entity e)
+        {
+            for (int i = 0; i < s.Abilities.Count; i++)
+            {
+                if (!e.Owned || view.Level(e, s.Abilities[i]) == 0)
+                {
+                    Emit(new Event { Kind = EventKind.AbilityRevoked, Entity = e.ID, Def = s.Abilities[i] });
+                    s.Abilities.RemoveAt(i--);
+                }
+            }
+        }
+
+        // Notes an inhibited effect with the reason TargetTags, since its loop is silent.
+        private void ShowEffects(ShownEntity s, Entity e)
+        {
+            if (EffectsAsShown(s, e))
+            {
+                return;
+            }
+            Slice<Event> next = shown.Next;
+            next.Clear();
+            foreach (ref Effect fx in e.Effects)
+            {
+                Event ev = view.EffectEvent(EventKind.EffectAdded, e, fx);
+                ev.GUID = view.GUID(ev.Key.Activation);
+                ev.Value = fx.Magnitudes[0];
+                ev.Reason = Inhibition(fx);
+                ev.Resumed = s.New && fx.Start < confirmed.Tick;
+                ev.Predicted = fx.Start > confirmed.Tick;
+                next.Add(ev);
+            }
+            foreach (ref Event old in s.Effects)
+            {
+                ShowEffectEnd(old, next);
+            }
+            foreach (ref Event ev in next)
+            {
+                ShowEffectStart(ev, s.Effects);
+            }
+            s.Effects.CopyFrom(next);
+        }
+
+        private void ShowEffectEnd(Event old, Slice<Event> next)
+        {
+            int i = Shown.IndexOfID(next, old.ID);
+            old.Predicted = old.Resumed = false;
+            if (old.Reason == Reason.OK && (i < 0 || next[i].Reason != Reason.OK))
+            {
+                Cue(EventKind.CueStopped, rules.Effects[old.Def].LoopCue, old.ID, old);
+            }
+            if (i < 0)
+            {
+                old.Kind = EventKind.EffectRemoved;
+                old.Reason = Reason.OK;
+                Emit(old);
+            }
+        }
+
+        private void ShowEffectStart(Event ev, Slice<Event> told)
+        {
+            int i = Shown.IndexOfID(told, ev.ID);
+            bool looping = ev.Reason == Reason.OK;
+            ev.Reason = Reason.OK;
+            if (i < 0)
+            {
+                Emit(ev);
+            }
+            if (looping && (i < 0 || told[i].Reason != Reason.OK))
+            {
+                Cue(EventKind.CueStarted, rules.Effects[ev.Def].LoopCue, ev.ID, ev);
+            }
+        }
+
+        private static Reason Inhibition(in Effect fx) => fx.Inhibited ? Reason.TargetTags : Reason.OK;
+
+        private static bool EffectsAsShown(ShownEntity s, Entity e)
+        {
+            if (s.Effects.Count != e.Effects.Count)
+            {
+                return false;
+            }
+            for (int i = 0; i < e.Effects.Count; i++)
+            {
+                ref Event told = ref s.Effects[i];
+                ref Effect fx = ref e.Effects[i];
+                if (told.Def != fx.Def || told.Key != fx.Key || told.Reason != Inhibition(fx))
+                {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private void ShowObjects()
+        {
+            Slice<Event> next = shown.Next;
+            next.Clear();
+            foreach (WorldObject o in view.Objects)
+            {
+                Event ev = World.ObjectEvent(EventKind.ObjectAdded, o);
+                ev.GUID = view.GUID(o.Key.Activation);
+                ev.Predicted = o.Born > confirmed.Tick;
+                ev.Resumed = o.Born < confirmed.Tick && (shown.Entity(o.Key.Entity)?.New ?? true);
+                next.Add(ev);
+            }
+            foreach (ref Event old in shown.Objects)
+            {
+                if (Shown.IndexOfID(next, old.ID) < 0)
+                {
+                    old.Kind = EventKind.ObjectRemoved;
+                    old.Predicted = old.Resumed = false;
+                    Cue(EventKind.CueStopped, rules.Objects[old.Def].LoopCue, old.ID, old);
+                    Emit(old);
+                }
+            }
+            foreach (ref Event ev in next)
+            {
+                if (Shown.IndexOfID(shown.Objects, ev.ID) < 0)
+                {
+                    Emit(ev);
+                    Cue(EventKind.CueStarted, rules.Objects[ev.Def].LoopCue, ev.ID, ev);
+                }
+            }
+            shown.Objects.CopyFrom(next);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Text;
+
+namespace GasMirror.Core
+{
+    /// <summary>A client's end of our messages: it says hello, gets the rules and feeds a predictor.</summary>
+    internal sealed class Client
+    {
+        /// <summary>The version of these messages.</summary>
+        public const int Protocol = 1;
+
+        public const int MaxText = 1024;
+
+        /// <summary>Bounds a message that arrives in parts.</summary>
+        public const int MaxBody = 16 << 20;
+
+        private readonly Hello hello;
+        private readonly Tables? cached;
+        private readonly Reader reader = new Reader();
+        private bool greeted, welcomed;
+        private RulesHash rulesHash;
+
+        private byte[] parts = new byte[1024];
+        private int partsLength;
+
+        private bool wantAudit, audited;
+        private string difference = "";
+
+        /// <summary>
+        /// Makes a client that will say hello on its first Flush. If cached is the
+        /// server's rules, from an earlier connection, they are not sent again.
+        /// </summary>
+        public Client(in Hello hello, Tables? cached)
+        {
+            this.hello = hello;
+            this.cached = cached;
+        }
+
+        /// <summary>Null until the client has the rules.</summary>
+        public Predictor? Predictor { get; private set; }
+
+        /// <summary>The server's rules, for the next connection to cache. Null until the client has them.</summary>
+        public Tables? Rules => Predictor?.Rules;
+
+        /// <summary>The name of the room, once the server has said it.</summary>
+        public string Room { get; private set; } = "";
+
+        /// <summary>The game's prefabs. They come before the first spawn or a refusal, and are null if the server sent none.</summary>
+        public IReadOnlyList<PrefabLayout>? Layout { get; private set; }
+
+        /// <summary>Asks for a fresh snapshot, to compare the client's state with.</summary>
+        public void RequestAudit()
+        {
+            wantAudit = true;
+            audited = false;
+        }
+
+        /// <summary>Reports whether the last RequestAudit is done, and gives its first difference or "".</summary>
+        public bool Audit(out string difference)
+        {
+            difference = this.difference;
+            return audited;
+        }
+
+        /// <summary>Sends what waits.</summary>
+        public void Flush(ISender sender)
+        {
+            if (!greeted)
+            {
+                var w = new Writer();
+                hello.Write(w, cached?.Hash ?? default);
+                greeted = true;
+                sender.Send(MessageKind.Hello, w.Bytes);
+                return;
+            }
+            if (Predictor == null)
+            {
+                return;
+            }
+            Predictor.Flush(sender);
+            if (wantAudit)
+            {
+                wantAudit = false;
+                sender.Send(MessageKind.AuditRequest, default);
+            }
+        }
+
+        /// <summary>
+        /// Takes a message, and does not keep its body. After a <see cref="ProtocolException"/>
+        /// or a <see cref="RefusedException"/>, give up the connection.
+        /// </summary>
+        public void Receive(MessageKind kind, ReadOnlySpan<byte> body)
+        {
+            if (kind == MessageKind.Refusal) // it may come between parts
+            {
+                Encoding lenient = Encoding.GetEncoding("utf-8", EncoderFallback.ReplacementFallback, new DecoderReplacementFallback(""));
+                throw new RefusedException(lenient.GetString(body.Slice(0, Math.Min(body.Length, MaxText))));
+            }
+            Gather(body);
+            if (kind == MessageKind.Part)
+            {
+                return;
+            }
+            var whole = new ArraySegment<byte>(parts, 0, partsLength);
+            partsLength = 0;
+            try
+            {
+                Take(kind, whole);
+            }
+            catch (ProtocolException e)
+            {
+                throw new ProtocolException($"bad {kind} message: {e.Message}");
+            }
+        }
+
+        private void Gather(ReadOnlySpan<byte> body)
+        {
+            if (body.Length > MaxBody - partsLength)
+            {
+                throw new ProtocolException($"a message in parts is over the limit of {MaxBody} bytes");
+            }
+            int length = partsLength + body.Length;
+            if (length > parts.Length)
+            {
+                Array.Resize(ref parts, Math.Min(2 * length, MaxBody));
+            }
+            body.CopyTo(parts.AsSpan(partsLength));
+            partsLength = length;
+        }
+
+        private void Take(MessageKind kind, ArraySegment<byte> body)
+        {
+            switch (kind)
+            {
+                case MessageKind.Welcome when !welcomed:
+                    TakeWelcome(body);
+                    break;
+                case MessageKind.Layout when Layout == null: // a stale client gets one with no welcome
+                    Layout = PrefabLayout.Decode(body);
+                    break;
+                case MessageKind.Rules when welcomed && Predictor == null:
+                    TakeRules(body);
+                    break;
+                case MessageKind.Changes when Predictor != null:
+                    Predictor.Changes(body);
+                    break;
+                case MessageKind.Snapshot when Predictor != null:
+                    Predictor.Snapshot(body);
+                    break;
+                case MessageKind.Audit when Predictor != null:
+                    difference = Predictor.Audit(body);
+                    audited = true;
+                    break;
+                case MessageKind.Clock when Predictor != null:
+                    reader.Reset(body);
+                    Predictor.SetClock(reader.Range(0, Codec.MaxTick), reader.Range(0, 1L << 62));
+                    break;
+                default:
+                    throw new ProtocolException("it is not expected now");
+            }
+        }
+
+        private void TakeWelcome(ArraySegment<byte> body)
+        {
+            reader.Reset(body);
+            int version = reader.Range(0, ushort.MaxValue);
+            if (version != Protocol)
+            {
+                throw new ProtocolException($"the other end speaks gasmirror protocol {version} and this one speaks {Protocol}: update the older");
+            }
+            rulesHash = RulesHash.Read(reader);
+            Room = reader.String(Hello.MaxName);
+            welcomed = true;
+            if (cached != null && rulesHash == cached.Hash)
+            {
+                Predictor = new Predictor(cached);
+            }
+        }
+
+        private void TakeRules(ArraySegment<byte> body)
+        {
+            if (RulesHash.Of(body) != rulesHash)
+            {
+                throw new ProtocolException("the rules do not match their hash");
+            }
+            Predictor = new Predictor(Tables.Decode(body));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+#nullable enable
+using System;
+using System.Text;
+
+namespace GasMirror.Core
+{
+    /// <summary>A client's first message of ours. Until a client has sent it, it gets none.</summary>
+    internal struct Hello
+    {
+        public const int MaxName = 255;
+
+        /// <summary>The client's Mirror release, such as "v96.11.0".</summary>
+        public string? Mirror;
+
+        /// <summary>The hash of the manifest that the client was built with, or 0.</summary>
+        public ulong Content;
+
+        /// <summary>Wishes. Empty ones leave the choice to the server.</summary>
+        public string? Room, Unit, Team;
+
+        public readonly void Write(Writer w, RulesHash cached)
+        {
+            w.Uvarint(Client.Protocol);
+            WriteName(w, Mirror ?? "");
+            w.Uvarint(Content);
+            cached.Write(w);
+            WriteName(w, Room ?? "");
+            WriteName(w, Unit ?? "");
+            WriteName(w, Team ?? "");
+        }
+
+        private static void WriteName(Writer w, string name)
+        {
+            if (Encoding.UTF8.GetByteCount(name) > MaxName)
+            {
+                throw new ArgumentException($"a name in the hello is over {MaxName} bytes");
+            }
+            w.String(name, MaxName);
+        }
+    }
+}

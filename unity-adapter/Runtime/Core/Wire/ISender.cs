@@ -1,0 +1,12 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    /// <summary>Puts messages on a connection's reliable channel.</summary>
+    internal interface ISender
+    {
+        /// <summary>Sends one message. It must not keep the body.</summary>
+        void Send(MessageKind kind, ReadOnlySpan<byte> body);
+    }
+}

@@ -1,0 +1,146 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Text;
+
+namespace GasMirror.Core
+{
+    /// <summary>Reads the Layout message, which alone among ours uses Mirror's encodings.</summary>
+    internal ref struct LayoutReader
+    {
+        private const int Format = 1;
+        private const int MaxComponents = 64;
+
+        private ReadOnlySpan<byte> data;
+
+        public LayoutReader(ReadOnlySpan<byte> data) => this.data = data;
+
+        public List<PrefabLayout> Prefabs()
+        {
+            byte format = Byte();
+            if (format != Format)
+            {
+                throw new ProtocolException($"format {format} is not the supported format {Format}");
+            }
+            var prefabs = new List<PrefabLayout>();
+            for (int n = Count(); n > 0; n--)
+            {
+                prefabs.Add(Prefab());
+            }
+            return data.IsEmpty ? prefabs : throw new ProtocolException($"{data.Length} bytes follow the last prefab");
+        }
+
+        private PrefabLayout Prefab()
+        {
+            string name = Text();
+            ulong assetID = VarUint();
+            if (assetID > uint.MaxValue)
+            {
+                throw new ProtocolException($"the asset id {assetID} does not fit in a uint");
+            }
+            var prefab = new PrefabLayout { Name = name, AssetID = (uint)assetID, SceneID = VarUint() };
+            int n = Count();
+            if (n > MaxComponents)
+            {
+                throw new ProtocolException($"{n} components are more than Mirror's {MaxComponents}");
+            }
+            for (; n > 0; n--)
+            {
+                prefab.Components.Add(Component());
+            }
+            return prefab;
+        }
+
+        private ComponentLayout Component()
+        {
+            string type = Text();
+            int flags = Switches(3);
+            return new ComponentLayout
+            {
+                Type = type,
+                FromOwner = (flags & 1) != 0,
+                OwnerOnly = (flags & 2) != 0,
+                Hybrid = (flags & 4) != 0,
+                Transform = Byte() != 0 ? Transform() : null,
+            };
+        }
+
+        private TransformLayout Transform()
+        {
+            int flags = Switches(6);
+            var t = new TransformLayout
+            {
+                Unreliable = (flags & 1) != 0,
+                Position = (flags & 2) != 0,
+                Rotation = (flags & 4) != 0,
+                Scale = (flags & 8) != 0,
+                CompressRotation = (flags & 16) != 0,
+                AllowTeleport = (flags & 32) != 0,
+                PositionPrecision = BitConverter.Int32BitsToSingle((int)LittleEndian(4)),
+                ScalePrecision = BitConverter.Int32BitsToSingle((int)LittleEndian(4)),
+                Interval = BitConverter.Int64BitsToDouble((long)LittleEndian(8)),
+            };
+            if (!Usable(t.PositionPrecision, t.Position && !t.Unreliable) || !Usable(t.ScalePrecision, t.Scale && !t.Unreliable))
+            {
+                throw new ProtocolException("a precision must be finite and above 0");
+            }
+            return Usable(t.Interval, false) ? t : throw new ProtocolException("the interval must be finite and not negative");
+        }
+
+        // A precision may be left at 0 where nothing is quantized with it.
+        private static bool Usable(double x, bool needed) => x <= float.MaxValue && (x > 0 || x == 0 && !needed);
+
+        private int Switches(int count)
+        {
+            byte flags = Byte();
+            return flags >> count == 0 ? flags : throw new ProtocolException($"flags {flags} hold an unknown setting");
+        }
+
+        private string Text() => Encoding.UTF8.GetString(Raw((ulong)Count()));
+
+        // Mirror writes a length plus one, and 0 for null.
+        private int Count()
+        {
+            ulong n = Math.Max(VarUint(), 1) - 1;
+            return n <= (ulong)data.Length ? (int)n : throw Short();
+        }
+
+        private ulong VarUint()
+        {
+            ulong first = Byte();
+            return first switch
+            {
+                <= 240 => first,
+                < 249 => 240 + ((first - 241) << 8) + Byte(),
+                249 => 2288 + ((ulong)Byte() << 8) + Byte(),
+                _ => LittleEndian(first - 247),
+            };
+        }
+
+        private ulong LittleEndian(ulong size)
+        {
+            ReadOnlySpan<byte> bytes = Raw(size);
+            ulong x = 0;
+            for (int i = bytes.Length - 1; i >= 0; i--)
+            {
+                x = x << 8 | bytes[i];
+            }
+            return x;
+        }
+
+        private byte Byte() => Raw(1)[0];
+
+        private ReadOnlySpan<byte> Raw(ulong size)
+        {
+            if (size > (ulong)data.Length)
+            {
+                throw Short();
+            }
+            ReadOnlySpan<byte> bytes = data.Slice(0, (int)size);
+            data = data.Slice((int)size);
+            return bytes;
+        }
+
+        private static ProtocolException Short() => new ProtocolException("the data ends too early");
+    }
+}

@@ -1,0 +1,22 @@
+#nullable enable
+
+namespace GasMirror.Core
+{
+    /// <summary>Our messages. Each value is Mirror's id for the type GasMirror.&lt;Name&gt;Message.</summary>
+    internal enum MessageKind : ushort
+    {
+        Hello = 49305,
+        Request = 56408,
+        AuditRequest = 8323,
+
+        Welcome = 20878,
+        Refusal = 43241,
+        Layout = 49289,
+        Rules = 64067,
+        Clock = 53498,
+        Snapshot = 8218,
+        Changes = 45795,
+        Audit = 54798,
+        Part = 10192,
+    }
+}
