@@ -1,0 +1,115 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using GasMirror.Core;
+using Mirror;
+using UnityEngine;
+
+namespace GasMirror
+{
+    /// <summary>What a prefab or scene object is like in this project, for the exporter and to compare with the server's layout.</summary>
+    internal sealed class PrefabDescription
+    {
+        const string AbilityComponent = "GasMirror.AbilitySystemComponentMirror";
+
+        PrefabDescription(NetworkIdentity identity)
+        {
+            Name = identity.name;
+            SceneID = identity.sceneId;
+            AssetID = SceneID == 0 ? identity.assetId : 0;
+            // The call by which NetworkIdentity numbers its components.
+            foreach (NetworkBehaviour behaviour in identity.GetComponentsInChildren<NetworkBehaviour>(true))
+                Components.Add(new ComponentDescription(behaviour, identity.transform));
+        }
+
+        public string Name { get; }
+
+        public uint AssetID { get; }
+
+        public ulong SceneID { get; }
+
+        public List<ComponentDescription> Components { get; } = new List<ComponentDescription>();
+
+        public static PrefabDescription Of(NetworkIdentity identity) => new PrefabDescription(identity);
+
+        /// <summary>
+        /// Compares the registered prefabs and loaded scene objects with the server's. One that is
+        /// missing here is no difference: a spawn handler or a later scene may supply it.
+        /// </summary>
+        public static string? FirstDifference(IReadOnlyList<PrefabLayout> layout)
+        {
+            var placed = new Dictionary<ulong, NetworkIdentity>();
+            foreach (NetworkIdentity identity in Resources.FindObjectsOfTypeAll<NetworkIdentity>())
+                placed[identity.sceneId] = identity;
+            foreach (PrefabLayout theirs in layout)
+            {
+                NetworkIdentity? ours = null;
+                if (theirs.SceneID != 0)
+                    placed.TryGetValue(theirs.SceneID, out ours);
+                else if (NetworkClient.prefabs.TryGetValue(theirs.AssetID, out GameObject prefab) && prefab != null)
+                    ours = prefab.GetComponent<NetworkIdentity>();
+                if (ours != null && Of(ours).Difference(theirs) is string difference) return difference;
+            }
+            return null;
+        }
+
+        /// <summary>Returns the first difference that matters on the wire, as a sentence, or null.</summary>
+        public string? Difference(PrefabLayout server)
+        {
+            for (int i = 0; i < Math.Max(Components.Count, server.Components.Count); i++)
+            {
+                string? difference =
+                    i >= Components.Count ? Missing(server.Components[i]) :
+                    i >= server.Components.Count ? Extra(Components[i], server) :
+                    Compare(i, Components[i], server.Components[i]);
+                if (difference != null) return $"The {(SceneID != 0 ? "scene object" : "prefab")} {Name} {difference}.";
+            }
+            return null;
+        }
+
+        static string? Missing(ComponentLayout theirs) =>
+            theirs.Type == AbilityComponent ? null : $"lacks the component {theirs.Type}, which the server expects";
+
+        // A component past the end of the server's list gets nothing, which harms only one that sends or should move the object.
+        static string? Extra(ComponentDescription ours, PrefabLayout server) =>
+            ours.Type != AbilityComponent && (ours.FromOwner || ours.MovesObject && server.Components.Count > 0)
+                ? $"has the component {ours.Type}, which the server does not know of"
+                : null;
+
+        static string? Compare(int index, ComponentDescription ours, ComponentLayout theirs)
+        {
+            // Transforms of one kind speak alike, whatever their class.
+            bool alike = ours.MovesObject && theirs.Transform != null
+                ? ours.Transform!.Unreliable == theirs.Transform.Unreliable
+                : Dotted(ours.Type) == Dotted(theirs.Type);
+            if (!alike) return $"has {ours.Type} as its networked component {index + 1}, where the server expects {theirs.Type}";
+            if (ours.Type == AbilityComponent) return null;
+            string? setting =
+                Setting("Sync Direction", Direction(ours.FromOwner), Direction(theirs.FromOwner)) ??
+                Setting("Target", ours.MovesObject ? "the object itself" : "a child", theirs.Transform != null ? "the object itself" : "a child") ??
+                (theirs.Transform != null ? Compare(ours.Transform!, theirs.Transform) : null);
+            return setting == null ? null : $"differs in its component {ours.Type}: {setting}";
+        }
+
+        static string? Compare(TransformLayout ours, TransformLayout theirs) =>
+            Setting("Sync Position", ours.Position, theirs.Position) ??
+            Setting("Sync Rotation", ours.Rotation, theirs.Rotation) ??
+            Setting("Sync Scale", ours.Scale, theirs.Scale) ??
+            (ours.Rotation ? Setting("Compress Rotation", ours.CompressRotation, theirs.CompressRotation) : null) ??
+            (ours.Position && !ours.Unreliable ? Setting("Position Precision", ours.PositionPrecision, theirs.PositionPrecision) : null) ??
+            (ours.Scale && !ours.Unreliable ? Setting("Scale Precision", ours.ScalePrecision, theirs.ScalePrecision) : null);
+
+        static string? Setting(string name, bool ours, bool theirs) => Setting(name, ours ? "on" : "off", theirs ? "on" : "off");
+
+        static string? Setting(string name, float ours, float theirs) =>
+            Setting(name, ours.ToString("G5", CultureInfo.InvariantCulture), theirs.ToString("G5", CultureInfo.InvariantCulture));
+
+        static string? Setting(string name, string ours, string theirs) => ours == theirs ? null : $"{name} is {ours} here and {theirs} on the server";
+
+        static string Direction(bool fromOwner) => fromOwner ? "Client To Server" : "Server To Client";
+
+        // A manifest may write a nested class with any of the three marks.
+        static string Dotted(string type) => type.Replace('+', '.').Replace('/', '.');
+    }
+}

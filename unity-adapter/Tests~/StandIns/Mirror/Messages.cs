@@ -1,0 +1,66 @@
+#nullable disable
+using System;
+using System.Linq;
+using UnityEngine;
+
+namespace Mirror
+{
+    public partial interface NetworkMessage { }
+
+    public partial struct ReadyMessage : NetworkMessage { }
+    public partial struct AddPlayerMessage : NetworkMessage { }
+    public partial struct TimeSnapshotMessage : NetworkMessage { }
+
+    public partial struct NetworkPingMessage : NetworkMessage
+    {
+        public double localTime, predictedTimeAdjusted;
+    }
+
+    public partial struct NetworkPongMessage : NetworkMessage
+    {
+        public double localTime, predictionErrorUnadjusted, predictionErrorAdjusted;
+    }
+
+    public partial struct SpawnMessage : NetworkMessage
+    {
+        public uint netId, assetId;
+        public ulong sceneId;
+        public Vector3 position;
+        public Quaternion rotation;
+        public bool isOwner { get; set; }
+        public bool isLocalPlayer { get; set; }
+    }
+
+    public partial struct ObjectDestroyMessage : NetworkMessage
+    {
+        public uint netId;
+    }
+
+    public partial struct ObjectHideMessage : NetworkMessage
+    {
+        public uint netId;
+    }
+
+    public static partial class NetworkMessageId<T> where T : struct, NetworkMessage
+    {
+        public static readonly ushort Id = Fold(typeof(T).FullName.Aggregate(0x811c9dc5u, (hash, c) => unchecked((hash ^ (byte)c) * 0x1000193)));
+
+        static ushort Fold(uint hash) => unchecked((ushort)(hash >> 16 ^ hash));
+    }
+
+    public static partial class NetworkDiagnostics
+    {
+        public readonly partial struct MessageInfo
+        {
+            public readonly NetworkMessage message;
+            internal MessageInfo(NetworkMessage message) => this.message = message;
+        }
+
+        public static event Action<MessageInfo> OutMessageEvent;
+
+        internal static void OnSend<T>(T message) where T : struct, NetworkMessage => OutMessageEvent?.Invoke(new MessageInfo(message));
+
+        [RuntimeInitializeOnLoadMethod]
+        static void ResetStatics() => OutMessageEvent = null;
+    }
+}
