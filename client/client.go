@@ -14,8 +14,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/predict"
 	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/internal/tap"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -53,7 +53,7 @@ var errNotJoined = errors.New("the client has not joined yet")
 type Client struct {
 	options Options
 	now     func() time.Duration
-	link    *wire.Client
+	link    tap.Link
 	conn    mirrorproto.Conn
 	out     *mirrorproto.Outbox
 	inbox   inbox
@@ -99,13 +99,19 @@ func New(options Options) *Client {
 		c.now = func() time.Duration { return time.Since(start) }
 	}
 	c.inbox.now = c.now
-	hello := wire.Hello{Mirror: options.Mirror.String(), Room: options.Room, Unit: options.Unit, Team: options.Team}
-	c.link = wire.NewClient(hello, options.Rules)
+	c.link = tap.Direct{Client: wire.NewClient(options.hello(), options.Rules)}
 	return c
+}
+
+func (o *Options) hello() wire.Hello {
+	return wire.Hello{Mirror: o.Mirror.String(), Room: o.Room, Unit: o.Unit, Team: o.Team}
 }
 
 // Accept gives the client its connection. It is a [mirrorproto.Accept], to be called once.
 func (c *Client) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
+	if tapped, ok := conn.(tap.Conn); ok {
+		c.link = tapped.Tap(c.link, c.options.hello())
+	}
 	c.conn, c.out = conn, mirrorproto.NewOutbox(conn)
 	return &c.inbox
 }
@@ -125,7 +131,7 @@ func (c *Client) fail(err error) {
 	}
 }
 
-func (c *Client) predictor() *predict.Predictor { return c.link.Predictor() }
+func (c *Client) predictor() tap.Predictor { return c.link.Predictor() }
 
 // Joined reports whether the client has its player. It is true once Dial returns.
 func (c *Client) Joined() bool { return c.player != 0 && c.predictor() != nil }

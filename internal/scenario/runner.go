@@ -11,6 +11,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/internal/tap"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -22,6 +23,8 @@ type Setting struct {
 	// Phase is how long after a tick each client starts its frames.
 	Phase time.Duration
 	Seed  uint64
+	// Tap is the simulator's.
+	Tap func(*sim.Client) tap.Tap
 }
 
 // Standard is the setting of the transcripts.
@@ -59,6 +62,7 @@ func (s *Script) Run(game *Game, setting Setting) (transcript string, err error)
 	if r.sim, err = sim.New(config, setting.Seed); err != nil {
 		return "", fmt.Errorf("%s: %w", s.name, err)
 	}
+	r.sim.Tap = setting.Tap
 	outputs := make([][]string, len(s.lines))
 	for i, l := range s.lines {
 		if l.command == nil {

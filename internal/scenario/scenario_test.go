@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -17,18 +16,6 @@ var (
 )
 
 const dir = "../../testdata/scenarios"
-
-// timings move the frames against the ticks. The smallest batch splits rules, snapshots and changes.
-var timings = []struct {
-	frameRate, maxBatch int
-	phase               time.Duration
-}{
-	{frameRate: 30, phase: time.Millisecond},
-	{frameRate: 60, phase: 15 * time.Millisecond, maxBatch: 80},
-	{frameRate: 30, phase: 31 * time.Millisecond},
-	{frameRate: 50, phase: 9 * time.Millisecond},
-	{frameRate: 144, phase: 22 * time.Millisecond},
-}
 
 func scenarioFiles(t testing.TB) map[string]string {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.txt"))
@@ -66,25 +53,11 @@ func TestScenarios(t *testing.T) {
 			} else {
 				require.Equal(t, text, transcript, "if the change is right, run: go test ./internal/scenario -update")
 			}
-			for _, setting := range variations(script, len(name)) {
+			for _, setting := range script.Variations(*thorough) {
 				if transcript, err := script.Run(game, setting); err != nil {
 					t.Fatalf("with %+v: %v\n%s", setting, err, transcript)
 				}
 			}
 		})
 	}
-}
-
-// variations gives each round trip one timing, starting from first, or with -thorough all of them.
-func variations(script *Script, first int) (settings []Setting) {
-	for i, roundTrip := range script.RoundTrips {
-		for j, timing := range timings {
-			if *thorough || j == (first+i)%len(timings) {
-				s := Setting{FrameRate: timing.frameRate, Phase: timing.phase, Seed: uint64(2 + i*len(timings) + j)}
-				s.Link.RoundTrip, s.Link.MaxBatch = roundTrip, timing.maxBatch
-				settings = append(settings, s)
-			}
-		}
-	}
-	return settings
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/client/bot"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/tap"
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // Client is a real client whose every frame is checked.
@@ -54,10 +56,17 @@ func (s *Sim) Join(link Link, options client.Options) *Client {
 	options.Clock, options.Room = s.clientClock(), s.Room.Name()
 	c := &Client{Client: client.New(options), sim: s, number: len(s.Clients) + 1, predicts: !options.NoPrediction}
 	c.Tally.Refused, c.story, c.behind = map[gas.Reason]int{}, newStory(), map[gas.EntityID]gas.Tick{}
-	c.Wire = s.Connect(link, s.Server.Accept, c.Accept)
+	c.Wire = s.Connect(link, s.Server.Accept, c.accept)
 	s.Clients = append(s.Clients, c)
 	c.frameAt(s.Now(), time.Second/time.Duration(cmp.Or(options.FrameRate, 60)))
 	return c
+}
+
+func (c *Client) accept(conn mirrorproto.Conn) mirrorproto.Handler {
+	if c.sim.Tap != nil {
+		conn = tap.Conn{Conn: conn, Tap: c.sim.Tap(c)}
+	}
+	return c.Accept(conn)
 }
 
 // clientClock starts somewhere else than the server's, as real clocks do.

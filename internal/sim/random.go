@@ -6,6 +6,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/client/bot"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -16,19 +17,24 @@ func RandomPlay(config server.Config, seed uint64, length time.Duration) (*Sim, 
 	if err != nil {
 		return nil, err
 	}
-	random := rand.New(rand.NewPCG(seed, 1))
+	return s, s.RandomPlay(config.Game, length)
+}
+
+// RandomPlay is the function of that name, for a simulation that the caller has set up.
+func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
+	random := rand.New(rand.NewPCG(s.seed, 1))
 	upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d) + 1)) }
 	join := func() *Client {
 		link := Link{RoundTrip: upTo(400 * time.Millisecond), Jitter: upTo(50 * time.Millisecond)}
 		if random.IntN(2) == 0 {
 			link.StallEvery, link.StallFor = 4*time.Second, 600*time.Millisecond
 		}
-		players := config.Game.Players
+		players := game.Players
 		c := s.Join(link, client.Options{Unit: players[random.IntN(len(players))], FrameRate: 20 + random.IntN(41)})
 		c.Bot = bot.New(c.Client, bot.Style{Rate: []float64{2, 5, bot.MaxRate}[random.IntN(3)], Move: random.IntN(4) > 0, Seed: random.Uint64()})
 		return c
 	}
-	for range min(3, config.Game.Seats-1) {
+	for range min(3, game.Seats-1) {
 		join()
 	}
 	s.At(upTo(length), func() { join() })
@@ -41,10 +47,10 @@ func RandomPlay(config server.Config, seed uint64, length time.Duration) (*Sim, 
 		s.At(off+upTo(length-off), func() { c.SetPrediction(true) })
 	}
 	// An audit brings all that was put off, and so would cover up an update that never comes.
-	s.NoAudits = config.Game.Bandwidth > 0 && seed%4 != 0
+	s.NoAudits = game.Bandwidth > 0 && s.seed%4 != 0
 	if err := s.Run(length); err != nil {
-		return s, err
+		return err
 	}
 	s.NoAudits = false
-	return s, s.Settle()
+	return s.Settle()
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/gasmirror/gasmirror/examples/moba"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/internal/sim/variant"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -37,19 +38,19 @@ func TestRandomPlay(t *testing.T) {
 		name  string
 		files fs.FS
 		seeds int
-		vary  []func(*server.Config)
+		vary  func(*server.Config)
 	}{
 		{"arena", arena.Files, (*seeds + 3) / 4, nil},
 		{"classic", classic.Files, (*seeds + 11) / 12, nil}, // slow: nothing limits its projectiles
 		{"moba", moba.Files, *seeds, nil},
-		{"fog", moba.Files, (*seeds + 1) / 2, variants(fog)},
-		{"budget", moba.Files, (*seeds + 3) / 4, variants(budget)},
-		{"shifting", moba.Files, (*seeds + 3) / 4, variants(fog, budget, shifting)},
+		{"fog", moba.Files, (*seeds + 1) / 2, variant.Fog},
+		{"budget", moba.Files, (*seeds + 3) / 4, variant.Budget},
+		{"shifting", moba.Files, (*seeds + 3) / 4, variant.Shifting},
 	} {
 		t.Run(game.name, func(t *testing.T) {
 			config := load(t, game.files)
-			for _, vary := range game.vary {
-				vary(&config)
+			if game.vary != nil {
+				game.vary(&config)
 			}
 			total := playSeeds(t, config, game.seeds)
 			t.Logf("%d seeds: %d requests, %d accepted, %d shown at once, %d left to the server, %d corrections, %d audits",

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/tap"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -22,6 +23,8 @@ type Sim struct {
 	Clients []*Client
 	// NoAudits keeps the audits' snapshots off the wire, for counting bytes.
 	NoAudits bool
+	// Tap, if set, gives each client that joins a tap.
+	Tap func(*Client) tap.Tap
 
 	seed   uint64
 	rules  *gas.Rules

@@ -1,4 +1,5 @@
-package sim_test
+// Package variant changes how the moba, which has 30 ticks a second, is replicated.
+package variant
 
 import (
 	"math/rand/v2"
@@ -10,12 +11,8 @@ import (
 	"github.com/gasmirror/gasmirror/server"
 )
 
-// The variants here change the moba, which has 30 ticks a second.
-
-func variants(list ...func(*server.Config)) []func(*server.Config) { return list }
-
-// fog gives each unit other rules, and each player a dummy that is as relevant as its owner.
-func fog(config *server.Config) {
+// Fog gives each unit other rules, and each player a dummy that is as relevant as its owner.
+func Fog(config *server.Config) {
 	const one = attributes.One
 	for unit, settings := range map[string]ruleset.Replication{
 		"Warden":     {Distance: 10 * one, Hysteresis: one, LineOfSight: true},
@@ -46,8 +43,8 @@ func fog(config *server.Config) {
 	}
 }
 
-// budget allows about half of what the bots would be sent.
-func budget(config *server.Config) {
+// Budget allows about half of what the bots would be sent.
+func Budget(config *server.Config) {
 	config.Game.Bandwidth = 1500
 	for unit, every := range map[string]gas.Tick{"Warden": 3, "Oracle": 6, "Turret": 30, "Dummy": 15} {
 		settings := config.Game.Replication[unit]
@@ -56,8 +53,10 @@ func budget(config *server.Config) {
 	}
 }
 
-// shifting changes some object's settings, or a dummy's owner, three times a second.
-func shifting(config *server.Config) {
+// Shifting has both, and changes some object's settings, or a dummy's owner, three times a second.
+func Shifting(config *server.Config) {
+	Fog(config)
+	Budget(config)
 	config.Hooks.Tick = func(r *server.Room, _ []gas.Event) {
 		objects, players := slices.Collect(r.Objects()), append(slices.Collect(r.Players()), nil)
 		if r.World().Tick()%10 != 0 {

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/gasmirror/gasmirror/examples/arena"
+	"github.com/gasmirror/gasmirror/examples/classic"
+	"github.com/gasmirror/gasmirror/examples/moba"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/scenario"
+	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/internal/sim/variant"
+	"github.com/gasmirror/gasmirror/internal/tap"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+// run is one room's life.
+type run struct {
+	name string
+	// again holds the arguments that repeat it.
+	again string
+	// close runs compare the state after every call; others after each frame and request.
+	close bool
+	play  func(*trace) error
+}
+
+var games = map[string]struct {
+	files fs.FS
+	vary  func(*server.Config)
+}{
+	"arena":    {files: arena.Files},
+	"classic":  {files: classic.Files},
+	"moba":     {files: moba.Files},
+	"fog":      {moba.Files, variant.Fog},
+	"budget":   {moba.Files, variant.Budget},
+	"shifting": {moba.Files, variant.Shifting},
+}
+
+func plan(args []string) ([]run, error) {
+	switch {
+	case len(args) == 1 && args[0] == "scenarios":
+		return scenarios("*.txt")
+	case len(args) == 2 && args[0] == "scenarios":
+		return scenarios(args[1])
+	case len(args) == 3:
+		first, badFirst := strconv.ParseUint(args[1], 10, 64)
+		count, badCount := strconv.ParseUint(args[2], 10, 32)
+		if err := cmp.Or(badFirst, badCount); err != nil {
+			return nil, err
+		}
+		return randomRuns(args[0], first, count)
+	}
+	return nil, errors.New("the arguments are `scenarios [FILE]` or `GAME FIRST-SEED COUNT`")
+}
+
+func scenarios(pattern string) (runs []run, err error) {
+	dir := os.DirFS("testdata/scenarios")
+	names, _ := fs.Glob(dir, pattern)
+	if len(names) == 0 {
+		return nil, fmt.Errorf("testdata/scenarios has no %s", pattern)
+	}
+	for _, name := range names {
+		text, err := fs.ReadFile(dir, name)
+		if err != nil {
+			return nil, err
+		}
+		script, err := scenario.Parse(name, string(text))
+		if err != nil {
+			return nil, err
+		}
+		game, err := script.Load(dir)
+		if err != nil {
+			return nil, err
+		}
+		for i, setting := range append([]scenario.Setting{scenario.Standard}, script.Variations(false)...) {
+			title := fmt.Sprintf("%s at %v and %d frames a second", name, setting.Link.RoundTrip, setting.FrameRate)
+			runs = append(runs, run{name: title, again: "scenarios " + name, close: true, play: func(t *trace) error {
+				setting.Tap = func(*sim.Client) tap.Tap { return t.tap }
+				transcript, err := script.Run(game, setting)
+				if err == nil && i == 0 && transcript != string(text) {
+					return errors.New("the transcript differs from the file")
+				}
+				return err
+			}})
+		}
+	}
+	return runs, nil
+}
+
+func randomRuns(name string, first, count uint64) (runs []run, err error) {
+	game, ok := games[name]
+	if !ok {
+		return nil, fmt.Errorf("there is no game %q", name)
+	}
+	var config server.Config
+	if config.Game, err = ruleset.Load(game.files); err != nil {
+		return nil, err
+	}
+	if game.vary != nil {
+		game.vary(&config)
+	}
+	for seed := first; seed < first+count; seed++ {
+		// Most runs are short. A few are long enough for deaths, respawns and the longer cooldowns.
+		length := 3 * time.Second
+		if seed%50 == 0 {
+			length = 40 * time.Second
+		}
+		runs = append(runs, run{name: fmt.Sprintf("%s seed %d", name, seed), again: fmt.Sprintf("%s %d 1", name, seed), play: func(t *trace) error {
+			s, err := sim.New(config, seed)
+			if err != nil {
+				return err
+			}
+			s.Tap = func(c *sim.Client) tap.Tap {
+				c.OnFrame = fumbler(c, seed+uint64(len(s.Clients))<<32)
+				return t.tap
+			}
+			return s.RandomPlay(config.Game, length)
+		}})
+	}
+	return runs, nil
+}
