@@ -1,0 +1,139 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class World
+    {
+        /// <summary>
+        /// Returns the answer that r would get now, and changes nothing. A request that would wait
+        /// in the input buffer, or that only the server can judge, counts as OK.
+        /// </summary>
+        public Reason Check(in Request r)
+        {
+            if (!(Entity(r.Entity) is Entity e)) return Reason.NotAllowed;
+            Reason reason = Check(e, r);
+            return reason != Reasons.Unsure && !Buffers(e, r, reason) ? reason : Reason.OK;
+        }
+
+        /// <summary>Runs the activation checks in the rule book's order.</summary>
+        private Reason Check(Entity e, in Request r)
+        {
+            AbilityDef def = Rules.Abilities[r.Ability];
+            int level = Level(e, r.Ability);
+            bool running = e.RunningIndex(r.Ability) >= 0, requested = r.Activation.Requested;
+            if (level == 0) return Reason.NotGranted;
+            if (def.Kind == AbilityKind.Passive) return Reason.NotAllowed;
+            if (r.Stop && requested && def.Uncancellable) return Reason.NotAllowed;
+            if (r.Stop) return running ? Reason.OK : Reason.NotActive;
+            if (requested && (def.ServerOnly || def.Kind == AbilityKind.Triggered)) return Reason.NotAllowed;
+            if (running) return Reason.AlreadyActive;
+            if (Blocked(e, def)) return Reason.Blocked;
+            return CheckCommit(CastScope(e, r, level), r.Ability);
+        }
+
+        private bool Blocked(Entity e, AbilityDef def)
+        {
+            foreach (ref Running run in e.Running)
+            {
+                if (!run.Gone && Rules.AnyIs(def.Tags, Rules.Abilities[run.Ability].Blocks)) return true;
+            }
+            return false;
+        }
+
+        /// <summary>Holds the checks that a cast repeats when its time is up.</summary>
+        private Reason CheckCommit(in Scope s, int ability)
+        {
+            Entity e = s.Source!;
+            AbilityDef def = Rules.Abilities[ability];
+            if ((e.Dead && !def.WhileDead) || e.HasAny(def.InterruptedBy)) return Reason.SourceTags;
+            if (!e.Meets(def.Require)) return Doubts(e, def.Require) ? Reasons.Unsure : Reason.SourceTags;
+            Wait(e, ability, out Reason reason);
+            if (reason == Reason.OK) reason = Price(s, def.Cost, out _);
+            return reason == Reason.OK ? CheckTarget(s, def.Target) : reason;
+        }
+
+        /// <summary>A cost with its amounts worked out.</summary>
+        private struct Bill
+        {
+            public Inline8<Value> Amounts;
+            public Inline8<bool> Unknown; // to a client
+
+            public readonly Value Total(CostDef[] cost, int attr)
+            {
+                Value sum = Value.Zero;
+                for (int i = 0; i < cost.Length; i++)
+                {
+                    if (cost[i].Attr == attr) sum += Amounts[i];
+                }
+                return sum;
+            }
+        }
+
+        /// <summary>Works out a cost and tests it, summed per attribute, against base values.</summary>
+        private Reason Price(in Scope s, CostDef[] cost, out Bill b)
+        {
+            b = default;
+            Entity e = s.Source!;
+            for (int i = 0; i < cost.Length; i++)
+            {
+                Reason reason = Eval(cost[i].Amount, s, FirstTarget(s), out Value amount);
+                b.Amounts[i] = amount;
+                b.Unknown[i] = reason == Reasons.Unsure || !Knows(e, cost[i].Attr);
+                if (reason == Reason.MissingValue || !Rules.Units[e.Unit].Has[cost[i].Attr]) return Reason.Cost;
+            }
+            for (int i = 0; i < cost.Length; i++)
+            {
+                int attr = cost[i].Attr;
+                Value sum = b.Total(cost, attr), floor = BoundsOf(e, attr).Min;
+                if (floor == Value.MinValue) floor = Value.Zero;
+                ref Attr a = ref e.Attrs[attr];
+                if (!b.Unknown[i] && sum > Value.Zero && a.Base - sum < floor) return a.Unsure ? Reasons.Unsure : Reason.Cost;
+            }
+            return Reason.OK;
+        }
+
+        private void Pay(Entity e, CostDef[] cost, in Bill b)
+        {
+            for (int i = 0; i < cost.Length; i++)
+            {
+                int attr = cost[i].Attr, first = 0;
+                e.Attrs[attr].Unsure |= b.Unknown[i];
+                while (cost[first].Attr != attr) first++;
+                if (i == first && Has(e, attr)) SetBase(e, attr, e.Attrs[attr].Base - b.Total(cost, attr));
+            }
+        }
+
+        private Reason CheckTarget(in Scope s, Targeting want)
+        {
+            ref readonly Targets t = ref s.Target;
+            switch (want.Kind)
+            {
+                case TargetKind.Self:
+                    return Reason.OK;
+                case TargetKind.Direction:
+                    return !t.Vec.Valid() || t.Vec.IsZero() ? Reason.BadTarget : Reason.OK;
+                case TargetKind.Point:
+                    return t.Vec.Valid() ? CheckReach(s.Origin, t.Vec, Value.Zero, want) : Reason.BadTarget;
+            }
+            if (t.Count == 0 || t.Count > Math.Max(want.Max, 1) || (want.Kind == TargetKind.Entity && t.Count > 1)) return Reason.BadTarget;
+            for (int i = 0; i < t.Count; i++)
+            {
+                int first = 0;
+                while (t.Entities[first] != t.Entities[i]) first++;
+                Entity? e = Entity(t.Entities[i]);
+                if (e == null || first < i || !s.Relates(e, want.Filter) || !Scope.Alive(e, want.Filter)) return Reason.BadTarget;
+                Reason reason = CheckReach(s.Origin, e.Position, Rules.Units[e.Unit].Radius, want);
+                if (reason != Reason.OK) return reason;
+                if (!e.Meets(want.Filter.Require)) return Doubts(e, want.Filter.Require) ? Reasons.Unsure : Reason.TargetTags;
+            }
+            return Reason.OK;
+        }
+
+        private Reason CheckReach(Vec from, Vec to, Value radius, Targeting want)
+        {
+            if (want.Range > Value.Zero && from.Dist(to) > want.Range + radius) return Reason.OutOfRange;
+            return want.LineOfSight && !Rules.Space.Clear(from, to) ? Reason.NoLineOfSight : Reason.OK;
+        }
+    }
+}

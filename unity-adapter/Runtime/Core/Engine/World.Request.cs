@@ -1,0 +1,107 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class World
+    {
+        /// <summary>Takes a request into its entity's queue.</summary>
+        private void Receive(Request r)
+        {
+            r.Early = r.Tick - Tick;
+            if (!(Entity(r.Entity) is Entity e))
+            {
+                Verdict(r, Reason.NotAllowed);
+                return;
+            }
+            Private p = e.Private;
+            if (r.Seq <= p.LastSeq) return; // a repeat: it has had its verdict, or will
+            p.LastSeq = r.Seq;
+            if (p.Queue.Count == MaxQueued)
+            {
+                Verdict(r, Reason.QueueFull);
+                return;
+            }
+            r.Tick = Math.Min(Math.Max(Math.Max(r.Tick, p.LastStamp), Tick), Tick + Rules.TickRate);
+            p.LastStamp = r.Tick;
+            p.Queue.Add(r);
+            Ask(e);
+        }
+
+        /// <summary>Notes that e may have requests to run in this tick.</summary>
+        private static void Ask(Entity e) => e.Book.Asking |= e.Private.Queue.Count > 0 || e.Private.BufferedUntil != 0;
+
+        private void RunRequests()
+        {
+            foreach (Entity e in Entities)
+            {
+                if (!e.Book.Asking) continue;
+                e.Book.Asking = false;
+                Mark(e);
+                RunBuffered(e);
+                Slice<Request> queue = e.Private.Queue;
+                int ran = 0;
+                for (; ran < queue.Count && queue[ran].Tick <= Tick; ran++) RunRequest(e, queue[ran]);
+                queue.RemoveRange(0, ran);
+            }
+        }
+
+        private void RunBuffered(Entity e)
+        {
+            Private p = e.Private;
+            if (p.BufferedUntil == 0) return;
+            long wait = Wait(e, p.Buffered.Ability, out _);
+            if (wait > 0 && Tick + wait <= p.BufferedUntil) return;
+            Request r = p.Unbuffer();
+            BeginRequest(r);
+            Decide(e, r, Check(e, r));
+            Finish();
+        }
+
+        private void BeginRequest(in Request r) => Begin(Hashing.Mix(CauseRequest, r.Entity, r.Seq), r.Activation);
+
+        private void RunRequest(Entity e, in Request r)
+        {
+            BeginRequest(r);
+            if (r.Placed) Claim(e, r.Pose, r.Warps);
+            Private p = e.Private;
+            Reason reason = Check(e, r);
+            bool waits = Buffers(e, r, reason);
+            // Letting go of a key must also call off the press that still waits.
+            bool callsOff = r.Stop && p.Buffered.Ability == r.Ability;
+            if (p.BufferedUntil != 0 && (waits || callsOff)) Verdict(p.Unbuffer(), Reason.Replaced);
+            if (waits)
+            {
+                p.Buffered = r;
+                p.BufferedUntil = Tick + Rules.InputBuffer;
+                Mark(e);
+            }
+            else
+            {
+                Decide(e, r, reason);
+            }
+            Finish();
+        }
+
+        /// <summary>Reports whether a request that failed for this reason is early enough to wait.</summary>
+        private bool Buffers(Entity e, in Request r, Reason reason) =>
+            (reason == Reason.Cooldown || reason == Reason.NoCharges) && Wait(e, r.Ability, out _) <= Rules.InputBuffer;
+
+        /// <summary>Gives a request its verdict and, if that is OK, carries it out.</summary>
+        private void Decide(Entity e, in Request r, Reason reason)
+        {
+            AbilityDef def = Rules.Abilities[r.Ability];
+            if (reason == Reasons.Unsure || def.Unpredicted) return;
+            Verdict(r, reason);
+            if (reason != Reason.OK) return;
+            if (r.Stop) End(e, e.RunningIndex(r.Ability), def.Kind == AbilityKind.Toggle ? Reason.OK : Reason.Cancelled);
+            else Start(e, r);
+        }
+
+        private void Verdict(in Request r, Reason reason) => Emit(new Event
+        {
+            Kind = reason == Reason.OK ? EventKind.Accepted : EventKind.Refused,
+            Entity = r.Entity, Def = r.Ability, Key = new Key(r.Activation), Reason = reason, Early = r.Early,
+        });
+    }
+}

@@ -1,0 +1,161 @@
+#nullable enable
+using System.Collections.Generic;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class World
+    {
+        /// <summary>Orders the timers of one tick.</summary>
+        private enum Phase : byte
+        {
+            Execute,
+            Expire,
+            Recover, // cooldowns and charges
+            Ability, // cast ends and pulses
+        }
+
+        private struct Timer
+        {
+            public Phase Phase;
+            public long Start;
+            public Entity Entity;
+            public int Index;
+        }
+
+        private readonly Slice<Request> inputs = new Slice<Request>();
+        private readonly Slice<Timer> timers = new Slice<Timer>();
+        private readonly List<Entity> due = new List<Entity>(), changed = new List<Entity>();
+
+        /// <summary>Adds a request to the next Step.</summary>
+        public void Queue(in Request r) => inputs.Add(r);
+
+        /// <summary>Runs the next tick.</summary>
+        public void Step()
+        {
+            ForgetStep();
+            Tick++;
+            due.Clear();
+            // The server keeps a heap for this. A client sees few entities, and would build it anew for every view.
+            foreach (Entity e in Entities)
+            {
+                if (Reached(e.Book.Wake)) due.Add(e);
+            }
+            RunTimers();
+            RunObjects();
+            foreach (ref Request r in inputs) Receive(r);
+            inputs.Clear();
+            foreach (Entity e in due) Ask(e);
+            RunRequests();
+            Tidy();
+        }
+
+        /// <summary>
+        /// Adds a request to the tick that has just run. Requests come last in a tick,
+        /// so this equals having queued it before the Step. Events are appended.
+        /// </summary>
+        public void Submit(in Request r)
+        {
+            Receive(r);
+            RunRequests();
+            Tidy();
+        }
+
+        private void ForgetStep()
+        {
+            foreach (Entity e in changed) e.Book.Changed = false;
+            changed.Clear();
+            Events.Clear();
+        }
+
+        /// <summary>Notes that e's state or timers changed.</summary>
+        private void Mark(Entity e)
+        {
+            if (e.Book.Changed) return;
+            e.Book.Changed = true;
+            changed.Add(e);
+        }
+
+        /// <summary>Drops what ended in this tick and sets the next timers.</summary>
+        private void Tidy()
+        {
+            foreach (Entity e in changed)
+            {
+                for (int i = e.Effects.Count - 1; i >= 0; i--)
+                {
+                    if (e.Effects[i].Gone) e.Effects.RemoveAt(i);
+                }
+                for (int i = e.Running.Count - 1; i >= 0; i--)
+                {
+                    if (e.Running[i].Gone) e.Running.RemoveAt(i);
+                }
+                Reschedule(e);
+            }
+            for (int i = Objects.Count - 1; i >= 0; i--)
+            {
+                if (Objects[i].Gone) RemoveObjectAt(i);
+            }
+        }
+
+        private void RunTimers()
+        {
+            timers.Clear();
+            foreach (Entity e in due)
+            {
+                Mark(e);
+                RunMotion(e);
+                CollectTimers(e);
+            }
+            foreach (ref Timer t in timers)
+            {
+                switch (t.Phase)
+                {
+                    case Phase.Execute: RunPeriod(t.Entity, t.Index); break;
+                    case Phase.Expire: RunExpiry(t.Entity, t.Index); break;
+                    case Phase.Recover: RunRecovery(t.Entity); break;
+                    case Phase.Ability: RunAbility(t.Entity, t.Index); break;
+                }
+            }
+        }
+
+        private void CollectTimers(Entity e)
+        {
+            for (int i = 0; i < e.Effects.Count; i++)
+            {
+                ref Effect fx = ref e.Effects[i];
+                if (Reached(fx.Next)) AddTimer(Phase.Execute, fx.Start, e, i);
+                if (Reached(fx.End)) AddTimer(Phase.Expire, fx.Start, e, i);
+            }
+            AddTimer(Phase.Recover, 0, e, 0);
+            if (!Drives(e)) return;
+            for (int i = 0; i < e.Running.Count; i++)
+            {
+                ref Running run = ref e.Running[i];
+                if (Reached(run.Next) || Reached(run.End)) AddTimer(Phase.Ability, run.Start, e, i);
+            }
+        }
+
+        /// <summary>Puts a timer after its equals, so that ties go to the lower entity id and then the older entry.</summary>
+        private void AddTimer(Phase phase, long start, Entity e, int index)
+        {
+            int low = 0, high = timers.Count;
+            while (low < high)
+            {
+                int middle = (low + high) / 2;
+                ref Timer t = ref timers[middle];
+                if (t.Phase < phase || (t.Phase == phase && t.Start <= start)) low = middle + 1;
+                else high = middle;
+            }
+            timers.Insert(low, new Timer { Phase = phase, Start = start, Entity = e, Index = index });
+        }
+
+        /// <summary>Reports whether an optional tick is set and has come.</summary>
+        private bool Reached(long t) => t != 0 && t <= Tick;
+
+        private void RunRecovery(Entity e)
+        {
+            Begin(Hashing.Mix(CauseRecovery, e.ID, (ulong)Tick), default);
+            ExpireCooldowns(e);
+            Finish();
+        }
+    }
+}
