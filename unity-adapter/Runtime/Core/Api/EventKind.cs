@@ -41,16 +41,16 @@ namespace GasMirror
         EffectRefused,
         /// <summary>A periodic effect from Other changed its first modifier's attribute by Value.</summary>
         EffectExecuted,
-        /// <summary>The lasting effect ID appeared.</summary>
+        /// <summary>The lasting effect Id appeared.</summary>
         EffectAdded,
-        /// <summary>The lasting effect ID is gone.</summary>
+        /// <summary>The lasting effect Id is gone.</summary>
         EffectRemoved,
 
-        /// <summary>The projectile or area ID appeared at Position. Entity is its source.</summary>
+        /// <summary>The projectile or area Id appeared at Position. Entity is its source.</summary>
         ObjectAdded,
-        /// <summary>The object ID hit Entity at Position. Other is its source.</summary>
+        /// <summary>The object Id hit Entity at Position. Other is its source.</summary>
         ObjectHit,
-        /// <summary>The object ID ended at Position.</summary>
+        /// <summary>The object Id ended at Position.</summary>
         ObjectRemoved,
 
         /// <summary>The entity gained a tag.</summary>
@@ -62,10 +62,10 @@ namespace GasMirror
 
         /// <summary>An attribute's current value went from Old to Value.</summary>
         AttributeChanged,
-        /// <summary>The server contradicted what was shown because of GUID, so an attribute goes from Old to Value.</summary>
+        /// <summary>The server contradicted what was shown because of Guid, so an attribute goes from Old to Value.</summary>
         Correction,
 
-        /// <summary>A cue plays once. All cue events have ID, Value, Position, and the source in Other.</summary>
+        /// <summary>A cue plays once. All cue events have Id, Value, Position, and the source in Other.</summary>
         CuePlayed,
         /// <summary>The server confirmed a predicted cue.</summary>
         CueConfirmed,

@@ -186,7 +186,7 @@ namespace GasMirror.Core
             Read(filter.Require);
         }
 
-        private Grant ReadGrant() => new Grant { Ability = reader.Index(rules.Abilities.Length), Level = UpTo(Tables.MaxLevel) };
+        private Grant ReadGrant() => new Grant(reader.Index(rules.Abilities.Length), UpTo(Tables.MaxLevel));
 
         private CostDef ReadCost() => new CostDef { Attr = Attr(), Amount = ReadFormula() };
     }

@@ -55,5 +55,11 @@ namespace GasMirror.Core
     internal struct Grant
     {
         public int Ability, Level;
+
+        public Grant(int ability, int level)
+        {
+            Ability = ability;
+            Level = level;
+        }
     }
 }

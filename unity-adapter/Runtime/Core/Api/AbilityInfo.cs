@@ -1,0 +1,54 @@
+#nullable enable
+using System;
+using GasMirror.Core;
+
+namespace GasMirror
+{
+    /// <summary>What a user interface needs to know to use an ability.</summary>
+    public readonly struct AbilityInfo
+    {
+        internal AbilityInfo(AbilityDef def)
+        {
+            Name = def.Name;
+            Kind = def.Kind;
+            Requestable = !def.ServerOnly && def.Kind != AbilityKind.Passive && def.Kind != AbilityKind.Triggered;
+            Predicted = !def.Unpredicted && !def.Duration.Uses(Opcode.Hidden);
+            Target = def.Target.Kind;
+            Relations = def.Target.Filter.Relations;
+            MaxTargets = Math.Max(def.Target.Max, 1);
+            Range = def.Target.Range;
+            LineOfSight = def.Target.LineOfSight;
+            MaxCharges = def.Charges;
+        }
+
+        /// <summary>Its name in the game's files.</summary>
+        public string Name { get; }
+
+        /// <summary>How it starts and how long it runs.</summary>
+        public AbilityKind Kind { get; }
+
+        /// <summary>Whether a client may start it.</summary>
+        public bool Requestable { get; }
+
+        /// <summary>Whether a client shows it before the server answers.</summary>
+        public bool Predicted { get; }
+
+        /// <summary>What it is aimed at.</summary>
+        public TargetKind Target { get; }
+
+        /// <summary>How a target entity may stand to the caster.</summary>
+        public Relation Relations { get; }
+
+        /// <summary>How many entities one request may name.</summary>
+        public int MaxTargets { get; }
+
+        /// <summary>How far it reaches, to the edge of a body. 0 is unlimited.</summary>
+        public Value Range { get; }
+
+        /// <summary>Whether a wall between the caster and the target stops it.</summary>
+        public bool LineOfSight { get; }
+
+        /// <summary>The size of its stock of charges, or 0 if it uses none.</summary>
+        public int MaxCharges { get; }
+    }
+}

@@ -1,0 +1,55 @@
+#nullable enable
+using System;
+using GasMirror.Core;
+
+namespace GasMirror
+{
+    /// <summary>A projectile or a ground area, as it was when it was read.</summary>
+    public readonly struct ActiveObject
+    {
+        internal ActiveObject(World world, WorldObject o)
+        {
+            ObjectDef def = world.Rules.Objects[o.Def];
+            Id = o.Key.Hash();
+            Name = def.Name;
+            Area = def.Area;
+            Guid = world.GUID(o.Key.Activation);
+            Source = o.Key.Entity;
+            Target = o.Key.Target;
+            Start = o.Born;
+            End = o.Born + def.Lifetime;
+            Position = o.Position;
+            Facing = o.Facing;
+        }
+
+        /// <summary>Stays the same when the server's object takes the place of a predicted one.</summary>
+        public ulong Id { get; }
+
+        /// <summary>Its name in the game's files.</summary>
+        public string Name { get; }
+
+        /// <summary>Whether it is an area and not a projectile.</summary>
+        public bool Area { get; }
+
+        /// <summary>The activation that made it. It is empty if the source is gone or unseen.</summary>
+        public Guid Guid { get; }
+
+        /// <summary>The entity that made it.</summary>
+        public uint Source { get; }
+
+        /// <summary>The entity that it was aimed at, or 0.</summary>
+        public uint Target { get; }
+
+        /// <summary>The tick of its launch.</summary>
+        public long Start { get; }
+
+        /// <summary>The tick at which its lifetime ends.</summary>
+        public long End { get; }
+
+        /// <summary>Where it is.</summary>
+        public Vec Position { get; }
+
+        /// <summary>The unit vector that it points along.</summary>
+        public Vec Facing { get; }
+    }
+}
