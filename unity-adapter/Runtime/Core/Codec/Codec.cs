@@ -29,11 +29,7 @@ namespace GasMirror.Core
         public bool More => r.More;
 
         /// <summary>Starts on a message, and returns the reader for what is only a number.</summary>
-        public Reader Read(ArraySegment<byte> body)
-        {
-            r.Reset(body);
-            return r;
-        }
+        public Reader Read(ReadOnlySpan<byte> body) => r.Reset(body);
 
         public uint ID() => r.UInt32();
 

@@ -11,7 +11,7 @@ namespace GasMirror.Core
         /// with the confirmed state. With no request pending, it also checks that the view is what
         /// follows from that snapshot. It returns the first difference in words, or "".
         /// </summary>
-        public string Audit(ArraySegment<byte> body)
+        public string Audit(ReadOnlySpan<byte> body)
         {
             World fresh = ReadAudit(body);
             ApplyPlaces();
@@ -32,7 +32,7 @@ namespace GasMirror.Core
             return Compare(view, fresh) is string inView ? $"view at tick {fresh.Tick}: {inView}" : "";
         }
 
-        private World ReadAudit(ArraySegment<byte> body)
+        private World ReadAudit(ReadOnlySpan<byte> body)
         {
             var fresh = new World(rules, Mode.Predict);
             var c = new Codec(fresh);

@@ -20,7 +20,7 @@ namespace GasMirror.Core
                 guid = q.OwnGUID = change.GUID;
                 q.OwnTick = change.Tick;
             }
-            q.Queue.Push(change.Tick, guid, change.Value);
+            q.Push(change.Tick, guid, change.Value);
         }
 
         private AttributeQueue QueueOf(in Event change)
@@ -40,7 +40,7 @@ namespace GasMirror.Core
             q.Entity = change.Entity;
             q.Attr = change.Def;
             q.OwnTick = 0;
-            q.Queue.Reset(change.Old);
+            q.Reset(change.Old);
             return q;
         }
 
@@ -76,14 +76,14 @@ namespace GasMirror.Core
                 {
                     continue;
                 }
-                bool ok = q.Queue.Confirm(confirmed.Tick, server.Attrs[q.Attr].Current, out Miss miss);
+                bool ok = q.Confirm(confirmed.Tick, server.Attrs[q.Attr].Current, out Guid blamed);
                 // Other news, such as a stun, may overturn an entry that is not yet due. The replay will tell.
                 if (!ok || q.OwnTick > confirmed.Tick && !disabled)
                 {
                     misses.Add(new Event
                     {
                         Kind = EventKind.Correction, Entity = q.Entity, Def = q.Attr,
-                        GUID = ok ? q.OwnGUID : miss.GUID, Old = viewed.Attrs[q.Attr].Current,
+                        GUID = ok ? q.OwnGUID : blamed, Old = viewed.Attrs[q.Attr].Current,
                     });
                 }
             }
@@ -108,18 +108,6 @@ namespace GasMirror.Core
                 }
             }
             misses.Resize(kept);
-        }
-
-        // The prediction queue of an attribute that the view has changed.
-        private sealed class AttributeQueue
-        {
-            public readonly Queue Queue = new Queue();
-            public uint Entity;
-            public int Attr;
-
-            // The last entry that one of this client's requests caused.
-            public long OwnTick;
-            public Guid OwnGUID;
         }
     }
 }

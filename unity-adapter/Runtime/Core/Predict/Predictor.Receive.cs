@@ -16,7 +16,7 @@ namespace GasMirror.Core
         /// Takes the body of a snapshot message: entities that have come into view. They
         /// can be read at once. After a <see cref="ProtocolException"/>, give up the connection.
         /// </summary>
-        public void Snapshot(ArraySegment<byte> body)
+        public void Snapshot(ReadOnlySpan<byte> body)
         {
             snapshots.Read(body);
             long tick = snapshots.World.Tick = snapshots.Tick();
@@ -52,7 +52,7 @@ namespace GasMirror.Core
         /// Takes the body of a changes message: one tick's events, verdicts and patches. They show
         /// after the next Update. After a <see cref="ProtocolException"/>, give up the connection.
         /// </summary>
-        public void Changes(ArraySegment<byte> body)
+        public void Changes(ReadOnlySpan<byte> body)
         {
             if (!started)
             {

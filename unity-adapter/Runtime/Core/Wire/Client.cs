@@ -103,7 +103,7 @@ namespace GasMirror.Core
             {
                 return;
             }
-            var whole = new ArraySegment<byte>(parts, 0, partsLength);
+            var whole = new ReadOnlySpan<byte>(parts, 0, partsLength);
             partsLength = 0;
             try
             {
@@ -130,7 +130,7 @@ namespace GasMirror.Core
             partsLength = length;
         }
 
-        private void Take(MessageKind kind, ArraySegment<byte> body)
+        private void Take(MessageKind kind, ReadOnlySpan<byte> body)
         {
             switch (kind)
             {
@@ -162,7 +162,7 @@ namespace GasMirror.Core
             }
         }
 
-        private void TakeWelcome(ArraySegment<byte> body)
+        private void TakeWelcome(ReadOnlySpan<byte> body)
         {
             reader.Reset(body);
             int version = reader.Range(0, ushort.MaxValue);
@@ -179,7 +179,7 @@ namespace GasMirror.Core
             }
         }
 
-        private void TakeRules(ArraySegment<byte> body)
+        private void TakeRules(ReadOnlySpan<byte> body)
         {
             if (RulesHash.Of(body) != rulesHash)
             {
