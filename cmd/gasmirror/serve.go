@@ -39,6 +39,13 @@ as in :27777, to let other machines connect. Port 0 picks a free one.`,
 			if config.Game, err = gameToServe(dir, stderr); err != nil {
 				return err
 			}
+			if f.parent != 0 {
+				var release func()
+				if ctx, release, err = whileRunning(ctx, f.parent); err != nil {
+					return usagef("--exit-with-pid: %v", err)
+				}
+				defer release()
+			}
 			return serve(ctx, config, web, f.addresses, stdout)
 		}
 	},
@@ -49,6 +56,7 @@ type serveFlags struct {
 	mirror            string
 	certFile, keyFile string
 	origins           []string
+	parent            int
 }
 
 func (f *serveFlags) define(flags *flag.FlagSet) {
@@ -59,6 +67,7 @@ func (f *serveFlags) define(flags *flag.FlagSet) {
 	flags.StringVar(&f.mirror, "mirror", mirrorproto.V96_11_0.String(), "the Mirror `VERSION` of clients that send no hello")
 	flags.StringVar(&f.certFile, "tls-cert", "", "serve wss:// on --ws with the PEM certificate chain in `FILE`")
 	flags.StringVar(&f.keyFile, "tls-key", "", "the PEM private key for --tls-cert, in `FILE`")
+	flags.IntVar(&f.parent, "exit-with-pid", 0, "stop once the process `PID` has ended")
 	flags.Func("origin", "let in web pages from these `ORIGINS`, with commas between, or * for all", func(list string) error {
 		for origin := range strings.SplitSeq(list, ",") {
 			f.origins = append(f.origins, strings.TrimSpace(origin))

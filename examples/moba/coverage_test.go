@@ -28,7 +28,7 @@ var unused = []string{
 
 // outOfScope matches the manifest, and the settings for who is sent what. They are no part of a game's rules.
 var outOfScope = regexp.MustCompile(`^(prefab|placement|component|replication)\.` +
-	`|^game\.(sendRate|onlineScene|prefabs|sceneObjects|matchPrefab|playerStatePrefab|bandwidth|replication)$` +
+	`|^game\.(content|sendRate|onlineScene|prefabs|sceneObjects|matchPrefab|playerStatePrefab|bandwidth|replication)$` +
 	`|^unit\.(prefab|assetId)$|^attribute\.visible=(others|initial)$`)
 
 // schema is the part of JSON Schema that the format's own uses.

@@ -24,7 +24,7 @@ import (
 func TestFilesNameTheSchemaBesideThem(t *testing.T) {
 	paths, err := starter.Write(filepath.Join(t.TempDir(), "new", "game"))
 	require.NoError(t, err)
-	require.Len(t, paths, 3)
+	require.Len(t, paths, 4)
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		require.NoError(t, err)

@@ -28,21 +28,14 @@ attributes:
 
 units:
   Wizard:
-    assetId: 1001 # replace with the asset id of the prefab's NetworkIdentity
+    prefab: Player # see manifest.yaml
     attributes: {Health: 200, HealthMax: 200, Mana: 100, Power: 12, MoveSpeed: 5}
     abilities: [Zap, Fireball]
     effects: [ManaRegen] # applied when it spawns
     respawn: 3s
   Cleric:
-    assetId: 1002
+    prefab: Player
     attributes: {Health: 260, HealthMax: 260, Mana: 100, Power: 8, MoveSpeed: 5}
     abilities: [Zap, Heal]
     effects: [ManaRegen]
     respawn: 3s
-
-# Where players enter, in turn. The axes are Unity's; yaw is degrees clockwise from +z.
-starts:
-  - {at: [0, 0, -6], yaw: 0}
-  - {at: [0, 0, 6], yaw: 180}
-  - {at: [-6, 0, 0], yaw: 90}
-  - {at: [6, 0, 0], yaw: 270}

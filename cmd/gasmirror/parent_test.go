@@ -1,0 +1,31 @@
+package main
+
+import (
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestServeEndsWithAProcess(t *testing.T) {
+	if _, err := exec.LookPath("cat"); err != nil {
+		t.Skip("needs cat")
+	}
+	editor := exec.Command("cat")
+	input, err := editor.StdinPipe()
+	require.NoError(t, err)
+	require.NoError(t, editor.Start())
+	ctx, release, err := whileRunning(t.Context(), editor.Process.Pid)
+	require.NoError(t, err)
+	defer release()
+	require.NoError(t, ctx.Err())
+
+	require.NoError(t, input.Close())
+	require.NoError(t, editor.Wait())
+	<-ctx.Done()
+
+	late := gasmirror("serve", "--exit-with-pid", strconv.Itoa(editor.Process.Pid))
+	require.Equal(t, exitUsage, late.status)
+	require.Contains(t, late.stderr, "there is no process")
+}
