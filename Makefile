@@ -7,14 +7,23 @@ LINT_VERSION := 2.12.2
 LINT_HOME := .tools/golangci-lint-$(LINT_VERSION)
 LINTER ?= $(or $(shell command -v golangci-lint),$(LINT_HOME)/bin/golangci-lint)
 
-.PHONY: build test lint fuzz bench
+.PHONY: build test test-go test-unity metas lint fuzz bench
 
 build:
 	$(GO) build ./cmd/gasmirror
 
-test:
+# With PACKAGES given, only their Go tests run.
+test: test-go $(if $(filter ./...,$(PACKAGES)),test-unity)
+
+test-go:
 	$(GO) vet $(PACKAGES)
 	$(GO) test -race $(PACKAGES)
+
+test-unity:
+	GO="$(GO)" unity-adapter/Tests~/run
+
+metas:
+	$(GO) run ./internal/metas unity-adapter
 
 lint: $(filter $(LINT_HOME)/%,$(LINTER))
 	"$(LINTER)" run --allow-parallel-runners $(PACKAGES)

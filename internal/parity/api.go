@@ -1,23 +1,28 @@
 package main
 
 import (
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 )
 
 // api writes what game code can read of a view, in the order of ApiDump.cs. Each item of a list follows a 1, and a 0 ends it.
 func (t *trace) api(view *gas.View) {
 	t.put(int64(view.Tick()))
-	attributes := view.Rules().Attributes()
+	infos := view.Rules().Attributes()
 	var previous gas.AbilitySystemComponent
 	for e := range view.Entities() {
 		t.put(1, int64(e.ID()), int64(e.RelationTo(previous.ID())), bit(view.Rules().LineOfSight(previous.Position(), e.Position())))
 		t.component(e)
-		for _, a := range attributes {
+		for _, a := range infos {
 			t.put(bit(e.HasAttribute(a.Name)), int64(e.Base(a.Name)), int64(e.Current(a.Name)))
 		}
 		t.holdings(e)
 		t.abilities(e, view.Rules())
 		previous = e
+	}
+	t.put(0)
+	for _, id := range view.AppendWithin(nil, previous.Position(), 15*attributes.One) {
+		t.put(int64(id))
 	}
 	t.put(0)
 	for o := range view.Objects() {

@@ -1,0 +1,39 @@
+using GasMirror.Core;
+
+namespace GasMirror.Tests.Parity;
+
+/// <summary>One call that a client made, with its arguments, to make again with no Go beside it.</summary>
+internal sealed record Step(Call Call)
+{
+    public MessageKind Kind { get; init; }
+    public byte[] Body { get; init; } = [];
+
+    /// <summary>The entity, the time, or 1 for on.</summary>
+    public long Number { get; init; }
+    public string Ability { get; init; } = "";
+    public Target Target { get; init; }
+    public Vec Position { get; init; }
+    public Vec Facing { get; init; }
+
+    /// <summary>Makes the call. It returns a request's reason, and lets every exception through.</summary>
+    public Reason Make(Client client, ISender sender, List<AbilityEvent> events, out Guid guid)
+    {
+        Predictor predictor = client.Predictor!;
+        guid = Guid.Empty;
+        switch (Call)
+        {
+            case Call.Receive: client.Receive(Kind, Body); break;
+            case Call.RequestAudit: client.RequestAudit(); break;
+            case Call.Flush: client.Flush(sender); break;
+            case Call.SetEnabled: predictor.SetEnabled(Number != 0); break;
+            case Call.SetSeen: predictor.SetSeen(Number); break;
+            case Call.Update: predictor.Update(Number); break;
+            case Call.AppendEvents: events.Clear(); predictor.AppendEvents(events); break;
+            case Call.Activate: return predictor.Activate((uint)Number, Ability, Target, out guid);
+            case Call.Stop: return predictor.Stop((uint)Number, Ability, out guid);
+            case Call.Move: predictor.Move((uint)Number, Position, Facing); break;
+            case Call.Place: predictor.Place((uint)Number, Position, Facing); break;
+        }
+        return Reason.OK;
+    }
+}
