@@ -23,7 +23,7 @@ internal static class RulesTests
         EffectDef mend = rules.Effects[rules.Actions[heal.OnCommit.Single()].Effect];
         Assert.Equal(("Mend", Op.Add, (Value)5), (mend.Name, mend.Modifiers.Single().Op, Constant(mend.Modifiers[0].Magnitude)));
         Assert.SequenceEqual([true, true], rules.Units.Single().Has);
-        Assert.Equal(Value.FromFloat(0.5), rules.MaxRadius);
+        Assert.Equal(Value.FromFloat(0.5), rules.Units[0].Radius);
 
         static Value Constant(Formula formula) => Value.FromRaw(formula.Code.Single(instr => instr.Op == Opcode.Const).Arg);
     }

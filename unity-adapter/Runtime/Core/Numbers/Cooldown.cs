@@ -10,8 +10,6 @@ namespace GasMirror.Core
         public long End;
         public long Length;
 
-        public readonly long Remaining(long now) => End.Until(now);
-
         /// <summary>The ticks until a request may run; 0 means now.</summary>
         public readonly long Wait(long now, Tolerance tolerance) => End.Minus(tolerance.Of(Length)).Until(now);
 

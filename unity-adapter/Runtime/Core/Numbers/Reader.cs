@@ -16,9 +16,6 @@ namespace GasMirror.Core
 
         public bool More => position < end;
 
-        /// <summary>What is left to read. It is valid until the next <see cref="Reset"/>.</summary>
-        public ReadOnlySpan<byte> Rest => buffer.AsSpan(position, Remaining);
-
         /// <summary>Starts on a copy of data, in storage that is reused.</summary>
         public Reader Reset(ReadOnlySpan<byte> data)
         {
@@ -85,7 +82,7 @@ namespace GasMirror.Core
         public void Raw(Span<byte> into)
         {
             if (Remaining < into.Length) throw Short();
-            Rest.Slice(0, into.Length).CopyTo(into);
+            buffer.AsSpan(position, into.Length).CopyTo(into);
             position += into.Length;
         }
 

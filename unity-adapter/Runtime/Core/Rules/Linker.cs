@@ -32,7 +32,6 @@ namespace GasMirror.Core
             {
                 unit.Has = new bool[rules.Attributes.Length];
                 foreach (Start start in unit.Attributes) unit.Has[start.Attr] = true;
-                rules.MaxRadius = Value.Max(rules.MaxRadius, unit.Radius);
             }
         }
 

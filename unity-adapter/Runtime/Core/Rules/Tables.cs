@@ -25,7 +25,7 @@ namespace GasMirror.Core
         public const int MaxAttributes = 1 << 10;
 
         // Tags that every game has.
-        public const int TagDead = 1, TagDeath = 3, TagKill = 4, TagRespawn = 5;
+        public const int TagDead = 1, TagRespawn = 5;
 
         /// <summary>The caller value that carries a gameplay event's payload.</summary>
         public const int CallerMagnitude = 0;
@@ -54,7 +54,6 @@ namespace GasMirror.Core
 
         // Set by the linker.
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds
-        public Value MaxRadius; // of any unit
         public bool Triggers; // some ability is triggered
         public readonly Dictionary<string, int> AttrByName = new(), TagByName = new(), AbilityByName = new();
 

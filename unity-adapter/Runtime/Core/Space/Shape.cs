@@ -42,15 +42,6 @@ namespace GasMirror.Core
             }
         }
 
-        /// <summary>The radius of a sphere about the origin that holds the shape.</summary>
-        public readonly Value Reach()
-        {
-            if (Kind != ShapeKind.Box) return Kind == ShapeKind.Ray ? Length + Radius : Radius;
-            Vec corner = Corner();
-            Value reach = corner.Len();
-            return (ulong)(reach.Raw * reach.Raw) < corner.Squares() ? reach + Value.FromRaw(1) : reach;
-        }
-
         // The distance from a point of a plane to the part of the first axis from 0 to length.
         private static Value GapToLine(long along, long across, long length) =>
             Vec.FromRaw(along - Math.Max(Math.Min(along, length), 0), across, 0).Len();
