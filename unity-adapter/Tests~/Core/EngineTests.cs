@@ -30,7 +30,7 @@ internal static class EngineTests
             [
                 new() { Name = "Fire", Target = { Kind = TargetKind.Direction }, Cooldowns = [new() { Tag = 0, Duration = Constant(3) }], OnCommit = [Launch] },
                 new() { Name = "Answer", Kind = AbilityKind.Triggered, Trigger = { Tag = Echo }, OnCommit = [Shout] },
-                new() { Name = "Call", OnCommit = [Shout] },
+                new() { Name = "Call", Target = { Kind = TargetKind.Entities, Max = 1, Filter = { Relations = anyone } }, OnCommit = [Shout] },
             ],
             Objects = [new() { Name = "Bolt", Lifetime = 10, Speed = 20, MaxHits = 1, Filter = { Relations = Relation.Enemy }, OnHit = [Ignite] }],
             Actions =
@@ -60,7 +60,7 @@ internal static class EngineTests
 
     private static Request Ask(World view, string ability)
     {
-        Request r = view.NewRequest(ability, new Target { Direction = Vec.Forward });
+        Request r = view.NewRequest(ability, new Target { Entity = 1, Direction = Vec.Forward });
         r.Activation = new Activation(1, 1);
         return r;
     }
@@ -108,6 +108,17 @@ internal static class EngineTests
         var answers = events.Where(ev => ev.Kind == EventKind.AbilityActivated && ev.Def == Answer).Select(ev => ev.GUID);
         Assert.Equal(World.MaxDepth, answers.Distinct().Count());
         Assert.Equal(1, events.Count(ev => ev.Kind == EventKind.Overrun));
+    }
+
+    [Test]
+    private static void AMistakenTargetIsExplained()
+    {
+        World view = Duel().View;
+        string Mistake(string ability, Target target) => Assert.Throws<ArgumentException>(() => view.NewRequest(ability, target)).Message;
+        Assert.Contains("no ability \"Fier\"", Mistake("Fier", default));
+        Assert.Contains("at most 8 entities", Mistake("Call", new Target { Entity = 2, Entities = new uint[8] }));
+        Assert.Contains("caller value \"Power\"", Mistake("Fire", new Target { Inputs = [new("Power", 1)] }));
+        Assert.Contains("50000 units from the origin", Mistake("Fire", new Target { Direction = new Vec(50001, 0, 0) }));
     }
 
     [Test]

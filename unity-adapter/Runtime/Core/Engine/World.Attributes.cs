@@ -13,7 +13,7 @@ namespace GasMirror.Core
         private bool Knows(Entity e, int attr) => Sees(attr, e.Owned);
 
         /// <summary>Reports whether an attribute is kept up to date for an entity's owner, or for the others.</summary>
-        public bool Sees(int attr, bool owner) => Rules.Attributes[attr].Visibility switch
+        private bool Sees(int attr, bool owner) => Rules.Attributes[attr].Visibility switch
         {
             AttributeVisibility.Everyone => true,
             AttributeVisibility.OwnerOnly => owner,
