@@ -111,7 +111,7 @@ namespace GasMirror.Core
             }
             catch (ProtocolException e)
             {
-                throw new ProtocolException($"bad {kind} message: {e.Message}");
+                throw new ProtocolException($"bad {kind} message: {e.Message}", e);
             }
         }
 

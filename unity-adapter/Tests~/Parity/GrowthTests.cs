@@ -1,0 +1,31 @@
+using GasMirror.Core;
+
+namespace GasMirror.Tests.Parity;
+
+/// <summary>A client allocates when an entity comes into view and when a list passes its record length, and at no other time.</summary>
+internal static class GrowthTests
+{
+    [Test]
+    private static void HardlyAnyLateInAMoba()
+    {
+        int frames = 0, casts = 0, allocating = 0;
+        foreach (List<Step> steps in Session.Record("moba 50 1", "moba 100 1"))
+        {
+            var session = new Session();
+            int warmUp = steps.Count * 2 / 3;
+            foreach (Step step in steps[..warmUp]) session.Make(step);
+            foreach (Step step in steps[warmUp..])
+            {
+                int pending = session.Client.Predictor!.Pending;
+                long before = GC.GetAllocatedBytesForCurrentThread();
+                // An exception allocates, and so does an audit, which is a debugging aid.
+                bool counts = session.Make(step) && step.Kind is not (MessageKind.Audit or MessageKind.Snapshot);
+                if (counts && GC.GetAllocatedBytesForCurrentThread() != before) allocating++;
+                if (step.Call == Call.Update) frames++;
+                if (session.Client.Predictor.Pending > pending) casts++;
+            }
+        }
+        Console.WriteLine($"     {allocating} calls allocated in {frames} frames with {casts} casts");
+        Assert.True(allocating < frames / 100 && allocating < casts / 4, "lists have all but stopped growing");
+    }
+}
