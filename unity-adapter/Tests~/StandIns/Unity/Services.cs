@@ -42,6 +42,14 @@ namespace UnityEngine
     {
         public static void SyncTransforms() => UnityLoop.PhysicsSyncs++;
     }
+
+    public sealed partial class TrailRenderer : Renderer
+    {
+        public int positionCount { get; private set; }
+
+        public void AddPosition(Vector3 position) => positionCount++;
+        public void Clear() => positionCount = 0;
+    }
 }
 
 namespace UnityEngine.Events

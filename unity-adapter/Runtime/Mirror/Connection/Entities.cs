@@ -1,0 +1,117 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using GasMirror.Core;
+using Mirror;
+
+namespace GasMirror
+{
+    /// <summary>Runs a connection's predictor frame by frame, and keeps it and the scene in step.</summary>
+    internal sealed class Entities
+    {
+        readonly Predictor predictor;
+        readonly Spawned spawned;
+        readonly Stage stage;
+        readonly List<uint> targets = new List<uint>();
+        readonly List<KeyValuePair<string, Value>> inputs = new List<KeyValuePair<string, Value>>();
+
+        public Entities(Hub hub, Predictor predictor, Spawned spawned)
+        {
+            this.predictor = predictor;
+            this.spawned = spawned;
+            Clock = new SmoothClock(predictor.ViewWorld);
+            Readings = new Readings(predictor, Clock);
+            stage = new Stage(hub, predictor, spawned, Clock);
+            Events = new Dispatcher(hub, predictor, spawned, stage);
+        }
+
+        public View View => predictor.View;
+
+        public SmoothClock Clock { get; }
+
+        public Readings Readings { get; }
+
+        public Dispatcher Events { get; }
+
+        public void Update(long arrival)
+        {
+            bool predicting = SwitchPrediction();
+            Report();
+            predictor.Update(arrival);
+            Clock.Advance(NetworkTime.localTime, predicting);
+            Follow();
+        }
+
+        public void LateUpdate()
+        {
+            Report();
+            Follow();
+            Events.Drain();
+            stage.Update();
+        }
+
+        public Reason Activate(uint entity, string ability, in AbilityTarget aim, out Guid guid)
+        {
+            guid = Guid.Empty;
+            if (!Owns(entity)) return Reason.NotAllowed;
+            if (!aim.TryConvert(targets, inputs, out Target target)) return Reason.BadTarget;
+            SwitchPrediction();
+            Report();
+            Reason reason = predictor.Activate(entity, ability, target, out guid);
+            Follow();
+            return reason;
+        }
+
+        public Reason Stop(uint entity, string ability, out Guid guid)
+        {
+            guid = Guid.Empty;
+            if (!Owns(entity)) return Reason.NotAllowed;
+            SwitchPrediction();
+            return predictor.Stop(entity, ability, out guid);
+        }
+
+        /// <summary>Whether the server has just taken away an entity that has an object.</summary>
+        public bool SomeHaveLeft()
+        {
+            foreach (AbilitySystemComponentMirror component in spawned.All)
+            {
+                uint id = component.Body.Id;
+                if (predictor.ConfirmedWorld.Entity(id) == null && predictor.ViewWorld.Entity(id) != null) return true;
+            }
+            return false;
+        }
+
+        public void Close()
+        {
+            Events.Close();
+            stage.Close();
+        }
+
+        bool Owns(uint entity) => predictor.ViewWorld.Entity(entity)?.Owned ?? false;
+
+        bool SwitchPrediction()
+        {
+            bool on = true;
+            foreach (AbilitySystemComponentMirror component in spawned.All)
+                on &= component.Prediction || !Owns(component.Body.Id);
+            predictor.SetEnabled(on);
+            return on;
+        }
+
+        // Tells the predictor where everything is drawn, and from what time on the server that is.
+        void Report()
+        {
+            double delay = 0;
+            foreach (AbilitySystemComponentMirror component in spawned.All)
+                delay = Math.Max(delay, component.Body.Report(predictor));
+            // The timeline of transforms, which the two releases expose under different names.
+            double timeline = NetworkTime.localTime - NetworkTime.offset;
+            if (timeline > delay) predictor.SetSeen(Timing.Duration(timeline - delay));
+        }
+
+        void Follow()
+        {
+            foreach (AbilitySystemComponentMirror component in spawned.All) component.Body.Follow(predictor, Clock);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+#nullable enable
+using System;
+using System.IO;
+using GasMirror.Core;
+using Mirror;
+
+namespace GasMirror
+{
+    /// <summary>Carries our messages over Mirror's connection, and times the link by Mirror's own pings.</summary>
+    internal sealed class Link : ISender
+    {
+        readonly NetworkConnection connection;
+        readonly Action<MessageKind, ArraySegment<byte>> receive;
+        readonly NetworkReader batch = new NetworkReader(new ArraySegment<byte>(Array.Empty<byte>()));
+        byte[] outgoing = new byte[256];
+        Transport? transport;
+
+        public Link(NetworkConnection connection, Action<MessageKind, ArraySegment<byte>> receive)
+        {
+            this.connection = connection;
+            this.receive = receive;
+        }
+
+        public Timing Timing { get; } = new Timing();
+
+        /// <summary>Tells the releases apart by their time snapshot, which is empty in the older.</summary>
+        public static string MirrorRelease()
+        {
+            var writer = new NetworkWriter();
+            writer.Write(default(TimeSnapshotMessage));
+            return writer.Position == 0 ? "v96.0.1" : "v96.11.0";
+        }
+
+        public void Open()
+        {
+            NetworkClient.ReplaceHandler<WelcomeMessage>(m => receive(MessageKind.Welcome, m.Body), false);
+            NetworkClient.ReplaceHandler<RefusalMessage>(m => receive(MessageKind.Refusal, m.Body), false);
+            NetworkClient.ReplaceHandler<LayoutMessage>(m => receive(MessageKind.Layout, m.Body), false);
+            NetworkClient.ReplaceHandler<RulesMessage>(m => receive(MessageKind.Rules, m.Body), false);
+            NetworkClient.ReplaceHandler<ClockMessage>(m => receive(MessageKind.Clock, m.Body), false);
+            NetworkClient.ReplaceHandler<SnapshotMessage>(m => receive(MessageKind.Snapshot, m.Body), false);
+            NetworkClient.ReplaceHandler<ChangesMessage>(m => receive(MessageKind.Changes, m.Body), false);
+            NetworkClient.ReplaceHandler<AuditMessage>(m => receive(MessageKind.Audit, m.Body), false);
+            NetworkClient.ReplaceHandler<PartMessage>(m => receive(MessageKind.Part, m.Body), false);
+            transport = Transport.active;
+            transport.OnClientDataReceived = Observe + transport.OnClientDataReceived;
+        }
+
+        /// <summary>Leaves the handlers for Mirror to clear, since it reports a late message that has none as an error.</summary>
+        public void Close()
+        {
+            if (transport is object) transport.OnClientDataReceived -= Observe;
+        }
+
+        public void Send(MessageKind kind, ReadOnlySpan<byte> body)
+        {
+            if (body.Length > outgoing.Length) outgoing = new byte[2 * body.Length];
+            body.CopyTo(outgoing);
+            var copy = new ArraySegment<byte>(outgoing, 0, body.Length);
+            if (kind == MessageKind.Request) connection.Send(new RequestMessage { Body = copy });
+            else if (kind == MessageKind.Hello) connection.Send(new HelloMessage { Body = copy });
+            else connection.Send(new AuditRequestMessage { Body = copy });
+        }
+
+        // NetworkTime offers only an average of its pongs, which hides jitter and carries over
+        // from the last connection. So we look for them in each batch, on its way to Mirror.
+        void Observe(ArraySegment<byte> data, int channel)
+        {
+            long now = Timing.Duration(NetworkTime.localTime);
+            batch.SetBuffer(data);
+            try
+            {
+                Timing.ObserveBatch(batch.ReadDouble(), now);
+                while (batch.Remaining > 0)
+                {
+                    ulong size = Compression.DecompressVarUInt(batch);
+                    if (size < sizeof(ushort) || size > (ulong)batch.Remaining) return;
+                    int end = batch.Position + (int)size;
+                    if (batch.ReadUShort() == NetworkMessageId<NetworkPongMessage>.Id)
+                    {
+                        NetworkPongMessage pong = batch.Read<NetworkPongMessage>();
+                        Timing.ObservePong(pong.localTime, pong.predictionErrorUnadjusted, now);
+                    }
+                    batch.Position = end;
+                }
+            }
+            catch (EndOfStreamException)
+            {
+                // Mirror reads the batch next, and deals with a malformed one.
+            }
+        }
+    }
+}

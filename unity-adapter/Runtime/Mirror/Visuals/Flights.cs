@@ -1,0 +1,106 @@
+#nullable enable
+using System.Collections.Generic;
+using GasMirror.Core;
+using UnityEngine;
+
+namespace GasMirror
+{
+    /// <summary>Draws projectiles and areas: between ticks they fly on, and a jump in the view is spread over a few frames.</summary>
+    internal sealed class Flights
+    {
+        // The seconds in which a jump shrinks to about a third.
+        const float Settling = 0.08f;
+
+        readonly Hub hub;
+        readonly Predictor predictor;
+        readonly SmoothClock clock;
+        readonly Pool pool;
+        readonly Dictionary<string, float> speeds = new Dictionary<string, float>();
+        readonly Dictionary<ulong, Flight> flights = new Dictionary<ulong, Flight>();
+        readonly List<ActiveObject> objects = new List<ActiveObject>();
+
+        public Flights(Hub hub, Predictor predictor, SmoothClock clock, Pool pool)
+        {
+            this.hub = hub;
+            this.predictor = predictor;
+            this.clock = clock;
+            this.pool = pool;
+            foreach (ObjectDef def in predictor.Rules.Objects) speeds[def.Name] = def.Area ? 0 : def.Speed.ToFloat();
+        }
+
+        public bool TryGetPose(ulong id, out Vector3 position, out Quaternion rotation)
+        {
+            bool found = flights.TryGetValue(id, out Flight flight);
+            position = flight.Drawn;
+            rotation = flight.Rotation;
+            return found;
+        }
+
+        public void Add(in AbilitySystemEvent e)
+        {
+            var flight = new Flight { Look = LookOf(e.Name), Place = e.Position, Rotation = Quaternion.identity };
+            ReadView();
+            foreach (ActiveObject o in objects)
+                if (o.Id == e.Id) Aim(ref flight, o);
+            flight.Visual = pool.Take(flight.Look?.Prefab, flight.Drawn, flight.Rotation, e);
+            flights[e.Id] = flight;
+        }
+
+        public void Remove(in AbilitySystemEvent e)
+        {
+            if (!flights.Remove(e.Id, out Flight flight) || flight.Look == null) return;
+            flight.Visual.Put(e.Position + flight.Look.Offset, flight.Rotation);
+            pool.Return(flight.Visual, flight.Look.Linger);
+        }
+
+        public void Update()
+        {
+            if (flights.Count == 0) return;
+            ReadView();
+            float fade = Mathf.Exp(-Time.unscaledDeltaTime / Settling);
+            foreach (ActiveObject o in objects)
+            {
+                if (!flights.TryGetValue(o.Id, out Flight flight)) continue;
+                Vector3 expected = flight.Place + flight.Velocity * clock.Seconds(clock.Now - flight.Tick);
+                Aim(ref flight, o);
+                flight.Error = (flight.Error + expected - flight.Place) * fade;
+                flight.Visual.Put(flight.Drawn, flight.Rotation);
+                flights[o.Id] = flight;
+            }
+        }
+
+        void ReadView()
+        {
+            objects.Clear();
+            predictor.View.GetObjects(objects);
+        }
+
+        void Aim(ref Flight flight, in ActiveObject o)
+        {
+            flight.Tick = clock.Now;
+            flight.Velocity = o.Facing.ToVector3() * speeds[o.Name];
+            flight.Place = o.Position.ToVector3() + flight.Velocity * clock.Seconds(flight.Tick - predictor.ViewWorld.Tick);
+            flight.Rotation = o.Facing.ToRotation();
+        }
+
+        GameplayObject? LookOf(string name)
+        {
+            foreach (GameplayObjects map in hub.Objects)
+                foreach (GameplayObject look in map.Objects)
+                    if (look.Name == name && look.Prefab != null) return look;
+            return null;
+        }
+
+        // One is kept even with no prefab, since a looping cue may follow it.
+        struct Flight
+        {
+            public GameplayObject? Look;
+            public Visual Visual;
+            public double Tick;
+            public Vector3 Place, Velocity, Error;
+            public Quaternion Rotation;
+
+            public readonly Vector3 Drawn => Place + Error + (Look?.Offset ?? Vector3.zero);
+        }
+    }
+}
