@@ -1,0 +1,44 @@
+#nullable enable
+using System;
+using System.Linq;
+
+namespace GasMirror.Editor
+{
+    /// <summary>What <c>gasmirror check --json</c> prints.</summary>
+    [Serializable]
+    internal sealed class CheckResult
+    {
+        public bool ok;
+
+        /// <summary>Empty if the game did not load.</summary>
+        public string name = "";
+        public Fault[] faults = Array.Empty<Fault>();
+        public string[] extensions = Array.Empty<string>();
+        public Names names = new Names();
+
+        public string DescribeFaults() =>
+            string.Join("\n", faults.Select(f => f.line > 0 ? $"{f.path}:{f.line}: {f.message}" : $"{f.path}: {f.message}"));
+
+        [Serializable]
+        internal sealed class Fault
+        {
+            public string path = "";
+            public int line;
+            public string message = "";
+        }
+
+        [Serializable]
+        internal sealed class Names
+        {
+            public string[] abilities = Array.Empty<string>();
+            public string[] attributes = Array.Empty<string>();
+            public string[] tags = Array.Empty<string>();
+            public string[] effects = Array.Empty<string>();
+            public string[] cues = Array.Empty<string>();
+            public string[] objects = Array.Empty<string>();
+            public string[] units = Array.Empty<string>();
+            public string[] teams = Array.Empty<string>();
+            public string[] inputs = Array.Empty<string>();
+        }
+    }
+}

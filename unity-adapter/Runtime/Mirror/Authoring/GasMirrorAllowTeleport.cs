@@ -1,0 +1,12 @@
+#nullable enable
+using UnityEngine;
+
+namespace GasMirror
+{
+    /// <summary>On a networked object's root, lets its owner call CmdTeleport, to anywhere.</summary>
+    [DisallowMultipleComponent]
+    [AddComponentMenu("gasmirror/Allow Teleport")]
+    public sealed class GasMirrorAllowTeleport : MonoBehaviour
+    {
+    }
+}

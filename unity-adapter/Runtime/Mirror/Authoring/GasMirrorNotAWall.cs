@@ -1,0 +1,12 @@
+#nullable enable
+using UnityEngine;
+
+namespace GasMirror
+{
+    /// <summary>Keeps the colliders of this object and its children out of the exported manifest.</summary>
+    [DisallowMultipleComponent]
+    [AddComponentMenu("gasmirror/Not A Wall")]
+    public sealed class GasMirrorNotAWall : MonoBehaviour
+    {
+    }
+}

@@ -1,0 +1,41 @@
+#nullable disable
+namespace UnityEngine
+{
+    public partial struct Bounds
+    {
+        public Vector3 max { get; set; }
+    }
+
+    public partial class Collider : Component
+    {
+        public bool enabled { get; set; } = true;
+        public bool isTrigger { get; set; }
+
+        // Every collider's bounds are those of a unit cube at its position.
+        public Bounds bounds => new Bounds { max = transform.position + Vector3.one * 0.5f };
+    }
+
+    public partial class BoxCollider : Collider
+    {
+        public Vector3 center { get; set; }
+        public Vector3 size { get; set; } = Vector3.one;
+    }
+
+    public partial class SphereCollider : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; } = 0.5f;
+    }
+
+    public partial class CapsuleCollider : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; } = 0.5f;
+        public float height { get; set; } = 1;
+        public int direction { get; set; } = 1;
+    }
+
+    public partial class MeshCollider : Collider { }
+
+    public partial class Rigidbody : Component { }
+}
