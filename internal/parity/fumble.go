@@ -40,7 +40,8 @@ func fumbler(c *sim.Client, seed uint64) func() {
 		case 2:
 			target.Direction = gas.Vec{}
 		case 3, 4:
-			target.Inputs = map[string]attributes.Value{"Heat": coordinate() / 4} // the moba's only input
+			input := []string{"Heat", "Hold"}[random.IntN(2)] // the moba has one, and everything the other
+			target.Inputs = map[string]attributes.Value{input: coordinate() / 4}
 		case 5, 6:
 			for range random.IntN(10) {
 				target.Entities = append(target.Entities, gas.EntityID(random.IntN(12)))

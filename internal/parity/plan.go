@@ -30,16 +30,26 @@ type run struct {
 	play  func(*trace) error
 }
 
-var games = map[string]struct {
-	files fs.FS
-	vary  func(*server.Config)
-}{
-	"arena":    {files: arena.Files},
-	"classic":  {files: classic.Files},
-	"moba":     {files: moba.Files},
-	"fog":      {moba.Files, variant.Fog},
-	"budget":   {moba.Files, variant.Budget},
-	"shifting": {moba.Files, variant.Shifting},
+var games = map[string]func() (server.Config, error){
+	"arena":      example(arena.Files),
+	"classic":    example(classic.Files),
+	"moba":       example(moba.Files),
+	"fog":        example(moba.Files, variant.Fog),
+	"budget":     example(moba.Files, variant.Budget),
+	"shifting":   example(moba.Files, variant.Shifting),
+	"everything": everything,
+}
+
+func example(files fs.FS, variants ...func(*server.Config)) func() (server.Config, error) {
+	return func() (config server.Config, err error) {
+		if config.Game, err = ruleset.Load(files); err != nil {
+			return config, err
+		}
+		for _, vary := range variants {
+			vary(&config)
+		}
+		return config, nil
+	}
 }
 
 func plan(args []string) ([]run, error) {
@@ -94,16 +104,13 @@ func scenarios(pattern string) (runs []run, err error) {
 }
 
 func randomRuns(name string, first, count uint64) (runs []run, err error) {
-	game, ok := games[name]
+	load, ok := games[name]
 	if !ok {
 		return nil, fmt.Errorf("there is no game %q", name)
 	}
-	var config server.Config
-	if config.Game, err = ruleset.Load(game.files); err != nil {
+	config, err := load()
+	if err != nil {
 		return nil, err
-	}
-	if game.vary != nil {
-		game.vary(&config)
 	}
 	for seed := first; seed < first+count; seed++ {
 		// Most runs are short. A few are long enough for deaths, respawns and the longer cooldowns.
@@ -116,6 +123,8 @@ func randomRuns(name string, first, count uint64) (runs []run, err error) {
 			if err != nil {
 				return err
 			}
+			// The checks allow for neither its shared cooldown nor areas that start after their source has left.
+			s.Unchecked = name == "everything"
 			s.Tap = func(c *sim.Client) tap.Tap {
 				c.OnFrame = fumbler(c, seed+uint64(len(s.Clients))<<32)
 				return t.tap

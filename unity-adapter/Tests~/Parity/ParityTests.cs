@@ -30,7 +30,7 @@ internal static class ParityTests
         // Fog, budget and shifting are the moba with other replication settings.
         Agree(replay, "moba 1 700", "fog 701 150", "budget 851 75", "shifting 926 75");
         Assert.Equal(1000, replay.Runs);
-        Agree(replay, "arena 1 50", "classic 1 15");
+        Agree(replay, "arena 1 50", "classic 1 15", "everything 1 40");
         Report(replay);
         Assert.False(replay.Calls.Skip(1).Contains(0), "some call was never made");
         Assert.SequenceEqual([EventKind.None, EventKind.Teleported, EventKind.Overrun], Enum.GetValues<EventKind>().Except(replay.Heard), "events never heard");
