@@ -16,8 +16,8 @@ internal static class LayoutTests
     {
         List<PrefabLayout> prefabs = PrefabLayout.Decode(Sample);
         Assert.SequenceEqual(
-            [("Héro", uint.MaxValue, 0ul, 0), ("Door", 0u, ulong.MaxValue, 0), ("Bare", 1001u, 40000ul, -1)],
-            prefabs.Select(p => (p.Name, p.AssetID, p.SceneID, p.TransformIndex())));
+            [("Héro", uint.MaxValue, 0ul), ("Door", 0u, ulong.MaxValue), ("Bare", 1001u, 40000ul)],
+            prefabs.Select(p => (p.Name, p.AssetID, p.SceneID)));
         List<ComponentLayout> components = [.. prefabs.SelectMany(p => p.Components)];
         Assert.SequenceEqual(
             [("Move", true, false, false), ("Secret", false, true, false), ("Counter", false, false, true), ("", false, false, false)],

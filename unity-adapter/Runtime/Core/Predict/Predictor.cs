@@ -60,9 +60,6 @@ namespace GasMirror.Core
         /// <summary>How many ticks the view is ahead of the confirmed state.</summary>
         public long Lead => view.Tick - confirmed.Tick;
 
-        /// <summary>The nanoseconds that late verdicts have added to the estimate given to Update.</summary>
-        public long Margin => clock.Margin;
-
         /// <summary>
         /// Switches prediction, which starts on. Without it the view is the confirmed
         /// state, and every request is sent and shows when the server answers.

@@ -20,9 +20,6 @@ namespace GasMirror.Core
 
         /// <summary>Reads the body of a Layout message.</summary>
         public static List<PrefabLayout> Decode(ReadOnlySpan<byte> body) => new LayoutReader(body).Prefabs();
-
-        /// <summary>Returns the index of the component with a transform, or -1.</summary>
-        public int TransformIndex() => Components.FindIndex(component => component.Transform != null);
     }
 
     /// <summary>One NetworkBehaviour of a prefab, with its settings in the inspector.</summary>
