@@ -1,0 +1,90 @@
+#nullable enable
+using Mirror;
+using UnityEngine;
+
+namespace GasMirror.Arena
+{
+    /// <summary>Lets the local player walk, pick a target and cast.</summary>
+    // Not a NetworkBehaviour: the server's manifest lists those, and this needs nothing from the network.
+    [RequireComponent(typeof(AbilitySystemComponentMirror))]
+    public sealed class MageControls : MonoBehaviour
+    {
+        /// <summary>How far from the centre a mage may walk.</summary>
+        public const float RingRadius = 12;
+
+        AbilitySystemComponentMirror mage = null!;
+        string refusal = "";
+        float refusedAt;
+
+        /// <summary>The mage to cast at, or null if there is no other.</summary>
+        public AbilitySystemComponentMirror? Target { get; private set; }
+
+        /// <summary>Why a cast failed in the last two seconds, or nothing.</summary>
+        public string Refusal => Time.time < refusedAt + 2 ? refusal : "";
+
+        void Awake()
+        {
+            mage = GetComponent<AbilitySystemComponentMirror>();
+            mage.OnGameplayAbilityActivationFailed += OnFailed;
+        }
+
+        void Update()
+        {
+            if (!mage.isLocalPlayer || !mage.Exists) return;
+            ArenaInput input = ArenaInput.Read();
+
+            if (input.TogglePrediction) mage.Prediction = !mage.Prediction;
+            if (input.Click) Target = NearestOnScreen(input.Pointer);
+            if (input.NextTarget || Target == null) Target = NextTarget();
+            if (mage.CanMove) Walk(input);
+
+            // A cast that starts shows its cost, cooldown, cues and damage in this frame.
+            if (input.Cast) mage.TryActivateAbility(Names.Firebolt, Target);
+        }
+
+        // The NetworkTransform sends the result, and the server holds it to the MoveSpeed attribute.
+        void Walk(in ArenaInput input)
+        {
+            Vector3 direction = new Vector3(Axis(input.Left, input.Right), 0, Axis(input.Back, input.Forward)).normalized;
+            if (direction == Vector3.zero) return;
+            Vector3 position = transform.position + direction * (mage.Speed * Time.deltaTime);
+            transform.SetPositionAndRotation(Vector3.ClampMagnitude(position, RingRadius), Quaternion.LookRotation(direction));
+        }
+
+        static float Axis(bool less, bool more) => (more ? 1 : 0) - (less ? 1 : 0);
+
+        // This client or the server refused. Whatever was predicted is already undone.
+        void OnFailed(AbilitySystemEvent e)
+        {
+            if (e.Reason == Reason.Cooldown) return; // the bar shows that
+            refusal = $"{e.Name} failed: {e.Reason.Describe()}.";
+            refusedAt = Time.time;
+        }
+
+        // Goes through the other mages in the order of their ids. The subtraction wraps round.
+        AbilitySystemComponentMirror? NextTarget()
+        {
+            uint first = Target == null ? 0 : Target.netId + 1;
+            AbilitySystemComponentMirror? next = null;
+            foreach (NetworkIdentity identity in NetworkClient.spawned.Values)
+            {
+                if (!identity.TryGetComponent(out AbilitySystemComponentMirror other) || other == mage) continue;
+                if (next == null || other.netId - first < next.netId - first) next = other;
+            }
+            return next;
+        }
+
+        AbilitySystemComponentMirror? NearestOnScreen(Vector3 pointer)
+        {
+            AbilitySystemComponentMirror? nearest = null;
+            float least = float.MaxValue;
+            foreach (NetworkIdentity identity in NetworkClient.spawned.Values)
+            {
+                if (!identity.TryGetComponent(out AbilitySystemComponentMirror other) || other == mage) continue;
+                float distance = Vector2.Distance(pointer, Camera.main.WorldToScreenPoint(other.transform.position + Vector3.up));
+                if (distance < least) (nearest, least) = (other, distance);
+            }
+            return nearest;
+        }
+    }
+}
