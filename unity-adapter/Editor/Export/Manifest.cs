@@ -85,7 +85,7 @@ namespace GasMirror.Editor
                 string path = SceneContents.PathOf(identity.transform), name = Yaml.Name(identity.name);
                 if (identity.sceneId == 0 || sceneText?.Contains(identity.sceneId.ToString(CultureInfo.InvariantCulture), StringComparison.Ordinal) == false)
                 {
-                    throw new ExportException($"{path} has no scene id of its own yet. Open {identity.gameObject.scene.path} beside the NetworkManager's scene, and save it.");
+                    throw new ExportException($"{path} has no scene id of its own yet. Open {identity.gameObject.scene.path} beside the scenes that are open now, and save it.");
                 }
                 // The id, unlike a running number, survives adding and removing namesakes.
                 if (prefabNames.Contains(name) || namesakes[name].Count() > 1) name += FormattableString.Invariant($"-{(uint)identity.sceneId:x8}");

@@ -24,6 +24,8 @@ namespace GasMirror.Editor
 if command -v setsid; then detach=setsid; else detach=; set -m; fi
 $detach /bin/sh -c ""$GASMIRROR_COMMAND"" >>""$GASMIRROR_STATE/server.log"" 2>&1 &
 server=$!
+set +m
+trap '' INT HUP
 while kill -0 $server && kill -0 ""$GASMIRROR_EDITOR"" && [ ! -e ""$GASMIRROR_STATE/stop"" ]; do sleep 0.1; done
 kill -s TERM -- -$server || kill -s TERM $server
 tries=0
@@ -97,16 +99,17 @@ rm -f ""$GASMIRROR_STATE/process""
         /// <summary>Ends the server, if one runs, and waits for it.</summary>
         public void Stop()
         {
+            if (!File.Exists(ProcessPath)) return;
             using Process? process = Find();
-            if (process != null && Files.OnWindows)
+            if (!Files.OnWindows) File.WriteAllText(StopPath, "");
+            else if (process != null)
             {
                 var start = new ProcessStartInfo("taskkill.exe", $"/t /f /pid {process.Id}") { UseShellExecute = false, CreateNoWindow = true };
                 using Process killer = Cli.Start(start);
                 killer.WaitForExit(StopMs);
             }
-            else if (process != null) File.WriteAllText(StopPath, "");
             for (var waited = Stopwatch.StartNew(); IsRunning && waited.ElapsedMilliseconds < StopMs;) Thread.Sleep(PollMs);
-            if (File.Exists(ProcessPath)) File.Delete(ProcessPath);
+            File.Delete(ProcessPath);
         }
 
         private Process? Find()

@@ -194,7 +194,7 @@ internal static class LocalServerTests
 
     private static void Until(Func<bool> done) => Assert.True(SpinWait.SpinUntil(done, TimeSpan.FromSeconds(30)));
 
-    private static int FreePort()
+    public static int FreePort()
     {
         while (true)
         {

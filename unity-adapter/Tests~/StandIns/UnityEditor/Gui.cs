@@ -53,7 +53,7 @@ namespace UnityEditor
     }
 
     [AttributeUsage(AttributeTargets.Method)]
-    public partial class SettingsProviderAttribute : Attribute { }
+    public sealed partial class SettingsProviderAttribute : Attribute { }
 
     public partial class SettingsProvider
     {
