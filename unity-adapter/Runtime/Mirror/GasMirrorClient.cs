@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace GasMirror
@@ -50,7 +51,7 @@ namespace GasMirror
         /// <summary>The player is spawned, and its state can be read.</summary>
         public event Action? OnJoined { add => joined.Add(value); remove => joined.Remove(value); }
 
-        /// <summary>The server turned this client away, or the two do not fit, for a reason in plain words.</summary>
+        /// <summary>The server turned this client away before it had joined, or the two do not fit, for a reason in plain words.</summary>
         public event Action<string>? OnRefused { add => refused.Add(value); remove => refused.Remove(value); }
 
         /// <summary>The connection ended or could not be made, for a reason in plain words. It also follows a refusal. A handler may connect again.</summary>
@@ -107,6 +108,14 @@ namespace GasMirror
 
         /// <summary>Returns the component of the entity with a netId, or null if none is spawned.</summary>
         public AbilitySystemComponentMirror? Find(uint netId) => hub?.Session?.Spawned.Find(netId);
+
+        /// <summary>Replaces the contents of a list with the spawned components, oldest first.</summary>
+        public void GetEntities(List<AbilitySystemComponentMirror> entities)
+        {
+            entities.Clear();
+            if (hub?.Session == null) return;
+            foreach (AbilitySystemComponentMirror entity in hub.Session.Spawned.All) entities.Add(entity);
+        }
 
         internal void RaiseHello() => hello.Raise();
 

@@ -36,22 +36,20 @@ namespace GasMirror
         /// <summary>
         /// Compares the registered prefabs and loaded scene objects with the server's. One that is
         /// missing here is no difference: a spawn handler or a later scene may supply it.
+        /// If the exports are known to differ, it also names what would otherwise be harmless.
         /// </summary>
-        public static string? FirstDifference(IReadOnlyList<PrefabLayout> layout)
+        public static string? FirstDifference(IReadOnlyList<PrefabLayout> layout, bool stale)
         {
-            var placed = new Dictionary<ulong, NetworkIdentity>();
-            foreach (NetworkIdentity identity in Resources.FindObjectsOfTypeAll<NetworkIdentity>())
-                placed[identity.sceneId] = identity;
-            foreach (PrefabLayout theirs in layout)
+            var server = new Dictionary<(uint, ulong), PrefabLayout>();
+            foreach (PrefabLayout prefab in layout) server[(prefab.AssetID, prefab.SceneID)] = prefab;
+            string? harmless = null;
+            foreach (PrefabDescription ours in Loaded())
             {
-                NetworkIdentity? ours = null;
-                if (theirs.SceneID != 0)
-                    placed.TryGetValue(theirs.SceneID, out ours);
-                else if (NetworkClient.prefabs.TryGetValue(theirs.AssetID, out GameObject prefab) && prefab != null)
-                    ours = prefab.GetComponent<NetworkIdentity>();
-                if (ours != null && Of(ours).Difference(theirs) is string difference) return difference;
+                server.TryGetValue((ours.AssetID, ours.SceneID), out PrefabLayout? theirs);
+                if (theirs != null && ours.Difference(theirs) is string difference) return difference;
+                harmless ??= theirs == null ? ours.Say("is not known to the server") : ours.HarmlessDifference(theirs);
             }
-            return null;
+            return stale ? harmless : null;
         }
 
         /// <summary>Returns the first difference that matters on the wire, as a sentence, or null.</summary>
@@ -63,19 +61,49 @@ namespace GasMirror
                     i >= Components.Count ? Missing(server.Components[i]) :
                     i >= server.Components.Count ? Extra(Components[i], server) :
                     Compare(i, Components[i], server.Components[i]);
-                if (difference != null) return $"The {(SceneID != 0 ? "scene object" : "prefab")} {Name} {difference}.";
+                if (difference != null) return Say(difference);
             }
             return null;
         }
 
-        static string? Missing(ComponentLayout theirs) =>
-            theirs.Type == AbilityComponent ? null : $"lacks the component {theirs.Type}, which the server expects";
+        static IEnumerable<PrefabDescription> Loaded()
+        {
+            foreach (GameObject prefab in NetworkClient.prefabs.Values)
+                if (prefab != null) yield return Of(prefab.GetComponent<NetworkIdentity>());
+            foreach (NetworkIdentity identity in Resources.FindObjectsOfTypeAll<NetworkIdentity>())
+                if (identity.sceneId != 0 && !identity.serverOnly) yield return Of(identity);
+        }
+
+        string? HarmlessDifference(PrefabLayout server)
+        {
+            int shared = Math.Min(Components.Count, server.Components.Count);
+            if (shared < Components.Count) return Say(Unknown(Components[shared]));
+            if (shared < server.Components.Count) return Say(Lacking(server.Components[shared]));
+            for (int i = 0; i < shared; i++)
+            {
+                (ComponentDescription ours, ComponentLayout theirs) = (Components[i], server.Components[i]);
+                string? setting =
+                    Setting("the class", Dotted(ours.Type), Dotted(theirs.Type)) ??
+                    Setting("Sync Mode", ours.OwnerOnly ? "Owner" : "Observers", theirs.OwnerOnly ? "Owner" : "Observers") ??
+                    (theirs.Transform != null ? Setting("Sync Interval", (float)ours.Transform!.Interval, (float)theirs.Transform.Interval) : null);
+                if (setting != null) return Say(Differing(ours, setting));
+            }
+            return null;
+        }
+
+        string Say(string difference) => $"The {(SceneID != 0 ? "scene object" : "prefab")} {Name} {difference}.";
+
+        static string Lacking(ComponentLayout theirs) => $"lacks the component {theirs.Type}, which the server expects";
+
+        static string Unknown(ComponentDescription ours) => $"has the component {ours.Type}, which the server does not know of";
+
+        static string Differing(ComponentDescription ours, string setting) => $"differs in its component {ours.Type}: {setting}";
+
+        static string? Missing(ComponentLayout theirs) => theirs.Type == AbilityComponent ? null : Lacking(theirs);
 
         // A component past the end of the server's list gets nothing, which harms only one that sends or should move the object.
         static string? Extra(ComponentDescription ours, PrefabLayout server) =>
-            ours.Type != AbilityComponent && (ours.FromOwner || ours.MovesObject && server.Components.Count > 0)
-                ? $"has the component {ours.Type}, which the server does not know of"
-                : null;
+            ours.Type != AbilityComponent && (ours.FromOwner || ours.MovesObject && server.Components.Count > 0) ? Unknown(ours) : null;
 
         static string? Compare(int index, ComponentDescription ours, ComponentLayout theirs)
         {
@@ -89,7 +117,7 @@ namespace GasMirror
                 Setting("Sync Direction", Direction(ours.FromOwner), Direction(theirs.FromOwner)) ??
                 Setting("Target", ours.MovesObject ? "the object itself" : "a child", theirs.Transform != null ? "the object itself" : "a child") ??
                 (theirs.Transform != null ? Compare(ours.Transform!, theirs.Transform) : null);
-            return setting == null ? null : $"differs in its component {ours.Type}: {setting}";
+            return setting == null ? null : Differing(ours, setting);
         }
 
         static string? Compare(TransformLayout ours, TransformLayout theirs) =>

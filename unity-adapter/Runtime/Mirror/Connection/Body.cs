@@ -56,7 +56,7 @@ namespace GasMirror
         {
             Entity? entity = predictor.ViewWorld.Entity(Id);
             if (entity == null || mover != null && !Steers(entity)) return;
-            Motion motion = entity.Motion;
+            Core.Motion motion = entity.Motion;
             // No ability turns its caster, and the server turns an owner with RpcTeleport.
             bool turned = mover == null && known && entity.Facing != facing;
             bool moved = motion.End != 0 || wasForced || known && (entity.Position != position || wasDead && !entity.Dead);

@@ -18,6 +18,7 @@ namespace GasMirror
         GasMirrorClient[] listeners = Array.Empty<GasMirrorClient>();
         GasMirrorClient? own;
         NetworkConnection? latest;
+        Transport? tapped;
         Session? unannounced;
         double endedAt;
         bool watching, quitting;
@@ -124,6 +125,34 @@ namespace GasMirror
             NetworkLoop.OnLateUpdate -= LateUpdate;
             NetworkDiagnostics.OutMessageEvent -= BeforeSend;
             watching = false;
+            Tap(null);
+        }
+
+        // Ahead of Mirror's own callbacks, and if possible before connecting.
+        void Tap(Transport? transport)
+        {
+            if (ReferenceEquals(transport, tapped)) return;
+            if (tapped is object)
+            {
+                tapped.OnClientDataReceived -= BeforeData;
+                tapped.OnClientError -= BeforeError;
+                tapped.OnClientDisconnected -= BeforeDisconnect;
+            }
+            tapped = transport;
+            if (transport is null) return;
+            transport.OnClientDataReceived = BeforeData + transport.OnClientDataReceived;
+            transport.OnClientError = BeforeError + transport.OnClientError;
+            transport.OnClientDisconnected = BeforeDisconnect + transport.OnClientDisconnected;
+        }
+
+        void BeforeData(ArraySegment<byte> batch, int channel) => Session?.Link.Observe(batch);
+
+        void BeforeError(TransportError error, string text) => BeforeDisconnect();
+
+        // An attempt can fail before any frame has seen it, even within Connect.
+        void BeforeDisconnect()
+        {
+            if (Session == null && NetworkClient.isConnecting) Track();
         }
 
         // Mirror boxes each message for a watcher, so we watch only until the hello is out.
@@ -133,6 +162,7 @@ namespace GasMirror
             if (wanted && !watching) NetworkDiagnostics.OutMessageEvent += BeforeSend;
             if (!wanted && watching) NetworkDiagnostics.OutMessageEvent -= BeforeSend;
             watching = wanted;
+            Tap(Transport.active);
         }
 
         // Mirror calls this before it queues a message. It is the one point that follows any authenticator and
@@ -156,10 +186,10 @@ namespace GasMirror
 
         void Track()
         {
-            NetworkConnection? connection = NetworkClient.active ? NetworkClient.connection : null;
-            if (Session != null && Session.Connection != connection) Session.End(Session.ClosedHere, false);
+            if (Session != null && (!NetworkClient.active || (Session.Connection ??= NetworkClient.connection) != NetworkClient.connection))
+                Session.End(Session.ClosedHere, false);
             if (unannounced != null && (NetworkClient.connection != unannounced.Connection || NetworkTime.localTime > endedAt + LongestWindUp)) Announce();
-            if (connection != null && connection != latest) Begin(connection);
+            if (Session == null && NetworkClient.active && (NetworkClient.connection == null || NetworkClient.connection != latest)) Begin();
             if (NetworkClient.ready) Session?.Greet();
             Watch();
         }
@@ -174,13 +204,13 @@ namespace GasMirror
             Tell(reason, static (client, why) => client.RaiseDisconnected(why));
         }
 
-        void Begin(NetworkConnection connection)
+        void Begin()
         {
-            latest = connection;
+            latest = NetworkClient.connection;
             if (!NetworkClient.activeHost)
             {
                 DisconnectReason = "";
-                Session = new Session(this, connection);
+                Session = new Session(this) { Connection = latest };
                 return;
             }
             DisconnectReason = HostMode;

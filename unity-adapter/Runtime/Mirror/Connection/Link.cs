@@ -9,17 +9,12 @@ namespace GasMirror
     /// <summary>Carries our messages over Mirror's connection, and times the link by Mirror's own pings.</summary>
     internal sealed class Link : ISender
     {
-        readonly NetworkConnection connection;
         readonly Action<MessageKind, ArraySegment<byte>> receive;
         readonly NetworkReader batch = new NetworkReader(new ArraySegment<byte>(Array.Empty<byte>()));
         byte[] outgoing = new byte[256];
-        Transport? transport;
+        bool overhearing;
 
-        public Link(NetworkConnection connection, Action<MessageKind, ArraySegment<byte>> receive)
-        {
-            this.connection = connection;
-            this.receive = receive;
-        }
+        public Link(Action<MessageKind, ArraySegment<byte>> receive) => this.receive = receive;
 
         public Timing Timing { get; } = new Timing();
 
@@ -42,30 +37,30 @@ namespace GasMirror
             NetworkClient.ReplaceHandler<ChangesMessage>(m => receive(MessageKind.Changes, m.Body), false);
             NetworkClient.ReplaceHandler<AuditMessage>(m => receive(MessageKind.Audit, m.Body), false);
             NetworkClient.ReplaceHandler<PartMessage>(m => receive(MessageKind.Part, m.Body), false);
-            transport = Transport.active;
-            transport.OnClientDataReceived = Observe + transport.OnClientDataReceived;
+            overhearing = true;
+            NetworkDiagnostics.InMessageEvent += Overhear;
         }
 
         /// <summary>Leaves the handlers for Mirror to clear, since it reports a late message that has none as an error.</summary>
-        public void Close()
-        {
-            if (transport is object) transport.OnClientDataReceived -= Observe;
-        }
+        public void Close() => StopOverhearing();
 
         public void Send(MessageKind kind, ReadOnlySpan<byte> body)
         {
             if (body.Length > outgoing.Length) outgoing = new byte[2 * body.Length];
             body.CopyTo(outgoing);
             var copy = new ArraySegment<byte>(outgoing, 0, body.Length);
-            if (kind == MessageKind.Request) connection.Send(new RequestMessage { Body = copy });
-            else if (kind == MessageKind.Hello) connection.Send(new HelloMessage { Body = copy });
-            else connection.Send(new AuditRequestMessage { Body = copy });
+            if (kind == MessageKind.Request) NetworkClient.connection.Send(new RequestMessage { Body = copy });
+            else if (kind == MessageKind.Hello) NetworkClient.connection.Send(new HelloMessage { Body = copy });
+            else NetworkClient.connection.Send(new AuditRequestMessage { Body = copy });
         }
 
-        // NetworkTime offers only an average of its pongs, which hides jitter and carries over
-        // from the last connection. So we look for them in each batch, on its way to Mirror.
-        void Observe(ArraySegment<byte> data, int channel)
+        /// <summary>
+        /// Looks for pongs in a batch on its way to Mirror. NetworkTime offers only their
+        /// average, which hides jitter and carries over from the last connection.
+        /// </summary>
+        public void Observe(ArraySegment<byte> data)
         {
+            StopOverhearing();
             long now = Timing.Duration(NetworkTime.localTime);
             batch.SetBuffer(data);
             try
@@ -88,6 +83,22 @@ namespace GasMirror
             {
                 // Mirror reads the batch next, and deals with a malformed one.
             }
+        }
+
+        // This boxes every message, so it serves only while no batch is observed. That lasts if a
+        // transport that wraps another is chosen and started in one frame, as it copies its callbacks then.
+        void Overhear(NetworkDiagnostics.MessageInfo heard)
+        {
+            if (NetworkClient.connection == null) return;
+            long now = Timing.Duration(NetworkTime.localTime);
+            Timing.ObserveBatch(NetworkClient.connection.remoteTimeStamp, now);
+            if (heard.message is NetworkPongMessage pong) Timing.ObservePong(pong.localTime, pong.predictionErrorUnadjusted, now);
+        }
+
+        void StopOverhearing()
+        {
+            if (overhearing) NetworkDiagnostics.InMessageEvent -= Overhear;
+            overhearing = false;
         }
     }
 }

@@ -23,17 +23,15 @@ namespace GasMirror
         const float LongestCountedFrame = 0.25f;
 
         readonly Hub hub;
-        readonly Link link;
         Client? client;
         string transportError = "";
         float waited;
         bool welcomed, ended;
 
-        public Session(Hub hub, NetworkConnection connection)
+        public Session(Hub hub)
         {
             this.hub = hub;
-            Connection = connection;
-            link = new Link(connection, Receive);
+            Link = new Link(Receive);
             // Ahead of the NetworkManager's, so that OnClientDisconnect can read the reason and the last events find their objects.
             NetworkClient.OnDisconnectedEvent = Disconnected + NetworkClient.OnDisconnectedEvent;
             NetworkClient.OnErrorEvent += NoteError;
@@ -41,7 +39,10 @@ namespace GasMirror
 
         public static Session? Current => Hub.Current?.Session;
 
-        public NetworkConnection Connection { get; }
+        /// <summary>Null if the transport gave up before Mirror had made one.</summary>
+        public NetworkConnection? Connection { get; set; }
+
+        public Link Link { get; }
 
         public ClientStatus Status { get; private set; } = ClientStatus.Connecting;
 
@@ -56,7 +57,7 @@ namespace GasMirror
 
         public string Room => client?.Room ?? "";
 
-        public float RoundTrip => (float)(link.Timing.RoundTrip / 1e9);
+        public float RoundTrip => (float)(Link.Timing.RoundTrip / 1e9);
 
         /// <summary>The latest corrections, oldest first, with their NetworkTime.localTime.</summary>
         public IReadOnlyList<(double Time, AbilitySystemEvent Event)> Corrections =>
@@ -70,10 +71,10 @@ namespace GasMirror
             if (client != null) return;
             Status = ClientStatus.Joining;
             client = new Client(new Hello { Mirror = Link.MirrorRelease(), Content = ContentHash(), Room = hub.Room, Unit = hub.Unit, Team = hub.Team }, null);
-            link.Open();
+            Link.Open();
             try
             {
-                client.Flush(link);
+                client.Flush(Link);
             }
             catch (ArgumentException)
             {
@@ -88,21 +89,21 @@ namespace GasMirror
             Pump();
             if (client == null || welcomed || NetworkClient.isLoadingScene) return;
             waited += Mathf.Min(Time.unscaledDeltaTime, LongestCountedFrame);
-            if (waited > HelloTimeout) Fail($"The server has not answered the hello in {HelloTimeout} seconds." + Advice, false);
+            if (waited > HelloTimeout) Fail($"The server has not answered the hello in {HelloTimeout} seconds." + Advice);
         }
 
         public void LateUpdate()
         {
             if (Entities == null) return;
             Entities.LateUpdate();
-            if (!ended) client!.Flush(link);
+            if (!ended) client!.Flush(Link);
         }
 
         /// <summary>Brings the view up to now, and raises its events.</summary>
         public void Pump()
         {
             if (ended || Entities == null || Entities.Events.Draining) return;
-            Entities.Update(Timing.Duration(NetworkTime.localTime) + link.Timing.Offset);
+            Entities.Update(Timing.Duration(NetworkTime.localTime) + Link.Timing.Offset);
             if (Status == ClientStatus.Joining && NetworkClient.localPlayer != null)
             {
                 Status = ClientStatus.Joined;
@@ -118,7 +119,7 @@ namespace GasMirror
             Refused = refused;
             NetworkClient.OnDisconnectedEvent -= Disconnected;
             NetworkClient.OnErrorEvent -= NoteError;
-            link.Close();
+            Link.Close();
             hub.Ended(this, reason);
             if (refused) Debug.LogWarning("gasmirror: " + reason);
             Entities?.Close();
@@ -134,12 +135,13 @@ namespace GasMirror
             }
             catch (RefusedException e)
             {
-                Fail("The server refused this client: " + e.Message, true);
+                bool joined = Status == ClientStatus.Joined;
+                Quit((joined ? "The server closed the connection: " : "The server refused this client: ") + e.Message, !joined);
                 return;
             }
             catch (ProtocolException e)
             {
-                Fail("The server sent what this client cannot read: " + e.Message, false);
+                Fail("The server sent what this client cannot read: " + e.Message);
                 return;
             }
             if (Entities == null && Predictor != null) Entities = new Entities(hub, Predictor, Spawned);
@@ -153,9 +155,9 @@ namespace GasMirror
                 welcomed = true;
                 hub.Tell(0, static (c, _) => c.RaiseHello());
             }
-            else if (kind == MessageKind.Layout && PrefabDescription.FirstDifference(client!.Layout!) is string difference)
+            else if (kind == MessageKind.Layout && PrefabDescription.FirstDifference(client!.Layout!, stale: !welcomed) is string difference)
             {
-                Fail(difference + " Export the manifest again and restart the server, or update this client.", true);
+                Quit(difference + " Export the manifest again and restart the server, or update this client.", true);
             }
             else if (kind == MessageKind.Changes && Entities!.SomeHaveLeft())
             {
@@ -164,9 +166,14 @@ namespace GasMirror
             }
         }
 
-        void Fail(string reason, bool refused)
+        void Fail(string reason)
         {
-            if (!refused) Debug.LogError("gasmirror: " + reason);
+            Debug.LogError("gasmirror: " + reason);
+            Quit(reason, false);
+        }
+
+        void Quit(string reason, bool refused)
+        {
             End(reason, refused);
             NetworkClient.Disconnect();
         }

@@ -18,9 +18,9 @@ namespace GasMirror
         [Tooltip("What to show, if anything. Instances are pooled, so they should start in OnEnable.")]
         public GameObject? Prefab;
 
-        /// <summary>Whether it moves with its entity or projectile. A projectile's hit and end stay where they happened.</summary>
-        [Tooltip("Whether it moves with its entity or projectile. A projectile's hit and end stay where they happened.")]
-        public bool Follow = true;
+        /// <summary>Keeps it from moving with its entity or projectile. A projectile's hit and end always stay in place.</summary>
+        [Tooltip("Keeps it from moving with its entity or projectile. A projectile's hit and end always stay in place.")]
+        public bool StayInPlace;
 
         /// <summary>Where it shows, relative to its entity or projectile.</summary>
         [Tooltip("Where it shows, relative to its entity or projectile.")]

@@ -61,7 +61,7 @@ namespace GasMirror
             {
                 Playing p = playing[i];
                 if (p.Loops ? p.Map == null || !p.Map.isActiveAndEnabled : NetworkTime.localTime >= p.End) Finish(i--);
-                else if (p.Cue.Follow && TryGetAnchor(p.Cause, out Vector3 at, out Quaternion turn)) p.Visual.Put(at + turn * p.Cue.Offset, turn);
+                else if (!p.Cue.StayInPlace && TryGetAnchor(p.Cause, out Vector3 at, out Quaternion turn)) p.Visual.Put(at + turn * p.Cue.Offset, turn);
             }
         }
 

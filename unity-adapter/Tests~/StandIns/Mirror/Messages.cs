@@ -56,11 +56,12 @@ namespace Mirror
             internal MessageInfo(NetworkMessage message) => this.message = message;
         }
 
-        public static event Action<MessageInfo> OutMessageEvent;
+        public static event Action<MessageInfo> OutMessageEvent, InMessageEvent;
 
         internal static void OnSend<T>(T message) where T : struct, NetworkMessage => OutMessageEvent?.Invoke(new MessageInfo(message));
+        internal static void OnReceive<T>(T message) where T : struct, NetworkMessage => InMessageEvent?.Invoke(new MessageInfo(message));
 
         [RuntimeInitializeOnLoadMethod]
-        static void ResetStatics() => OutMessageEvent = null;
+        static void ResetStatics() => OutMessageEvent = InMessageEvent = null;
     }
 }

@@ -31,6 +31,8 @@ namespace Mirror
 
         internal NetworkConnection() { }
 
+        public double remoteTimeStamp { get; internal set; }
+
         // Each message is a batch of its own, and leaves at once.
         public void Send<T>(T message, int channelId = Channels.Reliable) where T : struct, NetworkMessage
         {

@@ -35,7 +35,12 @@ namespace Mirror
         }
 
         public static void ReplaceHandler<T>(Action<T> handler, bool requireAuthentication = true) where T : struct, NetworkMessage =>
-            Handlers[NetworkMessageId<T>.Id] = reader => handler(reader.Read<T>());
+            Handlers[NetworkMessageId<T>.Id] = reader =>
+            {
+                T message = reader.Read<T>();
+                NetworkDiagnostics.OnReceive(message);
+                handler(message);
+            };
 
         public static bool UnregisterHandler<T>() where T : struct, NetworkMessage => Handlers.Remove(NetworkMessageId<T>.Id);
 
@@ -44,15 +49,16 @@ namespace Mirror
             ReplaceHandler<SpawnMessage>(Spawn);
             ReplaceHandler<ObjectDestroyMessage>(m => Despawn(m.netId));
             ReplaceHandler<ObjectHideMessage>(m => Despawn(m.netId));
+            ReplaceHandler<NetworkPongMessage>(_ => { });
             ReplaceHandler<NetworkPingMessage>(m => connection.Send(new NetworkPongMessage { localTime = m.localTime }));
             Transport transport = Transport.active;
             transport.OnClientConnected = Connected;
-            transport.OnClientDisconnected = Disconnected;
-            transport.OnClientError = (error, reason) => OnErrorEvent?.Invoke(error, reason);
-            transport.OnClientDataReceived -= Receive;
-            transport.OnClientDataReceived += Receive;
-            (isConnecting, connection) = (true, new NetworkConnectionToServer());
+            transport.OnClientDisconnected = transport.OnClientDisconnected - Disconnected + Disconnected;
+            transport.OnClientError = transport.OnClientError - Failed + Failed;
+            transport.OnClientDataReceived = transport.OnClientDataReceived - Receive + Receive;
+            isConnecting = true;
             transport.ClientConnect(address);
+            connection = new NetworkConnectionToServer();
         }
 
         public static bool Ready()
@@ -92,6 +98,8 @@ namespace Mirror
             OnConnectedEvent?.Invoke();
         }
 
+        static void Failed(TransportError error, string reason) => OnErrorEvent?.Invoke(error, reason);
+
         static void Disconnected()
         {
             OnDisconnectedEvent?.Invoke();
@@ -103,7 +111,7 @@ namespace Mirror
         static void Receive(ArraySegment<byte> data, int channelId)
         {
             Batch.SetBuffer(data);
-            MirrorLoop.Timeline = Batch.ReadDouble();
+            MirrorLoop.Timeline = connection.remoteTimeStamp = Batch.ReadDouble();
             while (Batch.Remaining > 0)
             {
                 Body.SetBuffer(Batch.ReadBytesSegment((int)Compression.DecompressVarUInt(Batch)));

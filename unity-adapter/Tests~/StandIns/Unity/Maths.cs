@@ -83,7 +83,7 @@ namespace UnityEngine
 
     public partial struct Mathf
     {
-        public const float PI = MathF.PI, Deg2Rad = PI / 180, Rad2Deg = 180 / PI;
+        public const float PI = MathF.PI, Deg2Rad = PI / 180, Rad2Deg = 1F / Deg2Rad;
 
         public static float Abs(float f) => MathF.Abs(f);
         public static float Min(float a, float b) => MathF.Min(a, b);

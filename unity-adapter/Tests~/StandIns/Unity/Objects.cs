@@ -44,7 +44,7 @@ namespace UnityEngine
     }
 
     [Flags]
-    public enum HideFlags { None = 0, HideInHierarchy = 1, DontSave = 52, HideAndDontSave = 61 }
+    public enum HideFlags { None = 0, HideInHierarchy = 1, DontSaveInEditor = 4, NotEditable = 8, DontSave = 52, HideAndDontSave = 61 }
 
     public sealed partial class GameObject : Object
     {
@@ -56,7 +56,7 @@ namespace UnityEngine
         public GameObject(string name)
         {
             OwnName = name;
-            transform = Attach(new Transform());
+            transform = Attach((Transform)Activator.CreateInstance(typeof(Transform), true));
             UnityLoop.Objects.Add(this);
         }
 

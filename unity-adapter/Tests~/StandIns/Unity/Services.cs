@@ -38,6 +38,9 @@ namespace UnityEngine
         public static T[] FindObjectsOfTypeAll<T>() where T : Object => UnityLoop.Objects.SelectMany(o => o.Components).OfType<T>().ToArray();
     }
 
+    // Unused, but its name clashes with one of the core's, as in Unity.
+    public partial class Motion : Object { }
+
     public partial class Physics
     {
         public static void SyncTransforms() => UnityLoop.PhysicsSyncs++;

@@ -9,7 +9,7 @@ namespace UnityEngine
         internal readonly List<Transform> Children = new List<Transform>();
         Transform above;
 
-        protected internal Transform() { }
+        protected Transform() { }
 
         public Vector3 localPosition { get; set; }
         public Quaternion localRotation { get; set; } = Quaternion.identity;

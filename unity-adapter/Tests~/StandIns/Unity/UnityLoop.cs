@@ -49,13 +49,9 @@ namespace StandIns
         public static void Frame(float delta, Action early, Action late)
         {
             Now += Delta = delta;
+            StartNew();
             early();
-            MonoBehaviour[] all = Objects.SelectMany(o => o.Components).OfType<MonoBehaviour>().ToArray();
-            foreach (MonoBehaviour b in all.Where(b => b.Running && !b.Started))
-            {
-                b.Started = true;
-                Send(b, "Start");
-            }
+            MonoBehaviour[] all = StartNew();
             foreach (MonoBehaviour b in all.Where(b => b.Running)) Send(b, "Update");
             foreach (MonoBehaviour b in all.Where(b => b.Running)) Send(b, "LateUpdate");
             late();
@@ -105,6 +101,17 @@ namespace StandIns
                 Send(b, b.Running ? "OnEnable" : "OnDisable");
             }
             foreach (Transform child in o.transform.Children) Refresh(child.gameObject);
+        }
+
+        static MonoBehaviour[] StartNew()
+        {
+            MonoBehaviour[] all = Objects.SelectMany(o => o.Components).OfType<MonoBehaviour>().ToArray();
+            foreach (MonoBehaviour b in all.Where(b => b.Running && !b.Started))
+            {
+                b.Started = true;
+                Send(b, "Start");
+            }
+            return all;
         }
 
         static void Send(MonoBehaviour behaviour, string message)
