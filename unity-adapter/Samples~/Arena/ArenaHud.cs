@@ -1,5 +1,5 @@
 #nullable enable
-using Mirror;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace GasMirror.Arena
@@ -9,6 +9,8 @@ namespace GasMirror.Arena
     public sealed class ArenaHud : MonoBehaviour
     {
         [SerializeField] float manaMax = 100;
+
+        readonly List<AbilitySystemComponentMirror> mages = new List<AbilitySystemComponentMirror>();
 
         void OnGUI()
         {
@@ -24,10 +26,10 @@ namespace GasMirror.Arena
             if (player == null || !player.Exists) return;
             var controls = player.GetComponent<MageControls>();
 
-            foreach (NetworkIdentity identity in NetworkClient.spawned.Values)
+            client.GetEntities(mages);
+            foreach (AbilitySystemComponentMirror mage in mages)
             {
-                if (identity.TryGetComponent(out AbilitySystemComponentMirror mage) && mage.Exists)
-                    HealthBar(mage, mage == player ? Color.green : mage == controls.Target ? Color.yellow : Color.red);
+                if (mage.Exists) HealthBar(mage, mage == player ? Color.green : mage == controls.Target ? Color.yellow : Color.red);
             }
 
             Label(1, $"WASD walks. Click or Tab picks a target. Space casts. P switches prediction, now {(player.Prediction ? "on" : "off")}.");

@@ -1,5 +1,5 @@
 #nullable enable
-using Mirror;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace GasMirror.Arena
@@ -12,6 +12,7 @@ namespace GasMirror.Arena
         /// <summary>How far from the centre a mage may walk.</summary>
         public const float RingRadius = 12;
 
+        readonly List<AbilitySystemComponentMirror> others = new List<AbilitySystemComponentMirror>();
         AbilitySystemComponentMirror mage = null!;
         string refusal = "";
         float refusedAt;
@@ -61,30 +62,29 @@ namespace GasMirror.Arena
             refusedAt = Time.time;
         }
 
-        // Goes through the other mages in the order of their ids. The subtraction wraps round.
         AbilitySystemComponentMirror? NextTarget()
         {
-            uint first = Target == null ? 0 : Target.netId + 1;
-            AbilitySystemComponentMirror? next = null;
-            foreach (NetworkIdentity identity in NetworkClient.spawned.Values)
-            {
-                if (!identity.TryGetComponent(out AbilitySystemComponentMirror other) || other == mage) continue;
-                if (next == null || other.netId - first < next.netId - first) next = other;
-            }
-            return next;
+            FindOthers();
+            return others.Count == 0 ? null : others[(others.IndexOf(Target!) + 1) % others.Count];
         }
 
         AbilitySystemComponentMirror? NearestOnScreen(Vector3 pointer)
         {
+            FindOthers();
             AbilitySystemComponentMirror? nearest = null;
             float least = float.MaxValue;
-            foreach (NetworkIdentity identity in NetworkClient.spawned.Values)
+            foreach (AbilitySystemComponentMirror other in others)
             {
-                if (!identity.TryGetComponent(out AbilitySystemComponentMirror other) || other == mage) continue;
                 float distance = Vector2.Distance(pointer, Camera.main.WorldToScreenPoint(other.transform.position + Vector3.up));
                 if (distance < least) (nearest, least) = (other, distance);
             }
             return nearest;
+        }
+
+        void FindOthers()
+        {
+            GasMirrorClient.Instance.GetEntities(others);
+            others.Remove(mage);
         }
     }
 }

@@ -9,7 +9,7 @@ using UnityEngine.SceneManagement;
 
 namespace GasMirror.Arena.Editor
 {
-    /// <summary>Builds the sample's scene. It makes only what is missing, so that your changes stay.</summary>
+    /// <summary>Builds the sample's scene. It overwrites nothing, so your changes stay.</summary>
     public static class ArenaBuilder
     {
         const string Menu = "Tools/gasmirror/Build Arena Sample";
