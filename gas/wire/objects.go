@@ -79,15 +79,27 @@ func (p *Peer) appendObject(dst []byte, o *core.Object) []byte {
 	return r.written()
 }
 
+// offerObject sends a new object to those who see its source, or if that has left, to all who are near.
+func (r *Replicator) offerObject(o *core.Object) {
+	if r.world.Entity(o.Key.Entity) == nil {
+		for _, p := range r.peers {
+			if p.started && p.maySee(o) {
+				p.sendObject(o)
+			}
+		}
+	} else if source := r.tracks[o.Key.Entity]; source != nil {
+		for _, v := range source.viewers {
+			if v.peer.maySee(o) {
+				v.peer.sendObject(o)
+			}
+		}
+	}
+}
+
 func (r *Replicator) routeObject(ev *core.Event) {
 	if ev.Kind == core.ObjectAdded {
-		i, flying := r.world.ObjectIndex(ev.Object)
-		if source := r.tracks[ev.Entity]; source != nil && flying {
-			for _, v := range source.viewers {
-				if o := r.world.Objects[i]; v.peer.maySee(o) {
-					v.peer.sendObject(o)
-				}
-			}
+		if i, flying := r.world.ObjectIndex(ev.Object); flying {
+			r.offerObject(r.world.Objects[i])
 		}
 		return
 	}

@@ -123,8 +123,6 @@ func randomRuns(name string, first, count uint64) (runs []run, err error) {
 			if err != nil {
 				return err
 			}
-			// The checks allow for neither its shared cooldown nor areas that start after their source has left.
-			s.Unchecked = name == "everything"
 			s.Tap = func(c *sim.Client) tap.Tap {
 				c.OnFrame = fumbler(c, seed+uint64(len(s.Clients))<<32)
 				return t.tap

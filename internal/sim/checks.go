@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // checkConfirmed compares the confirmed state with the server's at the same tick.
@@ -113,6 +114,11 @@ func (c *Client) checkPending() {
 		}
 	}
 	c.cooling = slices.DeleteFunc(c.cooling, func(cast cooling) bool { return c.story.requests[cast.guid].answered })
+}
+
+func (s *Sim) changesCooldowns(effect string) bool {
+	r := (*rules.Sealed)(s.rules).Full()
+	return len(r.Effects[r.EffectByName[effect]].Cooldowns) > 0
 }
 
 // cooling is an ability as a pending cast left it.

@@ -138,6 +138,9 @@ func (c *Client) update() {
 		if err := c.story.hear(&ev, c.sim.Now(), &c.Tally); err != nil {
 			c.failf("%v (%+v)", err, ev)
 		}
+		if ev.Kind == gas.EffectApplied && c.sim.changesCooldowns(ev.Name) {
+			c.cooling = nil // they may rightly end early
+		}
 		if c.OnEvent != nil {
 			c.OnEvent(ev)
 		}

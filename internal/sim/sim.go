@@ -23,8 +23,6 @@ type Sim struct {
 	Clients []*Client
 	// NoAudits keeps the audits' snapshots off the wire, for counting bytes.
 	NoAudits bool
-	// Unchecked plays on whatever the checks find, for a game that they were not made for.
-	Unchecked bool
 	// Tap, if set, gives each client that joins a tap.
 	Tap func(*Client) tap.Tap
 
@@ -107,7 +105,7 @@ func (s *Sim) Settle() error {
 }
 
 func (s *Sim) failf(format string, args ...any) {
-	if s.err == nil && !s.Unchecked {
+	if s.err == nil {
 		s.err = fmt.Errorf("seed %d, at %v, server tick %d: %s", s.seed, s.Now(), s.World().Tick(), fmt.Sprintf(format, args...))
 	}
 }
