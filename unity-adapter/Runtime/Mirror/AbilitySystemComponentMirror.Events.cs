@@ -4,7 +4,7 @@ using System.Collections.Generic;
 
 namespace GasMirror
 {
-    // Subscribe in Awake, OnEnable or OnStartClient to hear of what is already under way. Start may be too late.
+    // What game code hears.
     public sealed partial class AbilitySystemComponentMirror
     {
         readonly List<Guid> stops = new List<Guid>();

@@ -9,6 +9,7 @@ namespace GasMirror
     /// <summary>
     /// Gives a networked prefab the attributes, tags, effects and abilities of its entity on a gasmirror server.
     /// It needs no other set-up. State can be read from OnStartClient on, and includes the player's predictions.
+    /// Subscribe to its events in Awake, OnEnable or OnStartClient: Start may miss what was already under way.
     /// </summary>
     [AddComponentMenu("Network/gasmirror/Ability System Component")]
     [DisallowMultipleComponent]

@@ -175,7 +175,17 @@ namespace GasMirror
         void Quit(string reason, bool refused)
         {
             End(reason, refused);
+            if (!NetworkClient.active) return;
+            // Some transports disconnect a frame later. Meanwhile Mirror would read on, and bury the reason under its errors.
+            NetworkClient.isLoadingScene = true;
+            NetworkClient.OnDisconnectedEvent = ResumeReading + NetworkClient.OnDisconnectedEvent;
             NetworkClient.Disconnect();
+        }
+
+        static void ResumeReading()
+        {
+            NetworkClient.OnDisconnectedEvent -= ResumeReading;
+            NetworkClient.isLoadingScene = false;
         }
 
         void DisconnectOnce()
