@@ -198,7 +198,8 @@ internal static class ConnectionTests
         Connect(rig);
         after(rig);
         MirrorLoop.Frame(0.01f);
-        Assert.False(NetworkClient.active);
+        MirrorLoop.Frame(0.01f);
+        Assert.False(NetworkClient.active || NetworkClient.isLoadingScene);
         return heard.Single();
     }
 

@@ -95,6 +95,7 @@ namespace GasMirror
             Session = null;
             DisconnectReason = reason;
             unannounced = session;
+            latest = session.Connection;
             endedAt = NetworkTime.localTime;
             Watch();
         }

@@ -78,9 +78,7 @@ namespace GasMirror
             }
             catch (ArgumentException)
             {
-                // Mirror is in the middle of sending Ready, and would not survive a disconnect now.
-                End($"The name of a room, unit or team is over {Hello.MaxName} bytes.", true);
-                NetworkLoop.OnLateUpdate += DisconnectOnce;
+                Quit($"The name of a room, unit or team is over {Hello.MaxName} bytes.", true);
             }
         }
 
@@ -176,10 +174,11 @@ namespace GasMirror
         {
             End(reason, refused);
             if (!NetworkClient.active) return;
-            // Some transports disconnect a frame later. Meanwhile Mirror would read on, and bury the reason under its errors.
+            // Mirror may be in the middle of a batch, and would bury the reason under errors of its own
+            // if it read on or lost its connection now. So it is paused until the end of the frame.
             NetworkClient.isLoadingScene = true;
             NetworkClient.OnDisconnectedEvent = ResumeReading + NetworkClient.OnDisconnectedEvent;
-            NetworkClient.Disconnect();
+            NetworkLoop.OnLateUpdate += DisconnectOnce;
         }
 
         static void ResumeReading()
