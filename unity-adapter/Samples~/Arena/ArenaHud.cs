@@ -43,6 +43,7 @@ namespace GasMirror.Arena
         static void HealthBar(AbilitySystemComponentMirror mage, Color color)
         {
             Vector3 point = Camera.main.WorldToScreenPoint(mage.transform.position + Vector3.up * 3);
+            if (point.z < 0) return; // behind the camera
             // The screen's y goes up, and the GUI's down.
             var area = new Rect(point.x - 35, Screen.height - point.y, 70, 8);
             float health = mage.GetAttribute(Names.Health);
