@@ -105,8 +105,8 @@ internal static class MovementTests
         long confirmed = rig.Client.Confirmed!.Tick;
         rig.Me.TryActivateAbility("Throw", Left);
         rig.Frame();
-        var request = new Core.Reader();
-        request.Reset(rig.Transport.Sent!.Single(m => m.Id == (ushort)Core.MessageKind.Request).Body);
+        var request = new GasMirror.Core.Reader();
+        request.Reset(rig.Transport.Sent!.Single(m => m.Id == (ushort)GasMirror.Core.MessageKind.Request).Body);
         ulong seen = 0;
         while (request.More) seen = request.Uvarint();
         Assert.Near(confirmed - 14, seen, 4);

@@ -55,7 +55,7 @@ internal sealed class Rig : IDisposable
     /// <summary>Has the rival use an ability, and waits for the server to accept it.</summary>
     public Guid RivalUses(string ability, Target target = default)
     {
-        Core.Predictor predictor = rival!.Link.Predictor!;
+        GasMirror.Core.Predictor predictor = rival!.Link.Predictor!;
         Assert.Equal(Reason.OK, predictor.Activate(rival.Player, ability, target, out Guid guid));
         Until(() => predictor.Pending == 0);
         return guid;
