@@ -1,0 +1,201 @@
+// Package viewer turns a room's frames into the data of the page in web, for a report or a live inspector.
+//
+// The data is private to the page, which always ships with the code that feeds it. Times are ticks, and a range includes
+// From but not To. Places are Unity's x and z. Empty lists, zeros and false are left out where a field says omitempty.
+package viewer
+
+// Room comes first. Other types name abilities and the like by their index in its tables.
+type Room struct {
+	Game     string `json:"game"`
+	Name     string `json:"name"`
+	TickRate int    `json:"tickRate"`
+	// Started is when tick StartTick ran, in RFC 3339.
+	Started   string `json:"started"`
+	StartTick int64  `json:"startTick"`
+	// Notices are sentences about the whole log, for a banner.
+	Notices []string `json:"notices,omitempty"`
+
+	Attributes []Attribute `json:"attributes"`
+	Life       int         `json:"life"` // the attribute whose 0 is death, or -1
+	Units      []Unit      `json:"units"`
+	Teams      []string    `json:"teams"` // team 0 is no team
+	Abilities  []string    `json:"abilities"`
+	Effects    []string    `json:"effects"`
+	Tags       []string    `json:"tags"`
+	Objects    []Shape     `json:"objects"`
+	Walls      []Wall      `json:"walls"`
+}
+
+type Attribute struct {
+	Name string `json:"name"`
+	Max  int    `json:"max"` // the attribute that bounds it, or -1
+}
+
+type Unit struct {
+	Name   string  `json:"name"`
+	Radius float64 `json:"radius"`
+}
+
+// Shape is a kind of projectile or area, seen from above.
+type Shape struct {
+	Name string `json:"name"`
+	// Kind is "projectile" or "sphere" (Radius), "cone" (Radius, and the whole Angle in degrees), "box" (Length
+	// forward, Width centred) or "ray" (within Radius of a line that runs Length forward).
+	Kind   string  `json:"kind"`
+	Radius float64 `json:"radius"`
+	Angle  float64 `json:"angle"`
+	Length float64 `json:"length"`
+	Width  float64 `json:"width"`
+}
+
+// Wall covers everything within Radius of the convex outline of one or more points.
+type Wall struct {
+	Points [][2]float64 `json:"points"`
+	Radius float64      `json:"radius"`
+}
+
+// Segment holds all that is needed to show its ticks: 10 s in a report, a fraction of a second live.
+type Segment struct {
+	Extent
+	Entities []*Entity `json:"entities,omitempty"` // by id
+	Objects  []*Object `json:"objects,omitempty"`
+	Casts    []Cast    `json:"casts,omitempty"`
+	Marks    []Mark    `json:"marks,omitempty"`
+}
+
+// Extent is what the scrubber shows of a segment.
+type Extent struct {
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
+	// Gap says that ticks before From were lost. Recomputed says that the log's own engine may have done otherwise.
+	Gap        bool `json:"gap,omitempty"`
+	Recomputed bool `json:"recomputed,omitempty"`
+	Accepted   int  `json:"accepted,omitempty"`
+	Refused    int  `json:"refused,omitempty"`
+	Deaths     int  `json:"deaths,omitempty"`
+}
+
+// Identity says who an entity is. Name is the latest one, and anybody's text.
+type Identity struct {
+	ID     uint32 `json:"id"`
+	Name   string `json:"name"`
+	Unit   int    `json:"unit"`
+	Team   int    `json:"team"`
+	Player bool   `json:"player,omitempty"`
+}
+
+// Path holds four numbers for each tick in which something moved: the tick, x and z in hundredths, and the yaw in
+// degrees clockwise from +z. Each is the difference from the one four places back; the first four are absolute.
+type Path []int64
+
+// Entity exists in the segment from From to To.
+type Entity struct {
+	Identity
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
+	Path Path  `json:"path"`
+	// Values has, by attribute, pairs of a tick counted from the segment's From and the current value from then on. It
+	// is null for an attribute that the unit lacks.
+	Values [][]float64 `json:"values"`
+	Spans  []Span      `json:"spans,omitempty"`
+}
+
+// Span is a bar in a lane. It is in each segment that it overlaps, always with the same Kind, Def, ID and From, which may
+// lie before the segment. A change of Count or Inhibited ends one span and starts another.
+type Span struct {
+	// Kind is "running" (Def is an ability), "effect" (an effect), "cooldown" (a tag), "charges" (an ability) or "dead".
+	Kind string `json:"kind"`
+	Def  int    `json:"def"`
+	ID   uint32 `json:"id,omitempty"`
+	From int64  `json:"from"`
+	To   int64  `json:"to"`
+	// Open spans go on after the segment's end, until Due if that is set and nothing intervenes.
+	Open bool  `json:"open,omitempty"`
+	Due  int64 `json:"due,omitempty"`
+
+	Count     int    `json:"count,omitempty"` // stacks, or charges spent
+	Inhibited bool   `json:"inhibited,omitempty"`
+	Source    uint32 `json:"source,omitempty"`
+	GUID      string `json:"guid,omitempty"`
+}
+
+// Object is a projectile or an area, which exists in the segment from From to To.
+type Object struct {
+	ID     uint32 `json:"id"`
+	Def    int    `json:"def"`
+	Source uint32 `json:"source"`
+	Team   int    `json:"team"`
+	GUID   string `json:"guid,omitempty"`
+	From   int64  `json:"from"`
+	To     int64  `json:"to"`
+	Path   Path   `json:"path"`
+}
+
+// Cast is a verdict, or an ability that started by itself.
+type Cast struct {
+	Tick    int64  `json:"tick"`
+	Entity  uint32 `json:"entity"`
+	Ability int    `json:"ability"`
+	GUID    string `json:"guid"`
+	Refused string `json:"refused,omitempty"` // the reason, such as "OutOfRange"
+	Target  uint32 `json:"target,omitempty"`
+	// Stop marks an accepted request to stop, and Auto a start that nobody asked for.
+	Stop bool `json:"stop,omitempty"`
+	Auto bool `json:"auto,omitempty"`
+}
+
+// Mark is something that happened to an entity in one tick.
+type Mark struct {
+	// Kind is "change" (an effect of Other's, Def, changed the attribute Attr by Value), "resisted" (the effect Def was
+	// refused; Text is why), "died" (Other is the killer), "respawned", "teleported", "joined" or "left".
+	Kind     string  `json:"kind"`
+	Tick     int64   `json:"tick"`
+	Entity   uint32  `json:"entity"`
+	Other    uint32  `json:"other,omitempty"`
+	Def      int     `json:"def,omitempty"`
+	Attr     int     `json:"attr,omitempty"`
+	Value    float64 `json:"value,omitempty"`
+	Critical bool    `json:"critical,omitempty"`
+	Text     string  `json:"text,omitempty"`
+	GUID     string  `json:"guid,omitempty"`
+}
+
+// Summary closes a report.
+type Summary struct {
+	Segments []Extent   `json:"segments"`
+	Players  []Identity `json:"players"`
+	End      End        `json:"end"`
+}
+
+// End says why there is no more.
+type End struct {
+	// Kind is "ended" (the room did), "torn" (the log stops short), "damaged", "cut" (a report of a span of time) or
+	// "failed" (the inspector cannot go on).
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+// Client is a connection to a live room.
+type Client struct {
+	Entity      uint32  `json:"entity"` // 0 when it has none
+	Name        string  `json:"name"`
+	RoundTripMs float64 `json:"roundTripMs"`
+	// Sent and Received are the server's totals in bytes, and the rates are per second.
+	Sent        uint64   `json:"sent"`
+	Received    uint64   `json:"received"`
+	SendRate    float64  `json:"sendRate"`
+	ReceiveRate float64  `json:"receiveRate"`
+	Relevant    []uint32 `json:"relevant"` // the entities that it is sent
+}
+
+// Clients is the state of a live room's connections at a tick.
+type Clients struct {
+	Tick    int64    `json:"tick"`
+	Clients []Client `json:"clients"`
+}
+
+// Listing is one of a server's rooms.
+type Listing struct {
+	Name    string `json:"name"`
+	Players int    `json:"players"`
+}
