@@ -8,26 +8,24 @@ import (
 	"io"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/gasmirror/gasmirror/client/bot"
+	"github.com/gasmirror/gasmirror/internal/cli"
 )
 
-var botCommand = command{
-	name:    "bot",
-	summary: "play on a server with a crowd of bots, and check what they see",
-	details: `Joins bots to the server at --url, where they cast at random. At the end, or on
+var botCommand = cli.Command{
+	Name:    "bot",
+	Summary: "play on a server with a crowd of bots, and check what they see",
+	Details: `Joins bots to the server at --url, where they cast at random. At the end, or on
 Ctrl-C, each waits for its verdicts and compares its state with a fresh snapshot.
 It fails if a bot could not join, was disconnected, missed an answer or diverged.
 
 Example: gasmirror bot --url ` + defaultURL + ` --bots 20 --latency 150ms`,
-	define: func(flags *flag.FlagSet) action {
+	Define: func(flags *flag.FlagSet) cli.Action {
 		var c bot.Config
 		flags.StringVar(&c.URL, "url", "", "the server's `URL`, as ws://HOST:PORT, or with wss, kcp or tcp (required)")
 		flags.IntVar(&c.Bots, "bots", 10, "join `N` bots")
@@ -47,7 +45,7 @@ Example: gasmirror bot --url ` + defaultURL + ` --bots 20 --latency 150ms`,
 		flags.Uint64Var(&c.Style.Seed, "seed", 1, "seed the bots' choices and their links with `N`")
 		flags.BoolVar(&c.NoPrediction, "no-prediction", false, "show only what the server has confirmed")
 		asJSON := flags.Bool("json", false, "print the report as one JSON object")
-		return func(ctx context.Context, _ string, stdout, stderr io.Writer) (err error) {
+		return func(ctx context.Context, _ cli.Operands, stdout, stderr io.Writer) (err error) {
 			if c.Style.Rate, err = parseRate(*rate); err != nil {
 				return err
 			}
@@ -65,7 +63,7 @@ func parseRate(text string) (float64, error) {
 	}
 	rate, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(rate >= 0) {
-		return 0, usagef("--rate must be a number of at least 0, or max, not %q", text)
+		return 0, cli.Usagef("--rate must be a number of at least 0, or max, not %q", text)
 	}
 	return rate, nil
 }
@@ -73,35 +71,32 @@ func parseRate(text string) (float64, error) {
 func checkBotFlags(c *bot.Config) error {
 	switch u, err := url.Parse(c.URL); {
 	case c.URL == "":
-		return usagef("--url is missing; 'gasmirror serve' listens on %s by default", defaultURL)
+		return cli.Usagef("--url is missing; 'gasmirror serve' listens on %s by default", defaultURL)
 	case err != nil || !slices.Contains([]string{"ws", "wss", "kcp", "tcp"}, u.Scheme) || u.Hostname() == "":
-		return usagef("--url must look like ws://HOST:PORT, or the same with wss, kcp or tcp, not %q", c.URL)
+		return cli.Usagef("--url must look like ws://HOST:PORT, or the same with wss, kcp or tcp, not %q", c.URL)
 	case c.Bots < 1:
-		return usagef("--bots must be at least 1")
+		return cli.Usagef("--bots must be at least 1")
 	case c.Duration < 0 || c.Link.Latency < 0 || c.Link.Jitter < 0:
-		return usagef("--duration, --latency and --jitter must not be negative")
+		return cli.Usagef("--duration, --latency and --jitter must not be negative")
 	case !(c.Link.Loss >= 0 && c.Link.Loss < 1):
-		return usagef("--loss must be from 0 to below 1: 2%% is 0.02")
+		return cli.Usagef("--loss must be from 0 to below 1: 2%% is 0.02")
 	}
 	return nil
 }
 
 func runBots(ctx context.Context, c bot.Config, asJSON bool, stdout, stderr io.Writer) error {
-	line := statusLine{w: stderr}
-	if f, ok := stderr.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		c.Progress = func(p bot.Progress) {
-			width, _, _ := term.GetSize(int(f.Fd()))
-			line.show(describeProgress(p), width)
-		}
+	line := cli.NewStatusLine(stderr)
+	if line != nil {
+		c.Progress = func(p bot.Progress) { line.Show(describeProgress(p)) }
 	}
 	report, err := bot.Run(ctx, c)
-	line.clear()
+	line.Clear()
 	if strings.HasPrefix(c.URL, "kcp:") && report.Joined > 0 {
 		// No kernel says goodbye for UDP: exiting at once would leave the seats taken until the timeout.
 		time.Sleep(c.Link.Latency + c.Link.Jitter + 250*time.Millisecond)
 	}
 	if asJSON {
-		err = errors.Join(err, printJSON(stdout, report))
+		err = errors.Join(err, cli.PrintJSON(stdout, report))
 	} else if err == nil {
 		printReport(stdout, &report)
 	}
@@ -109,27 +104,6 @@ func runBots(ctx context.Context, c bot.Config, asJSON bool, stdout, stderr io.W
 		return errors.New(report.FirstError)
 	}
 	return err
-}
-
-// statusLine rewrites one line of a terminal, with no escape codes, which older Windows consoles would print.
-type statusLine struct {
-	w      io.Writer
-	length int
-}
-
-// show fits text to the terminal's width, if that is known: a line that wraps
-// cannot be rewritten, and a shorter one would leave the echo of Ctrl-C behind.
-func (l *statusLine) show(text string, width int) {
-	if l.length = max(l.length, len(text)); width > 0 {
-		l.length = width - 1
-	}
-	fmt.Fprintf(l.w, "\r%-*.*s", l.length, l.length, text)
-}
-
-func (l *statusLine) clear() {
-	if l.length > 0 {
-		fmt.Fprintf(l.w, "\r%*s\r", l.length, "")
-	}
 }
 
 func describeProgress(p bot.Progress) string {

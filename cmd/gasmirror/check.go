@@ -17,27 +17,29 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/server"
 )
 
-var checkCommand = command{
-	name:    "check",
-	operand: "GAME_DIR",
-	summary: "report every fault in a game's files",
-	details: `Loads the game in GAME_DIR and prints every fault as path:line: cause, including
+var checkCommand = cli.Command{
+	Name:     "check",
+	Operands: "GAME_DIR",
+	Summary:  "report every fault in a game's files",
+	Details: `Loads the game in GAME_DIR and prints every fault as path:line: cause, including
 what a server would refuse. Go code that the game needs is listed, and is no fault;
 nor are components that stay inert unless Go code declares them.`,
-	define: func(flags *flag.FlagSet) action {
+	Define: func(flags *flag.FlagSet) cli.Action {
 		asJSON := flags.Bool("json", false, "print the result as one JSON object")
-		return func(_ context.Context, dir string, stdout, _ io.Writer) error {
+		return func(_ context.Context, operands cli.Operands, stdout, _ io.Writer) error {
+			dir := operands.At(0)
 			result := checkGame(dir)
 			if !*asJSON {
 				result.print(stdout)
-			} else if err := printJSON(stdout, result); err != nil {
+			} else if err := cli.PrintJSON(stdout, result); err != nil {
 				return err
 			}
 			if !result.OK {
-				return errReported
+				return cli.ErrReported
 			}
 			return nil
 		}
@@ -162,12 +164,12 @@ func (r *checkResult) print(w io.Writer) {
 		fmt.Fprintln(w, ruleset.Fault{File: f.Path, Line: f.Line, Message: f.Message})
 	}
 	if !r.OK {
-		fmt.Fprintf(w, "Found %s.\n", count(len(r.Faults), "fault"))
+		fmt.Fprintf(w, "Found %s.\n", cli.Count(len(r.Faults), "fault"))
 		return
 	}
 	fmt.Fprintf(w, "%s: no faults (%s, %s, %s a room, %s a second)\n", r.Name,
-		count(len(r.game.Players), "player unit"), count(len(r.game.Rules.Attributes()), "attribute"),
-		count(r.game.Seats, "seat"), count(r.game.Rules.TickRate(), "tick"))
+		cli.Count(len(r.game.Players), "player unit"), cli.Count(len(r.game.Rules.Attributes()), "attribute"),
+		cli.Count(r.game.Seats, "seat"), cli.Count(r.game.Rules.TickRate(), "tick"))
 	if len(r.Extensions) > 0 {
 		fmt.Fprintf(w, "Serve it from a Go program of your own that supplies: %s\n", strings.Join(r.Extensions, ", "))
 	}

@@ -7,19 +7,21 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/starter"
 )
 
-var initCommand = command{
-	name:    "init",
-	operand: "GAME_DIR",
-	summary: "write a small game to start from",
-	details: `Writes a small working game into GAME_DIR, with a JSON Schema for editors.
+var initCommand = cli.Command{
+	Name:     "init",
+	Operands: "GAME_DIR",
+	Summary:  "write a small game to start from",
+	Details: `Writes a small working game into GAME_DIR, with a JSON Schema for editors.
 It creates the folder if need be, and never overwrites a file.`,
-	define: func(*flag.FlagSet) action { return initGame },
+	Define: func(*flag.FlagSet) cli.Action { return initGame },
 }
 
-func initGame(_ context.Context, dir string, stdout, _ io.Writer) error {
+func initGame(_ context.Context, operands cli.Operands, stdout, _ io.Writer) error {
+	dir := operands.At(0)
 	paths, err := starter.Write(dir)
 	if err != nil {
 		return err

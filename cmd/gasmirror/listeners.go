@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
@@ -89,7 +90,7 @@ func (e *endpoint) check(address string) error {
 		_, err = strconv.ParseUint(port, 10, 16)
 	}
 	if err != nil {
-		return usagef("--%s must be HOST:PORT, :PORT or off, not %q", e.flag, address)
+		return cli.Usagef("--%s must be HOST:PORT, :PORT or off, not %q", e.flag, address)
 	}
 	return nil
 }

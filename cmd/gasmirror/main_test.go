@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"flag"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
 )
 
 type outcome struct {
@@ -70,7 +71,7 @@ func TestWrongUsage(t *testing.T) {
 		bot + "--move sometimes ":            "unexpected argument",
 	} {
 		got := gasmirror(strings.Fields(args)...)
-		assert.Equal(t, exitUsage, got.status, args)
+		assert.Equal(t, cli.ExitUsage, got.status, args)
 		assert.Contains(t, got.stderr, want, args)
 		assert.Empty(t, got.stdout, args)
 	}
@@ -79,14 +80,17 @@ func TestWrongUsage(t *testing.T) {
 func TestHelpAndManualNameEveryFlag(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/cli.md")
 	require.NoError(t, err)
-	for _, c := range commands {
-		assert.Contains(t, gasmirror("--help").stdout, c.summary)
-		help := gasmirror(c.name, "--help")
-		assert.Equal(t, exitOK, help.status)
-		assert.Equal(t, help, gasmirror("help", c.name))
+	for _, c := range program.Commands {
+		assert.Contains(t, gasmirror("--help").stdout, c.Summary)
+		help := gasmirror(c.Name, "--help")
+		assert.Equal(t, cli.ExitOK, help.status)
+		assert.Equal(t, help, gasmirror("help", c.Name))
 		assertFits(t, help.stdout)
-		flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
-		c.define(flags)
+		if c.Delegate != nil {
+			continue
+		}
+		flags := flag.NewFlagSet(c.Name, flag.ContinueOnError)
+		c.Define(flags)
 		flags.VisitAll(func(f *flag.Flag) {
 			assert.Contains(t, help.stdout, "--"+f.Name)
 			assert.Contains(t, string(manual), "`--"+f.Name)
@@ -94,31 +98,14 @@ func TestHelpAndManualNameEveryFlag(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	f.Add("a --json -- b")
-	f.Add("--bots=3 --unit a,b --duration 1")
-	f.Fuzz(func(t *testing.T, line string) {
-		for _, c := range commands {
-			flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
-			flags.SetOutput(io.Discard)
-			c.define(flags)
-			args := strings.Split(line, " ")
-			if operand, err := c.parse(flags, args); operand != "" {
-				require.NoError(t, err)
-				require.Contains(t, args, operand)
-			}
-		}
-	})
-}
-
 func TestInitThenCheck(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "game")
 	made := gasmirror("init", dir)
-	require.Equal(t, exitOK, made.status, made.stderr)
+	require.Equal(t, cli.ExitOK, made.status, made.stderr)
 	assert.Contains(t, made.stdout, "gasmirror serve "+dir)
 
 	checked := gasmirror("check", dir)
-	assert.Equal(t, exitOK, checked.status)
+	assert.Equal(t, cli.ExitOK, checked.status)
 	assert.Regexp(t, `^My Game: no faults .*\n$`, checked.stdout)
 	result, names, _ := strings.Cut(strings.Join(strings.Fields(gasmirror("check", dir, "--json").stdout), ""), `,"names":`)
 	assert.JSONEq(t, `{"ok":true,"name":"MyGame","faults":[],"extensions":[],"inert":[]}`, result+"}")
@@ -127,7 +114,7 @@ func TestInitThenCheck(t *testing.T) {
 	}
 
 	again := gasmirror("init", dir)
-	assert.Equal(t, exitFailed, again.status)
+	assert.Equal(t, cli.ExitFailed, again.status)
 	assert.Contains(t, again.stderr, "would overwrite")
 }
 
@@ -135,19 +122,19 @@ func TestCheckReportsEveryFault(t *testing.T) {
 	dir := gameDir(t, "version: 1\ntickRate: 0\nplayers: [Nobody]\n")
 	path := filepath.Join(dir, "game.yaml")
 	got := gasmirror("check", dir)
-	assert.Equal(t, exitFailed, got.status)
+	assert.Equal(t, cli.ExitFailed, got.status)
 	assert.Contains(t, got.stdout, path+":2: ")
 	assert.Contains(t, got.stdout, path+":3: ")
 
 	asJSON := gasmirror("check", "--json", dir)
-	assert.Equal(t, exitFailed, asJSON.status)
+	assert.Equal(t, cli.ExitFailed, asJSON.status)
 	var result checkResult
 	require.NoError(t, json.Unmarshal([]byte(asJSON.stdout), &result))
 	require.Len(t, result.Faults, 2)
 	assert.Equal(t, path, result.Faults[1].Path)
 	assert.Equal(t, 3, result.Faults[1].Line)
 
-	assert.Equal(t, outcome{status: exitFailed, stderr: got.stdout}, gasmirror("serve", dir, "--ws", "127.0.0.1:0"))
+	assert.Equal(t, outcome{status: cli.ExitFailed, stderr: got.stdout}, gasmirror("serve", dir, "--ws", "127.0.0.1:0"))
 }
 
 func TestCheckReportsWhatAServerRefuses(t *testing.T) {
@@ -158,7 +145,7 @@ func TestCheckReportsWhatAServerRefuses(t *testing.T) {
 		filepath.Join(gameDir(t, ""), "game.yaml"):                         {"this is a file"},
 	} {
 		got := gasmirror("check", dir)
-		assert.Equal(t, exitFailed, got.status)
+		assert.Equal(t, cli.ExitFailed, got.status)
 		for _, want := range wants {
 			assert.Contains(t, got.stdout, want)
 		}
@@ -168,11 +155,11 @@ func TestCheckReportsWhatAServerRefuses(t *testing.T) {
 func TestGoCodeIsListedByCheckAndRefusedByServe(t *testing.T) {
 	dir := gameDir(t, "version: 1\nplayers: [A]\nunits: {A: {assetId: 1}}\nabilities: {Blink: {custom: Teleport}}\n")
 	checked := gasmirror("check", dir)
-	assert.Equal(t, exitOK, checked.status)
+	assert.Equal(t, cli.ExitOK, checked.status)
 	assert.Contains(t, checked.stdout, "supplies: Go ability \"Teleport\"\n")
 
 	served := gasmirror("serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, dir)
-	assert.Equal(t, exitFailed, served.status)
+	assert.Equal(t, cli.ExitFailed, served.status)
 	assert.Contains(t, served.stderr, "Teleport")
 }
 
@@ -193,13 +180,13 @@ prefabs:
 `
 	for extra, needs := range map[string]string{"": "", "abilities: {Blink: {custom: Teleport}}": `Go ability "Teleport", `} {
 		checked := gasmirror("check", gameDir(t, game+extra))
-		assert.Equal(t, exitOK, checked.status, checked.stdout)
+		assert.Equal(t, cli.ExitOK, checked.status, checked.stdout)
 		assert.Contains(t, checked.stdout, "supplies: "+needs+"Go component \"Demo.Aim\"\n")
 		assert.Contains(t, checked.stdout, "declares them: Demo.Door, Demo.Plate\n")
 	}
 
 	served := gasmirror("serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, gameDir(t, game))
-	assert.Equal(t, exitFailed, served.status)
+	assert.Equal(t, cli.ExitFailed, served.status)
 	assert.Contains(t, served.stderr, "Demo.Aim of A syncs from client to server")
 }
 
@@ -209,7 +196,7 @@ func TestDemo(t *testing.T) {
 	}
 	t.Parallel()
 	got := gasmirror("demo", "--duration", "0")
-	require.Equal(t, exitOK, got.status, got.stdout+got.stderr)
+	require.Equal(t, cli.ExitOK, got.status, got.stdout+got.stderr)
 	for _, want := range []string{"The server accepts", "cooldown gone", "The server refuses", "rolled one", "resumes its loop", "All 10 clients match"} {
 		assert.Contains(t, got.stdout, want)
 	}

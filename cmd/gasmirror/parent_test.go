@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
 )
 
 func TestServeEndsWithAProcess(t *testing.T) {
@@ -26,6 +28,6 @@ func TestServeEndsWithAProcess(t *testing.T) {
 	<-ctx.Done()
 
 	late := gasmirror("serve", "--exit-with-pid", strconv.Itoa(editor.Process.Pid))
-	require.Equal(t, exitUsage, late.status)
+	require.Equal(t, cli.ExitUsage, late.status)
 	require.Contains(t, late.stderr, "there is no process")
 }

@@ -13,24 +13,26 @@ import (
 
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/server"
 )
 
-var serveCommand = command{
-	name:    "serve",
-	operand: "[GAME_DIR]",
-	summary: "run a game for Mirror clients",
-	details: `Serves the game in GAME_DIR, or the built-in arena, until SIGINT or SIGTERM.
+var serveCommand = cli.Command{
+	Name:     "serve",
+	Operands: "[GAME_DIR]",
+	Summary:  "run a game for Mirror clients",
+	Details: `Serves the game in GAME_DIR, or the built-in arena, until SIGINT or SIGTERM.
 It prints where it listens to standard output, and logs to standard error.
 
 ADDR is HOST:PORT. The host localhost is both 127.0.0.1 and ::1. Leave the host out,
 as in :27777, to let other machines connect. Port 0 picks a free one.`,
-	define: func(flags *flag.FlagSet) action {
+	Define: func(flags *flag.FlagSet) cli.Action {
 		var f serveFlags
 		f.define(flags)
-		return func(ctx context.Context, dir string, stdout, stderr io.Writer) error {
+		return func(ctx context.Context, operands cli.Operands, stdout, stderr io.Writer) error {
+			dir := operands.At(0)
 			log := slog.New(slog.NewTextHandler(stderr, nil))
 			config, web, err := f.settings(log)
 			if err != nil {
@@ -42,7 +44,7 @@ as in :27777, to let other machines connect. Port 0 picks a free one.`,
 			if f.parent != 0 {
 				var release func()
 				if ctx, release, err = whileRunning(ctx, f.parent); err != nil {
-					return usagef("--exit-with-pid: %v", err)
+					return cli.Usagef("--exit-with-pid: %v", err)
 				}
 				defer release()
 			}
@@ -83,14 +85,14 @@ func (f *serveFlags) settings(log *slog.Logger) (config server.Config, web simpl
 		return config, web, err
 	}
 	if config.Mirror, err = mirrorproto.ParseVersion(f.mirror); err != nil {
-		return config, web, usagef("--mirror: %v", err)
+		return config, web, cli.Usagef("--mirror: %v", err)
 	}
 	ws := slices.IndexFunc(endpoints, func(e endpoint) bool { return e.flag == "ws" })
 	switch {
 	case (f.certFile == "") != (f.keyFile == ""):
-		err = usagef("--tls-cert and --tls-key go together")
+		err = cli.Usagef("--tls-cert and --tls-key go together")
 	case f.addresses[ws] == off && (f.certFile != "" || f.origins != nil):
-		err = usagef("--tls-cert and --origin apply only to --ws, which is off")
+		err = cli.Usagef("--tls-cert and --origin apply only to --ws, which is off")
 	case f.certFile != "":
 		web.TLS, err = loadTLS(f.certFile, f.keyFile)
 	}
@@ -107,7 +109,7 @@ func loadTLS(certFile, keyFile string) (*tls.Config, error) {
 
 // checkAddresses takes one address for each of endpoints.
 func checkAddresses(addresses []string) error {
-	err := usagef("every listener is off")
+	err := cli.Usagef("every listener is off")
 	for i, address := range addresses {
 		if address == off {
 			continue
@@ -126,7 +128,7 @@ func gameToServe(dir string, stderr io.Writer) (*ruleset.Game, error) {
 	result := checkGame(dir)
 	if !result.OK {
 		result.print(stderr)
-		return nil, errReported
+		return nil, cli.ErrReported
 	}
 	result.game.Name = result.Name
 	return result.game, nil

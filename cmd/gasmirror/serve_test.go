@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
 )
 
 // writes passes on each write.
@@ -30,7 +32,7 @@ func startServe(t *testing.T, args ...string) (urls []string, stop func() int) {
 	ctx, cancel := context.WithCancel(t.Context())
 	stdout, status := make(writes, 1), make(chan int, 1)
 	go func() {
-		status <- runContext(ctx, append([]string{"serve", "--kcp", off, "--tcp", off}, args...), stdout, io.Discard)
+		status <- program.Run(ctx, append([]string{"serve", "--kcp", off, "--tcp", off}, args...), stdout, io.Discard)
 		close(stdout)
 	}()
 	stop = sync.OnceValue(func() int {
@@ -54,7 +56,7 @@ func TestServeAndBot(t *testing.T) {
 
 	got := gasmirror("bot", "--url", urls[0], "--bots", "12", "--duration", "500ms", "--rate", "max", "--move",
 		"--latency", "40ms", "--jitter", "5ms", "--loss", "0.01", "--unit", "Mage", "--seed", "7", "--json")
-	require.Equal(t, exitOK, got.status, got.stderr)
+	require.Equal(t, cli.ExitOK, got.status, got.stderr)
 	assert.Empty(t, got.stderr, "progress is for terminals")
 	var report map[string]any
 	require.NoError(t, json.Unmarshal([]byte(got.stdout), &report))
@@ -64,19 +66,19 @@ func TestServeAndBot(t *testing.T) {
 		assert.Contains(t, report, field)
 	}
 
-	assert.Equal(t, exitOK, stop())
+	assert.Equal(t, cli.ExitOK, stop())
 }
 
 func TestBotFailsIfSomeCannotJoin(t *testing.T) {
 	t.Parallel()
 	urls, _ := startServe(t, gameDir(t, "version: 1\nseats: 1\nplayers: [A]\nunits: {A: {assetId: 1}}\n"), "--ws", "127.0.0.1:0")
 	got := gasmirror("bot", "--url", urls[0], "--bots", "2", "--room", "solo", "--duration", "1ms")
-	assert.Equal(t, exitFailed, got.status)
+	assert.Equal(t, cli.ExitFailed, got.status)
 	assert.Contains(t, got.stdout, "1 of 2 joined")
 	assert.Contains(t, got.stderr, "full")
 
 	got = gasmirror("bot", "--url", urls[0], "--unit", "B", "--json")
-	assert.Equal(t, exitFailed, got.status)
+	assert.Equal(t, cli.ExitFailed, got.status)
 	assert.Contains(t, got.stdout, `"rejected":{}`)
 	assert.Contains(t, got.stderr, `cannot be "B"`)
 }
@@ -90,7 +92,7 @@ func TestLocalhostIsBothLoopbacks(t *testing.T) {
 		assert.Equal(t, []string{"ws://[::1]:" + port}, urls[1:])
 	}
 	for _, url := range urls {
-		assert.Equal(t, exitOK, gasmirror("bot", "--url", url, "--bots", "1", "--duration", "1ms", "--no-prediction").status)
+		assert.Equal(t, cli.ExitOK, gasmirror("bot", "--url", url, "--bots", "1", "--duration", "1ms", "--no-prediction").status)
 	}
 }
 
@@ -99,16 +101,7 @@ func TestServeFailsOnATakenPort(t *testing.T) {
 	require.NoError(t, err)
 	defer taken.Close()
 	got := gasmirror("serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, "--admin", taken.Addr().String())
-	assert.Equal(t, exitFailed, got.status)
+	assert.Equal(t, cli.ExitFailed, got.status)
 	assert.Empty(t, got.stdout)
 	assert.Contains(t, got.stderr, "cannot listen on --admin")
-}
-
-func TestStatusLineCoversTheLastAndNeverWraps(t *testing.T) {
-	var out strings.Builder
-	line := statusLine{w: &out}
-	line.show("joining", 6)
-	line.show("ok", 0)
-	line.clear()
-	assert.Equal(t, "\rjoini\rok   \r     \r", out.String())
 }

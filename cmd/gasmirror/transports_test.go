@@ -19,6 +19,7 @@ import (
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -64,7 +65,7 @@ func TestBotOverKCPAndTCP(t *testing.T) {
 	require.Len(t, urls, 2)
 	for _, url := range urls {
 		got := gasmirror("bot", "--url", url, "--bots", "3", "--duration", "200ms", "--rate", "max", "--loss", "0.05")
-		require.Equal(t, exitOK, got.status, got.stderr)
+		require.Equal(t, cli.ExitOK, got.status, got.stderr)
 	}
 }
 
@@ -90,9 +91,9 @@ func TestServeWithTLSAndOrigins(t *testing.T) {
 	require.NoError(t, ws.Close())
 
 	got := gasmirror("bot", "--url", urls[0], "--bots", "1")
-	require.Equal(t, exitFailed, got.status)
+	require.Equal(t, cli.ExitFailed, got.status)
 	require.Contains(t, got.stderr, "certificate")
 	got = gasmirror("serve", "--tls-cert", key, "--tls-key", cert)
-	require.Equal(t, exitFailed, got.status)
+	require.Equal(t, cli.ExitFailed, got.status)
 	require.Contains(t, got.stderr, "cannot use --tls-cert")
 }
