@@ -1,0 +1,148 @@
+package viewer
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// builder gathers consecutive ticks into segments.
+type builder struct {
+	segment *Segment // nil between segments
+	tracks  map[core.EntityID]*track
+	flights map[uint32]*flight
+}
+
+// flight follows an object through one segment.
+type flight struct {
+	*Object
+	trail
+}
+
+func newBuilder() *builder {
+	return &builder{tracks: map[core.EntityID]*track{}, flights: map[uint32]*flight{}}
+}
+
+// add takes the state of a world that has just run a tick.
+func (b *builder) add(w *core.World) {
+	tick := int64(w.Tick)
+	if b.segment == nil {
+		b.segment = &Segment{Extent: Extent{From: tick}}
+	}
+	b.segment.To = tick + 1
+	for _, e := range w.Entities {
+		t := b.tracks[e.ID]
+		if t == nil {
+			t = &track{since: tick}
+			b.tracks[e.ID] = t
+		}
+		t.observe(w, e, b.segment.From)
+	}
+	for _, o := range w.Objects {
+		b.fly(w, o)
+	}
+}
+
+func (b *builder) fly(w *core.World, o *core.Object) {
+	tick, f := int64(w.Tick), b.flights[o.ID]
+	if f == nil {
+		f = &flight{Object: &Object{
+			ID: o.ID, Def: int(o.Def), Source: uint32(o.Key.Entity), Team: int(o.Team), GUID: guidText(w.GUID(o.Key.Activation)), From: tick,
+		}}
+		b.flights[o.ID], b.segment.Objects = f, append(b.segment.Objects, f.Object)
+	}
+	f.To = tick + 1
+	f.follow(&f.Path, tick, o.Pose)
+}
+
+// addVerdicts takes the verdicts of the tick last added.
+func (b *builder) addVerdicts(verdicts []core.Event) {
+	s := b.segment
+	for i := range verdicts {
+		ev := &verdicts[i]
+		cast := Cast{Tick: s.To - 1, Entity: uint32(ev.Entity), Ability: int(ev.Def), GUID: guidText(ev.GUID)}
+		if ev.Kind == core.Refused {
+			cast.Refused = gas.Reason(ev.Reason).String()
+			s.Refused++
+		} else {
+			s.Accepted++
+		}
+		s.Casts = append(s.Casts, cast)
+	}
+}
+
+// addEvents takes the events of the tick last added, after its verdicts.
+func (b *builder) addEvents(w *core.World) {
+	for i := range w.Events {
+		ev := &w.Events[i]
+		switch ev.Kind {
+		case core.Accepted:
+			// A start follows its verdict in the same tick.
+			if !startsFrom(w.Events[i+1:], ev) {
+				b.castOf(ev).Stop = true
+			}
+		case core.AbilityActivated:
+			b.castOf(ev).Target = uint32(ev.Other)
+		case core.EffectApplied, core.EffectExecuted:
+			instant := ev.Kind == core.EffectExecuted || w.Rules.Effects[ev.Def].Lifetime == rules.Instant
+			if instant && ev.Measured && ev.Value != 0 {
+				b.mark(ev, Mark{Kind: "change", Def: int(ev.Def), Attr: int(ev.Attr), Value: ev.Value.Float64(), Critical: ev.Critical})
+			}
+		case core.EffectRefused:
+			b.mark(ev, Mark{Kind: "resisted", Def: int(ev.Def), Text: gas.Reason(ev.Reason).String()})
+		case core.Died:
+			b.mark(ev, Mark{Kind: "died"})
+			b.segment.Deaths++
+		case core.Respawned:
+			b.mark(ev, Mark{Kind: "respawned"})
+		case core.Teleported:
+			b.mark(ev, Mark{Kind: "teleported"})
+		}
+	}
+}
+
+func startsFrom(later []core.Event, verdict *core.Event) bool {
+	for i := range later {
+		if ev := &later[i]; ev.Kind == core.AbilityActivated && ev.Key.Activation == verdict.Key.Activation {
+			return true
+		}
+	}
+	return false
+}
+
+// castOf returns this tick's cast of an event's activation. One that had no verdict started by itself.
+func (b *builder) castOf(ev *core.Event) *Cast {
+	s, guid := b.segment, guidText(ev.GUID)
+	for i := len(s.Casts) - 1; i >= 0 && s.Casts[i].Tick == s.To-1; i-- {
+		if s.Casts[i].GUID == guid {
+			return &s.Casts[i]
+		}
+	}
+	s.Casts = append(s.Casts, Cast{Tick: s.To - 1, Entity: uint32(ev.Entity), Ability: int(ev.Def), GUID: guid, Auto: true})
+	return &s.Casts[len(s.Casts)-1]
+}
+
+func (b *builder) mark(ev *core.Event, m Mark) {
+	m.Tick, m.Entity, m.Other, m.GUID = b.segment.To-1, uint32(ev.Entity), uint32(ev.Other), guidText(ev.GUID)
+	b.segment.Marks = append(b.segment.Marks, m)
+}
+
+// cut ends the segment, whose entities have yet to be named.
+func (b *builder) cut() *Segment {
+	s := b.segment
+	for _, id := range slices.Sorted(maps.Keys(b.tracks)) {
+		t := b.tracks[id]
+		if t.Entity == nil || t.To < s.To {
+			delete(b.tracks, id)
+		}
+		if t.Entity != nil {
+			s.Entities = append(s.Entities, t.cut(s.To))
+		}
+	}
+	b.segment = nil
+	clear(b.flights)
+	return s
+}
