@@ -1,0 +1,203 @@
+package logfile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// The limits of a Folder whose Options give none.
+const (
+	DefaultMaxBytes = 1 << 30
+	DefaultMaxAge   = 7 * 24 * time.Hour
+)
+
+const (
+	// Each log is written every 0.9 s, which leaves a tenth of "all but the last second" for delays. A third of the
+	// logs go in each turn, to spread the work.
+	turns      = 3
+	turnPeriod = 300 * time.Millisecond
+	// A spell of trouble is over, and the next is logged, after this many turns with no loss.
+	calmTurns = 30
+)
+
+// Options configure a Folder.
+type Options struct {
+	Dir      string
+	MaxBytes int64         // of all its logs together
+	MaxAge   time.Duration // since a log was last written
+	Logger   *slog.Logger
+}
+
+// Stats are a Folder's totals since it was opened.
+type Stats struct {
+	Bytes     int64 // written
+	Gaps      int64
+	LostTicks int64
+	Deleted   int64 // logs, to keep within the limits
+}
+
+// Folder keeps a file for each room. One goroutine writes them all and another deletes old ones, so a stuck disk holds
+// two threads however many rooms there are. Its methods are safe for concurrent use.
+type Folder struct {
+	opts Options
+
+	mu      sync.Mutex // never held during I/O
+	open    map[string]*file
+	created int
+	closed  bool
+
+	openBytes, otherBytes           atomic.Int64 // in the logs being written here, and in the rest
+	bytes, gaps, lostTicks, deleted atomic.Int64
+	spell                           atomic.Int32 // turns until the trouble counts as over
+
+	wake, crowded, stop, written, done chan struct{}
+}
+
+// OpenFolder creates the folder if need be, checks that it takes files, and applies the limits.
+func OpenFolder(opts Options) (*Folder, error) {
+	switch {
+	case opts.Dir == "":
+		return nil, errors.New("the log folder has no name")
+	case opts.MaxBytes < 0 || opts.MaxAge < 0:
+		return nil, errors.New("the log folder's size and age limits must not be negative")
+	}
+	opts.MaxBytes, opts.MaxAge = cmp.Or(opts.MaxBytes, DefaultMaxBytes), cmp.Or(opts.MaxAge, DefaultMaxAge)
+	opts.Logger = cmp.Or(opts.Logger, slog.Default())
+	f := &Folder{
+		opts: opts, open: map[string]*file{},
+		wake: make(chan struct{}, 1), crowded: make(chan struct{}, 1),
+		stop: make(chan struct{}), written: make(chan struct{}), done: make(chan struct{}),
+	}
+	// Sweeping comes first, since old logs may be what fills the disk.
+	swept := f.sweep()
+	if err := probe(opts.Dir); err != nil {
+		return nil, fmt.Errorf("cannot write logs in %s: %w", opts.Dir, err)
+	}
+	go f.writeLoop()
+	go f.sweepLoop(swept)
+	return f, nil
+}
+
+func probe(dir string) error {
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		var tmp *os.File
+		if tmp, err = os.CreateTemp(dir, ".probe"); err == nil {
+			return errors.Join(tmp.Close(), os.Remove(tmp.Name()))
+		}
+	}
+	return cmp.Or(errors.Unwrap(err), err) // without the probe's name
+}
+
+// Create starts a room's log. It does no I/O, and keeps head until it is written.
+func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
+	name := fileName(room, start)
+	l := &file{folder: f, name: name}
+	w := newWriter(l, head)
+	w.path, w.wake, w.onLoss, l.w = filepath.Join(f.opts.Dir, name), f.wake, f.lose, w
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if w.closed = f.closed; f.closed {
+		w.abandoned.Store(true)
+		return w
+	}
+	l.turn = f.created % turns
+	f.created++
+	f.open[name] = l
+	return w
+}
+
+// Stats returns the totals so far.
+func (f *Folder) Stats() Stats {
+	return Stats{f.bytes.Load(), f.gaps.Load(), f.lostTicks.Load(), f.deleted.Load()}
+}
+
+// Close ends every log and waits for them to be written, or for ctx.
+func (f *Folder) Close(ctx context.Context) error {
+	f.mu.Lock()
+	if !f.closed {
+		f.closed = true
+		for _, l := range f.open {
+			l.w.Close()
+		}
+		close(f.stop)
+	}
+	f.mu.Unlock()
+	select {
+	case <-f.done:
+		return nil
+	case <-ctx.Done():
+		return fmt.Errorf("the logs in %s are not all written: %w", f.opts.Dir, ctx.Err())
+	}
+}
+
+// lose may run on a room's goroutine, so it leaves logging, which can block on the same disk, to another.
+func (f *Folder) lose(cause error, ticks int, newGap bool) {
+	f.lostTicks.Add(int64(ticks))
+	if newGap {
+		f.gaps.Add(1)
+	}
+	if f.spell.Swap(calmTurns) == 0 {
+		go f.opts.Logger.Warn("ability logs are losing ticks", "dir", f.opts.Dir, "err", cause)
+	}
+}
+
+func (f *Folder) calm() {
+	if n := f.spell.Load(); n > 0 && f.spell.CompareAndSwap(n, n-1) && n == 1 {
+		f.opts.Logger.Info("ability logs have stopped losing ticks", "dir", f.opts.Dir, "gaps", f.gaps.Load(), "lost_ticks", f.lostTicks.Load())
+	}
+}
+
+func (f *Folder) writeLoop() {
+	defer close(f.written)
+	ticker := time.NewTicker(turnPeriod)
+	defer ticker.Stop()
+	p := newPacker()
+	var files []*file
+	for turn, stopping := 0, false; !stopping; {
+		timed := false
+		select {
+		case <-ticker.C:
+			turn, timed = (turn+1)%turns, true
+			f.calm()
+		case <-f.wake:
+		case <-f.stop:
+			stopping = true
+		}
+		f.mu.Lock()
+		for _, l := range f.open {
+			files = append(files, l)
+		}
+		f.mu.Unlock()
+		for _, l := range files {
+			if (timed && l.turn == turn || l.w.urgent()) && l.w.flush(p) {
+				f.retire(l)
+			}
+		}
+		clear(files)
+		files = files[:0]
+		if other := f.otherBytes.Load(); other > 0 && other+f.openBytes.Load() > f.opts.MaxBytes {
+			signal(f.crowded)
+		}
+	}
+}
+
+func (f *Folder) retire(l *file) {
+	if err := l.close(); err != nil {
+		f.opts.Logger.Warn("an ability log may be incomplete", "err", err)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.open, l.name)
+	f.openBytes.Add(-l.size)
+	f.otherBytes.Add(l.size)
+}

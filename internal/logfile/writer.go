@@ -1,0 +1,192 @@
+package logfile
+
+import (
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+)
+
+// A Writer holds minBuffer and room for bufferedAppends of the largest Append so far, so that the bound suits a crowd
+// as well as a duel. Memory is taken only as it is needed.
+const (
+	minBuffer       = 256 << 10
+	bufferedAppends = 8
+	maxSpans        = 4096
+)
+
+var errSlow = errors.New("writing is too slow")
+
+// Writer takes one room's records. One goroutine calls its methods, which wait for nothing unless it came from NewWriter.
+type Writer struct {
+	mu      sync.Mutex // never held during compression or I/O
+	filling batch
+	largest int
+	last    uint32 // the tick of the latest Append
+	started bool
+	closed  bool
+	broken  bool // data is dropped until a keyframe
+	losing  bool // a gap has been counted, and no keyframe written since
+
+	wantsKey  atomic.Bool
+	abandoned atomic.Bool
+	wake      chan<- struct{} // asks for a flush ahead of time
+	onLoss    func(cause error, ticks int, newGap bool)
+	path      string
+
+	stream stream // belongs to whoever flushes
+
+	inline        *packer // set if Append itself flushes
+	ticksPerChunk uint32
+}
+
+// batch is what a room has handed over between two flushes.
+type batch struct {
+	data  []byte
+	spans []span
+}
+
+// span is a chunk to be.
+type span struct {
+	kind        Kind
+	first, last uint32
+	ticks       int // that began in it
+	size        int
+}
+
+func newWriter(dst io.Writer, head []byte) *Writer {
+	w := &Writer{broken: true, onLoss: func(error, int, bool) {}, stream: stream{dst: dst, head: head}}
+	w.wantsKey.Store(true)
+	return w
+}
+
+// NewWriter returns a Writer that needs no clock or goroutine: Append writes to dst every ticksPerChunk ticks, and Close
+// writes the rest. A write of which dst takes nothing leaves a gap; one of which it takes a part ends the log there.
+func NewWriter(dst io.Writer, head []byte, ticksPerChunk int) *Writer {
+	w := newWriter(dst, head)
+	w.inline, w.ticksPerChunk = newPacker(), uint32(max(ticksPerChunk, 1))
+	return w
+}
+
+// WantsKey reports whether the next Append should be a keyframe: at the start, and after a loss.
+func (w *Writer) WantsKey() bool { return w.wantsKey.Load() }
+
+// Abandoned reports whether nothing more will be written, as when the watcher has left.
+func (w *Writer) Abandoned() bool { return w.abandoned.Load() }
+
+// Path is the file of a Writer that came from a Folder.
+func (w *Writer) Path() string { return w.path }
+
+// Err is the latest failure to write of a Writer that came from NewWriter.
+func (w *Writer) Err() error { return w.stream.err }
+
+// Append copies whole records of a tick, which is never less than the one before. If key is set they begin with a
+// keyframe, and begin a chunk. What does not fit is dropped, as is all from there to the next keyframe.
+func (w *Writer) Append(tick uint32, key bool, data []byte) {
+	w.mu.Lock()
+	if w.closed {
+		w.mu.Unlock()
+		return
+	}
+	pressing := w.add(tick, key, data)
+	due := w.inline != nil && tick-w.filling.spans[0].first >= w.ticksPerChunk-1
+	w.mu.Unlock()
+	if pressing || due {
+		w.hurry()
+	}
+}
+
+// add reports whether the buffer is over half full.
+func (w *Writer) add(tick uint32, key bool, data []byte) bool {
+	b := &w.filling
+	ticks := 0
+	if !w.started || tick != w.last {
+		ticks = 1
+	}
+	w.started, w.last = true, tick
+	w.largest = max(w.largest, len(data))
+	limit := min(minBuffer+bufferedAppends*w.largest, MaxBody)
+
+	kind := Ticks
+	if key {
+		kind = Key
+		w.wantsKey.Store(false)
+	}
+	if w.broken = w.broken && !key || len(b.data)+len(data) > limit || len(b.spans) >= maxSpans; w.broken {
+		kind, data = Gap, nil
+		w.lose(errSlow, ticks)
+	}
+	if n := len(b.spans); n == 0 || kind == Key || (kind == Gap) != (b.spans[n-1].kind == Gap) {
+		b.spans = append(b.spans, span{kind: kind, first: tick})
+	}
+	s := &b.spans[len(b.spans)-1]
+	s.last, s.ticks, s.size = tick, s.ticks+ticks, s.size+len(data)
+	b.data = append(b.data, data...)
+	return len(b.data) > limit/2
+}
+
+// lose is called with mu held.
+func (w *Writer) lose(cause error, ticks int) {
+	w.onLoss(cause, ticks, !w.losing)
+	w.losing = true
+}
+
+// Close ends the log. What is buffered is still written.
+func (w *Writer) Close() {
+	w.mu.Lock()
+	w.closed = true
+	w.mu.Unlock()
+	w.hurry()
+}
+
+func (w *Writer) hurry() {
+	if w.inline != nil {
+		w.flush(w.inline)
+		return
+	}
+	signal(w.wake)
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// urgent reports whether the Writer should be flushed ahead of its turn.
+func (w *Writer) urgent() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.closed || len(w.filling.data) > minBuffer/2
+}
+
+// flush writes what the room has handed over, and reports whether the log is finished. One goroutine calls it at a time.
+func (w *Writer) flush(p *packer) (finished bool) {
+	s := &w.stream
+	if s.finished {
+		return true
+	}
+	w.mu.Lock()
+	w.filling, s.batch = batch{s.batch.data[:0], s.batch.spans[:0]}, w.filling
+	closed := w.closed
+	w.mu.Unlock()
+
+	lost := s.write(p, closed)
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if lost > 0 {
+		w.lose(s.err, lost)
+	}
+	w.losing = s.gapped || w.losing && w.broken
+	// Asking only here costs a room one keyframe per flush while the trouble lasts, not one per tick.
+	if w.broken || s.gapped {
+		w.wantsKey.Store(true)
+	}
+	if s.finished {
+		w.closed = true
+		w.abandoned.Store(true)
+	}
+	return s.finished
+}
