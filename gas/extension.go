@@ -181,7 +181,7 @@ func (a *Activation) Remember(id EntityID, name string, value attributes.Value) 
 		err = fmt.Errorf("a remembered value needs a name of at most %d bytes of UTF-8", codec.MaxMemoName)
 	}
 	if err == nil {
-		e.Private.Remember(name, value)
+		a.call().Remember(e, name, value)
 	}
 	return err
 }

@@ -197,14 +197,29 @@ func (p *Peer) takeRequest(body []byte) error {
 	p.lastSeq, in.Subject = in.Seq, in.Entity
 	if r.owners[in.Entity] != p {
 		p.strays = append(p.strays, in.Seq)
+		p.screen(core.NotOwned, &in.Request)
 		return nil
 	}
+	sent := in.Request
 	// An entity that the client cannot see is no target, whatever id it guesses.
 	for i, target := range in.Target.Entities[:in.Target.Count] {
 		if p.viewers[target] == nil {
 			in.Target.Entities[i] = 0
 		}
 	}
+	if in.Target != sent.Target {
+		p.screen(core.TargetUnseen, &sent)
+	}
 	r.world.Queue(&in)
 	return nil
+}
+
+func (p *Peer) screen(why core.Screening, sent *core.Request) {
+	if tell := p.replicator.world.Screened; tell != nil {
+		var sender core.EntityID
+		if len(p.owned) > 0 {
+			sender = p.owned[0]
+		}
+		tell(why, sender, *sent)
+	}
 }

@@ -21,7 +21,8 @@ type Codec struct {
 	bin.Coder
 	World *core.World
 
-	lastOp int // where the head of a patch's latest step is
+	lastOp  int          // where the head of a patch's latest step is
+	offsets []core.Value // of the entity whose delta is being read
 }
 
 func (c *Codec) rules() *rules.Rules { return c.World.Rules }

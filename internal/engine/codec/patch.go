@@ -37,13 +37,23 @@ func (c *Codec) step(step, argument int) {
 }
 
 // WritePatch writes the steps that turn from into to, and reports whether there were any.
-func (c *Codec) WritePatch(from, to *core.Entity) bool { return c.writePatch(from, to, false) }
+func (c *Codec) WritePatch(from, to *core.Entity) bool { return c.writePatch(from, to, forClient) }
 
-func (c *Codec) writePatch(from, to *core.Entity, whole bool) bool {
+// A reach is how much a patch must hold.
+type reach uint8
+
+const (
+	forClient  reach = iota
+	forLog           // also the pose of a carried entity
+	everything       // also what a blank entity cannot be assumed to have
+)
+
+func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
+	whole := reach == everything
 	start := len(c.Bytes())
 	warped := from.Motion != to.Motion || from.Warps != to.Warps
 	moved, turned := from.Position != to.Position, from.Facing != to.Facing
-	if !whole && (from.Carried || to.Carried) {
+	if reach == forClient && (from.Carried || to.Carried) {
 		// The receiver has its own idea of the pose, so there is nothing to compare with.
 		// The dead take no word from a transform, not even the step on which they fell.
 		moved = warped || from.Carried != to.Carried || from.Dead != to.Dead
@@ -300,7 +310,7 @@ func (c *Codec) progress(run *core.Running) {
 // WriteEntity writes all of e that a patch can carry.
 func (c *Codec) WriteEntity(e *core.Entity) {
 	c.entityHead(e)
-	c.writePatch(c.World.Blank(e.ID, e.Unit, e.Owned), e, true)
+	c.writePatch(c.World.Blank(e.ID, e.Unit, e.Owned), e, everything)
 }
 
 // ReadEntity returns nil on an error.

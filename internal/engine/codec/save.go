@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	saveMagic   = "GASW"
+	saveMagic = "GASW"
+	// Logs hold saves, inputs and deltas for good: a new version of any must leave version 1 readable.
 	saveVersion = 1
 	maxSaved    = 1 << 30 // entries in a list
 	// MaxMemoName bounds the names under which Go code keeps values.
@@ -91,22 +92,13 @@ func (c *Codec) header() {
 
 func (c *Codec) private(e *core.Entity) {
 	for i := range e.Effects {
-		fx := &e.Effects[i]
-		c.team(&fx.Team)
-		for j := range c.rules().Effects[fx.Def].Captures {
-			c.Value(&fx.Captured[j])
-		}
+		c.captures(&e.Effects[i])
 	}
 	p := &e.Private
 	c.pose(&p.Home)
 	c.Seq(&p.LastSeq)
 	c.Tick(&p.LastStamp)
-	for i := range bin.List(&c.Coder, &p.Queue, core.MaxQueued) {
-		c.waiting(&p.Queue[i])
-	}
-	if c.Tick(&p.BufferedUntil); p.BufferedUntil != 0 {
-		c.waiting(&p.Buffered)
-	}
+	c.requests(p)
 	c.Value(&p.Slack)
 	c.past(&p.MovedAt)
 	c.Value(&p.GraceSpeed)
@@ -115,6 +107,29 @@ func (c *Codec) private(e *core.Entity) {
 		c.past(&p.Trail[i].Until)
 		c.vec(&p.Trail[i].Position)
 	}
+	c.memory(p)
+}
+
+func (c *Codec) captures(fx *core.Effect) {
+	c.team(&fx.Team)
+	for i := range c.rules().Effects[fx.Def].Captures {
+		c.Value(&fx.Captured[i])
+	}
+}
+
+func (c *Codec) requests(p *core.Private) {
+	for i := range bin.List(&c.Coder, &p.Queue, core.MaxQueued) {
+		c.waiting(&p.Queue[i])
+	}
+	if c.Reading() {
+		p.Buffered = core.Request{}
+	}
+	if c.Tick(&p.BufferedUntil); p.BufferedUntil != 0 {
+		c.waiting(&p.Buffered)
+	}
+}
+
+func (c *Codec) memory(p *core.Private) {
 	for i := range bin.List(&c.Coder, &p.Memory, maxSaved) {
 		c.String(&p.Memory[i].Name, MaxMemoName)
 		c.Value(&p.Memory[i].Value)

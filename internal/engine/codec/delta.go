@@ -1,0 +1,220 @@
+package codec
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+)
+
+// A delta is all that changed in the server's own copy of an entity, for logs.
+// It is a mask of these parts, and then the parts. Those that change most come first.
+const (
+	deltaPatch = 1 << iota
+	deltaCounter
+	deltaRequests
+	deltaWalk
+	deltaTrail
+	deltaCaptures
+	deltaOffsets
+	deltaGrace
+	deltaHome
+	deltaMemory
+	allDeltas = 1<<iota - 1
+)
+
+// CopyExactly is Entity.CopyFrom with the private part.
+func CopyExactly(dst, src *core.Entity) {
+	queue, trail, memory := dst.Private.Queue[:0], dst.Private.Trail[:0], dst.Private.Memory[:0]
+	dst.CopyFrom(src)
+	dst.Private = src.Private
+	dst.Private.Queue = append(queue, src.Private.Queue...)
+	dst.Private.Trail = append(trail, src.Private.Trail...)
+	dst.Private.Memory = append(memory, src.Private.Memory...)
+}
+
+// WriteDelta writes what turns from into to, and reports whether they differ.
+func (c *Codec) WriteDelta(from, to *core.Entity) bool {
+	old, p := &from.Private, &to.Private
+	mask := 0
+	for bit, differs := range [...]bool{
+		false,
+		old.LastSeq != p.LastSeq || old.LastStamp != p.LastStamp,
+		!slices.Equal(old.Queue, p.Queue) || old.BufferedUntil != p.BufferedUntil || old.Buffered != p.Buffered,
+		old.Slack != p.Slack || old.MovedAt != p.MovedAt,
+		!slices.Equal(old.Trail, p.Trail),
+		c.capturesDiffer(from, to),
+		!slices.EqualFunc(from.Attrs, to.Attrs, func(a, b core.Attr) bool { return offset(a) == offset(b) }),
+		old.GraceSpeed != p.GraceSpeed || old.GraceUntil != p.GraceUntil,
+		old.Home != p.Home,
+		!slices.Equal(old.Memory, p.Memory),
+	} {
+		if differs {
+			mask |= 1 << bit
+		}
+	}
+	start := len(c.Bytes())
+	bin.Range(&c.Coder, &mask, 0, allDeltas)
+	if c.writePatch(from, to, forLog) {
+		c.Bytes()[start] |= deltaPatch
+		mask |= deltaPatch
+	}
+	if mask&deltaTrail != 0 {
+		c.writeTrail(from, p.Trail)
+	}
+	c.privateParts(to, mask, old.LastSeq)
+	if mask&deltaOffsets != 0 {
+		c.Offsets(to)
+	}
+	return mask != 0
+}
+
+// ReadDelta applies a delta to e, and sets its derived fields.
+func (c *Codec) ReadDelta(e *core.Entity) {
+	var mask int
+	bin.Range(&c.Coder, &mask, 0, allDeltas)
+	c.offsets = c.offsets[:0]
+	for _, a := range e.Attrs {
+		c.offsets = append(c.offsets, offset(a))
+	}
+	was := e.Position
+	if mask&deltaPatch != 0 {
+		c.ReadPatch(e)
+	}
+	if mask&deltaTrail != 0 {
+		c.readTrail(&e.Private, was)
+	}
+	if c.privateParts(e, mask, e.Private.LastSeq); c.Err() != nil {
+		return
+	}
+	if e.Position != was {
+		c.World.Insert(e) // for searches by place
+	} else {
+		c.World.Rebuild(e)
+	}
+	if mask&deltaOffsets != 0 {
+		c.Offsets(e)
+		return
+	}
+	for i, by := range c.offsets {
+		e.Attrs[i].Current = e.Attrs[i].Base + by
+	}
+}
+
+// offset wraps around, so it always fits.
+func offset(a core.Attr) core.Value { return a.Current - a.Base }
+
+// Offsets codes how far each current value is from its base. A save leaves
+// them to be worked out again, which another engine might do differently.
+func (c *Codec) Offsets(e *core.Entity) {
+	for i := range e.Attrs {
+		a := &e.Attrs[i]
+		by := offset(*a)
+		if c.Value(&by); c.Reading() {
+			a.Current = a.Base + by
+		}
+	}
+}
+
+// privateParts codes the parts that are the same in both directions.
+func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
+	p := &e.Private
+	if mask&deltaCounter != 0 {
+		more, ahead := int64(p.LastSeq-lastSeq), p.LastStamp-c.World.Tick
+		bin.Int(&c.Coder, &more)
+		bin.Int(&c.Coder, &ahead)
+		p.LastSeq, p.LastStamp = lastSeq+uint64(more), c.World.Tick+ahead
+	}
+	if mask&deltaRequests != 0 {
+		c.requests(p)
+	}
+	if mask&deltaWalk != 0 {
+		c.Value(&p.Slack)
+		c.past(&p.MovedAt)
+	}
+	for i := 0; mask&deltaCaptures != 0 && i < len(e.Effects); i++ {
+		c.captures(&e.Effects[i])
+	}
+	if mask&deltaGrace != 0 {
+		c.Value(&p.GraceSpeed)
+		c.Tick(&p.GraceUntil)
+	}
+	if mask&deltaHome != 0 {
+		c.pose(&p.Home)
+	}
+	if mask&deltaMemory != 0 {
+		c.memory(p)
+	}
+}
+
+// capturesDiffer pairs the effects as a patch does, which leaves a new one with no team or captures.
+func (c *Codec) capturesDiffer(from, to *core.Entity) bool {
+	kept := 0
+	for i := 0; i < len(from.Effects) && kept < len(to.Effects); i++ {
+		if old, fx := &from.Effects[i], &to.Effects[kept]; c.sameEffect(old, fx) {
+			if kept++; old.Team != fx.Team || old.Captured != fx.Captured {
+				return true
+			}
+		}
+	}
+	for ; kept < len(to.Effects); kept++ {
+		if fx := &to.Effects[kept]; fx.Team != 0 || fx.Captured != [len(fx.Captured)]core.Value{} {
+			return true
+		}
+	}
+	return false
+}
+
+// writeTrail writes how many footprints went, and the new ones. A new one is usually where the entity last stood.
+func (c *Codec) writeTrail(from *core.Entity, trail []core.Footprint) {
+	kept := from.Private.Trail
+	for len(kept) > len(trail) || !slices.Equal(kept, trail[:len(kept)]) {
+		kept = kept[1:]
+	}
+	gone, added := len(from.Private.Trail)-len(kept), trail[len(kept):]
+	bin.Range(&c.Coder, &gone, 0, maxList)
+	c.Count(len(added), maxList)
+	for i := range added {
+		c.footprint(&added[i], from.Position)
+	}
+}
+
+func (c *Codec) readTrail(p *core.Private, was core.Vec) {
+	var gone int
+	bin.Range(&c.Coder, &gone, 0, len(p.Trail))
+	p.Trail = slices.Delete(p.Trail, 0, gone)
+	for range c.Count(0, maxList-len(p.Trail)) {
+		p.Trail = append(p.Trail, core.Footprint{Position: was})
+		c.footprint(&p.Trail[len(p.Trail)-1], was)
+	}
+}
+
+func (c *Codec) footprint(step *core.Footprint, was core.Vec) {
+	elsewhere := step.Position != was
+	c.past(&step.Until)
+	if c.Flags(&elsewhere); elsewhere {
+		c.vec(&step.Position)
+	}
+}
+
+// Flight codes all of an object that changes after its birth. The facing and hits seldom do.
+func (c *Codec) Flight(o *core.Object, steered bool) {
+	c.Flags(&steered)
+	if c.vec(&o.Position); steered {
+		c.vec(&o.Facing)
+		for i := range bin.List(&c.Coder, &o.Hits, maxList) {
+			c.ID(&o.Hits[i])
+		}
+	}
+}
+
+// Verdict codes an Accepted or Refused event, less its tick and GUID.
+func (c *Codec) Verdict(ev *core.Event) {
+	c.activation(&ev.Key.Activation)
+	bin.Index(&c.Coder, &ev.Def, len(c.rules().Abilities))
+	bin.Uint(&c.Coder, &ev.Reason)
+	bin.Int(&c.Coder, &ev.Early)
+	if ev.Kind, ev.Entity = core.Accepted, ev.Key.Entity; ev.Reason != core.OK {
+		ev.Kind = core.Refused
+	}
+}
