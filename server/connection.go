@@ -19,14 +19,16 @@ type connection struct {
 
 	seated bool // the reader's own
 	// greeted says that the client knows our messages; any other would disconnect on one.
-	greeted atomic.Bool
-	gone    atomic.Bool
+	greeted  atomic.Bool
+	gone     atomic.Bool
+	received atomic.Int64 // bytes
 	// snapshotBytes is one more than the size of its time snapshots, which tells of its Mirror release.
 	snapshotBytes atomic.Int32
 }
 
 func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
 	now := c.server.now()
+	c.received.Add(int64(len(batch)))
 	r := mirrorproto.ReadBatch(batch)
 	for !c.gone.Load() && r.Next() {
 		if err := c.take(inbox.Message{Arrived: now, Sent: r.Time(), ID: r.ID(), Body: r.Body()}); err != nil {

@@ -50,15 +50,15 @@ func (p *Player) spawn() error {
 	}
 	p.team = cmp.Or(p.hello.Team, r.smallestTeam())
 	start := r.nextStart(p.team)
-	unit := cmp.Or(p.hello.Unit, r.server.config.Game.Players[0])
-	p.entity, err = r.world.Spawn(gas.Spawn{Unit: unit, Team: p.team, Position: start.Position, Facing: start.Facing, Login: login})
+	p.unit = cmp.Or(p.hello.Unit, r.server.config.Game.Players[0])
+	p.entity, err = r.world.Spawn(gas.Spawn{Unit: p.unit, Team: p.team, Position: start.Position, Facing: start.Facing, Login: login})
 	if err != nil {
 		return err
 	}
 	if r.spawning[p.entity] = p; p.peer != nil {
 		p.peer.Own(p.entity)
 	}
-	r.log.Info("player joined", "entity", p.entity, "unit", unit, "address", p.Address())
+	r.log.Info("player joined", "entity", p.entity, "unit", p.unit, "address", p.Address())
 	return nil
 }
 
@@ -111,6 +111,7 @@ func (p *Player) join() {
 	if p.joined = true; r.server.config.Hooks.Join != nil {
 		r.server.config.Hooks.Join(r, p)
 	}
+	p.list()
 }
 
 // leave destroys what the player still owns, as Mirror does.
@@ -120,6 +121,7 @@ func (p *Player) leave() {
 		leave(r, p)
 	}
 	p.joined, p.left = false, true
+	p.unlist()
 	r.runHandovers()
 	if p.peer != nil {
 		r.replicator.Remove(p.peer)

@@ -26,13 +26,17 @@ type Player struct {
 
 	sentAt          float64 // the stamp of its latest batch
 	pings, pingedAt float64
+	roundTrip       time.Duration // measured only while the room is watched
+	sent            int64         // bytes
 
 	ready        bool
 	entity       gas.EntityID
-	team         string
+	unit, team   string
+	name         string
 	body, state  *Object
 	owned        []*Object
 	joined, left bool
+	listed       bool // logs and watchers know of it
 
 	views map[gas.EntityID]*view
 	// looked says that its first views are open, and started that they have been sent.
@@ -135,6 +139,7 @@ func (p *Player) send() {
 	}
 	// A connection that cannot take more closes itself, and gives the cause to Closed.
 	sent, _ := p.out.Flush()
+	p.sent += int64(sent)
 	p.charge(sent)
 }
 

@@ -92,6 +92,10 @@ func (p *Player) takePong(m inbox.Message) (err error) {
 	if err = pong.Decode(m.Body); err != nil {
 		return err
 	}
+	if pong.LocalTime < 0 {
+		p.timePong(&pong, m.Arrived)
+		return nil
+	}
 	// A held state runs handlers, which may change both lists.
 	for _, o := range slices.Clone(p.owned) {
 		s := &o.steering

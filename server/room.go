@@ -16,6 +16,8 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/gas/wire"
+	"github.com/gasmirror/gasmirror/internal/logfile"
+	"github.com/gasmirror/gasmirror/internal/record"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -68,6 +70,11 @@ type Room struct {
 	handovers []handover
 	calls     []call
 
+	desk
+	recorder *record.Recorder // nil with no log and no watcher
+	watchers []*logfile.Writer
+	reportAt gas.Tick
+
 	warned  map[string]bool
 	ids     []gas.EntityID
 	scratch mirrorproto.Writer
@@ -100,6 +107,7 @@ func newRoom(s *Server, name string, lasting bool) (*Room, error) {
 	r.warned = map[string]bool{}
 	r.replicator.SetLayout(s.catalog.layout)
 	r.anchor(s.now())
+	r.openDesk()
 	return r, nil
 }
 
@@ -236,9 +244,12 @@ func (r *Room) finish() {
 			r.guard(func() { hooks.Leave(r, p) })
 		}
 		p.joined = false
+		p.unlist()
 	}
 	if r.begun && hooks.End != nil {
 		r.guard(func() { hooks.End(r) })
 	}
+	r.turnAwayWatchers()
+	r.guard(func() { r.endLogs(why.Error()) })
 	r.log.Info("room closed", "ticks", int64(r.world.Tick()))
 }

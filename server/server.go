@@ -18,6 +18,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/logfile"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -33,13 +34,15 @@ type Config struct {
 	Handlers   []behaviour.Handler[Caller]
 	// Logger defaults to slog.Default.
 	Logger *slog.Logger
+	// Log has each room write an ability log, for `gasmirror replay`. Close writes the last of them.
+	Log LogConfig
 	// MaxRooms bounds the rooms that are open at once. The default is 1000.
 	MaxRooms int
 	// Mirror is the release of clients that send no hello. The default is v96.11.0.
 	Mirror mirrorproto.Version
 
 	// Clock, if set, puts the server on the caller's time, which must never go
-	// back: it then starts no goroutine, and ticks run only in Advance.
+	// back: it then starts no goroutine but for Log, and ticks run only in Advance.
 	Clock func() time.Duration
 	// Random supplies the rooms' seeds and the players' login ids. The default
 	// is crypto/rand. Set it only to repeat a run: whoever knows a seed knows every roll.
@@ -52,6 +55,7 @@ type Server struct {
 	catalog *catalog
 	now     func() time.Duration // the batch clock
 	done    sync.WaitGroup
+	logs    *logfile.Folder // or nil
 
 	mu       sync.Mutex
 	rooms    []*Room // oldest first
@@ -78,6 +82,9 @@ func New(config Config) (*Server, error) {
 	if s.now == nil {
 		start := time.Now()
 		s.now = func() time.Duration { return time.Since(start) }
+	}
+	if err := s.openLogs(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
@@ -154,7 +161,7 @@ func (s *Server) Advance() {
 	}
 }
 
-// Close ends every room and waits for them. Do not call it from a hook.
+// Close ends every room and waits for them and their logs. Do not call it from a hook.
 func (s *Server) Close() {
 	s.mu.Lock()
 	s.closed = true
@@ -166,6 +173,7 @@ func (s *Server) Close() {
 		}
 	}
 	s.done.Wait()
+	s.closeLogs()
 }
 
 // seat reserves a place for a connection: in the named room, or else the first with one free.

@@ -10,6 +10,7 @@ import (
 
 // tick runs the inputs, the world, the game's hooks and then replication.
 func (r *Room) tick(now time.Duration) {
+	r.admitWatchers()
 	if !r.begun {
 		r.begin()
 	}
@@ -26,7 +27,7 @@ func (r *Room) tick(now time.Duration) {
 	r.removeLeavers()
 	r.runHandovers()
 
-	r.world.Step()
+	r.step()
 	r.events = r.world.AppendEvents(r.events[:0])
 	r.followWorld()
 	r.runHooks()
@@ -35,14 +36,16 @@ func (r *Room) tick(now time.Duration) {
 	r.markViews()
 	r.routeCalls()
 	r.replicator.Update()
+	r.report()
 	for _, p := range r.index.byPlace {
 		p.send()
 	}
+	r.commit()
 }
 
 func (r *Room) begin() {
 	r.begun = true
-	r.log.Info("room opened")
+	r.log.Info("room opened", r.openLog()...)
 	r.populate()
 	if start := r.server.config.Hooks.Start; start != nil {
 		start(r)

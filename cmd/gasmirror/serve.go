@@ -59,6 +59,7 @@ type serveFlags struct {
 	certFile, keyFile string
 	origins           []string
 	parent            int
+	log               server.LogConfig
 }
 
 func (f *serveFlags) define(flags *flag.FlagSet) {
@@ -70,6 +71,15 @@ func (f *serveFlags) define(flags *flag.FlagSet) {
 	flags.StringVar(&f.certFile, "tls-cert", "", "serve wss:// on --ws with the PEM certificate chain in `FILE`")
 	flags.StringVar(&f.keyFile, "tls-key", "", "the PEM private key for --tls-cert, in `FILE`")
 	flags.IntVar(&f.parent, "exit-with-pid", 0, "stop once the process `PID` has ended")
+	flags.StringVar(&f.log.Dir, "log-dir", "", "write each room's ability log in the folder `DIR`")
+	flags.Func("log-max-size", "keep the logs together under `SIZE`, such as 500MB (default 1GiB)", func(text string) (err error) {
+		f.log.MaxBytes, err = parseSize(text)
+		return err
+	})
+	flags.Func("log-max-age", "delete logs older than `AGE`, such as 12h or 30d (default 7d)", func(text string) (err error) {
+		f.log.MaxAge, err = parseAge(text)
+		return err
+	})
 	flags.Func("origin", "let in web pages from these `ORIGINS`, with commas between, or * for all", func(list string) error {
 		for origin := range strings.SplitSeq(list, ",") {
 			f.origins = append(f.origins, strings.TrimSpace(origin))
@@ -86,6 +96,9 @@ func (f *serveFlags) settings(log *slog.Logger) (config server.Config, web simpl
 	}
 	if config.Mirror, err = mirrorproto.ParseVersion(f.mirror); err != nil {
 		return config, web, cli.Usagef("--mirror: %v", err)
+	}
+	if config.Log = f.log; f.log.Dir == "" && f.log != (server.LogConfig{}) {
+		return config, web, cli.Usagef("--log-max-size and --log-max-age apply only to --log-dir")
 	}
 	ws := slices.IndexFunc(endpoints, func(e endpoint) bool { return e.flag == "ws" })
 	switch {
@@ -161,6 +174,9 @@ func serve(ctx context.Context, config server.Config, web simpleweb.Options, add
 		for _, l := range opened {
 			banner += "Listening on " + e.urlOf(l, target) + "\n"
 		}
+	}
+	if config.Log.Dir != "" {
+		banner += "Writing ability logs in " + config.Log.Dir + "\n"
 	}
 	fmt.Fprint(stdout, banner)
 	<-ctx.Done()

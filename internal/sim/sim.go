@@ -3,6 +3,7 @@
 package sim
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/tap"
+	"github.com/gasmirror/gasmirror/internal/watch"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -30,6 +32,7 @@ type Sim struct {
 	rules  *gas.Rules
 	oracle *oracle
 	err    error
+	log    bytes.Buffer
 }
 
 // New starts a server with the given configuration, on a virtual clock and with seeded randomness.
@@ -56,7 +59,7 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 		return nil, err
 	}
 	s.tickAt(1)
-	return s, nil
+	return s, watch.Copy(s.Room, &s.log)
 }
 
 func (s *Sim) tickAt(tick gas.Tick) {
@@ -102,6 +105,12 @@ func (s *Sim) Settle() error {
 		}
 	}
 	return s.err
+}
+
+// Log closes the server and returns the room's whole ability log.
+func (s *Sim) Log() []byte {
+	s.Server.Close()
+	return s.log.Bytes()
 }
 
 func (s *Sim) failf(format string, args ...any) {
