@@ -1,0 +1,144 @@
+package playback
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/record"
+)
+
+// rerun holds a world that runs a log's inputs against the state that the log records.
+type rerun struct {
+	world, recorded *core.World
+	// strict also checks the recorded changes of a tick whose checksum agrees.
+	strict bool
+	// eachKeyframe starts a new world at each.
+	eachKeyframe bool
+
+	checksum, partial record.Checksum
+	part              core.World
+	ids               []core.EntityID
+	verdicts          []core.Event
+	saved             []byte
+}
+
+// copyState keeps the current values, which a save leaves to be worked out again.
+func (r *rerun) copyState(dst, src *core.World) (err error) {
+	if r.saved, err = codec.Save(r.saved[:0], src); err != nil {
+		return err
+	}
+	if err := codec.Restore(dst, r.saved); err != nil {
+		return err
+	}
+	for i, e := range dst.Entities {
+		copy(e.Attrs, src.Entities[i].Attrs)
+	}
+	return nil
+}
+
+func (r *rerun) load() error {
+	err := r.copyState(r.world, r.recorded)
+	r.checksum.Reset(r.world)
+	return err
+}
+
+// putBack loads the recorded state and keeps the tick's events.
+func (r *rerun) putBack() error {
+	w := r.world
+	events, before := w.Events, slices.Clone(w.Departed)
+	for _, e := range w.Entities {
+		before = append(before, e.ID)
+	}
+	err := r.load()
+	w.Events = events
+	w.Changed, w.Moved = append(w.Changed, w.Entities...), append(w.Moved, w.Entities...)
+	w.Departed = slices.DeleteFunc(before, func(id core.EntityID) bool { return w.Entity(id) != nil })
+	return err
+}
+
+func (r *rerun) queue(inputs []core.Input) {
+	r.world.LastEntity, r.world.LastSeq = r.recorded.LastEntity, r.recorded.LastSeq
+	for i := range inputs {
+		r.world.Queue(&inputs[i])
+	}
+}
+
+// checkStep puts verdicts first, since the state follows from them.
+func (r *rerun) checkStep(e *record.Entry) (*Difference, error) {
+	sum := r.checksum.Update(r.world)
+	if d := r.compareVerdicts(e.Verdicts); d != nil {
+		return d, nil
+	}
+	if sum == e.Checksum && (!r.strict || r.changesAgree(e)) {
+		return nil, nil
+	}
+	return r.locate(e, sum)
+}
+
+func (r *rerun) checkKeyframe(e *record.Entry) (d *Difference, err error) {
+	sum := r.checksum.Reset(r.world)
+	if r.saved, err = codec.Save(r.saved[:0], r.world); err != nil {
+		return nil, err
+	}
+	if sum == e.Checksum && bytes.Equal(r.saved, e.Saved) && record.ChecksumOf(r.recorded) == sum {
+		return nil, nil
+	}
+	return r.locate(e, sum)
+}
+
+// changesAgree compares the objects, and the entities that either side changed.
+func (r *rerun) changesAgree(e *record.Entry) bool {
+	w := r.world
+	r.ids = append(append(r.ids[:0], e.Changed...), w.Departed...)
+	for _, list := range [...][]*core.Entity{w.Changed, w.Moved, w.Noted} {
+		for _, entity := range list {
+			r.ids = append(r.ids, entity.ID)
+		}
+	}
+	slices.Sort(r.ids)
+	r.ids = slices.Compact(r.ids)
+	return r.sumOfPart(w) == r.sumOfPart(r.recorded)
+}
+
+func (r *rerun) sumOfPart(w *core.World) uint32 {
+	part := &r.part
+	part.Entities, part.Objects, part.LastObject = part.Entities[:0], w.Objects, w.LastObject
+	for _, id := range r.ids {
+		if e := w.Entity(id); e != nil {
+			part.Entities = append(part.Entities, e)
+		}
+	}
+	return r.partial.Reset(part)
+}
+
+// locate names what is known to differ.
+func (r *rerun) locate(e *record.Entry, sum uint32) (*Difference, error) {
+	// A copy lacks what no log keeps, such as the unused part of a target.
+	replayed := core.New(r.world.Sealed, core.Authority, 0, core.Extensions{})
+	if err := r.copyState(replayed, r.world); err != nil {
+		return nil, err
+	}
+	return cmp.Or(compareWorlds(r.recorded, replayed), &Difference{
+		Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", sum),
+	}), nil
+}
+
+func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
+	w := r.world
+	r.verdicts = r.verdicts[:0]
+	for i := range w.Events {
+		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
+			r.verdicts = append(r.verdicts, *ev)
+		}
+	}
+	if slices.EqualFunc(recorded, r.verdicts, func(a, b core.Event) bool {
+		return a.Key.Activation == b.Key.Activation && a.Def == b.Def && a.Reason == b.Reason && a.Early == b.Early
+	}) {
+		return nil
+	}
+	return compareVerdicts(w.Rules, recorded, r.verdicts)
+}

@@ -1,0 +1,84 @@
+package playback
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+)
+
+type VerifyOptions struct {
+	Extensions gas.Extensions
+	// EachKeyframe starts a new world at every keyframe, to show that each is a whole state.
+	EachKeyframe bool
+	// Progress is called every few hundred ticks.
+	Progress func(tick core.Tick, bytes int64)
+}
+
+// Result describes a log as far as it was verified.
+type Result struct {
+	First core.Tick `json:"first"`
+	Last  core.Tick `json:"last"`
+	// Ticks is how many ran as recorded.
+	Ticks     int       `json:"ticks"`
+	Keyframes int       `json:"keyframes"`
+	Gaps      int       `json:"gaps"`
+	LostTicks core.Tick `json:"lostTicks"`
+	Torn      bool      `json:"torn"`
+	// Revision is that of the engine that wrote the log.
+	Revision      int  `json:"revision"`
+	OtherRevision bool `json:"otherRevision"`
+	// Panic is a sentence, if the room ended in one, that says whether it happens again.
+	Panic      string      `json:"panic,omitempty"`
+	Difference *Difference `json:"difference"`
+}
+
+const progressEvery = 256 // frames
+
+// Verify runs a log again until its end or the first difference, which is not an error.
+func Verify(ctx context.Context, src io.Reader, options VerifyOptions) (Result, error) {
+	p, err := Open(src, Options{Extensions: options.Extensions})
+	if err != nil {
+		return Result{}, err
+	}
+	p.rerun.strict, p.rerun.eachKeyframe = true, options.EachKeyframe
+	r := Result{Revision: p.Header().Revision, OtherRevision: p.otherRevision()}
+	for n := 0; err == nil && r.Difference == nil && r.Panic == ""; n++ {
+		var f *Frame
+		if f, err = p.Next(); err != nil {
+			break
+		}
+		if n == 0 {
+			r.First = f.Tick
+		}
+		switch r.Last, r.Difference = f.Tick, f.Difference; {
+		case f.Unfinished:
+			r.Panic = p.reproduce(f)
+		case !f.Loaded && !f.Again && f.Difference == nil:
+			r.Ticks++
+		}
+		if err = ctx.Err(); n%progressEvery == 0 && options.Progress != nil {
+			options.Progress(f.Tick, p.BytesRead())
+		}
+	}
+	r.Keyframes, r.Gaps, r.LostTicks, r.Torn = p.keyframes, p.gaps, p.lost, p.torn
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return r, err
+}
+
+// reproduce runs the tick in which the room panicked, which spoils the world.
+func (p *Player) reproduce(f *Frame) (outcome string) {
+	defer func() {
+		if value := recover(); value != nil {
+			outcome = fmt.Sprintf("The room panicked in tick %d, and does so again: %v", f.Tick+1, value)
+		}
+	}()
+	p.rerun.queue(f.Inputs)
+	step(p.rerun.world)
+	return fmt.Sprintf("The room panicked in tick %d, which now runs without a panic.", f.Tick+1)
+}

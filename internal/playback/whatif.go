@@ -1,0 +1,140 @@
+package playback
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// WhatifReport says how far a run under other rules can be compared with the original.
+type WhatifReport struct {
+	// Skipped counts the inputs left out, by what the other game lacks, such as "ability Fireball".
+	Skipped map[string]int `json:"skipped"`
+	// Caveats are whole sentences.
+	Caveats []string `json:"caveats"`
+}
+
+// whatif runs a log's inputs under other rules.
+type whatif struct {
+	*translator
+	world   *core.World
+	skipped map[string]int
+	lost    map[core.EntityID]string // entities that cannot exist there, with what is lacking
+
+	lateStart, firstGap core.Tick
+	gaps                int
+}
+
+func newWhatif(recorded *rules.Rules, other *rules.Sealed, x gas.Extensions) (*whatif, error) {
+	if rate := other.Full().TickRate; rate != recorded.TickRate {
+		return nil, fmt.Errorf("the log runs at %d ticks a second and the changed game at %d: inputs are recorded by tick, so the two cannot be compared",
+			recorded.TickRate, rate)
+	}
+	w, err := newWorld(other, x)
+	return &whatif{translator: newTranslator(recorded, other.Full()), world: w, skipped: map[string]int{}, lost: map[core.EntityID]string{}}, err
+}
+
+// load starts again from the original's state.
+func (x *whatif) load(original *core.World, gap bool) {
+	if gap {
+		if x.gaps++; x.gaps == 1 {
+			x.firstGap = original.Tick
+		}
+	} else if len(original.Entities) > 0 {
+		x.lateStart = original.Tick
+	}
+	clear(x.lost)
+	s := original.State
+	s.Entities, s.Objects, s.Inputs = nil, nil, nil
+	for _, src := range original.Entities {
+		if e, lacks := x.entity(x.world, src); e != nil {
+			s.Entities = append(s.Entities, e)
+		} else {
+			x.lost[src.ID] = lacks
+		}
+	}
+	for _, src := range original.Objects {
+		if o := x.object(src); o != nil {
+			s.Objects = append(s.Objects, o)
+		}
+	}
+	x.world.Load(s)
+}
+
+// step runs the inputs that wait in the original, which has yet to step.
+func (x *whatif) step(original *core.World) {
+	w := x.world
+	w.LastEntity, w.LastSeq = original.LastEntity, original.LastSeq
+	for _, in := range original.Inputs {
+		lacks, lost := x.lost[in.Subject]
+		if !lost {
+			lacks = x.input(&in)
+		}
+		switch {
+		case lacks != "":
+			x.skip(&in, lacks)
+		case in.Kind == core.InputRequest && in.Placed:
+			// The client would have heard of this world's jumps as it did of the original's.
+			if was, now := original.Entity(in.Entity), w.Entity(in.Entity); was != nil && now != nil {
+				in.Warps += now.Warps - was.Warps
+			}
+		}
+		w.Queue(&in)
+	}
+	step(w)
+}
+
+// skip leaves an input that does nothing, because rolls depend on each input's place in its tick.
+func (x *whatif) skip(in *core.Input, lacks string) {
+	x.skipped[lacks]++
+	switch in.Kind {
+	case core.InputSpawn:
+		x.lost[in.Subject] = lacks
+	case core.InputDespawn:
+		delete(x.lost, in.Subject)
+	}
+	*in = core.Input{Kind: core.InputHandOver}
+}
+
+func (x *whatif) report() WhatifReport {
+	r := WhatifReport{Skipped: maps.Clone(x.skipped), Caveats: []string{}}
+	say := func(format string, args ...any) { r.Caveats = append(r.Caveats, fmt.Sprintf(format, args...)) }
+	if x.rollsDiffer() {
+		say("Effects, abilities or their actions were added, removed or reordered, so random rolls differ too. Changing only numbers keeps every roll.")
+	}
+	if x.lateStart != 0 {
+		say("The log starts at tick %d, from a state that the original rules made.", x.lateStart)
+	}
+	if x.gaps > 0 {
+		say("The log has gaps (%d), the first ending at tick %d. Nothing in a gap can be compared, and after each both runs start again from the recorded state.",
+			x.gaps, x.firstGap)
+	}
+	return r
+}
+
+// rollsDiffer reports whether anything that a roll hashes has moved.
+func (t *translator) rollsDiffer() bool {
+	if t.effects.moved() || t.abilities.moved() || t.callers.moved() {
+		return true
+	}
+	return actionsMoved(t.from.Effects, t.to.Effects, &t.effects, func(e *rules.Effect) []rules.ActionID {
+		return slices.Concat(e.OnApply, e.OnExpire, e.OnOverflow)
+	}) || actionsMoved(t.from.Abilities, t.to.Abilities, &t.abilities, func(a *rules.Ability) []rules.ActionID {
+		return slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish)
+	}) || actionsMoved(t.from.Objects, t.to.Objects, &t.objects, func(o *rules.Object) []rules.ActionID {
+		return slices.Concat(o.OnHit, o.OnEnd)
+	})
+}
+
+func actionsMoved[T any](from, to []T, t *table, actions func(*T) []rules.ActionID) bool {
+	for i, place := range t.to {
+		if place != rules.None && !slices.Equal(actions(&from[i]), actions(&to[place])) {
+			return true
+		}
+	}
+	return false
+}
