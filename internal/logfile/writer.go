@@ -176,7 +176,7 @@ func (w *Writer) flush(p *packer) (finished bool) {
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if lost > 0 {
+	if lost > 0 || s.gapped && !w.losing { // a keyframe can be lost without a tick
 		w.lose(s.err, lost)
 	}
 	w.losing = s.gapped || w.losing && w.broken
