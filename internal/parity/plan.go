@@ -123,6 +123,7 @@ func randomRuns(name string, first, count uint64) (runs []run, err error) {
 			if err != nil {
 				return err
 			}
+			s.NoReplay = true
 			s.Tap = func(c *sim.Client) tap.Tap {
 				c.OnFrame = fumbler(c, seed+uint64(len(s.Clients))<<32)
 				return t.tap

@@ -48,6 +48,7 @@ func start(t *testing.T, config server.Config, seed uint64) *sim.Sim {
 	t.Helper()
 	s, err := sim.New(config, seed)
 	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, s.VerifyLog()) })
 	return s
 }
 

@@ -25,19 +25,23 @@ type Sim struct {
 	Clients []*Client
 	// NoAudits keeps the audits' snapshots off the wire, for counting bytes.
 	NoAudits bool
+	// NoReplay spares the time that VerifyLog takes.
+	NoReplay bool
 	// Tap, if set, gives each client that joins a tap.
 	Tap func(*Client) tap.Tap
 
-	seed   uint64
-	rules  *gas.Rules
-	oracle *oracle
-	err    error
-	log    bytes.Buffer
+	seed       uint64
+	rules      *gas.Rules
+	extensions gas.Extensions
+	oracle     *oracle
+	err        error
+	log        bytes.Buffer
+	verified   int // bytes of the log
 }
 
 // New starts a server with the given configuration, on a virtual clock and with seeded randomness.
 func New(config server.Config, seed uint64) (*Sim, error) {
-	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, oracle: newOracle(&config)}
+	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, extensions: config.Extensions, oracle: newOracle(&config)}
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
@@ -88,7 +92,7 @@ func (s *Sim) Run(d time.Duration) error {
 }
 
 // Settle stops the bots, lifts the stalls and waits. Then every request must
-// have had its verdict, and every client must pass an audit.
+// have had its verdict, every client must pass an audit, and the log must verify.
 func (s *Sim) Settle() error {
 	var wait time.Duration
 	for _, c := range s.Clients {
@@ -104,13 +108,7 @@ func (s *Sim) Settle() error {
 			c.checkSettled()
 		}
 	}
-	return s.err
-}
-
-// Log closes the server and returns the room's whole ability log.
-func (s *Sim) Log() []byte {
-	s.Server.Close()
-	return s.log.Bytes()
+	return s.VerifyLog()
 }
 
 func (s *Sim) failf(format string, args ...any) {

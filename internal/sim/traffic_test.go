@@ -18,6 +18,7 @@ import (
 type traffic struct {
 	bodiesDown, bodiesUp, streamDown, streamUp float64
 	casts, accepted, burns                     float64
+	log                                        float64 // bytes, for the whole room
 }
 
 // referenceTraffic plays the reference workload: a room of ten, each casting twice a second.
@@ -52,6 +53,8 @@ func referenceTraffic(t testing.TB, length time.Duration) (per traffic) {
 	}
 	require.NoError(t, s.Run(length))
 	count(1)
+	per.log = float64(len(s.Log())) / s.Now().Seconds()
+	require.NoError(t, s.VerifyLog())
 	return per
 }
 
@@ -61,6 +64,7 @@ func TestTheReferenceWorkloadFitsTwoKilobitsASecond(t *testing.T) {
 	assert.GreaterOrEqual(t, per.accepted, 0.95*per.casts)
 	assert.InDelta(t, per.casts/3, per.burns, 0.15)
 	assert.LessOrEqual(t, per.bodiesDown+per.bodiesUp, 250.0)
+	assert.LessOrEqual(t, per.log*3600, 5e6, "an hour's log")
 }
 
 func BenchmarkReferenceTraffic(b *testing.B) {
@@ -74,5 +78,15 @@ func BenchmarkReferenceTraffic(b *testing.B) {
 	b.ReportMetric(per.streamDown, "stream-B/s-down")
 	b.ReportMetric(per.streamUp, "stream-B/s-up")
 	b.ReportMetric(per.casts, "casts/s")
+	b.ReportMetric(100*per.accepted/per.casts, "%accepted")
+}
+
+func BenchmarkReferenceLog(b *testing.B) {
+	var per traffic
+	for b.Loop() {
+		per = referenceTraffic(b, time.Hour)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(per.log*3600/1e6, "MB/hour")
 	b.ReportMetric(100*per.accepted/per.casts, "%accepted")
 }
