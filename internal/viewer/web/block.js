@@ -1,0 +1,118 @@
+/** @import { Cast, Entity, Identity, Mark, Segment, Span, Thing } from './types.js' */
+
+/**
+ * An entity within one block. Unlike a segment's, its path and values hold absolute numbers.
+ * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | undefined)[],
+ *   spans: Map<string, Span> }} Track
+ */
+
+// What a cast, mark, span or track takes in memory, counted in numbers.
+const RECORD_WEIGHT = 40;
+
+/** About ten seconds of a room, ready to draw: one segment of a report, or many live ones joined. */
+export class Block {
+  /** @type {Map<number, Track>} */ tracks = new Map();
+  /** @type {Map<number, Thing>} */ things = new Map();
+  /** @type {Cast[]} */ casts = [];
+  /** @type {Map<number, Cast[]>} */ castsByEntity = new Map();
+  /** @type {Mark[]} */ marks = [];
+  /** Roughly how many numbers it holds. */
+  weight = 0;
+
+  /** @param {Segment} segment */
+  append(segment) {
+    for (const entity of segment.entities ?? []) this.#appendEntity(entity, segment.from);
+    for (const thing of segment.objects ?? []) {
+      const known = this.things.get(thing.id) ?? { ...thing, path: [] };
+      known.to = thing.to;
+      this.things.set(thing.id, known);
+      this.weight += RECORD_WEIGHT + appendPath(known.path, thing.path);
+    }
+    for (const cast of segment.casts ?? []) {
+      this.casts.push(cast);
+      const own = this.castsByEntity.get(cast.entity);
+      if (own) own.push(cast);
+      else this.castsByEntity.set(cast.entity, [cast]);
+    }
+    for (const mark of segment.marks ?? []) this.marks.push(mark);
+    this.weight += RECORD_WEIGHT * ((segment.casts?.length ?? 0) + (segment.marks?.length ?? 0));
+    return this;
+  }
+
+  /** @param {Entity} entity @param {number} start */
+  #appendEntity(entity, start) {
+    let track = this.tracks.get(entity.id);
+    if (!track) {
+      track = { ...entity, path: [], values: [], spans: new Map() };
+      this.tracks.set(entity.id, track);
+      this.weight += RECORD_WEIGHT * (1 + entity.values.length);
+    }
+    Object.assign(track, { name: entity.name, team: entity.team, player: entity.player, to: entity.to });
+    this.weight += appendPath(track.path, entity.path);
+    for (const [attribute, pairs] of entity.values.entries()) {
+      if (!pairs) continue;
+      const series = (track.values[attribute] ??= []);
+      for (let i = 0; i < pairs.length; i += 2) {
+        if (series.at(-1) === pairs[i + 1]) continue;
+        series.push(start + pairs[i], pairs[i + 1]);
+        this.weight += 2;
+      }
+    }
+    for (const span of entity.spans ?? []) {
+      const key = `${span.kind} ${span.def} ${span.id} ${span.from}`;
+      if (!track.spans.has(key)) this.weight += RECORD_WEIGHT;
+      track.spans.set(key, span);
+    }
+  }
+}
+
+/** @param {number[]} path @param {number[]} differences @returns {number} how many numbers it added */
+function appendPath(path, differences) {
+  const before = path.length;
+  let tick = 0, x = 0, z = 0, yaw = 0;
+  for (let i = 0; i < differences.length; i += 4) {
+    tick += differences[i];
+    x += differences[i + 1];
+    z += differences[i + 2];
+    yaw += differences[i + 3];
+    if (path.at(-3) !== x || path.at(-2) !== z || path.at(-1) !== yaw) path.push(tick, x, z, yaw);
+  }
+  return path.length - before;
+}
+
+/**
+ * Finds the last of the entries, each `stride` long and led by its tick, that is not after a tick; or else the first.
+ * @param {number[]} entries @param {number} stride @param {number} tick
+ */
+function entryAt(entries, stride, tick) {
+  let low = 0, high = entries.length / stride - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (entries[middle * stride] <= tick) low = middle;
+    else high = middle - 1;
+  }
+  return low * stride;
+}
+
+/** The yaw is in radians, clockwise from +z. @param {number[]} path @param {number} tick */
+export function poseAt(path, tick) {
+  const i = entryAt(path, 4, tick);
+  return { x: path[i + 1] / 100, z: path[i + 2] / 100, yaw: (path[i + 3] * Math.PI) / 180 };
+}
+
+/** @param {Track} track @param {number} attribute @param {number} tick */
+export function valueAt(track, attribute, tick) {
+  const series = track.values[attribute];
+  return series && series[entryAt(series, 2, tick) + 1];
+}
+
+/** @param {{ from: number, to: number }} range @param {number} tick */
+export function covers(range, tick) {
+  return range.from <= tick && tick < range.to;
+}
+
+/** @param {Track} track @param {number} tick */
+export function isDead(track, tick) {
+  for (const span of track.spans.values()) if (span.kind === 'dead' && covers(span, tick)) return true;
+  return false;
+}

@@ -1,0 +1,96 @@
+// The lower layers of the map: the grid, walls, areas and projectiles.
+import { poseAt } from './block.js';
+import { fillBox, fillWith, roundStep, strokeWith, traceCircle } from './canvas.js';
+import { formatNumber } from './format.js';
+import { palette, teamColour } from './palette.js';
+/** @import { Camera } from './camera.js' */
+/** @import { Pen } from './canvas.js' */
+/** @import { Room, Shape, Thing, Wall } from './types.js' */
+
+const TRAIL_SECONDS = 0.15;
+
+/** @param {Camera} camera */
+function gridStep(camera) {
+  return roundStep(36 / camera.scale);
+}
+
+/** @param {Pen} pen @param {Camera} camera */
+export function drawGrid(pen, camera) {
+  const step = gridStep(camera) * camera.scale;
+  for (let x = camera.screenX(0) % step; x < camera.width; x += step) fillBox(pen, palette.grid, Math.round(x), 0, 1, camera.height);
+  for (let y = camera.screenY(0) % step; y < camera.height; y += step) fillBox(pen, palette.grid, 0, Math.round(y), camera.width, 1);
+}
+
+/** @param {Pen} pen @param {Camera} camera */
+export function drawScale(pen, camera) {
+  const step = gridStep(camera);
+  fillBox(pen, palette.muted, 12, camera.height - 11, step * camera.scale, 1);
+  pen.textAlign = 'left';
+  pen.fillText(`${formatNumber(step, 3)} m`, 12, camera.height - 20);
+  pen.textAlign = 'right';
+  pen.fillText('z ↑  x →', camera.width - 10, camera.height - 14);
+}
+
+/** @param {Pen} pen @param {Camera} camera @param {Wall[]} walls */
+export function drawWalls(pen, camera, walls) {
+  pen.lineJoin = pen.lineCap = 'round';
+  for (const { points, radius } of walls) {
+    const [x, z] = points[0];
+    traceCircle(pen, camera.screenX(x), camera.screenY(z), radius * camera.scale);
+    fillWith(pen, palette.wall);
+    pen.beginPath();
+    for (const [x, z] of points) pen.lineTo(camera.screenX(x), camera.screenY(z));
+    pen.closePath();
+    pen.fill();
+    strokeWith(pen, palette.wall, Math.max(2 * radius * camera.scale, 1));
+  }
+}
+
+/** In the shape's own frame, in pixels, with forward along +x. @param {Shape} shape @param {number} scale */
+function outlineOf(shape, scale) {
+  const path = new Path2D();
+  const radius = Math.max(shape.radius * scale, shape.kind === 'projectile' ? 3 : 1), length = shape.length * scale;
+  if (shape.kind === 'box') {
+    path.rect(0, (-shape.width * scale) / 2, length, shape.width * scale);
+  } else if (shape.kind === 'ray') {
+    path.roundRect(-radius, -radius, length + 2 * radius, 2 * radius, radius);
+  } else {
+    const half = shape.kind === 'cone' ? (shape.angle * Math.PI) / 360 : Math.PI;
+    if (half < Math.PI) path.moveTo(0, 0);
+    path.arc(0, 0, radius, -half, half);
+    path.closePath();
+  }
+  return path;
+}
+
+/**
+ * @param {Pen} pen @param {Camera} camera @param {Room} room @param {Thing} thing @param {number} tick
+ * @param {boolean} explained
+ * @returns {(x: number, y: number) => boolean} whether it covers a pixel
+ */
+export function drawThing(pen, camera, room, thing, tick, explained) {
+  const shape = room.objects[thing.def], colour = teamColour(room, thing.team);
+  const pose = poseAt(thing.path, tick);
+  const x = camera.screenX(pose.x), y = camera.screenY(pose.z);
+  const flies = shape.kind === 'projectile';
+  if (flies) {
+    const tail = poseAt(thing.path, tick - TRAIL_SECONDS * room.tickRate);
+    pen.beginPath();
+    pen.moveTo(camera.screenX(tail.x), camera.screenY(tail.z));
+    pen.lineTo(x, y);
+    pen.globalAlpha = 0.3;
+    strokeWith(pen, colour, Math.max(shape.radius * camera.scale, 2));
+  }
+  const outline = new Path2D();
+  outline.addPath(outlineOf(shape, camera.scale), new DOMMatrix().translateSelf(x, y).rotateSelf((pose.yaw * 180) / Math.PI - 90));
+  pen.fillStyle = colour;
+  pen.globalAlpha = flies ? 0.6 : 0.13;
+  pen.fill(outline);
+  pen.globalAlpha = explained ? 1 : 0.7;
+  pen.strokeStyle = explained ? palette.text : colour;
+  pen.lineWidth = explained ? 1.5 : 1;
+  pen.stroke(outline);
+  pen.globalAlpha = 1;
+  return (atX, atY) =>
+    Math.hypot(atX - x, atY - y) < 7 || pen.isPointInPath(outline, atX * devicePixelRatio, atY * devicePixelRatio);
+}

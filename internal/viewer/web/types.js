@@ -1,0 +1,34 @@
+// The data that the page is fed. ../format.go and package explain say what the fields mean.
+
+/**
+ * @typedef {{ game: string, name: string, tickRate: number, started: string, startTick: number, notices?: string[],
+ *   attributes: { name: string, max: number }[], life: number, units: { name: string, radius: number }[],
+ *   teams: string[], abilities: string[], effects: string[], tags: string[], objects: Shape[], walls: Wall[] }} Room
+ * @typedef {{ name: string, kind: string, radius: number, angle: number, length: number, width: number }} Shape
+ * @typedef {{ points: [number, number][], radius: number }} Wall
+ *
+ * @typedef {{ from: number, to: number, gap?: boolean, recomputed?: boolean, accepted?: number, refused?: number,
+ *   deaths?: number }} Extent
+ * @typedef {Extent & { entities?: Entity[], objects?: Thing[], casts?: Cast[], marks?: Mark[] }} Segment
+ * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean }} Identity
+ * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | null)[], spans?: Span[] }} Entity
+ * @typedef {{ kind: string, def: number, id?: number, from: number, to: number, open?: boolean, due?: number,
+ *   count?: number, inhibited?: boolean, source?: number, guid?: string }} Span
+ * @typedef {{ id: number, def: number, source: number, team: number, guid?: string, from: number, to: number,
+ *   path: number[] }} Thing A projectile or an area.
+ * @typedef {{ tick: number, entity: number, ability: number, guid: string, refused?: string, target?: number,
+ *   stop?: boolean, auto?: boolean }} Cast
+ * @typedef {{ kind: string, tick: number, entity: number, other?: number, def?: number, attr?: number, value?: number,
+ *   critical?: boolean, text?: string, guid?: string }} Mark
+ *
+ * @typedef {{ segments: Extent[] | null, players: Identity[] | null, end: End }} Summary
+ * @typedef {{ kind: string, text: string }} End
+ * @typedef {{ entity: number, name: string, roundTripMs: number, sent: number, received: number, sendRate: number,
+ *   receiveRate: number, relevant: number[] | null }} Client
+ * @typedef {{ name: string, players: number }} Listing
+ *
+ * @typedef {{ guid: string, entity: number, player: string, ability?: string, origin?: string, tick: number,
+ *   verdict?: string, reason?: string, summary: string, running?: boolean, recomputed?: boolean,
+ *   steps: Step[] | null }} Explanation
+ * @typedef {{ kind: string, tick?: number, text: string, guid?: string, steps?: Step[] }} Step
+ */

@@ -1,0 +1,2 @@
+// This file keeps node_modules out of the parent module.
+module webtest
