@@ -26,6 +26,8 @@ const (
 	turnPeriod = 300 * time.Millisecond
 	// A spell of trouble is over, and the next is logged, after this many turns with no loss.
 	calmTurns = 30
+	// While a write hangs, rooms go on opening and closing, and each leaves a buffer. Those after this many get no log.
+	maxBacklog = 2048
 )
 
 // Options configure a Folder.
@@ -52,6 +54,7 @@ type Folder struct {
 	mu      sync.Mutex // never held during I/O
 	open    map[string]*file
 	created int
+	backlog int // created since writeLoop last looked
 	closed  bool
 
 	openBytes, otherBytes           atomic.Int64 // in the logs being written here, and in the rest
@@ -106,7 +109,12 @@ func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if w.closed = f.closed; f.closed {
+	if f.backlog++; f.backlog > maxBacklog {
+		f.lose(errSlow, 0, true)
+	} else if f.backlog == maxBacklog/2 {
+		signal(f.wake)
+	}
+	if w.closed = f.closed || f.backlog > maxBacklog; w.closed {
 		w.abandoned.Store(true)
 		return w
 	}
@@ -174,6 +182,7 @@ func (f *Folder) writeLoop() {
 			stopping = true
 		}
 		f.mu.Lock()
+		f.backlog = 0
 		for _, l := range f.open {
 			files = append(files, l)
 		}

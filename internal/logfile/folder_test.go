@@ -185,6 +185,12 @@ func TestAStuckDiskHoldsUpNeitherRoomsNorClosing(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(r.said.String(), errSlow.Error()))
 		assert.EqualValues(t, 1, r.Stats().Gaps)
 
+		for range maxBacklog - 1 {
+			require.False(t, r.room("more").Abandoned())
+		}
+		assert.True(t, r.room("too many").Abandoned())
+		assert.EqualValues(t, 2, r.Stats().Gaps)
+
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		assert.ErrorIs(t, r.Close(ctx), context.DeadlineExceeded)
