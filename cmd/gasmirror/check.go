@@ -3,14 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +15,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/gamedir"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -49,9 +47,9 @@ nor are components that stay inert unless Go code declares them.`,
 const abilityComponent = "GasMirror.AbilitySystemComponentMirror"
 
 type checkResult struct {
-	OK     bool    `json:"ok"`
-	Name   string  `json:"name"`
-	Faults []fault `json:"faults"`
+	OK     bool            `json:"ok"`
+	Name   string          `json:"name"`
+	Faults []gamedir.Fault `json:"faults"`
 	// Extensions describes the Go code without which the game cannot be served.
 	Extensions []string `json:"extensions"`
 	// Inert names the components that do nothing unless Go code declares them.
@@ -63,25 +61,10 @@ type checkResult struct {
 	game *ruleset.Game // nil if it did not load
 }
 
-// fault has a path that opens from the working directory: the folder's, for a fault of the whole game.
-type fault struct {
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
-	Message string `json:"message"`
-}
-
 func checkGame(dir string) *checkResult {
-	r := &checkResult{dir: dir, Faults: []fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{}}
-	game, err := loadDir(dir)
-	var faults ruleset.Faults
-	switch {
-	case errors.As(err, &faults):
-		for _, f := range faults {
-			r.Faults = append(r.Faults, fault{Path: filepath.Join(dir, filepath.FromSlash(f.File)), Line: f.Line, Message: f.Message})
-		}
-	case err != nil:
-		r.addFault(err.Error())
-	default:
+	r := &checkResult{dir: dir, Faults: []gamedir.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{}}
+	game, faults := gamedir.Load(dir)
+	if r.Faults = append(r.Faults, faults...); game != nil {
 		r.game, r.Name = game, cmp.Or(game.Name, dir)
 		r.Names = namesOf(game.Rules)
 		r.tryServer()
@@ -89,16 +72,6 @@ func checkGame(dir string) *checkResult {
 	}
 	r.OK = len(r.Faults) == 0
 	return r
-}
-
-func loadDir(dir string) (*ruleset.Game, error) {
-	switch info, err := os.Stat(dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("there is no such folder; 'gasmirror init' makes a new game")
-	case err == nil && !info.IsDir():
-		return nil, errors.New("this is a file; name the folder that holds the game")
-	}
-	return ruleset.LoadDir(dir)
 }
 
 // tryServer records what a server would refuse, apart from the Go code that this program lacks.
@@ -154,17 +127,14 @@ func lines(err error) []string {
 }
 
 func (r *checkResult) addFault(message string) {
-	if f := (fault{Path: filepath.Clean(r.dir), Message: message}); !slices.Contains(r.Faults, f) {
+	if f := (gamedir.Fault{Path: filepath.Clean(r.dir), Message: message}); !slices.Contains(r.Faults, f) {
 		r.Faults = append(r.Faults, f)
 	}
 }
 
 func (r *checkResult) print(w io.Writer) {
-	for _, f := range r.Faults {
-		fmt.Fprintln(w, ruleset.Fault{File: f.Path, Line: f.Line, Message: f.Message})
-	}
 	if !r.OK {
-		fmt.Fprintf(w, "Found %s.\n", cli.Count(len(r.Faults), "fault"))
+		gamedir.Print(w, r.Faults)
 		return
 	}
 	fmt.Fprintf(w, "%s: no faults (%s, %s, %s a room, %s a second)\n", r.Name,

@@ -14,7 +14,7 @@ import (
 var program = cli.Program{
 	Name:     "gasmirror",
 	About:    "gasmirror is a server for Unity Mirror clients, with a gameplay ability system.",
-	Commands: []cli.Command{demoCommand, initCommand, checkCommand, serveCommand, botCommand},
+	Commands: []cli.Command{demoCommand, initCommand, checkCommand, serveCommand, botCommand, replayCommand},
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }

@@ -32,7 +32,7 @@ func (c *Command) printHelp(w io.Writer, fullName string, flags *flag.FlagSet) {
 		if !slices.Contains([]string{"", "0", "0s", "false"}, f.DefValue) {
 			meaning += " (default " + f.DefValue + ")"
 		}
-		fmt.Fprintf(table, "  --%s %s\t%s\n", f.Name, value, meaning)
+		fmt.Fprintf(table, "  %s %s\t%s\n", spelt(f), value, meaning)
 	})
 	table.Flush()
 	if list.Len() == 0 {
@@ -42,6 +42,8 @@ func (c *Command) printHelp(w io.Writer, fullName string, flags *flag.FlagSet) {
 	fmt.Fprintf(w, "Usage: %s [flags]\n\n%s\n\nFlags:\n%s", usage, c.Details, list.String())
 }
 
+func spelt(f *flag.Flag) string { return "--"[:min(len(f.Name), 2)] + f.Name }
+
 // reword rewords an error of package flag, which spells flags with one dash and says little of bad values.
 func reword(flags *flag.FlagSet, err error) error {
 	if errors.Is(err, flag.ErrHelp) {
@@ -49,7 +51,7 @@ func reword(flags *flag.FlagSet, err error) error {
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); ok {
 		var names []string
-		flags.VisitAll(func(f *flag.Flag) { names = append(names, "--"+f.Name) })
+		flags.VisitAll(func(f *flag.Flag) { names = append(names, spelt(f)) })
 		return Usagef("unknown flag --%s%s", name, Hint("--"+name, names))
 	}
 	text := strings.NewReplacer("flag -", "--", "argument: -", "argument: --").Replace(err.Error())

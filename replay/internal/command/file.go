@@ -1,0 +1,102 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/logfile"
+)
+
+// logsIn returns the logs in a folder, or else the path itself.
+func logsIn(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: there is no such file", path)
+	case err != nil || !info.IsDir():
+		return []string{path}, err
+	}
+	entries, err := os.ReadDir(path)
+	var logs []string
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == logfile.Ext && !entry.IsDir() {
+			logs = append(logs, filepath.Join(path, entry.Name()))
+		}
+	}
+	if err == nil && len(logs) == 0 {
+		err = fmt.Errorf("%s holds no %s file; 'gasmirror serve --log-dir' writes them", path, logfile.Ext)
+	}
+	return logs, err
+}
+
+// oneLog also takes a folder that holds a single log.
+func oneLog(path string) (string, error) {
+	logs, err := logsIn(path)
+	switch {
+	case err != nil:
+		return "", err
+	case len(logs) > 1:
+		return "", cli.Usagef("%s holds %d logs; name one, such as %s", path, len(logs), logs[len(logs)-1])
+	}
+	return logs[0], nil
+}
+
+// logFirst puts two operands in order, if it is plain that the second is the log.
+func logFirst(operands cli.Operands) (log, other string) {
+	if _, err := logsIn(operands[0]); err != nil {
+		if _, err := logsIn(operands[1]); err == nil {
+			return operands[1], operands[0]
+		}
+	}
+	return operands[0], operands[1]
+}
+
+// file is a log being read. It shows progress, and fails once its command should stop.
+type file struct {
+	io.ReadSeekCloser
+	stop     func() error
+	status   *cli.StatusLine
+	name     string
+	size     int64
+	nextShow time.Time
+}
+
+func (j *job) openFile(ctx context.Context, path string) (*file, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	opened := &file{ReadSeekCloser: f, status: j.status, name: filepath.Base(path), nextShow: time.Now().Add(400 * time.Millisecond)}
+	opened.stop = func() error {
+		if ctx.Err() != nil {
+			return errInterrupted
+		}
+		return j.sink.err
+	}
+	if info, err := f.Stat(); err == nil {
+		opened.size = info.Size()
+	}
+	return opened, nil
+}
+
+var errInterrupted = errors.New("interrupted")
+
+func (f *file) Read(p []byte) (int, error) {
+	if err := f.stop(); err != nil {
+		return 0, err
+	}
+	if f.status != nil && time.Now().After(f.nextShow) {
+		f.nextShow = time.Now().Add(100 * time.Millisecond)
+		if at, err := f.Seek(0, io.SeekCurrent); err == nil && f.size > 0 {
+			f.status.Show(fmt.Sprintf("%3d%% of %+q", min(at*100/f.size, 100), f.name))
+		}
+	}
+	return f.ReadSeekCloser.Read(p)
+}

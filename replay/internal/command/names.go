@@ -1,0 +1,68 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// nearest names the few choices most like a word, those that contain it first.
+func nearest(word string, choices []string) string {
+	distance := func(choice string) int {
+		word, choice := strings.ToLower(word), strings.ToLower(choice)
+		if strings.Contains(choice, word) {
+			return 0
+		}
+		return levenshtein.ComputeDistance(word, choice)
+	}
+	slices.SortFunc(choices, func(a, b string) int { return cmp.Or(distance(a)-distance(b), cmp.Compare(a, b)) })
+	var quoted []string
+	for _, choice := range choices[:min(len(choices), 3)] {
+		quoted = append(quoted, fmt.Sprintf("%q", choice))
+	}
+	if len(quoted) == 0 {
+		return ""
+	}
+	return "; nearest: " + strings.Join(quoted, ", ")
+}
+
+// lookUp finds each name, in another case if need be.
+func lookUp[V any](table map[string]V, names []string, unknown string) (found []V, err error) {
+	known := slices.Sorted(maps.Keys(table))
+	for _, name := range names {
+		if _, exact := table[name]; !exact {
+			i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
+			if i < 0 {
+				return nil, cli.Usagef("%s %q%s", unknown, name, nearest(name, known))
+			}
+			name = known[i]
+		}
+		found = append(found, table[name])
+	}
+	return found, nil
+}
+
+func abilitiesNamed(r *rules.Rules, names []string) ([]rules.AbilityID, error) {
+	return lookUp(r.AbilityByName, names, "the game has no ability")
+}
+
+func verdictsNamed(names []string) ([]core.Reason, error) {
+	table := map[string][]core.Reason{"accepted": {core.OK}}
+	for reason := core.OK + 1; reason <= core.LastReason; reason++ {
+		table["refused"] = append(table["refused"], reason)
+		if reason <= core.Declined || reason == core.MissingValue { // the others answer no request
+			table[gas.Reason(reason).String()] = []core.Reason{reason}
+		}
+	}
+	found, err := lookUp(table, names, "--verdict takes accepted, refused or a reason, not")
+	return slices.Concat(found...), err
+}

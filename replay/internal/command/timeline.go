@@ -1,0 +1,157 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/replay/internal/text"
+	"github.com/gasmirror/gasmirror/replay/internal/timeline"
+)
+
+var timelineCommand = command{
+	Command: cli.Command{
+		Name:     "timeline",
+		Operands: "LOG",
+		Summary:  "list what happened, or show the whole state at a moment",
+		Details: `Prints an event a line: time, tick, what happened, and the GUID to give to explain.
+A line must pass every filter. A ~ marks what is recomputed and not proven by the log.
+With --json, each line is one object.`,
+	},
+	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
+		t := &timelineJob{job: j}
+		j.defineRange(flags)
+		j.defineWithoutExtensions(flags)
+		flags.Func("player", "only what involves the player with this `NAME` or entity id; may be repeated", func(name string) error {
+			t.filter.Players = append(t.filter.Players, name)
+			return nil
+		})
+		flags.Var(&t.abilities, "ability", "only these `ABILITIES` and what they cause, with commas between")
+		flags.Var(&t.verdicts, "verdict", "only these `VERDICTS`: accepted, refused, or reasons such as OutOfRange")
+		flags.BoolVar(&t.filter.All, "all", false, "add the small events, such as changes of tags and attributes")
+		flags.Var(&t.at, "at", "show the whole state at `WHEN` instead")
+		return t.run
+	},
+}
+
+type timelineJob struct {
+	*job
+	filter              timeline.Filter
+	abilities, verdicts commaList
+	at                  text.Moment
+	cast                cast
+}
+
+func (t *timelineJob) run(ctx context.Context, operands cli.Operands) (err error) {
+	if t.filter.Verdicts, err = verdictsNamed(t.verdicts); err != nil {
+		return err
+	}
+	if t.at.Given() {
+		if t.from.Given() || t.to.Given() || t.filter.All || len(t.abilities)+len(t.verdicts) > 0 {
+			return cli.Usagef("--at shows a state, so the only filter that goes with it is --player")
+		}
+		t.from, t.to = t.at, t.at
+	}
+	s, header, err := t.open(ctx, operands[0])
+	if err != nil {
+		return err
+	}
+	defer s.file.Close()
+	if t.filter.Abilities, err = abilitiesNamed(header.Rules.Full(), t.abilities); err != nil {
+		return err
+	}
+	// Only the whole log tells every effect's ability.
+	var options playback.Options
+	if t.filter.From = s.from; len(t.abilities) == 0 {
+		options.From = s.lead()
+	}
+	if err := s.start(options); err != nil {
+		return err
+	}
+	t.cast = cast{unmet: slices.Clone(t.filter.Players), names: map[string]bool{}}
+	if t.at.Given() {
+		return t.showState(s)
+	}
+	return t.list(s)
+}
+
+func (t *timelineJob) list(s *session) error {
+	reader, shown := timeline.NewReader(t.filter, s.player.Name), 0
+	var unwritten error
+	err := s.each(func(f *playback.Frame) bool {
+		t.cast.see(s.player, f)
+		for _, line := range reader.Lines(f) {
+			if shown++; t.json {
+				unwritten = cmp.Or(unwritten, t.printJSON(line))
+			} else {
+				fmt.Fprintln(t.out, line.Format(s.clock()))
+			}
+		}
+		return unwritten == nil
+	})
+	if s.Recomputed && !t.json {
+		s.Notes = append(s.Notes, "A ~ marks what is recomputed; the other lines are as recorded.")
+	}
+	if err = cmp.Or(s.conclude(cmp.Or(unwritten, err)), t.cast.check()); err == nil && shown == 0 {
+		t.note("Nothing matches in " + s.span() + ".")
+	}
+	return err
+}
+
+func (t *timelineJob) showState(s *session) error {
+	var state *timeline.State
+	err := s.each(func(f *playback.Frame) bool {
+		if f.Tick == s.to {
+			t.cast.see(s.player, f)
+			state = timeline.StateOf(f.World, s.player.Name, t.filter.Players)
+		}
+		return true
+	})
+	if state == nil {
+		return s.conclude(err)
+	}
+	if err := t.cast.check(); err != nil {
+		return err
+	}
+	if t.json {
+		err = t.printJSON(struct {
+			Log *extent `json:"log"`
+			*timeline.State
+		}{&s.extent, state})
+	} else {
+		state.Print(t.out, s.clock())
+	}
+	return s.conclude(err)
+}
+
+// cast finds out whether the players that were asked for ever appear.
+type cast struct {
+	unmet []string
+	names map[string]bool // for hints
+}
+
+func (c *cast) see(p *playback.Player, f *playback.Frame) {
+	const maxNames = 4096
+	if len(c.unmet) == 0 {
+		return
+	}
+	for _, e := range f.World.Entities {
+		name := p.Name(e.ID)
+		c.unmet = slices.DeleteFunc(c.unmet, func(typed string) bool { return timeline.Means(typed, e.ID, name) })
+		if len(c.names) < maxNames {
+			c.names[name] = true
+		}
+	}
+}
+
+func (c *cast) check() error {
+	if len(c.unmet) == 0 {
+		return nil
+	}
+	return cli.Usagef("nobody in the ticks read is called %q%s", c.unmet[0], nearest(c.unmet[0], slices.Collect(maps.Keys(c.names))))
+}

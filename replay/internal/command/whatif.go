@@ -1,0 +1,167 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/gamedir"
+	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/replay/internal/stats"
+	"github.com/gasmirror/gasmirror/replay/internal/text"
+	"github.com/gasmirror/gasmirror/replay/internal/timeline"
+	"github.com/gasmirror/gasmirror/replay/internal/whatif"
+)
+
+var whatifCommand = command{
+	Command: cli.Command{
+		Name:     "whatif",
+		Operands: "LOG GAME_DIR",
+		Summary:  "run the same inputs under changed numbers, beside the original",
+		Details: `Runs the inputs of LOG under the rules in GAME_DIR too, and prints where the runs part,
+the stats of both, and the verdicts that changed. Players do not react: they press
+the same keys at the same ticks, whoever is now dead or out of mana.`,
+	},
+	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
+		w := &whatifJob{job: j, tables: defineTables(flags)}
+		flags.Var(&j.to, "to", "stop after `WHEN`: a time such as 1m30s, or a tick")
+		flags.IntVar(&w.list, "list", 10, "list the first `N` changed verdicts")
+		return w.run
+	},
+}
+
+const noReaction = "Players do not react: both runs have the same requests at the same ticks, " +
+	"so the further from where they part, the less the changed run says."
+
+type whatifJob struct {
+	*job
+	tables *[]stats.By
+	list   int
+}
+
+type whatifResult struct {
+	Log      *extent         `json:"log"`
+	Game     string          `json:"game"`
+	Parting  *whatif.Parting `json:"parting"`
+	Original *stats.Summary  `json:"original"`
+	Changed  *stats.Summary  `json:"changed"`
+	// Differences has the keys of a summary.
+	Differences map[string][]stats.Change `json:"differences"`
+	Verdicts    whatif.Verdicts           `json:"verdicts"`
+	Skipped     map[string]int            `json:"skipped"`
+}
+
+func (w *whatifJob) run(ctx context.Context, operands cli.Operands) error {
+	if w.list < 0 {
+		return cli.Usagef("--list must not be negative")
+	}
+	log, dir := logFirst(operands)
+	s, _, err := w.open(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer s.file.Close()
+	game, faults := gamedir.Load(dir)
+	if len(faults) > 0 {
+		if !w.json {
+			gamedir.Print(w.stderr, faults)
+			return cli.ErrReported
+		}
+		return cmp.Or(w.printJSON(map[string]any{"faults": faults}), cli.ErrReported)
+	}
+	if err := s.start(playback.Options{Rules: game.Rules}); err != nil {
+		return err
+	}
+	result, err := w.compare(s)
+	if result.Game = dir; !s.seen {
+		return s.conclude(err)
+	}
+	if w.json {
+		return s.conclude(cmp.Or(w.printJSON(result), err))
+	}
+	w.print(result)
+	return s.conclude(err)
+}
+
+func (w *whatifJob) compare(s *session) (*whatifResult, error) {
+	original, changed, comparison := stats.NewCounter(), stats.NewCounter(), whatif.New(s.player.Name, w.list)
+	err := s.each(func(f *playback.Frame) bool {
+		if f.Again {
+			return true
+		}
+		tick := s.counted(f)
+		original.Add(tick)
+		tick.World, tick.Verdicts = f.Other, f.Other.Events
+		changed.Add(tick)
+		comparison.Add(f.World, f.Other)
+		return true
+	})
+	report := s.player.Whatif()
+	r := &whatifResult{
+		Log: &s.extent, Parting: comparison.Parting, Original: original.Summary(), Changed: changed.Summary(),
+		Verdicts: comparison.Verdicts(), Skipped: map[string]int{}, Differences: map[string][]stats.Change{},
+	}
+	maps.Copy(r.Skipped, report.Skipped)
+	for key, by := range map[string]stats.By{"abilities": stats.ByAbility, "players": stats.ByPlayer, "uses": stats.ByBoth} {
+		r.Differences[key] = stats.Changes(r.Original, r.Changed, by)
+	}
+	s.noteLife()
+	s.Notes = append(s.Notes, report.Caveats...)
+	for _, what := range slices.Sorted(maps.Keys(r.Skipped)) {
+		s.Notes = append(s.Notes, fmt.Sprintf("The changed game has no %s, which left out %s.", what, cli.Count(r.Skipped[what], "input")))
+	}
+	s.Notes = append(s.Notes, noReaction)
+	return r, err
+}
+
+func (w *whatifJob) print(r *whatifResult) {
+	clock := r.Log.clock()
+	w.printf("%s: original -> under %s", r.Log.title(), r.Game)
+	w.printf("")
+	if p := r.Parting; p == nil {
+		w.printf("The runs never part: every event is the same in both.")
+	} else {
+		w.printf("The runs part at %s:", clock.At(p.Tick))
+		w.printEvent("original", p.Original)
+		w.printEvent("changed", p.Changed)
+	}
+	for _, by := range *w.tables {
+		w.printf("")
+		stats.PrintBeside(w.out, r.Original, r.Changed, by)
+	}
+	v := &r.Verdicts
+	w.printf("")
+	w.printf("Deaths: %d -> %d. Verdicts that changed: %d of %d.", deaths(r.Original), deaths(r.Changed), v.Changed, v.Compared)
+	kinds, first := text.Table{Align: "rll"}, text.Table{Align: "rrllll"}
+	for _, k := range v.Kinds {
+		kinds.Add(fmt.Sprintf("%6d", k.Count), k.Ability, k.Original+" -> "+k.Changed)
+	}
+	kinds.Print(w.out)
+	if len(v.First) > 0 {
+		w.printf("")
+		w.printf("The first %d:", len(v.First))
+	}
+	for _, c := range v.First {
+		first.Add(fmt.Sprintf("%10s", clock.Time(c.Tick)), fmt.Sprint(c.Tick), c.Player, c.Ability, c.Original+" -> "+c.Changed, c.GUID.String())
+	}
+	first.Print(w.out)
+}
+
+func (w *whatifJob) printEvent(run string, line *timeline.Line) {
+	if line == nil {
+		w.printf("  %-9s nothing like it in this tick", run)
+	} else {
+		w.printf("  %-9s %s", run, line.Text)
+	}
+}
+
+func deaths(s *stats.Summary) (total int64) {
+	for i := range s.Players {
+		total += s.Players[i].Deaths
+	}
+	return total
+}

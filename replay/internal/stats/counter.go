@@ -1,0 +1,217 @@
+// Package stats counts what abilities and players did. docs/replay.md defines each figure.
+package stats
+
+import (
+	"maps"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/replay/internal/cause"
+)
+
+// Tick is what a Counter needs of one tick.
+type Tick struct {
+	World  *core.World // after the tick
+	Inputs []core.Input
+	// Verdicts may hold other events too.
+	Verdicts []core.Event
+	Players  map[core.EntityID]string
+	// Skip leaves the tick out of the figures.
+	Skip bool
+}
+
+// Counter follows one world. Its memory grows with the players that it has seen, and not with time.
+type Counter struct {
+	tracer    *tracer
+	abilities *cause.Abilities
+	requests  cause.Requests
+	byEntity  map[core.EntityID]*actor // those that may still be credited
+	byUnit    map[string]*actor
+	actors    []*actor
+}
+
+// actor is a player, or all entities of one unit that no player owns.
+type actor struct {
+	Player
+	present int64 // ticks
+	seen    core.Tick
+	uses    map[Source]*use
+	overall use // only for its uptime
+}
+
+// use is what one actor did with one source.
+type use struct {
+	Figures
+	upAt core.Tick
+}
+
+func (u *use) up(tick core.Tick) {
+	if u.upAt != tick {
+		u.upAt = tick
+		u.UpTicks++
+	}
+}
+
+func NewCounter() *Counter {
+	return &Counter{tracer: newTracer(), abilities: cause.New(), byEntity: map[core.EntityID]*actor{}, byUnit: map[string]*actor{}}
+}
+
+// Add must see every tick, from the keyframe that the world starts with. It becomes the world's Tracer.
+func (c *Counter) Add(t Tick) {
+	w := t.World
+	w.Tracer = c.tracer
+	c.abilities.Learn(w)
+	c.meet(w, t.Players)
+	c.requests.Learn(w, t.Inputs)
+	if !t.Skip {
+		c.countVerdicts(w, t.Verdicts)
+		c.countBlows(w)
+		c.countDeaths(w)
+		c.countUptime(w)
+	}
+	if w.Tick%cause.SweepEvery == 0 {
+		c.forget(w)
+	}
+}
+
+// meet gives each entity its actor, even one that came and went within the tick.
+func (c *Counter) meet(w *core.World, players map[core.EntityID]string) {
+	know := func(id core.EntityID, unit rules.UnitID) {
+		a, unitName := c.byEntity[id], w.Rules.Units[unit].Name
+		switch name, plays := players[id]; {
+		case plays && (a == nil || a.Entity == 0):
+			c.byEntity[id] = c.newActor(Player{Who: Who{Name: name, Entity: id}, Unit: unitName})
+		case plays:
+			a.Name = name
+		case a == nil:
+			c.byEntity[id] = c.unit(unitName)
+		}
+	}
+	for _, e := range w.Entities {
+		know(e.ID, e.Unit)
+	}
+	for i := range w.Events {
+		if ev := &w.Events[i]; ev.Kind == core.EntityRemoved {
+			know(ev.Entity, rules.UnitID(ev.Def))
+		}
+	}
+}
+
+func (c *Counter) newActor(p Player) *actor {
+	a := &actor{Player: p, uses: map[Source]*use{}}
+	c.actors = append(c.actors, a)
+	return a
+}
+
+func (c *Counter) unit(name string) *actor {
+	if c.byUnit[name] == nil {
+		c.byUnit[name] = c.newActor(Player{Who: Who{Name: name}, Unit: name})
+	}
+	return c.byUnit[name]
+}
+
+func (c *Counter) actor(id core.EntityID) *actor {
+	if a := c.byEntity[id]; a != nil {
+		return a
+	}
+	return c.unit("")
+}
+
+func (a *actor) using(s Source) *use {
+	if a.uses[s] == nil {
+		a.uses[s] = &use{}
+	}
+	return a.uses[s]
+}
+
+func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
+	for i := range events {
+		ev := &events[i]
+		if !cause.IsVerdict(ev) {
+			continue
+		}
+		if r := c.requests.Of(ev.Key.Activation); r != nil && r.Stop {
+			continue
+		}
+		u := c.actor(ev.Entity).using(Source{Ability: w.Rules.Abilities[ev.Def].Name})
+		if ev.Kind == core.Accepted {
+			u.Casts++
+		} else {
+			u.refuse(gas.Reason(ev.Reason).String(), 1)
+		}
+	}
+}
+
+func (c *Counter) countBlows(w *core.World) {
+	for _, b := range c.tracer.of(w.Tick) {
+		source := Source{Effect: w.Rules.Effects[b.effect].Name}
+		if id := c.abilities.Of(b.activation); id != rules.None {
+			source = Source{Ability: w.Rules.Abilities[id].Name}
+		}
+		u, target, damage := c.actor(b.activation.Entity).using(source), c.actor(b.target), max(b.change.Neg(), 0)
+		u.add(&Figures{Damage: damage, Healing: max(b.change, 0), Absorbed: b.absorbed})
+		target.DamageTaken = target.DamageTaken.Add(damage)
+	}
+}
+
+func (c *Counter) countDeaths(w *core.World) {
+	for i := range w.Events {
+		if ev := &w.Events[i]; ev.Kind == core.Died {
+			c.actor(ev.Entity).Deaths++
+			if ev.Other != 0 && ev.Other != ev.Entity {
+				c.actor(ev.Other).Kills++
+			}
+		}
+	}
+}
+
+func (c *Counter) countUptime(w *core.World) {
+	for _, e := range w.Entities {
+		if a := c.actor(e.ID); a.seen != w.Tick {
+			a.seen = w.Tick
+			a.present++
+		}
+	}
+	up := func(activation core.Activation) {
+		if id, a := c.abilities.Of(activation), c.byEntity[activation.Entity]; id != rules.None && a != nil && a.seen == w.Tick {
+			a.using(Source{Ability: w.Rules.Abilities[id].Name}).up(w.Tick)
+			if w.Rules.Abilities[id].Kind != rules.KindPassive {
+				a.overall.up(w.Tick)
+			}
+		}
+	}
+	eachActivation(w, up)
+}
+
+// eachActivation visits the activations that are at work in the world, some more than once.
+func eachActivation(w *core.World, visit func(core.Activation)) {
+	for _, e := range w.Entities {
+		for i := range e.Running {
+			visit(core.Activation{Entity: e.ID, Seq: e.Running[i].Seq})
+		}
+		for i := range e.Effects {
+			if fx := &e.Effects[i]; fx.Active() {
+				visit(fx.Key.Activation)
+			}
+		}
+	}
+	for _, o := range w.Objects {
+		visit(o.Key.Activation)
+	}
+}
+
+// forget drops the entities that are gone and left nothing behind.
+func (c *Counter) forget(w *core.World) {
+	needed := map[core.EntityID]bool{}
+	for _, e := range w.Entities {
+		needed[e.ID] = true
+		for i := range e.Effects {
+			needed[e.Effects[i].Key.Entity] = true
+		}
+	}
+	for _, o := range w.Objects {
+		needed[o.Key.Entity] = true
+	}
+	maps.DeleteFunc(c.byEntity, func(id core.EntityID, _ *actor) bool { return !needed[id] })
+}

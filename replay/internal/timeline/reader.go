@@ -1,0 +1,173 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/record"
+	"github.com/gasmirror/gasmirror/replay/internal/cause"
+	"github.com/gasmirror/gasmirror/replay/internal/text"
+)
+
+// Filter selects lines. Each must pass every list that is not empty.
+type Filter struct {
+	From core.Tick
+	// Players are names or entity ids, of either party.
+	Players []string
+	// Abilities also select what their activations cause.
+	Abilities []rules.AbilityID
+	// Verdicts select only verdicts. OK is accepted.
+	Verdicts []core.Reason
+	// All adds the small events, such as changes of tags and attributes.
+	All bool
+}
+
+// Reader turns frames into lines.
+type Reader struct {
+	Filter
+	names     Names
+	abilities *cause.Abilities
+	requests  cause.Requests
+	last      core.Tick
+	lines     []Line
+}
+
+func NewReader(filter Filter, names Names) *Reader {
+	return &Reader{Filter: filter, names: names, abilities: cause.New()}
+}
+
+// Lines must see every frame. Its result is valid until the next call.
+func (r *Reader) Lines(f *playback.Frame) []Line {
+	w, previous := f.World, r.last
+	r.abilities.Learn(w)
+	r.requests.Learn(w, f.Inputs)
+	if r.lines, r.last = r.lines[:0], f.Tick; f.Tick < r.From {
+		return nil
+	}
+	if f.Gap {
+		r.lines = append(r.lines, Line{Kind: "Gap", Text: gapText(previous, f.Tick)})
+	}
+	r.addNotes(f, true)
+	if f.Recomputed {
+		for i := range f.Verdicts {
+			r.add(w, &f.Verdicts[i], false)
+		}
+	}
+	for i := range w.Events {
+		if ev := &w.Events[i]; !f.Recomputed || !cause.IsVerdict(ev) {
+			r.add(w, ev, f.Recomputed)
+		}
+	}
+	r.addNotes(f, false)
+	for i := range r.lines {
+		r.lines[i].Tick, r.lines[i].Seconds = f.Tick, text.Clock(w.Rules.TickRate).Seconds(f.Tick)
+	}
+	return r.lines
+}
+
+func gapText(before, after core.Tick) string {
+	if before == 0 {
+		return "GAP: the ticks before this one were not logged"
+	}
+	return fmt.Sprintf("GAP: what happened in ticks %d to %d was not logged", before+1, after)
+}
+
+// addNotes adds those that read best before the tick's events, or the others.
+func (r *Reader) addNotes(f *playback.Frame, before bool) {
+	for i := range f.Notes {
+		note := &f.Notes[i]
+		if (note.Kind == record.Left || note.Kind == record.Ended) == before || !r.wantsNote(note) {
+			continue
+		}
+		l := Line{Entity: note.Entity, Player: note.Text}
+		switch note.Kind {
+		case record.Joined:
+			l.Kind, l.Text = "Joined", fmt.Sprintf("%s joins as entity %d", l.Player, l.Entity)
+		case record.Renamed:
+			l.Kind, l.Text = "Renamed", fmt.Sprintf("entity %d is now called %s", l.Entity, l.Player)
+		case record.Left:
+			l.Kind, l.Text = "Left", l.Player+" leaves"
+		case record.Ended:
+			l = Line{Kind: "RoomEnded", Text: "the room ends: " + note.Text}
+		case record.Stray:
+			l = r.stray(f.World, note)
+		default:
+			continue
+		}
+		r.lines = append(r.lines, l)
+	}
+}
+
+func (r *Reader) wantsNote(note *record.Note) bool {
+	if note.Kind != record.Stray {
+		return len(r.Abilities)+len(r.Verdicts) == 0 && r.involves(note.Entity)
+	}
+	return r.involves(note.Entity) && passes(r.Abilities, note.Request.Ability) && passes(r.Verdicts, core.NotAllowed)
+}
+
+func passes[T comparable](filter []T, value T) bool {
+	return len(filter) == 0 || slices.Contains(filter, value)
+}
+
+// stray describes a request that the server refused before it reached the world.
+func (r *Reader) stray(w *core.World, note *record.Note) Line {
+	l := Line{Kind: "Stray", Entity: note.Entity, Other: note.Request.Entity, Reason: gas.NotAllowed.String()}
+	if l.Name, l.OtherName = w.Rules.Abilities[note.Request.Ability].Name, r.names(l.Other); l.Entity != 0 {
+		l.Player = r.names(l.Entity)
+	}
+	l.Text = fmt.Sprintf("%s cannot cast %s as %s, who is not theirs: %s", cmp.Or(l.Player, "a client"), l.Name, l.OtherName, l.Reason)
+	return l
+}
+
+func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
+	var request *core.Request
+	ability, target := r.abilities.Of(ev.Key.Activation), ev.Other
+	if ev.Kind >= core.AbilityGranted && ev.Kind <= core.AbilityEnded {
+		ability = rules.AbilityID(ev.Def)
+	}
+	if cause.IsVerdict(ev) {
+		if request = r.requests.Of(ev.Key.Activation); request != nil {
+			target = request.Target.Entities[0]
+		}
+	}
+	switch {
+	case !r.All && small(ev):
+	case len(r.Verdicts) > 0 && !(cause.IsVerdict(ev) && slices.Contains(r.Verdicts, ev.Reason)):
+	case !passes(r.Abilities, ability):
+	case r.involves(ev.Entity) || len(r.Verdicts) == 0 && r.involves(target):
+		l := Describe(w.Rules, r.names, ev, request)
+		l.Recomputed = recomputed
+		r.lines = append(r.lines, l)
+	}
+}
+
+func (r *Reader) involves(id core.EntityID) bool {
+	return len(r.Players) == 0 || id != 0 && slices.ContainsFunc(r.Players, func(p string) bool { return Means(p, id, r.names(id)) })
+}
+
+// Means reports whether what a user typed stands for an entity: its name in any case, or its id as 7 or #7.
+func Means(typed string, id core.EntityID, name string) bool {
+	return strings.EqualFold(typed, name) || strings.TrimPrefix(typed, "#") == strconv.Itoa(int(id))
+}
+
+// small reports whether an event mostly repeats what another says.
+func small(ev *core.Event) bool {
+	switch ev.Kind {
+	case core.AbilityGranted, core.AbilityRevoked, core.AbilityActivated, core.EffectAdded,
+		core.TagGained, core.TagLost, core.Signal, core.AttributeChanged:
+		return true
+	case core.AbilityEnded:
+		return ev.Reason == core.OK
+	case core.EffectExecuted: // such as regeneration at the maximum
+		return ev.Measured && ev.Value == 0 && !ev.Key.Requested()
+	default:
+		return false
+	}
+}

@@ -1,0 +1,55 @@
+// Package whatif compares a log's run with the run of the same inputs under other rules.
+package whatif
+
+import (
+	"encoding/json"
+
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/replay/internal/text"
+	"github.com/gasmirror/gasmirror/replay/internal/timeline"
+)
+
+// Parting is the first tick whose events differ, with the first event that only each run has, if any.
+type Parting struct {
+	Tick     core.Tick      `json:"tick"`
+	Seconds  json.Number    `json:"seconds"`
+	Original *timeline.Line `json:"original"`
+	Changed  *timeline.Line `json:"changed"`
+}
+
+// happening is an event without the indexes, which differ between two games.
+type happening struct {
+	kind          core.EventKind
+	entity, other core.EntityID
+	name          string
+	reason        core.Reason
+	value         core.Value
+	position      core.Vec
+}
+
+func happeningOf(w *core.World, ev *core.Event) happening {
+	return happening{ev.Kind, ev.Entity, ev.Other, timeline.DefName(w.Rules, ev), ev.Reason, ev.Value, ev.Position}
+}
+
+// part returns nil if both worlds had the same events in their last tick, in whatever order.
+func part(original, changed *core.World, names timeline.Names) *Parting {
+	a, b := firstOnlyIn(original, changed, names), firstOnlyIn(changed, original, names)
+	if a == nil && b == nil {
+		return nil
+	}
+	return &Parting{original.Tick, text.Clock(original.Rules.TickRate).Seconds(original.Tick), a, b}
+}
+
+func firstOnlyIn(w, other *core.World, names timeline.Names) *timeline.Line {
+	others := map[happening]int{}
+	for i := range other.Events {
+		others[happeningOf(other, &other.Events[i])]++
+	}
+	for i := range w.Events {
+		h := happeningOf(w, &w.Events[i])
+		if others[h]--; others[h] < 0 {
+			return new(timeline.Describe(w.Rules, names, &w.Events[i], nil))
+		}
+	}
+	return nil
+}
