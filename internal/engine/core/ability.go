@@ -13,9 +13,7 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 			s.values.Put(in.Index, min(max(r.Values.Of[in.Index], in.Min), in.Max))
 		}
 	}
-	if r.Placed && w.mode == Authority {
-		s.seen = min(max(r.Seen, w.Tick-w.Rules.MaxRewind, 1), w.Tick)
-	}
+	s.seen = w.rewound(r)
 	s.origin, s.aim, s.dir = e.Position, e.Position, e.Facing
 	switch def.Target.Kind {
 	case rules.TargetSelf:
@@ -34,6 +32,14 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 		s.aim = s.origin.Add(s.dir.WithLen(def.Target.Range)).Clamp()
 	}
 	return s
+}
+
+// rewound returns the tick that r's targets are taken back to, or 0.
+func (w *World) rewound(r *Request) Tick {
+	if !r.Placed || w.mode != Authority {
+		return 0
+	}
+	return min(max(r.Seen, w.Tick-w.Rules.MaxRewind, 1), w.Tick)
 }
 
 func (s *scope) aimAt(point Vec) {
@@ -65,6 +71,9 @@ func AbilityEvent(kind EventKind, e *Entity, run *Running) Event {
 
 // start runs an ability that has passed its checks.
 func (w *World) start(e *Entity, r *Request) {
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Starting{*r})()
+	}
 	def := &w.Rules.Abilities[r.Ability]
 	s := w.castScope(e, r, w.Level(e, r.Ability))
 	length, reason := w.evalTicks(def.Duration, &s, w.firstTarget(&s), saltDuration)
@@ -124,6 +133,9 @@ func (w *World) runAbility(e *Entity, index int) {
 	}
 	def := &w.Rules.Abilities[run.Ability]
 	w.begin(Mix(causeAbility, uint64(e.ID), run.Seq, uint64(w.Tick-run.Start)), Activation{e.ID, run.Seq})
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Continuing{w.op.actor})()
+	}
 	if w.reached(run.Next) {
 		run.Next += def.Period
 		w.pulse(e, index)
@@ -134,7 +146,8 @@ func (w *World) runAbility(e *Entity, index int) {
 		w.completeCast(e, index)
 	default:
 		s := w.runningScope(e, run)
-		if w.checkTarget(&s, &def.Target) == OK {
+		reason := w.checkTarget(&s, &def.Target)
+		if w.traceCheck(reason); reason == OK {
 			w.runActions(&s, def.OnFinish)
 		}
 		w.end(e, index, OK)
@@ -149,6 +162,7 @@ func (w *World) completeCast(e *Entity, index int) {
 	// Its own tags must not fail its own requirement.
 	w.countAllQuietly(e, def.Owned, -1)
 	reason := w.checkCommit(&s, run.Ability)
+	w.traceCheck(reason)
 	w.countAllQuietly(e, def.Owned, 1)
 	switch reason {
 	case OK:
@@ -168,12 +182,16 @@ func (w *World) pulse(e *Entity, index int) {
 		return
 	}
 	run.Pulses++
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Pulsing{Activation{e.ID, run.Seq}})()
+	}
 	s := w.runningScope(e, run)
 	s.key.Occurrence = run.Pulses
 	cost, reason := w.price(&s, def.PulseCost)
 	if reason == OK {
 		reason = w.checkTarget(&s, &def.Target)
 	}
+	w.traceCheck(reason)
 	switch {
 	case e.Dead && !def.WhileDead, reason == unsure:
 	case reason == OK:

@@ -20,6 +20,9 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 			w.actOn(s, id, s.source)
 		}
 	case action.To == rules.ToShape:
+		if w.Tracer != nil {
+			defer w.Tracer.Enter(w, Shaping{})()
+		}
 		// Nested actions search too, so each search keeps its own stretch of w.found.
 		from := len(w.found)
 		w.search(s, s.center(action), s.dir, &query{action.Shape, &action.Filter, action.Limit, action.ThroughWalls})
@@ -50,6 +53,9 @@ func (s *scope) center(action *rules.Action) Vec {
 func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	action := &w.Rules.Actions[id]
 	if e != nil && !w.passes(outer, action, e) {
+		if w.Tracer != nil {
+			w.Tracer.Note(w, Skipped{outer.key.Entity, outer.team, id, e})
+		}
 		return
 	}
 	s := *outer

@@ -9,6 +9,9 @@ import (
 
 // apply applies an effect under s.key. A refusal changes nothing.
 func (w *World) apply(s *scope, id rules.EffectID, tied bool, e *Entity) Reason {
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Applying{s.key, id, s.level, e})()
+	}
 	def := &w.Rules.Effects[id]
 	fx := Effect{Def: id, Key: s.key, Level: s.level, Stacks: 1, Start: w.Tick, Tied: tied, Team: s.team}
 	ev := Event{Kind: EffectApplied, Entity: e.ID, Other: s.key.Entity, Def: int32(id), Key: s.key, Position: e.Position}

@@ -34,7 +34,11 @@ func (w *World) bounds(e *Entity, attr rules.AttrID) attributes.Bounds {
 }
 
 func (w *World) setBase(e *Entity, attr rules.AttrID, v Value) {
-	e.Attrs[attr].Base = w.bounds(e, attr).Clamp(v)
+	bounds := w.bounds(e, attr)
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Rebased{e, attr, v, bounds})
+	}
+	e.Attrs[attr].Base = bounds.Clamp(v)
 	w.touch(e)
 	if w.Rules.Attributes[attr].IsBound && w.recompute(e) {
 		w.wakeFollowers(e)
@@ -65,6 +69,9 @@ func (w *World) recompute(e *Entity) (changed bool) {
 			continue
 		}
 		a, bounds := &e.Attrs[id], w.bounds(e, id)
+		if w.Tracer != nil && bounds.Clamp(a.Base) != a.Base {
+			w.Tracer.Note(w, Rebased{e, id, a.Base, bounds})
+		}
 		a.Base = bounds.Clamp(a.Base)
 		old := a.Current
 		if a.Current = bounds.Clamp(w.sums[id].Result(a.Base)); a.Current == old {

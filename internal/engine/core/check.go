@@ -123,6 +123,9 @@ func (w *World) price(s *scope, cost []rules.Cost) (bill, Reason) {
 			floor = 0
 		}
 		if a := &e.Attrs[line.Attr]; !b.unknown[i] && sum > 0 && a.Base.Sub(sum) < floor {
+			if w.Tracer != nil {
+				w.Tracer.Note(w, Short{line.Attr, sum, floor})
+			}
 			return b, orUnsure(Cost, a.unsure)
 		}
 	}
@@ -139,6 +142,9 @@ func (b *bill) total(cost []rules.Cost, attr rules.AttrID) (sum Value) {
 }
 
 func (w *World) pay(e *Entity, cost []rules.Cost, b *bill) {
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Paying{cost})()
+	}
 	for i, line := range cost {
 		a := &e.Attrs[line.Attr]
 		a.unsure = a.unsure || b.unknown[i]
@@ -163,12 +169,14 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		if !t.Vec.Valid() {
 			return BadTarget
 		}
+		w.traceAim(s, 0)
 		return w.checkReach(s.origin, t.Vec, 0, want)
 	}
 	if t.Count == 0 || t.Count > max(want.Max, 1) || want.Kind == rules.TargetEntity && t.Count > 1 {
 		return BadTarget
 	}
 	for i, id := range t.Entities[:t.Count] {
+		w.traceAim(s, id)
 		e := w.byID[id]
 		if e == nil || slices.Contains(t.Entities[:i], id) || !s.relates(e, &want.Filter) || !alive(e, &want.Filter) {
 			return BadTarget

@@ -69,13 +69,16 @@ func effort(path Vec) Value {
 
 // limit returns how far toward a place e gets on an allowance, and what stopped it.
 func (w *World) limit(e *Entity, to Vec, allowance Value) (Vec, Reason) {
-	reason := OK
+	wanted, reason := to, OK
 	if path := to.Sub(e.Position); effort(path) > allowance {
 		fall := Vec{Y: min(path.Y, 0)}
 		to, reason = e.Position.Add(fall).Add(path.Sub(fall).WithLen(allowance)), OutOfRange
 	}
 	if !w.Rules.Space.Clear(e.Position, to) {
 		to, reason = w.Rules.Space.Reach(e.Position, to, w.Rules.Units[e.Unit].Radius), NoLineOfSight
+	}
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Limited{e, wanted, to, allowance, reason})
 	}
 	return to, reason
 }

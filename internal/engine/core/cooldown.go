@@ -80,6 +80,9 @@ func (w *World) startCooldowns(s *scope, ability rules.AbilityID) {
 }
 
 func (w *World) shortenCooldowns(s *scope, e *Entity, change *rules.CooldownChange, salt salt) {
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Shortening{e, change.Tag})()
+	}
 	ticks, reason := w.evalTicks(change.Ticks, s, e, salt)
 	share, shareReason := w.eval(change.Share, s, e, salt+1)
 	if reason != OK || shareReason != OK {

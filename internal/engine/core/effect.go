@@ -95,6 +95,9 @@ func (w *World) setActive(e *Entity, fx *Effect, active bool) {
 
 func (w *World) inhibit(e *Entity, fx *Effect, inhibited bool) {
 	w.setActive(e, fx, !inhibited)
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Inhibited{e, fx})
+	}
 	def := &w.Rules.Effects[fx.Def]
 	if inhibited || def.Period == 0 || def.Resume == rules.KeepPhase {
 		return
@@ -146,6 +149,9 @@ func (w *World) runExpiry(e *Entity, index int) {
 		return
 	}
 	w.begin(Mix(causeExpiry, fx.Key.Hash(), uint64(fx.Stacks)), Activation{})
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Expiring{e, fx})()
+	}
 	w.op.instigator = fx.Key.Entity
 	def := &w.Rules.Effects[fx.Def]
 	switch policy := def.Stacking.Expiry; {

@@ -84,6 +84,9 @@ func (w *World) Emit(ev Event) {
 	ev.Tick = w.Tick
 	ev.GUID = w.GUID(ev.Key.Activation)
 	w.Events = append(w.Events, ev)
+	if w.Tracer != nil {
+		w.Tracer.Note(w, ev)
+	}
 }
 
 // GUID returns uuid.Nil for an activation whose entity is gone or unseen.

@@ -23,6 +23,9 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 			continue
 		}
 		amount := m.Op.Stack(fx.Magnitudes[i], fx.Stacks)
+		if w.Tracer != nil {
+			w.Tracer.Note(w, Modifying{i, fx.Stacks, fx.Magnitudes[i], amount})
+		}
 		if m.Op == attributes.Add && amount < 0 {
 			amount = w.absorb(e, m.Attr, def, amount.Neg()).Neg()
 		}
@@ -51,6 +54,9 @@ func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, los
 			continue
 		}
 		taken := min(fx.Shield, loss)
+		if w.Tracer != nil {
+			w.Tracer.Note(w, Absorbed{Instance{e, fx}, taken})
+		}
 		loss -= taken
 		if fx.Shield -= taken; fx.Shield == 0 {
 			w.removeEffect(e, fx)
@@ -63,6 +69,9 @@ func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, los
 func (w *World) executePeriodic(e *Entity, fx *Effect) {
 	def := &w.Rules.Effects[fx.Def]
 	fx.Executions++
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Executing{e, fx})()
+	}
 	if e.Dead || w.mode != Authority && (def.Opaque || w.doomed(e)) {
 		return
 	}

@@ -87,6 +87,9 @@ func (w *World) callCustom(s *scope, def *rules.Ability, which hook) {
 func (w *World) callCustomEnd(e *Entity, index int, reason Reason) {
 	run := &e.Running[index]
 	if end := w.extensions.Abilities[w.Rules.Abilities[run.Ability].Custom].End; end != nil {
+		if w.Tracer != nil {
+			defer w.Tracer.Enter(w, Ending{Activation{e.ID, run.Seq}})()
+		}
 		s := w.runningScope(e, run)
 		s.key.Occurrence = ^uint32(0) // apart from the commit and every pulse
 		defer w.leave()
@@ -141,6 +144,11 @@ func (c *Call) Signal(tag rules.TagID, e *Entity, magnitude Value) {
 }
 
 func (c *Call) Teleport(e *Entity, to Vec) { c.world.teleport(e, Pose{Position: to}) }
+
+func (c *Call) Remember(e *Entity, name string, v Value) {
+	e.Private.Remember(name, v)
+	c.world.Noted = append(c.world.Noted, e)
+}
 
 func (p *Private) memoIndex(name string) (int, bool) {
 	return slices.BinarySearchFunc(p.Memory, name, func(m Memo, name string) int { return cmp.Compare(m.Name, name) })

@@ -47,6 +47,9 @@ func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (Valu
 	if len(p) == 0 {
 		return 0, OK
 	}
+	if w.Tracer != nil {
+		defer w.traceFormula(p, s, target, salt, len(w.results))
+	}
 	var stack [rules.MaxDepth]Value
 	top, rolls := -1, uint64(0)
 	for i, in := range p {
@@ -71,6 +74,9 @@ func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (Valu
 		default:
 			top -= 2
 			stack[top] = in.Op.Apply(stack[top], stack[top+1], stack[top+2])
+		}
+		if w.Tracer != nil {
+			w.results = append(w.results, stack[top])
 		}
 	}
 	return stack[0], OK
@@ -134,8 +140,11 @@ func (w *World) read(e *Entity, attr rules.AttrID) (Value, Reason) {
 	return e.Attrs[attr].Current, OK
 }
 
+// readsCaptures reports whether the source's attributes come from the launch of an object.
+func (s *scope) readsCaptures() bool { return s.object != nil && (!s.live || s.source == nil) }
+
 func (w *World) readSource(s *scope, attr rules.AttrID) (Value, Reason) {
-	if s.object != nil && (!s.live || s.source == nil) {
+	if s.readsCaptures() {
 		if i := slices.Index(w.Rules.Objects[s.object.Def].Captures, attr); i >= 0 && i < len(s.object.Captured) {
 			if s.object.unsure {
 				return 0, unsure
@@ -178,5 +187,9 @@ func (w *World) between(key Key, salt uint64, a, b Value) Value {
 
 // lucky rolls against a chance from 0 to 1.
 func (w *World) lucky(key Key, salt salt, chance Value) bool {
-	return Value(w.roll(key, uint64(salt)<<8, attributes.Scale)) < chance
+	roll := Value(w.roll(key, uint64(salt)<<8, attributes.Scale))
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Rolled{Use(salt), roll, chance})
+	}
+	return roll < chance
 }

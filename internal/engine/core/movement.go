@@ -94,6 +94,9 @@ func (w *World) push(e *Entity, offset Vec, length Tick) {
 		return
 	}
 	to := w.Rules.Space.Reach(e.Position, e.Position.Add(offset).Clamp(), w.Rules.Units[e.Unit].Radius)
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Pushed{e, offset, to, length})
+	}
 	if length == 0 {
 		w.teleport(e, Pose{Position: to})
 		return

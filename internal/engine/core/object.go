@@ -74,24 +74,30 @@ func (w *World) objectScope(o *Object) scope {
 func (w *World) runObjects() {
 	// Objects made in this tick first act in the next.
 	for i := 0; i < len(w.Objects) && w.Objects[i].Born < w.Tick; i++ {
-		o := w.Objects[i]
-		def := &w.Rules.Objects[o.Def]
-		age := w.Tick - o.Born
-		acts := w.drives(w.byID[o.Key.Entity])
-		w.begin(Mix(causeObject, o.Key.Hash(), uint64(age)), o.Key.Activation)
-		over := age >= def.Lifetime
-		switch {
-		case !def.Area:
-			over = w.fly(o, acts) || over
-		case acts && def.Period > 0 && age%def.Period == 0:
-			w.pulseArea(o, 0)
-		}
-		// Confirmed objects stay until the server says where they ended.
-		if over && w.mode != Derive {
-			w.endObject(o, acts)
-		}
-		w.finish()
+		w.runObject(w.Objects[i])
 	}
+}
+
+func (w *World) runObject(o *Object) {
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Acting{o})()
+	}
+	def := &w.Rules.Objects[o.Def]
+	age := w.Tick - o.Born
+	acts := w.drives(w.byID[o.Key.Entity])
+	w.begin(Mix(causeObject, o.Key.Hash(), uint64(age)), o.Key.Activation)
+	over := age >= def.Lifetime
+	switch {
+	case !def.Area:
+		over = w.fly(o, acts) || over
+	case acts && def.Period > 0 && age%def.Period == 0:
+		w.pulseArea(o, 0)
+	}
+	// Confirmed objects stay until the server says where they ended.
+	if over && w.mode != Derive {
+		w.endObject(o, acts)
+	}
+	w.finish()
 }
 
 func (w *World) endObject(o *Object, acts bool) {
@@ -105,6 +111,9 @@ func (w *World) endObject(o *Object, acts bool) {
 }
 
 func (w *World) pulseArea(o *Object, depth int) {
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Sweeping{o})()
+	}
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	from := len(w.found)
@@ -130,6 +139,9 @@ func (w *World) fly(o *Object, acts bool) (spent bool) {
 	if acts {
 		from := len(w.found)
 		w.sweepBodies(o, start, end)
+		if w.Tracer != nil {
+			w.Tracer.Note(w, Flew{o, start, end, spent, w.foundFrom(from)})
+		}
 		for i, to := from, len(w.found); i < to; i++ {
 			c := w.found[i]
 			o.Position = start.Add(end.Sub(start).WithLen(c.distance))
@@ -184,6 +196,9 @@ func (w *World) sweepBodies(o *Object, start, end Vec) {
 
 // hit runs an object's actions on e. An area's pulses differ by their age.
 func (w *World) hit(o *Object, e *Entity, age uint64, depth int) {
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, Hitting{o, e})()
+	}
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	s.key.Occurrence = o.Key.nested(Mix(age, uint64(e.ID)))

@@ -91,6 +91,9 @@ func (w *World) later(job deferred) {
 		return
 	}
 	w.op.deferred = append(w.op.deferred, job)
+	if w.Tracer != nil && job.kind == deferTrigger {
+		w.Tracer.Note(w, Triggered{job.entity, job.ability, job.other, job.magnitude})
+	}
 }
 
 // overrun reports, once an operation, that a limit cut it short.

@@ -10,6 +10,9 @@ import (
 func (w *World) receive(in *Request) {
 	r := *in
 	r.Early = r.Tick - w.Tick
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Received{r})
+	}
 	e := w.byID[r.Entity]
 	if e == nil {
 		w.verdict(&r, NotAllowed)
@@ -21,6 +24,7 @@ func (w *World) receive(in *Request) {
 	}
 	p.LastSeq = r.Seq
 	if len(p.Queue) == MaxQueued {
+		w.Noted = append(w.Noted, e)
 		w.verdict(&r, QueueFull)
 		return
 	}
@@ -64,6 +68,9 @@ func (w *World) runBuffered(e *Entity) {
 	}
 	r := p.unbuffer()
 	w.beginRequest(&r)
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, w.deciding(e, &r, FromBuffer))()
+	}
 	w.decide(e, &r, w.check(e, &r))
 	w.finish()
 }
@@ -80,6 +87,9 @@ func (w *World) beginRequest(r *Request) {
 
 func (w *World) runRequest(e *Entity, r *Request) {
 	w.beginRequest(r)
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, w.deciding(e, r, FromQueue))()
+	}
 	switch {
 	case r.Placed && e.Carried && w.mode == Authority:
 		defer w.leanBack(e, e.Position, e.Warps)
@@ -148,6 +158,7 @@ const countersPerTick = 1024
 func (w *World) handOver(e *Entity) {
 	w.refuseWaiting(e)
 	e.Private.LastSeq = uint64(w.Tick) * countersPerTick
+	w.Noted = append(w.Noted, e)
 }
 
 // refuseWaiting answers the requests of an entity that is leaving.

@@ -71,6 +71,9 @@ func (w *World) search(s *scope, center, dir Vec, q *query) {
 		}
 	}
 	w.rank(from, q.limit)
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Searched{s.key.Entity, s.team, center, dir, q.shape, *q.filter, q.limit, q.throughWalls, s.seen, w.foundFrom(from)})
+	}
 }
 
 // rank sorts the candidates from an index on, and keeps limit of them unless that is 0.

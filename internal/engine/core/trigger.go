@@ -42,5 +42,8 @@ func (w *World) runTrigger(job *deferred) {
 		}
 	}
 	w.op.instigator = e.ID
+	if w.Tracer != nil {
+		defer w.Tracer.Enter(w, w.deciding(e, &r, FromTrigger))()
+	}
 	w.decide(e, &r, w.check(e, &r))
 }

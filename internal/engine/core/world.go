@@ -37,6 +37,7 @@ type World struct {
 	State
 	Rules  *rules.Rules
 	Sealed *rules.Sealed
+	Tracer Tracer // optional
 
 	// These describe the last Step. A carried entity that only walked is not among the changed.
 	Events   []Event
@@ -44,6 +45,11 @@ type World struct {
 	Moved    []*Entity
 	Touches  []Touch
 	Departed []EntityID
+	// Noted holds, with repeats, entities whose private part may have changed though nothing else did.
+	Noted []*Entity
+
+	// Screened, if set, is told of a client's request that does not reach the world as it was sent.
+	Screened func(why Screening, sender EntityID, sent Request)
 
 	sealed     Sealed
 	mode       Mode
@@ -67,9 +73,18 @@ type World struct {
 	carriers     []EntityID
 	found        []candidate
 	sums         []aggregate
+	results      []Value // of the formulas being traced
 	spareObjects []*Object
 	spare        []*Entity
 }
+
+// Screening is why a client's request was changed or refused on its way to the world.
+type Screening uint8
+
+const (
+	NotOwned Screening = iota
+	TargetUnseen
+)
 
 // Touch says that an activation of one entity changed another.
 type Touch struct {
