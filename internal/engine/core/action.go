@@ -51,6 +51,7 @@ func (s *scope) center(action *rules.Action) Vec {
 
 // actOn runs an action for one recipient, which only a new object can do without.
 func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
+	w.spend()
 	action := &w.Rules.Actions[id]
 	if e != nil && !w.passes(outer, action, e) {
 		if w.Tracer != nil {

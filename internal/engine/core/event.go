@@ -78,6 +78,7 @@ type Event struct {
 
 // Emit records an event at the current tick.
 func (w *World) Emit(ev Event) {
+	w.spend()
 	if w.quiet {
 		return
 	}

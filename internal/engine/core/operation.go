@@ -92,7 +92,7 @@ func (w *World) later(job deferred) {
 	}
 	w.op.deferred = append(w.op.deferred, job)
 	if w.Tracer != nil && job.kind == deferTrigger {
-		w.Tracer.Note(w, Triggered{job.entity, job.ability, job.other, job.magnitude})
+		w.Tracer.Note(w, Triggered{job.entity, job.ability})
 	}
 }
 
@@ -151,6 +151,15 @@ func (w *World) settle() {
 			if w.recompute(e) && pass < MaxPasses {
 				w.wakeFollowers(e)
 			}
+		}
+	}
+}
+
+// spend keeps rules from an untrusted log, whose actions may multiply, from running for ever.
+func (w *World) spend() {
+	if w.Budget > 0 {
+		if w.Budget--; w.Budget == 0 {
+			panic("it takes more work than any room could do in a tick")
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (w *World) forgetStep() {
 		e.book.moved = false
 	}
 	w.Events, w.Changed, w.Moved = w.Events[:0], w.Changed[:0], w.Moved[:0]
-	w.Touches, w.Departed = w.Touches[:0], w.Departed[:0]
+	w.Touches, w.Departed, w.Noted = w.Touches[:0], w.Departed[:0], w.Noted[:0]
 }
 
 // mark notes that e's state or timers changed.

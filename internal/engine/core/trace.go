@@ -163,10 +163,8 @@ type (
 	Inhibited Instance
 	// Triggered says that an ability will be tried when the work in hand is done.
 	Triggered struct {
-		Entity    *Entity
-		Ability   rules.AbilityID
-		Other     EntityID
-		Magnitude Value
+		Entity  *Entity
+		Ability rules.AbilityID
 	}
 )
 
@@ -236,4 +234,12 @@ func (w *World) Around(dst []*Entity, center Vec, radius Value) []*Entity {
 // Seen returns where a caster, whose targets are rewound to a tick, saw e.
 func (w *World) Seen(caster EntityID, tick Tick, e *Entity) Vec {
 	return w.positionSeen(&scope{source: w.byID[caster], seen: tick}, e)
+}
+
+// Unclamped returns what e's base and modifiers make of an attribute, before its bounds.
+func (w *World) Unclamped(e *Entity, attr rules.AttrID) Value {
+	// A Tracer may ask while w.sums is in use.
+	apart := World{Rules: w.Rules, sums: make([]aggregate, len(w.sums))}
+	apart.aggregate(e)
+	return apart.sums[attr].Result(e.Attrs[attr].Base)
 }

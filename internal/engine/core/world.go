@@ -38,6 +38,8 @@ type World struct {
 	Rules  *rules.Rules
 	Sealed *rules.Sealed
 	Tracer Tracer // optional
+	// Budget, if not 0, is how many more actions and events may come before Step panics.
+	Budget int
 
 	// These describe the last Step. A carried entity that only walked is not among the changed.
 	Events   []Event
