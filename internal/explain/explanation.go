@@ -3,9 +3,9 @@
 package explain
 
 import (
-	"encoding/json"
-
 	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
 )
 
 // Explanation is the story of one activation. Its strings may hold players' names, unescaped.
@@ -31,7 +31,18 @@ type Explanation struct {
 	// Recomputed says that the room ran another engine revision, and may have decided otherwise.
 	Recomputed bool `json:"recomputed,omitempty"`
 
-	Steps []*Step `json:"steps"`
+	// Totals cover its whole life, the steps that were left out too.
+	Totals []Total `json:"totals,omitempty"`
+	Steps  []*Step `json:"steps"`
+}
+
+// Total sums the changes to one base value. Entity 0 stands for all beyond the first few dozen.
+type Total struct {
+	Entity    uint32           `json:"entity"`
+	Player    string           `json:"player"`
+	Attribute string           `json:"attribute"`
+	Lost      attributes.Value `json:"lost"`
+	Gained    attributes.Value `json:"gained"`
 }
 
 // Step is one line of the story, with what explains it or follows from it.
@@ -46,8 +57,8 @@ type Step struct {
 	Entity uint32 `json:"entity,omitempty"`
 	Name   string `json:"name,omitempty"`
 	// GUID is another activation that it mentions.
-	GUID    uuid.UUID              `json:"guid,omitzero"`
-	Numbers map[string]json.Number `json:"numbers,omitempty"`
+	GUID    uuid.UUID                   `json:"guid,omitzero"`
+	Numbers map[string]attributes.Value `json:"numbers,omitempty"`
 
 	Steps []*Step `json:"steps,omitempty"`
 }
@@ -56,26 +67,27 @@ type Step struct {
 type Kind string
 
 const (
-	Asked    Kind = "asked"    // the request
-	Cause    Kind = "cause"    // what triggered it
-	Timing   Kind = "timing"   // arrival, waits and rewind
-	Place    Kind = "place"    // claimed places, dashes and knockbacks
-	Accepted Kind = "accepted" //
-	Refused  Kind = "refused"  // a request or an effect
-	Check    Kind = "check"    // why something failed
-	Phase    Kind = "phase"    // a cast time, a pulse or an execution
-	Cost     Kind = "cost"     //
+	Asked    Kind = "asked"  // the request
+	Cause    Kind = "cause"  // what triggered it
+	Timing   Kind = "timing" // arrival, waits and rewind
+	Place    Kind = "place"  // claimed places, dashes and knockbacks
+	Accepted Kind = "accepted"
+	Refused  Kind = "refused" // a request or an effect
+	Check    Kind = "check"   // why something failed
+	Phase    Kind = "phase"   // a cast time, a pulse or an execution
+	Cost     Kind = "cost"
 	Cooldown Kind = "cooldown" // also charges
-	Shape    Kind = "shape"    //
-	Object   Kind = "object"   // a projectile or an area
-	Hit      Kind = "hit"      //
-	Miss     Kind = "miss"     //
-	Effect   Kind = "effect"   //
-	Change   Kind = "change"   // of a base value: numbers "before" and "after"
-	Number   Kind = "number"   // a formula, an operand or a modifier: number "value"
-	Event    Kind = "event"    // a gameplay event
-	Trigger  Kind = "trigger"  // another activation that it started
-	Death    Kind = "death"    //
-	Ended    Kind = "ended"    //
-	Omitted  Kind = "omitted"  // what the explanation leaves out
+	Shape    Kind = "shape"
+	Object   Kind = "object" // a projectile or an area
+	Hit      Kind = "hit"
+	Miss     Kind = "miss"
+	Effect   Kind = "effect"
+	Change   Kind = "change"  // of a base value: numbers "before" and "after"
+	Current  Kind = "current" // a change of a current value, with the same numbers
+	Number   Kind = "number"  // a formula, an operand or a modifier: number "value"
+	Event    Kind = "event"   // a gameplay event
+	Trigger  Kind = "trigger" // another activation that it started
+	Death    Kind = "death"
+	Ended    Kind = "ended"
+	Omitted  Kind = "omitted" // what the explanation leaves out
 )

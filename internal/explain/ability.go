@@ -1,0 +1,178 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// run returns the running ability of an activation.
+func (t *tracer) run(a core.Activation) (*core.Entity, *core.Running) {
+	e := t.w.Entity(a.Entity)
+	return e, e.RunningSeq(a.Seq)
+}
+
+func (t *tracer) activated(s *span, ev *core.Event) {
+	if s.story == nil {
+		return
+	}
+	_, run := t.run(ev.Key.Activation)
+	def := &t.w.Rules.Abilities[run.Ability]
+	text := map[rules.Kind]string{rules.KindCast: "began to cast", rules.KindChannel: "began to channel", rules.KindToggle: "switched on"}[def.Kind]
+	if text == "" {
+		return
+	}
+	if run.End != 0 {
+		text += " for " + t.ticks(run.End-run.Start)
+	}
+	if len(def.Owned) > 0 {
+		text += ", with the tags " + t.tags(def.Owned)
+	}
+	s.at.add(Phase, "%s", text).attach(s.duration...)
+}
+
+func (t *tracer) continuing(s *span, a core.Activation) {
+	_, run := t.run(a)
+	t.book.resume(a)
+	s.spot = t.abilitySpot(a, run.Ability)
+}
+
+func (t *tracer) pulsing(s *span, a core.Activation) {
+	_, run := t.run(a)
+	s.spot = t.abilitySpot(a, run.Ability)
+	s.at = s.at.repeat(Phase, "pulse %d", run.Pulses)
+}
+
+func (t *tracer) rechecked(s *span, reason core.Reason) {
+	e, run := t.run(s.by)
+	def := &t.w.Rules.Abilities[run.Ability]
+	_, pulsing := s.of.(core.Pulsing)
+	if reason == core.OK {
+		if def.Kind == rules.KindCast {
+			s.at.add(Phase, "the cast time was up, and the checks passed again").attach(t.inReach(s, def)...)
+		} else if !pulsing {
+			s.at.add(Phase, "the channel ran its full length")
+		}
+		return
+	}
+	what := "the channel ran its full length, but its target no longer fitted"
+	if def.Kind == rules.KindCast {
+		what = "the cast failed at its end"
+	} else if pulsing {
+		what = "a pulse failed"
+	}
+	why := t.failure(s, e, run.Ability, reason)
+	s.story.highlight("%s: %s", what, joined(why))
+	s.at.add(Refused, "%s: %s", what, gas.Reason(reason).String()).attach(why...)
+}
+
+// paying tells the cooldowns that a commit has just started, and then the cost.
+func (t *tracer) paying(s, outer *span, cost []rules.Cost) {
+	if s.story == nil {
+		return
+	}
+	if _, pulsing := outer.of.(core.Pulsing); !pulsing {
+		t.cooling(outer)
+	}
+	if len(cost) > 0 {
+		s.at = s.at.add(Cost, "paid its cost")
+		s.at.attach(slices.DeleteFunc(outer.costs, plain)...)
+	}
+}
+
+func (t *tracer) cooling(s *span) {
+	e, run := t.run(s.by)
+	if run == nil { // its own tags have interrupted it, but it commits all the same
+		return
+	}
+	def := &t.w.Rules.Abilities[run.Ability]
+	for i, formula := range s.cooldowns {
+		var step *node
+		if i == len(def.Cooldowns) {
+			c := e.ChargesOf(run.Ability)
+			step = s.at.add(Cooldown, "spent a charge, leaving %d of %d; the next returns at tick %d", c.Available(def.Charges), def.Charges, c.Next).about(e.ID, def.Name)
+		} else if name, cd := t.tag(def.Cooldowns[i].Tag), e.CooldownOf(def.Cooldowns[i].Tag); formula.Numbers["value"] > 0 {
+			step = s.at.add(Cooldown, "started %s for %s, until tick %d", name, t.ticks(cd.Length), cd.End).about(e.ID, name).with("end", whole(cd.End))
+		} else {
+			step = s.at.add(Cooldown, "did not start %s", name).about(e.ID, name)
+		}
+		if !plain(formula) {
+			step.attach(formula)
+		}
+	}
+}
+
+func (t *tracer) ended(in *span, ev *core.Event) {
+	def := &t.w.Rules.Abilities[ev.Def]
+	if !def.Kind.Lasting() {
+		return
+	}
+	s, e := t.book.resume(ev.Key.Activation), t.w.Entity(ev.Entity)
+	if in.by != ev.Key.Activation && in.story != nil {
+		in.at.add(Ended, "ended %s's %s", t.who(e.ID), def.Name).about(e.ID, def.Name).linking(ev.GUID)
+	}
+	if s == nil {
+		return
+	}
+	s.head.Ability = def.Name
+	_, starting := in.of.(core.Starting)
+	d, deciding := in.of.(core.Deciding)
+	tags := t.owned(e, def.InterruptedBy, core.Activation{})
+	step := draft(Ended, "ended")
+	switch {
+	case deciding && d.Stop && d.Entity == e.ID && d.Ability == rules.AbilityID(ev.Def):
+		step.say("stopped by a request").linking(t.w.GUID(in.by))
+	case ev.Reason == core.OK:
+	case ev.Reason == core.NotGranted:
+		step.say("ended: %s lost the ability, or has it at another level", t.who(e.ID))
+	case ev.Reason != core.Cancelled:
+		step.say("ended: %s", gas.Reason(ev.Reason).String())
+	case e.Dead && !def.WhileDead:
+		step.say("cancelled: %s died", t.who(e.ID)).linking(t.w.GUID(t.death.by))
+	case len(tags) > 0:
+		step.say("interrupted: %s", joined(tags)).linking(tags[0].GUID)
+	case starting && in.by != ev.Key.Activation:
+		step.say("cancelled by %s", in.what).linking(t.w.GUID(in.by))
+	case t.w.Leaving(e.ID):
+		step.say("cancelled: %s left", t.who(e.ID))
+	default:
+		step.say("cancelled")
+	}
+	if ev.Reason == core.Cancelled {
+		s.highlight("%s", step.Text)
+	}
+	step.Tick = int64(ev.Tick)
+	s.root.adopt(step)
+}
+
+// shortening tells what an effect does to running cooldowns.
+func (t *tracer) shortening(s *span, of core.Shortening) {
+	e := of.Entity
+	if s.at = s.at.add(Cooldown, "shortens %s's %s", t.who(e.ID), t.tag(of.Tag)).about(e.ID, t.tag(of.Tag)); s.at == nil {
+		return
+	}
+	cooldowns, charges := slices.Clone(e.Cooldowns), slices.Clone(e.Charges)
+	s.leave = func() {
+		var changes []string
+		for _, old := range cooldowns {
+			if cd := e.CooldownOf(old.Tag); cd != old.Cooldown {
+				changes = append(changes, fmt.Sprintf("%s: %s -> %s left", t.tag(old.Tag), t.time(old.Remaining(t.w.Tick)), t.time(cd.Remaining(t.w.Tick))))
+			}
+		}
+		for _, old := range charges {
+			if c, def := e.ChargesOf(old.Ability), &t.w.Rules.Abilities[old.Ability]; c != old.Charges {
+				changes = append(changes, fmt.Sprintf("%s: charges %d -> %d, the next in %s -> %s", def.Name,
+					old.Available(def.Charges), c.Available(def.Charges), t.time(old.Next-t.w.Tick), t.time(max(c.Next-t.w.Tick, 0))))
+			}
+		}
+		if len(changes) == 0 {
+			changes = []string{"none changed"}
+		}
+		for _, change := range changes {
+			s.at.add(Cooldown, "%s", change)
+		}
+	}
+}

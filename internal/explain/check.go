@@ -1,0 +1,248 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+func check(format string, args ...any) []*node { return []*node{draft(Check, format, args...)} }
+
+func joined(steps []*node) string {
+	var texts []string
+	for _, step := range steps {
+		texts = append(texts, step.Text)
+	}
+	return strings.Join(texts, "; ")
+}
+
+// failure puts into words the check that has just failed in s. The engine has
+// said which, so this only looks up the facts behind it.
+func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reason core.Reason) []*node {
+	def, who := &t.w.Rules.Abilities[ability], t.who(e.ID)
+	switch reason {
+	case core.NotGranted:
+		return check("%s does not have %s", who, def.Name)
+	case core.NotAllowed:
+		d, _ := s.of.(core.Deciding)
+		return check("%s %s", def.Name, forbidden(def, d.Stop))
+	case core.NotActive:
+		return check("%s was not running, so there was nothing to stop", def.Name)
+	case core.AlreadyActive:
+		return []*node{t.running(e, &e.Running[e.RunningIndex(ability)], "")}
+	case core.Blocked:
+		return t.blockers(e, def)
+	case core.SourceTags:
+		if e.Dead && !def.WhileDead {
+			return check("%s was dead", who)
+		}
+		return t.unmet(e, rules.Requirement{All: def.Require.All, Not: slices.Concat(def.InterruptedBy, def.Require.Not)}, s.by)
+	case core.OnCooldown, core.NoCharges:
+		return t.waits(e, ability)
+	case core.Cost:
+		return []*node{t.shortfall(s, e, def).over(s.costs...)}
+	case core.BadTarget:
+		return check("%s", t.badTarget(s, e, def))
+	case core.OutOfRange:
+		distance := t.distance(s.aim)
+		by := distance.Sub(def.Target.Range)
+		step := draft(Check, "%s was %s beyond a range of %v", t.aimed(s.aim), length(by), def.Target.Range)
+		return []*node{step.about(s.aim.Target, "").with("by", by).with("range", def.Target.Range).over(t.between(s.aim))}
+	case core.NoLineOfSight:
+		step := draft(Check, "%s was behind %s", t.aimed(s.aim), t.wall(s.aim.From, s.aim.To))
+		return []*node{step.about(s.aim.Target, "").over(t.between(s.aim))}
+	case core.TargetTags:
+		return t.unmet(t.w.Entity(s.aim.Target), def.Target.Filter.Require, core.Activation{})
+	case core.Declined:
+		return check("the Check of the Go ability %s said no", t.w.Rules.CustomAbilities[def.Custom])
+	}
+	return check("%s", gas.Reason(reason).Error())
+}
+
+func forbidden(def *rules.Ability, stop bool) string {
+	switch {
+	case def.Kind == rules.KindPassive:
+		return "is a passive, which nobody starts or stops"
+	case stop:
+		return "is not cancellable"
+	case def.Kind == rules.KindTriggered:
+		return "is started by its trigger, not by a client"
+	}
+	return "may only be started by the server"
+}
+
+func (t *tracer) running(e *core.Entity, run *core.Running, more string) *node {
+	name := t.w.Rules.Abilities[run.Ability].Name
+	return draft(Check, "%s had been running for %s%s%s", name, t.time(t.w.Tick-run.Start), t.left(run.End), more).
+		about(e.ID, name).linking(e.Prefix.GUID(run.Seq))
+}
+
+// left says how long is left until an optional end.
+func (t *tracer) left(end core.Tick) string {
+	if end == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", with %s left", t.time(end-t.w.Tick))
+}
+
+func (t *tracer) blockers(e *core.Entity, def *rules.Ability) (why []*node) {
+	for i := range e.Running {
+		run := &e.Running[i]
+		if blocks := t.matching(t.w.Rules.Abilities[run.Ability].Blocks, def.Tags); !run.Gone && len(blocks) > 0 {
+			why = append(why, t.running(e, run, ", and blocks "+t.tags(blocks)))
+		}
+	}
+	return why
+}
+
+// matching returns the queries that one of the tags answers.
+func (t *tracer) matching(queries, tags []rules.TagID) (found []rules.TagID) {
+	for i, query := range queries {
+		if t.w.Rules.AnyIs(tags, queries[i:i+1]) {
+			found = append(found, query)
+		}
+	}
+	return found
+}
+
+// waits tells the cooldowns and charges that hold an ability back.
+func (t *tracer) waits(e *core.Entity, ability rules.AbilityID) (why []*node) {
+	def, now := &t.w.Rules.Abilities[ability], t.w.Tick
+	tell := func(what, name string, left, wait core.Tick) {
+		if wait <= 0 {
+			return
+		}
+		step := draft(Check, "%s %s left; a request may wait %s in the input buffer and run %s early",
+			what, t.ticks(left), t.time(t.w.Rules.InputBuffer), t.time(left-wait))
+		why = append(why, step.about(e.ID, name).with("left", whole(left)).with("wait", whole(wait)).with("buffer", whole(t.w.Rules.InputBuffer)))
+	}
+	for _, line := range def.Cooldowns {
+		cd := e.CooldownOf(line.Tag)
+		tell(t.tag(line.Tag)+" had", t.tag(line.Tag), cd.Remaining(now), cd.Wait(now, def.Tolerance))
+	}
+	if def.Charges > 0 {
+		c := e.ChargesOf(ability)
+		wait := c.Wait(now, def.Charges, def.Tolerance)
+		tell(fmt.Sprintf("it had 0 of %s, and the next had", count(def.Charges, "charge")), def.Name, wait+def.Tolerance.Of(c.Length), wait)
+	}
+	return why
+}
+
+func (t *tracer) shortfall(s *span, e *core.Entity, def *rules.Ability) *node {
+	if s.short == nil && s.unpriced {
+		return draft(Check, "its cost needs a caller value that was not supplied")
+	}
+	if s.short == nil {
+		attr := t.attr(costOf(s, def)[len(s.costs)-1].Attr)
+		return draft(Check, "it costs %s, which %s does not have at all", attr, t.who(e.ID)).about(e.ID, attr)
+	}
+	attr, have := t.attr(s.short.Attr), e.Attrs[s.short.Attr]
+	text := fmt.Sprintf("needs %v %s and had %v", s.short.Need, attr, have.Base)
+	if s.short.Floor != 0 {
+		text += fmt.Sprintf(", which may not fall below %v", s.short.Floor)
+	}
+	if have.Current != have.Base {
+		text += fmt.Sprintf(" (costs take from the base, not from the current %v)", have.Current)
+	}
+	return draft(Check, "%s", text).about(e.ID, attr).with("need", s.short.Need).with("had", have.Base)
+}
+
+func costOf(s *span, def *rules.Ability) []rules.Cost {
+	if _, pulsing := s.of.(core.Pulsing); pulsing {
+		return def.PulseCost
+	}
+	return def.Cost
+}
+
+func (t *tracer) badTarget(s *span, e *core.Entity, def *rules.Ability) string {
+	var named core.Target
+	if d, ok := s.of.(core.Deciding); ok {
+		named = d.Target
+	} else {
+		named = e.RunningSeq(s.by.Seq).Target
+	}
+	target, most := t.w.Entity(s.aim.Target), max(def.Target.Max, 1)
+	switch {
+	case def.Target.Kind == rules.TargetDirection && named.Vec.IsZero():
+		return "the direction was zero"
+	case def.Target.Kind == rules.TargetDirection, def.Target.Kind == rules.TargetPoint:
+		return core.ErrOutOfBounds.Error()
+	case named.Count == 0, named.Count <= most && s.aim.Target == 0:
+		return "it needs a target, and named none"
+	case named.Count > most:
+		return fmt.Sprintf("it named %d targets, and takes at most %d", named.Count, most)
+	case target == nil:
+		return t.who(s.aim.Target) + " was not in the room"
+	}
+	if why := t.unfit(e.ID, e.Team, target, &rules.Filter{Relations: def.Target.Filter.Relations}, false); why != "" {
+		return t.who(target.ID) + " " + why
+	}
+	if target.Dead && !slices.Contains(def.Target.Filter.Require.All, rules.TagDead) {
+		return t.who(target.ID) + " was dead"
+	}
+	return t.who(target.ID) + " was named twice"
+}
+
+func (t *tracer) aimed(aim core.Aimed) string {
+	if aim.Target == 0 {
+		return "the point"
+	}
+	return t.who(aim.Target)
+}
+
+// distance is what a range is held against: to a point, or to the edge of a body.
+func (t *tracer) distance(aim core.Aimed) core.Value {
+	distance := aim.From.Dist(aim.To)
+	if e := t.w.Entity(aim.Target); e != nil {
+		return distance.Sub(t.radius(e))
+	}
+	return distance
+}
+
+func (t *tracer) radius(e *core.Entity) core.Value { return t.w.Rules.Units[e.Unit].Radius }
+
+func (t *tracer) between(aim core.Aimed) *node {
+	e := t.w.Entity(aim.Target)
+	if e == nil {
+		return draft(Place, "from %s to %s is %s", point(aim.From), point(aim.To), length(t.distance(aim)))
+	}
+	return draft(Place, "from %s to the edge of %s, %s, is %s", point(aim.From), t.who(e.ID), t.standing(e, aim.To), length(max(t.distance(aim), 0)))
+}
+
+// standing says where e counted as standing.
+func (t *tracer) standing(e *core.Entity, seen core.Vec) string {
+	if seen == e.Position {
+		return "at " + point(seen)
+	}
+	return fmt.Sprintf("rewound to %s from %s", point(seen), point(e.Position))
+}
+
+// inReach tells how near the last target of an accepted request was.
+func (t *tracer) inReach(s *span, def *rules.Ability) []*node {
+	if def.Target.Range == 0 || def.Target.Kind == rules.TargetSelf || def.Target.Kind == rules.TargetDirection {
+		return nil
+	}
+	step := t.between(s.aim)
+	return []*node{step.say("%s, within a range of %v", step.Text, def.Target.Range)}
+}
+
+// wall names the first wall on a way, by its place in the game's list.
+func (t *tracer) wall(from, to core.Vec) string {
+	walls := t.w.Rules.Walls
+	first, nearest := -1, core.Value(0)
+	for i := range walls {
+		if distance, hit := space.NewWalls(walls[i:i+1]).Cast(from, to); hit && (first < 0 || distance < nearest) {
+			first, nearest = i, distance
+		}
+	}
+	if first < 0 {
+		return "a wall"
+	}
+	kind := map[space.WallKind]string{space.BoxWall: "box", space.SphereWall: "sphere", space.CapsuleWall: "capsule"}[walls[first].Kind]
+	return fmt.Sprintf("wall %d (the %s at %s)", first+1, kind, point(walls[first].Center))
+}

@@ -1,0 +1,142 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// application is an effect that is being applied, executed or ended.
+type application struct {
+	def     *rules.Effect
+	key     core.Key
+	carrier *core.Entity
+	held    core.Effect // the stack that it meets, as it was; Stacks is 0 for none
+
+	magnitudes map[int]core.Value // as their formulas gave them
+	multiplier core.Value         // of a critical hit
+	roll       core.Rolled        // for its chance
+	missing    string             // a caller value
+	result     core.Value         // the change to the first modifier's attribute
+}
+
+func (t *tracer) applying(s *span, a *core.Applying) {
+	def := &t.w.Rules.Effects[a.Def]
+	s.effect = &application{def: def, key: a.Key, carrier: a.Target, magnitudes: map[int]core.Value{}}
+	if held := t.w.StackOf(a.Target, &core.Effect{Def: a.Def, Key: a.Key}); held != nil {
+		s.effect.held = *held
+	}
+	if s.by != a.Key.Activation {
+		s.by, s.story = a.Key.Activation, t.book.open(a.Key.Activation)
+		if s.at = s.story.top(); s.story != nil && s.story.head.Origin == "" {
+			s.story.head.Origin = byServer
+		}
+	}
+	s.what = def.Name
+	s.at = s.at.add(Effect, "applied %s to %s", def.Name, t.who(a.Target.ID)).about(a.Target.ID, def.Name)
+	if s.at != nil && a.Level > 1 {
+		s.at.say("%s at level %d", s.at.Text, a.Level)
+	}
+	s.at.attach(t.takeAssigned(a.Key)...)
+	if s.story != nil && def.Lifetime != rules.Instant {
+		s.story.effects[a.Key] = s.at
+	}
+}
+
+func (t *tracer) applied(s *span, ev *core.Event) {
+	a := s.effect
+	a.result = ev.Value
+	if ev.Critical {
+		s.story.highlight("a critical hit on %s", t.who(ev.Entity))
+	}
+	fx := effectOf(a.carrier, a.key)
+	if a.def.Lifetime == rules.Instant || fx == nil {
+		return
+	}
+	if a.held.Stacks > 0 && a.held.Key != a.key {
+		t.instanceSpot(&a.held).at.add(Ended, "a newer application, by %s, took over its stack", t.who(a.key.Entity)).linking(ev.GUID)
+	}
+	if s.story == nil {
+		return
+	}
+	s.story.highlight("%s on %s", a.def.Name, t.who(ev.Entity))
+	text := "lasts until it is removed"
+	if fx.End != 0 {
+		text = fmt.Sprintf("lasts %s, until tick %d", t.ticks(fx.End-t.w.Tick), fx.End)
+	} else if fx.Tied {
+		text = "lasts until the ability ends"
+	}
+	if a.def.Period > 0 {
+		text += ", and executes every " + t.time(a.def.Period)
+	}
+	if len(a.def.Grants) > 0 {
+		text += "; gives " + t.tags(a.def.Grants)
+	}
+	for _, lent := range a.def.Abilities {
+		text += "; lends " + t.w.Rules.Abilities[lent.Ability].Name
+	}
+	s.at.add(Timing, "%s", text).attach(s.duration...)
+	if a.held.Stacks > 0 {
+		s.at.add(Number, "stacks %d -> %d, of at most %d", a.held.Stacks, fx.Stacks, a.def.Stacking.Limit).
+			with("value", whole(fx.Stacks)).linking(t.w.GUID(a.held.Key.Activation))
+	}
+	if fx.Inhibited {
+		s.at.add(Phase, "it is inhibited").attach(t.unmet(a.carrier, a.def.Ongoing, core.Activation{})...)
+	}
+}
+
+func (t *tracer) effectRefused(s *span, ev *core.Event) {
+	if s.story == nil {
+		return
+	}
+	a, who := s.effect, t.who(ev.Entity)
+	var why []*node
+	switch ev.Reason {
+	case core.BadTarget:
+		why = check("%s was dead", who)
+	case core.Immune:
+		why = t.immunities(a)
+	case core.TargetTags:
+		if why = t.unmet(a.carrier, a.def.Application, core.Activation{}); len(why) == 0 {
+			why = []*node{t.removal(a.carrier, a.def)}
+		}
+	case core.Chance:
+		why = check("the roll was %v, and had to be below %v", a.roll.Roll, a.roll.Chance)
+		why[0].with("roll", a.roll.Roll).with("chance", a.roll.Chance)
+	case core.MissingValue:
+		why = check("it needs caller.%s, which was not supplied", a.missing)
+	case core.StackLimit:
+		why = check("%s already had %s of it, which is the limit%s", who, count(a.held.Stacks, "stack"), t.left(a.held.End))
+		why[0].linking(t.w.GUID(a.held.Key.Activation))
+	}
+	s.story.highlight("no %s on %s: %s", a.def.Name, who, joined(why))
+	s.at.as(Refused).say("%s refused %s: %s", who, a.def.Name, gas.Reason(ev.Reason).String()).attach(why...)
+}
+
+func (t *tracer) immunities(a *application) (why []*node) {
+	source := t.w.Entity(a.key.Entity)
+	for i := range a.carrier.Effects {
+		fx := &a.carrier.Effects[i]
+		def := &t.w.Rules.Effects[fx.Def]
+		to := t.tags(t.matching(def.ImmuneTo, slices.Concat(a.def.Tags, a.def.Grants)))
+		if to == "" && source != nil {
+			if tags := slices.DeleteFunc(slices.Clone(def.ImmuneSources), func(tag rules.TagID) bool { return !source.HasTag(tag) }); len(tags) > 0 {
+				to = "sources with " + t.tags(tags)
+			}
+		}
+		if to != "" && fx.Active() {
+			step := draft(Check, "%s was immune to %s through %s%s", t.who(a.carrier.ID), to, t.effectName(fx), t.left(fx.End))
+			why = append(why, step.about(a.carrier.ID, def.Name).linking(t.w.GUID(fx.Key.Activation)))
+		}
+	}
+	return why
+}
+
+// removal says how e meets an effect's removeWhen.
+func (t *tracer) removal(e *core.Entity, def *rules.Effect) *node {
+	opposite := rules.Requirement{All: def.Removal.Not, Not: def.Removal.All}
+	return draft(Check, "%s, which meets its removeWhen", joined(t.unmet(e, opposite, core.Activation{})))
+}

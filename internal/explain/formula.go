@@ -1,0 +1,201 @@
+package explain
+
+import (
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// evaluated files a formula under what it is for.
+func (t *tracer) evaluated(s *span, f *core.Evaluated) {
+	if f.Effect != nil && f.Use == core.ForModifier {
+		t.refreshed(s, f)
+		return
+	}
+	// Go code may ask whether some other ability could run.
+	if s.story == nil || f.Key.Activation != s.by {
+		return
+	}
+	v, complete := result(f)
+	if !complete && s.effect != nil {
+		s.effect.missing = t.w.Rules.CallerValues[f.Program[len(f.Results)].Arg]
+	}
+	_, shortening := s.of.(core.Shortening)
+	switch f.Use {
+	case core.ForCost:
+		if f.Index == 0 {
+			s.costs = nil
+		}
+		s.costs, s.unpriced = append(s.costs, t.formula("cost", f)), !complete
+	case core.ForValue:
+		if f.Key != t.assignee {
+			t.assigned, t.assignee = nil, f.Key
+		}
+		t.assigned = append(t.assigned, t.formula("caller."+t.w.Rules.CallerValues[f.Index], f))
+	case core.ForDuration:
+		if step := t.formula("duration in ticks", f); !plain(step) {
+			s.duration = []*node{step}
+		}
+	case core.ForCooldown:
+		if shortening {
+			s.at.attach(t.formula([]string{"by ticks", "by a share of what is left"}[f.Index%2], f))
+		} else {
+			s.cooldowns = append(s.cooldowns, t.formula("length in ticks", f))
+		}
+	case core.ForModifier:
+		s.effect.magnitudes[f.Index] = v
+		s.at.attach(t.formula(t.modifier(s.effect.def, f.Index), f))
+	case core.ForShield:
+		s.at.attach(t.formula("shield", f))
+	case core.ForLifesteal:
+		s.at.add(Number, "lifesteal: %s of the %v that %s lost", percent(v), s.effect.result.Abs(), t.who(f.Target.ID)).attach(t.unlessPlain("share", f)...)
+	case core.ForChance:
+		s.at.attach(t.unlessPlain("chance", f)...)
+	case core.ForCritical:
+		if f.Index == 0 {
+			s.at.attach(t.unlessPlain("critical chance", f)...)
+		} else {
+			s.effect.multiplier = v
+			s.at.attach(t.formula("critical multiplier", f))
+		}
+	}
+}
+
+// refreshed tells a live magnitude that has changed. The engine reads them again far more often.
+func (t *tracer) refreshed(in *span, f *core.Evaluated) {
+	v, complete := result(f)
+	if !complete || v == f.Effect.Magnitudes[f.Index] {
+		return
+	}
+	at := t.instanceSpot(f.Effect).at
+	if !at.live() {
+		return
+	}
+	step := t.formula(t.modifier(&t.w.Rules.Effects[f.Effect.Def], f.Index), f)
+	if _, executing := in.of.(core.Executing); executing && in.effect.key == f.Effect.Key {
+		in.at.attach(step)
+	} else {
+		at.repeat(Phase, "a live magnitude changed").attach(step)
+	}
+}
+
+// takeAssigned returns the caller values that the action with this key has set.
+func (t *tracer) takeAssigned(key core.Key) (assigned []*node) {
+	if key == t.assignee {
+		assigned, t.assigned = t.assigned, nil
+	}
+	return assigned
+}
+
+func result(f *core.Evaluated) (v core.Value, complete bool) {
+	if len(f.Results) < len(f.Program) {
+		return 0, false
+	}
+	return f.Results[len(f.Results)-1], true
+}
+
+// plain reports whether a formula's step is a bare constant.
+func plain(step *node) bool { return step.constant }
+
+func (t *tracer) unlessPlain(label string, f *core.Evaluated) []*node {
+	if step := t.formula(label, f); !plain(step) {
+		return []*node{step}
+	}
+	return nil
+}
+
+// formula drafts "label: formula = formula with its operands = result", over a step for each operand.
+func (t *tracer) formula(label string, f *core.Evaluated) *node {
+	v, complete := result(f)
+	if _, constant := f.Program.Const(); constant {
+		step := draft(Number, "%s: %v", label, v).with("value", v)
+		step.constant = true
+		return step
+	}
+	named := t.spell(f.Program, nil)
+	if !complete {
+		return draft(Number, "%s: %s has no value, since %s was not supplied", label, named, t.operandName(f.Program[len(f.Results)]))
+	}
+	text := label + ": " + named
+	if filled := t.spell(f.Program, f.Results); filled != v.String() {
+		text += " = " + filled
+	}
+	return draft(Number, "%s = %v", text, v).with("value", v).over(t.operands(f)...)
+}
+
+// term is part of a formula as text. The higher its rank, the tighter it binds.
+type term struct {
+	text string
+	rank int
+}
+
+const (
+	rankSelect = iota
+	rankOr
+	rankAnd
+	rankCompare
+	rankSum
+	rankProduct
+	rankPrefix
+	rankAtom
+)
+
+var (
+	infixes = map[rules.Opcode]term{
+		rules.OpOr: {"||", rankOr}, rules.OpAnd: {"&&", rankAnd},
+		rules.OpLess: {"<", rankCompare}, rules.OpLessEq: {"<=", rankCompare}, rules.OpEq: {"==", rankCompare},
+		rules.OpAdd: {"+", rankSum}, rules.OpSub: {"-", rankSum}, rules.OpMul: {"*", rankProduct}, rules.OpDiv: {"/", rankProduct},
+	}
+	prefixes  = map[rules.Opcode]string{rules.OpNeg: "-", rules.OpNot: "!"}
+	functions = map[rules.Opcode]string{
+		rules.OpAbs: "abs", rules.OpFloor: "floor", rules.OpCeil: "ceil", rules.OpMin: "min", rules.OpMax: "max", rules.OpRandom: "random",
+	}
+)
+
+// atLeast puts brackets round a term that binds more loosely than rank.
+func (t term) atLeast(rank int) string {
+	if t.rank < rank {
+		return "(" + t.text + ")"
+	}
+	return t.text
+}
+
+func number(v core.Value) term {
+	if v < 0 {
+		return term{v.String(), rankPrefix}
+	}
+	return term{v.String(), rankAtom}
+}
+
+// spell writes a program as a formula. With results, operands and rolls are written as their values.
+func (t *tracer) spell(p rules.Program, results []core.Value) string {
+	var stack []term
+	for i, in := range p {
+		rest := len(stack) - in.Op.Operands()
+		args := stack[rest:]
+		var next term
+		switch infix, isInfix := infixes[in.Op]; {
+		case in.Op == rules.OpConst:
+			next = number(core.Value(in.Arg))
+		case results != nil && (len(args) == 0 || in.Op == rules.OpRandom):
+			next = number(results[i])
+		case len(args) == 0:
+			next = term{t.operandName(in), rankAtom}
+		case in.Op == rules.OpSecret:
+			next = args[0]
+		case in.Op == rules.OpSelect:
+			next = term{fmt.Sprintf("%s ? %s : %s", args[0].atLeast(rankOr), args[1].atLeast(rankOr), args[2].text), rankSelect}
+		case isInfix:
+			next = term{args[0].atLeast(infix.rank) + " " + infix.text + " " + args[1].atLeast(infix.rank+1), infix.rank}
+		case prefixes[in.Op] != "":
+			next = term{prefixes[in.Op] + args[0].atLeast(rankAtom), rankPrefix}
+		case len(args) == 1:
+			next = term{functions[in.Op] + "(" + args[0].text + ")", rankAtom}
+		default:
+			next = term{functions[in.Op] + "(" + args[0].text + ", " + args[1].text + ")", rankAtom}
+		}
+		stack = append(stack[:rest], next)
+	}
+	return stack[0].text
+}

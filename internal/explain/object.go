@@ -1,0 +1,154 @@
+package explain
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// flight is a projectile or area that a story made.
+type flight struct {
+	*node
+	closest map[core.EntityID]miss
+	wall    string // that stopped it
+}
+
+func (t *tracer) flight(s *story, o *core.Object) *flight {
+	if s.objects[o.ID] == nil {
+		name := t.w.Rules.Objects[o.Def].Name
+		s.objects[o.ID] = &flight{node: s.root.add(Object, "its %s was at %s", name, point(o.Position)).about(0, name), closest: map[core.EntityID]miss{}}
+	}
+	return s.objects[o.ID]
+}
+
+func (t *tracer) objectSpot(o *core.Object) spot {
+	s := spot{by: o.Key.Activation, what: t.w.Rules.Objects[o.Def].Name, story: t.book.resume(o.Key.Activation)}
+	if s.story != nil {
+		s.at = t.flight(s.story, o).node
+	}
+	return s
+}
+
+func (t *tracer) object(id uint32) *core.Object {
+	i, _ := t.w.ObjectIndex(id)
+	return t.w.Objects[i]
+}
+
+func (t *tracer) launched(s *span, ev *core.Event) {
+	if s.story == nil {
+		return
+	}
+	o := t.object(ev.Object)
+	def := &t.w.Rules.Objects[o.Def]
+	text := fmt.Sprintf("launched %s from %s along %s, with a radius of %v and a speed of %v", def.Name, point(o.Position), point(o.Facing), def.Radius, def.Speed)
+	if def.Area {
+		text = fmt.Sprintf("placed %s at %s for %s", def.Name, point(o.Position), t.time(def.Lifetime))
+	} else if def.Homing && o.Key.Target != 0 {
+		text += ", homing on " + t.who(o.Key.Target)
+	}
+	step := s.at.add(Object, "%s", text).about(0, def.Name)
+	step.attach(t.takeAssigned(o.Key)...)
+	for i, attr := range def.Captures {
+		captured := draft(Number, "")
+		if source := t.w.Entity(o.Key.Entity); source != nil && source.Attrs[attr].Current == o.Captured[i] {
+			captured = t.attribute(source, attr)
+		}
+		step.attach(captured.say("captured source.%s = %v%s", t.attr(attr), o.Captured[i], captured.Text).with("value", o.Captured[i]))
+	}
+	s.story.objects[o.ID] = &flight{node: step, closest: map[core.EntityID]miss{}}
+}
+
+func (t *tracer) hitting(s *span, of core.Hitting) {
+	if s.story == nil {
+		return
+	}
+	if !t.w.Rules.Objects[of.Object.Def].Area {
+		s.story.hit = true
+		delete(t.flight(s.story, of.Object).closest, of.Entity.ID)
+		s.at = s.at.add(Hit, "hit %s at %s", t.who(of.Entity.ID), point(of.Object.Position)).about(of.Entity.ID, "")
+	}
+}
+
+// flew notes how close a projectile has come to each body that it has not hit.
+func (t *tracer) flew(s *span, f *core.Flew) {
+	o, def := f.Object, &t.w.Rules.Objects[f.Object.Def]
+	fl := t.flight(s.story, o)
+	if f.Stopped {
+		fl.wall = t.wall(f.From, f.To.Add(o.Facing.WithLen(attributes.One)))
+	}
+	for _, e := range t.w.Around(nil, f.From, f.From.Dist(f.To).Add(def.Radius).Add(nearMiss)) {
+		if e.ID == o.Key.Entity || slices.Contains(o.Hits, e.ID) || slices.Contains(f.Found, e.ID) {
+			continue
+		}
+		most := nearMiss
+		if best, ok := fl.closest[e.ID]; ok {
+			most = best.gap - 1
+		}
+		if m, ok := t.passed(f, e, most); ok {
+			fl.closest[e.ID] = m
+		}
+	}
+}
+
+// passed describes a miss in this tick's flight, if it was by no more than most.
+func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, worthTelling bool) {
+	o, def := f.Object, &t.w.Rules.Objects[f.Object.Def]
+	sweep := func(extra core.Value) (core.Value, bool) {
+		return space.Sweep(f.From, f.To, e.Position, def.Radius.Add(t.radius(e)).Add(extra))
+	}
+	by, near := gap(max(most, 0), func(extra core.Value) bool { _, hit := sweep(extra); return hit })
+	if !near || most < 0 {
+		return m, false
+	}
+	unfit := t.unfit(o.Key.Entity, o.Team, e, &def.Filter, true)
+	if unfit == "" && def.Homing && o.Key.Target != 0 && e.ID != o.Key.Target {
+		unfit = "is not the one that it homes on"
+	}
+	distance, _ := sweep(by)
+	from := f.From.Add(f.To.Sub(f.From).WithLen(distance))
+	hidden := !def.ThroughWalls && !t.w.Rules.Space.Clear(from, e.Position)
+	m = miss{entity: e.ID, gap: by, fit: unfit == "", tick: t.w.Tick}
+	switch {
+	case unfit != "":
+		m.text = "was in its path, but " + unfit
+		return m, by == 0
+	case by > 0:
+		m.text = fmt.Sprintf("was missed by %s at the closest, standing at %s", length(by), point(e.Position))
+		if hidden {
+			m.text += " behind " + t.wall(from, e.Position)
+		}
+	case hidden:
+		m.text = "was within its radius, but behind " + t.wall(from, e.Position)
+	default:
+		m.text = fmt.Sprintf("was in its path, but it stops after %s", count(def.MaxHits, "hit"))
+	}
+	return m, true
+}
+
+func (t *tracer) landed(s *span, ev *core.Event) {
+	if s.story == nil {
+		return
+	}
+	o := t.object(ev.Object)
+	def, fl := &t.w.Rules.Objects[o.Def], t.flight(s.story, o)
+	if !def.Area {
+		t.tellMisses(s.spot, slices.Collect(maps.Values(fl.closest)), len(o.Hits) == 0)
+	}
+	s.at = s.at.add(Ended, "%s ended at %s: %s", def.Name, point(o.Position), spent(o, def, fl))
+}
+
+func spent(o *core.Object, def *rules.Object, fl *flight) string {
+	switch {
+	case def.Area:
+	case len(o.Hits) >= def.MaxHits, def.Homing && o.Key.Target != 0 && len(o.Hits) > 0:
+		return "it had made its last hit"
+	case fl.wall != "":
+		return "it struck " + fl.wall
+	}
+	return "its time or range ran out"
+}
