@@ -105,7 +105,7 @@ func readEntities(c *codec.Codec, ids []core.EntityID) []core.EntityID {
 			c.ReadDelta(e)
 		case fate == removed && e != nil:
 			w.Remove(id)
-		case fate == added && e == nil && id != 0:
+		case fate == added && e == nil && id != 0 && len(w.Entities) < maxEntities(w.Rules):
 			var unit rules.UnitID
 			if bin.Index(&c.Coder, &unit, len(w.Rules.Units)); c.Err() != nil {
 				break

@@ -17,12 +17,13 @@ import (
 const Revision = 1
 
 // A record is its type, its length and its bytes. Readers skip types that they
-// do not know. The first four complete an entry, to which the records before them belong.
+// do not know. The first five complete an entry, to which the records before them belong.
 const (
 	typeStep = iota
 	typeKeyframe
 	typeUnfinished
 	typeEnd
+	typeLost
 	typeCounters
 	typeInputs
 	typeVerdicts
@@ -40,7 +41,16 @@ const (
 	fateBits = 2
 )
 
-const maxText = 1024 // bytes
+const (
+	maxText = 1024 // bytes
+	// These keep a small file from asking for much memory.
+	maxPerEntry = 1 << 18 // inputs, verdicts, notes or players
+	maxWorld    = 1 << 30 // bytes, roughly, of entities
+	// maxScreened bounds the notes that clients can cause in a tick.
+	maxScreened = 256
+)
+
+func maxEntities(r *rules.Rules) int { return maxWorld / (1024 + 24*len(r.Attributes) + 4*len(r.Tags)) }
 
 // Header says whose log it is.
 type Header struct {

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -13,41 +12,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/logfile"
 )
 
-// Kind is what an entry stands for.
-type Kind uint8
-
-const (
-	// Step is one tick. Every tick has one.
-	Step Kind = iota
-	// Keyframe is the whole state after a tick. One comes first, after each Gap, and now and then after a Step.
-	Keyframe
-	// Unfinished is a tick in which the world panicked. It has inputs and notes only.
-	Unfinished
-	// End is the last entry of a room that ended. It has notes only.
-	End
-	// Gap stands for the ticks from Tick to Until, which were lost.
-	Gap
-)
-
-// Entry is one piece of a log.
-type Entry struct {
-	Kind        Kind
-	Tick, Until core.Tick
-
-	// Inputs were queued, and these ids handed out, before the tick.
-	Inputs     []core.Input
-	LastEntity core.EntityID
-	LastSeq    uint64
-
-	Verdicts []core.Event
-	Notes    []Note
-	// Changed names the entities that the tick added, changed or removed.
-	Changed  []core.EntityID
-	Checksum uint32
-	// Saved is a keyframe's state, for codec.Restore.
-	Saved []byte
-}
-
 // Reader decodes a log, and follows the state that it records without running the engine.
 type Reader struct {
 	file    *logfile.Reader
@@ -55,11 +19,12 @@ type Reader struct {
 	codec   codec.Codec
 	players map[core.EntityID]string
 
-	chunk  logfile.Chunk
-	rest   bin.Coder // of the chunk
-	loaded bool      // a keyframe has come, and no gap since
-	entry  Entry
-	err    error
+	chunk    logfile.Chunk
+	rest     bin.Coder // of the chunk
+	loaded   bool      // a keyframe has come, and no gap since
+	entry    Entry
+	spawning map[core.EntityID]core.Prefix // by its inputs
+	err      error
 }
 
 // NewReader reads a log's header.
@@ -68,7 +33,7 @@ func NewReader(src io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{file: file, players: map[core.EntityID]string{}}
+	r := &Reader{file: file, players: map[core.EntityID]string{}, spawning: map[core.EntityID]core.Prefix{}}
 	if err := r.header.decode(file.Head()); err != nil {
 		return nil, fmt.Errorf("the log's header cannot be read: %w", err)
 	}
@@ -118,6 +83,7 @@ func (r *Reader) Next() (*Entry, error) {
 func (r *Reader) next() (err error) {
 	e := &r.entry
 	*e = Entry{Inputs: e.Inputs[:0], Verdicts: e.Verdicts[:0], Notes: e.Notes[:0], Changed: e.Changed[:0], Checksum: e.Checksum}
+	clear(r.spawning)
 	for done := false; !done; {
 		if !r.rest.More() {
 			if r.chunk, err = r.file.Next(); err != nil {
@@ -166,32 +132,10 @@ func (r *Reader) record() (done bool, err error) {
 	default:
 		r.tickRecord(recordType)
 	}
-	return recordType <= typeEnd, c.Finish()
-}
-
-func (r *Reader) keyframe() {
-	c, e, w := &r.codec, &r.entry, r.World()
-	r.readSum()
-	size := c.Count(0, logfile.MaxBody)
-	if c.Err() != nil {
-		return
+	if e := &r.entry; max(len(e.Inputs), len(e.Verdicts), len(e.Notes), len(r.players)) > maxPerEntry {
+		return false, errors.New("a tick holds too much")
 	}
-	e.Saved = c.Bytes()[:size]
-	c.Read(c.Bytes()[size:])
-	c.Fail(codec.Restore(w, e.Saved))
-	if w.Tick != core.Tick(r.chunk.First) || len(w.Inputs) > 0 {
-		c.Failf("the keyframe is not of its chunk's first tick")
-	}
-	for _, entity := range w.Entities {
-		c.Offsets(entity)
-	}
-	e.Kind, e.Tick, r.loaded = Keyframe, w.Tick, true
-}
-
-func (r *Reader) readSum() {
-	var raw [4]byte
-	r.codec.Raw(raw[:])
-	r.entry.Checksum = binary.LittleEndian.Uint32(raw[:])
+	return recordType <= typeLost, c.Finish()
 }
 
 func (r *Reader) tickRecord(recordType uint64) {
@@ -210,12 +154,15 @@ func (r *Reader) tickRecord(recordType uint64) {
 		c.Uvarint(&seqs)
 		w.LastEntity, w.LastSeq = w.LastEntity+entities, w.LastSeq+seqs
 	case typeInputs:
-		for c.More() {
+		for c.More() && len(e.Inputs) <= maxPerEntry {
 			e.Inputs = append(e.Inputs, core.Input{})
-			c.Input(&e.Inputs[len(e.Inputs)-1])
+			in := &e.Inputs[len(e.Inputs)-1]
+			if c.Input(in); in.Kind == core.InputSpawn {
+				r.spawning[in.Subject] = in.Prefix
+			}
 		}
 	case typeVerdicts:
-		for c.More() {
+		for c.More() && len(e.Verdicts) <= maxPerEntry {
 			r.verdict()
 		}
 	case typeEntities:
@@ -236,6 +183,8 @@ func (r *Reader) tickRecord(recordType uint64) {
 		}
 	case typeUnfinished:
 		e.Kind = Unfinished
+	case typeLost:
+		e.Kind, e.Until, r.loaded = Gap, e.Tick, false
 	case typeEnd:
 		e.Kind, e.Tick = End, w.Tick
 	}
@@ -247,10 +196,8 @@ func (r *Reader) verdict() {
 	ev := core.Event{Tick: e.Tick}
 	r.codec.Verdict(&ev)
 	if ev.GUID = r.World().GUID(ev.Key.Activation); r.World().Entity(ev.Entity) == nil {
-		for i := range e.Inputs {
-			if in := &e.Inputs[i]; in.Kind == core.InputSpawn && in.Subject == ev.Entity {
-				ev.GUID = in.Prefix.GUID(ev.Key.Seq)
-			}
+		if prefix, ok := r.spawning[ev.Entity]; ok {
+			ev.GUID = prefix.GUID(ev.Key.Seq)
 		}
 	}
 	e.Verdicts = append(e.Verdicts, ev)

@@ -3,10 +3,8 @@ package record
 import (
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logfile"
@@ -32,6 +30,8 @@ type Recorder struct {
 	keyTick    core.Tick
 
 	phase      phase
+	screened   int         // in this tick
+	flooded    bool        // this tick holds more than a reader takes
 	tick       core.Tick   // the last that was committed
 	codec      codec.Codec // holds the record in hand
 	entry      []byte      // the records so far
@@ -53,7 +53,9 @@ func NewRecorder(w *core.World) *Recorder {
 	r := &Recorder{world: w, players: map[core.EntityID]string{}, tick: w.Tick, lastEntity: w.LastEntity, lastSeq: w.LastSeq}
 	r.codec.World, r.shadow.entities = w, map[core.EntityID]*core.Entity{}
 	w.Screened = func(why core.Screening, sender core.EntityID, sent core.Request) {
-		r.Note(Note{Kind: [...]NoteKind{core.NotOwned: Stray, core.TargetUnseen: Unseen}[why], Entity: sender, Request: sent})
+		if r.screened++; r.screened <= maxScreened {
+			r.Note(Note{Kind: [...]NoteKind{core.NotOwned: Stray, core.TargetUnseen: Unseen}[why], Entity: sender, Request: sent})
+		}
 	}
 	return r
 }
@@ -84,7 +86,7 @@ func (r *Recorder) Note(n Note) {
 // Before takes the inputs that are queued.
 func (r *Recorder) Before() {
 	w, c := r.world, &r.codec
-	r.phase = stepping
+	r.phase, r.flooded = stepping, len(w.Inputs) > maxPerEntry
 	if entities, seqs := w.LastEntity-r.lastEntity, w.LastSeq-r.lastSeq; entities != 0 || seqs != 0 {
 		c.ID(&entities)
 		c.Uvarint(&seqs)
@@ -100,9 +102,11 @@ func (r *Recorder) Before() {
 // After takes what the Step did.
 func (r *Recorder) After() {
 	w, c := r.world, &r.codec
+	verdicts := 0
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
 			c.Verdict(ev)
+			verdicts++
 		}
 	}
 	r.sealAny(typeVerdicts)
@@ -111,7 +115,7 @@ func (r *Recorder) After() {
 	r.sealAny(typeEntities)
 	r.shadow.writeObjects(c)
 	r.sealAny(typeObjects)
-	r.phase = stepped
+	r.phase, r.flooded = stepped, r.flooded || verdicts > maxPerEntry
 }
 
 // Commit hands the tick to the logs, and a keyframe if one is due.
@@ -125,19 +129,19 @@ func (r *Recorder) Commit() {
 }
 
 func (r *Recorder) commit() {
+	r.phase, r.tick, r.screened = between, r.tick+1, 0
+	if r.flooded {
+		r.entry = r.entry[:0]
+		r.seal(typeLost)
+		r.send(false)
+		r.keyframe()
+		return
+	}
 	if sum := r.checksum.last; sum != r.sum {
 		r.writeSum(sum)
 	}
 	r.seal(typeStep)
-	r.phase, r.tick = between, r.tick+1
 	r.send(false)
-}
-
-func (r *Recorder) writeSum(sum uint32) {
-	var raw [4]byte
-	binary.LittleEndian.PutUint32(raw[:], sum)
-	r.codec.Raw(raw[:])
-	r.sum = sum
 }
 
 // End closes the logs. If a Step did not return, they keep its inputs.
@@ -162,34 +166,6 @@ func (r *Recorder) close() {
 		log.Close()
 	}
 	r.writers, r.world.Screened = nil, nil
-}
-
-// keyframe saves the world as its last Step left it, without what has been queued since.
-func (r *Recorder) keyframe() {
-	w, c, notes := r.world, &r.codec, r.entry
-	r.entry = r.key // the notes wait for their tick
-	for _, id := range slices.Sorted(maps.Keys(r.players)) {
-		name := r.players[id]
-		c.ID(&id)
-		c.String(&name, maxText)
-		r.seal(typePlayer)
-	}
-	r.writeSum(r.checksum.Reset(w))
-	r.shadow.reset(w)
-
-	state := w.State
-	w.Inputs, w.LastEntity, w.LastSeq = nil, r.lastEntity, r.lastSeq
-	saved, err := codec.Save(r.saved[:0], w)
-	w.State, r.saved = state, saved
-	c.Fail(err)
-	c.Raw(bin.List(&c.Coder, &saved, logfile.MaxBody))
-	for _, e := range w.Entities {
-		c.Offsets(e)
-	}
-	r.seal(typeKeyframe)
-	r.keyTick = r.tick
-	r.send(true)
-	r.key, r.entry = r.entry, notes
 }
 
 // seal moves the record in hand to the entry.

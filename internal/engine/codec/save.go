@@ -21,16 +21,19 @@ const (
 func Save(dst []byte, w *core.World) ([]byte, error) {
 	c := Codec{World: w}
 	c.Write(dst)
-	c.state(&w.State)
+	c.state(&w.State, maxSaved)
 	return c.Bytes(), c.Err()
 }
 
 // Restore replaces w's state. On an error it leaves w as it was.
-func Restore(w *core.World, data []byte) error {
+func Restore(w *core.World, data []byte) error { return RestoreAtMost(w, data, maxSaved) }
+
+// RestoreAtMost is Restore for data that may have no more than so many entities.
+func RestoreAtMost(w *core.World, data []byte, entities int) error {
 	scratch := core.New(w.Sealed, core.Authority, 0, core.Extensions{})
 	c := Codec{World: scratch}
 	c.Read(data)
-	c.state(&scratch.State)
+	c.state(&scratch.State, entities)
 	if err := c.Finish(); err != nil {
 		return fmt.Errorf("cannot restore the world: %w", err)
 	}
@@ -38,7 +41,7 @@ func Restore(w *core.World, data []byte) error {
 	return nil
 }
 
-func (c *Codec) state(s *core.State) {
+func (c *Codec) state(s *core.State, maxEntities int) {
 	c.header()
 	c.Tick(&s.Tick)
 	c.Uvarint(&s.Seed)
@@ -46,7 +49,7 @@ func (c *Codec) state(s *core.State) {
 	bin.Uint(&c.Coder, &s.LastObject)
 	bin.Range(&c.Coder, &s.LastSeq, 0, core.ServerSeq/2)
 	var lastEntity core.EntityID
-	for i := range bin.List(&c.Coder, &s.Entities, maxSaved) {
+	for i := range bin.List(&c.Coder, &s.Entities, maxEntities) {
 		if c.Reading() {
 			s.Entities[i] = c.ReadEntity()
 		} else {
