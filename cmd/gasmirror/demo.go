@@ -4,6 +4,8 @@ import (
 	"context"
 	"flag"
 	"io"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
@@ -15,14 +17,27 @@ var demoCommand = cli.Command{
 	Summary: "watch prediction, rollback and a late join on a real server",
 	Details: `Starts a server on a free loopback port, connects bots to it over WebSockets with
 added latency, and narrates what they see. It ends by checking every client
-against the server, and fails if anything was not shown or differed.`,
+against the server, and fails if anything was not shown or differed.
+
+It prints the address of the live inspector, and leaves a log to try replay on.`,
 	Define: func(flags *flag.FlagSet) cli.Action {
-		duration := flags.Duration("duration", 10*time.Second, "the least `TIME` that the fight lasts")
+		options := demo.Options{Program: invocation(os.Args[0])}
+		flags.DurationVar(&options.Duration, "duration", 10*time.Second, "the least `TIME` that the fight lasts")
+		flags.BoolVar(&options.Watch, "watch", false, "then keep the bots moving and fighting until Ctrl-C")
+		flags.StringVar(&options.LogDir, "log-dir", "", "leave the log in `DIR`, not in your cache folder")
 		return func(ctx context.Context, _ cli.Operands, stdout, _ io.Writer) error {
-			if *duration < 0 {
+			if options.Duration < 0 {
 				return cli.Usagef("--duration must not be negative")
 			}
-			return demo.Run(ctx, stdout, *duration)
+			return demo.Run(ctx, stdout, options)
 		}
 	},
+}
+
+// invocation returns what to type to run this program again. A binary that go run built does not last.
+func invocation(path string) string {
+	if strings.Contains(path, "go-build") {
+		return "go run ./cmd/gasmirror"
+	}
+	return demo.Quote(path)
 }

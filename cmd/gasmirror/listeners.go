@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +15,6 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
 	"github.com/gasmirror/gasmirror/server"
-	"github.com/gasmirror/gasmirror/server/admin"
 )
 
 const (
@@ -41,6 +41,7 @@ type endpoint struct {
 type site struct {
 	server *server.Server
 	web    simpleweb.Options
+	admin  http.Handler
 }
 
 type listener interface {
@@ -71,9 +72,9 @@ var endpoints = []endpoint{
 		},
 	},
 	{
-		flag: "admin", usage: "`ADDR` for HTTP health checks at /healthz, or off",
-		defaultAddress: off, url: "http://%s/healthz",
-		listen: func(address string, s *site) (listener, error) { return listenHTTP(address, admin.Handler(s.server)) },
+		flag: "admin", usage: "`ADDR` for the live inspector and /healthz, or off",
+		defaultAddress: off, url: "http://%s/ (the inspector)",
+		listen: func(address string, s *site) (listener, error) { return listenHTTP(address, s.admin) },
 	},
 }
 
@@ -147,7 +148,13 @@ func listenHTTP(address string, handler http.Handler) (listener, error) {
 func (l *httpListener) Addr() net.Addr { return l.socket.Addr() }
 
 func (l *httpListener) Close() error {
-	err := l.server.Close()
+	// An open inspector is first told that its room has ended.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	err := l.server.Shutdown(ctx)
+	if err != nil {
+		err = l.server.Close()
+	}
 	if served := <-l.served; !errors.Is(served, http.ErrServerClosed) {
 		return served
 	}

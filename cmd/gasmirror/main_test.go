@@ -189,16 +189,3 @@ prefabs:
 	assert.Equal(t, cli.ExitFailed, served.status)
 	assert.Contains(t, served.stderr, "Demo.Aim of A syncs from client to server")
 }
-
-func TestDemo(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the demo runs in real time")
-	}
-	t.Parallel()
-	got := gasmirror("demo", "--duration", "0")
-	require.Equal(t, cli.ExitOK, got.status, got.stdout+got.stderr)
-	for _, want := range []string{"The server accepts", "cooldown gone", "The server refuses", "rolled one", "resumes its loop", "All 10 clients match"} {
-		assert.Contains(t, got.stdout, want)
-	}
-	assertFits(t, got.stdout)
-}

@@ -17,6 +17,7 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/server"
+	"github.com/gasmirror/gasmirror/server/admin"
 )
 
 var serveCommand = cli.Command{
@@ -152,7 +153,7 @@ func serve(ctx context.Context, config server.Config, web simpleweb.Options, add
 	if err != nil {
 		return err
 	}
-	target := &site{server: s, web: web}
+	target := &site{server: s, web: web, admin: admin.Handler(s)}
 	var listeners []listener
 	defer func() {
 		// The rooms go first, while their clients can still be told why.

@@ -49,10 +49,12 @@ func TestServeAndBot(t *testing.T) {
 	t.Parallel()
 	urls, stop := startServe(t, "--ws", "127.0.0.1:0", "--admin", "127.0.0.1:0")
 	require.Len(t, urls, 2)
-	health, err := http.Get(urls[1])
-	require.NoError(t, err)
-	health.Body.Close()
-	assert.Equal(t, http.StatusOK, health.StatusCode)
+	for _, path := range []string{"", "healthz"} {
+		answer, err := http.Get(urls[1] + path)
+		require.NoError(t, err)
+		answer.Body.Close()
+		assert.Equal(t, http.StatusOK, answer.StatusCode)
+	}
 
 	got := gasmirror("bot", "--url", urls[0], "--bots", "12", "--duration", "500ms", "--rate", "max", "--move",
 		"--latency", "40ms", "--jitter", "5ms", "--loss", "0.01", "--unit", "Mage", "--seed", "7", "--json")

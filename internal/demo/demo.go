@@ -7,13 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"time"
 
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
-	"github.com/gasmirror/gasmirror/server"
 )
 
 const (
@@ -39,47 +36,61 @@ var scenes = []scene{
 	{title: "A late joiner sees an effect part-way through", play: (*stage).lateJoin},
 }
 
-// Run plays the scenes and then a brawl, for at least duration in all. It
-// fails if a scene could not be shown or a client differs from the server.
-func Run(ctx context.Context, out io.Writer, duration time.Duration) error {
+// Options set up a demo.
+type Options struct {
+	// Duration is the least time for the scenes and the brawl together.
+	Duration time.Duration
+	// Watch lets the bots fight on afterwards, until the context ends.
+	Watch bool
+	// LogDir is the folder for the log. The default is in the user's cache.
+	LogDir string
+	// Program starts the commands that it suggests.
+	Program string
+}
+
+// Run plays the scenes and then a brawl. It fails if a scene could not be shown or a client differs from the server.
+func Run(ctx context.Context, out io.Writer, options Options) error {
 	game, err := ruleset.Load(arena.Files)
 	if err != nil {
 		return err
 	}
-	if err = run(ctx, out, game, duration); err != nil && ctx.Err() != nil {
+	if err = run(ctx, out, game, options); err != nil && ctx.Err() != nil {
 		return errors.New("interrupted before the end")
 	}
 	return err
 }
 
-func run(ctx context.Context, out io.Writer, game *ruleset.Game, duration time.Duration) error {
-	srv, err := server.New(server.Config{Game: game, Logger: slog.New(slog.DiscardHandler)})
+func run(ctx context.Context, out io.Writer, game *ruleset.Game, options Options) error {
+	v, err := openVenue(game, options.LogDir)
 	if err != nil {
 		return err
 	}
-	defer srv.Close()
-	room, err := srv.OpenRoom("demo")
+	fmt.Fprintf(out, "%s is running on %s at %d ticks a second.\n", game.Name, v.url, game.Rules.TickRate())
+	fmt.Fprintf(out, "Watch it live in the inspector: %s\n", v.inspector)
+	s := newStage(ctx, out, v.room, v.url, game.Rules)
+	if err = s.show(options.Duration); err == nil && options.Watch {
+		fmt.Fprintf(out, "\nThe bots fight on until Ctrl-C. Watch them at %s\n", v.inspector)
+		err = s.encore()
+	}
+	s.close()
+	v.close() // which completes the log
 	if err != nil {
 		return err
 	}
-	listener, err := simpleweb.Listen("127.0.0.1:0", srv.Accept, simpleweb.Options{})
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
+	v.log.suggest(out, v.room, options.Program, s.refused)
+	return nil
+}
 
-	s := newStage(ctx, out, room, "ws://"+listener.Addr().String(), game.Rules)
-	defer s.close()
-	fmt.Fprintf(out, "%s is running on %s at %d ticks a second.\n", game.Name, s.url, game.Rules.TickRate())
+func (s *stage) show(duration time.Duration) error {
 	if err := s.assemble(); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "%d bots joined over WebSockets. We follow %s, whose link adds %d ms to each round trip.\n",
+	fmt.Fprintf(s.out, "%d bots joined over WebSockets. We follow %s, whose link adds %d ms to each round trip.\n",
 		len(s.actors), s.hero.name, s.hero.latency.Milliseconds())
-	fmt.Fprintln(out, "Until the brawl, the others hold their fire and regeneration is off.")
+	fmt.Fprintln(s.out, "Until the brawl, the others hold their fire and regeneration is off.")
 	began := time.Now()
 	for i, sc := range scenes {
-		fmt.Fprintf(out, "\n%d. %s\n", i+1, sc.title)
+		fmt.Fprintf(s.out, "\n%d. %s\n", i+1, sc.title)
 		if err := s.perform(sc); err != nil {
 			return fmt.Errorf("scene %d was not shown: %w", i+1, err)
 		}

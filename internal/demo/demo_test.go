@@ -27,13 +27,13 @@ func TestFailsIfTheCastIsNotPredicted(t *testing.T) {
 	}
 	game, err := ruleset.Load(files)
 	require.NoError(t, err)
-	assert.ErrorContains(t, run(t.Context(), io.Discard, game, 0), "scene 1 was not shown: the cast was not predicted")
+	assert.ErrorContains(t, run(t.Context(), io.Discard, game, Options{LogDir: t.TempDir()}), "scene 1 was not shown: the cast was not predicted")
 }
 
 func TestFailsIfInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	assert.ErrorContains(t, Run(ctx, io.Discard, time.Hour), "interrupted")
+	assert.ErrorContains(t, Run(ctx, io.Discard, Options{Duration: time.Hour, LogDir: t.TempDir()}), "interrupted")
 }
 
 func TestRetakes(t *testing.T) {

@@ -3,6 +3,7 @@ package demo
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -34,11 +35,7 @@ func (s *stage) finale(number int, length time.Duration) error {
 	if err := s.until("Stun to be revoked", func() bool { _, has := s.rival.Self().Ability(stun); return !has }); err != nil {
 		return err
 	}
-	fighters := make([]*fighter, len(s.actors))
-	for i, a := range s.actors {
-		style := bot.Style{Rate: castsPerSecond, Seed: uint64(i)}
-		fighters[i] = &fighter{actor: a, bot: bot.New(a.Client, style), before: a.Stats()}
-	}
+	fighters := s.fighters(false)
 	played, err := s.brawl(fighters, length)
 	if err != nil {
 		return err
@@ -47,6 +44,28 @@ func (s *stage) finale(number int, length time.Duration) error {
 		return err
 	}
 	return s.printResults(fighters, played)
+}
+
+// encore lets everyone walk and fight until the context ends, which is no failure.
+func (s *stage) encore() error {
+	// Stuns give a watcher effects and refusals to look at.
+	err := s.onServer(func(w *gas.World) error { return w.Grant(s.rival.id, stun, 1) })
+	if err == nil {
+		_, err = s.brawl(s.fighters(true), math.MaxInt64)
+	}
+	if s.ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (s *stage) fighters(move bool) []*fighter {
+	fighters := make([]*fighter, len(s.actors))
+	for i, a := range s.actors {
+		style := bot.Style{Rate: castsPerSecond, Move: move, Seed: uint64(i)}
+		fighters[i] = &fighter{actor: a, bot: bot.New(a.Client, style), before: a.Stats()}
+	}
+	return fighters
 }
 
 func (s *stage) brawl(fighters []*fighter, length time.Duration) (played time.Duration, err error) {

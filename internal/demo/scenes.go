@@ -113,6 +113,7 @@ func (s *stage) followRollback(c *cast) error {
 	}
 	s.say(at, "The stun reaches her: Mana %v -> %v, cooldown gone, %s's Health %v -> %v.",
 		c.predicted.mana, now.mana, c.target.name, c.predicted.health, now.health)
+	s.refused = c.guid
 	s.say(verdict.at, "The server refuses the cast: %v.", verdict.Reason)
 	s.say(cancelled.at, "%s, which had begun to play, is cancelled.", cancelled.Name)
 	return nil

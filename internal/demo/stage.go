@@ -31,6 +31,7 @@ type stage struct {
 	actors      []*actor
 	hero, rival *actor
 	extras      []*actor
+	refused     uuid.UUID // the cast that was rolled back
 
 	// The take in progress.
 	began time.Time
@@ -90,7 +91,7 @@ func (s *stage) join(actors ...*actor) error {
 	defer cancel()
 	results := make(chan error, len(actors))
 	for _, a := range actors {
-		go func() { results <- a.dial(ctx, s.url, s.room.Name()) }()
+		go func() { results <- a.dial(ctx, s.url, s.room) }()
 	}
 	err := s.until("the bots to join", func() bool { return len(results) == len(actors) })
 	cancel()
@@ -105,11 +106,18 @@ func (s *stage) join(actors ...*actor) error {
 	return err
 }
 
-func (a *actor) dial(ctx context.Context, url, room string) (err error) {
-	if a.Client, err = client.Dial(ctx, url, client.Options{Room: room, Link: client.Link{Latency: a.latency}}); err != nil {
+func (a *actor) dial(ctx context.Context, url string, room *server.Room) (err error) {
+	if a.Client, err = client.Dial(ctx, url, client.Options{Room: room.Name(), Link: client.Link{Latency: a.latency}}); err != nil {
 		return err
 	}
 	a.id = a.Self().ID()
+	room.Do(func(r *server.Room) {
+		for p := range r.Players() {
+			if p.Entity() == a.id {
+				p.SetName(a.name)
+			}
+		}
+	})
 	return a.hear(a.Next(ctx))
 }
 

@@ -4,7 +4,7 @@
 // From but not To. Places are Unity's x and z. Empty lists, zeros and false are left out where a field says omitempty.
 package viewer
 
-// Room comes first. Other types name abilities and the like by their index in its tables.
+// Room is what does not change. Other types name abilities and the like by their index in its tables.
 type Room struct {
 	Game     string `json:"game"`
 	Name     string `json:"name"`
@@ -131,7 +131,7 @@ type Object struct {
 	Path   Path   `json:"path"`
 }
 
-// Cast is a verdict, or an ability that started by itself.
+// Cast is a verdict.
 type Cast struct {
 	Tick    int64  `json:"tick"`
 	Entity  uint32 `json:"entity"`
@@ -139,7 +139,7 @@ type Cast struct {
 	GUID    string `json:"guid"`
 	Refused string `json:"refused,omitempty"` // the reason, such as "OutOfRange"
 	Target  uint32 `json:"target,omitempty"`
-	// Stop marks an accepted request to stop, and Auto a start that nobody asked for.
+	// Stop marks an accepted request to stop, and Auto a passive or a trigger, which an Extent does not count.
 	Stop bool `json:"stop,omitempty"`
 	Auto bool `json:"auto,omitempty"`
 }
@@ -177,7 +177,7 @@ type End struct {
 
 // Client is a connection to a live room.
 type Client struct {
-	Entity      uint32  `json:"entity"` // 0 when it has none
+	Entity      uint32  `json:"entity"`
 	Name        string  `json:"name"`
 	RoundTripMs float64 `json:"roundTripMs"`
 	// Sent and Received are the server's totals in bytes, and the rates are per second.

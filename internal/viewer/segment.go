@@ -59,15 +59,23 @@ func (b *builder) fly(w *core.World, o *core.Object) {
 }
 
 // addVerdicts takes the verdicts of the tick last added.
-func (b *builder) addVerdicts(verdicts []core.Event) {
+func (b *builder) addVerdicts(r *rules.Rules, verdicts []core.Event) {
 	s := b.segment
 	for i := range verdicts {
 		ev := &verdicts[i]
-		cast := Cast{Tick: s.To - 1, Entity: uint32(ev.Entity), Ability: int(ev.Def), GUID: guidText(ev.GUID)}
+		kind := r.Abilities[ev.Def].Kind
+		cast := Cast{
+			Tick: s.To - 1, Entity: uint32(ev.Entity), Ability: int(ev.Def), GUID: guidText(ev.GUID),
+			Auto: !ev.Key.Requested() && (kind == rules.KindPassive || kind == rules.KindTriggered),
+		}
 		if ev.Kind == core.Refused {
 			cast.Refused = gas.Reason(ev.Reason).String()
+		}
+		switch {
+		case cast.Auto:
+		case cast.Refused != "":
 			s.Refused++
-		} else {
+		default:
 			s.Accepted++
 		}
 		s.Casts = append(s.Casts, cast)
@@ -80,12 +88,10 @@ func (b *builder) addEvents(w *core.World) {
 		ev := &w.Events[i]
 		switch ev.Kind {
 		case core.Accepted:
-			// A start follows its verdict in the same tick.
-			if !startsFrom(w.Events[i+1:], ev) {
-				b.castOf(ev).Stop = true
-			}
+			b.castOf(ev).Stop = true // unless a start follows
 		case core.AbilityActivated:
-			b.castOf(ev).Target = uint32(ev.Other)
+			cast := b.castOf(ev)
+			cast.Stop, cast.Target = false, uint32(ev.Other)
 		case core.EffectApplied, core.EffectExecuted:
 			instant := ev.Kind == core.EffectExecuted || w.Rules.Effects[ev.Def].Lifetime == rules.Instant
 			if instant && ev.Measured && ev.Value != 0 {
@@ -104,16 +110,7 @@ func (b *builder) addEvents(w *core.World) {
 	}
 }
 
-func startsFrom(later []core.Event, verdict *core.Event) bool {
-	for i := range later {
-		if ev := &later[i]; ev.Kind == core.AbilityActivated && ev.Key.Activation == verdict.Key.Activation {
-			return true
-		}
-	}
-	return false
-}
-
-// castOf returns this tick's cast of an event's activation. One that had no verdict started by itself.
+// castOf returns this tick's cast of an event's activation. Another engine revision may make one up, which is dropped.
 func (b *builder) castOf(ev *core.Event) *Cast {
 	s, guid := b.segment, guidText(ev.GUID)
 	for i := len(s.Casts) - 1; i >= 0 && s.Casts[i].Tick == s.To-1; i-- {
@@ -121,8 +118,7 @@ func (b *builder) castOf(ev *core.Event) *Cast {
 			return &s.Casts[i]
 		}
 	}
-	s.Casts = append(s.Casts, Cast{Tick: s.To - 1, Entity: uint32(ev.Entity), Ability: int(ev.Def), GUID: guid, Auto: true})
-	return &s.Casts[len(s.Casts)-1]
+	return new(Cast)
 }
 
 func (b *builder) mark(ev *core.Event, m Mark) {

@@ -33,5 +33,5 @@ func TestHealthz(t *testing.T) {
 	assert.Equal(t, http.StatusOK, health.Code)
 	assert.JSONEq(t, `{"status":"ok","rooms":1}`, health.Body.String())
 	assert.Equal(t, http.StatusMethodNotAllowed, ask(http.MethodPost, "/healthz").Code)
-	assert.Equal(t, http.StatusNotFound, ask(http.MethodGet, "/").Code)
+	assert.Equal(t, http.StatusNotFound, ask(http.MethodGet, "/rooms").Code)
 }

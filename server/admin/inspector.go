@@ -1,0 +1,102 @@
+package admin
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/gasmirror/gasmirror/internal/viewer"
+	"github.com/gasmirror/gasmirror/internal/watch"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+const (
+	// maxWatchers bounds the work of running rooms again.
+	maxWatchers = 16
+	// writeTimeout drops a browser that has stopped reading.
+	writeTimeout = 10 * time.Second
+)
+
+// inspector serves the page and what it asks for. All its work is on the requests' goroutines.
+type inspector struct {
+	server   *server.Server
+	watchers chan struct{} // holds one for each
+}
+
+func (*inspector) page(w http.ResponseWriter, _ *http.Request) {
+	html, policy := viewer.LivePage()
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", policy+"; frame-ancestors 'none'")
+	fmt.Fprint(w, html)
+}
+
+func (i *inspector) rooms(w http.ResponseWriter, _ *http.Request) {
+	listings := []viewer.Listing{}
+	for _, room := range i.server.Rooms() {
+		listings = append(listings, viewer.Listing{Name: room.Name(), Players: watch.Players(room)})
+	}
+	writeJSON(w, listings)
+}
+
+// stream follows a room until it ends or the browser goes. A failure is an event too, since a page can read no other.
+func (i *inspector) stream(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("X-Accel-Buffering", "no") // for proxies
+	if r.Method == http.MethodHead {
+		return
+	}
+	// Sending fails only if the browser has gone.
+	send := eventsTo(w)
+	fail := func(format string, args ...any) {
+		_ = send("end", viewer.End{Kind: "failed", Text: fmt.Sprintf(format, args...)})
+	}
+	select {
+	case i.watchers <- struct{}{}:
+		defer func() { <-i.watchers }()
+	default:
+		fail("The server already has %d watchers. Close one of their pages.", maxWatchers)
+		return
+	}
+	name := r.URL.Query().Get("room")
+	watcher := i.attach(name)
+	if watcher == nil {
+		fail("No room named %q is open.", name)
+		return
+	}
+	defer watcher.Close()
+	defer context.AfterFunc(r.Context(), func() { watcher.Close() })()
+	meter := meter{watcher: watcher, send: send}
+	_ = viewer.Stream(watcher, watcher.Extensions, send, meter.report)
+}
+
+// attach returns nil if no such room is open.
+func (i *inspector) attach(name string) *watch.Watcher {
+	// A room that is about to end may share its name with a newer one.
+	for _, room := range slices.Backward(i.server.Rooms()) {
+		if room.Name() == name {
+			watcher, _ := watch.Attach(room) // fails only if it has just ended
+			return watcher
+		}
+	}
+	return nil
+}
+
+// eventsTo writes server-sent events. JSON has no line break, so no name can end one.
+func eventsTo(w http.ResponseWriter) viewer.Send {
+	control := http.NewResponseController(w)
+	return func(event string, data any) error {
+		encoded, err := json.Marshal(data)
+		if err != nil {
+			return err
+		}
+		// This replaces the http.Server's deadline for a whole response. A wrapped writer may not support it.
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
+		if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, encoded); err != nil {
+			return err
+		}
+		return control.Flush()
+	}
+}

@@ -1,0 +1,43 @@
+package admin
+
+import (
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/viewer"
+	"github.com/gasmirror/gasmirror/internal/watch"
+)
+
+// meter sends a page the figures of a room's clients, twice a second.
+type meter struct {
+	watcher *watch.Watcher
+	send    viewer.Send
+
+	// What it last sent.
+	tick   gas.Tick
+	totals map[gas.EntityID]watch.Client
+}
+
+func (m *meter) report(tickRate int) error {
+	tick, clients := m.watcher.Clients()
+	seconds := float64(tick-m.tick) / float64(tickRate)
+	if seconds < 0.4 {
+		return nil
+	}
+	figures, totals := viewer.Clients{Tick: int64(tick), Clients: []viewer.Client{}}, map[gas.EntityID]watch.Client{}
+	for _, c := range clients {
+		shown := viewer.Client{
+			Entity: uint32(c.Entity), Name: c.Name, RoundTripMs: float64(c.RoundTrip) / float64(time.Millisecond),
+			Sent: uint64(c.Sent), Received: uint64(c.Received), Relevant: make([]uint32, len(c.Relevant)),
+		}
+		for i, id := range c.Relevant {
+			shown.Relevant[i] = uint32(id)
+		}
+		if before, ok := m.totals[c.Entity]; ok {
+			shown.SendRate, shown.ReceiveRate = float64(c.Sent-before.Sent)/seconds, float64(c.Received-before.Received)/seconds
+		}
+		figures.Clients, totals[c.Entity] = append(figures.Clients, shown), c
+	}
+	m.tick, m.totals = tick, totals
+	return m.send("clients", figures)
+}
