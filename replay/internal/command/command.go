@@ -25,7 +25,7 @@ type command struct {
 // Program returns the commands, for a game with the given Go code.
 func Program(name string, extensions gas.Extensions) *cli.Program {
 	p := &cli.Program{Name: name, About: name + " runs a room's ability log again, and says what happened and why."}
-	for _, c := range []command{verifyCommand, timelineCommand, statsCommand, whatifCommand} {
+	for _, c := range []command{verifyCommand, timelineCommand, explainCommand, statsCommand, whatifCommand, reportCommand} {
 		c.Define = func(flags *flag.FlagSet) cli.Action {
 			j := &job{program: name, extensions: extensions}
 			flags.BoolVar(&j.json, "json", false, "print JSON")

@@ -51,7 +51,7 @@ func oneLog(path string) (string, error) {
 // logFirst puts two operands in order, if it is plain that the second is the log.
 func logFirst(operands cli.Operands) (log, other string) {
 	if _, err := logsIn(operands[0]); err != nil {
-		if _, err := logsIn(operands[1]); err == nil {
+		if _, err := logsIn(operands[1]); err == nil || filepath.Ext(operands[1]) == logfile.Ext {
 			return operands[1], operands[0]
 		}
 	}

@@ -145,10 +145,7 @@ func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
 
 func (c *Counter) countBlows(w *core.World) {
 	for _, b := range c.tracer.of(w.Tick) {
-		source := Source{Effect: w.Rules.Effects[b.effect].Name}
-		if id := c.abilities.Of(b.activation); id != rules.None {
-			source = Source{Ability: w.Rules.Abilities[id].Name}
-		}
+		source := sourceOf(w, c.abilities.Of(b.activation), b.effect)
 		u, target, damage := c.actor(b.activation.Entity).using(source), c.actor(b.target), max(b.change.Neg(), 0)
 		u.add(&Figures{Damage: damage, Healing: max(b.change, 0), Absorbed: b.absorbed})
 		target.DamageTaken = target.DamageTaken.Add(damage)
@@ -173,32 +170,38 @@ func (c *Counter) countUptime(w *core.World) {
 			a.present++
 		}
 	}
-	up := func(activation core.Activation) {
-		if id, a := c.abilities.Of(activation), c.byEntity[activation.Entity]; id != rules.None && a != nil && a.seen == w.Tick {
-			a.using(Source{Ability: w.Rules.Abilities[id].Name}).up(w.Tick)
-			if w.Rules.Abilities[id].Kind != rules.KindPassive {
-				a.overall.up(w.Tick)
-			}
-		}
-	}
-	eachActivation(w, up)
-}
-
-// eachActivation visits the activations that are at work in the world, some more than once.
-func eachActivation(w *core.World, visit func(core.Activation)) {
 	for _, e := range w.Entities {
 		for i := range e.Running {
-			visit(core.Activation{Entity: e.ID, Seq: e.Running[i].Seq})
+			c.up(w, core.Activation{Entity: e.ID, Seq: e.Running[i].Seq}, rules.None)
 		}
 		for i := range e.Effects {
 			if fx := &e.Effects[i]; fx.Active() {
-				visit(fx.Key.Activation)
+				c.up(w, fx.Key.Activation, fx.Def)
 			}
 		}
 	}
 	for _, o := range w.Objects {
-		visit(o.Key.Activation)
+		c.up(w, o.Key.Activation, rules.None)
 	}
+}
+
+// up notes that an activation is at work in this tick, as an effect or else as None.
+func (c *Counter) up(w *core.World, activation core.Activation, effect rules.EffectID) {
+	a, ability := c.byEntity[activation.Entity], c.abilities.Of(activation)
+	if a == nil || a.seen != w.Tick || ability == rules.None && effect == rules.None {
+		return
+	}
+	a.using(sourceOf(w, ability, effect)).up(w.Tick)
+	if ability != rules.None && w.Rules.Abilities[ability].Kind != rules.KindPassive {
+		a.overall.up(w.Tick)
+	}
+}
+
+func sourceOf(w *core.World, ability rules.AbilityID, effect rules.EffectID) Source {
+	if ability == rules.None {
+		return Source{Effect: w.Rules.Effects[effect].Name}
+	}
+	return Source{Ability: w.Rules.Abilities[ability].Name}
 }
 
 // forget drops the entities that are gone and left nothing behind.

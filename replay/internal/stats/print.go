@@ -68,7 +68,7 @@ func (w Who) String() string {
 	case w.Name == "" && w.Entity == 0:
 		return "(the server)"
 	case w.Entity == 0:
-		return w.Name + " (no player)"
+		return w.Name + " (NPC)"
 	}
 	return w.Name
 }

@@ -51,7 +51,7 @@ func (v Vec) String() string {
 
 // Format writes the line for a terminal. A ~ marks what is only recomputed.
 func (l *Line) Format(clock text.Clock) string {
-	const textWidth = 58
+	const textWidth = 62
 	mark, words := " ", text.Safe(l.Text)
 	if l.Recomputed {
 		mark = "~"
@@ -159,10 +159,13 @@ func (l *Line) ofEntity(ev *core.Event) string {
 
 func (l *Line) ofAbility(def *rules.Ability, ev *core.Event, aim string) string {
 	verb := "cast"
-	if l.Stop {
+	switch {
+	case l.Stop:
 		verb = "stop"
-	} else if def.Kind == rules.KindTriggered {
+	case def.Kind == rules.KindTriggered:
 		verb = "trigger"
+	case def.Kind == rules.KindPassive:
+		verb = "start"
 	}
 	switch {
 	case ev.Kind == core.AbilityGranted:
@@ -192,7 +195,7 @@ func (l *Line) ofEffect(r *rules.Rules, ev *core.Event) string {
 	case ev.Kind == core.EffectAdded:
 		return fmt.Sprintf("%s now carries %s", l.Player, effect)
 	case ev.Kind == core.EffectRemoved:
-		return fmt.Sprintf("%s loses %s", l.Player, effect)
+		return fmt.Sprintf("%s ends on %s", effect, l.Player)
 	}
 	critical := map[bool]string{true: ", critical"}[ev.Critical]
 	if !ev.Measured || ev.Kind == core.EffectApplied && r.Effects[ev.Def].Lifetime != rules.Instant {
@@ -200,8 +203,13 @@ func (l *Line) ofEffect(r *rules.Rules, ev *core.Event) string {
 		return fmt.Sprintf("%s %s %s%s", l.Player, verb, effect, critical)
 	}
 	l.Attribute, l.Value = r.Attributes[ev.Attr].Name, new(ev.Value)
-	sign := map[bool]string{true: "+"}[ev.Value > 0]
-	return fmt.Sprintf("%s takes %s%v %s from %s%s", l.Player, sign, ev.Value, l.Attribute, effect, critical)
+	switch {
+	case ev.Value > 0:
+		return fmt.Sprintf("%s gains %v %s from %s%s", l.Player, ev.Value, l.Attribute, effect, critical)
+	case ev.Value < 0:
+		return fmt.Sprintf("%s loses %v %s to %s%s", l.Player, ev.Value.Neg(), l.Attribute, effect, critical)
+	}
+	return fmt.Sprintf("%s's %s is unchanged by %s%s", l.Player, l.Attribute, effect, critical)
 }
 
 func (l *Line) ofRest(ev *core.Event) string {

@@ -157,7 +157,7 @@ func Means(typed string, id core.EntityID, name string) bool {
 	return strings.EqualFold(typed, name) || strings.TrimPrefix(typed, "#") == strconv.Itoa(int(id))
 }
 
-// small reports whether an event mostly repeats what another says.
+// small reports whether an event is routine, or mostly repeats what another says.
 func small(ev *core.Event) bool {
 	switch ev.Kind {
 	case core.AbilityGranted, core.AbilityRevoked, core.AbilityActivated, core.EffectAdded,
@@ -165,8 +165,8 @@ func small(ev *core.Event) bool {
 		return true
 	case core.AbilityEnded:
 		return ev.Reason == core.OK
-	case core.EffectExecuted: // such as regeneration at the maximum
-		return ev.Measured && ev.Value == 0 && !ev.Key.Requested()
+	case core.EffectExecuted: // a unit's own regeneration
+		return ev.Key.Seq == core.ServerSeq && ev.Value >= 0
 	default:
 		return false
 	}

@@ -1,0 +1,59 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/explain"
+	"github.com/gasmirror/gasmirror/internal/playback"
+)
+
+var explainCommand = command{
+	Command: cli.Command{
+		Name:     "explain",
+		Operands: "LOG GUID",
+		Summary:  "say what became of one activation, and why",
+		Details: `Prints what was asked, when it arrived, which check failed and by how much, and where
+each number of the outcome came from. GUID is as the timeline prints it, or a start
+or end of it that only one activation has.`,
+	},
+	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
+		j.defineRange(flags)
+		j.defineWithoutExtensions(flags)
+		return j.explain
+	},
+}
+
+func (j *job) explain(ctx context.Context, operands cli.Operands) error {
+	log, guid := logFirst(operands)
+	s, _, err := j.open(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer s.file.Close()
+	finder, err := explain.NewFinder(guid)
+	if err != nil {
+		return cli.Usagef("%v", err)
+	}
+	if s.player, err = finder.Open(s.file, s.options(playback.Options{From: s.lead()})); err != nil {
+		return s.failure(err)
+	}
+	err = s.each(func(f *playback.Frame) bool { finder.Frame(f); return !finder.Done() })
+	found, unfound := finder.Found()
+	switch {
+	case unfound != nil:
+		return cmp.Or(s.conclude(err), s.failure(fmt.Errorf("%w; '%s timeline' lists the GUIDs", unfound, j.program)))
+	case j.json:
+		err = cmp.Or(j.printJSON(struct {
+			Log *extent `json:"log"`
+			*explain.Explanation
+		}{&s.extent, found}), err)
+	default:
+		err = cmp.Or(found.WriteText(j.out), err)
+	}
+	s.seen = true // it may have ended just before --from
+	return s.conclude(err)
+}
