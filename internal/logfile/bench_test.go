@@ -8,7 +8,6 @@ import (
 	"time"
 
 	fastflate "github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/require"
 
@@ -61,7 +60,6 @@ func BenchmarkCompressors(b *testing.B) {
 		{"log", func(body []byte) { log.Append(0, true, body) }},
 		{"zstd-fastest", zstandard(zstd.SpeedFastest)},
 		{"zstd-default", zstandard(zstd.SpeedDefault)},
-		{"s2", func(body []byte) { out.Write(s2.Encode(scratch, body)) }},
 		{"flate-1", deflate(fastflate.NewWriter(nil, 1))},
 		{"standard-flate-1", deflate(flate.NewWriter(nil, 1))},
 		{"standard-flate-6", deflate(flate.NewWriter(nil, 6))},
