@@ -17,9 +17,18 @@ import (
 // Batch holds explanations. One in a later batch replaces one in an earlier.
 type Batch map[uuid.UUID]*explain.Explanation
 
+// add drops what repeats the text for programs, which would be a third of the size.
 func (b Batch) add(explanations []*explain.Explanation) {
 	for _, e := range explanations {
-		b[e.GUID] = e
+		e.Totals, b[e.GUID] = nil, e
+		keepText(e.Steps)
+	}
+}
+
+func keepText(steps []*explain.Step) {
+	for _, s := range steps {
+		s.Entity, s.Name, s.Numbers = 0, "", nil
+		keepText(s.Steps)
 	}
 }
 

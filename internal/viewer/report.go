@@ -3,6 +3,7 @@ package viewer
 import (
 	"bufio"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -12,8 +13,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/playback"
