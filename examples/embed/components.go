@@ -42,6 +42,7 @@ func setName(c server.Caller, name string) {
 	}
 	if validName.MatchString(name) {
 		Name.Set(c.Object, name)
+		c.Player.SetName(name) // for the ability log
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
+	"github.com/gasmirror/gasmirror/replay"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -26,16 +27,23 @@ var gameYAML string
 
 type addresses struct{ kcp, ws, tcp string }
 
+var replayOptions = replay.Options{Name: "embed replay", Extensions: extensions}
+
 func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	if len(os.Args) > 1 && os.Args[1] == "replay" {
+		os.Exit(replay.Run(ctx, os.Args[2:], os.Stdout, os.Stderr, replayOptions))
+	}
+
 	var at addresses
 	mode := flag.String("mode", "dedicated", "dedicated, listen (with a local bot player) or standalone (the bot, and no socket)")
 	flag.StringVar(&at.kcp, "kcp", "localhost:7777", "the UDP `address` for KCP clients")
 	flag.StringVar(&at.ws, "ws", "localhost:27777", "the `address` for WebSocket clients")
 	flag.StringVar(&at.tcp, "tcp", "localhost:7777", "the `address` for Telepathy clients")
+	logDir := flag.String("log-dir", "", "write ability logs in this `folder`, for 'embed replay'")
 	flag.Parse()
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, *mode, at, os.Stdout)
+	err := run(ctx, *mode, at, *logDir, os.Stdout)
 	stop()
 	if err != nil && !errors.Is(err, context.Canceled) {
 		slog.Error("cannot run", "error", err)
@@ -50,11 +58,12 @@ func configure() (server.Config, error) {
 }
 
 // run returns when ctx ends, or the local player's hunt does.
-func run(ctx context.Context, mode string, at addresses, out io.Writer) error {
+func run(ctx context.Context, mode string, at addresses, logDir string, out io.Writer) error {
 	config, err := configure()
 	if err != nil {
 		return err
 	}
+	config.Log.Dir = logDir
 	srv, err := server.New(config)
 	if err != nil {
 		return err

@@ -33,6 +33,11 @@ func newMatch(t *testing.T) *match {
 	config.Logger = slog.New(slog.NewTextHandler(&m.log, nil))
 	m.Sim, err = sim.New(config, 1)
 	require.NoError(t, err)
+	t.Cleanup(func() {
+		if len(m.Server.Rooms()) > 0 { // the simulator counts the hunt's end as a failure
+			require.NoError(t, m.VerifyLog())
+		}
+	})
 	m.player = m.join(t)
 	m.hunter, m.ogre = m.World().Entity(m.player.Self().ID()), m.World().Entity(m.Room.Data.(*hunt).ogre)
 	return m

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/replay"
 )
 
 var anyPort = addresses{kcp: "127.0.0.1:0", ws: "127.0.0.1:0", tcp: "127.0.0.1:0"}
@@ -28,9 +30,25 @@ func TestStandalonePlaysAWholeHunt(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 		defer cancel()
 		var out strings.Builder
-		require.NoError(t, run(ctx, "standalone", addresses{}, &out))
+		require.NoError(t, run(ctx, "standalone", addresses{}, "", &out))
 		assert.Equal(t, "Robin: Good hunting!\nRobin: 1\nRobin: 2\nRobin: 3\n", out.String())
 	})
+}
+
+func TestItsLogsReplayOnlyWithItsExtensions(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) { require.NoError(t, run(t.Context(), "standalone", addresses{}, dir, io.Discard)) })
+
+	var own, stock strings.Builder
+	require.Equal(t, 0, replay.Run(t.Context(), []string{"verify", dir}, &own, &own, replayOptions), own.String())
+	require.Equal(t, 0, replay.Run(t.Context(), []string{"stats", dir}, &own, &own, replayOptions), own.String())
+	assert.Regexp(t, `(?m)^Robin +[1-9]`, own.String())
+
+	assert.Equal(t, 1, replay.Run(t.Context(), []string{"stats", dir}, &stock, &stock, replay.Options{}))
+	assert.Contains(t, stock.String(), `lacks the game's Go calculation "LongShot", Go ability "ThirdShot"`)
+	assert.Equal(t, 0, replay.Run(t.Context(), []string{"timeline", dir, "--without-extensions"}, &stock, &stock, replay.Options{}))
+	assert.Regexp(t, `\d  Robin casts Shoot`, stock.String())
+	assert.Regexp(t, `\d ~.* loses `, stock.String())
 }
 
 func TestAllTransportsShareTheRoom(t *testing.T) {
@@ -39,7 +57,7 @@ func TestAllTransportsShareTheRoom(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
 			out, done := make(lines, 16), make(chan error, 1)
-			go func() { done <- run(ctx, mode, anyPort, out); close(out) }()
+			go func() { done <- run(ctx, mode, anyPort, "", out); close(out) }()
 			urls := strings.Fields(strings.TrimPrefix(<-out, "Listening on"))
 			if mode == "listen" {
 				require.Equal(t, "Robin: Good hunting!\n", <-out)
@@ -60,8 +78,8 @@ func TestAllTransportsShareTheRoom(t *testing.T) {
 }
 
 func TestBadFlagsAreErrors(t *testing.T) {
-	assert.ErrorContains(t, run(t.Context(), "host", anyPort, nil), "--mode must be")
+	assert.ErrorContains(t, run(t.Context(), "host", anyPort, "", nil), "--mode must be")
 	at := anyPort
 	at.tcp = "127.0.0.1"
-	assert.ErrorContains(t, run(t.Context(), "dedicated", at, nil), "missing port")
+	assert.ErrorContains(t, run(t.Context(), "dedicated", at, "", nil), "missing port")
 }

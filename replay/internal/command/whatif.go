@@ -120,7 +120,8 @@ func (w *whatifJob) compare(s *session) (*whatifResult, error) {
 
 func (w *whatifJob) print(r *whatifResult) {
 	clock := r.Log.clock()
-	w.printf("%s: original -> under %s", r.Log.title(), r.Game)
+	w.printf("%s", r.Log.title())
+	w.printf("A figure that changes under %s reads: original -> changed (difference)", r.Game)
 	w.printf("")
 	if p := r.Parting; p == nil {
 		w.printf("The runs never part: every event is the same in both.")

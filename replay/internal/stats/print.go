@@ -91,6 +91,9 @@ func rounded(column string, v attributes.Value) string {
 	if column == "uptime" {
 		return v.Decimal().Shift(2).StringFixed(1) + "%"
 	}
+	if v.Abs() < 10*attributes.One {
+		return v.Decimal().Round(2).String()
+	}
 	return v.Decimal().StringFixed(0)
 }
 

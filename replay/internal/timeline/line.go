@@ -189,12 +189,12 @@ func (l *Line) ofEffect(r *rules.Rules, ev *core.Event) string {
 	if l.Other != 0 && l.Other != l.Entity {
 		effect = l.OtherName + "'s " + effect
 	}
-	switch {
-	case ev.Kind == core.EffectRefused:
+	switch ev.Kind {
+	case core.EffectRefused:
 		return fmt.Sprintf("%s does not get %s: %s", l.Player, effect, l.Reason)
-	case ev.Kind == core.EffectAdded:
+	case core.EffectAdded:
 		return fmt.Sprintf("%s now carries %s", l.Player, effect)
-	case ev.Kind == core.EffectRemoved:
+	case core.EffectRemoved:
 		return fmt.Sprintf("%s ends on %s", effect, l.Player)
 	}
 	critical := map[bool]string{true: ", critical"}[ev.Critical]

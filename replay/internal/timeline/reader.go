@@ -139,7 +139,7 @@ func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
 	}
 	switch {
 	case !r.All && small(ev):
-	case len(r.Verdicts) > 0 && !(cause.IsVerdict(ev) && slices.Contains(r.Verdicts, ev.Reason)):
+	case len(r.Verdicts) > 0 && (!cause.IsVerdict(ev) || !slices.Contains(r.Verdicts, ev.Reason)):
 	case !passes(r.Abilities, ability):
 	case r.involves(ev.Entity) || len(r.Verdicts) == 0 && r.involves(target):
 		l := Describe(w.Rules, r.names, ev, request)
