@@ -7,13 +7,13 @@ LINT_VERSION := 2.12.2
 LINT_HOME := .tools/golangci-lint-$(LINT_VERSION)
 LINTER ?= $(or $(shell command -v golangci-lint),$(LINT_HOME)/bin/golangci-lint)
 
-.PHONY: build test test-go test-unity metas lint fuzz bench
+.PHONY: build test test-go test-unity test-web metas lint lint-go lint-web fuzz bench
 
 build:
 	$(GO) build ./cmd/gasmirror
 
 # With PACKAGES given, only their Go tests run.
-test: test-go $(if $(filter ./...,$(PACKAGES)),test-unity)
+test: test-go $(if $(filter ./...,$(PACKAGES)),test-unity test-web)
 
 test-go:
 	$(GO) vet $(PACKAGES)
@@ -22,10 +22,18 @@ test-go:
 test-unity:
 	GO="$(GO)" unity-adapter/Tests~/run
 
+test-web:
+	GO="$(GO)" internal/viewer/webtest/run test
+
 metas:
 	$(GO) run ./internal/metas unity-adapter
 
-lint: $(filter $(LINT_HOME)/%,$(LINTER))
+lint: lint-go $(if $(filter ./...,$(PACKAGES)),lint-web)
+
+lint-web:
+	internal/viewer/webtest/run lint
+
+lint-go: $(filter $(LINT_HOME)/%,$(LINTER))
 	"$(LINTER)" run --allow-parallel-runners $(PACKAGES)
 
 $(LINT_HOME)/bin/golangci-lint:

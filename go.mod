@@ -31,3 +31,5 @@ require (
 	golang.org/x/net v0.61.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 )
+
+ignore ./internal/viewer/webtest/node_modules

@@ -1,4 +1,4 @@
-/** @import { Cast, Room, Span } from './types.js' */
+/** @import { Cast, Identity, Room, Span } from './types.js' */
 
 /** @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
@@ -44,4 +44,14 @@ export function spanName(room, { kind, def }) {
     case 'cooldown': return room.tags[def];
     default: return 'Dead';
   }
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @param {Room} room @param {Identity} identity */
+export function describeEntity(room, { id, unit, team }) {
+  return [room.units[unit].name, team > 0 && room.teams[team], `entity ${id}`].filter(Boolean).join(' · ');
 }

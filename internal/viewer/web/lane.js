@@ -91,7 +91,7 @@ function drawSpan({ pen, room, width, guid, xOf, targets }, span, top, height) {
   const left = Math.max(xOf(span.from), GUTTER - 2), right = Math.min(xOf(span.to), width + 2);
   if (right < left) return;
   const length = Math.max(right - left - 1, 1), thin = height < 4;
-  const alpha = span.kind === 'dead' ? 0.09 : thin ? 0.75 : span.kind === 'running' ? 0.22 : 0.4;
+  const alpha = span.kind === 'dead' ? 0.09 : thin ? 0.55 : span.kind === 'running' ? 0.16 : 0.35;
   fillBox(pen, spanColour(span), left, top, length, height, span.inhibited ? alpha / 3 : alpha);
   targets.push({ left, right, top, bottom: top + height + 1, span });
   if (thin || span.kind === 'running' || span.kind === 'dead') return;

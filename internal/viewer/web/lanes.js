@@ -19,7 +19,7 @@ export class LanesView {
   #canvas = byId('lanes', HTMLCanvasElement);
   #scroller = byId('lanes-scroll');
   /** The entity whose lane is open, and its rows. */
-  #open = { id: 0, rows: /** @type {Row[]} */ ([]) };
+  #open = { id: 0, rows: /** @type {Row[]} */ ([]), scrolledTo: false };
   /** What was last drawn, for the pointer. @type {Target[]} */ #targets = [];
   /** @type {{ id: number, bottom: number }[]} */ #drawn = [];
 
@@ -55,13 +55,13 @@ export class LanesView {
     const npc = !recording.players.has(state.selected) && recording.identity(state.selected, state.tick);
     if (npc) identities.unshift(npc);
 
-    const newlySelected = this.#open.id !== state.selected;
-    if (newlySelected) this.#open = { id: state.selected, rows: [] };
+    if (this.#open.id !== state.selected) this.#open = { id: state.selected, rows: [], scrolledTo: false };
     const { rows } = this.#open, openIndex = identities.findIndex(({ id }) => id === state.selected);
     growRows(rows, Recording.activity(state.selected, blocks));
     const rowsHeight = openIndex < 0 ? 0 : rows.length * ROW_HEIGHT;
     byId('lanes-extra').style.height = `${Math.max(RULER_HEIGHT + identities.length * LANE_HEIGHT + rowsHeight - height, 0)}px`;
-    if (newlySelected && openIndex >= 0) {
+    if (!this.#open.scrolledTo && openIndex >= 0) {
+      this.#open.scrolledTo = blocks.length === recording.partsIn(state.from, state.to).length; // or more rows may come
       const top = openIndex * LANE_HEIGHT, bottom = top + LANE_HEIGHT + rowsHeight;
       this.#scroller.scrollTop = Math.min(top, Math.max(this.#scroller.scrollTop, bottom + RULER_HEIGHT - height));
     }

@@ -1,4 +1,5 @@
 import { byId, element, setText, syncChildren } from './dom.js';
+import { messageOf } from './format.js';
 import { requestEvents, requestJSON } from './request.js';
 import { Tail } from './tail.js';
 /** @import { State } from './state.js' */
@@ -120,9 +121,4 @@ export class Live {
     if (this.#picker.value !== current) this.#picker.value = current;
     this.#picker.hidden = rooms.length === 0;
   }
-}
-
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -1,9 +1,10 @@
 import { ClientsView } from './clients.js';
 import { ExplanationView } from './explanation.js';
+import { messageOf } from './format.js';
 import { drawHeader } from './header.js';
 import { startKeys } from './keys.js';
 import { LanesView } from './lanes.js';
-import { Live, messageOf } from './live.js';
+import { Live } from './live.js';
 import { MapView } from './map.js';
 import { startTheme } from './palette.js';
 import { goToPlace, readPlace, savePlaceSoon } from './place.js';

@@ -2,7 +2,7 @@ import { covers, isDead, poseAt, valueAt } from './block.js';
 import { Camera } from './camera.js';
 import { beginDrawing, setFont } from './canvas.js';
 import { byId, setText } from './dom.js';
-import { clamp, formatNumber } from './format.js';
+import { clamp, describeEntity, formatNumber } from './format.js';
 import { drawBody, drawHits, drawNames, HIT_SECONDS, Labels } from './map-bodies.js';
 import { drawGrid, drawScale, drawThing, drawWalls } from './map-ground.js';
 import { onPointer, wheelFactor } from './pointer.js';
@@ -128,11 +128,6 @@ export class MapView {
     const thing = this.#thingAt(x, y), source = thing && recording.identity(thing.source, tick);
     return thing && [room.objects[thing.def].name, source ? `from ${source.name}` : ''];
   }
-}
-
-/** @param {Room} room @param {import('./types.js').Identity} identity */
-export function describeEntity(room, { id, unit, team }) {
-  return [room.units[unit].name, team > 0 && room.teams[team], `entity ${id}`].filter(Boolean).join(' · ');
 }
 
 /** Where no attribute bounds it, the most is the highest value in the block. @param {Room} room @param {Track} track @param {number} tick */

@@ -1,8 +1,7 @@
 import { covers, isDead, poseAt, valueAt } from './block.js';
 import { beginDrawing, fillBox, fillWith, strokeWith, traceCircle } from './canvas.js';
 import { byId, element, setText, syncChildren } from './dom.js';
-import { castName, formatNumber, formatTime } from './format.js';
-import { describeEntity } from './map.js';
+import { castName, describeEntity, formatNumber, formatTime } from './format.js';
 import { palette, teamColour } from './palette.js';
 import { Recording } from './recording.js';
 /** @import { Track } from './block.js' */

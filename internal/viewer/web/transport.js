@@ -1,6 +1,6 @@
 import { beginDrawing, drawHatch, fillBox } from './canvas.js';
 import { byId, setText } from './dom.js';
-import { clamp, formatTime } from './format.js';
+import { clamp, formatNumber, formatTime } from './format.js';
 import { palette } from './palette.js';
 import { onPointer } from './pointer.js';
 /** @import { Recording } from './recording.js' */
@@ -25,11 +25,10 @@ export class TransportView {
     speed.onchange = () => (state.speed = Number(speed.value));
 
     const scrub = (/** @type {number} */ x) => {
-      const { first = 0, last = 0 } = state.recording ?? {};
-      state.seek(first + (x / this.#canvas.clientWidth) * (last - first));
+      state.seek(this.#tickAt(x));
       state.pan(state.tick - state.span / 2);
     };
-    onPointer(this.#canvas, { press: scrub, drag: scrub });
+    onPointer(this.#canvas, { press: scrub, drag: scrub, hover: (x) => this.#describe(x) });
     onPointer(byId('splitter'), {
       drag: (_x, _y, _dx, dy) => {
         const share = (byId('timeline').offsetHeight - dy) / byId('main').offsetHeight;
@@ -37,6 +36,22 @@ export class TransportView {
         state.changed();
       },
     });
+  }
+
+  /** @param {number} x */
+  #tickAt(x) {
+    const { first = 0, last = 0 } = this.#state.recording ?? {};
+    return first + (x / this.#canvas.clientWidth) * (last - first);
+  }
+
+  /** @param {number} x */
+  #describe(x) {
+    const { recording } = this.#state, tick = this.#tickAt(x), part = recording?.partAt(tick);
+    if (!recording) return undefined;
+    const time = formatTime(recording.room, tick, 0);
+    if (!part) return [time, 'not recorded'];
+    const { from, to, accepted = 0, refused = 0, deaths = 0 } = part;
+    return [time, `In ${formatNumber((to - from) / recording.room.tickRate, 1)} s: ${accepted} accepted, ${refused} refused, ${deaths} died`];
   }
 
   /** @param {Recording} recording */

@@ -1,2 +1,0 @@
-// This file keeps node_modules out of the parent module.
-module webtest

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { test } from 'node:test';
+import { findColour, hostileNames, openPage, passesTick, rig, shows, tickOf } from './browser.js';
+
+/** @param {import('node:test').TestContext} t */
+async function startServer(t) {
+  const server = spawn(rig, ['live', ...hostileNames], { stdio: ['pipe', 'pipe', 'inherit'] });
+  t.after(() => server.stdin.end());
+  const [url] = await once(createInterface(server.stdout), 'line');
+  return { url: `${url}/`, order: (/** @type {string} */ line) => server.stdin.write(`${line}\n`) };
+}
+
+test('a room is watched from its opening to its end', async (t) => {
+  const { url, order } = await startServer(t);
+  const page = await openPage(t, url);
+  await shows(page, '#empty', 'No rooms');
+  order('play first');
+  await shows(page, '#rooms', 'first · 4 players');
+  await findColour(page, 'map', 'wall');
+  await findColour(page, 'lanes', 'accent');
+
+  await shows(page, '#clients-count', '4 clients');
+  assert.deepEqual((await page.locator('#client-rows td:first-child').allTextContents()).sort(), [...hostileNames].sort());
+  await shows(page, '#client-rows td:nth-child(2)', /^[1-9]\d+ ms$/);
+  await shows(page, '#client-rows td:nth-child(3)', /^[1-9].*B\/s$/);
+  await page.locator('#client-rows tr', { hasText: hostileNames[1] }).click();
+  await shows(page, '#selection-name', hostileNames[1]);
+  await shows(page, '#map-note', /Relevant to this client now: [2-7] of 7/);
+
+  // The past holds still while the present goes on.
+  await page.locator('#casts button').first().waitFor();
+  await page.click('#play');
+  await page.locator('#casts button').last().click();
+  await shows(page, '#explanation-about', hostileNames[1]);
+  const paused = await tickOf(page), present = Number(await page.getAttribute('#scrubber', 'aria-valuemax'));
+  await page.waitForFunction((tick) => Number(document.getElementById('scrubber')?.ariaValueMax) > tick + 10, present);
+  assert.equal(await tickOf(page), paused);
+  await page.click('#follow');
+  await passesTick(page, present + 20);
+
+  order('end first');
+  await shows(page, '#status', 'Room ended');
+  await page.keyboard.press('Home');
+  await page.keyboard.press('c');
+  await shows(page, '#steps', hostileNames[1]);
+});
+
+test('rooms are picked from a list, and a lost connection is taken up again', async (t) => {
+  const { url, order } = await startServer(t);
+  const page = await openPage(t, `${url}#room=absent`, { allow: /net::ERR_/ });
+  await shows(page, '#empty', /Stopped|No rooms/);
+  order('play one');
+  order('play two');
+  for (const room of ['one', 'two']) {
+    await page.selectOption('#rooms', room);
+    await page.waitForURL(new RegExp(`room=${room}`));
+    await shows(page, '#clients-count', '4 clients');
+  }
+
+  await page.keyboard.press('Home');
+  order('cut');
+  await shows(page, '#banner', 'The connection was lost');
+  await page.click('#reconnect');
+  await shows(page, '#status', 'Live');
+  await passesTick(page, await tickOf(page));
+});
