@@ -15,19 +15,14 @@ type Options struct {
 	From core.Tick
 	// Rules, if set, run beside the recorded ones as Frame.Other.
 	Rules *gas.Rules
-
-	// These three concern the world of the recorded rules only.
+	// Tracer hears the world of the recorded rules.
 	Tracer core.Tracer
-	// Prepare sees the world before anything is loaded into it.
-	Prepare func(*core.World)
-	// BeforeStep sees it with a tick's inputs queued.
-	BeforeStep func(*core.World)
 }
 
 // Frame is one tick of a log. It is valid until the next call of Next.
 type Frame struct {
 	Tick core.Tick
-	// World is the state after the tick. Its events are worked out again, since a log holds none but verdicts.
+	// World is the state after the tick. Its events are worked out again, since a log holds only the verdicts.
 	World *core.World
 	// Other is the same under Options.Rules. It has its own tables, and the same entity ids.
 	Other *core.World

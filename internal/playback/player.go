@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -72,9 +73,6 @@ func (p *Player) renew() error {
 		return err
 	}
 	p.rerun.world, p.rerun.recorded, w.Tracer = w, p.log.World(), p.options.Tracer
-	if p.options.Prepare != nil {
-		p.options.Prepare(w)
-	}
 	return nil
 }
 
@@ -87,9 +85,6 @@ func (p *Player) Rules() *rules.Rules { return p.Header().Rules.Full() }
 func (p *Player) Players() map[core.EntityID]string { return p.log.Players() }
 
 func (p *Player) BytesRead() int64 { return p.log.Offset() }
-
-// LastTick returns the log's last tick, if its source can seek.
-func (p *Player) LastTick() (core.Tick, bool) { return p.log.LastTick() }
 
 // Torn reports, after io.EOF, that the log just stops: its server died, or is still writing it.
 func (p *Player) Torn() bool { return p.torn }
@@ -189,7 +184,7 @@ func (p *Player) play(e *record.Entry) (ready bool, err error) {
 	case e.Kind == record.Keyframe && e.Tick < w.Tick:
 		return false, fmt.Errorf("the log goes back in time, from tick %d", w.Tick)
 	case !p.running:
-		return true, p.load()
+		return true, p.load(e)
 	case e.Kind == record.Step:
 		return true, p.step(e)
 	case e.Kind == record.Keyframe && e.Tick > w.Tick:
@@ -211,7 +206,7 @@ func (p *Player) play(e *record.Entry) (ready bool, err error) {
 	return d != nil, errors.Join(err, p.differs(d))
 }
 
-func (p *Player) load() error {
+func (p *Player) load(e *record.Entry) error {
 	f := &p.frame
 	f.Tick, f.Loaded, f.Gap = p.log.World().Tick, true, p.afterGap
 	p.running, p.afterGap = true, false
@@ -221,7 +216,14 @@ func (p *Player) load() error {
 	if p.other != nil {
 		p.other.load(p.rerun.world, f.Gap)
 	}
-	return nil
+	if !p.rerun.strict {
+		return nil
+	}
+	if seed := p.Header().Seed; seed != p.rerun.world.Seed {
+		return fmt.Errorf("the keyframe has the seed %d, and the header %d", p.rerun.world.Seed, seed)
+	}
+	d, err := p.rerun.checkKeyframe(e)
+	return errors.Join(err, p.differs(d))
 }
 
 func (p *Player) step(e *record.Entry) error {
@@ -231,10 +233,10 @@ func (p *Player) step(e *record.Entry) error {
 	}
 	p.rerun.queue(e.Inputs)
 	if p.other != nil {
+		if err := cmp.Or(checkSize(w), checkSize(p.other.world)); err != nil {
+			return err
+		}
 		p.other.step(w)
-	}
-	if p.options.BeforeStep != nil {
-		p.options.BeforeStep(w)
 	}
 	if step(w); p.adrift() {
 		return nil
@@ -257,5 +259,5 @@ func (p *Player) differs(d *Difference) error {
 	if p.adrift() {
 		return nil
 	}
-	return p.rerun.putBack()
+	return p.rerun.putBack(p.frame.Verdicts)
 }

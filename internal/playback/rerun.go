@@ -2,7 +2,6 @@ package playback
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,11 +18,11 @@ type rerun struct {
 	// eachKeyframe starts a new world at each.
 	eachKeyframe bool
 
-	checksum, partial record.Checksum
-	part              core.World
-	ids               []core.EntityID
-	verdicts          []core.Event
-	saved             []byte
+	checksum record.Checksum
+	codec    codec.Codec
+	ids      []core.EntityID
+	verdicts []core.Event
+	saved    []byte
 }
 
 // copyState keeps the current values, which a save leaves to be worked out again.
@@ -46,10 +45,13 @@ func (r *rerun) load() error {
 	return err
 }
 
-// putBack loads the recorded state and keeps the tick's events.
-func (r *rerun) putBack() error {
+// putBack loads the recorded state. It keeps the tick's events, with the recorded verdicts in place of its own.
+func (r *rerun) putBack(verdicts []core.Event) error {
 	w := r.world
 	events, before := w.Events, slices.Clone(w.Departed)
+	if r.compareVerdicts(verdicts) != nil {
+		events = slices.Concat(verdicts, slices.DeleteFunc(events, func(ev core.Event) bool { return isVerdict(&ev) }))
+	}
 	for _, e := range w.Entities {
 		before = append(before, e.ID)
 	}
@@ -90,7 +92,7 @@ func (r *rerun) checkKeyframe(e *record.Entry) (d *Difference, err error) {
 	return r.locate(e, sum)
 }
 
-// changesAgree compares the objects, and the entities that either side changed.
+// changesAgree compares the objects, and the entities that either side changed. It may err towards false.
 func (r *rerun) changesAgree(e *record.Entry) bool {
 	w := r.world
 	r.ids = append(append(r.ids[:0], e.Changed...), w.Departed...)
@@ -100,38 +102,40 @@ func (r *rerun) changesAgree(e *record.Entry) bool {
 		}
 	}
 	slices.Sort(r.ids)
-	r.ids = slices.Compact(r.ids)
-	return r.sumOfPart(w) == r.sumOfPart(r.recorded)
-}
-
-func (r *rerun) sumOfPart(w *core.World) uint32 {
-	part := &r.part
-	part.Entities, part.Objects, part.LastObject = part.Entities[:0], w.Objects, w.LastObject
-	for _, id := range r.ids {
-		if e := w.Entity(id); e != nil {
-			part.Entities = append(part.Entities, e)
+	r.codec.World = w
+	for _, id := range slices.Compact(r.ids) {
+		r.codec.Write(r.codec.Bytes()[:0])
+		if was, now := r.recorded.Entity(id), w.Entity(id); was != now && (was == nil || now == nil || was.Unit != now.Unit || r.codec.WriteDelta(was, now)) {
+			return false
 		}
 	}
-	return r.partial.Reset(part)
+	return w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, sameObject)
 }
 
-// locate names what is known to differ.
+func sameObject(a, b *core.Object) bool {
+	return a.ID == b.ID && a.Def == b.Def && a.Key == b.Key && a.Team == b.Team && a.Born == b.Born && a.Pose == b.Pose &&
+		a.Level == b.Level && a.Values == b.Values && slices.Equal(a.Hits, b.Hits) && slices.Equal(a.Captured, b.Captured)
+}
+
+// locate names what is suspected to differ.
 func (r *rerun) locate(e *record.Entry, sum uint32) (*Difference, error) {
 	// A copy lacks what no log keeps, such as the unused part of a target.
 	replayed := core.New(r.world.Sealed, core.Authority, 0, core.Extensions{})
 	if err := r.copyState(replayed, r.world); err != nil {
 		return nil, err
 	}
-	return cmp.Or(compareWorlds(r.recorded, replayed), &Difference{
-		Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", sum),
-	}), nil
+	d := compareWorlds(r.recorded, replayed)
+	if d == nil && sum != e.Checksum {
+		d = &Difference{Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", sum)}
+	}
+	return d, nil
 }
 
 func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
 	w := r.world
 	r.verdicts = r.verdicts[:0]
 	for i := range w.Events {
-		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
+		if ev := &w.Events[i]; isVerdict(ev) {
 			r.verdicts = append(r.verdicts, *ev)
 		}
 	}
@@ -142,3 +146,5 @@ func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
 	}
 	return compareVerdicts(w.Rules, recorded, r.verdicts)
 }
+
+func isVerdict(ev *core.Event) bool { return ev.Kind == core.Accepted || ev.Kind == core.Refused }

@@ -22,7 +22,30 @@ func (e *PanicError) Error() string {
 	return fmt.Sprintf("tick %d cannot be run again: %v", e.Tick, e.Value)
 }
 
-func step(w *core.World) { w.Step() }
+// Rules can make one tick's work grow exponentially. These bounds are far beyond a room that keeps time.
+const (
+	workPerTick  = 1 << 18 // actions and events
+	workPerThing = 64      // more for each input, entity and object
+	maxEffects   = 1 << 20 // in a world
+)
+
+func step(w *core.World) {
+	w.Budget = workPerTick + workPerThing*(len(w.Inputs)+len(w.Entities)+len(w.Objects))
+	w.Step()
+	w.Budget = 0
+}
+
+// checkSize is for a world that is not held to a record, and so could grow without end.
+func checkSize(w *core.World) error {
+	effects := 0
+	for _, e := range w.Entities {
+		effects += len(e.Effects)
+	}
+	if effects > maxEffects {
+		return fmt.Errorf("more than %d effects are active", maxEffects)
+	}
+	return nil
+}
 
 // forget empties what describes w's last Step, for a frame that has none.
 func forget(w *core.World) { w.Events = w.Events[:0] }

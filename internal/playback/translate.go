@@ -141,10 +141,13 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 	e.Cooldowns = keep(src.Cooldowns, func(cd *core.Cooldown) bool { return carry(&t.tags, &cd.Tag) == "" })
 	slices.SortFunc(e.Cooldowns, func(a, b core.Cooldown) int { return cmp.Compare(a.Tag, b.Tag) })
 	e.Charges = keep(src.Charges, func(c *core.Charges) bool {
+		was := t.from.Abilities[c.Ability].Charges
 		if carry(&t.abilities, &c.Ability) != "" {
 			return false
 		}
-		c.Spent = min(c.Spent, t.to.Abilities[c.Ability].Charges)
+		if now := t.to.Abilities[c.Ability].Charges; now < was {
+			c.Spent = min(c.Spent, now)
+		}
 		return c.Spent > 0
 	})
 	slices.SortFunc(e.Charges, func(a, b core.Charges) int { return cmp.Compare(a.Ability, b.Ability) })

@@ -1,0 +1,104 @@
+// Package abilitylog reads the logs that rooms write, for a studio's own analytics. docs/logs.md describes them.
+//
+// A log holds a room's inputs, verdicts and states. Reading runs the inputs
+// again to give every event, in memory that does not grow with the log.
+package abilitylog
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"maps"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/playback"
+)
+
+// Options say how to read a log.
+type Options struct {
+	// Extensions are the game's Go code, as its server had them.
+	Extensions gas.Extensions
+	// WithoutExtensions reads on where some are lacking, and marks every frame as Recomputed.
+	WithoutExtensions bool
+	// From is the first tick wanted. A source that can seek is skipped by its keyframes.
+	From gas.Tick
+}
+
+// Log is an open log. One goroutine uses it at a time.
+type Log struct {
+	player *playback.Player
+	frame  Frame
+}
+
+// Open reads a log's header. It fails, naming each one, if the game needs extensions that the options lack.
+func Open(src io.Reader, options Options) (*Log, error) {
+	player, err := playback.Open(src, playback.Options{
+		Extensions: options.Extensions, WithoutExtensions: options.WithoutExtensions, From: options.From,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Log{player: player}, nil
+}
+
+// Header says whose log it is.
+type Header struct {
+	Game, Room string
+	// Start is the time of tick 0.
+	Start time.Time
+	Rules *gas.Rules
+}
+
+// Header returns the log's header.
+func (l *Log) Header() Header {
+	h := l.player.Header()
+	return Header{Game: h.Game, Room: h.Room, Start: h.Start, Rules: (*gas.Rules)(h.Rules)}
+}
+
+// Frame is one tick. It is valid, with its view and events, until the next.
+type Frame struct {
+	Tick gas.Tick
+	// View is the recorded state after the tick.
+	View *gas.View
+	// Events are the tick's, in order. The log's first frame has none, nor does the first after a gap.
+	Events []gas.Event
+	// Gap says that the ticks before this one were lost, as to a full disk.
+	Gap bool
+	// Recomputed says that events other than verdicts may not be what happened: another
+	// engine revision wrote the log, an extension is lacking, or the tick now runs otherwise.
+	Recomputed bool
+}
+
+// Frames yields the ticks that have yet to be read. An error, such as a damaged record, comes last and with no frame.
+func (l *Log) Frames() iter.Seq2[*Frame, error] {
+	return func(yield func(*Frame, error) bool) {
+		for {
+			f, err := l.player.Next()
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield(nil, err)
+				}
+				return
+			}
+			if f.Again {
+				continue
+			}
+			world := (*gas.World)(f.World.Seal())
+			l.frame = Frame{Tick: f.Tick, View: world.View(), Events: world.AppendEvents(l.frame.Events[:0]), Gap: f.Gap, Recomputed: f.Recomputed}
+			if !yield(&l.frame, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Torn reports, after the last frame, that the log just stops: its server died, or is still writing it.
+func (l *Log) Torn() bool { return l.player.Torn() }
+
+// Players returns the display names of those present in the latest frame.
+func (l *Log) Players() map[gas.EntityID]string { return maps.Clone(l.player.Players()) }
+
+// Name returns an entity's name in the latest frame: a player's display name, or else
+// its unit and id. It also knows those who left lately. Players may have chosen it, so treat it as text.
+func (l *Log) Name(id gas.EntityID) string { return l.player.Name(id) }

@@ -1,0 +1,72 @@
+package playback
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// nudge changes each exported number, flag and text in turn, the first of a list standing for all.
+func nudge(v reflect.Value, path string, visit func(path string)) {
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			// These follow from the rest, or are never set in a server's world between ticks.
+			if field := v.Type().Field(i); field.IsExported() && !slices.Contains([]string{"Tags", "Owned", "Gone", "Unknown"}, field.Name) {
+				nudge(v.Field(i), path+"."+field.Name, visit)
+			}
+		}
+		return
+	case reflect.Slice, reflect.Array:
+		nudge(v.Index(0), path, visit)
+		return
+	}
+	old := reflect.ValueOf(v.Interface())
+	switch {
+	case v.CanInt():
+		v.SetInt(v.Int() ^ 1)
+	case v.CanUint():
+		v.SetUint(v.Uint() ^ 1)
+	case v.Kind() == reflect.Bool:
+		v.SetBool(!v.Bool())
+	default:
+		v.SetString("other")
+	}
+	visit(path)
+	v.Set(old)
+}
+
+// A new field of the state fails this until it has a name, and an entry here if it is a list.
+func TestEveryFieldOfTheStateHasAName(t *testing.T) {
+	captures, modifiers := []rules.AttrID{0}, []rules.Modifier{{}}
+	r := rules.New()
+	r.Teams, r.Attributes = []string{"", "Red"}, []rules.Attribute{{Name: "Health"}}
+	r.Units, r.Abilities = []rules.Unit{{Name: "A"}, {Name: "B"}}, []rules.Ability{{Name: "A"}, {Name: "B"}}
+	r.Effects = []rules.Effect{{Name: "A", Modifiers: modifiers, Captures: captures}, {Name: "B"}}
+	r.Objects = []rules.Object{{Name: "A", Captures: captures}, {Name: "B", Captures: captures}}
+	values, target := core.Values{Set: 1}, core.At(1)
+	request := core.Request{Target: target, Values: values, Placed: true}
+	e := &core.Entity{
+		Attrs: []core.Attr{{}}, Effects: []core.Effect{{Values: values}}, Running: []core.Running{{Target: target, Values: values}},
+		Grants: []rules.Grant{{}}, Cooldowns: []core.Cooldown{{}}, Charges: []core.Charges{{}},
+		Private: core.Private{Queue: []core.Request{request}, Buffered: request, BufferedUntil: 2, Trail: []core.Footprint{{}}, Memory: []core.Memo{{}}},
+	}
+	o := &core.Object{Hits: []core.EntityID{0}, Values: values, Captured: []core.Value{0}}
+	w := &core.World{Rules: r, State: core.State{Objects: []*core.Object{o}}}
+	facts := func() []fact { return slices.Concat(entityFacts(r, e), objectFacts(w, 0)) }
+
+	before, fields := facts(), 0
+	named := func(path string) {
+		if fields++; path != "entity.ID" {
+			require.NotNil(t, compareFacts(0, before, facts()), path)
+		}
+	}
+	nudge(reflect.ValueOf(e).Elem(), "entity", named)
+	nudge(reflect.ValueOf(o).Elem(), "object", named)
+	require.Greater(t, fields, 100)
+}

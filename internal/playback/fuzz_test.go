@@ -1,0 +1,73 @@
+package playback
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/logfile"
+	"github.com/gasmirror/gasmirror/internal/record"
+)
+
+// contents returns a log's head, and all its records as one chunk.
+func contents(log []byte) (head, records []byte) {
+	r := must(logfile.NewReader(bytes.NewReader(log)))
+	head = bytes.Clone(r.Head())
+	for chunk, err := r.Next(); err == nil; chunk, err = r.Next() {
+		records = append(records, chunk.Body...)
+	}
+	return head, records
+}
+
+// FuzzPlay works behind the checksums, which would turn nearly every change away.
+func FuzzPlay(f *testing.F) {
+	m := newMatch(f, record.Revision)
+	m.play(60)
+	for _, log := range [][]byte{m.end(), duelLog(f, 1, "Zap", "Ignite", "Throw", "Gamble")} {
+		head, records := contents(log)
+		f.Add(head, records)
+	}
+	other := parse(duel, shuffle...).Rules
+	f.Fuzz(func(t *testing.T, head, records []byte) {
+		var log bytes.Buffer
+		w := logfile.NewWriter(&log, head, 1)
+		w.Append(0, true, records)
+		w.Close()
+		for _, options := range []Options{{WithoutExtensions: true}, {Extensions: usual, Rules: other}} {
+			p, err := Open(bytes.NewReader(log.Bytes()), options)
+			for frames := 0; err == nil; frames++ {
+				require.LessOrEqual(t, frames, len(records), "each frame takes a record")
+				var frame *Frame
+				if frame, err = p.Next(); err == nil {
+					outcomeOf(frame.World) // whatever is handed out must be fit to use
+				}
+			}
+		}
+	})
+}
+
+func TestRulesThatWouldNeverFinishATick(t *testing.T) {
+	honest := sealed(parse(duel))
+	tables := must(rules.Decode(must(rules.Encode(honest.Full()))))
+	dice := tables.EffectByName["Dice"]
+	tables.Effects[dice].Modifiers, tables.Effects[dice].OnApply = nil, slices.Repeat([]rules.ActionID{rules.ActionID(dice)}, 8)
+	_, err := Verify(t.Context(), bytes.NewReader(restate(duelLog(t, 1, "Gamble"), must(rules.Seal(tables)))), VerifyOptions{Extensions: usual})
+	require.ErrorContains(t, err, "tick 2 cannot be run again: it takes more work")
+}
+
+func TestTimeCannotJumpWithoutAGap(t *testing.T) {
+	src := must(logfile.NewReader(bytes.NewReader(duelLog(t, 40, "Zap"))))
+	var log bytes.Buffer
+	w := logfile.NewWriter(&log, src.Head(), 1)
+	for chunk, err := src.Next(); err == nil; chunk, err = src.Next() {
+		if chunk.Kind == logfile.Key {
+			w.Append(chunk.First, true, chunk.Body)
+		}
+	}
+	w.Close()
+	_, err := Verify(t.Context(), &log, VerifyOptions{Extensions: usual})
+	require.ErrorContains(t, err, "tick 300: the ticks since")
+}
