@@ -124,18 +124,20 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 	step := draft(Ended, "ended")
 	switch {
 	case deciding && d.Stop && d.Entity == e.ID && d.Ability == rules.AbilityID(ev.Def):
-		step.say("stopped by a request").linking(t.w.GUID(in.by))
+		step.say("stopped by a request").linking(t.guid(in.by))
+	case ev.Reason == core.OK && def.Kind == rules.KindCast:
+		return
 	case ev.Reason == core.OK:
 	case ev.Reason == core.NotGranted:
 		step.say("ended: %s lost the ability, or has it at another level", t.who(e.ID))
 	case ev.Reason != core.Cancelled:
 		step.say("ended: %s", gas.Reason(ev.Reason).String())
 	case e.Dead && !def.WhileDead:
-		step.say("cancelled: %s died", t.who(e.ID)).linking(t.w.GUID(t.death.by))
+		step.say("cancelled: %s died", t.who(e.ID)).linking(t.guid(t.death.by))
 	case len(tags) > 0:
 		step.say("interrupted: %s", joined(tags)).linking(tags[0].GUID)
 	case starting && in.by != ev.Key.Activation:
-		step.say("cancelled by %s", in.what).linking(t.w.GUID(in.by))
+		step.say("cancelled by %s", in.what).linking(t.guid(in.by))
 	case t.w.Leaving(e.ID):
 		step.say("cancelled: %s left", t.who(e.ID))
 	default:

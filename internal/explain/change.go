@@ -49,9 +49,9 @@ func (t *tracer) absorbed(s *span, a core.Absorbed) {
 	left := a.Effect.Shield.Sub(a.Taken)
 	s.story.highlight("%s shielded %s", t.w.Rules.Effects[a.Effect.Def].Name, t.who(a.Carrier.ID))
 	s.at.add(Number, "%s absorbed %v, and has %v left", t.effectName(a.Effect), a.Taken, left).
-		with("absorbed", a.Taken).linking(t.w.GUID(a.Effect.Key.Activation))
+		with("absorbed", a.Taken).linking(t.guid(a.Effect.Key.Activation))
 	own := t.instanceSpot(a.Effect)
-	own.at.repeat(Number, "it absorbed %v of %s, and has %v left", a.Taken, t.whose(s.spot), left).with("value", a.Taken).linking(t.w.GUID(s.by))
+	own.at.repeat(Number, "it absorbed %v of %s, and has %v left", a.Taken, t.whose(s.spot), left).with("value", a.Taken).linking(t.guid(s.by))
 }
 
 func (t *tracer) rebase(s *span, r core.Rebased) {
@@ -125,7 +125,7 @@ func (t *tracer) makeup(e *core.Entity, attr rules.AttrID) (parts []*node) {
 			if fx.Stacks > 1 {
 				step.say("%s (%v with %d stacks)", step.Text, fx.Magnitudes[j], fx.Stacks)
 			}
-			parts = append(parts, step.about(fx.Key.Entity, def.Name).with(m.Op.String(), amount).linking(t.w.GUID(fx.Key.Activation)))
+			parts = append(parts, step.about(fx.Key.Entity, def.Name).with(m.Op.String(), amount).linking(t.guid(fx.Key.Activation)))
 		}
 	}
 	if len(parts) == 0 {

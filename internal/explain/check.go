@@ -43,7 +43,8 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 		}
 		return t.unmet(e, rules.Requirement{All: def.Require.All, Not: slices.Concat(def.InterruptedBy, def.Require.Not)}, s.by)
 	case core.OnCooldown, core.NoCharges:
-		return t.waits(e, ability)
+		d, deciding := s.of.(core.Deciding)
+		return t.waits(e, ability, deciding && d.From == core.FromQueue)
 	case core.Cost:
 		return []*node{t.shortfall(s, e, def).over(s.costs...)}
 	case core.BadTarget:
@@ -111,15 +112,17 @@ func (t *tracer) matching(queries, tags []rules.TagID) (found []rules.TagID) {
 }
 
 // waits tells the cooldowns and charges that hold an ability back.
-func (t *tracer) waits(e *core.Entity, ability rules.AbilityID) (why []*node) {
+func (t *tracer) waits(e *core.Entity, ability rules.AbilityID, mayWait bool) (why []*node) {
 	def, now := &t.w.Rules.Abilities[ability], t.w.Tick
 	tell := func(what, name string, left, wait core.Tick) {
 		if wait <= 0 {
 			return
 		}
-		step := draft(Check, "%s %s left; a request may wait %s in the input buffer and run %s early",
-			what, t.ticks(left), t.time(t.w.Rules.InputBuffer), t.time(left-wait))
-		why = append(why, step.about(e.ID, name).with("left", whole(left)).with("wait", whole(wait)).with("buffer", whole(t.w.Rules.InputBuffer)))
+		step := draft(Check, "%s %s left; it may run %s early", what, t.ticks(left), t.time(left-wait))
+		if mayWait {
+			step.say("%s and wait %s in the input buffer", step.Text, t.time(t.w.Rules.InputBuffer)).with("buffer", whole(t.w.Rules.InputBuffer))
+		}
+		why = append(why, step.about(e.ID, name).with("left", whole(left)).with("wait", whole(wait)))
 	}
 	for _, line := range def.Cooldowns {
 		cd := e.CooldownOf(line.Tag)

@@ -81,7 +81,7 @@ func (t *tracer) applied(s *span, ev *core.Event) {
 	s.at.add(Timing, "%s", text).attach(s.duration...)
 	if a.held.Stacks > 0 {
 		s.at.add(Number, "stacks %d -> %d, of at most %d", a.held.Stacks, fx.Stacks, a.def.Stacking.Limit).
-			with("value", whole(fx.Stacks)).linking(t.w.GUID(a.held.Key.Activation))
+			with("value", whole(fx.Stacks)).linking(t.guid(a.held.Key.Activation))
 	}
 	if fx.Inhibited {
 		s.at.add(Phase, "it is inhibited").attach(t.unmet(a.carrier, a.def.Ongoing, core.Activation{})...)
@@ -110,7 +110,7 @@ func (t *tracer) effectRefused(s *span, ev *core.Event) {
 		why = check("it needs caller.%s, which was not supplied", a.missing)
 	case core.StackLimit:
 		why = check("%s already had %s of it, which is the limit%s", who, count(a.held.Stacks, "stack"), t.left(a.held.End))
-		why[0].linking(t.w.GUID(a.held.Key.Activation))
+		why[0].linking(t.guid(a.held.Key.Activation))
 	}
 	s.story.highlight("no %s on %s: %s", a.def.Name, who, joined(why))
 	s.at.as(Refused).say("%s refused %s: %s", who, a.def.Name, gas.Reason(ev.Reason).String()).attach(why...)
@@ -129,7 +129,7 @@ func (t *tracer) immunities(a *application) (why []*node) {
 		}
 		if to != "" && fx.Active() {
 			step := draft(Check, "%s was immune to %s through %s%s", t.who(a.carrier.ID), to, t.effectName(fx), t.left(fx.End))
-			why = append(why, step.about(a.carrier.ID, def.Name).linking(t.w.GUID(fx.Key.Activation)))
+			why = append(why, step.about(a.carrier.ID, def.Name).linking(t.guid(fx.Key.Activation)))
 		}
 	}
 	return why

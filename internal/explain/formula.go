@@ -13,8 +13,7 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		t.refreshed(s, f)
 		return
 	}
-	// Go code may ask whether some other ability could run.
-	if s.story == nil || f.Key.Activation != s.by {
+	if s.story == nil {
 		return
 	}
 	v, complete := result(f)

@@ -55,7 +55,7 @@ func (t *tracer) inhibited(in *span, of core.Instance) {
 		return
 	}
 	if in.by != of.Effect.Key.Activation {
-		in.at.add(Effect, "inhibited %s on %s", t.effectName(of.Effect), t.who(of.Carrier.ID)).linking(t.w.GUID(of.Effect.Key.Activation))
+		in.at.add(Effect, "inhibited %s on %s", t.effectName(of.Effect), t.who(of.Carrier.ID)).linking(t.guid(of.Effect.Key.Activation))
 	}
 	if at.live() {
 		at.repeat(Phase, "it is inhibited").attach(t.unmet(of.Carrier, t.w.Rules.Effects[of.Effect.Def].Ongoing, core.Activation{})...)
@@ -72,7 +72,7 @@ func (t *tracer) removed(in *span, ev *core.Event) {
 	if own.story == nil && in.story == nil {
 		return
 	}
-	source, other := t.w.Entity(fx.Key.Entity), t.w.GUID(in.by)
+	source, other := t.w.Entity(fx.Key.Entity), t.guid(in.by)
 	_, applying := in.of.(core.Applying)
 	switch {
 	case len(def.Shield.Amount) > 0 && fx.Shield == 0:
@@ -82,7 +82,7 @@ func (t *tracer) removed(in *span, ev *core.Event) {
 		own.at.add(Ended, "it went with the ability that it was tied to")
 		return
 	case e.Dead && !def.KeepOnDeath:
-		own.at.add(Ended, "it went when %s died", t.who(e.ID)).linking(t.w.GUID(t.death.by))
+		own.at.add(Ended, "it went when %s died", t.who(e.ID)).linking(t.guid(t.death.by))
 		return
 	case applying && in.effect.carrier == e && len(t.matching(in.effect.def.Dispels, slices.Concat(def.Tags, def.Grants))) > 0:
 		own.at.add(Ended, "dispelled by %s", t.whose(in.spot)).linking(other)

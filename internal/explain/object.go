@@ -145,6 +145,7 @@ func (t *tracer) landed(s *span, ev *core.Event) {
 func spent(o *core.Object, def *rules.Object, fl *flight) string {
 	switch {
 	case def.Area:
+		return "its time ran out"
 	case len(o.Hits) >= def.MaxHits, def.Homing && o.Key.Target != 0 && len(o.Hits) > 0:
 		return "it had made its last hit"
 	case fl.wall != "":

@@ -150,7 +150,7 @@ func (t *tracer) deciding(s *span, d *core.Deciding) {
 	t.rewound(s, d)
 	s.leave = func() {
 		if buffered(e, d.Activation) {
-			s.at.add(Timing, "it went into the input buffer").attach(t.waits(e, d.Ability)...)
+			s.at.add(Timing, "it went into the input buffer").attach(t.waits(e, d.Ability, true)...)
 		}
 	}
 }
@@ -188,6 +188,9 @@ func (t *tracer) rewound(s *span, d *core.Deciding) {
 	if d.Seen < d.Rewound {
 		text += fmt.Sprintf("; the client saw tick %d, but maxRewind is %s", d.Seen, t.time(t.w.Rules.MaxRewind))
 	}
+	if t.w.Rules.Abilities[d.Ability].Kind == rules.KindCast {
+		text += "; the end of the cast uses the present"
+	}
 	s.at.add(Timing, "%s", text).with("rewound", whole(by))
 }
 
@@ -219,10 +222,10 @@ func (t *tracer) verdict(in *span, ev *core.Event) {
 		why = t.failure(in, t.w.Entity(ev.Entity), rules.AbilityID(ev.Def), ev.Reason)
 	case ev.Reason == core.Replaced && d.Stop && d.Ability == rules.AbilityID(ev.Def):
 		why = check("a request to stop called it off while it waited in the input buffer")
-		why[0].linking(t.w.GUID(d.Activation))
+		why[0].linking(t.guid(d.Activation))
 	case ev.Reason == core.Replaced:
 		why = check("a newer request, for %s, took the one place in the input buffer", in.what)
-		why[0].linking(t.w.GUID(d.Activation))
+		why[0].linking(t.guid(d.Activation))
 	case ev.Reason == core.QueueFull:
 		why = check("%d requests of %s were already waiting, which is the most", core.MaxQueued, t.who(ev.Entity))
 	default:

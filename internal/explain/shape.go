@@ -43,7 +43,7 @@ func (t *tracer) searched(s *span, q *core.Searched) {
 		return
 	}
 	s.story.hit = s.story.hit || len(q.Found) > 0
-	s.at.say("%s took %d", shapeOf(q), len(q.Found)).with("hits", whole(len(q.Found)))
+	s.at.say("%s: %s", shapeOf(q), count(len(q.Found), "hit")).with("hits", whole(len(q.Found)))
 	for _, id := range q.Found {
 		e := t.w.Entity(id)
 		s.at.add(Hit, "%s was inside, %s", t.who(id), t.standing(e, t.w.Seen(q.Source, q.Rewound, e))).about(id, "")
@@ -144,7 +144,7 @@ func (t *tracer) skipped(s *span, f core.Skipped) {
 
 func (t *tracer) pushed(s *span, p core.Pushed) {
 	from := p.Entity.Position
-	text := fmt.Sprintf("moved %s %s, from %s to %s", t.who(p.Entity.ID), length(from.Dist(p.To)), point(from), point(p.To))
+	text := fmt.Sprintf("moved %s by %s, from %s to %s", t.who(p.Entity.ID), length(from.Dist(p.To)), point(from), point(p.To))
 	if p.Length > 0 {
 		text += ", over " + t.time(p.Length)
 	}

@@ -43,7 +43,7 @@ func (t *tracer) givers(e *core.Entity, tag rules.TagID, own core.Activation) (g
 	}
 	for i := range e.Effects {
 		if fx := &e.Effects[i]; fx.Active() && r.AnyIs(r.Effects[fx.Def].Grants, query) {
-			givers = append(givers, draft(Check, "%s%s", t.effectName(fx), t.left(fx.End)).linking(t.w.GUID(fx.Key.Activation)))
+			givers = append(givers, draft(Check, "%s%s", t.effectName(fx), t.left(fx.End)).linking(t.guid(fx.Key.Activation)))
 		}
 	}
 	for i := range e.Running {

@@ -63,13 +63,13 @@ func (t *tracer) triggered(in *span, f core.Triggered) {
 func (t *tracer) fire(s *span, r *core.Request) {
 	c := t.triggers[0]
 	t.triggers = t.triggers[1:]
-	c.at.add(Trigger, "set off %s, as %s", t.whose(s.spot), c.text).about(r.Entity, s.what).linking(t.w.GUID(r.Activation))
+	c.at.add(Trigger, "set off %s, as %s", t.whose(s.spot), c.text).about(r.Entity, s.what).linking(t.guid(r.Activation))
 	if s.story == nil {
 		return
 	}
 	if c.what != "" {
 		c.text += ", through " + t.whose(c.spot)
 	}
-	s.at.add(Cause, "%s", c.text).linking(t.w.GUID(c.by))
+	s.at.add(Cause, "%s", c.text).linking(t.guid(c.by))
 	t.asked(s.story, r, byTrigger)
 }

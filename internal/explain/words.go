@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -16,6 +18,14 @@ func (t *tracer) who(id core.EntityID) string {
 		return "the server"
 	}
 	return t.name(id)
+}
+
+// guid also knows the activations of those who left, while their stories run.
+func (t *tracer) guid(a core.Activation) uuid.UUID {
+	if s := t.book.stories[a]; s != nil {
+		return s.head.GUID
+	}
+	return t.w.GUID(a)
 }
 
 // whose names what is at work in a spot, as in "Ada's Fireball".

@@ -21,6 +21,10 @@ func (e *Entity) RunningIndex(ability rules.AbilityID) int {
 // request that would wait in the input buffer, or that only the server can
 // judge, counts as OK.
 func (w *World) Check(r *Request) Reason {
+	if tracer := w.Tracer; tracer != nil { // a question is no part of the story
+		w.Tracer = nil
+		defer func() { w.Tracer = tracer }()
+	}
 	e := w.byID[r.Entity]
 	if e == nil {
 		return NotAllowed

@@ -192,7 +192,10 @@ func (w *World) traceFormula(p rules.Program, s *scope, target *Entity, salt sal
 	const indexes = 1<<16 - 1
 	f := Evaluated{
 		Program: p, Results: w.results[from:], Use: Use(salt &^ indexes), Index: int(salt & indexes),
-		Key: s.key, Level: s.level, Source: s.source, Target: target, Effect: s.effect,
+		Key: s.key, Level: s.level, Source: s.source, Target: target,
+	}
+	if s.effect != nil && !s.effect.Gone { // the actions of one that expired apply others
+		f.Effect = s.effect
 	}
 	if s.readsCaptures() {
 		f.Launched = s.object
