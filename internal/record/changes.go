@@ -22,24 +22,42 @@ func touched(dst []*core.Entity, w *core.World) []*core.Entity {
 
 // shadow is the state as a reader of the log has it.
 type shadow struct {
-	entities   map[core.EntityID]*core.Entity
+	entities   map[core.EntityID]*shade
+	total      uint64 // of their hashes
 	objects    []core.Object
 	lastObject uint32
+}
+
+type shade struct {
+	hash uint64
+	core.Entity
+}
+
+// rehash does a Checksum's work where the entity is at hand, which saves a second table.
+func (s *shadow) rehash(old *shade, e *core.Entity) {
+	h := uint64(entityHash(e))
+	s.total, old.hash = s.total+h-old.hash, h
 }
 
 func (s *shadow) reset(w *core.World) {
 	for id := range s.entities {
 		if w.Entity(id) == nil {
-			delete(s.entities, id)
+			s.remove(id)
 		}
 	}
 	for _, e := range w.Entities {
 		if s.entities[e.ID] == nil {
-			s.entities[e.ID] = new(core.Entity)
+			s.entities[e.ID] = new(shade)
 		}
-		codec.CopyExactly(s.entities[e.ID], e)
+		codec.CopyForDelta(&s.entities[e.ID].Entity, e)
+		s.rehash(s.entities[e.ID], e)
 	}
 	s.keepObjects(w)
+}
+
+func (s *shadow) remove(id core.EntityID) {
+	s.total -= s.entities[id].hash
+	delete(s.entities, id)
 }
 
 func (s *shadow) keepObjects(w *core.World) {
@@ -64,7 +82,7 @@ func (s *shadow) writeEntities(c *codec.Codec, touched []*core.Entity) {
 	for _, id := range c.World.Departed {
 		if s.entities[id] != nil {
 			writeFate(c, uint32(id), removed)
-			delete(s.entities, id)
+			s.remove(id)
 		}
 	}
 	for _, e := range touched {
@@ -74,13 +92,13 @@ func (s *shadow) writeEntities(c *codec.Codec, touched []*core.Entity) {
 		if isNew {
 			writeFate(c, uint32(e.ID), added)
 			bin.Index(&c.Coder, &e.Unit, len(c.World.Rules.Units))
-			old = atBase(c.World.Blank(e.ID, e.Unit, false))
+			old = &shade{Entity: *atBase(c.World.Blank(e.ID, e.Unit, false))}
 			s.entities[e.ID] = old
 		} else {
 			writeFate(c, uint32(e.ID), changed)
 		}
-		if c.WriteDelta(old, e) || isNew || c.Err() != nil {
-			codec.CopyExactly(old, e)
+		if c.WriteDelta(&old.Entity, e) || isNew || c.Err() != nil {
+			s.rehash(old, e)
 		} else {
 			c.Write(c.Bytes()[:start])
 		}

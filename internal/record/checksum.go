@@ -13,8 +13,7 @@ import (
 type Checksum struct {
 	hashes  map[core.EntityID]uint64
 	total   uint64
-	last    uint32
-	touched []*core.Entity // by the last Step, each once
+	touched []*core.Entity
 }
 
 // ChecksumOf returns what Update would, from scratch.
@@ -30,7 +29,7 @@ func (s *Checksum) Reset(w *core.World) uint32 {
 	for _, e := range w.Entities {
 		s.put(e)
 	}
-	return s.finish(w)
+	return finish(s.total, w)
 }
 
 // Update takes in w's last Step.
@@ -43,7 +42,7 @@ func (s *Checksum) Update(w *core.World) uint32 {
 	for _, e := range s.touched {
 		s.put(e)
 	}
-	return s.finish(w)
+	return finish(s.total, w)
 }
 
 func (s *Checksum) put(e *core.Entity) {
@@ -52,8 +51,9 @@ func (s *Checksum) put(e *core.Entity) {
 	s.hashes[e.ID] = h
 }
 
-func (s *Checksum) finish(w *core.World) uint32 {
-	h := hash(s.total).add(int64(w.LastObject))
+// finish adds the objects to the total of the entities' hashes.
+func finish(total uint64, w *core.World) uint32 {
+	h := hash(total).add(int64(w.LastObject))
 	for _, o := range w.Objects {
 		h = h.add(int64(o.ID), int64(o.Def), int64(o.Key.Hash()), int64(o.Team), int64(o.Born), int64(o.Level)).pose(&o.Pose).values(&o.Values)
 		for _, id := range o.Hits {
@@ -61,8 +61,7 @@ func (s *Checksum) finish(w *core.World) uint32 {
 		}
 		h = h.amounts(o.Captured)
 	}
-	s.last = uint32(h)
-	return s.last
+	return uint32(h)
 }
 
 type hash uint64

@@ -21,8 +21,8 @@ func (r *Recorder) keyframe() {
 		c.String(&name, maxText)
 		r.seal(typePlayer)
 	}
-	r.writeSum(r.checksum.Reset(w))
 	r.shadow.reset(w)
+	r.writeSum(finish(r.shadow.total, w))
 
 	state := w.State
 	w.Inputs, w.LastEntity, w.LastSeq = nil, r.lastEntity, r.lastSeq

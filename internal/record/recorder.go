@@ -21,9 +21,9 @@ type Recorder struct {
 	writers []*logfile.Writer
 	players map[core.EntityID]string
 
-	shadow   shadow
-	checksum Checksum
-	sum      uint32 // as last written
+	shadow  shadow
+	touched []*core.Entity
+	sum     uint32 // as last written
 	// The ids handed out as of the last Step.
 	lastEntity core.EntityID
 	lastSeq    uint64
@@ -51,7 +51,7 @@ const (
 // NewRecorder starts to follow w, between two ticks.
 func NewRecorder(w *core.World) *Recorder {
 	r := &Recorder{world: w, players: map[core.EntityID]string{}, tick: w.Tick, lastEntity: w.LastEntity, lastSeq: w.LastSeq}
-	r.codec.World, r.shadow.entities = w, map[core.EntityID]*core.Entity{}
+	r.codec.World, r.shadow.entities = w, map[core.EntityID]*shade{}
 	w.Screened = func(why core.Screening, sender core.EntityID, sent core.Request) {
 		if r.screened++; r.screened <= maxScreened {
 			r.Note(Note{Kind: [...]NoteKind{core.NotOwned: Stray, core.TargetUnseen: Unseen}[why], Entity: sender, Request: sent})
@@ -110,8 +110,8 @@ func (r *Recorder) After() {
 		}
 	}
 	r.sealAny(typeVerdicts)
-	r.checksum.Update(w)
-	r.shadow.writeEntities(c, r.checksum.touched)
+	r.touched = touched(r.touched[:0], w)
+	r.shadow.writeEntities(c, r.touched)
 	r.sealAny(typeEntities)
 	r.shadow.writeObjects(c)
 	r.sealAny(typeObjects)
@@ -137,7 +137,7 @@ func (r *Recorder) commit() {
 		r.keyframe()
 		return
 	}
-	if sum := r.checksum.last; sum != r.sum {
+	if sum := finish(r.shadow.total, r.world); sum != r.sum {
 		r.writeSum(sum)
 	}
 	r.seal(typeStep)

@@ -23,24 +23,47 @@ const (
 	allDeltas = 1<<iota - 1
 )
 
-// CopyExactly is Entity.CopyFrom with the private part.
-func CopyExactly(dst, src *core.Entity) {
-	queue, trail, memory := dst.Private.Queue[:0], dst.Private.Trail[:0], dst.Private.Memory[:0]
-	dst.CopyFrom(src)
-	dst.Private = src.Private
-	dst.Private.Queue = append(queue, src.Private.Queue...)
-	dst.Private.Trail = append(trail, src.Private.Trail...)
-	dst.Private.Memory = append(memory, src.Private.Memory...)
+// CopyForDelta copies all that WriteDelta compares.
+func CopyForDelta(dst, src *core.Entity) {
+	dst.ID, dst.Unit = src.ID, src.Unit
+	copyParts(dst, src, allDeltas)
 }
 
-// WriteDelta writes what turns from into to, and reports whether they differ.
+// copyParts touches no more memory than it must: by a room's next tick little of it is in any cache.
+func copyParts(dst, src *core.Entity, mask int) {
+	if mask&(deltaPatch|deltaOffsets|deltaCaptures) != 0 {
+		dst.Team, dst.Prefix, dst.Pose, dst.Carried = src.Team, src.Prefix, src.Pose, src.Carried
+		dst.Motion, dst.Warps, dst.Dead, dst.RespawnAt = src.Motion, src.Warps, src.Dead, src.RespawnAt
+		copyList(&dst.Attrs, src.Attrs)
+		copyList(&dst.Effects, src.Effects)
+		copyList(&dst.Running, src.Running)
+		copyList(&dst.Grants, src.Grants)
+		copyList(&dst.Cooldowns, src.Cooldowns)
+		copyList(&dst.Charges, src.Charges)
+	}
+	to, p := &dst.Private, &src.Private
+	to.Home, to.LastSeq, to.LastStamp = p.Home, p.LastSeq, p.LastStamp
+	to.Slack, to.MovedAt, to.GraceSpeed, to.GraceUntil = p.Slack, p.MovedAt, p.GraceSpeed, p.GraceUntil
+	if mask&deltaRequests != 0 {
+		copyList(&to.Queue, p.Queue)
+		to.Buffered, to.BufferedUntil = p.Buffered, p.BufferedUntil
+	}
+	if mask&(deltaTrail|deltaMemory) != 0 {
+		copyList(&to.Trail, p.Trail)
+		copyList(&to.Memory, p.Memory)
+	}
+}
+
+func copyList[T any](dst *[]T, src []T) { *dst = append((*dst)[:0], src...) }
+
+// WriteDelta writes what turns from into to, makes that change, and reports whether there was any.
 func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	old, p := &from.Private, &to.Private
 	mask := 0
 	for bit, differs := range [...]bool{
 		false,
 		old.LastSeq != p.LastSeq || old.LastStamp != p.LastStamp,
-		!slices.Equal(old.Queue, p.Queue) || old.BufferedUntil != p.BufferedUntil || old.Buffered != p.Buffered,
+		!slices.Equal(old.Queue, p.Queue) || old.BufferedUntil != p.BufferedUntil || p.BufferedUntil != 0 && old.Buffered != p.Buffered,
 		old.Slack != p.Slack || old.MovedAt != p.MovedAt,
 		!slices.Equal(old.Trail, p.Trail),
 		c.capturesDiffer(from, to),
@@ -66,6 +89,7 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	if mask&deltaOffsets != 0 {
 		c.Offsets(to)
 	}
+	copyParts(from, to, mask)
 	return mask != 0
 }
 
@@ -194,27 +218,5 @@ func (c *Codec) footprint(step *core.Footprint, was core.Vec) {
 	c.past(&step.Until)
 	if c.Flags(&elsewhere); elsewhere {
 		c.vec(&step.Position)
-	}
-}
-
-// Flight codes all of an object that changes after its birth. The facing and hits seldom do.
-func (c *Codec) Flight(o *core.Object, steered bool) {
-	c.Flags(&steered)
-	if c.vec(&o.Position); steered {
-		c.vec(&o.Facing)
-		for i := range bin.List(&c.Coder, &o.Hits, maxList) {
-			c.ID(&o.Hits[i])
-		}
-	}
-}
-
-// Verdict codes an Accepted or Refused event, less its tick and GUID.
-func (c *Codec) Verdict(ev *core.Event) {
-	c.activation(&ev.Key.Activation)
-	bin.Index(&c.Coder, &ev.Def, len(c.rules().Abilities))
-	bin.Uint(&c.Coder, &ev.Reason)
-	bin.Int(&c.Coder, &ev.Early)
-	if ev.Kind, ev.Entity = core.Accepted, ev.Key.Entity; ev.Reason != core.OK {
-		ev.Kind = core.Refused
 	}
 }
