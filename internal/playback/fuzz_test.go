@@ -9,7 +9,6 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/record"
 )
 
 // contents returns a log's head, and all its records as one chunk.
@@ -24,7 +23,7 @@ func contents(log []byte) (head, records []byte) {
 
 // FuzzPlay works behind the checksums, which would turn nearly every change away.
 func FuzzPlay(f *testing.F) {
-	m := newMatch(f, record.Revision)
+	m := newMatch(f)
 	m.play(60)
 	for _, log := range [][]byte{m.end(), duelLog(f, 1, "Zap", "Ignite", "Throw", "Gamble")} {
 		head, records := contents(log)

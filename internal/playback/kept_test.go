@@ -20,8 +20,11 @@ import (
 
 var keepLogs = flag.Bool("keep", false, "add this engine revision's logs to testdata/logs")
 
-func keptPath(game string, revision int) string {
-	return fmt.Sprintf("../../testdata/logs/%s-r%d.gaslog", game, revision)
+const kept = "../../testdata/logs/"
+
+// keptPath names a log of this engine revision.
+func keptPath(game string) string {
+	return fmt.Sprintf("%s%s-r%d.gaslog", kept, game, record.Revision)
 }
 
 // counting is the Go code of the kept duels. It must stay as it is.
@@ -107,15 +110,15 @@ func takeCensus(t *testing.T, log []byte) (c census) {
 
 func TestKeptLogsReadWhole(t *testing.T) {
 	if *keepLogs {
-		for game, log := range map[string][]byte{"moba": newMatch(t, record.Revision).story(), "duel": eventfulDuel(t)} {
-			file, err := os.OpenFile(keptPath(game, record.Revision), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		for game, log := range map[string][]byte{"moba": newMatch(t).story(), "duel": eventfulDuel(t)} {
+			file, err := os.OpenFile(keptPath(game), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 			require.NoError(t, err)
 			must(file.Write(log))
 			require.NoError(t, file.Close())
 		}
 	}
-	for path, want := range map[string]census{
-		keptPath("moba", 1): {
+	for name, want := range map[string]census{
+		"moba-r1.gaslog": {
 			Header: "1 Moba room-1 2023-11-14 22:13:20 +0000 UTC 7\n",
 			Ticks:  1140, Inputs: 754, Accepted: 125, Refused: 274, Deaths: 11, Digest: "bdbcbe2330354e30",
 			Story: []string{
@@ -123,7 +126,7 @@ func TestKeptLogsReadWhole(t *testing.T) {
 				"749 [after a gap]", "1002 [left 7 west]", "1200 [ended 0 the match is over]",
 			},
 		},
-		keptPath("duel", 1): {
+		"duel-r1.gaslog": {
 			Header: "1 Duel room-1 2023-11-14 22:13:20 +0000 UTC 7\n",
 			Ticks:  321, Inputs: 25, Accepted: 10, Refused: 1, Digest: "4871e87bbce301bf",
 			Story: []string{
@@ -132,7 +135,7 @@ func TestKeptLogsReadWhole(t *testing.T) {
 			},
 		},
 	} {
-		require.Equal(t, want, takeCensus(t, must(os.ReadFile(path))), path)
+		require.Equal(t, want, takeCensus(t, must(os.ReadFile(kept+name))), name)
 	}
 }
 
@@ -145,7 +148,7 @@ func TestTheRevisionStandsForTheEnginesResults(t *testing.T) {
 	var log []byte
 	for _, game := range []string{"duel", "moba"} {
 		var err error
-		log, err = os.ReadFile(keptPath(game, record.Revision))
+		log, err = os.ReadFile(keptPath(game))
 		require.NoError(t, err, "see testdata/logs/README.md")
 		require.Nil(t, verify(t, log, counting).Difference, advice)
 	}

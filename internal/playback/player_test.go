@@ -16,7 +16,7 @@ import (
 
 // witnessed returns the story's log, and what each of its ticks did in the room.
 func witnessed(t *testing.T) ([]byte, map[core.Tick]outcome) {
-	m, truth := newMatch(t, record.Revision), map[core.Tick]outcome{}
+	m, truth := newMatch(t), map[core.Tick]outcome{}
 	m.observe = func() { truth[m.Tick()] = outcomeOf(m.engine) }
 	m.observe()
 	return m.story(), truth

@@ -103,9 +103,9 @@ type match struct {
 	players []gas.EntityID
 }
 
-func newMatch(t testing.TB, revision int) *match {
+func newMatch(t testing.TB) *match {
 	game := must(ruleset.Load(moba.Files))
-	m := &match{room: newRoom(t, game, gas.Extensions{}).record(game.Name, revision), random: rand.New(rand.NewPCG(1, 2))}
+	m := &match{room: newRoom(t, game, gas.Extensions{}).record(game.Name, record.Revision), random: rand.New(rand.NewPCG(1, 2))}
 	for _, npc := range game.NPCs {
 		must(m.Spawn(npc))
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 func TestAMatchVerifies(t *testing.T) {
-	log := newMatch(t, record.Revision).story()
+	log := newMatch(t).story()
 	for _, each := range []bool{false, true} {
 		var progress []int64
 		result, err := Verify(t.Context(), bytes.NewReader(log), VerifyOptions{

@@ -23,13 +23,13 @@ func under(t *testing.T, log []byte, replacements ...string) (*Frame, WhatifRepo
 func TestUnchangedRulesGiveTheOriginal(t *testing.T) {
 	game := must(ruleset.Load(moba.Files))
 	same := func(f *Frame) { require.Equal(t, outcomeOf(f.World), outcomeOf(f.Other), f.Tick) }
-	p := play(t, newMatch(t, record.Revision).story(), Options{Rules: game.Rules}, func(_ *Player, f *Frame) { same(f) })
+	p := play(t, newMatch(t).story(), Options{Rules: game.Rules}, func(_ *Player, f *Frame) { same(f) })
 	require.Empty(t, p.Whatif().Skipped)
 	require.Len(t, p.Whatif().Caveats, 1)
 	require.Contains(t, p.Whatif().Caveats[0], "gap")
 
 	// So does starting from any state.
-	m := newMatch(t, record.Revision)
+	m := newMatch(t)
 	x := must(newWhatif(m.engine.Rules, sealed(game), gas.Extensions{}))
 	m.observe = func() {
 		x.load(m.engine, false)
