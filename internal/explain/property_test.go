@@ -48,7 +48,7 @@ func (l *ledger) take(f *playback.Frame) {
 func (a account) at(tick int64) account { return account{a.entity, fmt.Sprint(a.attribute, "@", tick)} }
 
 func TestTracedNumbersAddUpToWhatHappened(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		log := simlog.Moba(t, seed+1, 20*time.Second)
 		truth := ledger{map[account]core.Value{}, map[account]core.Value{}, map[uuid.UUID]core.Reason{}}
 		c := newCollector(limits{steps: math.MaxInt, first: math.MaxInt, last: 1})

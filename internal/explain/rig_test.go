@@ -76,10 +76,7 @@ func newRoom(t *testing.T, yaml string) *room { return newRoomOf(t, yaml, record
 func newRoomOf(t *testing.T, yaml string, revision int) *room {
 	game, err := ruleset.Parse(common + yaml)
 	require.NoError(t, err)
-	r := &room{t: t, World: must(gas.NewWorld(game.Rules, 7, code))}
-	r.engine = (*core.Sealed)(r.World).Open()
-	r.recorder = record.NewRecorder(r.engine)
-	r.recorder.Attach(logfile.NewWriter(r, must(record.Header{Revision: revision, Seed: 7, Rules: r.engine.Sealed}.Encode()), 30))
+	r := openRoom(t, game, code, revision)
 	r.join("Ada", "red", 0, 0)
 	r.join("Bo", "blue", 0, 5)
 	for _, a := range r.engine.Rules.Abilities {
@@ -88,6 +85,14 @@ func newRoomOf(t *testing.T, yaml string, revision int) *room {
 		}
 	}
 	return r.run(30)
+}
+
+func openRoom(t *testing.T, game *ruleset.Game, x gas.Extensions, revision int) *room {
+	r := &room{t: t, World: must(gas.NewWorld(game.Rules, 7, x))}
+	r.engine = (*core.Sealed)(r.World).Open()
+	r.recorder = record.NewRecorder(r.engine)
+	r.recorder.Attach(logfile.NewWriter(r, must(record.Header{Revision: revision, Seed: 7, Rules: r.engine.Sealed}.Encode()), 30))
+	return r
 }
 
 func (r *room) Write(b []byte) (int, error) {
@@ -139,7 +144,7 @@ func (r *room) send(ability string, aim core.Aim, edits ...func(*core.Request)) 
 	for _, edit := range edits {
 		edit(&request)
 	}
-	r.engine.Queue(&core.Input{Kind: core.InputRequest, Subject: ada, Request: request})
+	r.engine.Queue(&core.Input{Kind: core.InputRequest, Subject: request.Entity, Request: request})
 	return r.engine.GUID(request.Activation)
 }
 
@@ -210,71 +215,4 @@ func walk(steps []*Step, visit func(*Step)) {
 		visit(step)
 		walk(step.Steps, visit)
 	}
-}
-
-// scene plays a small game, and gives the lines that one explanation must hold, in order.
-type scene struct {
-	name, yaml string
-	play       func(*room) uuid.UUID // nil casts A
-	reason     string
-	want       []string
-}
-
-func playScenes(t *testing.T, scenes []scene) {
-	for _, s := range scenes {
-		t.Run(s.name, func(t *testing.T) {
-			r := newRoom(t, s.yaml)
-			var guid uuid.UUID
-			if s.play == nil {
-				guid = r.cast("A")
-			} else {
-				guid = s.play(r)
-			}
-			x := explained(t, r.run(150).end(), guid)
-			require.Equal(t, s.reason, x.Reason, textOf(x))
-			want := s.want
-			walk(x.Steps, func(step *Step) {
-				if len(want) > 0 && step.Text == want[0] {
-					want = want[1:]
-				}
-			})
-			if len(want) > 0 {
-				t.Errorf("no step says %q in its place:\n%s", want[0], textOf(x))
-			}
-		})
-	}
-}
-
-func lines(texts ...string) []string { return texts }
-
-// after does something first, and then casts A.
-func after(prepare func(*room)) func(*room) uuid.UUID {
-	return func(r *room) uuid.UUID {
-		prepare(r)
-		return r.cast("A")
-	}
-}
-
-// before casts A, and then does something.
-func before(then func(*room)) func(*room) uuid.UUID {
-	return func(r *room) uuid.UUID {
-		defer then(r)
-		return r.cast("A")
-	}
-}
-
-func applying(target gas.EntityID, effects ...string) func(*room) {
-	return func(r *room) { r.apply(target, effects...) }
-}
-
-func casting(ability string, edits ...func(*core.Request)) func(*room) {
-	return func(r *room) { r.cast(ability, edits...) }
-}
-
-func with(edits ...func(*core.Request)) func(*room) uuid.UUID {
-	return func(r *room) uuid.UUID { return r.cast("A", edits...) }
-}
-
-func aiming(aim core.Aim) func(*room) uuid.UUID {
-	return func(r *room) uuid.UUID { return r.aim("A", aim) }
 }
