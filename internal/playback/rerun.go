@@ -20,6 +20,7 @@ type rerun struct {
 
 	checksum record.Checksum
 	codec    codec.Codec
+	scratch  core.Entity
 	ids      []core.EntityID
 	verdicts []core.Event
 	saved    []byte
@@ -102,14 +103,22 @@ func (r *rerun) changesAgree(e *record.Entry) bool {
 		}
 	}
 	slices.Sort(r.ids)
-	r.codec.World = w
 	for _, id := range slices.Compact(r.ids) {
-		r.codec.Write(r.codec.Bytes()[:0])
-		if was, now := r.recorded.Entity(id), w.Entity(id); was != now && (was == nil || now == nil || was.Unit != now.Unit || r.codec.WriteDelta(was, now)) {
+		if !r.sameEntity(r.recorded.Entity(id), w.Entity(id)) {
 			return false
 		}
 	}
 	return w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, sameObject)
+}
+
+func (r *rerun) sameEntity(a, b *core.Entity) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	codec.CopyForDelta(&r.scratch, a) // WriteDelta changes what it starts from
+	r.codec.World = r.world
+	r.codec.Write(r.codec.Bytes()[:0])
+	return a.Unit == b.Unit && !r.codec.WriteDelta(&r.scratch, b)
 }
 
 func sameObject(a, b *core.Object) bool {
