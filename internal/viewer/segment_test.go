@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -18,13 +19,13 @@ import (
 )
 
 func TestEachSegmentAloneShowsEveryTickOfIt(t *testing.T) {
-	log := simlog.Moba(t, 3, 25*time.Second)
+	log := simlog.Moba(t, 1, 25*time.Second)
 	d, err := reportOf(t, log, ReportOptions{})
 	require.NoError(t, err)
 	require.Len(t, d.segments, 3)
 	p, err := playback.Open(bytes.NewReader(log), playback.Options{})
 	require.NoError(t, err)
-	seen := map[string]int{}
+	seen, stops := map[string]int{}, map[core.Activation]bool{}
 	for i := range d.segments {
 		s := &d.segments[i]
 		assert.Equal(t, s.Extent, d.summary.Segments[i])
@@ -34,12 +35,15 @@ func TestEachSegmentAloneShowsEveryTickOfIt(t *testing.T) {
 			require.EqualValues(t, tick, frame.Tick)
 			requireEntities(t, s, frame.World, seen)
 			requireObjects(t, s, frame.World, seen)
-			requireCasts(t, d, s, frame, seen)
+			for _, in := range frame.Inputs {
+				stops[in.Activation] = in.Stop
+			}
+			requireCasts(t, d, s, frame, stops, seen)
 		}
 	}
 	last, err := p.Next()
-	require.True(t, err == io.EOF || last.Again, "no tick is left out")
-	for _, kind := range []string{"running", "effect", "cooldown", "object", "refused", "accepted", "auto"} {
+	require.True(t, errors.Is(err, io.EOF) || last.Again, "no tick is left out")
+	for _, kind := range []string{"running", "effect", "cooldown", "charges", "dead", "object", "refused", "accepted", "stop", "auto"} {
 		assert.Positive(t, seen[kind], kind)
 	}
 }
@@ -105,13 +109,17 @@ func requireObjects(t *testing.T, s *Segment, w *core.World, seen map[string]int
 	}
 }
 
-func requireCasts(t *testing.T, d *document, s *Segment, frame *playback.Frame, seen map[string]int) {
+func requireCasts(t *testing.T, d *document, s *Segment, frame *playback.Frame, stops map[core.Activation]bool, seen map[string]int) {
 	casts := slices.DeleteFunc(slices.Clone(s.Casts), func(c Cast) bool { return c.Tick != int64(frame.Tick) })
 	require.Len(t, casts, len(frame.Verdicts))
 	for i, verdict := range frame.Verdicts {
 		cast, explanation := casts[i], d.explanations[verdict.GUID]
 		require.Equal(t, verdict.GUID.String(), cast.GUID)
 		require.Equal(t, verdict.Kind == core.Refused, cast.Refused != "")
+		require.Equal(t, stops[verdict.Key.Activation] && cast.Refused == "", cast.Stop)
+		if cast.Stop {
+			seen["stop"]++
+		}
 		require.NotNil(t, explanation, "%+v", cast)
 		require.Equal(t, cast.Tick, explanation.Tick)
 		require.Equal(t, d.room.Abilities[cast.Ability], explanation.Ability)
