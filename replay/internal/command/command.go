@@ -8,6 +8,9 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -31,6 +34,10 @@ func Program(name string, extensions gas.Extensions) *cli.Program {
 			flags.BoolVar(&j.json, "json", false, "print JSON")
 			work := c.define(flags, j)
 			return func(ctx context.Context, operands cli.Operands, stdout, stderr io.Writer) error {
+				// Otherwise a closed pipe would kill the process, with a status that fails a script.
+				pipes := make(chan os.Signal, 1)
+				signal.Notify(pipes, syscall.SIGPIPE)
+				defer signal.Stop(pipes)
 				j.stderr, j.status = stderr, cli.NewStatusLine(stderr)
 				j.sink = &sink{w: stdout, status: j.status}
 				j.out = bufio.NewWriterSize(j.sink, 32<<10)
@@ -114,7 +121,7 @@ func (e safeError) Unwrap() error { return e.error }
 
 func (j *job) finish(err error) error {
 	switch j.flush(); {
-	case errors.Is(j.sink.err, syscall.EPIPE), errors.Is(j.sink.err, io.ErrClosedPipe):
+	case closedPipe(j.sink.err):
 		return nil // the reader, such as head, has all that it wants
 	case j.sink.err != nil:
 		return fmt.Errorf("cannot write the result: %w", j.sink.err)
@@ -122,6 +129,12 @@ func (j *job) finish(err error) error {
 		return safeError{err}
 	}
 	return nil
+}
+
+func closedPipe(err error) bool {
+	const brokenPipe, noData syscall.Errno = 109, 232 // Windows's
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, io.ErrClosedPipe) ||
+		runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
 }
 
 // commaList is a flag that may be repeated, or hold several values with commas between.

@@ -76,7 +76,7 @@ func (j *job) stats(ctx context.Context, log string, tables []stats.By, asCSV bo
 		return s.conclude(err)
 	}
 	if s.noteLife(); s.Recomputed {
-		s.Notes = append(s.Notes, "Casts, refusals and uptime are as recorded; the other figures are recomputed.")
+		s.Notes = append(s.Notes, "Casts and refusals are as recorded; the other figures are recomputed.")
 	}
 	switch summary := counter.Summary(); {
 	case j.json:

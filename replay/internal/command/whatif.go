@@ -94,6 +94,7 @@ func (w *whatifJob) compare(s *session) (*whatifResult, error) {
 			return true
 		}
 		tick := s.counted(f)
+		tick.Verdicts = f.World.Events // not the record, or another revision would pass for the new rules
 		original.Add(tick)
 		tick.World, tick.Verdicts = f.Other, f.Other.Events
 		changed.Add(tick)

@@ -12,7 +12,7 @@ import (
 
 // Change is a figure that two summaries differ in.
 type Change struct {
-	Who
+	*Who // nil in the table of abilities
 	Source
 	Figure     string           `json:"figure"`
 	Original   attributes.Value `json:"original"`
@@ -44,7 +44,11 @@ func Changes(original, changed *Summary, by By) []Change {
 	for i, r := range a.rows {
 		for j, was := range r.values {
 			if now := b.rows[i].values[j]; now != was {
-				changes = append(changes, Change{r.who, r.source, a.columns[j], was, now, now.Sub(was)})
+				change := Change{&r.who, r.source, a.columns[j], was, now, now.Sub(was)}
+				if by == ByAbility {
+					change.Who = nil
+				}
+				changes = append(changes, change)
 			}
 		}
 	}
@@ -73,14 +77,16 @@ func PrintBeside(w io.Writer, original, changed *Summary, by By) {
 	table.Print(w)
 }
 
+// beside gives the difference of the figures as they are shown, so that the three add up.
 func beside(column string, was, now attributes.Value) string {
-	before, after := rounded(column, was), rounded(column, now)
+	a, before := rounded(column, was)
+	b, after := rounded(column, now)
 	if before == after {
 		return before
 	}
-	sign := "+"
-	if now < was {
-		sign = "-"
+	difference := b.Sub(a).String()
+	if now > was {
+		difference = "+" + difference
 	}
-	return before + " -> " + after + " (" + sign + strings.TrimSuffix(rounded(column, now.Sub(was).Abs()), "%") + ")"
+	return before + " -> " + after + " (" + difference + ")"
 }

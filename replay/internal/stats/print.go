@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
@@ -87,14 +89,17 @@ func (t *sheet) labelsOf(r *row) []string {
 }
 
 // rounded is for reading; JSON and CSV are exact.
-func rounded(column string, v attributes.Value) string {
-	if column == "uptime" {
-		return v.Decimal().Shift(2).StringFixed(1) + "%"
+func rounded(column string, v attributes.Value) (number decimal.Decimal, shown string) {
+	switch number = v.Decimal(); {
+	case column == "uptime":
+		number = number.Shift(2).Round(1)
+		return number, number.StringFixed(1) + "%"
+	case v < 10*attributes.One:
+		number = number.Round(2)
+	default:
+		number = number.Round(0)
 	}
-	if v.Abs() < 10*attributes.One {
-		return v.Decimal().Round(2).String()
-	}
-	return v.Decimal().StringFixed(0)
+	return number, number.String()
 }
 
 func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
@@ -111,7 +116,8 @@ func (s *Summary) Print(w io.Writer, by By) {
 	for _, r := range t.rows {
 		cells := t.labelsOf(&r)
 		for i, v := range r.values {
-			cells = append(cells, rounded(t.columns[i], v))
+			_, shown := rounded(t.columns[i], v)
+			cells = append(cells, shown)
 		}
 		table.Add(append(cells, commonest(r.reasons))...)
 	}

@@ -128,20 +128,20 @@ func (r *Reader) stray(w *core.World, note *record.Note) Line {
 
 func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
 	var request *core.Request
-	ability, target := r.abilities.Of(ev.Key.Activation), ev.Other
+	ability, others := r.abilities.Of(ev.Key.Activation), []core.EntityID{ev.Other}
 	if ev.Kind >= core.AbilityGranted && ev.Kind <= core.AbilityEnded {
 		ability = rules.AbilityID(ev.Def)
 	}
 	if cause.IsVerdict(ev) {
 		if request = r.requests.Of(ev.Key.Activation); request != nil {
-			target = request.Target.Entities[0]
+			others = request.Target.Entities[:request.Target.Count]
 		}
 	}
 	switch {
 	case !r.All && small(ev):
 	case len(r.Verdicts) > 0 && (!cause.IsVerdict(ev) || !slices.Contains(r.Verdicts, ev.Reason)):
 	case !passes(r.Abilities, ability):
-	case r.involves(ev.Entity) || len(r.Verdicts) == 0 && r.involves(target):
+	case r.involves(ev.Entity) || len(r.Verdicts) == 0 && slices.ContainsFunc(others, r.involves):
 		l := Describe(w.Rules, r.names, ev, request)
 		l.Recomputed = recomputed
 		r.lines = append(r.lines, l)
