@@ -25,6 +25,7 @@ type miss struct {
 	fit    bool // the filter would have taken it
 	text   string
 	tick   core.Tick
+	seen   *space.Vec // where a shape looked for it
 }
 
 // gap returns by how much a body must grow to be touched, up to most. Asking the
@@ -44,9 +45,11 @@ func (t *tracer) searched(s *span, q *core.Searched) {
 	}
 	s.story.hit = s.story.hit || len(q.Found) > 0
 	s.at.say("%s: %s", shapeOf(q), count(len(q.Found), "hit")).with("hits", whole(len(q.Found)))
+	outline(s.at, q)
 	for _, id := range q.Found {
 		e := t.w.Entity(id)
-		s.at.add(Hit, "%s was inside, %s", t.who(id), t.standing(e, t.w.Seen(q.Source, q.Rewound, e))).about(id, "")
+		at := t.w.Seen(q.Source, q.Rewound, e)
+		s.at.add(Hit, "%s was inside, %s", t.who(id), t.standing(e, at)).about(id, "").with("x", at.X).with("z", at.Z)
 	}
 	var misses []miss
 	for _, e := range t.w.Around(nil, q.Center, q.Shape.Reach().Add(nearMiss)) {
@@ -67,7 +70,7 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 		return m, false
 	}
 	unfit := t.unfit(q.Source, q.Team, e, &q.Filter, true)
-	m = miss{entity: e.ID, gap: by, fit: unfit == "", tick: t.w.Tick}
+	m = miss{entity: e.ID, gap: by, fit: unfit == "", tick: t.w.Tick, seen: &at}
 	switch {
 	case unfit != "" && (by > 0 || e.ID == q.Source):
 		return m, false
@@ -96,6 +99,9 @@ func (t *tracer) tellMisses(s spot, misses []miss, nobodyHit bool) {
 	})
 	for _, m := range misses[:min(len(misses), maxMisses)] {
 		step := s.at.add(Miss, "%s %s", t.who(m.entity), m.text).about(m.entity, "").with("by", m.gap)
+		if m.seen != nil {
+			step.with("x", m.seen.X).with("z", m.seen.Z)
+		}
 		if step != nil && m.tick != t.w.Tick {
 			step.say("%s, at tick %d", step.Text, m.tick)
 		}
@@ -113,6 +119,16 @@ func (t *tracer) tellMisses(s spot, misses []miss, nobodyHit bool) {
 	}
 	best := misses[max(slices.IndexFunc(misses, func(m miss) bool { return m.fit }), 0)]
 	s.story.missed("hit nobody: " + t.who(best.entity) + " " + best.text)
+}
+
+// outline gives a shape's step the numbers to draw it from above.
+func outline(step *node, q *core.Searched) {
+	step.with("x", q.Center.X).with("z", q.Center.Z).with("dirX", q.Dir.X).with("dirZ", q.Dir.Z)
+	for name, size := range map[string]core.Value{"radius": q.Shape.Radius, "angle": q.Shape.Angle, "length": q.Shape.Length, "width": q.Shape.Width} {
+		if size != 0 {
+			step.with(name, size)
+		}
+	}
 }
 
 func shapeOf(q *core.Searched) string {
