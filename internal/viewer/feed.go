@@ -27,7 +27,10 @@ func (b Batch) add(explanations []*explain.Explanation) {
 
 func keepText(steps []*explain.Step) {
 	for _, s := range steps {
-		s.Entity, s.Name, s.Numbers = 0, "", nil
+		// The map draws these three.
+		if s.Kind != explain.Shape && s.Kind != explain.Hit && s.Kind != explain.Miss {
+			s.Entity, s.Name, s.Numbers = 0, "", nil
+		}
 		keepText(s.Steps)
 	}
 }

@@ -43,6 +43,7 @@ func TestEachSegmentAloneShowsEveryTickOfIt(t *testing.T) {
 	}
 	last, err := p.Next()
 	require.True(t, errors.Is(err, io.EOF) || last.Again, "no tick is left out")
+	assert.Regexp(t, `"kind":"shape"[^{]*"numbers":{`, d.unpacked.String(), "the map needs these")
 	for _, kind := range []string{"running", "effect", "cooldown", "charges", "dead", "object", "refused", "accepted", "stop", "auto"} {
 		assert.Positive(t, seen[kind], kind)
 	}
