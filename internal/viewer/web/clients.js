@@ -28,8 +28,8 @@ export class ClientsView {
         return row;
       },
       (row, client) => {
-        const cells = [client.name, `${Math.round(client.roundTripMs)} ms`, `${formatBytes(client.sendRate)}/s`,
-          `${formatBytes(client.receiveRate)}/s`, String(client.relevant?.length ?? 0)];
+        const cells = [client.name, client.roundTripMs > 0 ? `${Math.round(client.roundTripMs)} ms` : '–',
+          `${formatBytes(client.sendRate)}/s`, `${formatBytes(client.receiveRate)}/s`, String(client.relevant?.length ?? 0)];
         cells.forEach((text, i) => setText(row.children[i], text));
         row.title = `In all: ${formatBytes(client.sent)} down, ${formatBytes(client.received)} up`;
         row.ariaCurrent = String(selected !== 0 && client.entity === selected);

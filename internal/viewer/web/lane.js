@@ -71,13 +71,12 @@ export function drawLane(sheet, lane, top) {
     else drawSpan(sheet, span, span.kind === 'effect' ? top + 19 + (span.def % 3) * 3 : top + 28 + (span.def % 2) * 3, 2);
     if (lane.selected) drawSpan(sheet, span, rowTop(span) + 2, ROW_HEIGHT - 4);
   }
-  lane.casts.forEach((cast, i) => {
-    const next = lane.casts[i + 1];
-    drawCast(sheet, cast, top + 10, castName(room, cast), next ? sheet.xOf(next.tick) : width);
-    if (!lane.selected) return;
-    const again = lane.casts.find((other, j) => j > i && other.ability === cast.ability);
-    drawCast(sheet, cast, rowTop(rowOfCast(cast)) + ROW_HEIGHT / 2, cast.refused ?? '', again ? sheet.xOf(again.tick) : width);
-  });
+  // What a cast set off in its own tick would only hide it.
+  const foremost = lane.casts.filter((cast, i) => !cast.auto || lane.casts[i - 1]?.tick !== cast.tick);
+  drawCasts(sheet, foremost, top + 10, (cast) => castName(room, cast));
+  for (const row of rows.filter(({ kind }) => kind === 'running')) {
+    drawCasts(sheet, lane.casts.filter((cast) => cast.ability === row.def), rowTop(row) + ROW_HEIGHT / 2, (cast) => cast.refused ?? '');
+  }
   pen.restore();
 }
 
@@ -105,6 +104,15 @@ function drawSpan({ pen, room, width, guid, xOf, targets }, span, top, height) {
   if (pen.measureText(label).width < length - 8) pen.fillText(label, left + 4, top + height / 2 + 0.5);
 }
 
+/** Refusals go on top. @param {Sheet} sheet @param {Cast[]} casts @param {number} y @param {(cast: Cast) => string} labelOf */
+function drawCasts(sheet, casts, y, labelOf) {
+  for (const refused of [false, true]) {
+    casts.forEach((cast, i) => {
+      if (Boolean(cast.refused) === refused) drawCast(sheet, cast, y, labelOf(cast), sheet.xOf(casts[i + 1]?.tick ?? Infinity));
+    });
+  }
+}
+
 /** @param {Sheet} sheet @param {Cast} cast @param {number} y @param {string} label @param {number} limit where the label must end */
 function drawCast({ pen, width, guid, xOf, targets }, cast, y, label, limit) {
   const x = xOf(cast.tick);
@@ -114,6 +122,8 @@ function drawCast({ pen, width, guid, xOf, targets }, cast, y, label, limit) {
     strokeWith(pen, palette.text, 1.5);
   }
   if (cast.refused) {
+    traceCircle(pen, x, y, 5.5);
+    fillWith(pen, palette.panel);
     drawCross(pen, palette.bad, x, y, 3.5);
   } else if (cast.stop) {
     fillBox(pen, palette.accent, x - 3, y - 3, 6, 6);

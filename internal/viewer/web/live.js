@@ -73,6 +73,7 @@ export class Live {
           tail = new Tail(data);
           state.open(tail.recording);
           this.#setLink('live', 'Live', '');
+          state.empty = ['Waiting for the first tick…', ''];
           break;
         case 'segment':
           tail?.addSegment(data);

@@ -1,4 +1,5 @@
 import { ClientsView } from './clients.js';
+import { byId } from './dom.js';
 import { ExplanationView } from './explanation.js';
 import { messageOf } from './format.js';
 import { drawHeader } from './header.js';
@@ -45,9 +46,9 @@ function startPage() {
     if (!draw) return;
     drawHeader(state);
     if (!recording) return;
+    unpackNext(recording);
     for (const view of views) view.draw(recording);
     savePlaceSoon(state);
-    unpackNext(recording);
   }
 
   /** One part at a time, nearest first, so that fast scrubbing leaves no backlog. @param {Recording} recording */
@@ -56,6 +57,7 @@ function startPage() {
     const distance = (/** @type {{ from: number, to: number }} */ { from, to }) => Math.max(from - state.tick, state.tick + 1 - to);
     const wanted = [...recording.partsIn(state.from - margin, state.to + margin), ...recording.partsIn(state.tick, state.tick)];
     const part = wanted.filter(({ block }) => !block).sort((a, b) => distance(a) - distance(b)).at(0);
+    byId('main').ariaBusy = String(Boolean(part));
     if (!part || unpacking) return;
     unpacking = true;
     await recording.blockOf(part);

@@ -38,7 +38,7 @@ export function drawBody(pen, room, { track, x, y, radius, yaw, dead, health, fa
     if (track.player) fillWith(pen, colour);
     else strokeWith(pen, colour, 1.5);
     if (health !== undefined && (radius > 4 || selected)) {
-      const width = clamp(3.5 * radius, 20, 48), top = y - radius - 9;
+      const width = clamp(3.5 * radius, 20, 48), top = y - 1.4 * radius - 6;
       fillBox(pen, palette.wall, x - width / 2, top, width, 3, alpha);
       fillBox(pen, health < 0.3 ? palette.bad : palette.good, x - width / 2, top, width * health, 3, alpha);
     }
@@ -61,7 +61,7 @@ export class Labels {
   /** @param {string} text @param {string} colour @param {number} x @param {number[]} heights to try, in order */
   write(text, colour, x, heights) {
     const pen = this.#pen, half = pen.measureText(text).width / 2 + 1;
-    const y = heights.find((y) => this.#placed.every((other) => Math.abs(other.y - y) >= 11 || Math.abs(other.x - x) > other.half + half));
+    const y = heights.find((y) => this.#placed.every((other) => Math.abs(other.y - y) >= 12 || Math.abs(other.x - x) > other.half + half));
     if (y === undefined) return;
     this.#placed.push({ x, y, half });
     pen.strokeStyle = palette.ground;
@@ -83,7 +83,7 @@ export function drawNames(pen, labels, bodies) {
   ]);
   setFont(pen, 11, 500);
   for (const { track, x, y, radius, dead } of named) {
-    labels.write(fitText(pen, track.name, 110), track.player && !dead ? palette.text : palette.muted, x, [y + radius + 11, y - radius - 17]);
+    labels.write(fitText(pen, track.name, 110), track.player && !dead ? palette.text : palette.muted, x, [y + 1.4 * radius + 8, y - 1.4 * radius - 14]);
   }
 }
 
@@ -109,8 +109,8 @@ export function drawHits(pen, labels, room, bodies, marks, tick) {
       strokeWith(pen, colour, 1.5);
     }
     pen.globalAlpha = Math.min(1, 2.5 * (1 - age));
-    const y = body.y - body.radius - 18 - 14 * age;
-    labels.write(text ?? `${value < 0 ? '−' : '+'}${formatNumber(Math.abs(value), 1)}${critical ? '!' : ''}`, colour, body.x, [y, y - 12, y - 24]);
+    const y = body.y - 1.4 * body.radius - 15 - 14 * age;
+    labels.write(text ?? `${value < 0 ? '−' : '+'}${formatNumber(Math.abs(value), 1)}${critical ? '!' : ''}`, colour, body.x, [y, y - 13, y - 26]);
   }
   pen.globalAlpha = 1;
 }

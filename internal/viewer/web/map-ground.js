@@ -46,9 +46,9 @@ export function drawWalls(pen, camera, walls) {
   }
 }
 
-/** In the shape's own frame, in pixels, with forward along +x. @param {Shape} shape @param {number} scale */
-function outlineOf(shape, scale) {
-  const path = new Path2D();
+/** In pixels. @param {Camera} camera @param {Omit<Shape, 'name'>} shape @param {{ x: number, z: number, yaw: number }} pose */
+export function outlineOf(camera, shape, { x, z, yaw }) {
+  const { scale } = camera, path = new Path2D(); // with forward along +x
   const radius = Math.max(shape.radius * scale, shape.kind === 'projectile' ? 3 : 1), length = shape.length * scale;
   if (shape.kind === 'box') {
     path.rect(0, (-shape.width * scale) / 2, length, shape.width * scale);
@@ -60,7 +60,9 @@ function outlineOf(shape, scale) {
     path.arc(0, 0, radius, -half, half);
     path.closePath();
   }
-  return path;
+  const placed = new Path2D();
+  placed.addPath(path, new DOMMatrix().translateSelf(camera.screenX(x), camera.screenY(z)).rotateSelf((yaw * 180) / Math.PI - 90));
+  return placed;
 }
 
 /**
@@ -81,8 +83,7 @@ export function drawThing(pen, camera, room, thing, tick, explained) {
     pen.globalAlpha = 0.3;
     strokeWith(pen, colour, Math.max(shape.radius * camera.scale, 2));
   }
-  const outline = new Path2D();
-  outline.addPath(outlineOf(shape, camera.scale), new DOMMatrix().translateSelf(x, y).rotateSelf((pose.yaw * 180) / Math.PI - 90));
+  const outline = outlineOf(camera, shape, pose);
   pen.fillStyle = colour;
   pen.globalAlpha = flies ? 0.6 : 0.13;
   pen.fill(outline);

@@ -4,6 +4,7 @@ import { beginDrawing, setFont } from './canvas.js';
 import { byId, setText } from './dom.js';
 import { clamp, describeEntity, formatNumber } from './format.js';
 import { drawBody, drawHits, drawNames, HIT_SECONDS, Labels } from './map-bodies.js';
+import { drawExplained } from './map-explained.js';
 import { drawGrid, drawScale, drawThing, drawWalls } from './map-ground.js';
 import { onPointer, wheelFactor } from './pointer.js';
 /** @import { Track } from './block.js' */
@@ -44,7 +45,7 @@ export class MapView {
 
   /** @param {Recording} recording */
   draw(recording) {
-    const { tick, guid, selected, clients } = this.#state, { room } = recording, camera = this.#camera;
+    const { tick, guid, explanation, selected, clients } = this.#state, { room } = recording, camera = this.#camera;
     const part = recording.partAt(tick);
     if (part && !part.block) return; // The last picture stays until this one is unpacked.
     if (this.#shown !== recording) camera.refit();
@@ -78,13 +79,15 @@ export class MapView {
     this.#things = [...(part?.block?.things.values() ?? [])]
       .filter((thing) => covers(thing, tick))
       .map((thing) => ({ thing, isAt: drawThing(pen, camera, room, thing, tick, thing.guid === guid) }));
+    const bodiesById = new Map(bodies.map((body) => [body.track.id, body]));
+    if (explanation) drawExplained(pen, camera, room, bodiesById, explanation, tick);
     for (const body of this.#bodies) drawBody(pen, room, body);
     const labels = new Labels(pen);
     drawNames(pen, labels, this.#bodies);
     const since = tick - HIT_SECONDS * room.tickRate, inView = new Set(this.#bodies.map((body) => body.track.id));
     const marks = recording.blocksIn(since, tick)
       .flatMap((block) => block.marks.filter((mark) => mark.tick > since && mark.tick <= tick && inView.has(mark.entity)));
-    drawHits(pen, labels, room, new Map(bodies.map((body) => [body.track.id, body])), marks, tick);
+    drawHits(pen, labels, room, bodiesById, marks, tick);
     setFont(pen, 11);
     drawScale(pen, camera);
 

@@ -40,7 +40,7 @@ function inflate({ script }) {
   const binary = atob(script.textContent);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text();
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'))).text();
 }
 
 /** @param {Packed} batch @param {string} pattern */

@@ -21,6 +21,8 @@ export class SelectionView {
   /** @param {Recording} recording */
   draw(recording) {
     const state = this.#state, { selected, tick } = state, { room } = recording;
+    const part = recording.partAt(tick);
+    if (part && !part.block) return; // It is being unpacked.
     const blocks = recording.blocksIn(state.from, state.to);
     const tracks = blocks.flatMap((block) => block.tracks.get(selected) ?? []);
     const identity = recording.identity(selected, tick) ?? tracks.at(0);
@@ -28,7 +30,7 @@ export class SelectionView {
     byId('selection-body').hidden = !identity;
     if (!identity) return;
 
-    const track = recording.partAt(tick)?.block?.tracks.get(selected);
+    const track = part?.block?.tracks.get(selected);
     const present = track && covers(track, tick) ? track : undefined;
     const pose = present && poseAt(present.path, tick);
     byId('selection-team').style.background = teamColour(room, identity.team);

@@ -48,10 +48,12 @@ export class TransportView {
   #describe(x) {
     const { recording } = this.#state, tick = this.#tickAt(x), part = recording?.partAt(tick);
     if (!recording) return undefined;
-    const time = formatTime(recording.room, tick, 0);
+    const { room } = recording;
+    const date = new Date(Date.parse(room.started) + ((tick - room.startTick) * 1000) / room.tickRate);
+    const time = `${formatTime(room, tick, 0)}, at ${date.toLocaleTimeString()}`;
     if (!part) return [time, 'not recorded'];
     const { from, to, accepted = 0, refused = 0, deaths = 0 } = part;
-    return [time, `In ${formatNumber((to - from) / recording.room.tickRate, 1)} s: ${accepted} accepted, ${refused} refused, ${deaths} died`];
+    return [time, `In ${formatNumber((to - from) / room.tickRate, 1)} s: ${accepted} accepted, ${refused} refused, ${deaths} died`];
   }
 
   /** @param {Recording} recording */
@@ -60,7 +62,6 @@ export class TransportView {
     const time = formatTime(room, state.tick);
     setText(byId('time'), time);
     setText(byId('tick'), `tick ${state.tick}`);
-    byId('clock').title = new Date(Date.parse(room.started) + ((state.tick - room.startTick) * 1000) / room.tickRate).toLocaleString();
     byId('play').ariaLabel = state.running ? 'Pause' : 'Play';
     Object.assign(byId('follow'), { hidden: state.link !== 'live', ariaPressed: state.following });
     Object.assign(this.#canvas, { ariaValueMin: first, ariaValueMax: last, ariaValueNow: state.tick, ariaValueText: time });

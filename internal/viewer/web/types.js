@@ -30,5 +30,6 @@
  * @typedef {{ guid: string, entity: number, player: string, ability?: string, origin?: string, tick: number,
  *   verdict?: string, reason?: string, summary: string, running?: boolean, recomputed?: boolean,
  *   steps: Step[] | null }} Explanation
- * @typedef {{ kind: string, tick?: number, text: string, guid?: string, steps?: Step[] }} Step
+ * @typedef {{ kind: string, tick?: number, text: string, guid?: string, entity?: number, numbers?: Record<string, number>,
+ *   steps?: Step[] }} Step
  */

@@ -43,9 +43,10 @@ test('a room is watched from its opening to its end', async (t) => {
 
   order('end first');
   await shows(page, '#status', 'Room ended');
-  await page.keyboard.press('Home');
-  await page.keyboard.press('c');
-  await shows(page, '#steps', hostileNames[1]);
+  await page.keyboard.press('Escape');
+  await shows(page, '#explanation-hint', 'Click a cast');
+  await page.keyboard.press('Shift+C');
+  await shows(page, '#explanation-about', hostileNames[1]);
 });
 
 test('rooms are picked from a list, and a lost connection is taken up again', async (t) => {

@@ -80,11 +80,11 @@ func live(config server.Config) error {
 		case "play":
 			go play(fmt.Sprint("ws://", listener.Addr()), name, config.Game.Players)
 		case "end":
-			room, err := srv.OpenRoom(name)
-			if err != nil {
-				return err
+			for _, room := range srv.Rooms() {
+				if room.Name() == name {
+					room.End()
+				}
 			}
-			room.End()
 		case "cut":
 			port.CloseClientConnections()
 		}
