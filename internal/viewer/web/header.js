@@ -13,7 +13,7 @@ export function drawHeader(state) {
   const banner = [...(room?.notices ?? []), state.notice].filter(Boolean).join(' ');
   setText(byId('banner-text'), banner);
   byId('banner').hidden = !banner || (live && !ready);
-  byId('reconnect').hidden = link !== 'lost' && link !== 'failed';
+  byId('reconnect').hidden = !live || link === 'live' || link === 'waiting';
 
   byId('main').hidden = byId('find').hidden = !ready;
   byId('empty').hidden = ready;

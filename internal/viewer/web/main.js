@@ -65,8 +65,9 @@ function startPage() {
     state.changed();
   }
 
-  function navigate() {
-    destination = readPlace();
+  /** @param {string} url */
+  function navigate(url) {
+    destination = readPlace(url);
     const room = destination.get('room');
     if (room && room !== state.roomName) live?.watch(room);
     state.changed();
@@ -82,10 +83,10 @@ function startPage() {
   addEventListener('error', (event) => fail(event.error));
   addEventListener('unhandledrejection', (event) => fail(event.reason));
   addEventListener('resize', state.changed);
-  addEventListener('hashchange', navigate);
+  addEventListener('hashchange', (event) => navigate(event.newURL));
   startTheme(state.changed);
   startKeys(state);
-  navigate();
+  navigate(location.href);
   if (live) live.poll();
   else openReport(state);
 }

@@ -5,8 +5,9 @@
 const SAVE_MS = 250;
 let saveTimer = 0;
 
-export function readPlace() {
-  return new URLSearchParams(location.hash.slice(1));
+/** @param {string} url */
+export function readPlace(url) {
+  return new URLSearchParams(new URL(url).hash.slice(1));
 }
 
 /** @param {State} state @param {URLSearchParams} place */

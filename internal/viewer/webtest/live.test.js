@@ -28,7 +28,7 @@ test('a room is watched from its opening to its end', async (t) => {
   await shows(page, '#client-rows td:nth-child(3)', /^[1-9].*B\/s$/);
   await page.locator('#client-rows tr', { hasText: hostileNames[1] }).click();
   await shows(page, '#selection-name', hostileNames[1]);
-  await shows(page, '#map-note', /Relevant to this client now: [2-7] of 7/);
+  await shows(page, '#map-note', 'Relevant to this client now: 6 of 7');
 
   // The past holds still while the present goes on.
   await page.locator('#casts button').first().waitFor();

@@ -5,14 +5,15 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { findColour, findTooltip, hostileNames, openPage, passesTick, rig, scratch, shows, showsTick, tickOf } from './browser.js';
-/** @import { Room, Segment, Summary } from '../web/types.js' */
+/** @import { Explanation, Room, Segment, Summary } from '../web/types.js' */
 
 const html = execFileSync(rig, ['report', ...hostileNames], { encoding: 'utf8', maxBuffer: 1 << 26 });
 const scripts = (/** @type {string} */ attribute) => [...html.matchAll(new RegExp(`<script [^>]*${attribute}[^>]*>([^<]*)</script>`, 'g'))];
 /** @type {Room} */ const room = JSON.parse(scripts('id="room"')[0][1]);
 /** @type {Summary} */ const summary = JSON.parse(scripts('id="summary"')[0][1]);
-/** @type {Segment[]} */
-const segments = scripts('class="segment"').map(([, packed]) => JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString()));
+const unpacked = (/** @type {string} */ className) =>
+  scripts(`class="${className}"`).map(([, packed]) => JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString()));
+/** @type {Segment[]} */ const segments = unpacked('segment');
 const players = summary.players ?? [];
 const casts = segments.flatMap((segment) => segment.casts ?? []).filter((cast) => players.some(({ id }) => id === cast.entity));
 const nameOf = (/** @type {number} */ entity) => players.find(({ id }) => id === entity)?.name ?? '';
@@ -94,6 +95,15 @@ test('a click on a refused cast explains it, and the link leads back', async (t)
   await showsTick(page, cast.tick);
   await page.keyboard.press('Escape');
   await shows(page, '#explanation-hint', 'Click a cast');
+});
+
+test('the map shows where an explained cast saw those that it missed', async (t) => {
+  /** @type {Explanation[]} */
+  const explanations = unpacked('explanations').flatMap(Object.values);
+  const missed = explanations.find(({ tick, steps }) =>
+    steps?.some((step) => step.kind === 'shape' && step.tick === tick && step.steps?.some(({ kind }) => kind === 'miss')));
+  assert.ok(missed);
+  await findColour(await openPage(t, `${url}#cast=${missed.guid}`, { deviceScaleFactor: 2 }), 'map', 'warn');
 });
 
 test('a cast is found by its GUID or by keys', async (t) => {
