@@ -71,8 +71,8 @@ export function drawLane(sheet, lane, top) {
     else drawSpan(sheet, span, span.kind === 'effect' ? top + 19 + (span.def % 3) * 3 : top + 28 + (span.def % 2) * 3, 2);
     if (lane.selected) drawSpan(sheet, span, rowTop(span) + 2, ROW_HEIGHT - 4);
   }
-  // What a cast set off in its own tick would only hide it.
-  const foremost = lane.casts.filter((cast, i) => !cast.auto || lane.casts[i - 1]?.tick !== cast.tick);
+  // What a cast set off in its own tick would only hide it, but no refusal goes unmarked.
+  const foremost = lane.casts.filter((cast, i) => !cast.auto || cast.refused || lane.casts[i - 1]?.tick !== cast.tick);
   drawCasts(sheet, foremost, top + 10, (cast) => castName(room, cast));
   for (const row of rows.filter(({ kind }) => kind === 'running')) {
     drawCasts(sheet, lane.casts.filter((cast) => cast.ability === row.def), rowTop(row) + ROW_HEIGHT / 2, (cast) => cast.refused ?? '');

@@ -89,12 +89,12 @@ export class LanesView {
     return this.#state.from + ((x - GUTTER) / (this.#canvas.clientWidth - GUTTER)) * this.#state.span;
   }
 
-  /** The nearest cast, or else the topmost span. @param {number} x @param {number} y */
+  /** The nearest cast, or else a span; the topmost of equals. @param {number} x @param {number} y */
   #targetAt(x, y) {
     if (x < GUTTER || y < RULER_HEIGHT) return undefined;
     const under = this.#targets.filter(({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y < bottom);
     const distance = (/** @type {Target} */ { cast }) => Math.abs((cast?.tick ?? 0) - this.#tickAt(x));
-    return under.filter(({ cast }) => cast).sort((a, b) => distance(a) - distance(b)).at(0) ?? under.at(-1);
+    return under.filter(({ cast }) => cast).sort((a, b) => distance(b) - distance(a)).at(-1) ?? under.at(-1);
   }
 
   /** @param {number} x @param {number} y */
