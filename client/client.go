@@ -14,8 +14,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/wire"
 	"github.com/gasmirror/gasmirror/internal/tap"
+	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -46,6 +46,9 @@ type Options struct {
 
 // ErrDisconnected is the error of a client whose connection has ended with no reason given.
 var ErrDisconnected = errors.New("disconnected")
+
+// ErrRefused is wrapped, with the server's words, by the error of a client that the server turned away or dismissed.
+var ErrRefused = wire.ErrRefused
 
 var errNotJoined = errors.New("the client has not joined yet")
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server"
@@ -33,7 +32,7 @@ func playLocally(ctx context.Context, srv *server.Server, out io.Writer) error {
 	for err == nil {
 		err = playFrame(ctx, c)
 	}
-	if errors.Is(err, wire.ErrRefused) { // the room has ended
+	if errors.Is(err, client.ErrRefused) { // the room has ended
 		return nil
 	}
 	return err

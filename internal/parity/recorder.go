@@ -9,8 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/wire"
 	"github.com/gasmirror/gasmirror/internal/tap"
+	"github.com/gasmirror/gasmirror/internal/wire"
 )
 
 // The dumps that may follow a call.

@@ -20,14 +20,14 @@ func TestTheSimulatorCatchesBrokenReconciliation(t *testing.T) {
 	}
 	for name, sabotage := range map[string]struct{ game, file, sound, broken, complaint string }{
 		"the view is not rebuilt after a verdict": {
-			"arena", "gas/predict/receive.go", "p.midTick, p.stale = false, true",
+			"arena", "internal/predict/receive.go", "p.midTick, p.stale = false, true",
 			"p.midTick, p.stale = false, len(p.confirmed.Entities) != len(p.shown.entities)", "audit: view|left over",
 		},
 		"pending requests are not replayed": {
-			"arena", "gas/predict/predictor.go", "p.advance(tick, p.pending)", "p.advance(tick, nil)", "pending cast is missing",
+			"arena", "internal/predict/predictor.go", "p.advance(tick, p.pending)", "p.advance(tick, nil)", "pending cast is missing",
 		},
 		"a patch is lost": {
-			"arena", "gas/wire/track.go", "; !differs {", "; !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
+			"arena", "internal/wire/track.go", "; !differs {", "; !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
 		},
 		"what is out of sight stays": {
 			"fog", "server/relevance.go", "> o.replication.Linger:", "> o.replication.Linger+20:", "which is not relevant",

@@ -1,8 +1,6 @@
 // Package wire carries the ability system over Mirror, in reliable messages of
 // its own. A [Replicator] is the server's end and a [Client] the client's.
 // docs/protocol.md states every message byte by byte.
-//
-// Most programs use packages server and client, which are built on these.
 package wire
 
 import (

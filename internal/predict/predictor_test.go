@@ -11,7 +11,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/predict"
+	"github.com/gasmirror/gasmirror/internal/predict"
 )
 
 func TestF17AnEffectsSourceComesIntoViewLater(t *testing.T) {

@@ -109,7 +109,7 @@ func brawl(t testing.TB, game *gas.Rules) []message {
 
 // FuzzReceive replaces one message of a real session, and plays on for as long as the client does.
 func FuzzReceive(f *testing.F) {
-	game := parse(f, readFile(f, "../testdata/everything.yaml"))
+	game := parse(f, readFile(f, "../../gas/testdata/everything.yaml"))
 	session := slices.DeleteFunc(brawl(f, game), func(m message) bool { return m.id == idRules })
 	for i, m := range session {
 		f.Add(uint8(i), m.id, m.body)

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/predict"
+	"github.com/gasmirror/gasmirror/internal/predict"
 )
 
 // recording is a busy session, which a fresh predictor can go through again up to any message.
