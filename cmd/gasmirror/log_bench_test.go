@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,8 +21,10 @@ import (
 	"github.com/gasmirror/gasmirror/client/bot"
 )
 
+var logBots = flag.Int("bots", 400, "the bots on each server of BenchmarkLogging")
+
 // BenchmarkLogging compares the processor time of two real servers, with --log-dir
-// and without. Each plays ten reference rooms, and both at once, so that noise weighs alike.
+// and without. Each plays the same reference rooms, and both at once, so that noise weighs alike.
 func BenchmarkLogging(b *testing.B) {
 	binary := filepath.Join(b.TempDir(), "gasmirror")
 	output, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, ".").CombinedOutput()
@@ -64,7 +67,7 @@ func cpuToServe(b *testing.B, binary string, args []string) time.Duration {
 		url, found = strings.CutPrefix(lines.Text(), "Listening on ")
 	}
 	if assert.True(b, found, "the server did not start") {
-		report, err := bot.Run(b.Context(), bot.Config{URL: url, Bots: 100, Duration: 12 * time.Second, Style: bot.Style{Rate: 2}})
+		report, err := bot.Run(b.Context(), bot.Config{URL: url, Bots: *logBots, Duration: 12 * time.Second, Style: bot.Style{Rate: 2}})
 		assert.NoError(b, err)
 		assert.True(b, report.OK())
 		assert.GreaterOrEqual(b, 100*report.Accepted, 95*report.Requested)
