@@ -20,6 +20,7 @@ require (
 )
 
 require (
+	github.com/golang-jwt/jwt/v5 v5.4.0 // indirect
 	github.com/juju/ratelimit v1.0.2 // indirect
 	github.com/klauspost/cpuid/v2 v2.4.1 // indirect
 	github.com/klauspost/reedsolomon v1.14.2 // indirect
