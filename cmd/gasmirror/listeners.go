@@ -10,11 +10,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
-	"github.com/gasmirror/gasmirror/server"
 )
 
 const (
@@ -37,13 +35,6 @@ type endpoint struct {
 	listen    func(address string, s *site) (listener, error)
 }
 
-// site is what the endpoints lead to, with their settings.
-type site struct {
-	server *server.Server
-	web    simpleweb.Options
-	admin  http.Handler
-}
-
 type listener interface {
 	Addr() net.Addr
 	io.Closer
@@ -61,14 +52,14 @@ var endpoints = []endpoint{
 		flag: "kcp", usage: "UDP `ADDR` for Mirror's default KCP transport, or off",
 		defaultAddress: defaultSocket, url: "kcp://%s",
 		listen: func(address string, s *site) (listener, error) {
-			return kcp2k.Listen(address, s.server.Accept, kcp2k.Options{})
+			return kcp2k.Listen(address, s.server.Accept, s.kcp)
 		},
 	},
 	{
 		flag: "tcp", usage: "`ADDR` for Mirror's Telepathy transport, or off",
 		defaultAddress: defaultSocket, url: "tcp://%s",
 		listen: func(address string, s *site) (listener, error) {
-			return telepathy.Listen(address, s.server.Accept, telepathy.Options{})
+			return telepathy.Listen(address, s.server.Accept, s.tcp)
 		},
 	},
 	{
@@ -85,18 +76,29 @@ func (e *endpoint) urlOf(l listener, s *site) string {
 	return fmt.Sprintf(e.url, l.Addr())
 }
 
-func (e *endpoint) check(address string) error {
-	_, port, err := net.SplitHostPort(address)
+// address is the value of an endpoint's flag.
+type address struct{ text *string }
+
+func (a address) String() string {
+	if a.text == nil {
+		return ""
+	}
+	return *a.text
+}
+
+func (a address) Set(text string) error {
+	_, port, err := net.SplitHostPort(text)
 	if err == nil {
 		_, err = strconv.ParseUint(port, 10, 16)
 	}
-	if err != nil {
-		return cli.Usagef("--%s must be HOST:PORT, :PORT or off, not %q", e.flag, address)
+	if err != nil && text != off {
+		return errors.New("it must be HOST:PORT, :PORT or off")
 	}
+	*a.text = text
 	return nil
 }
 
-// open listens on an address that has passed check. The host localhost is both
+// open listens on a flag's address. The host localhost is both
 // loopback addresses, since a client may resolve that name to either.
 func (e *endpoint) open(address string, s *site) ([]listener, error) {
 	host, port, _ := net.SplitHostPort(address)

@@ -1,0 +1,9 @@
+package main
+
+import "flag"
+
+type loginFlags struct{}
+
+func (f *loginFlags) define(*flag.FlagSet) {}
+
+func (f *loginFlags) configure(*site) error { return nil }
