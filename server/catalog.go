@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -17,8 +18,9 @@ const abilityComponent = "GasMirror.AbilitySystemComponentMirror"
 // clients send state for, and that is not among Config.Behaviours.
 var ErrUnknownComponent = errors.New("the server cannot read its state")
 
-// catalog joins the manifest with the game's Go code. Rooms share it.
+// catalog joins one version of the game's files with its Go code. The rooms opened under it share it.
 type catalog struct {
+	game    *ruleset.Game
 	prefabs map[string]*prefab
 	router  *behaviour.Router[Caller]
 	layout  []byte
@@ -41,7 +43,7 @@ func newCatalog(config *Config) (*catalog, error) {
 		}
 		types[t.Name()], err = t, errors.Join(err, t.Check())
 	}
-	c := &catalog{prefabs: map[string]*prefab{}, router: router, layout: mirrorproto.EncodePrefabs(config.Game.Prefabs)}
+	c := &catalog{game: config.Game, prefabs: map[string]*prefab{}, router: router, layout: mirrorproto.EncodePrefabs(config.Game.Prefabs)}
 	for i := range config.Game.Prefabs {
 		p := &prefab{Prefab: &config.Game.Prefabs[i]}
 		p.transform = p.TransformIndex()

@@ -13,9 +13,10 @@ import (
 // connection is the part of a client that runs on its transport's reader. It
 // answers pings until the client needs a room, and then fills the inbox.
 type connection struct {
-	server *Server
-	conn   mirrorproto.Conn
-	inbox  inbox.Inbox
+	server   *Server
+	conn     mirrorproto.Conn
+	inbox    inbox.Inbox
+	counters *counters
 
 	seated bool // the reader's own
 	// greeted says that the client knows our messages; any other would disconnect on one.
@@ -29,6 +30,7 @@ type connection struct {
 func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
 	now := c.server.now()
 	c.received.Add(int64(len(batch)))
+	c.counters.received.Add(uint64(len(batch)))
 	r := mirrorproto.ReadBatch(batch)
 	for !c.gone.Load() && r.Next() {
 		if err := c.take(inbox.Message{Arrived: now, Sent: r.Time(), ID: r.ID(), Body: r.Body()}); err != nil {
@@ -41,8 +43,9 @@ func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
 }
 
 func (c *connection) Closed(err error) {
+	c.counters.closed.Add(1)
 	if !c.gone.Swap(true) && err != nil {
-		c.logDrop(err)
+		c.logDrop(because(droppedLost, err))
 	}
 }
 
@@ -64,11 +67,13 @@ func (c *connection) take(m inbox.Message) error {
 		if err != nil {
 			return fmt.Errorf("unusable hello: %w", err)
 		}
-		if err := c.checkHello(&hello); err != nil {
-			return err
+		if !c.seated { // or else its room checks
+			if err := c.checkHello(c.server.catalogFor(hello.Room), &hello); err != nil {
+				return err
+			}
 		}
 		room = hello.Room
-	case !c.seated && c.server.catalog.router.Message(m.ID) != nil:
+	case !c.seated && c.server.router.Message(m.ID) != nil:
 		return c.enqueue(m) // for the room that it will get
 	case !c.seated && m.ID != mirrorproto.IDReady && m.ID != mirrorproto.IDAddPlayer:
 		// What else a stock client may send is about objects, and it has none yet.
@@ -126,7 +131,8 @@ func (c *connection) sendNow(write func(*mirrorproto.Outbox) error) error {
 	if err := write(out); err != nil {
 		return err
 	}
-	_, err := out.Flush()
+	sent, err := out.Flush()
+	c.counters.sent.Add(uint64(sent))
 	return err
 }
 
@@ -138,6 +144,7 @@ func (c *connection) drop(why error) {
 }
 
 func (c *connection) logDrop(why error) {
+	c.counters.countDrop(why)
 	c.server.config.Logger.Warn("client dropped", "address", c.conn.RemoteAddr(), "reason", why.Error())
 }
 

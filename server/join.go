@@ -15,11 +15,15 @@ import (
 )
 
 // checkHello refuses a client that was built for other content, and wishes that the game cannot meet.
-func (c *connection) checkHello(hello *wire.Hello) error {
-	game := c.server.config.Game
+func (c *connection) checkHello(catalog *catalog, hello *wire.Hello) error {
+	return because(droppedRefused, c.checkFit(catalog, hello))
+}
+
+func (c *connection) checkFit(catalog *catalog, hello *wire.Hello) error {
+	game := catalog.game
 	if hello.Content != 0 && game.Content != 0 && hello.Content != game.Content {
 		// If this fails, the connection is closed already.
-		_ = c.sendNow(func(out *mirrorproto.Outbox) error { return wire.SendLayout(out, c.server.catalog.layout) })
+		_ = c.sendNow(func(out *mirrorproto.Outbox) error { return wire.SendLayout(out, catalog.layout) })
 		return fmt.Errorf("the client and the server have different exports of the Unity project (%016x and %016x): update the older",
 			hello.Content, game.Content)
 	}
@@ -50,7 +54,7 @@ func (p *Player) spawn() error {
 	}
 	p.team = cmp.Or(p.hello.Team, r.smallestTeam())
 	start := r.nextStart(p.team)
-	p.unit = cmp.Or(p.hello.Unit, r.server.config.Game.Players[0])
+	p.unit = cmp.Or(p.hello.Unit, r.game().Players[0])
 	p.entity, err = r.world.Spawn(gas.Spawn{Unit: p.unit, Team: p.team, Position: start.Position, Facing: start.Facing, Login: login})
 	if err != nil {
 		return err
@@ -144,7 +148,7 @@ func (p *Player) leave() {
 }
 
 func (r *Room) smallestTeam() string {
-	teams := r.server.config.Game.Teams
+	teams := r.game().Teams
 	if len(teams) == 0 {
 		return ""
 	}
@@ -161,7 +165,7 @@ func (r *Room) smallestTeam() string {
 
 // nextStart goes round the start positions that serve a team.
 func (r *Room) nextStart(team string) ruleset.Start {
-	starts := slices.DeleteFunc(slices.Clone(r.server.config.Game.Starts), func(s ruleset.Start) bool {
+	starts := slices.DeleteFunc(slices.Clone(r.game().Starts), func(s ruleset.Start) bool {
 		return s.Team != "" && s.Team != team
 	})
 	if len(starts) == 0 {

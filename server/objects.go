@@ -32,7 +32,7 @@ func (r *Room) Match() *Object { return r.match }
 
 // Spawn adds an object of a prefab that has no abilities. Spawn entities through [Room.World].
 func (r *Room) Spawn(prefab string, position, facing gas.Vec) (*Object, error) {
-	p := r.server.catalog.prefabs[prefab]
+	p := r.catalog.prefabs[prefab]
 	if p == nil || p.AssetID == 0 {
 		return nil, fmt.Errorf("the game has no prefab %q", prefab)
 	}
@@ -76,7 +76,7 @@ func (r *Room) announce(o *Object) *Object {
 
 // newSharedObject returns one that everyone sees, wherever they are.
 func (r *Room) newSharedObject(prefab string) *Object {
-	o := r.newPlainObject(r.server.catalog.prefabs[prefab], gas.Vec{}, mirrorproto.Quaternion{W: 1})
+	o := r.newPlainObject(r.catalog.prefabs[prefab], gas.Vec{}, mirrorproto.Quaternion{W: 1})
 	o.replication.Relevance = ruleset.Always
 	return o
 }
@@ -96,7 +96,7 @@ func (r *Room) populate() {
 	for i := range game.SceneObjects {
 		placed := &game.SceneObjects[i]
 		if placed.Unit == "" {
-			o := r.newPlainObject(r.server.catalog.prefabs[placed.Name], placed.Position, placed.Rotation)
+			o := r.newPlainObject(r.catalog.prefabs[placed.Name], placed.Position, placed.Rotation)
 			o.team, o.pose.Scale = placed.Team, placed.Scale
 			r.announce(o)
 			continue
@@ -112,9 +112,9 @@ func (r *Room) populate() {
 
 // addEntity makes the object of an entity that has just spawned.
 func (r *Room) addEntity(e gas.AbilitySystemComponent) {
-	o := r.newObject(e.ID(), e.Unit(), r.server.catalog.prefabs[r.game().UnitPrefabs[e.Unit()]], e.Position(), wire.Rotation(e.Facing()))
+	o := r.newObject(e.ID(), e.Unit(), r.catalog.prefabs[r.game().UnitPrefabs[e.Unit()]], e.Position(), wire.Rotation(e.Facing()))
 	if placed := r.placed[o.id]; placed != nil {
-		o = r.newObject(o.id, o.name, r.server.catalog.prefabs[placed.Name], o.position, placed.Rotation)
+		o = r.newObject(o.id, o.name, r.catalog.prefabs[placed.Name], o.position, placed.Rotation)
 		o.pose.Scale, o.replication = placed.Scale, r.game().Replication[placed.Name]
 		delete(r.placed, o.id)
 	}

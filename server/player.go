@@ -73,7 +73,7 @@ func (p *Player) Entity() gas.EntityID { return p.entity }
 func (p *Player) Address() string { return p.connection.conn.RemoteAddr() }
 
 // Kick disconnects the player, who is told the reason.
-func (p *Player) Kick(reason string) { p.connection.drop(errors.New(reason)) }
+func (p *Player) Kick(reason string) { p.connection.drop(because(droppedKicked, errors.New(reason))) }
 
 // receive handles what the client has sent since the last tick.
 func (p *Player) receive(now time.Duration) {
@@ -106,7 +106,11 @@ func (p *Player) handle(m inbox.Message) (err error) {
 		p.ready = true
 		return p.spawn()
 	case wire.IsHello(m.ID):
-		if p.hello, err = wire.ParseHello(m.Body); err == nil {
+		if p.hello, err = wire.ParseHello(m.Body); err != nil {
+			return err
+		}
+		// Only now is the game certain, since a reload may have come between.
+		if err = p.connection.checkHello(p.room.catalog, &p.hello); err == nil {
 			p.greet()
 		}
 		return err
@@ -140,6 +144,7 @@ func (p *Player) send() {
 	// A connection that cannot take more closes itself, and gives the cause to Closed.
 	sent, _ := p.out.Flush()
 	p.sent += int64(sent)
+	p.room.sent += sent
 	p.charge(sent)
 }
 

@@ -123,7 +123,7 @@ func (p *Player) handleRemote(m inbox.Message) error {
 	case mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta:
 		return p.takeHybrid(m)
 	}
-	router := p.room.server.catalog.router
+	router := p.room.server.router
 	if f := router.Message(m.ID); f != nil {
 		_, err := router.Call(Caller{Room: p.room, Player: p}, f, m.Body)
 		return err
@@ -165,7 +165,7 @@ func (p *Player) runCommand(command *mirrorproto.Command, sentAt float64) error 
 	if f.NeedsAuthority() && o.owner != p {
 		return nil
 	}
-	handled, err := p.room.server.catalog.router.Call(Caller{Room: p.room, Player: p, Object: o}, f, command.Args)
+	handled, err := p.room.server.router.Call(Caller{Room: p.room, Player: p, Object: o}, f, command.Args)
 	if !handled && err == nil {
 		p.room.warnOnce(f.Name(), "a command has no handler", "command", f.Name())
 	}
@@ -231,7 +231,7 @@ func (p *Player) takeChanges(o *Object, index int, r *mirrorproto.Reader, initia
 	if err != nil {
 		return err
 	}
-	router, caller, count := p.room.server.catalog.router, Caller{Room: p.room, Player: p, Object: o}, len(proposed)
+	router, caller, count := p.room.server.router, Caller{Room: p.room, Player: p, Object: o}, len(proposed)
 	allowed := router.Allow(caller, proposed)
 	o.instances[index].Apply(allowed)
 	router.Notify(caller, allowed)

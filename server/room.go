@@ -38,11 +38,13 @@ type Room struct {
 	// Data is for the game's own state.
 	Data any
 
-	server  *Server
-	name    string
-	log     *slog.Logger
-	lasting bool
-	seated  int // guarded by the server's lock
+	server   *Server
+	catalog  *catalog
+	counters *counters
+	name     string
+	log      *slog.Logger
+	lasting  bool
+	seated   int // guarded by the server's lock
 
 	world      *gas.World
 	replicator *wire.Replicator
@@ -75,6 +77,7 @@ type Room struct {
 	watchers []*logfile.Writer
 	reportAt gas.Tick
 
+	sent    int // bytes, not yet in the counters
 	warned  map[string]bool
 	ids     []gas.EntityID
 	scratch mirrorproto.Writer
@@ -94,18 +97,19 @@ func newRoom(s *Server, name string, lasting bool) (*Room, error) {
 	if _, err := io.ReadFull(s.config.Random, seed[:]); err != nil {
 		return nil, fmt.Errorf("no seed for the room: %w", err)
 	}
-	world, err := gas.NewWorld(s.config.Game.Rules, binary.LittleEndian.Uint64(seed[:]), s.config.Extensions)
+	catalog := s.catalog.Load()
+	world, err := gas.NewWorld(catalog.game.Rules, binary.LittleEndian.Uint64(seed[:]), s.config.Extensions)
 	if err != nil {
 		return nil, err
 	}
 	r := &Room{
-		server: s, name: name, lasting: lasting, log: s.config.Logger.With("room", name),
+		server: s, catalog: catalog, counters: s.counters.next(), name: name, lasting: lasting, log: s.config.Logger.With("room", name),
 		world: world, replicator: wire.NewReplicator(world),
 		spawning: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
 	}
 	r.objects, r.placed = map[gas.EntityID]*Object{}, map[gas.EntityID]*ruleset.SceneObject{}
 	r.warned = map[string]bool{}
-	r.replicator.SetLayout(s.catalog.layout)
+	r.replicator.SetLayout(catalog.layout)
 	r.anchor(s.now())
 	r.openDesk()
 	return r, nil
@@ -172,7 +176,7 @@ func (r *Room) collect() (arrivals []*connection, tasks []func(*Room)) {
 	return arrivals, tasks
 }
 
-func (r *Room) game() *ruleset.Game { return r.server.config.Game }
+func (r *Room) game() *ruleset.Game { return r.catalog.game }
 func (r *Room) rules() *gas.Rules   { return r.game().Rules }
 
 // due returns when the next tick is to run.

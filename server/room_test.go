@@ -31,7 +31,7 @@ func TestBadConfigurations(t *testing.T) {
 	}
 	for want, spoil := range map[string]func(*server.Config){
 		"Config.Game":     func(c *server.Config) { c.Game = nil },
-		"Config.MaxRooms": func(c *server.Config) { c.MaxRooms = -1 },
+		"Config.Limits.Rooms": func(c *server.Config) { c.Limits.Rooms = -1 },
 		"Omen":            func(c *server.Config) { c.Extensions.Calculations = nil },
 		"Hooks.Think": func(c *server.Config) {
 			c.Hooks.Think = map[string]func(*server.Room, gas.AbilitySystemComponent){"Ogre": nil}
@@ -47,7 +47,7 @@ func TestBadConfigurations(t *testing.T) {
 }
 
 func TestRoomsFillOpenAndClose(t *testing.T) {
-	r := newRig(t, func(c *server.Config) { c.MaxRooms = 3 })
+	r := newRig(t, func(c *server.Config) { c.Limits.Rooms = 3 })
 	var players []*player
 	for _, want := range []string{"room-1", "room-1", "room-1", "room-2"} {
 		players = append(players, r.join(client.Options{}))

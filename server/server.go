@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -21,6 +22,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/logfile"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/server/auth"
 )
 
 // Config sets up a server. Only Game is required.
@@ -36,8 +38,14 @@ type Config struct {
 	Logger *slog.Logger
 	// Log has each room write an ability log, for `gasmirror replay`. Close writes the last of them.
 	Log LogConfig
-	// MaxRooms bounds the rooms that are open at once. The default is 1000.
-	MaxRooms int
+	// Login decides who may play. With none, anybody may.
+	Login auth.Authenticator
+	// LoginTimeout is how long a connection may take to log in, load its scene and ask for its player. The default is a minute.
+	LoginTimeout time.Duration
+	// Grace is how long the entity of a player whose connection was lost waits for them to resume.
+	Grace time.Duration
+	// Limits bound what clients may use.
+	Limits Limits
 	// Mirror is the release of clients that send no hello. The default is v96.11.0.
 	Mirror mirrorproto.Version
 
@@ -52,18 +60,25 @@ type Config struct {
 // Server places connections in rooms. Any goroutine may call its methods.
 type Server struct {
 	config  Config
-	catalog *catalog
+	catalog atomic.Pointer[catalog] // for new rooms
+	router  *behaviour.Router[Caller]
 	now     func() time.Duration // the batch clock
 	done    sync.WaitGroup
 	logs    *logfile.Folder // or nil
 
+	logins   logins
+	resumes  resumes
+	limiter  limiter
+	counters counterShards
+	draining atomic.Bool
+
 	mu       sync.Mutex
 	rooms    []*Room // oldest first
 	lastRoom int
-	closed   bool
 }
 
-var errClosed = errors.New("the server is shutting down")
+// ErrDraining is why a server that drains, or is closed, takes no new player and opens no room.
+var ErrDraining = errors.New("the server is shutting down")
 
 // New checks the configuration and returns a server with no rooms.
 func New(config Config) (*Server, error) {
@@ -71,17 +86,20 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	config.Logger = cmp.Or(config.Logger, slog.Default())
-	config.MaxRooms = cmp.Or(config.MaxRooms, 1000)
 	config.Random = cmp.Or(config.Random, rand.Reader)
 	catalog, err := newCatalog(&config)
 	if err != nil {
 		return nil, err
 	}
 	catalog.logInert(config.Logger, config.Game.Prefabs)
-	s := &Server{config: config, catalog: catalog, now: config.Clock}
+	s := &Server{config: config, router: catalog.router, now: config.Clock}
+	s.catalog.Store(catalog)
 	if s.now == nil {
 		start := time.Now()
 		s.now = func() time.Duration { return time.Since(start) }
+	}
+	if err := errors.Join(s.setUpLogins(), s.setUpResumes(), s.setUpLimits()); err != nil {
+		return nil, err
 	}
 	if err := s.openLogs(); err != nil {
 		return nil, err
@@ -93,8 +111,6 @@ func (c *Config) check() error {
 	switch {
 	case c.Game == nil:
 		return errors.New("Config.Game is not set")
-	case c.MaxRooms < 0:
-		return errors.New("Config.MaxRooms is negative")
 	case len(c.Game.Players) == 0:
 		return errors.New(`the game has no "players": list the units that a player may be`)
 	}
@@ -122,7 +138,8 @@ func (c *Config) check() error {
 
 // Accept takes a new connection. It is a [mirrorproto.Accept].
 func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
-	c := &connection{server: s, conn: conn}
+	c := &connection{server: s, conn: conn, counters: s.counters.next()}
+	c.counters.opened.Add(1)
 	// A client with an online scene sends no Ready until it is told to load it.
 	if scene := s.config.Game.OnlineScene; scene != "" {
 		_ = c.sendNow(func(out *mirrorproto.Outbox) error { // a failure closes the connection
@@ -164,10 +181,10 @@ func (s *Server) Advance() {
 // Close ends every room and waits for them and their logs. Do not call it from a hook.
 func (s *Server) Close() {
 	s.mu.Lock()
-	s.closed = true
+	s.draining.Store(true)
 	s.mu.Unlock()
 	for _, r := range s.Rooms() {
-		r.stop(errClosed)
+		r.stop(ErrDraining)
 		if s.config.Clock != nil {
 			r.catchUp()
 		}
@@ -176,38 +193,37 @@ func (s *Server) Close() {
 	s.closeLogs()
 }
 
-// seat reserves a place for a connection: in the named room, or else the first with one free.
-func (s *Server) seat(c *connection, name string) (r *Room, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	free := func(r *Room) bool { return r.seated < s.config.Game.Seats && r.stopped() == nil }
-	if name != "" {
-		r = s.find(name)
-	} else if i := slices.IndexFunc(s.rooms, free); i >= 0 {
-		r = s.rooms[i]
+// place needs s.mu. It returns a room with a free seat for a new player: the named one, or else the first of the current game.
+func (s *Server) place(name string) (*Room, error) {
+	free := func(r *Room) bool { return r.seated < r.game().Seats && r.stopped() == nil }
+	if s.draining.Load() {
+		return nil, because(droppedRefused, ErrDraining)
 	}
-	if r == nil {
-		if r, err = s.open(name, false); err != nil {
-			return nil, err
+	if name == "" {
+		current := s.catalog.Load()
+		if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return r.catalog == current && free(r) }); i >= 0 {
+			return s.rooms[i], nil
 		}
 	}
-	if !free(r) {
-		return nil, fmt.Errorf("room %q is full", name)
+	r := s.find(name)
+	if r == nil {
+		r, err := s.open(name, false)
+		return r, because(droppedRefused, err)
 	}
-	r.seated++
-	r.admit(c)
+	if !free(r) {
+		return nil, because(droppedRefused, fmt.Errorf("room %q is full", name))
+	}
 	return r, nil
 }
 
-// unseat frees a place, and reports whether the room has thereby closed.
-func (s *Server) unseat(r *Room) (closed bool) {
+// catalogFor returns the game that a client would get by asking for that room now.
+func (s *Server) catalogFor(room string) *catalog {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if r.seated--; r.seated > 0 || r.lasting {
-		return false
+	if r := s.find(room); r != nil {
+		return r.catalog
 	}
-	s.unlist(r)
-	return true
+	return s.catalog.Load()
 }
 
 func (s *Server) unlist(r *Room) {
@@ -225,9 +241,9 @@ func (s *Server) find(name string) *Room {
 // open needs s.mu. It makes up a name if there is none.
 func (s *Server) open(name string, lasting bool) (*Room, error) {
 	switch {
-	case s.closed:
-		return nil, errClosed
-	case len(s.rooms) >= s.config.MaxRooms:
+	case s.draining.Load():
+		return nil, ErrDraining
+	case len(s.rooms) >= s.config.Limits.Rooms:
 		return nil, errors.New("the server is full")
 	}
 	for name == "" {
