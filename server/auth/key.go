@@ -1,0 +1,71 @@
+package auth
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/golang-jwt/jwt/v5"
+)
+
+// minSecret is the size of the hash, which RFC 7518 requires of a key for HS256.
+const minSecret = 32
+
+// Key signs or checks tickets. It fixes the algorithm, whatever a ticket says of itself.
+type Key struct {
+	method jwt.SigningMethod
+	// material is a function so that no logger can print it. signing is nil for a public key.
+	material func() (signing, checking any)
+}
+
+// ParseKey reads an Ed25519 key in PEM, private or public, for EdDSA. Any other
+// text of at least 32 bytes is a shared secret, for HS256. White space round it is ignored.
+func ParseKey(text []byte) (*Key, error) {
+	text = bytes.TrimSpace(text)
+	switch {
+	case bytes.Contains(text, []byte("-----")):
+		return parsePEM(text)
+	case !utf8.Valid(text):
+		return nil, errors.New("a key must be text: an Ed25519 key in PEM, or a shared secret")
+	case looksPublic(text):
+		return nil, errors.New("the key looks like a public key, but is not in PEM")
+	case len(text) < minSecret:
+		return nil, fmt.Errorf("a shared secret needs at least %d bytes, and this has %d", minSecret, len(text))
+	}
+	secret := bytes.Clone(text)
+	return newKey(jwt.SigningMethodHS256, secret, secret), nil
+}
+
+// looksPublic spots OpenSSH, JWK and PEM without its first line. Taken for a secret, one would let anybody sign.
+func looksPublic(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("ssh-")) || bytes.Contains(text, []byte(`"kty"`)) || bytes.HasPrefix(text, []byte("MCowBQYDK2Vw"))
+}
+
+func parsePEM(text []byte) (*Key, error) {
+	block, rest := pem.Decode(text)
+	switch {
+	case block == nil:
+		return nil, errors.New("the key's PEM is damaged: check its line breaks")
+	case bytes.Contains(rest, []byte("-----")):
+		return nil, errors.New("the PEM holds more than one key")
+	}
+	if key, err := x509.ParsePKCS8PrivateKey(block.Bytes); err == nil {
+		if private, ok := key.(ed25519.PrivateKey); ok {
+			return newKey(jwt.SigningMethodEdDSA, private, private.Public()), nil
+		}
+	}
+	if key, err := x509.ParsePKIXPublicKey(block.Bytes); err == nil {
+		if public, ok := key.(ed25519.PublicKey); ok {
+			return newKey(jwt.SigningMethodEdDSA, nil, public), nil
+		}
+	}
+	return nil, errors.New("a key in PEM must be an Ed25519 PRIVATE KEY or PUBLIC KEY")
+}
+
+func newKey(method jwt.SigningMethod, signing, checking any) *Key {
+	return &Key{method: method, material: func() (any, any) { return signing, checking }}
+}
