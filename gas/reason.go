@@ -10,7 +10,7 @@ import (
 // Every reason but OK can serve as an error.
 type Reason uint8
 
-// The reasons. Those from NotGranted to Declined answer requests.
+// The reasons. Those from NotGranted to Declined, MissingValue and Disconnected answer requests.
 const (
 	OK            = Reason(core.OK)
 	NotGranted    = Reason(core.NotGranted)
@@ -34,6 +34,7 @@ const (
 	Chance        = Reason(core.Chance)
 	StackLimit    = Reason(core.StackLimit)
 	MissingValue  = Reason(core.MissingValue)
+	Disconnected  = Reason(core.Disconnected)
 )
 
 var reasons = [...]struct{ name, text string }{
@@ -59,6 +60,7 @@ var reasons = [...]struct{ name, text string }{
 	Chance:        {"Chance", "the roll to apply it failed"},
 	StackLimit:    {"StackLimit", "the stack is full"},
 	MissingValue:  {"MissingValue", "a caller value that it needs was not supplied"},
+	Disconnected:  {"Disconnected", "the connection was lost before it reached the server"},
 }
 
 // String returns the name of the constant.

@@ -112,6 +112,20 @@ func (l *link) Flush(s wire.Sender) error {
 	return err
 }
 
+func (l *link) Suspend() {
+	l.Link.Suspend()
+	l.begin(callSuspend)
+	l.put(l.Grace().Milliseconds(), bit(l.Away()))
+	l.end(false)
+}
+
+func (l *link) Goodbye(s wire.Sender) error {
+	l.begin(callGoodbye)
+	err := l.Link.Goodbye(sender{Sender: s, trace: l.trace})
+	l.put(0, 0)
+	return err
+}
+
 type sender struct {
 	wire.Sender
 	*trace
@@ -145,6 +159,12 @@ func (p *predictor) Update(arrival time.Duration) {
 	p.link.begin(callUpdate)
 	p.link.put(int64(arrival))
 	p.link.end(true)
+}
+
+func (p *predictor) Abandon() {
+	p.Predictor.Abandon()
+	p.link.begin(callAbandon)
+	p.link.put(0)
 }
 
 func (p *predictor) AppendEvents(dst []gas.Event) []gas.Event {

@@ -26,6 +26,9 @@ const (
 	callStop
 	callMove
 	callPlace
+	callSuspend
+	callGoodbye
+	callAbandon
 )
 
 // trace is one run's record, in signed varints. Each call has its kind, its

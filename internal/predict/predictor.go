@@ -37,6 +37,9 @@ type Predictor struct {
 	started  bool // the first snapshot has come
 	midTick  bool // a snapshot has come, and the changes of its tick have not
 	stale    bool // the view must be built again
+	away     bool // the connection was lost, and the first changes of the next have not come
+
+	wasDead map[core.EntityID]bool // as last confirmed before that
 
 	lastSeq uint64
 	pending []pending
@@ -188,6 +191,7 @@ func (p *Predictor) publish() {
 	p.cancelUnfounded()
 	p.out, p.misses = append(p.out, p.misses...), p.misses[:0]
 	p.showState()
+	p.shown.gap = false
 }
 
 func (p *Predictor) emit(ev core.Event) {

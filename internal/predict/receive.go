@@ -31,6 +31,9 @@ func (p *Predictor) Snapshot(body []byte) error {
 		p.started = true
 		p.confirmed.Tick, p.view.Tick = c.World.Tick-1, c.World.Tick
 	}
+	if p.away {
+		p.startOver(c.World.Tick)
+	}
 	p.midTick = true
 	for _, e := range entities {
 		p.lastSeq, e.Private.LastSeq = max(p.lastSeq, e.Private.LastSeq), 0
@@ -46,7 +49,7 @@ func (p *Predictor) Snapshot(body []byte) error {
 // Changes takes the body of a changes message: one tick's events, verdicts and
 // patches. They show after the next Update. After an error, give up the connection.
 func (p *Predictor) Changes(body []byte) error {
-	if !p.started {
+	if !p.started || p.away && !p.midTick {
 		return errors.New("changes came before any snapshot")
 	}
 	c, w := &p.codec, p.confirmed
@@ -66,6 +69,9 @@ func (p *Predictor) Changes(body []byte) error {
 	if err := c.Err(); err != nil {
 		p.arrived = p.arrived[:first]
 		return fmt.Errorf("malformed changes for tick %d: %w", w.Tick, err)
+	}
+	if p.away {
+		p.catchUp(first)
 	}
 	for i := first; i < len(p.arrived); i++ {
 		p.locate(&p.arrived[i])

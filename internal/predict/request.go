@@ -56,6 +56,9 @@ func (p *Predictor) owned(id core.EntityID) (*core.Entity, error) {
 }
 
 func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error) {
+	if p.away {
+		return uuid.Nil, gas.Disconnected
+	}
 	p.refresh()
 	e, err := p.owned(id)
 	if err != nil {

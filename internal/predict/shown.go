@@ -13,6 +13,7 @@ type shown struct {
 	entities []*shownEntity // by id
 	objects  []core.Event   // each one's ObjectAdded, at its latest place
 	next     []core.Event   // storage for the list being compared
+	gap      bool           // the view is the first after a lost connection
 }
 
 type shownEntity struct {
@@ -109,7 +110,7 @@ func (p *Predictor) showTags(s *shownEntity, e *core.Entity) {
 	for id, count := range e.Tags {
 		switch had := s.tags[id] > 0; {
 		case count > 0 && !had:
-			p.emit(core.Event{Kind: core.TagGained, Entity: e.ID, Def: int32(id), Resumed: s.new})
+			p.emit(core.Event{Kind: core.TagGained, Entity: e.ID, Def: int32(id), Resumed: s.new || p.shown.gap})
 		case count <= 0 && had:
 			p.emit(core.Event{Kind: core.TagLost, Entity: e.ID, Def: int32(id)})
 		}
@@ -136,7 +137,7 @@ func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
 	for i := range e.Effects {
 		ev := p.view.EffectEvent(core.EffectAdded, e, &e.Effects[i])
 		ev.GUID, ev.Value, ev.Reason = p.view.GUID(ev.Key.Activation), e.Effects[i].Magnitudes[0], inhibition(&e.Effects[i])
-		ev.Resumed = s.new && e.Effects[i].Start < p.confirmed.Tick
+		ev.Resumed = (s.new || p.shown.gap) && e.Effects[i].Start < p.confirmed.Tick
 		ev.Predicted = e.Effects[i].Start > p.confirmed.Tick
 		next = append(next, ev)
 	}
@@ -188,7 +189,7 @@ func (p *Predictor) showObjects() {
 		ev := core.ObjectEvent(core.ObjectAdded, o)
 		ev.GUID, ev.Predicted = p.view.GUID(o.Key.Activation), o.Born > p.confirmed.Tick
 		source := p.shown.entity(o.Key.Entity)
-		ev.Resumed = o.Born < p.confirmed.Tick && (source == nil || source.new)
+		ev.Resumed = o.Born < p.confirmed.Tick && (source == nil || source.new || p.shown.gap)
 		next = append(next, ev)
 	}
 	for _, old := range p.shown.objects {

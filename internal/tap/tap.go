@@ -20,6 +20,10 @@ type Link interface {
 	Audit() (difference string, done bool)
 	Flush(wire.Sender) error
 	Receive(id uint16, body []byte) error
+	Grace() time.Duration
+	Away() bool
+	Suspend()
+	Goodbye(wire.Sender) error
 }
 
 // Predictor is what a client uses of a predictor.
@@ -30,6 +34,7 @@ type Predictor interface {
 	SetEnabled(bool)
 	SetSeen(at time.Duration)
 	Update(arrival time.Duration)
+	Abandon()
 	AppendEvents([]gas.Event) []gas.Event
 	Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error)
 	Stop(entity gas.EntityID, ability string) (uuid.UUID, error)

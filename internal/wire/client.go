@@ -19,14 +19,16 @@ import (
 type Client struct {
 	hello     Hello
 	cached    *gas.Rules
-	greeted   bool
-	welcome   *welcome
+	welcome   welcome // the latest
+	attempts  uint32  // to resume with its token
 	predictor *predict.Predictor
-	layout    []byte
-	parts     []byte
 
-	wantAudit, audited bool
-	difference         string
+	// Of the present connection.
+	greeted, welcomed, owesReceipt bool
+	layout, parts                  []byte
+
+	wantAudit, auditing, audited bool
+	difference                   string
 }
 
 // NewClient returns a client that will say hello on its first Flush. If cached
@@ -42,12 +44,7 @@ func NewClient(hello Hello, cached *gas.Rules) *Client {
 func (c *Client) Predictor() *predict.Predictor { return c.predictor }
 
 // Room returns the name of the room, once the server has said it.
-func (c *Client) Room() string {
-	if c.welcome == nil {
-		return ""
-	}
-	return c.welcome.room
-}
+func (c *Client) Room() string { return c.welcome.room }
 
 // Layout returns the game's prefabs, for mirrorproto.DecodePrefabs. They come
 // before the first spawn, and are nil if the server sent none.
@@ -63,18 +60,25 @@ func (c *Client) Audit() (difference string, done bool) { return c.difference, c
 func (c *Client) Flush(s Sender) error {
 	if !c.greeted {
 		var w bin.Coder
-		if c.hello.code(&w); w.Err() != nil {
-			return fmt.Errorf("a name in the hello is over %d bytes", maxName)
+		hello := c.nextHello()
+		if hello.code(&w); w.Err() != nil {
+			return fmt.Errorf("a name in the hello is over %d bytes, or its ticket over %d", maxName, maxTicket)
 		}
 		c.greeted = true
 		return s.Send(idHello, w.Bytes())
+	}
+	if c.owesReceipt {
+		c.owesReceipt = false
+		if err := s.Send(idReceipt, nil); err != nil {
+			return err
+		}
 	}
 	if c.predictor == nil {
 		return nil
 	}
 	err := c.predictor.Flush(func(body []byte) error { return s.Send(idRequest, body) })
 	if err == nil && c.wantAudit {
-		c.wantAudit = false
+		c.wantAudit, c.auditing = false, true
 		err = s.Send(idAuditRequest, nil)
 	}
 	return err
@@ -95,14 +99,14 @@ func (c *Client) Receive(id uint16, body []byte) error {
 		body, c.parts = append(c.parts, body...), nil
 	}
 	switch {
-	case id == idWelcome && c.welcome == nil:
+	case id == idWelcome && !c.welcomed:
 		return c.takeWelcome(body)
 	case id == idLayout && c.layout == nil:
 		c.layout = bytes.Clone(body)
 		return nil
-	case id == idRules && c.welcome != nil && c.predictor == nil:
+	case id == idRules && c.welcomed && c.predictor == nil:
 		return c.takeRules(body)
-	case c.predictor != nil:
+	case c.welcomed && c.predictor != nil:
 		return c.feed(id, body)
 	}
 	return errUnexpected(id)
@@ -110,11 +114,15 @@ func (c *Client) Receive(id uint16, body []byte) error {
 
 func (c *Client) takeWelcome(body []byte) error {
 	r := new(bin.Coder).Read(body)
-	c.welcome = new(welcome)
-	if c.welcome.code(r); r.Err() != nil {
+	var w welcome
+	if w.code(r); r.Err() != nil {
 		return fmt.Errorf("malformed welcome: %w", r.Err())
 	}
-	if c.cached != nil && c.welcome.rules == c.hello.cached {
+	if c.predictor != nil && w.rules != c.welcome.rules {
+		return errors.New("the rules have changed since the last connection")
+	}
+	c.welcome, c.welcomed, c.owesReceipt, c.attempts = w, true, c.attempts > 0, 0
+	if c.predictor == nil && c.cached != nil && c.welcome.rules == c.hello.cached {
 		c.predictor = predict.New(c.cached)
 	}
 	return nil
@@ -139,7 +147,7 @@ func (c *Client) feed(id uint16, body []byte) (err error) {
 		return c.predictor.Snapshot(body)
 	case idAudit:
 		c.difference, err = c.predictor.Audit(body)
-		c.audited = err == nil
+		c.auditing, c.audited = false, err == nil
 		return err
 	case idClock:
 		var now clock

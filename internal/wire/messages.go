@@ -21,6 +21,8 @@ var (
 	idHello        = mirrorproto.MessageID("GasMirror.HelloMessage")
 	idRequest      = mirrorproto.MessageID("GasMirror.RequestMessage")
 	idAuditRequest = mirrorproto.MessageID("GasMirror.AuditRequestMessage")
+	idReceipt      = mirrorproto.MessageID("GasMirror.ReceiptMessage")
+	idGoodbye      = mirrorproto.MessageID("GasMirror.GoodbyeMessage")
 
 	idWelcome  = mirrorproto.MessageID("GasMirror.WelcomeMessage")
 	idRefusal  = mirrorproto.MessageID("GasMirror.RefusalMessage")
@@ -34,8 +36,9 @@ var (
 )
 
 const (
-	maxName = 255
-	maxText = 1024
+	maxName   = 255
+	maxText   = 1024
+	maxTicket = 8192
 	// maxBody bounds a message that arrives in parts.
 	maxBody = 16 << 20
 )
@@ -43,7 +46,8 @@ const (
 // Owns reports whether a Mirror message id is one of this package's.
 func Owns(id uint16) bool {
 	switch id {
-	case idHello, idRequest, idAuditRequest, idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart:
+	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye,
+		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart:
 		return true
 	}
 	return false
@@ -78,6 +82,9 @@ type Hello struct {
 	Content uint64
 	// Room, Unit and Team are wishes. Empty ones leave the choice to the server.
 	Room, Unit, Team string
+	// Ticket is for the server's login, and Resume takes its place on returning. Both are secrets.
+	Ticket string
+	Resume Resume
 
 	cached rules.Hash // of the rules that the client has
 }
@@ -99,6 +106,20 @@ func (h *Hello) code(c *bin.Coder) {
 	c.String(&h.Room, maxName)
 	c.String(&h.Unit, maxName)
 	c.String(&h.Team, maxName)
+	if further(c, h.Ticket != "" || h.Resumes()) {
+		c.String(&h.Ticket, maxTicket)
+	}
+	if further(c, h.Resumes()) {
+		h.Resume.code(c)
+	}
+}
+
+// further reports whether to code a field that is left out at the end of a message unless it is used.
+func further(c *bin.Coder, used bool) bool {
+	if c.Reading() {
+		return c.More()
+	}
+	return used
 }
 
 func codeProtocol(c *bin.Coder) {
@@ -109,14 +130,20 @@ func codeProtocol(c *bin.Coder) {
 }
 
 type welcome struct {
-	rules rules.Hash
-	room  string
+	rules       rules.Hash
+	room        string
+	token       Token
+	graceMillis uint32
 }
 
 func (w *welcome) code(c *bin.Coder) {
 	codeProtocol(c)
 	c.Raw(w.rules[:])
 	c.String(&w.room, maxName)
+	if further(c, w.graceMillis != 0) {
+		c.Raw(w.token[:])
+		bin.Uint(c, &w.graceMillis)
+	}
 }
 
 // Refuse tells a client that has said hello why it is being turned away.

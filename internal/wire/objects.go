@@ -19,6 +19,7 @@ const cover = 2 * attributes.One
 // the entities that it sees are sent anyway. Once sent, one is followed to its end.
 func (p *Peer) LookAround(center gas.Vec, radius attributes.Value) {
 	p.looking, p.center, p.radius = true, space.Vec(center), radius
+	p.start()
 }
 
 func (p *Peer) lookForObjects() {

@@ -13,17 +13,25 @@ import (
 
 // Peer is the server's end of our messages for one client.
 type Peer struct {
+	// Allow, if set, is asked before each request, and false refuses it as QueueFull.
+	Allow func() bool
+
 	replicator *Replicator
 	room       string
 	cached     rules.Hash
 	welcomed   bool
 	clock      clock
 
+	token       Token
+	graceMillis uint32
+	away        bool
+	verdicts    []verdict // the latest
+
 	owned   []core.EntityID
 	viewers map[core.EntityID]*viewer
 	fresh   []*viewer
 	lastSeq uint64
-	strays  []uint64 // requests for entities that it does not own
+	strays  []verdict // of requests that are kept from the world
 
 	// sentTick is the client's confirmed tick, once started.
 	started  bool
@@ -38,9 +46,10 @@ type Peer struct {
 	// sighted holds the tick that the peer was given as the birth of each projectile of an unseen source.
 	sighted map[uint32]core.Tick
 
-	wantChanges bool // even if there are none: they complete a snapshot
-	wantAudit   bool
-	nextAudit   core.Tick
+	wantSnapshot bool // even of nothing
+	wantChanges  bool // even if there are none: they complete a snapshot
+	wantAudit    bool
+	nextAudit    core.Tick
 
 	stream                   codec.Stream
 	snapshot, items, patches []byte
@@ -88,8 +97,12 @@ func (p *Peer) Show(id gas.EntityID) {
 	v.enlist(p.audienceOf(id))
 	t.viewers = append(t.viewers, v)
 	p.viewers[id] = v
+	p.start()
+}
+
+func (p *Peer) start() {
 	if !p.started {
-		p.started, p.sentTick = true, r.world.Tick-1
+		p.started, p.wantSnapshot, p.sentTick = true, true, p.replicator.world.Tick-1
 	}
 }
 
@@ -100,6 +113,16 @@ func (p *Peer) Hide(id gas.EntityID) {
 			p.writeItem(codec.Item{Kind: codec.ItemEntityRemoved, Event: core.Event{Entity: id}})
 		}
 		p.forget(v)
+	}
+}
+
+// blind makes the peer forget every entity and object, with no word to its client.
+func (p *Peer) blind() {
+	for _, v := range p.viewers {
+		p.forget(v)
+	}
+	for id, peers := range p.replicator.flights {
+		p.replicator.flights[id] = slices.DeleteFunc(peers, func(other *Peer) bool { return other == p })
 	}
 }
 
@@ -195,8 +218,12 @@ func (p *Peer) takeRequest(body []byte) error {
 		return nil // a repeat does nothing twice
 	}
 	p.lastSeq, in.Subject = in.Seq, in.Entity
+	if p.Allow != nil && !p.Allow() {
+		p.strays = append(p.strays, verdict{in.Seq, core.QueueFull})
+		return nil
+	}
 	if r.owners[in.Entity] != p {
-		p.strays = append(p.strays, in.Seq)
+		p.strays = append(p.strays, verdict{in.Seq, core.NotAllowed})
 		p.screen(core.NotOwned, &in.Request)
 		return nil
 	}

@@ -82,17 +82,11 @@ func (r *Replicator) Add(hello Hello, room string) *Peer {
 
 // Remove forgets a peer.
 func (r *Replicator) Remove(p *Peer) {
-	isPeer := func(other *Peer) bool { return other == p }
-	for _, v := range p.viewers {
-		p.forget(v)
-	}
+	p.blind()
 	for _, id := range p.owned {
 		delete(r.owners, id)
 	}
-	for id, peers := range r.flights {
-		r.flights[id] = slices.DeleteFunc(peers, isPeer)
-	}
-	r.peers = slices.DeleteFunc(r.peers, isPeer)
+	r.peers = slices.DeleteFunc(r.peers, func(other *Peer) bool { return other == p })
 }
 
 // Disown takes an entity from its owner, if it has one. Call it before a Step,
@@ -159,7 +153,7 @@ func (r *Replicator) route(ev *core.Event) {
 	switch ev.Kind {
 	case core.Accepted, core.Refused:
 		if p := cmp.Or(r.former[ev.Entity], r.owners[ev.Entity]); p != nil {
-			p.writeItem(codec.ItemOf(ev))
+			p.judge(verdict{ev.Key.Seq, ev.Reason}, ev.Early)
 		}
 	case core.ObjectAdded, core.ObjectHit, core.ObjectRemoved:
 		r.routeObject(ev)

@@ -25,7 +25,7 @@ func (p *Peer) writeItem(item codec.Item) {
 // writeSnapshot encodes the entities that have come into view, and gives each a baseline.
 func (p *Peer) writeSnapshot() {
 	r := p.replicator
-	if len(p.fresh) == 0 {
+	if len(p.fresh) == 0 && !p.wantSnapshot {
 		return
 	}
 	r.codec.Write(p.snapshot[:0])
@@ -41,7 +41,7 @@ func (p *Peer) writeSnapshot() {
 		v.hold(t.current[v.audience])
 		v.told = true
 	}
-	p.fresh, p.snapshot = nil, r.written()
+	p.fresh, p.wantSnapshot, p.snapshot = nil, false, r.written()
 }
 
 // FlushSnapshots sends what must come before this tick's Mirror spawns: the
@@ -72,7 +72,7 @@ func (p *Peer) FlushSnapshots(s Sender) error {
 func (p *Peer) sendWelcome(s Sender) error {
 	game := p.replicator.world.Sealed
 	var c bin.Coder
-	w := welcome{rules: game.ClientHash(), room: p.room}
+	w := welcome{rules: game.ClientHash(), room: p.room, token: p.token, graceMillis: p.graceMillis}
 	if w.code(&c); c.Err() != nil {
 		return fmt.Errorf("the room's name is over %d bytes", maxName)
 	}
@@ -90,10 +90,7 @@ func (p *Peer) sendWelcome(s Sender) error {
 func (p *Peer) FlushChanges(s Sender) error {
 	r := p.replicator
 	now := r.world.Tick
-	for _, seq := range p.strays {
-		p.writeItem(codec.ItemOf(&core.Event{Kind: core.Refused, Reason: core.NotAllowed, Key: core.Key{Activation: core.Activation{Seq: seq}}}))
-	}
-	p.strays = nil
+	p.refuseStrays()
 	gap := now - p.sentTick
 	audit := p.started && p.wantAudit && now >= p.nextAudit
 	if audit {

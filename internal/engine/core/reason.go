@@ -27,8 +27,9 @@ const (
 	Chance
 	StackLimit
 	MissingValue
+	Disconnected // never the engine's own answer
 
-	LastReason = MissingValue
+	LastReason = Disconnected
 
 	// unsure is a prediction's answer when only the server can know.
 	unsure Reason = 255

@@ -1,0 +1,83 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+)
+
+// Suspend takes in that the connection is lost. The view runs on, as in a stall, and requests
+// fail, until the next connection's first snapshot and changes have replaced the confirmed state.
+// Nothing is sent again: the server answers for every pending request, whether it got it or not.
+func (p *Predictor) Suspend() {
+	p.away, p.outbox = p.started, p.outbox[:0]
+}
+
+// Away reports whether the predictor has been suspended and has yet to catch up.
+func (p *Predictor) Away() bool { return p.away }
+
+// AppendPending appends the counters of the requests that have had no verdict, lowest first.
+func (p *Predictor) AppendPending(dst []uint64) []uint64 {
+	for i := range p.pending {
+		dst = append(dst, p.pending[i].Seq)
+	}
+	return dst
+}
+
+// Abandon takes in that no connection will follow, and refuses what is pending,
+// although the server may have run it. Only AppendEvents is of use after it.
+func (p *Predictor) Abandon() {
+	for i := range p.arrived { // a snapshot may have held them up
+		if ev := &p.arrived[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
+			p.confirm(ev)
+		}
+	}
+	for i := range p.pending {
+		r := &p.pending[i]
+		p.confirm(&core.Event{
+			Kind: core.Refused, Reason: core.Disconnected, Entity: r.Entity, Def: int32(r.Ability), Key: core.Key{Activation: r.Activation}, GUID: r.guid,
+		})
+	}
+	p.arrived, p.pending, p.outbox = nil, nil, nil
+}
+
+// startOver empties the confirmed state for a snapshot of the given tick. What
+// game code has been told stays, so that it next hears only of the difference.
+func (p *Predictor) startOver(tick core.Tick) {
+	w := p.confirmed
+	if p.wasDead == nil { // or else the last connection ended between its snapshot and its changes
+		p.wasDead = map[core.EntityID]bool{}
+		for _, e := range w.Entities {
+			p.wasDead[e.ID] = e.Dead
+		}
+	}
+	for len(w.Entities) > 0 {
+		w.Remove(w.Entities[len(w.Entities)-1].ID)
+	}
+	w.Tick, w.Objects = tick-1, nil
+	p.stream, p.claims = codec.Stream{}, nil
+	clear(p.places)
+}
+
+// catchUp puts the deaths and respawns that were missed ahead of the events from first on.
+func (p *Predictor) catchUp(first int) {
+	var missed []core.Event
+	for _, e := range p.confirmed.Entities {
+		dead := e.Dead // before this tick
+		if i := slices.IndexFunc(p.arrived[first:], func(ev core.Event) bool {
+			return ev.Entity == e.ID && (ev.Kind == core.Died || ev.Kind == core.Respawned)
+		}); i >= 0 {
+			dead = p.arrived[first+i].Kind == core.Respawned
+		}
+		if was, known := p.wasDead[e.ID]; known && was != dead {
+			ev := core.Event{Kind: core.Respawned, Tick: p.confirmed.Tick, Entity: e.ID, Def: int32(e.Unit), Resumed: true}
+			if dead {
+				ev.Kind = core.Died
+			}
+			missed = append(missed, ev)
+		}
+	}
+	p.arrived = slices.Insert(p.arrived, first, missed...)
+	p.away, p.wasDead, p.shown.gap = false, nil, true
+}
