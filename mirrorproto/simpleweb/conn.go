@@ -2,7 +2,6 @@ package simpleweb
 
 import (
 	"crypto/tls"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -32,7 +31,7 @@ func newConn(ws *websocket.Conn, opts Options) *stream.Conn {
 	if secure, ok := socket.(*tls.Conn); ok {
 		socket = secure.NetConn()
 	}
-	return stream.New(socket, framing{ws}, opts.stream())
+	return stream.New(socket.(*stream.Socket), framing{ws}, opts.stream())
 }
 
 // framing carries one batch in each binary message.
@@ -75,15 +74,13 @@ func readFault(err error) error {
 	return err
 }
 
-func (f framing) Write(outbox []byte, deadline time.Time) (int, error) {
-	end := stream.LengthSize + int(binary.BigEndian.Uint32(outbox))
-	_ = f.ws.SetWriteDeadline(deadline) // never fails
+func (f framing) Write(batch []byte) error {
 	// NextWriter could end in an empty frame, which disconnects native clients.
-	err := f.ws.WriteMessage(websocket.BinaryMessage, outbox[stream.LengthSize:end])
+	err := f.ws.WriteMessage(websocket.BinaryMessage, batch)
 	if errors.Is(err, websocket.ErrCloseSent) { // the reader refused a frame
 		err = stream.ErrReaderKnows
 	}
-	return end, err
+	return err
 }
 
 // Goodbye sends a Close frame for browsers. Native clients ignore it, and

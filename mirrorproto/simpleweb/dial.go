@@ -42,11 +42,12 @@ func handshake(ctx context.Context, url string, opts Options) (*websocket.Conn, 
 		TLSClientConfig:  opts.TLS,
 		NetDialContext: func(dialCtx context.Context, network, addr string) (net.Conn, error) {
 			socket, err := new(net.Dialer).DialContext(dialCtx, network, addr)
-			if err == nil {
-				// gorilla does not notice a cancellation while it waits for the response.
-				unwatch = context.AfterFunc(ctx, func() { _ = socket.Close() })
+			if err != nil {
+				return nil, err
 			}
-			return socket, err
+			// gorilla does not notice a cancellation while it waits for the response.
+			unwatch = context.AfterFunc(ctx, func() { _ = socket.Close() })
+			return stream.NewSocket(socket), nil
 		},
 	}
 	ws, response, err := dialer.DialContext(ctx, url, nil)

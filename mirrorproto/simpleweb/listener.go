@@ -28,6 +28,7 @@ type Listener struct {
 	server    http.Server
 	upgrader  websocket.Upgrader
 	refusals  warner
+	pending   *handshakes
 	conns     stream.Group
 	running   sync.WaitGroup // the accept loops and handshakes
 	serveErrs []error        // one for each socket; read only after running is done
@@ -46,7 +47,7 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 	}
 	l := &Listener{
 		addr: sockets[0].Addr(), accept: accept, opts: opts,
-		refusals: warner{log: opts.Logger}, serveErrs: make([]error, len(sockets)),
+		pending: newHandshakes(opts), refusals: warner{log: opts.Logger}, serveErrs: make([]error, len(sockets)),
 	}
 	// Naming the buffers stops gorilla from keeping net/http's larger ones.
 	l.upgrader = websocket.Upgrader{
@@ -66,6 +67,8 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 	}
 	l.server.SetKeepAlivesEnabled(false)
 	for i, socket := range sockets {
+		socket = gate{stream.Patient(socket, opts.Logger), l.pending}
+		socket = stream.Listener{Listener: socket}
 		if opts.TLS != nil {
 			socket = tls.NewListener(socket, withoutHTTP2(opts.TLS))
 		}
@@ -98,11 +101,12 @@ func (l *Listener) Close() error {
 	return errors.Join(err, errors.Join(l.serveErrs...))
 }
 
-func (l *Listener) countHandshakes(_ net.Conn, state http.ConnState) {
+func (l *Listener) countHandshakes(socket net.Conn, state http.ConnState) {
 	switch state {
 	case http.StateNew:
 		l.running.Add(1)
 	case http.StateHijacked, http.StateClosed:
+		l.pending.end(socket)
 		l.running.Done()
 	}
 }

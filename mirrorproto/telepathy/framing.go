@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"time"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/stream"
@@ -15,7 +14,8 @@ import (
 
 var errEmpty = errors.New("received an empty message")
 
-func newConn(socket net.Conn, config stream.Config) *stream.Conn {
+func newConn(conn net.Conn, config stream.Config) *stream.Conn {
+	socket := stream.NewSocket(conn)
 	return stream.New(socket, framing{socket: socket, in: bufio.NewReaderSize(socket, stream.ReadBufferSize)}, config)
 }
 
@@ -50,10 +50,11 @@ func (f framing) Read(deliver func([]byte)) error {
 	return nil
 }
 
-// Write sends many batches at once, since the outbox is already in Telepathy's form.
-func (f framing) Write(outbox []byte, deadline time.Time) (int, error) {
-	_ = f.socket.SetWriteDeadline(deadline) // fails only if the write does
-	return f.socket.Write(outbox[:min(len(outbox), stream.LengthSize+stream.MaxBatch)])
+func (f framing) Write(batch []byte) error {
+	buf := stream.Buffers.Get().(*stream.Buffer)
+	defer stream.Buffers.Put(buf)
+	_, err := f.socket.Write(append(binary.BigEndian.AppendUint32(buf[:0], uint32(len(batch))), batch...))
+	return err
 }
 
 // Goodbye has nothing to send: the end of the stream says it.
