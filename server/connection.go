@@ -1,24 +1,32 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync/atomic"
 
+	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server/auth"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
 )
 
 // connection is the part of a client that runs on its transport's reader. It
-// answers pings until the client needs a room, and then fills the inbox.
+// answers pings until the client has logged in and needs a room, and then fills the inbox.
 type connection struct {
 	server   *Server
 	conn     mirrorproto.Conn
 	inbox    inbox.Inbox
 	counters *counters
+	quota    quota
 
-	seated bool // the reader's own
+	login    atomic.Pointer[login] // until it has succeeded
+	identity auth.Identity         // fixed before it is seated
+	deadline deadline
+
+	seated bool // the reader's own, and before that the login's
 	// greeted says that the client knows our messages; any other would disconnect on one.
 	greeted  atomic.Bool
 	gone     atomic.Bool
@@ -27,10 +35,40 @@ type connection struct {
 	snapshotBytes atomic.Int32
 }
 
+// Accept takes a new connection. It is a [mirrorproto.Accept].
+func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
+	c := &connection{server: s, conn: conn, counters: s.counters.next()}
+	c.counters.opened.Add(1)
+	if !c.admit() {
+		return c
+	}
+	if s.config.Login != nil {
+		c.login.Store(newLogin(c))
+	}
+	if err := s.logins.add(c); err != nil {
+		c.dismiss(err)
+	} else if l := c.login.Load(); l != nil {
+		l.start()
+	} else {
+		c.sendScene()
+	}
+	return c
+}
+
+// sendScene lets a client with an online scene go on: it sends no Ready until it is told to load it.
+func (c *connection) sendScene() {
+	if scene := c.server.catalog.Load().game.OnlineScene; scene != "" {
+		_ = c.sendNow(func(out *mirrorproto.Outbox) error { // a failure closes the connection
+			return mirrorproto.Post(out, mirrorproto.Reliable, mirrorproto.Scene{Name: scene})
+		})
+	}
+}
+
 func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
 	now := c.server.now()
 	c.received.Add(int64(len(batch)))
 	c.counters.received.Add(uint64(len(batch)))
+	c.chargeBatch(now, len(batch))
 	r := mirrorproto.ReadBatch(batch)
 	for !c.gone.Load() && r.Next() {
 		if err := c.take(inbox.Message{Arrived: now, Sent: r.Time(), ID: r.ID(), Body: r.Body()}); err != nil {
@@ -44,52 +82,88 @@ func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
 
 func (c *connection) Closed(err error) {
 	c.counters.closed.Add(1)
+	c.release()
 	if !c.gone.Swap(true) && err != nil {
 		c.logDrop(because(droppedLost, err))
 	}
+	c.stopWaiting()
 }
 
 func (c *connection) take(m inbox.Message) error {
-	var room string
+	if err := c.charge(m); err != nil {
+		return err
+	}
+	var hello *wire.Hello
 	switch {
 	case m.ID == mirrorproto.IDTimeSnapshot:
 		c.snapshotBytes.Store(int32(len(m.Body)) + 1)
 		return new(mirrorproto.TimeSnapshot).Decode(m.Body)
-	case m.ID == mirrorproto.IDPong && !c.seated:
-		return new(mirrorproto.Pong).Decode(m.Body)
-	case m.ID == mirrorproto.IDPing && !c.seated:
-		return c.sendNow(func(out *mirrorproto.Outbox) error { return answerPing(out, m) })
 	case wire.IsHello(m.ID):
 		if c.greeted.Swap(true) {
 			return errors.New("it said hello twice")
 		}
-		hello, err := wire.ParseHello(m.Body)
+		parsed, err := wire.ParseHello(m.Body)
 		if err != nil {
 			return fmt.Errorf("unusable hello: %w", err)
 		}
-		if !c.seated { // or else its room checks
-			if err := c.checkHello(c.server.catalogFor(hello.Room), &hello); err != nil {
-				return err
-			}
-		}
-		room = hello.Room
-	case !c.seated && c.server.router.Message(m.ID) != nil:
-		return c.enqueue(m) // for the room that it will get
-	case !c.seated && m.ID != mirrorproto.IDReady && m.ID != mirrorproto.IDAddPlayer:
-		// What else a stock client may send is about objects, and it has none yet.
-		return checkUnused(m)
+		hello = &parsed
 	}
-	if err := c.enqueue(m); err != nil || c.seated {
+	if l := c.login.Load(); l != nil {
+		if taken, err := l.hold(m, hello); taken {
+			return err
+		}
+	}
+	return c.route(m, hello)
+}
+
+// route passes on a message of a client that may play. hello is the message's content, if it is one.
+func (c *connection) route(m inbox.Message, hello *wire.Hello) error {
+	if m.ID == mirrorproto.IDAddPlayer {
+		c.server.logins.remove(c)
+	}
+	switch {
+	case c.seated:
+		return c.enqueue(m)
+	case m.ID == mirrorproto.IDPong:
+		return new(mirrorproto.Pong).Decode(m.Body)
+	case m.ID == mirrorproto.IDPing:
+		return c.sendNow(func(out *mirrorproto.Outbox) error { return answerPing(out, m) })
+	case hello != nil || m.ID == mirrorproto.IDReady || m.ID == mirrorproto.IDAddPlayer:
+		return c.enter(m, hello)
+	case c.server.router.Message(m.ID) != nil:
+		return c.enqueue(m) // for the room that it will get
+	}
+	// What else a stock client may send is about objects, and it has none yet.
+	return checkUnused(m)
+}
+
+// enter finds the client a seat, on the first message that needs one.
+func (c *connection) enter(m inbox.Message, hello *wire.Hello) error {
+	wishes := c.overrule(*cmp.Or(hello, new(wire.Hello)))
+	if !wishes.Resumes() {
+		if err := c.checkHello(c.server.catalogFor(wishes.Room), &wishes); err != nil {
+			return err
+		}
+	}
+	if err := c.enqueue(m); err != nil {
 		return err
 	}
-	_, err := c.server.seat(c, room)
+	_, err := c.server.seat(c, wishes.Room)
 	c.seated = err == nil
 	return err
 }
 
+// overrule puts what the login decided in place of the client's wishes.
+func (c *connection) overrule(hello wire.Hello) wire.Hello {
+	hello.Room = cmp.Or(c.identity.Room, hello.Room)
+	hello.Team = cmp.Or(c.identity.Team, hello.Team)
+	hello.Unit = cmp.Or(c.identity.Unit, hello.Unit)
+	return hello
+}
+
 func (c *connection) enqueue(m inbox.Message) error {
 	if !c.inbox.Put(m) {
-		return fmt.Errorf("it sent more than %d bytes in one tick", inbox.MaxBytes)
+		return limit.Inbox.Errorf("it sent more than %d bytes in one tick", inbox.MaxBytes)
 	}
 	return nil
 }
@@ -144,8 +218,7 @@ func (c *connection) drop(why error) {
 }
 
 func (c *connection) logDrop(why error) {
-	c.counters.countDrop(why)
-	c.server.config.Logger.Warn("client dropped", "address", c.conn.RemoteAddr(), "reason", why.Error())
+	c.server.reportDrop(c.counters, c.conn.RemoteAddr(), why)
 }
 
 // dismiss disconnects a client, telling it why if it can understand, and reports whether it was still there.
@@ -158,5 +231,14 @@ func (c *connection) dismiss(why error) bool {
 		_ = c.sendNow(func(out *mirrorproto.Outbox) error { return wire.Refuse(out, why.Error()) })
 	}
 	c.conn.Close()
+	c.stopWaiting()
 	return true
+}
+
+// stopWaiting ends the login and the deadline of a connection that is gone.
+func (c *connection) stopWaiting() {
+	c.server.logins.remove(c)
+	if l := c.login.Load(); l != nil {
+		l.cancel()
+	}
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server/auth"
+	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
 // Config sets up a server. Only Game is required.
@@ -70,15 +71,24 @@ type Server struct {
 	resumes  resumes
 	limiter  limiter
 	counters counterShards
-	draining atomic.Bool
+	tap
+
+	draining  atomic.Bool
+	drained   chan struct{} // closed once it drains and has no room
+	closing   sync.Once
+	advancing sync.Mutex
 
 	mu       sync.Mutex
 	rooms    []*Room // oldest first
 	lastRoom int
 }
 
-// ErrDraining is why a server that drains, or is closed, takes no new player and opens no room.
-var ErrDraining = errors.New("the server is shutting down")
+var (
+	// ErrFull says that as many rooms are open as Config.Limits allows.
+	ErrFull = errors.New("the server is full")
+	// ErrRoomOpen is wrapped by the error for opening a room whose name is in use.
+	ErrRoomOpen = errors.New("already open")
+)
 
 // New checks the configuration and returns a server with no rooms.
 func New(config Config) (*Server, error) {
@@ -92,7 +102,8 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	catalog.logInert(config.Logger, config.Game.Prefabs)
-	s := &Server{config: config, router: catalog.router, now: config.Clock}
+	s := &Server{config: config, router: catalog.router, now: config.Clock, drained: make(chan struct{})}
+	s.tap = tally.NewTap(s.sumCounters)
 	s.catalog.Store(catalog)
 	if s.now == nil {
 		start := time.Now()
@@ -136,28 +147,26 @@ func (c *Config) check() error {
 	return nil
 }
 
-// Accept takes a new connection. It is a [mirrorproto.Accept].
-func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
-	c := &connection{server: s, conn: conn, counters: s.counters.next()}
-	c.counters.opened.Add(1)
-	// A client with an online scene sends no Ready until it is told to load it.
-	if scene := s.config.Game.OnlineScene; scene != "" {
-		_ = c.sendNow(func(out *mirrorproto.Outbox) error { // a failure closes the connection
-			return mirrorproto.Post(out, mirrorproto.Reliable, mirrorproto.Scene{Name: scene})
-		})
-	}
-	return c
-}
-
 // OpenRoom opens a room that stays open while empty, until its End. Rooms that
 // open because a client needs one end when their last client leaves.
-func (s *Server) OpenRoom(name string) (*Room, error) {
+func (s *Server) OpenRoom(name string) (*Room, error) { return s.openNew(name, tenure{lasting: true}) }
+
+// ReserveRoom opens a room that takes only the clients that ask for it by name. It ends once it has been empty for idle,
+// before its first player or after its last; with 0 it stays until its End. An empty name has one made up.
+func (s *Server) ReserveRoom(name string, idle time.Duration) (*Room, error) {
+	if idle < 0 {
+		return nil, errors.New("a room's idle time cannot be negative")
+	}
+	return s.openNew(name, tenure{lasting: true, reserved: true, idle: idle})
+}
+
+func (s *Server) openNew(name string, t tenure) (*Room, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.find(name) != nil {
-		return nil, fmt.Errorf("room %q is already open", name)
+		return nil, fmt.Errorf("room %q is %w", name, ErrRoomOpen)
 	}
-	return s.open(name, true)
+	return s.open(name, t)
 }
 
 // Rooms returns the open rooms, oldest first.
@@ -168,29 +177,17 @@ func (s *Server) Rooms() []*Room {
 }
 
 // Advance runs the ticks that are due, on the caller's goroutine. It is only
-// for a server with Config.Clock, and must not overlap itself or Close.
+// for a server with Config.Clock. Do not call it from a hook.
 func (s *Server) Advance() {
 	if s.config.Clock == nil {
 		panic("server: Advance needs Config.Clock")
 	}
+	s.advancing.Lock() // Drain closes from another goroutine
+	defer s.advancing.Unlock()
+	s.logins.expire(s.now())
 	for _, r := range s.Rooms() {
 		r.catchUp()
 	}
-}
-
-// Close ends every room and waits for them and their logs. Do not call it from a hook.
-func (s *Server) Close() {
-	s.mu.Lock()
-	s.draining.Store(true)
-	s.mu.Unlock()
-	for _, r := range s.Rooms() {
-		r.stop(ErrDraining)
-		if s.config.Clock != nil {
-			r.catchUp()
-		}
-	}
-	s.done.Wait()
-	s.closeLogs()
 }
 
 // place needs s.mu. It returns a room with a free seat for a new player: the named one, or else the first of the current game.
@@ -200,14 +197,14 @@ func (s *Server) place(name string) (*Room, error) {
 		return nil, because(droppedRefused, ErrDraining)
 	}
 	if name == "" {
-		current := s.catalog.Load()
-		if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return r.catalog == current && free(r) }); i >= 0 {
+		current := s.Game()
+		if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return !r.reserved && r.Game() == current && free(r) }); i >= 0 {
 			return s.rooms[i], nil
 		}
 	}
 	r := s.find(name)
 	if r == nil {
-		r, err := s.open(name, false)
+		r, err := s.open(name, tenure{})
 		return r, because(droppedRefused, err)
 	}
 	if !free(r) {
@@ -228,6 +225,7 @@ func (s *Server) catalogFor(room string) *catalog {
 
 func (s *Server) unlist(r *Room) {
 	s.rooms = slices.DeleteFunc(s.rooms, func(other *Room) bool { return other == r })
+	s.checkDrained()
 }
 
 // find passes over a room that is about to end, so that its name can be used again at once.
@@ -239,12 +237,12 @@ func (s *Server) find(name string) *Room {
 }
 
 // open needs s.mu. It makes up a name if there is none.
-func (s *Server) open(name string, lasting bool) (*Room, error) {
+func (s *Server) open(name string, t tenure) (*Room, error) {
 	switch {
 	case s.draining.Load():
 		return nil, ErrDraining
 	case len(s.rooms) >= s.config.Limits.Rooms:
-		return nil, errors.New("the server is full")
+		return nil, ErrFull
 	}
 	for name == "" {
 		s.lastRoom++
@@ -252,7 +250,7 @@ func (s *Server) open(name string, lasting bool) (*Room, error) {
 			name = next
 		}
 	}
-	r, err := newRoom(s, name, lasting)
+	r, err := newRoom(s, name, t)
 	if err != nil {
 		return nil, err
 	}
