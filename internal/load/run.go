@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+)
+
+// run is the steady state of one server under one crowd.
+type run struct {
+	rates           [counts]float64 // for each client and second
+	packets         float64         // likewise, both ways, with acknowledgements
+	cores, botCores float64
+	resident, live  float64 // bytes for each client
+}
+
+func (r *run) acceptedShare() float64 {
+	return r.rates[accepted] / (r.rates[accepted] + r.rates[refused])
+}
+
+// held says that the server's ticks and the bots' frames kept their rate.
+func (r *run) held() bool {
+	return min(r.rates[timelyTicks], r.rates[frames]) >= minTimely*tickRate
+}
+
+// measure lets the crowd settle, and then watches it for one window.
+func (b *bench) measure(c *crowd, server *process, bots int) (r run, err error) {
+	runtime.GC() // so that the bots' own falls outside the window, as a rule
+	if err := c.pause(b.settle); err != nil {
+		return r, err
+	}
+	p := probe{ctx: c.ctx}
+	var seconds float64
+	read := func(sign float64) {
+		seconds += sign * c.now().Seconds()
+		r.cores += sign * p.cpu(server.pid())
+		r.botCores += sign * p.cpu(os.Getpid())
+		r.packets += sign * p.packets()
+		for i := range r.rates {
+			r.rates[i] += sign * float64(c.counts[i].Load())
+		}
+	}
+	read(-1)
+	if err := c.pause(b.window); err != nil {
+		return r, err
+	}
+	read(1)
+	r.cores, r.botCores, r.packets = r.cores/seconds, r.botCores/seconds, r.packets/seconds/float64(bots)
+	for i := range r.rates {
+		r.rates[i] /= seconds * float64(bots)
+	}
+	return r, p.err
+}
+
+// recording is a run of the real server, for the bare one to repeat.
+type recording struct {
+	tapes []*tape
+	from  time.Duration // when all had joined
+}
+
+func (b *bench) runReal(ctx context.Context, transport string, bots int, args ...string) (r run, rec recording, err error) {
+	server, err := b.startServer(ctx, args...)
+	if err != nil {
+		return r, rec, err
+	}
+	defer server.kill()
+	p := probe{ctx: ctx}
+	resident, live := p.resident(server.pid()), p.live(server)
+	c := newCrowd(ctx)
+	defer c.stop()
+	if rec.tapes, err = c.join(server.urls[transport], bots); err != nil {
+		return r, rec, err
+	}
+	rec.from = c.now()
+	if r, err = b.measure(c, server, bots); err != nil {
+		return r, rec, err
+	}
+	r.resident = (p.resident(server.pid()) - resident) / float64(bots)
+	// The tapes must outlast the bare server's window, and hold nothing of the probes below.
+	if err := c.pause(b.settle / 2); err != nil {
+		return r, rec, err
+	}
+	r.live = (p.live(server) - live) / float64(bots)
+	if b.profile != "" && p.err == nil {
+		cpu := p.get(fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", server.urls["http"], max(b.window.Seconds(), 1)))
+		p.err = os.WriteFile(fmt.Sprintf("%s.%s.pprof", b.profile, transport), cpu, 0o644)
+	}
+	return r, rec, p.err
+}
+
+func (b *bench) runBare(ctx context.Context, transport string, rec recording) (run, error) {
+	server, err := b.startBare(ctx, transport, &bareScript{Clients: len(rec.tapes), Ticks: script(rec.tapes, rec.from)})
+	if err != nil {
+		return run{}, err
+	}
+	defer server.kill()
+	c := newCrowd(ctx)
+	defer c.stop()
+	err = c.replay(server.urls[transport], rec.tapes, rec.from, func() error {
+		_, err := server.input.Write([]byte{0})
+		return err
+	})
+	if err != nil {
+		return run{}, err
+	}
+	return b.measure(c, server, len(rec.tapes))
+}
