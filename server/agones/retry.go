@@ -1,0 +1,79 @@
+package agones
+
+import (
+	"context"
+	"log/slog"
+	"time"
+)
+
+const (
+	// period is the time between health pings, and between looks at the server.
+	period = time.Second
+	// The longest wait is short, since Agones counts missed pings and the sidecar is on this machine.
+	firstRetry, lastRetry = 100 * time.Millisecond, 2 * time.Second
+	// quiet is the least time between two warnings about one task.
+	quiet = time.Minute
+)
+
+// task paces something that is done again and again, and logs its failures.
+type task struct {
+	log      *slog.Logger
+	delay    time.Duration // zero unless the last try failed
+	failures int           // since the last warning
+	warnedAt time.Time
+	warned   bool // of the present run of failures
+}
+
+func newTask(log *slog.Logger, name string) *task { return &task{log: log.With("task", name)} }
+
+// after takes the outcome of a try, and returns how long to wait before the next.
+func (t *task) after(err error) time.Duration {
+	if err == nil {
+		if t.warned {
+			t.log.Info("reporting to Agones works again")
+		}
+		t.delay, t.warned = 0, false
+		return period
+	}
+	if t.failures++; time.Since(t.warnedAt) >= quiet {
+		t.log.Warn("reporting to Agones failed and will be tried again", "error", err, "failures", t.failures)
+		t.failures, t.warnedAt, t.warned = 0, time.Now(), true
+	}
+	t.delay = min(max(2*t.delay, firstRetry), lastRetry)
+	return t.delay
+}
+
+// repeat tries until ctx ends. A signal on wake cuts short the wait after a success.
+func (t *task) repeat(ctx context.Context, wake <-chan struct{}, try func(context.Context) error) {
+	for {
+		err := try(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		early := wake
+		if err != nil {
+			early = nil
+		}
+		select {
+		case <-time.After(t.after(err)):
+		case <-early:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// insist tries until it succeeds or ctx ends.
+func (t *task) insist(ctx context.Context, try func(context.Context) error) error {
+	for {
+		err := try(ctx)
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-time.After(t.after(err)):
+		case <-ctx.Done():
+			return err
+		}
+	}
+}
