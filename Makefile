@@ -2,15 +2,29 @@ GO ?= go
 FUZZTIME ?= 10s
 BENCH ?= .
 PACKAGES ?= ./...
+PLATFORMS ?= linux/amd64 linux/arm64 windows/amd64 windows/arm64 darwin/amd64 darwin/arm64
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+COMMIT ?= $(shell git rev-parse HEAD 2>/dev/null)
+
+STAMP := github.com/gasmirror/gasmirror/internal/version
 
 LINT_VERSION := 2.12.2
 LINT_HOME := .tools/golangci-lint-$(LINT_VERSION)
 LINTER ?= $(or $(shell command -v golangci-lint),$(LINT_HOME)/bin/golangci-lint)
 
-.PHONY: build test test-go test-unity test-web metas lint lint-go lint-web fuzz bench
+.PHONY: build test test-go test-unity test-web metas lint lint-go lint-web fuzz bench microbench dist
 
 build:
 	$(GO) build ./cmd/gasmirror
+
+dist:
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; file=dist/gasmirror-$$os-$$arch; \
+		[ $$os != windows ] || file=$$file.exe; \
+		echo $$file; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath -o $$file \
+			-ldflags "-s -w -X $(STAMP).release=$(VERSION) -X $(STAMP).commit=$(COMMIT)" ./cmd/gasmirror; \
+	done
 
 # With PACKAGES given, only their Go tests run.
 test: test-go $(if $(filter ./...,$(PACKAGES)),test-unity test-web)
@@ -52,4 +66,7 @@ fuzz:
 	done
 
 bench:
+	$(GO) run ./internal/load $(BENCHFLAGS)
+
+microbench:
 	$(GO) test -run '^$$' -bench '$(BENCH)' -benchmem $(PACKAGES)

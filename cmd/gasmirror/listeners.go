@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"strconv"
@@ -32,6 +33,7 @@ type endpoint struct {
 	url string
 	// secureURL replaces url if the endpoint uses the certificate.
 	secureURL string
+	note      string
 	listen    func(address string, s *site) (listener, error)
 }
 
@@ -42,38 +44,38 @@ type listener interface {
 
 var endpoints = []endpoint{
 	{
-		flag: "ws", usage: "`ADDR` for Mirror's SimpleWeb transport, or off",
+		flag: "ws", usage: "WebSocket `ADDR`, or off",
 		defaultAddress: "localhost:" + defaultPort, url: "ws://%s", secureURL: "wss://%s",
 		listen: func(address string, s *site) (listener, error) {
 			return simpleweb.Listen(address, s.server.Accept, s.web)
 		},
 	},
 	{
-		flag: "kcp", usage: "UDP `ADDR` for Mirror's default KCP transport, or off",
+		flag: "kcp", usage: "KCP (UDP) `ADDR`, or off",
 		defaultAddress: defaultSocket, url: "kcp://%s",
 		listen: func(address string, s *site) (listener, error) {
 			return kcp2k.Listen(address, s.server.Accept, s.kcp)
 		},
 	},
 	{
-		flag: "tcp", usage: "`ADDR` for Mirror's Telepathy transport, or off",
+		flag: "tcp", usage: "Telepathy (TCP) `ADDR`, or off",
 		defaultAddress: defaultSocket, url: "tcp://%s",
 		listen: func(address string, s *site) (listener, error) {
 			return telepathy.Listen(address, s.server.Accept, s.tcp)
 		},
 	},
 	{
-		flag: "admin", usage: "`ADDR` for the live inspector and /healthz, or off",
-		defaultAddress: off, url: "http://%s/ (the inspector)",
-		listen: func(address string, s *site) (listener, error) { return listenHTTP(address, s.admin) },
+		flag: "admin", usage: "`ADDR` for health, metrics, API and inspector",
+		defaultAddress: off, url: "http://%s/", note: " (the inspector)",
+		listen: func(address string, s *site) (listener, error) { return listenHTTP(address, s.admin, s.log) },
 	},
 }
 
-func (e *endpoint) urlOf(l listener, s *site) string {
+func (e *endpoint) urlOf(address net.Addr, s *site) string {
 	if s.web.TLS != nil && e.secureURL != "" {
-		return fmt.Sprintf(e.secureURL, l.Addr())
+		return fmt.Sprintf(e.secureURL, address)
 	}
-	return fmt.Sprintf(e.url, l.Addr())
+	return fmt.Sprintf(e.url, address)
 }
 
 // address is the value of an endpoint's flag.
@@ -134,14 +136,17 @@ type httpListener struct {
 	served chan error
 }
 
-func listenHTTP(address string, handler http.Handler) (listener, error) {
+func listenHTTP(address string, handler http.Handler, log *slog.Logger) (listener, error) {
 	socket, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err
 	}
 	l := &httpListener{
 		socket: socket, served: make(chan error, 1),
-		server: http.Server{Handler: handler, ReadTimeout: 10 * time.Second, WriteTimeout: 10 * time.Second},
+		server: http.Server{
+			Handler: handler, ReadTimeout: 10 * time.Second, WriteTimeout: 10 * time.Second,
+			ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		},
 	}
 	go func() { l.served <- l.server.Serve(socket) }()
 	return l, nil

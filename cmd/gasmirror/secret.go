@@ -25,12 +25,12 @@ func (s *secret) Set(path string) error {
 	return nil
 }
 
-func (s *secret) variable() string { return variableOf(s.name) }
+func (s *secret) Variable() string { return cli.Variable(variablePrefix, s.name) }
 
 // read returns the secret without the white space round it, or "" if none was given.
 func (s *secret) read() (string, error) {
 	if s.path == "" {
-		return strings.TrimSpace(os.Getenv(s.variable())), nil
+		return strings.TrimSpace(os.Getenv(s.Variable())), nil
 	}
 	data, err := os.ReadFile(s.path)
 	if err != nil {
@@ -41,10 +41,4 @@ func (s *secret) read() (string, error) {
 		return "", cli.Usagef("--%s-file: %s is empty", s.name, s.path)
 	}
 	return text, nil
-}
-
-const variablePrefix = "GASMIRROR_"
-
-func variableOf(name string) string {
-	return variablePrefix + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"time"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/mirrorproto"
@@ -11,6 +12,7 @@ import (
 type roomFlags struct {
 	mirror mirrorproto.Version
 	log    server.LogConfig
+	grace  time.Duration
 }
 
 func (f *roomFlags) define(flags *flag.FlagSet) {
@@ -19,6 +21,7 @@ func (f *roomFlags) define(flags *flag.FlagSet) {
 		f.mirror, err = mirrorproto.ParseVersion(text)
 		return err
 	})
+	timeVar(flags, &f.grace, "grace", 30*time.Second, "the `TIME` that a dropped player has to return")
 	flags.StringVar(&f.log.Dir, "log-dir", "", "write each room's ability log in the folder `DIR`")
 	flags.Func("log-max-size", "keep ability logs under `SIZE` in all (default 1GiB)", func(text string) (err error) {
 		f.log.MaxBytes, err = parseSize(text)
@@ -34,6 +37,6 @@ func (f *roomFlags) configure(s *site) error {
 	if f.log.Dir == "" && f.log != (server.LogConfig{}) {
 		return cli.Usagef("--log-max-size and --log-max-age apply only to --log-dir")
 	}
-	s.config.Logger, s.config.Mirror, s.config.Log = s.log, f.mirror, f.log
+	s.config.Logger, s.config.Mirror, s.config.Log, s.config.Grace = s.log, f.mirror, f.log, f.grace
 	return nil
 }

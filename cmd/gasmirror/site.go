@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"sync"
+	"time"
 
 	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
@@ -55,6 +57,14 @@ type site struct {
 	bound map[string][]net.Addr
 	// drain does what a first SIGTERM does, and returns at once. Any goroutine may call it, more than once.
 	drain func()
+
+	features     []feature
+	console      console
+	parent       int
+	drainTimeout time.Duration
+	listeners    []listener
+	stops        []func()
+	reloading    sync.Mutex // so that files read earlier never replace those read later
 }
 
 // exposed reports whether other machines can reach the endpoint of that flag.

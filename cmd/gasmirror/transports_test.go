@@ -44,7 +44,7 @@ func TestEveryTransportMeetsInOneRoom(t *testing.T) {
 		l, err := e.listen("127.0.0.1:0", target)
 		require.NoError(t, err)
 		defer l.Close()
-		c, err := client.Dial(ctx, e.urlOf(l, target), client.Options{})
+		c, err := client.Dial(ctx, e.urlOf(l.Addr(), target), client.Options{})
 		require.NoError(t, err)
 		defer c.Close()
 		clients = append(clients, c)

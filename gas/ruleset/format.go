@@ -6,10 +6,11 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
+	"github.com/gasmirror/gasmirror/internal/version"
 )
 
 // formatVersion is the newest version of the format that this package reads.
-const formatVersion = 1
+const formatVersion = version.GameFormat
 
 // step is the smallest number above 0.
 const step attributes.Value = 1

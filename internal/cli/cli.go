@@ -55,6 +55,9 @@ func (o Operands) At(i int) string {
 // ErrReported fails a command that has already printed why.
 var ErrReported = errors.New("failed")
 
+// Reported keeps the exit status of an error that has already been printed.
+func Reported(err error) error { return errors.Join(ErrReported, err) }
+
 type usageError struct{ error }
 
 // Usagef describes a fault in the command line.
@@ -104,7 +107,9 @@ func (c *Command) run(ctx context.Context, fullName string, args []string, stdou
 		c.printHelp(stdout, fullName, flags)
 		return ExitOK
 	case errors.As(err, new(usageError)):
-		fmt.Fprintf(stderr, "%s: %v\nRun '%[1]s --help' for usage.\n", fullName, err)
+		if !errors.Is(err, ErrReported) {
+			fmt.Fprintf(stderr, "%s: %v\nRun '%[1]s --help' for usage.\n", fullName, err)
+		}
 		return ExitUsage
 	case !errors.Is(err, ErrReported):
 		fmt.Fprintf(stderr, "%s: %v\n", fullName, err)

@@ -56,15 +56,24 @@ func reword(flags *flag.FlagSet, err error) error {
 	}
 	text := strings.NewReplacer("flag -", "--", "argument: -", "argument: --").Replace(err.Error())
 	flags.VisitAll(func(f *flag.Flag) {
-		want := "a number"
-		if value, _ := flag.UnquoteUsage(f); value == "TIME" {
-			want = "a time with a unit, such as 200ms or 10s"
-		} else if value == "N" {
-			want = "a whole number"
-		}
-		text = strings.Replace(text, "--"+f.Name+": parse error", "--"+f.Name+": it must be "+want, 1)
+		text = strings.Replace(text, "--"+f.Name+": "+parseError, "--"+f.Name+": "+expected(f), 1)
 	})
 	return usageError{errors.New(text)}
+}
+
+// parseError is all that package flag says of a bad value.
+const parseError = "parse error"
+
+func expected(f *flag.Flag) string {
+	switch kind, _ := flag.UnquoteUsage(f); kind {
+	case "":
+		return "it must be true or false"
+	case "TIME":
+		return "it must be a time with a unit, such as 200ms or 10s"
+	case "N", "PID":
+		return "it must be a whole number"
+	}
+	return "it must be a number"
 }
 
 // Hint suggests the choice nearest to a mistyped word, if one is near.
