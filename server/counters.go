@@ -2,7 +2,13 @@ package server
 
 import (
 	"errors"
+	"slices"
 	"sync/atomic"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
 // counterShards spreads the counting, so that processors seldom write to the same memory.
@@ -18,6 +24,39 @@ type counters struct {
 	opened, closed atomic.Uint64 // connections
 	received, sent atomic.Uint64 // bytes
 	drops          [dropKinds]atomic.Uint64
+
+	ticks                   [len(tally.TickBounds) + 1]atomic.Uint64
+	tickTime                atomic.Int64
+	lateTicks               atomic.Uint64
+	verdicts                [core.LastReason + 1]atomic.Uint64
+	roomsEnded, roomsFailed atomic.Uint64
+}
+
+// countTick follows a tick that began at start, which was behind its time by that much.
+func (r *Room) countTick(start, behind time.Duration) {
+	c, end := r.counters, r.server.now()
+	r.tickedAt.Store(int64(end))
+	bucket, _ := slices.BinarySearch(tally.TickBounds[:], end-start)
+	c.ticks[bucket].Add(1)
+	c.tickTime.Add(int64(end - start))
+	if behind >= r.rules().Duration(1) {
+		c.lateTicks.Add(1)
+	}
+	if r.sent > 0 {
+		c.sent.Add(uint64(r.sent))
+		r.sent = 0
+	}
+	for i := range r.events {
+		if ev := &r.events[i]; ev.Kind == gas.Accepted || ev.Kind == gas.Refused {
+			c.verdicts[ev.Reason].Add(1)
+		}
+	}
+}
+
+func (c *counters) countEnd(why error) {
+	if c.roomsEnded.Add(1); errors.Is(why, errFailed) {
+		c.roomsFailed.Add(1)
+	}
 }
 
 // dropKind sorts the reasons for which a client is lost, for the metrics.
@@ -34,6 +73,11 @@ const (
 	droppedReplaced
 	dropKinds
 )
+
+var dropNames = [dropKinds]string{
+	droppedProtocol: "protocol", droppedRefused: "refused", droppedLogin: "login", droppedLimit: "limit",
+	droppedSlow: "slow", droppedLost: "lost", droppedKicked: "kicked", droppedReplaced: "replaced",
+}
 
 type dropError struct {
 	error

@@ -10,8 +10,10 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
@@ -32,8 +34,8 @@ var (
 	errFailed = errors.New("the room ended because of an error on the server")
 )
 
-// Room is one match. Any goroutine may call Name, Do and End. The rest belongs
-// to the room's own goroutine: use it in hooks, or through Do.
+// Room is one match. Any goroutine may call Name, Game, Do, End and Done. The rest
+// belongs to the room's own goroutine: use it in hooks, or through Do.
 type Room struct {
 	// Data is for the game's own state.
 	Data any
@@ -43,8 +45,8 @@ type Room struct {
 	counters *counters
 	name     string
 	log      *slog.Logger
-	lasting  bool
-	seated   int // guarded by the server's lock
+	tenure
+	seated int // guarded by the server's lock
 
 	world      *gas.World
 	replicator *wire.Replicator
@@ -53,6 +55,10 @@ type Room struct {
 	offset gas.Tick
 	begun  bool
 	ended  bool
+	done   chan struct{}
+	// When its last tick ended, and when it last had a player.
+	tickedAt atomic.Int64
+	usedAt   time.Duration
 
 	players  []*Player
 	spawning map[gas.EntityID]*Player // whose entities are queued
@@ -89,9 +95,19 @@ type Room struct {
 	wake     chan struct{}
 }
 
-func newRoom(s *Server, name string, lasting bool) (*Room, error) {
-	if len(name) > maxRoomName || strings.ContainsFunc(name, unicode.IsControl) {
-		return nil, fmt.Errorf("a room's name is at most %d bytes, with no control characters", maxRoomName)
+// tenure says who may join a room and when it ends.
+type tenure struct {
+	lasting  bool          // it outlives its last player
+	idle     time.Duration // but only by this much, unless 0
+	reserved bool          // clients must ask for it by name
+}
+
+func newRoom(s *Server, name string, t tenure) (*Room, error) {
+	if len(name) > maxRoomName || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
+		return nil, fmt.Errorf("a room's name is at most %d bytes of UTF-8, with no control characters", maxRoomName)
+	}
+	if name == "." || name == ".." || name == "/" { // escaping does not get these through a URL's path
+		return nil, fmt.Errorf("a room cannot be named %q", name)
 	}
 	var seed [8]byte
 	if _, err := io.ReadFull(s.config.Random, seed[:]); err != nil {
@@ -103,14 +119,16 @@ func newRoom(s *Server, name string, lasting bool) (*Room, error) {
 		return nil, err
 	}
 	r := &Room{
-		server: s, catalog: catalog, counters: s.counters.next(), name: name, lasting: lasting, log: s.config.Logger.With("room", name),
+		server: s, catalog: catalog, counters: s.counters.next(), name: name, tenure: t, log: s.config.Logger.With("room", name),
 		world: world, replicator: wire.NewReplicator(world),
 		spawning: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
 	}
 	r.objects, r.placed = map[gas.EntityID]*Object{}, map[gas.EntityID]*ruleset.SceneObject{}
 	r.warned = map[string]bool{}
 	r.replicator.SetLayout(catalog.layout)
-	r.anchor(s.now())
+	r.usedAt, r.done = s.now(), make(chan struct{})
+	r.tickedAt.Store(int64(r.usedAt))
+	r.anchor(r.usedAt)
 	r.openDesk()
 	return r, nil
 }
@@ -146,6 +164,9 @@ func (r *Room) Do(task func(*Room)) {
 
 // End closes the room after the tick in progress, and disconnects its clients.
 func (r *Room) End() { r.stop(errEnded) }
+
+// Done returns a channel that is closed once the room has ended and its last hook has run.
+func (r *Room) Done() <-chan struct{} { return r.done }
 
 func (r *Room) stop(why error) {
 	r.mu.Lock()
@@ -215,7 +236,11 @@ func (r *Room) catchUp() {
 			r.log.Warn("the room fell behind and lets its clock slip", "behind", behind)
 			r.anchor(now - r.rules().Duration(1))
 		}
-		r.guard(func() { r.tick(now) })
+		r.guard(func() {
+			r.tick(now)
+			r.countTick(now, behind)
+		})
+		r.endIfVacant(now)
 	}
 	r.finish()
 }
@@ -256,4 +281,6 @@ func (r *Room) finish() {
 	r.turnAwayWatchers()
 	r.guard(func() { r.endLogs(why.Error()) })
 	r.log.Info("room closed", "ticks", int64(r.world.Tick()))
+	r.counters.countEnd(why)
+	close(r.done)
 }
