@@ -12,6 +12,7 @@ import (
 
 	"github.com/xtaci/kcp-go/v5"
 
+	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -57,6 +58,7 @@ type conn struct {
 	cookie uint32
 	kcp    *kcp.KCP
 	out    []byte
+	meter  meter
 	listed [2]bool // in the hub's queues, by urgency
 
 	heard    time.Time // the last whole message
@@ -67,7 +69,7 @@ type conn struct {
 
 func newConn(h *hub, s socket, addr netip.AddrPort, accept mirrorproto.Accept) *conn {
 	now := time.Now()
-	c := &conn{hub: h, socket: s, addr: addr, accept: accept, heard: now, spoke: now}
+	c := &conn{hub: h, socket: s, addr: addr, accept: accept, heard: now, spoke: now, meter: meter{start: now}}
 	c.kcp = newKCP(func(segments []byte) { c.emit(channelReliable, nil, segments) })
 	return c
 }
@@ -94,13 +96,13 @@ func (c *conn) Send(ch mirrorproto.Channel, batch []byte) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch limit := c.hub.opts.MaxOutboxBytes; {
+	switch most := c.hub.opts.MaxOutboxBytes; {
 	case c.state != open:
 		return errClosed
 	case ch != mirrorproto.Reliable:
 		c.emit(channelUnreliable, []byte{kindUnreliable}, batch)
-	case c.kcp.WaitSnd()*maxSegment+len(batch) > limit:
-		c.end(fmt.Errorf("outbox is full: over %d bytes wait for the peer", limit))
+	case c.kcp.WaitSnd()*maxSegment+len(batch) > most:
+		c.end(limit.Outbox.Errorf("outbox is full: over %d bytes wait for the peer", most))
 		return c.cause
 	default:
 		c.push(kindReliable, batch)
@@ -146,12 +148,13 @@ func (c *conn) update(when urgency, out []byte) (_ []byte, last bool) {
 func (c *conn) sweep(now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch limit := c.hub.opts.IdleTimeout; {
+	c.meter.refill(now)
+	switch wait := c.hub.opts.IdleTimeout; {
 	case c.state != open:
-	case now.Sub(c.heard) >= limit:
-		c.end(fmt.Errorf("peer was idle for %v: %w", limit, os.ErrDeadlineExceeded))
-	case c.kcp.WaitSnd() > 0 && now.Sub(c.advanced) >= limit:
-		c.end(fmt.Errorf("peer acknowledged nothing for %v: %w", limit, os.ErrDeadlineExceeded))
+	case now.Sub(c.heard) >= wait:
+		c.end(fmt.Errorf("peer was idle for %v: %w", wait, os.ErrDeadlineExceeded))
+	case c.kcp.WaitSnd() > 0 && now.Sub(c.advanced) >= wait:
+		c.end(limit.NotReading.Errorf("peer acknowledged nothing for %v: %w", wait, os.ErrDeadlineExceeded))
 	case now.Sub(c.spoke) >= pingInterval:
 		c.push(kindPing, nil)
 		c.schedule(atOnce)

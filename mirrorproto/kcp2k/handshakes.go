@@ -1,56 +1,69 @@
 package kcp2k
 
 import (
-	"cmp"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/binary"
 	"net/netip"
 	"sync"
 	"time"
 )
 
-// maxHandshakes bounds each of the two generations.
-const maxHandshakes = 16384
+// maxRedeemed is how many addresses end a generation early. It is forgotten at twice that.
+const maxRedeemed = 16384
 
-// handshakes holds the cookies that have yet to be echoed, which is all that
-// such a peer costs. When it is full the oldest half goes, so a flood of hellos
-// cannot lock newcomers out.
+// handshakes makes each cookie from a secret and the peer's address. Nothing is
+// kept for a peer that has yet to echo it, so no flood of hellos can push one out.
 type handshakes struct {
 	mu         sync.Mutex
-	young, old map[netip.AddrPort]uint32
+	young, old *generation // either may be nil
 	turned     time.Time
 }
 
-// offer returns addr's cookie, which is the same for a repeated hello.
+type generation struct {
+	secret [32]byte
+	// redeemed counts an address's connections. It is part of the cookie, so
+	// that a late datagram of one that has ended cannot open another.
+	redeemed map[netip.AddrPort]uint32
+}
+
+// cookie is never 0. The hashed text has a fixed length, so it cannot be extended.
+func (g *generation) cookie(addr netip.AddrPort) uint32 {
+	var buf [len(g.secret) + 16 + 2 + 4]byte
+	ip, le := addr.Addr().As16(), binary.LittleEndian
+	text := append(append(buf[:0], g.secret[:]...), ip[:]...)
+	sum := sha256.Sum256(le.AppendUint32(le.AppendUint16(text, addr.Port()), g.redeemed[addr]))
+	return max(le.Uint32(sum[:]), 1)
+}
+
+// offer returns addr's cookie.
 func (h *handshakes) offer(addr netip.AddrPort) uint32 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	cookie := cmp.Or(h.young[addr], h.old[addr])
-	for cookie == 0 {
-		var b [4]byte
-		rand.Read(b[:])
-		cookie = binary.LittleEndian.Uint32(b[:])
-	}
-	if len(h.young) >= maxHandshakes {
-		h.young, h.old = nil, h.young
-	}
 	if h.young == nil {
-		h.young = map[netip.AddrPort]uint32{}
+		h.young = &generation{redeemed: map[netip.AddrPort]uint32{}}
+		rand.Read(h.young.secret[:])
 	}
-	h.young[addr] = cookie
-	return cookie
+	return h.young.cookie(addr)
 }
 
 // redeem reports, once, that cookie was offered to addr.
 func (h *handshakes) redeem(addr netip.AddrPort, cookie uint32) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if cookie == 0 || cookie != cmp.Or(h.young[addr], h.old[addr]) {
-		return false
+	for _, g := range [...]*generation{h.young, h.old} {
+		if g == nil || g.cookie(addr) != cookie {
+			continue
+		}
+		g.redeemed[addr]++
+		if g == h.young && len(g.redeemed) >= maxRedeemed {
+			h.young, h.old = nil, g
+		} else if len(g.redeemed) >= 2*maxRedeemed {
+			h.old = nil
+		}
+		return true
 	}
-	delete(h.young, addr)
-	delete(h.old, addr)
-	return true
+	return false
 }
 
 // expire forgets the older generation once the younger has stood for timeout.

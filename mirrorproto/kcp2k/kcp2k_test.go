@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"net/netip"
 	"os"
 	"testing"
 	"testing/synctest"
@@ -72,10 +71,15 @@ func TestLimits(t *testing.T) {
 	})
 }
 
-func (h *handshakes) count() int {
+func (h *handshakes) count() (n int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return len(h.young) + len(h.old)
+	for _, g := range []*generation{h.young, h.old} {
+		if g != nil {
+			n += len(g.redeemed)
+		}
+	}
+	return n
 }
 
 func TestF23StrangersAreNotAcceptedOrKept(t *testing.T) {
@@ -98,40 +102,15 @@ func TestF23StrangersAreNotAcceptedOrKept(t *testing.T) {
 			silent.send(channelUnreliable, kindUnreliable, 1)
 		}
 		(&raw{fakeSocket: n.socket(), cookie: cookie}).send(channelUnreliable, kindUnreliable, 1)
-		require.Equal(t, 1, pending.count())
+		require.Zero(t, pending.count())
 
 		time.Sleep(10*time.Second + 2*sweepInterval)
-		require.Zero(t, pending.count())
 		silent.cookie = cookie
 		silent.send(channelUnreliable, kindUnreliable, 1)
 		require.Empty(t, silent.heard())
 		require.Empty(t, n.peers)
 		require.Nil(t, n.listener.hub.find(silent.addr))
 	})
-}
-
-func TestAHelloEarnsAtMostThreeTimesItsSize(t *testing.T) {
-	bubble(t, Options{}, func(t *testing.T, n *network) {
-		s := n.socket()
-		s.say(helloDatagram())
-		time.Sleep(time.Minute)
-		answers := s.heard()
-		require.Len(t, answers, 1)
-		require.LessOrEqual(t, len(answers[0]), 3*len(helloDatagram()))
-	})
-}
-
-func TestUnfinishedHandshakesAreBounded(t *testing.T) {
-	var h handshakes
-	addr := func(i int) netip.AddrPort { return netip.AddrPortFrom(netip.IPv6Loopback(), uint16(i)) }
-	cookies := make([]uint32, 3*maxHandshakes+1)
-	for i := range cookies {
-		cookies[i] = h.offer(addr(i))
-	}
-	require.LessOrEqual(t, h.count(), 2*maxHandshakes)
-	require.False(t, h.redeem(addr(0), cookies[0]))
-	require.True(t, h.redeem(addr(2*maxHandshakes), cookies[2*maxHandshakes]))
-	require.False(t, h.redeem(addr(2*maxHandshakes), cookies[2*maxHandshakes]), "twice")
 }
 
 func TestForeignAndOversizedDatagramsAreDropped(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/loopback"
@@ -17,6 +18,8 @@ type Listener struct {
 	accept  mirrorproto.Accept
 	hub     *hub
 	running sync.WaitGroup // the hub, and a reader for each socket
+
+	turnedAway atomic.Int32
 
 	closeOnce sync.Once
 	closeErr  error
@@ -36,7 +39,7 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 		}
 		udp := s.(*net.UDPConn)
 		enlargeBuffers(udp)
-		return udp, udp.LocalAddr(), nil
+		return batch(udp), udp.LocalAddr(), nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("kcp2k: %w", err)
@@ -103,6 +106,7 @@ func (l *Listener) admit(s socket, from netip.AddrPort, echo datagram) {
 	defer c.calls.Unlock()
 	if l.hub.add(c) {
 		c.handler = l.accept(c)
+		c.linger(&l.turnedAway)
 		c.input(echo)
 	}
 }

@@ -19,12 +19,14 @@ const (
 	pingInterval  = time.Second
 	// closeTimeout bounds the wait for the last batches to be acknowledged.
 	closeTimeout = 2 * time.Second
+	// maxTurnedAway bounds the peers that accept has closed, and that get closeTimeout to hear why.
+	maxTurnedAway = 256
 )
 
 // Options tune a Listener. A zero field takes its default.
 type Options struct {
-	// HandshakeTimeout is how long a peer has to echo its cookie. It is
-	// forgotten within twice that. The default is 5 s.
+	// HandshakeTimeout is how long a peer has to echo its cookie, which
+	// expires within twice that. The default is 5 s.
 	HandshakeTimeout time.Duration
 	// IdleTimeout drops a peer that completes no message, or acknowledges
 	// nothing that waits, for this long. The default is 10 s.
@@ -34,13 +36,17 @@ type Options struct {
 	// bytes. It must hold the largest burst, such as a join. The default is
 	// 4 MiB, and the memory is taken only while it is needed.
 	MaxOutboxBytes int
+	// MaxDatagramsPerSecond drops a peer that sends more, of any kind, once it
+	// has used up ten seconds' worth. The default is 2000.
+	MaxDatagramsPerSecond int
 }
 
 func (o Options) withDefaults() Options {
 	return Options{
-		HandshakeTimeout: cmp.Or(o.HandshakeTimeout, 5*time.Second),
-		IdleTimeout:      cmp.Or(o.IdleTimeout, 10*time.Second),
-		MaxOutboxBytes:   cmp.Or(o.MaxOutboxBytes, 4<<20),
+		HandshakeTimeout:      cmp.Or(o.HandshakeTimeout, 5*time.Second),
+		IdleTimeout:           cmp.Or(o.IdleTimeout, 10*time.Second),
+		MaxOutboxBytes:        cmp.Or(o.MaxOutboxBytes, 4<<20),
+		MaxDatagramsPerSecond: cmp.Or(o.MaxDatagramsPerSecond, 2000),
 	}
 }
 
@@ -50,6 +56,8 @@ func (o Options) check() error {
 		return errors.New("HandshakeTimeout is negative")
 	case o.IdleTimeout < 0:
 		return errors.New("IdleTimeout is negative")
+	case o.MaxDatagramsPerSecond < 0:
+		return errors.New("MaxDatagramsPerSecond is negative")
 	case o.MaxOutboxBytes < maxMessage:
 		return fmt.Errorf("MaxOutboxBytes is %d, too small for a message of %d", o.MaxOutboxBytes, maxMessage)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/xtaci/kcp-go/v5"
 
+	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -31,6 +32,8 @@ func (c *conn) input(d datagram) {
 	}
 	switch {
 	case c.state >= ended || d.cookie != c.cookie:
+	case !c.meter.take(c.hub.opts.MaxDatagramsPerSecond):
+		c.end(limit.MessageRate.Errorf("it sent more than %d datagrams a second", c.hub.opts.MaxDatagramsPerSecond))
 	case d.channel == channelReliable:
 		c.inputSegments(d.body)
 	case d.isDisconnect():

@@ -21,6 +21,16 @@ import (
 type Options struct {
 	// HandshakeTimeout bounds the HTTP upgrade. The default is 5 s.
 	HandshakeTimeout time.Duration
+	// MaxHandshakes bounds the sockets that have yet to finish TLS and the
+	// upgrade. A further one closes the oldest. The default is 4096.
+	MaxHandshakes int
+	// MaxHandshakesPerAddress bounds those of one IPv4 address or IPv6 /64,
+	// other than loopback, which may also begin only this many a minute after a
+	// burst of twice as many. A further one is closed. The default is 128.
+	MaxHandshakesPerAddress int
+	// Refused is told of each socket that those two limits close, and must not
+	// block. Pass the server's Refused, which logs and counts. The default warns Logger.
+	Refused func(address string, why error)
 	// IdleTimeout drops a peer that completes no batch for this long. The
 	// default is 20 s.
 	IdleTimeout time.Duration
@@ -37,8 +47,8 @@ type Options struct {
 	// "https://play.example.com", or "*" for all. Native clients, and pages from
 	// the listener's own host and port, always may.
 	Origins []string
-	// Logger is warned of refused origins and failed TLS handshakes, each at
-	// most once a second. The default is slog.Default.
+	// Logger is warned of refused origins, and of failed accepts and TLS
+	// handshakes, each about once a second at most. The default is slog.Default.
 	Logger *slog.Logger
 }
 
@@ -49,12 +59,23 @@ func (o Options) withDefaults() Options {
 	o.MaxOutboxBytes = cmp.Or(o.MaxOutboxBytes, 1<<20)
 	o.Origins = slices.Clone(o.Origins)
 	o.Logger = cmp.Or(o.Logger, slog.Default())
+	o.MaxHandshakes = cmp.Or(o.MaxHandshakes, 4096)
+	o.MaxHandshakesPerAddress = cmp.Or(o.MaxHandshakesPerAddress, 128)
+	if o.Refused == nil {
+		w := &warner{log: o.Logger}
+		o.Refused = func(address string, why error) {
+			w.warn("simpleweb: closed a socket", "address", address, "reason", why.Error())
+		}
+	}
 	return o
 }
 
 func (o Options) check() error {
 	if o.HandshakeTimeout < 0 {
 		return errors.New("HandshakeTimeout is negative")
+	}
+	if o.MaxHandshakes < 0 || o.MaxHandshakesPerAddress < 0 {
+		return errors.New("MaxHandshakes or MaxHandshakesPerAddress is negative")
 	}
 	if c := o.TLS; c != nil && len(c.Certificates) == 0 && c.GetCertificate == nil && c.GetConfigForClient == nil {
 		return errors.New("TLS has no certificate")

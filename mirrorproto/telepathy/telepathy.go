@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"sync"
 	"time"
@@ -17,11 +18,7 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/stream"
 )
 
-const (
-	dialTimeout = 5 * time.Second
-	// acceptPause follows a failed accept, such as when file descriptors ran out.
-	acceptPause = 50 * time.Millisecond
-)
+const dialTimeout = 5 * time.Second
 
 // Options tune a Listener. A zero field takes its default.
 type Options struct {
@@ -35,6 +32,8 @@ type Options struct {
 	// it. It must hold the largest burst, such as a join. The default is 1 MiB,
 	// and the memory is taken only while it is needed.
 	MaxOutboxBytes int
+	// Logger is warned when connections cannot be accepted. The default is slog.Default.
+	Logger *slog.Logger
 }
 
 func (o Options) stream() stream.Config {
@@ -66,21 +65,18 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 	}
 	l := &Listener{sockets: sockets}
 	for _, socket := range sockets {
-		l.accepting.Go(func() { l.acceptLoop(socket, accept, config) })
+		l.accepting.Go(func() { l.acceptLoop(stream.Patient(socket, cmp.Or(opts.Logger, slog.Default())), accept, config) })
 	}
 	return l, nil
 }
 
 func (l *Listener) acceptLoop(listening net.Listener, accept mirrorproto.Accept, config stream.Config) {
 	for {
-		switch socket, err := listening.Accept(); {
-		case errors.Is(err, net.ErrClosed):
+		socket, err := listening.Accept()
+		if err != nil {
 			return
-		case err != nil:
-			time.Sleep(acceptPause)
-		default:
-			l.conns.Serve(newConn(socket, config), accept)
 		}
+		l.conns.Serve(newConn(socket, config), accept)
 	}
 }
 

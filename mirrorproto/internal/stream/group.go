@@ -2,13 +2,18 @@ package stream
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
+// maxTurnedAway bounds the peers that accept has closed, and that get CloseTimeout to hear why.
+const maxTurnedAway = 256
+
 // Group is a listener's connections. The zero value is ready.
 type Group struct {
-	running sync.WaitGroup
+	running    sync.WaitGroup
+	turnedAway atomic.Int32
 
 	mu     sync.Mutex
 	closed bool
@@ -28,7 +33,14 @@ func (g *Group) Serve(c *Conn, accept mirrorproto.Accept) {
 	}
 	g.conns[c] = struct{}{}
 	g.running.Go(func() {
-		c.Run(accept(c))
+		h := accept(c)
+		if c.muted.Load() {
+			defer g.turnedAway.Add(-1)
+			if g.turnedAway.Add(1) > maxTurnedAway {
+				_ = c.socket.Close()
+			}
+		}
+		c.Run(h)
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		delete(g.conns, c)

@@ -1,0 +1,67 @@
+package limit
+
+import (
+	"maps"
+	"net/netip"
+	"time"
+)
+
+const forgetEvery = 10 * time.Second
+
+// Addresses bounds what each address holds at once, and how often it takes
+// more: twice Most in a burst, then Most a minute. It has no lock.
+type Addresses struct {
+	Most int
+
+	uses     map[netip.Prefix]use
+	forgetAt time.Duration
+}
+
+type use struct {
+	held  int
+	taken Bucket
+}
+
+// Source returns what a HOST:PORT counts against: its IPv4 address, or its IPv6
+// /64, which one household gets. Loopback and what is not IP give the zero
+// Prefix, which has no limit.
+func Source(address string) netip.Prefix {
+	parsed, err := netip.ParseAddrPort(address)
+	ip := parsed.Addr().Unmap()
+	if err != nil || ip.IsLoopback() {
+		return netip.Prefix{}
+	}
+	source, _ := ip.Prefix(min(ip.BitLen(), 64)) // the length fits
+	return source
+}
+
+// Take gives source one more connection, or says why not.
+func (a *Addresses) Take(source netip.Prefix, now time.Duration) error {
+	if !source.IsValid() {
+		return nil
+	}
+	if now >= a.forgetAt {
+		a.forgetAt = now + forgetEvery
+		maps.DeleteFunc(a.uses, func(_ netip.Prefix, u use) bool { return u.held == 0 && u.taken.fullAt <= now })
+	}
+	u := a.uses[source]
+	if u.held >= a.Most {
+		return PerAddress.Errorf("too many connections from this address: the limit is %d", a.Most)
+	}
+	if !u.taken.Take(Rate{Count: a.Most, Period: time.Minute, Burst: 2 * time.Minute}, now, 1) {
+		return ConnectRate.Errorf("this address connects too often: the limit is %d times a minute", a.Most)
+	}
+	if u.held++; a.uses == nil {
+		a.uses = map[netip.Prefix]use{}
+	}
+	a.uses[source] = u
+	return nil
+}
+
+// Release undoes a Take that succeeded.
+func (a *Addresses) Release(source netip.Prefix) {
+	if u, ok := a.uses[source]; ok {
+		u.held--
+		a.uses[source] = u
+	}
+}

@@ -1,0 +1,25 @@
+package limit
+
+import "time"
+
+// Rate allows Count units in each Period, and lets Burst of that time be saved up.
+type Rate struct {
+	Count         int
+	Period, Burst time.Duration
+}
+
+// Bucket is one client's use of a Rate. The zero value is full. It has no lock,
+// and reads no clock: its times are since any start, and not negative.
+type Bucket struct {
+	fullAt time.Duration
+}
+
+// Take spends n units if they are all there.
+func (b *Bucket) Take(r Rate, now time.Duration, n int) bool {
+	fullAt := max(b.fullAt, now) + time.Duration(n)*r.Period/time.Duration(r.Count)
+	if fullAt-now > r.Burst {
+		return false
+	}
+	b.fullAt = fullAt
+	return true
+}
