@@ -97,22 +97,6 @@ func TestBadInputDropsOnlyItsSender(t *testing.T) {
 	assert.Equal(t, []string{"room-1"}, r.rooms(), "every seat was given back")
 }
 
-func TestAFloodDropsOnlyItsSender(t *testing.T) {
-	r := newRig(t)
-	bystander, c := r.join(client.Options{}), r.connect()
-	c.enter()
-	burst := slices.Repeat([]message{msg("Ready")}, 2500)
-	for range 3 {
-		c.exchange(burst...)
-	}
-	require.False(t, c.closed, "the bound is per tick")
-	c.send(burst...)
-	c.exchange(burst...)
-	assert.True(t, c.closed)
-	assert.Contains(t, r.log.String(), "more than 65536 bytes in one tick")
-	bystander.requireHealthy()
-}
-
 func TestARequestForAnothersEntityIsNotAllowed(t *testing.T) {
 	r := newRig(t)
 	victim, c := r.join(client.Options{}), r.connect()

@@ -9,9 +9,9 @@ import (
 	"time"
 )
 
-// MaxBytes bounds what may wait for one tick. An honest client sends about 1 kB
-// a second, so this holds what a long stall lets through at once.
-const MaxBytes = 64 << 10
+// MaxBytes bounds what may wait for one tick. It holds what a stall of ten
+// seconds lets through at once, from a client that sends in every frame.
+const MaxBytes = 512 << 10
 
 const (
 	headBytes = 8 + 8 + 2 + 4
