@@ -1,7 +1,6 @@
 package kcp2k
 
 import (
-	"encoding/binary"
 	"maps"
 	"net"
 	"net/netip"
@@ -56,7 +55,7 @@ type hub struct {
 
 	// The loop's scratch space.
 	visiting []*conn
-	out      []byte
+	sender   sender
 }
 
 func newHub(opts Options) *hub {
@@ -119,18 +118,12 @@ func (h *hub) update(when urgency) {
 	h.visiting, h.queues[when] = h.queues[when], h.visiting[:0]
 	h.mu.Unlock()
 	for _, c := range h.visiting {
-		var last bool
-		h.out, last = c.update(when, h.out[:0])
-		for rest := h.out; len(rest) > 0; {
-			end := lengthSize + int(binary.LittleEndian.Uint16(rest))
-			// A failed write is a lost datagram; the timeouts notice if it lasts.
-			_, _ = c.socket.WriteToUDPAddrPort(rest[lengthSize:end], c.addr)
-			rest = rest[end:]
-		}
-		if last {
+		if h.sender.visit(c, when) {
+			h.sender.flush() // its socket may close once it is removed
 			h.remove(c)
 		}
 	}
+	h.sender.flush()
 	clear(h.visiting)
 }
 

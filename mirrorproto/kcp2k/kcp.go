@@ -18,7 +18,28 @@ func newKCP(output func(segments []byte)) *kcp.KCP {
 	k.SetMtu(maxDatagram - headerSize)
 	k.NoDelay(noDelay, int(updateInterval/time.Millisecond), fastResend, noCongestionWindow)
 	k.WndSize(window, window)
+	shrink(k)
 	return k
+}
+
+// shrink takes a peer at rest from 21 KB to 5. kcp-go starts three queues at 64
+// segments, though they grow as needed, and fills only one datagram of a buffer
+// for three. It has no setting for either; a kcp-go that lacks these fields keeps its sizes.
+func shrink(k *kcp.KCP) {
+	state := reflect.ValueOf(k).Elem()
+	resize(state.FieldByName("buffer"), maxDatagram+segmentHeader)
+	for _, name := range [...]string{"snd_queue", "snd_buf", "rcv_queue"} {
+		if ring := state.FieldByName(name); ring.Kind() == reflect.Pointer && ring.Elem().Kind() == reflect.Struct {
+			resize(ring.Elem().FieldByName("elements"), kcp.RINGBUFFER_MIN)
+		}
+	}
+}
+
+// resize replaces an unexported slice that holds nothing yet.
+func resize(slice reflect.Value, size int) {
+	if slice.Kind() == reflect.Slice {
+		reflect.NewAt(slice.Type(), slice.Addr().UnsafePointer()).Elem().Set(reflect.MakeSlice(slice.Type(), size, size))
+	}
 }
 
 // kcpClock reads kcp-go's clock, which Check returns before the first Update.
