@@ -60,7 +60,7 @@ func (v *venue) open() (err error) {
 		return err
 	}
 	v.url, v.inspector = "ws://"+v.socket.Addr().String(), "http://"+port.Addr().String()+"/"
-	v.web = http.Server{Handler: admin.Handler(v.server), ReadTimeout: 10 * time.Second}
+	v.web = http.Server{Handler: admin.Handler(v.server, admin.Options{}), ReadTimeout: 10 * time.Second}
 	go func() { _ = v.web.Serve(port) }() // until close
 	return nil
 }

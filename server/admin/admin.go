@@ -1,36 +1,87 @@
-// Package admin is a server's HTTP interface for operators and orchestrators.
-// It has no authentication, and shows all that happens in a room: keep it off the public network.
+// Package admin is a server's HTTP interface for operators and orchestrators: health, metrics, profiles, an API for
+// rooms and the live inspector. docs/admin.md lists the routes.
 package admin
 
 import (
-	"encoding/json"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 
+	"github.com/gasmirror/gasmirror/internal/suggest"
 	"github.com/gasmirror/gasmirror/server"
 )
 
-// Handler answers GET /healthz with {"status":"ok","rooms":N}, and serves the live inspector at /. The routes under
-// /inspect/ are private to that page, and may change in any release. Any goroutine may use it.
+// Options set up a [Handler]. The zero value serves this machine only.
+type Options struct {
+	// Token is what callers must send as "Authorization: Bearer TOKEN". Make it long and random.
+	// With none, other machines get only /healthz and /readyz.
+	Token string
+	// Reload answers POST /api/reload: it should read the game and call [server.Server.Reload]. The caller sees its error.
+	Reload func() error
+}
+
+// Handler serves a server's admin routes, and refuses the requests that other web pages make. Any goroutine may use it.
 //
-// It refuses requests that other web pages make, and on a loopback address any Host but localhost or such an address.
 // The inspector runs a room again on the request's goroutine, which calls the server's Config.Extensions.
-func Handler(s *server.Server) http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		writeJSON(w, struct {
-			Status string `json:"status"`
-			Rooms  int    `json:"rooms"`
-		}{Status: "ok", Rooms: len(s.Rooms())})
-	})
+func Handler(s *server.Server, options Options) http.Handler {
+	a := &api{server: s, reloadGame: options.Reload}
 	i := &inspector{server: s, watchers: make(chan struct{}, maxWatchers)}
-	mux.HandleFunc("GET /{$}", i.page)
-	mux.HandleFunc("GET /inspect/rooms", i.rooms)
-	mux.HandleFunc("GET /inspect/stream", i.stream)
+	gate := newGate(options.Token)
+
+	routes := map[string]methods{
+		"/metrics":                  {http.MethodGet: metrics(s)},
+		"/debug/pprof/{$}":          {http.MethodGet: fallible(listProfiles)},
+		"/debug/pprof/{profile}":    {http.MethodGet: fallible(profile)},
+		"/api/rooms":                {http.MethodGet: fallible(a.list), http.MethodPost: fallible(a.create)},
+		"/api/rooms/{room}":         {http.MethodGet: a.inRoom(a.show), http.MethodDelete: a.inRoom(closeRoom)},
+		"/api/rooms/{room}/kick":    {http.MethodPost: a.inRoom(kick)},
+		"/api/rooms/{room}/effects": {http.MethodPost: a.inRoom(applyEffect)},
+		"/api/reload":               {http.MethodPost: fallible(a.reload)},
+	}
+	mux := http.NewServeMux()
+	paths := []string{"/healthz", "/readyz"}
+	for pattern, handler := range routes {
+		mux.Handle(pattern, gate.protect(handler))
+		paths = append(paths, strings.TrimSuffix(pattern, "{$}"))
+	}
+	mux.Handle("/", gate.protect(fallible(func(_ http.ResponseWriter, r *http.Request) error {
+		return failf(http.StatusNotFound, "there is no such route%s", suggest.Nearest(r.URL.Path, paths))
+	})))
+	mux.Handle("/healthz", methods{http.MethodGet: probe(s, false)})
+	mux.Handle("/readyz", methods{http.MethodGet: probe(s, true)})
+	mux.Handle("/{$}", gate.protectPage(methods{http.MethodGet: http.HandlerFunc(i.page)}))
+	mux.Handle("/inspect/rooms", gate.protect(methods{http.MethodGet: http.HandlerFunc(i.rooms)}))
+	mux.Handle("/inspect/stream", gate.protect(methods{http.MethodGet: http.HandlerFunc(i.stream)}))
 	return guard(mux)
 }
 
-func writeJSON(w http.ResponseWriter, value any) {
-	w.Header().Set("Content-Type", "application/json")
-	// This fails only if the caller has gone.
-	_ = json.NewEncoder(w).Encode(value)
+// methods is a route. Unlike a ServeMux, it words a wrong method as the other errors are.
+type methods map[string]http.Handler
+
+func (m methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	method := r.Method
+	if method == http.MethodHead {
+		method = http.MethodGet
+	}
+	if handler := m[method]; handler != nil {
+		handler.ServeHTTP(w, r)
+		return
+	}
+	allowed := strings.Join(slices.Sorted(maps.Keys(m)), ", ")
+	w.Header().Set("Allow", allowed)
+	writeError(w, failf(http.StatusMethodNotAllowed, "this route takes only %s", allowed))
+}
+
+// probe needs no token, so it gives away no more than a word.
+func probe(s *server.Server, readiness bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		code, word := http.StatusOK, "ok"
+		if status := s.Status(); len(status.Stalled) > 0 {
+			code, word = http.StatusServiceUnavailable, "stalled"
+		} else if readiness && status.Draining {
+			code, word = http.StatusServiceUnavailable, "draining"
+		}
+		writeJSON(w, code, map[string]string{"status": word})
+	}
 }

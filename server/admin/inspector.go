@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/viewer"
@@ -38,7 +37,7 @@ func (i *inspector) rooms(w http.ResponseWriter, _ *http.Request) {
 	for _, room := range i.server.Rooms() {
 		listings = append(listings, viewer.Listing{Name: room.Name(), Players: watch.Players(room)})
 	}
-	writeJSON(w, listings)
+	writeJSON(w, http.StatusOK, listings)
 }
 
 // stream follows a room until it ends or the browser goes. A failure is an event too, since a page can read no other.
@@ -74,14 +73,12 @@ func (i *inspector) stream(w http.ResponseWriter, r *http.Request) {
 
 // attach returns nil if no such room is open.
 func (i *inspector) attach(name string) *watch.Watcher {
-	// A room that is about to end may share its name with a newer one.
-	for _, room := range slices.Backward(i.server.Rooms()) {
-		if room.Name() == name {
-			watcher, _ := watch.Attach(room) // fails only if it has just ended
-			return watcher
-		}
+	room := named(i.server.Rooms(), name)
+	if room == nil {
+		return nil
 	}
-	return nil
+	watcher, _ := watch.Attach(room) // fails only if it has just ended
+	return watcher
 }
 
 // eventsTo writes server-sent events. JSON has no line break, so no name can end one.

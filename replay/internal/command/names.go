@@ -1,39 +1,16 @@
 package command
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/suggest"
 )
-
-// nearest names the few choices most like a word, those that contain it first.
-func nearest(word string, choices []string) string {
-	distance := func(choice string) int {
-		word, choice := strings.ToLower(word), strings.ToLower(choice)
-		if strings.Contains(choice, word) {
-			return 0
-		}
-		return levenshtein.ComputeDistance(word, choice)
-	}
-	slices.SortFunc(choices, func(a, b string) int { return cmp.Or(distance(a)-distance(b), cmp.Compare(a, b)) })
-	var quoted []string
-	for _, choice := range choices[:min(len(choices), 3)] {
-		quoted = append(quoted, fmt.Sprintf("%q", choice))
-	}
-	if len(quoted) == 0 {
-		return ""
-	}
-	return "; nearest: " + strings.Join(quoted, ", ")
-}
 
 // lookUp finds each name, in another case if need be.
 func lookUp[V any](table map[string]V, names []string, unknown string) (found []V, err error) {
@@ -42,7 +19,7 @@ func lookUp[V any](table map[string]V, names []string, unknown string) (found []
 		if _, exact := table[name]; !exact {
 			i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
 			if i < 0 {
-				return nil, cli.Usagef("%s %q%s", unknown, name, nearest(name, known))
+				return nil, cli.Usagef("%s %q%s", unknown, name, suggest.Nearest(name, known))
 			}
 			name = known[i]
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/suggest"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 	"github.com/gasmirror/gasmirror/replay/internal/timeline"
 )
@@ -153,5 +154,5 @@ func (c *cast) check() error {
 	if len(c.unmet) == 0 {
 		return nil
 	}
-	return cli.Usagef("nobody in the ticks read is called %q%s", c.unmet[0], nearest(c.unmet[0], slices.Collect(maps.Keys(c.names))))
+	return cli.Usagef("nobody in the ticks read is called %q%s", c.unmet[0], suggest.Nearest(c.unmet[0], slices.Collect(maps.Keys(c.names))))
 }

@@ -4,6 +4,7 @@
 //	rig live NAME...     prints the address of an admin port, then obeys lines on standard input
 //
 // Players take the names in turn. The lines are "play ROOM", "end ROOM", and "cut" to drop the port's connections.
+// RIG_TOKEN is the admin token, if any.
 package main
 
 import (
@@ -75,7 +76,7 @@ func live(config server.Config) error {
 	if err != nil {
 		return err
 	}
-	port := httptest.NewServer(admin.Handler(srv))
+	port := httptest.NewServer(admin.Handler(srv, admin.Options{Token: os.Getenv("RIG_TOKEN")}))
 	fmt.Println(port.URL)
 
 	lines := bufio.NewScanner(os.Stdin)

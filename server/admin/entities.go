@@ -1,0 +1,147 @@
+package admin
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/suggest"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+const maxReason = 256 // bytes
+
+type entitySummary struct {
+	Entity gas.EntityID `json:"entity"`
+	Unit   string       `json:"unit"`
+	Team   string       `json:"team,omitempty"`
+	Dead   bool         `json:"dead,omitempty"`
+	// Only players have these.
+	Name    string `json:"name,omitempty"`
+	Player  string `json:"player,omitempty"`
+	Address string `json:"address,omitempty"`
+}
+
+func entitiesOf(room *server.Room) []entitySummary {
+	players := map[gas.EntityID]*server.Player{}
+	for p := range room.Players() {
+		players[p.Entity()] = p
+	}
+	entities := []entitySummary{}
+	for e := range room.World().View().Entities() {
+		summary := entitySummary{Entity: e.ID(), Unit: e.Unit(), Team: e.Team(), Dead: e.Dead()}
+		if p := players[e.ID()]; p != nil {
+			summary.Name, summary.Player, summary.Address = p.Name(), p.Identity().Player, p.Address()
+		}
+		entities = append(entities, summary)
+	}
+	return entities
+}
+
+// subject is whom a request is about: an entity, or a player by the id of its login.
+type subject struct {
+	entity gas.EntityID
+	player string
+}
+
+// read takes the subject and more from a body.
+func (s *subject) read(w http.ResponseWriter, r *http.Request, more fields) error {
+	more["entity"], more["player"] = &s.entity, &s.player
+	if err := more.read(w, r); err != nil {
+		return err
+	}
+	if (s.entity == 0) == (s.player == "") {
+		return failf(http.StatusBadRequest, `give either "entity" or "player"`)
+	}
+	return nil
+}
+
+// find runs on the room's goroutine. The player is nil for an NPC.
+func (s *subject) find(room *server.Room) (gas.EntityID, *server.Player, error) {
+	var ids []string
+	for p := range room.Players() {
+		id := p.Identity().Player
+		if p.Entity() == s.entity || id != "" && id == s.player {
+			return p.Entity(), p, nil
+		} else if id != "" {
+			ids = append(ids, id)
+		}
+	}
+	switch {
+	case s.player != "":
+		return 0, nil, failf(http.StatusNotFound, "the room has no player %q%s", s.player, suggest.Nearest(s.player, ids))
+	case !room.World().Entity(s.entity).Exists():
+		return 0, nil, failf(http.StatusNotFound, "the room has no entity %d", s.entity)
+	}
+	return s.entity, nil, nil
+}
+
+func kick(w http.ResponseWriter, r *http.Request, room *server.Room) error {
+	var whom subject
+	var reason string
+	if err := whom.read(w, r, fields{"reason": &reason}); err != nil {
+		return err
+	}
+	if len(reason) > maxReason {
+		return failf(http.StatusBadRequest, `field "reason" is longer than %d bytes`, maxReason)
+	}
+	err := ask(r.Context(), room, func() error {
+		entity, p, err := whom.find(room)
+		if p == nil {
+			return cmp.Or(err, failf(http.StatusUnprocessableEntity, "entity %d is not a player", entity))
+		}
+		p.Kick(cmp.Or(reason, "an operator removed you from the room"))
+		return nil
+	})
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
+// applyEffect queues an input like any other, so the room's log has it and a replay repeats it.
+func applyEffect(w http.ResponseWriter, r *http.Request, room *server.Room) error {
+	var whom subject
+	var a gas.Application
+	if err := whom.read(w, r, fields{"effect": &a.Effect, "source": &a.Source, "level": &a.Level, "values": &a.Values}); err != nil {
+		return err
+	}
+	if err := checkNames(&a, (*rules.Sealed)(room.Game().Rules).Full()); err != nil {
+		return err
+	}
+	var tick gas.Tick
+	err := ask(r.Context(), room, func() (err error) {
+		if a.Target, _, err = whom.find(room); err != nil {
+			return err
+		}
+		if err := room.World().Apply(a); err != nil {
+			return statusError{error: err, code: http.StatusUnprocessableEntity}
+		}
+		tick = room.World().Tick() + 1
+		return nil
+	})
+	if err == nil {
+		room.Logger().Info("the admin API applies an effect", "effect", a.Effect, "entity", a.Target, "tick", int64(tick))
+		writeJSON(w, http.StatusAccepted, map[string]any{"entity": a.Target, "tick": tick})
+	}
+	return err
+}
+
+func checkNames(a *gas.Application, game *rules.Rules) error {
+	if a.Effect == "" {
+		return failf(http.StatusBadRequest, `field "effect" is missing`)
+	}
+	if _, ok := game.EffectByName[a.Effect]; !ok {
+		return failf(http.StatusUnprocessableEntity, "the room's game has no effect %q%s",
+			a.Effect, suggest.Nearest(a.Effect, slices.Collect(maps.Keys(game.EffectByName))))
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Values)) {
+		if !slices.Contains(game.CallerValues, name) {
+			return failf(http.StatusUnprocessableEntity, "the room's game has no caller value %q%s", name, suggest.Nearest(name, game.CallerValues))
+		}
+	}
+	return nil
+}
