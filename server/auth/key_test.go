@@ -1,0 +1,90 @@
+package auth
+
+import (
+	"crypto/ecdh"
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const secret = "thirty-two bytes, for tests only"
+
+func parse(t testing.TB, text string) *Key {
+	key, err := ParseKey([]byte(text))
+	require.NoError(t, err)
+	return key
+}
+
+func publicPEM(t testing.TB, key any) string {
+	der, err := x509.MarshalPKIXPublicKey(key)
+	require.NoError(t, err)
+	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der}))
+}
+
+func pemPair(t testing.TB) (private, public string) {
+	key := ed25519.NewKeyFromSeed([]byte(secret))
+	der, err := x509.MarshalPKCS8PrivateKey(key)
+	require.NoError(t, err)
+	return string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})), publicPEM(t, key.Public())
+}
+
+func TestUnfitKeysAreRefused(t *testing.T) {
+	private, public := pemPair(t)
+	other, err := ecdh.X25519().NewPublicKey([]byte(secret))
+	require.NoError(t, err)
+	for text, want := range map[string]string{
+		"":                                     "at least 32 bytes",
+		secret[1:] + "\n":                      "this has 31",
+		strings.Repeat("\xff", 44):             "must be text",
+		strings.ReplaceAll(public, "\n", `\n`): "line breaks",
+		strings.Split(public, "\n")[1]:         "not in PEM",
+		"ssh-ed25519 " + secret:                "not in PEM",
+		`{"kty":"OKP","x":"` + secret + `"}`:   "not in PEM",
+		private + public:                       "more than one",
+		publicPEM(t, other):                    "Ed25519",
+	} {
+		_, err := ParseKey([]byte(text))
+		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func TestSignNeedsAPrivateKeyAPlayerAndAnExpiry(t *testing.T) {
+	_, public := pemPair(t)
+	_, err := parse(t, public).Sign(Ticket{Identity: Identity{Player: "p"}, Expires: noon})
+	require.ErrorContains(t, err, "private")
+	_, err = parse(t, secret).Sign(Ticket{Expires: noon})
+	require.ErrorContains(t, err, "Player")
+	_, err = parse(t, secret).Sign(Ticket{Identity: Identity{Player: "p"}})
+	require.ErrorContains(t, err, "Expires")
+}
+
+func TestAKeyDoesNotPrint(t *testing.T) {
+	printed := fmt.Sprintf("%v %#[1]v", *parse(t, secret))
+	for _, form := range []string{secret[:6], "116 104 105", "0x74, 0x68"} {
+		assert.NotContains(t, printed, form)
+	}
+}
+
+func FuzzParseKey(f *testing.F) {
+	private, public := pemPair(f)
+	for _, seed := range []string{private, public, secret} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		key, err := ParseKey(text)
+		if err != nil {
+			return
+		}
+		require.Equal(t, strings.Contains(string(text), "-----BEGIN"), key.method == jwt.SigningMethodEdDSA)
+		if signing, _ := key.material(); signing != nil {
+			require.NoError(t, newGate(t, "", key).show(sign(t, key, noon)))
+		}
+	})
+}
