@@ -45,7 +45,7 @@ type Room struct {
 	counters *counters
 	name     string
 	log      *slog.Logger
-	tenure
+	charter
 	seated int // guarded by the server's lock
 
 	world      *gas.World
@@ -95,14 +95,14 @@ type Room struct {
 	wake     chan struct{}
 }
 
-// tenure says who may join a room and when it ends.
-type tenure struct {
+// charter says who may join a room and when it ends.
+type charter struct {
 	lasting  bool          // it outlives its last player
 	idle     time.Duration // but only by this much, unless 0
 	reserved bool          // clients must ask for it by name
 }
 
-func newRoom(s *Server, name string, t tenure) (*Room, error) {
+func newRoom(s *Server, name string, t charter) (*Room, error) {
 	if len(name) > maxRoomName || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
 		return nil, fmt.Errorf("a room's name is at most %d bytes of UTF-8, with no control characters", maxRoomName)
 	}
@@ -119,7 +119,7 @@ func newRoom(s *Server, name string, t tenure) (*Room, error) {
 		return nil, err
 	}
 	r := &Room{
-		server: s, catalog: catalog, counters: s.counters.next(), name: name, tenure: t, log: s.config.Logger.With("room", name),
+		server: s, catalog: catalog, counters: s.counters.next(), name: name, charter: t, log: s.config.Logger.With("room", name),
 		world: world, replicator: wire.NewReplicator(world),
 		spawning: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
 	}
@@ -266,9 +266,11 @@ func (r *Room) finish() {
 	arrivals, _ := r.collect()
 	for _, c := range arrivals {
 		c.dismiss(why)
+		r.server.closeSeat(c)
 	}
 	for _, p := range r.players {
 		p.connection.dismiss(why)
+		r.server.closeSeat(p.connection)
 		if p.joined && hooks.Leave != nil && !errors.Is(why, errFailed) {
 			r.guard(func() { hooks.Leave(r, p) })
 		}

@@ -43,7 +43,7 @@ type Config struct {
 	Login auth.Authenticator
 	// LoginTimeout is how long a connection may take to log in, load its scene and ask for its player. The default is a minute.
 	LoginTimeout time.Duration
-	// Grace is how long the entity of a player whose connection was lost waits for them to resume.
+	// Grace is how long a player whose connection was lost stays in its room, for its client to return. The default is not at all.
 	Grace time.Duration
 	// Limits bound what clients may use.
 	Limits Limits
@@ -53,7 +53,7 @@ type Config struct {
 	// Clock, if set, puts the server on the caller's time, which must never go
 	// back: it then starts no goroutine but for Log, and ticks run only in Advance.
 	Clock func() time.Duration
-	// Random supplies the rooms' seeds and the players' login ids. The default
+	// Random supplies the rooms' seeds and the players' login ids and resume tokens. The default
 	// is crypto/rand. Set it only to repeat a run: whoever knows a seed knows every roll.
 	Random io.Reader
 }
@@ -149,7 +149,7 @@ func (c *Config) check() error {
 
 // OpenRoom opens a room that stays open while empty, until its End. Rooms that
 // open because a client needs one end when their last client leaves.
-func (s *Server) OpenRoom(name string) (*Room, error) { return s.openNew(name, tenure{lasting: true}) }
+func (s *Server) OpenRoom(name string) (*Room, error) { return s.openNew(name, charter{lasting: true}) }
 
 // ReserveRoom opens a room that takes only the clients that ask for it by name. It ends once it has been empty for idle,
 // before its first player or after its last; with 0 it stays until its End. An empty name has one made up.
@@ -157,10 +157,10 @@ func (s *Server) ReserveRoom(name string, idle time.Duration) (*Room, error) {
 	if idle < 0 {
 		return nil, errors.New("a room's idle time cannot be negative")
 	}
-	return s.openNew(name, tenure{lasting: true, reserved: true, idle: idle})
+	return s.openNew(name, charter{lasting: true, reserved: true, idle: idle})
 }
 
-func (s *Server) openNew(name string, t tenure) (*Room, error) {
+func (s *Server) openNew(name string, t charter) (*Room, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.find(name) != nil {
@@ -204,7 +204,7 @@ func (s *Server) place(name string) (*Room, error) {
 	}
 	r := s.find(name)
 	if r == nil {
-		r, err := s.open(name, tenure{})
+		r, err := s.open(name, charter{})
 		return r, because(droppedRefused, err)
 	}
 	if !free(r) {
@@ -237,7 +237,7 @@ func (s *Server) find(name string) *Room {
 }
 
 // open needs s.mu. It makes up a name if there is none.
-func (s *Server) open(name string, t tenure) (*Room, error) {
+func (s *Server) open(name string, t charter) (*Room, error) {
 	switch {
 	case s.draining.Load():
 		return nil, ErrDraining
