@@ -24,6 +24,11 @@ import (
 type Options struct {
 	// Room, Unit and Team are wishes. Empty ones leave the choice to the server.
 	Room, Unit, Team string
+	// Ticket, Username with Password, or DeviceID logs in: set what the server asks for.
+	// The last two are those of Mirror's BasicAuthenticator and DeviceAuthenticator.
+	Ticket             string
+	Username, Password string
+	DeviceID           string
 	// NoPrediction shows only what the server has confirmed. See [Client.SetPrediction].
 	NoPrediction bool
 	// Rules are those of an earlier connection. If the server's are the same, it does not send them.
@@ -44,7 +49,7 @@ type Options struct {
 	Clock func() time.Duration
 }
 
-// ErrDisconnected is the error of a client whose connection has ended with no reason given.
+// ErrDisconnected is the error of a client whose connection has ended with no reason given, or is wrapped by it.
 var ErrDisconnected = errors.New("disconnected")
 
 // ErrRefused is wrapped, with the server's words, by the error of a client that the server turned away or dismissed.
@@ -52,14 +57,17 @@ var ErrRefused = wire.ErrRefused
 
 var errNotJoined = errors.New("the client has not joined yet")
 
-// Client is one player's connection.
+// Client is one player. It outlasts a lost connection if the server has a grace; see [Client.Reconnecting].
 type Client struct {
 	options Options
 	now     func() time.Duration
 	link    tap.Link
-	conn    mirrorproto.Conn
+	open    opener           // nil for a client made by New
+	conn    mirrorproto.Conn // nil while there is none
 	out     *mirrorproto.Outbox
-	inbox   inbox
+	inbox   *inbox
+	heardAt time.Duration
+	outage  *outage
 	timing  timing
 	frames  *time.Ticker
 
@@ -79,12 +87,14 @@ type Client struct {
 	err        error
 }
 
-// Stats counts a connection's bytes.
+// Stats counts what has passed on all of a client's connections.
 type Stats struct {
 	// Received and Sent count whole batches, without the transport's framing.
 	Received, Sent int64
 	// AbilityReceived and AbilitySent count the bodies of gasmirror's messages among them.
 	AbilityReceived, AbilitySent int64
+	// Reconnects counts the times that the client came back after losing its connection.
+	Reconnects int
 }
 
 // New returns a client for a connection that the caller makes, by passing
@@ -101,33 +111,51 @@ func New(options Options) *Client {
 		start := time.Now()
 		c.now = func() time.Duration { return time.Since(start) }
 	}
-	c.inbox.now = c.now
 	c.link = tap.Direct{Client: wire.NewClient(options.hello(), options.Rules)}
 	return c
 }
 
 func (o *Options) hello() wire.Hello {
-	return wire.Hello{Mirror: o.Mirror.String(), Room: o.Room, Unit: o.Unit, Team: o.Team}
+	return wire.Hello{Mirror: o.Mirror.String(), Room: o.Room, Unit: o.Unit, Team: o.Team, Ticket: o.Ticket}
 }
 
-// Accept gives the client its connection. It is a [mirrorproto.Accept], to be called once.
+// Accept gives the client its connection. It is a [mirrorproto.Accept], to be called between frames.
+// A further connection takes the place of the last, and resumes the session.
 func (c *Client) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
-	if tapped, ok := conn.(tap.Conn); ok {
+	in := &inbox{now: c.now}
+	if tapped, ok := conn.(tap.Conn); ok && c.inbox == nil {
 		c.link = tapped.Tap(c.link, c.options.hello())
 	}
-	c.conn, c.out = conn, mirrorproto.NewOutbox(conn)
-	return &c.inbox
+	if c.conn != nil {
+		c.lose(ErrDisconnected)
+	}
+	if c.adopt(conn, in); c.err != nil {
+		conn.Close()
+	}
+	return in
 }
 
-// Close disconnects.
+func (c *Client) adopt(conn mirrorproto.Conn, in *inbox) {
+	c.conn, c.out, c.inbox, c.heardAt = conn, mirrorproto.NewOutbox(conn), in, c.now()
+	c.introduced, c.timing.pongs, c.timing.nextPing = false, 0, 0
+}
+
+// Close leaves the game. It says goodbye, so that the server does not keep the seat.
 func (c *Client) Close() {
 	c.fail(ErrDisconnected)
 }
 
 func (c *Client) fail(err error) {
-	c.err = cmp.Or(c.err, err)
-	if c.conn != nil {
+	if c.err = cmp.Or(c.err, err); c.conn != nil {
+		// If these fail, the connection is closed already.
+		_ = c.link.Goodbye((*countingSender)(c))
+		sent, _ := c.out.Flush()
+		c.stats.Sent += int64(sent)
 		c.conn.Close()
+		c.conn = nil
+	}
+	if c.outage != nil && c.outage.cancel != nil {
+		c.outage.cancel()
 	}
 	if c.frames != nil {
 		c.frames.Stop()
@@ -201,10 +229,15 @@ func (c *Client) Move(position, facing gas.Vec) error {
 }
 
 func (c *Client) usable() error {
-	if c.err == nil && !c.Joined() {
+	switch {
+	case c.err != nil:
+		return c.err
+	case !c.Joined():
 		return errNotJoined
+	case c.cutOff():
+		return gas.Disconnected
 	}
-	return c.err
+	return nil
 }
 
 // Pending returns how many requests await their verdicts.

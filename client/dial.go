@@ -38,19 +38,24 @@ type Link struct {
 // The port defaults to Mirror's: 27777 for WebSockets, else 7777.
 // The first call of Next returns the events of joining. The context bounds only the joining.
 func Dial(ctx context.Context, address string, options Options) (*Client, error) {
-	return join(ctx, address, options, func(accept mirrorproto.Accept) error { return connect(ctx, address, accept, options.TLS) })
+	return join(ctx, address, options, func(ctx context.Context, accept mirrorproto.Accept) error {
+		return connect(ctx, address, accept, options.TLS)
+	})
 }
 
 // Local is [Dial] for a server in the same process, given its Accept. It uses no socket.
 // For a virtual clock, pass the Accept of a client made by [New] to [memory.Pipe] instead.
 func Local(ctx context.Context, accept mirrorproto.Accept, options Options) (*Client, error) {
-	return join(ctx, "the local server", options, func(client mirrorproto.Accept) error {
+	return join(ctx, "the local server", options, func(_ context.Context, client mirrorproto.Accept) error {
 		memory.Pipe(accept, client)
 		return nil
 	})
 }
 
-func join(ctx context.Context, address string, options Options, open func(mirrorproto.Accept) error) (*Client, error) {
+// opener makes one connection to the server.
+type opener func(context.Context, mirrorproto.Accept) error
+
+func join(ctx context.Context, address string, options Options, open opener) (*Client, error) {
 	link := options.Link
 	switch {
 	case options.Clock != nil:
@@ -61,11 +66,13 @@ func join(ctx context.Context, address string, options Options, open func(mirror
 		return nil, errors.New("Options.Link needs times of at least 0 and a loss from 0 to below 1")
 	}
 	c := New(options)
-	accept := c.Accept
-	if link.Latency > 0 || link.Jitter > 0 || link.Loss > 0 {
-		accept = lag.Wrap(lag.Link(link), accept)
+	c.open = func(ctx context.Context, accept mirrorproto.Accept) error {
+		if link.Latency > 0 || link.Jitter > 0 || link.Loss > 0 {
+			accept = lag.Wrap(lag.Link(link), accept)
+		}
+		return open(ctx, accept)
 	}
-	if err := open(accept); err != nil {
+	if err := c.open(ctx, c.Accept); err != nil {
 		return nil, fmt.Errorf("cannot connect to %s: %w", address, err)
 	}
 	c.frames = time.NewTicker(time.Second / joinFrameRate)

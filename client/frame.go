@@ -13,31 +13,49 @@ const pingInterval = 100 * time.Millisecond
 
 // Update starts a frame: it takes in what has arrived and moves the view on to
 // now. The events are valid until the next frame. An error is final, and comes
-// with the last events.
+// with the last events, in which each pending request is refused.
 func (c *Client) Update() ([]gas.Event, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	if c.conn == nil {
+	if c.inbox == nil {
 		return nil, errors.New("the client has no connection")
 	}
 	now := c.now()
-	c.out.Time = now.Seconds()
-	if err := c.inbox.drain(c.receive); err != nil {
-		c.fail(err)
+	if c.conn != nil {
+		c.listen(now)
+	}
+	if c.Reconnecting() {
+		c.tend(now)
 	}
 	c.events = c.events[:0]
 	if c.Joined() {
 		p := c.predictor()
 		p.SetEnabled(!c.options.NoPrediction)
 		p.SetSeen(duration(c.seen))
-		p.Update(now + c.timing.offset)
+		if p.Update(now + c.timing.offset); c.err != nil {
+			p.Abandon()
+		}
 		c.events = p.AppendEvents(c.events)
 	}
 	return c.events, c.err
 }
 
+// listen takes in what has arrived, and notices the end of the connection.
+func (c *Client) listen(now time.Duration) {
+	c.out.Time = now.Seconds()
+	switch closed, err := c.inbox.drain(c.receive); {
+	case err != nil || c.err != nil: // a handler may have closed the client
+		c.fail(err)
+	case closed != nil:
+		c.lose(closed)
+	case now-c.heardAt > maxSilence && c.link.Grace() != 0:
+		c.lose(errSilent)
+	}
+}
+
 func (c *Client) receive(arrived time.Duration, batch []byte) error {
+	c.heardAt = arrived
 	c.stats.Received += int64(len(batch))
 	r := mirrorproto.ReadBatch(batch)
 	for r.Next() {
@@ -56,6 +74,8 @@ func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
 	case mirrorproto.IDSpawn, mirrorproto.IDObjectDestroy, mirrorproto.IDObjectHide, mirrorproto.IDChangeOwner,
 		mirrorproto.IDEntityState, mirrorproto.IDRPC:
 		return c.takeObjectMessage(id, body)
+	case mirrorproto.IDObjectSpawnStarted:
+		c.respawn()
 	case mirrorproto.IDPing:
 		var ping mirrorproto.Ping
 		if err := ping.Decode(body); err != nil {
@@ -96,8 +116,13 @@ func (c *Client) Flush() error {
 		ping := mirrorproto.Ping{LocalTime: now.Seconds(), PredictedTime: (now + c.timing.offset).Seconds()}
 		err = mirrorproto.Post(c.out, mirrorproto.Unreliable, ping)
 	}
+	if !c.introduced {
+		err = errors.Join(err, c.sendCredentials())
+	}
 	err = errors.Join(err, c.link.Flush((*countingSender)(c)))
-	err = errors.Join(err, c.sendOwned(now))
+	if !c.cutOff() {
+		err = errors.Join(err, c.sendOwned(now))
+	}
 	if !c.introduced {
 		c.introduced = true
 		err = errors.Join(err,

@@ -50,17 +50,17 @@ func (b *inbox) Closed(err error) {
 }
 
 // drain passes on what has arrived, and then reports the end of the connection.
-func (b *inbox) drain(receive func(at time.Duration, batch []byte) error) error {
+func (b *inbox) drain(receive func(at time.Duration, batch []byte) error) (closed, err error) {
 	b.mu.Lock()
 	b.filling, b.spare = batches{bytes: b.spare.bytes[:0], list: b.spare.list[:0]}, b.filling
-	closed := b.closed
+	closed = b.closed
 	b.mu.Unlock()
 	start := 0
 	for _, a := range b.spare.list {
 		if err := receive(a.at, b.spare.bytes[start:a.end]); err != nil {
-			return err
+			return nil, err
 		}
 		start = a.end
 	}
-	return closed
+	return closed, nil
 }

@@ -25,6 +25,7 @@ type connection struct {
 	login    atomic.Pointer[login] // until it has succeeded
 	identity auth.Identity         // fixed before it is seated
 	deadline deadline
+	occupancy
 
 	seated bool // the reader's own, and before that the login's
 	// greeted says that the client knows our messages; any other would disconnect on one.
@@ -98,6 +99,9 @@ func (c *connection) take(m inbox.Message) error {
 	case m.ID == mirrorproto.IDTimeSnapshot:
 		c.snapshotBytes.Store(int32(len(m.Body)) + 1)
 		return new(mirrorproto.TimeSnapshot).Decode(m.Body)
+	case wire.IsGoodbye(m.ID):
+		c.goodbye()
+		return nil
 	case wire.IsHello(m.ID):
 		if c.greeted.Swap(true) {
 			return errors.New("it said hello twice")
@@ -109,6 +113,9 @@ func (c *connection) take(m inbox.Message) error {
 		hello = &parsed
 	}
 	if l := c.login.Load(); l != nil {
+		if isPingOrPong(m) {
+			return c.answerNow(m)
+		}
 		if taken, err := l.hold(m, hello); taken {
 			return err
 		}
@@ -124,10 +131,8 @@ func (c *connection) route(m inbox.Message, hello *wire.Hello) error {
 	switch {
 	case c.seated:
 		return c.enqueue(m)
-	case m.ID == mirrorproto.IDPong:
-		return new(mirrorproto.Pong).Decode(m.Body)
-	case m.ID == mirrorproto.IDPing:
-		return c.sendNow(func(out *mirrorproto.Outbox) error { return answerPing(out, m) })
+	case isPingOrPong(m):
+		return c.answerNow(m)
 	case hello != nil || m.ID == mirrorproto.IDReady || m.ID == mirrorproto.IDAddPlayer:
 		return c.enter(m, hello)
 	case c.server.router.Message(m.ID) != nil:
@@ -148,7 +153,7 @@ func (c *connection) enter(m inbox.Message, hello *wire.Hello) error {
 	if err := c.enqueue(m); err != nil {
 		return err
 	}
-	_, err := c.server.seat(c, wishes.Room)
+	err := c.server.seat(c, &wishes)
 	c.seated = err == nil
 	return err
 }
@@ -184,6 +189,18 @@ func checkUnused(m inbox.Message) error {
 		return fmt.Errorf("it sent gasmirror message %d before its hello", m.ID)
 	}
 	return fmt.Errorf("it sent the unknown message id %d", m.ID)
+}
+
+func isPingOrPong(m inbox.Message) bool {
+	return m.ID == mirrorproto.IDPing || m.ID == mirrorproto.IDPong
+}
+
+// answerNow takes a ping or pong of a client that no room answers yet.
+func (c *connection) answerNow(m inbox.Message) error {
+	if m.ID == mirrorproto.IDPong {
+		return new(mirrorproto.Pong).Decode(m.Body)
+	}
+	return c.sendNow(func(out *mirrorproto.Outbox) error { return answerPing(out, m) })
 }
 
 // answerPing reports the time of arrival, not of the tick, so that a client can tell how early to send.
@@ -223,7 +240,7 @@ func (c *connection) logDrop(why error) {
 
 // dismiss disconnects a client, telling it why if it can understand, and reports whether it was still there.
 func (c *connection) dismiss(why error) bool {
-	if c.gone.Swap(true) {
+	if c.final.Store(true); c.gone.Swap(true) {
 		return false
 	}
 	if c.greeted.Load() {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,15 +67,46 @@ func (p *Player) spawn() error {
 	return nil
 }
 
-// greet starts our messages. The hello may come at any time, also after the spawns.
-func (p *Player) greet() {
-	if version, err := mirrorproto.ParseVersion(p.hello.Mirror); err == nil {
-		p.version = version
-	} else if p.hello.Mirror != "" {
-		p.room.warnOnce("version", "a client has a Mirror release that is not supported, and is served as the server's setting says: "+
-			"build it with v96.11.0 or v96.0.1", "client", p.hello.Mirror, "setting", p.version)
+func (p *Player) takeHello(body []byte) error {
+	c := p.connection
+	hello, err := wire.ParseHello(body)
+	switch {
+	case err != nil:
+		return err
+	case hello.Resumes() != c.resuming:
+		return errors.New("a hello that resumes must come before Ready and AddPlayer")
+	case !c.resuming:
+		// Only now is the game certain, since a reload may have come between.
+		hello = c.overrule(hello)
+		if err := c.checkHello(p.room.catalog, &hello); err != nil {
+			return err
+		}
+		p.hello = hello
 	}
-	p.peer = p.room.replicator.Add(p.hello, p.room.name)
+	p.greet(hello)
+	return nil
+}
+
+// greet starts our messages. The hello may come at any time, also after the spawns.
+func (p *Player) greet(hello wire.Hello) {
+	if version, err := mirrorproto.ParseVersion(hello.Mirror); err == nil {
+		p.version = version
+	} else if hello.Mirror != "" {
+		p.room.warnOnce("version", "a client has a Mirror release that is not supported, and is served as the server's setting says: "+
+			"build it with v96.11.0 or v96.0.1", "client", hello.Mirror, "setting", p.version)
+	}
+	if p.peer == nil {
+		p.addPeer(hello)
+	}
+	if p.connection.resuming {
+		p.peer.Resume(hello)
+	}
+	p.peer.Offer(p.connection.token, p.room.server.config.Grace)
+}
+
+func (p *Player) addPeer(hello wire.Hello) {
+	p.peer = p.room.replicator.Add(hello, p.room.name)
+	p.peer.Allow = p.allowCast
 	p.peer.Pace()
 	if p.room.spawning[p.entity] == p {
 		p.peer.Own(p.entity)
@@ -112,6 +144,7 @@ func (p *Player) join() {
 		p.state.owner, p.state.team, p.owned = p, p.team, append(p.owned, p.state)
 		r.announce(p.state)
 	}
+	p.SetName(cmp.Or(p.name, p.identity.Name))
 	if p.joined = true; r.server.config.Hooks.Join != nil {
 		r.server.config.Hooks.Join(r, p)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server/auth"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
 )
 
@@ -18,6 +19,7 @@ type Player struct {
 	room       *Room
 	connection *connection
 	out        *mirrorproto.Outbox
+	identity   auth.Identity
 	hello      wire.Hello
 	peer       *wire.Peer // nil for a plain Mirror client
 
@@ -28,6 +30,10 @@ type Player struct {
 	pings, pingedAt float64
 	roundTrip       time.Duration // measured only while the room is watched
 	sent            int64         // bytes
+
+	// absent lasts from the loss of a connection until the next asks for its player.
+	absent   bool
+	lapsesAt time.Duration // while it has no connection
 
 	ready        bool
 	entity       gas.EntityID
@@ -55,7 +61,7 @@ type Player struct {
 
 func newPlayer(r *Room, c *connection) *Player {
 	return &Player{
-		room: r, connection: c, out: mirrorproto.NewOutbox(c.conn),
+		room: r, connection: c, identity: c.identity, hello: c.overrule(wire.Hello{}), out: mirrorproto.NewOutbox(c.conn),
 		version: r.server.config.Mirror, views: map[gas.EntityID]*view{},
 	}
 }
@@ -69,14 +75,20 @@ func (p *Player) State() *Object { return p.state }
 // Entity returns the id of the player's entity.
 func (p *Player) Entity() gas.EntityID { return p.entity }
 
+// Identity returns what the login said of the player. With no login it is empty.
+func (p *Player) Identity() auth.Identity { return p.identity }
+
 // Address returns the client's network address.
 func (p *Player) Address() string { return p.connection.conn.RemoteAddr() }
 
-// Kick disconnects the player, who is told the reason.
+// Kick disconnects the player, who is told the reason and gets no grace.
 func (p *Player) Kick(reason string) { p.connection.drop(because(droppedKicked, errors.New(reason))) }
 
 // receive handles what the client has sent since the last tick.
 func (p *Player) receive(now time.Duration) {
+	if p.waits() {
+		return
+	}
 	p.out.Time = now.Seconds()
 	for m := range p.connection.inbox.Drain() {
 		p.sentAt = max(p.sentAt, m.Sent)
@@ -85,6 +97,7 @@ func (p *Player) receive(now time.Duration) {
 			return
 		}
 	}
+	p.probe(now)
 	for _, o := range p.owned {
 		o.steer()
 	}
@@ -93,7 +106,7 @@ func (p *Player) receive(now time.Duration) {
 	}
 }
 
-func (p *Player) handle(m inbox.Message) (err error) {
+func (p *Player) handle(m inbox.Message) error {
 	switch {
 	case m.ID == mirrorproto.IDPing:
 		return answerPing(p.out, m)
@@ -103,17 +116,13 @@ func (p *Player) handle(m inbox.Message) (err error) {
 		p.ready = true
 		return nil
 	case m.ID == mirrorproto.IDAddPlayer:
-		p.ready = true
+		p.ready, p.absent = true, false
 		return p.spawn()
 	case wire.IsHello(m.ID):
-		if p.hello, err = wire.ParseHello(m.Body); err != nil {
-			return err
-		}
-		// Only now is the game certain, since a reload may have come between.
-		if err = p.connection.checkHello(p.room.catalog, &p.hello); err == nil {
-			p.greet()
-		}
-		return err
+		return p.takeHello(m.Body)
+	case wire.IsReceipt(m.ID):
+		p.room.server.spendToken(p.connection)
+		return nil
 	case wire.Owns(m.ID) && p.peer != nil:
 		return p.peer.Receive(m.ID, m.Body)
 	}
@@ -122,6 +131,10 @@ func (p *Player) handle(m inbox.Message) (err error) {
 
 // send writes the tick's messages in the order that clients rely on.
 func (p *Player) send() {
+	if p.waits() {
+		p.calls = nil
+		return
+	}
 	var err error
 	if p.peer != nil {
 		err = p.peer.FlushSnapshots(p.out)

@@ -96,7 +96,7 @@ func (r *Room) updateRelevance() {
 	period := gas.Tick(max(r.rules().TickRate()/scansPerSecond, 1))
 	r.orderPlayers()
 	for _, p := range r.index.byPlace {
-		if p.body == nil {
+		if p.body == nil || p.absent {
 			continue
 		}
 		changed := r.index.reviews

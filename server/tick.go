@@ -1,7 +1,6 @@
 package server
 
 import (
-	"slices"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -16,7 +15,7 @@ func (r *Room) tick(now time.Duration) {
 	}
 	arrivals, tasks := r.collect()
 	for _, c := range arrivals {
-		r.players = append(r.players, newPlayer(r, c))
+		r.arrive(c)
 	}
 	for _, task := range tasks {
 		task(r)
@@ -24,7 +23,7 @@ func (r *Room) tick(now time.Duration) {
 	for _, p := range r.players {
 		p.receive(now)
 	}
-	r.removeLeavers()
+	r.removeLeavers(now)
 	r.runHandovers()
 
 	r.step()
@@ -52,21 +51,6 @@ func (r *Room) begin() {
 	}
 }
 
-func (r *Room) removeLeavers() {
-	for i := 0; i < len(r.players); i++ {
-		p := r.players[i]
-		if !p.connection.gone.Load() {
-			continue
-		}
-		p.leave()
-		r.players, r.index.byPlace = slices.Delete(r.players, i, i+1), without(r.index.byPlace, p)
-		i--
-		if r.server.unseat(r) {
-			r.End()
-		}
-	}
-}
-
 // followWorld keeps the objects in step with the entities.
 func (r *Room) followWorld() {
 	for i := range r.events {
@@ -89,7 +73,7 @@ func (r *Room) followWorld() {
 				o.followRefusal()
 			}
 		case gas.Overrun:
-			r.log.Warn("a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)
+			r.server.limiter.overruns.Warn(r.log, r.server.now(), "a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)
 		}
 	}
 	r.ids = r.world.AppendMoved(r.ids[:0])

@@ -51,6 +51,9 @@ func (r *Room) report() {
 		clients = append(clients, watch.Client{
 			Entity: p.entity, Name: p.Name(), RoundTrip: p.roundTrip, Sent: p.sent, Received: p.connection.received.Load(), Relevant: relevant,
 		})
+		if p.waits() {
+			continue
+		}
 		// It carries minus the time, since receipts count up from 1.
 		if err := mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.Ping{LocalTime: -p.out.Time}); err != nil {
 			p.connection.drop(err)
