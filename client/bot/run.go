@@ -36,6 +36,9 @@ type Config struct {
 	// Units are handed out to the bots in turn. With none, the server chooses.
 	Units        []string
 	NoPrediction bool
+	// Login, if set, puts a bot's credentials in its options just before it connects.
+	// Bots count from 0, and calls may overlap.
+	Login func(bot int, options *client.Options) error
 	// Link is each bot's added delay and loss. Its Seed is not used.
 	Link client.Link
 	// Timeout bounds each wait for the server: to join, for the last verdicts and
@@ -170,7 +173,7 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 	}
 	limited, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
-	conn, err := client.Dial(limited, c.config.URL, options)
+	conn, err := c.dial(limited, index, options)
 	if err != nil {
 		if ctx.Err() == nil {
 			if errors.Is(err, context.DeadlineExceeded) {
@@ -185,6 +188,15 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 	c.checking.Add(1)
 	c.connected.Go(newMember(c, index, conn, style).run)
 	return rules, nil
+}
+
+func (c *crowd) dial(ctx context.Context, index int, options client.Options) (*client.Client, error) {
+	if c.config.Login != nil {
+		if err := c.config.Login(index, &options); err != nil {
+			return nil, err
+		}
+	}
+	return client.Dial(ctx, c.config.URL, options)
 }
 
 // awaitEnd returns when the time is up, ctx ends, or no bot is left.

@@ -39,6 +39,9 @@ func (m *member) run() {
 	if err == nil {
 		err = m.until(m.crowd.dismissed.Load)
 	}
+	for range m.client.Stats().Reconnects {
+		m.tally.add(&m.tally.report.Reconnects)
+	}
 	if err != nil {
 		m.tally.fault(&m.tally.report.Disconnects, 1, m.index, "lost its connection: "+err.Error())
 	}

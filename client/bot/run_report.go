@@ -35,6 +35,8 @@ type Report struct {
 	Diverged    int `json:"diverged"`
 	Unchecked   int `json:"unchecked"`
 	Disconnects int `json:"disconnects"`
+	// Reconnects counts the times that a bot lost its connection and resumed, which is no fault.
+	Reconnects int `json:"reconnects"`
 
 	VerdictMillis  Latency `json:"verdictMs"`
 	BytesPerSecond Traffic `json:"bytesPerSecond"`

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"flag"
 	"fmt"
@@ -13,8 +14,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/client/bot"
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/server/auth"
 )
 
 var botCommand = cli.Command{
@@ -44,6 +47,8 @@ Example: gasmirror bot --url ` + defaultURL + ` --bots 20 --latency 150ms`,
 		})
 		flags.Uint64Var(&c.Style.Seed, "seed", 1, "seed the bots' choices and their links with `N`")
 		flags.BoolVar(&c.NoPrediction, "no-prediction", false, "show only what the server has confirmed")
+		var login credentials
+		login.define(flags)
 		asJSON := flags.Bool("json", false, "print the report as one JSON object")
 		return func(ctx context.Context, _ cli.Operands, stdout, stderr io.Writer) (err error) {
 			if c.Style.Rate, err = parseRate(*rate); err != nil {
@@ -52,9 +57,33 @@ Example: gasmirror bot --url ` + defaultURL + ` --bots 20 --latency 150ms`,
 			if err := checkBotFlags(&c); err != nil {
 				return err
 			}
+			if err := login.load(); err != nil {
+				return err
+			}
+			c.Login = botLogin(&login)
 			return runBots(ctx, c, *asJSON, stdout, stderr)
 		}
 	},
+}
+
+// botLogin makes each bot a player of its own, also beside another crowd.
+func botLogin(c *credentials) func(int, *client.Options) error {
+	crowd := rand.Text()[:8]
+	return func(index int, options *client.Options) (err error) {
+		player := fmt.Sprintf("bot-%s-%d", crowd, index)
+		switch c.method {
+		case loginTickets:
+			options.Ticket, err = c.key.Sign(auth.Ticket{
+				Identity: auth.Identity{Player: player, Room: options.Room},
+				Audience: c.audience, Expires: time.Now().Add(defaultTicketLifetime),
+			})
+		case loginBasic:
+			options.Username, options.Password = c.username, c.password
+		case loginDevice:
+			options.DeviceID = player
+		}
+		return err
+	}
 }
 
 func parseRate(text string) (float64, error) {
@@ -136,4 +165,7 @@ func printReport(w io.Writer, r *bot.Report) {
 	row("Received", "%.0f B/s a client, of which abilities %.0f", bytes.Received, bytes.AbilityReceived)
 	row("Sent", "%.0f B/s a client, of which abilities %.0f", bytes.Sent, bytes.AbilitySent)
 	row("Check", "%d diverged, %d unchecked, %d disconnected", r.Diverged, r.Unchecked, r.Disconnects)
+	if r.Reconnects > 0 {
+		row("Reconnects", "%d", r.Reconnects)
+	}
 }
