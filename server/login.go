@@ -1,17 +1,20 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/internal/wire"
-	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/auth"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
 )
@@ -38,6 +41,7 @@ type login struct {
 	connection *connection
 	ctx        context.Context
 	cancel     func()
+	resumed    atomic.Bool // a resume token has cut it short
 
 	mu      sync.Mutex
 	changed sync.Cond
@@ -46,7 +50,6 @@ type login struct {
 	hello   *wire.Hello // if one is among them
 	idle    bool        // the authenticator waits for the client
 	asked   bool        // it has had the ticket
-	resumed bool        // it was cut short by a resume token
 	over    bool
 }
 
@@ -82,20 +85,17 @@ func (l *login) wake() {
 	}
 }
 
-// hold keeps a message for the authenticator, or else for the room. Once the login is over it takes none.
+// hold keeps a message for the authenticator, or else for the room. Once the client is let in it takes none.
 func (l *login) hold(m inbox.Message, hello *wire.Hello) (taken bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch {
-	case l.over:
+	if l.over {
 		return l.connection.gone.Load(), nil
-	case m.ID == mirrorproto.IDPing || m.ID == mirrorproto.IDPong:
-		return true, l.connection.route(m, nil)
 	}
 	if l.bytes += heldOverhead + len(m.Body); l.bytes > maxBeforeLogin {
-		return true, because(droppedLimit, fmt.Errorf("it sent more than %d bytes before it had logged in", maxBeforeLogin))
+		return true, limit.Inbox.Errorf("it sent more than %d bytes before it had logged in", maxBeforeLogin)
 	}
-	m.Body = append([]byte{}, m.Body...)
+	m.Body = bytes.Clone(m.Body)
 	l.held, l.hello = append(l.held, m), cmp.Or(hello, l.hello)
 	l.wake()
 	return true, nil
@@ -105,16 +105,13 @@ func (l *login) run() {
 	c := l.connection
 	identity, err := auth.Identity{}, errors.New("the authenticator did not return")
 	defer func() {
-		cause := recover()
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if cause != nil {
+		if cause := recover(); cause != nil {
 			c.server.config.Logger.Error("the authenticator panicked", "address", c.conn.RemoteAddr(),
 				"panic", l.redact(fmt.Sprint(cause)), "stack", string(debug.Stack()))
-		} else if l.resumed {
-			identity, err = auth.Identity{}, nil
 		}
 		l.finish(identity, err)
+		l.mu.Lock()
+		defer l.mu.Unlock()
 		l.held, l.hello, l.over = nil, nil, true
 		l.changed.Broadcast()
 		l.cancel()
@@ -122,13 +119,15 @@ func (l *login) run() {
 	identity, err = c.server.config.Login.Authenticate(l.ctx, loginClient{l})
 }
 
-// finish needs l.mu, which keeps the reader out until the held messages have gone ahead.
+// finish lets the client in or disconnects it. It holds no lock, since a local client may answer from within Send.
 func (l *login) finish(identity auth.Identity, err error) {
 	c := l.connection
 	switch {
 	case c.gone.Load():
 	case l.ctx.Err() != nil:
 		c.server.logins.timeOut(c)
+	case l.resumed.Load():
+		l.resume()
 	case err != nil:
 		refusal, ok := errors.AsType[auth.Refusal](err)
 		if !ok {
@@ -138,40 +137,54 @@ func (l *login) finish(identity auth.Identity, err error) {
 			c.logDrop(because(droppedLogin, errors.New(l.redact(err.Error()))))
 		}
 	default:
-		if err := l.admit(identity); err != nil {
-			c.drop(err)
-		} else {
-			c.login.Store(nil)
-		}
+		c.identity = identity
+		c.sendScene()
+		l.release()
 	}
 }
 
-func (l *login) admit(identity auth.Identity) error {
-	c := l.connection
-	if c.identity = identity; l.resumed {
-		// The token goes first: nothing else entitles this client to a seat, or to the scene's name.
-		hello, _ := l.pull(wire.IsHello)
-		if err := c.route(hello, l.hello); err != nil {
-			return err
-		}
+// resume tries the token first: nothing else entitles this client to a seat, or to the scene's name.
+func (l *login) resume() {
+	l.mu.Lock()
+	m, _ := l.pull(wire.IsHello)
+	hello := l.hello
+	l.mu.Unlock()
+	if err := l.connection.route(m, hello); err != nil {
+		l.connection.drop(err)
+		return
 	}
-	c.sendScene()
-	for _, m := range l.held {
-		var hello *wire.Hello
-		if wire.IsHello(m.ID) {
-			hello = l.hello
+	l.connection.sendScene()
+	l.release()
+}
+
+// release passes on what is held, and what the reader adds meanwhile, and then leaves the connection to the reader.
+func (l *login) release() {
+	c := l.connection
+	for !c.gone.Load() {
+		l.mu.Lock()
+		m, found := l.pull(func(uint16) bool { return true })
+		hello := l.hello
+		l.over = !found
+		l.mu.Unlock()
+		if !found {
+			c.login.Store(nil)
+			return
+		}
+		if !wire.IsHello(m.ID) {
+			hello = nil
 		}
 		if err := c.route(m, hello); err != nil {
-			return err
+			c.drop(err)
 		}
 	}
-	return nil
 }
 
-// redact needs l.mu. An HTTP client's error, for one, quotes its URL and any ticket in it.
+// redact is for the likes of an HTTP client's error, which quotes its URL and any ticket in it.
 func (l *login) redact(text string) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if l.hello == nil || len(l.hello.Ticket) < 8 { // a shorter one could be any word
 		return text
 	}
-	return strings.ReplaceAll(text, l.hello.Ticket, "(the ticket)")
+	return strings.NewReplacer(l.hello.Ticket, "(the ticket)", url.QueryEscape(l.hello.Ticket), "(the ticket)").Replace(text)
 }

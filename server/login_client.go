@@ -29,7 +29,7 @@ func (l loginClient) Ticket() (ticket string, err error) {
 		case l.hello == nil:
 			return false, nil
 		case l.hello.Resumes():
-			l.resumed = true
+			l.resumed.Store(true)
 			return false, errResumed
 		case l.hello.Ticket == "":
 			return false, errNoTicket
@@ -47,10 +47,10 @@ func (l loginClient) Receive(id uint16) (body []byte, err error) {
 		case found:
 			body = m.Body
 		case l.hello != nil && l.hello.Resumes():
-			l.resumed = true
+			l.resumed.Store(true)
 			return false, errResumed
-		case !l.asked && slices.ContainsFunc(l.held, func(m inbox.Message) bool { return m.ID == mirrorproto.IDReady || l.hello != nil }):
-			// Mirror sends these only once it counts itself as logged in.
+		case !l.asked && (l.hello != nil || slices.ContainsFunc(l.held, isReady)):
+			// A client sends these only once Mirror counts it as logged in.
 			return false, errNoAuthenticator
 		}
 		return found, nil
@@ -90,8 +90,10 @@ func (l *login) pull(match func(id uint16) bool) (m inbox.Message, found bool) {
 	return m, i >= 0
 }
 
+func isReady(m inbox.Message) bool { return m.ID == mirrorproto.IDReady }
+
 // foreign reports whether a message means nothing to the game.
 func (l *login) foreign(m inbox.Message) bool {
-	return m.ID != mirrorproto.IDReady && m.ID != mirrorproto.IDAddPlayer &&
+	return !isReady(m) && m.ID != mirrorproto.IDAddPlayer &&
 		l.connection.server.router.Message(m.ID) == nil && checkUnused(m) != nil
 }
