@@ -123,29 +123,8 @@ func (k EventKind) String() string {
 
 func eventOf(r *rules.Rules, ev *core.Event) Event {
 	return Event{
-		Kind: EventKind(ev.Kind), Tick: ev.Tick, Entity: ev.Entity, Other: ev.Other, Name: nameOf(r, ev),
+		Kind: EventKind(ev.Kind), Tick: ev.Tick, Entity: ev.Entity, Other: ev.Other, Name: ev.Name(r),
 		GUID: ev.GUID, ID: ev.ID, Reason: Reason(ev.Reason), Value: ev.Value, Old: ev.Old, Position: Vec(ev.Position),
 		Critical: ev.Critical, Predicted: ev.Predicted, Resumed: ev.Resumed,
 	}
-}
-
-// nameOf relies on the kinds being grouped by the table that Def indexes.
-func nameOf(r *rules.Rules, ev *core.Event) string {
-	switch {
-	case ev.Kind <= core.Teleported:
-		return r.Units[ev.Def].Name
-	case ev.Kind <= core.AbilityEnded:
-		return r.Abilities[ev.Def].Name
-	case ev.Kind <= core.EffectRemoved:
-		return r.Effects[ev.Def].Name
-	case ev.Kind <= core.ObjectRemoved:
-		return r.Objects[ev.Def].Name
-	case ev.Kind <= core.Signal:
-		return r.Tags[ev.Def].Name
-	case ev.Kind <= core.Correction:
-		return r.Attributes[ev.Def].Name
-	case ev.Kind <= core.CueStopped:
-		return r.Cues[ev.Def]
-	}
-	return ""
 }

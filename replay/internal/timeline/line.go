@@ -65,30 +65,11 @@ func (l *Line) Format(clock text.Clock) string {
 // Names gives an entity's display name.
 type Names func(core.EntityID) string
 
-// DefName names what an event's Def indexes. The kinds are grouped by table.
-func DefName(r *rules.Rules, ev *core.Event) string {
-	switch {
-	case ev.Kind <= core.Teleported:
-		return r.Units[ev.Def].Name
-	case ev.Kind <= core.AbilityEnded:
-		return r.Abilities[ev.Def].Name
-	case ev.Kind <= core.EffectRemoved:
-		return r.Effects[ev.Def].Name
-	case ev.Kind <= core.ObjectRemoved:
-		return r.Objects[ev.Def].Name
-	case ev.Kind <= core.Signal:
-		return r.Tags[ev.Def].Name
-	case ev.Kind == core.AttributeChanged:
-		return r.Attributes[ev.Def].Name
-	}
-	return ""
-}
-
 // Describe puts an event into words. A verdict's request may be nil.
 func Describe(r *rules.Rules, names Names, ev *core.Event, request *core.Request) Line {
 	l := Line{
 		Tick: ev.Tick, Seconds: text.Clock(r.TickRate).Seconds(ev.Tick), Kind: gas.EventKind(ev.Kind).String(),
-		Entity: ev.Entity, Other: ev.Other, Name: DefName(r, ev), GUID: ev.GUID, Critical: ev.Critical,
+		Entity: ev.Entity, Other: ev.Other, Name: ev.Name(r), GUID: ev.GUID, Critical: ev.Critical,
 	}
 	aim := ""
 	if request != nil {

@@ -28,7 +28,7 @@ type happening struct {
 }
 
 func happeningOf(w *core.World, ev *core.Event) happening {
-	return happening{ev.Kind, ev.Entity, ev.Other, timeline.DefName(w.Rules, ev), ev.Reason, ev.Value, ev.Position}
+	return happening{ev.Kind, ev.Entity, ev.Other, ev.Name(w.Rules), ev.Reason, ev.Value, ev.Position}
 }
 
 // part returns nil if both worlds had the same events in their last tick, in whatever order.
