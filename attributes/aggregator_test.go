@@ -111,7 +111,7 @@ func TestBounds(t *testing.T) {
 	assert.Equal(t, []Value{2, 3, 5}, []Value{b.Clamp(1), b.Clamp(3), b.Clamp(6)})
 	assert.Equal(t, Value(5), Bounds{Min: 5, Max: 2}.Clamp(3), "the minimum wins")
 	for _, v := range edges {
-		assert.Equal(t, v, Unbounded().Clamp(v))
+		assert.Equal(t, v, Bounds{MinValue, MaxValue}.Clamp(v))
 	}
 }
 

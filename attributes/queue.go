@@ -36,9 +36,6 @@ func (q *Queue) Push(tick int64, guid uuid.UUID, v Value) {
 	q.entries = append(q.entries, expectation{tick: tick, guid: guid, value: v})
 }
 
-// Len returns the number of entries that wait for the server.
-func (q *Queue) Len() int { return len(q.entries) }
-
 // Confirm retires the entries through tick and compares the server's value with the last of them, or with the last
 // confirmed value if there are none. A match keeps the later entries. A mismatch empties the queue and adopts the
 // server's value, and is a miss (ok is false) only if the queue held an entry of one of this client's activations.

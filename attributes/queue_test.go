@@ -43,7 +43,7 @@ func TestQueueConfirm(t *testing.T) {
 			miss, ok := q.Confirm(c.tick, c.server)
 			assert.Equal(t, c.miss, miss)
 			assert.Equal(t, c.miss == Miss{}, ok)
-			assert.Equal(t, c.left, q.Len())
+			assert.Len(t, q.entries, c.left)
 
 			q.Push(99, first, 0)
 			_, ok = q.Confirm(c.tick, c.server)
@@ -62,5 +62,5 @@ func TestQueueReusesItsStorage(t *testing.T) {
 			q.Confirm(tick, Value(max(tick-5, 0)))
 		}
 	}))
-	assert.Equal(t, 5, q.Len())
+	assert.Len(t, q.entries, 5)
 }

@@ -41,20 +41,20 @@ func (v Version) String() string {
 // signature like "System.Void Demo.Stats::CmdMove(System.Int32,UnityEngine.Vector3)".
 func (v Version) FunctionHash(signature string) uint16 {
 	if v == V96_0_1 {
-		return uint16(Hash32(signature))
+		return uint16(hash32(signature))
 	}
-	return fold(Hash32(signature))
+	return fold(hash32(signature))
 }
 
 // MessageID returns the id of a C# message type from its full name, such as
 // "Demo.Lobby+JoinMessage" for a nested type.
 func MessageID(typeName string) uint16 {
-	return fold(Hash32(typeName))
+	return fold(hash32(typeName))
 }
 
-// Hash32 is Mirror's stable string hash: FNV-1a over the low byte of each
+// hash32 is Mirror's stable string hash: FNV-1a over the low byte of each
 // UTF-16 code unit.
-func Hash32(s string) uint32 {
+func hash32(s string) uint32 {
 	const offset, prime = 0x811c9dc5, 0x01000193
 	h := uint32(offset)
 	var units [2]uint16

@@ -18,7 +18,9 @@ func TestHashVectors(t *testing.T) {
 	for version, file := range map[mp.Version]string{mp.V96_11_0: "hashes.json", mp.V96_0_1: "v96.0.1/hashes.json"} {
 		for _, c := range loadCases[hashCase](t, file) {
 			t.Run(version.String()+"/"+c.Name, func(t *testing.T) {
-				require.Equal(t, c.Hash32, mp.Hash32(c.Text))
+				// The low half, and the two halves folded, give the whole hash.
+				require.Equal(t, uint16(c.Hash32), mp.V96_0_1.FunctionHash(c.Text))
+				require.Equal(t, uint16(c.Hash32^c.Hash32>>16), mp.MessageID(c.Text))
 				switch c.Kind {
 				case "string":
 					require.Equal(t, c.Hash16, mp.MessageID(c.Text))

@@ -98,7 +98,7 @@ func TestAttributesAndUnits(t *testing.T) {
 	assert.Equal(t, rules.Attribute{
 		Name: "Health", Bounds: attributes.Bounds{Max: num("1000")}, MaxOf: []rules.AttrID{healthMax},
 	}, r.Attributes[health])
-	assert.Equal(t, attributes.Unbounded(), r.Attributes[speed].Bounds)
+	assert.Equal(t, attributes.Bounds{Min: attributes.MinValue, Max: attributes.MaxValue}, r.Attributes[speed].Bounds)
 	assert.Equal(t, rules.OwnerOnly, r.Attributes[mana].Visibility)
 
 	mage := r.Units[r.UnitByName["Mage"]]

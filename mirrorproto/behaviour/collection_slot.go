@@ -148,7 +148,7 @@ func (e *collectionEdit[K, V]) readDelta(r *reader) {
 	decl := e.result.decl
 	count := r.Uint32()
 	// One operation can cost as much as the collection is long, so their number is bounded too.
-	if int64(count)/4 > int64(max(decl.limit, DefaultLimit)) {
+	if int64(count)/4 > int64(max(decl.limit, defaultLimit)) {
 		r.Fail(fmt.Errorf("%d operations are too many for one update", count))
 	}
 	for ; count > 0 && r.Err() == nil; count-- {

@@ -6,9 +6,9 @@ import (
 	"maps"
 )
 
-// DefaultLimit is how many elements a collection may hold unless its Limit
+// defaultLimit is how many elements a collection may hold unless its Limit
 // method says otherwise. It bounds what a peer can make the receiver store.
-const DefaultLimit = 4096
+const defaultLimit = 4096
 
 // Op is a kind of operation on a collection.
 type Op uint8
@@ -48,7 +48,7 @@ type collection[K comparable, V any] struct {
 }
 
 func (c *collection[K, V]) init(shape *shape, key Codec[K], value Codec[V]) (codecsComplete bool) {
-	c.shape, c.key, c.value, c.limit = shape, key, value, DefaultLimit
+	c.shape, c.key, c.value, c.limit = shape, key, value, defaultLimit
 	c.newSlot = func(in *Instance) slot {
 		return &collectionSlot[K, V]{stamp: stamp{in: in}, contents: contents[K, V]{decl: c}}
 	}
@@ -93,7 +93,7 @@ func (l *ListVar[T]) Only(c Condition) *ListVar[T] {
 	return l
 }
 
-// Limit replaces [DefaultLimit], and returns l.
+// Limit replaces the default of 4096 elements, and returns l.
 func (l *ListVar[T]) Limit(elements int) *ListVar[T] {
 	l.setLimit(elements)
 	return l
@@ -149,7 +149,7 @@ func (d *DictionaryVar[K, V]) Only(c Condition) *DictionaryVar[K, V] {
 	return d
 }
 
-// Limit replaces [DefaultLimit], and returns d.
+// Limit replaces the default of 4096 elements, and returns d.
 func (d *DictionaryVar[K, V]) Limit(entries int) *DictionaryVar[K, V] {
 	d.setLimit(entries)
 	return d
@@ -200,7 +200,7 @@ func (s *SetVar[T]) Only(c Condition) *SetVar[T] {
 	return s
 }
 
-// Limit replaces [DefaultLimit], and returns s.
+// Limit replaces the default of 4096 elements, and returns s.
 func (s *SetVar[T]) Limit(elements int) *SetVar[T] {
 	s.setLimit(elements)
 	return s

@@ -114,7 +114,7 @@ const (
 type Attribute struct {
 	Name       string
 	Visibility Visibility
-	// Min and Max hold the constant bounds; attributes.Unbounded() for none.
+	// Min and Max hold the constant bounds; MinValue and MaxValue for none.
 	Bounds attributes.Bounds
 	// MinOf and MaxOf are attributes whose current values bound this one. Each
 	// must be known wherever it is, since clients compute current values themselves.
