@@ -1,0 +1,100 @@
+package release
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// fetch commits the checkout's files to a new repository, and has the go command download the module from its file://
+// URL, as docs/operations.md says. The module cache is a new one, so that the made-up version does not outlive the test.
+func fetch(t *testing.T) (download struct{ Dir, Zip string }) {
+	checkout, err := filepath.Abs(root)
+	require.NoError(t, err)
+	if _, err := os.Stat(filepath.Join(checkout, ".git")); err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs a git checkout")
+	}
+	repository := filepath.Join(t.TempDir(), "gasmirror.git")
+	env := []string{
+		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + filepath.ToSlash(repository) + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw", "GOPRIVATE=" + module, "GONOPROXY=" + module, "GOPROXY=direct", "GOTOOLCHAIN=local",
+	}
+	output(t, checkout, env, "git", "init", "--quiet", "--bare", repository)
+	for _, step := range []string{"add --all", "-c user.name=test -c user.email= commit --quiet --message test", "tag v0.0.1"} {
+		output(t, checkout, env, "git", append([]string{"--git-dir", repository, "--work-tree", checkout}, strings.Fields(step)...)...)
+	}
+	answer := output(t, t.TempDir(), env, "go", "mod", "download", "-json", module+"@v0.0.1")
+	require.NoError(t, json.Unmarshal([]byte(answer), &download))
+	return download
+}
+
+const program = `package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/examples/arena"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+func main() {
+	game, _ := ruleset.Load(arena.Files)
+	s, _ := server.New(server.Config{Game: game})
+	c, err := client.Local(context.Background(), s.Accept, client.Options{})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(c.Self().Unit())
+}
+`
+
+func TestTheModuleWorksFromAGitURL(t *testing.T) {
+	if _, err := exec.LookPath("git"); testing.Short() || err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs git, and builds two programs")
+	}
+	t.Parallel()
+	download := fetch(t)
+	assert.NoDirExists(t, filepath.Join(download.Dir, "unity-adapter"))
+	zip, err := os.Stat(download.Zip)
+	require.NoError(t, err)
+	assert.Less(t, zip.Size(), int64(3<<20))
+
+	// The dependencies come from the usual cache, where they are already compiled.
+	dir, offline := t.TempDir(), []string{"GOPROXY=off", "GOWORK=off", "GOFLAGS=-mod=mod"}
+	goMod := strings.Replace(read(t, "go.mod"), "module "+module, "module example.com/game", 1)
+	for name, text := range map[string]string{"main.go": program, "go.mod": goMod, "go.sum": read(t, "go.sum")} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	output(t, dir, offline, "go", "mod", "edit", "-require", module+"@v0.0.1", "-replace", module+"="+download.Dir)
+	bin := t.TempDir()
+	output(t, dir, offline, "go", "build", "-ldflags", "-s -w", "-o", bin, ".", module+"/cmd/gasmirror")
+
+	// Without the sources, the programs have only what they embed.
+	require.NoError(t, os.RemoveAll(download.Dir))
+	elsewhere := t.TempDir()
+	run := func(name string, args ...string) string {
+		if runtime.GOOS == "windows" {
+			name += ".exe"
+		}
+		return output(t, elsewhere, nil, filepath.Join(bin, name), args...)
+	}
+	assert.Equal(t, "Mage", run("game"))
+	run("gasmirror", "init", "mine")
+	assert.Contains(t, run("gasmirror", "check", "mine"), "no faults")
+	logs, _ := filepath.Glob(filepath.Join(root, "testdata", "logs", "*.gaslog"))
+	require.NotEmpty(t, logs)
+	log, err := filepath.Abs(logs[0])
+	require.NoError(t, err)
+	assert.Contains(t, run("gasmirror", "replay", "report", log, "--without-extensions", "-o", "-"), "</script>")
+}

@@ -1,0 +1,2 @@
+// This file only keeps the Unity package out of the Go module's download. It holds no Go code.
+module unity-adapter
