@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -91,10 +92,15 @@ func TestHelpAndManualNameEveryFlag(t *testing.T) {
 		}
 		flags := flag.NewFlagSet(c.Name, flag.ContinueOnError)
 		c.Define(flags)
+		_, section, _ := strings.Cut(string(manual), "\n## "+c.Name+"\n")
+		section, _, _ = strings.Cut(section, "\n## ")
 		flags.VisitAll(func(f *flag.Flag) {
 			assert.Contains(t, help.stdout, "--"+f.Name)
-			assert.Contains(t, string(manual), "`--"+f.Name)
+			assert.True(t, regexp.MustCompile("`--"+f.Name+"[ `]").MatchString(section), "docs/cli.md lacks %s --%s", c.Name, f.Name)
 		})
+		for _, row := range regexp.MustCompile("(?m)^\\| `--([\\w-]+)").FindAllStringSubmatch(section, -1) {
+			assert.NotNil(t, flags.Lookup(row[1]), "docs/cli.md has %s --%s, which is no flag", c.Name, row[1])
+		}
 	}
 }
 
