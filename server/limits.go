@@ -38,8 +38,9 @@ type Limits struct {
 
 // limiter is the server's state for Config.Limits. Only a connection's start and end take its lock.
 type limiter struct {
-	passed [limit.Kinds]atomic.Uint64 // how often a client went past each
-	logs   [dropKinds]limit.Log       // apart, so that a flood of one kind hides no other
+	passed   [limit.Kinds]atomic.Uint64 // how often a client went past each
+	logs     [dropKinds]limit.Log       // apart, so that a flood of one kind hides no other
+	overruns limit.Log                  // which a client can cause with each cast
 
 	mu        sync.Mutex
 	open      int

@@ -13,9 +13,9 @@ import (
 const (
 	// savedUp is how much of a rate a client may use at once.
 	savedUp = 10 * time.Second
-	// A client on a stream is pinged after probeEvery, and has probeTimeout to answer.
+	// A client on a stream is pinged after probeEvery, and has probeSeconds to answer.
 	probeEvery   = 10 * time.Second
-	probeTimeout = 20 * time.Second
+	probeSeconds = 20
 )
 
 // quota is what one connection has used of Config.Limits.
@@ -29,9 +29,10 @@ type quota struct {
 	messages, bytes limit.Bucket
 
 	// The room's own.
-	casts   limit.Bucket
-	probeAt time.Duration // when the next ping is due, or its pong if one is awaited
-	awaited bool
+	casts    limit.Bucket
+	probeAt  time.Duration
+	patience int   // seconds left for a pong; 0 if none is awaited
+	heard    int64 // bytes, a second ago
 }
 
 func perSecond(count int) limit.Rate {
@@ -72,21 +73,28 @@ func (p *Player) allowCast() bool {
 }
 
 // probe drops a client that talks but does not listen. The buffers of a TCP
-// stream would hide that for minutes, at the rate of an ordinary game.
+// stream would hide that for minutes, at the rate of an ordinary game. Seconds
+// of silence do not count: a lost link is for the transport to time out.
 func (p *Player) probe(now time.Duration) {
 	q := &p.connection.quota
 	switch {
 	case !q.probed || !p.ready: // Mirror reads nothing while it loads a scene
-	case q.probeAt == 0 || q.awaited && q.ponged.Load():
-		q.probeAt, q.awaited = now+probeEvery, false
+	case q.probeAt == 0 || q.patience > 0 && q.ponged.Load():
+		q.probeAt, q.patience = now+probeEvery, 0
 	case now < q.probeAt:
-	case q.awaited:
-		p.connection.drop(limit.NotReading.Errorf("it has stopped reading: no answer to a ping for %v", probeTimeout))
-	default:
-		q.probeAt, q.awaited = now+probeTimeout, true
+	case q.patience == 0:
+		q.probeAt, q.patience, q.heard = now+time.Second, probeSeconds, p.connection.received.Load()
 		q.ponged.Store(false)
 		if err := p.ping(); err != nil {
 			p.connection.drop(err)
+		}
+	default:
+		heard := p.connection.received.Load()
+		if heard != q.heard {
+			q.patience--
+		}
+		if q.probeAt, q.heard = now+time.Second, heard; q.patience == 0 {
+			p.connection.drop(limit.NotReading.Errorf("it has stopped reading: no answer to a ping in %d s", probeSeconds))
 		}
 	}
 }

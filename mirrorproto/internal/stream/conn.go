@@ -152,6 +152,7 @@ func (c *Conn) endLocked(cause error) {
 // resets it, which can lose the last batches.
 func (c *Conn) Run(h mirrorproto.Handler) {
 	deliver := func(batch []byte) {
+		c.socket.filler.delivered(len(batch))
 		if !c.muted.Load() {
 			h.Receive(mirrorproto.Reliable, batch)
 		}

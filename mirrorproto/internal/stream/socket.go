@@ -16,6 +16,7 @@ import (
 type Socket struct {
 	net.Conn
 	direct direct
+	filler filler
 	owner  *Conn // nil during the handshake
 
 	flusher sync.WaitGroup
@@ -42,7 +43,13 @@ func (l Listener) Accept() (net.Conn, error) {
 	return NewSocket(conn), nil
 }
 
-func (s *Socket) Read(b []byte) (int, error) { return s.direct.read(s.Conn, b) }
+func (s *Socket) Read(b []byte) (int, error) {
+	n, err := s.direct.read(s.Conn, b)
+	if err == nil {
+		err = s.filler.read(n)
+	}
+	return n, err
+}
 
 // SetWriteDeadline applies only to the handshake. After it, the flusher sets its own.
 func (s *Socket) SetWriteDeadline(t time.Time) error {
