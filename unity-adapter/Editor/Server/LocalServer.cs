@@ -22,16 +22,16 @@ namespace GasMirror.Editor
         // editor is gone, even by a crash.
         private const string Supervisor = @"exec </dev/null >/dev/null 2>&1
 if command -v setsid; then detach=setsid; else detach=; set -m; fi
-$detach /bin/sh -c ""$GASMIRROR_COMMAND"" >>""$GASMIRROR_STATE/server.log"" 2>&1 &
+$detach /bin/sh -c ""$SUPERVISED_COMMAND"" >>""$SUPERVISED_STATE/server.log"" 2>&1 &
 server=$!
 set +m
 trap '' INT HUP
-while kill -0 $server && kill -0 ""$GASMIRROR_EDITOR"" && [ ! -e ""$GASMIRROR_STATE/stop"" ]; do sleep 0.1; done
+while kill -0 $server && kill -0 ""$SUPERVISED_EDITOR"" && [ ! -e ""$SUPERVISED_STATE/stop"" ]; do sleep 0.1; done
 kill -s TERM -- -$server || kill -s TERM $server
 tries=0
 while [ $tries -lt 30 ] && kill -s 0 -- -$server; do sleep 0.1; tries=$((tries + 1)); done
 [ $tries -lt 30 ] || kill -s KILL -- -$server
-rm -f ""$GASMIRROR_STATE/process""
+rm -f ""$SUPERVISED_STATE/process""
 ";
 
         private readonly string folder;
@@ -71,11 +71,13 @@ rm -f ""$GASMIRROR_STATE/process""
                 string script = Path.Combine(folder, "supervise.sh");
                 File.WriteAllText(script, Supervisor.Replace("\r", "", StringComparison.Ordinal));
                 start = new ProcessStartInfo("/bin/sh", Cli.Quote(script));
-                start.EnvironmentVariables["GASMIRROR_COMMAND"] = command;
-                start.EnvironmentVariables["GASMIRROR_STATE"] = folder;
-                start.EnvironmentVariables["GASMIRROR_EDITOR"] = editor.ToString(CultureInfo.InvariantCulture);
+                start.EnvironmentVariables["SUPERVISED_COMMAND"] = command;
+                start.EnvironmentVariables["SUPERVISED_STATE"] = folder;
+                start.EnvironmentVariables["SUPERVISED_EDITOR"] = editor.ToString(CultureInfo.InvariantCulture);
                 start.EnvironmentVariables["PATH"] = string.Join(Path.PathSeparator, Cli.SearchPath());
             }
+            // Leaving Play does not wait for matches to finish.
+            start.EnvironmentVariables["GASMIRROR_DRAIN_TIMEOUT"] = "0";
             start.UseShellExecute = false;
             start.CreateNoWindow = true;
             start.WorkingDirectory = workingFolder;

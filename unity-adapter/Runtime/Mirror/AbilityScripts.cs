@@ -18,6 +18,7 @@ namespace GasMirror
                 if (!Serves(found[i], e)) continue;
                 started.Add((e.Guid, found[i]));
                 found[i].Tell(e);
+                if (found[i].LetPass) started.Remove((e.Guid, found[i]));
             }
         }
 

@@ -7,7 +7,6 @@ namespace GasMirror
     // What game code hears.
     public sealed partial class AbilitySystemComponentMirror
     {
-        readonly List<Guid> stops = new List<Guid>();
         readonly AbilityScripts scripts = new AbilityScripts();
         readonly List<AbilitySystemEvent> activations = new List<AbilitySystemEvent>();
         Handlers<Action<AbilitySystemEvent>> activated, deactivated, failed, applied, added, removed;
@@ -67,11 +66,7 @@ namespace GasMirror
                     scripts.End(e);
                     deactivated.Raise(e);
                     break;
-                case EventKind.Accepted:
-                    stops.Remove(e.Guid);
-                    break;
-                case EventKind.Refused:
-                    if (stops.Remove(e.Guid)) break;
+                case EventKind.Refused when e.Delivery != Delivery.StopVerdict:
                     scripts.Refuse(this, e);
                     failed.Raise(e);
                     break;
@@ -107,12 +102,12 @@ namespace GasMirror
             return false;
         }
 
-        void EndActivations()
+        void EndActivations(Reason reason)
         {
             while (activations.Count > 0)
             {
                 AbilitySystemEvent start = activations[0];
-                var end = new AbilitySystemEvent(EventKind.AbilityEnded, start.EntityId, start.Name, start.Guid, Reason.Cancelled);
+                var end = new AbilitySystemEvent(EventKind.AbilityEnded, start.EntityId, start.Name, start.Guid, reason);
                 Deliver(new AbilitySystemEvent(end, this, null));
             }
         }

@@ -6,10 +6,9 @@ namespace GasMirror
     // What game code reads. It goes by netId and not by the binding, so that it works in the OnStartClient of earlier components too.
     public sealed partial class AbilitySystemComponentMirror
     {
-        /// <summary>The entity in exact numbers and ticks. Like all else here, it gives zeros while it does not exist.</summary>
-        public AbilitySystemComponent State => Session.Current?.Entities is Entities entities ? entities.View.Entity(Id) : default;
+        internal AbilitySystemComponent State => Session.Current?.Entities is Entities entities ? entities.View.Entity(Id) : default;
 
-        /// <summary>Whether the server has sent an entity for this object.</summary>
+        /// <summary>Whether the server has sent an entity for this object. Until then, all else here gives zeros.</summary>
         public bool Exists => State.Exists;
 
         /// <summary>The name of its unit in the game files.</summary>
@@ -44,6 +43,15 @@ namespace GasMirror
 
         /// <summary>Returns an attribute's value without the modifiers of lasting effects.</summary>
         public float GetBaseAttribute(string attribute) => State.Base(attribute).ToFloat();
+
+        /// <summary>Returns the least that an attribute can be now, by its <c>min</c>. With none, that is minus infinity.</summary>
+        public float GetAttributeMin(string attribute) => Limit(State.BoundsOf(attribute).Min);
+
+        /// <summary>
+        /// Returns the most that an attribute can be now, by its <c>max</c>, as for a mana bar. With none, that is infinity.
+        /// A bounding attribute counts only if this client may know it.
+        /// </summary>
+        public float GetAttributeMax(string attribute) => Limit(State.BoundsOf(attribute).Max);
 
         /// <summary>Whether it has the tag, or one below it.</summary>
         public bool HasTag(string tag) => State.HasTag(tag);
@@ -97,5 +105,8 @@ namespace GasMirror
             elapsed = timeLeft = 0;
             return Session.Current?.Entities?.Readings.TryRunning(Id, ability, out elapsed, out timeLeft) ?? false;
         }
+
+        static float Limit(Value bound) =>
+            bound >= Value.MaxValue ? float.PositiveInfinity : bound <= Value.MinValue ? float.NegativeInfinity : bound.ToFloat();
     }
 }

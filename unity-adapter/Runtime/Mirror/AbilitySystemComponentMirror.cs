@@ -90,7 +90,6 @@ namespace GasMirror
             guid = Guid.Empty;
             Entities? entities = Session.Current?.Entities;
             reason = entities?.Stop(Id, ability, out guid) ?? Reason.NotAllowed;
-            if (reason == Reason.OK) stops.Add(guid);
             entities?.Events.Drain();
             return reason == Reason.OK;
         }
@@ -113,12 +112,11 @@ namespace GasMirror
         // A change of scene destroys objects without OnStopClient.
         void OnDestroy() => Detach();
 
-        internal void Detach()
+        internal void Detach(Reason reason = Reason.Cancelled)
         {
             bound?.Spawned.Remove(this);
             bound = null;
-            stops.Clear();
-            EndActivations();
+            EndActivations(reason);
         }
     }
 }

@@ -4,6 +4,21 @@ using UnityEngine;
 
 namespace GasMirror
 {
+    /// <summary>Who hears an event.</summary>
+    internal enum Delivery : byte
+    {
+        Everyone,
+
+        /// <summary>The verdict on a stop, which is no failed activation.</summary>
+        StopVerdict,
+
+        /// <summary>A start that was told before the connection was lost. Only the objects that were spawned since hear it.</summary>
+        Retold,
+
+        /// <summary>The end of such a thing while the client was away. The new objects never knew of it.</summary>
+        ClientOnly,
+    }
+
     /// <summary>Something that happened, in Unity's terms. <see cref="EventKind"/> says which members each kind sets.</summary>
     public readonly struct AbilitySystemEvent
     {
@@ -13,9 +28,9 @@ namespace GasMirror
             Value = e.Value.ToFloat();
             OldValue = e.Old.ToFloat();
             Position = e.Position.ToVector3();
-            Critical = e.Critical;
-            Predicted = e.Predicted;
-            Resumed = e.Resumed;
+            IsCritical = e.Critical;
+            IsPredicted = e.Predicted;
+            IsResumed = e.Resumed;
         }
 
         internal AbilitySystemEvent(EventKind kind, uint entity, string name, Guid guid, Reason reason, ulong id = 0)
@@ -34,6 +49,12 @@ namespace GasMirror
             this = e;
             Entity = entity;
             Other = other;
+        }
+
+        internal AbilitySystemEvent(in AbilitySystemEvent e, Delivery delivery)
+        {
+            this = e;
+            Delivery = delivery;
         }
 
         /// <summary>What happened.</summary>
@@ -73,12 +94,16 @@ namespace GasMirror
         public Vector3 Position { get; }
 
         /// <summary>Whether an effect was a critical hit.</summary>
-        public bool Critical { get; }
+        public bool IsCritical { get; }
 
         /// <summary>Whether the server has yet to confirm it. The event is not repeated when it does.</summary>
-        public bool Predicted { get; }
+        public bool IsPredicted { get; }
 
-        /// <summary>Whether it was already under way when this client learned of it, as on joining late.</summary>
-        public bool Resumed { get; }
+        /// <summary>Whether it was already under way when this client learned of it, as on joining late or reconnecting.</summary>
+        public bool IsResumed { get; }
+
+        internal Delivery Delivery { get; }
+
+        internal bool IsVerdict => Kind is EventKind.Accepted or EventKind.Refused;
     }
 }

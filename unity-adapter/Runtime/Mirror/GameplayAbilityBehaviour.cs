@@ -23,14 +23,21 @@ namespace GasMirror
         /// <summary>The entity whose ability it is.</summary>
         public AbilitySystemComponentMirror Owner => GetComponentInParent<AbilitySystemComponentMirror>(true);
 
-        /// <summary>The ability started. On the caster's client this comes at once, with <see cref="AbilitySystemEvent.Predicted"/> set.</summary>
+        /// <summary>Whether it did nothing about the latest start, and so is owed no end.</summary>
+        internal bool LetPass { get; private set; }
+
+        /// <summary>The ability started. On the caster's client this comes at once, with <see cref="AbilitySystemEvent.IsPredicted"/> set.</summary>
         protected virtual void OnActivated(AbilitySystemEvent e) { }
 
         /// <summary>
-        /// The ability had run for some seconds when this client learned of it, as on joining late.
-        /// Unless overridden, it calls <see cref="OnActivated"/>.
+        /// The ability had run for some seconds when this object learned of it, as on joining late. Unless overridden, it calls
+        /// <see cref="OnActivated"/>, except after a reconnect, for an activation that the object before this one had started.
         /// </summary>
-        protected virtual void OnResumed(AbilitySystemEvent e, float elapsed) => OnActivated(e);
+        protected virtual void OnResumed(AbilitySystemEvent e, float elapsed)
+        {
+            if (e.Delivery == Delivery.Retold) LetPass = true;
+            else OnActivated(e);
+        }
 
         /// <summary>The ability ended, and Reason is OK if it ran its course. One follows every start; for an instant ability, at once.</summary>
         protected virtual void OnEnded(AbilitySystemEvent e) { }
@@ -45,6 +52,7 @@ namespace GasMirror
 
         void Route(in AbilitySystemEvent e)
         {
+            LetPass = false;
             if (e.Kind == EventKind.AbilityEnded)
             {
                 OnEnded(e);
@@ -53,7 +61,7 @@ namespace GasMirror
             {
                 OnRefused(e);
             }
-            else if (e.Resumed)
+            else if (e.IsResumed)
             {
                 Owner.TryGetRunningAbility(e.Name, out float elapsed, out _);
                 OnResumed(e, elapsed);

@@ -11,7 +11,7 @@ namespace GasMirror
         /// <summary>There is no connection. <see cref="GasMirrorClient.DisconnectReason"/> says how the last one ended.</summary>
         Offline,
 
-        /// <summary>Mirror is connecting, or is not ready yet.</summary>
+        /// <summary>Mirror is connecting, or its authenticator is at work.</summary>
         Connecting,
 
         /// <summary>The hello is sent, and the player has yet to be spawned.</summary>
@@ -19,6 +19,9 @@ namespace GasMirror
 
         /// <summary>The player is in the game.</summary>
         Joined,
+
+        /// <summary>The connection was lost, and the client is on its way back to its player. Meanwhile nothing is spawned.</summary>
+        Reconnecting,
     }
 
     /// <summary>
@@ -41,8 +44,8 @@ namespace GasMirror
         [SerializeField] string team = "";
 
         Hub? hub;
-        Handlers<Action> hello, joined;
-        Handlers<Action<string>> refused, disconnected;
+        Handlers<Action> hello, joined, reconnected;
+        Handlers<Action<string>> refused, reconnecting, disconnected;
         Handlers<Action<AbilitySystemEvent>> any;
 
         /// <summary>The server accepted the hello, and <see cref="JoinedRoom"/> is known.</summary>
@@ -54,7 +57,13 @@ namespace GasMirror
         /// <summary>The server turned this client away before it had joined, or the two do not fit, for a reason in plain words.</summary>
         public event Action<string>? OnRefused { add => refused.Add(value); remove => refused.Remove(value); }
 
-        /// <summary>The connection ended or could not be made, for a reason in plain words. It also follows a refusal. A handler may connect again.</summary>
+        /// <summary>The connection was lost, for a reason in plain words. <see cref="OnReconnected"/> or <see cref="OnDisconnected"/> follows.</summary>
+        public event Action<string>? OnReconnecting { add => reconnecting.Add(value); remove => reconnecting.Remove(value); }
+
+        /// <summary>The client is back. <see cref="Player"/> is a new object for the same entity, and <see cref="OnJoined"/> is not repeated.</summary>
+        public event Action? OnReconnected { add => reconnected.Add(value); remove => reconnected.Remove(value); }
+
+        /// <summary>The connection ended for good or could not be made, for a reason in plain words. It also follows a refusal. A handler may connect again.</summary>
         public event Action<string>? OnDisconnected { add => disconnected.Add(value); remove => disconnected.Remove(value); }
 
         /// <summary>Every event of every entity in view, also of those with no prefab.</summary>
@@ -64,7 +73,7 @@ namespace GasMirror
         /// <exception cref="InvalidOperationException">The game is not playing.</exception>
         public static GasMirrorClient Instance => Hub.Instance.Client;
 
-        /// <summary>The room to ask for. Empty leaves the choice to the server. Like the other wishes, it is read when Mirror's client becomes ready.</summary>
+        /// <summary>The room to ask for. Empty leaves the choice to the server. Like the other wishes, it is read once Mirror has connected and its authenticator is done.</summary>
         public string Room
         {
             get => hub?.Room ?? room;
@@ -85,26 +94,63 @@ namespace GasMirror
             set => Wish(ref team, value, static (h, wish) => h.Team = wish);
         }
 
+        /// <summary>
+        /// The join ticket for the server's login. Set it before connecting, and anew each time, since a ticket is good
+        /// once. Reconnecting needs none. It is a secret, so it is in no inspector, scene or log.
+        /// </summary>
+        public string Ticket
+        {
+            get => Shared.Ticket;
+            set => Shared.Ticket = value ?? "";
+        }
+
+        /// <summary>Whether the client returns to its player by itself after a lost connection. It starts on.</summary>
+        public bool AutoReconnect
+        {
+            get => Shared.AutoReconnect;
+            set => Shared.AutoReconnect = value;
+        }
+
+        /// <summary>Where to reconnect, if the game connects with <c>StartClient(Uri)</c>, of which Mirror keeps only the host.</summary>
+        public Uri? ReconnectUri
+        {
+            get => Shared.ReconnectUri;
+            set => Shared.ReconnectUri = value;
+        }
+
         /// <summary>How far the connection has come.</summary>
-        public ClientStatus Status => hub?.Session?.Status ?? ClientStatus.Offline;
+        public ClientStatus Status => hub?.Status ?? ClientStatus.Offline;
 
         /// <summary>The room that the server gave, or empty.</summary>
-        public string JoinedRoom => hub?.Session?.Room ?? "";
+        public string JoinedRoom => (hub?.Session ?? hub?.Reconnection?.Lost)?.Room ?? "";
 
-        /// <summary>Why the last connection ended or was refused, in plain words. It is empty again once a new one starts.</summary>
+        /// <summary>Why the last connection ended or was refused, in plain words. It is empty again once the game starts a new one, or has reconnected.</summary>
         public string DisconnectReason => hub?.DisconnectReason ?? "";
 
         /// <summary>The local player's component, or null.</summary>
         public AbilitySystemComponentMirror? Player => Mirror.NetworkClient.localPlayer != null ? Find(Mirror.NetworkClient.localPlayer.netId) : null;
 
-        /// <summary>The whole world as the player should see it, predictions included, and its rules. It is null until they have come.</summary>
-        public View? View => hub?.Session?.Predictor?.View;
-
-        /// <summary>The world as the server last described it, or null.</summary>
-        public View? Confirmed => hub?.Session?.Predictor?.Confirmed;
-
         /// <summary>The usual seconds from a ping to its answer, or 0.</summary>
         public float RoundTrip => hub?.Session?.RoundTrip ?? 0;
+
+        internal View? View => hub?.Session?.Predictor?.View;
+
+        internal View? Confirmed => hub?.Session?.Predictor?.Confirmed;
+
+        Hub Shared => hub ?? Hub.Instance;
+
+        /// <summary>
+        /// Gives up the player's seat and stops Mirror's client, within half a second. <see cref="OnDisconnected"/> follows. Mirror's
+        /// own StopClient leaves no time to tell the server, which then keeps the entity for its grace period.
+        /// </summary>
+        public void Leave() => hub?.Leave();
+
+        /// <summary>Gives an ability's kind, target and range, as for aiming. It fails for an unknown name, and before the rules have come.</summary>
+        public bool TryGetAbilityInfo(string ability, out AbilityInfo info)
+        {
+            info = default;
+            return View?.Rules.TryGetAbility(ability, out info) ?? false;
+        }
 
         /// <summary>Returns the component of the entity with a netId, or null if none is spawned.</summary>
         public AbilitySystemComponentMirror? Find(uint netId) => hub?.Session?.Spawned.Find(netId);
@@ -122,6 +168,10 @@ namespace GasMirror
         internal void RaiseJoined() => joined.Raise();
 
         internal void RaiseRefused(string reason) => refused.Raise(reason);
+
+        internal void RaiseReconnecting(string reason) => reconnecting.Raise(reason);
+
+        internal void RaiseReconnected() => reconnected.Raise();
 
         internal void RaiseDisconnected(string reason) => disconnected.Raise(reason);
 

@@ -14,7 +14,7 @@ namespace GasMirror
             SourceId = effect.Source;
             Level = effect.Level;
             Stacks = effect.Stacks;
-            Inhibited = effect.Inhibited;
+            IsInhibited = effect.Inhibited;
             Magnitude = effect.Magnitude.ToFloat();
             Shield = effect.Shield.ToFloat();
             Duration = Math.Max(duration, timeLeft);
@@ -40,7 +40,7 @@ namespace GasMirror
         public int Stacks { get; }
 
         /// <summary>Whether tags have switched it off for now.</summary>
-        public bool Inhibited { get; }
+        public bool IsInhibited { get; }
 
         /// <summary>The magnitude of its first modifier, for one stack.</summary>
         public float Magnitude { get; }

@@ -5,7 +5,7 @@ using UnityEngine;
 namespace GasMirror
 {
     /// <summary>Converts the exact vectors of <see cref="View"/> to Unity's.</summary>
-    public static class Vectors
+    internal static class Vectors
     {
         /// <summary>Returns the nearest vector of floats.</summary>
         public static Vector3 ToVector3(this Vec v)
@@ -14,10 +14,10 @@ namespace GasMirror
             return new Vector3(x, y, z);
         }
 
-        internal static bool TryToVec(this Vector3 v, out Vec vec) => Poses.TryPosition(v.x, v.y, v.z, out vec);
+        public static bool TryToVec(this Vector3 v, out Vec vec) => Poses.TryPosition(v.x, v.y, v.z, out vec);
 
-        internal static Vec ToFacing(this Quaternion q) => Poses.Facing(q.x, q.y, q.z, q.w);
+        public static Vec ToFacing(this Quaternion q) => Poses.Facing(q.x, q.y, q.z, q.w);
 
-        internal static Quaternion ToRotation(this Vec facing) => facing.IsZero() ? Quaternion.identity : Quaternion.LookRotation(facing.ToVector3());
+        public static Quaternion ToRotation(this Vec facing) => facing.IsZero() ? Quaternion.identity : Quaternion.LookRotation(facing.ToVector3());
     }
 }

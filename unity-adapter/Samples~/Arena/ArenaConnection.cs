@@ -4,7 +4,7 @@ using UnityEngine;
 
 namespace GasMirror.Arena
 {
-    /// <summary>Connects at the start, and again on Enter. This is stock Mirror: the adapter follows by itself.</summary>
+    /// <summary>Connects at the start, and again on Enter. This is stock Mirror: the adapter follows, and reconnects, by itself.</summary>
     [RequireComponent(typeof(NetworkManager))]
     public sealed class ArenaConnection : MonoBehaviour
     {
@@ -12,7 +12,7 @@ namespace GasMirror.Arena
 
         void Update()
         {
-            if (!NetworkClient.active && ArenaInput.Read().Connect) Connect();
+            if (GasMirrorClient.Instance.Status == ClientStatus.Offline && !NetworkClient.active && ArenaInput.Read().Connect) Connect();
         }
 
         void Connect() => GetComponent<NetworkManager>().StartClient();

@@ -8,8 +8,6 @@ namespace GasMirror.Arena
     // It reads the predicted state afresh in each frame, so a refused cast needs no undoing.
     public sealed class ArenaHud : MonoBehaviour
     {
-        [SerializeField] float manaMax = 100;
-
         readonly List<AbilitySystemComponentMirror> mages = new List<AbilitySystemComponentMirror>();
 
         void OnGUI()
@@ -19,6 +17,7 @@ namespace GasMirror.Arena
             {
                 ClientStatus.Offline => $"Offline. {client.DisconnectReason} Start \"gasmirror serve\" and press Enter.",
                 ClientStatus.Joined => $"In room {client.JoinedRoom}, with a round trip of {client.RoundTrip * 1000:0} ms",
+                ClientStatus.Reconnecting => $"Reconnecting... {client.DisconnectReason}",
                 _ => $"{client.Status}...",
             });
 
@@ -34,7 +33,7 @@ namespace GasMirror.Arena
 
             Label(1, $"WASD walks. Click or Tab picks a target. Space casts. P switches prediction, now {(player.Prediction ? "on" : "off")}.");
             float mana = player.GetAttribute(Names.Mana);
-            Bar(new Rect(10, 60, 200, 22), mana / manaMax, Color.blue, $"Mana {mana:0}");
+            Bar(new Rect(10, 60, 200, 22), mana / player.GetAttributeMax(Names.Mana), Color.blue, $"Mana {mana:0}");
             if (player.TryGetAbility(Names.Firebolt, out AbilityStatus firebolt))
                 Bar(new Rect(10, 85, 200, 22), 1 - firebolt.CooldownFraction, Color.red, firebolt.Name);
             Label(4, controls.Refusal);
@@ -47,7 +46,7 @@ namespace GasMirror.Arena
             // The screen's y goes up, and the GUI's down.
             var area = new Rect(point.x - 35, Screen.height - point.y, 70, 8);
             float health = mage.GetAttribute(Names.Health);
-            Bar(area, health / mage.GetAttribute(Names.HealthMax), color, "");
+            Bar(area, health / mage.GetAttributeMax(Names.Health), color, "");
             GUI.Label(new Rect(area.x, area.y - 22, 120, 22), mage.IsDead ? $"Back in {mage.RespawnTimeLeft:0.0} s" : $"{health:0}");
         }
 

@@ -8,6 +8,6 @@ namespace GasMirror.Arena
         /// <summary>The mage's ability.</summary>
         public const string Firebolt = "Firebolt";
 
-        internal const string Health = "Health", HealthMax = "HealthMax", Mana = "Mana";
+        internal const string Health = "Health", Mana = "Mana";
     }
 }

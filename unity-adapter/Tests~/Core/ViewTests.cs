@@ -52,7 +52,7 @@ internal static class ViewTests
             [("Health", AttributeVisibility.Everyone), ("Mana", AttributeVisibility.OwnerOnly)],
             rules.Attributes.Select(attribute => (attribute.Name, attribute.Visibility)));
         Assert.True(rules.TryGetAbility("Heal", out AbilityInfo heal));
-        Assert.Equal((AbilityKind.Instant, TargetKind.Self, true, true), (heal.Kind, heal.Target, heal.Requestable, heal.Predicted));
+        Assert.Equal((AbilityKind.Instant, TargetKind.Self, true, true), (heal.Kind, heal.Target, heal.IsRequestable, heal.IsPredicted));
         Assert.False(rules.TryGetAbility("Typo", out _));
     }
 

@@ -175,9 +175,22 @@ internal static class AbilityTests
         rig.Until(() => listener == null);
         Assert.SequenceEqual(["resumed", "ended Cancelled"], script.Calls);
         Assert.SequenceEqual([guid, guid], script.Guids);
-        Assert.True(listener.Events.Exists(e => e is { Kind: EventKind.EffectAdded, Resumed: true }));
+        Assert.True(listener.Events.Exists(e => e is { Kind: EventKind.EffectAdded, IsResumed: true }));
         Assert.SequenceEqual([EventKind.EffectRemoved, EventKind.EntityRemoved], listener.Events.TakeLast(2).Select(e => e.Kind));
         Rig.AssertQuiet();
+    }
+
+    [Test]
+    private static void BoundsAndRangesCanBeRead()
+    {
+        using var rig = new Rig();
+        Assert.False(rig.Client.TryGetAbilityInfo("Shove", out _));
+        AbilitySystemComponentMirror me = rig.Join().Me;
+        Assert.Equal((0, 100), (me.GetAttributeMin("Health"), me.GetAttributeMax("Health")));
+        Assert.Equal((float.NegativeInfinity, float.PositiveInfinity), (me.GetAttributeMin("ManaMax"), me.GetAttributeMax("ManaMax")));
+        Assert.Equal((150, 0), (me.GetAttributeMax("Mana"), rig.Post.GetAttributeMax("Mana")));
+        Assert.True(rig.Client.TryGetAbilityInfo("Shove", out AbilityInfo shove));
+        Assert.Equal((TargetKind.Entities, 2, 40.5f), (shove.Target, shove.MaxTargets, shove.Range));
     }
 
     [Test]

@@ -22,14 +22,15 @@ internal static class ConnectionTests
     private static void HelloWaitsForAnAuthenticatorAndPrecedesReady()
     {
         using var rig = new Rig(serve: false);
-        rig.Manager.Waits = true;
+        var login = rig.Manager.gameObject.AddComponent<SlowLogin>();
+        rig.Manager.authenticator = login;
         Connect(rig);
         Assert.Equal(ClientStatus.Connecting, rig.Client.Status);
         rig.Client.Room = "den";
-        NetworkClient.Ready();
+        login.Accept();
         MirrorLoop.Frame(0.01f);
         var sent = rig.Transport.Sent!.Where(m => m.Id != NetworkMessageId<NetworkPingMessage>.Id).ToList();
-        Assert.SequenceEqual([(ushort)MessageKind.Hello, NetworkMessageId<ReadyMessage>.Id], sent.Select(m => m.Id));
+        Assert.SequenceEqual([(ushort)MessageKind.Hello, NetworkMessageId<ReadyMessage>.Id, NetworkMessageId<AddPlayerMessage>.Id], sent.Select(m => m.Id));
         Assert.Contains("v96.11.0", Encoding.UTF8.GetString(sent[0].Body));
         Assert.Contains("den", Encoding.UTF8.GetString(sent[0].Body));
     }
@@ -171,6 +172,7 @@ internal static class ConnectionTests
         Assert.Contains("no answer (Timeout)", ReasonAfter(rig => rig.Transport.Unreachable = true, _ => { }));
         Assert.Contains("no such host", ReasonAfter(rig => rig.Manager.networkAddress = "misspelt", _ => { }));
         Assert.Contains("over 255 bytes", ReasonAfter(rig => rig.Client.Room = new string('x', 256), _ => { }));
+        Assert.Contains("ticket is over 8192 bytes", ReasonAfter(rig => rig.Client.Ticket = new string('x', 8193), _ => { }));
         Assert.Contains("without answering the hello", ReasonAfter(_ => { }, rig => rig.Transport.ClientDisconnect()));
         Assert.Contains("cannot read: bad Changes", ReasonAfter(_ => { }, rig => rig.Transport.Receive((ushort)MessageKind.Changes, 1, 2)));
     }
@@ -208,5 +210,10 @@ internal static class ConnectionTests
         MirrorLoop.Frame(0.01f);
         rig.Manager.StartClient();
         MirrorLoop.Frame(0.01f);
+    }
+
+    private sealed class SlowLogin : NetworkAuthenticator
+    {
+        public void Accept() => ClientAccept();
     }
 }

@@ -8,7 +8,7 @@ namespace GasMirror.Tests.Layer;
 /// <summary>Telepathy's framing on a real socket, with ways to hold traffic back. With no port it talks to nobody.</summary>
 internal sealed class LoopbackTransport : Transport
 {
-    private readonly byte[] incoming = new byte[1 << 17], outgoing = new byte[2048];
+    private readonly byte[] incoming = new byte[1 << 17], outgoing = new byte[1 << 14];
     private readonly List<byte[]> unsent = [], deferred = [];
     private Action<ArraySegment<byte>, int> receive = null!;
     private Socket? socket;
@@ -17,6 +17,7 @@ internal sealed class LoopbackTransport : Transport
 
     public int Port { get; set; }
     public bool Unreachable { get; set; }
+    public int Attempts { get; private set; }
 
     /// <summary>Keeps what the client sends until Release.</summary>
     public bool Holding { get; set; }
@@ -34,6 +35,7 @@ internal sealed class LoopbackTransport : Transport
         // As in Mirror's transports that wrap another, later changes to the callback are not seen.
         receive = OnClientDataReceived;
         connecting = open = true;
+        Attempts++;
         if (address == "localhost") return;
         OnClientError(TransportError.DnsResolve, "no such host");
         ClientDisconnect();
@@ -73,6 +75,15 @@ internal sealed class LoopbackTransport : Transport
                 Array.Copy(incoming, end, incoming, 0, filled);
             }
         }
+    }
+
+    /// <summary>Loses the connection, with all that was held back.</summary>
+    public void Cut()
+    {
+        (Holding, Deferring) = (false, 0);
+        unsent.Clear();
+        deferred.Clear();
+        ClientDisconnect();
     }
 
     public void Release()
@@ -121,7 +132,7 @@ internal sealed class LoopbackTransport : Transport
         }
     }
 
-    private static byte[] Batch(ArraySegment<byte> time, byte[] message)
+    public static byte[] Batch(ArraySegment<byte> time, byte[] message)
     {
         var size = new NetworkWriter();
         Compression.CompressVarUInt(size, (ulong)message.Length);

@@ -15,9 +15,9 @@ internal sealed class Rig : IDisposable
     private readonly Stopwatch clock = new();
     private TelepathyClient? rival;
 
-    public Rig(bool serve = true)
+    public Rig(bool serve = true, params string[] flags)
     {
-        if (serve) server = Command.Serve(Repo.PathOf("unity-adapter/Tests~/Layer"), out url);
+        if (serve) server = Command.Serve(Repo.PathOf("unity-adapter/Tests~/Layer"), out url, flags);
         Play();
     }
 
@@ -61,9 +61,13 @@ internal sealed class Rig : IDisposable
         return guid;
     }
 
+    public bool RivalSees(uint id) => rival!.Link.Predictor!.Confirmed.Entity(id).Exists;
+
     public void RivalLeaves()
     {
-        rival!.Dispose();
+        rival!.Link.Goodbye(rival);
+        rival.Frame([]);
+        rival.Dispose();
         rival = null;
     }
 
@@ -127,15 +131,7 @@ internal sealed class Rig : IDisposable
 
 internal sealed class Manager : NetworkManager
 {
-    /// <summary>Stays unready on connecting, as with an authenticator.</summary>
-    public bool Waits { get; set; }
-
     public string? ReasonAtDisconnect { get; private set; }
-
-    public override void OnClientConnect()
-    {
-        if (!Waits) base.OnClientConnect();
-    }
 
     public override void OnClientDisconnect() => ReasonAtDisconnect = GasMirrorClient.Instance.DisconnectReason;
 }
@@ -147,7 +143,7 @@ internal sealed class Script : GameplayAbilityBehaviour
     public List<Guid> Guids { get; } = [];
     public float Elapsed { get; private set; }
 
-    protected override void OnActivated(AbilitySystemEvent e) => Note(e.Predicted ? "predicted" : "activated", e);
+    protected override void OnActivated(AbilitySystemEvent e) => Note(e.IsPredicted ? "predicted" : "activated", e);
     protected override void OnEnded(AbilitySystemEvent e) => Note($"ended {e.Reason}", e);
     protected override void OnRefused(AbilitySystemEvent e) => Note($"refused {e.Reason}", e);
 

@@ -8,12 +8,13 @@ death: {attribute: Health, restore: [Health]}
 
 attributes:
   Health: {min: 0, max: 100}
-  Mana: {min: 0, visible: owner}
+  Mana: {min: 0, max: ManaMax, visible: owner}
+  ManaMax: {visible: owner}
   Speed: {min: 0}
 
 units:
   Hero:
-    attributes: {Health: 100, Mana: 100, Speed: 5}
+    attributes: {Health: 100, Mana: 100, ManaMax: 150, Speed: 5}
     abilities: [Zap, Drain, Guard, Chant, Vow, Dash, Blink, Shove, Throw, Mark, Slay, Spark]
     respawn: 300ms
   Post:
@@ -29,7 +30,7 @@ abilities:
   Vow: {kind: channel, duration: 60s, interruptedBy: [State.Drained]}
   Dash: {target: direction, effects: [{dash: {distance: 4, duration: 500ms}}]}
   Blink: {cost: {Mana: 5}, target: direction, effects: [{dash: {distance: 3}}]}
-  Shove: {target: {kind: entities, max: 2}, effects: [{knockback: {distance: 2, duration: 100ms}}]}
+  Shove: {target: {kind: entities, max: 2, range: 40.5}, effects: [{knockback: {distance: 2, duration: 100ms}}]}
   Throw: {target: direction, effects: [{projectile: Dart}]}
   Mark:
     inputs: {Heat: {min: 1, max: 9}}

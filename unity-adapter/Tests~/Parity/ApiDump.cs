@@ -126,13 +126,13 @@ internal sealed class ApiDump
             t.Check(ability.Name);
             rules.TryGetAbility(ability.Name, out AbilityInfo info);
             t.Check((long)info.Kind);
-            t.Check(info.Requestable);
-            t.Check(info.Predicted);
+            t.Check(info.IsRequestable);
+            t.Check(info.IsPredicted);
             t.Check((long)info.Target);
             t.Check((long)info.Relations);
             t.Check(info.MaxTargets);
-            t.Check(info.Range);
-            t.Check(info.LineOfSight);
+            t.Check(info.ExactRange);
+            t.Check(info.NeedsLineOfSight);
             t.Check(info.MaxCharges);
         }
         foreach (RunningAbility running in Each(t, runs, entity.GetRunning, "running ability"))

@@ -3,7 +3,7 @@ using GasMirror.Core;
 namespace GasMirror.Tests.Parity;
 
 /// <summary>The calls of internal/parity/trace.go.</summary>
-internal enum Call { Run, New, Receive, Flush, RequestAudit, SetEnabled, SetSeen, Update, AppendEvents, Activate, Stop, Move, Place }
+internal enum Call { Run, New, Receive, Flush, RequestAudit, SetEnabled, SetSeen, Update, AppendEvents, Activate, Stop, Move, Place, Suspend, Goodbye, Abandon }
 
 /// <summary>Makes the calls that Go's clients made, and requires the same results.</summary>
 internal sealed class Replay : ISender
@@ -103,7 +103,8 @@ internal sealed class Replay : ISender
         switch (step.Call)
         {
             case Call.Receive: CheckLink(client); break;
-            case Call.Flush: t.Check(0, "the next message's id"); break;
+            case Call.Flush or Call.Goodbye: t.Check(0, "the next message's id"); break;
+            case Call.Suspend: t.Check(client.Grace / 1_000_000, "the grace"); t.Check(client.Away); break;
             case Call.AppendEvents: CheckEvents(); break;
         }
     }

@@ -33,6 +33,9 @@ internal sealed record Step(Call Call)
             case Call.Stop: return predictor.Stop((uint)Number, Ability, out guid);
             case Call.Move: predictor.Move((uint)Number, Position, Facing); break;
             case Call.Place: predictor.Place((uint)Number, Position, Facing); break;
+            case Call.Suspend: client.Suspend(); break;
+            case Call.Goodbye: client.Goodbye(sender); break;
+            case Call.Abandon: predictor.Abandon(); break;
         }
         return Reason.OK;
     }

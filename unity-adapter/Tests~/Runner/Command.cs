@@ -24,10 +24,10 @@ internal sealed class Command : IDisposable
     private string Printed => string.Join('\n', output.Concat(errors));
 
     /// <summary>Serves a game's folder with Telepathy on a free loopback port.</summary>
-    public static Command Serve(string game, out Uri url)
+    public static Command Serve(string game, out Uri url, params string[] flags)
     {
         const string listening = "Listening on ";
-        var server = new Command("serve", game, "--tcp", "127.0.0.1:0", "--ws", "off", "--kcp", "off");
+        var server = new Command(["serve", game, "--tcp", "127.0.0.1:0", "--ws", "off", "--kcp", "off", "--drain-timeout", "0", .. flags]);
         try
         {
             url = new Uri(server.Await(listening)[listening.Length..]);

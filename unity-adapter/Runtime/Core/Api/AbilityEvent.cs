@@ -5,7 +5,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>Something that happened. Each <see cref="EventKind"/> says which further members it sets.</summary>
-    public readonly struct AbilityEvent
+    internal readonly struct AbilityEvent
     {
         internal AbilityEvent(Tables rules, in Event ev)
         {

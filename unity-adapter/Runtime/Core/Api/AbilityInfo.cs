@@ -11,13 +11,13 @@ namespace GasMirror
         {
             Name = def.Name;
             Kind = def.Kind;
-            Requestable = !def.ServerOnly && def.Kind != AbilityKind.Passive && def.Kind != AbilityKind.Triggered;
-            Predicted = !def.Unpredicted && !def.Duration.Uses(Opcode.Hidden);
+            IsRequestable = !def.ServerOnly && def.Kind != AbilityKind.Passive && def.Kind != AbilityKind.Triggered;
+            IsPredicted = !def.Unpredicted && !def.Duration.Uses(Opcode.Hidden);
             Target = def.Target.Kind;
             Relations = def.Target.Filter.Relations;
             MaxTargets = Math.Max(def.Target.Max, 1);
-            Range = def.Target.Range;
-            LineOfSight = def.Target.LineOfSight;
+            ExactRange = def.Target.Range;
+            NeedsLineOfSight = def.Target.LineOfSight;
             MaxCharges = def.Charges;
         }
 
@@ -28,10 +28,10 @@ namespace GasMirror
         public AbilityKind Kind { get; }
 
         /// <summary>Whether a client may start it.</summary>
-        public bool Requestable { get; }
+        public bool IsRequestable { get; }
 
         /// <summary>Whether a client shows it before the server answers.</summary>
-        public bool Predicted { get; }
+        public bool IsPredicted { get; }
 
         /// <summary>What it is aimed at.</summary>
         public TargetKind Target { get; }
@@ -43,12 +43,14 @@ namespace GasMirror
         public int MaxTargets { get; }
 
         /// <summary>How far it reaches, to the edge of a body. 0 is unlimited.</summary>
-        public Value Range { get; }
+        public float Range => ExactRange.ToFloat();
 
         /// <summary>Whether a wall between the caster and the target stops it.</summary>
-        public bool LineOfSight { get; }
+        public bool NeedsLineOfSight { get; }
 
         /// <summary>The size of its stock of charges, or 0 if it uses none.</summary>
         public int MaxCharges { get; }
+
+        internal Value ExactRange { get; }
     }
 }

@@ -4,7 +4,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>An ability that an entity has, as it was when it was read. Only the entity's owner knows these.</summary>
-    public readonly struct AbilityState
+    internal readonly struct AbilityState
     {
         internal AbilityState(World world, Entity e, int id)
         {

@@ -10,7 +10,7 @@ namespace GasMirror
     /// and for what this client is not sent or a name that the game lacks, it gives zero, false or nothing.
     /// A method that takes a list clears it and fills it.
     /// </summary>
-    public readonly struct AbilitySystemComponent : IEquatable<AbilitySystemComponent>
+    internal readonly struct AbilitySystemComponent : IEquatable<AbilitySystemComponent>
     {
         // Null only in a default handle, for which Open finds nothing.
         private readonly World world;
@@ -71,6 +71,24 @@ namespace GasMirror
 
         /// <summary>Returns an attribute's lasting value.</summary>
         public Value Base(string attribute) => Find(attribute, out Attr found) ? found.Base : Value.Zero;
+
+        /// <summary>Returns the range that an attribute is held to, as far as this client knows the attributes that bound it.</summary>
+        public Bounds BoundsOf(string attribute)
+        {
+            if (!HasAttribute(attribute)) return default;
+            AttributeDef[] defs = world.Rules.Attributes;
+            AttributeDef def = defs[world.Rules.AttrByName[attribute]];
+            Value min = def.Bounds.Min, max = def.Bounds.Max;
+            foreach (int id in def.MinOf)
+            {
+                if (Find(defs[id].Name, out Attr bound)) min = Value.Max(min, bound.Current);
+            }
+            foreach (int id in def.MaxOf)
+            {
+                if (Find(defs[id].Name, out Attr bound)) max = Value.Min(max, bound.Current);
+            }
+            return new Bounds(min, Value.Max(min, max));
+        }
 
         /// <summary>Whether it owns the tag or one of its descendants.</summary>
         public bool HasTag(string tag) => TagCount(tag) > 0;

@@ -5,7 +5,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>A lasting effect on an entity, as it was when it was read.</summary>
-    public readonly struct ActiveEffect
+    internal readonly struct ActiveEffect
     {
         internal ActiveEffect(World world, in Effect fx)
         {

@@ -5,7 +5,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>A projectile or a ground area, as it was when it was read.</summary>
-    public readonly struct ActiveObject
+    internal readonly struct ActiveObject
     {
         internal ActiveObject(World world, WorldObject o)
         {

@@ -4,7 +4,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>An attribute of the game.</summary>
-    public readonly struct AttributeInfo
+    internal readonly struct AttributeInfo
     {
         internal AttributeInfo(AttributeDef def)
         {

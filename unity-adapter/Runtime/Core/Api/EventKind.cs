@@ -2,10 +2,10 @@
 
 namespace GasMirror
 {
-    /// <summary>What an <see cref="AbilityEvent"/> reports, and which of its members that sets. Later releases may add kinds.</summary>
+    /// <summary>What an event reports, and which of its members that sets. Later releases may add kinds.</summary>
     public enum EventKind : byte
     {
-        /// <summary>No event: the kind of a default <see cref="AbilityEvent"/>.</summary>
+        /// <summary>No event: the kind of a default one.</summary>
         None,
 
         /// <summary>An entity came into view. Name is its unit, here and for the next four kinds.</summary>
@@ -33,7 +33,7 @@ namespace GasMirror
         AbilityEnded,
 
         /// <summary>
-        /// An effect from Other was applied, with Critical. Value is the change to the first modifier's attribute, or
+        /// An effect from Other was applied, with IsCritical. Value is the change to the first modifier's attribute, or
         /// for a lasting effect that modifier's magnitude.
         /// </summary>
         EffectApplied,
@@ -60,9 +60,9 @@ namespace GasMirror
         /// <summary>A gameplay event. Name is its tag, and Value its magnitude.</summary>
         Signal,
 
-        /// <summary>An attribute's current value went from Old to Value.</summary>
+        /// <summary>An attribute's current value went from OldValue to Value.</summary>
         AttributeChanged,
-        /// <summary>The server contradicted what was shown because of Guid, so an attribute goes from Old to Value.</summary>
+        /// <summary>The server contradicted what was shown because of Guid, so an attribute goes from OldValue to Value.</summary>
         Correction,
 
         /// <summary>A cue plays once. All cue events have Id, Value, Position, and the source in Other.</summary>

@@ -4,7 +4,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>A dash or knockback: a straight move at even speed.</summary>
-    public readonly struct ForcedMove
+    internal readonly struct ForcedMove
     {
         internal ForcedMove(in Motion motion)
         {

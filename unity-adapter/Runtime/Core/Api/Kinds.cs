@@ -20,7 +20,7 @@ namespace GasMirror
         Triggered,
     }
 
-    /// <summary>Which part of a <see cref="Target"/> an ability uses.</summary>
+    /// <summary>What an ability is aimed at.</summary>
     public enum TargetKind
     {
         /// <summary>None: it acts on its owner.</summary>
@@ -50,7 +50,7 @@ namespace GasMirror
     }
 
     /// <summary>Which clients are sent an attribute.</summary>
-    public enum AttributeVisibility
+    internal enum AttributeVisibility
     {
         /// <summary>All that see the entity.</summary>
         Everyone,

@@ -49,13 +49,15 @@ namespace GasMirror
         StackLimit,
         /// <summary>A caller value that it needs was not supplied.</summary>
         MissingValue,
+        /// <summary>The connection was lost. A request that is refused so never ran, unless the client gave up before it could ask.</summary>
+        Disconnected,
     }
 
     /// <summary>Puts a <see cref="Reason"/> into words.</summary>
     public static class Reasons
     {
         /// <summary>The highest that travels on the wire.</summary>
-        internal const Reason Last = Reason.MissingValue;
+        internal const Reason Last = Reason.Disconnected;
 
         /// <summary>A prediction's answer when only the server can know.</summary>
         internal const Reason Unsure = (Reason)255;
@@ -85,6 +87,7 @@ namespace GasMirror
             Reason.Chance => "it failed by chance",
             Reason.StackLimit => "the stack is full",
             Reason.MissingValue => "a value that it needs was not supplied",
+            Reason.Disconnected => "the connection was lost",
             _ => "the reason is unknown",
         };
     }

@@ -6,7 +6,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>A game's rules, as the server sent them. They never change.</summary>
-    public sealed class Rules
+    internal sealed class Rules
     {
         private readonly Tables tables;
 

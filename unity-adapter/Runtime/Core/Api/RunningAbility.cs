@@ -5,7 +5,7 @@ using GasMirror.Core;
 namespace GasMirror
 {
     /// <summary>A cast, channel, toggle or passive in progress, as it was when it was read.</summary>
-    public readonly struct RunningAbility
+    internal readonly struct RunningAbility
     {
         internal RunningAbility(World world, Entity e, in Running run)
         {

@@ -7,7 +7,7 @@ namespace GasMirror
     /// What an activation aims at. An ability uses the part that its <see cref="TargetKind"/> names and ignores the rest,
     /// so one target can serve every ability. Its lists are read during the call and not kept.
     /// </summary>
-    public struct Target
+    internal struct Target
     {
         /// <summary>The netId of an entity, or 0 for none.</summary>
         public uint Entity { get; set; }

@@ -8,7 +8,7 @@ namespace GasMirror
     /// Reads a client's predicted or confirmed world, and follows it as it changes. A method that takes a list clears
     /// it and fills it, so a list that you keep costs no allocation.
     /// </summary>
-    public sealed class View
+    internal sealed class View
     {
         private readonly World world;
 

@@ -9,7 +9,7 @@ namespace GasMirror
     /// A number with four decimal places, which gives the same bits on the server and on every client.
     /// Arithmetic stops at <see cref="MinValue"/> and <see cref="MaxValue"/> and never throws.
     /// </summary>
-    public readonly struct Value : IEquatable<Value>, IComparable<Value>
+    internal readonly struct Value : IEquatable<Value>, IComparable<Value>
     {
         /// <summary>The number of steps in <see cref="One"/>.</summary>
         public const long Scale = 10000;

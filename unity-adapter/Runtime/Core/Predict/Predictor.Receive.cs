@@ -35,6 +35,10 @@ namespace GasMirror.Core
                 confirmed.Tick = tick - 1;
                 view.Tick = tick;
             }
+            if (Away)
+            {
+                StartOver(tick);
+            }
             midTick = true;
             foreach (Entity e in entering)
             {
@@ -54,7 +58,7 @@ namespace GasMirror.Core
         /// </summary>
         public void Changes(ReadOnlySpan<byte> body)
         {
-            if (!started)
+            if (!started || Away && !midTick)
             {
                 throw new ProtocolException("changes came before any snapshot");
             }
@@ -73,6 +77,10 @@ namespace GasMirror.Core
             {
                 arrived.Resize(first);
                 throw;
+            }
+            if (Away)
+            {
+                CatchUp(first);
             }
             for (int i = first; i < arrived.Count; i++)
             {

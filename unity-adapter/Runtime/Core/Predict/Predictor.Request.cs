@@ -57,6 +57,10 @@ namespace GasMirror.Core
         private Reason MakeRequest(uint id, ref Request r, out Guid guid)
         {
             guid = Guid.Empty;
+            if (Away)
+            {
+                return Reason.Disconnected;
+            }
             Refresh();
             Entity e = Owned(id);
             r.Activation = new Activation(id, lastSeq + 1);

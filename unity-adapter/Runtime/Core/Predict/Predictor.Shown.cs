@@ -90,7 +90,7 @@ namespace GasMirror.Core
                 bool has = e.Tags[id] > 0;
                 if (has != s.Tags[id] > 0)
                 {
-                    Emit(new Event { Kind = has ? EventKind.TagGained : EventKind.TagLost, Entity = e.ID, Def = id, Resumed = has && s.New });
+                    Emit(new Event { Kind = has ? EventKind.TagGained : EventKind.TagLost, Entity = e.ID, Def = id, Resumed = has && (s.New || shown.Gap) });
                 }
                 s.Tags[id] = e.Tags[id];
             }
@@ -123,7 +123,7 @@ namespace GasMirror.Core
                 ev.GUID = view.GUID(ev.Key.Activation);
                 ev.Value = fx.Magnitudes[0];
                 ev.Reason = Inhibition(fx);
-                ev.Resumed = s.New && fx.Start < confirmed.Tick;
+                ev.Resumed = (s.New || shown.Gap) && fx.Start < confirmed.Tick;
                 ev.Predicted = fx.Start > confirmed.Tick;
                 next.Add(ev);
             }
@@ -198,7 +198,7 @@ namespace GasMirror.Core
                 Event ev = World.ObjectEvent(EventKind.ObjectAdded, o);
                 ev.GUID = view.GUID(o.Key.Activation);
                 ev.Predicted = o.Born > confirmed.Tick;
-                ev.Resumed = o.Born < confirmed.Tick && (shown.Entity(o.Key.Entity)?.New ?? true);
+                ev.Resumed = o.Born < confirmed.Tick && (shown.Gap || (shown.Entity(o.Key.Entity)?.New ?? true));
                 next.Add(ev);
             }
             foreach (ref Event old in shown.Objects)

@@ -203,6 +203,7 @@ namespace GasMirror.Core
             }
             misses.Clear();
             ShowState();
+            shown.Gap = false;
         }
 
         private void Emit(Event ev)

@@ -9,6 +9,7 @@ namespace GasMirror.Core
         public readonly List<ShownEntity> Entities = new List<ShownEntity>(); // by id
         public readonly Slice<Event> Objects = new Slice<Event>(); // each one's ObjectAdded, at its latest place
         public readonly Slice<Event> Next = new Slice<Event>(); // storage for the list being compared
+        public bool Gap; // the view is the first after a lost connection
 
         /// <summary>Returns where an entity is, or belongs.</summary>
         public int Index(uint id, out bool found)

@@ -3,7 +3,7 @@ using GasMirror.Core;
 
 namespace GasMirror
 {
-    public readonly partial struct Vec
+    internal readonly partial struct Vec
     {
         /// <summary>Returns the level unit vector that is so many degrees clockwise from +z, seen from above.</summary>
         public static Vec Heading(Value yawDegrees) => Rotate(Forward, yawDegrees);

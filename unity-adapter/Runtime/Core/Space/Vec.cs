@@ -8,7 +8,7 @@ namespace GasMirror
     /// A position or a direction on Unity's axes: x right, y up, z forward.
     /// Each coordinate of a position stays within 50,000 units of the origin.
     /// </summary>
-    public readonly partial struct Vec : IEquatable<Vec>
+    internal readonly partial struct Vec : IEquatable<Vec>
     {
         // The widest coordinate for which three squares fit a ulong, and a cross product a long.
         private const int SquareBits = 31;

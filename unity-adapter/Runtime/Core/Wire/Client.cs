@@ -6,7 +6,7 @@ using System.Text;
 namespace GasMirror.Core
 {
     /// <summary>A client's end of our messages: it says hello, gets the rules and feeds a predictor.</summary>
-    internal sealed class Client
+    internal sealed partial class Client
     {
         /// <summary>The version of these messages.</summary>
         public const int Protocol = 1;
@@ -19,13 +19,13 @@ namespace GasMirror.Core
         private readonly Hello hello;
         private readonly Tables? cached;
         private readonly Reader reader = new Reader();
-        private bool greeted, welcomed;
+        private bool greeted, welcomed, owesReceipt; // on the present connection
         private RulesHash rulesHash;
 
         private byte[] parts = new byte[1024];
         private int partsLength;
 
-        private bool wantAudit, audited;
+        private bool wantAudit, auditing, audited;
         private string difference = "";
 
         /// <summary>
@@ -70,10 +70,15 @@ namespace GasMirror.Core
             if (!greeted)
             {
                 var w = new Writer();
-                hello.Write(w, cached?.Hash ?? default);
+                WriteHello(w);
                 greeted = true;
                 sender.Send(MessageKind.Hello, w.Bytes);
                 return;
+            }
+            if (owesReceipt)
+            {
+                owesReceipt = false;
+                sender.Send(MessageKind.Receipt, default);
             }
             if (Predictor == null)
             {
@@ -83,6 +88,7 @@ namespace GasMirror.Core
             if (wantAudit)
             {
                 wantAudit = false;
+                auditing = true;
                 sender.Send(MessageKind.AuditRequest, default);
             }
         }
@@ -143,17 +149,18 @@ namespace GasMirror.Core
                 case MessageKind.Rules when welcomed && Predictor == null:
                     TakeRules(body);
                     break;
-                case MessageKind.Changes when Predictor != null:
+                case MessageKind.Changes when welcomed && Predictor != null:
                     Predictor.Changes(body);
                     break;
-                case MessageKind.Snapshot when Predictor != null:
+                case MessageKind.Snapshot when welcomed && Predictor != null:
                     Predictor.Snapshot(body);
                     break;
-                case MessageKind.Audit when Predictor != null:
+                case MessageKind.Audit when welcomed && Predictor != null:
+                    auditing = false;
                     difference = Predictor.Audit(body);
                     audited = true;
                     break;
-                case MessageKind.Clock when Predictor != null:
+                case MessageKind.Clock when welcomed && Predictor != null:
                     reader.Reset(body);
                     Predictor.SetClock(reader.Range(0, Codec.MaxTick), reader.Range(0, 1L << 62));
                     break;
@@ -170,10 +177,17 @@ namespace GasMirror.Core
             {
                 throw new ProtocolException($"the other end speaks gasmirror protocol {version} and this one speaks {Protocol}: update the older");
             }
-            rulesHash = RulesHash.Read(reader);
-            Room = reader.String(Hello.MaxName);
+            RulesHash hash = RulesHash.Read(reader);
+            string room = reader.String(Hello.MaxName);
+            if (Predictor != null && hash != rulesHash)
+            {
+                throw new ProtocolException("the rules have changed since the last connection");
+            }
+            TakeToken();
+            rulesHash = hash;
+            Room = room;
             welcomed = true;
-            if (cached != null && rulesHash == cached.Hash)
+            if (Predictor == null && cached != null && rulesHash == cached.Hash)
             {
                 Predictor = new Predictor(cached);
             }

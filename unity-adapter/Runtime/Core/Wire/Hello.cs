@@ -7,7 +7,7 @@ namespace GasMirror.Core
     /// <summary>A client's first message of ours. Until a client has sent it, it gets none.</summary>
     internal struct Hello
     {
-        public const int MaxName = 255;
+        public const int MaxName = 255, MaxTicket = 8192;
 
         /// <summary>The client's Mirror release, such as "v96.11.0".</summary>
         public string? Mirror;
@@ -18,6 +18,9 @@ namespace GasMirror.Core
         /// <summary>Wishes. Empty ones leave the choice to the server.</summary>
         public string? Room, Unit, Team;
 
+        /// <summary>For the server's login. It is a secret.</summary>
+        public string? Ticket;
+
         public readonly void Write(Writer w, RulesHash cached)
         {
             w.Uvarint(Client.Protocol);
@@ -27,13 +30,22 @@ namespace GasMirror.Core
             WriteName(w, Room ?? "");
             WriteName(w, Unit ?? "");
             WriteName(w, Team ?? "");
+            if (string.IsNullOrEmpty(Ticket))
+            {
+                return;
+            }
+            if (Encoding.UTF8.GetByteCount(Ticket) > MaxTicket)
+            {
+                throw new ArgumentException($"the ticket is over {MaxTicket} bytes");
+            }
+            w.String(Ticket, MaxTicket);
         }
 
         private static void WriteName(Writer w, string name)
         {
             if (Encoding.UTF8.GetByteCount(name) > MaxName)
             {
-                throw new ArgumentException($"a name in the hello is over {MaxName} bytes");
+                throw new ArgumentException($"the name of a room, unit or team is over {MaxName} bytes");
             }
             w.String(name, MaxName);
         }

@@ -8,6 +8,8 @@ namespace GasMirror.Core
         Hello = 49305,
         Request = 56408,
         AuditRequest = 8323,
+        Receipt = 6746,
+        Goodbye = 58816,
 
         Welcome = 20878,
         Refusal = 43241,

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 using GasMirror.Core;
 using Mirror;
@@ -24,7 +25,9 @@ namespace GasMirror
         readonly List<(double Time, AbilitySystemEvent Event)> held = new List<(double, AbilitySystemEvent)>();
         readonly List<(double Time, AbilitySystemEvent Event)> corrections = new List<(double, AbilitySystemEvent)>(KeptCorrections);
         readonly List<AbilitySystemEvent> queue = new List<AbilitySystemEvent>();
-        int arrivals;
+        readonly List<Guid> stops = new List<Guid>();
+        List<AbilitySystemEvent>? standing; // what had started and not ended when the connection was lost
+        int arrivals, raised;
         bool closed;
 
         public Dispatcher(Hub hub, Predictor predictor, Spawned spawned, Stage stage)
@@ -47,10 +50,12 @@ namespace GasMirror
             queue.Add(e);
         }
 
+        public void NoteStop(Guid guid) => stops.Add(guid);
+
         /// <summary>Raises what waits. Within a handler it does nothing, since the outer call will.</summary>
         public void Drain()
         {
-            if (Draining || closed) return;
+            if (Draining || closed || standing != null) return;
             Draining = true;
             try
             {
@@ -60,8 +65,9 @@ namespace GasMirror
                     Collect();
                     int count = queue.Count;
                     if (count == 0) break;
-                    for (int i = 0; i < count && !closed; i++) Raise(Resolve(queue[i]));
+                    while (raised < count && !closed) Raise(Resolve(queue[raised++]));
                     queue.RemoveRange(0, count);
+                    raised = 0;
                 }
             }
             finally
@@ -70,12 +76,67 @@ namespace GasMirror
             }
         }
 
-        public void Close() => closed = true;
+        /// <summary>Keeps events back from the loss of a connection until <see cref="Resume"/>.</summary>
+        public void Suspend()
+        {
+            if (standing != null) return;
+            Collect();
+            held.Clear();
+            predictor.Retell();
+            predictor.AppendEvents(fresh);
+            standing = fresh.ConvertAll(static e => new AbilitySystemEvent(new AbilitySystemEvent(e), Delivery.Retold));
+            fresh.Clear();
+        }
+
+        /// <summary>The predictor tells only what has changed since the loss. The objects are new, so what still stands is put first.</summary>
+        public void Resume()
+        {
+            if (standing == null) return;
+            Collect();
+            for (int i = 0; i < queue.Count; i++)
+            {
+                int start = standing.Count - 1;
+                while (start >= 0 && !Ends(queue[i], standing[start])) start--;
+                if (start < 0) continue;
+                standing.RemoveAt(start);
+                queue[i] = new AbilitySystemEvent(queue[i], Delivery.ClientOnly);
+            }
+            queue.InsertRange(0, standing);
+            standing = null;
+        }
+
+        /// <summary>Gives every request that is left its verdict, and raises nothing after that.</summary>
+        public void Close()
+        {
+            if (closed) return;
+            closed = true;
+            predictor.Abandon();
+            Collect();
+            while (raised < queue.Count)
+            {
+                AbilitySystemEvent e = Resolve(queue[raised++]);
+                if (e.IsVerdict) Raise(e);
+            }
+        }
+
+        static bool Ends(in AbilitySystemEvent end, in AbilitySystemEvent start) => end.EntityId == start.EntityId && (start.Kind, end.Kind) switch
+        {
+            (EventKind.AbilityActivated, EventKind.AbilityEnded) => end.Guid == start.Guid,
+            (EventKind.EffectAdded, EventKind.EffectRemoved) or (EventKind.ObjectAdded, EventKind.ObjectRemoved) or
+            (EventKind.CueStarted, EventKind.CueStopped) => end.Id == start.Id,
+            (EventKind.EntityAdded, EventKind.EntityRemoved) or (EventKind.AbilityGranted, EventKind.AbilityRevoked) or
+            (EventKind.TagGained, EventKind.TagLost) => end.Name == start.Name,
+            _ => false,
+        };
 
         void Collect()
         {
             predictor.AppendEvents(fresh);
-            foreach (AbilityEvent e in fresh) queue.Add(new AbilitySystemEvent(e));
+            foreach (AbilityEvent told in fresh)
+            {
+                var e = new AbilitySystemEvent(told);
+                queue.Add(e.IsVerdict && stops.Remove(e.Guid) ? new AbilitySystemEvent(e, Delivery.StopVerdict) : e);
+            }
             fresh.Clear();
         }
 
@@ -84,16 +145,19 @@ namespace GasMirror
         void Raise(in AbilitySystemEvent e)
         {
             if (e.Kind == EventKind.Correction) Remember(e);
-            stage.Show(e);
-            if (e.Entity is object) RaiseOnEntity(e);
-            else if (e.EntityId != 0) held.Add((NetworkTime.localTime, e));
-            if (!closed) hub.Tell(e, static (client, news) => client.RaiseEvent(news));
+            if (e.Delivery != Delivery.ClientOnly)
+            {
+                stage.Show(e);
+                if (e.Entity is object) RaiseOnEntity(e);
+                else if (e.EntityId != 0) held.Add((NetworkTime.localTime, e));
+            }
+            if (e.Delivery != Delivery.Retold && (!closed || e.IsVerdict)) hub.Tell(e, static (client, news) => client.RaiseEvent(news));
         }
 
         void RaiseOnEntity(in AbilitySystemEvent e)
         {
             stage.Play(e.Entity!.Cues, e);
-            if (!closed) e.Entity.Deliver(e);
+            if (!closed || e.IsVerdict) e.Entity.Deliver(e);
         }
 
         void ReleaseHeld()

@@ -40,6 +40,7 @@ namespace GasMirror
             predictor.Update(arrival);
             Clock.Advance(NetworkTime.localTime, predicting);
             Follow();
+            Events.Resume();
         }
 
         public void LateUpdate()
@@ -67,7 +68,9 @@ namespace GasMirror
             guid = Guid.Empty;
             if (!Owns(entity)) return Reason.NotAllowed;
             SwitchPrediction();
-            return predictor.Stop(entity, ability, out guid);
+            Reason reason = predictor.Stop(entity, ability, out guid);
+            if (reason == Reason.OK) Events.NoteStop(guid);
+            return reason;
         }
 
         /// <summary>Whether the server has just taken away an entity that has an object.</summary>
@@ -79,6 +82,13 @@ namespace GasMirror
                 if (predictor.ConfirmedWorld.Entity(id) == null && predictor.ViewWorld.Entity(id) != null) return true;
             }
             return false;
+        }
+
+        /// <summary>Takes in that the connection is lost, and Mirror is about to destroy every object.</summary>
+        public void Suspend()
+        {
+            Events.Suspend();
+            stage.Clear();
         }
 
         public void Close()

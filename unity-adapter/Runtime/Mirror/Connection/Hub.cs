@@ -7,7 +7,7 @@ using UnityEngine;
 namespace GasMirror
 {
     /// <summary>What lasts while the game runs: it watches Mirror's client, and gives each connection a <see cref="GasMirror.Session"/>.</summary>
-    internal sealed class Hub
+    internal sealed partial class Hub
     {
         const string HostMode = "Host mode is not supported, because the server is a separate program. Run `gasmirror serve`, and start a client instead of a host.";
 
@@ -32,6 +32,8 @@ namespace GasMirror
         public string Unit { get; set; } = "";
 
         public string Team { get; set; } = "";
+
+        public string Ticket { get; set; } = "";
 
         public string DisconnectReason { get; private set; } = "";
 
@@ -77,7 +79,7 @@ namespace GasMirror
         /// <summary>Takes our place in Mirror's loop. Mirror clears it at start-up, so this may be repeated.</summary>
         public void Listen()
         {
-            Leave();
+            Unlisten();
             NetworkLoop.OnEarlyUpdate += EarlyUpdate;
             NetworkLoop.OnLateUpdate += LateUpdate;
             Watch();
@@ -86,8 +88,10 @@ namespace GasMirror
         public void Quit()
         {
             quitting = true;
-            Session?.End("The game is closing.", false);
-            Leave();
+            const string closing = "The game is closing.";
+            if (Session?.Greeted == true && NetworkClient.isConnected) Link.SayGoodbyeNow();
+            (Session ?? Reconnection?.Lost)?.End(closing, false);
+            Unlisten();
         }
 
         public void Ended(Session session, string reason)
@@ -97,6 +101,7 @@ namespace GasMirror
             unannounced = session;
             latest = session.Connection;
             endedAt = NetworkTime.localTime;
+            StopReconnecting();
             Watch();
         }
 
@@ -104,7 +109,7 @@ namespace GasMirror
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
         static void Forget()
         {
-            Current?.Leave();
+            Current?.Unlisten();
             Current = null;
         }
 
@@ -120,7 +125,7 @@ namespace GasMirror
             return hub;
         }
 
-        void Leave()
+        void Unlisten()
         {
             NetworkLoop.OnEarlyUpdate -= EarlyUpdate;
             NetworkLoop.OnLateUpdate -= LateUpdate;
@@ -159,14 +164,14 @@ namespace GasMirror
         // Mirror boxes each message for a watcher, so we watch only until the hello is out.
         void Watch()
         {
-            bool wanted = !NetworkServer.active && (Session == null || Session.Status == ClientStatus.Connecting);
+            bool wanted = !NetworkServer.active && Session?.Greeted != true;
             if (wanted && !watching) NetworkDiagnostics.OutMessageEvent += BeforeSend;
             if (!wanted && watching) NetworkDiagnostics.OutMessageEvent -= BeforeSend;
             watching = wanted;
             Tap(Transport.active);
         }
 
-        // Mirror calls this before it queues a message. It is the one point that follows any authenticator and
+        // Mirror calls this before it queues a message. It is the one point that
         // precedes Ready with any transport and any NetworkManager, which overwrites NetworkClient's own events.
         void BeforeSend(NetworkDiagnostics.MessageInfo sent)
         {
@@ -176,6 +181,7 @@ namespace GasMirror
         void EarlyUpdate()
         {
             Track();
+            Reconnect();
             Session?.EarlyUpdate();
         }
 
@@ -191,7 +197,8 @@ namespace GasMirror
                 Session.End(Session.ClosedHere, false);
             if (unannounced != null && (NetworkClient.connection != unannounced.Connection || NetworkTime.localTime > endedAt + LongestWindUp)) Announce();
             if (Session == null && NetworkClient.active && (NetworkClient.connection == null || NetworkClient.connection != latest)) Begin();
-            if (NetworkClient.ready) Session?.Greet();
+            // The server names its scene only after the ticket, so the hello cannot wait for Mirror to be ready.
+            if (NetworkClient.isConnected && (NetworkClient.ready || NetworkClient.connection?.isAuthenticated == true)) Session?.Greet();
             Watch();
         }
 
@@ -210,8 +217,8 @@ namespace GasMirror
             latest = NetworkClient.connection;
             if (!NetworkClient.activeHost)
             {
-                DisconnectReason = "";
-                Session = new Session(this) { Connection = latest };
+                DisconnectReason = Reconnection?.Reason ?? "";
+                Session = new Session(this, Reconnection?.Lost) { Connection = latest };
                 return;
             }
             DisconnectReason = HostMode;

@@ -51,7 +51,19 @@ namespace GasMirror
             var copy = new ArraySegment<byte>(outgoing, 0, body.Length);
             if (kind == MessageKind.Request) NetworkClient.connection.Send(new RequestMessage { Body = copy });
             else if (kind == MessageKind.Hello) NetworkClient.connection.Send(new HelloMessage { Body = copy });
+            else if (kind == MessageKind.Receipt) NetworkClient.connection.Send(new ReceiptMessage { Body = copy });
+            else if (kind == MessageKind.Goodbye) NetworkClient.connection.Send(new GoodbyeMessage { Body = copy });
             else NetworkClient.connection.Send(new AuditRequestMessage { Body = copy });
+        }
+
+        /// <summary>Says goodbye with no frame left in which Mirror would send it. On this channel kcp2k does not wait either.</summary>
+        public static void SayGoodbyeNow()
+        {
+            var writer = new NetworkWriter();
+            writer.WriteDouble(NetworkTime.localTime);
+            Compression.CompressVarUInt(writer, sizeof(ushort));
+            writer.WriteUShort((ushort)MessageKind.Goodbye);
+            Transport.active.ClientSend(writer.ToArraySegment(), Channels.Unreliable);
         }
 
         /// <summary>

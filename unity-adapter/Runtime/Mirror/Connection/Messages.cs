@@ -19,6 +19,14 @@ namespace GasMirror
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct AuditRequestMessage : NetworkMessage { internal ArraySegment<byte> Body; }
 
+    /// <summary>Carries the protocol's Goodbye. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct GoodbyeMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
+    /// <summary>Carries the protocol's Receipt. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct ReceiptMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
     /// <summary>Carries the protocol's Welcome. It is not for game code.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct WelcomeMessage : NetworkMessage { internal ArraySegment<byte> Body; }
@@ -130,6 +138,18 @@ namespace GasMirror
 
         /// <summary>Reads the body.</summary>
         public static PartMessage ReadPart(this NetworkReader reader) => new PartMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteGoodbye(this NetworkWriter writer, GoodbyeMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static GoodbyeMessage ReadGoodbye(this NetworkReader reader) => new GoodbyeMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteReceipt(this NetworkWriter writer, ReceiptMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static ReceiptMessage ReadReceipt(this NetworkReader reader) => new ReceiptMessage { Body = Rest(reader) };
 
         static void Put(NetworkWriter writer, ArraySegment<byte> body)
         {

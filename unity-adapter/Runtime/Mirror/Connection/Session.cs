@@ -8,13 +8,11 @@ using UnityEngine;
 
 namespace GasMirror
 {
-    /// <summary>One connection, from connecting to its end. Nothing of it is used again.</summary>
-    internal sealed class Session
+    /// <summary>One connection, from connecting to its end. One that follows a lost connection takes up its state.</summary>
+    internal sealed partial class Session
     {
         /// <summary>The TextAsset in Resources that holds the hash of the last export.</summary>
         public const string ContentResource = "GasMirrorContent";
-
-        public const string ClosedHere = "This client closed the connection.";
 
         const string Advice = " Is it a gasmirror server?";
         const float HelloTimeout = 10;
@@ -23,14 +21,18 @@ namespace GasMirror
         const float LongestCountedFrame = 0.25f;
 
         readonly Hub hub;
+        readonly bool resuming;
         Client? client;
-        string transportError = "";
         float waited;
-        bool welcomed, ended;
+        bool welcomed;
 
-        public Session(Hub hub)
+        public Session(Hub hub, Session? lost)
         {
             this.hub = hub;
+            resuming = lost != null;
+            client = lost?.client;
+            Entities = lost?.Entities;
+            Spawned = lost?.Spawned ?? new Spawned();
             Link = new Link(Receive);
             // Ahead of the NetworkManager's, so that OnClientDisconnect can read the reason and the last events find their objects.
             NetworkClient.OnDisconnectedEvent = Disconnected + NetworkClient.OnDisconnectedEvent;
@@ -46,9 +48,9 @@ namespace GasMirror
 
         public ClientStatus Status { get; private set; } = ClientStatus.Connecting;
 
-        public bool Refused { get; private set; }
+        public bool Greeted => Status != ClientStatus.Connecting;
 
-        public Spawned Spawned { get; } = new Spawned();
+        public Spawned Spawned { get; }
 
         /// <summary>Null until the rules have come.</summary>
         public Entities? Entities { get; private set; }
@@ -68,60 +70,50 @@ namespace GasMirror
         /// <summary>Says hello, unless it has.</summary>
         public void Greet()
         {
-            if (client != null) return;
+            if (Greeted) return;
             Status = ClientStatus.Joining;
-            client = new Client(new Hello { Mirror = Link.MirrorRelease(), Content = ContentHash(), Room = hub.Room, Unit = hub.Unit, Team = hub.Team }, null);
+            client ??= new Client(
+                new Hello { Mirror = Link.MirrorRelease(), Content = ContentHash(), Room = hub.Room, Unit = hub.Unit, Team = hub.Team, Ticket = hub.Ticket }, null);
             Link.Open();
             try
             {
                 client.Flush(Link);
             }
-            catch (ArgumentException)
+            catch (ArgumentException e)
             {
-                Quit($"The name of a room, unit or team is over {Hello.MaxName} bytes.", true);
+                Quit($"This client cannot say hello: {e.Message}.", true);
             }
         }
 
         public void EarlyUpdate()
         {
             Pump();
-            if (client == null || welcomed || NetworkClient.isLoadingScene) return;
+            if (!ended && NetworkTime.localTime >= leaveBy) Quit(ClosedHere, false);
+            if (ended || !Greeted || welcomed || NetworkClient.isLoadingScene) return;
             waited += Mathf.Min(Time.unscaledDeltaTime, LongestCountedFrame);
-            if (waited > HelloTimeout) Fail($"The server has not answered the hello in {HelloTimeout} seconds." + Advice);
+            if (waited <= HelloTimeout) return;
+            if (resuming) Transport.active.ClientDisconnect(); // as if lost again
+            else Fail($"The server has not answered the hello in {HelloTimeout} seconds." + Advice);
         }
 
         public void LateUpdate()
         {
-            if (Entities == null) return;
-            Entities.LateUpdate();
-            if (!ended) client!.Flush(Link);
+            if (Entities == null || !welcomed) return;
+            if (!client!.Away) Entities.LateUpdate();
+            if (!ended && !Leaving) client.Flush(Link);
         }
 
         /// <summary>Brings the view up to now, and raises its events.</summary>
         public void Pump()
         {
-            if (ended || Entities == null || Entities.Events.Draining) return;
+            if (ended || Entities == null || Entities.Events.Draining || client!.Away) return;
             Entities.Update(Timing.Duration(NetworkTime.localTime) + Link.Timing.Offset);
             if (Status == ClientStatus.Joining && NetworkClient.localPlayer != null)
             {
                 Status = ClientStatus.Joined;
-                hub.Tell(0, static (c, _) => c.RaiseJoined());
+                hub.Joined();
             }
             Entities.Events.Drain();
-        }
-
-        public void End(string reason, bool refused)
-        {
-            if (ended) return;
-            ended = true;
-            Refused = refused;
-            NetworkClient.OnDisconnectedEvent -= Disconnected;
-            NetworkClient.OnErrorEvent -= NoteError;
-            Link.Close();
-            hub.Ended(this, reason);
-            if (refused) Debug.LogWarning("gasmirror: " + reason);
-            Entities?.Close();
-            Spawned.DetachAll();
         }
 
         void Receive(MessageKind kind, ArraySegment<byte> body)
@@ -133,8 +125,7 @@ namespace GasMirror
             }
             catch (RefusedException e)
             {
-                bool joined = Status == ClientStatus.Joined;
-                Quit((joined ? "The server closed the connection: " : "The server refused this client: ") + e.Message, !joined);
+                TakeRefusal(e.Message);
                 return;
             }
             catch (ProtocolException e)
@@ -151,7 +142,7 @@ namespace GasMirror
             if (kind == MessageKind.Welcome)
             {
                 welcomed = true;
-                hub.Tell(0, static (c, _) => c.RaiseHello());
+                if (!resuming) hub.Tell(0, static (c, _) => c.RaiseHello());
             }
             else if (kind == MessageKind.Layout && PrefabDescription.FirstDifference(client!.Layout!, stale: !welcomed) is string difference)
             {
@@ -162,48 +153,6 @@ namespace GasMirror
                 // Mirror destroys their objects next, and game code may stop listening in any OnStopClient.
                 Pump();
             }
-        }
-
-        void Fail(string reason)
-        {
-            Debug.LogError("gasmirror: " + reason);
-            Quit(reason, false);
-        }
-
-        void Quit(string reason, bool refused)
-        {
-            End(reason, refused);
-            if (!NetworkClient.active) return;
-            // Mirror may be in the middle of a batch, and would bury the reason under errors of its own
-            // if it read on or lost its connection now. So it is paused until the end of the frame.
-            NetworkClient.isLoadingScene = true;
-            NetworkClient.OnDisconnectedEvent = ResumeReading + NetworkClient.OnDisconnectedEvent;
-            NetworkLoop.OnLateUpdate += DisconnectOnce;
-        }
-
-        static void ResumeReading()
-        {
-            NetworkClient.OnDisconnectedEvent -= ResumeReading;
-            NetworkClient.isLoadingScene = false;
-        }
-
-        void DisconnectOnce()
-        {
-            NetworkLoop.OnLateUpdate -= DisconnectOnce;
-            if (NetworkClient.connection == Connection) NetworkClient.Disconnect();
-        }
-
-        void NoteError(TransportError error, string text) => transportError = $" The transport says: {text} ({error})";
-
-        void Disconnected()
-        {
-            string reason =
-                !NetworkClient.active ? ClosedHere :
-                NetworkClient.isConnecting ? "The server could not be reached. Is it running, on this address, port and transport?" + transportError :
-                client != null && !welcomed ? "The server closed the connection without answering the hello." + Advice + transportError :
-                "The connection to the server was lost." + transportError;
-            Pump();
-            End(reason, false);
         }
 
         static ulong ContentHash()

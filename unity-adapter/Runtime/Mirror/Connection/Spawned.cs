@@ -28,9 +28,9 @@ namespace GasMirror
             if (All.Remove(component)) byId.Remove(component.Body.Id);
         }
 
-        public void DetachAll()
+        public void DetachAll(Reason reason)
         {
-            while (All.Count > 0) All[All.Count - 1].Detach();
+            while (All.Count > 0) All[All.Count - 1].Detach(reason);
         }
     }
 }

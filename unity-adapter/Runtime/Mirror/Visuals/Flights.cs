@@ -53,6 +53,12 @@ namespace GasMirror
             pool.Return(flight.Visual, flight.Look.Linger);
         }
 
+        public void Clear()
+        {
+            foreach (Flight flight in flights.Values) pool.Return(flight.Visual);
+            flights.Clear();
+        }
+
         public void Update()
         {
             if (flights.Count == 0) return;

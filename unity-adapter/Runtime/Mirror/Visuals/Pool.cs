@@ -78,9 +78,12 @@ namespace GasMirror
             }
         }
 
-        public void Close()
+        public void Clear()
         {
             if (root != null) Object.Destroy(root);
+            root = null;
+            idle.Clear();
+            lingering.Clear();
         }
 
         Transform Root()

@@ -65,11 +65,18 @@ namespace GasMirror
             }
         }
 
+        /// <summary>Takes away all that is shown.</summary>
+        public void Clear()
+        {
+            while (playing.Count > 0) Finish(playing.Count - 1);
+            flights.Clear();
+            pool.Clear();
+        }
+
         public void Close()
         {
             closed = true;
-            while (playing.Count > 0) Finish(playing.Count - 1);
-            pool.Close();
+            Clear();
         }
 
         void Play(GameplayCues map, GameplayCue cue, in AbilitySystemEvent e)

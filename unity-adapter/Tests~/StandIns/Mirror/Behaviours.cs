@@ -1,6 +1,7 @@
 #nullable disable
 using System;
 using System.Collections.Generic;
+using StandIns;
 using UnityEngine;
 
 namespace Mirror
@@ -44,11 +45,22 @@ namespace Mirror
 
     public partial class NetworkStartPosition : MonoBehaviour { }
 
+    public abstract partial class NetworkAuthenticator : MonoBehaviour
+    {
+        internal Action Accepted;
+
+        public virtual void OnStartClient() { }
+        public virtual void OnClientAuthenticate() { }
+        protected void ClientAccept() => Accepted();
+        protected void ClientReject() => Transport.active.ClientDisconnect();
+    }
+
     public partial class NetworkManager : MonoBehaviour
     {
         public int sendRate = 60;
         public Transport transport;
         public string networkAddress = "localhost", offlineScene = "", onlineScene = "";
+        public NetworkAuthenticator authenticator;
         public GameObject playerPrefab;
         public bool autoCreatePlayer = true;
         public PlayerSpawnMethod playerSpawnMethod;
@@ -61,16 +73,29 @@ namespace Mirror
         public void StartClient()
         {
             Transport.active = transport;
-            NetworkClient.OnConnectedEvent = OnClientConnect;
+            NetworkClient.OnConnectedEvent = Authenticated;
+            if (authenticator != null)
+            {
+                authenticator.Accepted = Authenticated;
+                authenticator.OnStartClient();
+                NetworkClient.OnConnectedEvent = authenticator.OnClientAuthenticate;
+            }
             NetworkClient.OnErrorEvent = null;
             NetworkClient.OnDisconnectedEvent = () =>
             {
                 OnClientDisconnect();
                 NetworkClient.Shutdown();
+                if (offlineScene != "") MirrorLoop.OfflineSceneLoads++;
             };
             if (playerPrefab != null) NetworkClient.RegisterPrefab(playerPrefab);
             spawnPrefabs.ForEach(NetworkClient.RegisterPrefab);
             NetworkClient.Connect(networkAddress);
+        }
+
+        public void StartClient(Uri uri)
+        {
+            networkAddress = uri.Host;
+            StartClient();
         }
 
         public void StopClient() => NetworkClient.Disconnect();
@@ -82,5 +107,11 @@ namespace Mirror
         }
 
         public virtual void OnClientDisconnect() { }
+
+        void Authenticated()
+        {
+            NetworkClient.connection.isAuthenticated = true;
+            OnClientConnect();
+        }
     }
 }

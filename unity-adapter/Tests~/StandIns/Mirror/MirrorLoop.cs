@@ -16,13 +16,16 @@ namespace StandIns
         /// <summary>The server's time that transforms show: here, that of the latest batch.</summary>
         public static double Timeline { get; internal set; }
 
+        /// <summary>How often a manager would have gone to its offline scene.</summary>
+        public static int OfflineSceneLoads { get; internal set; }
+
         /// <summary>Whether a Mirror server runs in this process.</summary>
         public static bool Hosting { get => NetworkServer.active; set => NetworkServer.active = value; }
 
         /// <summary>Enters Play mode, as Mirror v96.11.0.</summary>
         public static void Play(Action scene, params Assembly[] assemblies)
         {
-            (nextPing, Hosting) = (0, false);
+            (nextPing, Hosting, OfflineSceneLoads) = (0, false, 0);
             WeaveMirror();
             foreach (Assembly assembly in assemblies) Weave(assembly);
             UnityLoop.Play(scene, assemblies.Append(typeof(MirrorLoop).Assembly).ToArray());
@@ -31,6 +34,9 @@ namespace StandIns
         public static void Frame(float delta) => UnityLoop.Frame(delta, EarlyUpdate, LateUpdate);
 
         public static void SetAssetId(NetworkIdentity identity, uint assetId) => identity.assetId = assetId;
+
+        /// <summary>Takes a message that has no type here.</summary>
+        public static void Handle(ushort id, Action<NetworkReader> handler) => NetworkClient.Handlers[id] = handler;
 
         public static void Spawn(SpawnMessage message) => NetworkClient.Spawn(message);
 

@@ -31,6 +31,8 @@ namespace Mirror
 
         internal NetworkConnection() { }
 
+        public bool isAuthenticated;
+
         public double remoteTimeStamp { get; internal set; }
 
         // Each message is a batch of its own, and leaves at once.

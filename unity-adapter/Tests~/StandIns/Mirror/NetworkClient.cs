@@ -16,7 +16,7 @@ namespace Mirror
         public static Action<TransportError, string> OnErrorEvent;
         public static bool ready, isLoadingScene;
 
-        static readonly Dictionary<ushort, Action<NetworkReader>> Handlers = new Dictionary<ushort, Action<NetworkReader>>();
+        internal static readonly Dictionary<ushort, Action<NetworkReader>> Handlers = new Dictionary<ushort, Action<NetworkReader>>();
         static readonly NetworkReader Batch = new NetworkReader(default), Body = new NetworkReader(default);
 
         public static NetworkConnectionToServer connection { get; private set; }
@@ -52,7 +52,7 @@ namespace Mirror
             ReplaceHandler<NetworkPongMessage>(_ => { });
             ReplaceHandler<NetworkPingMessage>(m => connection.Send(new NetworkPongMessage { localTime = m.localTime }));
             Transport transport = Transport.active;
-            transport.OnClientConnected = Connected;
+            transport.OnClientConnected = transport.OnClientConnected - Connected + Connected;
             transport.OnClientDisconnected = transport.OnClientDisconnected - Disconnected + Disconnected;
             transport.OnClientError = transport.OnClientError - Failed + Failed;
             transport.OnClientDataReceived = transport.OnClientDataReceived - Receive + Receive;
