@@ -49,7 +49,7 @@ func (c *Client) listen(now time.Duration) {
 		c.fail(err)
 	case closed != nil:
 		c.lose(closed)
-	case now-c.heardAt > maxSilence && c.link.Grace() != 0:
+	case now-c.heardAt > maxSilence && c.open != nil && c.link.Grace() != 0:
 		c.lose(errSilent)
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxSilence is how long a connection may bring nothing, or take to open. A server writes many times a second.
+	// maxSilence is how long a dialled connection may bring nothing, or take to open. A server writes many times a second.
 	maxSilence = 5 * time.Second
 	// The wait between attempts doubles from one to the other.
 	minBackoff, maxBackoff = 100 * time.Millisecond, 2 * time.Second

@@ -112,6 +112,7 @@ func randomRuns(name string, first, count uint64) (runs []run, err error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Grace = 10 * time.Second // so that connections are cut too
 	for seed := first; seed < first+count; seed++ {
 		// Most runs are short. A few are long enough for deaths, respawns and the longer cooldowns.
 		length := 3 * time.Second

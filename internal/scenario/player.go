@@ -146,6 +146,31 @@ func (*runner) stall(p *player, args []string) error {
 	return err
 }
 
+func (*runner) cut(p *player, args []string) error {
+	if args[0] != "down" {
+		p.Wire.Up.Sever()
+	}
+	if args[0] != "up" {
+		p.Wire.Down.Sever()
+	}
+	return nil
+}
+
+func (*runner) notice(p *player, args []string) error {
+	if args[0] != "server" {
+		p.Wire.Up.Notice()
+	}
+	if args[0] != "client" {
+		p.Wire.Down.Notice()
+	}
+	return nil
+}
+
+func (*runner) redial(p *player, _ []string) error {
+	p.Redial()
+	return nil
+}
+
 func (r *runner) prediction(p *player, args []string) error {
 	p.SetPrediction(args[0] == "on")
 	now := r.sim.Now()

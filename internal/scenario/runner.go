@@ -58,7 +58,7 @@ func (s *Script) Run(game *Game, setting Setting) (transcript string, err error)
 		entities: map[string]gas.EntityID{}, marks: map[string]gas.Tick{}, requests: map[string]*request{},
 		activations: map[uuid.UUID]string{}, objects: map[uint64]string{},
 	}
-	config := server.Config{Game: game.loaded, Hooks: server.Hooks{Join: r.notePlayer, Tick: r.noteVerdicts}}
+	config := server.Config{Game: game.loaded, Grace: maxWait, Hooks: server.Hooks{Join: r.notePlayer, Tick: r.noteVerdicts}}
 	if r.sim, err = sim.New(config, setting.Seed); err != nil {
 		return "", fmt.Errorf("%s: %w", s.name, err)
 	}
@@ -155,7 +155,7 @@ func (r *runner) settle([]string) error {
 	return r.wait(func() bool {
 		next = max(next, r.lastVerdict)
 		for _, p := range r.players {
-			if !p.Joined() || p.Pending() > 0 || p.Confirmed().Tick() < next {
+			if !p.Joined() || p.Reconnecting() || p.Pending() > 0 || p.Confirmed().Tick() < next {
 				return false
 			}
 		}

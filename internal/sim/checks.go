@@ -177,6 +177,11 @@ func (c *Client) checkSettled() {
 	case !c.sim.NoAudits && now-c.auditedAt > 2*time.Second:
 		c.failf("its last audit was at %v", c.auditedAt)
 	}
+	for id, dead := range c.story.dead {
+		if c.Confirmed().Entity(id).Dead() != dead {
+			c.failf("it was not told of the last death or respawn of entity %d", id)
+		}
+	}
 	for _, cue := range c.story.bursts {
 		if cue.open && now-cue.at > 2*time.Second {
 			c.failf("the predicted cue %s of %v was neither confirmed nor cancelled", cue.name, cue.at)

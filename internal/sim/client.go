@@ -113,10 +113,7 @@ func (c *Client) frameAt(when, length time.Duration) {
 func (c *Client) frame() {
 	c.update()
 	if c.Joined() {
-		c.checkConfirmed()
-		c.checkPending()
-		c.checkLeftovers()
-		c.audit()
+		c.check()
 		if c.Bot != nil {
 			_, _ = c.request(func() (uuid.UUID, error) { return c.Bot.Play(), nil })
 		}
@@ -129,6 +126,18 @@ func (c *Client) frame() {
 	}
 }
 
+func (c *Client) check() {
+	if c.Reconnecting() { // its confirmed state is as last checked, or half replaced
+		c.cooling = nil
+		clear(c.behind)
+		return
+	}
+	c.checkConfirmed()
+	c.checkPending()
+	c.checkLeftovers()
+	c.audit()
+}
+
 func (c *Client) update() {
 	events, err := c.Update()
 	if err != nil {
@@ -137,6 +146,9 @@ func (c *Client) update() {
 	for _, ev := range events {
 		if err := c.story.hear(&ev, c.sim.Now(), &c.Tally); err != nil {
 			c.failf("%v (%+v)", err, ev)
+		}
+		if isVerdict(&ev) && !c.sim.verdicts.hear(&ev) {
+			c.failf("its verdict is not the server's (%+v)", ev)
 		}
 		if ev.Kind == gas.EffectApplied && c.sim.changesCooldowns(ev.Name) {
 			c.cooling = nil // they may rightly end early

@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"log/slog"
+	"strings"
 )
 
 // logWatcher fails a run in which the server warns of anything.
@@ -16,6 +17,10 @@ func (w *logWatcher) Handle(_ context.Context, record slog.Record) error {
 	text := record.Message
 	for attr := range record.Attrs {
 		text += " " + attr.String()
+	}
+	// An attempt to resume that was overtaken by the next is rightly refused. No client may hear of that.
+	if w.sim.grace > 0 && strings.Contains(text, "cannot be resumed") {
+		return nil
 	}
 	w.sim.failf("the server logged: %s", text)
 	return nil

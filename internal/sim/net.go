@@ -93,7 +93,7 @@ type End struct {
 	name    string
 
 	lastSent, lastArrival, heldUntil time.Duration
-	closing, closed                  bool
+	closing, closed, severed         bool
 }
 
 // Connect joins a server and a client.
@@ -133,7 +133,7 @@ func (e *End) Send(ch mirrorproto.Channel, batch []byte) error {
 	}
 	batch = bytes.Clone(batch)
 	e.net.At(e.arrival(), func() {
-		if !e.peer.closing && !e.peer.closed {
+		if !e.severed && !e.peer.closing && !e.peer.closed {
 			e.peer.handler.Receive(ch, batch)
 		}
 	})
@@ -143,12 +143,20 @@ func (e *End) Send(ch mirrorproto.Channel, batch []byte) error {
 func (e *End) Close() {
 	if !e.closing && !e.closed {
 		e.closing = true
-		e.net.At(e.net.now, e.finish)
-		e.net.At(e.arrival(), e.peer.finish)
+		e.net.At(e.net.now, e.Notice)
+		e.net.At(e.arrival(), func() {
+			if !e.severed {
+				e.peer.Notice()
+			}
+		})
 	}
 }
 
-func (e *End) finish() {
+// Sever loses all that this end sends from now, or has on its way. Neither end is told.
+func (e *End) Sever() { e.severed = true }
+
+// Notice tells this end alone that the connection is over.
+func (e *End) Notice() {
 	if !e.closed {
 		e.closed = true
 		e.handler.Closed(nil)

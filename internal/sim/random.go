@@ -11,7 +11,8 @@ import (
 )
 
 // RandomPlay runs one seed: bots at 0 to 400 ms with jitter and stalls, who
-// join, leave and switch prediction as they play. It returns the settled simulation.
+// join, leave and switch prediction as they play. If the server has a grace, which
+// must be 10 s or more, half of them also lose their connections. It returns the settled simulation.
 func RandomPlay(config server.Config, seed uint64, length time.Duration) (*Sim, error) {
 	s, err := New(config, seed)
 	if err != nil {
@@ -29,9 +30,16 @@ func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
 		if random.IntN(2) == 0 {
 			link.StallEvery, link.StallFor = 4*time.Second, 600*time.Millisecond
 		}
+		flaky := s.grace > 0 && random.IntN(2) == 0
+		if flaky && random.IntN(2) == 0 {
+			link.MaxBatch = 256 // so that a cut can fall within a tick's messages
+		}
 		players := game.Players
 		c := s.Join(link, client.Options{Unit: players[random.IntN(len(players))], FrameRate: 20 + random.IntN(41)})
 		c.Bot = bot.New(c.Client, bot.Style{Rate: []float64{2, 5, bot.MaxRate}[random.IntN(3)], Move: random.IntN(4) > 0, Seed: random.Uint64()})
+		if flaky {
+			(&cutter{Client: c, random: rand.New(rand.NewPCG(random.Uint64(), 3)), end: length}).start()
+		}
 		return c
 	}
 	for range min(3, game.Seats-1) {

@@ -15,6 +15,7 @@ import (
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/examples/classic"
 	"github.com/gasmirror/gasmirror/examples/moba"
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/sim"
 	"github.com/gasmirror/gasmirror/internal/sim/variant"
@@ -52,7 +53,12 @@ func TestRandomPlay(t *testing.T) {
 			if game.vary != nil {
 				game.vary(&config)
 			}
-			total := playSeeds(t, config, game.seeds)
+			config.Grace = 10 * time.Second
+			total, reconnects := playSeeds(t, config, game.seeds)
+			t.Logf("%d reconnects, with %d requests lost", reconnects, total.Refused[gas.Disconnected])
+			if game.seeds >= 3 {
+				assert.Positive(t, reconnects)
+			}
 			t.Logf("%d seeds: %d requests, %d accepted, %d shown at once, %d left to the server, %d corrections, %d audits",
 				game.seeds, total.Requested, total.Accepted, total.Shown, total.Unshown, total.Corrections, total.Audits)
 			assert.Greater(t, total.Accepted, 10*game.seeds)
@@ -62,7 +68,8 @@ func TestRandomPlay(t *testing.T) {
 	}
 }
 
-func playSeeds(t *testing.T, config server.Config, seeds int) (total sim.Tally) {
+func playSeeds(t *testing.T, config server.Config, seeds int) (total sim.Tally, reconnects int) {
+	total.Refused = map[gas.Reason]int{}
 	var (
 		next, failures atomic.Int64
 		mu             sync.Mutex
@@ -84,11 +91,13 @@ func playSeeds(t *testing.T, config server.Config, seeds int) (total sim.Tally) 
 					total.Unshown += c.Tally.Unshown
 					total.Corrections += c.Tally.Corrections
 					total.Audits += c.Tally.Audits
+					total.Refused[gas.Disconnected] += c.Tally.Refused[gas.Disconnected]
+					reconnects += c.Stats().Reconnects
 				}
 				mu.Unlock()
 			}
 		})
 	}
 	workers.Wait()
-	return total
+	return total, reconnects
 }

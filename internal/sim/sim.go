@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -34,6 +35,8 @@ type Sim struct {
 	rules      *gas.Rules
 	extensions gas.Extensions
 	oracle     *oracle
+	verdicts   verdicts
+	grace      time.Duration
 	err        error
 	log        bytes.Buffer
 	verified   int // bytes of the log
@@ -42,6 +45,7 @@ type Sim struct {
 // New starts a server with the given configuration, on a virtual clock and with seeded randomness.
 func New(config server.Config, seed uint64) (*Sim, error) {
 	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, extensions: config.Extensions, oracle: newOracle(&config)}
+	s.verdicts, s.grace = verdicts{}, config.Grace
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
@@ -53,6 +57,7 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 		}
 		if r == s.Room {
 			s.oracle.record(r)
+			s.recordVerdicts(events)
 		}
 	}
 	var err error
@@ -64,6 +69,14 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 	}
 	s.tickAt(1)
 	return s, watch.Copy(s.Room, &s.log)
+}
+
+func (s *Sim) recordVerdicts(events []gas.Event) {
+	for i := range events {
+		if ev := &events[i]; isVerdict(ev) && !s.verdicts.give(ev) {
+			s.failf("request %v has had a verdict before", ev.GUID)
+		}
+	}
 }
 
 func (s *Sim) tickAt(tick gas.Tick) {
@@ -91,7 +104,7 @@ func (s *Sim) Run(d time.Duration) error {
 	return s.err
 }
 
-// Settle stops the bots, lifts the stalls and waits. Then every request must
+// Settle stops the bots, lifts the stalls, lets outages end and waits. Then every request must
 // have had its verdict, every client must pass an audit, and the log must verify.
 func (s *Sim) Settle() error {
 	var wait time.Duration
@@ -100,6 +113,9 @@ func (s *Sim) Settle() error {
 		wait = max(wait, 2*(c.Wire.RoundTrip+c.Wire.Jitter+c.Wire.StallFor))
 	}
 	wait += 2500 * time.Millisecond
+	for slices.ContainsFunc(s.Clients, (*Client).cutOff) && s.Run(100*time.Millisecond) == nil {
+		// Each returns, or fails once its grace is over.
+	}
 	if err := s.Run(wait); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ type story struct {
 	bursts  map[uint64]burst
 	present map[presence]bool
 	values  map[presence]attributes.Value
+	dead    map[gas.EntityID]bool // once a death or respawn has been told
 }
 
 type request struct {
@@ -60,7 +61,7 @@ var cameBy = map[gas.EventKind]gas.EventKind{
 func newStory() story {
 	return story{
 		requests: map[uuid.UUID]*request{}, started: map[uuid.UUID]string{}, bursts: map[uint64]burst{},
-		present: map[presence]bool{}, values: map[presence]attributes.Value{},
+		present: map[presence]bool{}, values: map[presence]attributes.Value{}, dead: map[gas.EntityID]bool{},
 	}
 }
 
@@ -85,6 +86,11 @@ func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
 		return s.hearVerdict(ev, now, tally)
 	case gas.CuePlayed, gas.CueConfirmed, gas.CueCancelled:
 		return s.hearBurst(ev, now)
+	case gas.Died, gas.Respawned:
+		if dead, told := s.dead[ev.Entity]; told && dead == (ev.Kind == gas.Died) {
+			return errors.New("deaths and respawns do not come in turn")
+		}
+		s.dead[ev.Entity] = ev.Kind == gas.Died
 	case gas.Correction:
 		tally.Corrections++
 	case gas.AttributeChanged:
@@ -135,6 +141,7 @@ func (s *story) goAway(came gas.EventKind, ev *gas.Event) error {
 	if came != gas.EntityAdded {
 		return nil
 	}
+	delete(s.dead, ev.Entity)
 	// The rest of an entity goes with it unannounced, but not what game code has to stop.
 	for other := range s.present {
 		switch {
