@@ -46,9 +46,8 @@ func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 	if s.config.Login != nil {
 		c.login.Store(newLogin(c))
 	}
-	if err := s.logins.add(c); err != nil {
-		c.dismiss(err)
-	} else if l := c.login.Load(); l != nil {
+	s.logins.add(c)
+	if l := c.login.Load(); l != nil {
 		l.start()
 	} else {
 		c.sendScene()
@@ -78,6 +77,9 @@ func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
 	}
 	if err := r.Err(); err != nil {
 		c.drop(err)
+	}
+	if l := c.login.Load(); l != nil {
+		l.endBatch()
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 type logins struct {
 	mu      sync.Mutex
 	waiting list.List // of *connection
-	closed  error
 }
 
 // deadline is a connection's place among them, guarded by their lock.
@@ -22,18 +21,14 @@ type deadline struct {
 }
 
 // add starts a connection's time to join.
-func (l *logins) add(c *connection) error {
+func (l *logins) add(c *connection) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.closed != nil {
-		return l.closed
-	}
 	config := &c.server.config
 	c.deadline = deadline{place: l.waiting.PushBack(c), at: c.server.now() + config.LoginTimeout}
 	if config.Clock == nil {
 		c.deadline.timer = time.AfterFunc(config.LoginTimeout, func() { l.timeOut(c) })
 	}
-	return nil
 }
 
 // remove lifts a connection's deadline, and reports whether it had one.
@@ -79,11 +74,8 @@ func (l *logins) timeOut(c *connection) {
 	c.drop(because(droppedLogin, fmt.Errorf("it took more than %v to %s", c.server.config.LoginTimeout, step)))
 }
 
-// turnAway dismisses all that wait, and all that come later.
+// turnAway dismisses all that wait.
 func (l *logins) turnAway(why error) {
-	l.mu.Lock()
-	l.closed = why
-	l.mu.Unlock()
 	for c, _ := l.oldest(); c != nil; c, _ = l.oldest() {
 		l.remove(c)
 		c.dismiss(why)

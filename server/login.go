@@ -48,6 +48,7 @@ type login struct {
 	held    []inbox.Message
 	bytes   int         // of all that were ever held
 	hello   *wire.Hello // if one is among them
+	reading bool        // the reader is within a batch
 	idle    bool        // the authenticator waits for the client
 	asked   bool        // it has had the ticket
 	over    bool
@@ -97,8 +98,18 @@ func (l *login) hold(m inbox.Message, hello *wire.Hello) (taken bool, err error)
 	}
 	m.Body = bytes.Clone(m.Body)
 	l.held, l.hello = append(l.held, m), cmp.Or(hello, l.hello)
-	l.wake()
+	l.reading = true
 	return true, nil
+}
+
+// endBatch shows the authenticator a batch as a whole, so that a hello behind a wrong password gets its Refusal.
+func (l *login) endBatch() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.reading {
+		l.reading = false
+		l.wake()
+	}
 }
 
 func (l *login) run() {

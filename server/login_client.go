@@ -65,13 +65,15 @@ func (l loginClient) Send(id uint16, body []byte) error {
 	return l.connection.sendNow(func(out *mirrorproto.Outbox) error { return out.Send(id, body) })
 }
 
-// await calls try, with the lock held, each time that a message has come.
+// await calls try, with the lock held, each time that a batch has come.
 func (l *login) await(try func() (done bool, err error)) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for l.ctx.Err() == nil {
-		if done, err := try(); done || err != nil {
-			return err
+		if !l.reading {
+			if done, err := try(); done || err != nil {
+				return err
+			}
 		}
 		l.idle = true
 		l.changed.Broadcast()
