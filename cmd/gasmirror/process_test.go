@@ -37,6 +37,11 @@ type process struct {
 
 func startProcess(t *testing.T, args ...string) *process {
 	t.Helper()
+	return startProcessWith(t, nil, args...)
+}
+
+func startProcessWith(t *testing.T, environ []string, args ...string) *process {
+	t.Helper()
 	binary, err := os.Executable()
 	require.NoError(t, err)
 	p := &process{Cmd: exec.CommandContext(t.Context(), binary, append([]string{"serve"}, args...)...), t: t, entries: make(chan map[string]any, 1000)}
@@ -45,6 +50,7 @@ func startProcess(t *testing.T, args ...string) *process {
 		asProgram + "=1", "GASMIRROR_CONSOLE_FORMAT=json", "GASMIRROR_WS=127.0.0.1:0", "GASMIRROR_ADMIN=127.0.0.1:0",
 		"GASMIRROR_KCP=off", "GASMIRROR_TCP=off", "GASMIRROR_PORT=udp://127.0.0.1:7777", "GORACE=atexit_sleep_ms=0",
 	}
+	p.Env = append(p.Env, environ...)
 	stderr, err := p.StderrPipe()
 	require.NoError(t, err)
 	p.stderr, p.Stdout = stderr, p.Stderr

@@ -22,7 +22,8 @@ type GameServer struct {
 	Counters map[string]Counter
 	Deleted  bool
 
-	allocations int
+	// Allocations counts them, to vary the annotation that each one sets.
+	Allocations int
 }
 
 func (g GameServer) clone() GameServer {
@@ -106,7 +107,7 @@ func (s *Sidecar) flush() {
 	}
 	if w.state != "" && !g.Deleted && g.State != "Shutdown" && g.State != "Unhealthy" {
 		if g.State = w.state; w.state == "Allocated" {
-			g.allocations++
+			g.Allocations++
 		}
 	}
 	maps.Copy(g.Labels, w.labels)
@@ -140,7 +141,7 @@ func (s *Sidecar) Allocate() (ok bool) {
 		if ok {
 			rooms.Count++
 			g.State, g.Counters["rooms"] = "Allocated", rooms
-			g.allocations++
+			g.Allocations++
 		}
 	})
 	return ok
@@ -189,8 +190,8 @@ func (g GameServer) encode() object {
 	for name, c := range g.Counters {
 		counters[name] = c.encode()
 	}
-	if g.allocations > 0 {
-		annotations["agones.dev/last-allocated"] = "2030-01-01T00:00:00." + strconv.Itoa(g.allocations) + "1Z"
+	if g.Allocations > 0 {
+		annotations["agones.dev/last-allocated"] = "2030-01-01T00:00:00." + strconv.Itoa(g.Allocations) + "1Z"
 	}
 	if g.Deleted {
 		deleted = "1893456000"

@@ -68,6 +68,20 @@ func TestALostAnswerIsNotCountedTwice(t *testing.T) {
 	})
 }
 
+func TestALostAnswerHidesNoAllocation(t *testing.T) {
+	simulate(t, func(_ *testing.T, r *rig) {
+		r.start()
+		r.allocate()
+		r.open("ending").End()
+		r.breakNext(patchRooms, sidecartest.LoseAnswer)
+		_, written := r.Get()
+		<-written
+		r.allocate() // the counter is back where it was, as if the write had failed
+		r.pass(hold - period)
+		r.expect("Allocated", 1)
+	})
+}
+
 func TestItWorksWithNoWatch(t *testing.T) {
 	simulate(t, func(t *testing.T, r *rig) {
 		r.Break(func(route string) sidecartest.Fault {

@@ -154,7 +154,11 @@ func TestAFleetNeedsNoCounters(t *testing.T) {
 		r.pass(2 * hold)
 		r.expect("Allocated", 0)
 		r.end(room)
-		r.pass(hold)
+		r.pass(hold / 2)
+		r.Edit(func(g *sidecartest.GameServer) { g.Allocations++ })
+		r.pass(hold - period)
+		r.expect("Allocated", 0, "each allocation gets its whole hold")
+		r.pass(2 * period)
 		r.expect("Ready", 0)
 	})
 }
