@@ -23,6 +23,7 @@ type entitySummary struct {
 	Name    string `json:"name,omitempty"`
 	Player  string `json:"player,omitempty"`
 	Address string `json:"address,omitempty"`
+	Away    bool   `json:"away,omitempty"`
 }
 
 func entitiesOf(room *server.Room) []entitySummary {
@@ -35,6 +36,7 @@ func entitiesOf(room *server.Room) []entitySummary {
 		summary := entitySummary{Entity: e.ID(), Unit: e.Unit(), Team: e.Team(), Dead: e.Dead()}
 		if p := players[e.ID()]; p != nil {
 			summary.Name, summary.Player, summary.Address = p.Name(), p.Identity().Player, p.Address()
+			summary.Away = !p.Connected()
 		}
 		entities = append(entities, summary)
 	}

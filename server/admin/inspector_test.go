@@ -67,7 +67,7 @@ func newRig(t *testing.T) *rig {
 	t.Cleanup(s.Server.Close)
 	s.Join(sim.Link{RoundTrip: roundTrip}, client.Options{})
 	require.NoError(t, s.Run(time.Second))
-	return &rig{Sim: s, t: t, handler: admin.Handler(s.Server)}
+	return &rig{Sim: s, t: t, handler: local(admin.Handler(s.Server, admin.Options{}))}
 }
 
 // run lets the room's time and the bubble's pass together.

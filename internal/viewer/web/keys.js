@@ -14,7 +14,7 @@ export function startKeys(state) {
   });
   addEventListener('keydown', (event) => {
     const { recording } = state, { target } = event;
-    if (!recording || help.open || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!recording || document.querySelector('dialog[open]') || event.ctrlKey || event.metaKey || event.altKey) return;
     if (target instanceof Element && target.matches(event.key === ' ' ? 'input, select, button, summary' : 'input, select')) return;
     const stride = event.shiftKey ? recording.room.tickRate : 1, direction = event.shiftKey ? -1 : 1;
     /** @type {Record<string, (() => unknown) | undefined>} */

@@ -6,8 +6,8 @@ import { test } from 'node:test';
 import { findColour, hostileNames, openPage, passesTick, rig, shows, tickOf } from './browser.js';
 
 /** @param {import('node:test').TestContext} t */
-async function startServer(t) {
-  const server = spawn(rig, ['live', ...hostileNames], { stdio: ['pipe', 'pipe', 'inherit'] });
+async function startServer(t, token = '') {
+  const server = spawn(rig, ['live', ...hostileNames], { stdio: ['pipe', 'pipe', 'inherit'], env: { ...process.env, RIG_TOKEN: token } });
   t.after(() => server.stdin.end());
   const [url] = await once(createInterface(server.stdout), 'line');
   return { url: `${url}/`, order: (/** @type {string} */ line) => server.stdin.write(`${line}\n`) };
@@ -67,4 +67,28 @@ test('rooms are picked from a list, and a lost connection is taken up again', as
   await page.click('#reconnect');
   await shows(page, '#status', 'Live');
   await passesTick(page, await tickOf(page));
+});
+
+test('the token is asked for once, and travels only in a header', async (t) => {
+  const token = 'a-token-for-this-test';
+  const { url, order } = await startServer(t, token);
+  order('play one');
+  const page = await openPage(t, url, { allow: /401/ });
+  page.on('request', (request) => assert.ok(!request.url().includes(token)));
+  await shows(page, '#token[open]', 'Admin token');
+  assert.ok(await page.isHidden('#token-wrong'));
+  await page.keyboard.press('Escape');
+  await page.fill('#token-text', 'a-wrong-one');
+  await page.keyboard.press('Enter');
+  await shows(page, '#token-wrong', 'refused');
+  await page.fill('#token-text', token);
+  await page.keyboard.press('Enter');
+  await shows(page, '#clients-count', '4 clients');
+
+  await page.reload();
+  await shows(page, '#clients-count', '4 clients');
+  assert.ok(!page.url().includes(token));
+  assert.deepEqual(await page.context().cookies(), []);
+  order('end one');
+  await shows(page, '#status', 'Room ended');
 });

@@ -1,0 +1,108 @@
+package admin_test
+
+import (
+	"context"
+	"net/http"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/server"
+	"github.com/gasmirror/gasmirror/server/admin"
+	"github.com/gasmirror/gasmirror/server/auth"
+)
+
+const duel = `
+version: 1
+tickRate: 20
+players: [Mage]
+npcs: [{unit: Mage}]
+attributes: {Health: {}}
+units:
+  Mage: {assetId: 1, attributes: {Health: 100}, abilities: [Zap]}
+abilities:
+  Zap: {target: entity, effects: [Hurt]}
+effects:
+  Hurt: {modifiers: [{attribute: Health, add: -10}]}
+  Heal: {modifiers: [{attribute: Health, add: caller.Amount}]}
+`
+
+// newDuel has an NPC, entity 1, and the player ada. It needs a bubble. The room runs only while a request waits for it.
+func newDuel(t *testing.T) (*port, *sim.Sim) {
+	game, err := ruleset.Parse(duel)
+	require.NoError(t, err)
+	s, err := sim.New(server.Config{Game: game, Grace: time.Minute, Login: auth.Func(func(_ context.Context, c auth.Client) (auth.Identity, error) {
+		ticket, err := c.Ticket()
+		return auth.Identity{Player: ticket}, err
+	})}, 1)
+	require.NoError(t, err)
+	t.Cleanup(s.Server.Close)
+	s.Join(sim.Link{RoundTrip: roundTrip}, client.Options{Ticket: "ada"})
+	for range 10 {
+		require.NoError(t, s.Run(100*time.Millisecond))
+		synctest.Wait()
+	}
+	handler := local(admin.Handler(s.Server, admin.Options{}))
+	return &port{Server: s.Server, t: t, handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		go handler.ServeHTTP(w, r)
+		synctest.Wait()
+		s.RunUntil(s.Now()+500*time.Millisecond, nil)
+		synctest.Wait()
+	})}, s
+}
+
+func TestAnEffectIsALoggedInput(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, s := newDuel(t)
+		const route = "POST /api/rooms/sim/effects"
+		p.expect(route, `{"entity":1,"effect":"Hurt","source":2}`, http.StatusAccepted, `{"entity":1,"tick":`)
+		p.expect(route, `{"player":"ada","effect":"Heal","values":{"Amount":2.5}}`, http.StatusAccepted, `"entity":2`)
+		for body, want := range map[string]string{
+			`{"entity":1,"effect":"hurt"}`:                      "no effect 'hurt'; nearest: 'Hurt'",
+			`{"entity":1,"effect":"Heal","values":{"Amont":1}}`: "nearest: 'Amount'",
+			`{"entity":1,"effect":"Hurt","level":-1}`:           "level -1",
+			`{"entity":1,"effect":"Hurt","source":9}`:           "no entity 9",
+		} {
+			p.expect(route, body, http.StatusUnprocessableEntity, want)
+		}
+		p.expect(route, `{"entity":9,"effect":"Hurt"}`, http.StatusNotFound, "no entity 9")
+		p.expect(route, `{"entity":1}`, http.StatusBadRequest, "'effect' is missing")
+
+		require.NoError(t, s.Settle())
+		assert.Equal(t, attributes.FromInt(90), s.World().Entity(1).Current("Health"))
+		assert.Equal(t, "102.5", s.World().Entity(2).Current("Health").String())
+		require.NoError(t, s.VerifyLog())
+	})
+}
+
+func TestARequestThatGaveUpDoesNothingLater(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, s := newDuel(t)
+		p.handler = local(admin.Handler(s.Server, admin.Options{}))
+		p.expect("POST /api/rooms/sim/effects", `{"entity":1,"effect":"Hurt"}`, http.StatusGatewayTimeout, "nothing was done")
+		require.NoError(t, s.Run(time.Second))
+		assert.Equal(t, attributes.FromInt(100), s.World().Entity(1).Current("Health"))
+	})
+}
+
+func TestAKickedPlayerIsToldWhyAndGetsNoGrace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, s := newDuel(t)
+		const route = "POST /api/rooms/sim/kick"
+		p.expect("GET /api/rooms/sim", "", http.StatusOK, `[{"entity":1,"unit":"Mage"},{"entity":2,"unit":"Mage","name":"Mage 2","player":"ada","address":`)
+		p.expect(route, `{}`, http.StatusBadRequest, "either 'entity' or 'player'")
+		p.expect(route, `{"entity":2,"player":"ada"}`, http.StatusBadRequest, "either")
+		p.expect(route, `{"player":"adda"}`, http.StatusNotFound, "nearest: 'ada'")
+		p.expect(route, `{"entity":1}`, http.StatusUnprocessableEntity, "not a player")
+		p.expect(route, `{"player":"ada","reason":"be nice"}`, http.StatusNoContent, "")
+		require.ErrorContains(t, s.Run(time.Second), "be nice")
+		assert.False(t, s.World().Entity(2).Exists())
+	})
+}
