@@ -11,25 +11,25 @@ import (
 // transport's limit.
 var ErrTooLarge = errors.New("too large for the transport")
 
-// smallBuffer is the capacity in bytes that a Batcher keeps without needing it.
+// smallBuffer is the capacity in bytes that a batcher keeps without needing it.
 const smallBuffer = 1024
 
-// Batcher packs the messages for one connection and channel into batches. Like
+// batcher packs the messages for one connection and channel into batches. Like
 // Mirror, it starts a new batch when the timestamp changes or when a message
 // would take the batch past the threshold; a larger message travels alone.
-type Batcher struct {
+type batcher struct {
 	limits  Limits
 	out     Writer  // the batches, end to end
 	starts  []int   // where each batch begins in out
 	seconds float64 // the last batch's timestamp
 }
 
-// NewBatcher returns an empty Batcher that keeps to limits.
-func NewBatcher(limits Limits) *Batcher { return &Batcher{limits: limits} }
+// newBatcher returns an empty batcher that keeps to limits.
+func newBatcher(limits Limits) *batcher { return &batcher{limits: limits} }
 
 // Add queues a copy of a message, stamped with the sender's clock in seconds.
 // A message over the limit gives ErrTooLarge and leaves the queue as it was.
-func (b *Batcher) Add(seconds float64, id uint16, body []byte) error {
+func (b *batcher) Add(seconds float64, id uint16, body []byte) error {
 	if err := b.checkSize(id, idSize+len(body)); err != nil {
 		return err
 	}
@@ -38,9 +38,9 @@ func (b *Batcher) Add(seconds float64, id uint16, body []byte) error {
 	return nil
 }
 
-// AddMessage is like [Batcher.Add] for a message that encodes itself. It is a
+// addMessage is like Add for a message that encodes itself. It is a
 // generic function because a method would move each m to the heap.
-func AddMessage[M Message](b *Batcher, seconds float64, m M) error {
+func addMessage[M Message](b *batcher, seconds float64, m M) error {
 	start := b.out.Len()
 	m.Encode(&b.out)
 	bodySize := b.out.Len() - start
@@ -57,15 +57,15 @@ func AddMessage[M Message](b *Batcher, seconds float64, m M) error {
 }
 
 // Len returns the number of bytes queued, framing included.
-func (b *Batcher) Len() int { return b.out.Len() }
+func (b *batcher) Len() int { return b.out.Len() }
 
 // Flush passes each batch in order to send, stopping at its first error, and
 // then empties the queue. A batch is valid only during that call, and send must
-// not use the Batcher.
+// not use the batcher.
 //
 // A large buffer is let go by the first Flush that has little use for it, so a
 // burst does not cost memory for the rest of the connection.
-func (b *Batcher) Flush(send func(batch []byte) error) error {
+func (b *batcher) Flush(send func(batch []byte) error) error {
 	defer b.reset()
 	for i, start := range b.starts {
 		end := b.out.Len()
@@ -79,7 +79,7 @@ func (b *Batcher) Flush(send func(batch []byte) error) error {
 	return nil
 }
 
-func (b *Batcher) reset() {
+func (b *batcher) reset() {
 	if cap(b.out.buf) > max(smallBuffer, 4*b.out.Len()) {
 		b.out, b.starts = Writer{}, nil
 	}
@@ -87,7 +87,7 @@ func (b *Batcher) reset() {
 	b.starts = b.starts[:0]
 }
 
-func (b *Batcher) checkSize(id uint16, size int) error {
+func (b *batcher) checkSize(id uint16, size int) error {
 	if limit := b.limits.MaxMessage(); size > limit {
 		return fmt.Errorf("message %d is %w: %d bytes, limit %d", id, ErrTooLarge, size, limit)
 	}
@@ -95,7 +95,7 @@ func (b *Batcher) checkSize(id uint16, size int) error {
 }
 
 // insertHeader frames the last message, whose body begins at offset at.
-func (b *Batcher) insertHeader(at int, seconds float64, id uint16, bodySize int) {
+func (b *batcher) insertHeader(at int, seconds float64, id uint16, bodySize int) {
 	var scratch [timestampSize + 9 + idSize]byte
 	header := scratch[:0]
 	size := idSize + bodySize

@@ -7,7 +7,7 @@ import (
 )
 
 func TestBatcherLetsGoOfABurstsBuffer(t *testing.T) {
-	b := NewBatcher(Limits{MaxBatch: 16384, Threshold: 16384})
+	b := newBatcher(Limits{MaxBatch: 16384, Threshold: 16384})
 	tick := func(size int) int {
 		require.NoError(t, b.Add(1, 7, make([]byte, size)))
 		require.NoError(t, b.Flush(func([]byte) error { return nil }))

@@ -7,21 +7,21 @@ type Outbox struct {
 	Time float64
 
 	conn     Conn
-	batchers [2]*Batcher
+	batchers [2]*batcher
 }
 
 // NewOutbox returns an empty Outbox for conn.
 func NewOutbox(conn Conn) *Outbox {
 	o := &Outbox{conn: conn}
-	o.batchers[Reliable] = NewBatcher(conn.Limits(Reliable))
+	o.batchers[Reliable] = newBatcher(conn.Limits(Reliable))
 	if o.batchers[Unreliable] = o.batchers[Reliable]; !conn.Multiplexed() {
-		o.batchers[Unreliable] = NewBatcher(conn.Limits(Unreliable))
+		o.batchers[Unreliable] = newBatcher(conn.Limits(Unreliable))
 	}
 	return o
 }
 
 // Post queues a message that encodes itself.
-func Post[M Message](o *Outbox, ch Channel, m M) error { return AddMessage(o.batchers[ch], o.Time, m) }
+func Post[M Message](o *Outbox, ch Channel, m M) error { return addMessage(o.batchers[ch], o.Time, m) }
 
 // Send queues a copy of a reliable message.
 func (o *Outbox) Send(id uint16, body []byte) error { return o.SendOn(Reliable, id, body) }

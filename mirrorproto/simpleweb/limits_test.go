@@ -15,7 +15,7 @@ import (
 )
 
 // unfinished opens a socket and sends the start of a request.
-func unfinished(t *testing.T, s *server) net.Conn {
+func unfinished(t *testing.T, s *testServer) net.Conn {
 	socket, err := net.Dial("tcp", s.Addr().String())
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = socket.Close() })

@@ -48,15 +48,15 @@ func await[T any](t testing.TB, ch <-chan T) (v T) {
 	return v
 }
 
-type server struct {
+type testServer struct {
 	*simpleweb.Listener
 	peers   chan *peer
 	capture capture
 }
 
-func listen(t testing.TB, opts simpleweb.Options) *server {
+func listen(t testing.TB, opts simpleweb.Options) *testServer {
 	t.Helper()
-	s := &server{peers: make(chan *peer, 1), capture: loadCapture(t)}
+	s := &testServer{peers: make(chan *peer, 1), capture: loadCapture(t)}
 	var err error
 	s.Listener, err = simpleweb.Listen("127.0.0.1:0", func(c mirrorproto.Conn) mirrorproto.Handler {
 		p := newPeer(c)
@@ -68,7 +68,7 @@ func listen(t testing.TB, opts simpleweb.Options) *server {
 	return s
 }
 
-func (s *server) connect(t testing.TB) (*native, *peer) {
+func (s *testServer) connect(t testing.TB) (*native, *peer) {
 	t.Helper()
 	client := dialTCP(t, s.Addr())
 	client.handshake(t, s.capture)
