@@ -48,7 +48,7 @@ func (s *Server) Status() Status {
 type tap = tally.Tap
 
 func (s *Server) sumCounters() tally.Totals {
-	t := tally.Totals{Verdicts: map[string]uint64{}, Drops: map[string]uint64{}}
+	t := tally.Totals{Verdicts: map[string]uint64{}, Drops: map[string]uint64{}, Limits: s.limiter.counts()}
 	for i := range s.counters.shards {
 		c := &s.counters.shards[i]
 		for bucket := range c.ticks {

@@ -12,6 +12,8 @@ const maxLimit = 1_000_000_000
 
 type limitFlags struct{ limits server.Limits }
 
+var _ preparer = (*limitFlags)(nil)
+
 func (f *limitFlags) define(flags *flag.FlagSet) {
 	for _, each := range []struct {
 		name, usage string

@@ -47,6 +47,7 @@ func (out scrape) collect(s *server.Server) {
 	out.counter("log_lost_ticks_total", "Ticks missing from the ability logs.", totals.LogLostTicks)
 	out.counters("verdicts_total", "Answers to requests for abilities. OK is an acceptance.", "reason", totals.Verdicts)
 	out.counters("drops_total", "Clients that were refused, dropped or lost.", "kind", totals.Drops)
+	out.counters("limits_exceeded_total", "Times that a client went past a limit.", "limit", totals.Limits)
 
 	buckets, count := map[float64]uint64{}, uint64(0)
 	for i, n := range totals.Ticks {

@@ -17,7 +17,7 @@ type Totals struct {
 	LateTicks               uint64
 	Received, Sent          uint64 // bytes
 	Connections             uint64
-	Verdicts, Drops         map[string]uint64
+	Verdicts, Drops, Limits map[string]uint64
 	LogGaps, LogLostTicks   uint64
 	RoomsFailed, RoomsEnded uint64
 }
