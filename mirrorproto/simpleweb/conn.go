@@ -2,6 +2,7 @@ package simpleweb
 
 import (
 	"crypto/tls"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,7 @@ var (
 	errText  = errors.New("received a text message")
 )
 
-func newConn(ws *websocket.Conn, opts Options) *stream.Conn {
+func newConn(ws *websocket.Conn, f stream.Framing, opts Options) *stream.Conn {
 	ws.SetReadLimit(stream.MaxBatch)
 	// By default gorilla answers with a pong, or with a Close that may be empty.
 	ws.SetPingHandler(func(string) error { return nil })
@@ -31,7 +32,7 @@ func newConn(ws *websocket.Conn, opts Options) *stream.Conn {
 	if secure, ok := socket.(*tls.Conn); ok {
 		socket = secure.NetConn()
 	}
-	return stream.New(socket.(*stream.Socket), framing{ws}, opts.stream())
+	return stream.New(socket.(*stream.Socket), f, opts.stream())
 }
 
 // framing carries one batch in each binary message.
@@ -80,6 +81,22 @@ func (f framing) Write(batch []byte) error {
 	if errors.Is(err, websocket.ErrCloseSent) { // the reader refused a frame
 		err = stream.ErrReaderKnows
 	}
+	return err
+}
+
+// serverFraming writes its own frames, which need no mask. gorilla would
+// allocate for each, and that would be most of a server's garbage.
+type serverFraming struct{ framing }
+
+func (f serverFraming) Write(batch []byte) error {
+	const final, longLength = 0x80, 126
+	buf := stream.Buffers.Get().(*stream.Buffer)
+	defer stream.Buffers.Put(buf)
+	frame := append(buf[:0], final|websocket.BinaryMessage, byte(min(len(batch), longLength)))
+	if len(batch) >= longLength {
+		frame = binary.BigEndian.AppendUint16(frame, uint16(len(batch)))
+	}
+	_, err := f.ws.NetConn().Write(append(frame, batch...))
 	return err
 }
 

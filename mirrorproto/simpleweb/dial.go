@@ -27,7 +27,7 @@ func DialTLS(ctx context.Context, url string, accept mirrorproto.Accept, config 
 	if err != nil {
 		return nil, fmt.Errorf("simpleweb: dial %s: %w", url, err)
 	}
-	c := newConn(ws, opts)
+	c := newConn(ws, framing{ws}, opts)
 	go c.Run(accept(c))
 	return c, nil
 }
