@@ -2,6 +2,10 @@
 // library: encodings, ids, built-in messages and batches. It also defines the
 // contract that the transports in its subpackages meet.
 //
+// A game seldom needs more than [Vector3], [Quaternion] and [Version], and
+// [Writer] and [Reader] for a codec of its own. The rest is for those who write
+// a transport, or a peer that speaks Mirror by itself.
+//
 // A transport packet holds one batch, a batch holds messages, and a message is
 // an id followed by its fields. Mirror's generated serializers encode C# types
 // as follows; the names are methods of both [Writer] and [Reader].

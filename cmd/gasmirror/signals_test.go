@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"testing"
 
@@ -103,6 +104,16 @@ func TestEveryWayToStopTellsThePlayersAndKeepsTheLogs(t *testing.T) {
 	}
 }
 
+func TestTheEndOfTheEditorStopsAtOnceAndKeepsTheLogs(t *testing.T) {
+	t.Parallel()
+	editor := startProcess(t)
+	p, bots := underBots(t, "--drain-timeout", "10m", "--exit-with-pid", strconv.Itoa(editor.Process.Pid))
+	editor.signal(os.Kill)
+	require.Error(t, editor.Wait())
+	p.exitsWithWholeLogs()
+	assert.Contains(t, (<-bots).stderr, "shutting down")
+}
+
 func TestReloadChangesNewRoomsAndSurvivesAFaultyEdit(t *testing.T) {
 	t.Parallel()
 	game := func(mana string) string {
@@ -113,11 +124,11 @@ func TestReloadChangesNewRoomsAndSurvivesAFaultyEdit(t *testing.T) {
 	edit := func(text string) { require.NoError(t, os.WriteFile(path, []byte(text), 0o600)) }
 	require.NoError(t, os.WriteFile(config, []byte("game: "+filepath.Base(dir)), 0o600))
 	p := startProcess(t, "--config", config)
-	manaIn := func(room string) any {
+	manaIn := func(room string) int64 {
 		c, err := client.Dial(t.Context(), p.ws, client.Options{Room: room})
 		require.NoError(t, err)
 		t.Cleanup(c.Close)
-		return c.Self().Current("Mana")
+		return c.Self().Current("Mana").Int()
 	}
 	assert.EqualValues(t, 1, manaIn("old"))
 
