@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
@@ -17,7 +18,15 @@ var program = cli.Program{
 	Commands: []cli.Command{demoCommand, initCommand, checkCommand, serveCommand, ticketCommand, botCommand, replayCommand, versionCommand},
 }
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+// serveGCPercent replaces Go's 100. A server makes little garbage, so collecting it sooner saves much memory for little work.
+const serveGCPercent = 25
+
+func main() {
+	if len(os.Args) > 1 && os.Args[1] == serveCommand.Name && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(serveGCPercent)
+	}
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 // run returns the exit status. The first SIGINT or SIGTERM winds the command up, and a second ends the process.
 func run(args []string, stdout, stderr io.Writer) int {
