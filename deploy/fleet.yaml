@@ -34,7 +34,7 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: gasmirror
-              image: gasmirror:dev # replace it with your own
+              image: gasmirror # replace it with the name and tag of your own
               args:
                 - serve
                 - --agones

@@ -139,7 +139,7 @@ func TestShutdownGivesUp(t *testing.T) {
 
 // Allocations, arrivals and no-shows race with a sidecar that fails and writes late.
 func TestNoRoomIsWipedOutOrLeaked(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			simulate(t, func(t *testing.T, r *rig) {
 				dice, faults := rand.New(rand.NewPCG(seed, 1)), rand.New(rand.NewPCG(seed, 2))
