@@ -17,6 +17,7 @@ import (
 
 func TestHello(t *testing.T) {
 	want := Hello{Mirror: "v96.0.1", Content: 1<<64 - 1, Room: strings.Repeat("r", maxName), Unit: "Mäge", Team: "Red", cached: rules.Hash{15: 1}}
+	want.Ticket, want.Resume = strings.Repeat("t", maxTicket), Resume{Token: Token{15: 1}, Attempt: 2, pending: []uint64{3, 300}}
 	var sent tape
 	require.NoError(t, NewClient(want, nil).Flush(&sent))
 	got, err := ParseHello(append(sent.messages[0].body, "fields of a later version"...))
@@ -27,7 +28,9 @@ func TestHello(t *testing.T) {
 func FuzzParseHello(f *testing.F) {
 	var sent tape
 	require.NoError(f, NewClient(Hello{Mirror: "v96.0.1", Content: 9, Room: "den"}, nil).Flush(&sent))
+	require.NoError(f, NewClient(Hello{Ticket: "t", Resume: Resume{Token: Token{1}, Attempt: 1, pending: []uint64{1, 2}}}, nil).Flush(&sent))
 	f.Add(sent.messages[0].body)
+	f.Add(sent.messages[1].body)
 	f.Fuzz(func(t *testing.T, body []byte) {
 		hello, err := ParseHello(body)
 		if err != nil {

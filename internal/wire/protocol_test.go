@@ -17,8 +17,8 @@ const document = "../../docs/protocol.md"
 
 var names = map[uint16]string{
 	idHello: "Hello", idRequest: "Request", idAuditRequest: "AuditRequest", idWelcome: "Welcome", idRefusal: "Refusal", idRules: "Rules",
-	idLayout: "Layout",
-	idClock:  "Clock", idSnapshot: "Snapshot", idChanges: "Changes", idAudit: "Audit", idPart: "Part",
+	idLayout: "Layout", idReceipt: "Receipt", idGoodbye: "Goodbye",
+	idClock: "Clock", idSnapshot: "Snapshot", idChanges: "Changes", idAudit: "Audit", idPart: "Part",
 }
 
 func TestIDsAndHashesAreAsDocumented(t *testing.T) {
