@@ -37,7 +37,8 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	if d := p.compare(p.confirmed, fresh); d != "" {
 		return fmt.Sprintf("confirmed at tick %d: %s", fresh.Tick, d), nil
 	}
-	if p.refresh(); len(p.pending) > 0 {
+	// If a frame came between the changes and the audit, the view has run on from places that have since changed.
+	if p.refresh(); len(p.pending) > 0 || p.updated {
 		return "", nil
 	}
 	for fresh.Tick < p.view.Tick {

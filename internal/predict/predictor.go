@@ -37,6 +37,7 @@ type Predictor struct {
 	started  bool // the first snapshot has come
 	midTick  bool // a snapshot has come, and the changes of its tick have not
 	stale    bool // the view must be built again
+	updated  bool // since the last changes
 	away     bool // the connection was lost, and the first changes of the next have not come
 
 	wasDead map[core.EntityID]bool // as last confirmed before that
@@ -98,6 +99,7 @@ func (p *Predictor) Update(arrival time.Duration) {
 	if !p.started || p.midTick {
 		return
 	}
+	p.updated = true
 	p.refresh()
 	if !p.disabled {
 		p.advance(p.bound(p.clock.tickFor(arrival)), nil)

@@ -77,6 +77,7 @@ func (p *Predictor) Changes(body []byte) error {
 		p.locate(&p.arrived[i])
 	}
 	p.midTick, p.stale = false, true
+	p.updated = false
 	return nil
 }
 

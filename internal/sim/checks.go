@@ -14,7 +14,7 @@ import (
 // checkConfirmed compares the confirmed state with the server's at the same tick.
 func (c *Client) checkConfirmed() {
 	confirmed := c.Confirmed()
-	if confirmed.Tick() == c.checked {
+	if confirmed.Tick() == c.checked || c.midTick() {
 		return
 	}
 	o, self, passed := c.sim.oracle, c.Self().ID(), confirmed.Tick()-c.checked
@@ -23,6 +23,16 @@ func (c *Client) checkConfirmed() {
 	if d := cmp.Or(o.comparePicture(got, self), o.checkRelevance(got, self), o.checkAges(got, self, passed, c.behind)); d != "" {
 		c.failf("confirmed state at tick %d: %s", c.checked, d)
 	}
+}
+
+// midTick reports whether a snapshot has come a batch ahead of its tick, and so brought an entity that no event has told of.
+func (c *Client) midTick() bool {
+	for e := range c.Confirmed().Entities() {
+		if !c.story.present[presence{came: gas.EntityAdded, entity: e.ID(), name: e.Unit()}] {
+			return true
+		}
+	}
+	return false
 }
 
 // ViewDiffers compares a picture of the client's view with the server's state at the
@@ -167,13 +177,23 @@ func eachGUID(view *gas.View, visit func(guid uuid.UUID, what string)) {
 	}
 }
 
+func (c *Client) checkAnswered() {
+	if c.Pending() > 0 || len(c.Tally.Verdicts) != c.Tally.Requested {
+		c.failf("%d of %d requests have had a verdict, and %d are pending", len(c.Tally.Verdicts), c.Tally.Requested, c.Pending())
+	}
+}
+
 func (c *Client) checkSettled() {
+	c.checkAnswered()
 	now := c.sim.Now()
 	switch {
 	case !c.Joined():
 		c.failf("it never joined")
-	case c.Pending() > 0 || len(c.Tally.Verdicts) != c.Tally.Requested:
-		c.failf("%d of %d requests have had a verdict, and %d are pending", len(c.Tally.Verdicts), c.Tally.Requested, c.Pending())
+		return
+	case c.cutOff():
+		c.failf("it never came back")
+	case c.Confirmed().Tick()-c.checked > gas.Tick(c.sim.rules.TickRate()):
+		c.failf("its state was last checked at tick %d", c.checked)
 	case !c.sim.NoAudits && now-c.auditedAt > 2*time.Second:
 		c.failf("its last audit was at %v", c.auditedAt)
 	}

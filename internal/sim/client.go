@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -28,6 +29,7 @@ type Client struct {
 	sim       *Sim
 	number    int
 	left      bool
+	kicked    bool
 	predicts  bool
 	story     story
 	checked   gas.Tick // the confirmed tick that was last compared
@@ -81,6 +83,16 @@ func (c *Client) Leave() {
 	c.Close()
 }
 
+// kick has the server dismiss the client, which plays on until it hears of it.
+func (c *Client) kick() {
+	for p := range c.sim.Room.Players() {
+		if c.Joined() && p.Entity() == c.Self().ID() {
+			c.kicked = true
+			p.Kick(kickReason)
+		}
+	}
+}
+
 // SetPrediction switches prediction, and with it the checks that need it.
 func (c *Client) SetPrediction(on bool) {
 	c.predicts = on
@@ -111,8 +123,7 @@ func (c *Client) frameAt(when, length time.Duration) {
 }
 
 func (c *Client) frame() {
-	c.update()
-	if c.Joined() {
+	if c.update(); c.Joined() && !c.left {
 		c.check()
 		if c.Bot != nil {
 			_, _ = c.request(func() (uuid.UUID, error) { return c.Bot.Play(), nil })
@@ -140,14 +151,14 @@ func (c *Client) check() {
 
 func (c *Client) update() {
 	events, err := c.Update()
-	if err != nil {
+	if err != nil && (!c.kicked || !errors.Is(err, client.ErrRefused)) {
 		c.failf("disconnected: %v", err)
 	}
 	for _, ev := range events {
 		if err := c.story.hear(&ev, c.sim.Now(), &c.Tally); err != nil {
 			c.failf("%v (%+v)", err, ev)
 		}
-		if isVerdict(&ev) && !c.sim.verdicts.hear(&ev) {
+		if err == nil && isVerdict(&ev) && !c.sim.verdicts.hear(&ev) {
 			c.failf("its verdict is not the server's (%+v)", ev)
 		}
 		if ev.Kind == gas.EffectApplied && c.sim.changesCooldowns(ev.Name) {
@@ -156,6 +167,10 @@ func (c *Client) update() {
 		if c.OnEvent != nil {
 			c.OnEvent(ev)
 		}
+	}
+	if err != nil {
+		c.left = true
+		c.checkAnswered()
 	}
 }
 

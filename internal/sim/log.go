@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-// logWatcher fails a run in which the server warns of anything.
+const kickReason = "kicked by the simulator"
+
+// logWatcher fails a run in which the server warns of anything unforeseen.
 type logWatcher struct{ sim *Sim }
 
 func (*logWatcher) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
@@ -18,8 +20,8 @@ func (w *logWatcher) Handle(_ context.Context, record slog.Record) error {
 	for attr := range record.Attrs {
 		text += " " + attr.String()
 	}
-	// An attempt to resume that was overtaken by the next is rightly refused. No client may hear of that.
-	if w.sim.grace > 0 && strings.Contains(text, "cannot be resumed") {
+	// An attempt to resume is rightly refused if the next has overtaken it. A client that hears of that fails.
+	if strings.Contains(text, kickReason) || w.sim.grace > 0 && strings.Contains(text, "cannot be resumed") {
 		return nil
 	}
 	w.sim.failf("the server logged: %s", text)

@@ -12,7 +12,7 @@ import (
 
 // RandomPlay runs one seed: bots at 0 to 400 ms with jitter and stalls, who
 // join, leave and switch prediction as they play. If the server has a grace, which
-// must be 10 s or more, half of them also lose their connections. It returns the settled simulation.
+// must be 10 s or more, half of them also lose their connections, and some are kicked. It returns the settled simulation.
 func RandomPlay(config server.Config, seed uint64, length time.Duration) (*Sim, error) {
 	s, err := New(config, seed)
 	if err != nil {
@@ -48,6 +48,8 @@ func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
 	s.At(upTo(length), func() { join() })
 	if leaver := s.Clients[0]; random.IntN(2) == 0 {
 		s.At(upTo(length), leaver.Leave)
+	} else if s.grace > 0 && random.IntN(2) == 0 {
+		s.At(upTo(length), leaver.kick)
 	}
 	if c := s.Clients[len(s.Clients)-1]; random.IntN(4) == 0 {
 		off := upTo(length)

@@ -29,11 +29,14 @@ func TestTheSimulatorCatchesBrokenReconciliation(t *testing.T) {
 		"a patch is lost": {
 			"arena", "internal/wire/track.go", "; !differs {", "; !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
 		},
+		"a missed verdict is replayed wrongly": {
+			"arena", "internal/wire/resume.go", "p.writeVerdict(p.verdicts[i], 0)", "p.writeVerdict(verdict{p.verdicts[i].seq, core.Disconnected}, 0)", "is not the server's",
+		},
 		"what is out of sight stays": {
 			"fog", "server/relevance.go", "> o.replication.Linger:", "> o.replication.Linger+20:", "which is not relevant",
 		},
 		"an update is put off for good": {
-			"budget", "server/pace.go", "v.due(now) && (", "v.object.id != 5 && v.due(now) && (", "has been wrong for",
+			"budget", "server/pace.go", "v.due(now) && (", "v.object.id%2 == 0 && v.due(now) && (", "has been wrong for",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -113,8 +113,10 @@ func (s *Sim) Settle() error {
 		wait = max(wait, 2*(c.Wire.RoundTrip+c.Wire.Jitter+c.Wire.StallFor))
 	}
 	wait += 2500 * time.Millisecond
-	for slices.ContainsFunc(s.Clients, (*Client).cutOff) && s.Run(100*time.Millisecond) == nil {
-		// Each returns, or fails once its grace is over.
+	for end := s.Now() + s.grace; s.Now() < end && slices.ContainsFunc(s.Clients, (*Client).cutOff); {
+		if err := s.Run(100 * time.Millisecond); err != nil {
+			return err
+		}
 	}
 	if err := s.Run(wait); err != nil {
 		return err
