@@ -136,6 +136,19 @@ func TestNothingIsSeatedOrToldBeforeTheLogin(t *testing.T) {
 	assert.Contains(t, l.log.String(), "before it had logged in")
 }
 
+func TestAResumeTokenStandsInForASpentTicket(t *testing.T) {
+	tickets, issue := ticketOffice(t)
+	g := newGraced(t, tickets)
+	p := g.join(client.Options{Ticket: issue(auth.Identity{Player: "1"})})
+	p.lose()
+	p.redial()
+	p.requireHealthy()
+	require.Len(t, g.joined, 1)
+	assert.Equal(t, "1", g.joined[0].Identity().Player)
+	g.run(2 * time.Minute)
+	assert.True(t, g.joined[0].Connected(), "returning meets the deadline")
+}
+
 func TestAStockClientLogsInAndThenGetsTheScene(t *testing.T) {
 	l := newLab(t, loginBy(auth.Basic("user", "right")), withScene(t))
 	const response = 26160
