@@ -97,6 +97,7 @@ func (r *Room) note(kind record.NoteKind, p *Player) {
 
 // step runs the world, on the record if there is one.
 func (r *Room) step() {
+	defer r.replicator.Prefetch()
 	if r.recorder == nil {
 		r.world.Step()
 		return

@@ -237,6 +237,7 @@ func (r *Room) catchUp() {
 			r.anchor(now - r.rules().Duration(1))
 		}
 		r.guard(func() {
+			r.prefetch()
 			r.tick(now)
 			r.countTick(now, behind)
 		})
