@@ -34,7 +34,11 @@ func (s *Server) close() {
 		r.stop(ErrDraining)
 	}
 	if s.config.Clock != nil {
-		s.Advance()
+		s.advancing.Lock()
+		defer s.advancing.Unlock()
+		for _, r := range s.Rooms() {
+			r.finish()
+		}
 	} else {
 		s.awaitRooms()
 	}

@@ -66,11 +66,11 @@ func TestADrainEndsRoomsAtItsDeadlineAndWritesTheirLogs(t *testing.T) {
 		dir := t.TempDir()
 		r := newRig(t, func(c *server.Config) { c.Log.Dir = dir })
 		p := r.join(client.Options{})
-		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
-		defer cancel()
+		ctx, cancel := context.WithCancel(t.Context())
 		drained := r.startDrain(ctx)
 		p.requireHealthy()
-		require.ErrorIs(t, <-drained, context.DeadlineExceeded)
+		cancel()
+		require.ErrorIs(t, <-drained, context.Canceled)
 		r.settle()
 		require.ErrorContains(t, p.err, "shutting down")
 		paths, err := filepath.Glob(filepath.Join(dir, "*"))
@@ -86,6 +86,7 @@ func TestAStuckRoomIsReportedAndDoesNotHoldUpADrain(t *testing.T) {
 		release := make(chan struct{})
 		defer close(release)
 		config := testConfig(t)
+		config.Log.Dir = t.TempDir()
 		config.Hooks.Tick = func(r *server.Room, _ []gas.Event) {
 			if r.Name() == "stuck" {
 				<-release

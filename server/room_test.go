@@ -30,9 +30,9 @@ func TestBadConfigurations(t *testing.T) {
 		return func(c *server.Config) { g := *c.Game; change(&g); c.Game = &g }
 	}
 	for want, spoil := range map[string]func(*server.Config){
-		"Config.Game":     func(c *server.Config) { c.Game = nil },
+		"Config.Game":         func(c *server.Config) { c.Game = nil },
 		"Config.Limits.Rooms": func(c *server.Config) { c.Limits.Rooms = -1 },
-		"Omen":            func(c *server.Config) { c.Extensions.Calculations = nil },
+		"Omen":                func(c *server.Config) { c.Extensions.Calculations = nil },
 		"Hooks.Think": func(c *server.Config) {
 			c.Hooks.Think = map[string]func(*server.Room, gas.AbilitySystemComponent){"Ogre": nil}
 		},
