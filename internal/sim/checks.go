@@ -119,11 +119,21 @@ func (c *Client) checkPending() {
 		if r.answered || c.story.upsets != cast.upsets || !c.predicts || c.View().Tick() >= cast.CooldownEnd {
 			continue
 		}
-		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 {
+		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 && !c.heldUp(r) {
 			c.failf("the cooldown of a pending cast is missing from the view: %s", cast.Name)
 		}
 	}
 	c.cooling = slices.DeleteFunc(c.cooling, func(cast cooling) bool { return c.story.requests[cast.guid].answered })
+}
+
+// heldUp reports whether an earlier request is overdue. The view then runs that later, and its cooldown can keep r from running.
+func (c *Client) heldUp(r *request) bool {
+	for _, earlier := range c.story.requests {
+		if !earlier.answered && earlier.tick < r.tick && earlier.tick <= c.Confirmed().Tick() {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Sim) changesCooldowns(effect string) bool {
