@@ -51,7 +51,7 @@ type Config struct {
 	Mirror mirrorproto.Version
 
 	// Clock, if set, puts the server on the caller's time, which must never go
-	// back: it then starts no goroutine but for Log, and ticks run only in Advance.
+	// back: it then starts no goroutine but for Log and Login, and ticks run only in Advance.
 	Clock func() time.Duration
 	// Random supplies the rooms' seeds and the players' login ids and resume tokens. The default
 	// is crypto/rand. Set it only to repeat a run: whoever knows a seed knows every roll.

@@ -34,7 +34,7 @@ func (f *adminFlags) configure(s *site) (err error) {
 	return nil
 }
 
-func (f *adminFlags) prepare(s *site) error {
+func (f *adminFlags) prepare(s *site) error { //nolint:unparam // it is a preparer
 	options := admin.Options{Token: f.token}
 	if s.gameDir != "" {
 		options.Reload = s.reload

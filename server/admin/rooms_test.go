@@ -40,7 +40,7 @@ func TestRoomsAreCreatedListedAndClosed(t *testing.T) {
 func TestFaultyBodies(t *testing.T) {
 	p := newPort(t, server.Config{}, admin.Options{})
 	for body, want := range map[string]string{
-		`{"names":"a"}`:    "no field 'names'; nearest: 'name'",
+		`{"names":"a"}`:   "no field 'names'; nearest: 'name'",
 		`{"name":7}`:      "field 'name': unexpected number",
 		`{"name":"a\nb"}`: "no control characters",
 		`{"name":".."}`:   "cannot be named",
