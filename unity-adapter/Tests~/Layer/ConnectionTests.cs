@@ -174,6 +174,12 @@ internal static class ConnectionTests
         Assert.Contains("over 255 bytes", ReasonAfter(rig => rig.Client.Room = new string('x', 256), _ => { }));
         Assert.Contains("ticket is over 8192 bytes", ReasonAfter(rig => rig.Client.Ticket = new string('x', 8193), _ => { }));
         Assert.Contains("without answering the hello", ReasonAfter(_ => { }, rig => rig.Transport.ClientDisconnect()));
+        Assert.Contains("refused this client: full", ReasonAfter(_ => { }, rig =>
+        {
+            MirrorLoop.Handle((ushort)MessageKind.Refusal, _ => { }); // as while a scene loads
+            rig.Transport.Receive((ushort)MessageKind.Refusal, Encoding.UTF8.GetBytes("full"));
+            rig.Transport.ClientDisconnect();
+        }));
         Assert.Contains("cannot read: bad Changes", ReasonAfter(_ => { }, rig => rig.Transport.Receive((ushort)MessageKind.Changes, 1, 2)));
     }
 

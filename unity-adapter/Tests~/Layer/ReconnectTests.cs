@@ -95,6 +95,7 @@ internal static class ReconnectTests
         rig.Me.TryActivateAbility("Chant");
         rig.Settle();
 
+        rig.Manager.autoCreatePlayer = false;
         rig.Transport.Cut();
         Assert.Equal(0, loops);
         rig.Until(() => rig.Client.Status == ClientStatus.Joined);

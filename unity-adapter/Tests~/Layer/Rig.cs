@@ -65,8 +65,7 @@ internal sealed class Rig : IDisposable
 
     public void RivalLeaves()
     {
-        rival!.Link.Goodbye(rival);
-        rival.Frame([]);
+        rival!.Leave();
         rival.Dispose();
         rival = null;
     }

@@ -102,16 +102,16 @@ internal sealed class Replay : ISender
         step.Make(client, this, events, out _);
         switch (step.Call)
         {
-            case Call.Receive: CheckLink(client); break;
+            case Call.Receive: CheckLink(client, step.Kind); break;
             case Call.Flush or Call.Goodbye: t.Check(0, "the next message's id"); break;
             case Call.Suspend: t.Check(client.Grace / 1_000_000, "the grace"); t.Check(client.Away); break;
             case Call.AppendEvents: CheckEvents(); break;
         }
     }
 
-    private void CheckLink(Client client)
+    private void CheckLink(Client client, MessageKind kind)
     {
-        t.Check(0, "the outcome");
+        t.Check(kind == MessageKind.Refusal ? -1 : 0, "the outcome");
         t.Check(client.Predictor != null);
         t.Check(client.Audit(out string difference));
         t.Item = difference;

@@ -14,12 +14,12 @@ internal sealed class Session : ISender
 
     public Client Client { get; } = new(default, null);
 
-    /// <summary>Returns the steps of every client in what internal/parity records for these arguments.</summary>
+    /// <summary>Returns the steps of every client that got the rules, in what internal/parity records for these arguments.</summary>
     public static List<List<Step>> Record(params string[] recordings)
     {
         var replay = new Replay { Sessions = [] };
         foreach (string arguments in recordings) Assert.Null(replay.Compare(arguments));
-        return replay.Sessions;
+        return replay.Sessions.FindAll(steps => steps.Exists(step => step.Kind == MessageKind.Rules));
     }
 
     /// <summary>Makes a step, and returns false if it was the caller's mistake, as some recorded ones are.</summary>

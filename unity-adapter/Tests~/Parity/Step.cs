@@ -15,13 +15,14 @@ internal sealed record Step(Call Call)
     public Vec Position { get; init; }
     public Vec Facing { get; init; }
 
-    /// <summary>Makes the call. It returns a request's reason, and lets every exception through.</summary>
+    /// <summary>Makes the call. It returns a request's reason, and lets every exception through but that of a refusal.</summary>
     public Reason Make(Client client, ISender sender, List<AbilityEvent> events, out Guid guid)
     {
         Predictor predictor = client.Predictor!;
         guid = Guid.Empty;
         switch (Call)
         {
+            case Call.Receive when Kind == MessageKind.Refusal: TakeRefusal(client); break;
             case Call.Receive: client.Receive(Kind, Body); break;
             case Call.RequestAudit: client.RequestAudit(); break;
             case Call.Flush: client.Flush(sender); break;
@@ -39,4 +40,6 @@ internal sealed record Step(Call Call)
         }
         return Reason.OK;
     }
+
+    private void TakeRefusal(Client client) => Assert.Throws<RefusedException>(() => client.Receive(Kind, Body));
 }

@@ -35,6 +35,14 @@ internal sealed class TelepathyClient(Uri server) : ISender, IDisposable
         predictor.AppendEvents(events);
     }
 
+    /// <summary>Says goodbye, and waits for the server to close the connection.</summary>
+    public void Leave()
+    {
+        Link.Goodbye(this);
+        socket.Client.Shutdown(SocketShutdown.Send);
+        for (byte[] rest = new byte[4096]; socket.Client.Receive(rest, SocketFlags.None, out _) > 0;) { }
+    }
+
     public void Dispose() => socket.Dispose();
 
     void ISender.Send(MessageKind kind, ReadOnlySpan<byte> body) => Send((ushort)kind, body);

@@ -20,7 +20,8 @@ namespace GasMirror.Core
                 return $"confirmed at tick {fresh.Tick}: {inConfirmed}";
             }
             Refresh();
-            if (pending.Count > 0)
+            // If a frame came between the changes and the audit, the view has run on from places that have since changed.
+            if (pending.Count > 0 || updated)
             {
                 return "";
             }

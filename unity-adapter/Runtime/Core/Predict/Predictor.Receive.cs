@@ -88,6 +88,7 @@ namespace GasMirror.Core
             }
             midTick = false;
             stale = true;
+            updated = false;
         }
 
         // Runs the confirmed state's own timers for some ticks.

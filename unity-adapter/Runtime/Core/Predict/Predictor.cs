@@ -26,6 +26,7 @@ namespace GasMirror.Core
         private bool started; // the first snapshot has come
         private bool midTick; // a snapshot has come, and the changes of its tick have not
         private bool stale; // the view must be built again
+        private bool updated; // since the last changes
 
         // Events on their way to game code.
         private readonly Slice<Event> arrived = new Slice<Event>(); // from the server
@@ -83,6 +84,7 @@ namespace GasMirror.Core
             {
                 return;
             }
+            updated = true;
             Refresh();
             if (!disabled)
             {

@@ -158,13 +158,13 @@ namespace GasMirror
         // An attempt can fail before any frame has seen it, even within Connect.
         void BeforeDisconnect()
         {
-            if (Session == null && NetworkClient.isConnecting) Track();
+            if (Session == null && NetworkClient.active) Track();
         }
 
-        // Mirror boxes each message for a watcher, so we watch only until the hello is out.
+        // Mirror boxes each message for a watcher, so we watch only until the hello is out, or the player is back.
         void Watch()
         {
-            bool wanted = !NetworkServer.active && Session?.Greeted != true;
+            bool wanted = !NetworkServer.active && (Session?.Greeted != true || Reconnection != null);
             if (wanted && !watching) NetworkDiagnostics.OutMessageEvent += BeforeSend;
             if (!wanted && watching) NetworkDiagnostics.OutMessageEvent -= BeforeSend;
             watching = wanted;
@@ -176,6 +176,7 @@ namespace GasMirror
         void BeforeSend(NetworkDiagnostics.MessageInfo sent)
         {
             if (sent.message is ReadyMessage) Track();
+            if (sent.message is AddPlayerMessage && Session != null) Session.AskedForPlayer = true;
         }
 
         void EarlyUpdate()

@@ -18,6 +18,9 @@ namespace GasMirror
 
         public Timing Timing { get; } = new Timing();
 
+        /// <summary>The body of a refusal, as soon as it is observed. Mirror drops it unread if the connection closes while a scene loads.</summary>
+        public byte[]? Refusal { get; private set; }
+
         /// <summary>Tells the releases apart by their time snapshot, which is empty in the older.</summary>
         public static string MirrorRelease()
         {
@@ -83,7 +86,9 @@ namespace GasMirror
                     ulong size = Compression.DecompressVarUInt(batch);
                     if (size < sizeof(ushort) || size > (ulong)batch.Remaining) return;
                     int end = batch.Position + (int)size;
-                    if (batch.ReadUShort() == NetworkMessageId<NetworkPongMessage>.Id)
+                    ushort id = batch.ReadUShort();
+                    if (id == (ushort)MessageKind.Refusal) Refusal = batch.ReadBytesSegment(end - batch.Position).ToArray();
+                    if (id == NetworkMessageId<NetworkPongMessage>.Id)
                     {
                         NetworkPongMessage pong = batch.Read<NetworkPongMessage>();
                         Timing.ObservePong(pong.localTime, pong.predictionErrorUnadjusted, now);

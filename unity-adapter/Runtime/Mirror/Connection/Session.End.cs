@@ -1,4 +1,6 @@
 #nullable enable
+using System;
+using GasMirror.Core;
 using Mirror;
 using UnityEngine;
 
@@ -15,7 +17,7 @@ namespace GasMirror
 
         string transportError = "";
         double leaveBy = double.PositiveInfinity;
-        bool ended;
+        bool ended, closing;
 
         public bool Refused { get; private set; }
 
@@ -77,7 +79,7 @@ namespace GasMirror
         public void Quit(string reason, bool refused)
         {
             End(reason, refused);
-            if (!NetworkClient.active) return;
+            if (closing || !NetworkClient.active) return;
             // Mirror may be in the middle of a batch, and would bury the reason under errors of its own
             // if it read on or lost its connection now. So it is paused until the end of the frame.
             NetworkClient.isLoadingScene = true;
@@ -102,6 +104,8 @@ namespace GasMirror
         void Disconnected()
         {
             Pump();
+            closing = true;
+            if (Greeted && Link.Refusal != null) Receive(MessageKind.Refusal, new ArraySegment<byte>(Link.Refusal));
             if (ended) return;
             // Whatever closes Mirror's connection at this end makes it unready first.
             if (Leaving || !NetworkClient.active || Status == ClientStatus.Joined && !NetworkClient.ready) End(ClosedHere, false);

@@ -50,6 +50,8 @@ namespace GasMirror
 
         public bool Greeted => Status != ClientStatus.Connecting;
 
+        public bool AskedForPlayer { get; set; }
+
         public Spawned Spawned { get; }
 
         /// <summary>Null until the rules have come.</summary>
@@ -89,6 +91,8 @@ namespace GasMirror
         {
             Pump();
             if (!ended && NetworkTime.localTime >= leaveBy) Quit(ClosedHere, false);
+            // A game that asks for its player by hand, as from a lobby, would not ask again.
+            if (!ended && resuming && Status == ClientStatus.Joining && NetworkClient.ready && !AskedForPlayer) NetworkClient.AddPlayer();
             if (ended || !Greeted || welcomed || NetworkClient.isLoadingScene) return;
             waited += Mathf.Min(Time.unscaledDeltaTime, LongestCountedFrame);
             if (waited <= HelloTimeout) return;
