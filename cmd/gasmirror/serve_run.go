@@ -103,7 +103,7 @@ func (s *site) finishRooms(ctx context.Context) {
 	defer cancel()
 	status := s.server.Status()
 	s.log.Info("draining", "rooms", status.Rooms, "players", status.Players, "timeout", s.drainTimeout.String())
-	if errors.Is(s.server.Drain(ctx), context.DeadlineExceeded) {
+	if errors.Is(s.server.Drain(ctx), context.DeadlineExceeded) && s.drainTimeout > 0 {
 		s.log.Warn("the drain timed out, and the remaining rooms were ended")
 	}
 }
