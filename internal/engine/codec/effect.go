@@ -123,6 +123,6 @@ func (c *Codec) Imply(e *core.Entity, ev *core.Event) {
 		fx.Magnitudes[0] = ev.Value
 	}
 	if c.World.StackOf(e, &fx) == nil {
-		e.Effects = append(e.Effects, fx)
+		e.Effects = core.AppendEffects(e.Effects, fx)
 	}
 }

@@ -11,7 +11,7 @@ func (e *Entity) CopyFrom(src *Entity) {
 	old := *e
 	*e = *src
 	e.Attrs = append(old.Attrs[:0], src.Attrs...)
-	e.Effects = append(old.Effects[:0], src.Effects...)
+	e.Effects = AppendEffects(old.Effects[:0], src.Effects...)
 	e.Running = append(old.Running[:0], src.Running...)
 	e.Grants = append(old.Grants[:0], src.Grants...)
 	e.Cooldowns = append(old.Cooldowns[:0], src.Cooldowns...)
@@ -19,6 +19,15 @@ func (e *Entity) CopyFrom(src *Entity) {
 	e.Tags = append(old.Tags[:0], src.Tags...)
 	e.Private = Private{Queue: old.Private.Queue[:0]}
 	e.book = old.book
+}
+
+// AppendEffects is append, but grows a short list only by what it needs: effects are most of a player's memory.
+func AppendEffects(list []Effect, more ...Effect) []Effect {
+	const short = 16
+	if size := len(list) + len(more); size > cap(list) && size <= short {
+		list = append(make([]Effect, 0, size), list...)
+	}
+	return append(list, more...)
 }
 
 func (o *Object) CopyFrom(src *Object) {

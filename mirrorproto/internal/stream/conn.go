@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"os"
 	"sync"
@@ -74,6 +75,7 @@ type Conn struct {
 	socket  *Socket
 	framing Framing
 	config  Config
+	readErr error       // the reader's own
 	muted   atomic.Bool // this side ended the connection and wants no more batches
 
 	mu      sync.Mutex
@@ -151,27 +153,31 @@ func (c *Conn) endLocked(cause error) {
 // goes on after a local Close, because closing a socket with unread input
 // resets it, which can lose the last batches.
 func (c *Conn) Run(h mirrorproto.Handler) {
+	c.read(h, math.MaxInt64)
+	c.end(fault(c.readErr, "peer was idle", c.config.IdleTimeout))
+	c.socket.flusher.Wait()
+	// Both fields are final once end has returned.
+	c.cutTime.Stop()
+	_ = c.socket.Close()
+	h.Closed(c.cause)
+}
+
+// read passes on that many batches, unless reading fails.
+func (c *Conn) read(h mirrorproto.Handler, batches int64) {
 	deliver := func(batch []byte) {
 		c.socket.filler.delivered(len(batch))
 		if !c.muted.Load() {
 			h.Receive(mirrorproto.Reliable, batch)
 		}
 	}
-	var err error
-	for renewed, slack := (time.Time{}), c.config.IdleTimeout/idleSlack; err == nil; {
+	for renewed, slack := (time.Time{}), c.config.IdleTimeout/idleSlack; c.readErr == nil && batches > 0; batches-- {
 		if time.Since(renewed) >= slack {
 			renewed = time.Now()
 			// This fails only on a closed socket, which the read reports.
 			_ = c.socket.SetReadDeadline(renewed.Add(c.config.IdleTimeout).Add(slack))
 		}
-		err = c.framing.Read(deliver)
+		c.readErr = c.framing.Read(deliver)
 	}
-	c.end(fault(err, "peer was idle", c.config.IdleTimeout))
-	c.socket.flusher.Wait()
-	// Both fields are final once end has returned.
-	c.cutTime.Stop()
-	_ = c.socket.Close()
-	h.Closed(c.cause)
 }
 
 // fault explains a failed read or write, or returns nil if the peer just left.

@@ -10,6 +10,9 @@ import (
 // maxTurnedAway bounds the peers that accept has closed, and that get CloseTimeout to hear why.
 const maxTurnedAway = 256
 
+// openingBatches is about a second of a client's traffic, by when it has joined.
+const openingBatches = 32
+
 // Group is a listener's connections. The zero value is ready.
 type Group struct {
 	running    sync.WaitGroup
@@ -39,12 +42,20 @@ func (g *Group) Serve(c *Conn, accept mirrorproto.Accept) {
 			if g.turnedAway.Add(1) > maxTurnedAway {
 				_ = c.socket.Close()
 			}
+			g.run(c, h)
+			return
 		}
-		c.Run(h)
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		delete(g.conns, c)
+		// A login grows the stack, and Go would not shrink it again. A new goroutine needs half as much.
+		c.read(h, openingBatches)
+		g.running.Go(func() { g.run(c, h) })
 	})
+}
+
+func (g *Group) run(c *Conn, h mirrorproto.Handler) {
+	c.Run(h)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.conns, c)
 }
 
 // Close closes every connection and waits until each handler's Closed has returned.
