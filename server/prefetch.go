@@ -11,6 +11,7 @@ func (r *Room) prefetch() {
 	prefetch.Value(r)
 	prefetch.Value(world)
 	prefetch.Value(r.replicator)
+	prefetch.Value(r.recorder)
 	players := prefetch.Few(r.players)
 	for _, p := range players {
 		prefetch.Value(p)

@@ -102,6 +102,8 @@ func (r *Recorder) Before() {
 // After takes what the Step did.
 func (r *Recorder) After() {
 	w, c := r.world, &r.codec
+	r.touched = touched(r.touched[:0], w)
+	r.prefetch()
 	verdicts := 0
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
@@ -110,7 +112,6 @@ func (r *Recorder) After() {
 		}
 	}
 	r.sealAny(typeVerdicts)
-	r.touched = touched(r.touched[:0], w)
 	r.shadow.writeEntities(c, r.touched)
 	r.sealAny(typeEntities)
 	r.shadow.writeObjects(c)
