@@ -17,6 +17,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -53,7 +54,7 @@ func main() {
 	if transport := os.Getenv(bareVariable); transport != "" {
 		err = serveBare(transport)
 	} else if runtime.GOOS == "linux" {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		err = runAll(ctx, os.Args[1:], os.Stdout)
 		stop()
 	}

@@ -25,12 +25,8 @@ func (r *run) held() bool {
 	return min(r.rates[timelyTicks], r.rates[frames]) >= minTimely*tickRate
 }
 
-// measure lets the crowd settle, and then watches it for one window.
+// measure watches the crowd for one window, from now.
 func (b *bench) measure(c *crowd, server *process, bots int) (r run, err error) {
-	runtime.GC() // so that the bots' own falls outside the window, as a rule
-	if err := c.pause(b.settle); err != nil {
-		return r, err
-	}
 	p := probe{ctx: c.ctx}
 	var seconds float64
 	read := func(sign float64) {
@@ -57,7 +53,7 @@ func (b *bench) measure(c *crowd, server *process, bots int) (r run, err error) 
 // recording is a run of the real server, for the bare one to repeat.
 type recording struct {
 	tapes []*tape
-	from  time.Duration // when all had joined
+	from  time.Duration // when it began to settle
 }
 
 func (b *bench) runReal(ctx context.Context, transport string, bots int, args ...string) (r run, rec recording, err error) {
@@ -73,7 +69,11 @@ func (b *bench) runReal(ctx context.Context, transport string, bots int, args ..
 	if rec.tapes, err = c.join(server.urls[transport], bots); err != nil {
 		return r, rec, err
 	}
-	rec.from = c.now()
+	runtime.GC() // so that the bots' own falls outside the window, as a rule
+	if err := c.pause(b.settle); err != nil {
+		return r, rec, err
+	}
+	rec.from = c.now() - b.settle
 	if r, err = b.measure(c, server, bots); err != nil {
 		return r, rec, err
 	}
@@ -99,9 +99,13 @@ func (b *bench) runBare(ctx context.Context, transport string, rec recording) (r
 	c := newCrowd(ctx)
 	defer c.stop()
 	err = c.replay(server.urls[transport], rec.tapes, rec.from, func() error {
+		runtime.GC()
 		_, err := server.input.Write([]byte{0})
 		return err
 	})
+	if err == nil {
+		err = c.pause(b.settle)
+	}
 	if err != nil {
 		return run{}, err
 	}
