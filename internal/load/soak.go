@@ -70,7 +70,7 @@ func (c *crowd) comeAndGo(server *process, slot int, stay time.Duration) {
 		}
 		c.play(p, scatter(slot), c.now()+stay/2+time.Duration(random.Int64N(int64(stay))))
 		if random.IntN(4) == 0 {
-			p.Conn.Close() // with no goodbye from the client, so that its entity waits out the grace
+			p.Close() // only the transport, with no goodbye, so that its entity waits out the grace
 		}
 		p.leave()
 	}
