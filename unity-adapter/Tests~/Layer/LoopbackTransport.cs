@@ -17,6 +17,7 @@ internal sealed class LoopbackTransport : Transport
 
     public int Port { get; set; }
     public bool Unreachable { get; set; }
+    public bool Deaf { get; set; }
     public int Attempts { get; private set; }
 
     /// <summary>Keeps what the client sends until Release.</summary>
@@ -63,7 +64,7 @@ internal sealed class LoopbackTransport : Transport
     public override void ClientEarlyUpdate()
     {
         if (connecting) Connect();
-        while (socket != null && socket.Poll(0, SelectMode.SelectRead))
+        while (!Deaf && socket != null && socket.Poll(0, SelectMode.SelectRead))
         {
             int count = socket.Receive(incoming.AsSpan(filled), SocketFlags.None, out _);
             if (count == 0) ClientDisconnect();

@@ -173,6 +173,22 @@ internal static class ReconnectTests
     }
 
     [Test]
+    private static void SilenceIsALossButALongFrameIsNot()
+    {
+        using var rig = new Rig();
+        List<string> heard = Hear(rig.Join());
+        rig.Transport.Deaf = true;
+        MirrorLoop.Frame(60);
+        Pass(4);
+        Assert.Equal(ClientStatus.Joined, rig.Client.Status);
+        rig.Transport.Unreachable = true;
+        Pass(1.2);
+        rig.Transport.Deaf = rig.Transport.Unreachable = false;
+        rig.Until(() => heard.Count == 2);
+        Assert.SequenceEqual(["reconnecting: The connection to the server was lost.", "reconnected"], heard);
+    }
+
+    [Test]
     private static void ARefusalIsFinal()
     {
         using var rig = new Rig();
@@ -188,7 +204,7 @@ internal static class ReconnectTests
     }
 
     [Test]
-    private static void LeavingGivesUpTheSeat()
+    private static void LeavingOrQuittingGivesUpTheSeat()
     {
         using var rig = new Rig(serve: true, "--grace", "5m");
         List<string> heard = Hear(rig.Join());
@@ -199,6 +215,11 @@ internal static class ReconnectTests
         rig.Until(() => heard.Count > 0 && !rig.RivalSees(id));
         Assert.SequenceEqual(["disconnected: " + Session.ClosedHere], heard);
         Assert.Equal((false, 1), (NetworkClient.active, rig.Transport.Attempts));
+
+        id = rig.Join().Me.netId;
+        rig.Until(() => rig.RivalSees(id));
+        Hub.Instance.Quit();
+        rig.Until(() => !rig.RivalSees(id));
         Rig.AssertQuiet();
     }
 

@@ -15,7 +15,7 @@ namespace GasMirror
         public const string ContentResource = "GasMirrorContent";
 
         const string Advice = " Is it a gasmirror server?";
-        const float HelloTimeout = 10;
+        const float HelloTimeout = 10, LongestSilence = 5;
 
         // A long frame, such as one that loads a scene, is not the server's fault.
         const float LongestCountedFrame = 0.25f;
@@ -23,7 +23,7 @@ namespace GasMirror
         readonly Hub hub;
         readonly bool resuming;
         Client? client;
-        float waited;
+        float silence;
         bool welcomed;
 
         public Session(Hub hub, Session? lost)
@@ -93,11 +93,18 @@ namespace GasMirror
             if (!ended && NetworkTime.localTime >= leaveBy) Quit(ClosedHere, false);
             // A game that asks for its player by hand, as from a lobby, would not ask again.
             if (!ended && resuming && Status == ClientStatus.Joining && NetworkClient.ready && !AskedForPlayer) NetworkClient.AddPlayer();
-            if (ended || !Greeted || welcomed || NetworkClient.isLoadingScene) return;
-            waited += Mathf.Min(Time.unscaledDeltaTime, LongestCountedFrame);
-            if (waited <= HelloTimeout) return;
-            if (resuming) Transport.active.ClientDisconnect(); // as if lost again
-            else Fail($"The server has not answered the hello in {HelloTimeout} seconds." + Advice);
+            if (ended || !Greeted || NetworkClient.isLoadingScene) return;
+            silence += Mathf.Min(Time.unscaledDeltaTime, LongestCountedFrame);
+            if (!welcomed && !resuming)
+            {
+                if (silence > HelloTimeout) Fail($"The server has not answered the hello in {HelloTimeout} seconds." + Advice);
+            }
+            else if (silence > LongestSilence && hub.AutoReconnect && client!.Grace > 0 && (Status == ClientStatus.Joined || !welcomed))
+            {
+                // A transport's own timeout may outlast the grace. Closed from below, it is a loss to Mirror too.
+                silence = 0;
+                Transport.active.ClientDisconnect();
+            }
         }
 
         public void LateUpdate()
@@ -123,6 +130,7 @@ namespace GasMirror
         void Receive(MessageKind kind, ArraySegment<byte> body)
         {
             if (ended) return;
+            silence = 0;
             try
             {
                 client!.Receive(kind, body);
