@@ -58,7 +58,9 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	if !c.predicts {
 		return guid, err
 	}
-	c.update()
+	if c.update(); c.midTick() {
+		return guid, err // events wait for the rest of the tick
+	}
 	c.story.requests[guid].excuses = c.excuses(open)
 	name, shown := c.story.started[guid]
 	c.story.requests[guid].shown = shown
