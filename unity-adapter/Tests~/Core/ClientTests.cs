@@ -171,8 +171,8 @@ internal static class ClientTests
         string Audit(Action<Predictor> spoil)
         {
             Client client = Exchange.After(5);
-            client.Predictor!.Update(Tick);
-            spoil(client.Predictor);
+            client.Receive(MessageKind.Audit, audit); // builds the view; after an Update it would not be compared
+            spoil(client.Predictor!);
             client.RequestAudit();
             AssertSends(client, new Message(MessageKind.AuditRequest, []));
             Assert.False(client.Audit(out _));
