@@ -166,7 +166,7 @@ func (p *Peer) Queued() int { return len(p.items) + len(p.patches) }
 
 // conceal takes out of an event the amounts and second parties that the peer does not see.
 // An effect keeps the id of its source, which is only a number until that comes into view.
-func (v *viewer) conceal(ev *core.Event) {
+func (v *viewer) conceal(ev *core.Event, otherSeen bool) {
 	p, changed := v.peer, v
 	// A gameplay event can tell one entity of a change to another.
 	if ev.Measured && ev.Key.Target != ev.Entity {
@@ -176,7 +176,7 @@ func (v *viewer) conceal(ev *core.Event) {
 		ev.Value = 0
 	}
 	switch {
-	case ev.Kind == core.EffectApplied || ev.Other == 0 || p.viewers[ev.Other] != nil:
+	case ev.Kind == core.EffectApplied || ev.Other == 0 || otherSeen || p.viewers[ev.Other] != nil:
 	case ev.Kind == core.AbilityActivated:
 		ev.Other = 0
 	case ev.Kind == core.Died:

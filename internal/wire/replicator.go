@@ -175,10 +175,13 @@ func (r *Replicator) routeToViewers(t *track, ev *core.Event) {
 			b.implied = true
 		}
 	}
+	// Mostly everyone sees the second party, which spares each viewer a look-up.
+	other := r.tracks[ev.Other]
+	otherSeen := other != nil && len(other.viewers) == len(r.peers)
 	for _, v := range t.viewers {
 		item := codec.ItemOf(ev)
 		item.Implied = implies && v.base != nil
-		v.conceal(&item.Event)
+		v.conceal(&item.Event, otherSeen)
 		v.peer.writeItem(item)
 		if announces {
 			v.urgentAt = r.world.Tick
