@@ -29,9 +29,16 @@ dist:
 # With PACKAGES given, only their Go tests run.
 test: test-go $(if $(filter ./...,$(PACKAGES)),test-unity test-web)
 
+# These compute much on one goroutine, where the race detector is five times slower and has little to find.
+# NO_RACE=none runs it on them too.
+NO_RACE ?= /(gas|gas/ruleset|examples/moba|replay|internal/(engine/.*|explain|playback|record|scenario|sim|viewer))$$
+
 test-go:
 	$(GO) vet $(PACKAGES)
-	$(GO) test -race $(PACKAGES)
+	@set -e; all=$$($(GO) list $(PACKAGES)); \
+	plain=$$(echo "$$all" | grep -E '$(NO_RACE)' || true); raced=$$(echo "$$all" | grep -Ev '$(NO_RACE)' || true); \
+	[ -z "$$raced" ] || $(GO) test -race $$raced; \
+	[ -z "$$plain" ] || $(GO) test $$plain
 
 test-unity:
 	GO="$(GO)" unity-adapter/Tests~/run
