@@ -78,7 +78,7 @@ func (b *bench) judge(rounds []round) {
 	alike("kernel packets/s a client", "%.1f", 10, func(r *run) float64 { return r.packets })
 	alike("the bots' cores", "%.2f", 15, func(r *run) float64 { return r.botCores })
 
-	b.check(true, "cores", "%s, bare %s",
+	b.say("       %-29s %s, bare %s", "cores",
 		of(func(r *round) float64 { return r.real.cores }).format("%.3f"), of(func(r *round) float64 { return r.bare.cores }).format("%.3f"))
 	atMost := func(name, verb string, limit float64, figure func(*round) float64) {
 		s := of(figure)
@@ -93,6 +93,7 @@ func (b *bench) judge(rounds []round) {
 	atMost("KB a client, resident", "%.1f", maxKilobytes, func(r *round) float64 { return r.real.resident / 1000 })
 	atMost("KB a client, heap and stacks", "%.1f", maxKilobytes, func(r *round) float64 { return r.real.live / 1000 })
 	atMost("bytes/s of our bodies", "%.0f", maxBodyBytes, func(r *round) float64 { return r.real.rates[bodyBytes] })
+	atLeast("% of two casts a second", minAccepted, func(r *round) float64 { return r.real.casts / castRate })
 	atLeast("% of casts accepted", minAccepted, func(r *round) float64 { return r.real.acceptedShare() })
 	atLeast("% of ticks on time", minTimely, func(r *round) float64 { return r.real.rates[timelyTicks] / tickRate })
 	atLeast("% of the bots' frames run", minTimely, func(r *round) float64 { return r.real.rates[frames] / tickRate })

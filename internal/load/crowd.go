@@ -21,8 +21,6 @@ const (
 	batchesDown
 	bytesDown
 	bodyBytes // of our messages, both ways
-	accepted
-	refused
 	frames
 	timelyTicks
 	joins
@@ -88,7 +86,11 @@ func (c *crowd) join(url string, n int) ([]*tape, error) {
 			defer p.leave()
 			c.play(p, scatter(i), forever)
 		})
-		time.Sleep(time.Duration(i)*joinInterval - c.now())
+		early := time.Duration(i)*joinInterval - c.now()
+		if early < -patience {
+			return nil, fmt.Errorf("the machine was too busy to join more than %d of %d bots", i, n)
+		}
+		time.Sleep(early)
 	}
 	for deadline := c.now() + patience; c.counts[joins].Load() < int64(n); {
 		if err := c.pause(period); err != nil {

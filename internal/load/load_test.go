@@ -43,8 +43,8 @@ func TestSmoke(t *testing.T) {
 }
 
 func TestEachTargetCanBeMissed(t *testing.T) {
-	good := run{cores: 0.5, botCores: 1, packets: 60, resident: 39e3, live: 30e3, rates: [counts]float64{
-		batchesUp: 30, bytesUp: 700, batchesDown: 30, bytesDown: 1000, bodyBytes: 200, accepted: 2, frames: 30, timelyTicks: 30,
+	good := run{cores: 0.5, botCores: 1, casts: 2, accepted: 2, packets: 60, resident: 39e3, live: 30e3, rates: [counts]float64{
+		batchesUp: 30, bytesUp: 700, batchesDown: 30, bytesDown: 1000, bodyBytes: 200, frames: 30, timelyTicks: 30,
 	}}
 	for want, spoil := range map[string]func(*round){
 		"":                             func(*round) {},
@@ -55,7 +55,8 @@ func TestEachTargetCanBeMissed(t *testing.T) {
 		"CPU with logs over without":   func(r *round) { r.logged.cores = 0.53 },
 		"KB a client, heap and stacks": func(r *round) { r.real.live = 41e3 },
 		"bytes/s of our bodies":        func(r *round) { r.real.rates[bodyBytes] = 251 },
-		"% of casts accepted":          func(r *round) { r.real.rates[refused] = 0.2 },
+		"% of casts accepted":          func(r *round) { r.real.accepted = 1.8 },
+		"% of two casts a second":      func(r *round) { r.real.casts, r.real.accepted = 1.8, 1.8 },
 		"% of ticks on time":           func(r *round) { r.real.rates[timelyTicks] = 29 },
 	} {
 		b, r := &bench{out: io.Discard}, round{real: good, bare: good, logged: good}

@@ -3,13 +3,15 @@ package main
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/client/bot"
-	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/tap"
+	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
@@ -21,7 +23,8 @@ type player struct {
 	mirrorproto.Conn
 	crowd   *crowd
 	client  *client.Client
-	bot     *bot.Bot
+	bot     *bot.Bot // or
+	blind   *blindfold
 	handler mirrorproto.Handler
 	closed  chan struct{}
 
@@ -39,13 +42,21 @@ type player struct {
 func (c *crowd) newPlayer(ctx context.Context, url string, seed int, room string, played *tape) (*player, error) {
 	p := &player{crowd: c, closed: make(chan struct{}), tape: played, taping: played == nil}
 	if p.taping {
-		p.tape = new(tape)
+		p.tape = newTape()
 	}
 	p.client = client.New(client.Options{Room: room, Clock: func() time.Duration { return p.clock }})
-	p.bot = bot.New(p.client, bot.Style{Rate: castRate, Seed: uint64(seed)})
+	var link mirrorproto.Conn = p
+	if seed%sightedEvery == 0 {
+		p.bot = bot.New(p.client, bot.Style{Rate: castRate, Seed: uint64(seed)})
+	} else {
+		link = tap.Conn{Conn: p, Tap: func(l tap.Link, _ wire.Hello) tap.Link {
+			p.blind = &blindfold{Link: l, player: p, random: rand.New(rand.NewPCG(uint64(seed), 0))}
+			return p.blind
+		}}
+	}
 	accept := func(conn mirrorproto.Conn) mirrorproto.Handler {
 		p.Conn = conn
-		p.handler = p.client.Accept(p)
+		p.handler = p.client.Accept(link)
 		return p
 	}
 	var err error
@@ -97,24 +108,19 @@ func (p *player) run(t *tape, f frame) error {
 	}
 	p.clock = f.at
 	before := p.client.Stats()
-	events, err := p.client.Update()
-	if err != nil {
+	if _, err := p.client.Update(); err != nil {
 		return err
-	}
-	for i := range events {
-		switch events[i].Kind {
-		case gas.Accepted:
-			p.crowd.add(accepted, 1)
-		case gas.Refused:
-			p.crowd.add(refused, 1)
-		}
 	}
 	if !p.joined && p.client.Joined() {
 		p.joined = true
 		p.crowd.add(joins, 1)
 	}
-	p.bot.Play()
-	err = p.client.Flush()
+	if p.bot != nil {
+		p.bot.Play()
+	} else if err := p.blind.tie(); err != nil {
+		return err
+	}
+	err := p.client.Flush()
 	after := p.client.Stats()
 	p.crowd.add(bodyBytes, int(after.AbilityReceived+after.AbilitySent-before.AbilityReceived-before.AbilitySent))
 	p.crowd.add(frames, 1)

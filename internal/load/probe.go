@@ -88,6 +88,19 @@ func (p *probe) goroutines(server *process) int {
 	return int(p.after("goroutine profile: total", p.get(server.urls["http"]+"/debug/pprof/goroutine?debug=1")))
 }
 
+// verdicts returns how many requests a server has answered, and how many of them it accepted.
+func (p *probe) verdicts(server *process) (all, accepted float64) {
+	for _, match := range verdictLine.FindAllSubmatch(p.get(server.urls["http"]+"/metrics"), -1) {
+		n := p.number(string(match[2]))
+		if all += n; string(match[1]) == "OK" {
+			accepted += n
+		}
+	}
+	return all, accepted
+}
+
+var verdictLine = regexp.MustCompile(`(?m)^gasmirror_verdicts_total\{reason="(\w+)"\} (\S+)$`)
+
 // packets returns the TCP segments and UDP datagrams that the whole machine has sent.
 func (p *probe) packets() (total float64) {
 	var names []string

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,13 +13,12 @@ import (
 type run struct {
 	rates           [counts]float64 // for each client and second
 	packets         float64         // likewise, both ways, with acknowledgements
+	casts, accepted float64         // likewise, as the server counts them
 	cores, botCores float64
 	resident, live  float64 // bytes for each client
 }
 
-func (r *run) acceptedShare() float64 {
-	return r.rates[accepted] / (r.rates[accepted] + r.rates[refused])
-}
+func (r *run) acceptedShare() float64 { return r.accepted / r.casts }
 
 // held says that the server's ticks and the bots' frames kept their rate.
 func (r *run) held() bool {
@@ -38,11 +38,20 @@ func (b *bench) measure(c *crowd, server *process, bots int) (r run, err error) 
 			r.rates[i] += sign * float64(c.counts[i].Load())
 		}
 	}
+	verdicts := func(sign float64) {
+		if server.urls["http"] != "" {
+			all, ok := p.verdicts(server)
+			r.casts, r.accepted = r.casts+sign*all, r.accepted+sign*ok
+		}
+	}
+	verdicts(-1)
 	read(-1)
 	if err := c.pause(b.window); err != nil {
 		return r, err
 	}
 	read(1)
+	verdicts(1)
+	r.casts, r.accepted = r.casts/seconds/float64(bots), r.accepted/seconds/float64(bots)
 	r.cores, r.botCores, r.packets = r.cores/seconds, r.botCores/seconds, r.packets/seconds/float64(bots)
 	for i := range r.rates {
 		r.rates[i] /= seconds * float64(bots)
@@ -83,9 +92,9 @@ func (b *bench) runReal(ctx context.Context, transport string, bots int, args ..
 		return r, rec, err
 	}
 	r.live = (p.live(server) - live) / float64(bots)
-	if b.profile != "" && p.err == nil {
+	if b.profile != "" && len(args) == 0 && p.err == nil {
 		cpu := p.get(fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", server.urls["http"], max(b.window.Seconds(), 1)))
-		p.err = os.WriteFile(fmt.Sprintf("%s.%s.pprof", b.profile, transport), cpu, 0o644)
+		p.err = cmp.Or(p.err, os.WriteFile(fmt.Sprintf("%s.%s.pprof", b.profile, transport), cpu, 0o644))
 	}
 	return r, rec, p.err
 }

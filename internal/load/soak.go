@@ -63,7 +63,7 @@ func (c *crowd) comeAndGo(server *process, slot int, stay time.Duration) {
 		if slot/soakRoom%2 == 1 {
 			room += fmt.Sprint("-", int(c.now()/(3*stay)))
 		}
-		p, err := c.newPlayer(c.ctx, server.urls[transports[slot%len(transports)]], random.Int(), room, nil)
+		p, err := c.newPlayer(c.ctx, server.urls[transports[slot%len(transports)]], random.IntN(1<<30), room, nil)
 		if err != nil {
 			c.fail(err)
 			return

@@ -12,6 +12,8 @@ const (
 	tickRate = 30
 	period   = time.Second / tickRate
 	castRate = 2
+	unit     = "Mage"
+	ability  = "Firebolt"
 )
 
 // tape is all that a bot's client was given. Played to a new client with the
@@ -31,6 +33,12 @@ type arrival struct {
 	at         time.Duration
 	channel    mirrorproto.Channel
 	start, end int // in the tape's bytes
+}
+
+// newTape has room for a usual run, since growing would cost the bots a tenth of their time.
+func newTape() *tape {
+	const ticks = 20 * tickRate
+	return &tape{frames: make([]frame, 0, ticks), arrivals: make([]arrival, 0, 2*ticks), bytes: make([]byte, 0, 40*ticks)}
 }
 
 func (t *tape) add(at time.Duration, ch mirrorproto.Channel, batch []byte) {
