@@ -16,7 +16,6 @@ func (r *Room) prefetch() {
 	for _, p := range players {
 		prefetch.Value(p)
 	}
-	prefetch.Slice(r.events)
 	world.Prefetch()
 	for _, p := range players {
 		prefetch.Value(p.connection)

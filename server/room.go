@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"log/slog"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,11 +22,7 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-const (
-	maxRoomName = 64 // bytes
-	// maxBacklog is how many ticks a late room runs back to back. Further behind, it lets its clock slip.
-	maxBacklog = 8
-)
+const maxRoomName = 64 // bytes
 
 var (
 	errEnded  = errors.New("the room has ended")
@@ -199,63 +194,6 @@ func (r *Room) collect() (arrivals []*connection, tasks []func(*Room)) {
 
 func (r *Room) game() *ruleset.Game { return r.catalog.game }
 func (r *Room) rules() *gas.Rules   { return r.game().Rules }
-
-// due returns when the next tick is to run.
-func (r *Room) due() time.Duration { return r.rules().Duration(r.world.Tick() + 1 + r.offset) }
-
-// anchor makes the next tick due within one tick after now.
-func (r *Room) anchor(now time.Duration) {
-	rate := time.Duration(r.rules().TickRate())
-	passed := gas.Tick(now/time.Second*rate + now%time.Second*rate/time.Second)
-	r.offset = passed - r.world.Tick()
-	r.replicator.SetClock(r.world.Tick()+1, r.due())
-}
-
-func (r *Room) run() {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for !r.ended {
-		select {
-		case <-timer.C:
-		case <-r.wake:
-		}
-		r.catchUp()
-		timer.Reset(r.due() - r.server.now())
-	}
-}
-
-// catchUp runs the ticks that are due, and ends the room if it is to end.
-func (r *Room) catchUp() {
-	for r.stopped() == nil {
-		now := r.server.now()
-		behind := now - r.due()
-		if behind < 0 {
-			return
-		}
-		if behind > r.rules().Duration(maxBacklog) {
-			r.log.Warn("the room fell behind and lets its clock slip", "behind", behind)
-			r.anchor(now - r.rules().Duration(1))
-		}
-		r.guard(func() {
-			r.prefetch()
-			r.tick(now)
-			r.countTick(now, behind)
-		})
-		r.endIfVacant(now)
-	}
-	r.finish()
-}
-
-// guard turns a panic, in game code or ours, into the end of this room.
-func (r *Room) guard(work func()) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			r.log.Error("the room panicked and ends", "panic", cause, "stack", string(debug.Stack()))
-			r.stop(errFailed)
-		}
-	}()
-	work()
-}
 
 func (r *Room) finish() {
 	r.ended = true

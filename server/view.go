@@ -34,7 +34,7 @@ type view struct {
 }
 
 // viewsPerBlock are allocated together, so that a player's views lie side by side.
-const viewsPerBlock = 8
+const viewsPerBlock = 5
 
 // open brings an object into the player's view.
 func (p *Player) open(o *Object) *view {

@@ -19,7 +19,7 @@ var program = cli.Program{
 }
 
 // serveGCPercent replaces Go's 100. A server makes little garbage, so collecting it sooner saves much memory for little work.
-const serveGCPercent = 20
+const serveGCPercent = 10
 
 func main() {
 	if len(os.Args) > 1 && os.Args[1] == serveCommand.Name && os.Getenv("GOGC") == "" {

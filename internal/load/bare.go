@@ -32,8 +32,8 @@ func introduction(client int) []byte { return binary.LittleEndian.AppendUint32(n
 // bareClient drops what it receives.
 type bareClient struct{ introduce func(batch []byte) }
 
-func (c *bareClient) Receive(_ mirrorproto.Channel, batch []byte) {
-	if c.introduce != nil {
+func (c *bareClient) Receive(ch mirrorproto.Channel, batch []byte) {
+	if c.introduce != nil && ch == mirrorproto.Reliable {
 		c.introduce(batch)
 		c.introduce = nil
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -12,6 +13,8 @@ import (
 
 // joinInterval keeps a crowd from overflowing the server's accept queue.
 const joinInterval = 2 * time.Millisecond
+
+const maxLateFrames = 4
 
 type count int
 
@@ -65,8 +68,12 @@ func (c *crowd) stop() {
 // Real clients' frames are spread evenly too, and a burst would be cheaper for the server.
 func (c *crowd) play(p *player, place float64, until time.Duration) {
 	phase := time.Duration(place * float64(period))
-	for c.ctx.Err() == nil && c.now() < until {
-		time.Sleep(period - (c.now()+period-phase)%period)
+	for due := -time.Second; c.ctx.Err() == nil && c.now() < until; due += period {
+		// A frame that is a little late still runs, so that the server's load does not depend on the machine's.
+		if now := c.now(); now-due > maxLateFrames*period {
+			due = now + period - (now+period-phase)%period
+		}
+		time.Sleep(due - c.now())
 		if err := p.live(); err != nil {
 			c.fail(err)
 		}
@@ -147,7 +154,7 @@ func (c *crowd) replay(url string, tapes []*tape, from time.Duration, start func
 }
 
 func (c *crowd) replayFrame(p *player, f frame) {
-	if err := p.run(p.tape, f); err != nil {
+	if err := errors.Join(p.poll(), p.run(p.tape, f)); err != nil {
 		c.fail(err)
 	}
 }

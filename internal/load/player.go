@@ -25,6 +25,7 @@ type player struct {
 	client  *client.Client
 	bot     *bot.Bot // or
 	blind   *blindfold
+	poller  poller // nil for a connection with goroutines of its own
 	handler mirrorproto.Handler
 	closed  chan struct{}
 
@@ -37,6 +38,12 @@ type player struct {
 	mu     sync.Mutex
 	tape   *tape
 	taping bool // arrivals go on the tape
+}
+
+// poller is a connection that moves packets only when it is told to.
+type poller interface {
+	read() error
+	flush()
 }
 
 func (c *crowd) newPlayer(ctx context.Context, url string, seed int, room string, played *tape) (*player, error) {
@@ -60,10 +67,13 @@ func (c *crowd) newPlayer(ctx context.Context, url string, seed int, room string
 		return p
 	}
 	var err error
-	if address, ok := strings.CutPrefix(url, "kcp://"); ok {
-		_, err = kcp2k.Dial(ctx, address, accept)
-	} else {
+	switch address, isKCP := strings.CutPrefix(url, "kcp://"); {
+	case !isKCP:
 		_, err = simpleweb.Dial(ctx, url, accept)
+	case p.bot != nil:
+		_, err = kcp2k.Dial(ctx, address, accept)
+	default:
+		p.poller, err = dialPolled(ctx, address, accept)
 	}
 	return p, err
 }
@@ -89,8 +99,18 @@ func (p *player) Receive(ch mirrorproto.Channel, batch []byte) {
 
 func (p *player) Closed(error) { close(p.closed) }
 
+func (p *player) poll() error {
+	if p.poller == nil || p.muted {
+		return nil
+	}
+	return p.poller.read()
+}
+
 // live runs a frame on what has arrived.
 func (p *player) live() error {
+	if err := p.poll(); err != nil {
+		return err
+	}
 	p.mu.Lock()
 	f := frame{at: p.crowd.now(), arrivals: len(p.tape.arrivals)}
 	p.tape.frames = append(p.tape.frames, f)
@@ -121,6 +141,9 @@ func (p *player) run(t *tape, f frame) error {
 		return err
 	}
 	err := p.client.Flush()
+	if p.poller != nil {
+		p.poller.flush()
+	}
 	after := p.client.Stats()
 	p.crowd.add(bodyBytes, int(after.AbilityReceived+after.AbilitySent-before.AbilityReceived-before.AbilitySent))
 	p.crowd.add(frames, 1)

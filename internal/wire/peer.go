@@ -150,7 +150,7 @@ func (p *Peer) AppendWaiting(dst []gas.EntityID) []gas.EntityID {
 // Release adds an entity's patch, if one waits, to this tick's changes. Call it after Update.
 func (p *Peer) Release(id gas.EntityID) {
 	if v := p.viewers[id]; v != nil && v.catchUp() > 0 {
-		p.replicator.prune(v.track)
+		v.track.prune()
 	}
 }
 

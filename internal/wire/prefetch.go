@@ -8,10 +8,6 @@ func (r *Replicator) Prefetch() {
 		return
 	}
 	prefetch.Value(r.deriver.World)
-	spare := r.spare[max(len(r.spare)-2, 0):] // one for each audience
-	for _, b := range spare {
-		prefetch.Value(b)
-	}
 	var buf [prefetch.MaxItems]*track
 	tracks := buf[:0]
 	for _, e := range prefetch.Few(r.world.Changed) {
@@ -31,9 +27,6 @@ func (r *Replicator) Prefetch() {
 		prefetch.Slice(p.items)
 	}
 	r.deriver.Prefetch()
-	for _, b := range spare {
-		b.state.PrefetchLists()
-	}
 	for _, t := range tracks {
 		for _, b := range t.current {
 			if b != nil {

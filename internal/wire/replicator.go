@@ -36,7 +36,6 @@ type Replicator struct {
 	toggled []core.EntityID
 
 	// Storage.
-	spare  []*baseline
 	truth  core.Entity
 	object core.Object
 	buf    []byte

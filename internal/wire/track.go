@@ -51,12 +51,7 @@ type viewer struct {
 
 // newBaseline returns the truth as an audience may know it.
 func (r *Replicator) newBaseline(t *track, audience int) *baseline {
-	var b *baseline
-	if n := len(r.spare); n > 0 {
-		b, r.spare = r.spare[n-1], r.spare[:n-1]
-	} else {
-		b = new(baseline)
-	}
+	b := takeBaseline(len(t.entity.Effects))
 	b.tick, b.audience, b.holders, b.implied, b.patchTick = r.world.Tick, audience, 0, false, 0
 	r.project(&b.state, t.entity, audience)
 	t.baselines = append(t.baselines, b)
@@ -74,18 +69,15 @@ func (v *viewer) hold(b *baseline) {
 }
 
 // prune lets go of the baselines that nobody holds or can move to.
-func (r *Replicator) prune(t *track) {
+func (t *track) prune() {
 	t.baselines = slices.DeleteFunc(t.baselines, func(b *baseline) bool {
 		unused := b.holders == 0 && b != t.current[b.audience]
-		if unused && len(r.spare) < maxSpare {
-			r.spare = append(r.spare, b)
+		if unused {
+			b.release()
 		}
 		return unused
 	})
 }
-
-// maxSpare bounds the baselines kept for reuse; a tick needs about one at a time.
-const maxSpare = 64
 
 // catchUp derives a baseline up to this tick, as its holders do.
 func (r *Replicator) catchUp(b *baseline) *core.Entity {
@@ -150,7 +142,7 @@ func (r *Replicator) change(t *track) {
 		if t.owner != nil {
 			t.owner.catchUp()
 		}
-		r.prune(t)
+		t.prune()
 		return
 	}
 	for _, v := range t.viewers {
@@ -163,7 +155,7 @@ func (r *Replicator) change(t *track) {
 			p.waiting = append(p.waiting, t.entity.ID)
 		}
 	}
-	r.prune(t)
+	t.prune()
 }
 
 // catchUp sends a viewer what it lacks, and returns the size of that.
@@ -194,7 +186,7 @@ func (v *viewer) catchUpMovement() {
 		v.hold(b)
 	}
 	v.waiting = false // so that its next move is announced too
-	r.prune(t)
+	t.prune()
 }
 
 // enlist enters a viewer in an audience, to be sent a snapshot.
@@ -218,5 +210,5 @@ func (v *viewer) discharge() {
 	if t.watching[v.audience]--; t.watching[v.audience] == 0 {
 		t.current[v.audience] = nil
 	}
-	p.replicator.prune(t)
+	t.prune()
 }

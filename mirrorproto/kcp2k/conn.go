@@ -21,7 +21,7 @@ const (
 	// maxOut bounds the datagrams that wait for the socket. Any more are lost,
 	// as they would be in the kernel.
 	maxOut   = 2 * window * maxDatagram
-	smallOut = 2048 // capacity in bytes that is kept without being needed
+	smallOut = 512 // capacity in bytes that is kept without being needed
 	// goodbyes is how often a disconnect is sent, since nothing acknowledges it.
 	goodbyes = 5
 )
@@ -57,6 +57,7 @@ type conn struct {
 	cause  error // nil for a goodbye
 	cookie uint32
 	kcp    *kcp.KCP
+	pushed bool // since the last flush
 	out    []byte
 	meter  meter
 	listed [2]bool // in the hub's queues, by urgency
@@ -125,7 +126,9 @@ func (c *conn) update(when urgency, out []byte) (_ []byte, last bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.listed[when] = false
-	if c.state < ended {
+	// Bare datagrams leave KCP alone: its acknowledgements and repeats are listed for soon.
+	if bare := when == atOnce && c.state == open && !c.pushed; c.state < ended && !bare {
+		c.pushed = false
 		flush(c.kcp)
 		switch waiting := c.kcp.WaitSnd() > 0; {
 		case c.state == closing && (!waiting || time.Now().After(c.closeBy)):
@@ -171,6 +174,7 @@ func (c *conn) push(kind byte, batch []byte) {
 	buf := messages.Get().(*[]byte)
 	*buf = append(append((*buf)[:0], kind), batch...)
 	c.kcp.Send(*buf) // refuses only sizes that Send has
+	c.pushed = true
 	messages.Put(buf)
 }
 

@@ -16,7 +16,7 @@ import (
 // hellos are sent, and ours waits for its acknowledgement.
 func (c *conn) resume(cookie uint32) {
 	hello := segment{command: kcp.IKCP_CMD_PUSH, data: []byte{kindHello}}
-	c.kcp.Input(hello.appendTo(nil), kcp.IKCP_PACKET_REGULAR, false)
+	input(c.kcp, hello.appendTo(nil))
 	c.kcp.Recv(hello.data)
 	c.push(kindHello, nil)
 	flush(c.kcp)
@@ -48,8 +48,7 @@ func (c *conn) input(d datagram) {
 
 func (c *conn) inputSegments(segments []byte) {
 	waiting, queued := c.kcp.WaitSnd(), len(c.out)
-	// Like Mirror, keep the segments before a malformed one and ignore the rest.
-	c.kcp.Input(segments, kcp.IKCP_PACKET_REGULAR, false)
+	input(c.kcp, segments)
 	if c.kcp.WaitSnd() < waiting {
 		c.advanced = time.Now()
 	}
@@ -81,7 +80,7 @@ func (c *conn) handle(kind byte, body []byte) {
 	switch {
 	case kind == kindPing || c.state == closing:
 	case kind == kindHello && c.state == greeting:
-		c.state = open
+		c.state, c.pushed = open, true
 		c.schedule(atOnce) // the server waits for the echo of its cookie
 		c.mu.Unlock()
 		defer c.mu.Lock()
