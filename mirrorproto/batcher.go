@@ -5,27 +5,38 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 )
 
 // ErrTooLarge is wrapped by the errors for a message or batch that is over its
 // transport's limit.
 var ErrTooLarge = errors.New("too large for the transport")
 
-// smallBuffer is the capacity in bytes that a batcher keeps without needing it.
-const smallBuffer = 1024
+// maxSpareBuffer is the most capacity in bytes that is kept for reuse.
+const maxSpareBuffer = 64 << 10
 
 // batcher packs the messages for one connection and channel into batches. Like
 // Mirror, it starts a new batch when the timestamp changes or when a message
 // would take the batch past the threshold; a larger message travels alone.
 type batcher struct {
-	limits  Limits
+	limits Limits
+	*queue // nil while it is empty
+}
+
+type queue struct {
 	out     Writer  // the batches, end to end
 	starts  []int   // where each batch begins in out
 	seconds float64 // the last batch's timestamp
 }
 
-// newBatcher returns an empty batcher that keeps to limits.
-func newBatcher(limits Limits) *batcher { return &batcher{limits: limits} }
+// queues lends a *queue until the next Flush, so a connection at rest holds none, and the one at hand is in the cache.
+var queues = sync.Pool{New: func() any { return new(queue) }}
+
+func (b *batcher) open() {
+	if b.queue == nil {
+		b.queue = queues.Get().(*queue)
+	}
+}
 
 // Add queues a copy of a message, stamped with the sender's clock in seconds.
 // A message over the limit gives ErrTooLarge and leaves the queue as it was.
@@ -33,6 +44,7 @@ func (b *batcher) Add(seconds float64, id uint16, body []byte) error {
 	if err := b.checkSize(id, idSize+len(body)); err != nil {
 		return err
 	}
+	b.open()
 	b.insertHeader(b.out.Len(), seconds, id, len(body))
 	b.out.Raw(body)
 	return nil
@@ -41,6 +53,7 @@ func (b *batcher) Add(seconds float64, id uint16, body []byte) error {
 // addMessage is like Add for a message that encodes itself. It is a
 // generic function because a method would move each m to the heap.
 func addMessage[M Message](b *batcher, seconds float64, m M) error {
+	b.open()
 	start := b.out.Len()
 	m.Encode(&b.out)
 	bodySize := b.out.Len() - start
@@ -57,15 +70,20 @@ func addMessage[M Message](b *batcher, seconds float64, m M) error {
 }
 
 // Len returns the number of bytes queued, framing included.
-func (b *batcher) Len() int { return b.out.Len() }
+func (b *batcher) Len() int {
+	if b.queue == nil {
+		return 0
+	}
+	return b.out.Len()
+}
 
 // Flush passes each batch in order to send, stopping at its first error, and
 // then empties the queue. A batch is valid only during that call, and send must
 // not use the batcher.
-//
-// A large buffer is let go by the first Flush that has little use for it, so a
-// burst does not cost memory for the rest of the connection.
 func (b *batcher) Flush(send func(batch []byte) error) error {
+	if b.queue == nil {
+		return nil
+	}
 	defer b.reset()
 	for i, start := range b.starts {
 		end := b.out.Len()
@@ -80,11 +98,12 @@ func (b *batcher) Flush(send func(batch []byte) error) error {
 }
 
 func (b *batcher) reset() {
-	if cap(b.out.buf) > max(smallBuffer, 4*b.out.Len()) {
-		b.out, b.starts = Writer{}, nil
+	if cap(b.out.buf) <= maxSpareBuffer {
+		b.out.Reset()
+		b.starts = b.starts[:0]
+		queues.Put(b.queue)
 	}
-	b.out.Reset()
-	b.starts = b.starts[:0]
+	b.queue = nil
 }
 
 func (b *batcher) checkSize(id uint16, size int) error {

@@ -6,13 +6,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestBatcherLetsGoOfABurstsBuffer(t *testing.T) {
-	b := newBatcher(Limits{MaxBatch: 16384, Threshold: 16384})
-	tick := func(size int) int {
+func TestBatcherHoldsNothingBetweenFlushes(t *testing.T) {
+	b := NewBatcher(Limits{MaxBatch: 16384, Threshold: 16384})
+	for _, size := range []int{16000, 20} {
 		require.NoError(t, b.Add(1, 7, make([]byte, size)))
+		require.Greater(t, b.Len(), size)
+		require.Less(t, b.Len(), size+20, "nothing is left of the last")
 		require.NoError(t, b.Flush(func([]byte) error { return nil }))
-		return cap(b.out.buf)
+		require.Nil(t, b.queue)
 	}
-	require.Greater(t, tick(16000), 16000, "kept in case the load lasts")
-	require.LessOrEqual(t, tick(20), smallBuffer)
 }

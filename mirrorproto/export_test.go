@@ -4,6 +4,6 @@ package mirrorproto
 
 type Batcher = batcher
 
-var NewBatcher = newBatcher
+func NewBatcher(limits Limits) *batcher { return &batcher{limits: limits} }
 
 func AddMessage[M Message](b *batcher, seconds float64, m M) error { return addMessage(b, seconds, m) }

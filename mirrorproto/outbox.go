@@ -7,15 +7,15 @@ type Outbox struct {
 	Time float64
 
 	conn     Conn
-	batchers [2]*batcher
+	batchers [2]*batcher // into own
+	own      [2]batcher
 }
 
 // NewOutbox returns an empty Outbox for conn.
 func NewOutbox(conn Conn) *Outbox {
-	o := &Outbox{conn: conn}
-	o.batchers[Reliable] = newBatcher(conn.Limits(Reliable))
-	if o.batchers[Unreliable] = o.batchers[Reliable]; !conn.Multiplexed() {
-		o.batchers[Unreliable] = newBatcher(conn.Limits(Unreliable))
+	o := &Outbox{conn: conn, own: [2]batcher{Reliable: {limits: conn.Limits(Reliable)}, Unreliable: {limits: conn.Limits(Unreliable)}}}
+	if o.batchers = [2]*batcher{&o.own[0], &o.own[1]}; conn.Multiplexed() {
+		o.batchers[Unreliable] = o.batchers[Reliable]
 	}
 	return o
 }
@@ -33,10 +33,7 @@ func (o *Outbox) SendOn(ch Channel, id uint16, body []byte) error {
 
 // Len returns the bytes that are queued.
 func (o *Outbox) Len() int {
-	if o.batchers[Reliable] == o.batchers[Unreliable] {
-		return o.batchers[Reliable].Len()
-	}
-	return o.batchers[Reliable].Len() + o.batchers[Unreliable].Len()
+	return o.own[Reliable].Len() + o.own[Unreliable].Len()
 }
 
 // MaxBody returns the largest body that Send takes.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
+	"github.com/gasmirror/gasmirror/internal/prefetch"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/auth"
@@ -18,6 +19,7 @@ import (
 type connection struct {
 	server   *Server
 	conn     mirrorproto.Conn
+	deep     prefetch.Deep // conn, if it is one
 	inbox    inbox.Inbox
 	counters *counters
 	quota    quota
@@ -39,6 +41,7 @@ type connection struct {
 // Accept takes a new connection. It is a [mirrorproto.Accept].
 func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 	c := &connection{server: s, conn: conn, counters: s.counters.next()}
+	c.deep, _ = conn.(prefetch.Deep)
 	c.counters.opened.Add(1)
 	if !c.admit() {
 		return c

@@ -23,7 +23,19 @@ func (r *Room) prefetch() {
 		prefetch.Value(p.out)
 		prefetch.Slice(p.owned)
 		if p.body != nil {
+			prefetch.Value(&p.body.id)
 			prefetch.Value(&p.body.steering)
+			prefetch.Value(&p.body.jumped)
+		}
+	}
+	for _, p := range players {
+		p.connection.inbox.Prefetch()
+	}
+	for depth := range prefetch.Depths {
+		for _, p := range players {
+			if conn := p.connection.deep; conn != nil {
+				conn.Prefetch(depth)
+			}
 		}
 	}
 }

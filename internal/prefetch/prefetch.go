@@ -22,5 +22,14 @@ func Slice[T any](s []T) {
 	}
 }
 
+// Boxed asks for the start of what an interface value points to.
+func Boxed(v any) { lines((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1], 1) }
+
+// Deep is a value that knows its own parts. Depth counts pointers from it, and each is asked for before the next.
+type Deep interface{ Prefetch(depth int) }
+
+// Depths is how many a [Deep] is asked for.
+const Depths = 3
+
 // maxBytes bounds a request. Through a longer run, the processor reads ahead by itself.
 const maxBytes = 2048

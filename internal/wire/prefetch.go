@@ -25,6 +25,7 @@ func (r *Replicator) Prefetch() {
 	}
 	for _, p := range prefetch.Few(r.peers) {
 		prefetch.Slice(p.items)
+		p.stream.Prefetch()
 	}
 	r.deriver.Prefetch()
 	for _, t := range tracks {

@@ -13,6 +13,7 @@ import (
 	"github.com/xtaci/kcp-go/v5"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
+	"github.com/gasmirror/gasmirror/internal/prefetch"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -110,6 +111,19 @@ func (c *conn) Send(ch mirrorproto.Channel, batch []byte) error {
 	}
 	c.schedule(atOnce)
 	return nil
+}
+
+// Prefetch asks the processor for what Send will read.
+func (c *conn) Prefetch(depth int) {
+	switch depth {
+	case 0:
+		prefetch.Value(c)
+	case 1:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		prefetch.Slice(c.out)
+		prefetch.Value(c.kcp)
+	}
 }
 
 func (c *conn) Close() {

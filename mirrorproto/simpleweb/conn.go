@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"sync"
 	"time"
 
@@ -86,7 +87,10 @@ func (f framing) Write(batch []byte) error {
 
 // serverFraming writes its own frames, which need no mask. gorilla would
 // allocate for each, and that would be most of a server's garbage.
-type serverFraming struct{ framing }
+type serverFraming struct {
+	framing
+	below net.Conn
+}
 
 func (f serverFraming) Write(batch []byte) error {
 	const final, longLength = 0x80, 126
@@ -96,7 +100,7 @@ func (f serverFraming) Write(batch []byte) error {
 	if len(batch) >= longLength {
 		frame = binary.BigEndian.AppendUint16(frame, uint16(len(batch)))
 	}
-	_, err := f.ws.NetConn().Write(append(frame, batch...))
+	_, err := f.below.Write(append(frame, batch...))
 	return err
 }
 

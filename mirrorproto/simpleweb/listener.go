@@ -128,6 +128,6 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 	defer l.running.Done()
 	// On an error, Upgrade has told the client why.
 	if ws, err := l.upgrader.Upgrade(w, r, nil); err == nil {
-		l.conns.Serve(newConn(ws, serverFraming{framing{ws}}, l.opts), l.accept)
+		l.conns.Serve(newConn(ws, serverFraming{framing{ws}, ws.NetConn()}, l.opts), l.accept)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/prefetch"
 )
 
 // A tick's changes are a list of items. Each starts with argument<<4 | kind.
@@ -47,11 +48,14 @@ type Item struct {
 
 // Stream is what both ends of a connection remember, so as not to repeat it.
 type Stream struct {
-	lastSeq map[core.EntityID]uint64
+	last latest
 	// Of the previous item in the message.
 	activation core.Activation
 	target     core.EntityID
 }
+
+// Prefetch asks the processor for what writing an item reads.
+func (s *Stream) Prefetch() { prefetch.Slice(s.last) }
 
 // Restart begins a message.
 func (s *Stream) Restart() { s.activation, s.target = core.Activation{}, 0 }
@@ -136,7 +140,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 		c.vec(&ev.Position)
 	case ItemEntityRemoved:
 		c.ID(&ev.Entity)
-		delete(s.lastSeq, ev.Entity)
+		s.last.forget(ev.Entity)
 	default:
 		c.Failf("item kind %d is unknown", item.Kind)
 	}
@@ -145,7 +149,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 func (s *Stream) argument(item *Item) (arg int) {
 	switch item.Kind {
 	case itemActivated:
-		if arg = int(item.Def) << 1; item.Key.Seq == s.lastSeq[item.Entity]+1 {
+		if arg = int(item.Def) << 1; item.Key.Seq == s.last.seq(item.Entity)+1 {
 			arg |= 1
 		}
 	case itemApplied, itemExecuted, itemImmune:
@@ -181,15 +185,12 @@ func (c *Codec) activated(s *Stream, ev *core.Event, arg int) {
 	c.ID(&ev.Entity)
 	ev.Key.Entity = ev.Entity
 	if arg&1 != 0 {
-		ev.Key.Seq = s.lastSeq[ev.Entity] + 1
+		ev.Key.Seq = s.last.seq(ev.Entity) + 1
 	} else {
 		c.Seq(&ev.Key.Seq)
 	}
 	if ev.Key.Requested() {
-		if s.lastSeq == nil {
-			s.lastSeq = map[core.EntityID]uint64{}
-		}
-		s.lastSeq[ev.Entity] = ev.Key.Seq
+		s.last.set(ev.Entity, ev.Key.Seq)
 	}
 	switch c.rules().Abilities[ev.Def].Target.Kind {
 	case rules.TargetSelf:

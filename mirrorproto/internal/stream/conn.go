@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gasmirror/gasmirror/internal/prefetch"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -117,6 +118,19 @@ func (c *Conn) Send(_ mirrorproto.Channel, batch []byte) error {
 	}
 	c.endLocked(err)
 	return c.cause
+}
+
+// Prefetch asks the processor for what Send will read.
+func (c *Conn) Prefetch(depth int) {
+	switch depth {
+	case 0:
+		prefetch.Value(c)
+	case 1:
+		prefetch.Value(c.socket)
+		prefetch.Boxed(c.framing)
+	default:
+		c.socket.direct.prefetch()
+	}
 }
 
 func (c *Conn) Close() {

@@ -12,3 +12,5 @@ func (*direct) open(net.Conn) {}
 func (*direct) read(conn net.Conn, b []byte) (int, error) { return conn.Read(b) }
 
 func (*direct) tryWrite([]byte) int { return 0 }
+
+func (*direct) prefetch() {}
