@@ -106,7 +106,7 @@ func runAll(ctx context.Context, args []string, out io.Writer) (err error) {
 	}
 	for _, part := range b.parts {
 		if err := b.runPart(ctx, part); err != nil {
-			return fmt.Errorf("%s: %w", part, err)
+			return fmt.Errorf("%s: %w%s", part, err, b.drops())
 		}
 	}
 	if len(b.misses) > 0 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -34,6 +35,9 @@ type polled struct {
 	in, out []byte
 }
 
+// dialled gives each client its own loopback address, so that none gets the datagrams of an earlier one with its port.
+var dialled atomic.Uint32
+
 func dialPolled(ctx context.Context, address string, accept mirrorproto.Accept) (poller, error) {
 	server, err := netip.ParseAddrPort(address)
 	if err != nil {
@@ -48,7 +52,10 @@ func dialPolled(ctx context.Context, address string, accept mirrorproto.Accept) 
 	c.kcp.NoDelay(noDelay, int(kcpInterval/time.Millisecond), fastResend, noCongestion)
 	c.kcp.WndSize(kcpWindow, kcpWindow)
 	c.kcp.Send([]byte{hello})
-	err = syscall.Connect(c.fd, &syscall.SockaddrInet4{Addr: server.Addr().As4(), Port: int(server.Port())})
+	n := dialled.Add(1)
+	err = errors.Join(
+		syscall.Bind(c.fd, &syscall.SockaddrInet4{Addr: [4]byte{127, 1 + byte(n>>16), byte(n >> 8), byte(n)}}),
+		syscall.Connect(c.fd, &syscall.SockaddrInet4{Addr: server.Addr().As4(), Port: int(server.Port())}))
 	for deadline := time.Now().Add(patience); err == nil && !c.greeted; err = errors.Join(ctx.Err(), c.read()) {
 		c.flush()
 		if time.Sleep(time.Millisecond); time.Now().After(deadline) {

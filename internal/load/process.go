@@ -79,6 +79,17 @@ func (b *bench) start(cmd *exec.Cmd, listeners int, s *bareScript) (*process, er
 	return nil, fmt.Errorf("%s did not start: %s", cmd.Path, said)
 }
 
+// drops returns why the last server dropped its first few clients, each after a line break.
+func (b *bench) drops() (text string) {
+	log, _ := os.ReadFile(filepath.Join(b.dir, "server.log")) // there may be none
+	for line := range strings.Lines(string(log)) {
+		if strings.Contains(line, "client dropped") && strings.Count(text, "\n") < 5 {
+			text += "\n" + strings.TrimSpace(line)
+		}
+	}
+	return text
+}
+
 func (p *process) pid() int { return p.cmd.Process.Pid }
 
 func (p *process) kill() {
