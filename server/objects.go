@@ -145,6 +145,7 @@ func (r *Room) removeObject(o *Object) {
 	}
 	r.unindex(o)
 	delete(r.objects, o.id)
+	o.judgedFor = nil
 	if o.gone = true; r.server.config.Hooks.Think[o.name] != nil {
 		r.thinkers = without(r.thinkers, o)
 	}
