@@ -68,6 +68,7 @@ func (c *connection) sendScene() {
 }
 
 func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
+	prefetch.Value(c)
 	now := c.server.now()
 	c.received.Add(int64(len(batch)))
 	c.counters.received.Add(uint64(len(batch)))

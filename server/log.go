@@ -97,13 +97,15 @@ func (r *Room) note(kind record.NoteKind, p *Player) {
 
 // step runs the world, on the record if there is one.
 func (r *Room) step() {
-	defer r.replicator.Prefetch()
 	if r.recorder == nil {
 		r.world.Step()
+		r.replicator.Prefetch()
 		return
 	}
 	r.recorder.Before()
 	r.world.Step()
+	r.recorder.Prefetch()
+	r.replicator.Prefetch()
 	r.recorder.After()
 }
 

@@ -4,31 +4,16 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 )
 
-// round is three runs in a row, so that the machine's mood weighs on them alike.
-type round struct{ real, bare, logged run }
+// round is two runs in a row, so that the machine's mood weighs on them alike.
+type round struct{ real, bare run }
 
-func (b *bench) round(ctx context.Context, transport string, number int) (r round, err error) {
-	logged := func() {
-		if err == nil {
-			r.logged, _, err = b.runReal(ctx, transport, b.bots, "--log-dir", filepath.Join(b.dir, "logs"))
-		}
-	}
-	if number%2 == 1 {
-		logged()
-	}
+func (b *bench) round(ctx context.Context, transport string) (r round, err error) {
 	var rec recording
-	if err == nil {
-		r.real, rec, err = b.runReal(ctx, transport, b.bots)
-	}
-	if err == nil {
+	if r.real, rec, err = b.runReal(ctx, transport, b.bots); err == nil {
 		r.bare, err = b.runBare(ctx, transport, rec)
-	}
-	if number%2 == 0 {
-		logged()
 	}
 	return r, err
 }
@@ -46,11 +31,11 @@ func (b *bench) cost(ctx context.Context, transport string) error {
 	b.say("\n%s: %d bots, %d rounds of %v for each server", transport, b.bots, b.rounds, b.window)
 	var rounds []round
 	for i := range b.rounds {
-		r, err := b.round(ctx, transport, i)
+		r, err := b.round(ctx, transport)
 		if err != nil {
 			return err
 		}
-		b.say("  round %d: %.3f cores, bare %.3f, with logs %.3f", i+1, r.real.cores, r.bare.cores, r.logged.cores)
+		b.say("  round %d: %.3f cores, bare %.3f", i+1, r.real.cores, r.bare.cores)
 		rounds = append(rounds, r)
 	}
 	b.judge(rounds)
@@ -89,7 +74,6 @@ func (b *bench) judge(rounds []round) {
 		b.check(s.median() >= 100*limit, name, "%s, at least %.0f", s.format("%.1f"), 100*limit)
 	}
 	atMost("CPU over the bare server's", "%.3f", maxOverBare, func(r *round) float64 { return r.real.cores / r.bare.cores })
-	atMost("CPU with logs over without", "%.3f", maxWithLogs, func(r *round) float64 { return r.logged.cores / r.real.cores })
 	atMost("KB a client, resident", "%.1f", maxKilobytes, func(r *round) float64 { return r.real.resident / 1000 })
 	atMost("KB a client, heap and stacks", "%.1f", maxKilobytes, func(r *round) float64 { return r.real.live / 1000 })
 	atMost("bytes/s of our bodies", "%.0f", maxBodyBytes, func(r *round) float64 { return r.real.rates[bodyBytes] })

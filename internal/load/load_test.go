@@ -52,14 +52,13 @@ func TestEachTargetCanBeMissed(t *testing.T) {
 		"bytes/s from a client":        func(r *round) { r.bare.rates[bytesUp] = 600 },
 		"the bots' cores":              func(r *round) { r.bare.botCores = 0.5 },
 		"CPU over the bare server's":   func(r *round) { r.bare.cores = 0.39 },
-		"CPU with logs over without":   func(r *round) { r.logged.cores = 0.53 },
 		"KB a client, heap and stacks": func(r *round) { r.real.live = 41e3 },
 		"bytes/s of our bodies":        func(r *round) { r.real.rates[bodyBytes] = 251 },
 		"% of casts accepted":          func(r *round) { r.real.accepted = 1.8 },
 		"% of two casts a second":      func(r *round) { r.real.casts, r.real.accepted = 1.8, 1.8 },
 		"% of ticks on time":           func(r *round) { r.real.rates[timelyTicks] = 29 },
 	} {
-		b, r := &bench{out: io.Discard}, round{real: good, bare: good, logged: good}
+		b, r := &bench{out: io.Discard}, round{real: good, bare: good}
 		spoil(&r)
 		b.judge([]round{r})
 		assert.Equal(t, want, strings.Join(b.misses, ";"))

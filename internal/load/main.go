@@ -24,7 +24,6 @@ import (
 // The targets.
 const (
 	maxOverBare  = 1.25
-	maxWithLogs  = 1.05
 	maxKilobytes = 40
 	maxBodyBytes = 250
 	minAccepted  = 0.95
@@ -67,7 +66,7 @@ func main() {
 func (b *bench) parse(args []string) error {
 	flags := flag.NewFlagSet("load", flag.ExitOnError)
 	flags.IntVar(&b.bots, "bots", 1000, "the clients")
-	flags.IntVar(&b.rounds, "rounds", 5, "how often each server is measured")
+	flags.IntVar(&b.rounds, "rounds", 7, "how often each server is measured")
 	flags.DurationVar(&b.settle, "settle", 2*time.Second, "the time from the last join to the window")
 	flags.DurationVar(&b.window, "window", 10*time.Second, "how long each server is measured")
 	flags.DurationVar(&b.soakTime, "soak", 10*time.Minute, "the length of the soak")

@@ -65,8 +65,8 @@ type recording struct {
 	from  time.Duration // when it began to settle
 }
 
-func (b *bench) runReal(ctx context.Context, transport string, bots int, args ...string) (r run, rec recording, err error) {
-	server, err := b.startServer(ctx, args...)
+func (b *bench) runReal(ctx context.Context, transport string, bots int) (r run, rec recording, err error) {
+	server, err := b.startServer(ctx)
 	if err != nil {
 		return r, rec, err
 	}
@@ -92,7 +92,7 @@ func (b *bench) runReal(ctx context.Context, transport string, bots int, args ..
 		return r, rec, err
 	}
 	r.live = (p.live(server) - live) / float64(bots)
-	if b.profile != "" && len(args) == 0 && p.err == nil {
+	if b.profile != "" && p.err == nil {
 		cpu := p.get(fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", server.urls["http"], max(b.window.Seconds(), 1)))
 		p.err = cmp.Or(p.err, os.WriteFile(fmt.Sprintf("%s.%s.pprof", b.profile, transport), cpu, 0o644))
 	}

@@ -103,7 +103,6 @@ func (r *Recorder) Before() {
 func (r *Recorder) After() {
 	w, c := r.world, &r.codec
 	r.touched = touched(r.touched[:0], w)
-	r.prefetch()
 	verdicts := 0
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
