@@ -29,7 +29,7 @@ func Boxed(v any) { lines((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1], 1) }
 type Deep interface{ Prefetch(depth int) }
 
 // Depths is how many a [Deep] is asked for.
-const Depths = 3
+const Depths = 2
 
 // maxBytes bounds a request. Through a longer run, the processor reads ahead by itself.
 const maxBytes = 2048

@@ -115,15 +115,14 @@ func (c *conn) Send(ch mirrorproto.Channel, batch []byte) error {
 
 // Prefetch asks the processor for what Send will read.
 func (c *conn) Prefetch(depth int) {
-	switch depth {
-	case 0:
+	if depth == 0 {
 		prefetch.Value(c)
-	case 1:
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		prefetch.Slice(c.out)
-		prefetch.Value(c.kcp)
+		return
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	prefetch.Slice(c.out)
+	prefetch.Value(c.kcp)
 }
 
 func (c *conn) Close() {

@@ -122,14 +122,11 @@ func (c *Conn) Send(_ mirrorproto.Channel, batch []byte) error {
 
 // Prefetch asks the processor for what Send will read.
 func (c *Conn) Prefetch(depth int) {
-	switch depth {
-	case 0:
+	if depth == 0 {
 		prefetch.Value(c)
-	case 1:
+	} else {
 		prefetch.Value(c.socket)
 		prefetch.Boxed(c.framing)
-	default:
-		c.socket.direct.prefetch()
 	}
 }
 
@@ -155,6 +152,7 @@ func (c *Conn) endLocked(cause error) {
 	if cause != nil {
 		c.cause = fmt.Errorf("%s: %w", c.config.Transport, cause)
 		c.muted.Store(true)
+		c.socket.deliver()
 		grace = 0
 	} else {
 		c.framing.Goodbye()
@@ -169,6 +167,7 @@ func (c *Conn) endLocked(cause error) {
 func (c *Conn) Run(h mirrorproto.Handler) {
 	c.read(h, math.MaxInt64)
 	c.end(fault(c.readErr, "peer was idle", c.config.IdleTimeout))
+	c.socket.deliver() // or the courier could start a flusher after the wait
 	c.socket.flusher.Wait()
 	// Both fields are final once end has returned.
 	c.cutTime.Stop()

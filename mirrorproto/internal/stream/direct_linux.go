@@ -4,19 +4,15 @@ import (
 	"io"
 	"net"
 	"os"
-	"reflect"
 	"syscall"
 	"unsafe"
-
-	"github.com/gasmirror/gasmirror/internal/prefetch"
 )
 
 // direct reads and writes a socket that never blocks. It keeps the system calls
 // from the scheduler, which would wake its monitor thread for them.
 type direct struct {
-	raw        syscall.RawConn // nil for a connection that is no socket
-	in, out    transfer
-	descriptor unsafe.Pointer // behind raw, only to be prefetched
+	raw     syscall.RawConn // nil for a connection that is no socket
+	in, out transfer
 	// The callbacks are made once, since each would be an allocation.
 	onRead  func(fd uintptr) bool
 	onWrite func(fd uintptr)
@@ -40,9 +36,6 @@ func (d *direct) open(conn net.Conn) {
 	if socket, ok := conn.(syscall.Conn); ok {
 		d.raw, _ = socket.SyscallConn() // nil after a failure
 	}
-	if v := reflect.Indirect(reflect.ValueOf(d.raw)); v.Kind() == reflect.Struct && v.NumField() > 0 && v.Field(0).Kind() == reflect.Pointer {
-		d.descriptor = v.Field(0).UnsafePointer()
-	}
 	d.onWrite = func(fd uintptr) { d.out.call(syscall.SYS_WRITE, fd) }
 	d.onRead = func(fd uintptr) bool {
 		d.in.call(syscall.SYS_READ, fd)
@@ -50,11 +43,7 @@ func (d *direct) open(conn net.Conn) {
 	}
 }
 
-func (d *direct) prefetch() {
-	prefetch.Boxed(d.raw)
-	prefetch.Boxed(d.onWrite)
-	prefetch.Value((*byte)(d.descriptor))
-}
+func (d *direct) usable() bool { return d.raw != nil }
 
 // read is conn.Read, for one goroutine at a time.
 func (d *direct) read(conn net.Conn, b []byte) (int, error) {

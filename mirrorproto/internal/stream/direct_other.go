@@ -13,4 +13,4 @@ func (*direct) read(conn net.Conn, b []byte) (int, error) { return conn.Read(b) 
 
 func (*direct) tryWrite([]byte) int { return 0 }
 
-func (*direct) prefetch() {}
+func (*direct) usable() bool { return false }

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -18,9 +19,11 @@ type Group struct {
 	running    sync.WaitGroup
 	turnedAway atomic.Int32
 
-	mu     sync.Mutex
-	closed bool
-	conns  map[*Conn]struct{}
+	mu       sync.Mutex
+	closed   bool
+	conns    map[*Conn]struct{}
+	couriers []courier
+	served   int
 }
 
 // Serve calls accept and runs c on a new goroutine, or drops c if the group is closed.
@@ -33,6 +36,10 @@ func (g *Group) Serve(c *Conn, accept mirrorproto.Accept) {
 	}
 	if g.conns == nil {
 		g.conns = map[*Conn]struct{}{}
+		g.couriers = make([]courier, max(runtime.GOMAXPROCS(0)/2, 1))
+	}
+	if g.served++; c.socket.direct.usable() {
+		c.socket.courier = &g.couriers[g.served%len(g.couriers)]
 	}
 	g.conns[c] = struct{}{}
 	g.running.Go(func() {

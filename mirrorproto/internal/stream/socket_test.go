@@ -11,22 +11,48 @@ import (
 	tt "github.com/gasmirror/gasmirror/mirrorproto/internal/transporttest"
 )
 
-// Each burst is more than the kernel takes, so writes are cut and go on in the outbox.
-func TestWritesKeepTheirOrderThroughTheOutbox(t *testing.T) {
+func connectedSocket(t *testing.T) (*Socket, net.Conn) {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer l.Close()
 	far, err := net.Dial("tcp", l.Addr().String())
 	require.NoError(t, err)
-	defer far.Close()
+	t.Cleanup(func() { far.Close() })
 	near, err := l.Accept()
 	require.NoError(t, err)
-	defer near.Close()
+	t.Cleanup(func() { near.Close() })
 	require.NoError(t, near.(*net.TCPConn).SetWriteBuffer(128<<10))
 	require.NoError(t, far.(*net.TCPConn).SetReadBuffer(128<<10))
 	s := NewSocket(near)
 	New(s, nil, Config{WriteTimeout: tt.Patience, MaxOutboxBytes: 4 << 20})
+	return s, far
+}
 
+func TestHeldWritesKeepTheirOrder(t *testing.T) {
+	s, far := connectedSocket(t)
+	s.courier = &courier{running: true} // so that the test says when it runs
+	var want []byte
+	for _, size := range []int{10, 20, maxHeld, maxHeld + 1, 30, 0, 0, 40} {
+		if size == 0 {
+			s.courier.run()
+			require.Zero(t, s.holding)
+			s.courier.running = true
+			continue
+		}
+		b := bytes.Repeat([]byte{byte(size)}, size)
+		want = append(want, b...)
+		_, err := s.Write(b)
+		require.NoError(t, err)
+	}
+	s.finish()
+	got, err := io.ReadAll(far)
+	require.NoError(t, err)
+	require.Equal(t, want, got)
+}
+
+// Each burst is more than the kernel takes, so writes are cut and go on in the outbox.
+func TestWritesKeepTheirOrderThroughTheOutbox(t *testing.T) {
+	s, far := connectedSocket(t)
 	for burst := range 3 {
 		var want []byte
 		for i := range 100 {
@@ -46,6 +72,6 @@ func TestWritesKeepTheirOrderThroughTheOutbox(t *testing.T) {
 		s.flusher.Wait()
 		require.Nil(t, s.outbox, "it holds nothing at rest")
 	}
-	_, err = far.Read(make([]byte, 1))
+	_, err := far.Read(make([]byte, 1))
 	require.ErrorIs(t, err, io.EOF)
 }
