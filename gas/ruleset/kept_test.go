@@ -1,0 +1,18 @@
+package ruleset
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// everything.yaml stands for the files that studios hold in version 1 of the format.
+// Never edit it: test a new key in a file of its own.
+func TestVersion1KeepsItsMeaning(t *testing.T) {
+	text := everything(t)
+	require.Equal(t, "1e7dbe341bd85b97128447fa4cb13da4b1707e4fead6e9cf03f5f544a0c15a98", fmt.Sprintf("%x", sha256.Sum256([]byte(text))))
+	require.Equal(t, "e896fedb6a8ddffed51cb3696fb625c1", fmt.Sprintf("%x", sealed(mustParse(t, text)).FullHash()),
+		"it compiles to other rules; only a new encoding of the same rules may change this")
+}
