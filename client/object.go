@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -34,8 +35,8 @@ type Object struct {
 	owned     bool
 	gone      bool
 
-	clock       behaviour.Clock
-	instances   []*behaviour.Instance // by component
+	clock       component.Clock
+	instances   []*component.Instance // by component
 	sentVersion uint64
 
 	pose           transform.Pose
@@ -57,14 +58,15 @@ func (c *Client) Objects() iter.Seq[*Object] {
 
 // Send sends the server a custom message.
 func (c *Client) Send(message behaviour.Call) error {
-	f := message.Function()
-	if f == nil || f.Kind() != behaviour.KindMessage {
+	call := component.Call(message)
+	f := call.Function()
+	if f == nil || f.Kind() != component.KindMessage {
 		return errors.New("only a custom message can be sent; use Object.Call for a command")
 	}
 	if err := c.usable(); err != nil {
 		return err
 	}
-	return c.out.SendOn(f.Channel(), f.Hash(c.options.Mirror), message.Args())
+	return c.out.SendOn(f.Channel(), f.Hash(c.options.Mirror), call.Args())
 }
 
 // ID returns its Mirror netId. For an entity that is the entity's id.
@@ -90,20 +92,21 @@ func (o *Object) Pose() transform.Pose { return o.pose }
 // Behaviour returns its first component of that type or of a subclass, or nil.
 // Only changes to a client-to-server component of an owned object are sent.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
-	if index := o.componentOf(t); index >= 0 {
-		return o.instances[index]
+	if index := o.componentOf((*component.Type)(t)); index >= 0 {
+		return (*behaviour.Instance)(o.instances[index])
 	}
 	return nil
 }
 
-func (o *Object) componentOf(t *behaviour.Type) int {
-	return slices.IndexFunc(o.instances, func(i *behaviour.Instance) bool { return i != nil && i.Type().Is(t) })
+func (o *Object) componentOf(t *component.Type) int {
+	return slices.IndexFunc(o.instances, func(i *component.Instance) bool { return i != nil && i.Type().Is(t) })
 }
 
 // Call sends a Command.
 func (o *Object) Call(command behaviour.Call) error {
-	f := command.Function()
-	if f == nil || f.Kind() != behaviour.KindCommand {
+	call := component.Call(command)
+	f := call.Function()
+	if f == nil || f.Kind() != component.KindCommand {
 		return errors.New("a client can only call a Command")
 	}
 	index := o.componentOf(f.Type())
@@ -115,7 +118,7 @@ func (o *Object) Call(command behaviour.Call) error {
 	case f.NeedsAuthority() && !o.owned:
 		return fmt.Errorf("%s needs authority, and this client does not own object %d", f.Name(), o.id)
 	}
-	return o.command(f.Channel(), index, f.Hash(o.client.options.Mirror), command.Args())
+	return o.command(f.Channel(), index, f.Hash(o.client.options.Mirror), call.Args())
 }
 
 func (o *Object) command(ch mirrorproto.Channel, index int, hash uint16, args []byte) error {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/layout"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -48,7 +50,7 @@ func (c *Client) takeObjectMessage(id uint16, body []byte) (err error) {
 func (c *Client) findPrefab(m *mirrorproto.Spawn) (*mirrorproto.Prefab, error) {
 	if c.prefabs == nil && c.link.Layout() != nil {
 		var err error
-		if c.prefabs, err = mirrorproto.DecodePrefabs(c.link.Layout()); err != nil {
+		if c.prefabs, err = layout.Decode(c.link.Layout()); err != nil {
 			return nil, err
 		}
 	}
@@ -68,11 +70,11 @@ func (c *Client) spawn(m *mirrorproto.Spawn) error {
 	o := &Object{
 		client: c, id: gas.EntityID(m.NetID), prefab: prefab, transform: prefab.TransformIndex(),
 		pose:      transform.Pose{Position: m.Position, Rotation: m.Rotation, Scale: m.Scale},
-		instances: make([]*behaviour.Instance, len(prefab.Components)),
+		instances: make([]*component.Instance, len(prefab.Components)),
 	}
-	for index, component := range prefab.Components {
-		if i := slices.IndexFunc(c.options.Behaviours, func(t *behaviour.Type) bool { return t.Name() == component.Type }); i >= 0 {
-			o.instances[index] = behaviour.NewInstance(c.options.Behaviours[i], &o.clock)
+	for index, settings := range prefab.Components {
+		if i := slices.IndexFunc(c.options.Behaviours, func(t *behaviour.Type) bool { return t.Name() == settings.Type }); i >= 0 {
+			o.instances[index] = component.NewInstance((*component.Type)(c.options.Behaviours[i]), &o.clock)
 		}
 	}
 	if o.hasTransform() {
@@ -128,9 +130,9 @@ func (o *Object) takeState(state []byte, initial bool) error {
 	return nil
 }
 
-func isDeclared(i *behaviour.Instance) bool { return i != nil }
+func isDeclared(i *component.Instance) bool { return i != nil }
 
-func (o *Object) readBehaviour(instance *behaviour.Instance, r *mirrorproto.Reader, initial bool) error {
+func (o *Object) readBehaviour(instance *component.Instance, r *mirrorproto.Reader, initial bool) error {
 	changes, err := instance.Read(r, initial)
 	if err != nil {
 		return err
@@ -173,7 +175,7 @@ func (o *Object) takeRPC(m *mirrorproto.RPC) error {
 		return nil
 	}
 	f := o.instances[index].Type().Function(m.Function)
-	if f == nil || f.Kind() == behaviour.KindCommand {
+	if f == nil || f.Kind() == component.KindCommand {
 		return nil
 	}
 	_, err := o.client.router.Call(Caller{Client: o.client, Object: o}, f, m.Args)

@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/layout"
 	"github.com/gasmirror/gasmirror/mirrorproto"
-	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
 
 // abilityComponent is our own NetworkBehaviour. It serializes nothing.
@@ -22,36 +23,36 @@ var ErrUnknownComponent = errors.New("the server cannot read its state")
 type catalog struct {
 	game    *ruleset.Game
 	prefabs map[string]*prefab
-	router  *behaviour.Router[Caller]
+	router  *component.Router[Caller]
 	layout  []byte
 }
 
 type prefab struct {
 	*mirrorproto.Prefab
-	types     []*behaviour.Type // by component; nil if it is inert
+	types     []*component.Type // by component; nil if it is inert
 	transform int               // or -1
 }
 
 func (p *prefab) settings() *mirrorproto.Transform { return p.Components[p.transform].Transform }
 
 func newCatalog(config *Config) (*catalog, error) {
-	router, err := behaviour.NewRouter(config.Handlers)
-	types := map[string]*behaviour.Type{}
+	router, err := component.NewRouter(config.Handlers)
+	types := map[string]*component.Type{}
 	for _, t := range config.Behaviours {
 		if types[t.Name()] != nil {
 			err = errors.Join(err, fmt.Errorf("Config.Behaviours has %s twice", t.Name()))
 		}
-		types[t.Name()], err = t, errors.Join(err, t.Check())
+		types[t.Name()], err = (*component.Type)(t), errors.Join(err, t.Check())
 	}
-	c := &catalog{game: config.Game, prefabs: map[string]*prefab{}, router: router, layout: mirrorproto.EncodePrefabs(config.Game.Prefabs)}
+	c := &catalog{game: config.Game, prefabs: map[string]*prefab{}, router: router, layout: layout.Encode(config.Game.Prefabs)}
 	for i := range config.Game.Prefabs {
 		p := &prefab{Prefab: &config.Game.Prefabs[i]}
 		p.transform = p.TransformIndex()
-		for _, component := range p.Components {
-			p.types = append(p.types, types[component.Type])
-			if p.inert(len(p.types)-1) && component.FromOwner {
+		for _, settings := range p.Components {
+			p.types = append(p.types, types[settings.Type])
+			if p.inert(len(p.types)-1) && settings.FromOwner {
 				err = errors.Join(err, fmt.Errorf("component %s of %s syncs from client to server, but %w: "+
-					"declare it in Go, or give it the direction Server To Client", component.Type, p.Name, ErrUnknownComponent))
+					"declare it in Go, or give it the direction Server To Client", settings.Type, p.Name, ErrUnknownComponent))
 			}
 		}
 		c.prefabs[p.Name] = p
@@ -68,9 +69,9 @@ func (c *catalog) logInert(log *slog.Logger, prefabs []mirrorproto.Prefab) {
 	for i := range prefabs {
 		p := c.prefabs[prefabs[i].Name]
 		var inert []string
-		for index, component := range p.Components {
-			if p.inert(index) && !slices.Contains(inert, component.Type) {
-				inert = append(inert, component.Type)
+		for index, settings := range p.Components {
+			if p.inert(index) && !slices.Contains(inert, settings.Type) {
+				inert = append(inert, settings.Type)
 			}
 		}
 		if len(inert) > 0 {

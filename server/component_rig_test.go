@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -83,6 +84,10 @@ var (
 
 	labTypes = []*behaviour.Type{labCard, labDoodle, labDiary, labRumour, labVault, labWish, labGaze, labTally}
 )
+
+func function[T any](m *behaviour.Remote[T]) *component.Function {
+	return (*component.Remote[T])(m).Function()
+}
 
 // labConfig is the lab's Go code, which is the same in every mode.
 func labConfig(t testing.TB, text string) func(*server.Config) {

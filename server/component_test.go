@@ -11,6 +11,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -137,8 +138,8 @@ func TestHybridStateFromTheOwnerCountsOnTopOfItsBaselineAndInOrder(t *testing.T)
 	id := c.enter()
 	send := func(messageID uint16, baseline uint8, sentAt float64, yaw, want int32) {
 		t.Helper()
-		gaze := behaviour.NewInstance(labGaze, nil)
-		gazeYaw.Set(gaze, yaw)
+		gaze := component.NewInstance((*component.Type)(labGaze), nil)
+		gazeYaw.Set((*behaviour.Instance)(gaze), yaw)
 		out := mirrorproto.NewOutbox(c.conn)
 		if out.Time = sentAt; messageID == mirrorproto.IDUnreliableBaseline {
 			state := componentState(gazeIndex, func(w *mirrorproto.Writer) { gaze.WriteInitial(w, true) })
@@ -168,7 +169,7 @@ func TestCommandsCheckOwnership(t *testing.T) {
 		require.NoError(t, other.Object(o.ID()).Call(cmdPoke.With(1)))
 		require.ErrorContains(t, other.Object(o.ID()).Call(cmdRename.With("Bob")), "does not own")
 		l.settle()
-		forger.exchange(commandMessage(uint32(o.ID()), 0, cmdRename.Function().Hash(l.version), cmdRename.With("Eve").Args()))
+		forger.exchange(commandMessage(uint32(o.ID()), 0, function(cmdRename).Hash(l.version), component.Call(cmdRename.With("Eve")).Args()))
 		require.Equal(t, "Ada", cardName.Get(o))
 		require.EqualValues(t, 2, cardLevel.Get(o))
 		require.False(t, forger.closed)
@@ -262,10 +263,10 @@ func TestUnreadableInputDropsOnlyItsSender(t *testing.T) {
 	var nan mirrorproto.Writer
 	nan.Float32(float32(math.NaN()))
 	for name, bad := range map[string]func(id uint32) message{
-		"arguments": func(id uint32) message { return commandMessage(id, 0, cmdRename.Function().Hash(0), []byte{9}) },
-		"NaN":       func(id uint32) message { return commandMessage(id, 0, cmdPoke.Function().Hash(0), nan.Bytes()) },
+		"arguments": func(id uint32) message { return commandMessage(id, 0, function(cmdRename).Hash(0), []byte{9}) },
+		"NaN":       func(id uint32) message { return commandMessage(id, 0, function(cmdPoke).Hash(0), nan.Bytes()) },
 		"state":     func(id uint32) message { return stateMessage(id, []byte{1 << wishIndex, 1, 0}) },
-		"message":   func(uint32) message { return message{id: labNote.Function().Hash(0), body: []byte{9}} },
+		"message":   func(uint32) message { return message{id: function(labNote).Hash(0), body: []byte{9}} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t)
@@ -298,11 +299,11 @@ func TestAPanicInAHandlerEndsOnlyItsRoom(t *testing.T) {
 // FuzzOwnersInput has a seated owner send Commands and states, with a teleport
 // between them. Whatever they hold, the room and its other client carry on.
 func FuzzOwnersInput(f *testing.F) {
-	wish := behaviour.NewInstance(labWish, nil)
-	wishLevel.Set(wish, 11)
-	wishList.Add(wish, 1)
+	wish := component.NewInstance((*component.Type)(labWish), nil)
+	wishLevel.Set((*behaviour.Instance)(wish), 11)
+	wishList.Add((*behaviour.Instance)(wish), 1)
 	wishState := componentState(wishIndex, func(w *mirrorproto.Writer) { wish.WriteDelta(w, true, 0) })
-	f.Add(false, uint8(0), cmdRename.Function().Hash(0), cmdRename.With("Ada").Args(), wishState)
+	f.Add(false, uint8(0), function(cmdRename).Hash(0), component.Call(cmdRename.With("Ada")).Args(), wishState)
 	f.Add(false, uint8(7), transform.CmdTeleport.Hash(0), make([]byte, 12), []byte{0x80, 7, 2, 0, 2, 0xff, 0xe9, 0xfa, 0xdf})
 	f.Add(true, uint8(7), transform.CmdSync.Hash(0), []byte{9, 0, 0, 0x80, 0x3f}, wishState)
 	configs := map[bool]func(*server.Config){}
@@ -310,7 +311,7 @@ func FuzzOwnersInput(f *testing.F) {
 		text := bytes.Replace([]byte(labGame), []byte("Lab.Unheard"), []byte("{type: Mirror.NetworkTransform"+kind+", allowTeleport: true}"), 1)
 		configs[unreliable] = labConfig(f, string(text))
 	}
-	f.Fuzz(func(t *testing.T, unreliable bool, component uint8, hash uint16, args, state []byte) {
+	f.Fuzz(func(t *testing.T, unreliable bool, index uint8, hash uint16, args, state []byte) {
 		if len(args)+len(state) > 4000 || bytes.Contains(args, []byte("panic")) {
 			t.Skip()
 		}
@@ -322,7 +323,7 @@ func FuzzOwnersInput(f *testing.F) {
 			pong.Float64(float64(ping))
 			pong.Raw(make([]byte, 16))
 			if !c.closed {
-				c.exchange(commandMessage(uint32(id), component, hash, args), stateMessage(uint32(id), state), msg("Pong", pong.Bytes()...))
+				c.exchange(commandMessage(uint32(id), index, hash, args), stateMessage(uint32(id), state), msg("Pong", pong.Bytes()...))
 				l.settle()
 				_ = l.world().Teleport(id, gas.Vec{}, flatVec(1, 0)) // it may have been dropped
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -19,14 +20,14 @@ type Object struct {
 	// What every update reads comes first, to share cache lines: a crowded room is bound by memory.
 	moves       uint32 // counts the changes of pose
 	id          gas.EntityID
-	clock       behaviour.Clock
+	clock       component.Clock
 	owner       *Player
 	prefab      *prefab // nil for an entity that Mirror has no object for
 	room        *Room
 	pose        transform.Pose // as clients are told it
 	entity      bool
 	gone        bool
-	instances   []*behaviour.Instance // by component
+	instances   []*component.Instance // by component
 	replication ruleset.Replication
 	index       indexing
 	judgedFor   *Player
@@ -59,13 +60,13 @@ func (o *Object) Position() gas.Vec { return o.position }
 
 // Behaviour returns its first component of that type or of a subclass, or nil.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
-	if index := o.componentOf(t); index >= 0 {
-		return o.instances[index]
+	if index := o.componentOf((*component.Type)(t)); index >= 0 {
+		return (*behaviour.Instance)(o.instances[index])
 	}
 	return nil
 }
 
-func (o *Object) componentOf(t *behaviour.Type) int {
+func (o *Object) componentOf(t *component.Type) int {
 	for index, instance := range o.instances {
 		if instance != nil && instance.Type().Is(t) {
 			return index

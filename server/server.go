@@ -19,6 +19,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/logfile"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -62,7 +63,7 @@ type Config struct {
 type Server struct {
 	config  Config
 	catalog atomic.Pointer[catalog] // for new rooms
-	router  *behaviour.Router[Caller]
+	router  *component.Router[Caller]
 	now     func() time.Duration // the batch clock
 	done    sync.WaitGroup
 	logs    *logfile.Folder // or nil

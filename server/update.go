@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/mirrorproto"
-	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 )
 
@@ -95,9 +95,9 @@ func (v *view) sees(index int) bool {
 	case t == nil:
 		return false
 	case v.owned():
-		return t.Condition() != behaviour.SkipOwner
+		return t.Condition() != component.SkipOwner
 	default:
-		return t.Condition() != behaviour.OwnerOnly
+		return t.Condition() != component.OwnerOnly
 	}
 }
 
@@ -229,8 +229,8 @@ func (v *view) sendHandover() (err error) {
 		o.startSteering()
 		o.await(false)
 	}
-	for index, component := range o.prefab.Components {
-		if v.owned() && component.FromOwner && o.prefab.types[index] != nil {
+	for index, settings := range o.prefab.Components {
+		if v.owned() && settings.FromOwner && o.prefab.types[index] != nil {
 			o.steering.overwrite(index) // what it sent as an earlier owner may still be on its way
 		}
 	}

@@ -46,7 +46,7 @@ func (c *Client) Predictor() *predict.Predictor { return c.predictor }
 // Room returns the name of the room, once the server has said it.
 func (c *Client) Room() string { return c.welcome.room }
 
-// Layout returns the game's prefabs, for mirrorproto.DecodePrefabs. They come
+// Layout returns the game's prefabs, for layout.Decode. They come
 // before the first spawn, and are nil if the server sent none.
 func (c *Client) Layout() []byte { return c.layout }
 

@@ -17,9 +17,9 @@
 // the codecs and defaults that they use: Go puts off initializing a variable
 // that refers to a later one, which [Type.Check] reports.
 //
-// A [Type] is fixed by its first use, and may then be shared by any goroutines,
-// as may a [Router]. An [Instance] holds one object's values, and belongs to the
-// goroutine that owns the object.
+// A [Type] is fixed by its first use, and may then be shared by any goroutines.
+// An [Instance] holds one object's values, and belongs to the goroutine that
+// owns the object.
 //
 // Values are not copied. After passing a slice or pointer in, or getting one
 // out, do not modify what it refers to: set a new value.

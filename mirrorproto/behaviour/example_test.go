@@ -1,54 +1,81 @@
 package behaviour_test
 
 import (
+	"context"
 	"fmt"
 	"log"
+	"log/slog"
 
-	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/server"
 )
 
-// A server changes an object, and a client that does not own it is told. In a
-// game, the server and client packages do the writing and reading.
+const game = `
+version: 1
+players: [Guest]
+attributes: {Health: {}}
+units: {Guest: {attributes: {Health: 1}}}
+prefabs:
+  Guest: {assetId: 1, components: [Demo.Profile]}
+`
+
+var (
+	Profile   = behaviour.NewType("Demo.Profile")
+	Name      = behaviour.SyncVar(Profile, behaviour.String)
+	Pin       = behaviour.SyncVar(Profile, behaviour.Int).Only(behaviour.OwnerOnly).Default(4)
+	Items     = behaviour.SyncList(Profile, behaviour.Int)
+	CmdRename = behaviour.Command(Profile, "CmdRename", behaviour.String)
+)
+
+// A client calls a Command, the server changes its object, and the client is told.
 func Example() {
-	var (
-		Profile = behaviour.NewType("Demo.Profile")
-		Name    = behaviour.SyncVar(Profile, behaviour.String)
-		Pin     = behaviour.SyncVar(Profile, behaviour.Int).Only(behaviour.OwnerOnly).Default(4)
-		Items   = behaviour.SyncList(Profile, behaviour.Int)
-		RPCSaid = behaviour.ClientRPC(Profile, "RpcSaid", behaviour.String)
-	)
-	router, err := behaviour.NewRouter([]behaviour.Handler[string]{
-		behaviour.OnChange(Name, func(who, previous, current string) {
-			fmt.Printf("%s sees %q become %q\n", who, previous, current)
-		}),
-		behaviour.OnCall(RPCSaid, func(who, text string) { fmt.Println(who, "hears", text) }),
+	loaded, err := ruleset.Parse(game)
+	if err != nil {
+		log.Fatal(err)
+	}
+	s, err := server.New(server.Config{
+		Game:       loaded,
+		Logger:     slog.New(slog.DiscardHandler),
+		Behaviours: []*behaviour.Type{Profile},
+		Handlers: []behaviour.Handler[server.Caller]{
+			behaviour.OnCall(CmdRename, func(c server.Caller, name string) {
+				Name.Set(c.Object, name)
+				Items.Add(c.Object, 3)
+			}),
+		},
 	})
 	if err != nil {
 		log.Fatal(err)
 	}
+	defer s.Close()
 
-	onServer, onClient := behaviour.NewInstance(Profile, nil), behaviour.NewInstance(Profile, nil)
-	Name.Set(onServer, "Ada")
-	Pin.Set(onServer, 1815)
-	Items.Add(onServer, 3)
-
-	var w mirrorproto.Writer
-	onServer.WriteDelta(&w, false, 0)
-	changes, err := onClient.Read(mirrorproto.NewReader(w.Bytes()), false)
+	ctx := context.Background()
+	c, err := client.Local(ctx, s.Accept, client.Options{
+		Behaviours: []*behaviour.Type{Profile},
+		Handlers: []behaviour.Handler[client.Caller]{
+			behaviour.OnChange(Name, func(_ client.Caller, previous, current string) {
+				fmt.Printf("%q becomes %q\n", previous, current)
+			}),
+		},
+	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	onClient.Apply(changes)
-	router.Notify("Bob", changes)
-	fmt.Println(Pin.Get(onClient), Items.Get(onClient))
+	defer c.Close()
 
-	call := RPCSaid.With("hello")
-	if _, err := router.Call("Bob", call.Function(), call.Args()); err != nil {
+	own := c.Object(c.Self().ID())
+	if err := own.Call(CmdRename.With("Ada")); err != nil {
 		log.Fatal(err)
 	}
+	for Name.Get(own) == "" {
+		if _, err := c.Next(ctx); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(Pin.Get(own), Items.Get(own))
 	// Output:
-	// Bob sees "" become "Ada"
+	// "" becomes "Ada"
 	// 4 [3]
-	// Bob hears hello
 }

@@ -4,7 +4,7 @@ namespace GasMirror.Tests;
 
 internal static class LayoutTests
 {
-    /// <summary>Three prefabs as Go's mirrorproto.EncodePrefabs writes them, with every size of varuint.</summary>
+    /// <summary>Three prefabs as Go's layout.Encode writes them, with every size of varuint.</summary>
     public static byte[] Sample => Convert.FromHexString(
         "0104" +
         "0648c3a9726ffbffffffff0004054d6f766501012a0ad7233c0000003f9a9999999999a93f07536563726574020008436f756e7465720400" +

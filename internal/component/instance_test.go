@@ -1,4 +1,4 @@
-package behaviour_test
+package component_test
 
 import (
 	"encoding/hex"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -28,7 +29,7 @@ var (
 )
 
 // transfer reads and applies all that write writes.
-func transfer(t testing.TB, to *b.Instance, initial bool, write func(*writer)) []b.Change {
+func transfer(t testing.TB, to *instance, initial bool, write func(*writer)) []component.Change {
 	t.Helper()
 	var w writer
 	write(&w)
@@ -48,7 +49,7 @@ type model struct {
 	marks                             map[int32]bool
 }
 
-func modelOf(in *b.Instance) model {
+func modelOf(in *instance) model {
 	m := model{
 		public: public.Get(in), private: private.Get(in), outward: outward.Get(in), atSpawn: atSpawn.Get(in),
 		numbers: numbers.Get(in), prices: prices.Get(in), marks: map[int32]bool{},
@@ -60,7 +61,7 @@ func modelOf(in *b.Instance) model {
 }
 
 // change makes the same random change to m and in.
-func (m *model) change(rng *rand.Rand, in *b.Instance) {
+func (m *model) change(rng *rand.Rand, in *instance) {
 	v, at := rng.Int32N(200), rng.IntN(len(m.numbers)+1)
 	key := strconv.Itoa(int(v / 2))
 	switch choice := rng.IntN(14); {
@@ -99,14 +100,14 @@ func (m *model) change(rng *rand.Rand, in *b.Instance) {
 
 func TestPutOffUpdatesLeaveReceiversEqual(t *testing.T) {
 	type receiver struct {
-		in      *b.Instance
+		in      *instance
 		since   uint64
 		atSpawn int32
 	}
 	for seed := range uint64(4) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		var clock b.Clock
-		server := b.NewInstance(heir, &clock)
+		var clock component.Clock
+		server := newInstance(heir, &clock)
 		truth := modelOf(server)
 		var receivers [6]receiver
 		for range 4000 {
@@ -117,7 +118,7 @@ func TestPutOffUpdatesLeaveReceiversEqual(t *testing.T) {
 					continue
 				}
 				if r.in == nil {
-					r.in, r.atSpawn = b.NewInstance(heir, nil), truth.atSpawn
+					r.in, r.atSpawn = newInstance(heir, nil), truth.atSpawn
 					transfer(t, r.in, true, func(w *writer) { server.WriteInitial(w, owner) })
 				} else if server.Changed(owner, r.since) {
 					transfer(t, r.in, false, func(w *writer) { server.WriteDelta(w, owner, r.since) })
@@ -139,12 +140,12 @@ func TestALogThatStartsTooLateIsNotUsed(t *testing.T) {
 	// With only additions, the log is always the shorter form.
 	words := b.NewType("Lab.Words")
 	texts := b.SyncList(words, b.String)
-	server := b.NewInstance(words, nil)
+	server := newInstance(words, nil)
 	for i := range 300 {
 		texts.Add(server, strconv.Itoa(i))
 	}
 	for since := range 300 {
-		client := b.NewInstance(words, nil)
+		client := newInstance(words, nil)
 		for i := range since {
 			texts.Add(client, strconv.Itoa(i))
 		}
@@ -155,8 +156,8 @@ func TestALogThatStartsTooLateIsNotUsed(t *testing.T) {
 
 func TestEqualValuesAreNoChange(t *testing.T) {
 	calls := 0
-	clock := b.Clock{OnChange: func() { calls++ }}
-	in := b.NewInstance(heir, &clock)
+	clock := component.Clock{OnChange: func() { calls++ }}
+	in := newInstance(heir, &clock)
 	numbers.Add(in, 1)
 	for range 2 {
 		public.Set(in, 1)
@@ -181,12 +182,12 @@ func TestEqualValuesAreNoChange(t *testing.T) {
 }
 
 func TestObjectsDoNotShareADefault(t *testing.T) {
-	heirloom.Get(b.NewInstance(heir, nil))[0] = 9
-	require.Equal(t, []int32{1}, heirloom.Get(b.NewInstance(heir, nil)))
+	heirloom.Get(newInstance(heir, nil))[0] = 9
+	require.Equal(t, []int32{1}, heirloom.Get(newInstance(heir, nil)))
 }
 
 func TestWriteAllBringsANewOwnerUpToDate(t *testing.T) {
-	server, client := b.NewInstance(heir, nil), b.NewInstance(heir, nil)
+	server, client := newInstance(heir, nil), newInstance(heir, nil)
 	private.Set(server, 7)
 	prices.Set(server, "a", 1)
 	numbers.Add(server, 3)
@@ -200,7 +201,7 @@ func TestWriteAllBringsANewOwnerUpToDate(t *testing.T) {
 	// An initial-only value that was hidden at the spawn is sent after all.
 	vault := b.NewType("Lab.Vault").Only(b.OwnerOnly).Derive("Lab.Safe")
 	code := b.SyncVar(vault, b.Int).Only(b.InitialOnly)
-	server, client = b.NewInstance(vault, nil), b.NewInstance(vault, nil)
+	server, client = newInstance(vault, nil), newInstance(vault, nil)
 	code.Set(server, 5)
 	transfer(t, client, true, func(w *writer) { server.WriteInitial(w, false) })
 	transfer(t, client, false, func(w *writer) { server.WriteAll(w, false) })
@@ -214,7 +215,7 @@ func TestCustomWithTwoForms(t *testing.T) {
 	state := b.Custom(gauge, itemCodec).Only(b.OwnerOnly).Delta(
 		func(w *writer, v item) { w.Uint16(v.count) },
 		func(r *reader, v item) item { v.count = r.Uint16(); return v })
-	server, client := b.NewInstance(gauge, nil), b.NewInstance(gauge, nil)
+	server, client := newInstance(gauge, nil), newInstance(gauge, nil)
 	state.Set(server, item{id: 1, name: "a", count: 2})
 	transfer(t, client, true, func(w *writer) { server.WriteInitial(w, true) })
 	state.Set(server, item{count: 3})
@@ -246,7 +247,7 @@ func TestBadStateIsRefusedWhole(t *testing.T) {
 		"collection 0 of Lab.Strict: n": {hex: mask + "02000000" + add},
 		"a mask of Lab.Strict":          {hex: "00"},
 	} {
-		in := b.NewInstance(strict, nil)
+		in := newInstance(strict, nil)
 		changes, err := in.Read(mirrorproto.NewReader(must(hex.DecodeString(c.hex))), c.initial)
 		require.ErrorContains(t, err, fault)
 		require.Empty(t, changes)
@@ -258,7 +259,7 @@ func TestBadStateIsRefusedWhole(t *testing.T) {
 func TestLimitsHoldLocally(t *testing.T) {
 	tiny := b.NewType("Lab.Tiny")
 	l, d, s := b.SyncList(tiny, b.Int).Limit(1), b.SyncDictionary(tiny, b.Int, b.Int).Limit(1), b.SyncSet(tiny, b.Int).Limit(1)
-	in := b.NewInstance(tiny, nil)
+	in := newInstance(tiny, nil)
 	require.True(t, l.Add(in, 1) && d.Set(in, 1, 1) && d.Set(in, 1, 2) && s.Add(in, 1) && s.Add(in, 1))
 	require.False(t, l.Add(in, 2) || l.Insert(in, 0, 2) || d.Set(in, 2, 1) || s.Add(in, 2))
 	l.Set(in, 0, 5)
@@ -268,19 +269,19 @@ func TestLimitsHoldLocally(t *testing.T) {
 }
 
 func TestAnyStringCanBeSent(t *testing.T) {
-	in := b.NewInstance(stats, nil)
+	in := newInstance(stats, nil)
 	for sent, want := range map[string]string{"h\xc3": "h\uFFFD", "a" + strings.Repeat("é", 40000): "a" + strings.Repeat("é", 32766)} {
 		title.Set(in, sent)
-		client := b.NewInstance(stats, nil)
+		client := newInstance(stats, nil)
 		transfer(t, client, true, func(w *writer) { in.WriteInitial(w, true) })
 		require.Equal(t, want, title.Get(client))
 	}
 }
 
 func TestSettingAndWritingDoNotAllocate(t *testing.T) {
-	var clock b.Clock
+	var clock component.Clock
 	var w writer
-	in := b.NewInstance(heir, &clock)
+	in := newInstance(heir, &clock)
 	numbers.Add(in, 1)
 	require.Zero(t, testing.AllocsPerRun(10, func() {
 		public.Set(in, public.Get(in)+1)

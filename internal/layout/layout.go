@@ -1,12 +1,16 @@
-package mirrorproto
+// Package layout encodes the message in which a server tells gasmirror's own
+// clients what its prefabs are made of. Stock Mirror has no such message.
+package layout
 
 import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// The layout in this file is ours, not Mirror's:
+// The body, in Mirror's encodings:
 //
 //	prefabs   = u8 format, list of prefab
 //	prefab    = blob name, varuint assetId, varuint sceneId, list of component
@@ -18,28 +22,27 @@ const (
 	maxComponents = 64
 )
 
-// EncodePrefabs returns prefabs in the form in which a server tells gasmirror's
-// own clients their layouts. Stock Mirror has no such message.
-func EncodePrefabs(prefabs []Prefab) []byte {
-	var w Writer
+// Encode returns the message's body.
+func Encode(prefabs []mirrorproto.Prefab) []byte {
+	var w mirrorproto.Writer
 	w.Uint8(prefabFormat)
-	WriteList(&w, prefabs, func(w *Writer, p Prefab) {
+	mirrorproto.WriteList(&w, prefabs, func(w *mirrorproto.Writer, p mirrorproto.Prefab) {
 		w.Blob([]byte(p.Name))
 		w.VarUint32(p.AssetID)
 		w.VarUint(p.SceneID)
-		WriteList(w, p.Components, writeComponentSettings)
+		mirrorproto.WriteList(w, p.Components, writeComponentSettings)
 	})
 	return w.Bytes()
 }
 
-// DecodePrefabs reads what [EncodePrefabs] wrote, and refuses settings that no
+// Decode reads what [Encode] wrote, and refuses settings that no
 // codec could work with. The result does not refer to data.
-func DecodePrefabs(data []byte) ([]Prefab, error) {
-	r := NewReader(data)
+func Decode(data []byte) ([]mirrorproto.Prefab, error) {
+	r := mirrorproto.NewReader(data)
 	if format := r.Uint8(); format != prefabFormat {
 		r.Fail(fmt.Errorf("format %d is not the supported format %d", format, prefabFormat))
 	}
-	prefabs := ReadList(r, readPrefab)
+	prefabs := mirrorproto.ReadList(r, readPrefab)
 	if r.Len() > 0 {
 		r.Fail(fmt.Errorf("%d bytes follow the last one", r.Len()))
 	}
@@ -49,16 +52,16 @@ func DecodePrefabs(data []byte) ([]Prefab, error) {
 	return prefabs, nil
 }
 
-func readPrefab(r *Reader) Prefab {
-	p := Prefab{Name: string(r.Blob()), AssetID: r.VarUint32(), SceneID: r.VarUint()}
-	p.Components = ReadList(r, readComponentSettings)
+func readPrefab(r *mirrorproto.Reader) mirrorproto.Prefab {
+	p := mirrorproto.Prefab{Name: string(r.Blob()), AssetID: r.VarUint32(), SceneID: r.VarUint()}
+	p.Components = mirrorproto.ReadList(r, readComponentSettings)
 	if err := checkComponents(p.Components); err != nil {
 		r.Fail(fmt.Errorf("%.80q: %w", p.Name, err))
 	}
 	return p
 }
 
-func checkComponents(components []Component) error {
+func checkComponents(components []mirrorproto.Component) error {
 	if len(components) > maxComponents {
 		return fmt.Errorf("%d components are more than Mirror's %d", len(components), maxComponents)
 	}
@@ -73,7 +76,7 @@ func checkComponents(components []Component) error {
 	return nil
 }
 
-func checkTransform(t *Transform) error {
+func checkTransform(t *mirrorproto.Transform) error {
 	// A precision may be left at 0 where nothing is quantized with it.
 	usable := func(x float64, needed bool) bool { return x <= math.MaxFloat32 && (x > 0 || x == 0 && !needed) }
 	switch {
@@ -87,35 +90,37 @@ func checkTransform(t *Transform) error {
 	return nil
 }
 
-func (c *Component) switches() []*bool { return []*bool{&c.FromOwner, &c.OwnerOnly, &c.Hybrid} }
+func componentSwitches(c *mirrorproto.Component) []*bool {
+	return []*bool{&c.FromOwner, &c.OwnerOnly, &c.Hybrid}
+}
 
-func (t *Transform) switches() []*bool {
+func transformSwitches(t *mirrorproto.Transform) []*bool {
 	return []*bool{&t.Unreliable, &t.Position, &t.Rotation, &t.Scale, &t.CompressRotation, &t.AllowTeleport}
 }
 
-func writeComponentSettings(w *Writer, c Component) {
+func writeComponentSettings(w *mirrorproto.Writer, c mirrorproto.Component) {
 	w.Blob([]byte(c.Type))
-	writeSwitches(w, c.switches())
-	WriteOptional(w, c.Transform, func(w *Writer, t Transform) {
-		writeSwitches(w, t.switches())
+	writeSwitches(w, componentSwitches(&c))
+	mirrorproto.WriteOptional(w, c.Transform, func(w *mirrorproto.Writer, t mirrorproto.Transform) {
+		writeSwitches(w, transformSwitches(&t))
 		w.Float32(t.PositionPrecision)
 		w.Float32(t.ScalePrecision)
 		w.Float64(t.Interval)
 	})
 }
 
-func readComponentSettings(r *Reader) Component {
-	c := Component{Type: string(r.Blob())}
-	readSwitches(r, c.switches())
-	c.Transform = ReadOptional(r, func(r *Reader) (t Transform) {
-		readSwitches(r, t.switches())
+func readComponentSettings(r *mirrorproto.Reader) mirrorproto.Component {
+	c := mirrorproto.Component{Type: string(r.Blob())}
+	readSwitches(r, componentSwitches(&c))
+	c.Transform = mirrorproto.ReadOptional(r, func(r *mirrorproto.Reader) (t mirrorproto.Transform) {
+		readSwitches(r, transformSwitches(&t))
 		t.PositionPrecision, t.ScalePrecision, t.Interval = r.Float32(), r.Float32(), r.Float64()
 		return t
 	})
 	return c
 }
 
-func writeSwitches(w *Writer, switches []*bool) {
+func writeSwitches(w *mirrorproto.Writer, switches []*bool) {
 	var flags uint8
 	for i, on := range switches {
 		if *on {
@@ -125,7 +130,7 @@ func writeSwitches(w *Writer, switches []*bool) {
 	w.Uint8(flags)
 }
 
-func readSwitches(r *Reader, switches []*bool) {
+func readSwitches(r *mirrorproto.Reader, switches []*bool) {
 	flags := r.Uint8()
 	if flags>>len(switches) != 0 {
 		r.Fail(fmt.Errorf("flags %#02x hold an unknown setting", flags))

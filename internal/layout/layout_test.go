@@ -1,13 +1,22 @@
-package mirrorproto_test
+package layout_test
 
 import (
+	"encoding/hex"
 	"math"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/internal/layout"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
 
 func samplePrefabs() []mirrorproto.Prefab {
 	return []mirrorproto.Prefab{
@@ -27,10 +36,10 @@ func samplePrefabs() []mirrorproto.Prefab {
 
 func TestPrefabsRoundTrip(t *testing.T) {
 	for _, prefabs := range [][]mirrorproto.Prefab{nil, samplePrefabs()} {
-		data := mirrorproto.EncodePrefabs(prefabs)
-		require.Equal(t, prefabs, must(mirrorproto.DecodePrefabs(data)))
+		data := layout.Encode(prefabs)
+		require.Equal(t, prefabs, must(layout.Decode(data)))
 		for n := range data {
-			_, err := mirrorproto.DecodePrefabs(data[:n])
+			_, err := layout.Decode(data[:n])
 			require.Error(t, err, "cut to %d bytes", n)
 		}
 	}
@@ -38,28 +47,28 @@ func TestPrefabsRoundTrip(t *testing.T) {
 
 func TestDecodePrefabsRefuses(t *testing.T) {
 	with := func(components ...mirrorproto.Component) []byte {
-		return mirrorproto.EncodePrefabs([]mirrorproto.Prefab{{Name: "P", Components: components}})
+		return layout.Encode([]mirrorproto.Prefab{{Name: "P", Components: components}})
 	}
 	moving := func(settings mirrorproto.Transform) []byte { return with(mirrorproto.Component{Transform: &settings}) }
 	for fault, data := range map[string][]byte{
 		"format 2":           {2, 0},
 		"1 bytes follow":     append(with(), 0),
-		"unknown setting":    unhex("0102" + "010000" + "02" + "010800"),
+		"unknown setting":    must(hex.DecodeString("0102" + "010000" + "02" + "010800")),
 		"65 components":      with(make([]mirrorproto.Component, 65)...),
 		"position precision": moving(mirrorproto.Transform{Position: true}),
 		"scale precision":    moving(mirrorproto.Transform{ScalePrecision: float32(math.NaN())}),
 		"interval":           moving(mirrorproto.Transform{Interval: -1}),
 	} {
-		_, err := mirrorproto.DecodePrefabs(data)
+		_, err := layout.Decode(data)
 		require.ErrorContains(t, err, fault)
 	}
 }
 
 func FuzzDecodePrefabs(f *testing.F) {
-	f.Add(mirrorproto.EncodePrefabs(samplePrefabs()))
+	f.Add(layout.Encode(samplePrefabs()))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if prefabs, err := mirrorproto.DecodePrefabs(data); err == nil {
-			require.Equal(t, prefabs, must(mirrorproto.DecodePrefabs(mirrorproto.EncodePrefabs(prefabs))))
+		if prefabs, err := layout.Decode(data); err == nil {
+			require.Equal(t, prefabs, must(layout.Decode(layout.Encode(prefabs))))
 		}
 	})
 }

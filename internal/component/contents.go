@@ -1,4 +1,4 @@
-package behaviour
+package component
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package behaviour
+package component
 
 import (
 	"fmt"
@@ -9,7 +9,10 @@ import (
 
 // Handler is a game's reaction to a call or a change. C is whatever the server
 // or client passes along to say where that happened.
-type Handler[C any] struct {
+type Handler[C any] handler[C]
+
+// handler is an alias so that [NewRouter] can take any type defined on Handler.
+type handler[C any] = struct {
 	function *Function
 	call     func(C, *reader)
 	property *property
@@ -17,11 +20,7 @@ type Handler[C any] struct {
 	allow    func(C, edit) bool
 }
 
-// OnCall handles a Command, an Rpc or a message. Each can have one handler.
 func OnCall[C, T any](f *Remote[T], handle func(c C, args T)) Handler[C] {
-	if f == nil || handle == nil {
-		return Handler[C]{}
-	}
 	return Handler[C]{function: &f.function, call: func(c C, r *reader) {
 		if args := f.codec.decode(r); r.Err() == nil {
 			handle(c, args)
@@ -29,12 +28,7 @@ func OnCall[C, T any](f *Remote[T], handle func(c C, args T)) Handler[C] {
 	}}
 }
 
-// OnChange is told when a value from the network, in a spawn or later, has
-// replaced a different one. A local Set does not call it.
 func OnChange[C, T any](v *Var[T], handle func(c C, previous, current T)) Handler[C] {
-	if v == nil || handle == nil {
-		return Handler[C]{}
-	}
 	return Handler[C]{property: &v.property, notify: func(c C, e edit) {
 		if e := e.(*varEdit[T]); e.changed {
 			handle(c, e.previous, e.next)
@@ -42,13 +36,7 @@ func OnChange[C, T any](v *Var[T], handle func(c C, previous, current T)) Handle
 	}}
 }
 
-// OnOperation is told each operation from the network that changed a
-// collection, once all in the update are applied. A spawn's elements come as
-// OpAdd, and any update may come as an OpClear followed by those.
 func OnOperation[C, K, V any](collection Collection[K, V], handle func(c C, op Operation[K, V])) Handler[C] {
-	if collection == nil || handle == nil {
-		return Handler[C]{}
-	}
 	return Handler[C]{property: collection.declaration(), notify: func(c C, e edit) {
 		for _, op := range collection.operations(e) {
 			handle(c, op)
@@ -56,13 +44,7 @@ func OnOperation[C, K, V any](collection Collection[K, V], handle func(c C, op O
 	}}
 }
 
-// Validate decides whether an owner's change is accepted. For a collection,
-// proposed is what Get would return afterwards, and the update's operations are
-// accepted or refused together.
 func Validate[C, T any](p Property[T], allow func(c C, proposed T) bool) Handler[C] {
-	if p == nil || allow == nil {
-		return Handler[C]{}
-	}
 	return Handler[C]{property: p.declaration(), allow: func(c C, e edit) bool { return allow(c, p.proposed(e)) }}
 }
 
@@ -86,15 +68,15 @@ var builtInMessages = []uint16{
 
 // NewRouter returns a router for handlers. It fails if one is empty, if a
 // function has two, or if a message shares its id with another or with Mirror's own.
-func NewRouter[C any](handlers []Handler[C]) (*Router[C], error) {
+func NewRouter[C any, H ~handler[C]](handlers []H) (*Router[C], error) {
 	r := &Router[C]{
 		calls:      map[*Function]func(C, *reader){},
 		messages:   map[uint16]*Function{},
 		observers:  map[*property][]func(C, edit){},
 		validators: map[*property][]func(C, edit) bool{},
 	}
-	for i, h := range handlers {
-		switch {
+	for i := range handlers {
+		switch h := Handler[C](handlers[i]); {
 		case h.call != nil:
 			if err := r.addCall(h); err != nil {
 				return nil, err

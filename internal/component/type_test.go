@@ -1,4 +1,4 @@
-package behaviour_test
+package component_test
 
 import (
 	"encoding/json"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -20,6 +21,19 @@ var (
 	_         = b.SyncVar(shuffled, lateCodec)
 	_         = b.SyncVar(shuffled, b.Int)
 	lateCodec = b.Array(b.Int)
+)
+
+// The same for each kind of collection.
+var (
+	lateList, lateDictionary, lateSet = b.NewType("Lab.List"), b.NewType("Lab.Dictionary"), b.NewType("Lab.Set")
+
+	_        = b.SyncList(lateList, lateTeam)
+	_        = b.SyncList(lateList, b.Int)
+	_        = b.SyncDictionary(lateDictionary, lateTeam, b.Int)
+	_        = b.SyncDictionary(lateDictionary, b.Int, b.Int)
+	_        = b.SyncSet(lateSet, lateTeam)
+	_        = b.SyncSet(lateSet, b.Int)
+	lateTeam = b.Enum[team]("Lab.Team")
 )
 
 // collidingName returns a name whose hash is want.
@@ -35,7 +49,10 @@ func TestCheck(t *testing.T) {
 	for _, good := range append([]*b.Type{heir}, prefabs[playerAsset]...) {
 		require.NoError(t, good.Check())
 	}
-	require.ErrorContains(t, shuffled.Check(), "move the variables that it uses above it")
+	for _, bad := range []*b.Type{shuffled, lateList, lateDictionary, lateSet} {
+		require.ErrorContains(t, bad.Check(), "move the variables that it uses above it")
+		require.ErrorContains(t, bad.Check(), "at type_test.go:")
+	}
 	require.ErrorContains(t, b.NewType("").Check(), "no name")
 
 	for fault, declare := range map[string]func(base, derived *b.Type){
@@ -57,7 +74,7 @@ func TestCheck(t *testing.T) {
 		"another kind":   func(base, _ *b.Type) { b.Command(base, "Cmd", b.None, b.ExcludeOwner) },
 		"the same hash": func(base, derived *b.Type) {
 			// Both releases' hashes are accepted, so they must not meet either.
-			hash := b.Command(base, "Cmd", b.None).Function().Hash(mirrorproto.V96_0_1)
+			hash := function(b.Command(base, "Cmd", b.None)).Hash(mirrorproto.V96_0_1)
 			b.Command(derived, collidingName(hash, func(name string) uint16 {
 				return mirrorproto.V96_11_0.FunctionHash("System.Void B::" + name + "()")
 			}), b.None)
@@ -98,15 +115,15 @@ func TestFunctionsByMirrorsHashes(t *testing.T) {
 			if strings.Contains(c.Text, "Animal") {
 				holder = dog
 			}
-			f := holder.Function(c.ID)
+			f := impl(holder).Function(c.ID)
 			require.NotNil(t, f, c.Text)
 			require.Contains(t, c.Text, f.Type().Name()+"::"+f.Name()+"(")
 			require.Equal(t, c.ID, f.Hash(version))
-			require.Equal(t, c.Kind == "command", f.Kind() == b.KindCommand)
+			require.Equal(t, c.Kind == "command", f.Kind() == component.KindCommand)
 			found++
 		}
 		require.Equal(t, 12, found)
 	}
-	require.Nil(t, stats.Function(cmdFeed.Function().Hash(mirrorproto.V96_11_0)))
-	require.True(t, cmdSay.Function().NeedsAuthority() && rpcOthers.Function().SkipsOwner())
+	require.Nil(t, impl(stats).Function(function(cmdFeed).Hash(mirrorproto.V96_11_0)))
+	require.True(t, function(cmdSay).NeedsAuthority() && function(rpcOthers).SkipsOwner())
 }

@@ -1,4 +1,4 @@
-package behaviour_test
+package component_test
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -162,22 +163,22 @@ var prefabs = map[uint32][]*b.Type{
 }
 
 type object struct {
-	clock      b.Clock
-	components []*b.Instance
+	clock      component.Clock
+	components []*instance
 }
 
 func newObject(types ...*b.Type) *object {
 	o := new(object)
 	for _, t := range types {
-		o.components = append(o.components, b.NewInstance(t, &o.clock))
+		o.components = append(o.components, newInstance(t, &o.clock))
 	}
 	return o
 }
 
 func (o *object) Behaviour(t *b.Type) *b.Instance {
 	for _, in := range o.components {
-		if in.Type().Is(t) {
-			return in
+		if found := in.Behaviour(t); found != nil {
+			return found
 		}
 	}
 	return nil
@@ -233,20 +234,20 @@ func (o *object) show() fields {
 // callLog is the context of demoRouter's handlers.
 type callLog struct {
 	shown []fields
-	again b.Call // the last call, encoded from its decoded arguments
+	again component.Call // the last call, encoded from its decoded arguments
 }
 
 func logCall[T any](f *b.Remote[T], show func(T) []any) b.Handler[*callLog] {
 	return b.OnCall(f, func(log *callLog, args T) {
-		log.shown = append(log.shown, fields{"method": f.Function().Name(), "args": show(args)})
-		log.again = f.With(args)
+		log.shown = append(log.shown, fields{"method": function(f).Name(), "args": show(args)})
+		log.again = with(f, args)
 	})
 }
 
 func one[T any](v T) []any { return []any{v} }
 func none(struct{}) []any  { return []any{} }
 
-var demoRouter = must(b.NewRouter([]b.Handler[*callLog]{
+var demoRouter = must(component.NewRouter([]b.Handler[*callLog]{
 	logCall(cmdSay, one), logCall(cmdPoke, one), logCall(cmdLook, one), logCall(targetNotify, one), logCall(targetScore, one),
 	logCall(cmdNothing, none), logCall(cmdFeed, none), logCall(cmdMany, showMany),
 	logCall(cmdMove, func(v move) []any { return []any{v.steps, showVector(v.to)} }),

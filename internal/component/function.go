@@ -1,4 +1,4 @@
-package behaviour
+package component
 
 import (
 	"fmt"
@@ -24,15 +24,10 @@ type Option uint8
 
 // The options.
 const (
-	// Unreliable is channel = Channels.Unreliable.
 	Unreliable Option = 1 << iota
-	// NoAuthority is a Command's requiresAuthority = false: any client may call it.
 	NoAuthority
-	// WithSender marks a Command whose last parameter is a NetworkConnectionToClient.
 	WithSender
-	// WithTarget marks a TargetRpc whose first parameter is a NetworkConnectionToClient.
 	WithTarget
-	// ExcludeOwner is a ClientRpc's includeOwner = false.
 	ExcludeOwner
 )
 
@@ -92,25 +87,7 @@ type Remote[T any] struct {
 	codec    Codec[T]
 }
 
-// Command declares a Command method of t. For no parameters use [None], and
-// for several [Params].
-func Command[T any](t *Type, name string, parameters Codec[T], options ...Option) *Remote[T] {
-	return method(t, KindCommand, name, parameters, options)
-}
-
-// ClientRPC declares a ClientRpc method of t, in the same way as [Command].
-func ClientRPC[T any](t *Type, name string, parameters Codec[T], options ...Option) *Remote[T] {
-	return method(t, KindClientRPC, name, parameters, options)
-}
-
-// TargetRPC declares a TargetRpc method of t, in the same way as [Command].
-func TargetRPC[T any](t *Type, name string, parameters Codec[T], options ...Option) *Remote[T] {
-	return method(t, KindTargetRPC, name, parameters, options)
-}
-
-// Message declares a NetworkMessage by its full name, with a + before the name
-// of a nested type. It panics on any option but [Unreliable].
-func Message[T any](name string, fields Codec[T], options ...Option) *Remote[T] {
+func Message[T any](name string, fields Codec[T], options Option) *Remote[T] {
 	m := newRemote(nil, KindMessage, name, fields, options)
 	if m.function.options&^allowedOptions[KindMessage] != 0 {
 		panic(fmt.Sprintf("behaviour: message %s has an option other than Unreliable", name))
@@ -120,18 +97,16 @@ func Message[T any](name string, fields Codec[T], options ...Option) *Remote[T] 
 	return m
 }
 
-func newRemote[T any](t *Type, kind Kind, name string, codec Codec[T], options []Option) *Remote[T] {
-	m := &Remote[T]{function: Function{name: name, kind: kind, owner: t}, codec: codec}
+func newRemote[T any](t *Type, kind Kind, name string, codec Codec[T], options Option) *Remote[T] {
+	m := &Remote[T]{function: Function{name: name, kind: kind, owner: t, options: options}, codec: codec}
 	if !codec.complete() {
 		panic(fmt.Sprintf("behaviour: %v has a codec without Write or Read", &m.function))
-	}
-	for _, o := range options {
-		m.function.options |= o
 	}
 	return m
 }
 
-func method[T any](t *Type, kind Kind, name string, parameters Codec[T], options []Option) *Remote[T] {
+// Method declares a Command, ClientRpc or TargetRpc of t.
+func Method[T any](t *Type, kind Kind, name string, parameters Codec[T], options Option) *Remote[T] {
 	t.mustBeOpen()
 	m := newRemote(t, kind, name, parameters, options)
 	f := &m.function
@@ -166,7 +141,6 @@ func (f *Function) signature(parameters string) string {
 // Function returns the untyped side of m.
 func (m *Remote[T]) Function() *Function { return &m.function }
 
-// With returns a call of m, to hand to a server or client for sending.
 func (m *Remote[T]) With(args T) Call { return Call{function: &m.function, args: m.codec.encode(args)} }
 
 // Call is a function with its encoded arguments. It can be sent any number of times.
