@@ -29,6 +29,7 @@ func (c *Client) adopt(conn mirrorproto.Conn, in *inbox) {
 }
 
 // Close leaves the game. It says goodbye, so that the server does not keep the seat.
+// It does not wait for that to be sent, so a program should not exit in the same instant.
 func (c *Client) Close() {
 	c.fail(ErrDisconnected)
 }

@@ -81,6 +81,9 @@ func (c *Config) check() error {
 	return nil
 }
 
+// farewell is how long a transport gets to send a goodbye.
+const farewell = 50 * time.Millisecond
+
 // crowd is what the bots of one Run share.
 type crowd struct {
 	config Config
@@ -121,6 +124,8 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	// Nobody leaves earlier, so that each is checked against a full room.
 	c.dismissed.Store(true)
 	c.connected.Wait()
+	// If the program exited with the goodbyes on their way, the server would keep each seat for its grace.
+	time.Sleep(farewell + config.Link.Latency/2 + config.Link.Jitter)
 	return c.tally.snapshot(), nil
 }
 
