@@ -123,7 +123,7 @@ func readEntities(c *codec.Codec, ids []core.EntityID) []core.EntityID {
 			c.ReadDelta(e)
 		case fate == removed && e != nil:
 			w.Remove(id)
-		case fate == added && e == nil && id != 0 && len(w.Entities) < maxEntities(w.Rules):
+		case fate == added && e == nil && id != 0 && id <= w.LastEntity && len(w.Entities) < maxEntities(w.Rules):
 			var unit rules.UnitID
 			if bin.Index(&c.Coder, &unit, len(w.Rules.Units)); c.Err() != nil {
 				break
@@ -174,7 +174,10 @@ func readObjects(c *codec.Codec) {
 	w := c.World
 	var used uint32
 	bin.Uint(&c.Coder, &used)
-	for w.LastObject += used; c.More(); {
+	if w.LastObject += used; w.LastObject < used {
+		c.Failf("the count of objects overflows")
+	}
+	for c.More() {
 		id, fate := readFate(c)
 		switch i, held := w.ObjectIndex(id); {
 		case fate == changed && held:
@@ -184,7 +187,7 @@ func readObjects(c *codec.Codec) {
 		case fate == added && len(w.Objects) < core.MaxObjects:
 			o := new(core.Object)
 			c.Object(o)
-			if at, _ := w.ObjectIndex(o.ID); at < len(w.Objects) || o.Level == 0 {
+			if at, _ := w.ObjectIndex(o.ID); at < len(w.Objects) || o.Level == 0 || o.ID == 0 || o.ID > w.LastObject {
 				c.Failf("object %d is incomplete or out of order", o.ID)
 			} else if c.Err() == nil {
 				w.Objects = append(w.Objects, o)

@@ -151,13 +151,20 @@ func (r *Reader) tickRecord(recordType uint64) {
 		var entities core.EntityID
 		var seqs uint64
 		c.ID(&entities)
-		c.Uvarint(&seqs)
+		bin.Range(&c.Coder, &seqs, 0, core.ServerSeq/2-w.LastSeq)
+		if w.LastEntity+entities < entities {
+			c.Failf("the count of entities overflows")
+		}
 		w.LastEntity, w.LastSeq = w.LastEntity+entities, w.LastSeq+seqs
 	case typeInputs:
 		for c.More() && len(e.Inputs) <= maxPerEntry {
 			e.Inputs = append(e.Inputs, core.Input{})
 			in := &e.Inputs[len(e.Inputs)-1]
-			if c.Input(in); in.Kind == core.InputSpawn {
+			switch c.Input(in); {
+			case in.Kind != core.InputSpawn:
+			case in.Subject == 0 || in.Subject > w.LastEntity:
+				c.Failf("entity %d is spawned before its id is handed out", in.Subject)
+			default:
 				r.spawning[in.Subject] = in.Prefix
 			}
 		}
