@@ -45,7 +45,7 @@ func TestUnityImportsNoProjectOrBuildFiles(t *testing.T) {
 	for asset, folder := range surveyAdapter(t).assets {
 		if folder {
 			assert.NotContains(t, []string{"bin", "obj"}, path.Base(asset), asset)
-		} else if asset != "package.json" {
+		} else if asset != "package.json" && asset != "go.mod" { // that keeps the package out of the Go module
 			assert.Contains(t, []string{".cs", ".asmdef", ".md"}, path.Ext(asset), asset)
 		}
 	}
