@@ -164,15 +164,10 @@ func (p *Player) leave() {
 		r.replicator.Remove(p.peer)
 		p.peer = nil
 	}
-	for _, v := range p.views {
-		v.detach()
-	}
-	clear(p.views)
+	p.dropViews()
 	for _, o := range slices.Clone(p.owned) {
 		o.Destroy()
 	}
-	// Its views would keep those whom it saw in memory, and theirs all who came later.
-	p.fickle, p.entering, p.queue, p.calls, p.spareViews, p.closedViews = nil, nil, nil, nil, nil, nil
 	if r.spawning[p.entity] == p {
 		delete(r.spawning, p.entity)
 		_ = r.world.Despawn(p.entity) // it is queued to spawn, so this cannot fail

@@ -81,15 +81,11 @@ func (p *Player) suspend() {
 	if p.peer != nil {
 		p.peer.Suspend()
 	}
-	for _, v := range p.views {
-		v.detach()
-	}
-	clear(p.views)
+	p.dropViews()
 	for _, o := range p.owned {
 		o.steering = steering{}
 	}
 	p.absent, p.ready, p.looked, p.started, p.greeted = true, false, false, false, false
-	p.fickle, p.entering, p.queue, p.leaving, p.calls, p.closedViews = nil, nil, nil, nil, nil, nil
 	p.allowance = allowance{}
 }
 

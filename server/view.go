@@ -75,6 +75,16 @@ func (v *view) detach() {
 	v.closed, v.object.views = true, without(v.object.views, v)
 }
 
+// dropViews forgets what the client had and what waited for it, with no word to it.
+// The storage goes too: it would keep those whom the player saw in memory, and theirs all who came later.
+func (p *Player) dropViews() {
+	for _, v := range p.views {
+		v.detach()
+	}
+	clear(p.views)
+	p.fickle, p.entering, p.queue, p.leaving, p.calls, p.spareViews, p.closedViews = nil, nil, nil, nil, nil, nil, nil
+}
+
 // recycleViews comes after a tick's sending, when no list holds a closed view any more.
 func (p *Player) recycleViews() {
 	for _, v := range p.closedViews {

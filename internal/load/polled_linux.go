@@ -24,7 +24,7 @@ const (
 )
 
 // polled is a kcp2k client that touches its socket only in frames, as Unity's does.
-// That of package kcp2k wakes for each datagram, which takes twice the time.
+// That of package kcp2k wakes for each datagram, and a thousand of those leave the server too little.
 type polled struct {
 	fd      int
 	kcp     *kcp.KCP

@@ -35,7 +35,7 @@ type arrival struct {
 	start, end int // in the tape's bytes
 }
 
-// newTape has room for a usual run, since growing would cost the bots a tenth of their time.
+// newTape has room for a usual run, since growing would take time from the bots.
 func newTape() *tape {
 	const ticks = 20 * tickRate
 	return &tape{frames: make([]frame, 0, ticks), arrivals: make([]arrival, 0, 2*ticks), bytes: make([]byte, 0, 40*ticks)}

@@ -13,6 +13,7 @@ import (
 // Socket is a TCP connection below TLS and framing. Once a [Conn] has it, a
 // Write never waits: the kernel takes what it can at once, and the rest goes to
 // a bounded outbox, with a goroutine that lasts only until that is empty.
+// On a listener, a small write is first held for a [courier].
 type Socket struct {
 	net.Conn
 	direct  direct
