@@ -48,9 +48,14 @@ export function shows(page, selector, hasText) {
   return page.locator(selector, { hasText }).first().waitFor();
 }
 
+/** Waits until an element shows a text and no more. @param {Page} page @param {string} selector @param {string} text */
+export function showsOnly(page, selector, text) {
+  return shows(page, selector, new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}$`));
+}
+
 /** @param {Page} page @param {number} tick */
 export function showsTick(page, tick) {
-  return shows(page, '#tick', new RegExp(`^tick ${tick}$`));
+  return showsOnly(page, '#tick', `tick ${tick}`);
 }
 
 /** @param {Page} page */

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { findColour, findTooltip, hostileNames, openPage, passesTick, rig, scratch, shows, showsTick, tickOf } from './browser.js';
+import { findColour, findTooltip, hostileNames, openPage, passesTick, rig, scratch, shows, showsOnly, showsTick, tickOf } from './browser.js';
 /** @import { Explanation, Room, Segment, Summary } from '../web/types.js' */
 
 const html = execFileSync(rig, ['report', ...hostileNames], { encoding: 'utf8', maxBuffer: 1 << 26 });
@@ -123,7 +123,7 @@ test('a cast is found by its GUID or by keys', async (t) => {
     await shows(page, selector, answer);
   }
   await showsTick(page, cast.tick);
-  assert.equal(await page.textContent('#selection-name'), nameOf(cast.entity));
+  await showsOnly(page, '#selection-name', nameOf(cast.entity));
 });
 
 test('names stay text, beside graphs', async (t) => {
@@ -133,8 +133,8 @@ test('names stay text, beside graphs', async (t) => {
     assert.ok(cast, name);
     await page.goto(`${url}#cast=${cast.guid}`);
     await shows(page, '#guid', cast.guid);
-    assert.equal(await page.textContent('#selection-name'), name);
-    assert.equal(await page.textContent('#explanation-about bdi'), name);
+    await showsOnly(page, '#selection-name', name);
+    await showsOnly(page, '#explanation-about bdi', name);
     await page.locator('.graph canvas:visible').first().waitFor();
   }
 });
