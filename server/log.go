@@ -104,8 +104,9 @@ func (r *Room) step() {
 	}
 	r.recorder.Before()
 	r.world.Step()
-	r.recorder.Prefetch()
+	r.recorder.Prefetch(0)
 	r.replicator.Prefetch()
+	r.recorder.Prefetch(1)
 	r.recorder.After()
 }
 

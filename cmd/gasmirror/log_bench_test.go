@@ -21,10 +21,11 @@ import (
 	"github.com/gasmirror/gasmirror/client/bot"
 )
 
-var logBots = flag.Int("bots", 400, "the bots on each server of BenchmarkLogging")
+var logBots = flag.Int("bots", 150, "the bots on each server of BenchmarkLogging")
 
 // BenchmarkLogging compares the processor time of two real servers, with --log-dir
 // and without. Each plays the same reference rooms, and both at once, so that noise weighs alike.
+// How a server's ticks fall among its bots' frames moves a pass by a few percent, so run several.
 func BenchmarkLogging(b *testing.B) {
 	binary := filepath.Join(b.TempDir(), "gasmirror")
 	output, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, ".").CombinedOutput()
@@ -67,7 +68,7 @@ func cpuToServe(b *testing.B, binary string, args []string) time.Duration {
 		url, found = strings.CutPrefix(lines.Text(), "Listening on ")
 	}
 	if assert.True(b, found, "the server did not start") {
-		report, err := bot.Run(b.Context(), bot.Config{URL: url, Bots: *logBots, Duration: 12 * time.Second, Style: bot.Style{Rate: 2}})
+		report, err := bot.Run(b.Context(), bot.Config{URL: url, Bots: *logBots, Duration: 20 * time.Second, Style: bot.Style{Rate: 2}})
 		assert.NoError(b, err)
 		assert.True(b, report.OK())
 		assert.GreaterOrEqual(b, 100*report.Accepted, 95*report.Requested)

@@ -39,7 +39,6 @@ type file struct {
 	folder *Folder
 	w      *Writer
 	name   string
-	turn   int
 	disk   disk
 	size   int64
 	ragged bool // part of a failed write may lie beyond size

@@ -20,12 +20,11 @@ const (
 )
 
 const (
-	// Each log is written every 0.9 s, which leaves a tenth of "all but the last second" for delays. A third of the
-	// logs go in each turn, to spread the work.
-	turns      = 3
-	turnPeriod = 300 * time.Millisecond
+	// turnPeriod leaves a tenth of "all but the last second" for delays. All logs are written in one turn, so that the
+	// compressor's tables are fetched into the cache once.
+	turnPeriod = 900 * time.Millisecond
 	// A spell of trouble is over, and the next is logged, after this many turns with no loss.
-	calmTurns = 30
+	calmTurns = 10
 	// While a write hangs, rooms go on opening and closing, and each leaves a buffer. Those after this many get no log.
 	maxBacklog = 2048
 )
@@ -53,7 +52,6 @@ type Folder struct {
 
 	mu      sync.Mutex // never held during I/O
 	open    map[string]*file
-	created int
 	backlog int // created since writeLoop last looked
 	closed  bool
 
@@ -118,8 +116,6 @@ func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
 		w.abandoned.Store(true)
 		return w
 	}
-	l.turn = f.created % turns
-	f.created++
 	f.open[name] = l
 	return w
 }
@@ -171,11 +167,11 @@ func (f *Folder) writeLoop() {
 	defer ticker.Stop()
 	p := newPacker()
 	var files []*file
-	for turn, stopping := 0, false; !stopping; {
+	for stopping := false; !stopping; {
 		timed := false
 		select {
 		case <-ticker.C:
-			turn, timed = (turn+1)%turns, true
+			timed = true
 			f.calm()
 		case <-f.wake:
 		case <-f.stop:
@@ -188,7 +184,7 @@ func (f *Folder) writeLoop() {
 		}
 		f.mu.Unlock()
 		for _, l := range files {
-			if (timed && l.turn == turn || l.w.urgent()) && l.w.flush(p) {
+			if (timed || l.w.urgent()) && l.w.flush(p) {
 				f.retire(l)
 			}
 		}

@@ -74,7 +74,7 @@ func pass(d time.Duration) {
 // second plays ticks, and waits for as long as they may take to reach the disk.
 func second(w *Writer, first, last uint32) {
 	play(w, first, last)
-	pass(turns * turnPeriod)
+	pass(turnPeriod)
 }
 
 func noise(n int) []byte {

@@ -13,12 +13,11 @@ import (
 // rerun holds a world that runs a log's inputs against the state that the log records.
 type rerun struct {
 	world, recorded *core.World
-	// strict also checks the recorded changes of a tick whose checksum agrees.
+	// strict also checks the keyframes that it loads.
 	strict bool
 	// eachKeyframe starts a new world at each.
 	eachKeyframe bool
 
-	checksum record.Checksum
 	codec    codec.Codec
 	scratch  core.Entity
 	ids      []core.EntityID
@@ -40,11 +39,7 @@ func (r *rerun) copyState(dst, src *core.World) (err error) {
 	return nil
 }
 
-func (r *rerun) load() error {
-	err := r.copyState(r.world, r.recorded)
-	r.checksum.Reset(r.world)
-	return err
-}
+func (r *rerun) load() error { return r.copyState(r.world, r.recorded) }
 
 // putBack loads the recorded state. It keeps the tick's events, with the recorded verdicts in place of its own.
 func (r *rerun) putBack(verdicts []core.Event) error {
@@ -72,25 +67,27 @@ func (r *rerun) queue(inputs []core.Input) {
 
 // checkStep puts verdicts first, since the state follows from them.
 func (r *rerun) checkStep(e *record.Entry) (*Difference, error) {
-	sum := r.checksum.Update(r.world)
 	if d := r.compareVerdicts(e.Verdicts); d != nil {
 		return d, nil
 	}
-	if sum == e.Checksum && (!r.strict || r.changesAgree(e)) {
+	if r.changesAgree(e) && sumAgrees(r.world, e) {
 		return nil, nil
 	}
-	return r.locate(e, sum)
+	return r.locate(e)
 }
 
 func (r *rerun) checkKeyframe(e *record.Entry) (d *Difference, err error) {
-	sum := r.checksum.Reset(r.world)
 	if r.saved, err = codec.Save(r.saved[:0], r.world); err != nil {
 		return nil, err
 	}
-	if sum == e.Checksum && bytes.Equal(r.saved, e.Saved) && record.ChecksumOf(r.recorded) == sum {
+	if bytes.Equal(r.saved, e.Saved) && sumAgrees(r.world, e) && sumAgrees(r.recorded, e) {
 		return nil, nil
 	}
-	return r.locate(e, sum)
+	return r.locate(e)
+}
+
+func sumAgrees(w *core.World, e *record.Entry) bool {
+	return !e.Summed || record.Checksum(w) == e.Checksum
 }
 
 // changesAgree compares the objects, and the entities that either side changed. It may err towards false.
@@ -127,15 +124,15 @@ func sameObject(a, b *core.Object) bool {
 }
 
 // locate names what is suspected to differ.
-func (r *rerun) locate(e *record.Entry, sum uint32) (*Difference, error) {
+func (r *rerun) locate(e *record.Entry) (*Difference, error) {
 	// A copy lacks what no log keeps, such as the unused part of a target.
 	replayed := core.New(r.world.Sealed, core.Authority, 0, core.Extensions{})
 	if err := r.copyState(replayed, r.world); err != nil {
 		return nil, err
 	}
 	d := compareWorlds(r.recorded, replayed)
-	if d == nil && sum != e.Checksum {
-		d = &Difference{Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", sum)}
+	if d == nil && !sumAgrees(r.world, e) {
+		d = &Difference{Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", record.Checksum(r.world))}
 	}
 	return d, nil
 }

@@ -98,7 +98,7 @@ func TestStateChangedBehindTheLogsBack(t *testing.T) {
 	r.engine.Entity(right).Private.Slack = attributes.One
 	r.run(300)
 	log := r.end()
-	require.Equal(t, &Difference{300, right, "right", "walking allowance", "1", "0"}, verify(t, log, usual).Difference)
+	require.Equal(t, &Difference{120, right, "right", "walking allowance", "1", "0"}, verify(t, log, usual).Difference)
 
 	differences := 0
 	p := play(t, log, Options{Extensions: usual}, func(_ *Player, f *Frame) {
@@ -106,8 +106,8 @@ func TestStateChangedBehindTheLogsBack(t *testing.T) {
 			differences++
 		}
 	})
-	require.Equal(t, 1, differences, "it goes on from the keyframe")
-	require.Contains(t, p.Caveat(), "does not run as recorded (first at tick 300")
+	require.Equal(t, 1, differences, "it goes on from the recorded state")
+	require.Contains(t, p.Caveat(), "does not run as recorded (first at tick 120")
 }
 
 // Whatever byte of a tick is changed, under valid checksums, the log either fails or still tells the same story.

@@ -15,6 +15,11 @@ const MaxItems = 16
 // Value asks for *p.
 func Value[T any](p *T) { lines(unsafe.Pointer(p), unsafe.Sizeof(*p)) }
 
+// Between asks for the fields of a struct from one up to a later one.
+func Between[T, U any](from *T, to *U) {
+	lines(unsafe.Pointer(from), min(uintptr(unsafe.Pointer(to))-uintptr(unsafe.Pointer(from)), maxBytes))
+}
+
 // Slice asks for the elements of s, and the place after them.
 func Slice[T any](s []T) {
 	if cap(s) > 0 {

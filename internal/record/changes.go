@@ -20,53 +20,6 @@ func touched(dst []*core.Entity, w *core.World) []*core.Entity {
 	return slices.Compact(dst)
 }
 
-// shadow is the state as a reader of the log has it.
-type shadow struct {
-	entities   map[core.EntityID]*shade
-	total      uint64 // of their hashes
-	objects    []core.Object
-	lastObject uint32
-}
-
-type shade struct {
-	hash uint64
-	core.Entity
-}
-
-// rehash does a Checksum's work where the entity is at hand, which saves a second table.
-func (s *shadow) rehash(old *shade, e *core.Entity) {
-	h := uint64(entityHash(e))
-	s.total, old.hash = s.total+h-old.hash, h
-}
-
-func (s *shadow) reset(w *core.World) {
-	for id := range s.entities {
-		if w.Entity(id) == nil {
-			s.remove(id)
-		}
-	}
-	for _, e := range w.Entities {
-		if s.entities[e.ID] == nil {
-			s.entities[e.ID] = new(shade)
-		}
-		codec.CopyForDelta(&s.entities[e.ID].Entity, e)
-		s.rehash(s.entities[e.ID], e)
-	}
-	s.keepObjects(w)
-}
-
-func (s *shadow) remove(id core.EntityID) {
-	s.total -= s.entities[id].hash
-	delete(s.entities, id)
-}
-
-func (s *shadow) keepObjects(w *core.World) {
-	s.objects, s.lastObject = slices.Grow(s.objects[:0], len(w.Objects))[:len(w.Objects)], w.LastObject
-	for i, o := range w.Objects {
-		s.objects[i].CopyFrom(o)
-	}
-}
-
 func writeFate(c *codec.Codec, id uint32, fate uint64) {
 	head := uint64(id)<<fateBits | fate
 	c.Uvarint(&head)
@@ -80,26 +33,22 @@ func readFate(c *codec.Codec) (id uint32, fate uint64) {
 
 func (s *shadow) writeEntities(c *codec.Codec, touched []*core.Entity) {
 	for _, id := range c.World.Departed {
-		if s.entities[id] != nil {
+		if i, held := s.index(id); held {
 			writeFate(c, uint32(id), removed)
-			s.remove(id)
+			s.entities = slices.Delete(s.entities, i, i+1)
 		}
 	}
 	for _, e := range touched {
 		start := len(c.Bytes())
-		old := s.entities[e.ID]
-		isNew := old == nil
-		if isNew {
+		i, held := s.index(e.ID)
+		if held {
+			writeFate(c, uint32(e.ID), changed)
+		} else {
 			writeFate(c, uint32(e.ID), added)
 			bin.Index(&c.Coder, &e.Unit, len(c.World.Rules.Units))
-			old = &shade{Entity: *atBase(c.World.Blank(e.ID, e.Unit, false))}
-			s.entities[e.ID] = old
-		} else {
-			writeFate(c, uint32(e.ID), changed)
+			s.entities = slices.Insert(s.entities, i, shade{id: e.ID, entity: atBase(c.World.Blank(e.ID, e.Unit, false))})
 		}
-		if c.WriteDelta(&old.Entity, e) || isNew || c.Err() != nil {
-			s.rehash(old, e)
-		} else {
+		if !c.WriteDelta(s.entities[i].entity, e) && held && c.Err() == nil {
 			c.Write(c.Bytes()[:start])
 		}
 	}

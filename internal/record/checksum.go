@@ -8,52 +8,13 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
-// Checksum follows a world's state from tick to tick. It is a sum over the
-// entities, so a tick costs only what it changed.
-type Checksum struct {
-	hashes  map[core.EntityID]uint64
-	total   uint64
-	touched []*core.Entity
-}
-
-// ChecksumOf returns what Update would, from scratch.
-func ChecksumOf(w *core.World) uint32 { return new(Checksum).Reset(w) }
-
-// Reset starts over from w's state.
-func (s *Checksum) Reset(w *core.World) uint32 {
-	if s.hashes == nil {
-		s.hashes = make(map[core.EntityID]uint64, len(w.Entities))
-	}
-	clear(s.hashes)
-	s.total = 0
+// Checksum hashes w's entities and objects. Logs keep its results for good, so it must never change.
+func Checksum(w *core.World) uint32 {
+	var total hash
 	for _, e := range w.Entities {
-		s.put(e)
+		total += entityHash(e)
 	}
-	return finish(s.total, w)
-}
-
-// Update takes in w's last Step.
-func (s *Checksum) Update(w *core.World) uint32 {
-	for _, id := range w.Departed {
-		s.total -= s.hashes[id]
-		delete(s.hashes, id)
-	}
-	s.touched = touched(s.touched[:0], w)
-	for _, e := range s.touched {
-		s.put(e)
-	}
-	return finish(s.total, w)
-}
-
-func (s *Checksum) put(e *core.Entity) {
-	h := uint64(entityHash(e))
-	s.total += h - s.hashes[e.ID]
-	s.hashes[e.ID] = h
-}
-
-// finish adds the objects to the total of the entities' hashes.
-func finish(total uint64, w *core.World) uint32 {
-	h := hash(total).add(int64(w.LastObject))
+	h := total.add(int64(w.LastObject))
 	for _, o := range w.Objects {
 		h = h.add(int64(o.ID), int64(o.Def), int64(o.Key.Hash()), int64(o.Team), int64(o.Born), int64(o.Level)).pose(&o.Pose).values(&o.Values)
 		for _, id := range o.Hits {

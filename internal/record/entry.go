@@ -31,8 +31,10 @@ type Entry struct {
 	Verdicts []core.Event
 	Notes    []Note
 	// Changed names the entities that the tick added, changed or removed.
-	Changed  []core.EntityID
+	Changed []core.EntityID
+	// Checksum is of the state after the entry, if Summed. Every keyframe has one, and some steps.
 	Checksum uint32
+	Summed   bool
 	// Saved is a keyframe's state, for codec.Restore.
 	Saved []byte
 }

@@ -22,7 +22,7 @@ func (r *Recorder) keyframe() {
 		r.seal(typePlayer)
 	}
 	r.shadow.reset(w)
-	r.writeSum(finish(r.shadow.total, w))
+	r.writeSum()
 
 	state := w.State
 	w.Inputs, w.LastEntity, w.LastSeq = nil, r.lastEntity, r.lastSeq
@@ -39,11 +39,11 @@ func (r *Recorder) keyframe() {
 	r.key, r.entry = r.entry, notes
 }
 
-func (r *Recorder) writeSum(sum uint32) {
+func (r *Recorder) writeSum() {
 	var raw [4]byte
-	binary.LittleEndian.PutUint32(raw[:], sum)
+	binary.LittleEndian.PutUint32(raw[:], Checksum(r.world))
 	r.codec.Raw(raw[:])
-	r.sum = sum
+	r.sumTick = r.tick
 }
 
 func (r *Reader) keyframe() {
@@ -68,5 +68,5 @@ func (r *Reader) keyframe() {
 func (r *Reader) readSum() {
 	var raw [4]byte
 	r.codec.Raw(raw[:])
-	r.entry.Checksum = binary.LittleEndian.Uint32(raw[:])
+	r.entry.Checksum, r.entry.Summed = binary.LittleEndian.Uint32(raw[:]), true
 }

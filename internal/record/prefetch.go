@@ -1,24 +1,32 @@
 package record
 
-import "github.com/gasmirror/gasmirror/internal/prefetch"
+import (
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/prefetch"
+)
 
-// Prefetch asks the processor for what After and Commit will read. Call it after the Step.
-func (r *Recorder) Prefetch() {
+// prefetchOwn asks the processor for the recorder's own storage, which arrives during the Step.
+func (r *Recorder) prefetchOwn() {
+	prefetch.Slice(prefetch.Few(r.shadow.entities))
+	prefetch.Slice(r.codec.Bytes())
 	prefetch.Slice(r.entry)
-	for _, log := range r.writers {
-		prefetch.Value(log)
-	}
-	var buf [prefetch.MaxItems]*shade
-	shades := buf[:0]
-	for _, e := range prefetch.Few(r.world.Changed) {
-		prefetch.Value(&e.Private)
-		if old := r.shadow.entities[e.ID]; old != nil {
-			prefetch.Value(old)
-			shades = append(shades, old)
+	prefetch.Slice(r.touched)
+	prefetch.Slice(r.writers)
+}
+
+// Prefetch asks the processor for the copies that After will compare, one level of pointers at a time.
+// Call it after the Step, and do other work before calling it again with the next depth.
+func (r *Recorder) Prefetch(depth int) {
+	for _, list := range [...][]*core.Entity{r.world.Changed, r.world.Noted} {
+		for _, e := range prefetch.Few(list) {
+			switch i, held := r.shadow.index(e.ID); {
+			case !held:
+			case depth == 0:
+				e.PrefetchState()
+				r.shadow.entities[i].entity.PrefetchState()
+			default:
+				r.shadow.entities[i].entity.PrefetchLists()
+			}
 		}
-	}
-	for _, old := range shades {
-		old.PrefetchLists()
-		prefetch.Slice(old.Private.Queue)
 	}
 }

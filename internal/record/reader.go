@@ -82,7 +82,7 @@ func (r *Reader) Next() (*Entry, error) {
 
 func (r *Reader) next() (err error) {
 	e := &r.entry
-	*e = Entry{Inputs: e.Inputs[:0], Verdicts: e.Verdicts[:0], Notes: e.Notes[:0], Changed: e.Changed[:0], Checksum: e.Checksum}
+	*e = Entry{Inputs: e.Inputs[:0], Verdicts: e.Verdicts[:0], Notes: e.Notes[:0], Changed: e.Changed[:0]}
 	clear(r.spawning)
 	for done := false; !done; {
 		if !r.rest.More() {

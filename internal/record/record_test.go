@@ -33,9 +33,12 @@ func TestTheChangesAddUpToEachChecksumAndKeyframe(t *testing.T) {
 	for seed := range uint64(3) {
 		for _, log := range [][]byte{simlog.Moba(t, seed, 20*time.Second), simlog.Arena(t, seed, 20*time.Second)} {
 			var saved []byte
-			keyframes := 0
+			keyframes, sums := 0, 0
 			read(t, log, func(r *record.Reader, e *record.Entry) {
-				require.Equal(t, e.Checksum, record.ChecksumOf(r.World()), "seed %d, tick %d", seed, e.Tick)
+				if e.Summed {
+					require.Equal(t, e.Checksum, record.Checksum(r.World()), "seed %d, tick %d", seed, e.Tick)
+					sums++
+				}
 				if e.Kind == record.Keyframe && saved != nil {
 					require.Equal(t, e.Saved, saved, "seed %d, tick %d", seed, e.Tick)
 					keyframes++
@@ -45,6 +48,7 @@ func TestTheChangesAddUpToEachChecksumAndKeyframe(t *testing.T) {
 				require.NoError(t, err)
 			})
 			require.Equal(t, 2, keyframes)
+			require.InDelta(t, 24, sums, 4, "one a second, and one in each keyframe")
 		}
 	}
 }

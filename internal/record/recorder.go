@@ -14,6 +14,9 @@ import (
 // comes sooner, but not within a second, or a full disk would cost one every tick.
 const keyframeSeconds = 10
 
+// A checksum comes once a second. It reads every entity, so a crowd gets one less often: this many entities a tick, on average.
+const summedPerTick = 8
+
 // Recorder writes what happens in a world to any number of logs. It belongs to
 // the world's goroutine, which calls Before, Step, After and Commit for each tick.
 type Recorder struct {
@@ -23,11 +26,11 @@ type Recorder struct {
 
 	shadow  shadow
 	touched []*core.Entity
-	sum     uint32 // as last written
 	// The ids handed out as of the last Step.
 	lastEntity core.EntityID
 	lastSeq    uint64
-	keyTick    core.Tick
+	// The ticks of the last keyframe and checksum.
+	keyTick, sumTick core.Tick
 
 	phase      phase
 	screened   int         // in this tick
@@ -51,7 +54,7 @@ const (
 // NewRecorder starts to follow w, between two ticks.
 func NewRecorder(w *core.World) *Recorder {
 	r := &Recorder{world: w, players: map[core.EntityID]string{}, tick: w.Tick, lastEntity: w.LastEntity, lastSeq: w.LastSeq}
-	r.codec.World, r.shadow.entities = w, map[core.EntityID]*shade{}
+	r.codec.World = w
 	w.Screened = func(why core.Screening, sender core.EntityID, sent core.Request) {
 		if r.screened++; r.screened <= maxScreened {
 			r.Note(Note{Kind: [...]NoteKind{core.NotOwned: Stray, core.TargetUnseen: Unseen}[why], Entity: sender, Request: sent})
@@ -85,6 +88,7 @@ func (r *Recorder) Note(n Note) {
 
 // Before takes the inputs that are queued.
 func (r *Recorder) Before() {
+	r.prefetchOwn()
 	w, c := r.world, &r.codec
 	r.phase, r.flooded = stepping, len(w.Inputs) > maxPerEntry
 	if entities, seqs := w.LastEntity-r.lastEntity, w.LastSeq-r.lastSeq; entities != 0 || seqs != 0 {
@@ -103,6 +107,10 @@ func (r *Recorder) Before() {
 func (r *Recorder) After() {
 	w, c := r.world, &r.codec
 	r.touched = touched(r.touched[:0], w)
+	changed := r.touched
+	if r.sumDue(r.tick + 1) {
+		changed = w.Entities // so that a change that the engine did not note has a name, and not only a wrong checksum
+	}
 	verdicts := 0
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
@@ -111,7 +119,7 @@ func (r *Recorder) After() {
 		}
 	}
 	r.sealAny(typeVerdicts)
-	r.shadow.writeEntities(c, r.touched)
+	r.shadow.writeEntities(c, changed)
 	r.sealAny(typeEntities)
 	r.shadow.writeObjects(c)
 	r.sealAny(typeObjects)
@@ -137,11 +145,15 @@ func (r *Recorder) commit() {
 		r.keyframe()
 		return
 	}
-	if sum := finish(r.shadow.total, r.world); sum != r.sum {
-		r.writeSum(sum)
+	if r.sumDue(r.tick) {
+		r.writeSum()
 	}
 	r.seal(typeStep)
 	r.send(false)
+}
+
+func (r *Recorder) sumDue(tick core.Tick) bool {
+	return int(tick-r.sumTick) >= max(r.world.Rules.TickRate, len(r.world.Entities)/summedPerTick)
 }
 
 // End closes the logs. If a Step did not return, they keep its inputs.

@@ -21,8 +21,9 @@ type Codec struct {
 	bin.Coder
 	World *core.World
 
-	lastOp  int          // where the head of a patch's latest step is
-	offsets []core.Value // of the entity whose delta is being read
+	lastOp     int          // where the head of a patch's latest step is
+	offsets    []core.Value // of the entity whose delta is being read
+	blankAttrs []core.Attr  // storage for WriteEntity
 }
 
 func (c *Codec) rules() *rules.Rules { return c.World.Rules }

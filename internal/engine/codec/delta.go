@@ -35,7 +35,9 @@ func copyParts(dst, src *core.Entity, mask int) {
 		dst.Team, dst.Prefix, dst.Pose, dst.Carried = src.Team, src.Prefix, src.Pose, src.Carried
 		dst.Motion, dst.Warps, dst.Dead, dst.RespawnAt = src.Motion, src.Warps, src.Dead, src.RespawnAt
 		copyList(&dst.Attrs, src.Attrs)
-		copyList(&dst.Effects, src.Effects)
+		if !identical(dst.Effects, src.Effects) {
+			copyList(&dst.Effects, src.Effects)
+		}
 		copyList(&dst.Running, src.Running)
 		copyList(&dst.Grants, src.Grants)
 		copyList(&dst.Cooldowns, src.Cooldowns)
@@ -173,6 +175,9 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 
 // capturesDiffer pairs the effects as a patch does, which leaves a new one with no team or captures.
 func (c *Codec) capturesDiffer(from, to *core.Entity) bool {
+	if identical(from.Effects, to.Effects) {
+		return false
+	}
 	kept := 0
 	for i := 0; i < len(from.Effects) && kept < len(to.Effects); i++ {
 		if old, fx := &from.Effects[i], &to.Effects[kept]; c.sameEffect(old, fx) {

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"unsafe"
+
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -23,6 +25,13 @@ const (
 	fieldOrigin
 	allFields = 1<<iota - 1
 )
+
+// identical is a quick way past lists that have not changed. It compares padding too, so false proves nothing.
+func identical(a, b []core.Effect) bool { return memoryOf(a) == memoryOf(b) }
+
+func memoryOf(list []core.Effect) string {
+	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(list))), uintptr(len(list))*unsafe.Sizeof(core.Effect{}))
+}
 
 func effectMask(a, b *core.Effect) (mask int) {
 	for bit, differs := range [...]bool{

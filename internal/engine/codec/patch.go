@@ -119,6 +119,9 @@ func (c *Codec) writeCooldowns(from, to *core.Entity) {
 // Both lists keep their order and grow only at the end, so one pass pairs them up.
 
 func (c *Codec) writeEffects(from, to *core.Entity) {
+	if identical(from.Effects, to.Effects) {
+		return
+	}
 	kept := 0
 	for i := range from.Effects {
 		old := &from.Effects[i]
@@ -310,7 +313,10 @@ func (c *Codec) progress(run *core.Running) {
 // WriteEntity writes all of e that a patch can carry.
 func (c *Codec) WriteEntity(e *core.Entity) {
 	c.entityHead(e)
-	c.writePatch(c.World.Blank(e.ID, e.Unit, e.Owned), e, everything)
+	blank := core.Entity{Attrs: c.blankAttrs}
+	c.World.SetBlank(&blank, e.ID, e.Unit, e.Owned)
+	c.blankAttrs = blank.Attrs
+	c.writePatch(&blank, e, everything)
 }
 
 // ReadEntity returns nil on an error.

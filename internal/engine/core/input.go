@@ -144,13 +144,20 @@ func (w *World) removeAll(e *Entity, def rules.EffectID) {
 
 // Blank returns an entity of a unit with its starting values and nothing else.
 func (w *World) Blank(id EntityID, unit rules.UnitID, owned bool) *Entity {
-	e := &Entity{ID: id, Unit: unit, Owned: owned, Carried: w.Rules.Units[unit].Carried, Pose: Pose{Facing: space.Forward}, Attrs: make([]Attr, len(w.Rules.Attributes))}
+	e := new(Entity)
+	w.SetBlank(e, id, unit, owned)
+	return e
+}
+
+// SetBlank makes e what Blank returns, reusing its attributes' storage.
+func (w *World) SetBlank(e *Entity, id EntityID, unit rules.UnitID, owned bool) {
+	attrs := append(e.Attrs[:0], make([]Attr, len(w.Rules.Attributes))...)
+	*e = Entity{ID: id, Unit: unit, Owned: owned, Carried: w.Rules.Units[unit].Carried, Pose: Pose{Facing: space.Forward}, Attrs: attrs}
 	for _, start := range w.Rules.Units[unit].Attributes {
 		if w.knows(e, start.Attr) {
 			e.Attrs[start.Attr].Base = start.Value
 		}
 	}
-	return e
 }
 
 func (w *World) spawn(in *Input) {

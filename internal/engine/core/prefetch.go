@@ -2,6 +2,9 @@ package core
 
 import "github.com/gasmirror/gasmirror/internal/prefetch"
 
+// PrefetchState asks the processor for the fields of e that every change is compared on.
+func (e *Entity) PrefetchState() { prefetch.Between(&e.ID, &e.Private.Buffered) }
+
 // PrefetchLists asks the processor for what e points to.
 func (e *Entity) PrefetchLists() {
 	prefetch.Slice(e.Attrs)

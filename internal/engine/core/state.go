@@ -204,9 +204,6 @@ type Private struct {
 	LastSeq   uint64
 	LastStamp Tick
 	Queue     []Request // waiting for their ticks
-	// Buffered waits for a cooldown until BufferedUntil, which is 0 when there is none.
-	Buffered      Request
-	BufferedUntil Tick
 
 	// Slack is the distance that the owner could still have walked as of MovedAt.
 	Slack   Value
@@ -217,6 +214,11 @@ type Private struct {
 	Trail      []Footprint // oldest first
 
 	Memory []Memo // by name
+
+	// Buffered waits for a cooldown until BufferedUntil, which is 0 when there is none.
+	// It is large and seldom read, so it comes last.
+	BufferedUntil Tick
+	Buffered      Request
 }
 
 // Footprint says where an entity stood before a tick.
