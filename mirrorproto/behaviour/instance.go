@@ -12,12 +12,9 @@ type Holder interface {
 // Instance holds the values of one behaviour of one object.
 type Instance component.Instance
 
-// Type returns the instance's type.
-func (in *Instance) Type() *Type { return (*Type)((*component.Instance)(in).Type()) }
-
 // Behaviour makes an instance a [Holder] of itself.
 func (in *Instance) Behaviour(t *Type) *Instance {
-	if in == nil || !in.Type().impl().Is(t.impl()) {
+	if in == nil || !(*component.Instance)(in).Type().Is(t.impl()) {
 		return nil
 	}
 	return in
