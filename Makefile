@@ -12,7 +12,7 @@ LINT_VERSION := 2.12.2
 LINT_HOME := .tools/golangci-lint-$(LINT_VERSION)
 LINTER ?= $(or $(shell command -v golangci-lint),$(LINT_HOME)/bin/golangci-lint)
 
-.PHONY: build test test-go test-unity test-web metas lint lint-go lint-web fuzz bench microbench dist
+.PHONY: build test test-go test-race test-plain test-unity test-web metas lint lint-go lint-web fuzz bench microbench dist
 
 build:
 	$(GO) build ./cmd/gasmirror
@@ -29,16 +29,22 @@ dist:
 # With PACKAGES given, only their Go tests run.
 test: test-go $(if $(filter ./...,$(PACKAGES)),test-unity test-web)
 
-# These compute much on one goroutine, where the race detector is five times slower and has little to find.
-# NO_RACE=none runs it on them too.
-NO_RACE ?= /(gas|gas/ruleset|examples/moba|replay|internal/(engine/.*|explain|playback|record|scenario|sim|viewer))$$
+test-go: test-race test-plain
 
-test-go:
-	$(GO) vet $(PACKAGES)
-	@set -e; all=$$($(GO) list $(PACKAGES)); \
-	plain=$$(echo "$$all" | grep -E '$(NO_RACE)' || true); raced=$$(echo "$$all" | grep -Ev '$(NO_RACE)' || true); \
-	[ -z "$$raced" ] || $(GO) test -race $$raced; \
-	[ -z "$$plain" ] || $(GO) test $$plain
+# These run on one goroutine, where the race detector is five times slower and has little to find.
+# NO_RACE=none runs it on them too.
+NO_RACE ?= attributes cooldowns examples/(arena|classic|moba) gas(/.*)? mirrorproto(/behaviour|/transform)? replay(/.*)? \
+	internal/(cli|engine/.*|explain|layout|metas|parity|playback|predict|record|release|scenario|sim|starter|viewer|wire)
+no_race = $(foreach package,$(NO_RACE),-e 'gasmirror/$(package)$$')
+
+# The linter runs go vet, which would add a minute here.
+test-race:
+	@set -e; all=$$($(GO) list $(PACKAGES)); chosen=$$(echo "$$all" | grep -Ev $(no_race) || true); \
+	[ -z "$$chosen" ] || $(GO) test -vet=off -race $$chosen
+
+test-plain:
+	@set -e; all=$$($(GO) list $(PACKAGES)); chosen=$$(echo "$$all" | grep -E $(no_race) || true); \
+	[ -z "$$chosen" ] || $(GO) test -vet=off $$chosen
 
 test-unity:
 	GO="$(GO)" unity-adapter/Tests~/run

@@ -71,7 +71,7 @@ func TestTheModuleWorksFromAGitURL(t *testing.T) {
 	assert.Less(t, zip.Size(), int64(3<<20))
 
 	// The dependencies come from the usual cache, where they are already compiled.
-	dir, offline := t.TempDir(), []string{"GOPROXY=off", "GOWORK=off", "GOFLAGS=-mod=mod"}
+	dir, offline := t.TempDir(), []string{"GOPROXY=off", "GOWORK=off", "GOFLAGS=" + os.Getenv("GOFLAGS") + " -mod=mod"}
 	goMod := strings.Replace(read(t, "go.mod"), "module "+module, "module example.com/game", 1)
 	for name, text := range map[string]string{"main.go": program, "go.mod": goMod, "go.sum": read(t, "go.sum")} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
