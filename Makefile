@@ -68,7 +68,8 @@ $(LINT_HOME)/bin/golangci-lint:
 		echo "Install golangci-lint $(LINT_VERSION) or later, or micromamba for make to install it with." >&2; exit 1; }
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$(LINT_HOME)" --override-channels -c conda-forge golangci-lint=$(LINT_VERSION)
 
-# Go fuzzes one target at a time.
+# Go fuzzes one target at a time. A bare "context deadline exceeded" as the time ends, with no failing
+# input, is a race in Go 1.26 (golang/go#75804) and no finding.
 fuzz:
 	@set -e; packages=$$($(GO) list $(PACKAGES)); for package in $$packages; do \
 		list=$$($(GO) test -list '^Fuzz' $$package) || { echo "$$list"; exit 1; }; \
