@@ -113,7 +113,10 @@ func (c *connection) take(m inbox.Message) error {
 			return errors.New("it said hello twice")
 		}
 		parsed, err := wire.ParseHello(m.Body)
-		if err != nil {
+		switch {
+		case errors.Is(err, wire.ErrOtherProtocol):
+			return because(droppedRefused, err)
+		case err != nil:
 			return fmt.Errorf("unusable hello: %w", err)
 		}
 		hello = &parsed

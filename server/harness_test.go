@@ -168,8 +168,8 @@ func (m message) name() string {
 	return "unknown"
 }
 
-// hello has protocol 1, no cached rules and no wishes.
-var hello = msg("Hello", append([]byte{1}, make([]byte, 21)...)...)
+// hello has protocol 2, no cached rules and no wishes.
+var hello = msg("Hello", append([]byte{2}, make([]byte, 21)...)...)
 
 // request asks to zap a target at once.
 func request(caster gas.EntityID, counter byte, target gas.EntityID) message {

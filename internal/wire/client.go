@@ -115,8 +115,12 @@ func (c *Client) Receive(id uint16, body []byte) error {
 func (c *Client) takeWelcome(body []byte) error {
 	r := new(bin.Coder).Read(body)
 	var w welcome
-	if w.code(r); r.Err() != nil {
-		return fmt.Errorf("malformed welcome: %w", r.Err())
+	w.code(r)
+	switch err := r.Err(); {
+	case errors.Is(err, ErrOtherProtocol):
+		return err
+	case err != nil:
+		return fmt.Errorf("malformed welcome: %w", err)
 	}
 	if c.predictor != nil && w.rules != c.welcome.rules {
 		return errors.New("the rules have changed since the last connection")

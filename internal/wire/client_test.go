@@ -67,7 +67,9 @@ func TestAClientRejectsBadMessages(t *testing.T) {
 		want  string
 	}{
 		{0, join[1], "not expected now"},
-		{0, message{idWelcome, []byte{2}}, "protocol 2"},
+		{0, message{idWelcome, []byte{1}}, "the client speaks protocol 2 and the server 1, so update the server"},
+		{0, message{idWelcome, []byte{3}}, "the client speaks protocol 2 and the server 3, so update the client"},
+		{0, message{idWelcome, nil}, "malformed welcome: the data ends too early"},
 		{0, message{idPart, make([]byte, maxBody+1)}, "over the limit"},
 		{1, join[0], "not expected now"},
 		{1, join[3], "not expected now"},

@@ -14,7 +14,7 @@ import (
 )
 
 // Protocol is the version of these messages.
-const Protocol = 1
+const Protocol = 2
 
 // Mirror's ids for the C# types GasMirror.<Name>Message.
 var (
@@ -99,7 +99,7 @@ func ParseHello(body []byte) (Hello, error) {
 
 // code leaves any further bytes unread, so that later versions can add fields.
 func (h *Hello) code(c *bin.Coder) {
-	codeProtocol(c)
+	c.Fail(checkProtocols(codeProtocol(c), Protocol))
 	c.String(&h.Mirror, maxName)
 	c.Uvarint(&h.Content)
 	c.Raw(h.cached[:])
@@ -122,11 +122,26 @@ func further(c *bin.Coder, used bool) bool {
 	return used
 }
 
-func codeProtocol(c *bin.Coder) {
+// codeProtocol returns the sender's version. It starts a hello and a welcome in every version.
+func codeProtocol(c *bin.Coder) uint16 {
 	version := uint16(Protocol)
-	if bin.Uint(c, &version); version != Protocol {
-		c.Failf("the other end speaks gasmirror protocol %d and this one speaks %d: update the older", version, Protocol)
+	bin.Uint(c, &version)
+	return version
+}
+
+// ErrOtherProtocol is wrapped by the error for a hello or welcome of another version.
+var ErrOtherProtocol = errors.New("the versions of gasmirror differ")
+
+// checkProtocols names both ends, since its words are shown on both.
+func checkProtocols(client, server uint16) error {
+	if client == server {
+		return nil
 	}
+	older := "the server"
+	if client < server {
+		older = "the client (its gasmirror Unity package or Go module)"
+	}
+	return fmt.Errorf("%w: the client speaks protocol %d and the server %d, so update %s", ErrOtherProtocol, client, server, older)
 }
 
 type welcome struct {
@@ -137,7 +152,7 @@ type welcome struct {
 }
 
 func (w *welcome) code(c *bin.Coder) {
-	codeProtocol(c)
+	c.Fail(checkProtocols(Protocol, codeProtocol(c)))
 	c.Raw(w.rules[:])
 	c.String(&w.room, maxName)
 	if further(c, w.graceMillis != 0) {
@@ -146,7 +161,7 @@ func (w *welcome) code(c *bin.Coder) {
 	}
 }
 
-// Refuse tells a client that has said hello why it is being turned away.
+// Refuse tells a client that has said hello why it is being turned away. A client of any version can read it.
 func Refuse(s Sender, reason string) error {
 	if len(reason) > maxText {
 		reason = reason[:maxText]

@@ -76,7 +76,8 @@ internal static class ClientTests
         (int After, Message Bad, string Want)[] cases =
         [
             (0, join[1], "not expected now"),
-            (0, new(MessageKind.Welcome, [2]), "protocol 2"),
+            (0, new(MessageKind.Welcome, [1]), "the client speaks protocol 2 and the server 1, so update the server"),
+            (0, new(MessageKind.Welcome, [3]), "the client speaks protocol 2 and the server 3, so update the client"),
             (0, new(MessageKind.Part, new byte[Client.MaxBody + 1]), "over the limit"),
             (0, new((MessageKind)7, []), "not expected now"),
             (1, join[0], "not expected now"),

@@ -9,7 +9,7 @@ namespace GasMirror.Core
     internal sealed partial class Client
     {
         /// <summary>The version of these messages.</summary>
-        public const int Protocol = 1;
+        public const int Protocol = 2;
 
         public const int MaxText = 1024;
 
@@ -175,7 +175,8 @@ namespace GasMirror.Core
             int version = reader.Range(0, ushort.MaxValue);
             if (version != Protocol)
             {
-                throw new ProtocolException($"the other end speaks gasmirror protocol {version} and this one speaks {Protocol}: update the older");
+                string older = Protocol < version ? "the client (its gasmirror Unity package)" : "the server";
+                throw new ProtocolException($"the versions of gasmirror differ: the client speaks protocol {Protocol} and the server {version}, so update {older}");
             }
             RulesHash hash = RulesHash.Read(reader);
             string room = reader.String(Hello.MaxName);
