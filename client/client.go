@@ -216,7 +216,7 @@ func (c *Client) RequestAudit() { c.link.RequestAudit() }
 func (c *Client) Audit() (difference string, done bool) { return c.link.Audit() }
 
 // RoundTrip returns the usual time from a ping to its pong.
-func (c *Client) RoundTrip() time.Duration { return c.timing.roundTrip }
+func (c *Client) RoundTrip() time.Duration { return c.timing.roundTrips.usual }
 
 // Stats returns the bytes so far.
 func (c *Client) Stats() Stats { return c.stats }

@@ -25,7 +25,8 @@ func (c *Client) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 
 func (c *Client) adopt(conn mirrorproto.Conn, in *inbox) {
 	c.conn, c.out, c.inbox, c.heardAt = conn, mirrorproto.NewOutbox(conn), in, c.now()
-	c.introduced, c.timing.pongs, c.timing.nextPing = false, 0, 0
+	c.introduced = false
+	c.timing.restart()
 }
 
 // Close leaves the game. It says goodbye, so that the server does not keep the seat.

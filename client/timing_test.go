@@ -37,7 +37,7 @@ func TestTimingOnASteadyLink(t *testing.T) {
 	p.ping(1, 70*ms, 10*ms)
 	p.observeBatch(1, 0)
 	assert.Equal(t, skew+70*ms+minMargin, p.offset, "only the way up counts")
-	assert.Equal(t, 80*ms, p.roundTrip)
+	assert.Equal(t, 80*ms, p.roundTrips.usual)
 }
 
 func TestTimingCoversJitter(t *testing.T) {
@@ -57,17 +57,36 @@ func TestTimingCoversJitter(t *testing.T) {
 	assert.Less(t, spare/pings, jitter/4, "and does not lead by much more than it must")
 }
 
-func TestTimingIgnoresAStallButFollowsALastingChange(t *testing.T) {
+func TestTimingIgnoresAStall(t *testing.T) {
+	// How much less each ping waits than the one before: all come at once, or over a slow link.
+	for _, gain := range []time.Duration{pingInterval, pingInterval / 2, pingInterval / 4} {
+		var p pinger
+		p.ping(window, 20*ms, 20*ms)
+		for wait := 4 * time.Second; wait > 0; wait -= gain {
+			p.ping(1, 20*ms+wait, 20*ms)
+			assert.Equal(t, skew+20*ms+minMargin, p.offset)
+			assert.Equal(t, 40*ms, p.roundTrips.usual)
+		}
+	}
+}
+
+func TestTimingFollowsALastingRiseSoonAndAFallAtOnce(t *testing.T) {
 	var p pinger
 	p.ping(window, 20*ms, 20*ms)
-	for wait := 600 * ms; wait > 0; wait -= pingInterval {
-		p.ping(1, 20*ms+wait, 20*ms)
-		assert.Equal(t, skew+20*ms+minMargin, p.offset)
-		assert.Equal(t, 40*ms, p.roundTrip)
+	p.ping(1, 4*time.Second, 20*ms) // the route changes with a stall
+	p.ping(lastingRise, 400*ms, 400*ms)
+	assert.Equal(t, skew+400*ms+minMargin, p.offset)
+	assert.Equal(t, 800*ms, p.roundTrips.usual)
+	p.ping(1, 20*ms, 20*ms)
+	assert.Equal(t, skew+20*ms+minMargin, p.offset)
+}
+
+func TestTimingKeepsCloseToAQueueThatDrainsSlowly(t *testing.T) {
+	var p pinger
+	for up := time.Second; up > 0; up -= 20 * ms {
+		p.ping(1, up, 20*ms)
+		assert.LessOrEqual(t, p.offset, skew+up+2*jump+minMargin)
 	}
-	p.ping(window, 150*ms, 150*ms)
-	assert.Equal(t, skew+150*ms+minMargin, p.offset)
-	assert.Equal(t, 300*ms, p.roundTrip)
 }
 
 func TestTimingSurvivesNonsense(t *testing.T) {

@@ -25,6 +25,21 @@ type clock struct {
 	raisedAt uint64
 }
 
+// FollowClock is SetClock for a clock that may have slipped. The view has run on through
+// ticks that the room put off, so it goes back by as many: each request would wait for them.
+func (p *Predictor) FollowClock(tick core.Tick, at time.Duration) {
+	slipped := p.clock.tickAt(at) - tick
+	p.SetClock(tick, at)
+	if !p.started || slipped <= 0 {
+		return
+	}
+	p.view.Tick = max(p.view.Tick-slipped, p.confirmed.Tick)
+	p.stale = true
+	for i := range p.pending {
+		p.pending[i].Tick = min(p.pending[i].Tick, p.view.Tick)
+	}
+}
+
 // tickFor returns the first tick that runs at or after an arrival.
 func (c *clock) tickFor(arrival time.Duration) core.Tick {
 	since := arrival + c.margin - c.at

@@ -159,7 +159,7 @@ func (c *Client) feed(id uint16, body []byte) (err error) {
 		if now.code(r); r.Err() != nil {
 			return fmt.Errorf("malformed clock: %w", r.Err())
 		}
-		c.predictor.SetClock(now.tick, now.at)
+		c.predictor.FollowClock(now.tick, now.at)
 		return nil
 	}
 	return errUnexpected(id)

@@ -39,16 +39,66 @@ internal static class TimingTests
     }
 
     [Test]
-    private static void IgnoresAStallAndNonsenseButFollowsALastingChange()
+    private static void IgnoresAStall()
+    {
+        // How much less each ping waits than the one before: all come at once, or over a slow link.
+        foreach (long gain in new[] { Timing.PingInterval, Timing.PingInterval / 2, Timing.PingInterval / 4 })
+        {
+            var t = new Timing();
+            Ping(t, Delays.Window, 20 * Ms, 20 * Ms);
+            for (long wait = 4000 * Ms; wait > 0; wait -= gain)
+            {
+                Ping(t, 1, 20 * Ms + wait, 20 * Ms);
+                Assert.Equal((Skew + 20 * Ms + Timing.MinMargin, 40 * Ms), (t.Offset, t.RoundTrip));
+            }
+        }
+    }
+
+    [Test]
+    private static void FollowsALastingRiseSoonAndAFallAtOnce()
     {
         var t = new Timing();
-        Ping(t, Timing.Window, 20 * Ms, 20 * Ms);
-        for (long wait = 600 * Ms; wait > 0; wait -= Timing.PingInterval)
+        Ping(t, Delays.Window, 20 * Ms, 20 * Ms);
+        Ping(t, 1, 4000 * Ms, 20 * Ms); // the route changes with a stall
+        Ping(t, Delays.LastingRise, 400 * Ms, 400 * Ms);
+        Assert.Equal((Skew + 400 * Ms + Timing.MinMargin, 800 * Ms), (t.Offset, t.RoundTrip));
+        Ping(t, 1, 20 * Ms, 20 * Ms);
+        Assert.Equal(Skew + 20 * Ms + Timing.MinMargin, t.Offset);
+    }
+
+    [Test]
+    private static void KeepsCloseToAQueueThatDrainsSlowly()
+    {
+        var t = new Timing();
+        for (long up = 1000 * Ms; up > 0; up -= 20 * Ms)
         {
-            Ping(t, 1, 20 * Ms + wait, 20 * Ms);
-            Assert.Equal((Skew + 20 * Ms + Timing.MinMargin, 40 * Ms), (t.Offset, t.RoundTrip));
+            Ping(t, 1, up, 20 * Ms);
+            Assert.True(t.Offset <= Skew + up + 2 * Delays.Jump + Timing.MinMargin);
         }
-        Ping(t, Timing.Window, 150 * Ms, 150 * Ms);
+    }
+
+    [Test]
+    private static void TheViewGoesBackWhenTheRoomsClockSlips()
+    {
+        const long Second = 1000 * Ms;
+        Client client = Exchange.After(5);
+        Predictor p = client.Predictor!;
+        p.Update(4 * Second);
+        Assert.Equal(Reason.OK, p.Activate(1, "Heal", default, out _));
+        Assert.Equal(60, p.Lead);
+        var slip = new Writer();
+        slip.Uvarint(2);
+        slip.Uvarint(4 * Second);
+        client.Receive(MessageKind.Clock, slip.Bytes);
+        p.Update(4 * Second);
+        Assert.Equal((1L, 1), (p.Lead, p.Pending));
+    }
+
+    [Test]
+    private static void SurvivesNonsense()
+    {
+        var t = new Timing();
+        Ping(t, Delays.Window, 150 * Ms, 150 * Ms);
         foreach (double bad in new[] { double.NaN, double.PositiveInfinity, -1e300 })
         {
             Assert.Equal(0, Timing.Duration(bad));

@@ -162,7 +162,7 @@ namespace GasMirror.Core
                     break;
                 case MessageKind.Clock when welcomed && Predictor != null:
                     reader.Reset(body);
-                    Predictor.SetClock(reader.Range(0, Codec.MaxTick), reader.Range(0, 1L << 62));
+                    Predictor.FollowClock(reader.Range(0, Codec.MaxTick), reader.Range(0, 1L << 62));
                     break;
                 default:
                     throw new ProtocolException("it is not expected now");
