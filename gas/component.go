@@ -72,6 +72,11 @@ func (c AbilitySystemComponent) Speed() attributes.Value {
 	})
 }
 
+// Radius returns the radius of its body.
+func (c AbilitySystemComponent) Radius() attributes.Value {
+	return read(c, func(w *core.World, e *core.Entity) attributes.Value { return w.Rules.Units[e.Unit].Radius })
+}
+
 // Motion is a dash or knockback: a straight move at even speed.
 type Motion struct {
 	From, To   Vec

@@ -144,9 +144,9 @@ func (w *World) Signal(id EntityID, tag string, source EntityID, magnitude attri
 	return w.queueFrom(source, &in, err)
 }
 
-// Move is one step of an NPC's walk: it is not checked against speed or walls,
-// and hits may be rewound along it. It does nothing to the dead or during a
-// dash or knockback. A zero facing keeps the old one.
+// Move is one step of an NPC's walk: it is not checked against speed, it slides
+// along walls, and hits may be rewound along it. It does nothing to the dead or
+// during a dash or knockback. A zero facing keeps the old one.
 func (w *World) Move(id EntityID, position, facing Vec) error {
 	return w.place(core.InputMove, id, position, facing)
 }
@@ -158,6 +158,7 @@ func (w *World) Claim(id EntityID, position, facing Vec) error {
 }
 
 // Teleport puts an entity somewhere, whatever it is doing and whatever its owner says.
+// If that is in a wall, it is put beside the wall.
 func (w *World) Teleport(id EntityID, position, facing Vec) error {
 	return w.place(core.InputTeleport, id, position, facing)
 }

@@ -32,6 +32,16 @@ func (r *Rules) LineOfSight(from, to Vec) bool {
 	return r.tables().Space.Clear(space.Vec(from), space.Vec(to))
 }
 
+// InWall reports whether a body of that radius would overlap a wall. One that touches a wall, or stands on one, does not.
+func (r *Rules) InWall(at Vec, radius attributes.Value) bool {
+	return r.tables().Space.Overlaps(space.Vec(at), radius)
+}
+
+// Travel returns how far a body of that radius gets on the straight way between two points before a wall stops it.
+func (r *Rules) Travel(from, to Vec, radius attributes.Value) Vec {
+	return Vec(r.tables().Space.Travel(space.Vec(from).Clamp(), space.Vec(to).Clamp(), radius))
+}
+
 // Visibility says which clients are sent an attribute.
 type Visibility uint8
 

@@ -167,8 +167,9 @@ func (b *Bot) walk(seconds float64) {
 		return
 	}
 	from := self.Position()
-	lookAhead := from.Add(b.heading.WithLen(step + attributes.One/2))
-	if !view.Rules().LineOfSight(from, lookAhead) || b.client.Move(from.Add(b.heading.WithLen(step)), b.heading) != nil {
+	to := from.Add(b.heading.WithLen(step))
+	blocked := view.Rules().Travel(from, to, self.Radius()) != to
+	if blocked || b.client.Move(to, b.heading) != nil {
 		b.turnAt = 0
 	}
 }

@@ -110,7 +110,7 @@ func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 	s.add("dash or knockback: start", tickText(e.Motion.Start))
 	s.add("dash or knockback: from", vecText(e.Motion.From))
 	s.add("dash or knockback: to", vecText(e.Motion.To))
-	s.add("times moved by the server", e.Warps)
+	s.add("sum of its jumps and motions", e.Warps)
 	s.team("", e.Team)
 	s.add("start of its GUIDs", fmt.Sprintf("%x", e.Prefix))
 	s.add("moved by a NetworkTransform", e.Carried)
@@ -205,7 +205,7 @@ func (s *sheet) request(kind string, r *core.Request) (of string) {
 	s.values(of, &r.Values)
 	if r.Placed {
 		s.pose(of, r.Pose)
-		s.add(of+"times moved by the server", r.Warps)
+		s.add(of+"sum of its jumps and motions", r.Warps)
 		s.add(of+"saw the others at", tickText(r.Seen))
 	}
 	return of

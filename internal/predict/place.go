@@ -13,7 +13,7 @@ import (
 type claim struct {
 	entity core.EntityID
 	pose   core.Pose
-	warps  uint8
+	warps  core.Warps
 }
 
 func poseOf(position, facing gas.Vec) (core.Pose, error) {

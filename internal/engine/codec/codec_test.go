@@ -108,7 +108,7 @@ func (d dice) progress(run *core.Running) {
 func (d dice) entity(earlier *core.Entity) *core.Entity {
 	r := d.world.Rules
 	e := d.world.Blank(7, 0, true)
-	e.Team, e.Prefix[9], e.Warps = pick[rules.TeamID](d, 0, 2), pick[byte](d, 0, 255), pick[uint8](d, 0, 255)
+	e.Team, e.Prefix[9], e.Warps = pick[rules.TeamID](d, 0, 2), pick[byte](d, 0, 255), pick[core.Warps](d, 0, 1<<32-1)
 	e.Position, e.Facing, e.Dead, e.RespawnAt = d.vec(), d.vec(), d.flip(), pick(d, 0, d.later())
 	if d.flip() {
 		e.Motion = core.Motion{From: d.vec(), To: d.vec(), Start: d.past(), End: d.later()}
@@ -192,7 +192,7 @@ func (d dice) request() core.Request {
 		r.Target = d.target(r.Ability)
 	}
 	if r.Placed = d.flip(); r.Placed {
-		r.Pose, r.Warps, r.Seen = core.Pose{Position: d.vec(), Facing: d.vec()}, uint8(d.Uint32()), d.past()
+		r.Pose, r.Warps, r.Seen = core.Pose{Position: d.vec(), Facing: d.vec()}, core.Warps(d.Uint32()), d.past()
 	}
 	return r
 }

@@ -8,6 +8,7 @@ func (w *World) runActions(s *scope, actions []rules.ActionID) {
 		return
 	}
 	for _, id := range actions {
+		s.followSource()
 		w.runAction(s, id)
 	}
 }
@@ -52,6 +53,7 @@ func (s *scope) center(action *rules.Action) Vec {
 // actOn runs an action for one recipient, which only a new object can do without.
 func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	w.spend()
+	outer.followSource()
 	action := &w.Rules.Actions[id]
 	if e != nil && !w.passes(outer, action, e) {
 		if w.Tracer != nil {

@@ -9,10 +9,12 @@ const (
 	leanTime = one / 4
 	// stillMargin is the rounding of a NetworkTransform, which even one who cannot move is allowed.
 	stillMargin = one / 50
+	// wallGive is the share of its radius by which a claim may lean into a wall and be eased out with no correction.
+	wallGive = one * 2 / 3
 )
 
 // Claim puts an owned entity where its player says, unless the server has moved it since.
-func (w *World) Claim(e *Entity, pose Pose, warps uint8) {
+func (w *World) Claim(e *Entity, pose Pose, warps Warps) {
 	if w.mode != Authority || !w.jumpedInThisTick(e) {
 		w.claim(e, pose, warps)
 	}
@@ -28,29 +30,31 @@ func (w *World) jumpedInThisTick(e *Entity) bool {
 	return false
 }
 
-func (w *World) claim(e *Entity, pose Pose, warps uint8) {
+func (w *World) claim(e *Entity, pose Pose, warps Warps) {
 	if !e.takesClaims(warps) {
 		return
 	}
 	pose.Position = pose.Position.Clamp()
 	reason := OK
 	if w.mode == Authority {
-		p, wanted := &e.Private, pose.Position
 		w.earn(e, w.speed(e))
-		pose.Position, reason = w.limit(e, wanted, p.Slack)
-		p.Slack = max(p.Slack-effort(pose.Position.Sub(e.Position)), 0)
-		if pose.Position.Dist(wanted) <= stillMargin {
-			reason = OK
-		}
+		allowed := w.limit(e, pose.Position, e.Private.Slack)
+		e.Private.Slack = max(e.Private.Slack-allowed.effort, 0)
+		pose.Position, reason = allowed.to, allowed.reason
 	}
 	if w.walk(e, pose); reason != OK {
-		e.Warps++ // the owner must adopt this place
-		w.mark(e)
-		w.reportJump(e, reason)
+		w.correct(e, reason)
 	}
 }
 
-func (e *Entity) takesClaims(warps uint8) bool {
+// correct makes e's owner adopt its place.
+func (w *World) correct(e *Entity, reason Reason) {
+	e.Warps += imposedWarp
+	w.mark(e)
+	w.reportJump(e, reason)
+}
+
+func (e *Entity) takesClaims(warps Warps) bool {
 	return warps == e.Warps && e.Motion.End == 0 && !e.Dead
 }
 
@@ -67,20 +71,42 @@ func effort(path Vec) Value {
 	return path.Len()
 }
 
-// limit returns how far toward a place e gets on an allowance, and what stopped it.
-func (w *World) limit(e *Entity, to Vec, allowance Value) (Vec, Reason) {
-	wanted, reason := to, OK
-	if path := to.Sub(e.Position); effort(path) > allowance {
-		fall := Vec{Y: min(path.Y, 0)}
-		to, reason = e.Position.Add(fall).Add(path.Sub(fall).WithLen(allowance)), OutOfRange
+// stride is as much of a claim as is allowed.
+type stride struct {
+	to     Vec
+	effort Value
+	reason Reason // why it fell short by more than the owner may be left to believe
+}
+
+// limit returns how far toward a place e gets on an allowance.
+func (w *World) limit(e *Entity, wanted Vec, allowance Value) stride {
+	walls, radius := w.Rules.Space, w.radius(e)
+	goal := wanted
+	// The owner's own collider may be slimmer than the body.
+	if free := walls.Free(goal, radius); free.Dist(goal) <= radius.Mul(wallGive).Add(stillMargin) {
+		goal = free
 	}
-	if !w.Rules.Space.Clear(e.Position, to) {
-		to, reason = w.Rules.Space.Reach(e.Position, to, w.Rules.Units[e.Unit].Radius), NoLineOfSight
+	reachable := goal
+	if path := goal.Sub(e.Position); effort(path) > allowance {
+		fall := Vec{Y: min(path.Y, 0)}
+		reachable = e.Position.Add(fall).Add(path.Sub(fall).WithLen(allowance))
+	}
+	to, detour := walls.Slide(e.Position, reachable, radius)
+	if effort(to.Sub(e.Position)).Add(detour) > allowance.Add(stillMargin) {
+		to, detour = walls.Travel(e.Position, reachable, radius), 0
+	}
+	allowed := stride{to: to, effort: effort(to.Sub(e.Position)).Add(detour)}
+	switch {
+	case to.Dist(goal) <= stillMargin:
+	case to == reachable:
+		allowed.reason = OutOfRange
+	default:
+		allowed.reason = NoLineOfSight
 	}
 	if w.Tracer != nil {
-		w.Tracer.Note(w, Limited{e, wanted, to, allowance, reason})
+		w.Tracer.Note(w, Limited{e, wanted, to, allowance, allowed.reason})
 	}
-	return to, reason
+	return allowed
 }
 
 // changeSpeed settles the time that passed at the old speed. A slow takes as
@@ -133,14 +159,14 @@ func (w *World) forfeit(e *Entity) {
 // and forth between the two must not use up its allowance.
 func (w *World) lean(e *Entity, r *Request) {
 	if e.takesClaims(r.Warps) {
-		to, _ := w.limit(e, r.Pose.Position.Clamp(), w.speed(e).Mul(leanTime).Add(stillMargin))
-		w.place(e, to)
+		allowance := w.speed(e).Mul(leanTime).Add(stillMargin)
+		w.place(e, w.limit(e, r.Pose.Position.Clamp(), allowance).to)
 		e.face(r.Pose.Facing)
 	}
 }
 
 // leanBack undoes lean, unless the request moved the entity.
-func (w *World) leanBack(e *Entity, to Vec, warps uint8) {
+func (w *World) leanBack(e *Entity, to Vec, warps Warps) {
 	if e.Warps == warps {
 		w.place(e, to)
 	}

@@ -79,6 +79,7 @@ func (w *World) callCustom(s *scope, def *rules.Ability, which hook) {
 		run = w.extensions.Abilities[def.Custom].Pulse
 	}
 	if run != nil {
+		s.followSource()
 		defer w.leave()
 		run(w.enter(s, w.firstTarget(s)))
 	}
@@ -143,7 +144,10 @@ func (c *Call) Signal(tag rules.TagID, e *Entity, magnitude Value) {
 	c.world.signal(e, &Event{Kind: Signal, Entity: e.ID, Other: s.key.Entity, Def: int32(tag), Key: s.key, Value: magnitude, Position: e.Position})
 }
 
-func (c *Call) Teleport(e *Entity, to Vec) { c.world.teleport(e, Pose{Position: to}) }
+func (c *Call) Teleport(e *Entity, to Vec) {
+	c.world.teleport(e, Pose{Position: to})
+	c.scope.followSource()
+}
 
 func (c *Call) Remember(e *Entity, name string, v Value) {
 	e.Private.Remember(name, v)

@@ -115,7 +115,7 @@ func (w *World) change(e *Entity, in *Input) {
 			Value: in.Values.Of[rules.CallerMagnitude], Position: e.Position,
 		})
 	case InputMove:
-		w.walk(e, in.Pose)
+		w.step(e, in.Pose)
 	case InputTeleport:
 		w.teleport(e, in.Pose)
 	case InputClaim:
@@ -162,7 +162,7 @@ func (w *World) SetBlank(e *Entity, id EntityID, unit rules.UnitID, owned bool) 
 
 func (w *World) spawn(in *Input) {
 	e := w.Blank(in.Subject, rules.UnitID(in.Def), false)
-	e.Team, e.Prefix, e.Position = in.Team, in.Prefix, in.Pose.Position
+	e.Team, e.Prefix, e.Position = in.Team, in.Prefix, w.Rules.Space.Free(in.Pose.Position, w.radius(e))
 	e.face(in.Pose.Facing)
 	e.Private = Private{Home: e.Pose, MovedAt: w.Tick}
 	w.LastEntity = max(w.LastEntity, e.ID)

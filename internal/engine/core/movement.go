@@ -10,6 +10,28 @@ import (
 // maxRewindDistance bounds how far from its present place a target can be hit.
 const maxRewindDistance = 8 * one
 
+// Warps sums up the jumps and motions that an entity has made: all its moves but walking.
+//
+// The low byte counts those that were done to it. The rest adds up a hash of each of its own, so that a blink that
+// its owner predicted in vain is never taken for another move.
+type Warps uint32
+
+// imposedWarp is what a move that is not the entity's own doing adds.
+const imposedWarp Warps = 1
+
+// warpOf returns what a move of e's by an action adds.
+func warpOf(s *scope, e *Entity) Warps {
+	if s.key.Entity != e.ID {
+		return imposedWarp
+	}
+	return Warps(s.key.Hash()|1) << 8
+}
+
+// imposed counts the moves that were not the entity's own doing.
+func (n Warps) imposed() uint8 { return uint8(n) }
+
+func (w *World) radius(e *Entity) Value { return w.Rules.Units[e.Unit].Radius }
+
 func (w *World) place(e *Entity, at Vec) {
 	e.Position = at.Clamp()
 	if !e.Carried {
@@ -29,6 +51,16 @@ func (e *Entity) face(dir Vec) {
 	if !dir.IsZero() {
 		e.Facing = dir.Clamp().Unit()
 	}
+}
+
+// step is a walk that the server decides on.
+func (w *World) step(e *Entity, pose Pose) {
+	goal := pose.Position
+	if free := w.Rules.Space.Free(goal, w.radius(e)); free.Dist(goal) <= w.radius(e) {
+		goal = free
+	}
+	pose.Position, _ = w.Rules.Space.Slide(e.Position, goal, w.radius(e))
+	w.walk(e, pose)
 }
 
 // walk moves e in a way that clients cannot foresee, so it leaves a trail to rewind along.
@@ -64,19 +96,20 @@ func (w *World) positionSeen(s *scope, e *Entity) Vec {
 }
 
 // warp starts a move by the server. Clients run those ahead, so no hit is rewound past one.
-func (w *World) warp(e *Entity) {
+func (w *World) warp(e *Entity, by Warps) {
 	if w.mode == Authority {
 		w.forfeit(e)
 	}
-	e.Warps++
+	e.Warps += by
 	e.Motion = Motion{}
 	e.Private.Trail = e.Private.Trail[:0]
 	w.mark(e)
 }
 
 func (w *World) teleport(e *Entity, pose Pose) {
-	w.warp(e)
-	w.place(e, pose.Position)
+	w.warp(e, imposedWarp)
+	e.book.sweptAt = 0
+	w.place(e, w.Rules.Space.Free(pose.Position, w.radius(e)))
 	e.face(pose.Facing)
 	w.reportJump(e, OK)
 }
@@ -89,19 +122,21 @@ func (w *World) reportJump(e *Entity, reason Reason) {
 }
 
 // push moves e by an offset over a time, as far as the walls let it.
-func (w *World) push(e *Entity, offset Vec, length Tick) {
+func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	if e.Dead || offset.IsZero() {
 		return
 	}
-	to := w.Rules.Space.Reach(e.Position, e.Position.Add(offset).Clamp(), w.Rules.Units[e.Unit].Radius)
+	to := w.Rules.Space.Travel(e.Position, e.Position.Add(offset).Clamp(), w.radius(e))
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Pushed{e, offset, to, length})
 	}
+	w.warp(e, warpOf(s, e))
 	if length == 0 {
-		w.teleport(e, Pose{Position: to})
+		e.book.sweptAt = 0
+		w.place(e, to)
+		w.reportJump(e, OK)
 		return
 	}
-	w.warp(e)
 	w.place(e, e.Position) // so that it counts as moved from its first tick
 	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length}
 }
@@ -114,22 +149,58 @@ func (w *World) runMotion(e *Entity) {
 	if w.mode == Authority {
 		e.Private.MovedAt = w.Tick // nobody walks during a motion
 	}
+	e.book.sweptFrom, e.book.sweptAt = e.Position, w.Tick
+	w.place(e, space.Lerp(m.From, m.To, int64(w.Tick-m.Start), int64(m.End-m.Start)))
+	w.longestSweep = max(w.longestSweep, e.book.sweptFrom.Dist(e.Position))
 	if w.Tick >= m.End {
 		e.Motion = Motion{}
-		w.place(e, m.To)
+	}
+}
+
+// positionBefore returns where a motion took e from in this tick, or else where it is.
+func (w *World) positionBefore(e *Entity) Vec {
+	if e.book.sweptAt == w.Tick {
+		return e.book.sweptFrom
+	}
+	return e.Position
+}
+
+// followSource keeps the origin of a scope's actions on its source, which an earlier action may have moved.
+func (s *scope) followSource() {
+	if s.object != nil || s.source == nil || s.source.Position == s.origin {
 		return
 	}
-	w.place(e, space.Lerp(m.From, m.To, int64(w.Tick-m.Start), int64(m.End-m.Start)))
+	moved := s.source.Position.Sub(s.origin)
+	aimsAtPlace := s.aimed && s.aim != s.origin
+	s.origin = s.source.Position
+	switch toAim := s.aim.Sub(s.origin); {
+	case !aimsAtPlace:
+		s.aim = s.aim.Add(moved).Clamp()
+	case !toAim.Flat().IsZero():
+		s.dir = toAim.Unit()
+	}
+}
+
+// carryAim moves the point that a dash was aimed at along with its caster, if that was moved before its owner heard.
+// Otherwise the dash would lead back to where it was taken from.
+func (w *World) carryAim(e *Entity, r *Request) {
+	def := &w.Rules.Abilities[r.Ability]
+	overtaken := r.Placed && r.Warps.imposed() != e.Warps.imposed()
+	if overtaken && def.Dashes && def.Target.Kind == rules.TargetPoint {
+		r.Target.Vec = r.Target.Vec.Add(e.Position.Sub(r.Pose.Position)).Clamp()
+	}
 }
 
 // Dashes and knockbacks keep to the level that they start on.
 
 func (w *World) dash(s *scope, action *rules.Action, e *Entity) {
-	dir, distance := s.dir.Flat(), action.Distance
-	if path := s.aim.Sub(e.Position).Flat(); s.aimed && action.Yaw == 0 && distance > 0 {
-		dir, distance = path, min(distance, path.Len())
+	offset := along(space.Rotate(s.dir.Flat(), action.Yaw), action.Distance)
+	if s.aimed && action.Yaw == 0 && action.Distance > 0 {
+		if offset = s.aim.Sub(e.Position).Flat(); offset.Len() > action.Distance {
+			offset = offset.WithLen(action.Distance)
+		}
 	}
-	w.push(e, along(space.Rotate(dir, action.Yaw), distance), action.Duration)
+	w.push(s, e, offset, action.Duration)
 }
 
 func (w *World) knockBack(s *scope, action *rules.Action, e *Entity) {
@@ -139,7 +210,7 @@ func (w *World) knockBack(s *scope, action *rules.Action, e *Entity) {
 	if away.IsZero() {
 		away = s.dir.Flat()
 	}
-	w.push(e, along(away, distance), action.Duration)
+	w.push(s, e, along(away, distance), action.Duration)
 }
 
 func along(dir Vec, distance Value) Vec {

@@ -97,6 +97,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 	case r.Placed:
 		w.claim(e, r.Pose, r.Warps)
 	}
+	w.carryAim(e, r)
 	p := &e.Private
 	reason := w.check(e, r)
 	waits := w.buffers(e, r, reason)

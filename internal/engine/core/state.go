@@ -107,9 +107,8 @@ type Entity struct {
 	// then sent only in snapshots, and when the server moves the entity.
 	Carried bool
 	Motion  Motion
-	// Warps counts the times that the server moved it. An owner's claim from
-	// before the latest one is void.
-	Warps     uint8
+	// An owner's claim counts only if it was made after the same warps.
+	Warps     Warps
 	Dead      bool
 	RespawnAt Tick
 	Attrs     []Attr    // by attribute
@@ -246,7 +245,7 @@ type Request struct {
 	// Placed requests carry these.
 	Placed bool
 	Pose   Pose
-	Warps  uint8
+	Warps  Warps
 	Seen   Tick // at which the caster saw the others
 }
 

@@ -11,6 +11,7 @@ import (
 func (w *World) Step() {
 	w.forgetStep()
 	w.Tick++
+	w.longestSweep = 0
 	w.due = w.due[:0]
 	for len(w.schedule) > 0 && w.schedule[0].book.wake <= w.Tick {
 		w.due = append(w.due, w.schedule[0])

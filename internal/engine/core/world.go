@@ -64,6 +64,8 @@ type World struct {
 	schedule schedule
 	grid     space.Grid[*Entity]
 
+	longestSweep Value // of the motions in this tick
+
 	op      operation
 	leaving []EntityID // queued to despawn
 
@@ -103,6 +105,9 @@ type bookkeeping struct {
 	unsettled bool
 	asking    bool
 	cell      Vec // where the grid has it
+	// In the tick sweptAt, a motion took it from sweptFrom.
+	sweptFrom Vec
+	sweptAt   Tick
 	// carriers may hold effects that are tied to this entity or follow it live.
 	carriers []EntityID
 	// hurtBy last lowered its life in this operation.

@@ -57,6 +57,7 @@ type Ability struct {
 	Cue, LoopCue CueID
 
 	Spatial bool // its requests carry a place; set by Link
+	Dashes  bool // one of its own actions is a dash; set by Link
 }
 
 // Cost takes Amount from the owner's base value.

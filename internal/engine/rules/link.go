@@ -129,9 +129,11 @@ func (r *Rules) linkEffect(e *Effect) error {
 
 func (r *Rules) linkAbility(a *Ability) {
 	r.Triggers = r.Triggers || a.Kind == KindTriggered
+	own := slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish)
+	a.Dashes = slices.ContainsFunc(own, func(id ActionID) bool { return r.Actions[id].Kind == Dash })
 	t := &a.Target
 	a.Spatial = t.Kind >= TargetPoint || t.Range > 0 || t.LineOfSight
-	r.walk(slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish), func(action *Action) {
+	r.walk(own, func(action *Action) {
 		a.Spatial = a.Spatial || action.To == ToShape || action.Kind != ApplyEffect && action.Kind != SendSignal
 	})
 }

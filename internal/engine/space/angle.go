@@ -78,6 +78,11 @@ func (f frame) local(v Vec) Vec {
 	return Vec{X: v.along(f.right), Y: v.along(f.up), Z: v.along(f.forward)}
 }
 
+// world is the reverse of local.
+func (f frame) world(v Vec) Vec {
+	return f.right.ratio(v.X, fineOne).Add(f.up.ratio(v.Y, fineOne)).Add(f.forward.ratio(v.Z, fineOne))
+}
+
 // spin turns a point of a plane from its first axis toward its second.
 func spin(a, b, degrees value) (value, value) {
 	sin, cos := sinCos(degrees)

@@ -15,6 +15,9 @@ type segment struct {
 
 func newSegment(from, to Vec) segment { return segment{from: from, to: to, length: from.Dist(to)} }
 
+// at returns the point at a distance from the start.
+func (s segment) at(dist value) Vec { return Lerp(s.from, s.to, int64(dist), int64(s.length)) }
+
 // span is the part of a segment that lies in a convex solid, as distances from its start. Intersecting spans, and
 // never sampling points, is what keeps thin walls solid.
 type span struct{ enter, exit value }

@@ -28,18 +28,26 @@ type solid struct {
 	frame  frame
 	half   Vec // of the box, or of the capsule's axis
 	radius value
+
+	bottom, top value // its lowest and highest points
 }
 
+// skin is how much lower than described every wall stands. What lies on a wall's top, give or take the rounding of a
+// NetworkTransform, is thus clear of it: feet, a line of sight, a shot.
+const skin = attributes.One / 50
+
 func newSolid(w Wall) solid {
-	s := solid{isBox: w.Kind == BoxWall, center: w.Center, frame: eulerFrame(w.Rotation)}
+	s := solid{isBox: w.Kind == BoxWall, center: w.Center.Sub(Vec{Y: skin}), frame: eulerFrame(w.Rotation)}
 	if s.isBox {
 		s.half = w.Size.half()
-		return s
+	} else {
+		s.radius = w.Radius.Abs()
 	}
-	s.radius = w.Radius.Abs()
 	if w.Kind == CapsuleWall {
 		s.half.Y = max(mulDiv(w.Height.Abs(), 1, 2)-s.radius, 0)
 	}
+	low, high := s.bounds()
+	s.bottom, s.top = low.Y+boundsSlack, high.Y-boundsSlack
 	return s
 }
 

@@ -74,8 +74,8 @@ func partition(solids []solid) int {
 	return cut
 }
 
-// Cast returns the distance from from to the first wall on the segment: 0 if it starts inside one. Surfaces count,
-// so a segment at y = 0 hits a box that stands on y = 0, and also a floor whose top is there.
+// Cast returns the distance from from to the first wall on the segment: 0 if it starts inside one. A segment at
+// y = 0 hits a box that stands on y = 0, but not a floor whose top is there.
 func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 	if w == nil {
 		return 0, false
@@ -95,6 +95,22 @@ func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 		i++
 	}
 	return nearest.first()
+}
+
+// next returns the first wall, from a node on, that may be within reach of a path, and the node to go on from.
+func (w *Walls) next(i int, path segment, reach value) (*solid, int) {
+	for w != nil && i < len(w.nodes) {
+		n := &w.nodes[i]
+		switch {
+		case path.inBox(n.low.Sub(splat(reach)), n.high.Add(splat(reach))).empty():
+			i = n.after
+		case n.leaf != nil:
+			return n.leaf, i + 1
+		default:
+			i++
+		}
+	}
+	return nil, i
 }
 
 // Clear reports whether the segment touches no wall.

@@ -11,7 +11,7 @@ import (
 func TestCastByHand(t *testing.T) {
 	const miss = -1
 	box := Wall{Center: at(0, 1, 5), Size: at(4, 2, 2)}
-	pillar := Wall{Kind: CapsuleWall, Center: at(0, 0, 5), Radius: one, Height: 6 * one}
+	pillar := Wall{Kind: CapsuleWall, Center: Vec{Y: skin, Z: 5 * one}, Radius: one, Height: 6 * one}
 	fallen := pillar
 	fallen.Rotation = at(90, 0, 0)
 	for name, c := range map[string]struct {
@@ -20,15 +20,16 @@ func TestCastByHand(t *testing.T) {
 		want     float64
 	}{
 		"box standing on the path": {wall: box, to: at(0, 0, 9), want: 4},
-		"box of odd height":        {wall: Wall{Center: Vec{Y: 2, Z: one}, Size: Vec{Y: 3}}, to: at(0, 0, 9), want: 1},
+		"box of odd height":        {wall: Wall{Center: Vec{Y: skin + 2, Z: one}, Size: Vec{Y: 3}}, to: at(0, 0, 9), want: 1},
 		"yawed box":                {wall: Wall{Center: box.Center, Size: box.Size, Rotation: at(0, 90, 0)}, to: at(0, 0, 9), want: 3},
-		"under a box":              {wall: box, from: Vec{Y: -1}, to: at(0, -0.0001, 9), want: miss},
+		"under a box":              {wall: box, from: Vec{Y: -skin - 1}, to: Vec{Y: -skin - 1, Z: 9 * one}, want: miss},
+		"along a box's top":        {wall: box, from: at(0, 2, 0), to: at(0, 2, 9), want: miss},
 		"ending on a box":          {wall: box, to: at(0, 0, 4), want: 4},
 		"ending short":             {wall: box, to: at(0, 0, 3.9999), want: miss},
 		"starting inside":          {wall: box, from: box.Center, want: 0},
 		"standing inside":          {wall: pillar, from: pillar.Center, to: pillar.Center, want: 0},
 		"standing outside":         {wall: pillar, want: miss},
-		"sphere":                   {wall: Wall{Kind: SphereWall, Center: at(3, 0, 9), Radius: 5 * one}, to: at(0, 0, 9), want: 5},
+		"sphere":                   {wall: Wall{Kind: SphereWall, Center: Vec{X: 3 * one, Y: skin, Z: 9 * one}, Radius: 5 * one}, to: at(0, 0, 9), want: 5},
 		"capsule's side":           {wall: pillar, to: at(0, 0, 9), want: 4},
 		"capsule's end":            {wall: fallen, to: at(0, 0, 9), want: 2},
 		// Z lays the axis along x, X leaves it there, and Y turns it onto z.
@@ -45,6 +46,12 @@ func TestNoWallsIsOpenSpace(t *testing.T) {
 		assert.True(t, walls.Clear(Vec{}, Forward))
 		assert.Equal(t, Forward, walls.Reach(Vec{}, Forward, one))
 	}
+}
+
+// raised returns the wall that stands exactly where w is described.
+func raised(w Wall) Wall {
+	w.Center.Y += skin
+	return w
 }
 
 // requireFirstContact checks that a hit is on the surface, and that the path was not inside before it.
@@ -73,7 +80,7 @@ func TestCastAndSweepMatchFloats(t *testing.T) {
 		if r.IntN(2) == 0 {
 			to = w.Center.Add(r.vec(size / 2)).atMost(splat(world)).atLeast(splat(-world))
 		}
-		dist, hit := NewWalls([]Wall{w}).Cast(from, to)
+		dist, hit := NewWalls([]Wall{raised(w)}).Cast(from, to)
 		requireFirstContact(t, w, from, to, dist, hit, tolerance(world))
 		if hit {
 			hits++
@@ -90,7 +97,7 @@ func TestNothingTunnels(t *testing.T) {
 	for range 3000 {
 		sheet := Wall{Center: r.vec(Limit / 2), Size: Vec{X: one, Y: one, Z: r.upTo(1)}, Rotation: r.vec(fullTurn)}
 		offset := r.vec(Limit / 2)
-		require.False(t, NewWalls([]Wall{sheet}).Clear(sheet.Center.Add(offset), sheet.Center.Sub(offset)), "%+v", sheet)
+		require.False(t, NewWalls([]Wall{raised(sheet)}).Clear(sheet.Center.Add(offset), sheet.Center.Sub(offset)), "%+v", sheet)
 	}
 }
 
