@@ -20,10 +20,19 @@ func (w *logWatcher) Handle(_ context.Context, record slog.Record) error {
 	for attr := range record.Attrs {
 		text += " " + attr.String()
 	}
-	// An attempt to resume is rightly refused if the next has overtaken it. A client that hears of that fails.
-	if strings.Contains(text, kickReason) || w.sim.grace > 0 && strings.Contains(text, "cannot be resumed") {
-		return nil
+	if !w.foreseen(text) {
+		w.sim.failf("the server logged: %s", text)
 	}
-	w.sim.failf("the server logged: %s", text)
 	return nil
+}
+
+func (w *logWatcher) foreseen(warning string) bool {
+	switch {
+	case strings.Contains(warning, "cannot be resumed"):
+		// An attempt to resume is rightly refused if the next has overtaken it. A client that hears of that fails.
+		return w.sim.grace > 0
+	case strings.Contains(warning, "was cut at its limit"):
+		return w.sim.MayOverrun
+	}
+	return strings.Contains(warning, kickReason)
 }

@@ -73,6 +73,8 @@ type Link struct {
 	StallEvery, StallFor time.Duration
 	// MaxBatch defaults to a WebSocket's.
 	MaxBatch int
+	// Seed, if not 0, gives each direction luck of its own, which no other traffic shifts.
+	Seed uint64
 }
 
 // Wire is one connection. Its Link may be changed at any time.
@@ -87,6 +89,7 @@ type End struct {
 	Tap func(batch []byte)
 
 	net     *Net
+	random  *rand.Rand
 	wire    *Wire
 	peer    *End
 	handler mirrorproto.Handler
@@ -103,6 +106,10 @@ func (n *Net) Connect(link Link, server, client mirrorproto.Accept) *Wire {
 	w.Up = &End{net: n, wire: w, name: "server"}
 	w.Down = &End{net: n, wire: w, name: "client-" + strconv.Itoa(n.serial), peer: w.Up, lastSent: n.now}
 	w.Up.peer, w.Up.lastSent = w.Down, n.now
+	w.Up.random, w.Down.random = n.random, n.random
+	if link.Seed != 0 {
+		w.Up.random, w.Down.random = rand.New(rand.NewPCG(link.Seed, 0)), rand.New(rand.NewPCG(link.Seed, 1))
+	}
 	w.Down.handler, w.Up.handler = server(w.Down), client(w.Up)
 	return w
 }
@@ -113,7 +120,7 @@ func (e *End) Hold(d time.Duration) { e.heldUntil = max(e.heldUntil, e.net.now+d
 // arrival decides when something sent now gets there. Nothing overtakes.
 func (e *End) arrival() time.Duration {
 	link, n := &e.wire.Link, e.net
-	share := func(d time.Duration) time.Duration { return time.Duration(n.random.Float64() * float64(d)) }
+	share := func(d time.Duration) time.Duration { return time.Duration(e.random.Float64() * float64(d)) }
 	if link.StallEvery > 0 && share(link.StallEvery) < n.now-e.lastSent {
 		e.Hold(share(link.StallFor))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server"
 )
@@ -228,7 +229,7 @@ func (o *oracle) comparePortrait(got, want *portrait, owner bool) string {
 	return ""
 }
 
-// sameEffect allows for what a client is not sent: the magnitude on a private
+// sameEffect allows for what a client is not sent: the magnitude or shield on a private
 // attribute, and the GUID of what has no source in view.
 func (o *oracle) sameEffect(got, want gas.Effect) bool {
 	if want.Source == 0 || o.Partial && got.GUID == uuid.Nil {
@@ -237,7 +238,15 @@ func (o *oracle) sameEffect(got, want gas.Effect) bool {
 	if got.Magnitude == 0 {
 		want.Magnitude = 0
 	}
+	if got.Shield == 0 && want.Shield != 0 && o.shieldsPrivately(want.Name) {
+		want.Shield = 0
+	}
 	return got == want
+}
+
+func (o *oracle) shieldsPrivately(effect string) bool {
+	r := (*rules.Sealed)(o.game.Rules).Full()
+	return o.attributes[r.Effects[r.EffectByName[effect]].Shield.Attr].Visibility != gas.VisibleToEveryone
 }
 
 // sameButForCooldowns relies on the tests' games having "Cooldown" in the name of each cooldown's tag.

@@ -27,7 +27,7 @@ func TestTheSimulatorCatchesBrokenReconciliation(t *testing.T) {
 			"arena", "internal/predict/predictor.go", "p.advance(tick, p.pending)", "p.advance(tick, nil)", "pending cast is missing",
 		},
 		"a patch is lost": {
-			"arena", "internal/wire/track.go", "; !differs {", "; !differs || r.world.Tick%50 == 0 {", "confirmed state at tick",
+			"arena", "internal/wire/track.go", "; !differs {", "; !differs || r.world.Tick%5 == 0 {", "confirmed state at tick",
 		},
 		"a missed verdict is replayed wrongly": {
 			"arena", "internal/wire/resume.go", "p.writeVerdict(p.verdicts[i], 0)", "p.writeVerdict(verdict{p.verdicts[i].seq, core.Disconnected}, 0)", "is not the server's",

@@ -28,6 +28,8 @@ type Sim struct {
 	NoAudits bool
 	// NoReplay spares the time that VerifyLog takes.
 	NoReplay bool
+	// MayOverrun says that the game may hold a loop, which the server warns of.
+	MayOverrun bool
 	// Tap, if set, gives each client that joins a tap.
 	Tap func(*Client) tap.Tap
 
@@ -103,6 +105,9 @@ func (s *Sim) Run(d time.Duration) error {
 	}
 	return s.err
 }
+
+// Halt makes Run and Settle return an error, and lets no more time pass.
+func (s *Sim) Halt() { s.failf("halted") }
 
 // Settle stops the bots, lifts the stalls, lets outages end and waits. Then every request must
 // have had its verdict, every client must pass an audit, and the log must verify.

@@ -1,0 +1,141 @@
+package randomgame
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+)
+
+// generator makes one game.
+type generator struct {
+	Options
+	random *rand.Rand
+	// taste scales the odds of each feature, alike throughout the game.
+	taste map[string]float64
+
+	effects, projectiles, areas, abilities table
+	// causes lists what actions may name. Each names only earlier ones, so that there is no cycle.
+	causes                    []cause
+	effectNames, abilityNames []string
+	teams                     []string
+}
+
+// cause is an effect, projectile or area.
+type cause struct {
+	key, name string
+	lasting   bool
+}
+
+func newGenerator(seed uint64, options Options) *generator {
+	return &generator{
+		Options: options, random: rand.New(rand.NewPCG(seed, 4)), taste: map[string]float64{},
+		effects: table{}, projectiles: table{}, areas: table{}, abilities: table{},
+	}
+}
+
+func (g *generator) game() table {
+	g.effectNames, g.abilityNames = numbered("E", g.whole(4, 9)), numbered("A", g.whole(3, 7))
+	if g.Secrets {
+		g.addSecrets()
+	}
+	g.addCauses()
+	for _, name := range g.abilityNames {
+		g.abilities[name] = g.ability()
+	}
+	g.addMoves()
+	if g.Storm {
+		g.addStorm()
+	}
+	game := table{
+		"version": 1, "name": "Random", "tags": listOf(declaredTags), "attributes": g.attributes(),
+		"effects": g.effects, "projectiles": g.projectiles, "areas": g.areas, "abilities": g.abilities,
+	}
+	g.addSettings(game)
+	g.addUnits(game)
+	g.addMap(game)
+	g.addReplication(game)
+	return game
+}
+
+func numbered(prefix string, count int) (names []string) {
+	for i := range count {
+		names = append(names, fmt.Sprint(prefix, i))
+	}
+	return names
+}
+
+func (g *generator) chance(odds float64) bool { return g.random.Float64() < odds }
+
+// likes is chance, by this game's taste for a feature.
+func (g *generator) likes(feature string, odds float64) bool {
+	taste, known := g.taste[feature]
+	if !known {
+		taste = pick[float64](g, 0, 0, 1, 1, 1, 3)
+		g.taste[feature] = taste
+	}
+	return g.chance(odds * taste)
+}
+
+// maybe sets a key if the game likes it.
+func (g *generator) maybe(t table, key string, odds float64, value any) {
+	if g.likes(key, odds) {
+		t[key] = value
+	}
+}
+
+func pick[T any](g *generator, choices ...T) T { return choices[g.random.IntN(len(choices))] }
+
+// whole includes both ends.
+func (g *generator) whole(least, most int) int { return least + g.random.IntN(most-least+1) }
+
+// number has two decimal places.
+func (g *generator) number(least, most float64) float64 {
+	return math.Round((least+g.random.Float64()*(most-least))*100) / 100
+}
+
+// duration takes seconds. Most are no whole number of ticks.
+func (g *generator) duration(least, most float64) string {
+	if g.chance(0.1) {
+		return fmt.Sprintf("%d ticks", int(math.Ceil(g.number(least, most)*30)))
+	}
+	return fmt.Sprintf("%.0fms", g.number(least, most)*1000)
+}
+
+// several returns one item, or now and then up to most.
+func (g *generator) several(most int, item func() any) list {
+	items := list{item()}
+	for len(items) < most && g.chance(0.4) {
+		items = append(items, item())
+	}
+	return items
+}
+
+func listOf(names []string) list {
+	items := make(list, len(names))
+	for i, name := range names {
+		items[i] = name
+	}
+	return items
+}
+
+func (g *generator) addSettings(game table) {
+	g.maybe(game, "tickRate", 0.3, pick(g, 10, 20, 25, 50, 60))
+	g.maybe(game, "inputBuffer", 0.2, g.duration(0, 0.4))
+	g.maybe(game, "maxRewind", 0.2, g.duration(0, 0.8))
+	g.maybe(game, "cooldownTolerance", 0.2, g.tolerance())
+	g.maybe(game, "seats", 0.2, g.whole(8, 12))
+	if g.chance(0.95) {
+		game["speedAttribute"] = "Speed"
+	}
+	if g.chance(0.95) {
+		death := table{"attribute": "Health"}
+		g.maybe(death, "restore", 0.5, list{"Health", pick(g, "Mana", "Power", "HealthMax")})
+		game["death"] = death
+	}
+	if g.chance(0.7) {
+		g.teams = []string{"Red", "Blue"}
+		game["teams"] = listOf(g.teams)
+	}
+}
+
+func (g *generator) tolerance() string { return pick(g, g.duration(0, 0.1), "10%") }

@@ -1,0 +1,196 @@
+package trial
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// loneCheck holds a client to its predictions where it had all that it needed to get them right.
+//
+// A prediction spans the ticks from the client's confirmed one to the one that
+// it is about. It is judged only if none of those was disturbed: by an input of
+// the server's, by another entity's ability, or by a request that came late.
+// All else follows from what the client had or did, so it must either know the
+// outcome or know that it does not. The client sees everything and never walks.
+type loneCheck struct {
+	*player
+	disturbed map[gas.Tick]bool
+	findings  []finding
+
+	unsent   []request // withheld, for ticks that the server has yet to run
+	foreseen []forecast
+	happened map[application]bool
+	shownAt  map[uuid.UUID]gas.Tick // the confirmed tick at which a cast was first shown
+}
+
+// finding is an outcome of a check that counts if the ticks after from, up to to, prove calm.
+type finding struct {
+	check    Check
+	from, to gas.Tick
+	fault    string // empty if it passed
+}
+
+type request struct {
+	ability string
+	target  gas.Target
+	stop    bool
+
+	reason          gas.Reason // for which it was withheld
+	confirmed, tick gas.Tick
+	places          map[gas.EntityID]gas.Vec // in the view
+}
+
+// application is an effect that landed.
+type application struct {
+	guid   uuid.UUID
+	entity gas.EntityID
+	effect string
+	value  attributes.Value
+}
+
+type forecast struct {
+	application
+	confirmed, tick gas.Tick
+}
+
+func newLoneCheck(p *player) *loneCheck {
+	return &loneCheck{player: p, disturbed: map[gas.Tick]bool{}, happened: map[application]bool{}, shownAt: map[uuid.UUID]gas.Tick{}}
+}
+
+func (l *loneCheck) disturb(tick gas.Tick) { l.disturbed[tick] = true }
+
+func (l *loneCheck) withheld(r request) {
+	r.confirmed, r.tick, r.places = l.Confirmed().Tick(), l.View().Tick(), map[gas.EntityID]gas.Vec{}
+	for e := range l.View().Entities() {
+		r.places[e.ID()] = e.Position()
+	}
+	if r.tick > l.run.world().Tick() {
+		l.unsent = append(l.unsent, r)
+	}
+}
+
+// sent forgets what was withheld earlier in the same tick, since the state that it would have met does not last.
+func (l *loneCheck) sent() {
+	l.unsent = slices.DeleteFunc(l.unsent, func(r request) bool { return r.tick == l.View().Tick() })
+}
+
+func (l *loneCheck) afterTick(events []gas.Event) {
+	now := l.run.world().Tick()
+	if l.othersAct(events) {
+		l.disturb(now)
+	}
+	for _, ev := range l.run.engine().Events {
+		for tick := now + ev.Early; ev.Early < 0 && tick <= now; tick++ {
+			l.disturb(tick)
+		}
+	}
+	for i := range events {
+		if ev := &events[i]; ev.Kind == gas.EffectApplied {
+			l.happened[application{ev.GUID, ev.Entity, ev.Name, ev.Value}] = true
+			l.happened[application{ev.GUID, ev.Entity, ev.Name, 0}] = true // as a client shows a change that it may not see
+		}
+	}
+	for ; len(l.unsent) > 0 && l.unsent[0].tick == now; l.unsent = l.unsent[1:] {
+		l.judgeWithheld(&l.unsent[0])
+	}
+}
+
+func (l *loneCheck) othersAct(events []gas.Event) bool {
+	for e := range l.run.world().View().Entities() {
+		for range e.Running() {
+			if e.ID() != l.id {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(events, func(ev gas.Event) bool {
+		switch ev.Kind {
+		case gas.AbilityActivated, gas.AbilityEnded, gas.ObjectAdded, gas.ObjectRemoved:
+			return ev.Entity != l.id
+		case gas.EffectApplied, gas.ObjectHit:
+			return ev.Other != l.id
+		case gas.EffectRemoved: // its onExpire runs for its source
+			return ev.Other != l.id && l.actsOnExpiry(ev.Name)
+		}
+		return false
+	})
+}
+
+func (l *loneCheck) actsOnExpiry(effect string) bool {
+	tables := l.run.engine().Rules
+	return len(tables.Effects[tables.EffectByName[effect]].OnExpire) > 0
+}
+
+// judgeWithheld asks the server's world. Requests come last in a tick, so it stands as this one would have found it.
+func (l *loneCheck) judgeWithheld(r *request) {
+	w, t := l.run.engine(), &r.target
+	asked, err := w.NewRequest(r.ability, &core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs})
+	if err != nil || (r.reason == gas.OutOfRange || r.reason == gas.NoLineOfSight) && l.onlyRounded(r.places) {
+		return
+	}
+	asked.Activation = core.Activation{Entity: l.id, Seq: w.Entity(l.id).Private.LastSeq + 1}
+	asked.Stop, asked.Tick = r.stop, r.tick
+	f := finding{check: Withheld, from: r.confirmed, to: r.tick}
+	if w.Check(&asked) == core.OK {
+		f.fault = fmt.Sprintf("%s (stop: %v) was withheld for %s at tick %d, with tick %d confirmed", r.ability, r.stop, r.reason.String(), r.tick, r.confirmed)
+	}
+	l.findings = append(l.findings, f)
+}
+
+// onlyRounded reports whether a view's places differ from the server's by rounding, and by no more.
+func (l *loneCheck) onlyRounded(places map[gas.EntityID]gas.Vec) bool {
+	var furthest float64
+	for id, at := range places {
+		furthest = max(furthest, at.Sub(l.run.world().Entity(id).Position()).Len().Float64())
+	}
+	return furthest > 0 && furthest <= rounding
+}
+
+func (l *loneCheck) hear(ev *gas.Event) {
+	confirmed := l.Confirmed().Tick()
+	from, shown := l.shownAt[ev.GUID]
+	switch {
+	case ev.Kind == gas.AbilityActivated && ev.Predicted && !shown:
+		l.shownAt[ev.GUID] = confirmed
+	case ev.Kind == gas.EffectApplied && ev.Predicted:
+		l.foreseen = append(l.foreseen, forecast{application{ev.GUID, ev.Entity, ev.Name, ev.Value}, confirmed, ev.Tick})
+	case ev.Kind == gas.Refused && shown && (ev.Reason == gas.Cooldown || ev.Reason == gas.NoCharges):
+		fault := fmt.Sprintf("%s was shown with tick %d confirmed, and refused at tick %d for %s", ev.Name, from, ev.Tick, ev.Reason.String())
+		l.findings = append(l.findings, finding{check: Shown, from: from, to: ev.Tick, fault: fault})
+	}
+}
+
+func (l *loneCheck) finish() {
+	for _, f := range l.foreseen {
+		judged := finding{check: Shown, from: f.confirmed, to: f.tick}
+		if !l.happened[f.application] {
+			judged.fault = fmt.Sprintf("%s was shown on entity %d with the value %v at tick %d, with tick %d confirmed", f.effect, f.entity, f.value, f.tick, f.confirmed)
+		}
+		l.findings = append(l.findings, judged)
+	}
+	for _, f := range l.findings {
+		if !l.calm(f.from, f.to) {
+			continue
+		}
+		l.run.Judged[f.check]++
+		if f.fault != "" {
+			l.run.failf(f.check, "%s", f.fault)
+		}
+	}
+}
+
+func (l *loneCheck) calm(from, to gas.Tick) bool {
+	for tick := from + 1; tick <= to; tick++ {
+		if l.disturbed[tick] {
+			return false
+		}
+	}
+	return to <= l.run.world().Tick()
+}

@@ -1,0 +1,86 @@
+package trial_test
+
+import (
+	"flag"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/gasmirror/gasmirror/internal/sim/trial"
+)
+
+var (
+	seeds     = flag.Int("seeds", 100, "how many random games to play")
+	firstSeed = flag.Uint64("seed", 1, "the first of their seeds")
+	kind      = flag.String("kind", "", "play only the seeds of this kind: lone, race, brawl, spy or storm")
+	show      = flag.Bool("show", false, "print each game with its script")
+	shrink    = flag.Bool("shrink", false, "print the smallest game and script that fail in the same way")
+)
+
+// summary adds up the results of many seeds.
+type summary struct {
+	sync.Mutex
+	played, cutShort int
+	judged, failed   map[trial.Check]int
+}
+
+func (s *summary) add(result trial.Result) {
+	s.Lock()
+	defer s.Unlock()
+	s.played++
+	if result.CutShort {
+		s.cutShort++
+	}
+	for check, count := range result.Judged {
+		s.judged[check] += count
+	}
+	for _, failure := range result.Failures {
+		s.failed[failure.Check]++
+	}
+}
+
+func TestRandomGames(t *testing.T) {
+	total := summary{judged: map[trial.Check]int{}, failed: map[trial.Check]int{}}
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for n := next.Add(1) - 1; n < int64(*seeds); n = next.Add(1) - 1 {
+				if seed := *firstSeed + uint64(n); *kind == "" || trial.KindOf(seed) == trial.Kind(*kind) {
+					total.add(play(t, trial.New(seed)))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	t.Logf("%d seeds, of which %d were cut short for their many events", total.played, total.cutShort)
+	for _, check := range slices.Sorted(maps.Keys(total.judged)) {
+		t.Logf("%s: judged %d times, failed in %d seeds", check, total.judged[check], total.failed[check])
+	}
+	if total.played >= 50 && *kind == "" {
+		assert.Len(t, total.judged, 8, "every check has had something to judge")
+		assert.Less(t, total.cutShort*10, total.played, "most games are played to the end")
+	}
+}
+
+func play(t *testing.T, tr trial.Trial) trial.Result {
+	if *show {
+		t.Logf("\n%v", tr)
+	}
+	result, err := tr.Play(nil)
+	assert.NoError(t, err, "seed %d", tr.Seed)
+	for _, failure := range result.Failures {
+		t.Errorf("-seeds 1 -seed %d (%s): %v", tr.Seed, tr.Kind, failure)
+		if *shrink {
+			small := tr.Shrink(failure)
+			again, _ := small.Play(nil)
+			t.Logf("\n%v# %v", small, again.Failures)
+		}
+	}
+	return result
+}
