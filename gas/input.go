@@ -22,6 +22,8 @@ type Spawn struct {
 	// Login is a random id whose first ten bytes start the GUIDs of the
 	// entity's activations. If it is zero, they derive from the seed.
 	Login uuid.UUID
+	// Carryover, if set, makes it go on from where an earlier entity left off, in that one's place.
+	Carryover *Carryover
 }
 
 // Target is what an activation aims at. An ability uses the part that its
@@ -58,6 +60,9 @@ func (w *World) Spawn(s Spawn) (EntityID, error) {
 	}
 	in := core.Input{Kind: core.InputSpawn, Def: int32(unit), Team: rules.TeamID(team)}
 	if in.Pose, err = poseOf(s.Position, s.Facing); err != nil {
+		return 0, err
+	}
+	if in.Carryover, err = s.Carryover.into(engine); err != nil {
 		return 0, err
 	}
 	if in.Subject, in.Prefix = engine.NewEntity(); s.Login != uuid.Nil {

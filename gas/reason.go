@@ -10,7 +10,7 @@ import (
 // Every reason but OK can serve as an error.
 type Reason uint8
 
-// The reasons. Those from NotGranted to Declined, MissingValue and Disconnected answer requests.
+// The reasons. Those from NotGranted to Declined, and those from MissingValue on, answer requests.
 const (
 	OK            = Reason(core.OK)
 	NotGranted    = Reason(core.NotGranted)
@@ -35,6 +35,9 @@ const (
 	StackLimit    = Reason(core.StackLimit)
 	MissingValue  = Reason(core.MissingValue)
 	Disconnected  = Reason(core.Disconnected)
+	Stale         = Reason(core.Stale)
+	DividedByZero = Reason(core.DividedByZero)
+	Unanswered    = Reason(core.Unanswered)
 )
 
 var reasons = [...]struct{ name, text string }{
@@ -61,6 +64,9 @@ var reasons = [...]struct{ name, text string }{
 	StackLimit:    {"StackLimit", "the stack is full"},
 	MissingValue:  {"MissingValue", "a caller value that it needs was not supplied"},
 	Disconnected:  {"Disconnected", "the connection was lost before it reached the server"},
+	Stale:         {"Stale", "it reached the server too late"},
+	DividedByZero: {"DividedByZero", "one of its formulas divided by zero"},
+	Unanswered:    {"Unanswered", "the connection ended before the answer came, so it may have run"},
 }
 
 // String returns the name of the constant.

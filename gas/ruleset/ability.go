@@ -116,7 +116,7 @@ func (l *loader) abilityTimes(a *rules.Ability, n *node) {
 		a.Duration = l.timing(n.get("castTime"), 0)
 	}
 	pulse := n.get("pulse")
-	a.Period, a.PulseOnStart = l.ticks(pulse.get("period"), 1), pulse.get("onStart").on()
+	a.Period, a.PulseOnStart = l.period(pulse.get("period")), pulse.get("onStart").on()
 	a.PulseCost = l.compileCost(pulse.get("cost"))
 }
 

@@ -127,7 +127,7 @@ func TestEffects(t *testing.T) {
 	burn := r.effect("Burn")
 	assert.Equal(t, rules.Timed, burn.Lifetime)
 	assert.Equal(t, "table[60 80]", show(r.Rules, burn.Duration))
-	assert.EqualValues(t, 10, burn.Period)
+	assert.Equal(t, rules.Every(10), burn.Period)
 	assert.True(t, burn.ExecuteOnApply && burn.KeepOnDeath && burn.Modifiers[0].Live)
 	assert.Equal(t, rules.ExecuteAndReset, burn.Resume)
 	assert.Equal(t, rules.Requirement{All: r.tags("Class"), Not: []rules.TagID{rules.TagDead}}, burn.Application)
@@ -200,7 +200,7 @@ func TestLastingAndTriggeredAbilities(t *testing.T) {
 	assert.Equal(t, rules.KindChannel, beam.Kind)
 	assert.Equal(t, "source.Speed 2 / 20 *", show(r.Rules, beam.Duration))
 	assert.Equal(t, []any{2, constant("1200"), r.tag("Cooldown.Beam")}, []any{beam.Charges, beam.Refill, beam.ChargeTag})
-	assert.Equal(t, []any{rules.Tick(9), true}, []any{beam.Period, beam.PulseOnStart})
+	assert.Equal(t, []any{rules.Every(9), true}, []any{beam.Period, beam.PulseOnStart})
 	assert.Equal(t, []rules.Cost{{Attr: mana, Amount: constant("1")}}, beam.PulseCost)
 	assert.Equal(t, cooldowns.Tolerance{Share: num("0.1")}, beam.Tolerance)
 	assert.Equal(t, rules.Action{
@@ -241,7 +241,7 @@ func TestObjects(t *testing.T) {
 		Homing: true, Turn: num("10"), TurnGain: num("80"),
 	}, seeker)
 	assert.Equal(t, rules.Object{
-		Name: "Storm", Area: true, Lifetime: 80, Period: 20, PulseOnStart: true, ThroughWalls: true,
+		Name: "Storm", Area: true, Lifetime: 80, Period: rules.Every(20), PulseOnStart: true, ThroughWalls: true,
 		Shape:  space.Shape{Kind: space.Sphere, Radius: num("3")},
 		Filter: rules.Filter{Relations: rules.Self | rules.Enemy, Require: unwarded},
 		OnHit:  storm.OnHit, OnEnd: storm.OnEnd, LoopCue: storm.LoopCue, HitCue: storm.HitCue, EndCue: storm.EndCue, Captures: storm.Captures,

@@ -25,7 +25,7 @@ func (l *loader) compileEffect(id int, n *node) {
 	if e.Lifetime == rules.Timed {
 		e.Duration = l.timing(n.get("duration"), 1)
 	}
-	e.Period = l.ticks(n.get("period"), 1)
+	e.Period = l.period(n.get("period"))
 	e.ExecuteOnApply, e.KeepOnDeath = n.get("executeOnApply").on(), n.get("keepOnDeath").on()
 	e.Resume = rules.Resume(n.get("afterInhibition").whole())
 	e.Chance = l.magnitude(n.get("chanceToApply"), share)
@@ -193,7 +193,6 @@ func (l *loader) checkLive(e *rules.Effect, n *node) {
 		return
 	}
 	contributes := n.lacks("period")
-	sources := map[int64]bool{}
 	for i, m := range e.Modifiers {
 		if !m.Live {
 			continue
@@ -203,15 +202,9 @@ func (l *loader) checkLive(e *rules.Effect, n *node) {
 			l.fault(at, "a live calculation needs a period: nothing else says when to run it again")
 		}
 		for _, in := range m.Magnitude {
-			if in.Op == rules.OpSource {
-				sources[in.Arg] = true
-			} else if in.Op == rules.OpTarget && contributes && m.Attr != rules.None {
+			if in.Op == rules.OpTarget && contributes && m.Attr != rules.None {
 				l.dependencies.add(int(m.Attr), int(in.Arg), at)
 			}
 		}
-	}
-	if len(sources) > rules.MaxLiveCaptures {
-		l.fault(n.get("modifiers"), "effect %s follows %d source attributes live, and the limit is %d",
-			e.Name, len(sources), rules.MaxLiveCaptures)
 	}
 }

@@ -59,7 +59,7 @@ const maxFaults = 200
 
 // report collects faults.
 type report struct {
-	faults Faults
+	faults, warnings Faults
 	// incomplete is set when part of the game could not be read. A name that seems unknown may be defined there.
 	incomplete bool
 	// lost holds the words in values that were thrown out, for the same reason.
@@ -81,6 +81,16 @@ func (r *report) faultAt(at place, format string, args ...any) {
 func (r *report) fault(n *node, format string, args ...any) {
 	if n != nil && !n.quiet {
 		r.faultAt(n.place, format, args...)
+	}
+}
+
+// warn notes something that is probably a mistake, in a game that loads all the same.
+func (r *report) warn(n *node, format string, args ...any) {
+	if n == nil || len(r.warnings) == maxFaults {
+		return
+	}
+	if f := (Fault{File: n.file, Line: n.line, Message: fmt.Sprintf(format, args...)}); !slices.Contains(r.warnings, f) {
+		r.warnings = append(r.warnings, f)
 	}
 }
 
@@ -113,11 +123,14 @@ func (r *report) abandon(at place, format string, args ...any) {
 	r.incomplete = true
 }
 
-func (r *report) sorted() Faults {
-	faults := slices.Clone(r.faults[:min(len(r.faults), maxFaults)])
-	slices.SortStableFunc(faults, func(a, b Fault) int {
+func byPlace(faults Faults) Faults {
+	return slices.SortedStableFunc(slices.Values(faults), func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
+}
+
+func (r *report) sorted() Faults {
+	faults := byPlace(r.faults[:min(len(r.faults), maxFaults)])
 	if r.full() {
 		faults = append(faults, Fault{Message: fmt.Sprintf("there are more faults than these %d", maxFaults)})
 	}

@@ -92,6 +92,8 @@ var gameForm = &record{name: "top-level", keys: []key{
 	preset("seats", oneTo(math.MaxUint16), "10", "Players in a room."),
 	optional("players", names, "The units that a player may be. The first is the default."),
 	optional("teams", listForm{of: label, distinct: true}, "The names of the teams."),
+	optional("playerTeams", listForm{of: label, least: 1, distinct: true},
+		"The teams that a player may be on. The default is those that starts name, or all if they name none."),
 	optional("speedAttribute", identifier, "The attribute that says how many units a second an entity may move."),
 	optional("death", deathForm, "When entities die, and what respawning restores."),
 	optional("starts", listForm{of: startForm}, "The places where players enter."),

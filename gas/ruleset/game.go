@@ -16,12 +16,16 @@ import (
 type Game struct {
 	Name  string
 	Rules *gas.Rules
+	// Warnings holds what is probably a mistake in the files, although they load.
+	Warnings Faults
 	// Seats is the number of players in a room.
 	Seats int
 	// Players names the units that a player may be. The first is the default.
 	Players []string
 	Teams   []string
-	Starts  []Start
+	// PlayerTeams names the teams that a player may be on. It is empty only if the game has no teams.
+	PlayerTeams []string
+	Starts      []Start
 	// NPCs are the entities that each room begins with.
 	NPCs []gas.Spawn
 

@@ -84,6 +84,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	if len(l.faults) > 0 {
 		return nil, l.sorted()
 	}
+	game.Warnings = byPlace(l.warnings)
 	return game, nil
 }
 

@@ -60,6 +60,19 @@ func (l *loader) ticks(n *node, least rules.Tick) rules.Tick {
 	return l.wholeTicks(n, exact, least)
 }
 
+// period reads the time between beats, which need not be whole ticks. An absent one is 0.
+func (l *loader) period(n *node) rules.Period {
+	if l.ticks(n, 1) == 0 {
+		return 0
+	}
+	// Rounding down keeps the beat that falls on an effect's last tick.
+	p := rules.Period(l.exactTicks(n).Mul(decimal.NewFromInt(attributes.Scale)).IntPart())
+	if p < rules.MinPeriod {
+		l.warn(n, "%s is shorter than %v ticks, and counts as that", n.key, rules.Value(rules.MinPeriod))
+	}
+	return max(p, rules.MinPeriod)
+}
+
 // exactTicks reads a duration. One that is absent, or that it rejects, is 0.
 func (l *loader) exactTicks(n *node) decimal.Decimal {
 	if !n.is(scalarNode) {

@@ -25,7 +25,7 @@ func (l *loader) compileObject(id int, n *node) {
 
 func (l *loader) compileArea(o *rules.Object, n *node) {
 	o.Shape = compileShape(n.get("shape"))
-	o.Lifetime, o.Period = l.ticks(n.get("duration"), 1), l.ticks(n.get("period"), 1)
+	o.Lifetime, o.Period = l.ticks(n.get("duration"), 1), l.period(n.get("period"))
 	o.PulseOnStart = n.get("onStart").on()
 	if n.lacks("period") && !o.PulseOnStart && n.get("onStart").is(scalarNode) {
 		l.forbid(n, `never runs; give the area a period or "onStart: true"`, "onPulse")

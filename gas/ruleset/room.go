@@ -1,6 +1,8 @@
 package ruleset
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
@@ -17,9 +19,23 @@ func (l *loader) compileRoom(root *node) *Game {
 		Starts:  collect(root.get("starts"), l.compileStart),
 		NPCs:    collect(root.get("npcs"), l.compileNPC),
 	}
+	game.PlayerTeams = l.playerTeams(root.get("playerTeams"), game)
 	l.compileManifest(root, game)
 	l.compileReplication(root, game)
 	return game
+}
+
+func (l *loader) playerTeams(list *node, game *Game) []string {
+	if named := collect(list, func(n *node) string { return l.known(l.teams, n) }); len(named) > 0 {
+		return named
+	}
+	started := slices.DeleteFunc(slices.Clone(game.Teams), func(team string) bool {
+		return !slices.ContainsFunc(game.Starts, func(s Start) bool { return s.Team == team })
+	})
+	if len(started) > 0 {
+		return started
+	}
+	return slices.Clone(game.Teams)
 }
 
 // known returns a name, having checked that it is defined.

@@ -70,7 +70,7 @@ func (t *tracer) applied(s *span, ev *core.Event) {
 		text = "lasts until the ability ends"
 	}
 	if a.def.Period > 0 {
-		text += ", and executes every " + t.time(a.def.Period)
+		text += ", and executes every " + t.period(a.def.Period)
 	}
 	if len(a.def.Grants) > 0 {
 		text += "; gives " + t.tags(a.def.Grants)

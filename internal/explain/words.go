@@ -51,7 +51,11 @@ func (t *tracer) time(ticks core.Tick) string {
 	return timeOf(int64(ticks), t.w.Rules.TickRate)
 }
 
-func timeOf(ticks int64, rate int) string {
+func (t *tracer) period(p rules.Period) string {
+	return timeOf(core.Value(p).Float64(), t.w.Rules.TickRate)
+}
+
+func timeOf[N int64 | float64](ticks N, rate int) string {
 	ms := math.Round(float64(ticks) * 1000 / float64(rate))
 	if math.Abs(ms) < 1000 {
 		return fmt.Sprintf("%.0f ms", ms)

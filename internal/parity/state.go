@@ -107,7 +107,7 @@ func (t *trace) target(at *core.Target) {
 }
 
 func (t *trace) values(v *core.Values) {
-	t.put(int64(v.Set), int64(v.Unknown))
+	t.put(int64(v.Set), int64(v.Hidden))
 	t.each(v.Of[:])
 }
 

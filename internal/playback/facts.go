@@ -63,6 +63,8 @@ func (s *sheet) values(of string, v *core.Values) {
 	for i, name := range s.rules.CallerValues {
 		if v.Set>>i&1 != 0 {
 			s.add(of+"value "+name, v.Of[i])
+			s.add(of+"value "+name+": hidden from all clients", v.Hidden>>i&1 != 0)
+			s.add(of+"value "+name+": hidden from all but the owner", v.Personal>>i&1 != 0)
 		}
 	}
 }
@@ -94,8 +96,11 @@ func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 	s.add("respawn", tickText(e.RespawnAt))
 	var order []string
 	for i := range e.Effects {
-		s.effect(&e.Effects[i])
+		s.effect("effect ", &e.Effects[i])
 		order = append(order, r.Effects[e.Effects[i].Def].Name)
+	}
+	for i := range e.Parts {
+		s.effect("part of the stack ", &e.Parts[i])
 	}
 	for i := range e.Running {
 		s.running(&e.Running[i])
@@ -119,19 +124,21 @@ func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 	return s.facts
 }
 
-func (s *sheet) effect(fx *core.Effect) {
+func (s *sheet) effect(kind string, fx *core.Effect) {
 	def := &s.rules.Effects[fx.Def]
-	of := s.entry("effect " + def.Name)
+	of := s.entry(kind + def.Name)
 	s.add(of+"stacks", fx.Stacks)
 	s.add(of+"level", fx.Level)
 	for i, m := range def.Modifiers {
 		s.add(fmt.Sprintf("%smodifier %d, of %s", of, i+1, s.rules.Attributes[m.Attr].Name), fx.Magnitudes[i])
 	}
 	s.add(of+"shield", fx.Shield)
+	s.add(of+"shield of one stack", fx.StackShield)
 	s.add(of+"start", tickText(fx.Start))
 	s.add(of+"end", tickText(fx.End))
 	s.add(of+"duration", lengthText(fx.Length))
 	s.add(of+"next execution", tickText(fx.Next))
+	s.add(of+"next execution: ticks past its exact time", fx.Lag)
 	s.add(of+"executions", fx.Executions)
 	s.add(of+"inhibited", fx.Inhibited)
 	s.add(of+"tied to its ability", fx.Tied)
@@ -185,7 +192,13 @@ func (s *sheet) private(p *core.Private) {
 	}
 	s.add("latest request: number", p.LastSeq)
 	s.add("latest request: time", tickText(p.LastStamp))
+	s.add("delay of its requests", lengthText(p.Delay))
+	s.add("delay of its requests: counts until", tickText(p.DelayUntil))
 	s.pose("respawn ", p.Home)
+	for _, attr := range p.StartedFull {
+		s.add(s.rules.Attributes[attr].Name+" respawns full", true)
+	}
+	s.add("blow that left it on a bonus", fmt.Sprintf("%012x of entity %d", p.Wounded.Seq, p.Wounded.Entity))
 	s.add("walking allowance", p.Slack)
 	s.add("walking allowance: as of", tickText(p.MovedAt))
 	s.add("speed before a slow", p.GraceSpeed)
@@ -201,6 +214,8 @@ func (s *sheet) request(kind string, r *core.Request) (of string) {
 	s.add(of+"stops it", r.Stop)
 	s.add(of+"time", tickText(r.Tick))
 	s.add(of+"arrived early by", lengthText(r.Early))
+	s.add(of+"put off by", lengthText(r.Late))
+	s.add(of+"waits for a late request", r.Held)
 	s.target(of, &r.Target)
 	s.values(of, &r.Values)
 	if r.Placed {
@@ -239,10 +254,19 @@ func objectFacts(w *core.World, source core.EntityID) []fact {
 }
 
 func roomFacts(w *core.World) []fact {
-	var s sheet
+	s := sheet{rules: w.Rules}
 	s.add("seed", w.Seed)
 	s.add("entities spawned so far", w.LastEntity)
 	s.add("projectiles and areas made so far", w.LastObject)
 	s.add("activations started by the server so far", w.LastSeq)
+	for _, l := range w.Leavers {
+		of := s.entry(fmt.Sprintf("last numbers of entity %d", l.ID))
+		for _, a := range l.Attrs {
+			s.add(of+w.Rules.Attributes[a.Attr].Name, a.Value)
+		}
+		for _, tag := range l.Tags {
+			s.add(of+"tag "+w.Rules.Tags[tag].Name, present)
+		}
+	}
 	return s.facts
 }

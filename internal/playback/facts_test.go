@@ -17,7 +17,7 @@ func nudge(v reflect.Value, path string, visit func(path string)) {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			// These follow from the rest, or are never set in a server's world between ticks.
-			if field := v.Type().Field(i); field.IsExported() && !slices.Contains([]string{"Tags", "Owned", "Gone", "Unknown"}, field.Name) {
+			if field := v.Type().Field(i); field.IsExported() && !slices.Contains([]string{"Tags", "Owned", "Gone"}, field.Name) {
 				nudge(v.Field(i), path+"."+field.Name, visit)
 			}
 		}
@@ -45,7 +45,7 @@ func nudge(v reflect.Value, path string, visit func(path string)) {
 func TestEveryFieldOfTheStateHasAName(t *testing.T) {
 	captures, modifiers := []rules.AttrID{0}, []rules.Modifier{{}}
 	r := rules.New()
-	r.Teams, r.Attributes = []string{"", "Red"}, []rules.Attribute{{Name: "Health"}}
+	r.Teams, r.Attributes = []string{"", "Red"}, []rules.Attribute{{Name: "Health"}, {Name: "Mana"}}
 	r.Units, r.Abilities = []rules.Unit{{Name: "A"}, {Name: "B"}}, []rules.Ability{{Name: "A"}, {Name: "B"}}
 	r.Effects = []rules.Effect{{Name: "A", Modifiers: modifiers, Captures: captures}, {Name: "B"}}
 	r.Objects = []rules.Object{{Name: "A", Captures: captures}, {Name: "B", Captures: captures}}
@@ -53,8 +53,8 @@ func TestEveryFieldOfTheStateHasAName(t *testing.T) {
 	request := core.Request{Target: target, Values: values, Placed: true}
 	e := &core.Entity{
 		Attrs: []core.Attr{{}}, Effects: []core.Effect{{Values: values}}, Running: []core.Running{{Target: target, Values: values}},
-		Grants: []rules.Grant{{}}, Cooldowns: []core.Cooldown{{}}, Charges: []core.Charges{{}},
-		Private: core.Private{Queue: []core.Request{request}, Buffered: request, BufferedUntil: 2, Trail: []core.Footprint{{}}, Memory: []core.Memo{{}}},
+		Parts: []core.Effect{{Values: values}}, Grants: []rules.Grant{{}}, Cooldowns: []core.Cooldown{{}}, Charges: []core.Charges{{}},
+		Private: core.Private{Queue: []core.Request{request}, Buffered: request, BufferedUntil: 2, Trail: []core.Footprint{{}}, Memory: []core.Memo{{}}, StartedFull: []rules.AttrID{0}},
 	}
 	o := &core.Object{Hits: []core.EntityID{0}, Values: values, Captured: []core.Value{0}}
 	w := &core.World{Rules: r, State: core.State{Objects: []*core.Object{o}}}

@@ -72,12 +72,15 @@ func newTranslator(from, to *rules.Rules) *translator {
 }
 
 // input rewrites in, or else names what the other game lacks.
-func (t *translator) input(in *core.Input) (lacks string) {
+func (t *translator) input(w *core.World, in *core.Input) (lacks string) {
 	t.values(&in.Values)
 	switch in.Kind {
 	case core.InputRequest, core.InputGrant, core.InputRevoke:
 		return carry(&t.abilities, &in.Ability)
 	case core.InputSpawn:
+		if in.Carryover != nil {
+			in.Carryover, _ = t.entity(w, in.Carryover)
+		}
 		return cmp.Or(carry(&t.units, &in.Def), carry(&t.teams, &in.Team))
 	case core.InputApply, core.InputRemove:
 		return carry(&t.effects, &in.Def)
@@ -95,6 +98,8 @@ func (t *translator) values(v *core.Values) {
 		if place != rules.None {
 			v.Of[place] = old.Of[i]
 			v.Set |= (old.Set >> i & 1) << place
+			v.Hidden |= (old.Hidden >> i & 1) << place
+			v.Personal |= (old.Personal >> i & 1) << place
 		}
 	}
 }
@@ -126,7 +131,7 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 			e.Attrs[id].Base = base
 		}
 	}
-	e.Effects = keep(src.Effects, t.effect)
+	e.Effects, e.Parts = keep(src.Effects, t.effect), keep(src.Parts, t.effect)
 	e.Running = keep(src.Running, func(run *core.Running) bool {
 		t.values(&run.Values)
 		was := &t.from.Abilities[run.Ability]
@@ -155,10 +160,17 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 	e.Private = src.Private
 	p := &e.Private
 	p.Queue, p.Trail, p.Memory = keep(p.Queue, t.request), slices.Clone(p.Trail), slices.Clone(p.Memory)
+	p.StartedFull = keep(p.StartedFull, func(attr *rules.AttrID) bool { return carry(&t.attrs, attr) == "" })
 	if p.BufferedUntil != 0 && !t.request(&p.Buffered) {
 		p.Buffered, p.BufferedUntil = core.Request{}, 0
 	}
 	return e, ""
+}
+
+func (t *translator) leaver(l *core.Leaver) bool {
+	l.Attrs = keep(l.Attrs, func(a *rules.Start) bool { return carry(&t.attrs, &a.Attr) == "" })
+	l.Tags = keep(l.Tags, func(tag *rules.TagID) bool { return carry(&t.tags, tag) == "" })
+	return true
 }
 
 func (t *translator) request(r *core.Request) bool {

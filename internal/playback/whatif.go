@@ -50,6 +50,7 @@ func (x *whatif) load(original *core.World, gap bool) {
 	clear(x.lost)
 	s := original.State
 	s.Entities, s.Objects, s.Inputs = nil, nil, nil
+	s.Leavers = keep(s.Leavers, x.leaver)
 	for _, src := range original.Entities {
 		if e, lacks := x.entity(x.world, src); e != nil {
 			s.Entities = append(s.Entities, e)
@@ -72,7 +73,7 @@ func (x *whatif) step(original *core.World) {
 	for _, in := range original.Inputs {
 		lacks, lost := x.lost[in.Subject]
 		if !lost {
-			lacks = x.input(&in)
+			lacks = x.input(w, &in)
 		}
 		switch {
 		case lacks != "":

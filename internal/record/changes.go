@@ -146,3 +146,12 @@ func readObjects(c *codec.Codec) {
 		}
 	}
 }
+
+// writeLeavers writes the whole list if it has changed.
+func (s *shadow) writeLeavers(c *codec.Codec) {
+	w := c.World
+	if !slices.EqualFunc(s.leavers, w.Leavers, func(a, b core.Leaver) bool { return a.ID == b.ID }) {
+		c.Leavers(&w.Leavers)
+		s.leavers = append(s.leavers[:0], w.Leavers...)
+	}
+}

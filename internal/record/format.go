@@ -14,7 +14,7 @@ import (
 )
 
 // Revision names the engine's behaviour. It goes up whenever the same rules, seed and inputs may give another result.
-const Revision = 1
+const Revision = 2
 
 // A record is its type, its length and its bytes. Readers skip types that they
 // do not know. The first five complete an entry, to which the records before them belong.
@@ -31,6 +31,7 @@ const (
 	typeObjects
 	typeNote
 	typePlayer
+	typeLeavers
 )
 
 // What became of an entity or object, in the low bits beside its id.

@@ -118,7 +118,7 @@ func (r *Reader) record() (done bool, err error) {
 	c.Read(rest[:size])
 	r.rest.Read(rest[size:])
 	switch {
-	case recordType > typePlayer:
+	case recordType > typeLeavers:
 		return false, nil
 	case recordType == typePlayer:
 		var player Note
@@ -176,6 +176,8 @@ func (r *Reader) tickRecord(recordType uint64) {
 		e.Changed = readEntities(c, e.Changed)
 	case typeObjects:
 		readObjects(c)
+	case typeLeavers:
+		c.Leavers(&w.Leavers)
 	case typeNote:
 		var n Note
 		if !n.code(c) {

@@ -123,6 +123,8 @@ func (r *Recorder) After() {
 	r.sealAny(typeEntities)
 	r.shadow.writeObjects(c)
 	r.sealAny(typeObjects)
+	r.shadow.writeLeavers(c)
+	r.sealAny(typeLeavers)
 	r.phase, r.flooded = stepped, r.flooded || verdicts > maxPerEntry
 }
 

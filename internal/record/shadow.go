@@ -12,6 +12,7 @@ type shadow struct {
 	entities   []shade // by id; unlike a map, a list can be prefetched
 	objects    []core.Object
 	lastObject uint32
+	leavers    []core.Leaver // which never change, so their ids tell lists apart
 }
 
 type shade struct {
@@ -41,6 +42,7 @@ func (s *shadow) reset(w *core.World) {
 		codec.CopyForDelta(old.entity, e)
 	}
 	s.keepObjects(w)
+	s.leavers = append(s.leavers[:0], w.Leavers...)
 }
 
 func (s *shadow) keepObjects(w *core.World) {

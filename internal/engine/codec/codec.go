@@ -28,6 +28,9 @@ type Codec struct {
 
 func (c *Codec) rules() *rules.Rules { return c.World.Rules }
 
+// version is that of the rules' format, which the state's follows.
+func (c *Codec) version() int { return c.World.Rules.Format }
+
 func (c *Codec) ID(id *core.EntityID) { bin.Uint(&c.Coder, id) }
 func (c *Codec) Tick(t *core.Tick)    { bin.Range(&c.Coder, t, 0, MaxTick) }
 
@@ -103,6 +106,17 @@ func (c *Codec) values(v *core.Values) {
 	}
 }
 
+// keptValues codes the values of an effect, running ability or object, with who may know them.
+func (c *Codec) keptValues(v *core.Values) {
+	c.values(v)
+	if v.Set != 0 && c.version() >= 2 {
+		bin.Uint(&c.Coder, &v.Hidden)
+		bin.Uint(&c.Coder, &v.Personal)
+	} else if c.Reading() {
+		v.Hidden, v.Personal = 0, 0
+	}
+}
+
 // target codes the part of a target that an ability uses.
 func (c *Codec) target(t *core.Target, ability rules.AbilityID) {
 	if c.Err() != nil {
@@ -158,7 +172,7 @@ func (c *Codec) Object(o *core.Object) {
 	if c.level(&o.Level); o.Level == 0 || c.Err() != nil {
 		return
 	}
-	c.values(&o.Values)
+	c.keptValues(&o.Values)
 	if c.Reading() {
 		o.Captured = make([]core.Value, len(c.rules().Objects[o.Def].Captures))
 	}

@@ -38,6 +38,7 @@ func copyParts(dst, src *core.Entity, mask int) {
 		if !identical(dst.Effects, src.Effects) {
 			copyList(&dst.Effects, src.Effects)
 		}
+		copyList(&dst.Parts, src.Parts)
 		copyList(&dst.Running, src.Running)
 		copyList(&dst.Grants, src.Grants)
 		copyList(&dst.Cooldowns, src.Cooldowns)
@@ -49,6 +50,11 @@ func copyParts(dst, src *core.Entity, mask int) {
 	if mask&deltaRequests != 0 {
 		copyList(&to.Queue, p.Queue)
 		to.Buffered, to.BufferedUntil = p.Buffered, p.BufferedUntil
+		to.Delay, to.DelayUntil = p.Delay, p.DelayUntil
+	}
+	if mask&deltaHome != 0 {
+		copyList(&to.StartedFull, p.StartedFull)
+		to.Wounded = p.Wounded
 	}
 	if mask&(deltaTrail|deltaMemory) != 0 {
 		copyList(&to.Trail, p.Trail)
@@ -65,13 +71,13 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	for bit, differs := range [...]bool{
 		false,
 		old.LastSeq != p.LastSeq || old.LastStamp != p.LastStamp,
-		!slices.Equal(old.Queue, p.Queue) || old.BufferedUntil != p.BufferedUntil || p.BufferedUntil != 0 && old.Buffered != p.Buffered,
+		requestsDiffer(old, p),
 		old.Slack != p.Slack || old.MovedAt != p.MovedAt,
 		!slices.Equal(old.Trail, p.Trail),
 		c.capturesDiffer(from, to),
 		!slices.EqualFunc(from.Attrs, to.Attrs, func(a, b core.Attr) bool { return offset(a) == offset(b) }),
 		old.GraceSpeed != p.GraceSpeed || old.GraceUntil != p.GraceUntil,
-		old.Home != p.Home,
+		old.Home != p.Home || old.Wounded != p.Wounded || !slices.Equal(old.StartedFull, p.StartedFull),
 		!slices.Equal(old.Memory, p.Memory),
 	} {
 		if differs {
@@ -93,6 +99,12 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	}
 	copyParts(from, to, mask)
 	return mask != 0
+}
+
+func requestsDiffer(a, b *core.Private) bool {
+	buffers := a.BufferedUntil != b.BufferedUntil || b.BufferedUntil != 0 && a.Buffered != b.Buffered
+	delays := a.Delay != b.Delay || a.DelayUntil != b.DelayUntil
+	return buffers || delays || !slices.Equal(a.Queue, b.Queue)
 }
 
 // ReadDelta applies a delta to e, and sets its derived fields.
@@ -166,7 +178,7 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 		c.Tick(&p.GraceUntil)
 	}
 	if mask&deltaHome != 0 {
-		c.pose(&p.Home)
+		c.home(p)
 	}
 	if mask&deltaMemory != 0 {
 		c.memory(p)

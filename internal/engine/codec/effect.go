@@ -3,6 +3,7 @@ package codec
 import (
 	"unsafe"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -23,6 +24,8 @@ const (
 	fieldLevel
 	fieldValues
 	fieldOrigin
+	fieldLag
+	fieldStackShield
 	allFields = 1<<iota - 1
 )
 
@@ -38,6 +41,7 @@ func effectMask(a, b *core.Effect) (mask int) {
 		a.Key != b.Key, a.Stacks != b.Stacks, a.End != b.End, a.Next != b.Next, a.Magnitudes != b.Magnitudes,
 		a.Inhibited != b.Inhibited || a.Tied != b.Tied, a.Shield != b.Shield, a.Executions != b.Executions,
 		a.Length != b.Length, a.Start != b.Start, a.Level != b.Level, a.Values != b.Values, a.Origin != b.Origin,
+		a.Lag != b.Lag, a.StackShield != b.StackShield,
 	} {
 		if differs {
 			mask |= 1 << bit
@@ -76,10 +80,32 @@ func (c *Codec) effectFields(fx *core.Effect, mask int) {
 		case fieldLevel:
 			c.level(&fx.Level)
 		case fieldValues:
-			c.values(&fx.Values)
+			c.keptValues(&fx.Values)
 		case fieldOrigin:
 			bin.Uint(&c.Coder, &fx.Origin)
+		case fieldLag:
+			bin.Range(&c.Coder, &fx.Lag, 0, attributes.One-1)
+		case fieldStackShield:
+			c.Value(&fx.StackShield)
 		}
+	}
+}
+
+// parts codes all the parts of an entity's shared stacks.
+func (c *Codec) parts(e *core.Entity) {
+	for i := range bin.List(&c.Coder, &e.Parts, maxList) {
+		part := &e.Parts[i]
+		if bin.Index(&c.Coder, &part.Def, len(c.rules().Effects)); c.Err() != nil {
+			return
+		}
+		blank := core.Effect{Def: part.Def, Key: core.Key{Target: e.ID}, Level: 1, Stacks: 1}
+		if c.Reading() {
+			*part = blank
+		}
+		// A part's end may have passed, which future cannot say.
+		c.effectFields(part, effectMask(&blank, part)&^fieldEnd)
+		c.Tick(&part.End)
+		c.team(&part.Team)
 	}
 }
 
@@ -105,7 +131,7 @@ func (c *Codec) usualEffect(e *core.Entity, id rules.EffectID) core.Effect {
 		fx.End = w.Tick + fx.Length
 	}
 	if def.Period > 0 {
-		fx.Next = w.Tick + def.Period
+		fx.Next, fx.Lag = def.Period.After(w.Tick, 0)
 	}
 	for i, m := range def.Modifiers {
 		if w.Has(e, m.Attr) {

@@ -28,6 +28,7 @@ const (
 	partLife
 	partGrants
 	partIdentity
+	partStacks
 )
 
 func (c *Codec) step(step, argument int) {
@@ -66,6 +67,7 @@ func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 		partLife:     from.Dead != to.Dead || from.RespawnAt != to.RespawnAt,
 		partGrants:   !slices.Equal(from.Grants, to.Grants),
 		partIdentity: whole || from.Team != to.Team || from.Prefix != to.Prefix || from.Carried != to.Carried,
+		partStacks:   !slices.Equal(from.Parts, to.Parts) && c.version() >= 2,
 	} {
 		if differs {
 			c.step(stepPart, part)
@@ -193,7 +195,7 @@ func (c *Codec) readStep(e *core.Entity, effects *cursor[core.Effect], running *
 		stepAttribute: len(r.Attributes), stepCooldown: len(r.Tags), stepCharges: len(r.Abilities),
 		stepSetEffect: effects.len() + 1, stepRemoveEffect: effects.len(),
 		stepSetRunning: running.len() + 1, stepRemoveRunning: running.len(),
-		stepPart: partIdentity + 1,
+		stepPart: partStacks + 1,
 	}[step]
 	if arg >= limit {
 		c.Failf("step %d of entity %d names entry %d of %d", step, e.ID, arg, limit)
@@ -275,6 +277,8 @@ func (c *Codec) part(e *core.Entity, part int) {
 		c.team(&e.Team)
 		c.Raw(e.Prefix[:])
 		c.Flags(&e.Carried)
+	case partStacks:
+		c.parts(e)
 	}
 }
 
@@ -297,7 +301,7 @@ func (c *Codec) running(run *core.Running) {
 	c.level(&run.Level)
 	c.past(&run.Start)
 	c.target(&run.Target, run.Ability)
-	c.values(&run.Values)
+	c.keptValues(&run.Values)
 	c.progress(run)
 }
 

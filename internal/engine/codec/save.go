@@ -9,10 +9,9 @@ import (
 )
 
 const (
-	saveMagic = "GASW"
-	// Logs hold saves, inputs and deltas for good: a new version of any must leave version 1 readable.
-	saveVersion = 1
-	maxSaved    = 1 << 30 // entries in a list
+	saveMagic  = "GASW"
+	maxSaved   = 1 << 30 // entries in a list
+	maxLeavers = 1 << 20
 	// MaxMemoName bounds the names under which Go code keeps values.
 	MaxMemoName = 255
 )
@@ -75,18 +74,41 @@ func (c *Codec) state(s *core.State, maxEntities int) {
 		}
 		lastObject = o.ID
 	}
+	if c.version() >= 2 {
+		c.Leavers(&s.Leavers)
+	}
 	for i := range bin.List(&c.Coder, &s.Inputs, maxList) {
 		c.Input(&s.Inputs[i])
 	}
 }
 
+// Leavers codes the whole list.
+func (c *Codec) Leavers(list *[]core.Leaver) {
+	r := c.rules()
+	var last core.EntityID
+	for i := range bin.List(&c.Coder, list, maxLeavers) {
+		l := &(*list)[i]
+		if c.ID(&l.ID); l.ID <= last {
+			c.Failf("leaver %d is out of order", l.ID)
+		}
+		last = l.ID
+		for j := range bin.List(&c.Coder, &l.Attrs, len(r.Attributes)) {
+			bin.Index(&c.Coder, &l.Attrs[j].Attr, len(r.Attributes))
+			c.Value(&l.Attrs[j].Value)
+		}
+		for j := range bin.List(&c.Coder, &l.Tags, len(r.Tags)) {
+			bin.Index(&c.Coder, &l.Tags[j], len(r.Tags))
+		}
+	}
+}
+
 func (c *Codec) header() {
-	magic, version, hash := [len(saveMagic)]byte([]byte(saveMagic)), saveVersion, c.World.Sealed.FullHash()
+	magic, version, hash := [len(saveMagic)]byte([]byte(saveMagic)), c.version(), c.World.Sealed.FullHash()
 	if c.Raw(magic[:]); string(magic[:]) != saveMagic {
 		c.Failf("the data is not a saved world")
 	}
-	if bin.Index(&c.Coder, &version, maxList); version != saveVersion {
-		c.Failf("its format is version %d, and this program reads version %d", version, saveVersion)
+	if bin.Index(&c.Coder, &version, maxList); version != c.version() {
+		c.Failf("its format is version %d, and that of the rules is version %d", version, c.version())
 	}
 	if c.Raw(hash[:]); hash != c.World.Sealed.FullHash() {
 		c.Failf("it was saved under other rules")
@@ -98,7 +120,7 @@ func (c *Codec) private(e *core.Entity) {
 		c.captures(&e.Effects[i])
 	}
 	p := &e.Private
-	c.pose(&p.Home)
+	c.home(p)
 	c.Seq(&p.LastSeq)
 	c.Tick(&p.LastStamp)
 	c.requests(p)
@@ -111,6 +133,18 @@ func (c *Codec) private(e *core.Entity) {
 		c.vec(&p.Trail[i].Position)
 	}
 	c.memory(p)
+}
+
+// home codes what a death and a respawn go by.
+func (c *Codec) home(p *core.Private) {
+	if c.pose(&p.Home); c.version() < 2 {
+		return
+	}
+	c.activation(&p.Wounded)
+	attrs := len(c.rules().Attributes)
+	for i := range bin.List(&c.Coder, &p.StartedFull, attrs) {
+		bin.Index(&c.Coder, &p.StartedFull[i], attrs)
+	}
 }
 
 func (c *Codec) captures(fx *core.Effect) {
@@ -130,6 +164,10 @@ func (c *Codec) requests(p *core.Private) {
 	if c.Tick(&p.BufferedUntil); p.BufferedUntil != 0 {
 		c.waiting(&p.Buffered)
 	}
+	if c.version() >= 2 {
+		c.Tick(&p.Delay)
+		c.Tick(&p.DelayUntil)
+	}
 }
 
 func (c *Codec) memory(p *core.Private) {
@@ -142,6 +180,10 @@ func (c *Codec) memory(p *core.Private) {
 func (c *Codec) waiting(r *core.Request) {
 	c.Request(r)
 	bin.Int(&c.Coder, &r.Early)
+	if c.version() >= 2 {
+		c.Tick(&r.Late)
+		c.Flags(&r.Held)
+	}
 }
 
 // Input codes the fields that its kind uses.
@@ -157,6 +199,7 @@ func (c *Codec) Input(in *core.Input) {
 		c.team(&in.Team)
 		c.Raw(in.Prefix[:])
 		c.pose(&in.Pose)
+		c.carryover(in)
 	case core.InputGrant:
 		c.ability(&in.Ability)
 		c.level(&in.Level)
@@ -175,5 +218,27 @@ func (c *Codec) Input(in *core.Input) {
 		c.Value(&in.Values.Of[rules.CallerMagnitude])
 	case core.InputMove, core.InputTeleport, core.InputClaim:
 		c.pose(&in.Pose)
+	}
+}
+
+func (c *Codec) carryover(in *core.Input) {
+	if c.version() < 2 {
+		return
+	}
+	present := in.Carryover != nil
+	if c.Flags(&present); !present {
+		return
+	}
+	// Its ticks count from 0.
+	now := c.World.Tick
+	c.World.Tick = 0
+	defer func() { c.World.Tick = now }()
+	if c.Reading() {
+		in.Carryover = c.ReadEntity()
+	} else {
+		c.WriteEntity(in.Carryover)
+	}
+	for i := 0; c.Err() == nil && i < len(in.Carryover.Effects); i++ {
+		c.captures(&in.Carryover.Effects[i])
 	}
 }

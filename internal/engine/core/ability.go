@@ -94,7 +94,7 @@ func (w *World) start(e *Entity, r *Request) {
 		run.End = w.Tick + max(length, 1)
 	}
 	if def.Period > 0 {
-		run.Next = w.Tick + def.Period
+		run.Next = w.Tick + def.Period.NextAge(0)
 	}
 	index := len(e.Running)
 	e.Running = append(e.Running, run)
@@ -137,8 +137,11 @@ func (w *World) runAbility(e *Entity, index int) {
 		defer w.Tracer.Enter(w, Continuing{w.op.actor})()
 	}
 	if w.reached(run.Next) {
-		run.Next += def.Period
-		w.pulse(e, index)
+		age := w.Tick - run.Start
+		run.Next = run.Start + def.Period.NextAge(age)
+		for range def.Period.BeatsAt(age) {
+			w.pulse(e, index)
+		}
 	}
 	switch run := &e.Running[index]; {
 	case run.Gone || !w.reached(run.End):

@@ -120,7 +120,7 @@ func (w *World) assign(s *scope, assignments []rules.Assignment, e *Entity) {
 		values.Put(a.Index, v)
 		switch reason {
 		case unsure:
-			values.Unknown |= 1 << a.Index
+			values.Hidden |= 1 << a.Index
 		case MissingValue:
 			values.Set &^= 1 << a.Index
 		}

@@ -119,7 +119,7 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 		fx.End = w.Tick + fx.Length
 	}
 	if def.Period > 0 {
-		fx.Next = w.Tick + def.Period
+		fx.Next, fx.Lag = def.Period.After(w.Tick, 0)
 	}
 	// Caller values are kept, and so sent, only if a later formula may read them.
 	if def.Live || def.Period > 0 && (len(def.Cooldowns) > 0 || len(def.Lifesteal.Share) > 0) || len(def.OnExpire) > 0 {

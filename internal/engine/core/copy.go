@@ -12,6 +12,7 @@ func (e *Entity) CopyFrom(src *Entity) {
 	*e = *src
 	e.Attrs = append(old.Attrs[:0], src.Attrs...)
 	e.Effects = AppendEffects(old.Effects[:0], src.Effects...)
+	e.Parts = append(old.Parts[:0], src.Parts...)
 	e.Running = append(old.Running[:0], src.Running...)
 	e.Grants = append(old.Grants[:0], src.Grants...)
 	e.Cooldowns = append(old.Cooldowns[:0], src.Cooldowns...)

@@ -60,7 +60,7 @@ func (w *World) restack(held, fx *Effect, e *Entity) {
 		held.End = min(old.End+fx.Length, w.Tick+rules.MaxTicks)
 	}
 	if policy.KeepPeriod {
-		held.Next = old.Next
+		held.Next, held.Lag = old.Next, old.Lag
 	}
 	if held.Level != old.Level && len(w.Rules.Effects[fx.Def].Abilities) > 0 {
 		w.grantsChanged(e)
@@ -102,7 +102,7 @@ func (w *World) inhibit(e *Entity, fx *Effect, inhibited bool) {
 	if inhibited || def.Period == 0 || def.Resume == rules.KeepPhase {
 		return
 	}
-	fx.Next = w.Tick + def.Period
+	fx.Next, fx.Lag = def.Period.After(w.Tick, 0)
 	if def.Resume == rules.ExecuteAndReset {
 		w.executePeriodic(e, fx)
 	}
@@ -128,19 +128,18 @@ func (w *World) sourceOf(e *Entity, fx *Effect) *Entity {
 	return w.byID[fx.Key.Entity]
 }
 
+// runPeriod runs the executions that are due, each as an operation.
 func (w *World) runPeriod(e *Entity, index int) {
-	fx := &e.Effects[index]
-	if fx.Gone || !w.reached(fx.Next) {
-		return
+	for fx := &e.Effects[index]; !fx.Gone && w.reached(fx.Next); fx = &e.Effects[index] {
+		fx.Next, fx.Lag = w.Rules.Effects[fx.Def].Period.After(w.Tick, fx.Lag)
+		if fx.Inhibited {
+			continue
+		}
+		w.begin(Mix(causeExecution, fx.Key.Hash(), uint64(fx.Executions)), Activation{})
+		w.op.instigator = fx.Key.Entity
+		w.executePeriodic(e, fx)
+		w.finish()
 	}
-	fx.Next += w.Rules.Effects[fx.Def].Period
-	if fx.Inhibited {
-		return
-	}
-	w.begin(Mix(causeExecution, fx.Key.Hash(), uint64(fx.Executions)), Activation{})
-	w.op.instigator = fx.Key.Entity
-	w.executePeriodic(e, fx)
-	w.finish()
 }
 
 func (w *World) runExpiry(e *Entity, index int) {

@@ -121,7 +121,7 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 
 func (v *Values) get(index int) (Value, Reason) {
 	switch {
-	case v.Unknown>>index&1 != 0:
+	case v.Hidden>>index&1 != 0:
 		return 0, unsure
 	case v.Set>>index&1 == 0:
 		return 0, MissingValue

@@ -12,7 +12,7 @@ type InputKind uint8
 // The comments say which fields an input uses besides Subject.
 const (
 	InputRequest  InputKind = iota // Request
-	InputSpawn                     // Def (unit), Team, Prefix, Pose
+	InputSpawn                     // Def (unit), Team, Prefix, Pose, Carryover
 	InputDespawn                   //
 	InputGrant                     // Ability, Level
 	InputRevoke                    // Ability
@@ -35,6 +35,8 @@ type Input struct {
 	Level  int
 	Team   rules.TeamID
 	Prefix Prefix
+	// Carryover is optional, and never changed; see carryover.go.
+	Carryover *Entity
 }
 
 // innateSeq is the activation that gives an entity its unit's effects.
@@ -165,6 +167,9 @@ func (w *World) spawn(in *Input) {
 	e.Team, e.Prefix, e.Position = in.Team, in.Prefix, w.Rules.Space.Free(in.Pose.Position, w.radius(e))
 	e.face(in.Pose.Facing)
 	e.Private = Private{Home: e.Pose, MovedAt: w.Tick}
+	if in.Carryover != nil {
+		e.Pose = in.Carryover.Pose
+	}
 	w.LastEntity = max(w.LastEntity, e.ID)
 	w.Insert(e)
 	w.Emit(Event{Kind: EntityAdded, Entity: e.ID, Def: in.Def, Position: e.Position})
@@ -180,6 +185,10 @@ func (w *World) spawn(in *Input) {
 	}
 	for _, g := range unit.Abilities {
 		w.grant(e, g)
+	}
+	w.finish() // which starts its passives
+	if in.Carryover != nil {
+		w.carryOver(e, in.Carryover)
 	}
 }
 

@@ -55,7 +55,7 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 	w.Objects = append(w.Objects, o)
 	w.Emit(ObjectEvent(ObjectAdded, o))
 	if def.Area && def.PulseOnStart {
-		w.pulseArea(o, s.depth)
+		w.pulseArea(o, 0, s.depth)
 	}
 }
 
@@ -90,8 +90,10 @@ func (w *World) runObject(o *Object) {
 	switch {
 	case !def.Area:
 		over = w.fly(o, acts) || over
-	case acts && def.Period > 0 && age%def.Period == 0:
-		w.pulseArea(o, 0)
+	case acts && def.Period > 0:
+		for repeat := range def.Period.BeatsAt(age) {
+			w.pulseArea(o, uint64(repeat), 0)
+		}
 	}
 	// Confirmed objects stay until the server says where they ended.
 	if over && w.mode != Derive {
@@ -110,7 +112,7 @@ func (w *World) endObject(o *Object, acts bool) {
 	}
 }
 
-func (w *World) pulseArea(o *Object, depth int) {
+func (w *World) pulseArea(o *Object, repeat uint64, depth int) {
 	if w.Tracer != nil {
 		defer w.Tracer.Enter(w, Sweeping{o})()
 	}
@@ -119,7 +121,7 @@ func (w *World) pulseArea(o *Object, depth int) {
 	from := len(w.found)
 	w.search(&s, o.Position, o.Facing, &query{shape: def.Shape, filter: &def.Filter, throughWalls: def.ThroughWalls})
 	for i, to := from, len(w.found); i < to; i++ {
-		w.hit(o, w.found[i].entity, uint64(w.Tick-o.Born), depth)
+		w.hit(o, w.found[i].entity, repeat<<32|uint64(w.Tick-o.Born), depth)
 	}
 	w.found = w.found[:from]
 }
@@ -194,19 +196,19 @@ func (w *World) sweepBodies(o *Object, start, end Vec) {
 	w.rank(from, max(def.MaxHits-len(o.Hits), 1))
 }
 
-// hit runs an object's actions on e. An area's pulses differ by their age.
-func (w *World) hit(o *Object, e *Entity, age uint64, depth int) {
+// hit runs an object's actions on e. An area's pulses differ by their age, with a count of those before in the tick above it.
+func (w *World) hit(o *Object, e *Entity, pulse uint64, depth int) {
 	if w.Tracer != nil {
 		defer w.Tracer.Enter(w, Hitting{o, e})()
 	}
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
-	s.key.Occurrence = o.Key.nested(Mix(age, uint64(e.ID)))
+	s.key.Occurrence = o.Key.nested(Mix(pulse, uint64(e.ID)))
 	s.target, s.aim, s.aimed, s.depth = At(e.ID), e.Position, true, depth
 	ev := ObjectEvent(ObjectHit, o)
-	ev.Entity, ev.Other, ev.Age = e.ID, o.Key.Entity, Tick(age)
+	ev.Entity, ev.Other = e.ID, o.Key.Entity
 	if def.Area {
-		ev.Position = e.Position
+		ev.Position, ev.Age = e.Position, w.Tick-o.Born
 	}
 	w.Emit(ev)
 	w.runActions(&s, def.OnHit)

@@ -28,8 +28,11 @@ const (
 	StackLimit
 	MissingValue
 	Disconnected // never the engine's own answer
+	Stale
+	DividedByZero
+	Unanswered // only a client's own answer
 
-	LastReason = Disconnected
+	LastReason = Unanswered
 
 	// unsure is a prediction's answer when only the server can know.
 	unsure Reason = 255

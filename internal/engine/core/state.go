@@ -32,6 +32,7 @@ type State struct {
 
 	Entities []*Entity // by id
 	Objects  []*Object // by id
+	Leavers  []Leaver  // by id
 	Inputs   []Input   // for the next Step
 }
 
@@ -72,14 +73,17 @@ type Key struct {
 
 // Values are the caller-supplied magnitudes.
 type Values struct {
-	Set     uint8 // a bit for each index
-	Unknown uint8 // in a prediction: set, but only the server knows to what
-	Of      [rules.MaxCallerValues]Value
+	Set uint8 // a bit for each index
+	// Hidden values reach no client, and Personal ones only the owner of their activation's entity.
+	// A client has as hidden all that it was not sent or cannot work out.
+	Hidden, Personal uint8
+	Of               [rules.MaxCallerValues]Value
 }
 
 func (v *Values) Put(index int, value Value) {
 	v.Set |= 1 << index
-	v.Unknown &^= 1 << index
+	v.Hidden &^= 1 << index
+	v.Personal &^= 1 << index
 	v.Of[index] = value
 }
 
@@ -114,6 +118,8 @@ type Entity struct {
 	Attrs     []Attr    // by attribute
 	Effects   []Effect  // oldest first
 	Running   []Running // oldest first
+	// Parts holds what each holder has put into the stacks that have several; see stack.go.
+	Parts []Effect // by latest application
 
 	// Only its owner is sent these.
 	Grants    []rules.Grant // by ability
@@ -152,18 +158,21 @@ type Effect struct {
 	Start      Tick // of the first application
 	End        Tick // 0 when infinite
 	Length     Tick
-	Next       Tick // execution; 0 with no period
+	Next       Tick  // execution; 0 with no period
+	Lag        Value // how far Next is past the exact time
 	Executions uint32
 	// Origin tells a stack from earlier ones of its identity: a hash of its first key.
 	Origin uint32
 
 	Inhibited, Tied bool
 	Shield          Value                     // left to absorb
+	StackShield     Value                     // what one stack absorbs, in an effect that stacks
 	Magnitudes      [rules.MaxModifiers]Value // for one stack
 	Values          Values
 
-	// These stay on the server, for when the source is gone.
-	Team     rules.TeamID
+	// Team is the source's. It stays on the server.
+	Team rules.TeamID
+	// Captured is only in logs of format 1, whose checksums cover it.
 	Captured [rules.MaxLiveCaptures]Value
 
 	// Gone entries keep their place until the tick ends, so that indexes hold.
@@ -199,10 +208,16 @@ type Charges struct {
 // Private never leaves the server.
 type Private struct {
 	Home Pose
+	// StartedFull lists the attributes that a respawn takes to their maximum.
+	StartedFull []rules.AttrID
+	// Wounded names the blow that left it alive on a bonus alone.
+	Wounded Activation
 
 	LastSeq   uint64
 	LastStamp Tick
 	Queue     []Request // waiting for their ticks
+	// Delay is how long after their ticks its recent requests ran. It counts before DelayUntil.
+	Delay, DelayUntil Tick
 
 	// Slack is the distance that the owner could still have walked as of MovedAt.
 	Slack   Value
@@ -239,6 +254,8 @@ type Request struct {
 	Stop    bool
 	Tick    Tick // to run at
 	Early   Tick // how long before Tick it arrived; negative when late
+	Late    Tick // how far the queue has moved Tick past the tick that was asked for
+	Held    bool // it has had a turn, and waits for what a late request before it set going
 	Target  Target
 	Values  Values
 

@@ -10,7 +10,7 @@ func (w *World) signal(e *Entity, ev *Event) {
 
 // trigger queues e's abilities that wait for what happened.
 func (w *World) trigger(e *Entity, happened rules.Trigger, other EntityID, magnitude Value) {
-	if !w.Rules.Triggers || !w.drives(e) {
+	if len(w.Rules.Triggers) == 0 || !w.drives(e) {
 		return
 	}
 	for id := w.NextAbility(e, rules.None); id != rules.None; id = w.NextAbility(e, id) {

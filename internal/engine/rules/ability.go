@@ -42,7 +42,7 @@ type Ability struct {
 	// with none runs until it is stopped.
 	Duration Program
 	// Channels, toggles and passives pulse when Period is set.
-	Period       Tick
+	Period       Period
 	PulseOnStart bool
 	PulseCost    []Cost
 
@@ -53,6 +53,7 @@ type Ability struct {
 	// OnFinish runs when a channel reaches its full length.
 	OnCommit, OnPulse, OnFinish []ActionID
 	Custom                      int32 // in CustomAbilities, or None
+	Scripted                    bool  // it has Go code, which is all that a client is told of that
 
 	Cue, LoopCue CueID
 

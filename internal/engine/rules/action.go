@@ -85,7 +85,7 @@ type Object struct {
 
 	// Areas.
 	Shape        space.Shape
-	Period       Tick // 0 never pulses
+	Period       Period // 0 never pulses
 	PulseOnStart bool
 
 	// OnHit runs for each entity hit, or inside at a pulse. OnEnd runs with no

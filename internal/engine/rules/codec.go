@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	formatVersion = 1
+	// Format is the version that new rules are written in. Logs hold rules for good, so every earlier one is read too.
+	Format = 2
 	// MaxEntries bounds every table and list.
 	MaxEntries = 1 << 16
 	MaxName    = 255 // bytes
@@ -44,6 +45,7 @@ func Decode(data []byte) (*Rules, error) {
 type codec struct {
 	*bin.Coder
 	r        *Rules
+	version  int
 	promised int // bytes that the tables sized so far must take
 }
 
@@ -73,9 +75,12 @@ func sized[T any](c *codec, table *[]T, entryBytes int) {
 
 func (c *codec) rules() {
 	r := c.r
-	version := formatVersion
-	if bin.Index(c.Coder, &version, MaxEntries); version != formatVersion {
-		c.Failf("their format is version %d, and this program reads version %d", version, formatVersion)
+	c.version = r.Format
+	if bin.Index(c.Coder, &c.version, MaxEntries); c.version < 1 || c.version > Format {
+		c.Failf("their format is version %d, and this program reads up to version %d: update gasmirror", c.version, Format)
+	}
+	if c.Reading() {
+		r.Format = c.version
 	}
 	bin.Range(c.Coder, &r.TickRate, 1, MaxTickRate)
 	c.ticks(&r.InputBuffer)
@@ -118,6 +123,20 @@ func (c *codec) ticks(t *Tick)   { bin.Range(c.Coder, t, 0, MaxTicks) }
 func (c *codec) attr(id *AttrID) { bin.Index(c.Coder, id, len(c.r.Attributes)) }
 func (c *codec) tag(id *TagID)   { bin.Index(c.Coder, id, len(c.r.Tags)) }
 func (c *codec) caller(i *int)   { bin.Index(c.Coder, i, len(c.r.CallerValues)) }
+
+func (c *codec) period(p *Period) {
+	if c.version >= 2 {
+		c.Value((*Value)(p))
+	} else {
+		whole := Tick(Value(*p).Int())
+		if c.ticks(&whole); c.Reading() {
+			*p = Every(whole)
+		}
+	}
+	if *p != 0 && (*p < MinPeriod || *p > Every(MaxTicks)) {
+		c.Failf("a period of %v ticks is out of range", Value(*p))
+	}
+}
 
 func (c *codec) tags(lists ...*[]TagID) {
 	for _, l := range lists {
@@ -244,7 +263,7 @@ func (c *codec) effect(e *Effect) {
 	bin.Range(c.Coder, &e.Lifetime, 0, Infinite)
 	bin.Range(c.Coder, &e.Resume, 0, ExecuteAndReset)
 	c.Flags(&e.ExecuteOnApply, &e.KeepOnDeath, &e.Stacking.KeepPeriod, &e.Stacking.RefuseAtLimit)
-	c.ticks(&e.Period)
+	c.period(&e.Period)
 	c.programs(&e.Duration, &e.Chance, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
 	list(c, &e.Modifiers, MaxModifiers, func(m *Modifier) {
 		c.attr(&m.Attr)
@@ -305,7 +324,7 @@ func (c *codec) ability(a *Ability) {
 		c.programs(&a.Refill)
 	}
 	c.programs(&a.Duration)
-	c.ticks(&a.Period)
+	c.period(&a.Period)
 	if bin.Range(c.Coder, &a.Target.Kind, 0, TargetDirection); a.Target.Kind == TargetEntities {
 		bin.Range(c.Coder, &a.Target.Max, 1, MaxTargets)
 	}
@@ -322,6 +341,9 @@ func (c *codec) ability(a *Ability) {
 	c.actions(&a.OnCommit, &a.OnPulse, &a.OnFinish)
 	bin.Range(c.Coder, &a.Custom, None, int32(len(c.r.CustomAbilities)-1))
 	c.cues(&a.Cue, &a.LoopCue)
+	if c.version >= 2 {
+		c.Flags(&a.Scripted)
+	}
 }
 
 func (c *codec) action(a *Action) {
@@ -359,7 +381,7 @@ func (c *codec) object(o *Object) {
 	c.filter(&o.Filter)
 	if o.Area {
 		c.shape(&o.Shape)
-		c.ticks(&o.Period)
+		c.period(&o.Period)
 	} else {
 		c.values(&o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
 		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)

@@ -24,7 +24,7 @@ type Effect struct {
 	Tags           []TagID // descriptive
 	Lifetime       Lifetime
 	Duration       Program // in ticks; Timed only
-	Period         Tick
+	Period         Period
 	ExecuteOnApply bool
 	Resume         Resume
 	KeepOnDeath    bool
@@ -57,7 +57,7 @@ type Effect struct {
 
 	// Set by Link.
 	Order    []int    // Modifiers in running order: bounds first
-	Captures []AttrID // source attributes that live magnitudes read
+	Captures []AttrID // in format 1, the source attributes that its state holds
 	Live     bool     // some magnitude is live
 	Opaque   bool     // clients cannot compute its executions
 }

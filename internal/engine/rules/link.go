@@ -16,8 +16,8 @@ const maxLinkSteps = 1 << 22
 type Linked struct {
 	AttrOrder []AttrID // every bound before what it bounds
 	Space     *space.Walls
-	MaxRadius Value // of any unit
-	Triggers  bool  // some ability is triggered
+	MaxRadius Value       // of any unit
+	Triggers  []AbilityID // the triggered abilities
 
 	AttrByName    map[string]AttrID
 	TagByName     map[string]TagID
@@ -47,7 +47,7 @@ func (r *Rules) Link() error {
 		}
 	}
 	for i := range r.Abilities {
-		r.linkAbility(&r.Abilities[i])
+		r.linkAbility(AbilityID(i))
 	}
 	for i := range r.Objects {
 		r.linkObject(&r.Objects[i])
@@ -115,9 +115,17 @@ func (r *Rules) linkEffect(e *Effect) error {
 		}
 	}
 	for _, m := range e.Modifiers {
-		if m.Live && e.Lifetime != Instant {
-			e.Live = true
-			e.Opaque = e.Opaque || r.secret(m.Magnitude)
+		if !m.Live || e.Lifetime == Instant {
+			continue
+		}
+		e.Live = true
+		e.Opaque = e.Opaque || r.secret(m.Magnitude)
+		for _, in := range m.Magnitude {
+			if in.Op == OpSource || in.Op == OpTarget {
+				r.Attributes[in.Arg].Followed = true
+			}
+		}
+		if r.Format == 1 {
 			e.Captures = m.Magnitude.sourceReads(e.Captures)
 		}
 	}
@@ -127,8 +135,11 @@ func (r *Rules) linkEffect(e *Effect) error {
 	return nil
 }
 
-func (r *Rules) linkAbility(a *Ability) {
-	r.Triggers = r.Triggers || a.Kind == KindTriggered
+func (r *Rules) linkAbility(id AbilityID) {
+	a := &r.Abilities[id]
+	if a.Kind == KindTriggered {
+		r.Triggers = append(r.Triggers, id)
+	}
 	own := slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish)
 	a.Dashes = slices.ContainsFunc(own, func(id ActionID) bool { return r.Actions[id].Kind == Dash })
 	t := &a.Target

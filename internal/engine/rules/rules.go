@@ -33,7 +33,7 @@ const None = -1
 // These bounds let the running state use inline arrays, which copy without allocating.
 const (
 	MaxModifiers    = 12 // per effect
-	MaxLiveCaptures = 4  // source attributes that one effect's live magnitudes read
+	MaxLiveCaptures = 4  // source attributes that an effect keeps in format 1
 	MaxCallerValues = 8  // names per game, Magnitude included
 	MaxTargets      = 8  // entities in one request
 	MaxCosts        = 8  // lines in one cost
@@ -57,6 +57,10 @@ const CallerMagnitude = 0
 
 // Rules is one game. Start from New, fill the tables, then call Link.
 type Rules struct {
+	// Format is the version of their binary form, and of that of the state which runs under them.
+	// It is older than [Format] only for the rules of an old log.
+	Format int
+
 	TickRate    int
 	InputBuffer Tick
 	MaxRewind   Tick
@@ -87,8 +91,9 @@ type Rules struct {
 // New returns rules that hold only what every game has.
 func New() *Rules {
 	return &Rules{
-		Speed: None,
-		Life:  None,
+		Format: Format,
+		Speed:  None,
+		Life:   None,
 		Tags: []Tag{
 			{"State", None}, {"State.Dead", 0},
 			{"Event", None}, {"Event.Death", 2}, {"Event.Kill", 2}, {"Event.Respawn", 2},
@@ -120,7 +125,9 @@ type Attribute struct {
 	// must be known wherever it is, since clients compute current values themselves.
 	MinOf, MaxOf []AttrID
 
-	IsBound bool // set by Link
+	// Set by Link.
+	IsBound  bool
+	Followed bool // a live magnitude reads it
 }
 
 // Tag is a dotted name. Its parent comes earlier in the table.

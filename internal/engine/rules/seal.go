@@ -94,7 +94,7 @@ func (r *Rules) strip() {
 		each(e.Cooldowns, func(c *CooldownChange) { hide(&c.Ticks, &c.Share) })
 	})
 	each(r.Abilities, func(a *Ability) {
-		a.Custom = None
+		a.Scripted, a.Custom = a.Custom != None, None
 		hide(&a.Refill, &a.Duration)
 		each(a.Cost, func(c *Cost) { hide(&c.Amount) })
 		each(a.PulseCost, func(c *Cost) { hide(&c.Amount) })

@@ -51,6 +51,15 @@ namespace GasMirror
         MissingValue,
         /// <summary>The connection was lost. A request that is refused so never ran, unless the client gave up before it could ask.</summary>
         Disconnected,
+
+        /// <summary>The request reached the server more than two seconds late.</summary>
+        Stale,
+
+        /// <summary>A formula divided by zero.</summary>
+        DividedByZero,
+
+        /// <summary>The connection ended before the verdict came. The server may have run the request.</summary>
+        Unanswered,
     }
 
     /// <summary>Puts a <see cref="Reason"/> into words.</summary>
@@ -88,6 +97,9 @@ namespace GasMirror
             Reason.StackLimit => "the stack is full",
             Reason.MissingValue => "a value that it needs was not supplied",
             Reason.Disconnected => "the connection was lost",
+            Reason.Stale => "it reached the server too late",
+            Reason.DividedByZero => "one of its formulas divided by zero",
+            Reason.Unanswered => "the connection ended before the answer came, so it may have run",
             _ => "the reason is unknown",
         };
     }

@@ -1,0 +1,63 @@
+package gas
+
+import (
+	"errors"
+	"time"
+
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// Carryover is what leaving must not undo: an entity's place, death, cooldowns, charges and timed
+// effects, and its attributes that have a maximum or that a respawn restores. It never changes.
+type Carryover struct {
+	entity *core.Entity
+	rules  *rules.Sealed
+	seed   uint64 // tells its world from others
+}
+
+// Carryover returns what [Spawn.Carryover] passes to a later entity, or nil if there is no such entity.
+func (w *World) Carryover(id EntityID) *Carryover {
+	engine := w.engine()
+	e := engine.Entity(id)
+	if e == nil {
+		return nil
+	}
+	return &Carryover{entity: engine.Carryover(e), rules: engine.Sealed, seed: engine.Seed}
+}
+
+// Position returns where the entity stood.
+func (c *Carryover) Position() Vec { return Vec(c.entity.Position) }
+
+// After returns c with its cooldowns, charges and respawn that much further on. Effects keep the time that they had left.
+func (c *Carryover) After(away time.Duration) *Carryover {
+	tick := time.Second / time.Duration(c.rules.Full().TickRate)
+	later := *c
+	later.entity = c.copyEntity()
+	core.Age(later.entity, Tick(max(away, 0)/tick))
+	return &later
+}
+
+func (c *Carryover) copyEntity() *core.Entity {
+	e := new(core.Entity)
+	e.CopyFrom(c.entity)
+	return e
+}
+
+// into returns the carryover as an input of a world.
+func (c *Carryover) into(engine *core.World) (*core.Entity, error) {
+	switch {
+	case c == nil:
+		return nil, nil
+	case c.rules.FullHash() != engine.Sealed.FullHash():
+		return nil, errors.New("the carryover is from a game with other rules")
+	}
+	e := c.copyEntity()
+	for i := range e.Effects {
+		// In another world, the id of the source names somebody else.
+		if key := &e.Effects[i].Key; c.seed != engine.Seed && key.Entity != e.ID {
+			key.Entity = 0
+		}
+	}
+	return e, nil
+}
