@@ -2,18 +2,24 @@ package client
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/predict"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 const pingInterval = 100 * time.Millisecond
 
+var errTooManyObjects = fmt.Errorf("the server has spawned over %d objects on this client", predict.MaxInView)
+
 // Update starts a frame: it takes in what has arrived and moves the view on to
 // now. The events are valid until the next frame. An error is final, and comes
 // with the last events, in which each pending request is refused.
+//
+// Once 65,536 events have come, what else has arrived waits for the next frames.
 func (c *Client) Update() ([]gas.Event, error) {
 	if c.err != nil {
 		return nil, c.err
@@ -44,14 +50,30 @@ func (c *Client) Update() ([]gas.Event, error) {
 // listen takes in what has arrived, and notices the end of the connection.
 func (c *Client) listen(now time.Duration) {
 	c.out.Time = now.Seconds()
-	switch closed, err := c.inbox.drain(c.receive); {
+	c.inbox.refill()
+	silent := !c.inbox.behind() && now-c.heardAt > maxSilence
+	switch closed, err := c.takeArrivals(); {
 	case err != nil || c.err != nil: // a handler may have closed the client
 		c.fail(err)
 	case closed != nil:
 		c.lose(closed)
-	case now-c.heardAt > maxSilence && c.open != nil && c.link.Grace() != 0:
+	case silent && c.open != nil && c.link.Grace() != 0:
 		c.lose(errSilent)
 	}
+}
+
+// takeArrivals leaves the rest for later frames once this one has enough events, since an
+// event takes some hundred times the memory of its bytes. The end of the connection comes last.
+func (c *Client) takeArrivals() (closed, err error) {
+	for c.inbox.behind() {
+		if c.Joined() && c.link.Full() {
+			return nil, nil
+		}
+		if err := c.receive(c.inbox.next()); err != nil {
+			return nil, err
+		}
+	}
+	return c.inbox.ended, nil
 }
 
 func (c *Client) receive(arrived time.Duration, batch []byte) error {
@@ -73,6 +95,9 @@ func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
 	switch id {
 	case mirrorproto.IDSpawn, mirrorproto.IDObjectDestroy, mirrorproto.IDObjectHide, mirrorproto.IDChangeOwner,
 		mirrorproto.IDEntityState, mirrorproto.IDRPC:
+		if len(c.objects) > predict.MaxInView {
+			return errTooManyObjects
+		}
 		return c.takeObjectMessage(id, body)
 	case mirrorproto.IDObjectSpawnStarted:
 		c.respawn()
@@ -92,6 +117,9 @@ func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
 	}
 	if wire.Owns(id) {
 		c.stats.AbilityReceived += int64(len(body))
+		if c.outage != nil {
+			c.outage.answered = true
+		}
 		return c.link.Receive(id, body)
 	}
 	// Unlike a stock client it passes over the rest, so that a bot can play a game whose messages it does not know.

@@ -2,23 +2,34 @@ package client
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"sync"
 	"time"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// maxInbox bounds what waits for the next frame. It holds the largest rules and snapshot.
-const maxInbox = 32 << 20
+const (
+	// maxInbox bounds the bytes that arrive before a frame takes them over. It holds the largest rules and snapshot.
+	maxInbox = 32 << 20
+	// arrivalSize is what a batch takes besides its bytes.
+	arrivalSize = 24
+)
+
+var errOverflow = fmt.Errorf("the client's frames fell behind by over %d MiB, and its inbox overflowed", maxInbox>>20)
 
 // inbox takes batches from the transport's goroutine to the client's.
 type inbox struct {
 	now func() time.Duration
 
-	mu             sync.Mutex
-	filling, spare batches
-	closed         error
+	mu      sync.Mutex
+	filling batches
+	closed  error
+
+	// The client's own.
+	reading batches
+	read    int   // how many of them
+	ended   error // what follows them, if the connection is over
 }
 
 type batches struct {
@@ -27,19 +38,20 @@ type batches struct {
 }
 
 type arrival struct {
-	at  time.Duration
-	end int // in bytes
+	at         time.Duration
+	start, end int // in bytes
 }
 
 func (b *inbox) Receive(_ mirrorproto.Channel, batch []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(b.filling.bytes)+len(batch) > maxInbox {
-		b.closed = cmp.Or(b.closed, errors.New("the client ran no frame for too long, and its inbox overflowed"))
+	start := len(b.filling.bytes)
+	if start+len(batch)+arrivalSize*len(b.filling.list) > maxInbox {
+		b.closed = cmp.Or(b.closed, errOverflow)
 	}
 	if b.closed == nil {
 		b.filling.bytes = append(b.filling.bytes, batch...)
-		b.filling.list = append(b.filling.list, arrival{at: b.now(), end: len(b.filling.bytes)})
+		b.filling.list = append(b.filling.list, arrival{at: b.now(), start: start, end: len(b.filling.bytes)})
 	}
 }
 
@@ -49,18 +61,22 @@ func (b *inbox) Closed(err error) {
 	b.closed = cmp.Or(b.closed, err, ErrDisconnected)
 }
 
-// drain passes on what has arrived, and then reports the end of the connection.
-func (b *inbox) drain(receive func(at time.Duration, batch []byte) error) (closed, err error) {
-	b.mu.Lock()
-	b.filling, b.spare = batches{bytes: b.spare.bytes[:0], list: b.spare.list[:0]}, b.filling
-	closed = b.closed
-	b.mu.Unlock()
-	start := 0
-	for _, a := range b.spare.list {
-		if err := receive(a.at, b.spare.bytes[start:a.end]); err != nil {
-			return nil, err
-		}
-		start = a.end
+// refill takes over what has arrived, once all that it took before has been read.
+func (b *inbox) refill() {
+	if b.behind() {
+		return
 	}
-	return closed, nil
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.filling, b.reading = batches{bytes: b.reading.bytes[:0], list: b.reading.list[:0]}, b.filling
+	b.read, b.ended = 0, b.closed
+}
+
+// behind reports whether next has a batch.
+func (b *inbox) behind() bool { return b.read < len(b.reading.list) }
+
+func (b *inbox) next() (arrived time.Duration, batch []byte) {
+	a := b.reading.list[b.read]
+	b.read++
+	return a.at, b.reading.bytes[a.start:a.end]
 }

@@ -23,6 +23,7 @@ var errSilent = errors.New("the server has gone silent")
 type outage struct {
 	cause     error // the latest
 	giveUpAt  time.Duration
+	answered  bool // the server has taken the new connection, so its grace no longer runs
 	respawned bool // the new connection has begun to send its objects
 
 	backoff, dialAt time.Duration
@@ -54,10 +55,9 @@ func (c *Client) lose(cause error) {
 	c.conn.Close()
 	c.conn = nil
 	c.link.Suspend()
-	if c.outage == nil {
+	if c.outage == nil || c.outage.answered {
 		c.outage = &outage{giveUpAt: c.now() + c.link.Grace()}
 	}
-	c.outage.respawned = false
 	c.outage.failed(cause, c.now())
 }
 
@@ -73,7 +73,7 @@ func (c *Client) tend(now time.Duration) {
 	case c.conn != nil && c.Joined() && !c.link.Away():
 		c.outage = nil
 		c.stats.Reconnects++
-	case now >= o.giveUpAt:
+	case now >= o.giveUpAt && !o.answered:
 		c.fail(fmt.Errorf("%w, and not back within %v: %w", ErrDisconnected, c.link.Grace(), o.cause))
 	case o.dialled != nil:
 		select {

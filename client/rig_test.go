@@ -20,9 +20,12 @@ const (
 	frame     = 10 * ms
 	tick      = 20 * ms
 	roundTrip = 60 * ms
+	grace     = 5 * time.Second
 
 	waveGame = `{version: 1, tickRate: 50, players: [Hero], units: {Hero: {assetId: 1, abilities: [Wave]}}, abilities: {Wave: {}}}`
 )
+
+var link = sim.Link{RoundTrip: roundTrip}
 
 // rig is a server and one client in virtual time.
 type rig struct {
@@ -35,20 +38,25 @@ type rig struct {
 	// Neither end runs before its time.
 	serverWakes, clientWakes time.Duration
 
-	verdicts  map[uuid.UUID]gas.Reason
-	counts    map[gas.EventKind]int
-	mostAtOne int // events in one frame
-	err       error
+	verdicts     map[uuid.UUID]gas.Reason
+	counts       map[gas.EventKind]int
+	largestFrame int // in events
+	err          error
+}
+
+func newRig(t *testing.T, game string) *rig {
+	loaded, err := ruleset.Parse(game)
+	require.NoError(t, err)
+	r := &rig{Net: sim.NewNet(1), t: t, verdicts: map[uuid.UUID]gas.Reason{}, counts: map[gas.EventKind]int{}}
+	r.server, err = server.New(server.Config{Game: loaded, Clock: r.Now, Grace: grace, Logger: slog.New(slog.DiscardHandler)})
+	require.NoError(t, err)
+	r.Client = client.New(client.Options{Clock: r.Now})
+	return r
 }
 
 // connect returns before the client has said anything.
 func connect(t *testing.T, game string) *rig {
-	loaded, err := ruleset.Parse(game)
-	require.NoError(t, err)
-	r := &rig{Net: sim.NewNet(1), t: t, verdicts: map[uuid.UUID]gas.Reason{}, counts: map[gas.EventKind]int{}}
-	r.server, err = server.New(server.Config{Game: loaded, Clock: r.Now, Grace: 5 * time.Second, Logger: slog.New(slog.DiscardHandler)})
-	require.NoError(t, err)
-	r.Client = client.New(client.Options{Clock: r.Now})
+	r := newRig(t, game)
 	r.dial()
 	return r
 }
@@ -60,7 +68,7 @@ func join(t *testing.T, game string) *rig {
 	return r
 }
 
-func (r *rig) dial() { r.wire = r.Connect(sim.Link{RoundTrip: roundTrip}, r.server.Accept, r.Accept) }
+func (r *rig) dial() { r.wire = r.Connect(link, r.server.Accept, r.Accept) }
 
 func (r *rig) run(d time.Duration) {
 	for range d / frame {
@@ -79,7 +87,7 @@ func (r *rig) runFrame() {
 	if events, r.err = r.Update(); r.err == nil {
 		r.err = r.Flush()
 	}
-	r.mostAtOne = max(r.mostAtOne, len(events))
+	r.largestFrame = max(r.largestFrame, len(events))
 	for _, ev := range events {
 		r.counts[ev.Kind]++
 		if ev.Kind == gas.Accepted || ev.Kind == gas.Refused {

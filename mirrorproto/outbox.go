@@ -1,5 +1,8 @@
 package mirrorproto
 
+// minBurst is the most bytes of a frame that fit in any transport's outbox.
+const minBurst = 16384
+
 // Outbox gathers one frame's messages for a connection, on both channels, so
 // that each channel gets one write; or both together, where they share a stream.
 type Outbox struct {
@@ -39,8 +42,13 @@ func (o *Outbox) Len() int {
 // MaxBody returns the largest body that Send takes.
 func (o *Outbox) MaxBody() int { return o.conn.Limits(Reliable).MaxMessage() - 2 }
 
-// Flush sends what is queued, and returns its size in bytes.
+// Flush sends what is queued, and returns its size in bytes. It tells an [Elastic] connection of a burst.
 func (o *Outbox) Flush() (sent int, err error) {
+	if size := o.own[Reliable].Len(); size > minBurst {
+		if conn, ok := o.conn.(Elastic); ok {
+			conn.Stretch(size)
+		}
+	}
 	for ch := Reliable; ch <= Unreliable && err == nil; ch++ {
 		err = o.batchers[ch].Flush(func(batch []byte) error {
 			sent += len(batch)

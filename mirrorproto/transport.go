@@ -40,6 +40,16 @@ type Conn interface {
 	RemoteAddr() string
 }
 
+// Elastic is a Conn whose outbox grows for a burst: a frame that is far larger than
+// usual, such as a game's rules. A wrapper of a Conn should pass these methods on.
+type Elastic interface {
+	// Stretch announces that the next bytes to be sent are one burst. Until it has
+	// drained, the outbox may pass its limit by four times the largest such burst.
+	Stretch(bytes int)
+	// Stretched reports whether a burst has yet to drain.
+	Stretched() bool
+}
+
 // Handler is the receiving half of a connection. Calls for one connection
 // never overlap.
 type Handler interface {

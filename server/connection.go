@@ -105,6 +105,8 @@ func (c *connection) take(m inbox.Message) error {
 	case m.ID == mirrorproto.IDTimeSnapshot:
 		c.snapshotBytes.Store(int32(len(m.Body)) + 1)
 		return new(mirrorproto.TimeSnapshot).Decode(m.Body)
+	case m.ID == mirrorproto.IDPing:
+		c.excuseProbe()
 	case wire.IsGoodbye(m.ID):
 		c.goodbye()
 		return nil
@@ -130,6 +132,14 @@ func (c *connection) take(m inbox.Message) error {
 		}
 	}
 	return c.route(m, hello)
+}
+
+// excuseProbe spares a client the answer to a ping that waits behind a burst.
+// Meanwhile the transport sees for itself whether the client reads.
+func (c *connection) excuseProbe() {
+	if conn, ok := c.conn.(mirrorproto.Elastic); ok && c.quota.probed && conn.Stretched() {
+		c.quota.ponged.Store(true)
+	}
 }
 
 // route passes on a message of a client that may play. hello is the message's content, if it is one.

@@ -25,6 +25,9 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	var entities []*core.Entity
 	for c.More() {
 		entities = append(entities, c.ReadEntity())
+		if len(entities) > MaxInView {
+			c.Fail(errTooManyInView)
+		}
 	}
 	if fresh.Tick != p.confirmed.Tick || p.midTick {
 		c.Failf("it is of tick %d, not %d", fresh.Tick, p.confirmed.Tick)

@@ -53,6 +53,9 @@ func (p *Predictor) foresee(ev *core.Event) {
 		p.ledger[i].current, p.ledger[i].event.Tick = true, ev.Tick
 		return
 	}
+	if !hasRoom(len(p.ledger), ev) {
+		return
+	}
 	ev.Predicted = true
 	p.ledger = append(p.ledger, entry{id: id, event: *ev, current: true})
 	p.tell(ev)

@@ -169,7 +169,7 @@ func (p *Predictor) collect() {
 		case ev.Kind == core.AttributeChanged:
 			p.blameExecution(ev, p.view.Events[:i])
 			p.expect(ev)
-		case p.momentary(ev):
+		case p.momentary(ev) && hasRoom(len(p.predicted), ev):
 			p.predicted = append(p.predicted, *ev)
 		}
 	}

@@ -20,6 +20,9 @@ func (p *Predictor) Snapshot(body []byte) error {
 	var entities []*core.Entity
 	for c.More() {
 		entities = append(entities, c.ReadEntity())
+		if len(entities)+p.staying() > MaxInView {
+			c.Fail(errTooManyInView)
+		}
 	}
 	if c.World.Tick == 0 || p.started && c.World.Tick <= p.confirmed.Tick {
 		c.Failf("its tick %d has passed", c.World.Tick)
@@ -64,6 +67,7 @@ func (p *Predictor) Changes(body []byte) error {
 		var item codec.Item
 		if c.Item(&p.stream, &item); c.Err() == nil {
 			p.take(&item)
+			p.checkEvents()
 		}
 	}
 	if err := c.Err(); err != nil {
@@ -89,6 +93,9 @@ func (p *Predictor) derive(ticks core.Tick) {
 			if ev := &p.confirmed.Events[i]; ev.Kind == core.EffectExecuted {
 				p.arrived = append(p.arrived, *ev)
 			}
+		}
+		if p.checkEvents(); p.codec.Err() != nil {
+			return
 		}
 	}
 }

@@ -22,6 +22,7 @@ type Link interface {
 	Receive(id uint16, body []byte) error
 	Grace() time.Duration
 	Away() bool
+	Full() bool
 	Suspend()
 	Goodbye(wire.Sender) error
 }

@@ -50,6 +50,9 @@ func (c *Client) Room() string { return c.welcome.room }
 // before the first spawn, and are nil if the server sent none.
 func (c *Client) Layout() []byte { return c.layout }
 
+// Full reports whether the predictor should be updated before the next message.
+func (c *Client) Full() bool { return c.predictor != nil && c.predictor.Full() }
+
 // RequestAudit asks for a fresh snapshot, to compare the client's state with.
 func (c *Client) RequestAudit() { c.wantAudit, c.audited = true, false }
 

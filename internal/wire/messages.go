@@ -41,6 +41,10 @@ const (
 	maxTicket = 8192
 	// maxBody bounds a message that arrives in parts.
 	maxBody = 16 << 20
+	// maxPart keeps a part from taking so long on a slow link that the client takes it for silence.
+	maxPart = 16 << 10
+	// maxLastLayout is what a link of 1 Mbit/s carries in the 2 s that a closing connection has.
+	maxLastLayout = 200 << 10
 )
 
 // Owns reports whether a Mirror message id is one of this package's.
@@ -66,7 +70,7 @@ type Sender interface {
 
 // sendSplit sends what does not fit as parts, ahead of the message itself.
 func sendSplit(s Sender, id uint16, body []byte) error {
-	for limit := s.MaxBody(); len(body) > limit; body = body[limit:] {
+	for limit := min(s.MaxBody(), maxPart); len(body) > limit; body = body[limit:] {
 		if err := s.Send(idPart, body[:limit]); err != nil {
 			return err
 		}
@@ -170,7 +174,13 @@ func Refuse(s Sender, reason string) error {
 }
 
 // SendLayout sends the game's prefabs ahead of a refusal, so that a client can name those of its own that differ.
-func SendLayout(s Sender, layout []byte) error { return sendSplit(s, idLayout, layout) }
+// It leaves out a layout so large that the refusal behind it might not arrive.
+func SendLayout(s Sender, layout []byte) error {
+	if len(layout) > maxLastLayout {
+		return nil
+	}
+	return sendSplit(s, idLayout, layout)
+}
 
 // ErrRefused is wrapped, with the server's words, by the error of a client that was turned away.
 var ErrRefused = errors.New("disconnected by the server")

@@ -15,6 +15,10 @@ import (
 // that its confirmed state keeps up and its replays stay short.
 const heartbeats = 10
 
+// busyTick is how many events make a tick worth a message of its own. A client derives
+// the periodic executions of all the ticks since the last, and holds only so many.
+const busyTick = 4096
+
 func (p *Peer) writeItem(item codec.Item) {
 	r := p.replicator
 	r.codec.Write(p.items)
@@ -98,7 +102,7 @@ func (p *Peer) FlushChanges(s Sender) error {
 			p.Release(id)
 		}
 	}
-	quiet := len(p.items) == 0 && len(p.patches) == 0 && !p.wantChanges && !audit
+	quiet := len(p.items) == 0 && len(p.patches) == 0 && !p.wantChanges && !audit && len(r.world.Events) < busyTick
 	if !p.started || quiet && gap*heartbeats < core.Tick(r.world.Rules.TickRate) {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/internal/prefetch"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/burst"
 )
 
 const (
@@ -60,6 +61,7 @@ type conn struct {
 	kcp    *kcp.KCP
 	pushed bool // since the last flush
 	out    []byte
+	bursts burst.Allowance
 	meter  meter
 	listed [2]bool // in the hub's queues, by urgency
 
@@ -98,19 +100,32 @@ func (c *conn) Send(ch mirrorproto.Channel, batch []byte) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch most := c.hub.opts.MaxOutboxBytes; {
+	switch {
 	case c.state != open:
 		return errClosed
 	case ch != mirrorproto.Reliable:
 		c.emit(channelUnreliable, []byte{kindUnreliable}, batch)
-	case c.kcp.WaitSnd()*maxSegment+len(batch) > most:
-		c.end(limit.Outbox.Errorf("outbox is full: over %d bytes wait for the peer", most))
-		return c.cause
 	default:
+		if most := c.bursts.Limit(c.hub.opts.MaxOutboxBytes, c.queued(), len(batch)); c.queued()+len(batch) > most {
+			c.end(limit.Outbox.Errorf("outbox is full: over %d bytes wait for the peer", most))
+			return c.cause
+		}
 		c.push(kindReliable, batch)
 	}
 	c.schedule(atOnce)
 	return nil
+}
+
+func (c *conn) Stretch(bytes int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.bursts.Announce(bytes)
+}
+
+func (c *conn) Stretched() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.state == open && c.bursts.Lasts(c.hub.opts.MaxOutboxBytes, c.queued())
 }
 
 // Prefetch asks the processor for what Send will read.
@@ -178,6 +193,9 @@ func (c *conn) sweep(now time.Time) {
 }
 
 // The methods below need mu.
+
+// queued returns the bytes that wait to be acknowledged, in whole segments.
+func (c *conn) queued() int { return c.kcp.WaitSnd() * maxSegment }
 
 // push queues a reliable message.
 func (c *conn) push(kind byte, batch []byte) {

@@ -13,6 +13,9 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
+// maxServerDatagrams is a second's worth at a gigabit. A server's busiest ticks pass what a client may send.
+const maxServerDatagrams = 100_000
+
 // Dial connects to a server at HOST:PORT, with the default Options. It calls
 // accept before it returns. ctx bounds only the handshake; the connection lasts
 // until either side closes it.
@@ -33,7 +36,7 @@ func (s connected) WriteToUDPAddrPort(b []byte, _ netip.AddrPort) (int, error) {
 
 // greet shakes hands over s, and closes it when the connection has ended.
 func greet(ctx context.Context, s socket, server netip.AddrPort, accept mirrorproto.Accept) (mirrorproto.Conn, error) {
-	h := newHub(Options{}.withDefaults())
+	h := newHub(Options{MaxDatagramsPerSecond: maxServerDatagrams}.withDefaults())
 	accepted, over := make(chan struct{}), make(chan struct{})
 	c := newConn(h, s, server, func(c mirrorproto.Conn) mirrorproto.Handler {
 		defer close(accepted)

@@ -182,6 +182,14 @@ func TestHalfAlivePeersAreDropped(t *testing.T) {
 	}
 }
 
+func TestABurstPassesTheOutboxsLimitButOnlySoFar(t *testing.T) {
+	bubble(t, Options{MaxOutboxBytes: 1 << 20}, func(t *testing.T, n *network) {
+		_, p := n.raw()
+		require.Equal(t, 4, tt.BurstsUntilFull(t, p.Conn, 2<<20))
+		require.ErrorContains(t, tt.Await(t, p.End), "outbox is full")
+	})
+}
+
 func TestSendOutrunsAStalledSocketUntilTheOutboxIsFull(t *testing.T) {
 	bubble(t, Options{MaxOutboxBytes: maxMessage}, func(t *testing.T, n *network) {
 		_, p := n.raw()

@@ -33,7 +33,7 @@ type Options struct {
 	IdleTimeout time.Duration
 	// MaxOutboxBytes drops a peer when more than this waits for its
 	// acknowledgement, with each batch rounded up to whole segments of 1171
-	// bytes. It must hold the largest burst, such as a join. The default is
+	// bytes. It grows for a burst; see [mirrorproto.Elastic]. The default is
 	// 4 MiB, and the memory is taken only while it is needed.
 	MaxOutboxBytes int
 	// MaxDatagramsPerSecond drops a peer that sends more, of any kind, once it

@@ -38,7 +38,7 @@ type Options struct {
 	// default is 5 s.
 	WriteTimeout time.Duration
 	// MaxOutboxBytes drops a peer when more than this waits to be written to
-	// it. It must hold the largest burst, such as a join. The default is 1 MiB,
+	// it. It grows for a burst; see [mirrorproto.Elastic]. The default is 1 MiB,
 	// and the memory is taken only while it is needed.
 	MaxOutboxBytes int
 	// TLS, if set, makes the listener speak wss:// instead of ws://.

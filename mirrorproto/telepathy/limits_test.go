@@ -2,6 +2,7 @@ package telepathy
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -19,4 +20,12 @@ func TestTheKernelHidesLittleOfAPeerThatTalksButDoesNotRead(t *testing.T) {
 	}
 	require.Equal(t, limit.Outbox, limit.KindOf(tt.Await(t, p.End)))
 	require.Less(t, sent, 1<<20)
+}
+
+func TestABurstPassesTheOutboxsLimitButOnlySoFar(t *testing.T) {
+	const size = 2 << 20
+	socket, p := accepted(t, Options{WriteTimeout: time.Hour})
+	require.NoError(t, socket.SetReadBuffer(64<<10))
+	require.Equal(t, 4, tt.BurstsUntilFull(t, p.Conn, size))
+	require.Equal(t, limit.Outbox, limit.KindOf(tt.Await(t, p.End)))
 }

@@ -120,6 +120,18 @@ func (c *Conn) Send(_ mirrorproto.Channel, batch []byte) error {
 	return c.cause
 }
 
+func (c *Conn) Stretch(bytes int) {
+	c.socket.mu.Lock()
+	defer c.socket.mu.Unlock()
+	c.socket.bursts.Announce(bytes)
+}
+
+func (c *Conn) Stretched() bool {
+	c.socket.mu.Lock()
+	defer c.socket.mu.Unlock()
+	return c.socket.bursts.Lasts(c.config.MaxOutboxBytes, len(c.socket.outbox))
+}
+
 // Prefetch asks the processor for what Send will read.
 func (c *Conn) Prefetch(depth int) {
 	if depth == 0 {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/burst"
 )
 
 // Socket is a TCP connection below TLS and framing. Once a [Conn] has it, a
@@ -25,8 +26,9 @@ type Socket struct {
 
 	mu       sync.Mutex
 	outbox   []byte // the flusher runs while it holds anything
-	finished bool   // the stream is to end after the outbox
-	holding  int    // bytes of held, which come before any others
+	bursts   burst.Allowance
+	finished bool // the stream is to end after the outbox
+	holding  int  // bytes of held, which come before any others
 	held     [maxHeld]byte
 }
 
@@ -96,7 +98,7 @@ func (s *Socket) write(b []byte) (int, error) {
 	if len(s.outbox) == 0 {
 		rest = b[s.direct.tryWrite(b):]
 	}
-	switch most := s.owner.config.MaxOutboxBytes; {
+	switch most := s.bursts.Limit(s.owner.config.MaxOutboxBytes, len(s.outbox), len(b)); {
 	case len(rest) == 0:
 		return len(b), nil
 	case len(s.outbox)+len(rest) > most:

@@ -78,6 +78,22 @@ func Pattern(size int) []byte {
 	return b
 }
 
+// BurstsUntilFull sends frames of a size to a peer that reads nothing, and returns how many the connection takes.
+func BurstsUntilFull(t testing.TB, conn mirrorproto.Conn, size int) (bursts int) {
+	t.Helper()
+	out, body := mirrorproto.NewOutbox(conn), Pattern(16000)
+	for ; bursts < 100; bursts++ {
+		for out.Len() < size {
+			require.NoError(t, out.Send(1, body))
+		}
+		if _, err := out.Flush(); err != nil {
+			break
+		}
+		require.True(t, conn.(mirrorproto.Elastic).Stretched())
+	}
+	return bursts
+}
+
 // The directions of a capture.
 const (
 	ToServer = "c2s"
