@@ -49,6 +49,9 @@ type Application struct {
 
 // Spawn adds an entity and returns its id, which other inputs may use at once.
 func (w *World) Spawn(s Spawn) (EntityID, error) {
+	if err := w.checkBetweenSteps(); err != nil {
+		return 0, err
+	}
 	engine := w.engine()
 	unit, err := core.Lookup(engine.Rules.UnitByName, "unit", s.Unit)
 	if err != nil {
@@ -196,6 +199,9 @@ func (w *World) queueFrom(source EntityID, in *core.Input, err error) error {
 }
 
 func (w *World) expect(id EntityID) (core.Prefix, error) {
+	if err := w.checkBetweenSteps(); err != nil {
+		return core.Prefix{}, err
+	}
 	prefix, ok := w.engine().Expected(id)
 	if !ok {
 		return prefix, errNoEntity(id)

@@ -13,7 +13,7 @@ import (
 // World is the authoritative state of one room. One goroutine uses it at a time.
 //
 // The methods that change it only queue an input, which the next Step runs in
-// order. They fail at once for an unknown name or entity.
+// order. They fail at once for an unknown name or entity, and during a Step.
 type World core.Sealed
 
 func (w *World) engine() *core.World { return (*core.Sealed)(w).Open() }
@@ -32,7 +32,19 @@ func NewWorld(r *Rules, seed uint64, extensions Extensions) (*World, error) {
 }
 
 // Step runs the next tick. A panic in an extension passes through it and leaves the world unusable.
-func (w *World) Step() { w.engine().Step() }
+// It panics if the world is a room's, which the room steps, or if an extension calls it.
+func (w *World) Step() {
+	if err := w.checkBetweenSteps(); err != nil {
+		panic(err)
+	}
+	if w.ofRoom() {
+		panic(errRoomStep)
+	}
+	engine := w.engine()
+	engine.Stepping = true
+	engine.Step()
+	engine.Stepping = false
+}
 
 // View returns the world's read-only side.
 func (w *World) View() *View { return (*View)(w) }
@@ -61,10 +73,24 @@ func (w *World) AppendMoved(dst []EntityID) []EntityID {
 }
 
 // Save returns all of the world's state, with the requests and inputs that wait.
-func (w *World) Save() ([]byte, error) { return codec.Save(nil, w.engine()) }
+func (w *World) Save() ([]byte, error) {
+	if err := w.checkBetweenSteps(); err != nil {
+		return nil, err
+	}
+	return codec.Save(nil, w.engine())
+}
 
 // Restore replaces the state with one saved under the same rules. On an error nothing changes.
-func (w *World) Restore(saved []byte) error { return codec.Restore(w.engine(), saved) }
+// It fails for the world of a room, whose clients and log could not follow.
+func (w *World) Restore(saved []byte) error {
+	if w.ofRoom() {
+		return errRoomRestore
+	}
+	if err := w.checkBetweenSteps(); err != nil {
+		return err
+	}
+	return codec.Restore(w.engine(), saved)
+}
 
 // Checksum hashes what Save returns.
 func (w *World) Checksum() (uint64, error) {

@@ -41,6 +41,9 @@ type World struct {
 	// Budget, if not 0, is how many more actions and events may come before Step panics.
 	Budget int
 
+	// Stepping is set by the caller of Step, if it runs a game's Go code that could call back.
+	Stepping bool
+
 	// These describe the last Step. A carried entity that only walked is not among the changed.
 	Events   []Event
 	Changed  []*Entity
@@ -53,12 +56,12 @@ type World struct {
 	// Screened, if set, is told of a client's request that does not reach the world as it was sent.
 	Screened func(why Screening, sender EntityID, sent Request)
 
-	sealed     Sealed
-	mode       Mode
-	quiet      bool // records no events
-	extensions Extensions
-	calls      []*Call
-	callDepth  int
+	sealed, lent Sealed
+	mode         Mode
+	quiet        bool // records no events
+	extensions   Extensions
+	calls        []*Call
+	callDepth    int
 
 	byID     map[EntityID]*Entity
 	schedule schedule
@@ -122,6 +125,7 @@ func New(sealed *rules.Sealed, mode Mode, seed uint64, extensions Extensions) *W
 		w.Rules = sealed.Client()
 	}
 	w.Seed, w.sealed.world = seed, w
+	w.lent = Sealed{world: w, lent: true}
 	w.sums = make([]aggregate, len(w.Rules.Attributes))
 	return w
 }
@@ -226,10 +230,17 @@ func take[T any](spare *[]*T) *T {
 }
 
 // Sealed is a World with no exported field, for a public type to be defined on.
-type Sealed struct{ world *World }
+type Sealed struct {
+	world *World
+	lent  bool
+}
 
 func (w *World) Seal() *Sealed { return &w.sealed }
 func (s *Sealed) Open() *World { return s.world }
+
+// Lend is Seal for code that may use the world, but neither step nor replace it.
+func (w *World) Lend() *Sealed { return &w.lent }
+func (s *Sealed) Lent() bool   { return s.lent }
 
 // Handle is the same for one entity. It stays safe after the entity is gone.
 type Handle struct {
