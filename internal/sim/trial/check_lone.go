@@ -9,6 +9,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
@@ -22,7 +23,9 @@ import (
 type loneCheck struct {
 	*player
 	disturbed map[gas.Tick]bool
-	findings  []finding
+	// gambled holds the ticks at which a cast failed a check that a client takes to pass, since it cannot run it.
+	gambled  map[gas.Tick]bool
+	findings []finding
 
 	unsent   []request // withheld, for ticks that the server has yet to run
 	foreseen []forecast
@@ -61,7 +64,10 @@ type forecast struct {
 }
 
 func newLoneCheck(p *player) *loneCheck {
-	return &loneCheck{player: p, disturbed: map[gas.Tick]bool{}, happened: map[application]bool{}, shownAt: map[uuid.UUID]gas.Tick{}}
+	return &loneCheck{
+		player: p, disturbed: map[gas.Tick]bool{}, gambled: map[gas.Tick]bool{},
+		happened: map[application]bool{}, shownAt: map[uuid.UUID]gas.Tick{},
+	}
 }
 
 func (l *loneCheck) disturb(tick gas.Tick) { l.disturbed[tick] = true }
@@ -92,7 +98,11 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 		}
 	}
 	for i := range events {
-		if ev := &events[i]; ev.Kind == gas.EffectApplied {
+		ev := &events[i]
+		if ev.Reason == gas.Declined || ev.Reason == gas.Cost && l.hasHiddenCost(ev.Name) {
+			l.gambled[now] = true
+		}
+		if ev.Kind == gas.EffectApplied {
 			l.happened[application{ev.GUID, ev.Entity, ev.Name, ev.Value}] = true
 			l.happened[application{ev.GUID, ev.Entity, ev.Name, 0}] = true // as a client shows a change that it may not see
 		}
@@ -121,6 +131,29 @@ func (l *loneCheck) othersAct(events []gas.Event) bool {
 		}
 		return false
 	})
+}
+
+func (l *loneCheck) hasHiddenCost(ability string) bool {
+	known := (*rules.Sealed)(l.run.game.Rules).Client()
+	def := &known.Abilities[known.AbilityByName[ability]]
+	return slices.ContainsFunc(slices.Concat(def.Cost, def.PulseCost), func(line rules.Cost) bool {
+		return line.Amount.Uses(rules.OpHidden) || !l.knows(line.Attr) || slices.ContainsFunc(line.Amount, l.readsUnknown)
+	})
+}
+
+func (l *loneCheck) knows(attribute rules.AttrID) bool {
+	visibility := l.run.engine().Rules.Attributes[attribute].Visibility
+	return visibility == rules.Everyone || visibility == rules.OwnerOnly
+}
+
+func (l *loneCheck) readsUnknown(step rules.Instr) bool {
+	switch attribute := rules.AttrID(step.Arg); step.Op {
+	case rules.OpSource:
+		return !l.knows(attribute)
+	case rules.OpTarget:
+		return l.run.engine().Rules.Attributes[attribute].Visibility != rules.Everyone
+	}
+	return false
 }
 
 func (l *loneCheck) actsOnExpiry(effect string) bool {
@@ -176,7 +209,7 @@ func (l *loneCheck) finish() {
 		l.findings = append(l.findings, judged)
 	}
 	for _, f := range l.findings {
-		if !l.calm(f.from, f.to) {
+		if !l.calm(f) {
 			continue
 		}
 		l.run.Judged[f.check]++
@@ -186,11 +219,11 @@ func (l *loneCheck) finish() {
 	}
 }
 
-func (l *loneCheck) calm(from, to gas.Tick) bool {
-	for tick := from + 1; tick <= to; tick++ {
-		if l.disturbed[tick] {
+func (l *loneCheck) calm(f finding) bool {
+	for tick := f.from + 1; tick <= f.to; tick++ {
+		if l.disturbed[tick] || f.check == Shown && l.gambled[tick] {
 			return false
 		}
 	}
-	return to <= l.run.world().Tick()
+	return f.to <= l.run.world().Tick()
 }

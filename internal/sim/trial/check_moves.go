@@ -2,6 +2,7 @@ package trial
 
 import (
 	"slices"
+	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/sim/randomgame"
@@ -21,13 +22,16 @@ type moveCheck struct {
 	anchor   gas.Vec // where the latest jump or motion of any cause left it
 	distance float64 // walked since it heard
 	motion   gas.Motion
-
-	// These say where it was at each tick since it was last moved or last walked.
-	onServer, inView map[gas.Tick]gas.Vec
+	// stirredAt is the last tick of a jump or motion.
+	stirredAt gas.Tick
 }
 
-// drift is how far rounding may take a body.
-const drift = 0.1
+const (
+	// drift is how far rounding may take a body.
+	drift = 0.1
+	// restTime is longer than any rule of a random game waits.
+	restTime = 2200 * time.Millisecond
+)
 
 func (m *moveCheck) afterTick(events []gas.Event) {
 	body := m.run.world().Entity(m.id)
@@ -36,13 +40,11 @@ func (m *moveCheck) afterTick(events []gas.Event) {
 	}
 	if m.follow(body, events) {
 		m.watching, m.movedAt, m.heard, m.distance = true, m.run.world().Tick(), false, 0
-		m.onServer, m.inView = map[gas.Tick]gas.Vec{}, map[gas.Tick]gas.Vec{}
 		m.run.Judged[MoveStands]++
 	}
 	if !m.watching {
 		return
 	}
-	m.onServer[m.run.world().Tick()] = body.Position()
 	if away := levelDistance(body.Position(), m.anchor); away > m.distance+drift {
 		m.run.failf(MoveStands, "entity %d was moved at tick %d and left at %v, but at tick %d it is at %v, having walked %.2f since it heard",
 			m.id, m.movedAt, m.anchor, m.run.world().Tick(), body.Position(), m.distance)
@@ -52,13 +54,14 @@ func (m *moveCheck) afterTick(events []gas.Event) {
 // follow keeps the anchor up to date, and reports whether the server has moved the body in this tick.
 func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) (moved bool) {
 	if m.motion.End != 0 {
-		m.anchor = m.motion.To
+		m.anchor, m.stirredAt = m.motion.To, m.run.world().Tick()
 	}
 	for i := range events {
 		switch ev := &events[i]; {
 		case ev.Entity != m.id:
 		case ev.Kind == gas.Teleported && ev.Reason == gas.OK:
-			m.anchor, moved = ev.Position, moved || ev.Other != m.id
+			m.anchor, m.stirredAt = ev.Position, ev.Tick
+			moved = moved || ev.Other != m.id
 		case ev.Kind == gas.Died && m.motion.End != 0:
 			m.anchor = ev.Position
 		}
@@ -79,7 +82,6 @@ func (m *moveCheck) beforeFrame() (news bool) {
 	if !m.watching || m.Confirmed().Tick() < m.movedAt {
 		return false
 	}
-	m.inView[m.View().Tick()] = m.Self().Position()
 	news, m.heard = !m.heard, true
 	return news
 }
@@ -92,25 +94,14 @@ func (m *moveCheck) walked(stride float64) {
 
 func (m *moveCheck) requested() { m.watching = m.watching && !m.heard }
 
-// finish requires that the view, too, has come to show the server's move.
+// finish requires that the view, too, has come to show the server's move, if the body has come to rest.
 func (m *moveCheck) finish() {
-	if !m.watching || m.left {
+	rested := m.run.game.Rules.Duration(m.run.world().Tick() - m.stirredAt)
+	if !m.watching || m.left || rested < restTime {
 		return
 	}
-	// A passive may keep it moving, and then one tick of the last second must do.
-	now, compared := m.run.world().Tick(), gas.Tick(0)
-	for tick := now - gas.Tick(m.run.game.Rules.TickRate()); tick <= now; tick++ {
-		shown, known := m.inView[tick]
-		if !known {
-			continue
-		}
-		if levelDistance(shown, m.onServer[tick]) <= m.distance+drift {
-			return
-		}
-		compared = tick
-	}
-	if compared != 0 && m.movedAt < now-2*gas.Tick(m.run.game.Rules.TickRate()) {
-		m.run.failf(MoveStands, "entity %d was moved at tick %d, and at tick %d its owner shows it at %v and the server has it at %v",
-			m.id, m.movedAt, compared, m.inView[compared], m.onServer[compared])
+	shown, truth := m.Self().Position(), m.run.world().Entity(m.id).Position()
+	if levelDistance(shown, truth) > m.distance+drift {
+		m.run.failf(MoveStands, "entity %d was moved at tick %d, and in the end its owner shows it at %v and the server has it at %v", m.id, m.movedAt, shown, truth)
 	}
 }
