@@ -88,7 +88,7 @@ func (c *Client) excuses(open bool) map[string]excuse {
 	for _, a := range c.before {
 		info, _ := c.View().Rules().Ability(a.Name)
 		switch {
-		case !info.Predicted, a.Running, a.CooldownEnd > c.View().Tick(), info.MaxCharges > 0 && a.Charges == 0:
+		case !info.Predicted, c.sim.hasPrivateLength(a.Name), a.Running, a.CooldownEnd > c.View().Tick(), info.MaxCharges > 0 && a.Charges == 0:
 			excuses[a.Name] = notDue
 		case open:
 			excuses[a.Name] = mayDepend
@@ -97,11 +97,11 @@ func (c *Client) excuses(open bool) map[string]excuse {
 	return excuses
 }
 
-// hasWorkInHand reports whether the server may still act for one of the player's earlier activations.
+// hasWorkInHand reports whether the server may still act for one of the entity's earlier activations.
 func (c *Client) hasWorkInHand() bool {
 	self := c.Confirmed().Entity(c.Self().ID())
 	for run := range self.Running() {
-		if c.story.requests[run.GUID] != nil {
+		if info, _ := c.View().Rules().Ability(run.Name); info.Kind != gas.Passive {
 			return true
 		}
 	}
@@ -141,6 +141,15 @@ func (c *Client) heldUp(r *request) bool {
 func (s *Sim) changesCooldowns(effect string) bool {
 	r := (*rules.Sealed)(s.rules).Full()
 	return len(r.Effects[r.EffectByName[effect]].Cooldowns) > 0
+}
+
+// hasPrivateLength reports whether an ability's length depends on an attribute that not every client is kept up to date on.
+func (s *Sim) hasPrivateLength(ability string) bool {
+	r := (*rules.Sealed)(s.rules).Full()
+	return slices.ContainsFunc(r.Abilities[r.AbilityByName[ability]].Duration, func(step rules.Instr) bool {
+		readsAttribute := step.Op == rules.OpSource || step.Op == rules.OpTarget
+		return readsAttribute && r.Attributes[step.Arg].Visibility != rules.Everyone
+	})
 }
 
 // cooling is an ability as a pending cast left it.

@@ -22,6 +22,8 @@ type moveCheck struct {
 	anchor   gas.Vec // where the latest jump or motion of any cause left it
 	distance float64 // walked since it heard
 	motion   gas.Motion
+	// The server is due to move it at these ticks.
+	teleportAt, respawnAt gas.Tick
 	// stirredAt is the last tick of a jump or motion.
 	stirredAt gas.Tick
 }
@@ -61,11 +63,15 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 		case ev.Entity != m.id:
 		case ev.Kind == gas.Teleported && ev.Reason == gas.OK:
 			m.anchor, m.stirredAt = ev.Position, ev.Tick
-			moved = moved || ev.Other != m.id
+			// An effect's timer moves it in nobody's name, and may be the player's own doing.
+			moved = moved || ev.Other != m.id && ev.Other != 0 || ev.Tick == m.teleportAt
+		case ev.Kind == gas.Respawned:
+			moved = moved || m.respawnAt == ev.Tick
 		case ev.Kind == gas.Died && m.motion.End != 0:
 			m.anchor = ev.Position
 		}
 	}
+	m.respawnAt = body.RespawnTick()
 	if m.motion = body.Motion(); m.motion.End == 0 {
 		return moved
 	}

@@ -27,6 +27,9 @@ func (r *run) input(s Step) (err error) {
 	w, who, other := r.world(), r.entity(s.Who), r.entity(s.Other)
 	switch s.Verb {
 	case Teleport:
+		if s.Who >= 0 && who != 0 {
+			r.players[s.Who].moves.teleportAt = w.Tick() + 1
+		}
 		return w.Teleport(who, r.terrain.point(s.Place), gas.Vec{})
 	case Apply:
 		values := r.values(s.amount(), "Magnitude", randomgame.Input)

@@ -29,8 +29,9 @@ func terrainOf(game *ruleset.Game) terrain {
 // point takes a place whose height counts from the ground.
 func (t terrain) point(place gas.Vec) gas.Vec { return place.Add(gas.Vec{Y: t.ground}) }
 
-// What docs/rules.md says is underfoot, and so stops only a body's middle.
+// The figures of docs/rules.md. A step or slope is underfoot, and so stops only a body's middle.
 const (
+	sunk        = 0.02 // every wall, below where it is described
 	stepHeight  = 0.3
 	leastSlopeY = 0.49 // of the normal: 60 degrees, with room for rounding
 )
@@ -43,6 +44,7 @@ func (t terrain) depth(at gas.Vec, radius attributes.Value) float64 {
 		wall := &t.walls[i]
 		offset := space.Vec(at).Sub(wall.Center)
 		x, y, z := offset.X.Float64(), offset.Y.Float64(), offset.Z.Float64()
+		y += sunk
 		gap := distanceTo(wall, x, y, z)
 		slope := (distanceTo(wall, x, y+lift, z) - gap) / lift
 		if underfoot := halfHeight(wall) <= y+stepHeight+lift || slope >= leastSlopeY; underfoot {
