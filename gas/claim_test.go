@@ -30,14 +30,6 @@ func TestAClaimThatIsCutShortSaysWhy(t *testing.T) {
 	require.Equal(t, vec(0.5, 0), jumps[0].Position)
 }
 
-func TestFallingIsFreeAndClimbingIsNot(t *testing.T) {
-	h := play(t, claimGame)
-	h.at(60).do(h.Claim(alice, gas.Vec{Y: num(-100)}, gas.Vec{}))
-	require.Equal(t, num(-100), h.Entity(alice).Position().Y)
-	h.do(h.Claim(alice, gas.Vec{}, gas.Vec{}))
-	require.Equal(t, num(-94.5), h.Entity(alice).Position().Y)
-}
-
 func TestSavedDistanceOutlastsASlowForTwoSeconds(t *testing.T) {
 	for tick, reach := range map[int]float64{119: 5.5, 121: 1.25} {
 		h := play(t, claimGame)

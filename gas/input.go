@@ -152,9 +152,10 @@ func (w *World) Signal(id EntityID, tag string, source EntityID, magnitude attri
 	return w.queueFrom(source, &in, err)
 }
 
-// Move is one step of an NPC's walk: it is not checked against speed, it slides
-// along walls, and hits may be rewound along it. It does nothing to the dead or
-// during a dash or knockback. A zero facing keeps the old one.
+// Move is one step of an NPC's walk: it is not checked against speed, and hits
+// may be rewound along it. A step of up to 2 units slides along the walls that it
+// meets; a longer one is only kept from ending in one. It does nothing to the
+// dead or during a dash or knockback. A zero facing keeps the old one.
 func (w *World) Move(id EntityID, position, facing Vec) error {
 	return w.place(core.InputMove, id, position, facing)
 }

@@ -27,7 +27,11 @@ func (o *Object) jump(tellOwner bool) {
 	s.at, s.motion, s.inMotion = o.pose.Position, gas.Motion{}, false
 	o.jumped = true
 	o.markDirty()
-	o.await(s.foreseen)
+	if tellOwner {
+		o.impose()
+	} else {
+		o.await(true)
+	}
 	o.room.review(o)
 }
 
@@ -36,7 +40,8 @@ func (o *Object) predicts() bool { return o.steered() && o.owner.peer != nil }
 
 // followJump copies a teleport, blink or correction that the world has made.
 func (o *Object) followJump(ev *gas.Event) {
-	s, tellOwner := &o.steering, !o.predicts() || ev.Other != o.id || ev.Reason != gas.OK
+	s := &o.steering
+	tellOwner := !o.predicts() || o.imposedMoves() != s.orders
 	if e := o.room.world.Entity(o.id); o.steered() && tellOwner && ev.Reason == gas.OK && e.Exists() {
 		// A facing that is neither the last tick's nor the owner's own came with the teleport.
 		if facing := e.Facing(); facing != s.facing && facing.Sub(wire.Facing(o.pose.Rotation)).Len() > leastTurn {
@@ -48,9 +53,10 @@ func (o *Object) followJump(ev *gas.Event) {
 }
 
 // followRefusal disregards the dash or blink that the owner may have predicted.
-func (o *Object) followRefusal() {
-	if o.predicts() && !o.steering.news.awaited {
-		o.await(true)
+func (o *Object) followRefusal(ev *gas.Event) {
+	s, rules := &o.steering, o.room.engine().Rules
+	if o.predicts() && (!s.news.awaited || rules.Abilities[rules.AbilityByName[ev.Name]].Dashes) {
+		s.news, s.lenient, s.refused, s.landing = receipt{awaited: true}, true, true, true
 	}
 }
 
@@ -63,7 +69,11 @@ func (o *Object) followEntity(e gas.AbilitySystemComponent) {
 	}
 	s, motion := &o.steering, e.Motion()
 	ended := s.inMotion && motion.End == 0
-	s.facing, s.inMotion = e.Facing(), motion.End != 0
+	imposed := o.imposedMoves() != s.orders
+	s.facing, s.inMotion, s.orders = e.Facing(), motion.End != 0, o.imposedMoves()
+	if imposed {
+		o.impose()
+	}
 	if s.inMotion && motion != s.motion {
 		s.motion, s.at = motion, wire.Vector3(motion.To)
 		o.await(false)
@@ -76,7 +86,7 @@ func (o *Object) followEntity(e gas.AbilitySystemComponent) {
 // recall teleports only the owner, to where the others already see the object.
 func (o *Object) recall() {
 	if v := o.owner.views[o.id]; v != nil {
-		o.await(false)
+		o.impose()
 		o.steering.at, v.jumped = o.pose.Position, true
 		v.hurry()
 	}
@@ -101,7 +111,7 @@ func (o *Object) transformCommand(hash uint16, args []byte, sentAt float64) erro
 			pose.Rotation, rotation = r.Quaternion(), &pose.Rotation
 		}
 		if position, err := wire.Position(pose.Position); err == nil && r.Err() == nil && pose.Finite() {
-			o.await(false)
+			o.impose()
 			o.teleport(position, rotation)
 		}
 	}

@@ -34,7 +34,7 @@ npcs: [{unit: Post}]
 walls: [{box: [40, 6, 1], at: [10, 0, 20.5]}]
 attributes: {Health: {min: 0}, Speed: {min: 0}, Mana: {visible: owner}}
 units:
-  Runner: {attributes: {Health: 100, Speed: 5, Mana: 9}, abilities: [Jab, Rush, Blink, Phase], respawn: 1s}
+  Runner: {attributes: {Health: 100, Speed: 5, Mana: 9}, abilities: [Jab, Rush, Blink, Hop, Phase], respawn: 1s}
   Pet: {prefab: Runner, attributes: {Health: 100, Speed: 5, Mana: 77}, abilities: [Jab, Rush]}
   Post: {attributes: {Health: 100}}
 prefabs:
@@ -45,6 +45,7 @@ abilities:
   Jab: {target: direction, effects: [{effect: Graze, shape: {sphere: 1}}]}
   Rush: {target: direction, require: {none: [Held]}, effects: [{dash: {distance: 4, duration: 300ms}}]}
   Blink: {target: direction, require: {none: [Held]}, effects: [{dash: {distance: 7}}]}
+  Hop: {target: point, effects: [{dash: {distance: 7}}]}
   Phase: {target: direction, castTime: 300ms, effects: [{dash: {distance: 7}}]}
 effects:
   Graze: {modifiers: [{attribute: Health, add: -1}]}

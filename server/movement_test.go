@@ -231,7 +231,7 @@ func TestAStockOwnersCapturedMovesEndWhereAStockServerHasThem(t *testing.T) {
 			var capture struct{ Steps []capturedStep }
 			require.NoError(t, json.Unmarshal(text, &capture))
 			k := newTrack(t, c.kind, c.version, "[10, 0, 10], yaw: 90", "[1.234, 0, -5.678], yaw: 30",
-				"Speed: 5", "Speed: 5000", "allowTeleport: false", "allowTeleport: true", "walls:", "#")
+				"Speed: 5", "Speed: 5000", "allowTeleport: false", "allowTeleport: true", "walls:", "#", "respawn: 1s", "fly: true", "seats: 5", "ground: -100")
 			owner, observer := k.puppet(sim.Link{}), k.runner()
 			owner.stubborn = true // so that it sends no moves of its own
 			if c.version == mirrorproto.V96_0_1 {

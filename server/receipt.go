@@ -78,8 +78,8 @@ func (p *Player) sendPings() (err error) {
 	awaited := false
 	for _, o := range p.owned {
 		s := &o.steering
-		err = errors.Join(err, p.ask(&s.news))
-		awaited = awaited || s.news.awaited || slices.ContainsFunc(s.overwrites, func(w *overwrite) bool { return w.awaited })
+		err = errors.Join(err, p.ask(&s.order), p.ask(&s.news))
+		awaited = awaited || s.order.awaited || s.news.awaited || slices.ContainsFunc(s.overwrites, func(w *overwrite) bool { return w.awaited })
 	}
 	if awaited && p.out.Time-p.pingedAt >= pingRepeat {
 		err = errors.Join(err, p.ping())
@@ -99,8 +99,10 @@ func (p *Player) takePong(m inbox.Message) (err error) {
 	// A held state runs handlers, which may change both lists.
 	for _, o := range slices.Clone(p.owned) {
 		s := &o.steering
-		if s.news.answeredBy(pong.LocalTime) {
-			s.news, s.landing = receipt{heardAt: m.Sent}, true
+		for _, r := range [...]*receipt{&s.order, &s.news} {
+			if r.answeredBy(pong.LocalTime) {
+				*r, s.landing = receipt{heardAt: m.Sent}, true
+			}
 		}
 		for _, w := range slices.Clone(s.overwrites) {
 			switch {

@@ -12,6 +12,8 @@ import (
 const (
 	// patience is how many seconds a predicted dash or blink may come before the world's.
 	patience = 0.25
+	// castPatience is the same while the ability that dashes has yet to do so. A stall starts a cast late.
+	castPatience = 1.5
 	// paceMemory is how many seconds an owner may go on at a speed that it has lost.
 	paceMemory = 1.5
 	// strideMargin and roundingMargin tell a walk from a jump. The world makes the real check.
@@ -44,10 +46,14 @@ type steering struct {
 	inMotion  bool
 	facing    gas.Vec // in the world
 
-	// news is the server's latest move of the object. Words from before the owner heard it are stale.
+	// order is the latest move that the server imposed. Words from before the owner heard it never count.
+	order  receipt
+	orders uint8 // how many the world had imposed as of the last tick
+	// news is the outcome of the owner's own latest dash or blink. Words from before it heard that are stale.
 	news receipt
 	// lenient says that the owner probably knew already, so that stale words count if they fit.
 	lenient bool
+	refused bool // the news is of a refusal, so no jump in a stale word is real
 	landing bool // its next word may jump to where it was put
 	// foreseen says that the owner made the latest jump itself, and would be pulled back by a teleport.
 	foreseen bool
@@ -79,6 +85,22 @@ func (o *Object) startSteering() {
 	if o.entity {
 		e := o.room.world.Entity(o.id)
 		o.steering.facing, o.steering.motion, o.steering.inMotion = e.Facing(), e.Motion(), e.Motion().End != 0
+		o.steering.orders = o.imposedMoves()
+	}
+}
+
+// imposedMoves counts the moves of an entity that were not its own doing.
+func (o *Object) imposedMoves() uint8 {
+	if e := o.room.engine().Entity(o.id); e != nil {
+		return e.Warps.Imposed()
+	}
+	return 0
+}
+
+// impose voids the owner's words until it has heard what this tick tells it.
+func (o *Object) impose() {
+	if s := &o.steering; o.steered() {
+		s.order, s.landing = receipt{awaited: true}, true
 	}
 }
 
@@ -86,7 +108,7 @@ func (o *Object) startSteering() {
 func (o *Object) await(lenient bool) {
 	if s := &o.steering; o.steered() {
 		s.lenient = lenient && (s.lenient || !s.news.awaited)
-		s.news, s.landing = receipt{awaited: true}, true
+		s.news, s.refused, s.landing = receipt{awaited: true}, false, true
 	}
 }
 
@@ -139,10 +161,11 @@ func (o *Object) steer() {
 // settle takes or drops a word, or reports false if it is too early to tell which.
 func (o *Object) settle(w *word, last bool) bool {
 	s, world := &o.steering, o.room.world
-	fits := w.valid && (!w.sudden || s.landing) && levelDistance(w.pose.Position, s.at) <= o.stride(patience)
 	stale := s.inMotion || w.trailing || s.news.missedBy(w.sentAt)
+	mayJump := s.landing && !(stale && s.refused)
+	fits := w.valid && (!w.sudden || mayJump) && levelDistance(w.pose.Position, s.at) <= o.stride(patience)
 	switch {
-	case o.entity && world.Entity(o.id).Dead():
+	case o.entity && world.Entity(o.id).Dead(), s.order.missedBy(w.sentAt):
 		return true
 	case stale && s.lenient && fits && !s.inMotion && !w.trailing:
 	case stale && !last:
@@ -153,18 +176,27 @@ func (o *Object) settle(w *word, last bool) bool {
 		if s.inMotion || s.news.awaited || quiet < patience+o.prefab.settings().Interval {
 			return false
 		}
-	case w.sudden && !fits && world.Tick() < w.arrived+o.room.ticksIn(patience):
+	case w.sudden && !fits && o.mayYetDash(w):
 		return false
 	}
 	o.claim(w)
 	return true
 }
 
+// mayYetDash reports whether a word that is too far for a walk may still be explained by the owner's own dash or blink.
+func (o *Object) mayYetDash(w *word) bool {
+	world, wait := o.room.engine(), patience
+	if e := world.Entity(o.id); e != nil && world.DashComing(e) {
+		wait = castPatience
+	}
+	return world.Tick < w.arrived+o.room.ticksIn(wait)
+}
+
 // claim passes a word on. The world checks an entity's speed and walls.
 func (o *Object) claim(w *word) {
 	s := &o.steering
 	if !w.valid {
-		o.await(false)
+		o.impose()
 		o.teleport(o.position, nil)
 		return
 	}

@@ -70,7 +70,7 @@ func (r *Room) followWorld() {
 			}
 		case gas.Refused:
 			if o := r.objects[ev.Entity]; o != nil {
-				o.followRefusal()
+				o.followRefusal(ev)
 			}
 		case gas.Overrun:
 			r.server.limiter.overruns.Warn(r.log, r.server.now(), "a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)

@@ -229,7 +229,7 @@ func TestObjects(t *testing.T) {
 	bolt, seeker, storm := r.Objects[0], r.Objects[1], r.Objects[2]
 	unwarded := rules.Requirement{Not: r.tags("State.Warded")}
 	assert.Equal(t, rules.Object{
-		Name: "Bolt", Lifetime: 14, Speed: num("30"), Radius: num("0.25"), Offset: num("1"), MaxHits: 2, ThroughWalls: true,
+		Name: "Bolt", Lifetime: 14, Speed: num("30"), Range: num("20"), Radius: num("0.25"), Offset: num("1"), MaxHits: 2, ThroughWalls: true,
 		Filter: rules.Filter{Relations: rules.Anyone, Require: unwarded},
 		OnHit:  bolt.OnHit, OnEnd: bolt.OnEnd, LoopCue: bolt.LoopCue, HitCue: bolt.HitCue, EndCue: bolt.EndCue, Captures: bolt.Captures,
 	}, bolt)

@@ -62,7 +62,7 @@ var projectileForm = &record{name: "projectile", oneOf: []string{"lifetime", "ra
 	preset("radius", distance, "0", "Its radius, for hits."),
 	preset("offset", distance, "0", "How far ahead of its origin it starts."),
 	optional("lifetime", duration, "How long it flies."),
-	optional("range", size, "How far it flies: the lifetime is range / speed, rounded up."),
+	optional("range", size, "How far it flies, from its offset on."),
 	preset("maxHits", oneTo(rules.MaxEntries), "1", "It ends after hitting so many entities."),
 	optional("homing", &eitherForm{
 		want:   "true, false or a map with turn and turnGain",

@@ -43,6 +43,7 @@ func (l *loader) compileProjectile(o *rules.Object, n *node) {
 	}
 	o.Lifetime = l.ticks(n.get("lifetime"), 1)
 	if reach := n.get("range"); reach.is(scalarNode) && o.Speed > 0 {
+		o.Range = reach.value()
 		ticks := (int64(reach.value())*int64(l.rules.TickRate) + int64(o.Speed) - 1) / int64(o.Speed)
 		o.Lifetime = l.wholeTicks(reach, decimal.NewFromInt(ticks), 1)
 	}

@@ -1,6 +1,7 @@
 package ruleset
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -20,6 +21,7 @@ func (l *loader) compileRoom(root *node) *Game {
 		NPCs:    collect(root.get("npcs"), l.compileNPC),
 	}
 	game.PlayerTeams = l.playerTeams(root.get("playerTeams"), game)
+	l.rules.Ground = groundOf(root.get("ground"), game.Starts)
 	l.compileManifest(root, game)
 	l.compileReplication(root, game)
 	return game
@@ -36,6 +38,14 @@ func (l *loader) playerTeams(list *node, game *Game) []string {
 		return started
 	}
 	return slices.Clone(game.Teams)
+}
+
+func groundOf(n *node, starts []Start) rules.Value {
+	if n.is(scalarNode) || len(starts) == 0 {
+		return n.value()
+	}
+	lowest := slices.MinFunc(starts, func(a, b Start) int { return cmp.Compare(a.Position.Y, b.Position.Y) })
+	return lowest.Position.Y
 }
 
 // known returns a name, having checked that it is defined.

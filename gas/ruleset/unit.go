@@ -66,6 +66,8 @@ func (l *loader) compileUnit(n *node) rules.Unit {
 		Abilities: l.compileGrants(n.get("abilities"), 1),
 		Effects:   referAll[rules.EffectID](l, l.effects, n.get("effects")),
 		Radius:    n.get("radius").value(),
+		Jump:      n.get("jump").value(),
+		Fly:       n.get("fly").on(),
 		Respawn:   l.ticks(n.get("respawn"), 0),
 	}
 }

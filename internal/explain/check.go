@@ -236,10 +236,22 @@ func (t *tracer) inReach(s *span, def *rules.Ability) []*node {
 
 // wall names the first wall on a way, by its place in the game's list.
 func (t *tracer) wall(from, to core.Vec) string {
+	return t.firstWall(func(wall *space.Walls) (core.Value, bool) { return wall.Cast(from, to) })
+}
+
+// obstacle names the first wall that e's body meets on its way to a place.
+func (t *tracer) obstacle(e *core.Entity, to core.Vec) string {
+	return t.firstWall(func(wall *space.Walls) (core.Value, bool) {
+		end := wall.Travel(e.Position, to, t.radius(e))
+		return e.Position.Dist(end), end != to
+	})
+}
+
+func (t *tracer) firstWall(meet func(*space.Walls) (distance core.Value, hit bool)) string {
 	walls := t.w.Rules.Walls
 	first, nearest := -1, core.Value(0)
 	for i := range walls {
-		if distance, hit := space.NewWalls(walls[i:i+1]).Cast(from, to); hit && (first < 0 || distance < nearest) {
+		if distance, hit := meet(space.NewWalls(walls[i : i+1])); hit && (first < 0 || distance < nearest) {
 			first, nearest = i, distance
 		}
 	}

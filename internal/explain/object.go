@@ -8,7 +8,6 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // flight is a projectile or area that a story made.
@@ -81,7 +80,7 @@ func (t *tracer) flew(s *span, f *core.Flew) {
 	if f.Stopped {
 		fl.wall = t.wall(f.From, f.To.Add(o.Facing.WithLen(attributes.One)))
 	}
-	for _, e := range t.w.Around(nil, f.From, f.From.Dist(f.To).Add(def.Radius).Add(nearMiss)) {
+	for _, e := range t.w.Around(nil, f.From, t.w.Span(f.Leg).Add(def.Radius).Add(nearMiss)) {
 		if e.ID == o.Key.Entity || slices.Contains(o.Hits, e.ID) || slices.Contains(f.Found, e.ID) {
 			continue
 		}
@@ -98,10 +97,10 @@ func (t *tracer) flew(s *span, f *core.Flew) {
 // passed describes a miss in this tick's flight, if it was by no more than most.
 func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, worthTelling bool) {
 	o, def := f.Object, &t.w.Rules.Objects[f.Object.Def]
-	sweep := func(extra core.Value) (core.Value, bool) {
-		return space.Sweep(f.From, f.To, e.Position, def.Radius.Add(t.radius(e)).Add(extra))
+	sweep := func(extra core.Value) (core.Value, core.Vec, bool) {
+		return f.Meets(t.w.PositionBefore(e), e.Position, def.Radius.Add(t.radius(e)).Add(extra))
 	}
-	by, near := gap(max(most, 0), func(extra core.Value) bool { _, hit := sweep(extra); return hit })
+	by, near := gap(max(most, 0), func(extra core.Value) bool { _, _, hit := sweep(extra); return hit })
 	if !near || most < 0 {
 		return m, false
 	}
@@ -109,21 +108,24 @@ func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, 
 	if unfit == "" && def.Homing && o.Key.Target != 0 && e.ID != o.Key.Target {
 		unfit = "is not the one that it homes on"
 	}
-	distance, _ := sweep(by)
-	from := f.From.Add(f.To.Sub(f.From).WithLen(distance))
-	hidden := !def.ThroughWalls && !t.w.Rules.Space.Clear(from, e.Position)
+	if unfit == "" && o.TargetLost {
+		unfit = "had died since the launch"
+	}
+	distance, body, _ := sweep(by)
+	from := f.At(distance)
+	hidden := !def.ThroughWalls && !t.w.Rules.Space.Clear(from, body)
 	m = miss{entity: e.ID, gap: by, fit: unfit == "", tick: t.w.Tick}
 	switch {
 	case unfit != "":
 		m.text = "was in its path, but " + unfit
 		return m, by == 0
 	case by > 0:
-		m.text = fmt.Sprintf("was missed by %s at the closest, standing at %s", length(by), point(e.Position))
+		m.text = fmt.Sprintf("was missed by %s at the closest, standing at %s", length(by), point(body))
 		if hidden {
-			m.text += " behind " + t.wall(from, e.Position)
+			m.text += " behind " + t.wall(from, body)
 		}
 	case hidden:
-		m.text = "was within its radius, but behind " + t.wall(from, e.Position)
+		m.text = "was within its radius, but behind " + t.wall(from, body)
 	default:
 		m.text = fmt.Sprintf("was in its path, but it stops after %s", count(def.MaxHits, "hit"))
 	}
@@ -150,6 +152,8 @@ func spent(o *core.Object, def *rules.Object, fl *flight) string {
 		return "it had made its last hit"
 	case fl.wall != "":
 		return "it struck " + fl.wall
+	case o.TargetLost:
+		return "its target had died, and its time or range ran out"
 	}
 	return "its time or range ran out"
 }

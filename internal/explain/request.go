@@ -7,6 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // The origins and verdicts of an Explanation.
@@ -168,13 +169,19 @@ func (t *tracer) unheeded(s *span, e *core.Entity, d *core.Deciding) {
 func (t *tracer) limited(s *span, l core.Limited) {
 	claim := fmt.Sprintf("%s claimed to stand at %s", t.who(l.Entity.ID), point(l.Wanted))
 	from := l.Entity.Position
-	switch l.Reason {
-	case core.OutOfRange:
-		claim += fmt.Sprintf(", %s from %s, but could have walked only %s, so %s counts", length(from.Dist(l.Wanted)), point(from), length(l.Allowance), point(l.To))
-	case core.NoLineOfSight:
-		claim += fmt.Sprintf(", but the way from %s passes %s, so %s counts", point(from), t.wall(from, l.Wanted), point(l.To))
-	default:
+	switch {
+	case l.Reason == core.OK && l.To != l.Wanted:
+		claim += fmt.Sprintf(", which the server took as %s", point(l.To))
+	case l.Reason == core.OK:
 		claim += ", which the server took"
+	case l.Wanted.Y > l.Ceiling:
+		claim += fmt.Sprintf(", but could have jumped only to a height of %v", l.Ceiling)
+	case l.Wanted.Y < t.w.Rules.Ground-space.Step:
+		claim += fmt.Sprintf(", but the ground is at a height of %v, so %s counts", t.w.Rules.Ground, point(l.To))
+	case l.Reason == core.OutOfRange:
+		claim += fmt.Sprintf(", %s from %s, but could have walked only %s, so %s counts", length(from.Dist(l.Wanted)), point(from), length(l.Allowance), point(l.To))
+	default:
+		claim += fmt.Sprintf(", but the way from %s passes %s, so %s counts", point(from), t.obstacle(l.Entity, l.Wanted), point(l.To))
 	}
 	s.at.add(Place, "%s", claim).about(l.Entity.ID, "").with("cut", l.To.Dist(l.Wanted))
 }

@@ -165,8 +165,7 @@ func (t *tracer) pushed(s *span, p core.Pushed) {
 		text += ", over " + t.time(p.Length)
 	}
 	if short := p.To.Dist(from.Add(p.Offset)); short >= attributes.One/100 {
-		beyond := from.Add(p.Offset).Add(p.Offset.WithLen(t.radius(p.Entity)))
-		text += fmt.Sprintf(": %s short, because of %s", length(short), t.wall(from, beyond))
+		text += fmt.Sprintf(": %s short, because of %s", length(short), t.obstacle(p.Entity, from.Add(p.Offset)))
 	}
 	s.story.highlight("moved %s", t.who(p.Entity.ID))
 	s.at.add(Place, "%s", text).about(p.Entity.ID, "")

@@ -115,6 +115,7 @@ func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 	s.add("dash or knockback: start", tickText(e.Motion.Start))
 	s.add("dash or knockback: from", vecText(e.Motion.From))
 	s.add("dash or knockback: to", vecText(e.Motion.To))
+	s.add("dash or knockback: imposed", e.Motion.Imposed)
 	s.add("sum of its jumps and motions", e.Warps)
 	s.team("", e.Team)
 	s.add("start of its GUIDs", fmt.Sprintf("%x", e.Prefix))
@@ -203,6 +204,9 @@ func (s *sheet) private(p *core.Private) {
 	s.add("walking allowance: as of", tickText(p.MovedAt))
 	s.add("speed before a slow", p.GraceSpeed)
 	s.add("speed before a slow: holds until", tickText(p.GraceUntil))
+	s.add("held to the ground", p.Air.Falls)
+	s.add("height of its footing", p.Air.Footing)
+	s.add("in the air since", tickText(p.Air.Since))
 	for _, step := range p.Trail {
 		s.add("position before "+tickText(step.Until), vecText(step.Position))
 	}
@@ -240,6 +244,8 @@ func objectFacts(w *core.World, source core.EntityID) []fact {
 		of := s.entry(kind + def.Name)
 		s.pose(of, o.Pose)
 		s.add(of+"start", tickText(o.Born))
+		s.add(of+"launched from", vecText(o.Origin))
+		s.add(of+"lost its target", o.TargetLost)
 		s.add(of+"entities hit", o.Hits)
 		s.add(of+"level", o.Level)
 		s.values(of, &o.Values)

@@ -69,7 +69,7 @@ func (p *Predictor) compare(got, want *core.World) string {
 		// Only launch and impact travel, so a homing flight is the client's own estimate;
 		// a predicted object has no id from the server; and hits out of sight are not told.
 		if o.ID, o.Hits = mine.ID, mine.Hits; p.rules.Objects[o.Def].Homing {
-			o.Pose = mine.Pose
+			o.Pose, o.TargetLost = mine.Pose, mine.TargetLost
 		}
 		if d := codec.Diff(mine, o); d != "" {
 			return fmt.Sprintf("object %s: %s", p.rules.Objects[o.Def].Name, d)

@@ -168,9 +168,17 @@ func (c *Codec) Object(o *core.Object) {
 	for i := range bin.List(&c.Coder, &o.Hits, maxList) {
 		c.ID(&o.Hits[i])
 	}
+	if c.version() >= 2 && c.Err() == nil && c.rules().Objects[o.Def].Homing {
+		c.Flags(&o.TargetLost)
+	}
 	// Only its owner is told the level, and with it the rest.
 	if c.level(&o.Level); o.Level == 0 || c.Err() != nil {
 		return
+	}
+	if c.version() >= 2 {
+		c.vec(&o.Origin)
+	} else if c.Reading() {
+		o.Origin = o.Position
 	}
 	c.keptValues(&o.Values)
 	if c.Reading() {

@@ -111,7 +111,7 @@ func (d dice) entity(earlier *core.Entity) *core.Entity {
 	e.Team, e.Prefix[9], e.Warps = pick[rules.TeamID](d, 0, 2), pick[byte](d, 0, 255), pick[core.Warps](d, 0, 1<<32-1)
 	e.Position, e.Facing, e.Dead, e.RespawnAt = d.vec(), d.vec(), d.flip(), pick(d, 0, d.later())
 	if d.flip() {
-		e.Motion = core.Motion{From: d.vec(), To: d.vec(), Start: d.past(), End: d.later()}
+		e.Motion = core.Motion{From: d.vec(), To: d.vec(), Start: d.past(), End: d.later(), Imposed: d.flip()}
 	}
 	for i := range e.Attrs {
 		e.Attrs[i].Base = d.value()
@@ -217,8 +217,9 @@ func TestRequestsAndObjectsRoundTrip(t *testing.T) {
 			ID: d.Uint32(), Def: rules.ObjectID(d.IntN(3)), Key: d.key(9), Team: 1, Born: d.past(),
 			Pose: core.Pose{Position: d.vec(), Facing: d.vec()}, Hits: pick(d, nil, []core.EntityID{3, 1}),
 		}
+		o.TargetLost = c.World.Rules.Objects[o.Def].Homing && d.flip()
 		if d.flip() {
-			o.Level, o.Values = d.level(), d.values()
+			o.Origin, o.Level, o.Values = d.vec(), d.level(), d.values()
 			o.Captured = slices.Repeat([]core.Value{d.value()}, len(c.World.Rules.Objects[o.Def].Captures))
 		}
 		roundTrip(t, c, o, c.Object)

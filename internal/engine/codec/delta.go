@@ -20,6 +20,7 @@ const (
 	deltaGrace
 	deltaHome
 	deltaMemory
+	deltaAir
 	allDeltas = 1<<iota - 1
 )
 
@@ -47,6 +48,7 @@ func copyParts(dst, src *core.Entity, mask int) {
 	to, p := &dst.Private, &src.Private
 	to.Home, to.LastSeq, to.LastStamp = p.Home, p.LastSeq, p.LastStamp
 	to.Slack, to.MovedAt, to.GraceSpeed, to.GraceUntil = p.Slack, p.MovedAt, p.GraceSpeed, p.GraceUntil
+	to.Air = p.Air
 	if mask&deltaRequests != 0 {
 		copyList(&to.Queue, p.Queue)
 		to.Buffered, to.BufferedUntil = p.Buffered, p.BufferedUntil
@@ -79,6 +81,7 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 		old.GraceSpeed != p.GraceSpeed || old.GraceUntil != p.GraceUntil,
 		old.Home != p.Home || old.Wounded != p.Wounded || !slices.Equal(old.StartedFull, p.StartedFull),
 		!slices.Equal(old.Memory, p.Memory),
+		old.Air != p.Air,
 	} {
 		if differs {
 			mask |= 1 << bit
@@ -182,6 +185,9 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 	}
 	if mask&deltaMemory != 0 {
 		c.memory(p)
+	}
+	if mask&deltaAir != 0 {
+		c.air(&p.Air)
 	}
 }
 

@@ -259,6 +259,9 @@ func (c *Codec) part(e *core.Entity, part int) {
 			c.past(&e.Motion.Start)
 			c.vec(&e.Motion.From)
 			c.vec(&e.Motion.To)
+			if c.version() >= 2 {
+				c.Flags(&e.Motion.Imposed)
+			}
 		} else {
 			e.Motion = core.Motion{}
 		}

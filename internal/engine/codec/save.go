@@ -6,6 +6,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 const (
@@ -133,6 +134,17 @@ func (c *Codec) private(e *core.Entity) {
 		c.vec(&p.Trail[i].Position)
 	}
 	c.memory(p)
+	if c.version() >= 2 {
+		c.air(&p.Air)
+	}
+}
+
+func (c *Codec) air(air *core.Air) {
+	c.Flags(&air.Falls)
+	if c.Value(&air.Footing); air.Footing.Abs() > space.Limit {
+		c.Fail(core.ErrOutOfBounds)
+	}
+	c.Tick(&air.Since)
 }
 
 // home codes what a death and a respawn go by.

@@ -213,6 +213,6 @@ func (w *World) follow(s *scope, actions []rules.ActionID, e *Entity) {
 	}
 	next := *s
 	next.key.Occurrence = s.key.nested(0)
-	next.target, next.aim, next.aimed = At(e.ID), e.Position, true
+	next.target, next.aim, next.aimed = At(e.ID), e.Position, e != s.source
 	w.runActions(&next, actions)
 }

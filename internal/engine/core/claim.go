@@ -1,6 +1,9 @@
 package core
 
-import "github.com/gasmirror/gasmirror/internal/engine/rules"
+import (
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
 
 const (
 	// speedMargin covers rounding and a client's uneven frames.
@@ -35,15 +38,22 @@ func (w *World) claim(e *Entity, pose Pose, warps Warps) {
 		return
 	}
 	pose.Position = pose.Position.Clamp()
-	reason := OK
-	if w.mode == Authority {
-		w.earn(e, w.speed(e))
-		allowed := w.limit(e, pose.Position, e.Private.Slack)
-		e.Private.Slack = max(e.Private.Slack-allowed.effort, 0)
-		pose.Position, reason = allowed.to, allowed.reason
+	if w.mode != Authority {
+		w.walk(e, pose)
+		return
 	}
-	if w.walk(e, pose); reason != OK {
-		w.correct(e, reason)
+	w.ground(e)
+	w.earn(e, w.speed(e))
+	allowed := w.limit(e, pose.Position, e.Private.Slack)
+	e.Private.Slack = max(e.Private.Slack-allowed.effort, 0)
+	descent, tooHigh := e.Position.Y-allowed.to.Y, pose.Position.Y > w.ceiling(e)
+	w.walk(e, Pose{Position: allowed.to, Facing: pose.Facing})
+	if tooHigh {
+		w.drop(e)
+	}
+	w.trackHeight(e, descent)
+	if allowed.reason != OK {
+		w.correct(e, allowed.reason)
 	}
 }
 
@@ -65,10 +75,19 @@ func (w *World) speed(e *Entity) (speed Value) {
 	return max(speed, 0)
 }
 
-// effort is the distance that counts against speed. Falling is free.
-func effort(path Vec) Value {
-	path.Y = max(path.Y, 0)
-	return path.Len()
+// unpaid returns the part of a path that does not count against e's speed: any fall, and the rise of a jump.
+func (w *World) unpaid(e *Entity, path Vec) Vec {
+	jumps := e.Private.Air.Falls && w.Rules.Speed != rules.None && w.Has(e, w.Rules.Speed)
+	if jumps || path.Y < 0 {
+		return Vec{Y: path.Y}
+	}
+	return Vec{}
+}
+
+// effort is the distance that counts against speed on e's way to a place.
+func (w *World) effort(e *Entity, to Vec) Value {
+	path := to.Sub(e.Position)
+	return path.Sub(w.unpaid(e, path)).Len()
 }
 
 // stride is as much of a claim as is allowed.
@@ -82,29 +101,31 @@ type stride struct {
 func (w *World) limit(e *Entity, wanted Vec, allowance Value) stride {
 	walls, radius := w.Rules.Space, w.radius(e)
 	goal := wanted
+	goal.Y = min(max(goal.Y, w.Rules.Ground), w.ceiling(e))
+	offLimits := wanted.Y > goal.Y || wanted.Y < goal.Y-space.Step
 	// The owner's own collider may be slimmer than the body.
 	if free := walls.Free(goal, radius); free.Dist(goal) <= radius.Mul(wallGive).Add(stillMargin) {
 		goal = free
 	}
 	reachable := goal
-	if path := goal.Sub(e.Position); effort(path) > allowance {
-		fall := Vec{Y: min(path.Y, 0)}
-		reachable = e.Position.Add(fall).Add(path.Sub(fall).WithLen(allowance))
+	if path := goal.Sub(e.Position); w.effort(e, goal) > allowance {
+		unpaid := w.unpaid(e, path)
+		reachable = e.Position.Add(unpaid).Add(path.Sub(unpaid).WithLen(allowance))
 	}
 	to, detour := walls.Slide(e.Position, reachable, radius)
-	if effort(to.Sub(e.Position)).Add(detour) > allowance.Add(stillMargin) {
+	if w.effort(e, to).Add(detour) > allowance.Add(stillMargin) {
 		to, detour = walls.Travel(e.Position, reachable, radius), 0
 	}
-	allowed := stride{to: to, effort: effort(to.Sub(e.Position)).Add(detour)}
+	allowed := stride{to: to, effort: w.effort(e, to).Add(detour)}
 	switch {
-	case to.Dist(goal) <= stillMargin:
-	case to == reachable:
+	case to.Dist(goal) <= stillMargin && !offLimits:
+	case to.Dist(reachable) <= stillMargin:
 		allowed.reason = OutOfRange
 	default:
 		allowed.reason = NoLineOfSight
 	}
 	if w.Tracer != nil {
-		w.Tracer.Note(w, Limited{e, wanted, to, allowance, allowed.reason})
+		w.Tracer.Note(w, Limited{e, wanted, to, allowance, w.ceiling(e), allowed.reason})
 	}
 	return allowed
 }
@@ -159,6 +180,7 @@ func (w *World) forfeit(e *Entity) {
 // and forth between the two must not use up its allowance.
 func (w *World) lean(e *Entity, r *Request) {
 	if e.takesClaims(r.Warps) {
+		w.ground(e)
 		allowance := w.speed(e).Mul(leanTime).Add(stillMargin)
 		w.place(e, w.limit(e, r.Pose.Position.Clamp(), allowance).to)
 		e.face(r.Pose.Facing)

@@ -103,7 +103,7 @@ func (w *World) ProjectObject(dst, src *Object, owner bool) {
 	dst.CopyFrom(src)
 	dst.Captured = dst.Captured[:0]
 	if !owner {
-		dst.Level, dst.Values = 0, Values{}
+		dst.Origin, dst.Level, dst.Values = Vec{}, 0, Values{}
 		return
 	}
 	// The client's list lacks what only stripped formulas read.

@@ -164,14 +164,20 @@ func (w *World) SetBlank(e *Entity, id EntityID, unit rules.UnitID, owned bool) 
 
 func (w *World) spawn(in *Input) {
 	e := w.Blank(in.Subject, rules.UnitID(in.Def), false)
-	e.Team, e.Prefix, e.Position = in.Team, in.Prefix, w.Rules.Space.Free(in.Pose.Position, w.radius(e))
+	e.Team, e.Prefix, e.Position = in.Team, in.Prefix, in.Pose.Position
 	e.face(in.Pose.Facing)
-	e.Private = Private{Home: e.Pose, MovedAt: w.Tick}
+	e.Private = Private{MovedAt: w.Tick}
+	if hasLogin := e.Prefix != w.prefixOf(e.ID); hasLogin {
+		w.ground(e)
+	}
+	e.Position = w.freePlace(e, e.Position)
+	e.Private.Home = e.Pose
 	if in.Carryover != nil {
-		e.Pose = in.Carryover.Pose
+		e.Pose = Pose{w.freePlace(e, in.Carryover.Position), in.Carryover.Facing}
 	}
 	w.LastEntity = max(w.LastEntity, e.ID)
 	w.Insert(e)
+	w.takeFooting(e)
 	w.Emit(Event{Kind: EntityAdded, Entity: e.ID, Def: in.Def, Position: e.Position})
 	w.touch(e)
 	w.settle()

@@ -32,6 +32,7 @@ func (w *World) die(e *Entity) {
 		blow.Entity = w.op.instigator
 	}
 	e.Dead, e.Motion = true, Motion{}
+	w.shakeOff(e)
 	if delay := w.Rules.Units[e.Unit].Respawn; delay > 0 {
 		e.RespawnAt = w.Tick + delay
 	}

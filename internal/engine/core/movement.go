@@ -7,8 +7,12 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// maxRewindDistance bounds how far from its present place a target can be hit.
-const maxRewindDistance = 8 * one
+const (
+	// maxRewindDistance bounds how far from its present place a target can be hit.
+	maxRewindDistance = 8 * one
+	// maxStep is more than anyone walks in a tick. Of a longer move by the server only the end is known, not the way.
+	maxStep = 2 * one
+)
 
 // Warps sums up the jumps and motions that an entity has made: all its moves but walking.
 //
@@ -21,14 +25,15 @@ const imposedWarp Warps = 1
 
 // warpOf returns what a move of e's by an action adds.
 func warpOf(s *scope, e *Entity) Warps {
-	if s.key.Entity != e.ID {
+	startedByServer := s.key.Seq&(ServerSeq|causedSeq) == ServerSeq
+	if s.key.Entity != e.ID || startedByServer {
 		return imposedWarp
 	}
 	return Warps(s.key.Hash()|1) << 8
 }
 
-// imposed counts the moves that were not the entity's own doing.
-func (n Warps) imposed() uint8 { return uint8(n) }
+// Imposed counts the moves that were not the entity's own doing.
+func (n Warps) Imposed() uint8 { return uint8(n) }
 
 func (w *World) radius(e *Entity) Value { return w.Rules.Units[e.Unit].Radius }
 
@@ -55,11 +60,17 @@ func (e *Entity) face(dir Vec) {
 
 // step is a walk that the server decides on.
 func (w *World) step(e *Entity, pose Pose) {
-	goal := pose.Position
-	if free := w.Rules.Space.Free(goal, w.radius(e)); free.Dist(goal) <= w.radius(e) {
-		goal = free
+	if e.Motion.End != 0 || e.Dead {
+		return
 	}
-	pose.Position, _ = w.Rules.Space.Slide(e.Position, goal, w.radius(e))
+	e.Private.Air = Air{}
+	w.Reschedule(e)
+	walls, radius := w.Rules.Space, w.radius(e)
+	if pose.Position.Dist(e.Position) <= maxStep {
+		pose.Position, _ = walls.Slide(e.Position, pose.Position, radius)
+	} else {
+		pose.Position = walls.Free(pose.Position, radius)
+	}
 	w.walk(e, pose)
 }
 
@@ -109,7 +120,8 @@ func (w *World) warp(e *Entity, by Warps) {
 func (w *World) teleport(e *Entity, pose Pose) {
 	w.warp(e, imposedWarp)
 	e.book.sweptAt = 0
-	w.place(e, w.Rules.Space.Free(pose.Position, w.radius(e)))
+	w.place(e, w.freePlace(e, pose.Position))
+	w.takeFooting(e)
 	e.face(pose.Facing)
 	w.reportJump(e, OK)
 }
@@ -126,19 +138,25 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	if e.Dead || offset.IsZero() {
 		return
 	}
+	warp := warpOf(s, e)
+	// A knockback stands: the entity's own move starts where that ends.
+	if e.Motion.Imposed && warp != imposedWarp {
+		w.place(e, e.Motion.To)
+	}
 	to := w.Rules.Space.Travel(e.Position, e.Position.Add(offset).Clamp(), w.radius(e))
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Pushed{e, offset, to, length})
 	}
-	w.warp(e, warpOf(s, e))
+	w.warp(e, warp)
 	if length == 0 {
 		e.book.sweptAt = 0
 		w.place(e, to)
+		w.trackHeight(e, 0)
 		w.reportJump(e, OK)
 		return
 	}
 	w.place(e, e.Position) // so that it counts as moved from its first tick
-	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length}
+	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length, Imposed: warp == imposedWarp}
 }
 
 func (w *World) runMotion(e *Entity) {
@@ -149,16 +167,20 @@ func (w *World) runMotion(e *Entity) {
 	if w.mode == Authority {
 		e.Private.MovedAt = w.Tick // nobody walks during a motion
 	}
+	if air := &e.Private.Air; air.Since != 0 {
+		air.Since++ // nor falls
+	}
 	e.book.sweptFrom, e.book.sweptAt = e.Position, w.Tick
 	w.place(e, space.Lerp(m.From, m.To, int64(w.Tick-m.Start), int64(m.End-m.Start)))
 	w.longestSweep = max(w.longestSweep, e.book.sweptFrom.Dist(e.Position))
 	if w.Tick >= m.End {
 		e.Motion = Motion{}
+		w.trackHeight(e, 0)
 	}
 }
 
-// positionBefore returns where a motion took e from in this tick, or else where it is.
-func (w *World) positionBefore(e *Entity) Vec {
+// PositionBefore returns where a motion took e from in this tick, or else where it is.
+func (w *World) PositionBefore(e *Entity) Vec {
 	if e.book.sweptAt == w.Tick {
 		return e.book.sweptFrom
 	}
@@ -181,11 +203,20 @@ func (s *scope) followSource() {
 	}
 }
 
+// DashComing reports whether an ability of e's that dashes is running or waits to run.
+func (w *World) DashComing(e *Entity) bool {
+	p := &e.Private
+	dashes := func(id rules.AbilityID) bool { return w.Rules.Abilities[id].Dashes }
+	return p.BufferedUntil != 0 && dashes(p.Buffered.Ability) ||
+		slices.ContainsFunc(p.Queue, func(r Request) bool { return dashes(r.Ability) }) ||
+		slices.ContainsFunc(e.Running, func(run Running) bool { return dashes(run.Ability) })
+}
+
 // carryAim moves the point that a dash was aimed at along with its caster, if that was moved before its owner heard.
 // Otherwise the dash would lead back to where it was taken from.
 func (w *World) carryAim(e *Entity, r *Request) {
 	def := &w.Rules.Abilities[r.Ability]
-	overtaken := r.Placed && r.Warps.imposed() != e.Warps.imposed()
+	overtaken := r.Placed && r.Warps.Imposed() != e.Warps.Imposed()
 	if overtaken && def.Dashes && def.Target.Kind == rules.TargetPoint {
 		r.Target.Vec = r.Target.Vec.Add(e.Position.Sub(r.Pose.Position)).Clamp()
 	}
@@ -204,13 +235,27 @@ func (w *World) dash(s *scope, action *rules.Action, e *Entity) {
 }
 
 func (w *World) knockBack(s *scope, action *rules.Action, e *Entity) {
-	away := e.Position.Sub(s.center(action)).Flat()
+	away := e.Position.Sub(w.pushedFrom(s, action, e)).Flat()
 	// A pull stops at what pulls.
 	distance := max(action.Distance, away.Len().Neg())
 	if away.IsZero() {
 		away = s.dir.Flat()
 	}
 	w.push(s, e, along(away, distance), action.Duration)
+}
+
+// pushedFrom returns what a knockback pushes e away from, or pulls it to. For the one whom a shot has hit, that is
+// the shooter: the shot itself is at its skin, and may be to any side.
+func (w *World) pushedFrom(s *scope, action *rules.Action, e *Entity) Vec {
+	o := s.object
+	wasShot := o != nil && !w.Rules.Objects[o.Def].Area && action.To == rules.ToTarget && !action.AtAim && e != s.source
+	switch {
+	case !wasShot:
+		return s.center(action)
+	case action.Distance < 0 && s.source != nil && !s.source.Dead:
+		return s.source.Position
+	}
+	return o.Origin
 }
 
 func along(dir Vec, distance Value) Vec {

@@ -8,9 +8,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// wallGap keeps what happens at an impact on the near side of the wall.
-const wallGap = one / 100
-
 // ObjectEvent describes something that happened to an object.
 func ObjectEvent(kind EventKind, o *Object) Event {
 	return Event{
@@ -41,11 +38,17 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 		}
 	}
 
+	// What another object launches starts at its offset, which keeps it clear of the body that was hit.
+	origin := s.origin
+	if def.Area || s.object != nil {
+		origin = at
+	}
+
 	w.LastObject++
 	o := take(&w.spareObjects)
 	*o = Object{
 		ID: w.LastObject, Def: action.Object, Key: s.key, Team: s.team, Born: w.Tick, Pose: Pose{at, dir},
-		Level: s.level, Values: s.values, Hits: o.Hits[:0], Captured: o.Captured[:0],
+		Origin: origin, Level: s.level, Values: s.values, Hits: o.Hits[:0], Captured: o.Captured[:0],
 	}
 	for _, attr := range def.Captures {
 		v, reason := w.readSource(s, attr)
@@ -124,76 +127,6 @@ func (w *World) pulseArea(o *Object, repeat uint64, depth int) {
 		w.hit(o, w.found[i].entity, repeat<<32|uint64(w.Tick-o.Born), depth)
 	}
 	w.found = w.found[:from]
-}
-
-// fly moves a projectile by one tick's flight and reports whether it is spent.
-// The whole path is swept, so nothing is too thin or too small to be hit.
-func (w *World) fly(o *Object, acts bool) (spent bool) {
-	def := &w.Rules.Objects[o.Def]
-	if def.Homing {
-		w.steer(o, def)
-	}
-	start := o.Position
-	end := start.Add(o.Facing.WithLen(def.Speed.Div(Value(w.Rules.TickRate) * one))).Clamp()
-	if !def.ThroughWalls && !w.Rules.Space.Clear(start, end) {
-		end, spent = w.Rules.Space.Reach(start, end, wallGap), true
-	}
-	if acts {
-		from := len(w.found)
-		w.sweepBodies(o, start, end)
-		if w.Tracer != nil {
-			w.Tracer.Note(w, Flew{o, start, end, spent, w.foundFrom(from)})
-		}
-		for i, to := from, len(w.found); i < to; i++ {
-			c := w.found[i]
-			o.Position = start.Add(end.Sub(start).WithLen(c.distance))
-			o.Hits = append(o.Hits, c.entity.ID)
-			w.hit(o, c.entity, 0, 0)
-		}
-		w.found = w.found[:from]
-		if len(o.Hits) >= def.MaxHits || def.Homing && o.Key.Target != 0 && len(o.Hits) > 0 {
-			return true
-		}
-	}
-	o.Position = end
-	return spent
-}
-
-func (w *World) steer(o *Object, def *rules.Object) {
-	target := w.byID[o.Key.Target]
-	if target == nil || target.Position == o.Position {
-		return
-	}
-	toward := target.Position.Sub(o.Position)
-	if def.Turn == 0 && def.TurnGain == 0 {
-		o.Facing = toward.Unit()
-		return
-	}
-	rate := Value(w.Rules.TickRate) * one
-	age := (Value(w.Tick-o.Born) * one).Div(rate)
-	o.Facing = space.Turn(o.Facing, toward, def.Turn.Add(def.TurnGain.Mul(age)).Div(rate))
-}
-
-// sweepBodies appends to w.found what a projectile hits between two places, in order.
-func (w *World) sweepBodies(o *Object, start, end Vec) {
-	def := &w.Rules.Objects[o.Def]
-	s := w.objectScope(o)
-	from := len(w.found)
-	for _, e := range w.nearby(start, start.Dist(end).Add(def.Radius)) {
-		wanted := e.ID != o.Key.Entity
-		if def.Homing && o.Key.Target != 0 {
-			wanted = e.ID == o.Key.Target
-		}
-		if !wanted || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) {
-			continue
-		}
-		distance, hit := space.Sweep(start, end, e.Position, def.Radius.Add(w.Rules.Units[e.Unit].Radius))
-		// A wide projectile must not reach a body through the wall that it stands behind.
-		if hit && (def.ThroughWalls || w.Rules.Space.Clear(start.Add(end.Sub(start).WithLen(distance)), e.Position)) {
-			w.found = append(w.found, candidate{e, distance})
-		}
-	}
-	w.rank(from, max(def.MaxHits-len(o.Hits), 1))
 }
 
 // hit runs an object's actions on e. An area's pulses differ by their age, with a count of those before in the tick above it.

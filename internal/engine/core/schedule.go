@@ -70,6 +70,7 @@ func (w *World) nextWake(e *Entity) Tick {
 	}
 	if w.mode == Authority {
 		consider(e.RespawnAt)
+		consider(w.dropsAt(e))
 	}
 	if len(e.Private.Queue) > 0 {
 		consider(e.Private.Queue[0].Tick)

@@ -146,6 +146,7 @@ type Attr struct {
 type Motion struct {
 	From, To   Vec
 	Start, End Tick
+	Imposed    bool // it is not the entity's own doing
 }
 
 // Effect is a lasting effect on an entity. Its source is Key.Entity.
@@ -226,6 +227,7 @@ type Private struct {
 	GraceSpeed Value
 	GraceUntil Tick
 	Trail      []Footprint // oldest first
+	Air        Air
 
 	Memory []Memo // by name
 
@@ -233,6 +235,14 @@ type Private struct {
 	// It is large and seldom read, so it comes last.
 	BufferedUntil Tick
 	Buffered      Request
+}
+
+// Air is what bounds the height of a body that its owner moves.
+type Air struct {
+	// Falls is set for a player, and from an owner's first claim until the server next walks the entity.
+	Falls   bool
+	Footing Value // the height that it last stood at, or was put at
+	Since   Tick  // when it left its footing; 0 while it stands
 }
 
 // Footprint says where an entity stood before a tick.
@@ -275,9 +285,11 @@ type Object struct {
 	Team rules.TeamID
 	Born Tick
 	Pose
-	Hits []EntityID // projectiles
+	Hits       []EntityID // projectiles
+	TargetLost bool       // what it homed on has died
 
 	// Only the source's owner is sent these.
+	Origin   Vec // where it was launched, before its offset
 	Level    int
 	Values   Values
 	Captured []Value // as the definition's Captures

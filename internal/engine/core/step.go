@@ -193,5 +193,8 @@ func (w *World) runRecovery(e *Entity) {
 	if w.mode == Authority && w.reached(e.RespawnAt) {
 		w.respawn(e)
 	}
+	if w.reached(w.dropsAt(e)) {
+		w.runDrop(e)
+	}
 	w.finish()
 }

@@ -80,6 +80,7 @@ type (
 		Entity     *Entity
 		Wanted, To Vec
 		Allowance  Value
+		Ceiling    Value
 		Reason     Reason
 	}
 	// Short says that a cost would take a base value below its floor.
@@ -105,12 +106,12 @@ type (
 		Rewound      Tick
 		Found        []EntityID
 	}
-	// Flew is a tick's flight, before its hits. A wall cut it short if Stopped.
+	// Flew is a leg of a flight, before its hits. A wall cut it short if Stopped.
 	Flew struct {
-		Object   *Object
-		From, To Vec
-		Stopped  bool
-		Found    []EntityID
+		Object *Object
+		Leg
+		Stopped bool
+		Found   []EntityID
 	}
 	// Skipped is a recipient that failed an action's filter.
 	Skipped struct {

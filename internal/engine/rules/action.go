@@ -75,6 +75,7 @@ type Object struct {
 
 	// Projectiles.
 	Speed        Value // units a second
+	Range        Value // where its last tick's flight ends; 0 if it has only a lifetime
 	Radius       Value
 	Offset       Value // how far ahead of the origin it starts
 	MaxHits      int   // at least 1

@@ -92,6 +92,11 @@ func (c *codec) rules() {
 	list(c, &r.CustomAbilities, MaxEntries, c.name)
 	list(c, &r.Tables, MaxEntries, c.table)
 	list(c, &r.Walls, MaxEntries, c.wall)
+	if c.version >= 2 {
+		c.height(&r.Ground)
+	} else if c.Reading() {
+		r.Ground = -space.Limit
+	}
 	c.tagTable()
 
 	// The tables refer to each other, so all their sizes come first.
@@ -159,6 +164,12 @@ func (c *codec) cues(ids ...*CueID) {
 func (c *codec) values(values ...*Value) {
 	for _, v := range values {
 		c.Value(v)
+	}
+}
+
+func (c *codec) height(v *Value) {
+	if c.Value(v); v.Abs() > space.Limit {
+		c.Failf("a height of %v is out of range", *v)
 	}
 }
 
@@ -256,6 +267,12 @@ func (c *codec) unit(u *Unit) {
 	c.Value(&u.Radius)
 	c.ticks(&u.Respawn)
 	c.Flags(&u.Carried)
+	if c.version >= 2 {
+		c.height(&u.Jump)
+		c.Flags(&u.Fly)
+	} else if c.Reading() {
+		u.Fly = true
+	}
 }
 
 func (c *codec) effect(e *Effect) {
@@ -385,6 +402,9 @@ func (c *codec) object(o *Object) {
 	} else {
 		c.values(&o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
 		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)
+		if c.version >= 2 {
+			c.Value(&o.Range)
+		}
 	}
 	c.actions(&o.OnHit, &o.OnEnd)
 	c.cues(&o.LoopCue, &o.HitCue, &o.EndCue)

@@ -77,6 +77,7 @@ type Rules struct {
 	// Actions[i] for i < len(Effects) is Direct(i); authored actions follow.
 	Actions []Action
 	Walls   []space.Wall
+	Ground  Value // the height that no player goes below
 
 	Tables          [][]Value // per-level values, none empty
 	Cues            []string
@@ -150,7 +151,9 @@ type Unit struct {
 	Tags       []TagID
 	Abilities  []Grant
 	Effects    []EffectID // applied when it spawns
-	Radius     Value      // of its body, for hits
+	Radius     Value      // of its body
+	Jump       Value      // how high its owner may take it above its footing
+	Fly        bool       // its owner may take it to any height, and keep it there
 	Respawn    Tick       // 0 stays dead
 	// Carried says that a NetworkTransform carries its place, so our messages need not.
 	Carried bool

@@ -81,8 +81,9 @@ func (s *solid) overlaps(at Vec, radius value) bool {
 func (s *solid) stops(path segment, radius value) (dist value, hit bool) {
 	radius = max(radius, graze) // even a point stays off the surface
 	clearance := min(radius, s.gap(path.from))
+	surface, meets := s.cast(path).first()
 	// What a body stands on must not let it down through a crack.
-	passesUnder := path.to.Y < s.bottom && path.from.Y >= s.bottom
+	passesUnder := !meets && path.to.Y < s.bottom && path.from.Y >= s.bottom
 	if passesUnder {
 		clearance = radius
 	}
@@ -92,8 +93,7 @@ func (s *solid) stops(path segment, radius value) (dist value, hit bool) {
 			return dist, true
 		}
 	}
-	dist, hit = s.cast(path).first()
-	return max(dist-graze, 0), hit
+	return max(surface-graze, 0), meets
 }
 
 // approach returns how far a point gets along a path before it is within clearance of the solid.

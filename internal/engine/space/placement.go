@@ -131,3 +131,11 @@ func (s *solid) carries(fall segment, radius value) (height value, ok bool) {
 	edge := center.Y - mulDiv(s.normal(center).Y, s.gap(center), fineOne)
 	return min(edge+skin, fall.from.Y), hit && s.underfoot(center)
 }
+
+// gravity is a little weaker than Unity's 9.81 units a second squared.
+const gravity = 9
+
+// FallTime returns the seconds that a fall from rest takes.
+func FallTime(height attributes.Value) attributes.Value {
+	return sqrt(uint64(2 * max(height, 0) * attributes.One / gravity))
+}

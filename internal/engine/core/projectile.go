@@ -1,0 +1,155 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// wallGap keeps what happens at an impact on the near side of the wall.
+const wallGap = one / 100
+
+// Leg is a straight stretch of a projectile's flight.
+type Leg struct {
+	From, To Vec
+	// Share is the part of the tick that it takes. Bodies in a motion move on meanwhile.
+	Share Value
+}
+
+// Meets returns how far along the leg a point comes within reach of a body that moves evenly, during the whole tick,
+// from one place to another, and where the body then is.
+func (l Leg) Meets(before, after Vec, reach Value) (distance Value, body Vec, hit bool) {
+	after = space.Lerp(before, after, int64(l.Share), int64(one))
+	// Seen from the body, the point flies straight too.
+	from, to := l.From.Sub(before), l.To.Sub(after)
+	distance, hit = space.Sweep(from, to, Vec{}, reach)
+	if distance == 0 || before == after {
+		return distance, before, hit
+	}
+	part, whole := int64(distance), int64(from.Dist(to))
+	return l.From.Dist(space.Lerp(l.From, l.To, part, whole)), space.Lerp(before, after, part, whole), hit
+}
+
+// At returns the point at a distance along the leg.
+func (l Leg) At(distance Value) Vec { return l.From.Add(l.To.Sub(l.From).WithLen(distance)) }
+
+// fly moves a projectile by one tick's flight and reports whether it is spent.
+// The whole path is swept, so nothing is too thin or too small to be hit.
+func (w *World) fly(o *Object, acts bool) (spent bool) {
+	def := &w.Rules.Objects[o.Def]
+	// Its offset must not carry it past a body at point-blank range.
+	leavesMuzzle := w.Tick == o.Born+1 && o.Origin != o.Position
+	if acts && leavesMuzzle && w.strike(o, Leg{From: o.Origin, To: o.Position}, false) {
+		return true
+	}
+	if def.Homing {
+		w.steer(o, def)
+	}
+	leg, stopped := w.nextLeg(o, def)
+	if acts && w.strike(o, leg, stopped) {
+		return true
+	}
+	o.Position = leg.To
+	return stopped
+}
+
+// nextLeg returns a projectile's flight in this tick, and whether a wall ends it.
+func (w *World) nextLeg(o *Object, def *rules.Object) (leg Leg, stopped bool) {
+	perTick := def.Speed.Div(Value(w.Rules.TickRate) * one)
+	length := perTick
+	if age := w.Tick - o.Born; def.Range > 0 && age >= def.Lifetime {
+		length = max(def.Range.Sub(perTick.Mul(Value(age-1)*one)), 0)
+	}
+	leg = Leg{From: o.Position, To: o.Position.Add(o.Facing.WithLen(length)).Clamp(), Share: one}
+	if !def.ThroughWalls && !w.Rules.Space.Clear(leg.From, leg.To) {
+		leg.To, stopped = w.Rules.Space.Reach(leg.From, leg.To, wallGap), true
+		length = leg.From.Dist(leg.To)
+	}
+	if length < perTick {
+		leg.Share = length.Div(perTick)
+	}
+	return leg, stopped
+}
+
+// strike hits what a projectile meets on a leg, and reports whether it has made its last hit.
+func (w *World) strike(o *Object, leg Leg, stopped bool) (spent bool) {
+	def := &w.Rules.Objects[o.Def]
+	from := len(w.found)
+	w.sweepBodies(o, leg)
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Flew{o, leg, stopped, w.foundFrom(from)})
+	}
+	for i, to := from, len(w.found); i < to; i++ {
+		c := w.found[i]
+		o.Position = leg.At(c.distance)
+		o.Hits = append(o.Hits, c.entity.ID)
+		w.hit(o, c.entity, 0, 0)
+	}
+	w.found = w.found[:from]
+	if len(o.Hits) >= def.MaxHits || o.homes(def) && len(o.Hits) > 0 {
+		return true
+	}
+	o.Position = leg.To
+	return false
+}
+
+// homes reports whether a projectile can hit nothing but its target.
+func (o *Object) homes(def *rules.Object) bool { return def.Homing && o.Key.Target != 0 }
+
+// noticeDeath makes a projectile that homes on e give up for good, if it cannot hit the dead.
+func (w *World) noticeDeath(o *Object, e *Entity) {
+	if def := &w.Rules.Objects[o.Def]; def.Homing && o.Key.Target == e.ID && !alive(e, &def.Filter) {
+		o.TargetLost = true
+	}
+}
+
+// shakeOff tells the projectiles of a death at once, since a respawn can come before they next fly.
+func (w *World) shakeOff(e *Entity) {
+	for _, o := range w.Objects {
+		w.noticeDeath(o, e)
+	}
+}
+
+func (w *World) steer(o *Object, def *rules.Object) {
+	target := w.byID[o.Key.Target]
+	if target == nil {
+		return
+	}
+	if w.noticeDeath(o, target); o.TargetLost || target.Position == o.Position {
+		return
+	}
+	toward := target.Position.Sub(o.Position)
+	if def.Turn == 0 && def.TurnGain == 0 {
+		o.Facing = toward.Unit()
+		return
+	}
+	rate := Value(w.Rules.TickRate) * one
+	age := (Value(w.Tick-o.Born) * one).Div(rate)
+	o.Facing = space.Turn(o.Facing, toward, def.Turn.Add(def.TurnGain.Mul(age)).Div(rate))
+}
+
+// sweepBodies appends to w.found what a projectile hits on a leg, in order.
+func (w *World) sweepBodies(o *Object, leg Leg) {
+	def := &w.Rules.Objects[o.Def]
+	s := w.objectScope(o)
+	from := len(w.found)
+	for _, e := range w.nearby(leg.From, w.Span(leg).Add(def.Radius)) {
+		wanted := e.ID != o.Key.Entity
+		if o.homes(def) {
+			wanted = e.ID == o.Key.Target && !o.TargetLost
+		}
+		if !wanted || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) {
+			continue
+		}
+		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, def.Radius.Add(w.radius(e)))
+		// A wide projectile must not reach a body through the wall that it stands behind.
+		if hit && (def.ThroughWalls || w.Rules.Space.Clear(leg.At(distance), body)) {
+			w.found = append(w.found, candidate{e, distance})
+		}
+	}
+	w.rank(from, max(def.MaxHits-len(o.Hits), 1))
+}
+
+// Span returns how far from the start of a leg a body that crossed it in this tick can be by now.
+func (w *World) Span(leg Leg) Value { return leg.From.Dist(leg.To).Add(w.longestSweep) }
