@@ -19,7 +19,7 @@ npcs:
   # With no team, anyone may hit it.
   - {unit: Dummy, at: [-10, 0, 0], yaw: 90}
 
-# There is no floor: a wall underfoot would block every line of sight.
+# The ground needs no wall: it is flat, at the height of the lowest start.
 walls:
   # The fence.
   - {box: [32, 6, 1], at: [0, 0, -15.5]}

@@ -95,7 +95,18 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 
 // TestEveryKeyIsCompiled leaves out one key at a time, which must change the game or be a fault.
 func TestEveryKeyIsCompiled(t *testing.T) {
-	text := everything(t)
+	proven := map[*key]bool{}
+	proveKeys(t, everything(t), proven)
+	proveKeys(t, readText(t, "gas/ruleset/testdata/later.yaml"), proven)
+	for _, r := range records(gameForm) {
+		for i, k := range r.keys {
+			assert.True(t, proven[&r.keys[i]], "%s key %s is not in the sample, or changes nothing", r.name, k.name)
+		}
+	}
+}
+
+// proveKeys notes the keys that matter in a sample.
+func proveKeys(t *testing.T, text string, proven map[*key]bool) {
 	whole := fingerprint(mustParse(t, text))
 	sample := newLoader().parseFile(file{path: "game.yaml", data: []byte(text)})[0]
 	matters := func(path []int) bool {
@@ -110,7 +121,6 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 		return err != nil || fingerprint(game) != whole
 	}
 
-	proven := map[*key]bool{}
 	var visit func(f form, n *node, path []int)
 	visit = func(f form, n *node, path []int) {
 		if list, ok := f.(listForm); ok && !n.is(listNode) {
@@ -137,11 +147,6 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 		}
 	}
 	visit(gameForm, sample, nil)
-	for _, r := range records(gameForm) {
-		for i, k := range r.keys {
-			assert.True(t, proven[&r.keys[i]], "%s key %s is not in the sample, or changes nothing", r.name, k.name)
-		}
-	}
 }
 
 func TestSchemaJudgesFiles(t *testing.T) {
