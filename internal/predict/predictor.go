@@ -41,6 +41,7 @@ type Predictor struct {
 	away     bool // the connection was lost, and the first changes of the next have not come
 
 	wasDead map[core.EntityID]bool // as last confirmed before that
+	unsent  []uint64               // the counters of requests that were lost before they left
 
 	lastSeq uint64
 	pending []pending

@@ -11,7 +11,15 @@ import (
 // fail, until the next connection's first snapshot and changes have replaced the confirmed state.
 // Nothing is sent again: the server answers for every pending request, whether it got it or not.
 func (p *Predictor) Suspend() {
-	p.away, p.outbox = p.started, p.outbox[:0]
+	p.away = p.started
+	p.dropOutbox()
+}
+
+func (p *Predictor) dropOutbox() {
+	for i := range p.outbox {
+		p.unsent = append(p.unsent, p.outbox[i].Seq)
+	}
+	p.outbox = p.outbox[:0]
 }
 
 // Away reports whether the predictor has been suspended and has yet to catch up.
@@ -25,21 +33,25 @@ func (p *Predictor) AppendPending(dst []uint64) []uint64 {
 	return dst
 }
 
-// Abandon takes in that no connection will follow, and refuses what is pending,
-// although the server may have run it. Only AppendEvents is of use after it.
+// Abandon takes in that no connection will follow, and refuses what is pending: as Disconnected if it
+// never left, and else as Unanswered, since the server may have run it. Only AppendEvents is of use after it.
 func (p *Predictor) Abandon() {
+	p.dropOutbox()
 	for i := range p.arrived { // a snapshot may have held them up
 		if ev := &p.arrived[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
 			p.confirm(ev)
 		}
 	}
 	for i := range p.pending {
-		r := &p.pending[i]
+		r, reason := &p.pending[i], core.Unanswered
+		if slices.Contains(p.unsent, r.Seq) {
+			reason = core.Disconnected
+		}
 		p.confirm(&core.Event{
-			Kind: core.Refused, Reason: core.Disconnected, Entity: r.Entity, Def: int32(r.Ability), Key: core.Key{Activation: r.Activation}, GUID: r.guid,
+			Kind: core.Refused, Reason: reason, Entity: r.Entity, Def: int32(r.Ability), Key: core.Key{Activation: r.Activation}, GUID: r.guid,
 		})
 	}
-	p.arrived, p.pending, p.outbox = nil, nil, nil
+	p.arrived, p.pending = nil, nil
 }
 
 // startOver empties the confirmed state for a snapshot of the given tick. What
@@ -80,4 +92,5 @@ func (p *Predictor) catchUp(first int) {
 	}
 	p.arrived = slices.Insert(p.arrived, first, missed...)
 	p.away, p.wasDead, p.shown.gap = false, nil, true
+	p.unsent = nil // the server has answered for them
 }

@@ -54,6 +54,24 @@ internal static class ClientTests
     }
 
     [Test]
+    private static void ARequestOfUnknownFateIsToldFromOneThatNeverLeft()
+    {
+        foreach ((bool sent, bool suspended) in new[] { (true, true), (true, false), (false, true), (false, false) })
+        {
+            Client client = Exchange.After(5);
+            Predictor p = client.Predictor!;
+            Tape.Flush(client);
+            p.Update(Tick);
+            Assert.Equal(Reason.OK, p.Activate(1, "Heal", default, out _));
+            if (sent) Tape.Flush(client);
+            if (suspended) client.Suspend();
+            p.Abandon();
+            Assert.SequenceEqual(
+                [sent ? Reason.Unanswered : Reason.Disconnected], Events(p).Where(ev => ev.Kind == EventKind.Refused).Select(ev => ev.Reason));
+        }
+    }
+
+    [Test]
     private static void MistakesThrowAndSendNothing()
     {
         Client client = Exchange.After(5);

@@ -6,6 +6,7 @@ namespace GasMirror.Core
     internal sealed partial class Predictor
     {
         private Dictionary<uint, bool>? wasDead; // as last confirmed before the connection was lost
+        private readonly List<ulong> unsent = new List<ulong>(); // the counters of requests that were lost before they left
 
         /// <summary>Whether the predictor has been suspended and has yet to catch up.</summary>
         public bool Away { get; private set; }
@@ -18,15 +19,25 @@ namespace GasMirror.Core
         public void Suspend()
         {
             Away = started;
+            DropOutbox();
+        }
+
+        private void DropOutbox()
+        {
+            for (int i = 0; i < outbox.Count; i++)
+            {
+                unsent.Add(outbox[i].Seq);
+            }
             outbox.Clear();
         }
 
         /// <summary>
-        /// Takes in that no connection will follow, and refuses what is pending,
-        /// although the server may have run it. Only AppendEvents is of use after it.
+        /// Takes in that no connection will follow, and refuses what is pending: as Disconnected if it never
+        /// left, and else as Unanswered, since the server may have run it. Only AppendEvents is of use after it.
         /// </summary>
         public void Abandon()
         {
+            DropOutbox();
             for (int i = 0; i < arrived.Count; i++) // a snapshot may have held them up
             {
                 if (arrived[i].Kind is EventKind.Accepted or EventKind.Refused)
@@ -36,15 +47,15 @@ namespace GasMirror.Core
             }
             foreach (ref PendingRequest r in pending)
             {
+                Reason reason = unsent.Contains(r.Request.Seq) ? Reason.Disconnected : Reason.Unanswered;
                 Confirm(new Event
                 {
-                    Kind = EventKind.Refused, Reason = Reason.Disconnected, Entity = r.Entity, Def = r.Request.Ability,
+                    Kind = EventKind.Refused, Reason = reason, Entity = r.Entity, Def = r.Request.Ability,
                     Key = new Key(r.Request.Activation), GUID = r.Guid,
                 });
             }
             arrived.Clear();
             pending.Clear();
-            outbox.Clear();
         }
 
         // Empties the confirmed state for a snapshot of the given tick. What game
@@ -88,6 +99,7 @@ namespace GasMirror.Core
             Away = false;
             wasDead = null;
             shown.Gap = true;
+            unsent.Clear(); // the server has answered for them
         }
 
         private bool DeadBefore(Entity e, int first)
