@@ -48,7 +48,8 @@ func (c *Client) PictureView() *Picture { return c.sim.oracle.take(new(Picture),
 func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	c.before = slices.AppendSeq(c.before[:0], c.Self().Abilities())
 	// Only what is still open can hang on something that the server has yet to decide.
-	open := c.Pending() > 0 || c.hasWorkInHand()
+	busy := c.hasWorkInHand(c.Confirmed()) || c.hasWorkInHand(c.View())
+	open := c.Pending() > 0 || busy
 	guid, err := send()
 	if guid == uuid.Nil || !c.story.ask(guid, c.sim.Now()) {
 		return guid, err
@@ -64,12 +65,8 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	c.story.requests[guid].excuses = c.excuses(open)
 	name, shown := c.story.started[guid]
 	c.story.requests[guid].shown = shown
-	// Only a cast that needs no place, and follows none that does, is sure to stand as entities move.
-	sure := shown && !c.needsPlace(name)
-	for run := range c.Confirmed().Entity(c.Self().ID()).Running() {
-		sure = sure && !c.needsPlace(run.Name)
-	}
-	if sure {
+	// Only a cast that needs no place, and has nothing else going on, is sure to stand as time passes.
+	if shown && !c.needsPlace(name) && !busy {
 		ability, _ := c.Self().Ability(name)
 		c.cooling = append(c.cooling, cooling{Ability: ability, guid: guid, upsets: c.story.upsets})
 	}
@@ -88,7 +85,7 @@ func (c *Client) excuses(open bool) map[string]excuse {
 	for _, a := range c.before {
 		info, _ := c.View().Rules().Ability(a.Name)
 		switch {
-		case !info.Predicted, c.sim.hasPrivateLength(a.Name), a.Running, a.CooldownEnd > c.View().Tick(), info.MaxCharges > 0 && a.Charges == 0:
+		case !info.Predicted, c.sim.hasHiddenLength(a.Name), a.Running, a.CooldownEnd > c.View().Tick(), info.MaxCharges > 0 && a.Charges == 0:
 			excuses[a.Name] = notDue
 		case open:
 			excuses[a.Name] = mayDepend
@@ -97,17 +94,29 @@ func (c *Client) excuses(open bool) map[string]excuse {
 	return excuses
 }
 
-// hasWorkInHand reports whether the server may still act for one of the entity's earlier activations.
-func (c *Client) hasWorkInHand() bool {
-	self := c.Confirmed().Entity(c.Self().ID())
+// hasWorkInHand reports whether the player's entity has something under way that may act with no further request.
+func (c *Client) hasWorkInHand(view *gas.View) bool {
+	self := view.Entity(c.Self().ID())
 	for run := range self.Running() {
-		if info, _ := c.View().Rules().Ability(run.Name); info.Kind != gas.Passive {
+		if def := c.sim.ability(run.Name); def.Kind != rules.KindPassive || def.Period > 0 {
 			return true
 		}
 	}
-	for o := range c.Confirmed().Objects() {
+	for a := range self.Abilities() {
+		if c.sim.waitsForTag(a.Name) {
+			return true
+		}
+	}
+	for o := range view.Objects() {
 		if o.Source == self.ID() {
 			return true
+		}
+	}
+	for e := range view.Entities() {
+		for fx := range e.Effects() {
+			if (e.ID() == self.ID() || fx.Source == self.ID()) && c.sim.leadsOn(fx.Name) {
+				return true
+			}
 		}
 	}
 	return false
@@ -138,20 +147,6 @@ func (c *Client) heldUp(r *request) bool {
 	return false
 }
 
-func (s *Sim) changesCooldowns(effect string) bool {
-	r := (*rules.Sealed)(s.rules).Full()
-	return len(r.Effects[r.EffectByName[effect]].Cooldowns) > 0
-}
-
-// hasPrivateLength reports whether an ability's length depends on an attribute that not every client is kept up to date on.
-func (s *Sim) hasPrivateLength(ability string) bool {
-	r := (*rules.Sealed)(s.rules).Full()
-	return slices.ContainsFunc(r.Abilities[r.AbilityByName[ability]].Duration, func(step rules.Instr) bool {
-		readsAttribute := step.Op == rules.OpSource || step.Op == rules.OpTarget
-		return readsAttribute && r.Attributes[step.Arg].Visibility != rules.Everyone
-	})
-}
-
 // cooling is an ability as a pending cast left it.
 type cooling struct {
 	gas.Ability
@@ -172,7 +167,7 @@ func (c *Client) checkLeftovers() {
 			c.failf("with nothing pending, %s of %v is left over in the view", what, guid)
 		}
 	})
-	if c.hasWorkInHand() {
+	if c.hasWorkInHand(c.Confirmed()) {
 		return
 	}
 	self := c.Confirmed().Entity(c.Self().ID())

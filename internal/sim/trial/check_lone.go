@@ -9,7 +9,6 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
@@ -99,7 +98,7 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	}
 	for i := range events {
 		ev := &events[i]
-		if ev.Reason == gas.Declined || ev.Reason == gas.Cost && l.hasHiddenCost(ev.Name) {
+		if ev.Reason == gas.Declined || ev.Reason == gas.Cost && l.run.sim.HasHiddenCost(ev.Name) {
 			l.gambled[now] = true
 		}
 		if ev.Kind == gas.EffectApplied {
@@ -131,29 +130,6 @@ func (l *loneCheck) othersAct(events []gas.Event) bool {
 		}
 		return false
 	})
-}
-
-func (l *loneCheck) hasHiddenCost(ability string) bool {
-	known := (*rules.Sealed)(l.run.game.Rules).Client()
-	def := &known.Abilities[known.AbilityByName[ability]]
-	return slices.ContainsFunc(slices.Concat(def.Cost, def.PulseCost), func(line rules.Cost) bool {
-		return line.Amount.Uses(rules.OpHidden) || !l.knows(line.Attr) || slices.ContainsFunc(line.Amount, l.readsUnknown)
-	})
-}
-
-func (l *loneCheck) knows(attribute rules.AttrID) bool {
-	visibility := l.run.engine().Rules.Attributes[attribute].Visibility
-	return visibility == rules.Everyone || visibility == rules.OwnerOnly
-}
-
-func (l *loneCheck) readsUnknown(step rules.Instr) bool {
-	switch attribute := rules.AttrID(step.Arg); step.Op {
-	case rules.OpSource:
-		return !l.knows(attribute)
-	case rules.OpTarget:
-		return l.run.engine().Rules.Attributes[attribute].Visibility != rules.Everyone
-	}
-	return false
 }
 
 func (l *loneCheck) actsOnExpiry(effect string) bool {

@@ -1,0 +1,66 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// These say what in a game's rules excuses a client from a check.
+
+func (s *Sim) tables() *rules.Rules { return (*rules.Sealed)(s.rules).Full() }
+
+func (s *Sim) effect(name string) *rules.Effect {
+	return &s.tables().Effects[s.tables().EffectByName[name]]
+}
+
+func (s *Sim) ability(name string) *rules.Ability {
+	return &s.tables().Abilities[s.tables().AbilityByName[name]]
+}
+
+func (s *Sim) changesCooldowns(effect string) bool { return len(s.effect(effect).Cooldowns) > 0 }
+
+// leadsOn reports whether an effect's timers do more than change attributes by known amounts.
+func (s *Sim) leadsOn(effect string) bool {
+	def := s.effect(effect)
+	return len(def.OnExpire) > 0 || def.Period > 0 && (def.Opaque || len(def.Signals) > 0 || len(def.Cooldowns) > 0)
+}
+
+// waitsForTag reports whether an ability can be set off by the end of an effect or cooldown.
+func (s *Sim) waitsForTag(ability string) bool {
+	def := s.ability(ability)
+	return def.Kind == rules.KindTriggered && def.Trigger.On != rules.OnSignal
+}
+
+// hasHiddenLength reports whether a client may be unable to tell how long an ability runs.
+func (s *Sim) hasHiddenLength(ability string) bool {
+	known := (*rules.Sealed)(s.rules).Client()
+	return s.isHidden(known.Abilities[known.AbilityByName[ability]].Duration)
+}
+
+// HasHiddenCost reports whether a client may be unable to tell if it can pay for an ability or its pulses.
+func (s *Sim) HasHiddenCost(ability string) bool {
+	known := (*rules.Sealed)(s.rules).Client()
+	def := &known.Abilities[known.AbilityByName[ability]]
+	return slices.ContainsFunc(slices.Concat(def.Cost, def.PulseCost), func(line rules.Cost) bool {
+		return s.isHidden(line.Amount) || !s.ownerKnows(line.Attr)
+	})
+}
+
+// isHidden takes a formula of an ability, from the client's rules.
+func (s *Sim) isHidden(formula rules.Program) bool {
+	return slices.ContainsFunc(formula, func(step rules.Instr) bool {
+		switch attribute := rules.AttrID(step.Arg); step.Op {
+		case rules.OpSource:
+			return !s.ownerKnows(attribute)
+		case rules.OpTarget:
+			return s.tables().Attributes[attribute].Visibility != rules.Everyone
+		}
+		return step.Op == rules.OpHidden
+	})
+}
+
+func (s *Sim) ownerKnows(attribute rules.AttrID) bool {
+	visibility := s.tables().Attributes[attribute].Visibility
+	return visibility == rules.Everyone || visibility == rules.OwnerOnly
+}
