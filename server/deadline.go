@@ -61,6 +61,21 @@ func (l *logins) expire(now time.Duration) {
 	for c, at := l.oldest(); c != nil && at <= now; c, at = l.oldest() {
 		l.timeOut(c)
 	}
+	for _, login := range l.delayed() {
+		login.poll()
+	}
+}
+
+// delayed returns the logins that wait for their turn to guess.
+func (l *logins) delayed() (delayed []*login) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for place := l.waiting.Front(); place != nil; place = place.Next() {
+		if login := place.Value.(*connection).login.Load(); login != nil && login.delayed.Load() {
+			delayed = append(delayed, login)
+		}
+	}
+	return delayed
 }
 
 func (l *logins) timeOut(c *connection) {

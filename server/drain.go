@@ -90,7 +90,8 @@ func (r *Room) endIfVacant(now time.Duration) {
 	}
 	s.mu.Lock() // so that nobody is seated in between
 	defer s.mu.Unlock()
-	if r.seated == 0 {
+	if len(r.seats) == 0 {
+		s.unlist(r) // first, so that its players are remembered
 		r.stop(why)
 	}
 }

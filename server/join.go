@@ -17,14 +17,20 @@ import (
 
 // checkHello refuses a client that was built for other content, and wishes that the game cannot meet.
 func (c *connection) checkHello(catalog *catalog, hello *wire.Hello) error {
-	return because(droppedRefused, c.checkFit(catalog, hello))
-}
-
-func (c *connection) checkFit(catalog *catalog, hello *wire.Hello) error {
-	game := catalog.game
-	if hello.Content != 0 && game.Content != 0 && hello.Content != game.Content {
+	if !catalog.sameContent(hello) {
 		// If this fails, the connection is closed already.
 		_ = c.sendNow(func(out *mirrorproto.Outbox) error { return wire.SendLayout(out, catalog.layout) })
+	}
+	return because(droppedRefused, catalog.checkFit(hello))
+}
+
+func (c *catalog) sameContent(hello *wire.Hello) bool {
+	return hello.Content == 0 || c.game.Content == 0 || hello.Content == c.game.Content
+}
+
+func (c *catalog) checkFit(hello *wire.Hello) error {
+	game := c.game
+	if !c.sameContent(hello) {
 		return fmt.Errorf("the client and the server have different exports of the Unity project (%016x and %016x): update the older",
 			hello.Content, game.Content)
 	}
@@ -34,13 +40,19 @@ func (c *connection) checkFit(catalog *catalog, hello *wire.Hello) error {
 	if hello.Team != "" && !slices.Contains(game.Teams, hello.Team) {
 		return fmt.Errorf("the game has no team %q", hello.Team)
 	}
+	if hello.Team != "" && !slices.Contains(game.PlayerTeams, hello.Team) {
+		return fmt.Errorf("a player cannot be on team %q: the choices are %s", hello.Team, strings.Join(game.PlayerTeams, ", "))
+	}
 	return nil
 }
 
-func (s *Server) newLogin() (uuid.UUID, error) {
-	s.mu.Lock() // Config.Random need not be safe for concurrent use
+// beginPlay fixes a member's role, and returns a copy of the member with the login id for its entity.
+func (s *Server) beginPlay(m *member) (member, uuid.UUID, error) {
+	s.mu.Lock() // also for Config.Random, which need not be safe for concurrent use
 	defer s.mu.Unlock()
-	return uuid.NewRandomFromReader(s.config.Random)
+	m.played = true
+	login, err := uuid.NewRandomFromReader(s.config.Random)
+	return *m, login, err
 }
 
 // spawn queues the player's entity. A second request is ignored, as by a stock server.
@@ -49,16 +61,20 @@ func (p *Player) spawn() error {
 		return nil
 	}
 	r := p.room
-	login, err := r.server.newLogin()
+	m, login, err := r.server.beginPlay(p.connection.seat.member)
 	if err != nil {
 		return err
 	}
-	p.team = cmp.Or(p.hello.Team, r.smallestTeam())
-	start := r.nextStart(p.team)
-	p.unit = cmp.Or(p.hello.Unit, r.game().Players[0])
-	p.entity, err = r.world.Spawn(gas.Spawn{Unit: p.unit, Team: p.team, Position: start.Position, Facing: start.Facing, Login: login})
+	p.team, p.unit = m.team, m.unit
+	start, carryover := r.nextStart(p.team), m.carried.into(r)
+	p.entity, err = r.world.Spawn(gas.Spawn{
+		Unit: p.unit, Team: p.team, Position: start.Position, Facing: start.Facing, Login: login, Carryover: carryover,
+	})
 	if err != nil {
 		return err
+	}
+	if carryover != nil && m.carried.team != p.team { // its old place may be among its new enemies
+		_ = r.world.Teleport(p.entity, start.Position, start.Facing) // it is queued to spawn there, so this cannot fail
 	}
 	if r.spawning[p.entity] = p; p.peer != nil {
 		p.peer.Own(p.entity)
@@ -76,12 +92,13 @@ func (p *Player) takeHello(body []byte) error {
 	case hello.Resumes() != c.resuming:
 		return errors.New("a hello that resumes must come before Ready and AddPlayer")
 	case !c.resuming:
-		// Only now is the game certain, since a reload may have come between.
 		hello = c.overrule(hello)
 		if err := c.checkHello(p.room.catalog, &hello); err != nil {
 			return err
 		}
-		p.hello = hello
+		if err := p.room.server.takeWishes(c, &hello); err != nil {
+			return err
+		}
 	}
 	p.greet(hello)
 	return nil
@@ -157,6 +174,7 @@ func (p *Player) leave() {
 	if leave := r.server.config.Hooks.Leave; p.joined && leave != nil {
 		leave(r, p)
 	}
+	p.keepCarryover()
 	p.joined, p.left = false, true
 	p.unlist()
 	r.runHandovers()
@@ -175,22 +193,6 @@ func (p *Player) leave() {
 	if p.entity != 0 {
 		r.log.Info("player left", "entity", p.entity, "address", p.Address())
 	}
-}
-
-func (r *Room) smallestTeam() string {
-	teams := r.game().Teams
-	if len(teams) == 0 {
-		return ""
-	}
-	size := func(team string) (n int) {
-		for _, p := range r.players {
-			if p.team == team {
-				n++
-			}
-		}
-		return n
-	}
-	return slices.MinFunc(teams, func(a, b string) int { return cmp.Compare(size(a), size(b)) })
 }
 
 // nextStart goes round the start positions that serve a team.

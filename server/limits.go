@@ -20,9 +20,13 @@ type Limits struct {
 	Connections int
 	// ConnectionsPerAddress bounds those of one IPv4 address or IPv6 /64, other
 	// than loopback. It may also open only this many a minute, after a burst of
-	// twice as many. The default is 64.
+	// twice as many, and hold only this many seats, with those in grace. The default is 64.
 	ConnectionsPerAddress int
-	// Rooms bounds the rooms that are open at once. The default is 1000.
+	// GuessesPerMinute bounds the failed logins of one address, loopback too. It gets this many
+	// at once. Its further logins wait their turn, or are refused if that is over 10 s away. The default is 12.
+	GuessesPerMinute int
+	// Rooms bounds the rooms that are open at once. The default is 1000. One address may open half
+	// of them by its clients' wishes, or all if ConnectionsPerAddress is as high as Connections.
 	Rooms int
 	// MessageBytes drops a client that sends a larger message body. The default
 	// is 16 KiB, and the most is 256 KiB.
@@ -41,6 +45,7 @@ type limiter struct {
 	passed   [limit.Kinds]atomic.Uint64 // how often a client went past each
 	logs     [dropKinds]limit.Log       // apart, so that a flood of one kind hides no other
 	overruns limit.Log                  // which a client can cause with each cast
+	guesses  limit.Guesses
 
 	mu        sync.Mutex
 	open      int
@@ -56,6 +61,7 @@ func (s *Server) setUpLimits() error {
 	}{
 		{"Connections", &l.Connections, 10_000},
 		{"ConnectionsPerAddress", &l.ConnectionsPerAddress, 64},
+		{"GuessesPerMinute", &l.GuessesPerMinute, limit.DefaultGuesses},
 		{"Rooms", &l.Rooms, 1000},
 		{"MessageBytes", &l.MessageBytes, 16 << 10},
 		{"MessagesPerSecond", &l.MessagesPerSecond, 1000},
@@ -71,6 +77,7 @@ func (s *Server) setUpLimits() error {
 		return fmt.Errorf("Config.Limits.MessageBytes is over %d", most)
 	}
 	s.limiter.addresses.Most = l.ConnectionsPerAddress
+	s.limiter.guesses.PerMinute = l.GuessesPerMinute
 	return nil
 }
 

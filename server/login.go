@@ -42,6 +42,11 @@ type login struct {
 	ctx        context.Context
 	cancel     func()
 	resumed    atomic.Bool // a resume token has cut it short
+	delayed    atomic.Bool // it waits for its turn to guess
+
+	// The authenticator's own.
+	guessing bool // it has taken a turn
+	turn     limit.Turn
 
 	mu      sync.Mutex
 	changed sync.Cond
@@ -133,8 +138,12 @@ func (l *login) run() {
 // finish lets the client in or disconnects it. It holds no lock, since a local client may answer from within Send.
 func (l *login) finish(identity auth.Identity, err error) {
 	c := l.connection
+	l.endTurn(err == nil)
 	switch {
 	case c.gone.Load():
+		if l.guessing && isVerdict(err) { // hanging up hides no guess
+			l.logFailure(err)
+		}
 	case l.ctx.Err() != nil:
 		c.server.logins.timeOut(c)
 	case l.resumed.Load():
@@ -144,28 +153,47 @@ func (l *login) finish(identity auth.Identity, err error) {
 		if !ok {
 			refusal = errLoginFailed
 		}
-		if c.dismiss(refusal) {
-			c.logDrop(because(droppedLogin, errors.New(l.redact(err.Error()))))
+		if c.dismiss(refusal) || l.guessing {
+			l.logFailure(err)
 		}
 	default:
 		c.identity = identity
 		c.sendScene()
+		l.routeHello()
 		l.release()
 	}
 }
 
+// isVerdict reports whether an authenticator turned a client away, and was not merely interrupted.
+func isVerdict(err error) bool {
+	_, refused := errors.AsType[auth.Refusal](err)
+	return refused || err != nil && !errors.Is(err, context.Canceled)
+}
+
+func (l *login) logFailure(err error) {
+	l.connection.logDrop(because(droppedLogin, errors.New(l.redact(err.Error()))))
+}
+
 // resume tries the token first: nothing else entitles this client to a seat, or to the scene's name.
 func (l *login) resume() {
+	if l.routeHello(); !l.connection.gone.Load() {
+		l.connection.sendScene()
+		l.release()
+	}
+}
+
+// routeHello lets a hello overtake what else is held, so that its wishes are met or refused before a ticket is spent.
+func (l *login) routeHello() {
 	l.mu.Lock()
-	m, _ := l.pull(wire.IsHello)
+	m, found := l.pull(wire.IsHello)
 	hello := l.hello
 	l.mu.Unlock()
-	if err := l.connection.route(m, hello); err != nil {
-		l.connection.drop(err)
+	if !found || l.connection.gone.Load() {
 		return
 	}
-	l.connection.sendScene()
-	l.release()
+	if err := l.connection.route(m, hello); err != nil {
+		l.connection.drop(err)
+	}
 }
 
 // release passes on what is held, and what the reader adds meanwhile, and then leaves the connection to the reader.

@@ -7,6 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/auth"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
+	"github.com/gasmirror/gasmirror/server/internal/signed"
 )
 
 const (
@@ -19,9 +20,24 @@ var errResumed = errors.New("the client resumes, and needs no login")
 // loginClient is the authenticator's side of a login.
 type loginClient struct{ *login }
 
+var _ signed.Client = loginClient{}
+
 func (l loginClient) Address() string { return l.connection.conn.RemoteAddr() }
 
-func (l loginClient) Ticket() (ticket string, err error) {
+func (l loginClient) Ticket() (string, error) {
+	ticket, err := l.SignedTicket()
+	if err == nil {
+		err = l.awaitTurn()
+	}
+	if err != nil {
+		return "", err
+	}
+	return ticket, nil
+}
+
+func (l loginClient) SpendWhenSeated(spend func() error) { l.connection.spendTicket = spend }
+
+func (l loginClient) SignedTicket() (ticket string, err error) {
 	err = l.await(func() (bool, error) {
 		switch {
 		case l.hello == nil && slices.ContainsFunc(l.held, l.foreign):
@@ -55,7 +71,13 @@ func (l loginClient) Receive(id uint16) (body []byte, err error) {
 		}
 		return found, nil
 	})
-	return body, err
+	if err == nil {
+		err = l.awaitTurn()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return body, nil
 }
 
 func (l loginClient) Send(id uint16, body []byte) error {

@@ -20,7 +20,6 @@ type Player struct {
 	connection *connection
 	out        *mirrorproto.Outbox
 	identity   auth.Identity
-	hello      wire.Hello
 	peer       *wire.Peer // nil for a plain Mirror client
 
 	version        mirrorproto.Version
@@ -61,7 +60,7 @@ type Player struct {
 
 func newPlayer(r *Room, c *connection) *Player {
 	return &Player{
-		room: r, connection: c, identity: c.identity, hello: c.overrule(wire.Hello{}), out: mirrorproto.NewOutbox(c.conn),
+		room: r, connection: c, identity: c.identity, out: mirrorproto.NewOutbox(c.conn),
 		version: r.server.config.Mirror, views: map[gas.EntityID]*view{},
 	}
 }

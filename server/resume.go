@@ -14,6 +14,8 @@ type occupancy struct {
 	seat     *seat
 	token    wire.Token
 	resuming bool
+	// spendTicket uses up what the client logged in with, if that works only once.
+	spendTicket func() error
 	// final says that the connection was ended on purpose, by either side, and was not lost.
 	final atomic.Bool
 }
@@ -42,6 +44,7 @@ func (r *Room) arrive(c *connection) {
 	p := c.seat.player
 	switch {
 	case p == nil:
+		r.removeFormer(c.seat.member)
 	case !p.connection.final.Load():
 		p.takeOver(c)
 		return
@@ -54,6 +57,18 @@ func (r *Room) arrive(c *connection) {
 	}
 	c.seat.player = newPlayer(r, c)
 	r.players = append(r.players, c.seat.player)
+}
+
+// removeFormer is for a player who went to another room, and is back before this one has seen it go.
+func (r *Room) removeFormer(m *member) {
+	i := slices.IndexFunc(r.players, func(p *Player) bool { return p.connection.seat.member == m })
+	if i < 0 {
+		return
+	}
+	former := r.players[i]
+	former.connection.oust()
+	r.remove(former)
+	r.server.unseat(former.connection.seat)
 }
 
 func (p *Player) takeOver(c *connection) {
@@ -69,7 +84,7 @@ func (p *Player) takeOver(c *connection) {
 		p.peer = nil
 	}
 	if !c.resuming {
-		p.identity, p.hello = c.identity, c.overrule(wire.Hello{})
+		p.identity = c.identity
 	}
 	p.connection, p.out, p.lapsesAt = c, mirrorproto.NewOutbox(c.conn), 0
 	p.version, p.versionChecked, p.sentAt = r.server.config.Mirror, false, 0
@@ -108,7 +123,7 @@ func (r *Room) removeLeavers(now time.Duration) {
 		if (!p.mayReturn() || p.waits() && now >= p.lapsesAt) && r.server.closeSeat(p.connection) {
 			r.remove(p)
 			i--
-			if r.server.unseat(r) {
+			if r.server.unseat(p.connection.seat) {
 				r.End()
 			}
 		} else if !p.waits() {

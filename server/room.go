@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"log/slog"
+	"net/netip"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,8 +41,11 @@ type Room struct {
 	counters *counters
 	name     string
 	log      *slog.Logger
-	charter
-	seated int // guarded by the server's lock
+	roomPolicy
+
+	// Guarded by the server's lock.
+	seats  []*seat
+	roster *roster
 
 	world      *gas.World
 	replicator *wire.Replicator
@@ -90,14 +94,15 @@ type Room struct {
 	wake     chan struct{}
 }
 
-// charter says who may join a room and when it ends.
-type charter struct {
-	lasting  bool          // it outlives its last player
-	idle     time.Duration // but only by this much, unless 0
-	reserved bool          // clients must ask for it by name
+// roomPolicy says who may join a room and when it ends.
+type roomPolicy struct {
+	lasting bool          // it outlives its last player
+	idle    time.Duration // but only by this much, unless 0
+	private bool          // clients must ask for it by name
+	opener  netip.Prefix  // the address whose wish opened it, if one did
 }
 
-func newRoom(s *Server, name string, t charter) (*Room, error) {
+func newRoom(s *Server, name string, policy roomPolicy) (*Room, error) {
 	if len(name) > maxRoomName || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
 		return nil, fmt.Errorf("a room's name is at most %d bytes of UTF-8, with no control characters", maxRoomName)
 	}
@@ -114,11 +119,12 @@ func newRoom(s *Server, name string, t charter) (*Room, error) {
 		return nil, err
 	}
 	r := &Room{
-		server: s, catalog: catalog, counters: s.counters.next(), name: name, charter: t, log: s.config.Logger.With("room", name),
+		server: s, catalog: catalog, counters: s.counters.next(), name: name, roomPolicy: policy, log: s.config.Logger.With("room", name),
 		world: world, replicator: wire.NewReplicator(world),
 		spawning: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
 	}
 	r.objects, r.placed = map[gas.EntityID]*Object{}, map[gas.EntityID]*ruleset.SceneObject{}
+	r.roster = newRoster(name)
 	r.warned = map[string]bool{}
 	r.replicator.SetLayout(catalog.layout)
 	r.usedAt, r.done = s.now(), make(chan struct{})
@@ -131,8 +137,8 @@ func newRoom(s *Server, name string, t charter) (*Room, error) {
 // Name returns the room's name.
 func (r *Room) Name() string { return r.name }
 
-// World returns the room's world. Queue inputs and read it, but leave Step and Restore to the room.
-func (r *Room) World() *gas.World { return r.world }
+// World returns the room's world, to read and to queue inputs on. Its Restore fails and its Step panics: the room runs it.
+func (r *Room) World() *gas.World { return (*gas.World)(r.engine().Lend()) }
 
 // Logger returns the server's logger with the room's name attached.
 func (r *Room) Logger() *slog.Logger { return r.log }
@@ -199,17 +205,18 @@ func (r *Room) finish() {
 	r.ended = true
 	r.server.mu.Lock()
 	r.server.unlist(r)
+	for len(r.seats) > 0 {
+		r.server.vacate(r.seats[0])
+	}
 	r.server.mu.Unlock()
 
 	why, hooks := r.stopped(), &r.server.config.Hooks
 	arrivals, _ := r.collect()
 	for _, c := range arrivals {
 		c.dismiss(why)
-		r.server.closeSeat(c)
 	}
 	for _, p := range r.players {
 		p.connection.dismiss(why)
-		r.server.closeSeat(p.connection)
 		if p.joined && hooks.Leave != nil && !errors.Is(why, errFailed) {
 			r.guard(func() { hooks.Leave(r, p) })
 		}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
+	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/wire"
 )
@@ -16,7 +18,9 @@ var (
 // seat is a place in a room, which outlasts a connection.
 type seat struct {
 	room   *Room
-	id     string  // of the player who logged in, if one did
+	id     string       // of the player who logged in, if one did
+	source netip.Prefix // the address that it counts against: the one that took it
+	member *member
 	player *Player // the room's own
 
 	// Guarded by the server's lock.
@@ -55,7 +59,7 @@ func (s *Server) seat(c *connection, hello *wire.Hello) error {
 	return err
 }
 
-// assign returns the connection of a player whom the login has sent to another room.
+// assign returns the connection of a player who has thereby moved to another room. If it fails, nothing has changed.
 func (s *Server) assign(c *connection, hello *wire.Hello) (ousted *connection, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -64,31 +68,89 @@ func (s *Server) assign(c *connection, hello *wire.Hello) (ousted *connection, e
 			return nil, fmt.Errorf("no resume token: %w", err)
 		}
 	}
-	var presented pass
-	st := s.resumes.byPlayer[c.identity.Player]
-	if c.resuming = hello.Resumes(); c.resuming {
-		presented = pass{token: hello.Resume.Token, attempt: hello.Resume.Attempt}
-		if st = s.resumes.byToken[presented.token]; st == nil || !st.honours(presented) {
-			return nil, errNoSeat
-		}
-	} else if st == nil || st.room.stopped() != nil || c.identity.Room != "" && c.identity.Room != st.room.name {
-		r, err := s.place(hello.Room)
-		if err != nil {
-			return nil, err
-		}
-		if st != nil {
-			ousted = st.latest
-			s.resumes.forget(st)
-		}
-		r.seated++
-		if st = (&seat{room: r, id: c.identity.Player}); st.id != "" {
-			s.resumes.byPlayer[st.id] = st
-		}
+	if hello.Resumes() {
+		return nil, s.resumeSeat(c, pass{token: hello.Resume.Token, attempt: hello.Resume.Attempt})
 	}
+	held := s.resumes.byPlayer[c.identity.Player]
+	if held != nil && held.serves(hello.Room) {
+		return nil, s.retakeSeat(c, held, hello)
+	}
+	if err := s.takeSeat(c, hello); err != nil || held == nil {
+		return nil, err
+	}
+	s.resumes.forget(held)
+	return held.latest, nil
+}
+
+// serves reports whether a login that asks for that room, or for none, takes this seat over.
+func (st *seat) serves(room string) bool {
+	return st.room.stopped() == nil && (room == "" || room == st.room.name)
+}
+
+func (s *Server) resumeSeat(c *connection, presented pass) error {
+	st := s.resumes.byToken[presented.token]
+	if st == nil || !st.honours(presented) {
+		return errNoSeat
+	}
+	c.resuming = true
+	s.occupy(st, c, presented)
+	return nil
+}
+
+// retakeSeat gives a player who has logged in again the seat that it still has.
+func (s *Server) retakeSeat(c *connection, st *seat, hello *wire.Hello) error {
+	role, err := st.room.roleFor(st.member, c, hello)
+	if err != nil {
+		return err
+	}
+	if err := c.spend(); err != nil {
+		return err
+	}
+	st.member.role = role
+	s.occupy(st, c, pass{})
+	return nil
+}
+
+// takeSeat gives a connection a new seat. All that can fail comes before the ticket is spent.
+func (s *Server) takeSeat(c *connection, hello *wire.Hello) error {
+	r, err := s.place(c, hello)
+	if err != nil {
+		return because(droppedRefused, err)
+	}
+	player := c.identity.Player
+	role, err := r.roleFor(r.roster.members[player], c, hello)
+	if err != nil {
+		return err
+	}
+	if err := c.spend(); err != nil {
+		return err
+	}
+	if !slices.Contains(s.rooms, r) {
+		s.list(r)
+	}
+	st := &seat{room: r, id: player, source: c.quota.source, member: s.rosters.enter(r, player)}
+	st.member.role = role
+	r.seats = append(r.seats, st)
+	s.shares.seats.Add(st.source, 1)
+	if player != "" {
+		s.resumes.byPlayer[player] = st
+	}
+	s.occupy(st, c, pass{})
+	return nil
+}
+
+func (c *connection) spend() error {
+	if c.spendTicket == nil {
+		return nil
+	}
+	return because(droppedLogin, c.spendTicket())
+}
+
+// occupy makes c the seat's connection, and hands it to the room.
+func (s *Server) occupy(st *seat, c *connection, presented pass) {
 	s.resumes.reissue(st, pass{token: c.token}, presented)
 	st.latest, c.seat = c, st
 	st.room.admit(c)
-	return ousted, nil
 }
 
 func (st *seat) honours(p pass) bool {
@@ -134,13 +196,23 @@ func (s *Server) closeSeat(c *connection) bool {
 	return true
 }
 
-// unseat frees a place, and reports whether the room has thereby closed.
-func (s *Server) unseat(r *Room) (closed bool) {
+// unseat frees a seat whose player has gone, and reports whether its room has thereby closed.
+func (s *Server) unseat(st *seat) (closed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if r.seated--; r.seated > 0 || r.lasting {
+	s.vacate(st)
+	r := st.room
+	if len(r.seats) > 0 || r.lasting {
 		return false
 	}
 	s.unlist(r)
 	return true
+}
+
+// vacate needs s.mu.
+func (s *Server) vacate(st *seat) {
+	s.resumes.forget(st)
+	s.shares.seats.Add(st.source, -1)
+	s.rosters.leave(st.member, s.now())
+	st.room.seats = without(st.room.seats, st)
 }

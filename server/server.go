@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -82,6 +83,8 @@ type Server struct {
 	mu       sync.Mutex
 	rooms    []*Room // oldest first
 	lastRoom int
+	rosters  rosters
+	shares   addressShares
 }
 
 var (
@@ -106,6 +109,7 @@ func New(config Config) (*Server, error) {
 	s := &Server{config: config, router: catalog.router, now: config.Clock, drained: make(chan struct{})}
 	s.tap = tally.NewTap(s.sumCounters)
 	s.catalog.Store(catalog)
+	s.rosters.init()
 	if s.now == nil {
 		start := time.Now()
 		s.now = func() time.Duration { return time.Since(start) }
@@ -148,26 +152,35 @@ func (c *Config) check() error {
 	return nil
 }
 
-// OpenRoom opens a room that stays open while empty, until its End. Rooms that
-// open because a client needs one end when their last client leaves.
-func (s *Server) OpenRoom(name string) (*Room, error) { return s.openNew(name, charter{lasting: true}) }
+// Logger returns Config.Logger, or its default.
+func (s *Server) Logger() *slog.Logger { return s.config.Logger }
 
-// ReserveRoom opens a room that takes only the clients that ask for it by name. It ends once it has been empty for idle,
-// before its first player or after its last; with 0 it stays until its End. An empty name has one made up.
+// OpenRoom opens a room for anybody, which stays open while empty, until its End. Rooms
+// that open because a client needs one end when their last client leaves.
+func (s *Server) OpenRoom(name string) (*Room, error) {
+	return s.openNew(name, roomPolicy{lasting: true})
+}
+
+// ReserveRoom opens a room that takes only the clients that ask for it by name. It ends once it has been empty for idle, before
+// its first player or after its last; with 0 it stays until its End. An empty name has one made up, which cannot be guessed.
 func (s *Server) ReserveRoom(name string, idle time.Duration) (*Room, error) {
 	if idle < 0 {
 		return nil, errors.New("a room's idle time cannot be negative")
 	}
-	return s.openNew(name, charter{lasting: true, reserved: true, idle: idle})
+	return s.openNew(name, roomPolicy{lasting: true, private: true, idle: idle})
 }
 
-func (s *Server) openNew(name string, t charter) (*Room, error) {
+func (s *Server) openNew(name string, policy roomPolicy) (*Room, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.find(name) != nil {
 		return nil, fmt.Errorf("room %q is %w", name, ErrRoomOpen)
 	}
-	return s.open(name, t)
+	r, err := s.prepare(name, policy)
+	if err == nil {
+		s.list(r)
+	}
+	return r, err
 }
 
 // Rooms returns the open rooms, oldest first.
@@ -191,29 +204,6 @@ func (s *Server) Advance() {
 	}
 }
 
-// place needs s.mu. It returns a room with a free seat for a new player: the named one, or else the first of the current game.
-func (s *Server) place(name string) (*Room, error) {
-	free := func(r *Room) bool { return r.seated < r.game().Seats && r.stopped() == nil }
-	if s.draining.Load() {
-		return nil, because(droppedRefused, ErrDraining)
-	}
-	if name == "" {
-		current := s.Game()
-		if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return !r.reserved && r.Game() == current && free(r) }); i >= 0 {
-			return s.rooms[i], nil
-		}
-	}
-	r := s.find(name)
-	if r == nil {
-		r, err := s.open(name, charter{})
-		return r, because(droppedRefused, err)
-	}
-	if !free(r) {
-		return nil, because(droppedRefused, fmt.Errorf("room %q is full", name))
-	}
-	return r, nil
-}
-
 // catalogFor returns the game that a client would get by asking for that room now.
 func (s *Server) catalogFor(room string) *catalog {
 	s.mu.Lock()
@@ -224,11 +214,6 @@ func (s *Server) catalogFor(room string) *catalog {
 	return s.catalog.Load()
 }
 
-func (s *Server) unlist(r *Room) {
-	s.rooms = slices.DeleteFunc(s.rooms, func(other *Room) bool { return other == r })
-	s.checkDrained()
-}
-
 // find passes over a room that is about to end, so that its name can be used again at once.
 func (s *Server) find(name string) *Room {
 	if i := slices.IndexFunc(s.rooms, func(r *Room) bool { return r.name == name && r.stopped() == nil }); i >= 0 {
@@ -237,27 +222,52 @@ func (s *Server) find(name string) *Room {
 	return nil
 }
 
-// open needs s.mu. It makes up a name if there is none.
-func (s *Server) open(name string, t charter) (*Room, error) {
+// prepare needs s.mu. It makes a room, which costs nothing if it is never listed. It makes up a name if there is none.
+func (s *Server) prepare(name string, policy roomPolicy) (*Room, error) {
 	switch {
 	case s.draining.Load():
 		return nil, ErrDraining
 	case len(s.rooms) >= s.config.Limits.Rooms:
 		return nil, ErrFull
 	}
-	for name == "" {
+	if name == "" {
+		name = s.makeUpName(policy.private)
+	}
+	return newRoom(s, name, policy)
+}
+
+// makeUpName needs s.mu. The name of a private room is all that keeps strangers out, so it cannot be guessed.
+func (s *Server) makeUpName(private bool) string {
+	if private {
+		return "room-" + strings.ToLower(rand.Text())
+	}
+	for {
 		s.lastRoom++
-		if next := "room-" + strconv.Itoa(s.lastRoom); s.find(next) == nil {
-			name = next
+		name := "room-" + strconv.Itoa(s.lastRoom)
+		if s.find(name) == nil && s.rosters.closed[name] == nil {
+			return name
 		}
 	}
-	r, err := newRoom(s, name, t)
-	if err != nil {
-		return nil, err
-	}
+}
+
+// list needs s.mu. It opens a room that was prepared.
+func (s *Server) list(r *Room) {
 	s.rooms = append(s.rooms, r)
+	s.rosters.open(r)
+	s.shares.rooms.Add(r.opener, 1)
 	if s.config.Clock == nil {
 		s.done.Go(r.run)
 	}
-	return r, nil
+}
+
+// unlist needs s.mu. It does nothing the second time.
+func (s *Server) unlist(r *Room) {
+	i := slices.Index(s.rooms, r)
+	if i < 0 {
+		return
+	}
+	s.rooms = slices.Delete(s.rooms, i, i+1)
+	s.rosters.close(r, s.now())
+	s.shares.rooms.Add(r.opener, -1)
+	s.checkDrained()
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/server/admin"
 )
 
-// minAdminToken keeps a token from being guessed, since tries are not limited.
+// minAdminToken keeps a token from being guessed, even from many addresses.
 const minAdminToken = 16
 
 type adminFlags struct {

@@ -21,6 +21,7 @@ func (f *limitFlags) define(flags *flag.FlagSet) {
 	}{
 		{"max-connections", "at most `N` clients at once (default 10000)", &f.limits.Connections},
 		{"max-per-address", "at most `N` clients from one address (default 64)", &f.limits.ConnectionsPerAddress},
+		{"max-guess-rate", "at most `N` failed logins a minute per address (default 12)", &f.limits.GuessesPerMinute},
 		{"max-rooms", "at most `N` rooms at once (default 1000)", &f.limits.Rooms},
 		{"max-message-size", "at most `N` bytes in a client's message (default 16384)", &f.limits.MessageBytes},
 		{"max-message-rate", "at most `N` messages a second per client (default 1000)", &f.limits.MessagesPerSecond},

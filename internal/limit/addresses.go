@@ -27,12 +27,16 @@ type use struct {
 // Prefix, which has no limit.
 func Source(address string) netip.Prefix {
 	parsed, err := netip.ParseAddrPort(address)
-	ip := parsed.Addr().Unmap()
-	if err != nil || ip.IsLoopback() {
+	if err != nil || parsed.Addr().IsLoopback() {
 		return netip.Prefix{}
 	}
-	source, _ := ip.Prefix(min(ip.BitLen(), 64)) // the length fits
-	return source
+	return household(parsed.Addr())
+}
+
+func household(ip netip.Addr) netip.Prefix {
+	ip = ip.Unmap()
+	prefix, _ := ip.Prefix(min(ip.BitLen(), 64)) // the length fits
+	return prefix
 }
 
 // Take gives source one more connection, or says why not.

@@ -16,10 +16,22 @@ type Bucket struct {
 
 // Take spends n units if they are all there.
 func (b *Bucket) Take(r Rate, now time.Duration, n int) bool {
-	fullAt := max(b.fullAt, now) + time.Duration(n)*r.Period/time.Duration(r.Count)
-	if fullAt-now > r.Burst {
+	after := *b
+	after.charge(r, now, n)
+	if after.fullAt-now > r.Burst {
 		return false
 	}
-	b.fullAt = fullAt
+	*b = after
 	return true
+}
+
+// charge spends n units, on credit if they are not there.
+func (b *Bucket) charge(r Rate, now time.Duration, n int) {
+	b.fullAt = max(b.fullAt, now) + time.Duration(n)*r.Period/time.Duration(r.Count)
+}
+
+// wait returns how long it is until one unit is there.
+func (b Bucket) wait(r Rate, now time.Duration) time.Duration {
+	b.charge(r, now, 1)
+	return max(b.fullAt-now-r.Burst, 0)
 }

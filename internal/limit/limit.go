@@ -15,6 +15,7 @@ const (
 	Connections
 	PerAddress
 	ConnectRate
+	GuessRate
 	Handshakes
 	Rooms
 	MessageSize
@@ -30,7 +31,7 @@ const (
 // String returns the kind's label in metrics.
 func (k Kind) String() string {
 	return [Kinds]string{
-		"none", "connections", "per_address", "connect_rate", "handshakes", "rooms",
+		"none", "connections", "per_address", "connect_rate", "guess_rate", "handshakes", "rooms",
 		"message_size", "message_rate", "byte_rate", "cast_rate", "inbox", "outbox", "not_reading",
 	}[k]
 }

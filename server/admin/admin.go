@@ -15,7 +15,7 @@ import (
 // Options set up a [Handler]. The zero value serves this machine only.
 type Options struct {
 	// Token is what callers must send as "Authorization: Bearer TOKEN". Make it long and random.
-	// With none, other machines get only /healthz and /readyz.
+	// With none, other machines get only /healthz and /readyz. An address that keeps sending wrong ones is slowed and logged.
 	Token string
 	// Reload answers POST /api/reload: it should read the game and call [server.Server.Reload]. The caller sees its error.
 	Reload func() error
@@ -27,7 +27,7 @@ type Options struct {
 func Handler(s *server.Server, options Options) http.Handler {
 	a := &api{server: s, reloadGame: options.Reload}
 	i := &inspector{server: s, watchers: make(chan struct{}, maxWatchers)}
-	gate := newGate(options.Token)
+	gate := newGate(options.Token, s.Logger())
 
 	routes := map[string]methods{
 		"/metrics":                  {http.MethodGet: metrics(s)},

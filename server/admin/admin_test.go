@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -44,7 +45,7 @@ func newPort(t testing.TB, config server.Config, options admin.Options) *port {
 	var err error
 	config.Game, err = ruleset.Load(arena.Files)
 	require.NoError(t, err)
-	config.Logger = slog.New(slog.DiscardHandler)
+	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	s, err := server.New(config)
 	require.NoError(t, err)
 	t.Cleanup(s.Close)

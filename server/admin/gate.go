@@ -3,52 +3,88 @@ package admin
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"log/slog"
+	"math"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
+
+	"github.com/gasmirror/gasmirror/internal/limit"
 )
 
 // gate lets in the holders of the token, or with no token this machine.
 type gate struct {
 	// digest is nil with no token. Comparing digests hides the token's length too.
 	digest []byte
+
+	logger   *slog.Logger
+	start    time.Time
+	guesses  limit.Guesses
+	warnings limit.Log
 }
 
-func newGate(token string) gate {
-	if token == "" {
-		return gate{}
+func newGate(token string, logger *slog.Logger) *gate {
+	g := &gate{logger: logger, start: time.Now(), guesses: limit.Guesses{PerMinute: limit.DefaultGuesses}}
+	if token != "" {
+		digest := sha256.Sum256([]byte(token))
+		g.digest = digest[:]
 	}
-	digest := sha256.Sum256([]byte(token))
-	return gate{digest: digest[:]}
+	return g
 }
 
-func (g gate) protect(next http.Handler) http.Handler {
+func (g *gate) protect(next http.Handler) http.Handler {
 	return fallible(func(w http.ResponseWriter, r *http.Request) error {
-		if g.digest == nil {
-			if err := checkLocal(r); err != nil {
-				return err
-			}
-		} else if !g.opens(r) {
-			w.Header().Set("WWW-Authenticate", `Bearer realm="gasmirror"`)
-			return failf(http.StatusUnauthorized, "the admin token is missing or wrong: send it as Authorization: Bearer TOKEN")
+		if err := g.check(w, r); err != nil {
+			return err
 		}
 		next.ServeHTTP(w, r)
 		return nil
 	})
 }
 
+func (g *gate) check(w http.ResponseWriter, r *http.Request) error {
+	if g.digest == nil {
+		return checkLocal(r)
+	}
+	if r.Header.Get("Authorization") == "" { // no guess: the inspector asks so whether it needs a token
+		return challenge(w)
+	}
+	now := time.Since(g.start)
+	turn, err := g.guesses.Begin(r.RemoteAddr, now, 0)
+	if err != nil {
+		g.warnings.Warn(g.logger, now, "admin request refused after too many wrong tokens", "address", r.RemoteAddr)
+		seconds := int(math.Ceil((turn.At - now).Seconds()))
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+		return failf(http.StatusTooManyRequests, "too many wrong tokens from this address: try again in %d s", seconds)
+	}
+	right := g.opens(r)
+	g.guesses.End(turn, right)
+	if !right {
+		g.warnings.Warn(g.logger, now, "wrong admin token", "address", r.RemoteAddr)
+		return challenge(w)
+	}
+	return nil
+}
+
+func challenge(w http.ResponseWriter) error {
+	w.Header().Set("WWW-Authenticate", `Bearer realm="gasmirror"`)
+	return failf(http.StatusUnauthorized, "the admin token is missing or wrong: send it as Authorization: Bearer TOKEN")
+}
+
 // protectPage is for the inspector's page, which holds no data and must load in order to ask for the token.
-func (g gate) protectPage(page http.Handler) http.Handler {
+func (g *gate) protectPage(page http.Handler) http.Handler {
 	if g.digest != nil {
 		return page
 	}
 	return g.protect(page)
 }
 
-func (g gate) opens(r *http.Request) bool {
+func (g *gate) opens(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	digest := sha256.Sum256([]byte(strings.TrimLeft(token, " ")))
 	return subtle.ConstantTimeCompare(digest[:], g.digest) == 1 && strings.EqualFold(scheme, "Bearer")

@@ -16,12 +16,12 @@ import (
 func TestWhoGetsIn(t *testing.T) {
 	const token, in, forbidden, unknown = "open-sesame", 0, http.StatusForbidden, http.StatusUnauthorized
 	s := newPort(t, server.Config{}, admin.Options{}).Server
-	open, locked := admin.Handler(s, admin.Options{}), admin.Handler(s, admin.Options{Token: token})
+	open, locked := admin.Options{}, admin.Options{Token: token}
 	loopback, private := net.IPv4(127, 0, 0, 1), net.IPv4(192, 0, 2, 1)
 	bearer := "Authorization: Bearer " + token
 
 	for name, c := range map[string]struct {
-		handler            http.Handler
+		options            admin.Options
 		at                 net.IP
 		host, headers      string
 		data, page, probes int
@@ -65,7 +65,7 @@ func TestWhoGetsIn(t *testing.T) {
 				key, value, _ := strings.Cut(header, ": ")
 				r.Header.Set(key, value)
 			}
-			c.handler.ServeHTTP(w, r)
+			admin.Handler(s, c.options).ServeHTTP(w, r) // a new one, which has seen no wrong token
 			got := in
 			if w.Code == forbidden || w.Code == unknown {
 				got = w.Code

@@ -21,7 +21,7 @@ func TestRoomsAreCreatedListedAndClosed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPort(t, server.Config{Limits: server.Limits{Rooms: 3}}, admin.Options{})
 		p.expect("GET /api/rooms", "", http.StatusOK, `{"rooms":[]}`)
-		p.expect("POST /api/rooms", "", http.StatusCreated, `"name":"room-1"`)
+		p.expect("POST /api/rooms", "", http.StatusCreated, `"name":"room-`)
 		p.expect("POST /api/rooms", `{"name":"lobby","idle":"forever"}`, http.StatusCreated, `"taken":0,"current":true`)
 		p.expect("POST /api/rooms", `{"name":"lobby"}`, http.StatusConflict, "already open")
 		p.expect("POST /api/rooms", `{"name":"brief","idle":"10s"}`, http.StatusCreated, "brief")

@@ -12,7 +12,7 @@ type Identity struct {
 	Player string
 	// Name is what ability logs and the inspector call the player.
 	Name string
-	// Room, Team and Unit override the client's wishes.
+	// Room, Team and Unit override the client's wishes. If one cannot be obeyed, the client is refused.
 	Room, Team, Unit string
 }
 
@@ -23,6 +23,8 @@ type Authenticator interface {
 	//
 	// An error or a panic turns the client away. The error is logged, so keep
 	// secrets out of it. The player is shown only a [Refusal] within it.
+	// Once the client has shown anything, it also counts as a wrong guess, and an
+	// address that has made many waits in Ticket and Receive: see the server's Limits.
 	//
 	// On a server with a Config.Clock, time stands still until Authenticate
 	// returns or waits for the client.

@@ -23,9 +23,21 @@ type spent struct {
 	forgotten int64
 }
 
-func (s *spent) add(id string, until, now time.Time) error {
+func spentKey(id string) [16]byte {
 	sum := sha256.Sum256([]byte(id))
-	key := [16]byte(sum[:16])
+	return [16]byte(sum[:16])
+}
+
+func (s *spent) has(id string) bool {
+	key := spentKey(id)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, used := s.until[key]
+	return used
+}
+
+func (s *spent) add(id string, until, now time.Time) error {
+	key := spentKey(id)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if now.Sub(s.swept).Abs() >= sweepInterval {

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/gasmirror/gasmirror/server/internal/signed"
 )
 
 // leeway is how far the clocks of the signer and the server may differ.
@@ -33,8 +36,10 @@ type TicketConfig struct {
 	Now func() time.Time
 }
 
-// Tickets accepts each signed [Ticket] once. It remembers them in memory only: after a
-// restart, or on a server with the same key and audience, one that has not expired works again.
+// Tickets accepts each signed [Ticket] once: it is spent when its player gets a seat. They are remembered in memory
+// only: after a restart, or on a server with the same key and audience, one that has not expired works again.
+//
+// An authenticator that calls this one should pass on the server's own [Client]. With any other, a ticket is spent when it is checked.
 func Tickets(config TicketConfig) (Authenticator, error) {
 	if len(config.Keys) == 0 || slices.ContainsFunc(config.Keys, func(k *Key) bool { return k == nil || k.material == nil }) {
 		return nil, errors.New("TicketConfig.Keys needs one or more keys from ParseKey")
@@ -55,26 +60,47 @@ type tickets struct {
 }
 
 func (t *tickets) Authenticate(_ context.Context, client Client) (Identity, error) {
-	text, err := client.Ticket()
+	read := client.Ticket
+	direct, isDirect := client.(signed.Client)
+	if isDirect {
+		read = direct.SignedTicket
+	}
+	text, err := read()
 	if err != nil {
 		return Identity{}, err
 	}
-	var c claims
-	if _, err := t.parser.ParseWithClaims(text, &c, t.keysFor); err != nil {
-		// The library's errors can quote the ticket.
-		if errors.Is(err, jwt.ErrTokenMalformed) {
-			return Identity{}, fmt.Errorf("%w: it is no JWT, or a claim has the wrong type", errInvalid)
-		}
-		return Identity{}, fmt.Errorf("%w: none of the server's keys signed it", errInvalid)
+	c, err := t.verify(text)
+	if err != nil {
+		// Only a forgery is read as a guess, so that none can hold up a good ticket from the same address.
+		_, turnErr := client.Ticket()
+		return Identity{}, cmp.Or(turnErr, err)
 	}
-	now := t.config.Now()
-	if err := t.check(&c, now); err != nil {
+	if err := t.check(c, t.config.Now()); err != nil {
 		return Identity{}, err
 	}
-	if err := t.spent.add(c.ID, c.ExpiresAt.Add(leeway), now); err != nil {
+	if isDirect {
+		direct.SpendWhenSeated(func() error { return t.spend(c) })
+	} else if err := t.spend(c); err != nil { // a wrapped client cannot say when it is seated
 		return Identity{}, err
 	}
 	return Identity{Player: c.Subject, Name: c.Name, Room: c.Room, Team: c.Team, Unit: c.Unit}, nil
+}
+
+// verify returns the claims of a ticket that one of the keys signed.
+func (t *tickets) verify(text string) (*claims, error) {
+	var c claims
+	// The library's errors can quote the ticket.
+	switch _, err := t.parser.ParseWithClaims(text, &c, t.keysFor); {
+	case errors.Is(err, jwt.ErrTokenMalformed):
+		return nil, fmt.Errorf("%w: it is no JWT, or a claim has the wrong type", errInvalid)
+	case err != nil:
+		return nil, fmt.Errorf("%w: none of the server's keys signed it", errInvalid)
+	}
+	return &c, nil
+}
+
+func (t *tickets) spend(c *claims) error {
+	return t.spent.add(c.ID, c.ExpiresAt.Add(leeway), t.config.Now())
 }
 
 // keysFor offers a key only to its own algorithm.
@@ -103,6 +129,8 @@ func (t *tickets) check(c *claims, now time.Time) error {
 		return errEarly
 	case audience == "" && len(c.Audience) > 0, audience != "" && !slices.Contains(c.Audience, audience):
 		return fmt.Errorf("%w: its audience is %q and the server's is %q", errElsewhere, []string(c.Audience), audience)
+	case t.spent.has(c.ID):
+		return errUsed
 	}
 	return nil
 }
