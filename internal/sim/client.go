@@ -158,7 +158,8 @@ func (c *Client) update() {
 		if err := c.story.hear(&ev, c.sim.Now(), &c.Tally); err != nil {
 			c.failf("%v (%+v)", err, ev)
 		}
-		if err == nil && isVerdict(&ev) && !c.sim.verdicts.hear(&ev) {
+		unanswered := err != nil && ev.Reason == gas.Unanswered
+		if isVerdict(&ev) && !unanswered && !c.sim.verdicts.hear(&ev) {
 			c.failf("its verdict is not the server's (%+v)", ev)
 		}
 		if ev.Kind == gas.EffectApplied && c.sim.changesCooldowns(ev.Name) {

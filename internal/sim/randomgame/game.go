@@ -58,6 +58,16 @@ func New(seed uint64, options Options) Game {
 // Load compiles the game's text.
 func (g Game) Load() (*ruleset.Game, error) { return ruleset.Parse(g.String()) }
 
+// Value returns what stands at a path of keys, or nil. A number is an int or a float64.
+func (g Game) Value(path ...string) any {
+	var value any = g.root
+	for _, key := range path {
+		t, _ := value.(table)
+		value = t[key]
+	}
+	return value
+}
+
 // Names lists what a top-level key such as "effects" defines.
 func (g Game) Names(key string) []string {
 	defined, _ := g.root[key].(table)

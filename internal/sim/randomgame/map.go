@@ -19,6 +19,10 @@ func (g *generator) addMap(game table) {
 	if g.likes("raised ground", 0.2) {
 		p.ground = g.number(-3, 3)
 	}
+	g.maybe(game, "ground", 0.2, pick(g, p.ground, math.Floor(p.ground)-1))
+	if len(g.teams) > 0 {
+		g.maybe(game, "playerTeams", 0.2, pick(g, listOf(g.teams), list{g.teams[0]}))
+	}
 	var starts, npcs, walls list
 	for i := range 2 {
 		start := table{"at": p.spot(maxRadius), "yaw": g.whole(-180, 180)}
@@ -77,7 +81,7 @@ func (p *plot) isFree(c circle) bool {
 // wall returns one wall, or two with a seam between them.
 func (p *plot) wall() list {
 	size := p.number(0.5, 2.5)
-	switch p.whole(0, 5) {
+	switch p.whole(0, 6) {
 	case 0:
 		return list{table{"sphere": size, "at": p.spot(size)}}
 	case 1:
@@ -85,6 +89,8 @@ func (p *plot) wall() list {
 		return list{table{"capsule": capsule, "at": p.spot(size + 1.5), "rotation": p.tilt()}}
 	case 2:
 		return p.seam()
+	case 3: // low enough to step or jump on
+		return list{table{"box": list{2 * size, p.number(0.2, 3), size}, "at": p.spot(size + 1), "rotation": p.tilt()}}
 	}
 	box := list{2 * size, 4, p.number(0.05, 1)}
 	return list{table{"box": box, "at": p.spot(size + 1.5), "rotation": p.tilt()}}

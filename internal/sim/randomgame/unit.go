@@ -42,6 +42,8 @@ func (g *generator) unit(player bool) table {
 	g.maybe(u, "tags", 0.1, g.stateTag())
 	g.maybe(u, "effects", 0.25, list{pick(g, g.effectNames...)})
 	g.maybe(u, "radius", 0.4, g.number(0.1, maxRadius))
+	g.maybe(u, "jump", 0.2, g.number(0, 3))
+	g.maybe(u, "fly", 0.1, true)
 	return u
 }
 

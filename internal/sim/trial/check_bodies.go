@@ -1,6 +1,9 @@
 package trial
 
 import (
+	"slices"
+	"time"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 )
@@ -15,18 +18,40 @@ func (r *run) radius(e gas.AbilitySystemComponent) attributes.Value {
 
 // checkBodies looks at every entity on the server.
 func (r *run) checkBodies() {
+	if len(r.terrain.walls) == 0 {
+		return
+	}
 	for e := range r.world().View().Entities() {
-		at := e.Position()
-		r.Judged[OnGround]++
-		if depth := (r.terrain.ground - at.Y).Float64(); depth > rounding {
-			r.failf(OnGround, "at tick %d entity %d is at %v, %.2f under it", r.world().Tick(), e.ID(), at, depth)
-		}
-		if len(r.terrain.walls) == 0 {
-			continue
-		}
 		r.Judged[OutOfWalls]++
-		if depth := r.terrain.depth(at, r.radius(e)); depth > rounding {
-			r.failf(OutOfWalls, "at tick %d entity %d is at %v, %.2f into one", r.world().Tick(), e.ID(), at, depth)
+		if depth := r.terrain.depth(e.Position(), r.radius(e)); depth > rounding {
+			r.failf(OutOfWalls, "at tick %d entity %d is at %v, %.2f into one", r.world().Tick(), e.ID(), e.Position(), depth)
 		}
+	}
+}
+
+// maxTimeAloft is more than the server allows for the highest jump and the longest fall of a random game.
+const maxTimeAloft = 4 * time.Second
+
+func (p *player) checkHeight(events []gas.Event) {
+	r := p.run
+	body, now := r.world().Entity(p.id), r.world().Tick()
+	if !body.Exists() {
+		p.carriedAt = now
+		return
+	}
+	r.Judged[OnGround]++
+	at := body.Position()
+	if depth := (r.terrain.ground - at.Y).Float64(); depth > rounding {
+		r.failf(OnGround, "at tick %d entity %d is at %v, %.2f under the ground", now, p.id, at, depth)
+	}
+	flies := r.Game.Value("units", body.Unit(), "fly") == true
+	putThere := body.Dead() || body.Motion().End != 0 || slices.ContainsFunc(events, func(ev gas.Event) bool {
+		return ev.Kind == gas.Teleported && ev.Entity == p.id && ev.Reason == gas.OK
+	})
+	if flies || putThere || r.terrain.carries(at, r.radius(body)) {
+		p.carriedAt = now
+	}
+	if r.game.Rules.Duration(now-p.carriedAt) > maxTimeAloft {
+		r.failf(OnGround, "at tick %d entity %d is at %v, in the air since tick %d", now, p.id, at, p.carriedAt)
 	}
 }

@@ -23,6 +23,7 @@ type player struct {
 	freezeFor   time.Duration
 	frozenUntil time.Duration
 	left        bool
+	carriedAt   gas.Tick // the last tick at which its body had a right to its height
 }
 
 func newPlayer(r *run, c *sim.Client) *player {

@@ -13,7 +13,7 @@ const (
 	Agreement  Check = "the ends agree"
 	MoveStands Check = "the server's move stands"
 	OutOfWalls Check = "no body is in a wall"
-	OnGround   Check = "no body is under the ground"
+	OnGround   Check = "no player sinks or hovers"
 	Withheld   Check = "a withheld request would have been refused"
 	Shown      Check = "what a lone client is shown comes true"
 	Secrecy    Check = "no secret is sent"

@@ -50,7 +50,7 @@ type run struct {
 }
 
 func (t Trial) start(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
-	r := &run{Trial: t, Result: Result{Judged: map[Check]int{}}, game: game, terrain: terrainOf(game), secret: secret}
+	r := &run{Trial: t, Result: Result{Judged: map[Check]int{}}, game: game, terrain: terrainOf(t.Game, game), secret: secret}
 	config := server.Config{Game: game, Extensions: randomgame.Extensions(), Grace: 10 * time.Second, Hooks: server.Hooks{Tick: r.afterTick}}
 	var err error
 	if r.sim, err = sim.New(config, t.Seed); err != nil {
@@ -104,6 +104,7 @@ func (r *run) afterTick(_ *server.Room, events []gas.Event) {
 	r.checkBodies()
 	for _, p := range r.players {
 		p.moves.afterTick(events)
+		p.checkHeight(events)
 	}
 	if r.lone != nil {
 		r.lone.afterTick(events)

@@ -8,6 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
+	"github.com/gasmirror/gasmirror/internal/sim/randomgame"
 )
 
 // terrain measures in floats, and so shares no geometry with the engine.
@@ -16,14 +17,28 @@ type terrain struct {
 	walls  []space.Wall
 }
 
-func terrainOf(game *ruleset.Game) terrain {
+func terrainOf(text randomgame.Game, game *ruleset.Game) terrain {
 	t := terrain{walls: (*rules.Sealed)(game.Rules).Full().Walls}
 	for i, start := range game.Starts {
 		if i == 0 || start.Position.Y < t.ground {
 			t.ground = start.Position.Y
 		}
 	}
+	if height, given := text.Value("ground").(float64); given {
+		t.ground = attributes.Value(math.Round(height * attributes.Scale))
+	}
 	return t
+}
+
+// carries reports whether a body is near enough to the ground or a wall to be standing on it.
+func (t terrain) carries(at gas.Vec, radius attributes.Value) bool {
+	reach := stepHeight + rounding
+	for i := range t.walls {
+		if x, y, z := offset(&t.walls[i], at); distanceTo(&t.walls[i], x, y, z) <= radius.Float64()+reach {
+			return true
+		}
+	}
+	return (at.Y - t.ground).Float64() <= reach
 }
 
 // point takes a place whose height counts from the ground.
@@ -42,9 +57,7 @@ func (t terrain) depth(at gas.Vec, radius attributes.Value) float64 {
 	deepest := math.Inf(-1)
 	for i := range t.walls {
 		wall := &t.walls[i]
-		offset := space.Vec(at).Sub(wall.Center)
-		x, y, z := offset.X.Float64(), offset.Y.Float64(), offset.Z.Float64()
-		y += sunk
+		x, y, z := offset(wall, at)
 		gap := distanceTo(wall, x, y, z)
 		slope := (distanceTo(wall, x, y+lift, z) - gap) / lift
 		if underfoot := halfHeight(wall) <= y+stepHeight+lift || slope >= leastSlopeY; underfoot {
@@ -54,6 +67,11 @@ func (t terrain) depth(at gas.Vec, radius attributes.Value) float64 {
 		}
 	}
 	return deepest
+}
+
+func offset(wall *space.Wall, at gas.Vec) (x, y, z float64) {
+	way := space.Vec(at).Sub(wall.Center)
+	return way.X.Float64(), way.Y.Float64() + sunk, way.Z.Float64()
 }
 
 // distanceTo takes an offset from the wall's centre. It is negative inside the wall.
