@@ -58,7 +58,7 @@ func TestASlowCallerGetsAFloodOverSeveralFrames(t *testing.T) {
 	require.NoError(t, r.err)
 	assert.Equal(t, ticks*floodSize, r.counts[gas.EffectApplied])
 	assert.LessOrEqual(t, r.largestFrame, 2*floodSize)
-	assert.Equal(t, gas.OK, r.await(r.cast("Wave")))
+	assert.Equal(t, gas.OK, r.await(r.wave()))
 }
 
 func TestEachOfManyPeriodicExecutionsIsToldOnceThroughAStall(t *testing.T) {

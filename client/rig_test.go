@@ -98,8 +98,8 @@ func (r *rig) runFrame() {
 
 func (r *rig) world() *gas.World { return r.server.Rooms()[0].World() }
 
-func (r *rig) cast(ability string) uuid.UUID {
-	guid, err := r.Activate(ability, gas.Target{})
+func (r *rig) wave() uuid.UUID {
+	guid, err := r.Activate("Wave", gas.Target{})
 	require.NoError(r.t, err)
 	return guid
 }

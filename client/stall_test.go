@@ -14,7 +14,7 @@ import (
 func (r *rig) slowestCast(period time.Duration) (slowest time.Duration) {
 	for end := r.Now() + period; r.Now() < end; {
 		start := r.Now()
-		require.Equal(r.t, gas.OK, r.await(r.cast("Wave")))
+		require.Equal(r.t, gas.OK, r.await(r.wave()))
 		slowest = max(slowest, r.Now()-start)
 	}
 	return slowest

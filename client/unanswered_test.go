@@ -25,9 +25,9 @@ func TestACastOfUnknownFateIsToldFromOneThatNeverLeft(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := join(t, waveGame)
-			sent := r.cast("Wave")
+			sent := r.wave()
 			r.run(frame)
-			unsent := r.cast("Wave")
+			unsent := r.wave()
 			end(r)
 			r.run(grace + time.Second)
 			assert.Error(t, r.err)
