@@ -1,7 +1,9 @@
 package sim_test
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,50 +14,118 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// The checks are worth something only if they can fail. This builds the
-// simulator against a broken copy of one file and expects random play to say so.
-func TestTheSimulatorCatchesBrokenReconciliation(t *testing.T) {
+// sabotage is a fault to build into the product, and the run that must find it.
+type sabotage struct {
+	name string
+	// In file, sound gives way to broken, where BROKEN is true only in this sabotage's run.
+	file, sound, broken string
+	// The run is of an example game, or of the random games of a kind.
+	game, kind string
+	complaint  string
+}
+
+var sabotages = []sabotage{
+	{
+		name: "the view is not rebuilt after a verdict", file: "internal/predict/receive.go",
+		sound: "p.midTick, p.stale = false, true", broken: "p.midTick, p.stale = false, !BROKEN || len(p.confirmed.Entities) != len(p.shown.entities)",
+		game: "arena", complaint: "audit: view|left over",
+	},
+	{
+		name: "pending requests are not replayed", file: "internal/predict/predictor.go",
+		sound: "p.advance(tick, p.pending)", broken: "if BROKEN { p.advance(tick, nil) } else { p.advance(tick, p.pending) }",
+		game: "arena", complaint: "pending cast is missing",
+	},
+	{
+		name: "a patch is lost", file: "internal/wire/track.go",
+		sound: "; !differs {", broken: "; !differs || BROKEN && r.world.Tick%5 == 0 {",
+		game: "arena", complaint: "confirmed state at tick",
+	},
+	{
+		name: "a missed verdict is replayed wrongly", file: "internal/wire/resume.go",
+		sound: "p.writeVerdict(p.verdicts[i], 0)", broken: "if BROKEN { p.verdicts[i].reason = core.Disconnected }; p.writeVerdict(p.verdicts[i], 0)",
+		game: "arena", complaint: "is not the server's",
+	},
+	{
+		name: "what is out of sight stays", file: "server/relevance.go",
+		sound: "> o.replication.Linger:", broken: "> o.replication.Linger && !BROKEN:",
+		game: "fog", complaint: "which is not relevant",
+	},
+	{
+		name: "an update is put off for good", file: "server/pace.go",
+		sound: "v.due(now) && (", broken: "(!BROKEN || v.object.id%2 == 0) && v.due(now) && (",
+		game: "budget", complaint: "has been wrong for",
+	},
+	{
+		name: "stale moves are taken", file: "server/steering.go",
+		sound: "settle(w *word, last bool) bool {", broken: "settle(w *word, last bool) bool { if BROKEN { o.claim(w); return true }",
+		kind: "race", complaint: "not true that the server's move stands",
+	},
+	{
+		name: "a teleport may end in a wall", file: "internal/engine/core/ground.go",
+		sound: "freePlace(e *Entity, at Vec) Vec {", broken: "freePlace(e *Entity, at Vec) Vec { if BROKEN { return at }",
+		kind: "race", complaint: "not true that no body is in a wall",
+	},
+	{
+		name: "the ground gives way", file: "internal/engine/core/claim.go",
+		sound: "goal.Y = min(max(goal.Y, w.Rules.Ground), w.ceiling(e))", broken: "if !BROKEN { goal.Y = min(max(goal.Y, w.Rules.Ground), w.ceiling(e)) }",
+		kind: "brawl", complaint: "under the ground",
+	},
+	{
+		name: "nobody falls", file: "internal/engine/core/ground.go",
+		sound: "dropsAt(e *Entity) Tick {", broken: "dropsAt(e *Entity) Tick { if BROKEN { return 0 }",
+		kind: "race", complaint: "in the air since",
+	},
+}
+
+// The checks are worth something only if they can fail. This builds the simulator
+// once against a product with many faults, and switches on one at a time.
+func TestTheChecksCatchABrokenProduct(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles the project again")
 	}
-	for name, sabotage := range map[string]struct{ game, file, sound, broken, complaint string }{
-		"the view is not rebuilt after a verdict": {
-			"arena", "internal/predict/receive.go", "p.midTick, p.stale = false, true",
-			"p.midTick, p.stale = false, len(p.confirmed.Entities) != len(p.shown.entities)", "audit: view|left over",
-		},
-		"pending requests are not replayed": {
-			"arena", "internal/predict/predictor.go", "p.advance(tick, p.pending)", "p.advance(tick, nil)", "pending cast is missing",
-		},
-		"a patch is lost": {
-			"arena", "internal/wire/track.go", "; !differs {", "; !differs || r.world.Tick%5 == 0 {", "confirmed state at tick",
-		},
-		"a missed verdict is replayed wrongly": {
-			"arena", "internal/wire/resume.go", "p.writeVerdict(p.verdicts[i], 0)", "p.writeVerdict(verdict{p.verdicts[i].seq, core.Disconnected}, 0)", "is not the server's",
-		},
-		"what is out of sight stays": {
-			"fog", "server/relevance.go", "> o.replication.Linger:", "> o.replication.Linger+20:", "which is not relevant",
-		},
-		"an update is put off for good": {
-			"budget", "server/pace.go", "v.due(now) && (", "v.object.id%2 == 0 && v.due(now) && (", "has been wrong for",
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			path, err := filepath.Abs(filepath.Join("..", "..", sabotage.file))
-			require.NoError(t, err)
-			source, err := os.ReadFile(path)
-			require.NoError(t, err)
-			require.Equal(t, 1, strings.Count(string(source), sabotage.sound), "the line to break has changed")
+	dir := t.TempDir()
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-overlay", writeOverlay(t, dir), "-o", dir, ".", "./trial")
+	output, err := build.CombinedOutput()
+	require.NoError(t, err, "%s", output)
 
-			dir := t.TempDir()
-			broken, overlay := filepath.Join(dir, "broken.go"), filepath.Join(dir, "overlay.json")
-			require.NoError(t, os.WriteFile(broken, []byte(strings.Replace(string(source), sabotage.sound, sabotage.broken, 1)), 0o600))
-			replace, err := json.Marshal(map[string]any{"Replace": map[string]string{path: broken}})
-			require.NoError(t, err)
-			require.NoError(t, os.WriteFile(overlay, replace, 0o600))
-
-			output, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "TestRandomPlay/"+sabotage.game, ".").CombinedOutput()
+	for _, s := range sabotages {
+		t.Run(s.name, func(t *testing.T) {
+			run := exec.CommandContext(t.Context(), filepath.Join(dir, "sim.test"), "-test.run", "TestRandomPlay/"+s.game)
+			if s.kind != "" {
+				run = exec.CommandContext(t.Context(), filepath.Join(dir, "trial.test"), "-test.run", "TestRandomGames", "-test.failfast", "-kind", s.kind, "-seeds", "1000")
+			}
+			run.Env = append(os.Environ(), "SABOTAGE="+s.name)
+			output, err := run.CombinedOutput()
 			require.Error(t, err, "%s", output)
-			assert.Regexp(t, `seed \d+, at .*(`+sabotage.complaint+`)`, string(output))
+			assert.Regexp(t, `seed \d+.*(`+s.complaint+`)`, string(output))
 		})
 	}
+}
+
+// writeOverlay returns the file that tells the compiler where the broken sources are.
+func writeOverlay(t *testing.T, dir string) string {
+	root, err := filepath.Abs(filepath.Join("..", ".."))
+	require.NoError(t, err)
+	sources := map[string]string{}
+	for _, s := range sabotages {
+		path := filepath.Join(root, s.file)
+		original, err := os.ReadFile(path)
+		require.NoError(t, err)
+		require.Equal(t, 1, strings.Count(string(original), s.sound), "the line to break has changed: %s", s.sound)
+		broken := strings.ReplaceAll(s.broken, "BROKEN", fmt.Sprintf("(sabotage == %q)", s.name))
+		sources[path] = strings.Replace(cmp.Or(sources[path], string(original)), s.sound, broken, 1)
+
+		folder := filepath.Dir(path)
+		sources[filepath.Join(folder, "sabotage.go")] = "package " + filepath.Base(folder) + `; import "os"; var sabotage = os.Getenv("SABOTAGE")`
+	}
+	copies := map[string]string{}
+	for path, source := range sources {
+		copies[path] = filepath.Join(dir, fmt.Sprint(len(copies), ".go"))
+		require.NoError(t, os.WriteFile(copies[path], []byte(source), 0o600))
+	}
+	text, err := json.Marshal(map[string]any{"Replace": copies})
+	require.NoError(t, err)
+	overlay := filepath.Join(dir, "overlay.json")
+	require.NoError(t, os.WriteFile(overlay, text, 0o600))
+	return overlay
 }

@@ -46,11 +46,12 @@ func (s *summary) add(result trial.Result) {
 
 func TestRandomGames(t *testing.T) {
 	total := summary{judged: map[trial.Check]int{}, failed: map[trial.Check]int{}}
+	failFast := flag.Lookup("test.failfast").Value.String() == "true"
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for n := next.Add(1) - 1; n < int64(*seeds); n = next.Add(1) - 1 {
+			for n := next.Add(1) - 1; n < int64(*seeds) && !(failFast && t.Failed()); n = next.Add(1) - 1 {
 				if seed := *firstSeed + uint64(n); *kind == "" || trial.KindOf(seed) == trial.Kind(*kind) {
 					total.add(play(t, trial.New(seed)))
 				}
