@@ -38,6 +38,7 @@ type steering struct {
 	sentAt   float64
 	baseline transform.Baseline
 	words    []word
+	bases    []basis             // oldest first
 	at       mirrorproto.Vector3 // the last word taken, or where the server put it
 
 	pace      float64 // its highest speed of late
@@ -152,7 +153,7 @@ func (s *steering) trails(to mirrorproto.Vector3) bool {
 // steer takes or drops the queued words, up to the first that must wait.
 func (o *Object) steer() {
 	s, done := &o.steering, 0
-	for done < len(s.words) && o.settle(&s.words[done], done == len(s.words)-1) {
+	for founded := o.dropUnfounded(); done < founded && o.settle(&s.words[done], done == len(s.words)-1); {
 		done++
 	}
 	s.words = s.words[:copy(s.words, s.words[done:])]

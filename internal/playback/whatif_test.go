@@ -114,7 +114,7 @@ func TestRequestsKeepTheirPlacesAfterANewKnockback(t *testing.T) {
 	r.ask(right, "Throw", core.Aim{Direction: core.Vec{X: attributes.One}}, 0)
 	r.run(1)
 	f, _ := under(t, r.end(), "death:", "speedAttribute: Mana\ndeath:", "effects: [Dice]}", "effects: [{knockback: {distance: 1, duration: 100ms}}]}")
-	require.EqualValues(t, 1, f.Other.Entity(right).Warps)
+	require.EqualValues(t, 1, f.Other.Entity(right).Warps.Imposed())
 	require.Equal(t, f.World.Entity(right).Position, f.Other.Entity(right).Position)
 }
 

@@ -48,6 +48,7 @@ type Predictor struct {
 	claims  []claim                 // of the player, applied to the view
 	places  map[core.EntityID]claim // of carried entities, applied to the confirmed state
 	seen    core.Tick
+	bases   map[core.EntityID]toldBasis
 	outbox  []core.Request
 	encoded []byte
 
@@ -66,6 +67,7 @@ func New(r *gas.Rules) *Predictor {
 	sealed := (*rules.Sealed)(r)
 	p := &Predictor{
 		rules:     sealed.Client(),
+		bases:     map[core.EntityID]toldBasis{},
 		places:    map[core.EntityID]claim{},
 		confirmed: core.New(sealed, core.Derive, 0, core.Extensions{}),
 		view:      core.New(sealed, core.Predict, 0, core.Extensions{}),

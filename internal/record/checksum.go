@@ -21,6 +21,9 @@ func Checksum(w *core.World) uint32 {
 			h = h.add(int64(id))
 		}
 		h = h.amounts(o.Captured)
+		if w.Rules.Format >= 2 {
+			h = h.vec(o.Origin).add(bit(o.TargetLost))
+		}
 	}
 	return uint32(h)
 }
@@ -93,6 +96,9 @@ func entityHash(e *core.Entity) hash {
 	}
 	for _, c := range e.Charges {
 		h = h.add(int64(c.Ability), int64(c.Spent), int64(c.Next), int64(c.Length))
+	}
+	if air := &e.Private.Air; air.Falls || e.Motion.Imposed { // never in format 1
+		h = h.add(int64(air.Footing), int64(air.Since), bit(air.Falls), bit(e.Motion.Imposed))
 	}
 	return h.private(&e.Private)
 }

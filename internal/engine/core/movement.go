@@ -16,20 +16,31 @@ const (
 
 // Warps sums up the jumps and motions that an entity has made: all its moves but walking.
 //
-// The low byte counts those that were done to it. The rest adds up a hash of each of its own, so that a blink that
-// its owner predicted in vain is never taken for another move.
+// The low byte counts those that were done to it. The rest adds up a hash of each that an action made, so that a move
+// which its owner predicted in vain is never taken for another.
 type Warps uint32
 
 // imposedWarp is what a move that is not the entity's own doing adds.
 const imposedWarp Warps = 1
 
-// warpOf returns what a move of e's by an action adds.
-func warpOf(s *scope, e *Entity) Warps {
+// imposes reports whether what an action does to e is not e's own doing.
+func (s *scope) imposes(e *Entity) bool {
 	startedByServer := s.key.Seq&(ServerSeq|causedSeq) == ServerSeq
-	if s.key.Entity != e.ID || startedByServer {
-		return imposedWarp
+	return s.key.Entity != e.ID || startedByServer
+}
+
+// warpOf returns what an action adds by moving e to a place.
+func warpOf(s *scope, e *Entity, to Vec) Warps {
+	hash := s.key.Hash()
+	if !e.Carried {
+		// No transform will tell the server of it if the owner has predicted another landing.
+		hash = Mix(hash, uint64(to.X), uint64(to.Z))
 	}
-	return Warps(s.key.Hash()|1) << 8
+	warp := Warps(hash|1) << 8
+	if s.imposes(e) {
+		warp += imposedWarp
+	}
+	return warp
 }
 
 // Imposed counts the moves that were not the entity's own doing.
@@ -138,16 +149,15 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	if e.Dead || offset.IsZero() {
 		return
 	}
-	warp := warpOf(s, e)
 	// A knockback stands: the entity's own move starts where that ends.
-	if e.Motion.Imposed && warp != imposedWarp {
+	if e.Motion.Imposed && !s.imposes(e) {
 		w.place(e, e.Motion.To)
 	}
 	to := w.Rules.Space.Travel(e.Position, e.Position.Add(offset).Clamp(), w.radius(e))
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Pushed{e, offset, to, length})
 	}
-	w.warp(e, warp)
+	w.warp(e, warpOf(s, e, to))
 	if length == 0 {
 		e.book.sweptAt = 0
 		w.place(e, to)
@@ -156,7 +166,7 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 		return
 	}
 	w.place(e, e.Position) // so that it counts as moved from its first tick
-	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length, Imposed: warp == imposedWarp}
+	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length, Imposed: s.imposes(e)}
 }
 
 func (w *World) runMotion(e *Entity) {
