@@ -272,6 +272,19 @@ func TestAPlayerWhoNamesNoRoomComesBackToItsOwn(t *testing.T) {
 	require.ErrorIs(t, r.castUlt(p), gas.Cooldown)
 }
 
+func TestALogOfAReturnVerifies(t *testing.T) {
+	tickets, issue := ticketOffice(t)
+	logged, finish := newLoggedRig(t, tickets, gameFromText(t, returnGame))
+	r := &returns{graced: &graced{rig: logged}, issue: issue}
+	r.login("bob", client.Options{})
+	p := r.login("ann", client.Options{})
+	require.NoError(t, r.castUlt(p))
+	r.suffer(p, "Wound", "Curse")
+	r.leave(p)
+	require.ErrorIs(t, r.castUlt(r.comeBack("")), gas.Cooldown)
+	requireVerifies(t, finish(), gas.Extensions{})
+}
+
 func TestANewMatchStartsAfresh(t *testing.T) {
 	for name, next := range map[string]func(*returns, *player) (room string){
 		"another room": func(*returns, *player) string { return "other" },

@@ -10,7 +10,7 @@ import (
 const (
 	// DefaultGuesses is how many wrong guesses an address gets at once, and then in each minute.
 	DefaultGuesses = 12
-	// maxGuessers bounds the addresses that are remembered, to about 6 MB.
+	// maxGuessers bounds the addresses that are remembered.
 	maxGuessers = 1 << 16
 )
 
