@@ -55,3 +55,22 @@ func (a *Aggregator) Result(base Value) Value {
 	}
 	return v.Add(a.addFinal)
 }
+
+// LowestBase returns the base at which the result has fallen to floor. It is below floor only as far as
+// the modifiers are a bonus, and is floor itself if no base gets there, as under an override.
+func (a *Aggregator) LowestBase(floor Value) Value {
+	low, high := MinValue/2, floor
+	if floor <= low || a.Result(high) <= floor || a.Result(low) > floor {
+		return floor
+	}
+	// The result only rises with the base, but its cuts have no inverse, so this searches.
+	for high.Sub(low) > 1 {
+		middle := low + high.Sub(low)/2
+		if a.Result(middle) <= floor {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
+}

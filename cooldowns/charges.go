@@ -53,11 +53,12 @@ func (c *Charges) Refill(now Tick) {
 	c.Next = c.Next.plus((due - 1) * length).plus(length)
 }
 
-// Shorten brings the next return forward, but not before now, and then refills. A negative amount delays it.
+// Shorten brings the returns forward and then refills, so what the next has no use for goes to those after it.
+// A negative amount delays them.
 func (c *Charges) Shorten(now, by Tick) {
 	c.Refill(now)
 	if c.Spent > 0 {
-		c.Next = max(c.Next.minus(by), now)
+		c.Next = c.Next.minus(by)
 		c.Refill(now)
 	}
 }

@@ -17,13 +17,20 @@ type Carryover struct {
 }
 
 // Carryover returns what [Spawn.Carryover] passes to a later entity, or nil if there is no such entity.
+// Timers and hits come before a Despawn in its tick, so ask again after that Step for how the entity left.
 func (w *World) Carryover(id EntityID) *Carryover {
 	engine := w.engine()
-	e := engine.Entity(id)
-	if e == nil {
-		return nil
+	c := &Carryover{rules: engine.Sealed, seed: engine.Seed}
+	if e := engine.Entity(id); e != nil {
+		c.entity = engine.Carryover(e)
+		return c
 	}
-	return &Carryover{entity: engine.Carryover(e), rules: engine.Sealed, seed: engine.Seed}
+	for _, c.entity = range engine.Carryovers {
+		if c.entity.ID == id {
+			return c
+		}
+	}
+	return nil
 }
 
 // Position returns where the entity stood.

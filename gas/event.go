@@ -98,8 +98,13 @@ const (
 	CueStopped   = EventKind(core.CueStopped)
 )
 
-// Overrun reports that a chain of triggers, tags or live magnitudes was cut at its limit.
-const Overrun = EventKind(core.Overrun)
+// Faults of a game's files that show only in play. Only the server raises them.
+const (
+	// Overrun reports that work was cut at a limit, as in a loop of triggers.
+	Overrun = EventKind(core.Overrun)
+	// FormulaFailed reports a formula with no value, where there was no request or effect left to refuse.
+	FormulaFailed = EventKind(core.FormulaFailed) // Reason
+)
 
 var eventNames = [...]string{
 	EntityAdded: "EntityAdded", EntityRemoved: "EntityRemoved", Died: "Died", Respawned: "Respawned", Teleported: "Teleported",
@@ -110,7 +115,7 @@ var eventNames = [...]string{
 	ObjectAdded: "ObjectAdded", ObjectHit: "ObjectHit", ObjectRemoved: "ObjectRemoved",
 	TagGained: "TagGained", TagLost: "TagLost", Signal: "Signal", AttributeChanged: "AttributeChanged", Correction: "Correction",
 	CuePlayed: "CuePlayed", CueConfirmed: "CueConfirmed", CueCancelled: "CueCancelled", CueStarted: "CueStarted", CueStopped: "CueStopped",
-	Overrun: "Overrun",
+	Overrun: "Overrun", FormulaFailed: "FormulaFailed",
 }
 
 // String returns the name of the constant.

@@ -69,11 +69,14 @@ func (r *Room) followWorld() {
 				o.followJump(ev)
 			}
 		case gas.Refused:
+			r.warnOfFormula(ev)
 			if o := r.objects[ev.Entity]; o != nil {
 				o.followRefusal(ev)
 			}
 		case gas.Overrun:
 			r.server.limiter.overruns.Warn(r.log, r.server.now(), "a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)
+		case gas.FormulaFailed, gas.EffectRefused:
+			r.warnOfFormula(ev)
 		}
 	}
 	r.ids = r.world.AppendMoved(r.ids[:0])
@@ -81,6 +84,13 @@ func (r *Room) followWorld() {
 		if o := r.objects[id]; o != nil {
 			o.followEntity(r.world.Entity(id))
 		}
+	}
+}
+
+// warnOfFormula logs a refusal that is a fault of the game's files, which its players cannot be expected to report.
+func (r *Room) warnOfFormula(ev *gas.Event) {
+	if ev.Reason == gas.DividedByZero || ev.Reason == gas.MissingValue {
+		r.server.limiter.overruns.Warn(r.log, r.server.now(), "a formula has no value", "of", ev.Name, "reason", ev.Reason, "entity", ev.Entity, "activation", ev.GUID)
 	}
 }
 

@@ -68,7 +68,7 @@ func TestRoom(t *testing.T) {
 	assert.Equal(t, &Game{
 		Name: "Café Arena", Rules: game.Rules, Seats: 4,
 		Players: []string{"Mage", "Dummy"},
-		Teams:   []string{"Red", "Blue", "Green"},
+		Teams:   []string{"Red", "Blue", "Green"}, PlayerTeams: []string{"Red"},
 		Starts:  []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},
 		NPCs:    []gas.Spawn{{Unit: "Dummy", Team: "Blue", Position: gas.Vec{Z: num("5")}, Facing: gas.Vec{Z: num("-1")}}},
 		Content: 0xc0ffee00c0ffee, SendRate: 60, OnlineScene: "Assets/Scenes/Main Hall.unity", Bandwidth: 8000,

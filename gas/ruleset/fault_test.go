@@ -127,11 +127,10 @@ var oneFault = map[string]string{
 	ability("target: {kind: entities, max: 9}"):                      "from 1 to 8",
 	action("dash: {distance: -1}"):                                   "yaw: 180",
 	"tickRate: 240\nprojectiles: {P: {speed: 0.0001, range: 50000}}": "longer than the limit",
-	effect("modifiers: [" + numbered(13, "{attribute: Mana, add: %d},") + "]"):                                          "13 entries, and the limit is 12",
-	ability("cost: [" + numbered(9, "{Mana: %d},") + "]"):                                                               "9 lines, and the limit is 8",
-	ability("cooldown: [" + numbered(9, "{duration: 1s, tag: T%d},") + "]"):                                             "9 entries, and the limit is 8",
-	action("effect: Hit, values: {" + numbered(8, "V%d: 1,") + "}"):                                                     `"V7" is one more than the limit of 8`,
-	"attributes: {" + numbered(5, "A%d: {},") + "}\n" + modifier("capture: live, add: "+numbered(5, "source.A%d+")+"1"): "follows 5 source attributes",
+	effect("modifiers: [" + numbered(13, "{attribute: Mana, add: %d},") + "]"): "13 entries, and the limit is 12",
+	ability("cost: [" + numbered(9, "{Mana: %d},") + "]"):                      "9 lines, and the limit is 8",
+	ability("cooldown: [" + numbered(9, "{duration: 1s, tag: T%d},") + "]"):    "9 entries, and the limit is 8",
+	action("effect: Hit, values: {" + numbered(8, "V%d: 1,") + "}"):            `"V7" is one more than the limit of 8`,
 
 	// Cycles.
 	"attributes: {A: {max: A}}":                   "A -> A",

@@ -130,6 +130,8 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 	case ev.Reason == core.OK:
 	case ev.Reason == core.NotGranted:
 		step.say("ended: %s lost the ability, or has it at another level", t.who(e.ID))
+	case ev.Reason == core.BadTarget && in.by != ev.Key.Activation:
+		step.say("ended: its target died or left")
 	case ev.Reason != core.Cancelled:
 		step.say("ended: %s", gas.Reason(ev.Reason).String())
 	case e.Dead && !def.WhileDead:

@@ -59,6 +59,8 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 		return []*node{step.about(s.aim.Target, "").over(t.between(s.aim))}
 	case core.TargetTags:
 		return t.unmet(t.w.Entity(s.aim.Target), def.Target.Filter.Require, core.Activation{})
+	case core.MissingValue, core.DividedByZero:
+		return s.failed
 	case core.Declined:
 		return check("the Check of the Go ability %s said no", t.w.Rules.CustomAbilities[def.Custom])
 	}

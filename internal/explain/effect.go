@@ -108,7 +108,18 @@ func (t *tracer) effectRefused(s *span, ev *core.Event) {
 		why[0].with("roll", a.roll.Roll).with("chance", a.roll.Chance)
 	case core.MissingValue:
 		why = check("it needs caller.%s, which was not supplied", a.missing)
+		if a.missing == "" {
+			why = check("a caller value that its action reads was not supplied")
+		}
+	case core.DividedByZero:
+		if why = check("a number that it needs divides by 0"); len(s.failed) > 0 {
+			why = check("%s", s.failed[0].Text)
+		}
 	case core.StackLimit:
+		if a.held.Stacks < max(a.def.Stacking.Limit, 1) {
+			why = check("%s or the room had the most effects that there can be", who)
+			break
+		}
 		why = check("%s already had %s of it, which is the limit%s", who, count(a.held.Stacks, "stack"), t.left(a.held.End))
 		why[0].linking(t.guid(a.held.Key.Activation))
 	}

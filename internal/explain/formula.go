@@ -17,8 +17,14 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		return
 	}
 	v, complete := result(f)
-	if !complete && s.effect != nil {
+	if f.Failure != core.OK {
+		s.failed = []*node{t.formula("a formula", f)}
+	}
+	if f.Failure == core.MissingValue && s.effect != nil {
 		s.effect.missing = t.w.Rules.CallerValues[f.Program[len(f.Results)].Arg]
+	}
+	if f.Failure != core.OK && f.Use == core.ForLifesteal {
+		return
 	}
 	_, shortening := s.of.(core.Shortening)
 	switch f.Use {
@@ -88,7 +94,7 @@ func (t *tracer) takeAssigned(key core.Key) (assigned []*node) {
 }
 
 func result(f *core.Evaluated) (v core.Value, complete bool) {
-	if len(f.Results) < len(f.Program) {
+	if f.Failure != core.OK {
 		return 0, false
 	}
 	return f.Results[len(f.Results)-1], true
@@ -113,6 +119,9 @@ func (t *tracer) formula(label string, f *core.Evaluated) *node {
 		return step
 	}
 	named := t.spell(f.Program, nil)
+	if f.Failure == core.DividedByZero {
+		return draft(Number, "%s: %s = %s divides by 0", label, named, t.spell(f.Program, f.Results)).over(t.operands(f)...)
+	}
 	if !complete {
 		return draft(Number, "%s: %s has no value, since %s was not supplied", label, named, t.operandName(f.Program[len(f.Results)]))
 	}

@@ -66,7 +66,7 @@ func (t *tracer) operand(f *core.Evaluated, in rules.Instr, v core.Value) *node 
 			return draft(Number, ", as captured at tick %d when %s was made", o.Born, t.w.Rules.Objects[o.Def].Name)
 		}
 		if f.Source == nil && v != 0 {
-			return draft(Number, ", as last read before the source left")
+			return draft(Number, ", as it was when the source left")
 		}
 		return t.attribute(f.Source, attr)
 	case rules.OpTarget:
@@ -100,6 +100,9 @@ func (t *tracer) attribute(e *core.Entity, attr rules.AttrID) *node {
 func (t *tracer) tagOperand(e *core.Entity, tag rules.TagID, v core.Value) *node {
 	if v == 0 {
 		return nil
+	}
+	if e == nil {
+		return draft(Number, ", as it was when the source left")
 	}
 	return draft(Number, ", from %s", joined(t.givers(e, tag, core.Activation{}))).about(e.ID, t.tag(tag))
 }

@@ -140,6 +140,8 @@ func (t *tracer) deciding(s *span, d *core.Deciding) {
 		t.asked(s.story, &d.Request, byServer)
 	case d.From == core.FromBuffer:
 		s.at.add(Timing, "it left the input buffer after %s, and was checked again", t.ticks(waited)).with("waited", whole(waited))
+	case d.Held:
+		s.at.add(Timing, "it was checked again after %s", t.ticks(waited)).with("waited", whole(waited))
 	case waited > 0:
 		s.at.add(Timing, "it waited %s in the queue for its tick", t.ticks(waited)).with("waited", whole(waited))
 	}
@@ -233,6 +235,8 @@ func (t *tracer) verdict(in *span, ev *core.Event) {
 	case ev.Reason == core.Replaced:
 		why = check("a newer request, for %s, took the one place in the input buffer", in.what)
 		why[0].linking(t.guid(d.Activation))
+	case ev.Reason == core.Stale:
+		why = check("it arrived %s late, when its moment had passed", t.time(-ev.Early))
 	case ev.Reason == core.QueueFull:
 		why = check("%d requests of %s were already waiting, which is the most", core.MaxQueued, t.who(ev.Entity))
 	default:

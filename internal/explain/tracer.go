@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
@@ -52,6 +53,7 @@ type span struct {
 	costs, cooldowns, duration []*node
 	short                      *core.Short
 	unpriced                   bool
+	failed                     []*node // the last formula that had no value
 	aim                        core.Aimed
 }
 
@@ -138,6 +140,8 @@ func (t *tracer) detail(s *span, fact any) {
 	switch fact := fact.(type) {
 	case core.Limited:
 		t.limited(s, fact)
+	case core.Held:
+		s.at.add(Timing, "it would be refused as %s, but waits, since a request before it ran late", gas.Reason(fact.Reason).String())
 	case core.Short:
 		s.short = &fact
 	case core.Aimed:
@@ -193,6 +197,8 @@ func (t *tracer) event(s *span, ev *core.Event) {
 		}
 	case core.EntityRemoved:
 		t.departed(t.w.Entity(ev.Entity))
+	case core.FormulaFailed:
+		s.at.add(Refused, "a step was left out: %s", gas.Reason(ev.Reason).Error()).attach(t.takeAssigned(ev.Key)...)
 	case core.Overrun:
 		s.at.add(Omitted, "the engine cut this short at one of its limits: the game's files may hold a loop")
 	}

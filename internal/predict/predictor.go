@@ -45,6 +45,7 @@ type Predictor struct {
 
 	lastSeq uint64
 	pending []pending
+	delayed core.Private            // only its delay, as the verdicts have told it
 	claims  []claim                 // of the player, applied to the view
 	places  map[core.EntityID]claim // of carried entities, applied to the confirmed state
 	seen    core.Tick
@@ -140,6 +141,11 @@ func (p *Predictor) refresh() {
 	tick = p.bound(tick)
 	p.applyPlaces()
 	p.view.CopyFrom(p.confirmed)
+	for i := range p.pending {
+		if e := p.view.Entity(p.pending[i].Entity); e != nil {
+			e.Private.Delay, e.Private.DelayUntil = p.delayed.Delay, p.delayed.DelayUntil
+		}
+	}
 	p.predicted = p.predicted[:0]
 	for i := range p.ledger {
 		p.ledger[i].current = false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // queue is the prediction queue of an attribute that the view has changed.
@@ -56,7 +57,7 @@ func (p *Predictor) confirmQueues() {
 	for i := range p.queues {
 		q := &p.queues[i]
 		server, shown := p.confirmed.Entity(q.entity), p.view.Entity(q.entity)
-		if server == nil || shown == nil {
+		if server == nil || shown == nil || p.view.DoubtsValue(shown, rules.AttrID(q.attr)) {
 			continue
 		}
 		miss, ok := q.Confirm(int64(p.confirmed.Tick), server.Attrs[q.attr].Current)

@@ -21,14 +21,15 @@ type pending struct {
 	core.Request
 	guid      uuid.UUID
 	predicted bool
+	doubtful  bool // it was sent only because something unpredicted may have made it legal
 }
 
 // Activate requests an ability of an owned entity and shows it at once.
 //
 // If the view says that it must fail, nothing is sent and the error is the
 // [gas.Reason]. Otherwise exactly one Accepted or Refused event with the
-// returned GUID follows. Repeating a request that waits in the input buffer
-// returns the GUID of the one that waits.
+// returned GUID follows. Repeating a request that waits, or whose cooldown
+// only the server knows, returns the GUID of the earlier one.
 func (p *Predictor) Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
 	aim := core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs}
 	r, err := p.view.NewRequest(ability, &aim)
@@ -68,20 +69,22 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	if p.rules.Abilities[r.Ability].Spatial && !r.Stop {
 		r.Placed, r.Pose, r.Warps, r.Seen = true, e.Pose, e.Warps, cmp.Or(p.seen, p.confirmed.Tick)
 	}
+	reason, doubtful := core.OK, false
 	if !p.disabled {
-		if waiting := &e.Private.Buffered; e.Private.BufferedUntil != 0 && !r.Stop && repeats(r, waiting) {
-			return e.Prefix.GUID(waiting.Seq), nil
+		reason, doubtful = p.view.Judge(r)
+		if earlier := p.repeated(e, r, doubtful); earlier != nil {
+			return earlier.guid, nil
 		}
-		if reason := p.view.Check(r); reason != core.OK && !p.mayBeRunning(r, reason) {
-			return uuid.Nil, gas.Reason(reason)
-		}
+	}
+	if reason != core.OK && !p.mayBeRunning(r, reason) {
+		return uuid.Nil, gas.Reason(reason)
 	}
 	if len(p.pending) == maxPending {
 		return uuid.Nil, gas.QueueFull
 	}
 	p.lastSeq++
 	guid := e.Prefix.GUID(r.Seq)
-	p.pending = append(p.pending, pending{Request: *r, guid: guid, predicted: !p.disabled})
+	p.pending = append(p.pending, pending{Request: *r, guid: guid, predicted: !p.disabled, doubtful: doubtful})
 	p.outbox = append(p.outbox, *r)
 	if !p.disabled {
 		p.view.Submit(r)
@@ -91,8 +94,24 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	return guid, nil
 }
 
-func repeats(r, waiting *core.Request) bool {
-	return r.Ability == waiting.Ability && r.Target == waiting.Target && r.Values == waiting.Values
+// repeated returns the pending request that r only asks for again, as a held key does in every frame, or nil.
+func (p *Predictor) repeated(e *core.Entity, r *core.Request, doubtful bool) *pending {
+	for i := len(p.pending) - 1; i >= 0 && !r.Stop; i-- {
+		earlier := &p.pending[i]
+		if earlier.Entity != r.Entity || earlier.Ability != r.Ability {
+			continue
+		}
+		same := !earlier.Stop && earlier.Target == r.Target && earlier.Values == r.Values
+		unanswerable := p.view.MayBeCooling(e, r.Ability)
+		if earlier.doubtful {
+			unanswerable = doubtful && r.Tick-earlier.Tick <= p.rules.InputBuffer
+		}
+		if same && (unanswerable || e.Waits(earlier.Seq)) {
+			return earlier
+		}
+		break
+	}
+	return nil
 }
 
 // mayBeRunning reports whether a stop must be sent although the view shows
@@ -133,6 +152,9 @@ func (p *Predictor) settle(verdict *core.Event) error {
 	verdict.Entity, verdict.Def, verdict.Key.Activation, verdict.GUID = r.Entity, int32(r.Ability), r.Activation, r.guid
 	if r.predicted {
 		p.clock.steer(r.Seq, p.lastSeq, verdict.Early)
+	}
+	if verdict.Kind == core.Accepted {
+		p.confirmed.NoteDelay(&p.delayed, -verdict.Early)
 	}
 	p.pending = slices.Delete(p.pending, i, i+1)
 	return nil

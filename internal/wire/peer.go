@@ -175,6 +175,9 @@ func (v *viewer) conceal(ev *core.Event, otherSeen bool) {
 	if ev.Measured && (changed == nil || !core.Sees(p.replicator.world.Rules, ev.Attr, changed.audience == owner)) {
 		ev.Value = 0
 	}
+	if ev.Secrecy == core.Hidden || ev.Secrecy == core.Personal && v.audience != owner {
+		ev.Value = 0
+	}
 	switch {
 	case ev.Kind == core.EffectApplied || ev.Other == 0 || otherSeen || p.viewers[ev.Other] != nil:
 	case ev.Kind == core.AbilityActivated:

@@ -109,22 +109,25 @@ func (r *Replicator) patchOf(t *track, b *baseline) []byte {
 // misleads reports whether a client that keeps held would derive a periodic
 // execution that does not happen, and play its cue.
 func misleads(held, truth *core.Entity) bool {
-next:
+	rest := truth.Effects // both lists keep their order
 	for i := range held.Effects {
 		old := &held.Effects[i]
 		if old.Next == 0 {
 			continue
 		}
-		for j := range truth.Effects {
-			fx := &truth.Effects[j]
-			if fx.Def == old.Def && fx.Start == old.Start && fx.Key == old.Key &&
-				fx.Next == old.Next && fx.Inhibited == old.Inhibited && fx.Executions == old.Executions && fx.End >= old.End {
-				continue next
-			}
+		for len(rest) > 0 && !executesAlike(old, &rest[0]) {
+			rest = rest[1:]
 		}
-		return true
+		if len(rest) == 0 {
+			return true
+		}
 	}
 	return false
+}
+
+func executesAlike(old, fx *core.Effect) bool {
+	same := fx.Def == old.Def && fx.Start == old.Start && fx.Key == old.Key
+	return same && fx.Next == old.Next && fx.Inhibited == old.Inhibited && fx.Executions == old.Executions && fx.End >= old.End
 }
 
 // change takes in that an entity has changed.

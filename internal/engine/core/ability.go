@@ -7,9 +7,11 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 	def := &w.Rules.Abilities[r.Ability]
 	s := scope{key: Key{Activation: r.Activation}, source: e, team: e.Team, level: level, values: r.Values, target: r.Target}
 	if r.Requested() {
-		// A client supplies only the declared inputs, within their bounds.
+		// A client supplies only the declared inputs, within their bounds. Those that anyone omits count as 0.
 		s.values = Values{}
-		for _, in := range def.Inputs {
+	}
+	for _, in := range def.Inputs {
+		if s.values.Set>>in.Index&1 == 0 {
 			s.values.Put(in.Index, min(max(r.Values.Of[in.Index], in.Min), in.Max))
 		}
 	}
@@ -75,9 +77,10 @@ func (w *World) start(e *Entity, r *Request) {
 		defer w.Tracer.Enter(w, Starting{*r})()
 	}
 	def := &w.Rules.Abilities[r.Ability]
-	s := w.castScope(e, r, w.Level(e, r.Ability))
+	s := w.castScope(e, r, w.levelFor(e, r))
 	length, reason := w.evalTicks(def.Duration, &s, w.firstTarget(&s), saltDuration)
 	if reason == unsure || w.mode == Predict && def.Unpredicted {
+		w.doubter(e, firm).cast(r.Ability, s.target)
 		return
 	}
 	// The price is fixed first: what is cancelled below may have lowered it.
@@ -99,6 +102,7 @@ func (w *World) start(e *Entity, r *Request) {
 	index := len(e.Running)
 	e.Running = append(e.Running, run)
 	w.mark(e)
+	w.trackAim(e, &run)
 	w.Emit(AbilityEvent(AbilityActivated, e, &run))
 	w.countAll(e, def.Owned, 1)
 	w.settle()
@@ -133,6 +137,9 @@ func (w *World) runAbility(e *Entity, index int) {
 	}
 	def := &w.Rules.Abilities[run.Ability]
 	w.begin(Mix(causeAbility, uint64(e.ID), run.Seq, uint64(w.Tick-run.Start)), Activation{e.ID, run.Seq})
+	if w.reached(run.End) {
+		w.assure()
+	}
 	if w.Tracer != nil {
 		defer w.Tracer.Enter(w, Continuing{w.op.actor})()
 	}
@@ -149,9 +156,12 @@ func (w *World) runAbility(e *Entity, index int) {
 		w.completeCast(e, index)
 	default:
 		s := w.runningScope(e, run)
-		reason := w.checkTarget(&s, &def.Target)
-		if w.traceCheck(reason); reason == OK {
+		reason := w.weighRun(&s, run.Ability, nil, BadTarget, w.checkTarget(&s, &def.Target))
+		switch w.traceCheck(reason); reason {
+		case OK:
 			w.runActions(&s, def.OnFinish)
+		case unsure:
+			w.doubter(e, firm).actions(def.OnFinish, s.target)
 		}
 		w.end(e, index, OK)
 	}
@@ -164,7 +174,7 @@ func (w *World) completeCast(e *Entity, index int) {
 	s := w.runningScope(e, run)
 	// Its own tags must not fail its own requirement.
 	w.countAllQuietly(e, def.Owned, -1)
-	reason := w.checkCommit(&s, run.Ability)
+	reason := w.weighRun(&s, run.Ability, def.Cost, SourceTags, w.checkCommit(&s, run.Ability))
 	w.traceCheck(reason)
 	w.countAllQuietly(e, def.Owned, 1)
 	switch reason {
@@ -173,6 +183,8 @@ func (w *World) completeCast(e *Entity, index int) {
 		w.commit(&s, index, &cost)
 	case unsure:
 		run.End = 0 // it shows as running until the server says how it ended
+		w.doubter(e, firm).ending(run)
+		w.doubter(e, firm).commit(def, s.target)
 	default:
 		w.end(e, index, reason)
 	}
@@ -181,7 +193,7 @@ func (w *World) completeCast(e *Entity, index int) {
 func (w *World) pulse(e *Entity, index int) {
 	run := &e.Running[index]
 	def := &w.Rules.Abilities[run.Ability]
-	if run.Gone {
+	if run.Gone || w.exhausted(e) {
 		return
 	}
 	run.Pulses++
@@ -194,9 +206,15 @@ func (w *World) pulse(e *Entity, index int) {
 	if reason == OK {
 		reason = w.checkTarget(&s, &def.Target)
 	}
+	reason = w.weighRun(&s, run.Ability, def.PulseCost, Cost, reason)
 	w.traceCheck(reason)
 	switch {
-	case e.Dead && !def.WhileDead, reason == unsure:
+	case e.Dead && !def.WhileDead:
+	case reason == unsure:
+		w.doubter(e, firm).pulse(def, s.target)
+		if def.Kind != rules.KindPassive {
+			w.doubter(e, firm).ending(run)
+		}
 	case reason == OK:
 		w.pay(e, def.PulseCost, &cost)
 		w.settle()
@@ -221,25 +239,13 @@ func (w *World) end(e *Entity, index int, reason Reason) {
 	w.Emit(ev)
 	w.countAll(e, def.Owned, -1)
 	if def.Kind.Lasting() {
-		w.untie(e, ev.Key.Activation)
-		// A copy, since taking an effect away can prune the list.
-		w.carriers = append(w.carriers[:0], e.book.carriers...)
-		for _, id := range w.carriers {
-			if carrier := w.byID[id]; carrier != nil {
-				w.untie(carrier, ev.Key.Activation)
-			}
-		}
+		w.untie(e, run.Seq, func(*Effect) bool { return true })
+	}
+	if def.Scripted {
+		w.doubter(e, faint).script(run.Target)
 	}
 	if def.Custom != rules.None {
 		w.later(deferred{kind: deferCustomEnd, entity: e, index: index, reason: reason})
-	}
-}
-
-func (w *World) untie(e *Entity, from Activation) {
-	for i := range e.Effects {
-		if fx := &e.Effects[i]; !fx.Gone && fx.Tied && fx.Key.Activation == from {
-			w.removeEffect(e, fx)
-		}
 	}
 }
 

@@ -1,6 +1,10 @@
 package core
 
-import "github.com/gasmirror/gasmirror/internal/engine/rules"
+import (
+	"cmp"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
 
 func (w *World) runActions(s *scope, actions []rules.ActionID) {
 	if len(actions) > 0 && s.depth >= MaxDepth {
@@ -8,6 +12,9 @@ func (w *World) runActions(s *scope, actions []rules.ActionID) {
 		return
 	}
 	for _, id := range actions {
+		if w.exhausted(s.source) {
+			return
+		}
 		s.followSource()
 		w.runAction(s, id)
 	}
@@ -16,6 +23,8 @@ func (w *World) runActions(s *scope, actions []rules.ActionID) {
 func (w *World) runAction(s *scope, id rules.ActionID) {
 	action := &w.Rules.Actions[id]
 	switch {
+	case w.doubtsReach(s, action):
+		w.doubter(s.source, firm).action(id, s.target)
 	case action.Kind == rules.Dash || action.To == rules.ToSelf:
 		if s.source != nil {
 			w.actOn(s, id, s.source)
@@ -24,12 +33,14 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 		if w.Tracer != nil {
 			defer w.Tracer.Enter(w, Shaping{})()
 		}
+		w.doubtStrays(s, &action.Filter, func(d doubter, e *Entity) { d.actOn(id, e) })
 		// Nested actions search too, so each search keeps its own stretch of w.found.
 		from := len(w.found)
 		w.search(s, s.center(action), s.dir, &query{action.Shape, &action.Filter, action.Limit, action.ThroughWalls})
-		for i, to := from, len(w.found); i < to; i++ {
+		for i, to := from, len(w.found); i < to && !w.exhausted(s.source); i++ {
 			w.actOn(s, id, w.found[i].entity)
 		}
+		w.confineAura(s, id, w.found[from:])
 		w.found = w.found[:from]
 	case s.target.Count == 0 && action.Kind == rules.CreateObject:
 		w.actOn(s, id, nil)
@@ -55,9 +66,13 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	w.spend()
 	outer.followSource()
 	action := &w.Rules.Actions[id]
-	if e != nil && !w.passes(outer, action, e) {
-		if w.Tracer != nil {
-			w.Tracer.Note(w, Skipped{outer.key.Entity, outer.team, id, e})
+	if w.doubtsRecipient(outer, action, e) {
+		w.doubter(outer.source, firm).actOn(id, e)
+		return
+	}
+	if !w.passes(outer, action, e) {
+		if tested := cmp.Or(e, outer.source); w.Tracer != nil && tested != nil {
+			w.Tracer.Note(w, Skipped{outer.key.Entity, outer.team, id, tested})
 		}
 		return
 	}
@@ -70,7 +85,11 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	if action.Level > 0 {
 		s.level = action.Level
 	}
-	w.assign(&s, action.Values, e)
+	s.failure = w.assign(&s, action.Values, e)
+	if s.failure != OK && action.Kind != rules.ApplyEffect {
+		w.reportFailure(s.failure, &s, e)
+		return
+	}
 
 	switch action.Kind {
 	case rules.ApplyEffect:
@@ -86,44 +105,50 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	case rules.Knockback:
 		w.knockBack(&s, action, e)
 	case rules.SendSignal:
-		if magnitude, reason := s.values.get(rules.CallerMagnitude); reason != unsure {
-			w.signal(e, &Event{
-				Kind: Signal, Entity: e.ID, Other: s.key.Entity, Def: int32(action.Tag),
-				Key: s.key, Value: magnitude, Position: e.Position,
-			})
-		}
+		w.sendSignal(&s, action.Tag, e)
 	}
+}
+
+func (w *World) sendSignal(s *scope, tag rules.TagID, e *Entity) {
+	magnitude, reason := w.readValue(&s.values, rules.CallerMagnitude)
+	if reason == unsure {
+		w.doubter(s.source, firm).signal(e, tag, s.key.Entity)
+		return
+	}
+	w.signal(e, &Event{
+		Kind: Signal, Entity: e.ID, Other: s.key.Entity, Def: int32(tag), Key: s.key, Position: e.Position,
+		Value: magnitude, Secrecy: s.values.secrecy(rules.CallerMagnitude).passedOn(s.key.Entity, e.ID),
+	})
 }
 
 // passes tests a recipient against an action's filter as things stand when its turn comes.
+// With no recipient, the requirement is the source's to meet.
 func (w *World) passes(s *scope, action *rules.Action, e *Entity) bool {
-	if !s.relates(e, &action.Filter) {
-		return false
+	if e == nil {
+		return w.sourceMeets(s, &action.Filter.Require)
 	}
-	if w.doubts(e, &action.Filter.Require) {
-		if action.Kind == rules.ApplyEffect {
-			w.doubt(&w.Rules.Effects[action.Effect], e)
-		}
-		return false
-	}
-	return e.meets(&action.Filter.Require)
+	return s.relates(e, &action.Filter) && e.meets(&action.Filter.Require)
 }
 
-// assign sets caller values. All read the values as they were before any is set.
-func (w *World) assign(s *scope, assignments []rules.Assignment, e *Entity) {
+// assign sets caller values, or returns why one has none. All read the values as they were before any is set.
+func (w *World) assign(s *scope, assignments []rules.Assignment, e *Entity) Reason {
 	if len(assignments) == 0 {
-		return
+		return OK
 	}
 	values := s.values
 	for _, a := range assignments {
 		v, reason := w.eval(a.Value, s, e, saltValue+salt(a.Index))
-		values.Put(a.Index, v)
-		switch reason {
-		case unsure:
-			values.Hidden |= 1 << a.Index
-		case MissingValue:
-			values.Set &^= 1 << a.Index
+		secrecy := Public
+		switch {
+		case failed(reason):
+			return reason
+		case reason == unsure:
+			secrecy = Hidden
+		case w.mode == Authority:
+			secrecy = w.formulaSecrecy(a.Value, s, e)
 		}
+		values.putSecret(a.Index, v, secrecy)
 	}
 	s.values = values
+	return OK
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -16,7 +17,7 @@ func (w *World) apply(s *scope, id rules.EffectID, tied bool, e *Entity) Reason 
 	fx := Effect{Def: id, Key: s.key, Level: s.level, Stacks: 1, Start: w.Tick, Tied: tied, Team: s.team}
 	ev := Event{Kind: EffectApplied, Entity: e.ID, Other: s.key.Entity, Def: int32(id), Key: s.key, Position: e.Position}
 
-	reason := w.admit(s, def, e)
+	reason := w.admit(s, id, e)
 	if reason == OK {
 		ev.Critical, reason = w.resolve(s, &fx, e)
 	}
@@ -25,14 +26,21 @@ func (w *World) apply(s *scope, id rules.EffectID, tied bool, e *Entity) Reason 
 	if full && def.Stacking.RefuseAtLimit {
 		reason = StackLimit
 	}
+	if reason == OK && w.takesRoom(e, &fx, held) && !w.hasRoom(e) {
+		reason = StackLimit
+	}
 	w.op.instigator = s.key.Entity
 
 	switch reason {
 	case OK:
+		earlier := len(w.op.lapsed)
 		w.land(s, &fx, held, e, &ev)
 		w.follow(s, def.OnApply, e)
+		if !w.doomed(e) { // or else its death is part of what ended the lenders
+			w.op.lapsed = w.op.lapsed[:earlier]
+		}
 	case unsure:
-		w.doubt(def, e)
+		w.doubter(s.source, firm).application(id, e)
 	default:
 		ev.Kind, ev.Reason = EffectRefused, reason
 		w.Emit(ev)
@@ -43,18 +51,19 @@ func (w *World) apply(s *scope, id rules.EffectID, tied bool, e *Entity) Reason 
 	return reason
 }
 
-func (w *World) admit(s *scope, def *rules.Effect, e *Entity) Reason {
+func (w *World) admit(s *scope, id rules.EffectID, e *Entity) Reason {
+	def := &w.Rules.Effects[id]
 	switch {
+	case w.doubtsApplication(s.source, id, e):
+		return unsure
 	case e.Dead && s.source != e && !revives(def):
 		return BadTarget
-	case w.immune(e, def, s.source):
+	case w.immune(e, def, s):
 		return Immune
-	case w.doubts(e, &def.Application) || w.doubts(e, &def.Removal):
-		return unsure
 	case !e.meets(&def.Application), !def.Removal.Empty() && e.meets(&def.Removal):
 		return TargetTags
-	case len(def.Chance) == 0:
-		return OK
+	case s.failure != OK || len(def.Chance) == 0:
+		return s.failure
 	}
 	chance, reason := w.eval(def.Chance, s, e, saltChance)
 	switch {
@@ -71,13 +80,13 @@ func (w *World) admit(s *scope, def *rules.Effect, e *Entity) Reason {
 // revives reports whether an effect is meant for the dead.
 func revives(def *rules.Effect) bool { return slices.Contains(def.Application.All, rules.TagDead) }
 
-func (w *World) immune(e *Entity, incoming *rules.Effect, source *Entity) bool {
-	for i := range e.Effects {
+func (w *World) immune(e *Entity, incoming *rules.Effect, s *scope) bool {
+	for _, i := range w.effectsIn(e, immunizing) {
 		if !e.Effects[i].Active() {
 			continue
 		}
 		def := &w.Rules.Effects[e.Effects[i].Def]
-		if w.matches(incoming, def.ImmuneTo) || source != nil && source.hasAny(def.ImmuneSources) {
+		if w.matches(incoming, def.ImmuneTo) || w.sourceHasAny(s, def.ImmuneSources) {
 			return true
 		}
 	}
@@ -101,7 +110,7 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 			continue
 		}
 		s.live = m.Live
-		fx.Magnitudes[i], reason = w.eval(m.Magnitude, s, e, saltModifier+salt(i))
+		fx.Magnitudes[i], reason = w.evalModifier(def, i, s, e)
 		s.live = false
 		if reason != OK {
 			return false, reason
@@ -125,10 +134,35 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 	if def.Live || def.Period > 0 && (len(def.Cooldowns) > 0 || len(def.Lifesteal.Share) > 0) || len(def.OnExpire) > 0 {
 		fx.Values = s.values
 	}
+	if reason := w.probeSideEffects(def, s, e); reason != OK {
+		return false, reason
+	}
 	w.capture(s, fx)
 	fx.Shield, reason = w.eval(def.Shield.Amount, s, e, saltShield)
 	fx.Shield = max(fx.Shield, 0)
+	if def.Stacking.Group != rules.NoStacking {
+		fx.StackShield = fx.Shield
+	}
 	return critical, reason
+}
+
+func (w *World) evalModifier(def *rules.Effect, index int, s *scope, e *Entity) (Value, Reason) {
+	m := &def.Modifiers[index]
+	v, reason := w.eval(m.Magnitude, s, e, saltModifier+salt(index))
+	if reason == OK && m.Op == attributes.Divide && v == 0 {
+		return 0, DividedByZero
+	}
+	return v, reason
+}
+
+// probeSideEffects finds a formula that would fail when it is too late to refuse the effect.
+func (w *World) probeSideEffects(def *rules.Effect, s *scope, e *Entity) Reason {
+	reason := w.probe(def.Lifesteal.Share, s, e, saltLifesteal)
+	for i := 0; i < len(def.Cooldowns) && reason == OK; i++ {
+		change, salt := &def.Cooldowns[i], saltCooldown+salt(2*i)
+		reason = cmp.Or(w.probe(change.Ticks, s, e, salt), w.probe(change.Share, s, e, salt+1))
+	}
+	return reason
 }
 
 func (w *World) rollCritical(s *scope, c *rules.Critical, e *Entity) (hit bool, multiplier Value, reason Reason) {
@@ -144,29 +178,6 @@ func (w *World) rollCritical(s *scope, c *rules.Critical, e *Entity) (hit bool, 
 	}
 	multiplier, reason = w.eval(c.Multiplier, s, e, saltCritical+1)
 	return true, multiplier, reason
-}
-
-// doubt marks what an unpredicted effect may have changed, so that nothing is predicted from it.
-func (w *World) doubt(def *rules.Effect, e *Entity) {
-	for _, m := range def.Modifiers {
-		e.Attrs[m.Attr].unsure = true
-	}
-	e.book.unsureTags = append(append(e.book.unsureTags, def.Grants...), def.Dispels...)
-}
-
-// StackOf returns the instance that fx would stack onto, or nil.
-func (w *World) StackOf(e *Entity, fx *Effect) *Effect {
-	group := w.Rules.Effects[fx.Def].Stacking.Group
-	if group == rules.NoStacking {
-		return nil
-	}
-	for i := range e.Effects {
-		held := &e.Effects[i]
-		if !held.Gone && held.Def == fx.Def && (group == rules.ByTarget || held.Key.Entity == fx.Key.Entity) {
-			return held
-		}
-	}
-	return nil
 }
 
 // land carries out an accepted application.
@@ -187,8 +198,9 @@ func (w *World) land(s *scope, fx, held *Effect, e *Entity, ev *Event) {
 		held = w.addEffect(e, fx)
 	}
 	w.Emit(*ev)
-	for i := range e.Effects {
+	for i := 0; len(def.Dispels) > 0 && i < len(e.Effects); i++ {
 		if other := &e.Effects[i]; other != held && !other.Gone && w.matches(&w.Rules.Effects[other.Def], def.Dispels) {
+			w.noteLapse(e, other)
 			w.removeEffect(e, other)
 		}
 	}
@@ -212,6 +224,7 @@ func (w *World) follow(s *scope, actions []rules.ActionID, e *Entity) {
 		return
 	}
 	next := *s
+	next.failure = OK
 	next.key.Occurrence = s.key.nested(0)
 	next.target, next.aim, next.aimed = At(e.ID), e.Position, e != s.source
 	w.runActions(&next, actions)

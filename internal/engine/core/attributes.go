@@ -16,6 +16,11 @@ func (w *World) knows(e *Entity, attr rules.AttrID) bool {
 	return w.mode == Authority || Sees(w.Rules, attr, e.Owned)
 }
 
+// blindTo reports whether e has an attribute that this world may not know.
+func (w *World) blindTo(e *Entity, attr rules.AttrID) bool {
+	return w.Rules.Units[e.Unit].Has[attr] && !w.knows(e, attr)
+}
+
 // bounds ignores bounding attributes that e does not have.
 func (w *World) bounds(e *Entity, attr rules.AttrID) attributes.Bounds {
 	def := &w.Rules.Attributes[attr]
@@ -33,58 +38,106 @@ func (w *World) bounds(e *Entity, attr rules.AttrID) attributes.Bounds {
 	return b
 }
 
+// baseBounds returns what holds for a base value that is headed for wanted.
+// Under a bonus it may pass the minimum, or a loss could never reach the bonus.
+func (w *World) baseBounds(e *Entity, attr rules.AttrID, wanted Value) attributes.Bounds {
+	if e.book.spawning {
+		return attributes.Bounds{Min: attributes.MinValue, Max: attributes.MaxValue}
+	}
+	b := w.bounds(e, attr)
+	if wanted < b.Min && b.Min <= b.Max {
+		b.Min = w.aggregate(e)[attr].LowestBase(b.Min)
+	}
+	return b
+}
+
 func (w *World) setBase(e *Entity, attr rules.AttrID, v Value) {
-	bounds := w.bounds(e, attr)
+	bounds := w.baseBounds(e, attr, v)
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Rebased{e, attr, v, bounds})
 	}
 	e.Attrs[attr].Base = bounds.Clamp(v)
+	if c := e.cutOf(attr); c != nil && c.amount > 0 && v < bounds.Min {
+		c.amount = max(c.amount.Sub(bounds.Min.Sub(v)), 0) // the rest of the loss
+	}
 	w.touch(e)
-	if w.Rules.Attributes[attr].IsBound && w.recompute(e) {
+	if !w.Rules.Attributes[attr].IsBound {
+		return
+	}
+	if followed := w.recompute(e); followed {
 		w.wakeFollowers(e)
 	}
 }
 
-// aggregate gathers e's live modifiers in w.sums.
-func (w *World) aggregate(e *Entity) {
-	clear(w.sums)
-	for i := range e.Effects {
-		fx := &e.Effects[i]
-		def := &w.Rules.Effects[fx.Def]
-		if !fx.Active() || !def.Contributes() {
-			continue
-		}
-		for j := range def.Modifiers {
-			m := &def.Modifiers[j]
-			w.sums[m.Attr].Include(m.Op, m.Op.Stack(fx.Magnitudes[j], fx.Stacks))
-		}
-	}
+// cut is what a bound has taken from a base value in this tick. It comes back if the bound does.
+type cut struct {
+	attr   rules.AttrID
+	amount Value             // negative if a minimum added it
+	bounds attributes.Bounds // when the amount last changed
 }
 
-// recompute sets e's current values and reports whether one changed.
-func (w *World) recompute(e *Entity) (changed bool) {
-	w.aggregate(e)
+func (e *Entity) cutOf(attr rules.AttrID) *cut {
+	for i := range e.book.cuts {
+		if c := &e.book.cuts[i]; c.attr == attr {
+			return c
+		}
+	}
+	return nil
+}
+
+func (e *Entity) forgetCuts() { e.book.cuts = e.book.cuts[:0] }
+
+// rebound holds a base value to its bounds as they are now.
+func (w *World) rebound(e *Entity, attr rules.AttrID) {
+	a, c := &e.Attrs[attr], e.cutOf(attr)
+	var owed Value
+	if c != nil {
+		owed = c.amount
+	}
+	bounds := w.baseBounds(e, attr, min(a.Base, a.Base.Add(owed)))
+	wanted := a.Base
+	if c != nil {
+		eased := attributes.Bounds{Min: min(bounds.Min.Sub(c.bounds.Min), 0), Max: max(bounds.Max.Sub(c.bounds.Max), 0)}
+		wanted = wanted.Add(eased.Clamp(owed))
+	}
+	base := bounds.Clamp(wanted)
+	if base == a.Base {
+		return
+	}
+	if w.Tracer != nil {
+		w.Tracer.Note(w, Rebased{e, attr, wanted, bounds})
+	}
+	if c == nil {
+		e.book.cuts = append(e.book.cuts, cut{attr: attr})
+		c = e.cutOf(attr)
+	}
+	c.amount, c.bounds = owed.Add(a.Base.Sub(base)), bounds
+	a.Base = base
+}
+
+// recompute sets e's current values, and reports whether one changed that a live magnitude may read.
+func (w *World) recompute(e *Entity) (followed bool) {
+	sums := w.aggregate(e)
 	for _, id := range w.Rules.AttrOrder {
 		if !w.Has(e, id) {
 			continue
 		}
 		a, bounds := &e.Attrs[id], w.bounds(e, id)
-		if w.Tracer != nil && bounds.Clamp(a.Base) != a.Base {
-			w.Tracer.Note(w, Rebased{e, id, a.Base, bounds})
+		if bounds.Clamp(a.Base) != a.Base || len(e.book.cuts) > 0 {
+			w.rebound(e, id)
 		}
-		a.Base = bounds.Clamp(a.Base)
 		old := a.Current
-		if a.Current = bounds.Clamp(w.sums[id].Result(a.Base)); a.Current == old {
+		if a.Current = bounds.Clamp(sums[id].Result(a.Base)); a.Current == old {
 			continue
 		}
-		changed = true
+		followed = followed || w.Rules.Attributes[id].Followed
 		w.Emit(Event{Kind: AttributeChanged, Entity: e.ID, Def: int32(id), Key: Key{Activation: w.op.actor}, Value: a.Current, Old: old})
-		if id == w.Rules.Life && w.mode == Authority {
+		if id == w.Rules.Life && w.mode != Derive {
 			w.op.mortal = append(w.op.mortal, e)
 		}
 		if id == w.Rules.Speed && w.mode == Authority {
 			w.changeSpeed(e, old)
 		}
 	}
-	return changed
+	return followed
 }

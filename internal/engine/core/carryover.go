@@ -12,6 +12,7 @@ import (
 
 // Carryover returns e's place, death, base values, cooldowns, charges and timed effects.
 func (w *World) Carryover(e *Entity) *Entity {
+	e.book.carriesOver = true
 	c := w.Blank(e.ID, e.Unit, false)
 	c.Pose, c.Dead, c.RespawnAt = e.Pose, e.Dead, e.RespawnAt
 	if e.Motion.End != 0 {
@@ -22,7 +23,7 @@ func (w *World) Carryover(e *Entity) *Entity {
 	}
 	c.Cooldowns, c.Charges = slices.Clone(e.Cooldowns), slices.Clone(e.Charges)
 	for _, fx := range e.Effects {
-		if fx.End != 0 && fx.holder() == (Activation{}) {
+		if !fx.Gone && fx.End != 0 && fx.holder() == (Activation{}) {
 			fx.Start, fx.End = 0, fx.End-w.Tick
 			fx.Next = max(fx.Next-w.Tick, 0)
 			c.Effects = append(c.Effects, fx)
@@ -69,7 +70,8 @@ func (w *World) carryOver(e, c *Entity) {
 	for i, fx := range c.Effects {
 		w.carryEffect(e, fx, c.ID, uint64(i))
 	}
-	w.touch(e)
+	w.touchLive(e)
+	e.book.retest = true
 	w.settle()
 	for _, attr := range w.Rules.AttrOrder {
 		if w.Has(e, attr) && w.Has(c, attr) && w.isPool(attr) {
@@ -81,6 +83,7 @@ func (w *World) carryOver(e, c *Entity) {
 func (w *World) carryDeath(e, c *Entity) {
 	e.Dead = true
 	w.countQuietly(e, rules.TagDead, 1) // its triggers fired when it died
+	w.dropAuras(e)
 	if c.RespawnAt != 0 {
 		e.RespawnAt = w.Tick + c.RespawnAt
 	}
@@ -94,7 +97,7 @@ func (w *World) carryEffect(e *Entity, fx Effect, formerID EntityID, index uint6
 	if fx.Next != 0 {
 		fx.Next += w.Tick
 	}
-	if w.StackOf(e, &fx) == nil {
+	if w.StackOf(e, &fx) == nil && w.hasRoom(e) {
 		w.addEffect(e, &fx)
 	}
 }
@@ -104,16 +107,4 @@ func (w *World) carryEffect(e *Entity, fx Effect, formerID EntityID, index uint6
 func (w *World) isPool(attr rules.AttrID) bool {
 	def := &w.Rules.Attributes[attr]
 	return w.restores(attr) || len(def.MaxOf) > 0 || def.Bounds.Max != attributes.MaxValue
-}
-
-func (w *World) restores(attr rules.AttrID) bool {
-	return attr == w.Rules.Life || slices.Contains(w.Rules.Restore, attr)
-}
-
-// holder is the running ability or the unit that keeps an effect in place, if there is one.
-func (fx *Effect) holder() Activation {
-	if fx.Tied || fx.Key.Seq == innateSeq {
-		return fx.Key.Activation
-	}
-	return Activation{}
 }

@@ -21,24 +21,39 @@ func (e *Entity) RunningIndex(ability rules.AbilityID) int {
 // request that would wait in the input buffer, or that only the server can
 // judge, counts as OK.
 func (w *World) Check(r *Request) Reason {
-	if tracer := w.Tracer; tracer != nil { // a question is no part of the story
+	reason, _ := w.Judge(r)
+	return reason
+}
+
+// Judge is Check, and also reports whether r passes only if something unpredicted has helped it.
+func (w *World) Judge(r *Request) (_ Reason, doubtful bool) {
+	e := w.byID[r.Entity]
+	if e == nil {
+		return NotAllowed, false
+	}
+	switch reason := w.checkQuietly(e, r); {
+	case reason == OK || w.buffers(e, r, reason):
+		return OK, false
+	case w.weighRequest(e, r, reason) == unsure:
+		return OK, true
+	default:
+		return reason, false
+	}
+}
+
+// checkQuietly is for a question that is no part of the story.
+func (w *World) checkQuietly(e *Entity, r *Request) Reason {
+	if tracer := w.Tracer; tracer != nil {
 		w.Tracer = nil
 		defer func() { w.Tracer = tracer }()
 	}
-	e := w.byID[r.Entity]
-	if e == nil {
-		return NotAllowed
-	}
-	if reason := w.check(e, r); reason != unsure && !w.buffers(e, r, reason) {
-		return reason
-	}
-	return OK
+	return w.check(e, r)
 }
 
 // check runs the activation checks in the rule book's order.
 func (w *World) check(e *Entity, r *Request) Reason {
 	def := &w.Rules.Abilities[r.Ability]
-	level := w.Level(e, r.Ability)
+	level := w.levelFor(e, r)
 	running := e.RunningIndex(r.Ability) >= 0
 	switch {
 	case level == 0:
@@ -59,7 +74,10 @@ func (w *World) check(e *Entity, r *Request) Reason {
 		return Blocked
 	}
 	s := w.castScope(e, r, level)
-	return w.checkCommit(&s, r.Ability)
+	if reason := w.checkCommit(&s, r.Ability); reason != OK {
+		return reason
+	}
+	return w.probe(def.Duration, &s, w.firstTarget(&s), saltDuration)
 }
 
 func (w *World) blocked(e *Entity, def *rules.Ability) bool {
@@ -74,11 +92,8 @@ func (w *World) blocked(e *Entity, def *rules.Ability) bool {
 // checkCommit holds the checks that a cast repeats when its time is up.
 func (w *World) checkCommit(s *scope, ability rules.AbilityID) Reason {
 	e, def := s.source, &w.Rules.Abilities[ability]
-	if e.Dead && !def.WhileDead || e.hasAny(def.InterruptedBy) {
+	if e.Dead && !def.WhileDead || e.hasAny(def.InterruptedBy) || !e.meets(&def.Require) {
 		return SourceTags
-	}
-	if !e.meets(&def.Require) {
-		return orUnsure(SourceTags, w.doubts(e, &def.Require))
 	}
 	if _, reason := w.wait(e, ability); reason != OK {
 		return reason
@@ -92,14 +107,7 @@ func (w *World) checkCommit(s *scope, ability rules.AbilityID) Reason {
 	if !w.callCustomCheck(s, def) {
 		return Declined
 	}
-	return OK
-}
-
-func orUnsure(reason Reason, doubted bool) Reason {
-	if doubted {
-		return unsure
-	}
-	return reason
+	return w.probeCooldowns(s, def)
 }
 
 // bill is a cost with its amounts worked out.
@@ -116,6 +124,9 @@ func (w *World) price(s *scope, cost []rules.Cost) (bill, Reason) {
 		var reason Reason
 		b.amounts[i], reason = w.eval(line.Amount, s, w.firstTarget(s), saltCost+salt(i))
 		b.unknown[i] = reason == unsure || !w.knows(e, line.Attr)
+		if reason == DividedByZero {
+			return b, reason
+		}
 		if reason == MissingValue || !w.Rules.Units[e.Unit].Has[line.Attr] {
 			return b, Cost
 		}
@@ -130,7 +141,7 @@ func (w *World) price(s *scope, cost []rules.Cost) (bill, Reason) {
 			if w.Tracer != nil {
 				w.Tracer.Note(w, Short{line.Attr, sum, floor})
 			}
-			return b, orUnsure(Cost, a.unsure)
+			return b, Cost
 		}
 	}
 	return b, OK
@@ -150,11 +161,14 @@ func (w *World) pay(e *Entity, cost []rules.Cost, b *bill) {
 		defer w.Tracer.Enter(w, Paying{cost})()
 	}
 	for i, line := range cost {
-		a := &e.Attrs[line.Attr]
-		a.unsure = a.unsure || b.unknown[i]
+		if b.unknown[i] || w.DoubtsValue(e, line.Attr) {
+			w.doubter(e, firm).value(e, line.Attr, doubtSpending)
+		}
+	}
+	for i, line := range cost {
 		first := slices.IndexFunc(cost, func(c rules.Cost) bool { return c.Attr == line.Attr })
-		if i == first && w.Has(e, line.Attr) {
-			w.setBase(e, line.Attr, a.Base.Sub(b.total(cost, line.Attr)))
+		if i == first && w.Has(e, line.Attr) && !w.DoubtsValue(e, line.Attr) {
+			w.setBase(e, line.Attr, e.Attrs[line.Attr].Base.Sub(b.total(cost, line.Attr)))
 		}
 	}
 }
@@ -189,7 +203,7 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 			return reason
 		}
 		if !e.meets(&want.Filter.Require) {
-			return orUnsure(TargetTags, w.doubts(e, &want.Filter.Require))
+			return TargetTags
 		}
 	}
 	return OK

@@ -58,6 +58,7 @@ func (w *World) startCooldowns(s *scope, ability rules.AbilityID) {
 	for n, cd := range def.Cooldowns {
 		length, reason := w.evalTicks(cd.Duration, s, w.firstTarget(s), saltCooldown+salt(n))
 		if reason != OK || length <= 0 {
+			w.skipCooldown(s, cd.Tag, reason)
 			continue
 		}
 		i, running := e.CooldownIndex(cd.Tag)
@@ -70,13 +71,35 @@ func (w *World) startCooldowns(s *scope, ability rules.AbilityID) {
 	if def.Charges == 0 {
 		return
 	}
-	if length, reason := w.evalTicks(def.Refill, s, w.firstTarget(s), saltCooldown+rules.MaxCosts); reason == OK {
-		i, spent := e.ChargesIndex(ability)
-		if !spent {
-			e.Charges = slices.Insert(e.Charges, i, Charges{Ability: ability})
-		}
-		e.Charges[i].Spend(w.Tick, length)
+	length, reason := w.evalTicks(def.Refill, s, w.firstTarget(s), saltRefill)
+	if reason != OK {
+		w.skipCooldown(s, def.ChargeTag, reason)
+		return
 	}
+	i, spent := e.ChargesIndex(ability)
+	if !spent {
+		e.Charges = slices.Insert(e.Charges, i, Charges{Ability: ability})
+	}
+	e.Charges[i].Spend(w.Tick, length)
+}
+
+const saltRefill = saltCooldown + rules.MaxCosts
+
+func (w *World) skipCooldown(s *scope, tag rules.TagID, reason Reason) {
+	if reason == unsure {
+		w.doubter(s.source, firm).cooldown(tag)
+	}
+	w.reportFailure(reason, s, s.source)
+}
+
+// probeCooldowns finds a cooldown or refill that would have no length.
+func (w *World) probeCooldowns(s *scope, def *rules.Ability) Reason {
+	for n := range def.Cooldowns {
+		if reason := w.probe(def.Cooldowns[n].Duration, s, w.firstTarget(s), saltCooldown+salt(n)); reason != OK {
+			return reason
+		}
+	}
+	return w.probe(def.Refill, s, w.firstTarget(s), saltRefill)
 }
 
 func (w *World) shortenCooldowns(s *scope, e *Entity, change *rules.CooldownChange, salt salt) {
@@ -85,7 +108,11 @@ func (w *World) shortenCooldowns(s *scope, e *Entity, change *rules.CooldownChan
 	}
 	ticks, reason := w.evalTicks(change.Ticks, s, e, salt)
 	share, shareReason := w.eval(change.Share, s, e, salt+1)
-	if reason != OK || shareReason != OK {
+	if reason = cmp.Or(reason, shareReason); reason == unsure {
+		w.doubter(s.source, firm).add(e, doubtReduction, int32(change.Tag))
+	}
+	if reason != OK {
+		w.reportFailure(reason, s, e)
 		return
 	}
 	by := func(end Tick) Tick {

@@ -20,6 +20,7 @@ func (e *Entity) CopyFrom(src *Entity) {
 	e.Tags = append(old.Tags[:0], src.Tags...)
 	e.Private = Private{Queue: old.Private.Queue[:0]}
 	e.book = old.book
+	e.book.index.reset()
 }
 
 // AppendEffects is append, but grows a short list only by what it needs: effects are most of a player's memory.
@@ -71,7 +72,13 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 	for i := range dst.Effects {
 		w.projectEffect(&dst.Effects[i], owner)
 	}
+	for i := range dst.Parts {
+		w.projectEffect(&dst.Parts[i], owner)
+	}
 	if owner {
+		for i := range dst.Running {
+			dst.Running[i].Values.conceal(true)
+		}
 		return
 	}
 	for _, cd := range dst.Cooldowns {
@@ -88,13 +95,14 @@ func (w *World) projectEffect(fx *Effect, owner bool) {
 	def := &w.Rules.Effects[fx.Def]
 	fx.Team = 0
 	clear(fx.Captured[:])
+	fx.Values.conceal(owner && fx.Key.Entity == fx.Key.Target)
 	for i, m := range def.Modifiers {
 		if !Sees(w.Rules, m.Attr, owner) {
 			fx.Magnitudes[i] = 0
 		}
 	}
 	if len(def.Shield.Amount) > 0 && !Sees(w.Rules, def.Shield.Attr, owner) {
-		fx.Shield = 0
+		fx.Shield, fx.StackShield = 0, 0
 	}
 }
 
@@ -106,9 +114,14 @@ func (w *World) ProjectObject(dst, src *Object, owner bool) {
 		dst.Origin, dst.Level, dst.Values = Vec{}, 0, Values{}
 		return
 	}
+	dst.Values.conceal(true)
 	// The client's list lacks what only stripped formulas read.
 	for _, attr := range w.Sealed.Client().Objects[src.Def].Captures {
-		dst.Captured = append(dst.Captured, src.Captured[slices.Index(w.Rules.Objects[src.Def].Captures, attr)])
+		var v Value
+		if Sees(w.Rules, attr, true) {
+			v = src.Captured[slices.Index(w.Rules.Objects[src.Def].Captures, attr)]
+		}
+		dst.Captured = append(dst.Captured, v)
 	}
 }
 
@@ -131,10 +144,11 @@ func (w *World) Rebuild(e *Entity) {
 	for _, cd := range e.Cooldowns {
 		w.countQuietly(e, cd.Tag, 1)
 	}
-	w.aggregate(e)
+	e.book.index.reset()
+	sums := w.aggregate(e)
 	for _, id := range w.Rules.AttrOrder {
 		if w.Has(e, id) {
-			e.Attrs[id].Current = w.bounds(e, id).Clamp(w.sums[id].Result(e.Attrs[id].Base))
+			e.Attrs[id].Current = w.bounds(e, id).Clamp(sums[id].Result(e.Attrs[id].Base))
 		} else if w.Frozen(id) {
 			e.Attrs[id].Current = e.Attrs[id].Base
 		}

@@ -40,33 +40,10 @@ func (w *World) addEffect(e *Entity, fx *Effect) *Effect {
 		w.setActive(e, added, true)
 	}
 	w.trackEffect(e, added)
+	w.countEffects(e)
 	w.touch(e)
+	e.book.refresh = e.book.refresh || w.Rules.Effects[fx.Def].Live
 	return added
-}
-
-// restack lets the newest application supply the whole stack's source and numbers.
-func (w *World) restack(held, fx *Effect, e *Entity) {
-	policy := &w.Rules.Effects[fx.Def].Stacking
-	old := *held
-	*held = *fx
-	held.Start, held.Executions, held.Origin, held.Inhibited = old.Start, old.Executions, old.Origin, old.Inhibited
-	held.Stacks = min(old.Stacks+1, policy.Limit)
-	held.Shield = fx.Shield.Mul(Value(held.Stacks) * one)
-	switch {
-	case fx.End == 0:
-	case policy.Duration == rules.KeepDuration:
-		held.End = old.End
-	case policy.Duration == rules.ExtendDuration:
-		held.End = min(old.End+fx.Length, w.Tick+rules.MaxTicks)
-	}
-	if policy.KeepPeriod {
-		held.Next, held.Lag = old.Next, old.Lag
-	}
-	if held.Level != old.Level && len(w.Rules.Effects[fx.Def].Abilities) > 0 {
-		w.grantsChanged(e)
-	}
-	w.trackEffect(e, held)
-	w.touch(e)
 }
 
 func (w *World) removeEffect(e *Entity, fx *Effect) {
@@ -74,6 +51,9 @@ func (w *World) removeEffect(e *Entity, fx *Effect) {
 		w.setActive(e, fx, false)
 	}
 	fx.Gone = true
+	e.book.ended++
+	w.countEffects(e)
+	w.dropParts(e, fx)
 	w.Emit(w.EffectEvent(EffectRemoved, e, fx))
 	w.touch(e)
 }
@@ -86,15 +66,20 @@ func (w *World) setActive(e *Entity, fx *Effect, active bool) {
 		fx.Inhibited = false
 		w.countAll(e, def.Grants, 1)
 	} else {
+		earlier := len(w.op.lapsed)
+		w.noteLapse(e, fx)
 		fx.Inhibited = true
+		w.effectChanged(e, fx)
 		w.reportLent(e, def, AbilityRevoked)
 		w.countAll(e, def.Grants, -1)
+		w.op.lapsed = w.op.lapsed[:earlier]
 	}
 	w.touch(e)
 }
 
 func (w *World) inhibit(e *Entity, fx *Effect, inhibited bool) {
 	w.setActive(e, fx, !inhibited)
+	w.effectChanged(e, fx)
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Inhibited{e, fx})
 	}
@@ -155,18 +140,26 @@ func (w *World) runExpiry(e *Entity, index int) {
 	def := &w.Rules.Effects[fx.Def]
 	switch policy := def.Stacking.Expiry; {
 	case policy == rules.RestartOnly:
-		fx.End += fx.Length
+		w.renew(e, fx, fx.Stacks)
 	case policy == rules.DropOne && fx.Stacks > 1:
-		fx.Stacks--
-		fx.End += fx.Length
-		w.touch(e)
+		w.renew(e, fx, fx.Stacks-1)
 	default:
-		w.removeEffect(e, fx)
-		w.expired = *fx // the actions may move the list
-		if s := w.scopeOf(e, &w.expired); len(def.OnExpire) > 0 && w.drives(s.source) {
-			w.settle()
-			w.follow(&s, def.OnExpire, e)
-		}
+		w.expire(e, fx)
 	}
 	w.finish()
+}
+
+func (w *World) expire(e *Entity, fx *Effect) {
+	w.noteLapse(e, fx)
+	w.removeEffect(e, fx)
+	w.expired = *fx // the actions may move the list
+	s, actions := w.scopeOf(e, &w.expired), w.Rules.Effects[fx.Def].OnExpire
+	switch {
+	case len(actions) == 0:
+	case w.drives(s.source) && !w.doubts(e, doubtEffect, int32(fx.Def), firm):
+		w.settle()
+		w.follow(&s, actions, e)
+	default:
+		w.doubter(s.source, firm).actions(actions, At(e.ID))
+	}
 }

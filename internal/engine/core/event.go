@@ -47,6 +47,7 @@ const (
 	CueStopped
 
 	Overrun // nothing
+	FormulaFailed
 )
 
 type Event struct {
@@ -67,6 +68,7 @@ type Event struct {
 	// Attr is the attribute that Value is a change of, if Measured.
 	Attr     rules.AttrID
 	Measured bool
+	Secrecy  Secrecy // of a gameplay event's Value, for Entity
 	Position Vec
 	Early    Tick // verdicts
 	Age      Tick // of an area at its pulse

@@ -19,6 +19,9 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 	for _, i := range def.Order {
 		m := &def.Modifiers[i]
 		life := m.Attr == w.Rules.Life
+		if w.blindTo(e, m.Attr) {
+			w.doubter(s.source, faint).change(e, m.Attr)
+		}
 		if !w.Has(e, m.Attr) || life && e.Dead && !revives(def) {
 			continue
 		}
@@ -28,6 +31,9 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 		}
 		if m.Op == attributes.Add && amount < 0 {
 			amount = w.absorb(e, m.Attr, def, amount.Neg()).Neg()
+		}
+		if c := e.cutOf(m.Attr); c != nil && m.Op == attributes.Override {
+			c.amount = 0
 		}
 		base := e.Attrs[m.Attr].Base
 		w.setBase(e, m.Attr, m.Op.Execute(base, amount))
@@ -44,7 +50,10 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 
 // absorb spends e's shields, oldest first, and returns the loss that gets through.
 func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, loss Value) Value {
-	for i := 0; i < len(e.Effects) && loss > 0; i++ {
+	for _, i := range w.effectsIn(e, shielding) {
+		if loss == 0 {
+			break
+		}
 		fx := &e.Effects[i]
 		shield := &w.Rules.Effects[fx.Def].Shield
 		if !fx.Active() || len(shield.Amount) == 0 || shield.Attr != attr {
@@ -59,6 +68,7 @@ func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, los
 		}
 		loss -= taken
 		if fx.Shield -= taken; fx.Shield == 0 {
+			w.noteLapse(e, fx)
 			w.removeEffect(e, fx)
 		}
 	}
@@ -72,10 +82,14 @@ func (w *World) executePeriodic(e *Entity, fx *Effect) {
 	if w.Tracer != nil {
 		defer w.Tracer.Enter(w, Executing{e, fx})()
 	}
-	if e.Dead || w.mode != Authority && (def.Opaque || w.doomed(e)) {
+	if e.Dead || w.mode != Authority && w.doomed(e) || w.exhausted(e) {
 		return
 	}
-	if def.Opaque {
+	if w.mode != Authority && def.Opaque || w.doubts(e, doubtEffect, int32(fx.Def), firm) || w.doubtsModifiers(e, def) {
+		w.doubter(w.sourceOf(e, fx), faint).execution(def, e)
+		return
+	}
+	if def.Live {
 		w.refreshEffect(e, fx, true)
 	}
 	s := w.scopeOf(e, fx)
@@ -93,8 +107,8 @@ func (w *World) sideEffects(s *scope, def *rules.Effect, e *Entity, ev *Event) {
 	for i := range def.Cooldowns {
 		w.shortenCooldowns(s, e, &def.Cooldowns[i], saltCooldown+salt(2*i))
 	}
-	if !def.Contributes() && ev.Value < 0 {
-		w.steal(s, &def.Lifesteal, e, ev.Value.Neg())
+	if !def.Contributes() {
+		w.steal(s, &def.Lifesteal, e, ev)
 	}
 	for _, signal := range def.Signals {
 		switch {
@@ -106,17 +120,24 @@ func (w *World) sideEffects(s *scope, def *rules.Effect, e *Entity, ev *Event) {
 	}
 }
 
-func (w *World) steal(s *scope, steal *rules.Lifesteal, victim *Entity, taken Value) {
+// steal gives the source its share of the loss that ev describes.
+func (w *World) steal(s *scope, steal *rules.Lifesteal, victim *Entity, ev *Event) {
 	thief := s.source
-	if len(steal.Share) == 0 || thief == nil || thief == victim || thief.Dead || !w.drives(thief) || !w.Has(thief, steal.Attr) {
+	if len(steal.Share) == 0 || thief == nil || thief == victim || thief.Dead || !w.Has(thief, steal.Attr) {
+		return
+	}
+	blind := w.blindTo(victim, ev.Attr)
+	if ev.Value >= 0 && !blind {
 		return
 	}
 	share, reason := w.eval(steal.Share, s, victim, saltLifesteal)
-	if reason == unsure {
-		thief.Attrs[steal.Attr].unsure = true
-	}
-	if reason == OK {
-		w.setBase(thief, steal.Attr, thief.Attrs[steal.Attr].Base.Add(taken.Mul(share)))
+	switch {
+	case reason == unsure || blind || !w.drives(thief) || w.DoubtsValue(thief, steal.Attr):
+		w.doubter(thief, faint).value(thief, steal.Attr, doubtValue)
+	case reason == OK:
+		w.setBase(thief, steal.Attr, thief.Attrs[steal.Attr].Base.Add(ev.Value.Neg().Mul(share)))
+	default:
+		w.reportFailure(reason, s, victim)
 	}
 }
 
@@ -126,6 +147,7 @@ func (w *World) announce(e *Entity, tag rules.TagID, other EntityID, cause *Even
 		return
 	}
 	ev := *cause
+	ev.Secrecy = w.changeSecrecy(cause, e.ID)
 	ev.Kind, ev.Entity, ev.Other, ev.Def = Signal, e.ID, other, int32(tag)
 	ev.Value, ev.Position = cause.Value.Abs(), e.Position
 	w.signal(e, &ev)

@@ -71,6 +71,9 @@ func (w *World) callCustomCheck(s *scope, def *rules.Ability) bool {
 }
 
 func (w *World) callCustom(s *scope, def *rules.Ability, which hook) {
+	if def.Scripted {
+		w.doubter(s.source, faint).script(s.target)
+	}
 	if def.Custom == rules.None {
 		return
 	}
@@ -129,7 +132,7 @@ func (c *Call) next() scope {
 func (c *Call) Apply(effect rules.EffectID, e *Entity, level int, values Values) Reason {
 	s := c.next()
 	s.key.Action, s.key.Target = rules.ActionID(effect), e.ID
-	s.level, s.values = cmp.Or(level, s.level), values
+	s.level, s.values = cmp.Or(level, s.level), c.world.fromGo(values)
 	return c.world.apply(&s, effect, false, e)
 }
 

@@ -20,10 +20,11 @@ type scope struct {
 	aimed            bool // aim is a place that was asked for
 	seen             Tick // targets are rewound to this; 0 for now
 
-	object *Object // carries a snapshot of the source
-	effect *Effect // carries the last live values read from it
-	live   bool
-	depth  int
+	object  *Object // carries a snapshot of the source
+	effect  *Effect // whose later formulas these are
+	live    bool
+	depth   int
+	failure Reason // of the action's caller values
 }
 
 // salt tells apart the formulas that share a key, so that each rolls on its own.
@@ -42,44 +43,101 @@ const (
 	saltCustom
 )
 
-// eval runs p. It fails with MissingValue, or on a client with unsure.
-func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (Value, Reason) {
+// operand is a value on the machine's stack. Both sides of a choice are worked
+// out, so a division by zero counts only if it reaches the result.
+type operand struct {
+	value     Value
+	undefined bool
+}
+
+// eval runs p. It fails with MissingValue or DividedByZero, or on a client with unsure.
+func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (_ Value, failure Reason) {
 	if len(p) == 0 {
 		return 0, OK
 	}
 	if w.Tracer != nil {
-		defer w.traceFormula(p, s, target, salt, len(w.results))
+		defer w.traceFormula(p, s, target, salt, len(w.results), &failure)
 	}
-	var stack [rules.MaxDepth]Value
+	var stack [rules.MaxDepth]operand
 	top, rolls := -1, uint64(0)
 	for i, in := range p {
-		switch in.Op.Operands() {
+		top += 1 - in.Op.Operands()
+		switch a := &stack[top]; in.Op.Operands() {
 		case 0:
 			v, reason := w.load(in, s, target, uint64(salt)<<8|uint64(i))
 			if reason != OK {
 				return 0, reason
 			}
-			top++
-			stack[top] = v
+			*a = operand{value: v}
 		case 1:
-			stack[top] = in.Op.Apply(stack[top], 0, 0)
+			a.value = in.Op.Apply(a.value, 0, 0)
 		case 2:
-			top--
+			b := stack[top+1]
+			a.undefined = undefined(in.Op, *a, b)
 			if in.Op == rules.OpRandom {
 				rolls++
-				stack[top] = w.between(s.key, uint64(salt)<<8|rolls, stack[top], stack[top+1])
+				a.value = w.between(s.key, uint64(salt)<<8|rolls, a.value, b.value)
 			} else {
-				stack[top] = in.Op.Apply(stack[top], stack[top+1], 0)
+				a.value = in.Op.Apply(a.value, b.value, 0)
 			}
 		default:
-			top -= 2
-			stack[top] = in.Op.Apply(stack[top], stack[top+1], stack[top+2])
+			chosen := stack[top+2]
+			if a.value != 0 {
+				chosen = stack[top+1]
+			}
+			a.value, a.undefined = chosen.value, chosen.undefined || a.undefined
 		}
 		if w.Tracer != nil {
-			w.results = append(w.results, stack[top])
+			w.results = append(w.results, stack[top].value)
 		}
 	}
-	return stack[0], OK
+	if stack[0].undefined {
+		return 0, DividedByZero
+	}
+	return stack[0].value, OK
+}
+
+// undefined reports whether an operator has no result for its two operands.
+func undefined(op rules.Opcode, a, b operand) bool {
+	decides := func(x operand) bool {
+		return !x.undefined && (op == rules.OpAnd && x.value == 0 || op == rules.OpOr && x.value != 0)
+	}
+	if decides(a) || decides(b) {
+		return false
+	}
+	return a.undefined || b.undefined || op == rules.OpDiv && b.value == 0
+}
+
+// failed reports whether a reason is a formula's lack of a value.
+func failed(reason Reason) bool { return reason == MissingValue || reason == DividedByZero }
+
+// probe returns why a formula that will be needed later has no value, or else OK. Only a failure is traced.
+func (w *World) probe(p rules.Program, s *scope, target *Entity, salt salt) Reason {
+	if !p.MayFail() {
+		return OK
+	}
+	tracer := w.Tracer
+	w.Tracer = nil
+	_, reason := w.eval(p, s, target, salt)
+	if w.Tracer = tracer; !failed(reason) {
+		return OK
+	}
+	if tracer != nil {
+		w.eval(p, s, target, salt)
+	}
+	return reason
+}
+
+// reportFailure tells of a formula that failed where there is nothing left to refuse.
+func (w *World) reportFailure(reason Reason, s *scope, e *Entity) {
+	if !failed(reason) {
+		return
+	}
+	ev := Event{Kind: FormulaFailed, Other: s.key.Entity, Key: s.key, Reason: reason}
+	if e != nil {
+		ev.Entity = e.ID
+	}
+	w.Emit(ev)
 }
 
 // evalTicks runs a program that gives a length of time, and rounds it up.
@@ -98,10 +156,7 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 	case rules.OpTarget:
 		return w.read(target, rules.AttrID(in.Arg))
 	case rules.OpSourceTag:
-		if s.source == nil && w.mode != Authority {
-			return 0, unsure
-		}
-		return w.readTag(s.source, rules.TagID(in.Arg))
+		return w.readSourceTag(s, rules.TagID(in.Arg))
 	case rules.OpTargetTag:
 		return w.readTag(target, rules.TagID(in.Arg))
 	case rules.OpLevel:
@@ -110,7 +165,7 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 		table := w.Rules.Tables[in.Arg]
 		return table[min(max(s.level, 1), len(table))-1], OK
 	case rules.OpCaller:
-		return s.values.get(int(in.Arg))
+		return w.readValue(&s.values, int(in.Arg))
 	case rules.OpCalc:
 		if w.mode == Authority {
 			return w.calculate(int(in.Arg), s, target, site), OK
@@ -119,9 +174,9 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 	return 0, unsure
 }
 
-func (v *Values) get(index int) (Value, Reason) {
+func (w *World) readValue(v *Values, index int) (Value, Reason) {
 	switch {
-	case v.Hidden>>index&1 != 0:
+	case v.Hidden>>index&1 != 0 && w.mode != Authority:
 		return 0, unsure
 	case v.Set>>index&1 == 0:
 		return 0, MissingValue
@@ -134,19 +189,19 @@ func (w *World) read(e *Entity, attr rules.AttrID) (Value, Reason) {
 	switch {
 	case e == nil || !w.Rules.Units[e.Unit].Has[attr]:
 		return 0, OK
-	case !w.knows(e, attr) || e.Attrs[attr].unsure:
+	case !w.knows(e, attr) || w.DoubtsValue(e, attr):
 		return 0, unsure
 	}
 	return e.Attrs[attr].Current, OK
 }
 
 // readsCaptures reports whether the source's attributes come from the launch of an object.
-func (s *scope) readsCaptures() bool { return s.object != nil && (!s.live || s.source == nil) }
+func (s *scope) readsCaptures() bool { return s.object != nil && !s.live }
 
 func (w *World) readSource(s *scope, attr rules.AttrID) (Value, Reason) {
 	if s.readsCaptures() {
 		if i := slices.Index(w.Rules.Objects[s.object.Def].Captures, attr); i >= 0 && i < len(s.object.Captured) {
-			if s.object.unsure {
+			if s.object.unsure || w.mode != Authority && !Sees(w.Rules, attr, true) {
 				return 0, unsure
 			}
 			return s.object.Captured[i], OK
@@ -157,19 +212,25 @@ func (w *World) readSource(s *scope, attr rules.AttrID) (Value, Reason) {
 		return w.read(s.source, attr)
 	case w.mode != Authority:
 		return 0, unsure
-	case s.effect != nil:
-		if i := slices.Index(w.Rules.Effects[s.effect.Def].Captures, attr); i >= 0 {
-			return s.effect.Captured[i], OK
-		}
 	}
-	return 0, OK
+	return w.Leaver(s.key.Entity).Current(attr), OK
+}
+
+func (w *World) readSourceTag(s *scope, tag rules.TagID) (Value, Reason) {
+	switch {
+	case s.source != nil:
+		return w.readTag(s.source, tag)
+	case w.mode != Authority:
+		return 0, unsure
+	}
+	return rules.Truth(w.Leaver(s.key.Entity).HasTag(tag)), OK
 }
 
 func (w *World) readTag(e *Entity, tag rules.TagID) (Value, Reason) {
 	if e == nil {
 		return 0, OK
 	}
-	if w.Rules.AnyIs(e.book.unsureTags, []rules.TagID{tag}) {
+	if w.doubtsTags(e, []rules.TagID{tag}, faint) {
 		return 0, unsure
 	}
 	return rules.Truth(e.HasTag(tag)), OK

@@ -13,7 +13,7 @@ func (w *World) Level(e *Entity, ability rules.AbilityID) int {
 	if i, ok := grantIndex(e, ability); ok {
 		level = e.Grants[i].Level
 	}
-	for i := range e.Effects {
+	for _, i := range w.effectsIn(e, lending) {
 		fx := &e.Effects[i]
 		for _, lent := range w.Rules.Effects[fx.Def].Abilities {
 			if lent.Ability == ability && fx.Active() {
@@ -30,7 +30,7 @@ func (w *World) NextAbility(e *Entity, after rules.AbilityID) rules.AbilityID {
 	if i, _ := grantIndex(e, after+1); i < len(e.Grants) {
 		next = e.Grants[i].Ability
 	}
-	for i := range e.Effects {
+	for _, i := range w.effectsIn(e, lending) {
 		fx := &e.Effects[i]
 		for _, lent := range w.Rules.Effects[fx.Def].Abilities {
 			if lent.Ability > after && (next == rules.None || lent.Ability < next) && fx.Active() {

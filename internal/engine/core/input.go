@@ -84,10 +84,13 @@ func (w *World) runInput(in *Input, index int) {
 		w.receive(&in.Request)
 		return
 	case in.Kind == InputRequest:
-		w.runRequest(e, &in.Request)
+		r := in.Request
+		r.Values = w.fromGo(r.Values)
+		w.runRequest(e, &r)
 		return
 	}
 	w.begin(Mix(causeInput, uint64(w.Tick), uint64(index)), in.Activation)
+	w.assure()
 	switch {
 	case in.Kind == InputSpawn && e == nil:
 		w.spawn(in)
@@ -107,7 +110,7 @@ func (w *World) change(e *Entity, in *Input) {
 		w.revoke(e, in.Ability)
 	case InputApply:
 		s := w.outsideScope(in.Activation, e)
-		s.level, s.values = max(in.Level, 1), in.Values
+		s.level, s.values = max(in.Level, 1), w.fromGo(in.Values)
 		w.actOn(&s, rules.ActionID(in.Def), e)
 	case InputRemove:
 		w.removeAll(e, rules.EffectID(in.Def))
@@ -179,9 +182,10 @@ func (w *World) spawn(in *Input) {
 	w.Insert(e)
 	w.takeFooting(e)
 	w.Emit(Event{Kind: EntityAdded, Entity: e.ID, Def: in.Def, Position: e.Position})
+	e.book.spawning = true
 	w.touch(e)
 	w.settle()
-	w.op.mortal = append(w.op.mortal, e)
+	w.noteFull(e) // by the unit's own numbers
 
 	unit := &w.Rules.Units[e.Unit]
 	s := w.outsideScope(Activation{e.ID, innateSeq}, e)
@@ -193,6 +197,13 @@ func (w *World) spawn(in *Input) {
 		w.grant(e, g)
 	}
 	w.finish() // which starts its passives
+
+	e.book.spawning = false
+	w.touch(e)
+	w.settle()
+	e.forgetCuts()
+	w.noteFull(e)
+	w.op.mortal = append(w.op.mortal, e)
 	if in.Carryover != nil {
 		w.carryOver(e, in.Carryover)
 	}
@@ -200,6 +211,11 @@ func (w *World) spawn(in *Input) {
 
 func (w *World) despawn(e *Entity) {
 	w.refuseWaiting(e)
+	w.rememberLeaver(e)
+	if e.book.carriesOver {
+		w.Carryovers = append(w.Carryovers, w.Carryover(e))
+	}
+	e.book.leaving = true
 	// With no abilities left, nothing that follows can start one on it.
 	e.Grants = nil
 	for i := range e.Effects {
@@ -210,6 +226,7 @@ func (w *World) despawn(e *Entity) {
 	for i := range e.Running {
 		w.end(e, i, Cancelled)
 	}
+	w.endAimers(e)
 	w.finish()
 	w.wakeFollowers(e) // they are settled once it is gone
 	w.Emit(Event{Kind: EntityRemoved, Entity: e.ID, Def: int32(e.Unit), Position: e.Position})

@@ -85,3 +85,20 @@ func (w *World) forgetLeavers() {
 	}
 	w.Leavers = kept
 }
+
+// sourceHasAny asks about the source's tags, or those that it left with.
+func (w *World) sourceHasAny(s *scope, tags []rules.TagID) bool {
+	if s.source != nil {
+		return s.source.hasAny(tags)
+	}
+	return slices.ContainsFunc(tags, w.Leaver(s.key.Entity).HasTag)
+}
+
+func (w *World) sourceMeets(s *scope, q *rules.Requirement) bool {
+	for i := range q.All {
+		if !w.sourceHasAny(s, q.All[i:i+1]) {
+			return false
+		}
+	}
+	return !w.sourceHasAny(s, q.Not)
+}

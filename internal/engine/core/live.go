@@ -6,10 +6,16 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
-// track tells the sources of e's effects that it carries them.
+// track tells the sources of e's effects that it carries them, and the targets of its abilities that it aims at them.
 func (w *World) track(e *Entity) {
 	for i := range e.Effects {
 		w.trackEffect(e, &e.Effects[i])
+	}
+	for i := range e.Parts {
+		w.trackEffect(e, &e.Parts[i])
+	}
+	for i := range e.Running {
+		w.trackAim(e, &e.Running[i])
 	}
 }
 
@@ -21,16 +27,22 @@ func (w *World) trackEffect(e *Entity, fx *Effect) {
 	if source == nil || source == e {
 		return
 	}
-	if i, found := slices.BinarySearch(source.book.carriers, e.ID); !found {
-		source.book.carriers = slices.Insert(source.book.carriers, i, e.ID)
+	source.book.carriers = withID(source.book.carriers, e.ID)
+}
+
+// withID adds an id to a sorted set.
+func withID(ids []EntityID, id EntityID) []EntityID {
+	if i, found := slices.BinarySearch(ids, id); !found {
+		return slices.Insert(ids, i, id)
 	}
+	return ids
 }
 
 // wakeFollowers touches the entities with a live magnitude that may read e,
 // and forgets the carriers that no longer hold anything of e's.
 func (w *World) wakeFollowers(e *Entity) {
 	if live, _ := w.carries(e, 0); live {
-		w.touch(e)
+		w.touchLive(e)
 	}
 	e.book.carriers = sweep(e.book.carriers, func(id *EntityID) bool {
 		carrier := w.byID[*id]
@@ -39,26 +51,51 @@ func (w *World) wakeFollowers(e *Entity) {
 		}
 		live, tied := w.carries(carrier, e.ID)
 		if live {
-			w.touch(carrier)
+			w.touchLive(carrier)
 		}
 		return !live && !tied
 	})
 }
 
-// carries reports what e holds from a source, or from anyone for 0.
+func (w *World) touchLive(e *Entity) {
+	w.touch(e)
+	e.book.refresh = true
+}
+
+// carries reports whether e holds a live effect from a source, or from anyone for 0, and if not, whether a tied one.
 func (w *World) carries(e *Entity, source EntityID) (live, tied bool) {
-	for i := range e.Effects {
+	for _, i := range w.effectsIn(e, tracked) {
 		if fx := &e.Effects[i]; !fx.Gone && (source == 0 || fx.Key.Entity == source) {
-			live = live || w.Rules.Effects[fx.Def].Live
+			if w.Rules.Effects[fx.Def].Live {
+				return true, false
+			}
 			tied = tied || fx.Tied
 		}
 	}
-	return live, tied
+	for i := 0; i < len(e.Parts) && !tied; i++ {
+		tied = e.Parts[i].Tied && e.Parts[i].Key.Entity == source
+	}
+	return false, tied
 }
 
+// refreshLive brings the live magnitudes that make up e's current values up to date.
 func (w *World) refreshLive(e *Entity) {
+	if !e.book.refresh {
+		return
+	}
+	e.book.refresh = false
+	for _, i := range w.effectsIn(e, following) {
+		if fx := &e.Effects[i]; !fx.Gone && following.playedBy(&w.Rules.Effects[fx.Def], fx) {
+			w.refreshEffect(e, fx, false)
+		}
+	}
+}
+
+// refreshPeriodic does so for the others, once a tick, for the clients that derive their executions.
+func (w *World) refreshPeriodic(e *Entity) {
 	for i := range e.Effects {
-		if fx := &e.Effects[i]; !fx.Gone && w.Rules.Effects[fx.Def].Live {
+		fx := &e.Effects[i]
+		if def := &w.Rules.Effects[fx.Def]; def.Live && def.Period > 0 {
 			w.refreshEffect(e, fx, false)
 		}
 	}
@@ -69,6 +106,9 @@ func (w *World) refreshLive(e *Entity) {
 func (w *World) refreshEffect(e *Entity, fx *Effect, executing bool) {
 	def := &w.Rules.Effects[fx.Def]
 	s := w.scopeOf(e, fx)
+	if s.source == nil && fx.Key.Entity != 0 && w.mode == Authority && w.Leaver(fx.Key.Entity) == nil {
+		return // it was carried over from before its source left
+	}
 	w.capture(&s, fx)
 	if fx.Executions > 0 {
 		s.key.Occurrence = fx.Key.nested(uint64(fx.Executions)) // each execution rolls anew
@@ -78,16 +118,18 @@ func (w *World) refreshEffect(e *Entity, fx *Effect, executing bool) {
 		if !m.Live || !w.Has(e, m.Attr) || !executing && m.Magnitude.Uses(rules.OpCalc) {
 			continue
 		}
-		if s.source == nil && m.Magnitude.Uses(rules.OpSourceTag) {
-			continue // tags are not captured, so the whole magnitude stays as last read
-		}
-		if v, reason := w.eval(m.Magnitude, &s, e, saltModifier+salt(i)); reason == OK {
+		v, reason := w.evalModifier(def, i, &s, e)
+		if reason == OK && v != fx.Magnitudes[i] {
 			fx.Magnitudes[i] = v
+			w.effectChanged(e, fx)
+		}
+		if executing || def.Period == 0 {
+			w.reportFailure(reason, &s, e)
 		}
 	}
 }
 
-// capture notes the source's values for when it is gone.
+// capture keeps what a log of format 1 holds of the source, so that such a log still verifies.
 func (w *World) capture(s *scope, fx *Effect) {
 	if w.mode != Authority {
 		return

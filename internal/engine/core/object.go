@@ -87,8 +87,13 @@ func (w *World) runObject(o *Object) {
 	}
 	def := &w.Rules.Objects[o.Def]
 	age := w.Tick - o.Born
-	acts := w.drives(w.byID[o.Key.Entity])
+	source := w.byID[o.Key.Entity]
 	w.begin(Mix(causeObject, o.Key.Hash(), uint64(age)), o.Key.Activation)
+	acts := w.drives(source) && !w.exhausted(source)
+	if acts && len(w.doubted) > 0 {
+		s := w.objectScope(o)
+		w.doubtStrays(&s, &def.Filter, func(d doubter, e *Entity) { d.actions(def.OnHit, At(e.ID)) })
+	}
 	over := age >= def.Lifetime
 	switch {
 	case !def.Area:
@@ -136,6 +141,9 @@ func (w *World) hit(o *Object, e *Entity, pulse uint64, depth int) {
 	}
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
+	if w.exhausted(s.source) || w.strays(e, &def.Filter) {
+		return
+	}
 	s.key.Occurrence = o.Key.nested(Mix(pulse, uint64(e.ID)))
 	s.target, s.aim, s.aimed, s.depth = At(e.ID), e.Position, true, depth
 	ev := ObjectEvent(ObjectHit, o)

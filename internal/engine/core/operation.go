@@ -12,11 +12,14 @@ type operation struct {
 	// instigator is the source of the change in hand.
 	instigator EntityID
 	depth      int // of triggers
+	triggers   int // queued so far
 
 	unsettled, settling []*Entity
 	mortal              []*Entity // their life changed
 	deferred            []deferred
 	started             []uint64 // a hash for each activation named by caused
+	lapsed              []lapse
+	limit               int // the world's work at which it is cut
 	overrun             bool
 }
 
@@ -29,6 +32,7 @@ const (
 	causeExpiry
 	causeRecovery
 	causeObject
+	causeClosing
 )
 
 type deferredKind uint8
@@ -37,6 +41,8 @@ const (
 	deferTrigger deferredKind = iota
 	deferGrants
 	deferCustomEnd
+	deferAimers
+	deferAuras
 )
 
 // deferred is work that waits until what caused it has finished.
@@ -47,20 +53,27 @@ type deferred struct {
 	ability   rules.AbilityID
 	other     EntityID
 	magnitude Value
-	index     int // deferCustomEnd: in Running
-	reason    Reason
+	secrecy   Secrecy // of the magnitude
+	// level is the ability's when it was triggered. It counts if the same change took the ability away.
+	level    int
+	orphaned bool
+	index    int // deferCustomEnd: in Running
+	reason   Reason
 }
 
 func (w *World) begin(cause uint64, actor Activation) {
 	w.op.cause, w.op.actor, w.op.instigator = cause, actor, actor.Entity
+	w.op.limit = min(w.work+MaxOperationWork, w.tickBudget())
 }
 
 // finish runs the consequences of the operation.
 func (w *World) finish() {
 	op := &w.op
-	for i := 0; ; i++ {
+	for i, older := 0, 0; ; i++ {
 		w.settle()
 		w.reap()
+		w.noteOrphans(op.deferred[older:])
+		older, op.lapsed = len(op.deferred), op.lapsed[:0]
 		if i == len(op.deferred) {
 			break
 		}
@@ -73,20 +86,25 @@ func (w *World) finish() {
 			w.syncGrants(job.entity)
 		case deferCustomEnd:
 			w.callCustomEnd(job.entity, job.index, job.reason)
+		case deferAimers:
+			w.endAimers(job.entity)
+		case deferAuras:
+			w.resumeAuras(job.entity)
 		}
 	}
 	op.deferred, op.started, op.depth, op.overrun = op.deferred[:0], op.started[:0], 0, false
-	op.actor = Activation{}
+	op.actor, op.triggers = Activation{}, 0
 }
 
 func (w *World) later(job deferred) {
 	job.depth = w.op.depth + 1
 	// Cleaning up after the last trigger must not be cut off with it.
-	slack := 1
-	if job.kind != deferTrigger {
-		slack = 2
+	cut := job.depth > 2*MaxDepth || len(w.op.deferred) >= MaxOperationWork
+	if job.kind == deferTrigger {
+		w.op.triggers++
+		cut = job.depth > MaxDepth || w.op.triggers > MaxDeferred || w.exhausted(job.entity)
 	}
-	if job.depth > slack*MaxDepth || len(w.op.deferred) >= slack*MaxDeferred {
+	if cut {
 		w.overrun(job.entity)
 		return
 	}
@@ -94,19 +112,6 @@ func (w *World) later(job deferred) {
 	if w.Tracer != nil && job.kind == deferTrigger {
 		w.Tracer.Note(w, Triggered{job.entity, job.ability})
 	}
-}
-
-// overrun reports, once an operation, that a limit cut it short.
-func (w *World) overrun(e *Entity) {
-	if w.op.overrun {
-		return
-	}
-	w.op.overrun = true
-	ev := Event{Kind: Overrun, Key: Key{Activation: w.op.actor}}
-	if e != nil {
-		ev.Entity = e.ID
-	}
-	w.Emit(ev)
 }
 
 // caused names an activation that the operation starts on e. It counts only
@@ -148,18 +153,9 @@ func (w *World) settle() {
 				w.overrun(e)
 			}
 			// Past the limit this alone runs, so that current values still follow from the state.
-			if w.recompute(e) && pass < MaxPasses {
+			if followed := w.recompute(e); followed && pass < MaxPasses {
 				w.wakeFollowers(e)
 			}
-		}
-	}
-}
-
-// spend keeps rules from an untrusted log, whose actions may multiply, from running for ever.
-func (w *World) spend() {
-	if w.Budget > 0 {
-		if w.Budget--; w.Budget == 0 {
-			panic("it takes more work than any room could do in a tick")
 		}
 	}
 }

@@ -28,7 +28,13 @@ func (w *World) receive(in *Request) {
 		w.verdict(&r, QueueFull)
 		return
 	}
+	if -r.Early > w.maxLate() && !r.Stop {
+		w.Noted = append(w.Noted, e)
+		w.verdict(&r, Stale)
+		return
+	}
 	r.Tick = min(max(r.Tick, p.LastStamp, w.Tick), w.Tick+Tick(w.Rules.TickRate))
+	r.Late = min(max(r.Tick-in.Tick, 0), w.maxLate())
 	p.LastStamp = r.Tick
 	p.Queue = append(p.Queue, r)
 	w.ask(e)
@@ -49,11 +55,12 @@ func (w *World) runRequests() {
 		w.mark(e)
 		w.runBuffered(e)
 		p := &e.Private
-		ran := 0
-		for ; ran < len(p.Queue) && p.Queue[ran].Tick <= w.Tick; ran++ {
-			w.runRequest(e, &p.Queue[ran])
-		}
-		p.Queue = slices.Delete(p.Queue, 0, ran)
+		p.Queue = sweep(p.Queue, func(r *Request) bool {
+			if r.Tick <= w.Tick && !w.keepsWaiting(e, r) {
+				w.runRequest(e, r)
+			}
+			return r.Tick <= w.Tick // or else it has been put off
+		})
 	}
 	w.asking = w.asking[:0]
 }
@@ -83,6 +90,7 @@ func (p *Private) unbuffer() Request {
 
 func (w *World) beginRequest(r *Request) {
 	w.begin(Mix(causeRequest, uint64(r.Entity), r.Seq), r.Activation)
+	w.assure()
 }
 
 func (w *World) runRequest(e *Entity, r *Request) {
@@ -91,16 +99,30 @@ func (w *World) runRequest(e *Entity, r *Request) {
 		defer w.Tracer.Enter(w, w.deciding(e, r, FromQueue))()
 	}
 	switch {
+	case r.Held: // its place was heeded when it first had its turn
 	case r.Placed && e.Carried && w.mode == Authority:
 		defer w.leanBack(e, e.Position, e.Warps)
 		w.lean(e, r)
 	case r.Placed:
 		w.claim(e, r.Pose, r.Warps)
 	}
-	w.carryAim(e, r)
+	if !r.Held {
+		w.carryAim(e, r)
+	}
 	p := &e.Private
 	reason := w.check(e, r)
+	if w.heldUp(e, r, reason) {
+		if w.Tracer != nil {
+			w.Tracer.Note(w, Held{reason})
+		}
+		r.putOff()
+		w.finish()
+		return
+	}
 	waits := w.buffers(e, r, reason)
+	if reason == OK || waits {
+		w.NoteDelay(p, r.Late)
+	}
 	// Letting go of a key must also call off the press that still waits.
 	callsOff := r.Stop && p.Buffered.Ability == r.Ability
 	if p.BufferedUntil != 0 && (waits || callsOff) {
@@ -128,7 +150,7 @@ func (w *World) buffers(e *Entity, r *Request, reason Reason) bool {
 // decide gives a request its verdict and, if that is OK, carries it out.
 func (w *World) decide(e *Entity, r *Request, reason Reason) {
 	def := &w.Rules.Abilities[r.Ability]
-	if reason == unsure || w.mode == Predict && def.Unpredicted {
+	if w.mode == Predict && !w.foresees(e, r, reason) {
 		return
 	}
 	w.verdict(r, reason)

@@ -62,7 +62,7 @@ func (w *World) nextWake(e *Entity) Tick {
 	for _, charges := range e.Charges {
 		consider(charges.Next)
 	}
-	if w.drives(e) {
+	if w.mode != Derive {
 		for i := range e.Running {
 			consider(e.Running[i].Next)
 			consider(e.Running[i].End)

@@ -51,6 +51,7 @@ func (w *World) nearby(center Vec, radius Value) []*Entity {
 		return w.Entities // a client sees few, and would have to index them for every view
 	}
 	w.near = w.grid.Near(w.near[:0], center, radius.Add(w.Rules.MaxRadius))
+	w.work += len(w.near) / bodiesPerWork
 	return w.near
 }
 

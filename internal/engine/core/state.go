@@ -138,8 +138,6 @@ type Entity struct {
 
 type Attr struct {
 	Base, Current Value
-	// unsure marks, in a prediction, a value that something unpredicted may have changed.
-	unsure bool
 }
 
 // Motion is a dash or knockback under way. End is 0 when there is none.
@@ -268,6 +266,8 @@ type Request struct {
 	Held    bool // it has had a turn, and waits for what a late request before it set going
 	Target  Target
 	Values  Values
+
+	lent int // the level of a triggered ability whose lender has just ended
 
 	// Placed requests carry these.
 	Placed bool

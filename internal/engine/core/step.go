@@ -29,6 +29,7 @@ func (w *World) Step() {
 		w.ask(e)
 	}
 	w.runRequests()
+	w.reapSpared()
 	w.tidy()
 }
 
@@ -68,18 +69,21 @@ func byID(a, b *Entity) int { return cmp.Compare(a.ID, b.ID) }
 func (w *World) forgetStep() {
 	for _, e := range w.Changed {
 		e.book.changed = false
+		e.forgetCuts()
 	}
 	for _, e := range w.Moved {
 		e.book.moved = false
 	}
 	w.Events, w.Changed, w.Moved = w.Events[:0], w.Changed[:0], w.Moved[:0]
 	w.Touches, w.Departed, w.Noted = w.Touches[:0], w.Departed[:0], w.Noted[:0]
+	w.work, w.overworked, w.Carryovers = 0, false, nil
 }
 
 // mark notes that e's state or timers changed.
 func (w *World) mark(e *Entity) {
 	if !e.book.changed {
-		e.book.changed = true
+		// Starting each tick from doubt keeps these flags out of the state.
+		e.book.changed, e.book.retest, e.book.refresh = true, true, true
 		w.Changed = append(w.Changed, e)
 	}
 	touch := Touch{By: w.op.actor.Entity, Entity: e.ID}
@@ -91,7 +95,12 @@ func (w *World) mark(e *Entity) {
 // tidy drops what ended in this tick and sets the next timers.
 func (w *World) tidy() {
 	for _, e := range w.Changed {
-		e.Effects = sweep(e.Effects, func(fx *Effect) bool { return fx.Gone })
+		if e.book.ended > 0 {
+			e.Effects = sweep(e.Effects, func(fx *Effect) bool { return fx.Gone })
+			e.book.ended = 0
+			e.book.index.reset()
+		}
+		w.refreshPeriodic(e)
 		e.Running = sweep(e.Running, func(run *Running) bool { return run.Gone })
 		if e.book.held {
 			w.Reschedule(e)
@@ -103,6 +112,9 @@ func (w *World) tidy() {
 		}
 		return (*o).Gone
 	})
+	if len(w.Departed) > 0 {
+		w.forgetLeavers()
+	}
 }
 
 // sweep is slices.DeleteFunc without a copy of each large entry.
@@ -175,6 +187,7 @@ func (w *World) collectTimers(e *Entity) {
 	}
 	w.timers = append(w.timers, timer{phaseRecover, 0, e, 0})
 	if !w.drives(e) {
+		w.doubtEndings(e)
 		return
 	}
 	for i := range e.Running {
@@ -189,6 +202,9 @@ func (w *World) reached(t Tick) bool { return t != 0 && t <= w.Tick }
 
 func (w *World) runRecovery(e *Entity) {
 	w.begin(Mix(causeRecovery, uint64(e.ID), uint64(w.Tick)), Activation{})
+	if e.Dead {
+		w.assure()
+	}
 	w.expireCooldowns(e)
 	if w.mode == Authority && w.reached(e.RespawnAt) {
 		w.respawn(e)

@@ -22,11 +22,6 @@ func (e *Entity) meets(q *rules.Requirement) bool {
 	return !e.hasAny(q.Not)
 }
 
-// doubts reports whether something unpredicted may have changed a tag that q tests.
-func (w *World) doubts(e *Entity, q *rules.Requirement) bool {
-	return w.Rules.AnyIs(e.book.unsureTags, q.All) || w.Rules.AnyIs(e.book.unsureTags, q.Not)
-}
-
 // count adds 1 or -1 to a tag and its ancestors.
 func (w *World) count(e *Entity, tag rules.TagID, delta int32) {
 	for ; tag != rules.None; tag = w.Rules.Tags[tag].Parent {
@@ -39,8 +34,9 @@ func (w *World) count(e *Entity, tag rules.TagID, delta int32) {
 			kind, trigger = TagLost, rules.OnTagLost
 		}
 		w.Emit(Event{Kind: kind, Entity: e.ID, Def: int32(tag), Key: Key{Activation: w.op.actor}})
-		w.trigger(e, rules.Trigger{On: trigger, Tag: tag}, w.op.instigator, 0)
+		w.trigger(e, rules.Trigger{On: trigger, Tag: tag}, w.op.instigator)
 		w.touch(e)
+		e.book.retest = true
 		w.wakeFollowers(e)
 	}
 }
@@ -65,7 +61,11 @@ func (w *World) countAllQuietly(e *Entity, tags []rules.TagID, delta int32) {
 
 // retest applies the removal, ongoing and interruption rules to e's tags as they are now.
 func (w *World) retest(e *Entity) {
-	for i := range e.Effects {
+	if !e.book.retest {
+		return
+	}
+	e.book.retest = false
+	for _, i := range w.effectsIn(e, conditional) {
 		fx := &e.Effects[i]
 		def := &w.Rules.Effects[fx.Def]
 		switch {

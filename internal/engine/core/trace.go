@@ -75,6 +75,8 @@ type Instance struct {
 type (
 	// Received comes before a client's request is queued, or dropped as a repeat.
 	Received struct{ Request }
+	// Held is a request that waits for what a late one before it set going.
+	Held struct{ Reason Reason }
 	// Limited is a claim of a place, with how far it got.
 	Limited struct {
 		Entity     *Entity
@@ -129,6 +131,7 @@ type (
 	// stops short before one that reads a missing caller value.
 	Evaluated struct {
 		Program        rules.Program
+		Failure        Reason // MissingValue, DividedByZero or OK
 		Results        []Value
 		Use            Use
 		Index          int // of the modifier, cost, cooldown or caller value
@@ -185,14 +188,14 @@ const (
 )
 
 func (w *World) deciding(e *Entity, r *Request, from Route) Deciding {
-	return Deciding{Request: *r, From: from, Rewound: w.rewound(r), Claims: e.takesClaims(r.Warps)}
+	return Deciding{Request: *r, From: from, Rewound: w.rewound(r), Claims: r.Held || e.takesClaims(r.Warps)}
 }
 
 // traceFormula reports the results that eval has noted from an index on.
-func (w *World) traceFormula(p rules.Program, s *scope, target *Entity, salt salt, from int) {
+func (w *World) traceFormula(p rules.Program, s *scope, target *Entity, salt salt, from int, failure *Reason) {
 	const indexes = 1<<16 - 1
 	f := Evaluated{
-		Program: p, Results: w.results[from:], Use: Use(salt &^ indexes), Index: int(salt & indexes),
+		Program: p, Failure: *failure, Results: w.results[from:], Use: Use(salt &^ indexes), Index: int(salt & indexes),
 		Key: s.key, Level: s.level, Source: s.source, Target: target,
 	}
 	if s.effect != nil && !s.effect.Gone { // the actions of one that expired apply others
@@ -244,6 +247,5 @@ func (w *World) Seen(caster EntityID, tick Tick, e *Entity) Vec {
 func (w *World) Unclamped(e *Entity, attr rules.AttrID) Value {
 	// A Tracer may ask while w.sums is in use.
 	apart := World{Rules: w.Rules, sums: make([]aggregate, len(w.sums))}
-	apart.aggregate(e)
-	return apart.sums[attr].Result(e.Attrs[attr].Base)
+	return apart.aggregate(e)[attr].Result(e.Attrs[attr].Base)
 }

@@ -39,6 +39,7 @@ type World struct {
 	Sealed *rules.Sealed
 	Tracer Tracer // optional
 	// Budget, if not 0, is how many more actions and events may come before Step panics.
+	// It is for logs, whose inputs no server has limited.
 	Budget int
 
 	// Stepping is set by the caller of Step, if it runs a game's Go code that could call back.
@@ -50,6 +51,8 @@ type World struct {
 	Moved    []*Entity
 	Touches  []Touch
 	Departed []EntityID
+	// Carryovers has one for each of the departed that was asked for one before.
+	Carryovers []*Entity
 	// Noted holds, with repeats, entities whose private part may have changed though nothing else did.
 	Noted []*Entity
 
@@ -69,8 +72,14 @@ type World struct {
 
 	longestSweep Value // of the motions in this tick
 
-	op      operation
-	leaving []EntityID // queued to despawn
+	op         operation
+	leaving    []EntityID // queued to despawn
+	closing    bool       // nobody is spared any more
+	spared     []reprieve
+	doubted    []*Entity // those with doubts
+	effects    int       // on all entities
+	work       int       // in this tick
+	overworked bool      // its Overrun has been raised
 
 	// Storage that is reused, so that a steady Step allocates nothing.
 	due, asking  []*Entity
@@ -107,15 +116,27 @@ type bookkeeping struct {
 	moved     bool
 	unsettled bool
 	asking    bool
-	cell      Vec // where the grid has it
+	// spawning holds until its own effects are on, and leaving from the start of its despawn.
+	spawning, leaving bool
+	carriesOver       bool
+	// These say that requirements, or live magnitudes, may be out of date.
+	retest, refresh bool
+	cell            Vec // where the grid has it
 	// In the tick sweptAt, a motion took it from sweptFrom.
 	sweptFrom Vec
 	sweptAt   Tick
 	// carriers may hold effects that are tied to this entity or follow it live.
 	carriers []EntityID
 	// hurtBy last lowered its life in this operation.
-	hurtBy     Key
-	unsureTags []rules.TagID
+	hurtBy Key
+	// aimers may have a running ability that is aimed at this entity.
+	aimers []EntityID
+	cuts   []cut
+	doubts []doubt
+
+	index   *effectIndex // only if it has had many effects
+	ended   int          // effects that are gone but still in its list
+	counted int          // effects that the world has counted
 }
 
 // New returns an empty world. Other modes than Authority use the client's rules.
@@ -149,7 +170,12 @@ func (w *World) hold(e *Entity) {
 	i, _ := w.entityIndex(e.ID)
 	w.Entities = slices.Insert(w.Entities, i, e)
 	w.byID[e.ID] = e
-	e.book = bookkeeping{held: true, cell: e.Position, carriers: e.book.carriers[:0], unsureTags: e.book.unsureTags[:0]}
+	old := &e.book
+	e.book = bookkeeping{
+		held: true, cell: e.Position, index: old.index,
+		carriers: old.carriers[:0], aimers: old.aimers[:0], cuts: old.cuts[:0], doubts: old.doubts[:0],
+	}
+	w.countEffects(e)
 	if w.mode == Authority {
 		w.grid.Insert(e, e.Position)
 	}
@@ -170,6 +196,7 @@ func (w *World) Remove(id EntityID) {
 		w.grid.Remove(e, e.book.cell)
 	}
 	e.book.held = false
+	w.countEffects(e)
 }
 
 // Load replaces the world's state with s, which it takes over.
@@ -214,6 +241,7 @@ func (w *World) CopyFrom(src *World) {
 
 func (w *World) clear() {
 	w.forgetStep()
+	w.doubted = w.doubted[:0]
 	for len(w.Entities) > 0 {
 		w.Remove(w.Entities[len(w.Entities)-1].ID)
 	}

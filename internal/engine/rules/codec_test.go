@@ -104,8 +104,8 @@ func TestBadRules(t *testing.T) {
 		_, err := rules.Seal(r)
 		assert.ErrorContains(t, err, want)
 	}
-	_, err := rules.Decode([]byte{2})
-	assert.ErrorContains(t, err, "version 2")
+	_, err := rules.Decode([]byte{3})
+	assert.ErrorContains(t, err, "version 3")
 	_, err = rules.Decode(make([]byte, rules.MaxEncoded+1))
 	assert.ErrorContains(t, err, "over the limit")
 }

@@ -16,8 +16,10 @@ const maxLinkSteps = 1 << 22
 type Linked struct {
 	AttrOrder []AttrID // every bound before what it bounds
 	Space     *space.Walls
-	MaxRadius Value       // of any unit
-	Triggers  []AbilityID // the triggered abilities
+	MaxRadius Value // of any unit
+	// SecretValues has a bit for each caller value that may end up in an attribute which some client is not sent.
+	SecretValues uint8
+	Triggers     []AbilityID // the triggered abilities
 
 	AttrByName    map[string]AttrID
 	TagByName     map[string]TagID
@@ -52,6 +54,7 @@ func (r *Rules) Link() error {
 	for i := range r.Objects {
 		r.linkObject(&r.Objects[i])
 	}
+	r.SecretValues = r.secretValues()
 	if r.steps > maxLinkSteps {
 		return errors.New("the rules' abilities and objects lead to too many effects")
 	}
@@ -119,7 +122,7 @@ func (r *Rules) linkEffect(e *Effect) error {
 			continue
 		}
 		e.Live = true
-		e.Opaque = e.Opaque || r.secret(m.Magnitude)
+		e.Opaque = e.Opaque || r.secretModifier(&m)
 		for _, in := range m.Magnitude {
 			if in.Op == OpSource || in.Op == OpTarget {
 				r.Attributes[in.Arg].Followed = true
@@ -133,6 +136,32 @@ func (r *Rules) linkEffect(e *Effect) error {
 		return fmt.Errorf("effect %s follows more than %d source attributes live", e.Name, MaxLiveCaptures)
 	}
 	return nil
+}
+
+func (r *Rules) secretValues() (bits uint8) {
+	note := func(attr AttrID, p Program) {
+		if len(p) > 0 && r.Attributes[attr].Visibility != Everyone {
+			bits |= p.CallerReads()
+		}
+	}
+	each(r.Effects, func(e *Effect) {
+		note(e.Shield.Attr, e.Shield.Amount)
+		each(e.Modifiers, func(m *Modifier) { note(m.Attr, m.Magnitude) })
+	})
+	each(r.Abilities, func(a *Ability) {
+		each(slices.Concat(a.Cost, a.PulseCost), func(c *Cost) { note(c.Attr, c.Amount) })
+	})
+	// An action can work one value out from others.
+	for range MaxCallerValues {
+		each(r.Actions, func(a *Action) {
+			for _, v := range a.Values {
+				if bits>>v.Index&1 != 0 {
+					bits |= v.Value.CallerReads()
+				}
+			}
+		})
+	}
+	return bits
 }
 
 func (r *Rules) linkAbility(id AbilityID) {

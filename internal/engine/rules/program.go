@@ -121,6 +121,11 @@ func (r *Rules) secret(p Program) bool {
 	})
 }
 
+// secretModifier also counts any change to an attribute that no client is sent.
+func (r *Rules) secretModifier(m *Modifier) bool {
+	return r.secret(m.Magnitude) || r.Attributes[m.Attr].Visibility == ServerOnly
+}
+
 // sourceReads adds the source attributes that p reads to list.
 func (p Program) sourceReads(list []AttrID) []AttrID {
 	for _, in := range p {
@@ -129,4 +134,17 @@ func (p Program) sourceReads(list []AttrID) []AttrID {
 		}
 	}
 	return list
+}
+
+// MayFail reports whether the program can be left with no value: it divides, or reads a caller value.
+func (p Program) MayFail() bool { return p.Uses(OpDiv) || p.Uses(OpCaller) }
+
+// CallerReads has a bit for each caller value that the program reads.
+func (p Program) CallerReads() (bits uint8) {
+	for _, in := range p {
+		if in.Op == OpCaller {
+			bits |= 1 << in.Arg
+		}
+	}
+	return bits
 }

@@ -90,7 +90,12 @@ func (r *Rules) strip() {
 			e.Chance = Constant(0)
 		}
 		hide(&e.Duration, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
-		each(e.Modifiers, func(m *Modifier) { hide(&m.Magnitude) })
+		each(e.Modifiers, func(m *Modifier) {
+			if r.secretModifier(m) {
+				m.Magnitude = Program{{Op: OpHidden}}
+			}
+			hide(&m.Magnitude)
+		})
 		each(e.Cooldowns, func(c *CooldownChange) { hide(&c.Ticks, &c.Share) })
 	})
 	each(r.Abilities, func(a *Ability) {

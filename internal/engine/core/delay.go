@@ -1,0 +1,66 @@
+package core
+
+// A request that the link held up runs late, and so its cooldown or cast ends late. Its player, who
+// could not know, makes the next ones on time by its own view. These are given the same delay, if they
+// need it, before they are judged. Cooldowns still count in the server's ticks, so a false delay gains nothing.
+
+// maxLate is how late a request may arrive and still run, and how long a client may take to learn of a delay.
+func (w *World) maxLate() Tick { return 2 * Tick(w.Rules.TickRate) }
+
+// NoteDelay takes in that a request ran so long after its tick.
+func (w *World) NoteDelay(p *Private, late Tick) {
+	if late > 0 && (late >= p.Delay || w.Tick >= p.DelayUntil) {
+		p.Delay, p.DelayUntil = min(late, w.maxLate()), w.Tick+w.maxLate()
+	}
+}
+
+// heldUp reports whether a request, whose checks have given this reason, waits for an earlier one.
+func (w *World) heldUp(e *Entity, r *Request, reason Reason) bool {
+	if !r.Requested() {
+		return false
+	}
+	p := &e.Private
+	for i := range p.Queue {
+		if earlier := &p.Queue[i]; earlier.Held && earlier.Tick > w.Tick && earlier.Ability == r.Ability && earlier.Seq < r.Seq {
+			return true
+		}
+	}
+	left := p.Delay - r.Late
+	if left <= 0 || r.Tick-r.Late >= p.DelayUntil || e.Dead {
+		return false
+	}
+	switch reason {
+	case OnCooldown, NoCharges:
+		wait, _ := w.wait(e, r.Ability)
+		return wait <= left+w.Rules.InputBuffer
+	case NotGranted, AlreadyActive, Blocked, SourceTags, Cost, OutOfRange, NoLineOfSight, TargetTags:
+		return true // what the earlier one does may put these right
+	}
+	return false
+}
+
+// keepsWaiting puts a request that is held up off again, unless its wait is over.
+func (w *World) keepsWaiting(e *Entity, r *Request) bool {
+	if !r.Held || !w.heldUp(e, r, w.checkQuietly(e, r)) {
+		return false
+	}
+	r.putOff()
+	return true
+}
+
+func (r *Request) putOff() {
+	r.Held = true
+	r.Tick++
+	r.Late++
+}
+
+// Waits reports whether one of e's requests is in the input buffer, or held up.
+func (e *Entity) Waits(seq uint64) bool {
+	p := &e.Private
+	for i := range p.Queue {
+		if p.Queue[i].Held && p.Queue[i].Seq == seq {
+			return true
+		}
+	}
+	return p.BufferedUntil != 0 && p.Buffered.Seq == seq
+}

@@ -1,0 +1,225 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// application is an effect that the source applies to e.
+func (d doubter) application(id rules.EffectID, e *Entity) {
+	def := &d.w.Rules.Effects[id]
+	switch {
+	case def.Lifetime == rules.Instant:
+		d.execution(def, e)
+		for _, tag := range def.Grants {
+			d.signal(e, tag, d.sourceID())
+		}
+	case def.Period == 0:
+		d.sideEffects(def, e)
+	case def.ExecuteOnApply:
+		d.execution(def, e)
+	default:
+		d.after(def.Period.NextAge(0)).execution(def, e)
+	}
+	if def.Lifetime != rules.Instant {
+		d.presence(id, e)
+	}
+	for i := 0; len(def.Dispels) > 0 && i < len(e.Effects); i++ {
+		if fx := &e.Effects[i]; !fx.Gone && d.w.matches(&d.w.Rules.Effects[fx.Def], def.Dispels) {
+			d.presence(fx.Def, e)
+		}
+	}
+	d.actions(def.OnApply, At(e.ID))
+	d.actions(def.OnOverflow, At(e.ID))
+	d.afterLength(def.Duration).actions(def.OnExpire, At(e.ID))
+}
+
+func (d doubter) execution(def *rules.Effect, e *Entity) {
+	if d.w.mode != Predict {
+		return
+	}
+	for i := range def.Modifiers {
+		d.change(e, def.Modifiers[i].Attr)
+	}
+	if len(def.Lifesteal.Share) > 0 && d.source != nil {
+		d.value(d.source, def.Lifesteal.Attr, doubtValue)
+	}
+	d.sideEffects(def, e)
+}
+
+func (d doubter) sideEffects(def *rules.Effect, e *Entity) {
+	for i := range def.Cooldowns {
+		d.add(e, doubtReduction, int32(def.Cooldowns[i].Tag))
+		d.tag(e, def.Cooldowns[i].Tag)
+	}
+	for _, signal := range def.Signals {
+		if !signal.ToSource {
+			d.signal(e, signal.Tag, d.sourceID())
+		} else if d.source != nil {
+			d.signal(d.source, signal.Tag, e.ID)
+		}
+	}
+}
+
+// change is an execution of one modifier, which may use up shields.
+func (d doubter) change(e *Entity, attr rules.AttrID) {
+	if d.w.mode != Predict {
+		return
+	}
+	d.value(e, attr, doubtValue)
+	for _, i := range d.w.effectsIn(e, shielding) {
+		fx := &e.Effects[i]
+		if shield := &d.w.Rules.Effects[fx.Def].Shield; fx.Active() && len(shield.Amount) > 0 && shield.Attr == attr {
+			d.presence(fx.Def, e)
+		}
+	}
+}
+
+// presence is a lasting effect that comes, changes or goes.
+func (d doubter) presence(id rules.EffectID, e *Entity) {
+	if !d.add(e, doubtEffect, int32(id)) {
+		return
+	}
+	def := &d.w.Rules.Effects[id]
+	for i := 0; def.Contributes() && i < len(def.Modifiers); i++ {
+		d.value(e, def.Modifiers[i].Attr, doubtValue)
+	}
+	if len(def.Shield.Amount) > 0 {
+		d.value(e, def.Shield.Attr, doubtValue)
+	}
+	d.tags(e, def.Grants)
+	for _, lent := range def.Abilities {
+		d.add(e, doubtGrant, int32(lent.Ability))
+		if i := e.RunningIndex(lent.Ability); i >= 0 {
+			d.by(e).ending(&e.Running[i])
+		} else if d.w.Rules.Abilities[lent.Ability].Kind == rules.KindPassive {
+			d.by(e).cast(lent.Ability, Target{})
+		}
+	}
+}
+
+// value is a change of an attribute, of the kind doubtValue or doubtSpending.
+func (d doubter) value(e *Entity, attr rules.AttrID, kind doubtKind) {
+	r := d.w.Rules
+	if d.w.mode != Predict || !r.Units[e.Unit].Has[attr] {
+		return
+	}
+	if attr == r.Life {
+		d.faintly().death(e)
+	}
+	if !d.add(e, kind, int32(attr)) {
+		return
+	}
+	for id := 0; r.Attributes[attr].IsBound && id < len(r.Attributes); id++ {
+		if bounded := &r.Attributes[id]; slices.Contains(bounded.MinOf, attr) || slices.Contains(bounded.MaxOf, attr) {
+			d.value(e, rules.AttrID(id), doubtValue)
+		}
+	}
+	if r.Attributes[attr].Followed {
+		d.followers(e, rules.OpSource, rules.OpTarget, func(read int64) bool { return read == int64(attr) })
+	}
+}
+
+// followers are the live magnitudes that read something of e's, as its source or as its target.
+func (d doubter) followers(e *Entity, asSource, asTarget rules.Opcode, matches func(read int64) bool) {
+	follow := func(carrier *Entity) {
+		for _, i := range d.w.effectsIn(carrier, tracked) {
+			fx := &carrier.Effects[i]
+			def := &d.w.Rules.Effects[fx.Def]
+			reads := func(in rules.Instr) bool {
+				return (in.Op == asSource && fx.Key.Entity == e.ID || in.Op == asTarget && carrier == e) && matches(in.Arg)
+			}
+			if !fx.Gone && slices.ContainsFunc(def.Modifiers, func(m rules.Modifier) bool { return m.Live && slices.ContainsFunc(m.Magnitude, reads) }) {
+				d.presence(fx.Def, carrier)
+			}
+		}
+	}
+	follow(e)
+	for _, id := range e.book.carriers {
+		if carrier := d.w.byID[id]; carrier != nil {
+			follow(carrier)
+		}
+	}
+}
+
+func (d doubter) tags(e *Entity, tags []rules.TagID) {
+	for _, tag := range tags {
+		d.tag(e, tag)
+	}
+}
+
+// tag is one that is gained or lost.
+func (d doubter) tag(e *Entity, tag rules.TagID) {
+	if !d.add(e, doubtTag, int32(tag)) {
+		return
+	}
+	r := d.w.Rules
+	answers := func(query rules.TagID) bool { return r.Is(tag, query) }
+	asks := func(q *rules.Requirement) bool {
+		return slices.ContainsFunc(q.All, answers) || slices.ContainsFunc(q.Not, answers)
+	}
+	for _, i := range d.w.effectsIn(e, conditional) {
+		fx := &e.Effects[i]
+		if def := &r.Effects[fx.Def]; !fx.Gone && (asks(&def.Ongoing) || asks(&def.Removal)) {
+			d.presence(fx.Def, e)
+		}
+	}
+	for i := range e.Running {
+		if run := &e.Running[i]; !run.Gone && slices.ContainsFunc(r.Abilities[run.Ability].InterruptedBy, answers) {
+			d.by(e).ending(run)
+		}
+	}
+	for _, id := range r.Triggers {
+		if awaited := r.Abilities[id].Trigger; awaited.On != rules.OnSignal && answers(awaited.Tag) {
+			d.triggered(e, id, d.sourceID())
+		}
+	}
+	d.followers(e, rules.OpSourceTag, rules.OpTargetTag, func(read int64) bool { return answers(rules.TagID(read)) })
+}
+
+func (d doubter) signal(e *Entity, tag rules.TagID, other EntityID) {
+	for _, id := range d.w.Rules.Triggers {
+		if d.w.waitsFor(id, rules.Trigger{On: rules.OnSignal, Tag: tag}) {
+			d.triggered(e, id, other)
+		}
+	}
+}
+
+func (d doubter) triggered(e *Entity, ability rules.AbilityID, other EntityID) {
+	if d.w.Level(e, ability) > 0 || d.w.mayHave(e, ability) {
+		d.by(e).cast(ability, At(other))
+	}
+}
+
+// death is e's death by the source's doing, or its revival. A faint one leaves out e's own
+// effects: most unpredicted hits kill nobody, and nothing lands on one whom they do.
+func (d doubter) death(e *Entity) {
+	if d.source != nil && d.source != e {
+		d.signal(d.source, rules.TagKill, e.ID)
+	}
+	if !d.add(e, doubtDeath, 0) {
+		return
+	}
+	d.tag(e, rules.TagDead)
+	if e.Dead {
+		d.signal(e, rules.TagRespawn, e.ID)
+		return
+	}
+	d.signal(e, rules.TagDeath, d.sourceID())
+	for i := range e.Running {
+		switch run := &e.Running[i]; {
+		case run.Gone || d.w.Rules.Abilities[run.Ability].WhileDead:
+		case d.w.Rules.Abilities[run.Ability].Kind == rules.KindPassive:
+			d.by(e).tiesOnOthers(run.Seq)
+		default:
+			d.by(e).ending(run)
+		}
+	}
+	d.w.eachAim(e, func(aimer *Entity, index int) { d.by(aimer).ending(&aimer.Running[index]) })
+	for i := 0; d.grade == firm && i < len(e.Effects); i++ {
+		if fx := &e.Effects[i]; !fx.Gone && !d.w.outlasts(e, fx) {
+			d.presence(fx.Def, e)
+		}
+	}
+}

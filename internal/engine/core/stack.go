@@ -1,0 +1,205 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// A stack is one instance, with the numbers of its newest application. While its applications have
+// different holders, Entity.Parts also keeps each holder's share, so that one can go without the others.
+
+// holder is the running ability or the unit that keeps an effect in place, if there is one.
+func (fx *Effect) holder() Activation {
+	if fx.Tied || fx.Key.Seq == innateSeq {
+		return fx.Key.Activation
+	}
+	return Activation{}
+}
+
+func (w *World) sameStack(a, b *Effect) bool {
+	if a.Def != b.Def {
+		return false
+	}
+	group := w.Rules.Effects[a.Def].Stacking.Group
+	return group == rules.ByTarget || group == rules.BySource && a.Key.Entity == b.Key.Entity
+}
+
+// StackOf returns the instance that fx would stack onto, or nil.
+func (w *World) StackOf(e *Entity, fx *Effect) *Effect {
+	if w.Rules.Effects[fx.Def].Stacking.Group == rules.NoStacking {
+		return nil
+	}
+	for _, i := range w.effectsIn(e, stacking) {
+		if held := &e.Effects[i]; !held.Gone && w.sameStack(held, fx) {
+			return held
+		}
+	}
+	return nil
+}
+
+// shared reports whether a stack has parts.
+func (w *World) shared(e *Entity, stack *Effect) bool {
+	for i := range e.Parts {
+		if w.sameStack(stack, &e.Parts[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// partIndex returns where the share of fx's holder is in e.Parts, or -1.
+func (w *World) partIndex(e *Entity, fx *Effect) int {
+	for i := range e.Parts {
+		if part := &e.Parts[i]; w.sameStack(part, fx) && part.holder() == fx.holder() {
+			return i
+		}
+	}
+	return -1
+}
+
+// takesRoom reports whether an application adds an instance or a part. held is the stack that it meets, if any.
+func (w *World) takesRoom(e *Entity, fx, held *Effect) bool {
+	if held == nil {
+		return w.Rules.Effects[fx.Def].Lifetime != rules.Instant
+	}
+	return held.holder() != fx.holder() && w.partIndex(e, fx) < 0
+}
+
+// restack adds an application to a stack.
+func (w *World) restack(stack, fx *Effect, e *Entity) {
+	if shared := w.shared(e, stack); shared || stack.holder() != fx.holder() {
+		if !shared {
+			e.Parts = append(e.Parts, partOf(stack))
+		}
+		w.addPart(e, fx)
+	}
+	w.takeNumbers(e, stack, fx)
+	w.lengthen(stack, fx)
+	stack.Shield = fx.Shield.Mul(Value(stack.Stacks) * one)
+	if !w.Rules.Effects[fx.Def].Stacking.KeepPeriod {
+		stack.Next, stack.Lag = fx.Next, fx.Lag
+	}
+}
+
+// partOf leaves out what belongs to the stack as a whole.
+func partOf(fx *Effect) Effect {
+	part := Effect{Def: fx.Def, Stacks: fx.Stacks, End: fx.End, Length: fx.Length}
+	part.copyNumbers(fx)
+	return part
+}
+
+func (fx *Effect) copyNumbers(from *Effect) {
+	fx.Key, fx.Level, fx.Tied, fx.Team = from.Key, from.Level, from.Tied, from.Team
+	fx.Magnitudes, fx.StackShield, fx.Values, fx.Captured = from.Magnitudes, from.StackShield, from.Values, from.Captured
+}
+
+func (w *World) addPart(e *Entity, fx *Effect) {
+	part := partOf(fx)
+	if i := w.partIndex(e, fx); i >= 0 {
+		part = e.Parts[i]
+		part.copyNumbers(fx)
+		w.lengthen(&part, fx)
+		e.Parts = slices.Delete(e.Parts, i, i+1)
+	}
+	e.Parts = append(e.Parts, part)
+}
+
+// takeNumbers lets an application or a part supply a stack's source and numbers.
+func (w *World) takeNumbers(e *Entity, stack, from *Effect) {
+	if stack.Level != from.Level && len(w.Rules.Effects[stack.Def].Abilities) > 0 {
+		w.grantsChanged(e)
+	}
+	stack.copyNumbers(from)
+	w.trackEffect(e, stack)
+	w.effectChanged(e, stack)
+	w.touchLive(e)
+}
+
+// lengthen counts an application in a stack or a part, and moves its end as the policy says.
+func (w *World) lengthen(stack, fx *Effect) {
+	policy := &w.Rules.Effects[fx.Def].Stacking
+	stack.Stacks = min(stack.Stacks+1, policy.Limit)
+	switch {
+	case fx.End == 0:
+	case policy.Duration == rules.KeepDuration:
+		stack.Length = fx.Length
+	case policy.Duration == rules.ExtendDuration:
+		stack.End, stack.Length = min(max(stack.End, w.Tick)+fx.Length, w.Tick+rules.MaxTicks), fx.Length
+	case fx.End >= stack.End: // a refresh never shortens
+		stack.End, stack.Length = fx.End, fx.Length
+	}
+}
+
+// shrink leaves a stack so many stacks, and no more shield than those give.
+func (w *World) shrink(e *Entity, stack *Effect, stacks int) {
+	stack.Stacks = stacks
+	stack.Shield = min(stack.Shield, stack.StackShield.Mul(Value(stacks)*one))
+	w.effectChanged(e, stack)
+	w.touch(e)
+}
+
+// renew starts a stack's time again with so many stacks. Its oldest parts lose the rest.
+func (w *World) renew(e *Entity, stack *Effect, stacks int) {
+	stack.End += stack.Length
+	w.shrink(e, stack, stacks)
+	for i := len(e.Parts) - 1; i >= 0; i-- {
+		if part := &e.Parts[i]; w.sameStack(stack, part) {
+			part.End, part.Stacks = stack.End, min(part.Stacks, stacks)
+			stacks -= part.Stacks
+		}
+	}
+	w.withdrawParts(e, stack, func(part *Effect) bool { return part.Stacks == 0 })
+}
+
+// withdraw removes those of e's effects, and of the parts of its stacks, that go.
+func (w *World) withdraw(e *Entity, goes func(*Effect) bool) {
+	for i := range e.Effects {
+		switch fx := &e.Effects[i]; {
+		case fx.Gone:
+		case w.shared(e, fx):
+			w.withdrawParts(e, fx, goes)
+		case goes(fx):
+			w.removeEffect(e, fx)
+		}
+	}
+}
+
+// withdrawParts leaves a stack as its other parts would have made it.
+func (w *World) withdrawParts(e *Entity, stack *Effect, goes func(*Effect) bool) {
+	before := len(e.Parts)
+	kept := e.Parts[:0]
+	var newest *Effect
+	var parts, stacks int
+	var end Tick
+	for i := range e.Parts {
+		part := &e.Parts[i]
+		own := w.sameStack(stack, part)
+		if own && goes(part) {
+			continue
+		}
+		if kept = append(kept, *part); own {
+			newest = &kept[len(kept)-1]
+			parts, stacks, end = parts+1, stacks+newest.Stacks, max(end, newest.End)
+		}
+	}
+	if e.Parts = kept; len(kept) == before {
+		return
+	}
+	if parts == 0 {
+		w.removeEffect(e, stack)
+		return
+	}
+	w.takeNumbers(e, stack, newest)
+	w.shrink(e, stack, min(stacks, stack.Stacks))
+	if end < stack.End {
+		stack.End, stack.Length = max(end, w.Tick+1), newest.Length
+	}
+	if parts == 1 {
+		w.dropParts(e, stack)
+	}
+}
+
+func (w *World) dropParts(e *Entity, stack *Effect) {
+	e.Parts = sweep(e.Parts, func(part *Effect) bool { return w.sameStack(stack, part) })
+}

@@ -1,0 +1,109 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// untie removes, from whoever carries them, those effects tied to one of e's abilities that go.
+func (w *World) untie(e *Entity, seq uint64, goes func(*Effect) bool) {
+	tied := func(fx *Effect) bool { return fx.Tied && fx.Key.Activation == Activation{e.ID, seq} && goes(fx) }
+	w.withdraw(e, tied)
+	// A copy, since taking an effect away can prune the list.
+	w.carriers = append(w.carriers[:0], e.book.carriers...)
+	for _, id := range w.carriers {
+		if carrier := w.byID[id]; carrier != nil {
+			w.withdraw(carrier, tied)
+		}
+	}
+}
+
+// An aura is a tied effect that a passive or toggle gives to those in a shape.
+func isAura(action *rules.Action) bool { return action.Tied && action.To == rules.ToShape }
+
+// rests reports whether an ability stays through its owner's death, but does nothing meanwhile.
+func rests(def *rules.Ability) bool { return def.Kind == rules.KindPassive && !def.WhileDead }
+
+// dropAuras takes back the auras of one who has died.
+func (w *World) dropAuras(e *Entity) {
+	for i := range e.Running {
+		if run := &e.Running[i]; !run.Gone && rests(&w.Rules.Abilities[run.Ability]) {
+			w.untie(e, run.Seq, func(fx *Effect) bool {
+				// A what-if run can hold the key of an action that its rules lack.
+				return int(fx.Key.Action) < len(w.Rules.Actions) && isAura(&w.Rules.Actions[fx.Key.Action])
+			})
+		}
+	}
+}
+
+// resumeAuras gives again those that no pulse would, for one who has come back to life.
+func (w *World) resumeAuras(e *Entity) {
+	for i := 0; i < len(e.Running) && !e.Dead; i++ {
+		run := &e.Running[i]
+		def := &w.Rules.Abilities[run.Ability]
+		if run.Gone || !rests(def) {
+			continue
+		}
+		s := w.runningScope(e, run)
+		for _, id := range def.OnCommit {
+			if isAura(&w.Rules.Actions[id]) {
+				w.runAction(&s, id)
+			}
+		}
+	}
+}
+
+// confineAura takes an aura that would never expire from those whom its latest pulse did not reach.
+func (w *World) confineAura(s *scope, id rules.ActionID, reached []candidate) {
+	action := &w.Rules.Actions[id]
+	if !isAura(action) || s.source == nil || w.Rules.Effects[action.Effect].Lifetime != rules.Infinite {
+		return
+	}
+	run := s.source.RunningSeq(s.key.Seq)
+	if run == nil || w.Rules.Abilities[run.Ability].Kind == rules.KindChannel {
+		return
+	}
+	w.untie(s.source, run.Seq, func(fx *Effect) bool {
+		return fx.Key.Action == id && !slices.ContainsFunc(reached, func(c candidate) bool { return c.entity.ID == fx.Key.Target })
+	})
+	w.settle()
+}
+
+// trackAim tells the targets of a lasting ability that e aims at them.
+func (w *World) trackAim(e *Entity, run *Running) {
+	def := &w.Rules.Abilities[run.Ability]
+	if !def.Kind.Lasting() || def.Target.Kind == rules.TargetSelf {
+		return
+	}
+	for _, id := range run.Target.Entities[:run.Target.Count] {
+		if target := w.byID[id]; target != nil {
+			aimers := slices.DeleteFunc(target.book.aimers, func(aimer EntityID) bool { return w.byID[aimer] == nil })
+			target.book.aimers = withID(aimers, e.ID)
+		}
+	}
+}
+
+// eachAim visits the running abilities that are aimed at an entity.
+func (w *World) eachAim(target *Entity, visit func(aimer *Entity, index int)) {
+	for _, id := range target.book.aimers {
+		aimer := w.byID[id]
+		for i := 0; aimer != nil && i < len(aimer.Running); i++ {
+			run := &aimer.Running[i]
+			aimed := w.Rules.Abilities[run.Ability].Target.Kind != rules.TargetSelf
+			if !run.Gone && aimed && slices.Contains(run.Target.Entities[:run.Target.Count], target.ID) {
+				visit(aimer, i)
+			}
+		}
+	}
+}
+
+// endAimers ends the casts, channels and toggles whose target has died or is leaving.
+func (w *World) endAimers(target *Entity) {
+	w.eachAim(target, func(aimer *Entity, index int) {
+		wanted := &w.Rules.Abilities[aimer.Running[index].Ability].Target.Filter
+		if target.book.leaving || !alive(target, wanted) {
+			w.end(aimer, index, BadTarget)
+		}
+	})
+}
