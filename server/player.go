@@ -119,6 +119,8 @@ func (p *Player) handle(m inbox.Message) error {
 		return p.spawn()
 	case wire.IsHello(m.ID):
 		return p.takeHello(m.Body)
+	case wire.IsBasis(m.ID):
+		return p.takeBasis(m)
 	case wire.IsReceipt(m.ID):
 		p.room.server.spendToken(p.connection)
 		return nil
