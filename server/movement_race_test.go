@@ -96,3 +96,30 @@ func race(t *testing.T, k *track, own string, move func(*track, gas.EntityID) ga
 		}
 	}
 }
+
+// A blink this short could pass for a step, so only the owner's basis tells them apart.
+func TestAShortBlinkCountsOnce(t *testing.T) {
+	for name, blink := range map[string]string{
+		"after a cast": "castTime: 300ms",
+		"unpredicted":  "predict: false",
+	} {
+		t.Run(name, func(t *testing.T) {
+			onEveryTrack(t, func(t *testing.T, k *track) {
+				owner := k.runner()
+				owner.wire.RoundTrip = 200 * time.Millisecond
+				k.run(3 * time.Second)
+				id, heading := owner.Self().ID(), flatVec(0, -1)
+				owner.stroll(id, &heading)
+				owner.wire.Up.Hold(400 * time.Millisecond)
+				_, err := owner.Activate("Phase", gas.Target{Direction: flatVec(1, 0)})
+				require.NoError(t, err)
+				for range 40 {
+					k.run(tick)
+					want := 10 + 0.2*float64(len(k.jumps))
+					require.InDelta(t, want, k.where(id).X, 0.021)
+				}
+				require.Len(t, k.jumps, 1)
+			}, "castTime: 300ms, effects: [{dash: {distance: 7}}]", blink+", effects: [{dash: {distance: 0.2}}]")
+		})
+	}
+}

@@ -73,6 +73,13 @@ func TestEachRefusalSaysWhichCheckFailedAndByHowMuch(t *testing.T) {
 	})
 }
 
+func placedAtHeight(y float64) func(*core.Request) {
+	return func(r *core.Request) {
+		placed(0, 0, 0)(r)
+		r.Pose.Position.Y = num(y)
+	}
+}
+
 func TestTimesAndPlacesAreTold(t *testing.T) {
 	const reach = "abilities: {A: {target: {kind: entity, range: 6}}}"
 	playScenes(t, []scene{
@@ -85,6 +92,9 @@ func TestTimesAndPlacesAreTold(t *testing.T) {
 		{"claim", reach, with(placed(0, 1, 0)), "", lines("Ada claimed to stand at (0, 0, 1), which the server took")},
 		{"claim too far", reach, with(placed(0, -9, 0)), "OutOfRange", lines("Ada claimed to stand at (0, 0, -9), 9 from (0, 0, 0), but could have walked only 5.5, so (0, 0, -5.5) counts")},
 		{"claim through a wall", reach, with(placed(5, 0, 0)), "", lines("Ada claimed to stand at (5, 0, 0), but the way from (0, 0, 0) passes wall 1 (the box at (3, 0, 0)), so (2, 0, 0) counts")},
+		{"claim against a wall", reach, with(placed(2.2, 0, 0)), "", lines("Ada claimed to stand at (2.2, 0, 0), which the server took as (2, 0, 0)")},
+		{"claim too high", reach, with(placedAtHeight(9)), "", lines("Ada claimed to stand at (0, 9, 0), but could have jumped only to a height of 2.3")},
+		{"claim too low", reach, with(placedAtHeight(-9)), "", lines("Ada claimed to stand at (0, -9, 0), but the ground is at a height of 0, so (0, 0, 0) counts")},
 		{"stale claim", reach, func(r *room) uuid.UUID { return r.put(ada, 0, 2).cast("A", placed(0, 0, 0)) }, "",
 			lines("Ada claimed to stand at (0, 0, 0), but the server had moved it since, so (0, 0, 2) counts")},
 		{"rewind", reach, func(r *room) uuid.UUID {

@@ -120,6 +120,7 @@ func (r *rerun) sameEntity(a, b *core.Entity) bool {
 
 func sameObject(a, b *core.Object) bool {
 	return a.ID == b.ID && a.Def == b.Def && a.Key == b.Key && a.Team == b.Team && a.Born == b.Born && a.Pose == b.Pose &&
+		a.Origin == b.Origin && a.TargetLost == b.TargetLost &&
 		a.Level == b.Level && a.Values == b.Values && slices.Equal(a.Hits, b.Hits) && slices.Equal(a.Captured, b.Captured)
 }
 

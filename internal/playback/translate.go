@@ -159,6 +159,9 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 
 	e.Private = src.Private
 	p := &e.Private
+	if t.to.Units[unit].Fly {
+		p.Air = core.Air{}
+	}
 	p.Queue, p.Trail, p.Memory = keep(p.Queue, t.request), slices.Clone(p.Trail), slices.Clone(p.Memory)
 	p.StartedFull = keep(p.StartedFull, func(attr *rules.AttrID) bool { return carry(&t.attrs, attr) == "" })
 	if p.BufferedUntil != 0 && !t.request(&p.Buffered) {
@@ -225,6 +228,7 @@ func (t *translator) object(src *core.Object) *core.Object {
 	if cmp.Or(carry(&t.objects, &o.Def), carry(&t.teams, &o.Team)) != "" {
 		return nil
 	}
+	o.TargetLost = o.TargetLost && t.to.Objects[o.Def].Homing
 	t.values(&o.Values)
 	o.Captured = t.captures(src.Captured, t.from.Objects[src.Def].Captures, t.to.Objects[o.Def].Captures)
 	return o

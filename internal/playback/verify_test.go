@@ -32,6 +32,21 @@ func TestAMatchVerifies(t *testing.T) {
 	}
 }
 
+func TestAFallAndAShotThatLostItsTargetVerify(t *testing.T) {
+	game := parse(duel, "Throw: {target: direction", "Throw: {target: entity", "speed: 10,", "speed: 10, homing: true,", "Health: 50", "Health: 1")
+	r := newDuel(t, game, usual, record.Revision)
+	high := gas.Vec{Y: attributes.FromInt(20)}
+	imp := must(r.Spawn(gas.Spawn{Unit: "Imp", Position: high}))
+	require.NoError(t, r.Claim(imp, high, gas.Vec{}))
+	must(r.Activate(left, "Throw", gas.Target{Entity: imp}))
+	r.run(5)
+	must(r.Activate(left, "Gamble", gas.Target{Entity: imp}))
+	r.run(5)
+	require.True(t, r.engine.Objects[0].TargetLost)
+	require.NotZero(t, r.engine.Entity(imp).Private.Air.Since)
+	require.Nil(t, verify(t, r.end(), usual).Difference)
+}
+
 func TestVerifyStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	result, err := Verify(ctx, bytes.NewReader(duelLog(t, 90, "Zap")), VerifyOptions{Extensions: usual, Progress: func(core.Tick, int64) { cancel() }})

@@ -103,7 +103,8 @@ func (s *shadow) writeObjects(c *codec.Codec) {
 			c.Object(o)
 			continue
 		}
-		if steered := old[0].Facing != o.Facing || !slices.Equal(old[0].Hits, o.Hits); steered || old[0].Position != o.Position {
+		steered := old[0].Facing != o.Facing || !slices.Equal(old[0].Hits, o.Hits)
+		if steered || old[0].Position != o.Position || old[0].TargetLost != o.TargetLost {
 			writeFate(c, o.ID, changed)
 			c.Flight(o, steered)
 		}

@@ -5,9 +5,13 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
-// Flight codes all of an object that changes after its birth. The facing and hits seldom do.
+// Flight codes all of an object that changes after its birth. All but the position seldom does.
 func (c *Codec) Flight(o *core.Object, steered bool) {
-	c.Flags(&steered)
+	if c.version() >= 2 {
+		c.Flags(&steered, &o.TargetLost)
+	} else {
+		c.Flags(&steered)
+	}
 	if c.vec(&o.Position); steered {
 		c.vec(&o.Facing)
 		for i := range bin.List(&c.Coder, &o.Hits, maxList) {

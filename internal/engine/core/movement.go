@@ -32,8 +32,8 @@ func (s *scope) imposes(e *Entity) bool {
 // warpOf returns what an action adds by moving e to a place.
 func warpOf(s *scope, e *Entity, to Vec) Warps {
 	hash := s.key.Hash()
-	if !e.Carried {
-		// No transform will tell the server of it if the owner has predicted another landing.
+	// Only for its own move, with a transform to tell the server, may an owner keep a landing that it mispredicted.
+	if !e.Carried || s.imposes(e) {
 		hash = Mix(hash, uint64(to.X), uint64(to.Z))
 	}
 	warp := Warps(hash|1) << 8
