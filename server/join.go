@@ -57,7 +57,7 @@ func (s *Server) beginPlay(m *member) (member, uuid.UUID, error) {
 
 // spawn queues the player's entity. A second request is ignored, as by a stock server.
 func (p *Player) spawn() error {
-	if p.entity != 0 {
+	if p.entity != 0 || p.awaitsFormer() {
 		return nil
 	}
 	r := p.room
@@ -174,7 +174,7 @@ func (p *Player) leave() {
 	if leave := r.server.config.Hooks.Leave; p.joined && leave != nil {
 		leave(r, p)
 	}
-	p.keepCarryover()
+	p.keepCarryover(p.connection.seat.member)
 	p.joined, p.left = false, true
 	p.unlist()
 	r.runHandovers()

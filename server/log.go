@@ -95,8 +95,8 @@ func (r *Room) note(kind record.NoteKind, p *Player) {
 	}
 }
 
-// step runs the world, on the record if there is one.
-func (r *Room) step() {
+// stepWorld runs the world, on the record if there is one.
+func (r *Room) stepWorld() {
 	if r.recorder == nil {
 		r.world.Step()
 		r.replicator.Prefetch()

@@ -68,7 +68,6 @@ func (r *Room) removeFormer(m *member) {
 	former := r.players[i]
 	former.connection.oust()
 	r.remove(former)
-	r.server.unseat(former.connection.seat)
 }
 
 func (p *Player) takeOver(c *connection) {
@@ -123,9 +122,6 @@ func (r *Room) removeLeavers(now time.Duration) {
 		if (!p.mayReturn() || p.waits() && now >= p.lapsesAt) && r.server.closeSeat(p.connection) {
 			r.remove(p)
 			i--
-			if r.server.unseat(p.connection.seat) {
-				r.End()
-			}
 		} else if !p.waits() {
 			p.suspend()
 			p.lapsesAt = now + r.server.config.Grace
@@ -134,8 +130,10 @@ func (r *Room) removeLeavers(now time.Duration) {
 	}
 }
 
+// remove takes a player out of the room. Its seat is freed after the step.
 func (r *Room) remove(p *Player) {
 	p.leave()
+	r.leavers = append(r.leavers, leaver{player: p, seat: p.connection.seat})
 	r.players = slices.DeleteFunc(r.players, func(other *Player) bool { return other == p })
 	r.index.byPlace = without(r.index.byPlace, p)
 }

@@ -73,6 +73,7 @@ type Room struct {
 
 	// What waits for its place in the tick.
 	joining   []*Player
+	leavers   []leaver
 	dirty     []*Object
 	handovers []handover
 	calls     []call

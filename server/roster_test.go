@@ -210,29 +210,29 @@ func TestAnotherUnitDodgesNothing(t *testing.T) {
 	require.ErrorIs(t, r.castUlt(p), gas.Cooldown)
 }
 
-func TestACastThatComesWithTheGoodbyeIsNotFree(t *testing.T) {
-	accepted := 0
-	tickets, issue := ticketOffice(t)
-	r := newRig(t, tickets, gameFromText(t, returnGame), func(c *server.Config) {
-		c.Hooks.Tick = func(_ *server.Room, events []gas.Event) {
-			for _, ev := range events {
-				if ev.Kind == gas.Accepted {
-					accepted++
-				}
+func TestACastThatLandsAsItsCasterLeavesIsPaidFor(t *testing.T) {
+	game := strings.NewReplacer(
+		"cooldown: 60m", "cooldown: 60m, castTime: 500ms, target: entity, effects: [Wound]",
+		"Mob: {", "Mob: {attributes: {Health: 100}, ",
+	).Replace(returnGame)
+	for _, backAtOnce := range []bool{false, true} {
+		outcomes := map[[2]int64]bool{}
+		for wait := range 14 {
+			tickets, issue := ticketOffice(t)
+			r := &returns{graced: newGraced(t, tickets, gameFromText(t, game)), issue: issue}
+			r.login("bob", client.Options{})
+			p := r.login("ann", client.Options{})
+			_, err := p.Activate("Ult", gas.Target{Entity: dummy})
+			require.NoError(t, err)
+			r.run(time.Duration(wait) * tick)
+			if p.Close(); !backAtOnce {
+				r.settle()
 			}
+			mana := r.entity(r.comeBack("")).Current("Mana")
+			outcomes[[2]int64{r.world().Entity(dummy).Current("Health").Int(), mana.Int()}] = true
 		}
-	})
-	for wait := range 6 {
-		p := r.join(client.Options{Ticket: issue(auth.Identity{Player: "ann", Room: "duel"})})
-		r.run(time.Second)
-		if _, err := p.Activate("Ult", gas.Target{}); err == nil {
-			require.NoError(t, p.Flush())
-		}
-		r.run(time.Duration(wait) * tick / 2)
-		p.Close()
-		r.settle()
+		assert.Equal(t, map[[2]int64]bool{{100, 50}: true, {30, 40}: true}, outcomes, "the target's Health and the caster's Mana")
 	}
-	assert.Equal(t, 1, accepted)
 }
 
 func TestARoomThatOpensAgainUnderOtherRulesKeepsOnlyTheTeam(t *testing.T) {
