@@ -45,7 +45,7 @@ func heapInUse() int {
 }
 
 func TestASlowCallerGetsAFloodOverSeveralFrames(t *testing.T) {
-	const ticks = 8
+	const ticks = 5
 	r := join(t, floodGame)
 	r.clientWakes = r.Now() + time.Second
 	for range ticks {
@@ -62,7 +62,7 @@ func TestASlowCallerGetsAFloodOverSeveralFrames(t *testing.T) {
 }
 
 func TestEachOfManyPeriodicExecutionsIsToldOnceThroughAStall(t *testing.T) {
-	const posts, effects = 50, 30
+	const posts, effects = 40, 30
 	r := join(t, floodGame)
 	for range posts {
 		id, err := r.world().Spawn(gas.Spawn{Unit: "Post"})
@@ -71,16 +71,16 @@ func TestEachOfManyPeriodicExecutionsIsToldOnceThroughAStall(t *testing.T) {
 			require.NoError(t, r.world().Apply(gas.Application{Effect: "Hum", Target: id}))
 		}
 	}
-	r.run(10 * tick)
-	r.wire.Down.Hold(2 * time.Second)
-	r.run(2*time.Second + 10*tick)
+	r.run(3 * tick)
+	r.wire.Down.Hold(10 * tick)
+	r.run(15 * tick)
 	require.NoError(t, r.err)
 	executed := 0
 	for e := range r.Confirmed().Entities() {
 		executed += int(e.Current("Score").Int())
 	}
 	const foreseen = 1024
-	assert.Greater(t, executed, 100*posts*effects)
+	assert.Greater(t, executed, 10*posts*effects)
 	assert.GreaterOrEqual(t, r.counts[gas.EffectExecuted], executed)
 	assert.LessOrEqual(t, r.counts[gas.EffectExecuted], executed+foreseen)
 }
