@@ -49,7 +49,7 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	c.before = slices.AppendSeq(c.before[:0], c.Self().Abilities())
 	// Only what is still open can hang on something that the server has yet to decide.
 	busy := c.hasWorkInHand(c.Confirmed()) || c.hasWorkInHand(c.View())
-	open := c.Pending() > 0 || busy
+	open := c.Pending() > 0 || busy || c.awaitsNews()
 	guid, err := send()
 	if guid == uuid.Nil || !c.story.ask(guid, c.sim.Now()) {
 		return guid, err
@@ -116,6 +116,29 @@ func (c *Client) hasWorkInHand(view *gas.View) bool {
 		for fx := range e.Effects() {
 			if (e.ID() == self.ID() || fx.Source == self.ID()) && c.sim.leadsOn(fx.Name) {
 				return true
+			}
+		}
+	}
+	return false
+}
+
+// awaitsNews reports whether the view holds something whose outcome only the
+// server can tell: a death, a respawn, or what another entity has under way.
+func (c *Client) awaitsNews() bool {
+	for _, view := range [...]*gas.View{c.Confirmed(), c.View()} {
+		for e := range view.Entities() {
+			if e.RespawnTick() != 0 || c.sim.isDoomed(e) {
+				return true
+			}
+			for run := range e.Running() {
+				if run.End != 0 && run.End <= c.View().Tick() {
+					return true
+				}
+			}
+			for fx := range e.Effects() {
+				if c.sim.leadsOn(fx.Name) {
+					return true
+				}
 			}
 		}
 	}

@@ -31,8 +31,8 @@ func (w *logWatcher) foreseen(warning string) bool {
 	case strings.Contains(warning, "cannot be resumed"):
 		// An attempt to resume is rightly refused if the next has overtaken it. A client that hears of that fails.
 		return w.sim.grace > 0
-	case strings.Contains(warning, "was cut at its limit"):
-		return w.sim.MayOverrun
+	case strings.Contains(warning, "was cut at its limit"), strings.Contains(warning, "a formula has no value"):
+		return w.sim.FlawedGame
 	}
 	return strings.Contains(warning, kickReason)
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -24,6 +25,14 @@ func (s *Sim) changesCooldowns(effect string) bool { return len(s.effect(effect)
 func (s *Sim) leadsOn(effect string) bool {
 	def := s.effect(effect)
 	return len(def.OnExpire) > 0 || def.Period > 0 && (def.Opaque || len(def.Signals) > 0 || len(def.Cooldowns) > 0)
+}
+
+func (s *Sim) isDoomed(e gas.AbilitySystemComponent) bool {
+	if s.tables().Life == rules.None || e.Dead() {
+		return false
+	}
+	life := s.tables().Attributes[s.tables().Life].Name
+	return e.HasAttribute(life) && e.Current(life) <= 0
 }
 
 // waitsForTag reports whether an ability can be set off by the end of an effect or cooldown.

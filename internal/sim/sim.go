@@ -28,8 +28,8 @@ type Sim struct {
 	NoAudits bool
 	// NoReplay spares the time that VerifyLog takes.
 	NoReplay bool
-	// MayOverrun says that the game may hold a loop, which the server warns of.
-	MayOverrun bool
+	// FlawedGame says that the game may hold a loop, or a formula with no value, which the server warns of.
+	FlawedGame bool
 	// Tap, if set, gives each client that joins a tap.
 	Tap func(*Client) tap.Tap
 

@@ -178,6 +178,7 @@ func (s *story) hearVerdict(ev *gas.Event, now time.Duration, tally *Tally) erro
 	switch {
 	case r.shown:
 		tally.Shown++
+	case ev.Kind == gas.Refused: // it was sent only in case the server knew better
 	case r.excuses == nil || r.excuses[ev.Name] == notDue:
 	case r.excuses[ev.Name] == mayDepend:
 		tally.Unshown++

@@ -56,7 +56,7 @@ func (t Trial) start(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) 
 	if r.sim, err = sim.New(config, t.Seed); err != nil {
 		return nil, err
 	}
-	r.sim.MayOverrun = true
+	r.sim.FlawedGame = true
 	if prepare != nil {
 		prepare(r.sim)
 	}
