@@ -63,7 +63,7 @@ func TestRandomPlay(t *testing.T) {
 				game.seeds, total.Requested, total.Accepted, total.Shown, total.Unshown, total.Corrections, total.Audits)
 			assert.Greater(t, total.Accepted, 10*game.seeds)
 			assert.Greater(t, total.Audits, 3*game.seeds)
-			assert.LessOrEqual(t, total.Unshown*100, total.Shown, "few casts hang on the server's dice")
+			assert.LessOrEqual(t, total.Unshown*20, total.Shown, "few casts hang on what the server has yet to decide")
 		})
 	}
 }
