@@ -32,7 +32,7 @@ type room struct {
 	world     *gas.World
 	abilities []string
 	events    []gas.Event
-	counts    [gas.Overrun + 1]int
+	counts    [gas.FormulaFailed + 1]int
 }
 
 const players = 10

@@ -46,7 +46,8 @@ func TestL1_ACastThatDoesNotFinishIsFree(t *testing.T) {
 		"caster dies":   {func(h *harness) { h.apply(alice, "Kill") }, 15, gas.Cancelled},
 		"caster's tags": {func(h *harness) { h.apply(alice, "Wet") }, 30, gas.SourceTags},
 		"drained":       {func(h *harness) { h.write(alice, "Mana", 9) }, 30, gas.Cost},
-		"target leaves": {func(h *harness) { h.do(h.Despawn(bob)) }, 30, gas.BadTarget},
+		"target leaves": {func(h *harness) { h.do(h.Despawn(bob)) }, 15, gas.BadTarget},
+		"target dies":   {func(h *harness) { h.apply(bob, "Kill") }, 15, gas.BadTarget},
 		"target flees":  {func(h *harness) { h.do(h.Move(bob, vec(0, 20), gas.Vec{})) }, 30, gas.OutOfRange},
 	} {
 		t.Run(name, func(t *testing.T) {

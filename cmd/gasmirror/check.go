@@ -50,6 +50,8 @@ type checkResult struct {
 	OK     bool            `json:"ok"`
 	Name   string          `json:"name"`
 	Faults []gamedir.Fault `json:"faults"`
+	// Warnings are probably mistakes, but do not keep the game from being served.
+	Warnings []gamedir.Fault `json:"warnings"`
 	// Extensions describes the Go code without which the game cannot be served.
 	Extensions []string `json:"extensions"`
 	// Inert names the components that do nothing unless Go code declares them.
@@ -62,11 +64,12 @@ type checkResult struct {
 }
 
 func checkGame(dir string) *checkResult {
-	r := &checkResult{dir: dir, Faults: []gamedir.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{}}
+	r := &checkResult{dir: dir, Faults: []gamedir.Fault{}, Warnings: []gamedir.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{}}
 	game, faults := gamedir.Load(dir)
 	if r.Faults = append(r.Faults, faults...); game != nil {
 		r.game, r.Name = game, cmp.Or(game.Name, dir)
 		r.Names = namesOf(game.Rules)
+		r.Warnings = gamedir.Locate(dir, game.Warnings)
 		r.tryServer()
 		r.listComponents()
 	}
@@ -133,6 +136,9 @@ func (r *checkResult) addFault(message string) {
 }
 
 func (r *checkResult) print(w io.Writer) {
+	for _, f := range r.Warnings {
+		fmt.Fprintln(w, ruleset.Fault{File: f.Path, Line: f.Line, Message: "warning: " + f.Message})
+	}
 	if !r.OK {
 		gamedir.Print(w, r.Faults)
 		return

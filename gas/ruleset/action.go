@@ -43,6 +43,7 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 		return a
 	}
 	l.recipients(&a, n)
+	l.warnOfIdleKeys(&a, n, where)
 	if a.Kind != rules.ApplyEffect {
 		l.forbid(n, "makes sense only with an effect", "tied")
 	}
@@ -53,6 +54,27 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 		}
 	}
 	return a
+}
+
+// warnOfIdleKeys names the keys that an action accepts but has no use for.
+func (l *loader) warnOfIdleKeys(a *rules.Action, n *node, where setting) {
+	idle := func(why string, keys ...string) {
+		for _, key := range keys {
+			if n.has(key) {
+				l.warn(n.get(key), "%q does nothing %s", key, why)
+			}
+		}
+	}
+	switch {
+	case a.Kind == rules.Dash:
+		idle("in a dash, which moves the source", "team", "values", "magnitude", "level")
+	case a.Kind == rules.Knockback:
+		idle("in a knockback", "values", "magnitude", "level")
+	case a.Kind == rules.SendSignal:
+		idle("in an event", "level")
+	case a.Kind == rules.CreateObject && a.To == rules.ToTarget && where.noTarget != "":
+		idle(`here, since `+where.noTarget+` has no target entity; put it on the projectile or area`, "team")
+	}
 }
 
 func (l *loader) effectAction(a *rules.Action, n *node, where setting) {

@@ -66,7 +66,7 @@ var anyone = rules.Filter{Relations: rules.Anyone}
 func TestRoom(t *testing.T) {
 	game := mustParse(t, everything(t))
 	assert.Equal(t, &Game{
-		Name: "Café Arena", Rules: game.Rules, Seats: 4,
+		Name: "Café Arena", Rules: game.Rules, Warnings: game.Warnings, Seats: 4,
 		Players: []string{"Mage", "Dummy"},
 		Teams:   []string{"Red", "Blue", "Green"}, PlayerTeams: []string{"Red"},
 		Starts:  []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},

@@ -31,7 +31,7 @@ func folder(files map[string]string) fstest.MapFS {
 // fingerprint is equal for games that are the same.
 func fingerprint(game *Game) string {
 	room := *game
-	room.Rules = nil
+	room.Rules, room.Warnings = nil, nil
 	// JSON follows the pointers, which %v would print.
 	text, err := json.Marshal(room)
 	if err != nil {

@@ -80,6 +80,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	game := l.compile(root)
 	if len(l.faults) == 0 {
 		game.Rules = l.seal()
+		l.checkSupply(root)
 	}
 	if len(l.faults) > 0 {
 		return nil, l.sorted()

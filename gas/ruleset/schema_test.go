@@ -97,13 +97,24 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 func TestEveryKeyIsCompiled(t *testing.T) {
 	proven := map[*key]bool{}
 	proveKeys(t, everything(t), proven)
-	proveKeys(t, readText(t, "gas/ruleset/testdata/later.yaml"), proven)
+	proveKeys(t, laterKeys, proven)
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {
 			assert.True(t, proven[&r.keys[i]], "%s key %s is not in the sample, or changes nothing", r.name, k.name)
 		}
 	}
 }
+
+// laterKeys has those that came after everything.yaml, which never changes.
+const laterKeys = `
+version: 1
+teams: [Red, Blue]
+playerTeams: [Red]
+ground: -3
+units:
+  Frog: {jump: 5}
+  Bird: {fly: true}
+`
 
 // proveKeys notes the keys that matter in a sample.
 func proveKeys(t *testing.T, text string, proven map[*key]bool) {

@@ -124,6 +124,6 @@ func TestAnAbilityThatDoesNotFinishSaysWhatEndedIt(t *testing.T) {
 		{"pulse unpaid", "abilities: {A: {kind: toggle, pulse: {period: 1s, cost: {Mana: 10}}}}", nil, "",
 			lines("pulse 1", "Ada's Mana 12.5 -> 2.5 (-10)", "pulse 2", "a pulse failed: Cost", "needs 10 Mana and had 2.5")},
 		{"channel loses its target", "abilities: {A: {kind: channel, duration: 1s, target: entity, onFinish: Hit}}", before(applying(bo, "Kill")), "",
-			lines("the channel ran its full length, but its target no longer fitted: BadTarget", "Bo was dead")},
+			lines("ended: its target died or left")},
 	})
 }

@@ -30,11 +30,16 @@ func Load(dir string) (*ruleset.Game, []Fault) {
 	if !errors.As(err, &found) {
 		return nil, []Fault{{Path: filepath.Clean(dir), Message: err.Error()}}
 	}
-	var faults []Fault
+	return nil, Locate(dir, found)
+}
+
+// Locate gives faults or warnings of the game in dir their paths.
+func Locate(dir string, found ruleset.Faults) []Fault {
+	faults := []Fault{}
 	for _, f := range found {
 		faults = append(faults, Fault{Path: filepath.Join(dir, filepath.FromSlash(f.File)), Line: f.Line, Message: f.Message})
 	}
-	return nil, faults
+	return faults
 }
 
 func load(dir string) (*ruleset.Game, error) {

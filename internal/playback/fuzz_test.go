@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logfile"
 )
@@ -48,13 +49,26 @@ func FuzzPlay(f *testing.F) {
 	})
 }
 
-func TestRulesThatWouldNeverFinishATick(t *testing.T) {
+func TestRulesThatWouldNeverFinishATickAreCutShort(t *testing.T) {
 	honest := sealed(parse(duel))
 	tables := must(rules.Decode(must(rules.Encode(honest.Full()))))
 	dice := tables.EffectByName["Dice"]
 	tables.Effects[dice].Modifiers, tables.Effects[dice].OnApply = nil, slices.Repeat([]rules.ActionID{rules.ActionID(dice)}, 8)
-	_, err := Verify(t.Context(), bytes.NewReader(restate(duelLog(t, 1, "Gamble"), must(rules.Seal(tables)))), VerifyOptions{Extensions: usual})
-	require.ErrorContains(t, err, "tick 2 cannot be run again: it takes more work")
+	result, err := Verify(t.Context(), bytes.NewReader(restate(duelLog(t, 1, "Gamble"), must(rules.Seal(tables)))), VerifyOptions{Extensions: usual})
+	require.NoError(t, err)
+	require.NotNil(t, result.Difference, "the dice no longer do what the log says")
+}
+
+func TestInputsThatWouldNeverFinishATick(t *testing.T) {
+	tables := must(rules.Decode(must(rules.Encode(sealed(parse(duel)).Full()))))
+	dice := tables.EffectByName["Dice"]
+	tables.Effects[dice].Modifiers, tables.Effects[dice].OnApply = nil, slices.Repeat([]rules.ActionID{rules.ActionID(dice)}, 8)
+	w := must(newWorld(must(rules.Seal(tables)), usual))
+	w.Queue(&core.Input{Kind: core.InputSpawn, Subject: left})
+	for range 1000 {
+		w.Queue(&core.Input{Kind: core.InputApply, Subject: left, Def: int32(dice)})
+	}
+	require.PanicsWithValue(t, "it takes more work than any room could do in a tick", func() { step(w) })
 }
 
 func TestTimeCannotJumpWithoutAGap(t *testing.T) {

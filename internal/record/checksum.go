@@ -12,7 +12,11 @@ import (
 func Checksum(w *core.World) uint32 {
 	var total hash
 	for _, e := range w.Entities {
-		total += entityHash(e)
+		h := entityHash(e)
+		if w.Rules.Format >= 2 {
+			h = h.sinceFormat2(e)
+		}
+		total += h
 	}
 	h := total.add(int64(w.LastObject))
 	for _, o := range w.Objects {
@@ -22,8 +26,11 @@ func Checksum(w *core.World) uint32 {
 		}
 		h = h.amounts(o.Captured)
 		if w.Rules.Format >= 2 {
-			h = h.vec(o.Origin).add(bit(o.TargetLost))
+			h = h.vec(o.Origin).add(bit(o.TargetLost)).secrecy(&o.Values)
 		}
+	}
+	for i := 0; w.Rules.Format >= 2 && i < len(w.Leavers); i++ {
+		h = h.leaver(&w.Leavers[i])
 	}
 	return uint32(h)
 }
@@ -78,11 +85,7 @@ func entityHash(e *core.Entity) hash {
 		h = h.add(int64(a.Base), int64(a.Current))
 	}
 	for i := range e.Effects {
-		fx := &e.Effects[i]
-		h = h.add(int64(fx.Def), int64(fx.Key.Entity), int64(fx.Key.Seq), int64(fx.Key.Action), int64(fx.Key.Occurrence),
-			int64(fx.Level), int64(fx.Stacks), int64(fx.Start), int64(fx.End), int64(fx.Length), int64(fx.Next),
-			int64(fx.Executions), int64(fx.Origin), bit(fx.Inhibited), bit(fx.Tied), int64(fx.Shield), int64(fx.Team))
-		h = h.amounts(fx.Magnitudes[:]).values(&fx.Values).amounts(fx.Captured[:])
+		h = h.effect(&e.Effects[i])
 	}
 	for i := range e.Running {
 		run := &e.Running[i]
@@ -103,6 +106,13 @@ func entityHash(e *core.Entity) hash {
 	return h.private(&e.Private)
 }
 
+func (h hash) effect(fx *core.Effect) hash {
+	h = h.add(int64(fx.Def), int64(fx.Key.Entity), int64(fx.Key.Seq), int64(fx.Key.Action), int64(fx.Key.Occurrence),
+		int64(fx.Level), int64(fx.Stacks), int64(fx.Start), int64(fx.End), int64(fx.Length), int64(fx.Next),
+		int64(fx.Executions), int64(fx.Origin), bit(fx.Inhibited), bit(fx.Tied), int64(fx.Shield), int64(fx.Team))
+	return h.amounts(fx.Magnitudes[:]).values(&fx.Values).amounts(fx.Captured[:])
+}
+
 func (h hash) private(p *core.Private) hash {
 	h = h.pose(&p.Home).add(int64(p.LastSeq), int64(p.LastStamp), int64(p.BufferedUntil), int64(p.Buffered.Seq),
 		int64(p.Slack), int64(p.MovedAt), int64(p.GraceSpeed), int64(p.GraceUntil))
@@ -114,6 +124,39 @@ func (h hash) private(p *core.Private) hash {
 	}
 	for _, memo := range p.Memory {
 		h = h.add(int64(xxhash.Sum64String(memo.Name)), int64(memo.Value))
+	}
+	return h
+}
+
+func (h hash) sinceFormat2(e *core.Entity) hash {
+	for i := range e.Parts {
+		h = h.effect(&e.Parts[i])
+	}
+	for _, list := range [...][]core.Effect{e.Effects, e.Parts} {
+		for i := range list {
+			fx := &list[i]
+			h = h.add(int64(fx.Lag), int64(fx.StackShield)).secrecy(&fx.Values)
+		}
+	}
+	for i := range e.Running {
+		h = h.secrecy(&e.Running[i].Values)
+	}
+	p := &e.Private
+	for _, attr := range p.StartedFull {
+		h = h.add(int64(attr))
+	}
+	return h.add(int64(p.Wounded.Entity), int64(p.Wounded.Seq), int64(p.Delay), int64(p.DelayUntil))
+}
+
+func (h hash) secrecy(v *core.Values) hash { return h.add(int64(v.Hidden), int64(v.Personal)) }
+
+func (h hash) leaver(l *core.Leaver) hash {
+	h = h.add(int64(l.ID))
+	for _, a := range l.Attrs {
+		h = h.add(int64(a.Attr), int64(a.Value))
+	}
+	for _, tag := range l.Tags {
+		h = h.add(int64(tag))
 	}
 	return h
 }

@@ -38,7 +38,7 @@ func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
 			game.vocabulary[string(word)] = true
 		}
 	}
-	for reason := gas.NotGranted; reason <= gas.Disconnected; reason++ {
+	for reason := gas.NotGranted; reason <= gas.Unanswered; reason++ {
 		game.vocabulary[reason.String()] = true
 	}
 	return game, nil

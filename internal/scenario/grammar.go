@@ -149,7 +149,7 @@ type pattern struct {
 
 func parsePattern(text string) (pattern, error) {
 	words := strings.Split(text, ":")
-	for kind := gas.EntityAdded; kind <= gas.Overrun; kind++ {
+	for kind := gas.EntityAdded; kind <= gas.FormulaFailed; kind++ {
 		if kind.String() == words[0] && !slices.Contains(words, "") {
 			return pattern{kind: kind, words: words[1:]}, nil
 		}

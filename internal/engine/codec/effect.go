@@ -52,7 +52,12 @@ func effectMask(a, b *core.Effect) (mask int) {
 
 // effectFields codes a mask, which a reader ignores, and the fields that it names.
 func (c *Codec) effectFields(fx *core.Effect, mask int) {
-	bin.Range(&c.Coder, &mask, 0, allFields)
+	known := allFields
+	if c.version() < 2 {
+		known = fieldLag - 1
+	}
+	mask &= known
+	bin.Range(&c.Coder, &mask, 0, known)
 	for ; mask != 0; mask &= mask - 1 {
 		switch mask & -mask {
 		case fieldKey:

@@ -120,7 +120,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 		return
 	}
 	waits := w.buffers(e, r, reason)
-	if reason == OK || waits {
+	if reason == OK {
 		w.NoteDelay(p, r.Late)
 	}
 	// Letting go of a key must also call off the press that still waits.
