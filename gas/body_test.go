@@ -123,6 +123,22 @@ projectiles: {Bolt: {speed: 30, range: 9, onHit: [Hit]}}`)
 	h.through(20).is(bob, "Health", 90)
 }
 
+func TestABlinkThatATeleportOvertakesKeepsItsOffset(t *testing.T) {
+	for name, tick := range map[string]int{"on its way": 40, "in the input buffer": 27} {
+		t.Run(name, func(t *testing.T) {
+			h := play(t, "abilities: {Hop: {target: point, cooldown: 1s, effects: [{dash: {distance: 10}}]}}")
+			h.try("Hop", gas.Target{}, gas.OK)
+			r := h.at(tick).placed("Hop", gas.Vec{}, 0)
+			h.send(r)
+			if tick < 30 {
+				h.step()
+			}
+			h.do(h.Teleport(alice, vec(100, 0), gas.Vec{}))
+			h.through(50).standsAt(alice, 100, 5)
+		})
+	}
+}
+
 func TestAnOwnDashDuringAKnockbackStartsWhereThatEnds(t *testing.T) {
 	h := play(t, claimGame)
 	h.applyFrom(bob, alice, "Shove")

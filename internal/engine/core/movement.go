@@ -229,6 +229,7 @@ func (w *World) carryAim(e *Entity, r *Request) {
 	overtaken := r.Placed && r.Warps.Imposed() != e.Warps.Imposed()
 	if overtaken && def.Dashes && def.Target.Kind == rules.TargetPoint {
 		r.Target.Vec = r.Target.Vec.Add(e.Position.Sub(r.Pose.Position)).Clamp()
+		r.Pose.Position, r.Warps = e.Position, e.Warps // it may yet wait, and be overtaken again
 	}
 }
 

@@ -78,6 +78,7 @@ func (w *World) runBuffered(e *Entity) {
 	if w.Tracer != nil {
 		defer w.Tracer.Enter(w, w.deciding(e, &r, FromBuffer))()
 	}
+	w.carryAim(e, &r)
 	w.decide(e, &r, w.check(e, &r))
 	w.finish()
 }
@@ -106,9 +107,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 	case r.Placed:
 		w.claim(e, r.Pose, r.Warps)
 	}
-	if !r.Held {
-		w.carryAim(e, r)
-	}
+	w.carryAim(e, r)
 	p := &e.Private
 	reason := w.check(e, r)
 	if w.heldUp(e, r, reason) {
