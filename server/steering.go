@@ -163,7 +163,7 @@ func (o *Object) steer() {
 func (o *Object) settle(w *word, last bool) bool {
 	s, world := &o.steering, o.room.world
 	stale := s.inMotion || w.trailing || s.news.missedBy(w.sentAt)
-	mayJump := s.landing && !(stale && s.refused)
+	mayJump := s.landing && (!stale || !s.refused)
 	fits := w.valid && (!w.sudden || mayJump) && levelDistance(w.pose.Position, s.at) <= o.stride(patience)
 	switch {
 	case o.entity && world.Entity(o.id).Dead(), s.order.missedBy(w.sentAt):

@@ -24,6 +24,8 @@ var unused = []string{
 	"ability.custom", "ability.serverOnly", "amount.calculation", "game.tags",
 	// Network settings, best left at their defaults.
 	"game.cooldownTolerance", "game.inputBuffer", "game.maxRewind",
+	// The defaults suit a flat field on which all walk.
+	"game.playerTeams", "game.ground", "unit.jump", "unit.fly",
 }
 
 // outOfScope matches the manifest, and the settings for who is sent what. They are no part of a game's rules.

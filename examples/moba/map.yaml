@@ -21,11 +21,11 @@ npcs:
 
 # The ground needs no wall: it is flat, at the height of the lowest start.
 walls:
-  # The fence.
-  - {box: [32, 6, 1], at: [0, 0, -15.5]}
-  - {box: [32, 6, 1], at: [0, 0, 15.5]}
-  - {box: [1, 6, 32], at: [-15.5, 0, 0]}
-  - {box: [1, 6, 32], at: [15.5, 0, 0]}
+  # The fence, too high to reach by a jump from the pillar.
+  - {box: [32, 12, 1], at: [0, 0, -15.5]}
+  - {box: [32, 12, 1], at: [0, 0, 15.5]}
+  - {box: [1, 12, 32], at: [-15.5, 0, 0]}
+  - {box: [1, 12, 32], at: [15.5, 0, 0]}
   # A ruined wall, a boulder and a pillar to hide behind.
   - {box: [4, 4, 0.5], at: [7, 0, 0], rotation: [0, 30, 0]}
   - {sphere: 1.5, at: [-8, 0, 7]}

@@ -22,6 +22,7 @@ func (l *loader) compileRoom(root *node) *Game {
 	}
 	game.PlayerTeams = l.playerTeams(root.get("playerTeams"), game)
 	l.rules.Ground = groundOf(root.get("ground"), game.Starts)
+	l.checkPlaces(root, game)
 	l.compileManifest(root, game)
 	l.compileReplication(root, game)
 	return game
@@ -38,6 +39,29 @@ func (l *loader) playerTeams(list *node, game *Game) []string {
 		return started
 	}
 	return slices.Clone(game.Teams)
+}
+
+// checkPlaces warns of the starts and NPCs that will not stand where they are written.
+func (l *loader) checkPlaces(root *node, game *Game) {
+	walls := space.NewWalls(l.rules.Walls)
+	inWall := func(at gas.Vec, unit string) bool {
+		id, known := l.units.ids[unit]
+		return known && walls.Overlaps(space.Vec(at), l.rules.Units[id].Radius)
+	}
+	for i, n := range root.get("starts").entries() {
+		at := game.Starts[i].Position
+		if at.Y < l.rules.Ground {
+			l.warn(n, "this start is below the ground, which is at %s; players will be lifted onto it", l.rules.Ground)
+		}
+		if slices.ContainsFunc(game.Players, func(unit string) bool { return inWall(at, unit) }) {
+			l.warn(n, "a player's body overlaps a wall at this start; it will be put beside the wall")
+		}
+	}
+	for i, n := range root.get("npcs").entries() {
+		if npc := game.NPCs[i]; inWall(npc.Position, npc.Unit) {
+			l.warn(n, "the body of this %s overlaps a wall; it will be put beside the wall", npc.Unit)
+		}
+	}
 }
 
 func groundOf(n *node, starts []Start) rules.Value {

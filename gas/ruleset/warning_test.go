@@ -25,6 +25,9 @@ projectiles: {Bolt: {speed: 9, range: 9, onHit: [Fuse]}}
 		"abilities: {A: {effects: [{dash: {distance: 1}, level: 2}]}}":                                    `"level" does nothing in a dash`,
 		"abilities: {A: {target: point, effects: [{projectile: Bolt, values: {Damage: 1}, team: ally}]}}": `"team" does nothing here`,
 		"effects: {Buzz: {duration: 1s, period: 0.1ms}}":                                                  "period is shorter than 0.02 ticks",
+		"starts: [{at: [0, -1, 0]}]\nground: 0":                                                           "this start is below the ground",
+		"units: {U: {}}\nplayers: U\nstarts: [{}]\nwalls: [{sphere: 1, at: [1.4, 0, 0]}]":                 "overlaps a wall at this start",
+		"units: {U: {}}\nnpcs: [{unit: U}]\nwalls: [{sphere: 1}]":                                         "the body of this U overlaps a wall",
 
 		"abilities: {A: {target: direction, effects: [{projectile: Bolt, values: {Damage: 3}}]}}":                     "",
 		"abilities: {A: {inputs: {Damage: {min: 0, max: 9}}, effects: [Hit]}}":                                        "",

@@ -13,6 +13,8 @@ const (
 	graze = attributes.One / 500
 	// overlapSlack is how deep a body may be in a wall and count as touching it.
 	overlapSlack = attributes.One / 200
+	// maxRounds is twice what the longest grazing approach takes. Only sizes past the Limit could need more.
+	maxRounds = 64
 )
 
 // Overlaps reports whether a body is in a wall. One that touches a wall or stands on one is not.
@@ -101,7 +103,7 @@ func (s *solid) stops(path segment, radius value) (dist value, hit bool) {
 // The solid lies wholly behind the plane through its nearest point, so each round can go straight to that plane.
 func (s *solid) approach(path segment, clearance value) (dist value, hit bool) {
 	heading := s.frame.local(path.to.Sub(path.from).fine())
-	for dist <= path.length {
+	for range maxRounds {
 		away := s.away(path.at(dist))
 		gap := away.Len() - s.radius - clearance
 		if gap <= 0 {
@@ -109,9 +111,11 @@ func (s *solid) approach(path segment, clearance value) (dist value, hit bool) {
 		}
 		closing := -heading.along(away.fine())
 		if closing <= 0 {
-			break
+			return path.length, false
 		}
-		dist = dist.Add(mulDiv(gap, fineOne, closing))
+		if dist = dist.Add(mulDiv(gap, fineOne, closing)); dist > path.length {
+			return path.length, false
+		}
 	}
-	return path.length, false
+	return dist, true
 }

@@ -122,6 +122,18 @@ func TestNoMoveEndsInAWall(t *testing.T) {
 	}
 }
 
+func TestAbsurdSizesDoNotHang(t *testing.T) {
+	r := seeded(11)
+	for range 2000 {
+		const huge = 1 << 61
+		walls := NewWalls([]Wall{r.wall(huge, huge), r.wall(one, huge), r.wall(one, one)})
+		from, radius := r.vec(Limit), r.within(huge)
+		walls.Floor(from, radius, -Limit)
+		walls.Slide(from, r.vec(Limit), radius)
+		require.True(t, walls.Free(from, radius).Valid())
+	}
+}
+
 // The walls are upright and tall, so that none is underfoot.
 func TestALevelTravelStopsAtFirstContact(t *testing.T) {
 	r := seeded(10)

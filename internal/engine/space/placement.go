@@ -62,8 +62,11 @@ func (w *Walls) Free(at Vec, radius attributes.Value) Vec {
 	cost := climbCost * at.Dist(best)
 	for _, axis := range [...]Vec{first.frame.forward, first.frame.right, first.frame.up} {
 		level := axis.Flat().fine()
+		if level.IsZero() {
+			continue
+		}
 		for _, dir := range [...]Vec{Vec{}.Sub(level), level} {
-			if out := w.leave(at, dir, radius); !dir.IsZero() && out.Valid() && at.Dist(out) < cost {
+			if out := w.leave(at, dir, radius); out.Valid() && at.Dist(out) < cost {
 				best, cost = out, at.Dist(out)
 			}
 		}
@@ -89,7 +92,11 @@ func (w *Walls) nudge(at Vec, radius value) (Vec, bool) {
 
 // leave moves a body in a fine direction until it is in no wall. Walls are convex, so it meets none twice.
 func (w *Walls) leave(at, dir Vec, radius value) Vec {
-	for s := w.overlapped(at, radius); s != nil && !dir.IsZero() && at.Valid(); s = w.overlapped(at, radius) {
+	for range w.nodes {
+		s := w.overlapped(at, radius)
+		if s == nil || !at.Valid() {
+			break
+		}
 		at = s.exit(at, dir, radius)
 	}
 	return at
