@@ -89,6 +89,8 @@ func (c *Client) excuses(open bool) map[string]excuse {
 			excuses[a.Name] = notDue
 		case open:
 			excuses[a.Name] = mayDepend
+		default:
+			excuses[a.Name] = noExcuse
 		}
 	}
 	return excuses

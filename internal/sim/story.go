@@ -34,8 +34,9 @@ type request struct {
 type excuse uint8
 
 const (
-	notDue    excuse = iota + 1 // a stop, an early press, or an ability that is never predicted
-	mayDepend                   // on something that the server has yet to decide
+	mayDepend excuse = iota // on something that the server has yet to decide, such as a grant
+	notDue                  // a stop, an early press, or an ability that is never predicted
+	noExcuse
 )
 
 type burst struct {

@@ -22,13 +22,14 @@ import (
 type loneCheck struct {
 	*player
 	disturbed map[gas.Tick]bool
-	// gambled holds the ticks at which a cast failed a check that a client takes to pass, since it cannot run it.
+	// gambled holds the ticks that excuse what was shown, but not what was withheld.
 	gambled  map[gas.Tick]bool
 	findings []finding
 
 	unsent   []request // withheld, for ticks that the server has yet to run
 	foreseen []forecast
 	happened map[application]bool
+	doomed   map[gas.EntityID]bool  // the view has shown its last Health go
 	shownAt  map[uuid.UUID]gas.Tick // the confirmed tick at which a cast was first shown
 }
 
@@ -65,11 +66,23 @@ type forecast struct {
 func newLoneCheck(p *player) *loneCheck {
 	return &loneCheck{
 		player: p, disturbed: map[gas.Tick]bool{}, gambled: map[gas.Tick]bool{},
-		happened: map[application]bool{}, shownAt: map[uuid.UUID]gas.Tick{},
+		happened: map[application]bool{}, doomed: map[gas.EntityID]bool{}, shownAt: map[uuid.UUID]gas.Tick{},
 	}
 }
 
 func (l *loneCheck) disturb(tick gas.Tick) { l.disturbed[tick] = true }
+
+// meddled takes in a step of the server's, which runs in its next tick.
+func (l *loneCheck) meddled(s Step) {
+	first := l.run.world().Tick() + 1
+	last := first
+	if s.Verb == Activate {
+		last += l.run.engine().Rules.InputBuffer
+	}
+	for tick := first; tick <= last; tick++ {
+		l.disturb(tick)
+	}
+}
 
 func (l *loneCheck) withheld(r request) {
 	r.confirmed, r.tick, r.places = l.Confirmed().Tick(), l.View().Tick(), map[gas.EntityID]gas.Vec{}
@@ -98,7 +111,7 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	}
 	for i := range events {
 		ev := &events[i]
-		if ev.Reason == gas.Declined || ev.Reason == gas.Cost && l.run.sim.HasHiddenCost(ev.Name) {
+		if l.losesGamble(ev) {
 			l.gambled[now] = true
 		}
 		if ev.Kind == gas.EffectApplied {
@@ -109,6 +122,17 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	for ; len(l.unsent) > 0 && l.unsent[0].tick == now; l.unsent = l.unsent[1:] {
 		l.judgeWithheld(&l.unsent[0])
 	}
+}
+
+// losesGamble reports an outcome that a client rightly bets against, since waiting for it would leave little to predict.
+func (l *loneCheck) losesGamble(ev *gas.Event) bool {
+	switch ev.Reason {
+	case gas.Declined, gas.MissingValue, gas.DividedByZero: // by Go code, or by a formula that it may not be sent
+		return true
+	case gas.Cost:
+		return l.run.sim.HasHiddenCost(ev.Name)
+	}
+	return ev.Kind == gas.Died && !l.doomed[ev.Entity]
 }
 
 func (l *loneCheck) othersAct(events []gas.Event) bool {
@@ -144,6 +168,13 @@ func (l *loneCheck) judgeWithheld(r *request) {
 	if err != nil || (r.reason == gas.OutOfRange || r.reason == gas.NoLineOfSight) && l.onlyRounded(r.places) {
 		return
 	}
+	// The world passes a request that would wait for a cooldown, before it looks at the rest.
+	ability, _ := l.run.world().Entity(l.id).Ability(r.ability)
+	info, _ := l.run.game.Rules.Ability(r.ability)
+	cooling := ability.CooldownEnd > r.tick || info.MaxCharges > 0 && ability.Charges == 0
+	if cooling && r.reason > gas.NoCharges {
+		return
+	}
 	asked.Activation = core.Activation{Entity: l.id, Seq: w.Entity(l.id).Private.LastSeq + 1}
 	asked.Stop, asked.Tick = r.stop, r.tick
 	f := finding{check: Withheld, from: r.confirmed, to: r.tick}
@@ -168,6 +199,8 @@ func (l *loneCheck) hear(ev *gas.Event) {
 	switch {
 	case ev.Kind == gas.AbilityActivated && ev.Predicted && !shown:
 		l.shownAt[ev.GUID] = confirmed
+	case ev.Kind == gas.AttributeChanged && ev.Name == "Health":
+		l.doomed[ev.Entity] = ev.Value <= 0
 	case ev.Kind == gas.EffectApplied && ev.Predicted:
 		l.foreseen = append(l.foreseen, forecast{application{ev.GUID, ev.Entity, ev.Name, ev.Value}, confirmed, ev.Tick})
 	case ev.Kind == gas.Refused && shown && (ev.Reason == gas.Cooldown || ev.Reason == gas.NoCharges):
