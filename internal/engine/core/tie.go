@@ -46,6 +46,7 @@ func (w *World) resumeAuras(e *Entity) {
 			continue
 		}
 		s := w.runningScope(e, run)
+		s.key.Occurrence = s.key.nested(w.op.cause) // these are other applications than the first
 		for _, id := range def.OnCommit {
 			if isAura(&w.Rules.Actions[id]) {
 				w.runAction(&s, id)
