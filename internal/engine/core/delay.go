@@ -64,3 +64,21 @@ func (e *Entity) Waits(seq uint64) bool {
 	}
 	return p.BufferedUntil != 0 && p.Buffered.Seq == seq
 }
+
+// Rebuffer puts a request whose tick has passed with no verdict into a view's input buffer, and
+// reports true, if that is where the server has it. Run again, it would be taken for a late one.
+func (w *World) Rebuffer(r *Request) bool {
+	e := w.byID[r.Entity]
+	if e == nil || r.Stop || r.Tick > w.Tick {
+		return false
+	}
+	until := r.Tick + w.Rules.InputBuffer
+	if wait, _ := w.wait(e, r.Ability); wait == 0 || w.Tick+wait > until {
+		return false
+	}
+	p := &e.Private
+	p.Buffered, p.BufferedUntil = *r, until
+	w.carryAim(e, &p.Buffered)
+	w.Reschedule(e)
+	return true
+}
