@@ -49,7 +49,7 @@ namespace GasMirror
         StackLimit,
         /// <summary>A caller value that it needs was not supplied.</summary>
         MissingValue,
-        /// <summary>The connection was lost. A request that is refused so never ran, unless the client gave up before it could ask.</summary>
+        /// <summary>The connection was lost. A request that is refused so never ran.</summary>
         Disconnected,
 
         /// <summary>The request reached the server more than two seconds late.</summary>

@@ -49,6 +49,7 @@ namespace GasMirror.Core
             while (c.More)
             {
                 entities.Add(c.ReadEntity());
+                CheckInView(entities.Count);
             }
             if (fresh.Tick != confirmed.Tick || midTick)
             {

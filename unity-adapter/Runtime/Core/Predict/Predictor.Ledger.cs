@@ -42,6 +42,10 @@ namespace GasMirror.Core
                 ledger[i].Event.Tick = ev.Tick;
                 return;
             }
+            if (!HasRoom(ledger.Count, ev))
+            {
+                return;
+            }
             ev.Predicted = true;
             ledger.Add(new Entry { ID = id, Event = ev, Current = true });
             Tell(ev);

@@ -24,6 +24,7 @@ namespace GasMirror.Core
             while (snapshots.More)
             {
                 entering.Add(snapshots.ReadEntity());
+                CheckInView(entering.Count + Staying);
             }
             if (tick == 0 || started && tick <= confirmed.Tick)
             {
@@ -71,6 +72,7 @@ namespace GasMirror.Core
                 {
                     codec.ReadItem(stream, out Item item);
                     Take(ref item);
+                    CheckEvents();
                 }
             }
             catch (ProtocolException)
@@ -104,6 +106,7 @@ namespace GasMirror.Core
                         arrived.Add(ev);
                     }
                 }
+                CheckEvents();
             }
         }
 

@@ -171,7 +171,7 @@ namespace GasMirror.Core
                     BlameExecution(ref ev, i);
                     Expect(ev);
                 }
-                else if (Momentary(ev))
+                else if (Momentary(ev) && HasRoom(predicted.Count, ev))
                 {
                     predicted.Add(ev);
                 }

@@ -165,6 +165,11 @@ namespace GasMirror
                 // Mirror destroys their objects next, and game code may stop listening in any OnStopClient.
                 Pump();
             }
+            else if (kind == MessageKind.Changes && Predictor!.Full)
+            {
+                // After a long frame Mirror hands over many ticks at once, and the predictor holds only so many events.
+                Pump();
+            }
         }
 
         static ulong ContentHash()
