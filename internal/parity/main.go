@@ -4,6 +4,7 @@
 //	parity [-explain] scenarios [FILE]
 //	parity [-explain] GAME FIRST-SEED COUNT
 //
+// GAME is one of the examples, a variant of one, or "random" for a generated game with each seed.
 // It runs in the repository's root.
 package main
 

@@ -15,6 +15,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/scenario"
 	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/internal/sim/trial"
 	"github.com/gasmirror/gasmirror/internal/sim/variant"
 	"github.com/gasmirror/gasmirror/internal/tap"
 	"github.com/gasmirror/gasmirror/server"
@@ -64,6 +65,9 @@ func plan(args []string) ([]run, error) {
 		if err := cmp.Or(badFirst, badCount); err != nil {
 			return nil, err
 		}
+		if args[0] == "random" {
+			return trials(first, count), nil
+		}
 		return randomRuns(args[0], first, count)
 	}
 	return nil, errors.New("the arguments are `scenarios [FILE]` or `GAME FIRST-SEED COUNT`")
@@ -101,6 +105,20 @@ func scenarios(pattern string) (runs []run, err error) {
 		}
 	}
 	return runs, nil
+}
+
+// trials plays a generated game for each seed. What the simulator's own checks find in them is for its tests to report.
+func trials(first, count uint64) (runs []run) {
+	for seed := first; seed < first+count; seed++ {
+		runs = append(runs, run{name: fmt.Sprintf("random seed %d", seed), again: fmt.Sprintf("random %d 1", seed), play: func(t *trace) error {
+			_, err := trial.New(seed).Play(func(s *sim.Sim) {
+				s.NoReplay = true
+				s.Tap = func(*sim.Client) tap.Tap { return t.tap }
+			})
+			return err
+		}})
+	}
+	return runs
 }
 
 func randomRuns(name string, first, count uint64) (runs []run, err error) {

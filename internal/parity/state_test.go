@@ -16,7 +16,8 @@ import (
 func TestDumpsHoldEveryField(t *testing.T) {
 	serverOnly := []string{
 		"Entity.Effects.Captured", "Entity.Private.Home", "Entity.Private.Slack", "Entity.Private.MovedAt",
-		"Entity.Private.Grace", "Entity.Private.Trail", "Entity.Private.Memory",
+		"Entity.Private.Grace", "Entity.Private.Trail", "Entity.Private.Memory", "Entity.Private.Air",
+		"Entity.Private.StartedFull", "Entity.Private.Wounded", "Entity.Parts.Captured",
 	}
 	entity, object, event := &core.Entity{Private: core.Private{BufferedUntil: 2}}, new(core.Object), new(gas.Event)
 	hash := func() uint64 {

@@ -22,7 +22,7 @@ internal static class EngineTests
             [
                 new()
                 {
-                    Name = "Burn", Lifetime = Lifetime.Timed, Duration = Constant(6), Period = 2,
+                    Name = "Burn", Lifetime = Lifetime.Timed, Duration = Constant(6), Period = new Period(2),
                     Modifiers = [new() { Attr = Health, Op = Op.Add, Magnitude = Constant(-5) }],
                 },
             ],

@@ -33,7 +33,7 @@ internal static class ParityTests
         Agree(replay, "arena 1 50", "classic 1 15", "everything 1 40");
         Report(replay);
         Assert.False(replay.Calls.Skip(1).Contains(0), "some call was never made");
-        Assert.SequenceEqual([EventKind.None, EventKind.Teleported, EventKind.Overrun], Enum.GetValues<EventKind>().Except(replay.Heard), "events never heard");
+        Assert.SequenceEqual([EventKind.None, EventKind.Teleported, EventKind.Overrun, EventKind.FormulaFailed], Enum.GetValues<EventKind>().Except(replay.Heard), "events never heard");
     }
 
     [Test]

@@ -31,6 +31,7 @@ internal static class StateDump
         t.Check(entity.Motion.To);
         t.Check(entity.Motion.Start);
         t.Check(entity.Motion.End);
+        t.Check(entity.Motion.Imposed);
         t.Check(entity.Carried);
         t.Check(entity.Warps);
         t.Check(entity.Dead);
@@ -55,6 +56,8 @@ internal static class StateDump
         t.Item = "";
         t.Check(entity.Private.LastSeq);
         t.Check(entity.Private.LastStamp);
+        t.Check(entity.Private.Delay.Ticks);
+        t.Check(entity.Private.Delay.Until);
         t.Check(entity.Private.Queue.Count);
         foreach (ref Request request in entity.Private.Queue) Check(t, request);
         t.Check(entity.Private.BufferedUntil);
@@ -68,10 +71,16 @@ internal static class StateDump
         t.Check(entity.Grants.Count);
         t.Check(entity.Cooldowns.Count);
         t.Check(entity.Charges.Count);
+        t.Check(entity.Parts.Count);
         foreach (ref Effect effect in entity.Effects)
         {
             t.Item = rules.Effects[effect.Def].Name;
             Check(t, ref effect);
+        }
+        foreach (ref Effect part in entity.Parts)
+        {
+            t.Item = "a part of " + rules.Effects[part.Def].Name;
+            Check(t, ref part);
         }
         foreach (ref Running running in entity.Running)
         {
@@ -118,6 +127,8 @@ internal static class StateDump
         t.Check(effect.Shield);
         t.Check(effect.Team);
         t.Check(effect.Gone);
+        t.Check(effect.Lag);
+        t.Check(effect.StackShield);
         for (int i = 0; i < Tables.MaxModifiers; i++) t.Check(effect.Magnitudes[i]);
         Check(t, effect.Values);
     }
@@ -147,6 +158,8 @@ internal static class StateDump
         t.Check(request.Placed);
         t.Check(request.Warps);
         t.Check(request.Seen);
+        t.Check(request.Late);
+        t.Check(request.Held);
         Check(t, request.Target);
         Check(t, request.Values);
         Check(t, request.Pose);
@@ -164,6 +177,8 @@ internal static class StateDump
         t.Check(obj.Hits.Count);
         t.Check(obj.Captured.Count);
         Check(t, obj.Pose);
+        t.Check(obj.Origin);
+        t.Check(obj.TargetLost);
         foreach (uint hit in obj.Hits) t.Check(hit);
         foreach (Value captured in obj.Captured) t.Check(captured);
         Check(t, obj.Values);
@@ -194,7 +209,8 @@ internal static class StateDump
     private static void Check(Trace t, in Values values)
     {
         t.Check(values.Set);
-        t.Check(values.Unknown);
+        t.Check(values.Hidden);
+        t.Check(0, "the personal values, of which a client has none");
         for (int i = 0; i < Tables.MaxCallerValues; i++) t.Check(values.Of[i]);
     }
 }

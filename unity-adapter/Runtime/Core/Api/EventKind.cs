@@ -78,5 +78,7 @@ namespace GasMirror
 
         /// <summary>A chain of triggers, tags or live magnitudes was cut at its limit.</summary>
         Overrun,
+        /// <summary>A formula had no value where nothing was left to refuse. Only the server raises it.</summary>
+        FormulaFailed,
     }
 }

@@ -51,13 +51,10 @@ namespace GasMirror
         MissingValue,
         /// <summary>The connection was lost. A request that is refused so never ran.</summary>
         Disconnected,
-
         /// <summary>The request reached the server more than two seconds late.</summary>
         Stale,
-
         /// <summary>A formula divided by zero.</summary>
         DividedByZero,
-
         /// <summary>The connection ended before the verdict came. The server may have run the request.</summary>
         Unanswered,
     }
@@ -65,8 +62,8 @@ namespace GasMirror
     /// <summary>Puts a <see cref="Reason"/> into words.</summary>
     public static class Reasons
     {
-        /// <summary>The highest that travels on the wire.</summary>
-        internal const Reason Last = Reason.Disconnected;
+        /// <summary>The highest that this client knows.</summary>
+        internal const Reason Last = Reason.Unanswered;
 
         /// <summary>A prediction's answer when only the server can know.</summary>
         internal const Reason Unsure = (Reason)255;

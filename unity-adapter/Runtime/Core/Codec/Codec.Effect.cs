@@ -8,7 +8,7 @@ namespace GasMirror.Core
         // The fields of an effect, in the order of their bits in a mask. Those that change most come first.
         private enum Field
         {
-            Key, Stacks, End, Next, Magnitudes, Flags, Shield, Executions, Length, Start, Level, Values, Origin,
+            Key, Stacks, End, Next, Magnitudes, Flags, Shield, Executions, Length, Start, Level, Values, Origin, Lag, StackShield,
         }
 
         /// <summary>
@@ -46,12 +46,31 @@ namespace GasMirror.Core
             {
                 e.Effects.Add(UsualEffect(e, r.Index(rules.Effects.Length)));
             }
-            int mask = r.Flags((int)Field.Origin + 1);
+            EffectFields(ref effects.At(index));
+        }
+
+        // Reads all the parts of an entity's shared stacks.
+        private void Parts(Entity e)
+        {
+            e.Parts.Clear();
+            for (int n = r.Count(MaxList); n > 0; n--)
+            {
+                var part = new Effect { Def = r.Index(rules.Effects.Length), Key = new Key { Target = e.ID }, Level = 1, Stacks = 1 };
+                EffectFields(ref part);
+                part.End = Tick(); // it may have passed
+                part.Team = Team();
+                e.Parts.Add(part);
+            }
+        }
+
+        private void EffectFields(ref Effect fx)
+        {
+            int mask = r.Flags((int)Field.StackShield + 1);
             for (Field field = 0; mask != 0; field++, mask >>= 1)
             {
                 if ((mask & 1) != 0)
                 {
-                    EffectField(ref effects.At(index), field);
+                    EffectField(ref fx, field);
                 }
             }
         }
@@ -82,6 +101,8 @@ namespace GasMirror.Core
                 case Field.Level: fx.Level = Level(); break;
                 case Field.Values: Values(ref fx.Values); break;
                 case Field.Origin: fx.Origin = r.UInt32(); break;
+                case Field.Lag: fx.Lag = Value.FromRaw(r.Range(0, Value.Scale - 1)); break;
+                case Field.StackShield: fx.StackShield = r.Value(); break;
             }
         }
 
@@ -95,9 +116,9 @@ namespace GasMirror.Core
                 fx.Length = Math.Min(Math.Max(length.Ceil().Int(), 1), Tables.MaxTicks);
                 fx.End = World.Tick + fx.Length;
             }
-            if (def.Period > 0)
+            if (def.Period.IsSet)
             {
-                fx.Next = World.Tick + def.Period;
+                (fx.Next, fx.Lag) = def.Period.After(World.Tick, Value.Zero);
             }
             for (int i = 0; i < def.Modifiers.Length; i++)
             {

@@ -14,7 +14,7 @@ namespace GasMirror.Core
         // The arguments of Step.Part.
         private enum Part
         {
-            Position, Facing, Motion, Life, Grants, Identity,
+            Position, Facing, Motion, Life, Grants, Identity, Stacks,
         }
 
         public Entity ReadEntity()
@@ -67,7 +67,7 @@ namespace GasMirror.Core
                 Step.RemoveEffect => effects.Count,
                 Step.SetRunning => running.Count + 1,
                 Step.RemoveRunning => running.Count,
-                _ => (int)Part.Identity + 1,
+                _ => (int)Part.Stacks + 1,
             };
             if (arg >= limit)
             {
@@ -133,9 +133,9 @@ namespace GasMirror.Core
                 case Part.Position: e.Position = Vec(); break;
                 case Part.Facing: e.Facing = Vec(); break;
                 case Part.Motion:
-                    e.Warps = r.Byte();
+                    e.Warps = r.UInt32();
                     long end = Future();
-                    e.Motion = end == 0 ? default : new Motion { End = end, Start = Past(), From = Vec(), To = Vec() };
+                    e.Motion = end == 0 ? default : new Motion { End = end, Start = Past(), From = Vec(), To = Vec(), Imposed = r.Flags(1) != 0 };
                     break;
                 case Part.Life:
                     e.Dead = r.Flags(1) != 0;
@@ -149,6 +149,7 @@ namespace GasMirror.Core
                     e.Prefix = new Prefix(prefix);
                     e.Carried = r.Flags(1) != 0;
                     break;
+                case Part.Stacks: Parts(e); break;
             }
         }
 

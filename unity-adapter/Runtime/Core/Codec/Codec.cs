@@ -49,12 +49,17 @@ namespace GasMirror.Core
             {
                 o.Hits.Add(ID());
             }
+            if (rules.Objects[o.Def].Homing)
+            {
+                o.TargetLost = r.Flags(1) != 0;
+            }
             // Only its owner is told the level, and with it the rest.
             o.Level = Level();
             if (o.Level == 0)
             {
                 return;
             }
+            o.Origin = Vec();
             Values(ref o.Values);
             for (int n = rules.Objects[o.Def].Captures.Length; n > 0; n--)
             {
@@ -108,6 +113,12 @@ namespace GasMirror.Core
             for (int i = 0; i < Tables.MaxCallerValues; i++)
             {
                 v.Of[i] = (v.Set >> i & 1) != 0 ? r.Value() : Value.Zero;
+            }
+            v.Hidden = 0;
+            if (v.Set != 0)
+            {
+                v.Hidden = r.Byte();
+                r.Byte(); // those for the owner alone, which the server has revealed or hidden by now
             }
         }
 

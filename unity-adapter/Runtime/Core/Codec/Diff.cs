@@ -16,6 +16,7 @@ namespace GasMirror.Core
             In(".Motion", Of(a.Motion, b.Motion)) ?? Field(".Warps", a.Warps, b.Warps) ?? Field(".Dead", a.Dead, b.Dead) ??
             Field(".RespawnAt", a.RespawnAt, b.RespawnAt) ?? List<Attr>(".Attrs", a.Attrs, b.Attrs, Of) ??
             List(".Effects", a.Effects.Span, b.Effects.Span, Of) ?? List(".Running", a.Running.Span, b.Running.Span, Of) ??
+            List(".Parts", a.Parts.Span, b.Parts.Span, Of) ??
             List(".Grants", a.Grants.Span, b.Grants.Span, Of) ?? List(".Cooldowns", a.Cooldowns.Span, b.Cooldowns.Span, Of) ??
             List(".Charges", a.Charges.Span, b.Charges.Span, Of) ?? Field(".Owned", a.Owned, b.Owned) ??
             List<int>(".Tags", a.Tags, b.Tags, Plain);
@@ -23,16 +24,17 @@ namespace GasMirror.Core
         /// <summary>Leaves out the id and the hits, which a client cannot always know.</summary>
         public static string? Of(WorldObject a, WorldObject b) =>
             Field(".Def", a.Def, b.Def) ?? Of(a.Key, b.Key) ?? Field(".Team", a.Team, b.Team) ?? Field(".Born", a.Born, b.Born) ??
-            Of(a.Pose, b.Pose) ?? Field(".Level", a.Level, b.Level) ?? Of(a.Values, b.Values) ??
-            List(".Captured", a.Captured.Span, b.Captured.Span, Plain);
+            Of(a.Pose, b.Pose) ?? Field(".TargetLost", a.TargetLost, b.TargetLost) ?? In(".Origin", Of(a.Origin, b.Origin)) ??
+            Field(".Level", a.Level, b.Level) ?? Of(a.Values, b.Values) ?? List(".Captured", a.Captured.Span, b.Captured.Span, Plain);
 
         private static string? Of(Attr a, Attr b) => Field(".Base", a.Base, b.Base) ?? Field(".Current", a.Current, b.Current);
 
         private static string? Of(Effect a, Effect b) =>
             Field(".Def", a.Def, b.Def) ?? Of(a.Key, b.Key) ?? Field(".Level", a.Level, b.Level) ?? Field(".Stacks", a.Stacks, b.Stacks) ??
             Field(".Start", a.Start, b.Start) ?? Field(".End", a.End, b.End) ?? Field(".Length", a.Length, b.Length) ??
-            Field(".Next", a.Next, b.Next) ?? Field(".Executions", a.Executions, b.Executions) ?? Field(".Origin", a.Origin, b.Origin) ??
-            Field(".Inhibited", a.Inhibited, b.Inhibited) ?? Field(".Tied", a.Tied, b.Tied) ?? Field(".Shield", a.Shield, b.Shield) ??
+            Field(".Next", a.Next, b.Next) ?? Field(".Lag", a.Lag, b.Lag) ?? Field(".Executions", a.Executions, b.Executions) ??
+            Field(".Origin", a.Origin, b.Origin) ?? Field(".Inhibited", a.Inhibited, b.Inhibited) ?? Field(".Tied", a.Tied, b.Tied) ??
+            Field(".Shield", a.Shield, b.Shield) ?? Field(".StackShield", a.StackShield, b.StackShield) ??
             Each(".Magnitudes", Tables.MaxModifiers, i => Plain(a.Magnitudes[i], b.Magnitudes[i])) ??
             Of(a.Values, b.Values) ?? Field(".Team", a.Team, b.Team);
 
@@ -54,7 +56,8 @@ namespace GasMirror.Core
             Field(".Charges.Next", a.Charges.Next, b.Charges.Next) ?? Field(".Charges.Length", a.Charges.Length, b.Charges.Length);
 
         private static string? Of(Motion a, Motion b) =>
-            In(".From", Of(a.From, b.From)) ?? In(".To", Of(a.To, b.To)) ?? Field(".Start", a.Start, b.Start) ?? Field(".End", a.End, b.End);
+            In(".From", Of(a.From, b.From)) ?? In(".To", Of(a.To, b.To)) ?? Field(".Start", a.Start, b.Start) ??
+            Field(".End", a.End, b.End) ?? Field(".Imposed", a.Imposed, b.Imposed);
 
         private static string? Of(Key a, Key b) =>
             Field(".Key.Activation.Entity", a.Entity, b.Entity) ?? Field(".Key.Activation.Seq", a.Seq, b.Seq) ??
@@ -62,7 +65,7 @@ namespace GasMirror.Core
             Field(".Key.Occurrence", a.Occurrence, b.Occurrence);
 
         private static string? Of(Values a, Values b) =>
-            Field(".Values.Set", a.Set, b.Set) ?? Field(".Values.Unknown", a.Unknown, b.Unknown) ??
+            Field(".Values.Set", a.Set, b.Set) ?? Field(".Values.Hidden", a.Hidden, b.Hidden) ??
             Each(".Values.Of", Tables.MaxCallerValues, i => Plain(a.Of[i], b.Of[i]));
 
         private static string? Of(Pose a, Pose b) =>

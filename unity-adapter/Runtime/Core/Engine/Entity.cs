@@ -13,13 +13,15 @@ namespace GasMirror.Core
         /// <summary>The pose travels some other way, or not at all.</summary>
         public bool Carried;
         public Motion Motion;
-        /// <summary>Counts the times that the server moved it. An owner's claim from before the latest one is void.</summary>
-        public byte Warps;
+        /// <summary>Sums up its jumps and motions; see <see cref="Warp"/>. An owner's claim counts only if it was made after the same ones.</summary>
+        public uint Warps;
         public bool Dead;
         public long RespawnAt;
         public Attr[] Attrs = Array.Empty<Attr>(); // by attribute
         public readonly Slice<Effect> Effects = new Slice<Effect>(); // oldest first
         public readonly Slice<Running> Running = new Slice<Running>(); // oldest first
+        /// <summary>What each holder has put into the stacks that have several, by latest application.</summary>
+        public readonly Slice<Effect> Parts = new Slice<Effect>();
 
         // Only its owner is sent these.
         public readonly Slice<Grant> Grants = new Slice<Grant>(); // by ability
@@ -54,6 +56,7 @@ namespace GasMirror.Core
             Copy(src.Tags, ref Tags);
             Effects.CopyFrom(src.Effects);
             Running.CopyFrom(src.Running);
+            Parts.CopyFrom(src.Parts);
             Grants.CopyFrom(src.Grants);
             Cooldowns.CopyFrom(src.Cooldowns);
             Charges.CopyFrom(src.Charges);

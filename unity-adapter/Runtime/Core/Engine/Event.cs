@@ -21,6 +21,8 @@ namespace GasMirror.Core
         /// <summary>The attribute that Value is a change of, if Measured.</summary>
         public int Attr;
         public bool Measured;
+        /// <summary>This client cannot know the Value of this gameplay event.</summary>
+        public bool Hidden;
         public Vec Position;
         public long Early; // verdicts
         public long Age; // of an area at its pulse

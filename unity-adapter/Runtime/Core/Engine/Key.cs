@@ -11,6 +11,8 @@ namespace GasMirror.Core
         public const ulong ServerSeq = 1UL << 47;
         /// <summary>Also set when the rest is a hash of the cause, which a client can predict.</summary>
         public const ulong CausedSeq = 1UL << 46;
+        /// <summary>That of the activation which gives an entity its unit's effects.</summary>
+        public const ulong InnateSeq = ServerSeq;
         public const ulong MaxSeq = (1UL << 48) - 1;
 
         public uint Entity;

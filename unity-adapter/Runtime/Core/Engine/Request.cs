@@ -12,13 +12,16 @@ namespace GasMirror.Core
         public bool Stop;
         public long Tick; // to run at
         public long Early; // how long before Tick it arrived; negative when late
+        public long Late; // how far the queue has moved Tick past the tick that was asked for
+        public bool Held; // it has had a turn, and waits for what a late request before it set going
+        public int Lent; // the level of a triggered ability whose lender has just ended
         public Targets Target;
         public Values Values;
 
         // Placed requests carry these.
         public bool Placed;
         public Pose Pose;
-        public byte Warps;
+        public uint Warps;
         public long Seen; // at which the caster saw the others
 
         public Activation Activation
@@ -26,27 +29,37 @@ namespace GasMirror.Core
             readonly get => new Activation(Entity, Seq);
             set => (Entity, Seq) = (value.Entity, value.Seq);
         }
+
+        public void PutOff()
+        {
+            Held = true;
+            Tick++;
+            Late++;
+        }
     }
 
     /// <summary>The caller-supplied magnitudes.</summary>
     internal struct Values : IEquatable<Values>
     {
         public byte Set; // a bit for each index
-        public byte Unknown; // in a prediction: set, but only the server knows to what
+        public byte Hidden; // set, but only the server knows to what
         public Inline8<Value> Of;
 
-        public void Put(int index, Value value)
+        public readonly bool Has(int index) => ((Set >> index) & 1) != 0;
+
+        public void Put(int index, Value value, bool hidden = false)
         {
-            Set |= (byte)(1 << index);
-            Unknown &= (byte)~(1 << index);
+            int bit = 1 << index;
+            Set |= (byte)bit;
+            Hidden = (byte)(hidden ? Hidden | bit : Hidden & ~bit);
             Of[index] = value;
         }
 
         public readonly Reason Get(int index, out Value value)
         {
             value = Value.Zero;
-            if (((Unknown >> index) & 1) != 0) return Reasons.Unsure;
-            if (((Set >> index) & 1) == 0) return Reason.MissingValue;
+            if (((Hidden >> index) & 1) != 0) return Reasons.Unsure;
+            if (!Has(index)) return Reason.MissingValue;
             value = Of[index];
             return Reason.OK;
         }
@@ -57,7 +70,7 @@ namespace GasMirror.Core
             {
                 if (Of[i] != other.Of[i]) return false;
             }
-            return Set == other.Set && Unknown == other.Unknown;
+            return Set == other.Set && Hidden == other.Hidden;
         }
 
         public override readonly bool Equals(object? obj) => obj is Values other && Equals(other);
@@ -78,6 +91,15 @@ namespace GasMirror.Core
             var target = new Targets { Count = 1 };
             target.Entities[0] = id;
             return target;
+        }
+
+        public readonly bool Names(uint id)
+        {
+            for (int i = 0; i < Count; i++)
+            {
+                if (Entities[i] == id) return true;
+            }
+            return false;
         }
 
         public readonly bool Equals(Targets other)

@@ -18,6 +18,7 @@ namespace GasMirror.Core
         public WorldObject? Object; // carries a snapshot of the source
         public bool Live;
         public int Depth;
+        public Reason Failure; // of the action's caller values
 
         public void AimAt(Vec point)
         {
@@ -33,6 +34,28 @@ namespace GasMirror.Core
             Aim = e.Position;
             Aimed = true;
         }
+
+        /// <summary>Keeps the origin on the source, which an earlier action may have moved.</summary>
+        public void FollowSource()
+        {
+            if (Object != null || Source == null || Source.Position == Origin) return;
+            Vec moved = Source.Position - Origin;
+            bool aimsAtPlace = Aimed && Aim != Origin;
+            Origin = Source.Position;
+            Vec toAim = Aim - Origin;
+            if (!aimsAtPlace) Aim = (Aim + moved).Clamp();
+            else if (!toAim.Flat().IsZero()) Dir = toAim.Unit();
+        }
+
+        /// <summary>Whether what an action does to e is not e's own doing.</summary>
+        public readonly bool Imposes(Entity e)
+        {
+            bool startedByServer = (Key.Seq & (Activation.ServerSeq | Activation.CausedSeq)) == Activation.ServerSeq;
+            return Key.Entity != e.ID || startedByServer;
+        }
+
+        /// <summary>A source that is gone or unseen has no tags.</summary>
+        public readonly bool SourceMeets(Requirement q) => Source?.Meets(q) ?? q.All.Length == 0;
 
         /// <summary>Where an action's shape stands, and what its knockback pushes away from.</summary>
         public readonly Vec Center(ActionDef action) => action.AtAim ? Aim : Origin;

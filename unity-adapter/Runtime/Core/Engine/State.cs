@@ -5,8 +5,6 @@ namespace GasMirror.Core
     internal struct Attr
     {
         public Value Base, Current;
-        /// <summary>Marks, in a prediction, a value that something unpredicted may have changed.</summary>
-        public bool Unsure;
     }
 
     /// <summary>A dash or knockback under way. End is 0 when there is none.</summary>
@@ -14,6 +12,7 @@ namespace GasMirror.Core
     {
         public Vec From, To;
         public long Start, End;
+        public bool Imposed; // it is not the entity's own doing
     }
 
     /// <summary>A lasting effect on an entity. Its source is Key.Entity.</summary>
@@ -28,12 +27,14 @@ namespace GasMirror.Core
         public long End; // 0 when infinite
         public long Length;
         public long Next; // execution; 0 with no period
+        public Value Lag; // how far Next is past the exact time
         public uint Executions;
         /// <summary>Tells a stack from earlier ones of its identity: a hash of its first key.</summary>
         public uint Origin;
 
         public bool Inhibited, Tied;
         public Value Shield; // left to absorb
+        public Value StackShield; // what one stack absorbs, in an effect that stacks
         public Inline12<Value> Magnitudes; // for one stack
         public Values Values;
         /// <summary>The source's team, for when the source is out of sight. The server does not send it.</summary>
@@ -43,6 +44,28 @@ namespace GasMirror.Core
         public bool Gone;
 
         public readonly bool Active => !Gone && !Inhibited;
+
+        /// <summary>The running ability or the unit that keeps it in place, if there is one.</summary>
+        public readonly Activation Holder => Tied || Key.Seq == Activation.InnateSeq ? Key.Activation : default;
+
+        /// <summary>Returns it as a part of a stack, without what belongs to the stack as a whole.</summary>
+        public readonly Effect AsPart()
+        {
+            var part = new Effect { Def = Def, Stacks = Stacks, End = End, Length = Length };
+            part.CopyNumbers(this);
+            return part;
+        }
+
+        public void CopyNumbers(in Effect from)
+        {
+            Key = from.Key;
+            Level = from.Level;
+            Tied = from.Tied;
+            Team = from.Team;
+            Magnitudes = from.Magnitudes;
+            StackShield = from.StackShield;
+            Values = from.Values;
+        }
     }
 
     /// <summary>An ability in progress.</summary>
@@ -72,6 +95,12 @@ namespace GasMirror.Core
         public Charges Charges;
     }
 
+    /// <summary>How long after their ticks an entity's recent requests ran. It counts before Until.</summary>
+    internal struct Delay
+    {
+        public long Ticks, Until;
+    }
+
     /// <summary>The requests of an entity that have yet to run. A copy of the entity starts without them.</summary>
     internal sealed class Private
     {
@@ -81,6 +110,17 @@ namespace GasMirror.Core
         /// <summary>Waits for a cooldown until BufferedUntil, which is 0 when there is none.</summary>
         public Request Buffered;
         public long BufferedUntil;
+        public Delay Delay;
+
+        /// <summary>Whether a request is in the input buffer, or held up.</summary>
+        public bool Waits(ulong seq)
+        {
+            foreach (ref Request r in Queue)
+            {
+                if (r.Held && r.Seq == seq) return true;
+            }
+            return BufferedUntil != 0 && Buffered.Seq == seq;
+        }
 
         public Request Unbuffer()
         {
@@ -94,26 +134,9 @@ namespace GasMirror.Core
         {
             LastSeq = 0;
             LastStamp = 0;
+            Delay = default;
             Queue.Clear();
             if (BufferedUntil != 0) Unbuffer();
-        }
-    }
-
-    /// <summary>What a world notes on an entity. It follows from the state.</summary>
-    internal sealed class Bookkeeping
-    {
-        public long Wake; // the tick of its first timer, or 0
-        public bool Changed, Unsettled, Asking;
-        /// <summary>These entities, by id, may hold effects that are tied to this one or follow it live.</summary>
-        public readonly Slice<uint> Carriers = new Slice<uint>();
-        public readonly Slice<int> UnsureTags = new Slice<int>();
-
-        public void Clear()
-        {
-            Wake = 0;
-            Changed = Unsettled = Asking = false;
-            Carriers.Clear();
-            UnsureTags.Clear();
         }
     }
 }

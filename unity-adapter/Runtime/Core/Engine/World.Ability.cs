@@ -10,14 +10,12 @@ namespace GasMirror.Core
         {
             AbilityDef def = Rules.Abilities[r.Ability];
             var s = new Scope { Key = new Key(r.Activation), Source = e, Team = e.Team, Level = level, Values = r.Values, Target = r.Target };
-            if (r.Activation.Requested)
+            // A client supplies only the declared inputs, within their bounds. Those that anyone omits count as 0.
+            if (r.Activation.Requested) s.Values = default;
+            foreach (InputDef input in def.Inputs)
             {
-                // A client supplies only the declared inputs, within their bounds.
-                s.Values = default;
-                foreach (var input in def.Inputs)
-                {
-                    s.Values.Put(input.Index, Value.Min(Value.Max(r.Values.Of[input.Index], input.Min), input.Max));
-                }
+                if (s.Values.Has(input.Index)) continue;
+                s.Values.Put(input.Index, Value.Min(Value.Max(r.Values.Of[input.Index], input.Min), input.Max));
             }
             s.Origin = s.Aim = e.Position;
             s.Dir = e.Facing;
@@ -63,8 +61,12 @@ namespace GasMirror.Core
         private void Start(Entity e, in Request r)
         {
             AbilityDef def = Rules.Abilities[r.Ability];
-            Scope s = CastScope(e, r, Level(e, r.Ability));
-            if (EvalTicks(def.Duration, s, FirstTarget(s), out long length) == Reasons.Unsure || def.Unpredicted) return;
+            Scope s = CastScope(e, r, LevelFor(e, r));
+            if (EvalTicks(def.Duration, s, FirstTarget(s), out long length) == Reasons.Unsure || def.Unpredicted)
+            {
+                DoubterOf(e, Grade.Firm).Cast(r.Ability, s.Target);
+                return;
+            }
             // The price is fixed first: what is cancelled below may have lowered it.
             Price(s, def.Cost, out Bill cost);
             for (int i = 0; i < e.Running.Count; i++)
@@ -75,16 +77,17 @@ namespace GasMirror.Core
 
             var run = new Running { Ability = r.Ability, Seq = r.Seq, Level = s.Level, Start = Tick, Target = s.Target, Values = s.Values };
             if (length > 0 || (def.Kind == AbilityKind.Channel && !def.Duration.Empty)) run.End = Tick + Math.Max(length, 1);
-            if (def.Period > 0) run.Next = Tick + def.Period;
+            if (def.Period.IsSet) run.Next = Tick + def.Period.NextAge(0);
             int index = e.Running.Count;
             e.Running.Add(run);
             Mark(e);
+            TrackAim(e, run);
             Emit(AbilityEvent(EventKind.AbilityActivated, e, run));
             CountAll(e, def.Owned, 1);
             Settle();
             if (def.Kind == AbilityKind.Cast && run.End != 0) return;
             Commit(s, index, cost);
-            if (def.PulseOnStart && def.Period > 0) Pulse(e, index);
+            if (def.PulseOnStart && def.Period.IsSet) Pulse(e, index);
         }
 
         private void Commit(in Scope s, int index, in Bill cost)
@@ -96,6 +99,7 @@ namespace GasMirror.Core
             Pay(e, def.Cost, cost);
             Settle();
             RunActions(s, def.OnCommit);
+            DoubtScript(e, def, s.Target);
             if (def.Kind == AbilityKind.Cast || !def.Kind.Lasting()) End(e, index, Reason.OK);
         }
 
@@ -107,25 +111,30 @@ namespace GasMirror.Core
             if (run.Gone) return;
             AbilityDef def = Rules.Abilities[run.Ability];
             Begin(Hashing.Mix(CauseAbility, e.ID, run.Seq, (ulong)(Tick - run.Start)), new Activation(e.ID, run.Seq));
+            if (Reached(run.End)) Assure();
             if (Reached(run.Next))
             {
-                run.Next += def.Period;
-                Pulse(e, index);
+                long age = Tick - run.Start;
+                run.Next = run.Start + def.Period.NextAge(age);
+                for (long beats = def.Period.BeatsAt(age); beats > 0; beats--) Pulse(e, index);
             }
             if (!run.Gone && Reached(run.End))
             {
-                if (def.Kind == AbilityKind.Cast)
-                {
-                    CompleteCast(e, index);
-                }
-                else
-                {
-                    Scope s = RunningScope(e, run);
-                    if (CheckTarget(s, def.Target) == Reason.OK) RunActions(s, def.OnFinish);
-                    End(e, index, Reason.OK);
-                }
+                if (def.Kind == AbilityKind.Cast) CompleteCast(e, index);
+                else CompleteChannel(e, index);
             }
             Finish();
+        }
+
+        private void CompleteChannel(Entity e, int index)
+        {
+            ref Running run = ref e.Running[index];
+            AbilityDef def = Rules.Abilities[run.Ability];
+            Scope s = RunningScope(e, run);
+            Reason reason = WeighRun(s, run.Ability, Array.Empty<CostDef>(), Reason.BadTarget, CheckTarget(s, def.Target));
+            if (reason == Reason.OK) RunActions(s, def.OnFinish);
+            else if (reason == Reasons.Unsure) DoubterOf(e, Grade.Firm).Actions(def.OnFinish, s.Target);
+            End(e, index, Reason.OK);
         }
 
         private void CompleteCast(Entity e, int index)
@@ -135,7 +144,7 @@ namespace GasMirror.Core
             Scope s = RunningScope(e, run);
             // Its own tags must not fail its own requirement.
             CountAllQuietly(e, def.Owned, -1);
-            Reason reason = CheckCommit(s, run.Ability);
+            Reason reason = WeighRun(s, run.Ability, def.Cost, Reason.SourceTags, CheckCommit(s, run.Ability));
             CountAllQuietly(e, def.Owned, 1);
             switch (reason)
             {
@@ -145,6 +154,8 @@ namespace GasMirror.Core
                     break;
                 case Reasons.Unsure:
                     run.End = 0; // it shows as running until the server says how it ended
+                    DoubterOf(e, Grade.Firm).Ending(run);
+                    DoubterOf(e, Grade.Firm).Commit(def, s.Target);
                     break;
                 default:
                     End(e, index, reason);
@@ -156,26 +167,31 @@ namespace GasMirror.Core
         {
             ref Running run = ref e.Running[index];
             AbilityDef def = Rules.Abilities[run.Ability];
-            if (run.Gone) return;
+            if (run.Gone || Exhausted(e)) return;
             run.Pulses++;
             Scope s = RunningScope(e, run);
             s.Key.Occurrence = run.Pulses;
             Reason reason = Price(s, def.PulseCost, out Bill cost);
             if (reason == Reason.OK) reason = CheckTarget(s, def.Target);
-            if ((e.Dead && !def.WhileDead) || reason == Reasons.Unsure) return;
-            if (reason == Reason.OK)
+            reason = WeighRun(s, run.Ability, def.PulseCost, Reason.Cost, reason);
+            if (e.Dead && !def.WhileDead) return;
+            if (reason == Reasons.Unsure)
+            {
+                DoubterOf(e, Grade.Firm).Pulse(def, s.Target);
+                if (def.Kind != AbilityKind.Passive) DoubterOf(e, Grade.Firm).Ending(run);
+            }
+            else if (reason == Reason.OK)
             {
                 Pay(e, def.PulseCost, cost);
                 Settle();
                 RunActions(s, def.OnPulse);
+                DoubtScript(e, def, s.Target);
             }
             else if (def.Kind != AbilityKind.Passive)
             {
                 End(e, index, reason);
             }
         }
-
-        private readonly Slice<uint> carriers = new Slice<uint>();
 
         /// <summary>Stops a running ability and takes back its tags and tied effects.</summary>
         private void End(Entity e, int index, Reason reason)
@@ -189,22 +205,14 @@ namespace GasMirror.Core
             ev.Reason = reason;
             Emit(ev);
             CountAll(e, def.Owned, -1);
-            if (!def.Kind.Lasting()) return;
-            Untie(e, ev.Key.Activation);
-            // A copy, since taking an effect away can prune the list.
-            carriers.CopyFrom(e.Book.Carriers);
-            foreach (uint id in carriers)
-            {
-                if (Entity(id) is Entity carrier) Untie(carrier, ev.Key.Activation);
-            }
+            if (def.Kind.Lasting()) Untie(e, new Ties { Holder = ev.Key.Activation, Aura = Tables.None });
+            DoubtScript(e, def, run.Target);
         }
 
-        private void Untie(Entity e, Activation from)
+        /// <summary>Stands in for a call of the ability's Go code, if it has any.</summary>
+        private void DoubtScript(Entity e, AbilityDef def, in Targets target)
         {
-            foreach (ref Effect fx in e.Effects)
-            {
-                if (!fx.Gone && fx.Tied && fx.Key.Activation == from) RemoveEffect(e, ref fx);
-            }
+            if (def.Scripted) DoubterOf(e, Grade.Faint).Script(target);
         }
     }
 }

@@ -4,56 +4,85 @@ namespace GasMirror.Core
 {
     internal sealed partial class World
     {
-        private void RunActions(in Scope s, int[] actions)
+        private void RunActions(Scope s, int[] actions)
         {
             if (actions.Length > 0 && s.Depth >= MaxDepth)
             {
                 Overrun(s.Source);
                 return;
             }
-            foreach (int id in actions) RunAction(s, id);
+            foreach (int id in actions)
+            {
+                if (Exhausted(s.Source)) return;
+                s.FollowSource();
+                RunAction(ref s, id);
+            }
         }
 
-        private void RunAction(in Scope s, int id)
+        private void RunAction(ref Scope s, int id)
         {
             ActionDef action = Rules.Actions[id];
-            if (action.Kind == ActionKind.Dash || action.To == Recipients.ToSelf)
+            if (DoubtsReach(s, action))
             {
-                if (s.Source != null) ActOn(s, id, s.Source);
+                DoubterOf(s.Source, Grade.Firm).Action(id, s.Target);
+            }
+            else if (action.Kind == ActionKind.Dash || action.To == Recipients.ToSelf)
+            {
+                if (s.Source != null) ActOn(ref s, id, s.Source);
             }
             else if (action.To == Recipients.ToShape)
             {
-                // Nested actions search too, so each search keeps its own stretch of found.
-                int from = found.Count;
-                Search(s, s.Center(action), s.Dir, action.Shape, action.Filter, action.ThroughWalls);
-                KeepNearest(from, action.Limit);
-                for (int i = from, to = found.Count; i < to; i++) ActOn(s, id, found[i].Entity);
-                found.Resize(from);
+                ActOnShape(ref s, id);
             }
             else if (s.Target.Count == 0 && action.Kind == ActionKind.CreateObject)
             {
-                ActOn(s, id, null);
+                ActOn(ref s, id, null);
             }
             else
             {
                 for (int i = 0; i < s.Target.Count; i++)
                 {
-                    if (Entity(s.Target.Entities[i]) is Entity e) ActOn(s, id, e);
+                    if (Entity(s.Target.Entities[i]) is Entity e) ActOn(ref s, id, e);
                 }
             }
         }
 
-        /// <summary>Runs an action for one recipient, which only a new object can do without.</summary>
-        private void ActOn(in Scope outer, int id, Entity? e)
+        private void ActOnShape(ref Scope s, int id)
         {
             ActionDef action = Rules.Actions[id];
-            if (e != null && !Passes(outer, action, e)) return;
+            for (int i = 0; NextStray(ref i, s, action.Filter) is Entity stray;) DoubterOf(s.Source, Grade.Firm).ActOn(id, stray);
+            // Nested actions search too, so each search keeps its own stretch of found.
+            int from = found.Count;
+            Search(s, s.Center(action), s.Dir, action.Shape, action.Filter, action.ThroughWalls);
+            KeepNearest(from, action.Limit);
+            for (int i = from, to = found.Count; i < to && !Exhausted(s.Source); i++) ActOn(ref s, id, found[i].Entity);
+            ConfineAura(s, id, from);
+            found.Resize(from);
+        }
+
+        /// <summary>Runs an action for one recipient, which only a new object can do without.</summary>
+        private void ActOn(ref Scope outer, int id, Entity? e)
+        {
+            Spend();
+            outer.FollowSource();
+            ActionDef action = Rules.Actions[id];
+            if (DoubtsRecipient(outer, action, e))
+            {
+                DoubterOf(outer.Source, Grade.Firm).ActOn(id, e);
+                return;
+            }
+            if (!Passes(outer, action, e)) return;
             Scope s = outer;
             s.Depth++;
             s.Key.Action = id;
             s.Key.Target = e?.ID ?? 0;
             if (action.Level > 0) s.Level = action.Level;
-            Assign(ref s, action.Values, e);
+            s.Failure = Assign(ref s, action.Values, e);
+            if (s.Failure != Reason.OK && action.Kind != ActionKind.ApplyEffect)
+            {
+                ReportFailure(s.Failure, s, e);
+                return;
+            }
 
             switch (action.Kind)
             {
@@ -72,38 +101,44 @@ namespace GasMirror.Core
                     KnockBack(s, action, e!);
                     break;
                 case ActionKind.SendSignal:
-                    if (s.Values.Get(Tables.CallerMagnitude, out Value magnitude) == Reasons.Unsure) break;
-                    Signal(e!, new Event
-                    {
-                        Kind = EventKind.Signal, Entity = e!.ID, Other = s.Key.Entity, Def = action.Tag,
-                        Key = s.Key, Value = magnitude, Position = e.Position,
-                    });
+                    SendSignal(s, action.Tag, e!);
                     break;
             }
         }
 
-        /// <summary>Tests a recipient against an action's filter as things stand when its turn comes.</summary>
-        private bool Passes(in Scope s, ActionDef action, Entity e)
+        private void SendSignal(in Scope s, int tag, Entity e)
         {
-            if (!s.Relates(e, action.Filter)) return false;
-            if (!Doubts(e, action.Filter.Require)) return e.Meets(action.Filter.Require);
-            if (action.Kind == ActionKind.ApplyEffect) Doubt(Rules.Effects[action.Effect], e);
-            return false;
+            if (s.Values.Get(Tables.CallerMagnitude, out Value magnitude) == Reasons.Unsure)
+            {
+                DoubterOf(s.Source, Grade.Firm).Signal(e, tag, s.Key.Entity);
+                return;
+            }
+            Signal(e, new Event
+            {
+                Kind = EventKind.Signal, Entity = e.ID, Other = s.Key.Entity, Def = tag, Key = s.Key, Value = magnitude, Position = e.Position,
+            });
         }
 
-        /// <summary>Sets caller values. All read the values as they were before any is set.</summary>
-        private void Assign(ref Scope s, Assignment[] assignments, Entity? e)
+        /// <summary>
+        /// Tests a recipient against an action's filter as things stand when its turn comes.
+        /// With no recipient, the requirement is the source's to meet.
+        /// </summary>
+        private static bool Passes(in Scope s, ActionDef action, Entity? e) =>
+            e == null ? s.SourceMeets(action.Filter.Require) : s.Relates(e, action.Filter) && e.Meets(action.Filter.Require);
+
+        /// <summary>Sets caller values, or returns why one has none. All read the values as they were before any is set.</summary>
+        private Reason Assign(ref Scope s, Assignment[] assignments, Entity? e)
         {
-            if (assignments.Length == 0) return;
+            if (assignments.Length == 0) return Reason.OK;
             Values values = s.Values;
             foreach (Assignment a in assignments)
             {
                 Reason reason = Eval(a.Value, s, e, out Value v);
-                values.Put(a.Index, v);
-                if (reason == Reasons.Unsure) values.Unknown |= (byte)(1 << a.Index);
-                else if (reason == Reason.MissingValue) values.Set &= (byte)~(1 << a.Index);
+                if (Failed(reason)) return reason;
+                values.Put(a.Index, v, hidden: reason == Reasons.Unsure);
             }
             s.Values = values;
+            return Reason.OK;
         }
     }
 }

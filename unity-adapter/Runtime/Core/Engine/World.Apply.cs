@@ -12,21 +12,24 @@ namespace GasMirror.Core
             var fx = new Effect { Def = id, Key = s.Key, Level = s.Level, Stacks = 1, Start = Tick, Tied = tied, Team = s.Team };
             var ev = new Event { Kind = EventKind.EffectApplied, Entity = e.ID, Other = s.Key.Entity, Def = id, Key = s.Key, Position = e.Position };
 
-            Reason reason = Admit(s, def, e);
+            Reason reason = Admit(s, id, e);
             if (reason == Reason.OK) reason = Resolve(ref s, ref fx, e, out ev.Critical);
             int held = StackOf(e, fx);
             bool full = reason == Reason.OK && held >= 0 && e.Effects[held].Stacks >= def.Stacking.Limit;
             if (full && def.Stacking.RefuseAtLimit) reason = Reason.StackLimit;
+            if (reason == Reason.OK && TakesRoom(e, fx, held) && !HasRoom(e)) reason = Reason.StackLimit;
             instigator = s.Key.Entity;
 
             switch (reason)
             {
                 case Reason.OK:
+                    int earlier = lapsed.Count;
                     Land(s, fx, held, e, ref ev);
                     Follow(s, def.OnApply, e);
+                    if (!Doomed(e)) lapsed.Resize(earlier); // or else its death is part of what ended the lenders
                     break;
                 case Reasons.Unsure:
-                    Doubt(def, e);
+                    DoubterOf(s.Source, Grade.Firm).Application(id, e);
                     break;
                 default:
                     ev.Kind = EventKind.EffectRefused;
@@ -37,13 +40,14 @@ namespace GasMirror.Core
             if (full) Follow(s, def.OnOverflow, e);
         }
 
-        private Reason Admit(in Scope s, EffectDef def, Entity e)
+        private Reason Admit(in Scope s, int id, Entity e)
         {
+            EffectDef def = Rules.Effects[id];
+            if (DoubtsApplication(s.Source, id, e)) return Reasons.Unsure;
             if (e.Dead && s.Source != e && !Revives(def)) return Reason.BadTarget;
             if (Immune(e, def, s.Source)) return Reason.Immune;
-            if (Doubts(e, def.Application) || Doubts(e, def.Removal)) return Reasons.Unsure;
             if (!e.Meets(def.Application) || Removes(e, def)) return Reason.TargetTags;
-            if (def.Chance.Empty) return Reason.OK;
+            if (s.Failure != Reason.OK || def.Chance.Empty) return s.Failure;
             Reason reason = Eval(def.Chance, s, e, out Value chance);
             return reason != Reason.OK || chance >= Value.One ? reason : Reasons.Unsure; // only the server rolls
         }
@@ -55,8 +59,9 @@ namespace GasMirror.Core
 
         private bool Immune(Entity e, EffectDef incoming, Entity? source)
         {
-            foreach (ref Effect fx in e.Effects)
+            foreach (int i in EffectsIn(e, Role.Immunizing))
             {
+                ref Effect fx = ref e.Effects[i];
                 if (!fx.Active) continue;
                 EffectDef def = Rules.Effects[fx.Def];
                 if (Matches(incoming, def.ImmuneTo) || (source != null && source.HasAny(def.ImmuneSources))) return true;
@@ -78,7 +83,7 @@ namespace GasMirror.Core
                 Modifier m = def.Modifiers[i];
                 if (!Has(e, m.Attr)) continue;
                 s.Live = m.Live;
-                reason = Eval(m.Magnitude, s, e, out Value magnitude);
+                reason = EvalModifier(m, s, e, out Value magnitude);
                 s.Live = false;
                 if (reason != Reason.OK) return reason;
                 // A lasting effect would lose the multiplier when it next reads a live magnitude.
@@ -92,15 +97,36 @@ namespace GasMirror.Core
                 fx.Length = Math.Max(length, 1);
                 fx.End = Tick + fx.Length;
             }
-            if (def.Period > 0) fx.Next = Tick + def.Period;
+            if (def.Period.IsSet) (fx.Next, fx.Lag) = def.Period.After(Tick, Value.Zero);
             // Caller values are kept only if a later formula may read them.
-            if (def.Live || (def.Period > 0 && (def.Cooldowns.Length > 0 || !def.Lifesteal.Share.Empty)) || def.OnExpire.Length > 0)
+            if (def.Live || (def.Period.IsSet && (def.Cooldowns.Length > 0 || !def.Lifesteal.Share.Empty)) || def.OnExpire.Length > 0)
             {
                 fx.Values = s.Values;
             }
+            reason = ProbeSideEffects(def, s, e);
+            if (reason != Reason.OK) return reason;
             reason = Eval(def.Shield.Amount, s, e, out Value shield);
             fx.Shield = Value.Max(shield, Value.Zero);
+            if (def.Stacking.Group != StackGroup.NoStacking) fx.StackShield = fx.Shield;
             critical = hit;
+            return reason;
+        }
+
+        private Reason EvalModifier(Modifier m, in Scope s, Entity e, out Value magnitude)
+        {
+            Reason reason = Eval(m.Magnitude, s, e, out magnitude);
+            return reason == Reason.OK && m.Op == Op.Divide && magnitude == Value.Zero ? Reason.DividedByZero : reason;
+        }
+
+        /// <summary>Finds a formula that would fail when it is too late to refuse the effect.</summary>
+        private Reason ProbeSideEffects(EffectDef def, in Scope s, Entity e)
+        {
+            Reason reason = Probe(def.Lifesteal.Share, s, e);
+            foreach (CooldownChange change in def.Cooldowns)
+            {
+                if (reason == Reason.OK) reason = Probe(change.Ticks, s, e);
+                if (reason == Reason.OK) reason = Probe(change.Share, s, e);
+            }
             return reason;
         }
 
@@ -115,36 +141,6 @@ namespace GasMirror.Core
             return Eval(c.Multiplier, s, e, out multiplier);
         }
 
-        /// <summary>Marks what an unpredicted effect may have changed, so that nothing is predicted from it.</summary>
-        private static void Doubt(EffectDef def, Entity e)
-        {
-            foreach (Modifier m in def.Modifiers) e.Attrs[m.Attr].Unsure = true;
-            DoubtTags(def.Grants, e);
-            DoubtTags(def.Dispels, e);
-        }
-
-        private static void DoubtTags(int[] tags, Entity e)
-        {
-            foreach (int tag in tags)
-            {
-                // Each once, or the list would grow for as long as the server is silent.
-                if (e.Book.UnsureTags.Span.IndexOf(tag) < 0) e.Book.UnsureTags.Add(tag);
-            }
-        }
-
-        /// <summary>Returns the index of the instance that fx would stack onto, or -1.</summary>
-        public int StackOf(Entity e, in Effect fx)
-        {
-            StackGroup group = Rules.Effects[fx.Def].Stacking.Group;
-            if (group == StackGroup.NoStacking) return -1;
-            for (int i = 0; i < e.Effects.Count; i++)
-            {
-                ref Effect held = ref e.Effects[i];
-                if (!held.Gone && held.Def == fx.Def && (group == StackGroup.ByTarget || held.Key.Entity == fx.Key.Entity)) return i;
-            }
-            return -1;
-        }
-
         /// <summary>Carries out an accepted application.</summary>
         private void Land(in Scope s, in Effect fx, int held, Entity e, ref Event ev)
         {
@@ -154,7 +150,7 @@ namespace GasMirror.Core
             bool fresh = true; // the period starts over
             if (def.Lifetime == Lifetime.Instant)
             {
-                ev.Value = Execute(fx, e);
+                ev.Value = Execute(s, fx, e);
             }
             else if (held >= 0)
             {
@@ -166,17 +162,19 @@ namespace GasMirror.Core
                 held = AddEffect(e, fx);
             }
             Emit(ev);
-            for (int i = 0; i < e.Effects.Count; i++)
+            for (int i = 0; def.Dispels.Length > 0 && i < e.Effects.Count; i++)
             {
                 ref Effect other = ref e.Effects[i];
-                if (i != held && !other.Gone && Matches(Rules.Effects[other.Def], def.Dispels)) RemoveEffect(e, ref other);
+                if (i == held || other.Gone || !Matches(Rules.Effects[other.Def], def.Dispels)) continue;
+                NoteLapse(e, other);
+                RemoveEffect(e, ref other);
             }
             if (def.Lifetime == Lifetime.Instant)
             {
                 foreach (int tag in def.Grants) Announce(e, tag, s.Key.Entity, ev);
                 SideEffects(s, def, e, ev);
             }
-            else if (def.Period == 0)
+            else if (!def.Period.IsSet)
             {
                 SideEffects(s, def, e, ev);
             }
@@ -201,6 +199,7 @@ namespace GasMirror.Core
             Scope next = s;
             next.Key.Occurrence = s.Key.Nested(0);
             next.Retarget(e);
+            next.Aimed = e != s.Source;
             RunActions(next, actions);
         }
     }

@@ -9,18 +9,24 @@ namespace GasMirror.Core
         /// Returns the answer that r would get now, and changes nothing. A request that would wait
         /// in the input buffer, or that only the server can judge, counts as OK.
         /// </summary>
-        public Reason Check(in Request r)
+        public Reason Check(in Request r) => Judge(r, out _);
+
+        /// <summary>Is Check, and also reports whether r passes only if something unpredicted has helped it.</summary>
+        public Reason Judge(in Request r, out bool doubtful)
         {
+            doubtful = false;
             if (!(Entity(r.Entity) is Entity e)) return Reason.NotAllowed;
             Reason reason = Check(e, r);
-            return reason != Reasons.Unsure && !Buffers(e, r, reason) ? reason : Reason.OK;
+            if (reason == Reason.OK || Buffers(e, r, reason)) return Reason.OK;
+            doubtful = WeighRequest(e, r, reason) == Reasons.Unsure;
+            return doubtful ? Reason.OK : reason;
         }
 
         /// <summary>Runs the activation checks in the rule book's order.</summary>
         private Reason Check(Entity e, in Request r)
         {
             AbilityDef def = Rules.Abilities[r.Ability];
-            int level = Level(e, r.Ability);
+            int level = LevelFor(e, r);
             bool running = e.RunningIndex(r.Ability) >= 0, requested = r.Activation.Requested;
             if (level == 0) return Reason.NotGranted;
             if (def.Kind == AbilityKind.Passive) return Reason.NotAllowed;
@@ -29,7 +35,9 @@ namespace GasMirror.Core
             if (requested && (def.ServerOnly || def.Kind == AbilityKind.Triggered)) return Reason.NotAllowed;
             if (running) return Reason.AlreadyActive;
             if (Blocked(e, def)) return Reason.Blocked;
-            return CheckCommit(CastScope(e, r, level), r.Ability);
+            Scope s = CastScope(e, r, level);
+            Reason reason = CheckCommit(s, r.Ability);
+            return reason == Reason.OK ? Probe(def.Duration, s, FirstTarget(s)) : reason;
         }
 
         private bool Blocked(Entity e, AbilityDef def)
@@ -46,11 +54,11 @@ namespace GasMirror.Core
         {
             Entity e = s.Source!;
             AbilityDef def = Rules.Abilities[ability];
-            if ((e.Dead && !def.WhileDead) || e.HasAny(def.InterruptedBy)) return Reason.SourceTags;
-            if (!e.Meets(def.Require)) return Doubts(e, def.Require) ? Reasons.Unsure : Reason.SourceTags;
+            if ((e.Dead && !def.WhileDead) || e.HasAny(def.InterruptedBy) || !e.Meets(def.Require)) return Reason.SourceTags;
             Wait(e, ability, out Reason reason);
             if (reason == Reason.OK) reason = Price(s, def.Cost, out _);
-            return reason == Reason.OK ? CheckTarget(s, def.Target) : reason;
+            if (reason == Reason.OK) reason = CheckTarget(s, def.Target);
+            return reason == Reason.OK ? ProbeCooldowns(s, def) : reason;
         }
 
         /// <summary>A cost with its amounts worked out.</summary>
@@ -80,6 +88,7 @@ namespace GasMirror.Core
                 Reason reason = Eval(cost[i].Amount, s, FirstTarget(s), out Value amount);
                 b.Amounts[i] = amount;
                 b.Unknown[i] = reason == Reasons.Unsure || !Knows(e, cost[i].Attr);
+                if (reason == Reason.DividedByZero) return reason;
                 if (reason == Reason.MissingValue || !Rules.Units[e.Unit].Has[cost[i].Attr]) return Reason.Cost;
             }
             for (int i = 0; i < cost.Length; i++)
@@ -87,8 +96,7 @@ namespace GasMirror.Core
                 int attr = cost[i].Attr;
                 Value sum = b.Total(cost, attr), floor = BoundsOf(e, attr).Min;
                 if (floor == Value.MinValue) floor = Value.Zero;
-                ref Attr a = ref e.Attrs[attr];
-                if (!b.Unknown[i] && sum > Value.Zero && a.Base - sum < floor) return a.Unsure ? Reasons.Unsure : Reason.Cost;
+                if (!b.Unknown[i] && sum > Value.Zero && e.Attrs[attr].Base - sum < floor) return Reason.Cost;
             }
             return Reason.OK;
         }
@@ -97,10 +105,13 @@ namespace GasMirror.Core
         {
             for (int i = 0; i < cost.Length; i++)
             {
+                if (b.Unknown[i] || DoubtsValue(e, cost[i].Attr)) DoubterOf(e, Grade.Firm).Value(e, cost[i].Attr, DoubtKind.Spending);
+            }
+            for (int i = 0; i < cost.Length; i++)
+            {
                 int attr = cost[i].Attr, first = 0;
-                e.Attrs[attr].Unsure |= b.Unknown[i];
                 while (cost[first].Attr != attr) first++;
-                if (i == first && Has(e, attr)) SetBase(e, attr, e.Attrs[attr].Base - b.Total(cost, attr));
+                if (i == first && Has(e, attr) && !DoubtsValue(e, attr)) SetBase(e, attr, e.Attrs[attr].Base - b.Total(cost, attr));
             }
         }
 
@@ -125,7 +136,7 @@ namespace GasMirror.Core
                 if (e == null || first < i || !s.Relates(e, want.Filter) || !Scope.Alive(e, want.Filter)) return Reason.BadTarget;
                 Reason reason = CheckReach(s.Origin, e.Position, Rules.Units[e.Unit].Radius, want);
                 if (reason != Reason.OK) return reason;
-                if (!e.Meets(want.Filter.Require)) return Doubts(e, want.Filter.Require) ? Reasons.Unsure : Reason.TargetTags;
+                if (!e.Meets(want.Filter.Require)) return Reason.TargetTags;
             }
             return Reason.OK;
         }

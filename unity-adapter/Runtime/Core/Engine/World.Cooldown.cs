@@ -24,7 +24,12 @@ namespace GasMirror.Core
             Mark(e);
             foreach (CooldownDef cd in def.Cooldowns)
             {
-                if (EvalTicks(cd.Duration, s, FirstTarget(s), out long length) != Reason.OK || length <= 0) continue;
+                Reason reason = EvalTicks(cd.Duration, s, FirstTarget(s), out long length);
+                if (reason != Reason.OK || length <= 0)
+                {
+                    SkipCooldown(s, cd.Tag, reason);
+                    continue;
+                }
                 int i = e.CooldownIndex(cd.Tag, out bool running);
                 if (!running)
                 {
@@ -33,15 +38,51 @@ namespace GasMirror.Core
                 }
                 e.Cooldowns[i].Cooldown.Start(Tick, length);
             }
-            if (def.Charges == 0 || EvalTicks(def.Refill, s, FirstTarget(s), out long refill) != Reason.OK) return;
-            int at = e.ChargesIndex(ability, out bool spent);
-            if (!spent) e.Charges.Insert(at, new AbilityCharges { Ability = ability });
-            e.Charges[at].Charges.Spend(Tick, refill);
+            if (def.Charges > 0) SpendCharge(s, ability);
+        }
+
+        private void SpendCharge(in Scope s, int ability)
+        {
+            Entity e = s.Source!;
+            AbilityDef def = Rules.Abilities[ability];
+            Reason reason = EvalTicks(def.Refill, s, FirstTarget(s), out long length);
+            if (reason != Reason.OK)
+            {
+                SkipCooldown(s, def.ChargeTag, reason);
+                return;
+            }
+            int i = e.ChargesIndex(ability, out bool spent);
+            if (!spent) e.Charges.Insert(i, new AbilityCharges { Ability = ability });
+            e.Charges[i].Charges.Spend(Tick, length);
+        }
+
+        private void SkipCooldown(in Scope s, int tag, Reason reason)
+        {
+            if (reason == Reasons.Unsure) DoubterOf(s.Source, Grade.Firm).Cooldown(tag);
+            ReportFailure(reason, s, s.Source);
+        }
+
+        /// <summary>Finds a cooldown or refill that would have no length.</summary>
+        private Reason ProbeCooldowns(in Scope s, AbilityDef def)
+        {
+            foreach (CooldownDef cd in def.Cooldowns)
+            {
+                Reason reason = Probe(cd.Duration, s, FirstTarget(s));
+                if (reason != Reason.OK) return reason;
+            }
+            return Probe(def.Refill, s, FirstTarget(s));
         }
 
         private void ShortenCooldowns(in Scope s, Entity e, CooldownChange change)
         {
-            if (EvalTicks(change.Ticks, s, e, out long ticks) != Reason.OK || Eval(change.Share, s, e, out Value share) != Reason.OK) return;
+            Reason reason = EvalTicks(change.Ticks, s, e, out long ticks), shareReason = Eval(change.Share, s, e, out Value share);
+            if (reason == Reason.OK) reason = shareReason;
+            if (reason == Reasons.Unsure) DoubterOf(s.Source, Grade.Firm).Add(e, DoubtKind.Reduction, change.Tag);
+            if (reason != Reason.OK)
+            {
+                ReportFailure(reason, s, e);
+                return;
+            }
             foreach (ref TagCooldown cd in e.Cooldowns)
             {
                 if (Rules.Is(cd.Tag, change.Tag)) cd.Cooldown.Shorten(Tick, By(cd.Cooldown.End - Tick, ticks, share));

@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 
 namespace GasMirror.Core
 {
@@ -21,7 +20,7 @@ namespace GasMirror.Core
         public uint OriginOf(in Effect fx)
         {
             EffectDef def = Rules.Effects[fx.Def];
-            return def.Period == 0 || def.Stacking.Group == StackGroup.NoStacking ? 0 : (uint)fx.Key.Hash();
+            return !def.Period.IsSet || def.Stacking.Group == StackGroup.NoStacking ? 0 : (uint)fx.Key.Hash();
         }
 
         /// <summary>Describes something that happened to an instance.</summary>
@@ -41,34 +40,19 @@ namespace GasMirror.Core
             Emit(EffectEvent(EventKind.EffectAdded, e, added));
             if (e.Meets(Rules.Effects[fx.Def].Ongoing)) SetActive(e, ref added, true);
             TrackEffect(e, added);
+            CountEffects(e);
             Touch(e);
+            e.Book.Refresh |= Rules.Effects[fx.Def].Live;
             return index;
-        }
-
-        /// <summary>Lets the newest application supply the whole stack's source and numbers.</summary>
-        private void Restack(ref Effect held, in Effect fx, Entity e)
-        {
-            Stacking policy = Rules.Effects[fx.Def].Stacking;
-            Effect old = held;
-            held = fx;
-            held.Start = old.Start;
-            held.Executions = old.Executions;
-            held.Origin = old.Origin;
-            held.Inhibited = old.Inhibited;
-            held.Stacks = Math.Min(old.Stacks + 1, policy.Limit);
-            held.Shield = fx.Shield * Value.FromInt(held.Stacks);
-            if (fx.End != 0 && policy.Duration == StackDuration.KeepDuration) held.End = old.End;
-            if (fx.End != 0 && policy.Duration == StackDuration.ExtendDuration) held.End = Math.Min(old.End + fx.Length, Tick + Tables.MaxTicks);
-            if (policy.KeepPeriod) held.Next = old.Next;
-            if (held.Level != old.Level && Rules.Effects[fx.Def].Abilities.Length > 0) GrantsChanged(e);
-            TrackEffect(e, held);
-            Touch(e);
         }
 
         private void RemoveEffect(Entity e, ref Effect fx)
         {
             if (!fx.Inhibited) SetActive(e, ref fx, false);
             fx.Gone = true;
+            e.Book.Ended++;
+            CountEffects(e);
+            DropParts(e, fx);
             Emit(EffectEvent(EventKind.EffectRemoved, e, fx));
             Touch(e);
         }
@@ -85,9 +69,13 @@ namespace GasMirror.Core
             }
             else
             {
+                int earlier = lapsed.Count;
+                NoteLapse(e, fx);
                 fx.Inhibited = true;
+                EffectChanged(e, fx);
                 ReportLent(e, def, EventKind.AbilityRevoked);
                 CountAll(e, def.Grants, -1);
+                lapsed.Resize(earlier);
             }
             Touch(e);
         }
@@ -95,9 +83,10 @@ namespace GasMirror.Core
         private void Inhibit(Entity e, ref Effect fx, bool inhibited)
         {
             SetActive(e, ref fx, !inhibited);
+            EffectChanged(e, fx);
             EffectDef def = Rules.Effects[fx.Def];
-            if (inhibited || def.Period == 0 || def.Resume == Resume.KeepPhase) return;
-            fx.Next = Tick + def.Period;
+            if (inhibited || !def.Period.IsSet || def.Resume == Resume.KeepPhase) return;
+            (fx.Next, fx.Lag) = def.Period.After(Tick, Value.Zero);
             if (def.Resume == Resume.ExecuteAndReset) ExecutePeriodic(e, ref fx);
         }
 
@@ -119,16 +108,19 @@ namespace GasMirror.Core
             return mode == Mode.Derive ? null : Entity(fx.Key.Entity);
         }
 
+        /// <summary>Runs the executions that are due, each as an operation.</summary>
         private void RunPeriod(Entity e, int index)
         {
-            ref Effect fx = ref e.Effects[index];
-            if (fx.Gone || !Reached(fx.Next)) return;
-            fx.Next += Rules.Effects[fx.Def].Period;
-            if (fx.Inhibited) return;
-            Begin(Hashing.Mix(CauseExecution, fx.Key.Hash(), fx.Executions), default);
-            instigator = fx.Key.Entity;
-            ExecutePeriodic(e, ref fx);
-            Finish();
+            while (!e.Effects[index].Gone && Reached(e.Effects[index].Next))
+            {
+                ref Effect fx = ref e.Effects[index];
+                (fx.Next, fx.Lag) = Rules.Effects[fx.Def].Period.After(Tick, fx.Lag);
+                if (fx.Inhibited) continue;
+                Begin(Hashing.Mix(CauseExecution, fx.Key.Hash(), fx.Executions), default);
+                instigator = fx.Key.Entity;
+                ExecutePeriodic(e, ref fx);
+                Finish();
+            }
         }
 
         private void RunExpiry(Entity e, int index)
@@ -137,28 +129,29 @@ namespace GasMirror.Core
             if (fx.Gone || !Reached(fx.End)) return;
             Begin(Hashing.Mix(CauseExpiry, fx.Key.Hash(), (ulong)fx.Stacks), default);
             instigator = fx.Key.Entity;
-            EffectDef def = Rules.Effects[fx.Def];
-            if (def.Stacking.Expiry == StackExpiry.RestartOnly)
+            StackExpiry policy = Rules.Effects[fx.Def].Stacking.Expiry;
+            if (policy == StackExpiry.RestartOnly) Renew(e, ref fx, fx.Stacks);
+            else if (policy == StackExpiry.DropOne && fx.Stacks > 1) Renew(e, ref fx, fx.Stacks - 1);
+            else Expire(e, ref fx);
+            Finish();
+        }
+
+        private void Expire(Entity e, ref Effect fx)
+        {
+            NoteLapse(e, fx);
+            RemoveEffect(e, ref fx);
+            int[] actions = Rules.Effects[fx.Def].OnExpire;
+            if (actions.Length == 0) return;
+            Scope s = ScopeOf(e, fx);
+            if (Drives(s.Source) && !Doubts(e, DoubtKind.Effect, fx.Def, Grade.Firm))
             {
-                fx.End += fx.Length;
-            }
-            else if (def.Stacking.Expiry == StackExpiry.DropOne && fx.Stacks > 1)
-            {
-                fx.Stacks--;
-                fx.End += fx.Length;
-                Touch(e);
+                Settle();
+                Follow(s, actions, e);
             }
             else
             {
-                RemoveEffect(e, ref fx);
-                if (def.OnExpire.Length > 0 && Drives(SourceOf(e, fx)))
-                {
-                    Scope s = ScopeOf(e, fx);
-                    Settle();
-                    Follow(s, def.OnExpire, e);
-                }
+                DoubterOf(s.Source, Grade.Firm).Actions(actions, Targets.At(e.ID));
             }
-            Finish();
         }
     }
 }

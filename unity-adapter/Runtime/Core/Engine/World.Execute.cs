@@ -5,7 +5,7 @@ namespace GasMirror.Core
     internal sealed partial class World
     {
         /// <summary>Runs an effect's modifiers on base values, and returns the change to the first one's attribute.</summary>
-        private Value Execute(in Effect fx, Entity e)
+        private Value Execute(in Scope s, in Effect fx, Entity e)
         {
             EffectDef def = Rules.Effects[fx.Def];
             if (def.Modifiers.Length == 0) return Value.Zero;
@@ -14,9 +14,12 @@ namespace GasMirror.Core
             foreach (int i in def.Order)
             {
                 Modifier m = def.Modifiers[i];
+                if (BlindTo(e, m.Attr)) DoubterOf(s.Source, Grade.Faint).Change(e, m.Attr);
                 if (!Has(e, m.Attr) || (m.Attr == Rules.Life && e.Dead && !Revives(def))) continue;
                 Value amount = m.Op.Stack(fx.Magnitudes[i], fx.Stacks);
                 if (m.Op == Op.Add && amount < Value.Zero) amount = -Absorb(e, m.Attr, def, -amount);
+                int cut = e.Book.CutIndex(m.Attr);
+                if (cut >= 0 && m.Op == Op.Override) e.Book.Cuts[cut].Amount = Value.Zero;
                 SetBase(e, m.Attr, m.Op.Execute(e.Attrs[m.Attr].Base, amount));
             }
             return first.Base - before;
@@ -25,8 +28,9 @@ namespace GasMirror.Core
         /// <summary>Spends e's shields, oldest first, and returns the loss that gets through.</summary>
         private Value Absorb(Entity e, int attr, EffectDef incoming, Value loss)
         {
-            for (int i = 0; i < e.Effects.Count && loss > Value.Zero; i++)
+            foreach (int i in EffectsIn(e, Role.Shielding))
             {
+                if (loss == Value.Zero) break;
                 ref Effect fx = ref e.Effects[i];
                 Shield shield = Rules.Effects[fx.Def].Shield;
                 if (!fx.Active || shield.Amount.Empty || shield.Attr != attr) continue;
@@ -34,24 +38,29 @@ namespace GasMirror.Core
                 Value taken = Value.Min(fx.Shield, loss);
                 loss -= taken;
                 fx.Shield -= taken;
-                if (fx.Shield == Value.Zero) RemoveEffect(e, ref fx);
+                if (fx.Shield != Value.Zero) continue;
+                NoteLapse(e, fx);
+                RemoveEffect(e, ref fx);
             }
             return loss;
         }
-
-        /// <summary>Reports whether e has no life left. A client waits for the server to say that it died.</summary>
-        private bool Doomed(Entity e) => Rules.Life != Tables.None && Has(e, Rules.Life) && e.Attrs[Rules.Life].Current <= Value.Zero;
 
         /// <summary>Counts an execution even if it cannot run, so that later ones keep their numbers.</summary>
         private void ExecutePeriodic(Entity e, ref Effect fx)
         {
             EffectDef def = Rules.Effects[fx.Def];
             fx.Executions++;
-            if (e.Dead || def.Opaque || Doomed(e)) return;
+            if (e.Dead || Doomed(e) || Exhausted(e)) return;
+            if (def.Opaque || Doubts(e, DoubtKind.Effect, fx.Def, Grade.Firm) || DoubtsModifiers(e, def))
+            {
+                DoubterOf(SourceOf(e, fx), Grade.Faint).Execution(def, e);
+                return;
+            }
+            if (def.Live) RefreshEffect(e, ref fx, executing: true);
             Scope s = ScopeOf(e, fx);
             Event ev = EffectEvent(EventKind.EffectExecuted, e, fx);
             ev.ID = Hashing.Mix(ev.ID, fx.Origin, fx.Executions);
-            ev.Value = Execute(fx, e);
+            ev.Value = Execute(s, fx, e);
             Measure(ref ev, def);
             Emit(ev);
             SideEffects(s, def, e, ev);
@@ -61,7 +70,7 @@ namespace GasMirror.Core
         private void SideEffects(in Scope s, EffectDef def, Entity e, in Event ev)
         {
             foreach (CooldownChange change in def.Cooldowns) ShortenCooldowns(s, e, change);
-            if (!def.Contributes && ev.Value < Value.Zero) Steal(s, def.Lifesteal, e, -ev.Value);
+            if (!def.Contributes) Steal(s, def.Lifesteal, e, ev);
             foreach (SignalDef signal in def.Signals)
             {
                 if (!signal.ToSource) Announce(e, signal.Tag, s.Key.Entity, ev);
@@ -69,19 +78,25 @@ namespace GasMirror.Core
             }
         }
 
-        private void Steal(in Scope s, Lifesteal steal, Entity victim, Value taken)
+        /// <summary>Gives the source its share of the loss that ev describes.</summary>
+        private void Steal(in Scope s, Lifesteal steal, Entity victim, in Event ev)
         {
             Entity? thief = s.Source;
-            if (steal.Share.Empty || thief == null || thief == victim || thief.Dead || !Drives(thief) || !Has(thief, steal.Attr)) return;
+            if (steal.Share.Empty || thief == null || thief == victim || thief.Dead || !Has(thief, steal.Attr)) return;
+            bool blind = BlindTo(victim, ev.Attr);
+            if (ev.Value >= Value.Zero && !blind) return;
             Reason reason = Eval(steal.Share, s, victim, out Value share);
-            if (reason == Reasons.Unsure) thief.Attrs[steal.Attr].Unsure = true;
-            if (reason == Reason.OK) SetBase(thief, steal.Attr, thief.Attrs[steal.Attr].Base + taken * share);
+            bool unknowable = reason == Reasons.Unsure || blind || !Drives(thief) || DoubtsValue(thief, steal.Attr);
+            if (unknowable) DoubterOf(thief, Grade.Faint).Value(thief, steal.Attr, DoubtKind.Value);
+            else if (reason == Reason.OK) SetBase(thief, steal.Attr, thief.Attrs[steal.Attr].Base + -ev.Value * share);
+            else ReportFailure(reason, s, victim);
         }
 
         /// <summary>Sends a gameplay event with the key and magnitude of the event that it is given.</summary>
         private void Announce(Entity e, int tag, uint other, Event ev)
         {
             if (mode == Mode.Derive) return;
+            ev.Hidden = ev.Measured && Entity(ev.Entity) is Entity affected && BlindTo(affected, ev.Attr);
             ev.Kind = EventKind.Signal;
             ev.Entity = e.ID;
             ev.Other = other;

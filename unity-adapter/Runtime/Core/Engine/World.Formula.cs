@@ -5,10 +5,20 @@ namespace GasMirror.Core
 {
     internal sealed partial class World
     {
-        // One is enough: on a client no formula calls out.
-        private readonly Value[] stack = new Value[Formula.MaxDepth];
+        /// <summary>Both sides of a choice are worked out, so a division by zero counts only if it reaches the result.</summary>
+        private struct Operand
+        {
+            public Value Value;
+            public bool Undefined;
 
-        /// <summary>Runs a formula. It fails with MissingValue or Unsure, and the result is then 0.</summary>
+            /// <summary>Whether it settles the operator's result, whatever the other operand is.</summary>
+            public readonly bool Decides(Opcode op) => !Undefined && (op == Opcode.And ? Value == Value.Zero : op == Opcode.Or && Value != Value.Zero);
+        }
+
+        // One is enough: on a client no formula calls out.
+        private readonly Operand[] stack = new Operand[Formula.MaxDepth];
+
+        /// <summary>Runs a formula. It fails with MissingValue, DividedByZero or Unsure, and the result is then 0.</summary>
         private Reason Eval(Formula p, in Scope s, Entity? target, out Value result)
         {
             result = Value.Zero;
@@ -16,28 +26,58 @@ namespace GasMirror.Core
             int top = -1;
             foreach (Instr instr in p.Code)
             {
+                top += 1 - instr.Op.Operands();
+                ref Operand a = ref stack[top];
                 switch (instr.Op.Operands())
                 {
                     case 0:
-                        Reason reason = Load(instr, s, target, out stack[++top]);
+                        a.Undefined = false;
+                        Reason reason = Load(instr, s, target, out a.Value);
                         if (reason != Reason.OK) return reason;
                         break;
                     case 1:
-                        stack[top] = instr.Op.Apply(stack[top], Value.Zero, Value.Zero);
+                        a.Value = instr.Op.Apply(a.Value, Value.Zero, Value.Zero);
                         break;
                     case 2:
                         if (instr.Op == Opcode.Random) return Reasons.Unsure; // the seed never leaves the server
-                        top--;
-                        stack[top] = instr.Op.Apply(stack[top], stack[top + 1], Value.Zero);
+                        Operand b = stack[top + 1];
+                        a.Undefined = Undefined(instr.Op, a, b);
+                        a.Value = instr.Op.Apply(a.Value, b.Value, Value.Zero);
                         break;
                     default:
-                        top -= 2;
-                        stack[top] = instr.Op.Apply(stack[top], stack[top + 1], stack[top + 2]);
+                        Operand chosen = stack[a.Value != Value.Zero ? top + 1 : top + 2];
+                        a.Value = chosen.Value;
+                        a.Undefined |= chosen.Undefined;
                         break;
                 }
             }
-            result = stack[0];
+            if (stack[0].Undefined) return Reason.DividedByZero;
+            result = stack[0].Value;
             return Reason.OK;
+        }
+
+        /// <summary>Reports whether an operator has no result for its two operands.</summary>
+        private static bool Undefined(Opcode op, Operand a, Operand b)
+        {
+            if (a.Decides(op) || b.Decides(op)) return false;
+            return a.Undefined || b.Undefined || (op == Opcode.Div && b.Value == Value.Zero);
+        }
+
+        /// <summary>Reports whether a reason is a formula's lack of a value.</summary>
+        private static bool Failed(Reason reason) => reason is Reason.MissingValue or Reason.DividedByZero;
+
+        /// <summary>Returns why a formula that will be needed later has no value, or else OK.</summary>
+        private Reason Probe(Formula p, in Scope s, Entity? target)
+        {
+            if (!p.MayFail) return Reason.OK;
+            Reason reason = Eval(p, s, target, out _);
+            return Failed(reason) ? reason : Reason.OK;
+        }
+
+        /// <summary>Tells of a formula that failed where there is nothing left to refuse.</summary>
+        private void ReportFailure(Reason reason, in Scope s, Entity? e)
+        {
+            if (Failed(reason)) Emit(new Event { Kind = EventKind.FormulaFailed, Entity = e?.ID ?? 0, Other = s.Key.Entity, Key = s.Key, Reason = reason });
         }
 
         /// <summary>Runs a formula that gives a length of time, and rounds it up.</summary>
@@ -85,7 +125,7 @@ namespace GasMirror.Core
         {
             v = Value.Zero;
             if (e == null || !Rules.Units[e.Unit].Has[attr]) return Reason.OK;
-            if (!Knows(e, attr) || e.Attrs[attr].Unsure) return Reasons.Unsure;
+            if (!Knows(e, attr) || DoubtsValue(e, attr)) return Reasons.Unsure;
             v = e.Attrs[attr].Current;
             return Reason.OK;
         }
@@ -93,12 +133,12 @@ namespace GasMirror.Core
         private Reason ReadSource(in Scope s, int attr, out Value v)
         {
             v = Value.Zero;
-            if (s.Object != null && (!s.Live || s.Source == null))
+            if (s.Object != null && !s.Live)
             {
                 int i = Array.IndexOf(Rules.Objects[s.Object.Def].Captures, attr);
                 if (i >= 0 && i < s.Object.Captured.Count)
                 {
-                    if (s.Object.Unsure) return Reasons.Unsure;
+                    if (s.Object.Unsure || !Sees(attr, owner: true)) return Reasons.Unsure;
                     v = s.Object.Captured[i];
                     return Reason.OK;
                 }
@@ -109,7 +149,7 @@ namespace GasMirror.Core
         private Reason ReadTag(Entity e, int tag, out Value v)
         {
             v = Value.Zero;
-            if (Doubts(e, tag)) return Reasons.Unsure;
+            if (DoubtsTag(e, tag, Grade.Faint)) return Reasons.Unsure;
             v = Formula.Truth(e.HasTag(tag));
             return Reason.OK;
         }

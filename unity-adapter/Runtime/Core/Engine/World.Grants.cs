@@ -10,8 +10,9 @@ namespace GasMirror.Core
         {
             int i = e.GrantIndex(ability, out bool granted);
             int level = granted ? e.Grants[i].Level : 0;
-            foreach (ref Effect fx in e.Effects)
+            foreach (int place in EffectsIn(e, Role.Lending))
             {
+                ref Effect fx = ref e.Effects[place];
                 foreach (Grant lent in Rules.Effects[fx.Def].Abilities)
                 {
                     if (lent.Ability == ability && fx.Active) level = Math.Max(level, lent.Level != 0 ? lent.Level : fx.Level);
@@ -25,8 +26,9 @@ namespace GasMirror.Core
         {
             int i = e.GrantIndex(after + 1, out _);
             int next = i < e.Grants.Count ? e.Grants[i].Ability : Tables.None;
-            foreach (ref Effect fx in e.Effects)
+            foreach (int place in EffectsIn(e, Role.Lending))
             {
+                ref Effect fx = ref e.Effects[place];
                 foreach (Grant lent in Rules.Effects[fx.Def].Abilities)
                 {
                     if (lent.Ability > after && (next == Tables.None || lent.Ability < next) && fx.Active) next = lent.Ability;

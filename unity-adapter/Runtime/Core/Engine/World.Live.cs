@@ -1,24 +1,30 @@
 #nullable enable
+using System;
 
 namespace GasMirror.Core
 {
     internal sealed partial class World
     {
-        /// <summary>Tells the sources of e's effects that it carries them.</summary>
+        /// <summary>Tells the sources of e's effects that it carries them, and the targets of its abilities that it aims at them.</summary>
         private void Track(Entity e)
         {
             foreach (ref Effect fx in e.Effects) TrackEffect(e, fx);
+            foreach (ref Effect part in e.Parts) TrackEffect(e, part);
+            foreach (ref Running run in e.Running) TrackAim(e, run);
         }
 
         private void TrackEffect(Entity e, in Effect fx)
         {
             if (!fx.Tied && !Rules.Effects[fx.Def].Live) return;
             Entity? source = SourceOf(e, fx);
-            if (source == null || source == e) return;
-            Slice<uint> ids = source.Book.Carriers;
-            int i = ids.Count;
-            while (i > 0 && ids[i - 1] > e.ID) i--;
-            if (i == 0 || ids[i - 1] != e.ID) ids.Insert(i, e.ID);
+            if (source != null && source != e) AddID(source.Book.Carriers, e.ID);
+        }
+
+        /// <summary>Adds an id to a sorted set.</summary>
+        private static void AddID(Slice<uint> ids, uint id)
+        {
+            int i = ids.Span.BinarySearch(id);
+            if (i < 0) ids.Insert(~i, id);
         }
 
         /// <summary>
@@ -27,45 +33,78 @@ namespace GasMirror.Core
         /// </summary>
         private void WakeFollowers(Entity e)
         {
-            Carries(e, 0, out bool live, out _);
-            if (live) Touch(e);
+            if (CarriesLive(e, 0, out _)) TouchLive(e);
             Slice<uint> ids = e.Book.Carriers;
             int kept = 0;
             foreach (uint id in ids)
             {
                 if (!(Entity(id) is Entity carrier)) continue;
-                Carries(carrier, e.ID, out live, out bool tied);
-                if (live) Touch(carrier);
+                bool live = CarriesLive(carrier, e.ID, out bool tied);
+                if (live) TouchLive(carrier);
                 if (live || tied) ids[kept++] = id;
             }
             ids.Resize(kept);
         }
 
-        /// <summary>Reports what e holds from a source, or from anyone for 0.</summary>
-        private void Carries(Entity e, uint source, out bool live, out bool tied)
+        private void TouchLive(Entity e)
         {
-            live = tied = false;
-            foreach (ref Effect fx in e.Effects)
+            Touch(e);
+            e.Book.Refresh = true;
+        }
+
+        /// <summary>Reports whether e holds a live effect from a source, or from anyone for 0, and if not, whether a tied one.</summary>
+        private bool CarriesLive(Entity e, uint source, out bool tied)
+        {
+            tied = false;
+            foreach (int i in EffectsIn(e, Role.Tracked))
             {
+                ref Effect fx = ref e.Effects[i];
                 if (fx.Gone || (source != 0 && fx.Key.Entity != source)) continue;
-                live |= Rules.Effects[fx.Def].Live;
+                if (Rules.Effects[fx.Def].Live) return true;
                 tied |= fx.Tied;
+            }
+            foreach (ref Effect part in e.Parts) tied |= part.Tied && part.Key.Entity == source;
+            return false;
+        }
+
+        /// <summary>Brings the live magnitudes that make up e's current values up to date.</summary>
+        private void RefreshLive(Entity e)
+        {
+            if (!e.Book.Refresh) return;
+            e.Book.Refresh = false;
+            foreach (int i in EffectsIn(e, Role.Following))
+            {
+                ref Effect fx = ref e.Effects[i];
+                if (!fx.Gone && EffectIndex.Plays(Role.Following, Rules.Effects[fx.Def], fx)) RefreshEffect(e, ref fx, executing: false);
             }
         }
 
-        /// <summary>Reads e's live magnitudes again, and keeps those that it cannot.</summary>
-        private void RefreshLive(Entity e)
+        /// <summary>Does so for the others, once a tick.</summary>
+        private void RefreshPeriodic(Entity e)
         {
             foreach (ref Effect fx in e.Effects)
             {
                 EffectDef def = Rules.Effects[fx.Def];
-                if (fx.Gone || !def.Live) continue;
-                Scope s = ScopeOf(e, fx);
-                for (int i = 0; i < def.Modifiers.Length; i++)
+                if (def.Live && def.Period.IsSet) RefreshEffect(e, ref fx, executing: false);
+            }
+        }
+
+        /// <summary>Reads an instance's live magnitudes again, and keeps those that it cannot.</summary>
+        private void RefreshEffect(Entity e, ref Effect fx, bool executing)
+        {
+            EffectDef def = Rules.Effects[fx.Def];
+            Scope s = ScopeOf(e, fx);
+            for (int i = 0; i < def.Modifiers.Length; i++)
+            {
+                Modifier m = def.Modifiers[i];
+                if (!m.Live || !Has(e, m.Attr)) continue;
+                Reason reason = EvalModifier(m, s, e, out Value v);
+                if (reason == Reason.OK && v != fx.Magnitudes[i])
                 {
-                    Modifier m = def.Modifiers[i];
-                    if (m.Live && Has(e, m.Attr) && Eval(m.Magnitude, s, e, out Value v) == Reason.OK) fx.Magnitudes[i] = v;
+                    fx.Magnitudes[i] = v;
+                    EffectChanged(e, fx);
                 }
+                if (executing || !def.Period.IsSet) ReportFailure(reason, s, e);
             }
         }
     }

@@ -5,7 +5,7 @@ namespace GasMirror.Core
     internal sealed partial class World
     {
         /// <summary>Puts an entity where its player or its NetworkTransform says, unless the server has moved it since.</summary>
-        public void Claim(Entity e, in Pose pose, byte warps)
+        public void Claim(Entity e, in Pose pose, uint warps)
         {
             if (warps != e.Warps || e.Motion.End != 0 || e.Dead) return;
             Place(e, pose.Position);
@@ -19,57 +19,84 @@ namespace GasMirror.Core
         }
 
         /// <summary>Moves e by an offset over a time, as far as the walls let it.</summary>
-        private void Push(Entity e, Vec offset, long length)
+        private void Push(in Scope s, Entity e, Vec offset, long length)
         {
             if (e.Dead || offset.IsZero()) return;
-            Vec to = Rules.Space.Reach(e.Position, (e.Position + offset).Clamp(), Rules.Units[e.Unit].Radius);
-            e.Warps++;
+            // A knockback stands: the entity's own move starts where that ends.
+            if (e.Motion.Imposed && !s.Imposes(e)) Place(e, e.Motion.To);
+            Vec to = Rules.Space.Travel(e.Position, (e.Position + offset).Clamp(), Rules.Units[e.Unit].Radius);
+            e.Warps += Warp.Of(s, e, to);
             e.Motion = default;
             Mark(e);
             if (length == 0)
             {
+                e.Book.SweptAt = 0;
                 Place(e, to);
                 Emit(new Event { Kind = EventKind.Teleported, Entity = e.ID, Other = actor.Entity, Def = e.Unit, Key = new Key(actor), Position = e.Position });
                 return;
             }
             Place(e, e.Position);
-            e.Motion = new Motion { From = e.Position, To = to, Start = Tick, End = Tick + length };
+            e.Motion = new Motion { From = e.Position, To = to, Start = Tick, End = Tick + length, Imposed = s.Imposes(e) };
         }
 
         private void RunMotion(Entity e)
         {
             Motion m = e.Motion;
             if (m.End == 0 || Tick <= m.Start) return;
-            if (Tick >= m.End)
-            {
-                e.Motion = default;
-                Place(e, m.To);
-                return;
-            }
+            e.Book.SweptFrom = e.Position;
+            e.Book.SweptAt = Tick;
             Place(e, Vec.Lerp(m.From, m.To, Tick - m.Start, m.End - m.Start));
+            if (Tick >= m.End) e.Motion = default;
+        }
+
+        /// <summary>Returns where a motion took e from in this tick, or else where it is.</summary>
+        private Vec PositionBefore(Entity e) => e.Book.SweptAt == Tick ? e.Book.SweptFrom : e.Position;
+
+        /// <summary>
+        /// Moves the point that a dash was aimed at along with its caster, if that was moved before its owner heard.
+        /// Otherwise the dash would lead back to where it was taken from.
+        /// </summary>
+        private void CarryAim(Entity e, ref Request r)
+        {
+            AbilityDef def = Rules.Abilities[r.Ability];
+            bool overtaken = r.Placed && Warp.Imposed(r.Warps) != Warp.Imposed(e.Warps);
+            if (!overtaken || !def.Dashes || def.Target.Kind != TargetKind.Point) return;
+            r.Target.Vec = (r.Target.Vec + (e.Position - r.Pose.Position)).Clamp();
+            (r.Pose.Position, r.Warps) = (e.Position, e.Warps); // it may yet wait, and be overtaken again
         }
 
         // Dashes and knockbacks keep to the level that they start on.
 
         private void Dash(in Scope s, ActionDef action, Entity e)
         {
-            Vec dir = s.Dir.Flat();
-            Value distance = action.Distance;
-            if (s.Aimed && action.Yaw == Value.Zero && distance > Value.Zero)
+            Vec offset = Along(Vec.Rotate(s.Dir.Flat(), action.Yaw), action.Distance);
+            if (s.Aimed && action.Yaw == Value.Zero && action.Distance > Value.Zero)
             {
-                dir = (s.Aim - e.Position).Flat();
-                distance = Value.Min(distance, dir.Len());
+                offset = (s.Aim - e.Position).Flat();
+                if (offset.Len() > action.Distance) offset = offset.WithLen(action.Distance);
             }
-            Push(e, Along(Vec.Rotate(dir, action.Yaw), distance), action.Duration);
+            Push(s, e, offset, action.Duration);
         }
 
         private void KnockBack(in Scope s, ActionDef action, Entity e)
         {
-            Vec away = (e.Position - s.Center(action)).Flat();
+            Vec away = (e.Position - PushedFrom(s, action, e)).Flat();
             // A pull stops at what pulls.
             Value distance = Value.Max(action.Distance, -away.Len());
             if (away.IsZero()) away = s.Dir.Flat();
-            Push(e, Along(away, distance), action.Duration);
+            Push(s, e, Along(away, distance), action.Duration);
+        }
+
+        /// <summary>
+        /// Returns what a knockback pushes e away from, or pulls it to. For the one whom a shot has hit,
+        /// that is the shooter: the shot itself is at its skin, and may be to any side.
+        /// </summary>
+        private Vec PushedFrom(in Scope s, ActionDef action, Entity e)
+        {
+            WorldObject? o = s.Object;
+            bool wasShot = o != null && !Rules.Objects[o.Def].Area && action.To == Recipients.ToTarget && !action.AtAim && e != s.Source;
+            if (!wasShot) return s.Center(action);
+            return action.Distance < Value.Zero && s.Source is { Dead: false } ? s.Source.Position : o!.Origin;
         }
 
         private static Vec Along(Vec dir, Value distance) => (distance < Value.Zero ? default(Vec) - dir : dir).WithLen(distance.Abs());

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 
 namespace GasMirror.Core
@@ -20,13 +21,17 @@ namespace GasMirror.Core
             public int Depth, Ability;
             public uint Other;
             public Value Magnitude;
+            public bool Hidden; // this client cannot know the magnitude
+            /// <summary>The ability's when it was triggered. It counts if the same change took the ability away, and so orphaned the job.</summary>
+            public int Level;
+            public bool Orphaned;
         }
 
         private ulong cause; // identifies the operation alike on server and client, to name the activations that it starts
         private Activation actor; // the activation at work, and none for an effect's own timers
         private uint instigator; // the source of the change in hand
         private int triggerDepth;
-        private bool overrun;
+        private int triggers; // queued so far
         private List<Entity> unsettled = new List<Entity>(), settling = new List<Entity>();
         private readonly Slice<Deferred> deferred = new Slice<Deferred>();
         private readonly Slice<ulong> started = new Slice<ulong>(); // a hash for each activation named by Caused
@@ -36,23 +41,28 @@ namespace GasMirror.Core
             this.cause = cause;
             this.actor = actor;
             instigator = actor.Entity;
+            workLimit = Math.Min(work + MaxOperationWork, TickBudget);
         }
 
         /// <summary>Runs the consequences of the operation.</summary>
         private void Finish()
         {
-            Settle();
-            for (int i = 0; i < deferred.Count; i++)
+            for (int i = 0, older = 0; ; i++)
             {
+                Settle();
+                Reap();
+                NoteOrphans(older);
+                older = deferred.Count;
+                lapsed.Clear();
+                if (i == deferred.Count) break;
                 Deferred job = deferred[i];
                 triggerDepth = job.Depth;
                 if (job.Kind == DeferredKind.Trigger) RunTrigger(job);
                 else SyncGrants(job.Entity);
-                Settle();
             }
             deferred.Clear();
             started.Clear();
-            triggerDepth = 0;
+            triggerDepth = triggers = 0;
             overrun = false;
             actor = default;
         }
@@ -61,17 +71,14 @@ namespace GasMirror.Core
         {
             job.Depth = triggerDepth + 1;
             // Cleaning up after the last trigger must not be cut off with it.
-            int slack = job.Kind == DeferredKind.Trigger ? 1 : 2;
-            if (job.Depth > slack * MaxDepth || deferred.Count >= slack * MaxDeferred) Overrun(job.Entity);
+            bool cut = job.Depth > 2 * MaxDepth || deferred.Count >= MaxOperationWork;
+            if (job.Kind == DeferredKind.Trigger)
+            {
+                triggers++;
+                cut = job.Depth > MaxDepth || triggers > MaxDeferred || Exhausted(job.Entity);
+            }
+            if (cut) Overrun(job.Entity);
             else deferred.Add(job);
-        }
-
-        /// <summary>Reports, once an operation, that a limit cut it short.</summary>
-        private void Overrun(Entity? e)
-        {
-            if (overrun) return;
-            overrun = true;
-            Emit(new Event { Kind = EventKind.Overrun, Key = new Key(actor), Entity = e?.ID ?? 0 });
         }
 
         /// <summary>

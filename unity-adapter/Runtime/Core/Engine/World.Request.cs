@@ -22,7 +22,14 @@ namespace GasMirror.Core
                 Verdict(r, Reason.QueueFull);
                 return;
             }
-            r.Tick = Math.Min(Math.Max(Math.Max(r.Tick, p.LastStamp), Tick), Tick + Rules.TickRate);
+            if (-r.Early > MaxLate && !r.Stop)
+            {
+                Verdict(r, Reason.Stale);
+                return;
+            }
+            long asked = r.Tick;
+            r.Tick = Math.Min(Math.Max(Math.Max(asked, p.LastStamp), Tick), Tick + Rules.TickRate);
+            r.Late = Math.Clamp(r.Tick - asked, 0, MaxLate);
             p.LastStamp = r.Tick;
             p.Queue.Add(r);
             Ask(e);
@@ -40,9 +47,13 @@ namespace GasMirror.Core
                 Mark(e);
                 RunBuffered(e);
                 Slice<Request> queue = e.Private.Queue;
-                int ran = 0;
-                for (; ran < queue.Count && queue[ran].Tick <= Tick; ran++) RunRequest(e, queue[ran]);
-                queue.RemoveRange(0, ran);
+                int kept = 0;
+                foreach (ref Request r in queue)
+                {
+                    if (r.Tick <= Tick && !KeepsWaiting(e, ref r)) RunRequest(e, ref r);
+                    if (r.Tick > Tick) queue[kept++] = r; // its turn is to come, or it has been put off
+                }
+                queue.Resize(kept);
             }
         }
 
@@ -54,19 +65,32 @@ namespace GasMirror.Core
             if (wait > 0 && Tick + wait <= p.BufferedUntil) return;
             Request r = p.Unbuffer();
             BeginRequest(r);
+            CarryAim(e, ref r);
             Decide(e, r, Check(e, r));
             Finish();
         }
 
-        private void BeginRequest(in Request r) => Begin(Hashing.Mix(CauseRequest, r.Entity, r.Seq), r.Activation);
+        private void BeginRequest(in Request r)
+        {
+            Begin(Hashing.Mix(CauseRequest, r.Entity, r.Seq), r.Activation);
+            Assure();
+        }
 
-        private void RunRequest(Entity e, in Request r)
+        private void RunRequest(Entity e, ref Request r)
         {
             BeginRequest(r);
-            if (r.Placed) Claim(e, r.Pose, r.Warps);
+            if (r.Placed && !r.Held) Claim(e, r.Pose, r.Warps); // a held one's place was heeded when it first had its turn
+            CarryAim(e, ref r);
             Private p = e.Private;
             Reason reason = Check(e, r);
+            if (HeldUp(e, r, reason))
+            {
+                r.PutOff();
+                Finish();
+                return;
+            }
             bool waits = Buffers(e, r, reason);
+            if (reason == Reason.OK) NoteDelay(ref p.Delay, r.Late);
             // Letting go of a key must also call off the press that still waits.
             bool callsOff = r.Stop && p.Buffered.Ability == r.Ability;
             if (p.BufferedUntil != 0 && (waits || callsOff)) Verdict(p.Unbuffer(), Reason.Replaced);
@@ -91,7 +115,7 @@ namespace GasMirror.Core
         private void Decide(Entity e, in Request r, Reason reason)
         {
             AbilityDef def = Rules.Abilities[r.Ability];
-            if (reason == Reasons.Unsure || def.Unpredicted) return;
+            if (!Foresees(e, r, reason)) return;
             Verdict(r, reason);
             if (reason != Reason.OK) return;
             if (r.Stop) End(e, e.RunningIndex(r.Ability), def.Kind == AbilityKind.Toggle ? Reason.OK : Reason.Cancelled);

@@ -19,7 +19,7 @@ namespace GasMirror.Core
             }
             foreach (ref TagCooldown cd in e.Cooldowns) Consider(cd.Cooldown.End);
             foreach (ref AbilityCharges c in e.Charges) Consider(c.Charges.Next);
-            if (Drives(e))
+            if (mode == Mode.Predict)
             {
                 foreach (ref Running run in e.Running)
                 {

@@ -62,16 +62,23 @@ namespace GasMirror.Core
 
         private void ForgetStep()
         {
-            foreach (Entity e in changed) e.Book.Changed = false;
+            foreach (Entity e in changed)
+            {
+                e.Book.Changed = false;
+                e.Book.Cuts.Clear();
+            }
             changed.Clear();
             Events.Clear();
+            work = 0;
+            overworked = false;
         }
 
         /// <summary>Notes that e's state or timers changed.</summary>
         private void Mark(Entity e)
         {
             if (e.Book.Changed) return;
-            e.Book.Changed = true;
+            // Starting each tick from doubt keeps these flags out of the state.
+            e.Book.Changed = e.Book.Retest = e.Book.Refresh = true;
             changed.Add(e);
         }
 
@@ -80,10 +87,8 @@ namespace GasMirror.Core
         {
             foreach (Entity e in changed)
             {
-                for (int i = e.Effects.Count - 1; i >= 0; i--)
-                {
-                    if (e.Effects[i].Gone) e.Effects.RemoveAt(i);
-                }
+                if (e.Book.Ended > 0) DropEnded(e);
+                RefreshPeriodic(e);
                 for (int i = e.Running.Count - 1; i >= 0; i--)
                 {
                     if (e.Running[i].Gone) e.Running.RemoveAt(i);
@@ -94,6 +99,18 @@ namespace GasMirror.Core
             {
                 if (Objects[i].Gone) RemoveObjectAt(i);
             }
+        }
+
+        private static void DropEnded(Entity e)
+        {
+            int kept = 0;
+            foreach (ref Effect fx in e.Effects)
+            {
+                if (!fx.Gone) e.Effects[kept++] = fx;
+            }
+            e.Effects.Resize(kept);
+            e.Book.Ended = 0;
+            e.Book.Index?.Reset();
         }
 
         private void RunTimers()
@@ -126,7 +143,11 @@ namespace GasMirror.Core
                 if (Reached(fx.End)) AddTimer(Phase.Expire, fx.Start, e, i);
             }
             AddTimer(Phase.Recover, 0, e, 0);
-            if (!Drives(e)) return;
+            if (!Drives(e))
+            {
+                DoubtEndings(e);
+                return;
+            }
             for (int i = 0; i < e.Running.Count; i++)
             {
                 ref Running run = ref e.Running[i];
@@ -154,6 +175,7 @@ namespace GasMirror.Core
         private void RunRecovery(Entity e)
         {
             Begin(Hashing.Mix(CauseRecovery, e.ID, (ulong)Tick), default);
+            if (e.Dead) Assure();
             ExpireCooldowns(e);
             Finish();
         }

@@ -4,27 +4,6 @@ namespace GasMirror.Core
 {
     internal sealed partial class World
     {
-        /// <summary>Reports whether something unpredicted may have changed a tag that q tests.</summary>
-        private bool Doubts(Entity e, Requirement q) => e.Book.UnsureTags.Count > 0 && (Doubts(e, q.All) || Doubts(e, q.Not));
-
-        private bool Doubts(Entity e, int[] queries)
-        {
-            foreach (int query in queries)
-            {
-                if (Doubts(e, query)) return true;
-            }
-            return false;
-        }
-
-        private bool Doubts(Entity e, int query)
-        {
-            foreach (int tag in e.Book.UnsureTags)
-            {
-                if (Rules.Is(tag, query)) return true;
-            }
-            return false;
-        }
-
         /// <summary>Adds 1 or -1 to a tag and its ancestors.</summary>
         private void Count(Entity e, int tag, int delta)
         {
@@ -34,8 +13,9 @@ namespace GasMirror.Core
                 e.Tags[tag] += delta;
                 if (e.HasTag(tag) == had) continue;
                 Emit(new Event { Kind = had ? EventKind.TagLost : EventKind.TagGained, Entity = e.ID, Def = tag, Key = new Key(actor) });
-                Trigger(e, had ? TriggerKind.OnTagLost : TriggerKind.OnTagGained, tag, instigator, Value.Zero);
+                Trigger(e, had ? TriggerKind.OnTagLost : TriggerKind.OnTagGained, tag, instigator);
                 Touch(e);
+                e.Book.Retest = true;
                 WakeFollowers(e);
             }
         }
@@ -58,8 +38,11 @@ namespace GasMirror.Core
         /// <summary>Applies the removal, ongoing and interruption rules to e's tags as they are now.</summary>
         private void Retest(Entity e)
         {
-            foreach (ref Effect fx in e.Effects)
+            if (!e.Book.Retest) return;
+            e.Book.Retest = false;
+            foreach (int i in EffectsIn(e, Role.Conditional))
             {
+                ref Effect fx = ref e.Effects[i];
                 if (fx.Gone) continue;
                 EffectDef def = Rules.Effects[fx.Def];
                 if (Removes(e, def)) RemoveEffect(e, ref fx);

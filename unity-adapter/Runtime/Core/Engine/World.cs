@@ -42,7 +42,7 @@ namespace GasMirror.Core
         {
             Rules = rules;
             this.mode = mode;
-            sums = new Aggregator[rules.Attributes.Length];
+            shortSums = new Aggregator[rules.Attributes.Length];
         }
 
         /// <summary>Returns null for an unknown id.</summary>
@@ -79,13 +79,16 @@ namespace GasMirror.Core
             Entities.Insert(i, e);
             byID.Add(e.ID, e);
             e.Book.Clear();
+            CountEffects(e);
             Reschedule(e);
         }
 
         /// <summary>Forgets an entity, with none of the consequences of a despawn.</summary>
         public void Remove(uint id)
         {
-            if (byID.Remove(id, out Entity? e)) Entities.Remove(e);
+            if (!byID.Remove(id, out Entity? e)) return;
+            Entities.Remove(e);
+            effectCount -= e.Book.Counted;
         }
 
         /// <summary>Replaces the world's entities with these, which it takes over. Its tick and objects stay.</summary>
@@ -123,6 +126,8 @@ namespace GasMirror.Core
             ForgetStep();
             Entities.Clear();
             byID.Clear();
+            doubted.Clear();
+            effectCount = 0;
         }
 
         /// <summary>Returns a blank object, for the caller to put in Objects.</summary>
@@ -145,6 +150,7 @@ namespace GasMirror.Core
         /// <summary>Records an event at the current tick.</summary>
         private void Emit(in Event ev)
         {
+            Spend();
             Events.Add(ev);
             ref Event added = ref Events[Events.Count - 1];
             added.Tick = Tick;

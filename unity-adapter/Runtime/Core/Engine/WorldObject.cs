@@ -12,8 +12,10 @@ namespace GasMirror.Core
         public long Born;
         public Pose Pose;
         public readonly Slice<uint> Hits = new Slice<uint>(); // projectiles
+        public bool TargetLost; // what it homed on has died
 
         // Only the source's owner is sent these.
+        public Vec Origin; // where it was launched, before its offset
         public int Level;
         public Values Values;
         public readonly Slice<Value> Captured = new Slice<Value>(); // as the definition's Captures
@@ -24,6 +26,9 @@ namespace GasMirror.Core
 
         public ref Vec Position => ref Pose.Position;
         public ref Vec Facing => ref Pose.Facing;
+
+        /// <summary>Whether it can hit nothing but its target.</summary>
+        public bool Homes(ObjectDef def) => def.Homing && Key.Target != 0;
 
         public bool HasHit(uint entity)
         {
@@ -43,6 +48,8 @@ namespace GasMirror.Core
             Born = src.Born;
             Pose = src.Pose;
             Hits.CopyFrom(src.Hits);
+            TargetLost = src.TargetLost;
+            Origin = src.Origin;
             Level = src.Level;
             Values = src.Values;
             Captured.CopyFrom(src.Captured);

@@ -50,5 +50,23 @@ namespace GasMirror.Core
             if (hasCompound) v *= compound;
             return v + addFinal;
         }
+
+        /// <summary>
+        /// The base at which the result has fallen to floor. It is below floor only as far as the
+        /// modifiers are a bonus, and is floor itself if no base gets there, as under an override.
+        /// </summary>
+        public readonly Value LowestBase(Value floor)
+        {
+            Value low = Value.FromRaw(Value.MinValue.Raw / 2), high = floor;
+            if (floor <= low || Result(high) <= floor || Result(low) > floor) return floor;
+            // The result only rises with the base, but its cuts have no inverse, so this searches.
+            while ((high - low).Raw > 1)
+            {
+                Value middle = Value.FromRaw(low.Raw + (high - low).Raw / 2);
+                if (Result(middle) <= floor) low = middle;
+                else high = middle;
+            }
+            return low;
+        }
     }
 }

@@ -49,12 +49,12 @@ namespace GasMirror.Core
             Next = Next.Plus((due - 1) * length).Plus(length);
         }
 
-        /// <summary>Brings the next return forward, but not before now. A negative amount delays it.</summary>
+        /// <summary>Brings the returns forward: what the next has no use for goes to those after it. A negative amount delays them.</summary>
         public void Shorten(long now, long by)
         {
             Refill(now);
             if (Spent <= 0) return;
-            Next = Math.Max(Next.Minus(by), now);
+            Next = Next.Minus(by);
             Refill(now);
         }
     }

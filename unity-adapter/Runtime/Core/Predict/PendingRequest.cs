@@ -13,6 +13,9 @@ namespace GasMirror.Core
         /// <summary>Prediction was on when it was made.</summary>
         public bool Predicted;
 
+        /// <summary>It was sent only because something unpredicted may have made it legal.</summary>
+        public bool Doubtful;
+
         public readonly uint Entity => Request.Entity;
         public readonly long Tick => Request.Tick;
         public readonly bool Stop => Request.Stop;

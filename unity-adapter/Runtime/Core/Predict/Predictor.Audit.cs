@@ -84,6 +84,7 @@ namespace GasMirror.Core
                 if (rules.Objects[o.Def].Homing)
                 {
                     o.Pose = mine.Pose;
+                    o.TargetLost = mine.TargetLost;
                 }
                 if (Diff.Of(mine, o) is string d)
                 {

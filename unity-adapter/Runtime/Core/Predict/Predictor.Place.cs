@@ -96,7 +96,7 @@ namespace GasMirror.Core
         {
             public uint Entity;
             public Pose Pose;
-            public byte Warps;
+            public uint Warps;
         }
     }
 }

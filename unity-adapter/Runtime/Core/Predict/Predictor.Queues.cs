@@ -72,7 +72,7 @@ namespace GasMirror.Core
             {
                 AttributeQueue q = queues[i];
                 Entity? server = confirmed.Entity(q.Entity), viewed = view.Entity(q.Entity);
-                if (server == null || viewed == null)
+                if (server == null || viewed == null || view.DoubtsValue(viewed, q.Attr))
                 {
                     continue;
                 }

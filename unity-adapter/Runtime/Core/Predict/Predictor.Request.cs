@@ -12,6 +12,7 @@ namespace GasMirror.Core
         private readonly Slice<Request> outbox = new Slice<Request>();
         private readonly Writer encoded = new Writer();
         private ulong lastSeq;
+        private Delay delay; // as the verdicts have told it
 
         /// <summary>How many requests have had no verdict.</summary>
         public int Pending => pending.Count;
@@ -22,8 +23,8 @@ namespace GasMirror.Core
         /// <summary>
         /// Requests an ability of an owned entity and shows it at once.
         /// If the view says that it must fail, nothing is sent and the result says why. Otherwise exactly
-        /// one Accepted or Refused event with the GUID follows. Repeating a request that waits in the
-        /// input buffer gives the GUID of the one that waits. A mistake throws <see cref="ArgumentException"/>.
+        /// one Accepted or Refused event with the GUID follows. Repeating a request that waits, or whose
+        /// cooldown only the server knows, gives the GUID of the earlier one. A mistake throws <see cref="ArgumentException"/>.
         /// </summary>
         public Reason Activate(uint entity, string ability, in Target target, out Guid guid)
         {
@@ -73,14 +74,16 @@ namespace GasMirror.Core
                 r.Warps = e.Warps;
                 r.Seen = seen != 0 ? seen : confirmed.Tick;
             }
+            bool doubtful = false;
             if (!disabled)
             {
-                if (e.Private.BufferedUntil != 0 && !r.Stop && Repeats(r, e.Private.Buffered))
+                Reason reason = view.Judge(r, out doubtful);
+                int earlier = Repeated(e, r, doubtful);
+                if (earlier >= 0)
                 {
-                    guid = e.Prefix.GUID(e.Private.Buffered.Seq);
+                    guid = pending[earlier].Guid;
                     return Reason.OK;
                 }
-                Reason reason = view.Check(r);
                 if (reason != Reason.OK && !MayBeRunning(r, reason))
                 {
                     return reason;
@@ -92,7 +95,7 @@ namespace GasMirror.Core
             }
             lastSeq++;
             guid = e.Prefix.GUID(r.Seq);
-            pending.Add(new PendingRequest { Request = r, Ability = def.Name, Guid = guid, Predicted = !disabled });
+            pending.Add(new PendingRequest { Request = r, Ability = def.Name, Guid = guid, Predicted = !disabled, Doubtful = doubtful });
             outbox.Add(r);
             if (!disabled)
             {
@@ -103,8 +106,22 @@ namespace GasMirror.Core
             return Reason.OK;
         }
 
-        private static bool Repeats(in Request r, in Request waiting) =>
-            r.Ability == waiting.Ability && r.Target == waiting.Target && r.Values == waiting.Values;
+        // Returns where the pending request is that r only asks for again, as a held key does in every frame, or -1.
+        private int Repeated(Entity e, in Request r, bool doubtful)
+        {
+            for (int i = pending.Count - 1; i >= 0 && !r.Stop; i--)
+            {
+                ref Request earlier = ref pending[i].Request;
+                if (earlier.Entity != r.Entity || earlier.Ability != r.Ability)
+                {
+                    continue;
+                }
+                bool same = !earlier.Stop && earlier.Target == r.Target && earlier.Values == r.Values;
+                bool unanswerable = pending[i].Doubtful ? doubtful && r.Tick - earlier.Tick <= rules.InputBuffer : view.MayBeCooling(e, r.Ability);
+                return same && (unanswerable || e.Private.Waits(earlier.Seq)) ? i : -1;
+            }
+            return -1;
+        }
 
         // Reports whether a stop must be sent although the view shows nothing
         // to stop: the start may still wait, or not have been predicted.
@@ -150,6 +167,10 @@ namespace GasMirror.Core
             if (r.Predicted)
             {
                 clock.Steer(r.Request.Seq, lastSeq, verdict.Early);
+            }
+            if (verdict.Kind == EventKind.Accepted)
+            {
+                confirmed.NoteDelay(ref delay, -verdict.Early);
             }
             pending.RemoveAt(i);
         }

@@ -128,6 +128,13 @@ namespace GasMirror.Core
             tick = Bound(tick);
             ApplyPlaces();
             view.CopyFrom(confirmed);
+            foreach (ref PendingRequest r in pending)
+            {
+                if (view.Entity(r.Entity) is Entity e)
+                {
+                    e.Private.Delay = delay;
+                }
+            }
             predicted.Clear();
             for (int i = 0; i < ledger.Count; i++)
             {

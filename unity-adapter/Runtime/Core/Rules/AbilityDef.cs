@@ -24,7 +24,7 @@ namespace GasMirror.Core
 
         /// <summary>The cast time or the channel's length, in ticks. A channel with none runs until it is stopped.</summary>
         public Formula Duration = Formula.None;
-        public long Period;
+        public Period Period;
         public bool PulseOnStart;
         public CostDef[] PulseCost = Array.Empty<CostDef>();
 
@@ -33,9 +33,12 @@ namespace GasMirror.Core
         public readonly TriggerDef Trigger = new();
 
         public int[] OnCommit = Array.Empty<int>(), OnPulse = Array.Empty<int>(), OnFinish = Array.Empty<int>();
+        public bool Scripted; // it has Go code, which is all that a client is told of that
         public int Cue, LoopCue;
 
-        public bool Spatial; // its requests carry a place; set by the linker
+        // Set by the linker.
+        public bool Spatial; // its requests carry a place
+        public bool Dashes; // one of its own actions is a dash
     }
 
     internal static class AbilityKinds

@@ -49,6 +49,7 @@ namespace GasMirror.Core
 
         // Projectiles.
         public Value Speed, Radius;
+        public Value Range; // where its last tick's flight ends; 0 if it has only a lifetime
         public Value Offset; // how far ahead of the origin it starts
         public int MaxHits;
         public bool Homing; // steers to its target and hits nothing else
@@ -56,7 +57,7 @@ namespace GasMirror.Core
 
         // Areas.
         public Shape Shape;
-        public long Period; // 0 never pulses
+        public Period Period; // with none it never pulses
         public bool PulseOnStart;
 
         public int[] OnHit = Array.Empty<int>(), OnEnd = Array.Empty<int>();

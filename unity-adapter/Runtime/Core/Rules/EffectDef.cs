@@ -20,7 +20,7 @@ namespace GasMirror.Core
         public int[] Tags = Array.Empty<int>(); // descriptive
         public Lifetime Lifetime;
         public Formula Duration = Formula.None; // in ticks
-        public long Period;
+        public Period Period;
         public bool ExecuteOnApply, KeepOnDeath;
         public Resume Resume;
 
@@ -44,12 +44,11 @@ namespace GasMirror.Core
 
         // Set by the linker.
         public int[] Order = Array.Empty<int>(); // Modifiers in running order: bounds first
-        public int[] Captures = Array.Empty<int>(); // source attributes that live magnitudes read
         public bool Live; // some magnitude is live
         public bool Opaque; // clients cannot compute its executions
 
         /// <summary>Whether the modifiers act on current values and not on base.</summary>
-        public bool Contributes => Lifetime != Lifetime.Instant && Period == 0;
+        public bool Contributes => Lifetime != Lifetime.Instant && !Period.IsSet;
     }
 
     internal sealed class Modifier

@@ -59,6 +59,9 @@ namespace GasMirror.Core
 
         public bool Empty => Code.Length == 0;
 
+        /// <summary>Whether it can be left with no value: it divides, or reads a caller value.</summary>
+        public bool MayFail => Uses(Opcode.Div) || Uses(Opcode.Caller);
+
         public static Value Truth(bool b) => b ? Value.One : Value.Zero;
 
         /// <summary>Whether it is a plain constant.</summary>

@@ -25,7 +25,7 @@ namespace GasMirror.Core
             for (int i = 0; i < rules.Abilities.Length; i++) rules.AbilityByName[rules.Abilities[i].Name] = i;
             OrderAttributes();
             foreach (EffectDef effect in rules.Effects) LinkEffect(effect);
-            foreach (AbilityDef ability in rules.Abilities) LinkAbility(ability);
+            for (int id = 0; id < rules.Abilities.Length; id++) LinkAbility(id);
             foreach (ObjectDef def in rules.Objects) LinkObject(def);
             if (steps > MaxSteps) throw new ProtocolException("the rules' abilities and objects lead to too many effects");
             foreach (UnitDef unit in rules.Units)
@@ -74,7 +74,7 @@ namespace GasMirror.Core
 
         private void LinkEffect(EffectDef effect)
         {
-            List<int> order = new(), captures = new();
+            var order = new List<int>();
             foreach (int attr in rules.AttrOrder)
             {
                 for (int i = 0; i < effect.Modifiers.Length; i++)
@@ -86,27 +86,31 @@ namespace GasMirror.Core
             {
                 if (!modifier.Live || effect.Lifetime == Lifetime.Instant) continue;
                 effect.Live = true;
-                effect.Opaque |= Array.Exists(modifier.Magnitude.Code, Secret);
-                AddSourceReads(modifier.Magnitude, captures);
-            }
-            if (captures.Count > Tables.MaxLiveCaptures)
-            {
-                throw new ProtocolException($"effect {effect.Name} follows more than {Tables.MaxLiveCaptures} source attributes live");
+                effect.Opaque |= Array.Exists(modifier.Magnitude.Code, Secret) || IsServerOnly(modifier.Attr);
+                foreach (Instr instr in modifier.Magnitude.Code)
+                {
+                    if (instr.Op is Opcode.Source or Opcode.Target) rules.Attributes[instr.Arg].Followed = true;
+                }
             }
             effect.Order = order.ToArray();
-            effect.Captures = captures.ToArray();
         }
 
         private bool Secret(Instr instr) => instr.Op switch
         {
             Opcode.Random or Opcode.Calc or Opcode.Secret or Opcode.Hidden => true,
-            Opcode.Source or Opcode.Target => rules.Attributes[instr.Arg].Visibility == AttributeVisibility.ServerOnly,
+            Opcode.Source or Opcode.Target => IsServerOnly((int)instr.Arg),
             _ => false,
         };
 
-        private void LinkAbility(AbilityDef ability)
+        private bool IsServerOnly(int attr) => rules.Attributes[attr].Visibility == AttributeVisibility.ServerOnly;
+
+        private bool HasDash(int[] actions) => Array.Exists(actions, id => rules.Actions[id].Kind == ActionKind.Dash);
+
+        private void LinkAbility(int id)
         {
-            rules.Triggers |= ability.Kind == AbilityKind.Triggered;
+            AbilityDef ability = rules.Abilities[id];
+            if (ability.Kind == AbilityKind.Triggered) rules.Triggers.Add(id);
+            ability.Dashes = HasDash(ability.OnCommit) || HasDash(ability.OnPulse) || HasDash(ability.OnFinish);
             Targeting target = ability.Target;
             ability.Spatial = target.Kind >= TargetKind.Point || target.Range > Value.Zero || target.LineOfSight;
             foreach (ActionDef action in Walk(ability.OnCommit, ability.OnPulse, ability.OnFinish))

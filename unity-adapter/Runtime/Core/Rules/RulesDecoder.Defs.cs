@@ -24,6 +24,8 @@ namespace GasMirror.Core
             Radius = reader.Value(),
             Respawn = Ticks(),
             Carried = Flag(),
+            Jump = Height(),
+            Fly = Flag(),
         };
 
         private EffectDef ReadEffect()
@@ -39,7 +41,7 @@ namespace GasMirror.Core
             e.KeepOnDeath = Bit(flags, 1);
             e.Stacking.KeepPeriod = Bit(flags, 2);
             e.Stacking.RefuseAtLimit = Bit(flags, 3);
-            e.Period = Ticks();
+            e.Period = ReadPeriod();
             e.Duration = ReadFormula();
             e.Chance = ReadFormula();
             e.Shield.Amount = ReadFormula();
@@ -110,7 +112,7 @@ namespace GasMirror.Core
                 a.Refill = ReadFormula();
             }
             a.Duration = ReadFormula();
-            a.Period = Ticks();
+            a.Period = ReadPeriod();
             a.Target.Kind = (TargetKind)UpTo((int)TargetKind.Direction);
             if (a.Target.Kind == TargetKind.Entities) a.Target.Max = reader.Range(1, Tables.MaxTargets);
             a.Target.Range = reader.Value();
@@ -127,6 +129,7 @@ namespace GasMirror.Core
             reader.Range(Tables.None, customAbilities - 1);
             a.Cue = Cue();
             a.LoopCue = Cue();
+            a.Scripted = Flag();
             return a;
         }
 
@@ -179,7 +182,7 @@ namespace GasMirror.Core
             if (o.Area)
             {
                 o.Shape = ReadShape();
-                o.Period = Ticks();
+                o.Period = ReadPeriod();
             }
             else
             {
@@ -189,6 +192,7 @@ namespace GasMirror.Core
                 o.Turn = reader.Value();
                 o.TurnGain = reader.Value();
                 o.MaxHits = reader.Range(1, Tables.MaxEntries);
+                o.Range = reader.Value();
             }
             o.OnHit = Actions();
             o.OnEnd = Actions();

@@ -6,7 +6,7 @@ namespace GasMirror.Core
     /// <summary>Reads compiled rules and checks that every index and number is in range.</summary>
     internal sealed partial class RulesDecoder
     {
-        private const int FormatVersion = 1;
+        private const int FormatVersion = 2;
         // The most parts that a dotted name has room for.
         private const int MaxTagDepth = (Tables.MaxName + 1) / 2;
 
@@ -36,6 +36,7 @@ namespace GasMirror.Core
             customAbilities = List(Name).Length;
             rules.Levels = List(LevelTable);
             rules.Space = new Walls(List(ReadWall));
+            rules.Ground = Height();
             rules.Tags = TagTable();
 
             // The tables refer to each other, so all their sizes come first.
@@ -111,6 +112,19 @@ namespace GasMirror.Core
         private int[] Tags() => Indexes(rules.Tags.Length);
 
         private int[] Actions() => Indexes(rules.Actions.Length);
+
+        private Period ReadPeriod()
+        {
+            Value ticks = reader.Value();
+            bool inRange = ticks == Value.Zero || (ticks >= Period.Min && ticks <= Value.FromInt(Tables.MaxTicks));
+            return inRange ? new Period(ticks) : throw new ProtocolException($"a period of {ticks} ticks is out of range");
+        }
+
+        private Value Height()
+        {
+            Value height = reader.Value();
+            return height.Abs() <= Vec.Limit ? height : throw new ProtocolException($"a height of {height} is out of range");
+        }
 
         private Value[] LevelTable()
         {

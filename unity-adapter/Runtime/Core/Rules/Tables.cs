@@ -11,7 +11,6 @@ namespace GasMirror.Core
         public const int None = -1;
 
         public const int MaxModifiers = 12; // per effect
-        public const int MaxLiveCaptures = 4; // source attributes that one effect's live magnitudes read
         public const int MaxCallerValues = 8; // names per game, Magnitude included
         public const int MaxTargets = 8; // entities in one request
         public const int MaxCosts = 8; // lines in one cost
@@ -25,7 +24,7 @@ namespace GasMirror.Core
         public const int MaxAttributes = 1 << 10;
 
         // Tags that every game has.
-        public const int TagDead = 1, TagRespawn = 5;
+        public const int TagDead = 1, TagDeath = 3, TagKill = 4, TagRespawn = 5;
 
         /// <summary>The caller value that carries a gameplay event's payload.</summary>
         public const int CallerMagnitude = 0;
@@ -51,10 +50,11 @@ namespace GasMirror.Core
         public string[] Teams = Array.Empty<string>(); // 0 is no team
         public string[] CallerValues = Array.Empty<string>();
         public Walls Space = new Walls(Array.Empty<Wall>());
+        public Value Ground; // the height that no player goes below
 
         // Set by the linker.
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds
-        public bool Triggers; // some ability is triggered
+        public readonly List<int> Triggers = new(); // the triggered abilities
         public readonly Dictionary<string, int> AttrByName = new(), TagByName = new(), AbilityByName = new();
 
         /// <summary>Reads, checks and links the rules that a server sent. It does not keep data.</summary>
@@ -85,15 +85,22 @@ namespace GasMirror.Core
             return false;
         }
 
-        /// <summary>Whether one of tags matches one of queries.</summary>
-        public bool AnyIs(int[] tags, int[] queries)
+        /// <summary>Whether tag matches one of queries.</summary>
+        public bool IsAny(int tag, int[] queries)
         {
             foreach (int query in queries)
             {
-                foreach (int tag in tags)
-                {
-                    if (Is(tag, query)) return true;
-                }
+                if (Is(tag, query)) return true;
+            }
+            return false;
+        }
+
+        /// <summary>Whether one of tags matches one of queries.</summary>
+        public bool AnyIs(int[] tags, int[] queries)
+        {
+            foreach (int tag in tags)
+            {
+                if (IsAny(tag, queries)) return true;
             }
             return false;
         }

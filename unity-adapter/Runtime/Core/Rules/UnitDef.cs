@@ -11,7 +11,9 @@ namespace GasMirror.Core
         /// <summary>Attributes whose current values bound this one.</summary>
         public int[] MinOf = Array.Empty<int>(), MaxOf = Array.Empty<int>();
 
-        public bool IsBound; // set by the linker
+        // Set by the linker.
+        public bool IsBound;
+        public bool Followed; // a live magnitude reads it
     }
 
     /// <summary>A dotted name. Its parent comes earlier in the table.</summary>
@@ -37,7 +39,9 @@ namespace GasMirror.Core
         public int[] Tags = Array.Empty<int>();
         public Grant[] Abilities = Array.Empty<Grant>();
         public int[] Effects = Array.Empty<int>(); // applied when it spawns
-        public Value Radius; // of its body, for hits
+        public Value Radius; // of its body
+        public Value Jump; // how high its owner may take it above its footing
+        public bool Fly; // its owner may take it to any height
         public long Respawn; // 0 stays dead
         /// <summary>A NetworkTransform carries its place, so our messages need not.</summary>
         public bool Carried;

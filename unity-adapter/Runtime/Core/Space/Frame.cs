@@ -28,6 +28,9 @@ namespace GasMirror.Core
         /// <summary>Expresses an offset in the frame's axes.</summary>
         public Vec Local(Vec v) => Vec.FromRaw(v.Along(Right), v.Along(Up), v.Along(Forward));
 
+        /// <summary>The reverse of Local.</summary>
+        public Vec World(Vec v) => Right.Ratio(v.X.Raw, Fine.One) + Up.Ratio(v.Y.Raw, Fine.One) + Forward.Ratio(v.Z.Raw, Fine.One);
+
         private static Vec Rotate(long x, long y, long z, Vec degrees)
         {
             (x, y) = Fine.Spin(x, y, degrees.Z.Raw);

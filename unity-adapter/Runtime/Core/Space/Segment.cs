@@ -47,6 +47,15 @@ namespace GasMirror.Core
             this.length = length;
         }
 
+        public Vec From => from;
+
+        public Vec To => to;
+
+        public long Length => length;
+
+        /// <summary>The point at a raw distance from the start.</summary>
+        public Vec At(long dist) => Vec.Lerp(from, to, dist, length);
+
         public Segment Local(Vec origin, in Frame frame) => new Segment(frame.Local(from - origin), frame.Local(to - origin), length);
 
         public Stretch InBox(Vec low, Vec high) => InSlab(from.X.Raw, to.X.Raw, low.X.Raw, high.X.Raw)

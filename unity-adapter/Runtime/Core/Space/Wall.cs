@@ -14,10 +14,13 @@ namespace GasMirror.Core
     }
 
     /// <summary>A wall prepared for casting: a box, or else a capsule whose straight part may have no length.</summary>
-    internal sealed class Solid
+    internal sealed partial class Solid
     {
         // Far more than a cast can be off by, so the index never changes a result.
         private const long BoundsSlack = Value.Scale / 100;
+        // How much lower than described every wall stands. What lies on a wall's top, give or take the
+        // rounding of a NetworkTransform, is thus clear of it: feet, a line of sight, a shot.
+        private const long Skin = Value.Scale / 50;
 
         public readonly Vec Center;
 
@@ -25,19 +28,19 @@ namespace GasMirror.Core
         private readonly Frame frame;
         private readonly Vec half; // of the box, or of the capsule's axis
         private readonly long radius;
+        private readonly long bottom, top; // its lowest and highest points
 
         public Solid(in Wall wall)
         {
             isBox = wall.Kind == WallKind.BoxWall;
-            Center = wall.Center;
+            Center = wall.Center - Vec.FromRaw(0, Skin, 0);
             frame = Frame.Euler(wall.Rotation);
-            if (isBox)
-            {
-                half = wall.Size.Half();
-                return;
-            }
-            radius = wall.Radius.Abs().Raw;
+            if (isBox) half = wall.Size.Half();
+            else radius = wall.Radius.Abs().Raw;
             if (wall.Kind == WallKind.CapsuleWall) half = Vec.FromRaw(0, Math.Max(Fine.MulDiv(wall.Height.Abs().Raw, 1, 2) - radius, 0), 0);
+            (Vec low, Vec high) = Bounds();
+            bottom = low.Y.Raw + BoundsSlack;
+            top = high.Y.Raw - BoundsSlack;
         }
 
         /// <summary>The corners of an axis-aligned box around the solid.</summary>

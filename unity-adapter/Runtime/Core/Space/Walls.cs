@@ -17,7 +17,7 @@ namespace GasMirror.Core
             if (solids.Length > 0) Build(0, solids);
         }
 
-        /// <summary>The distance to the first wall on the segment: 0 if it starts inside one. Surfaces count.</summary>
+        /// <summary>The distance to the first wall on the segment: 0 if it starts inside one. A floor that it lies on is none.</summary>
         public bool Cast(Vec from, Vec to, out Value dist)
         {
             var path = new Segment(from, to);
@@ -61,6 +61,50 @@ namespace GasMirror.Core
                 travel -= retreat.Raw;
             }
             return from;
+        }
+
+        /// <summary>Whether a body is in a wall. One that touches a wall or stands on one is not.</summary>
+        public bool Overlaps(Vec at, Value radius)
+        {
+            var spot = new Segment(at, at);
+            for (int i = 0; Next(ref i, spot, radius) is Solid solid;)
+            {
+                if (solid.Overlaps(at, radius.Raw)) return true;
+            }
+            return false;
+        }
+
+        /// <summary>How far a body gets on the straight way between two places. One that starts in a wall goes no deeper.</summary>
+        public Vec Travel(Vec from, Vec to, Value radius)
+        {
+            var path = new Segment(from, to);
+            long dist = path.Length;
+            for (int i = 0; Next(ref i, path, radius) is Solid solid;)
+            {
+                if (solid.Stops(path, radius.Raw, out long stop)) dist = Math.Min(dist, stop);
+            }
+            // Rounding can leave the end in a wall, and so can leaving a slope by its side.
+            bool startsFree = !Overlaps(from, radius);
+            for (Value retreat = Value.FromRaw(1); dist > 0; retreat += retreat)
+            {
+                Vec end = path.At(dist);
+                if (!startsFree || !Overlaps(end, radius)) return end;
+                dist -= retreat.Raw;
+            }
+            return from;
+        }
+
+        // The first wall, from node i on, that may be within reach of a path. It leaves i at the node to go on from.
+        private Solid? Next(ref int i, in Segment path, Value reach)
+        {
+            while (i < nodes.Length)
+            {
+                ref Node node = ref nodes[i];
+                bool near = !path.InBox(node.Low - Vec.Splat(reach), node.High + Vec.Splat(reach)).Empty;
+                i = near ? i + 1 : node.After;
+                if (near && node.Leaf != null) return node.Leaf;
+            }
+            return null;
         }
 
         // Reorders two or more solids into two groups and returns the size of the first. It halves the space and not

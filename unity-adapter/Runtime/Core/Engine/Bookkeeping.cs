@@ -1,0 +1,56 @@
+#nullable enable
+
+namespace GasMirror.Core
+{
+    /// <summary>What a world notes on an entity. It follows from the state.</summary>
+    internal sealed class Bookkeeping
+    {
+        public long Wake; // the tick of its first timer, or 0
+        public bool Changed, Unsettled, Asking;
+        /// <summary>These say that requirements, or live magnitudes, may be out of date.</summary>
+        public bool Retest, Refresh;
+        /// <summary>In the tick SweptAt, a motion took it from SweptFrom.</summary>
+        public Vec SweptFrom;
+        public long SweptAt;
+        /// <summary>These entities, by id, may hold effects that are tied to this one or follow it live.</summary>
+        public readonly Slice<uint> Carriers = new Slice<uint>();
+        /// <summary>These, by id, may have a running ability that is aimed at this one.</summary>
+        public readonly Slice<uint> Aimers = new Slice<uint>();
+        public readonly Slice<Cut> Cuts = new Slice<Cut>();
+        public readonly Slice<Doubt> Doubts = new Slice<Doubt>();
+
+        public EffectIndex? Index; // only if it has had many effects
+        public int Ended; // effects that are gone but still in its list
+        public int Counted; // effects that the world has counted
+
+        /// <summary>Returns where an attribute is in Cuts, or -1.</summary>
+        public int CutIndex(int attr)
+        {
+            for (int i = 0; i < Cuts.Count; i++)
+            {
+                if (Cuts[i].Attr == attr) return i;
+            }
+            return -1;
+        }
+
+        public void Clear()
+        {
+            Wake = SweptAt = 0;
+            Changed = Unsettled = Asking = Retest = Refresh = false;
+            Ended = Counted = 0;
+            Carriers.Clear();
+            Aimers.Clear();
+            Cuts.Clear();
+            Doubts.Clear();
+            Index?.Reset();
+        }
+    }
+
+    /// <summary>What a bound has taken from a base value in this tick. It comes back if the bound does.</summary>
+    internal struct Cut
+    {
+        public int Attr;
+        public Value Amount; // negative if a minimum added it
+        public Bounds Bounds; // when the amount last changed
+    }
+}

@@ -1,0 +1,24 @@
+#nullable enable
+
+namespace GasMirror.Core
+{
+    /// <summary>
+    /// An entity's warps sum up all its moves but walking. The low byte counts those that were done to it. The rest adds
+    /// up a hash of each that an action made, so that a move which its owner predicted in vain is never taken for another.
+    /// </summary>
+    internal static class Warp
+    {
+        /// <summary>Returns what an action adds by moving e to a place.</summary>
+        public static uint Of(in Scope s, Entity e, Vec to)
+        {
+            ulong hash = s.Key.Hash();
+            // Only for its own move, with a transform to tell the server, may an owner keep a landing that it mispredicted.
+            if (!e.Carried || s.Imposes(e)) hash = Hashing.Mix(hash, (ulong)to.X.Raw, (ulong)to.Z.Raw);
+            uint warp = (uint)(hash | 1) << 8;
+            return s.Imposes(e) ? warp + 1 : warp;
+        }
+
+        /// <summary>Counts the moves that were not the entity's own doing.</summary>
+        public static byte Imposed(uint warps) => (byte)warps;
+    }
+}

@@ -1,0 +1,46 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class World
+    {
+        // A request that the link held up runs late, and so its cooldown or cast ends late. Its player, who could not
+        // know, makes the next ones on time by its own view. These are given the same delay, if they need it.
+
+        /// <summary>How late a request may arrive and still run, and how long a client may take to learn of a delay.</summary>
+        private long MaxLate => 2L * Rules.TickRate;
+
+        /// <summary>Takes in that a request ran so long after its tick.</summary>
+        public void NoteDelay(ref Delay delay, long late)
+        {
+            if (late <= 0 || (late < delay.Ticks && Tick < delay.Until)) return;
+            delay = new Delay { Ticks = Math.Min(late, MaxLate), Until = Tick + MaxLate };
+        }
+
+        /// <summary>Reports whether a request, whose checks have given this reason, waits for an earlier one.</summary>
+        private bool HeldUp(Entity e, in Request r, Reason reason)
+        {
+            if (!r.Activation.Requested) return false;
+            Private p = e.Private;
+            foreach (ref Request earlier in p.Queue)
+            {
+                if (earlier.Held && earlier.Tick > Tick && earlier.Ability == r.Ability && earlier.Seq < r.Seq) return true;
+            }
+            long left = p.Delay.Ticks - r.Late;
+            if (left <= 0 || r.Tick - r.Late >= p.Delay.Until || e.Dead) return false;
+            if (reason is Reason.Cooldown or Reason.NoCharges) return Wait(e, r.Ability, out _) <= left + Rules.InputBuffer;
+            // What the earlier one does may put these right.
+            return reason is Reason.NotGranted or Reason.AlreadyActive or Reason.Blocked or Reason.SourceTags
+                or Reason.Cost or Reason.OutOfRange or Reason.NoLineOfSight or Reason.TargetTags;
+        }
+
+        /// <summary>Puts a request that is held up off again, unless its wait is over.</summary>
+        private bool KeepsWaiting(Entity e, ref Request r)
+        {
+            if (!r.Held || !HeldUp(e, r, Check(e, r))) return false;
+            r.PutOff();
+            return true;
+        }
+    }
+}

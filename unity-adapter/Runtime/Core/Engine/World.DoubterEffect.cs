@@ -1,0 +1,225 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class World
+    {
+        private readonly partial struct Doubter
+        {
+            /// <summary>An effect that the source applies to e.</summary>
+            public void Application(int id, Entity e)
+            {
+                EffectDef def = Rules.Effects[id];
+                if (def.Lifetime == Lifetime.Instant)
+                {
+                    Execution(def, e);
+                    foreach (int tag in def.Grants) Signal(e, tag, SourceID);
+                }
+                else
+                {
+                    if (!def.Period.IsSet) SideEffects(def, e);
+                    else After(def.ExecuteOnApply ? 0 : def.Period.NextAge(0)).Execution(def, e);
+                    Presence(id, e);
+                }
+                for (int i = 0; def.Dispels.Length > 0 && i < e.Effects.Count; i++)
+                {
+                    ref Effect fx = ref e.Effects[i];
+                    if (!fx.Gone && w.Matches(Rules.Effects[fx.Def], def.Dispels)) Presence(fx.Def, e);
+                }
+                Targets carrier = Targets.At(e.ID);
+                Actions(def.OnApply, carrier);
+                Actions(def.OnOverflow, carrier);
+                AfterLength(def.Duration).Actions(def.OnExpire, carrier);
+            }
+
+            public void Execution(EffectDef def, Entity e)
+            {
+                if (w.mode != Mode.Predict) return;
+                foreach (Modifier m in def.Modifiers) Change(e, m.Attr);
+                if (!def.Lifesteal.Share.Empty && source != null) Value(source, def.Lifesteal.Attr, DoubtKind.Value);
+                SideEffects(def, e);
+            }
+
+            private void SideEffects(EffectDef def, Entity e)
+            {
+                foreach (CooldownChange change in def.Cooldowns)
+                {
+                    Add(e, DoubtKind.Reduction, change.Tag);
+                    Tag(e, change.Tag);
+                }
+                foreach (SignalDef signal in def.Signals)
+                {
+                    if (!signal.ToSource) Signal(e, signal.Tag, SourceID);
+                    else if (source != null) Signal(source, signal.Tag, e.ID);
+                }
+            }
+
+            /// <summary>An execution of one modifier, which may use up shields.</summary>
+            public void Change(Entity e, int attr)
+            {
+                if (w.mode != Mode.Predict) return;
+                Value(e, attr, DoubtKind.Value);
+                foreach (int i in w.EffectsIn(e, Role.Shielding))
+                {
+                    ref Effect fx = ref e.Effects[i];
+                    Shield shield = Rules.Effects[fx.Def].Shield;
+                    if (fx.Active && !shield.Amount.Empty && shield.Attr == attr) Presence(fx.Def, e);
+                }
+            }
+
+            /// <summary>A lasting effect that comes, changes or goes.</summary>
+            private void Presence(int id, Entity e)
+            {
+                if (!Add(e, DoubtKind.Effect, id)) return;
+                EffectDef def = Rules.Effects[id];
+                for (int i = 0; def.Contributes && i < def.Modifiers.Length; i++) Value(e, def.Modifiers[i].Attr, DoubtKind.Value);
+                if (!def.Shield.Amount.Empty) Value(e, def.Shield.Attr, DoubtKind.Value);
+                Tags(e, def.Grants);
+                foreach (Grant lent in def.Abilities)
+                {
+                    Add(e, DoubtKind.Grant, lent.Ability);
+                    int running = e.RunningIndex(lent.Ability);
+                    if (running >= 0) By(e).Ending(e.Running[running]);
+                    else if (Rules.Abilities[lent.Ability].Kind == AbilityKind.Passive) By(e).Cast(lent.Ability, default);
+                }
+            }
+
+            /// <summary>A change of an attribute, of the kind Value or Spending.</summary>
+            public void Value(Entity e, int attr, DoubtKind kind)
+            {
+                if (w.mode != Mode.Predict || !Rules.Units[e.Unit].Has[attr]) return;
+                if (attr == Rules.Life) Faintly().Death(e);
+                if (!Add(e, kind, attr)) return;
+                for (int id = 0; Rules.Attributes[attr].IsBound && id < Rules.Attributes.Length; id++)
+                {
+                    AttributeDef bounded = Rules.Attributes[id];
+                    if (Array.IndexOf(bounded.MinOf, attr) >= 0 || Array.IndexOf(bounded.MaxOf, attr) >= 0) Value(e, id, DoubtKind.Value);
+                }
+                if (Rules.Attributes[attr].Followed) Followers(e, Opcode.Source, Opcode.Target, attr);
+            }
+
+            /// <summary>The live magnitudes that read an attribute or a tag of e's, as their source or as their target.</summary>
+            private void Followers(Entity e, Opcode asSource, Opcode asTarget, int changed)
+            {
+                FollowersOn(e, e, asSource, asTarget, changed);
+                foreach (uint id in e.Book.Carriers)
+                {
+                    if (w.Entity(id) is Entity carrier) FollowersOn(carrier, e, asSource, asTarget, changed);
+                }
+            }
+
+            private void FollowersOn(Entity carrier, Entity e, Opcode asSource, Opcode asTarget, int changed)
+            {
+                foreach (int i in w.EffectsIn(carrier, Role.Tracked))
+                {
+                    ref Effect fx = ref carrier.Effects[i];
+                    if (fx.Gone) continue;
+                    EffectDef def = Rules.Effects[fx.Def];
+                    bool follows = (fx.Key.Entity == e.ID && ReadsLive(def, asSource, changed)) || (carrier == e && ReadsLive(def, asTarget, changed));
+                    if (follows) Presence(fx.Def, carrier);
+                }
+            }
+
+            private bool ReadsLive(EffectDef def, Opcode op, int changed)
+            {
+                bool isTag = op is Opcode.SourceTag or Opcode.TargetTag;
+                foreach (Modifier m in def.Modifiers)
+                {
+                    if (!m.Live) continue;
+                    foreach (Instr instr in m.Magnitude.Code)
+                    {
+                        if (instr.Op == op && (isTag ? Rules.Is(changed, (int)instr.Arg) : instr.Arg == changed)) return true;
+                    }
+                }
+                return false;
+            }
+
+            private void Tags(Entity e, int[] tags)
+            {
+                foreach (int tag in tags) Tag(e, tag);
+            }
+
+            /// <summary>A tag that is gained or lost.</summary>
+            private void Tag(Entity e, int tag)
+            {
+                if (!Add(e, DoubtKind.Tag, tag)) return;
+                foreach (int i in w.EffectsIn(e, Role.Conditional))
+                {
+                    ref Effect fx = ref e.Effects[i];
+                    EffectDef def = Rules.Effects[fx.Def];
+                    if (!fx.Gone && (Asks(def.Ongoing, tag) || Asks(def.Removal, tag))) Presence(fx.Def, e);
+                }
+                foreach (ref Running run in e.Running)
+                {
+                    if (!run.Gone && Rules.IsAny(tag, Rules.Abilities[run.Ability].InterruptedBy)) By(e).Ending(run);
+                }
+                foreach (int id in Rules.Triggers)
+                {
+                    TriggerDef awaited = Rules.Abilities[id].Trigger;
+                    if (awaited.On != TriggerKind.OnSignal && Rules.Is(tag, awaited.Tag)) Triggered(e, id, SourceID);
+                }
+                Followers(e, Opcode.SourceTag, Opcode.TargetTag, tag);
+            }
+
+            private bool Asks(Requirement q, int tag) => Rules.IsAny(tag, q.All) || Rules.IsAny(tag, q.Not);
+
+            public void Signal(Entity e, int tag, uint other)
+            {
+                foreach (int id in Rules.Triggers)
+                {
+                    if (w.WaitsFor(id, TriggerKind.OnSignal, tag)) Triggered(e, id, other);
+                }
+            }
+
+            private void Triggered(Entity e, int ability, uint other)
+            {
+                if (w.Level(e, ability) > 0 || w.MayHave(e, ability)) By(e).Cast(ability, Targets.At(other));
+            }
+
+            /// <summary>
+            /// The death of e by the source's doing, or its revival. A faint one leaves out e's own effects:
+            /// most unpredicted hits kill nobody, and nothing lands on one whom they do.
+            /// </summary>
+            public void Death(Entity e)
+            {
+                if (source != null && source != e) Signal(source, Tables.TagKill, e.ID);
+                if (!Add(e, DoubtKind.Death)) return;
+                Tag(e, Tables.TagDead);
+                if (e.Dead)
+                {
+                    Signal(e, Tables.TagRespawn, e.ID);
+                    return;
+                }
+                Signal(e, Tables.TagDeath, SourceID);
+                foreach (ref Running run in e.Running)
+                {
+                    AbilityDef def = Rules.Abilities[run.Ability];
+                    if (run.Gone || def.WhileDead) continue;
+                    if (def.Kind == AbilityKind.Passive) By(e).TiesOnOthers(run.Seq);
+                    else By(e).Ending(run);
+                }
+                AimsAt(e);
+                if (grade != Grade.Firm) return;
+                foreach (ref Effect fx in e.Effects)
+                {
+                    if (!fx.Gone && !w.Outlasts(e, fx)) Presence(fx.Def, e);
+                }
+            }
+
+            /// <summary>The end of the running abilities that are aimed at an entity.</summary>
+            private void AimsAt(Entity target)
+            {
+                foreach (uint id in target.Book.Aimers)
+                {
+                    if (!(w.Entity(id) is Entity aimer)) continue;
+                    foreach (ref Running run in aimer.Running)
+                    {
+                        bool aimed = Rules.Abilities[run.Ability].Target.Kind != TargetKind.Self;
+                        if (!run.Gone && aimed && run.Target.Names(target.ID)) By(aimer).Ending(run);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+#nullable enable
+using System;
+
+namespace GasMirror.Core
+{
+    internal sealed partial class World
+    {
+        /// <summary>Keeps what happens at an impact on the near side of the wall.</summary>
+        private static Value WallGap => Value.FromRaw(Value.One.Raw / 100);
+
+        /// <summary>
+        /// Moves a projectile by one tick's flight and reports whether it is spent.
+        /// The whole path is swept, so nothing is too thin or too small to be hit.
+        /// </summary>
+        private bool Fly(WorldObject o, bool acts)
+        {
+            ObjectDef def = Rules.Objects[o.Def];
+            // Its offset must not carry it past a body at point-blank range.
+            bool leavesMuzzle = Tick == o.Born + 1 && o.Origin != o.Position;
+            if (acts && leavesMuzzle && Strike(o, new Leg { From = o.Origin, To = o.Position })) return true;
+            if (def.Homing) Steer(o, def);
+            Leg leg = NextLeg(o, def, out bool stopped);
+            if (acts && Strike(o, leg)) return true;
+            o.Position = leg.To;
+            return stopped;
+        }
+
+        /// <summary>Returns a projectile's flight in this tick, and says whether a wall ends it.</summary>
+        private Leg NextLeg(WorldObject o, ObjectDef def, out bool stopped)
+        {
+            Value perTick = def.Speed / Value.FromInt(Rules.TickRate), length = perTick;
+            long age = Tick - o.Born;
+            if (def.Range > Value.Zero && age >= def.Lifetime) length = Value.Max(def.Range - perTick * Value.FromInt(age - 1), Value.Zero);
+            var leg = new Leg { From = o.Position, To = (o.Position + o.Facing.WithLen(length)).Clamp(), Share = Value.One };
+            stopped = !def.ThroughWalls && !Rules.Space.Clear(leg.From, leg.To);
+            if (stopped)
+            {
+                leg.To = Rules.Space.Reach(leg.From, leg.To, WallGap);
+                length = leg.From.Dist(leg.To);
+            }
+            if (length < perTick) leg.Share = length / perTick;
+            return leg;
+        }
+
+        /// <summary>Hits what a projectile meets on a leg, and reports whether it has made its last hit.</summary>
+        private bool Strike(WorldObject o, in Leg leg)
+        {
+            ObjectDef def = Rules.Objects[o.Def];
+            int from = found.Count;
+            SweepBodies(o, leg);
+            for (int i = from, to = found.Count; i < to; i++)
+            {
+                Candidate c = found[i];
+                o.Position = leg.At(c.Distance);
+                o.Hits.Add(c.Entity.ID);
+                Hit(o, c.Entity, 0, 0);
+            }
+            found.Resize(from);
+            if (o.Hits.Count >= def.MaxHits || (o.Homes(def) && o.Hits.Count > 0)) return true;
+            o.Position = leg.To;
+            return false;
+        }
+
+        private void Steer(WorldObject o, ObjectDef def)
+        {
+            if (!(Entity(o.Key.Target) is Entity target)) return;
+            o.TargetLost |= !Scope.Alive(target, def.Filter); // for good, whatever comes back to life
+            if (o.TargetLost || target.Position == o.Position) return;
+            Vec toward = target.Position - o.Position;
+            if (def.Turn == Value.Zero && def.TurnGain == Value.Zero)
+            {
+                o.Facing = toward.Unit();
+                return;
+            }
+            Value rate = Value.FromInt(Rules.TickRate), age = Value.FromInt(Tick - o.Born) / rate;
+            o.Facing = Vec.Turn(o.Facing, toward, (def.Turn + def.TurnGain * age) / rate);
+        }
+
+        /// <summary>Appends to found what a projectile hits on a leg, in order.</summary>
+        private void SweepBodies(WorldObject o, in Leg leg)
+        {
+            ObjectDef def = Rules.Objects[o.Def];
+            Scope s = ObjectScope(o);
+            int from = found.Count;
+            foreach (Entity e in Entities)
+            {
+                bool wanted = o.Homes(def) ? e.ID == o.Key.Target && !o.TargetLost : e.ID != o.Key.Entity;
+                if (!wanted || !s.Picks(e, def.Filter) || o.HasHit(e.ID)) continue;
+                Value reach = def.Radius + Rules.Units[e.Unit].Radius;
+                if (!leg.Meets(PositionBefore(e), e.Position, reach, out Value distance, out Vec body)) continue;
+                // A wide projectile must not reach a body through the wall that it stands behind.
+                if (def.ThroughWalls || Rules.Space.Clear(leg.At(distance), body)) Rank(from, e, distance);
+            }
+            KeepNearest(from, Math.Max(def.MaxHits - o.Hits.Count, 1));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+#nullable enable
+
+namespace GasMirror.Core
+{
+    internal sealed partial class World
+    {
+        /// <summary>Picks the effects that are tied to a running ability.</summary>
+        private struct Ties
+        {
+            public Activation Holder;
+            /// <summary>An action, or None. If set, only its effects are picked, and not on those in found from Reached on.</summary>
+            public int Aura;
+            public int Reached;
+        }
+
+        private readonly Slice<uint> carriers = new Slice<uint>();
+
+        /// <summary>Removes effects tied to one of e's abilities from whoever carries them.</summary>
+        private void Untie(Entity e, in Ties ties)
+        {
+            Withdraw(e, ties);
+            // A copy, since taking an effect away can prune the list.
+            carriers.CopyFrom(e.Book.Carriers);
+            foreach (uint id in carriers)
+            {
+                if (Entity(id) is Entity carrier) Withdraw(carrier, ties);
+            }
+        }
+
+        /// <summary>Removes those of e's effects, and of the parts of its stacks, that go.</summary>
+        private void Withdraw(Entity e, in Ties ties)
+        {
+            foreach (ref Effect fx in e.Effects)
+            {
+                if (fx.Gone) continue;
+                if (Shared(e, fx))
+                {
+                    foreach (ref Effect part in e.Parts) part.Gone = SameStack(fx, part) && Goes(part, ties);
+                    WithdrawParts(e, ref fx);
+                }
+                else if (Goes(fx, ties))
+                {
+                    RemoveEffect(e, ref fx);
+                }
+            }
+        }
+
+        private bool Goes(in Effect fx, in Ties ties)
+        {
+            if (!fx.Tied || fx.Key.Activation != ties.Holder) return false;
+            if (ties.Aura == Tables.None) return true;
+            if (fx.Key.Action != ties.Aura) return false;
+            foreach (ref Candidate reached in found.Span.Slice(ties.Reached))
+            {
+                if (reached.Entity.ID == fx.Key.Target) return false;
+            }
+            return true;
+        }
+
+        /// <summary>
+        /// Takes an aura that would never expire from those whom its latest pulse did not reach: all but those
+        /// in found from an index on. An aura is a tied effect that a passive or toggle gives to those in a shape.
+        /// </summary>
+        private void ConfineAura(in Scope s, int id, int reached)
+        {
+            ActionDef action = Rules.Actions[id];
+            if (!action.Tied || s.Source == null || Rules.Effects[action.Effect].Lifetime != Lifetime.Infinite) return;
+            int run = s.Source.RunningSeq(s.Key.Seq);
+            if (run < 0 || Rules.Abilities[s.Source.Running[run].Ability].Kind == AbilityKind.Channel) return;
+            Untie(s.Source, new Ties { Holder = s.Key.Activation, Aura = id, Reached = reached });
+            Settle();
+        }
+
+        /// <summary>Tells the targets of a lasting ability that e aims at them.</summary>
+        private void TrackAim(Entity e, in Running run)
+        {
+            AbilityDef def = Rules.Abilities[run.Ability];
+            if (!def.Kind.Lasting() || def.Target.Kind == TargetKind.Self) return;
+            for (int i = 0; i < run.Target.Count; i++)
+            {
+                if (!(Entity(run.Target.Entities[i]) is Entity target)) continue;
+                Slice<uint> aimers = target.Book.Aimers;
+                for (int j = aimers.Count - 1; j >= 0; j--)
+                {
+                    if (Entity(aimers[j]) == null) aimers.RemoveAt(j);
+                }
+                AddID(aimers, e.ID);
+            }
+        }
+    }
+}
