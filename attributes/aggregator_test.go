@@ -120,3 +120,17 @@ func BenchmarkCompoundAtMostStacks(b *testing.B) {
 		Compound.Stack(One+1, 65535)
 	}
 }
+
+func TestLowestBase(t *testing.T) {
+	for want, include := range map[string]func(*Aggregator){
+		"0":   func(*Aggregator) {},
+		"-40": func(a *Aggregator) { a.Include(Add, FromInt(40)) },
+		"-20": func(a *Aggregator) { a.Include(AddFinal, FromInt(40)); a.Include(Multiply, FromInt(2)) },
+	} {
+		var a Aggregator
+		include(&a)
+		assert.Equal(t, want, a.LowestBase(0).String())
+		a.Include(Override, One)
+		assert.Zero(t, a.LowestBase(0), "no base reaches the floor")
+	}
+}

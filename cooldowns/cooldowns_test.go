@@ -126,8 +126,8 @@ func TestShortenCharges(t *testing.T) {
 	c := Charges{Spent: 2, Next: 60, Length: 60}
 	c.Shorten(10, 20)
 	assert.Equal(t, Charges{Spent: 2, Next: 40, Length: 60}, c)
-	c.Shorten(10, 500)
-	assert.Equal(t, Charges{Spent: 1, Next: 70, Length: 60}, c, "the surplus does not carry over")
+	c.Shorten(10, 50)
+	assert.Equal(t, Charges{Spent: 1, Next: 50, Length: 60}, c, "the surplus carries over")
 	c.Shorten(10, 500)
 	c.Shorten(10, -5)
 	assert.Equal(t, Charges{Length: 60}, c)

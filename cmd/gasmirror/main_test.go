@@ -143,6 +143,17 @@ func TestCheckReportsEveryFault(t *testing.T) {
 	assert.Equal(t, outcome{status: cli.ExitFailed, stderr: got.stdout}, gasmirror("serve", dir, "--ws", "127.0.0.1:0"))
 }
 
+func TestCheckWarnsWithoutFailing(t *testing.T) {
+	dir := gameDir(t, "version: 1\nplayers: [A]\nunits: {A: {assetId: 1}}\nabilities: {Zap: {cooldown: caller.Wait}}\n")
+	got := gasmirror("check", dir)
+	assert.Equal(t, cli.ExitOK, got.status)
+	assert.Contains(t, got.stdout, filepath.Join(dir, "game.yaml")+":4: warning: Zap reads caller.Wait")
+
+	var result checkResult
+	require.NoError(t, json.Unmarshal([]byte(gasmirror("check", "--json", dir).stdout), &result))
+	assert.Len(t, result.Warnings, 1)
+}
+
 func TestCheckReportsWhatAServerRefuses(t *testing.T) {
 	for dir, wants := range map[string][]string{
 		gameDir(t, "version: 1\n"): {`no "players"`},

@@ -36,6 +36,15 @@ func TestEachRefusalSaysWhichCheckFailedAndByHowMuch(t *testing.T) {
 		{"cost", "abilities: {A: {cost: {Mana: source.Power * 2}}}", nil, "Cost", lines("needs 20 Mana and had 12.5", "cost: source.Power * 2 = 10 * 2 = 20")},
 		{"cost in what it lacks", "abilities: {A: {cost: {Rage: 1}}}", nil, "Cost", lines("it costs Rage, which Ada does not have at all")},
 		{"cost with no value", "abilities: {A: {cost: {Mana: caller.Magnitude}}}", nil, "Cost", lines("its cost needs a caller value that was not supplied")},
+		{"cooldown that divides by zero", "abilities: {A: {cooldown: 2 / source.Rage}}", nil, "DividedByZero",
+			lines("a formula: 2 / source.Rage * 30 = 2 / 0 * 30 divides by 0", "source.Rage = 0, as Ada has no such attribute")},
+		{"effect that divides by zero", "abilities: {A: {effects: Odd}}\neffects: {Odd: {modifiers: [{attribute: Health, add: 2 / target.Rage}]}}", nil, "",
+			lines("Ada refused Odd: DividedByZero", "add Health: 2 / target.Rage = 2 / 0 divides by 0")},
+		{"stale", zap, func(r *room) uuid.UUID { return r.run(90).cast("A", ahead(-70)) }, "Stale", lines("it arrived 2.333 s late, when its moment had passed")},
+		{"held up", "abilities: {A: {cooldown: 10 ticks}}", func(r *room) uuid.UUID {
+			r.run(30).cast("A", ahead(-10))
+			return r.cast("A")
+		}, "", lines("it would be refused as Cooldown, but waits, since a request before it ran late", "accepted")},
 		{"no target", zap, aiming(core.Aim{}), "BadTarget", lines("it needs a target, and named none")},
 		{"hidden target", zap, func(r *room) uuid.UUID {
 			return r.cast("A", func(q *core.Request) {

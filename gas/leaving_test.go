@@ -1,0 +1,111 @@
+package gas_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/gas"
+)
+
+func TestAChannelEndsWhenItsTargetDiesOrLeaves(t *testing.T) {
+	for name, lose := range map[string]func(*harness){
+		"dies":   func(h *harness) { h.apply(bob, "Kill") },
+		"leaves": func(h *harness) { h.do(h.Despawn(bob)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := play(t, `abilities: {Drain: {kind: channel, duration: 4s, ownedTags: Rooted, target: entity, onFinish: [{effect: Count, to: self}]}}`)
+			h.cast("Drain")
+			lose(h.at(15))
+			h.through(150).ended("Drain", 15, gas.BadTarget)
+			h.is(alice, "Stat", 100)
+		})
+	}
+}
+
+const auras = `
+abilities:
+  Pulsed: {kind: passive, pulse: {period: 200ms, effects: [{effect: Inspired, tied: true, shape: {sphere: 10}, team: ally}]}}
+  Once: {kind: passive, effects: [Count, {effect: Inspired, shape: {sphere: 10}, team: ally}]}
+effects:
+  Inspired: {duration: infinite, stacking: {by: source, limit: 1}, modifiers: [{attribute: Power, add: 5}]}
+units:
+  Captain: {attributes: {Health: 100, Stat: 0}, respawn: 1s}
+`
+
+func TestAnAuraRestsWhileItsOwnerIsDead(t *testing.T) {
+	for _, aura := range []string{"Pulsed", "Once"} {
+		h := play(t, auras)
+		captain := h.spawn("Captain", "red", 0, 2)
+		h.do(h.Grant(captain, aura, 1))
+		h.through(10).is(alice, "Power", 15)
+		count := h.Entity(captain).Current("Stat")
+		h.apply(captain, "Kill")
+		h.through(40).is(alice, "Power", 10)
+		h.through(50).is(alice, "Power", 15)
+		require.Equal(t, count, h.Entity(captain).Current("Stat"), "the rest of the passive does not run again")
+	}
+}
+
+func TestAnAuraLetsGoOfThoseWhoWalkOut(t *testing.T) {
+	h := play(t, auras)
+	h.do(h.Grant(h.spawn("Captain", "red", 0, 2), "Pulsed", 1))
+	h.through(10).is(alice, "Power", 15)
+	h.do(h.Teleport(alice, vec(50, 0), gas.Vec{}))
+	h.through(12).is(alice, "Power", 10)
+}
+
+func TestWhatALeaverSetGoingKeepsItsLastNumbers(t *testing.T) {
+	for _, ability := range []string{"Plant", "Throw", "Curse"} {
+		t.Run(ability, func(t *testing.T) {
+			h := play(t, `
+abilities:
+  Plant: {target: entity, effects: [Bomb]}
+  Throw: {target: entity, effects: [{projectile: Slow}]}
+  Curse: {target: entity, effects: [Rot]}
+  Rage: {kind: toggle, ownedTags: Raging, effects: [Strong]}
+projectiles: {Slow: {speed: 5, range: 9, onHit: [Bomb]}}
+effects:
+  Strong: {duration: infinite, modifiers: [{attribute: Power, add: 5}]}
+  Bomb: {duration: 1s, onExpire: [Blast]}
+  Blast: {modifiers: [{attribute: Health, add: '-source.Power * (source.has("Raging") ? 2 : 1)'}]}
+  Rot: {duration: 1s, period: 1s, modifiers: [{attribute: Health, capture: live, add: '-source.Power * (source.has("Raging") ? 2 : 1)'}]}`)
+			h.cast(ability)
+			h.cast("Rage")
+			h.do(h.Despawn(alice))
+			h.through(90).is(bob, "Health", 70)
+
+			h.do(h.Despawn(h.spawn("Hero", "red", 0, 0)))
+			require.Empty(t, engine(h.World).Leavers, "nothing of theirs is left")
+		})
+	}
+}
+
+func TestACarryoverUndoesNothing(t *testing.T) {
+	h := play(t, `
+abilities:
+  Ult: {cooldown: 10s, cost: {Mana: 40}}
+  Dart: {charges: {max: 2, refill: 4s}}
+effects: {Rot: {duration: 2s, period: 1s, modifiers: [{attribute: Health, add: -5}]}}`)
+	h.cast("Ult")
+	h.cast("Dart")
+	h.applyFrom(bob, alice, "Rot", "Hit", "Count")
+	require.NotNil(t, h.Carryover(alice))
+	h.at(32).do(h.Despawn(alice))
+	left := h.Carryover(alice)
+	require.Nil(t, h.through(40).Carryover(alice))
+
+	again, err := h.at(92).Spawn(gas.Spawn{Unit: "Hero", Position: vec(9, 9), Carryover: left.After(2 * time.Second)})
+	h.ok(err)
+	h.ok(h.Grant(again, "Ult", 1))
+	h.do(h.Grant(again, "Dart", 1))
+	h.standsAt(again, 0, 0)
+	h.is(again, "Health", 85)
+	h.is(again, "Mana", 60)
+	h.is(again, "Stat", 100)
+	dart, _ := h.Entity(again).Ability("Dart")
+	require.Equal(t, 121, int(dart.NextCharge-h.zero))
+	h.through(310).happened(gas.TagLost, "Cooldown.Ult", 300)
+	h.happened(gas.EffectExecuted, "Rot", 32, 122)
+}
