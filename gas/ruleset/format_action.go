@@ -24,7 +24,7 @@ var actionForm = &record{
 		optional("limit", oneTo(rules.MaxEntries), "Only the nearest so many in the shape."),
 		preset("throughWalls", flag, "false", "The shape reaches behind walls."),
 		optional("team", relations, "Who may be a recipient. The default is any, but enemy with a shape."),
-		optional("require", requirement, "What a recipient must meet. The dead pass only if all names State.Dead."),
+		optional("require", requirement, "What a recipient must meet, or the source if there is none. The dead pass only if all names State.Dead."),
 		optional("values", tableForm{names: identifier, of: magnitude}, "Caller values for what the action causes, by name."),
 		optional("magnitude", magnitude, "Short for the caller value Magnitude."),
 		optional("level", level, "The level of what the action causes. The default is that of its cause."),

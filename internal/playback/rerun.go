@@ -41,7 +41,7 @@ func (r *rerun) copyState(dst, src *core.World) (err error) {
 
 func (r *rerun) load() error { return r.copyState(r.world, r.recorded) }
 
-// putBack loads the recorded state. It keeps the tick's events, with the recorded verdicts in place of its own.
+// putBack loads the recorded state. It keeps the tick's events, with the recorded verdicts, deaths and respawns in place of its own.
 func (r *rerun) putBack(verdicts []core.Event) error {
 	w := r.world
 	events, before := w.Events, slices.Clone(w.Departed)
@@ -50,12 +50,30 @@ func (r *rerun) putBack(verdicts []core.Event) error {
 	}
 	for _, e := range w.Entities {
 		before = append(before, e.ID)
+		if recorded := r.recorded.Entity(e.ID); recorded != nil && recorded.Dead != e.Dead {
+			events = withFate(events, recorded, w.Tick)
+		}
 	}
 	err := r.load()
 	w.Events = events
 	w.Changed, w.Moved = append(w.Changed, w.Entities...), append(w.Moved, w.Entities...)
 	w.Departed = slices.DeleteFunc(before, func(id core.EntityID) bool { return w.Entity(id) != nil })
 	return err
+}
+
+// withFate mends events that leave an entity dead although the record has it alive, or the reverse.
+// The record does not say who the killer was.
+func withFate(events []core.Event, recorded *core.Entity, tick core.Tick) []core.Event {
+	fate, wrong := core.Died, core.Respawned
+	if !recorded.Dead {
+		fate, wrong = wrong, fate
+	}
+	for i, ev := range slices.Backward(events) {
+		if ev.Kind == wrong && ev.Entity == recorded.ID {
+			return slices.Delete(events, i, i+1)
+		}
+	}
+	return append(events, core.Event{Kind: fate, Tick: tick, Entity: recorded.ID, Def: int32(recorded.Unit), Position: recorded.Position})
 }
 
 func (r *rerun) queue(inputs []core.Input) {
