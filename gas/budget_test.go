@@ -43,6 +43,15 @@ func TestATickThatIsUsedUpStillRunsPlainCasts(t *testing.T) {
 	require.Less(t, len(h.last), core.MaxTickWork+21*core.AssuredWork)
 }
 
+func TestAPassiveThatInhibitsItsOwnLenderIsCutShort(t *testing.T) {
+	h := play(t, `
+abilities: {Sulk: {kind: passive, ownedTags: Sulking}}
+effects: {Lender: {duration: infinite, abilities: [Sulk], ongoing: {none: Sulking}}}`)
+	h.apply(bob, "Lender")
+	h.happened(gas.Overrun, "", 0)
+	require.Less(t, len(h.last), 1000)
+}
+
 const hoard = `
 effects:
   Tick: {duration: infinite, period: 1 tick, modifiers: [{attribute: Stat, add: 1}]}

@@ -82,13 +82,16 @@ func (w *World) reportLent(e *Entity, def *rules.Effect, kind EventKind) {
 
 func (w *World) grantsChanged(e *Entity) {
 	w.mark(e)
-	if w.drives(e) {
+	if w.drives(e) && !e.book.regrant {
+		queued := len(w.op.deferred)
 		w.later(deferred{kind: deferGrants, entity: e})
+		e.book.regrant = len(w.op.deferred) > queued
 	}
 }
 
 // syncGrants ends what e no longer has, and starts its passives at their present levels.
 func (w *World) syncGrants(e *Entity) {
+	e.book.regrant = false
 	for i := range e.Running {
 		run := &e.Running[i]
 		level := w.Level(e, run.Ability)

@@ -99,7 +99,7 @@ func (w *World) finish() {
 func (w *World) later(job deferred) {
 	job.depth = w.op.depth + 1
 	// Cleaning up after the last trigger must not be cut off with it.
-	cut := job.depth > 2*MaxDepth || len(w.op.deferred) >= MaxOperationWork
+	cut := job.depth > 2*MaxDepth || w.work >= w.op.limit+MaxOperationWork
 	if job.kind == deferTrigger {
 		w.op.triggers++
 		cut = job.depth > MaxDepth || w.op.triggers > MaxDeferred || w.exhausted(job.entity)

@@ -115,6 +115,7 @@ type bookkeeping struct {
 	changed   bool
 	moved     bool
 	unsettled bool
+	regrant   bool // a deferGrants is queued
 	asking    bool
 	// spawning holds until its own effects are on, and leaving from the start of its despawn.
 	spawning, leaving bool
