@@ -80,6 +80,9 @@ func (c *Client) Flush(s Sender) error {
 		return nil
 	}
 	err := c.predictor.Flush(func(body []byte) error { return s.Send(idRequest, body) })
+	if err == nil {
+		err = c.flushBases(s)
+	}
 	if err == nil && c.wantAudit {
 		c.wantAudit, c.auditing = false, true
 		err = s.Send(idAuditRequest, nil)

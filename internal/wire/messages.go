@@ -50,7 +50,7 @@ const (
 // Owns reports whether a Mirror message id is one of this package's.
 func Owns(id uint16) bool {
 	switch id {
-	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye,
+	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye, idBasis,
 		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart:
 		return true
 	}
