@@ -42,5 +42,21 @@ namespace GasMirror.Core
             r.PutOff();
             return true;
         }
+
+        /// <summary>
+        /// Puts a request whose tick has passed with no verdict into a view's input buffer, and reports
+        /// true, if that is where the server has it. Run again, it would be taken for a late one.
+        /// </summary>
+        public bool Rebuffer(in Request r)
+        {
+            if (!(Entity(r.Entity) is Entity e) || r.Stop || r.Tick > Tick) return false;
+            long until = r.Tick + Rules.InputBuffer, wait = Wait(e, r.Ability, out _);
+            if (wait == 0 || Tick + wait > until) return false;
+            Private p = e.Private;
+            (p.Buffered, p.BufferedUntil) = (r, until);
+            CarryAim(e, ref p.Buffered);
+            Reschedule(e);
+            return true;
+        }
     }
 }

@@ -153,6 +153,10 @@ namespace GasMirror.Core
         private void Advance(long to, bool replay)
         {
             int next = replay ? 0 : pending.Count;
+            while (next < pending.Count && pending[next].Predicted && view.Rebuffer(pending[next].Request))
+            {
+                next++;
+            }
             while (view.Tick < to)
             {
                 for (; next < pending.Count && pending[next].Request.Tick <= view.Tick + 1; next++)

@@ -15,6 +15,8 @@ namespace GasMirror.Core
         private const long Graze = Value.Scale / 500;
         // How deep a body may be in a wall and count as touching it.
         private const long OverlapSlack = Value.Scale / 200;
+        // Twice what the longest grazing approach takes. Only sizes past the limit could need more.
+        private const int MaxRounds = 64;
 
         public bool Overlaps(Vec at, long bodyRadius)
         {
@@ -59,17 +61,19 @@ namespace GasMirror.Core
         private bool Approach(in Segment path, long clearance, out long dist)
         {
             Vec heading = frame.Local((path.To - path.From).ToFine());
-            for (dist = 0; dist <= path.Length;)
+            dist = 0;
+            for (int round = 0; round < MaxRounds; round++)
             {
                 Vec away = Away(path.At(dist));
                 long gap = away.Len().Raw - radius - clearance;
                 if (gap <= 0) return true;
                 long closing = -heading.Along(away.ToFine());
-                if (closing <= 0) break;
-                dist = dist.Plus(Fine.MulDiv(gap, Fine.One, closing));
+                dist = closing > 0 ? dist.Plus(Fine.MulDiv(gap, Fine.One, closing)) : long.MaxValue;
+                if (dist <= path.Length) continue;
+                dist = path.Length;
+                return false;
             }
-            dist = path.Length;
-            return false;
+            return true;
         }
     }
 }
