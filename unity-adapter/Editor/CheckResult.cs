@@ -13,11 +13,13 @@ namespace GasMirror.Editor
         /// <summary>Empty if the game did not load.</summary>
         public string name = "";
         public Fault[] faults = Array.Empty<Fault>();
+
+        /// <summary>Probable mistakes, which do not keep the game from being served.</summary>
+        public Fault[] warnings = Array.Empty<Fault>();
         public string[] extensions = Array.Empty<string>();
         public Names names = new Names();
 
-        public string DescribeFaults() =>
-            string.Join("\n", faults.Select(f => f.line > 0 ? $"{f.path}:{f.line}: {f.message}" : $"{f.path}: {f.message}"));
+        public string DescribeFaults() => string.Join("\n", faults.Select(fault => fault.Describe()));
 
         [Serializable]
         internal sealed class Fault
@@ -25,6 +27,8 @@ namespace GasMirror.Editor
             public string path = "";
             public int line;
             public string message = "";
+
+            public string Describe() => line > 0 ? $"{path}:{line}: {message}" : $"{path}: {message}";
         }
 
         [Serializable]

@@ -26,12 +26,17 @@ namespace GasMirror.Editor
         }
 
         /// <summary>The height of its highest point.</summary>
-        public float Top
+        public float Top => center.y + Rise;
+
+        /// <summary>The height of its lowest point.</summary>
+        public float Bottom => center.y - Rise;
+
+        private float Rise
         {
             get
             {
                 Vector3 up = Abs(Quaternion.Inverse(rotation) * Vector3.up);
-                return center.y + up.x * half.x + up.y * half.y + up.z * half.z + radius;
+                return up.x * half.x + up.y * half.y + up.z * half.z + radius;
             }
         }
 
@@ -61,13 +66,6 @@ namespace GasMirror.Editor
                 default:
                     return null;
             }
-        }
-
-        /// <summary>How far a point is from the surface; 0 or less inside.</summary>
-        public float Distance(Vector3 point)
-        {
-            Vector3 past = Abs(Quaternion.Inverse(rotation) * (point - center)) - half;
-            return new Vector3(Math.Max(past.x, 0), Math.Max(past.y, 0), Math.Max(past.z, 0)).magnitude - radius;
         }
 
         public string ToYaml()

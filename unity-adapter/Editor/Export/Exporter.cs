@@ -97,6 +97,7 @@ namespace GasMirror.Editor
                 return true;
             }
             CheckResult result = Cli.Check(binary, settings.GamePath);
+            foreach (CheckResult.Fault warning in result.warnings) Log.Warning(warning.Describe());
             if (!result.ok) Log.Error("With this export, the game has faults:\n" + result.DescribeFaults());
             else if (result.extensions.Length > 0 && settings.Team.serverCommand.Length == 0)
             {

@@ -13,8 +13,8 @@ namespace GasMirror.Editor
     /// <summary>The manifest of the project as it is now. Names and walls are sorted, so that a diff shows only real changes.</summary>
     internal sealed class Manifest
     {
-        /// <summary>How far above a start a floor may reach.</summary>
-        private const float FloorSlack = 0.05f;
+        /// <summary>How far above a wall's top the server takes a position to stand on it.</summary>
+        private const float Step = 0.3f;
 
         /// <summary>What was renamed or left out on purpose.</summary>
         public readonly List<string> Notes = new List<string>();
@@ -45,11 +45,28 @@ namespace GasMirror.Editor
             manifest.Line($"sendRate: {Yaml.Number(manager.sendRate)}");
             // Mirror sends no scene message for the scene that it starts in.
             if (scene.path != home.path) manifest.Line($"onlineScene: {Yaml.Text(scene.path)}");
+            var ground = new Ground(contents);
+            manifest.AddGround(ground, manager.playerPrefab);
             manifest.AddPrefabs(manager);
             manifest.AddSceneObjects(contents.Identities, scenes.TextOnDisk(scene));
             manifest.AddList("starts", contents.Starts.Select(StartLine));
-            manifest.AddList("walls", manifest.WallLines(contents).OrderBy(line => line, StringComparer.Ordinal));
+            manifest.AddList("walls", manifest.WallLines(contents.Colliders.Except(ground.Floors)).OrderBy(line => line, StringComparer.Ordinal));
             return manifest;
+        }
+
+        private void AddGround(Ground ground, GameObject? player)
+        {
+            if (ground.Height(player) is float height) Line($"ground: {Yaml.Number(height)}");
+            if (ground.Floors.Count > 0)
+            {
+                string paths = string.Join(", ", ground.Floors.Select(floor => SceneContents.PathOf(floor.transform)));
+                Notes.Add($"These colliders lie below every start, so they are floors and not walls: {paths}.");
+            }
+            if (Ground.PivotHeight(player) is float pivot && pivot > Step)
+            {
+                Warnings.Add($"The pivot of {player!.name} is {Yaml.Number(pivot)} above its feet. The server takes it for the feet, " +
+                    "so raised floors and ramps will not carry the player. Move its collider up until the pivot is at its bottom.");
+            }
         }
 
         private void AddPrefabs(NetworkManager manager)
@@ -140,26 +157,15 @@ namespace GasMirror.Editor
             return Yaml.Map(entries) + Yaml.Comment(SceneContents.PathOf(start));
         }
 
-        private IEnumerable<string> WallLines(SceneContents contents)
+        private IEnumerable<string> WallLines(IEnumerable<Collider> colliders)
         {
-            List<Transform> starts = contents.Starts.ToList();
-            // On the server, whoever touches a wall can neither move nor aim, so a floor must not be one.
-            float ground = starts.Select(start => start.position.y).DefaultIfEmpty(0).Min() + FloorSlack;
-            List<string> floors = new List<string>(), unusable = new List<string>();
-            foreach (Collider collider in contents.Colliders)
+            var unusable = new List<string>();
+            foreach (Collider collider in colliders)
             {
                 string path = SceneContents.PathOf(collider.transform);
-                ColliderShape? wall = ColliderShape.Of(collider);
-                if ((wall?.Top ?? collider.bounds.max.y) <= ground) floors.Add(path);
-                else if (wall == null) unusable.Add($"{path} ({collider.GetType().Name})");
-                else
-                {
-                    Warnings.AddRange(starts.Where(start => wall.Distance(start.position) <= 0.001f).Select(start =>
-                        $"The start {SceneContents.PathOf(start)} touches the wall {path}, so its players cannot move. Move it, or add a {nameof(GasMirrorNotAWall)}."));
-                    yield return wall.ToYaml() + Yaml.Comment(path);
-                }
+                if (ColliderShape.Of(collider) is ColliderShape wall) yield return wall.ToYaml() + Yaml.Comment(path);
+                else unusable.Add($"{path} ({collider.GetType().Name})");
             }
-            if (floors.Count > 0) Notes.Add($"These colliders lie below every start, so they are floors and not walls: {string.Join(", ", floors)}.");
             if (unusable.Count > 0)
             {
                 Warnings.Add($"Only box, sphere and capsule colliders can be walls. The server will not know of: {string.Join(", ", unusable)}. " +

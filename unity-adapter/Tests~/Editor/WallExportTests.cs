@@ -55,11 +55,10 @@ internal static class WallExportTests
             {
                 Vector3 offset = Point(3), world = t.TransformPoint(center) + t.rotation * offset;
                 if (Math.Abs(depth(offset)) < 0.005f) continue;
-                Vec at = Vec.FromFloats(world.x, world.y, world.z);
+                Vec at = Vec.FromFloats(world.x, world.y - 0.02f, world.z); // the server sinks every wall by this much
                 bool within = depth(offset) > 0;
                 Assert.Equal(within, !walls.Clear(at, at), $"{world} in {lines[^1]}");
-                Assert.Equal(within, shape.Distance(world) <= 0);
-                Assert.True(!within || world.y <= shape.Top);
+                Assert.True(!within || (world.y <= shape.Top && world.y >= shape.Bottom));
                 _ = within ? inside++ : outside++;
             }
         }
@@ -104,7 +103,34 @@ internal static class WallExportTests
         Assert.SequenceEqual(["Wall", "Pen"], Regex.Matches(text, @"box:.*# (.*)").Select(match => match.Groups[1].Value));
         Assert.Contains("not walls: Floor, Plane.", Logged(LogType.Log));
         Assert.Contains("will not know of: Rock (MeshCollider).", Logged(LogType.Warning));
-        Assert.Contains("The start Start touches the wall Pen", Logged(LogType.Warning));
+        Assert.True(Regex.IsMatch(Logged(LogType.Warning), @"manifest\.yaml:\d+: a player's body overlaps a wall at this start"), "the warning of gasmirror check");
+    }
+
+    [Test]
+    private static void TheGroundIsWhereAPlayerThatFallsComesToRest()
+    {
+        Assert.Equal("", GroundOf(_ => { }));
+        Assert.Equal("0.08", GroundOf(player => player.AddComponent<CharacterController>().center = Vector3.up));
+        Assert.Equal("", Logged(LogType.Warning));
+        Assert.Equal("0.5", GroundOf(player => player.AddComponent<Rigidbody>().gameObject.AddComponent<SphereCollider>()));
+        Assert.Contains("The pivot of Mage is 0.5 above its feet.", Logged(LogType.Warning));
+        Assert.Equal("", GroundOf(player => player.AddComponent<CharacterController>().height = 4));
+
+        // The start is 2 above the floor, and another collider is buried below that.
+        static string GroundOf(Action<GameObject> equip)
+        {
+            var project = new EditorProject
+            {
+                Configure = _ =>
+                {
+                    Place<NetworkStartPosition>("Start", new(0, 2, 0));
+                    Place<BoxCollider>("Floor", new(0, -0.5f, 0));
+                    Place<BoxCollider>("Net", new(0, -50, 0));
+                },
+            };
+            equip(project.Player);
+            return Regex.Match(project.Export(), "^ground: (.*)$", RegexOptions.Multiline).Groups[1].Value;
+        }
     }
 
     private static float Axis(Vector3 v, int axis) => axis == 0 ? v.x : axis == 1 ? v.y : v.z;

@@ -35,6 +35,14 @@ namespace UnityEngine
         public int direction { get; set; } = 1;
     }
 
+    public partial class CharacterController : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; } = 0.5f;
+        public float height { get; set; } = 2;
+        public float skinWidth { get; set; } = 0.08f;
+    }
+
     public partial class MeshCollider : Collider { }
 
     public partial class Rigidbody : Component { }
