@@ -149,7 +149,7 @@ func (p *Predictor) takeEvent(item *codec.Item) {
 		p.rebuild(e)
 	}
 	if ev.Kind == core.EffectExecuted {
-		ev.ID = core.Mix(ev.Key.Hash(), uint64(w.Tick))
+		ev.ID = core.Mix(ev.Key.Hash(), uint64(w.Tick), uint64(len(p.arrived))) // a short period has several in a tick
 	}
 	p.arrive(*ev)
 }

@@ -54,6 +54,22 @@ func indexOfID(list []core.Event, id uint64) int {
 	return -1
 }
 
+// idSearch looks for the entries of one list in another. Both mostly keep their order, so it goes on from its last find.
+type idSearch struct {
+	list []core.Event
+	from int
+}
+
+func (s *idSearch) find(id uint64) int {
+	for n := range s.list {
+		if i := (s.from + n) % len(s.list); s.list[i].ID == id {
+			s.from = i + 1
+			return i
+		}
+	}
+	return -1
+}
+
 // showArrivals tells of new entities and abilities, which other events go on to name.
 func (p *Predictor) showArrivals() {
 	for _, e := range p.view.Entities {
@@ -141,8 +157,9 @@ func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
 		ev.Predicted = e.Effects[i].Start > p.confirmed.Tick
 		next = append(next, ev)
 	}
+	search := idSearch{list: next}
 	for _, old := range s.effects {
-		i := indexOfID(next, old.ID)
+		i := search.find(old.ID)
 		old.Predicted, old.Resumed = false, false
 		if old.Reason == core.OK && (i < 0 || next[i].Reason != core.OK) {
 			p.cue(core.CueStopped, p.rules.Effects[old.Def].LoopCue, old.ID, &old)
@@ -152,8 +169,9 @@ func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
 			p.emit(old)
 		}
 	}
+	search = idSearch{list: s.effects}
 	for _, ev := range next {
-		i, looping := indexOfID(s.effects, ev.ID), ev.Reason == core.OK
+		i, looping := search.find(ev.ID), ev.Reason == core.OK
 		if ev.Reason = core.OK; i < 0 {
 			p.emit(ev)
 		}
@@ -192,15 +210,17 @@ func (p *Predictor) showObjects() {
 		ev.Resumed = o.Born < p.confirmed.Tick && (source == nil || source.new || p.shown.gap)
 		next = append(next, ev)
 	}
+	search := idSearch{list: next}
 	for _, old := range p.shown.objects {
-		if indexOfID(next, old.ID) < 0 {
+		if search.find(old.ID) < 0 {
 			old.Kind, old.Predicted, old.Resumed = core.ObjectRemoved, false, false
 			p.cue(core.CueStopped, p.rules.Objects[old.Def].LoopCue, old.ID, &old)
 			p.emit(old)
 		}
 	}
+	search = idSearch{list: p.shown.objects}
 	for i := range next {
-		if ev := &next[i]; indexOfID(p.shown.objects, ev.ID) < 0 {
+		if ev := &next[i]; search.find(ev.ID) < 0 {
 			p.emit(*ev)
 			p.cue(core.CueStarted, p.rules.Objects[ev.Def].LoopCue, ev.ID, ev)
 		}

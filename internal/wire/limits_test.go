@@ -2,12 +2,14 @@ package wire
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/predict"
 )
 
@@ -96,4 +98,23 @@ func TestAHugeLayoutDoesNotHoldUpARefusal(t *testing.T) {
 	var sent tape
 	require.NoError(t, SendLayout(&sent, make([]byte, maxLastLayout+1)))
 	assert.Empty(t, sent.messages)
+}
+
+func TestAClientFollowsATickWhoseExecutionsWereCut(t *testing.T) {
+	b := newTable(t, parse(t, `
+version: 1
+attributes: {Heat: }
+units: {Hero: {attributes: {Heat: 0}}}
+effects: {Warm: {duration: infinite, period: 1 tick, modifiers: [{attribute: Heat, add: 1}]}}`), 1)
+	b.sit()
+	for range 17 {
+		id, err := b.world.Spawn(gas.Spawn{Unit: "Hero"})
+		require.NoError(t, err)
+		for range core.MaxEffects {
+			require.NoError(t, b.world.Apply(gas.Application{Effect: "Warm", Target: id}))
+		}
+	}
+	b.run(3)
+	require.True(t, slices.ContainsFunc(b.world.AppendEvents(nil), func(ev gas.Event) bool { return ev.Kind == gas.Overrun }))
+	b.audit()
 }

@@ -1,5 +1,7 @@
 package core
 
+import "math"
+
 // Work is counted in actions and events, and in bodies that a search looks at. A legal game can
 // multiply it without end, so past these bounds actions, triggers and periodic executions are dropped.
 const (
@@ -28,8 +30,12 @@ func (w *World) spend() {
 }
 
 func (w *World) tickBudget() int {
-	if w.mode == Predict {
+	switch w.mode {
+	case Predict:
 		return maxPredictedWork
+	case Derive:
+		// A client derives all its entities together and the server each alone, and the two must agree.
+		return math.MaxInt
 	}
 	return MaxTickWork
 }

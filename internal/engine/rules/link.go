@@ -109,7 +109,9 @@ func (r *Rules) orderAttributes() error {
 }
 
 func (r *Rules) linkEffect(e *Effect) error {
-	e.Order, e.Captures, e.Live, e.Opaque = nil, nil, false, false
+	e.Order, e.Captures, e.Live = nil, nil, false
+	// Deriving has no budget, so it is kept to one execution of an effect in a tick.
+	e.Opaque = e.Period > 0 && e.Period < Every(1)
 	for _, attr := range r.AttrOrder {
 		for i, m := range e.Modifiers {
 			if m.Attr == attr {
