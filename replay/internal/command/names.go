@@ -34,9 +34,10 @@ func abilitiesNamed(r *rules.Rules, names []string) ([]rules.AbilityID, error) {
 
 func verdictsNamed(names []string) ([]core.Reason, error) {
 	table := map[string][]core.Reason{"accepted": {core.OK}}
+	later := []core.Reason{core.MissingValue, core.Stale, core.DividedByZero}
 	for reason := core.OK + 1; reason <= core.LastReason; reason++ {
 		table["refused"] = append(table["refused"], reason)
-		if reason <= core.Declined || reason == core.MissingValue { // the others answer no request
+		if reason <= core.Declined || slices.Contains(later, reason) { // the others answer no request in a log
 			table[gas.Reason(reason).String()] = []core.Reason{reason}
 		}
 	}
