@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -211,6 +212,13 @@ func eachGUID(view *gas.View, visit func(guid uuid.UUID, what string)) {
 		}
 		for run := range e.Running() {
 			visit(run.GUID, run.Name)
+		}
+	}
+	// A stack names only its newest part, until that goes.
+	world := (*core.Sealed)(view).Open()
+	for _, e := range world.Entities {
+		for i := range e.Parts {
+			visit(world.GUID(e.Parts[i].Key.Activation), world.Rules.Effects[e.Parts[i].Def].Name)
 		}
 	}
 	for o := range view.Objects() {

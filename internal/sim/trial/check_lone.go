@@ -104,6 +104,12 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	if l.othersAct(events) {
 		l.disturb(now)
 	}
+	for run := range l.run.world().Entity(l.id).Running() {
+		// No event tells of a pulse that a passive could not pay for.
+		if info, _ := l.run.game.Rules.Ability(run.Name); info.Kind == gas.Passive && l.run.sim.HasHiddenCost(run.Name) {
+			l.gambled[now] = true
+		}
+	}
 	for _, ev := range l.run.engine().Events {
 		for tick := now + ev.Early; ev.Early < 0 && tick <= now; tick++ {
 			l.disturb(tick)
@@ -111,6 +117,9 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	}
 	for i := range events {
 		ev := &events[i]
+		if ev.Reason == gas.MissingValue || ev.Reason == gas.DividedByZero {
+			l.disturb(now) // a flaw of the game's, in a formula that the client may not be sent
+		}
 		if l.losesGamble(ev) {
 			l.gambled[now] = true
 		}
@@ -127,7 +136,7 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 // losesGamble reports an outcome that a client rightly bets against, since waiting for it would leave little to predict.
 func (l *loneCheck) losesGamble(ev *gas.Event) bool {
 	switch ev.Reason {
-	case gas.Declined, gas.MissingValue, gas.DividedByZero: // by Go code, or by a formula that it may not be sent
+	case gas.Declined:
 		return true
 	case gas.Cost:
 		return l.run.sim.HasHiddenCost(ev.Name)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/sim"
 	"github.com/gasmirror/gasmirror/internal/sim/trial"
 )
 
@@ -19,6 +21,7 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the first of their seeds")
 	kind      = flag.String("kind", "", "play only the seeds of this kind: lone, race, brawl, spy or storm")
 	show      = flag.Bool("show", false, "print each game with its script")
+	events    = flag.Bool("events", false, "print what each client hears; with -shrink, in the smallest game")
 	shrink    = flag.Bool("shrink", false, "print the smallest game and script that fail in the same way")
 )
 
@@ -73,15 +76,33 @@ func play(t *testing.T, tr trial.Trial) trial.Result {
 	if *show {
 		t.Logf("\n%v", tr)
 	}
-	result, err := tr.Play(nil)
+	result, err := tr.Play(logEvents(t, *events && !*shrink))
 	assert.NoError(t, err, "seed %d", tr.Seed)
 	for _, failure := range result.Failures {
 		t.Errorf("-seeds 1 -seed %d (%s): %v", tr.Seed, tr.Kind, failure)
 		if *shrink {
 			small := tr.Shrink(failure)
-			again, _ := small.Play(nil)
+			again, _ := small.Play(logEvents(t, *events))
 			t.Logf("\n%v# %v", small, again.Failures)
 		}
 	}
 	return result
+}
+
+func logEvents(t *testing.T, wanted bool) func(*sim.Sim) {
+	if !wanted {
+		return nil
+	}
+	return func(s *sim.Sim) {
+		s.At(0, func() {
+			for i, c := range s.Clients {
+				check := c.OnEvent
+				c.OnEvent = func(ev gas.Event) {
+					check(ev)
+					t.Logf("client %d at %d, with %d confirmed: @%d %v %s on=%d of=%x value=%v %s predicted=%v",
+						i+1, c.View().Tick(), c.Confirmed().Tick(), ev.Tick, ev.Kind, ev.Name, ev.Entity, ev.GUID[14:], ev.Value, ev.Reason.String(), ev.Predicted)
+				}
+			}
+		})
+	}
 }
