@@ -123,3 +123,16 @@ func TestARefreshedBonusKeepsItsWounds(t *testing.T) {
 	h.is(bob, "Health", 20)
 	h.happened(gas.Died, "")
 }
+
+func TestATriggerThatRunsTwiceAtASpawnHasTwoGUIDs(t *testing.T) {
+	h := play(t, `
+abilities:
+  Omen: {kind: passive, effects: [{event: Event.Omen}]}
+  Heed: {trigger: {event: Event}, whileDead: true}
+units: {Ghost: {attributes: {Health: 0, HealthMax: 100}, abilities: [Omen, Heed]}}`)
+	h.spawn("Ghost", "blue", 0, 3)
+	h.step()
+	runs := h.events(gas.Accepted, "Heed")
+	require.Len(t, runs, 2, "for the omen and for its death")
+	require.NotEqual(t, runs[0].GUID, runs[1].GUID)
+}

@@ -63,6 +63,7 @@ type deferred struct {
 
 func (w *World) begin(cause uint64, actor Activation) {
 	w.op.cause, w.op.actor, w.op.instigator = cause, actor, actor.Entity
+	w.op.started = w.op.started[:0] // here, since a spawn or despawn finishes twice
 	w.op.limit = min(w.work+MaxOperationWork, w.tickBudget())
 }
 
@@ -92,7 +93,7 @@ func (w *World) finish() {
 			w.resumeAuras(job.entity)
 		}
 	}
-	op.deferred, op.started, op.depth, op.overrun = op.deferred[:0], op.started[:0], 0, false
+	op.deferred, op.depth, op.overrun = op.deferred[:0], 0, false
 	op.actor, op.triggers = Activation{}, 0
 }
 
