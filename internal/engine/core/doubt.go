@@ -87,6 +87,23 @@ func (w *World) doubtsLife(e *Entity, least grade) bool {
 	return w.doubts(e, doubtTag, int32(rules.TagDead), least)
 }
 
+// doubtsFormula reports whether a formula reads an attribute or tag that is in doubt.
+func (w *World) doubtsFormula(p rules.Program, source, target *Entity) bool {
+	return slices.ContainsFunc(p, func(in rules.Instr) bool {
+		switch in.Op {
+		case rules.OpSource:
+			return w.DoubtsValue(source, rules.AttrID(in.Arg))
+		case rules.OpTarget:
+			return w.DoubtsValue(target, rules.AttrID(in.Arg))
+		case rules.OpSourceTag:
+			return w.doubtsTags(source, []rules.TagID{rules.TagID(in.Arg)}, faint)
+		case rules.OpTargetTag:
+			return w.doubtsTags(target, []rules.TagID{rules.TagID(in.Arg)}, faint)
+		}
+		return false
+	})
+}
+
 func (w *World) doubtsModifiers(e *Entity, def *rules.Effect) bool {
 	for i := 0; w.mode == Predict && i < len(def.Modifiers); i++ {
 		if attr := def.Modifiers[i].Attr; w.Has(e, attr) && w.DoubtsValue(e, attr) {

@@ -91,7 +91,8 @@ func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, chec
 		return w.doubtsAny(e, kind, least, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
 	case Cost:
 		return slices.ContainsFunc(cost, func(line rules.Cost) bool {
-			return w.doubts(e, doubtValue, int32(line.Attr), least) || passed && w.doubts(e, doubtSpending, int32(line.Attr), least)
+			dearer := passed && (w.doubts(e, doubtSpending, int32(line.Attr), least) || w.doubtsFormula(line.Amount, e, w.firstTarget(s)))
+			return dearer || w.doubts(e, doubtValue, int32(line.Attr), least)
 		})
 	case BadTarget, OutOfRange, NoLineOfSight, TargetTags:
 		return w.swaysAim(s, &def.Target, check, passed, least)
@@ -122,6 +123,12 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 func (w *World) coolsBy(def *rules.Ability, query rules.TagID) bool {
 	return def.Charges > 0 && w.Rules.Is(def.ChargeTag, query) ||
 		slices.ContainsFunc(def.Cooldowns, func(cd rules.Cooldown) bool { return w.Rules.Is(cd.Tag, query) })
+}
+
+// doubtsWait reports whether an ability may be ready sooner than the view says, so that a request would not wait for it.
+func (w *World) doubtsWait(e *Entity, ability rules.AbilityID) bool {
+	def := &w.Rules.Abilities[ability]
+	return w.doubtsAny(e, doubtReduction, faint, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
 }
 
 // MayBeCooling reports whether one of an ability's cooldowns may have started, although the view does not show it.

@@ -207,6 +207,9 @@ func (d doubter) death(e *Entity) {
 		return
 	}
 	d.signal(e, rules.TagDeath, d.sourceID())
+	if delay := d.w.Rules.Units[e.Unit].Respawn; delay > 0 {
+		d.after(delay).respawn(e)
+	}
 	for i := range e.Running {
 		switch run := &e.Running[i]; {
 		case run.Gone || d.w.Rules.Abilities[run.Ability].WhileDead:
@@ -222,4 +225,11 @@ func (d doubter) death(e *Entity) {
 			d.presence(fx.Def, e)
 		}
 	}
+}
+
+// respawn is e's return, with its attributes restored and at another place.
+func (d doubter) respawn(e *Entity) {
+	d.add(e, doubtAll, 0)
+	d.tag(e, rules.TagDead)
+	d.signal(e, rules.TagRespawn, e.ID)
 }

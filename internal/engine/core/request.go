@@ -70,7 +70,7 @@ func (w *World) runBuffered(e *Entity) {
 	if p.BufferedUntil == 0 {
 		return
 	}
-	if wait, _ := w.wait(e, p.Buffered.Ability); wait > 0 && w.Tick+wait <= p.BufferedUntil {
+	if wait, _ := w.wait(e, p.Buffered.Ability); wait > 0 && w.Tick+wait <= p.BufferedUntil && !w.doubtsWait(e, p.Buffered.Ability) {
 		return
 	}
 	r := p.unbuffer()
@@ -118,7 +118,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 		w.finish()
 		return
 	}
-	waits := w.buffers(e, r, reason)
+	waits := w.buffers(e, r, reason) && !w.doubtsWait(e, r.Ability)
 	if reason == OK {
 		w.NoteDelay(p, r.Late)
 	}

@@ -209,6 +209,9 @@ func (w *World) runRecovery(e *Entity) {
 	if w.mode == Authority && w.reached(e.RespawnAt) {
 		w.respawn(e)
 	}
+	if w.mode == Predict && w.reached(e.RespawnAt) {
+		w.doubter(e, firm).respawn(e)
+	}
 	if w.reached(w.dropsAt(e)) {
 		w.runDrop(e)
 	}
