@@ -70,6 +70,24 @@ internal static class MovementTests
     }
 
     [Test]
+    private static void ARespawnStandsAfterARefusedBlinkAndAStep()
+    {
+        using var rig = new Rig();
+        AbilitySystemComponentMirror me = rig.Join().Me;
+        rig.AddRival();
+        rig.Transport.Holding = true;
+        Assert.True(me.TryActivateAbility("Blink", Left));
+        me.transform.position += Vector3.forward * 0.1f;
+        rig.Frame();
+        rig.RivalUses("Slay", new Target { Entity = me.netId });
+        rig.Transport.Release();
+        rig.Until(() => rig.Events.Any(ev => ev.Kind == EventKind.Respawned));
+        rig.Frame();
+        Rig.AssertAt(Vector3.zero, me.transform.position);
+        Rig.AssertAt(Vector3.zero, me.State.Position.ToVector3());
+    }
+
+    [Test]
     private static void AKnockbackMovesTheOwnerWithoutTurningIt()
     {
         using var rig = new Rig();
