@@ -244,8 +244,10 @@ func objectFacts(w *core.World, source core.EntityID) []fact {
 		of := s.entry(kind + def.Name)
 		s.pose(of, o.Pose)
 		s.add(of+"start", tickText(o.Born))
-		s.add(of+"launched from", vecText(o.Origin))
-		s.add(of+"lost its target", o.TargetLost)
+		if w.Rules.Format >= 2 {
+			s.add(of+"launched from", vecText(o.Origin))
+			s.add(of+"lost its target", o.TargetLost)
+		}
 		s.add(of+"entities hit", o.Hits)
 		s.add(of+"level", o.Level)
 		s.values(of, &o.Values)

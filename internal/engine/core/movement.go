@@ -30,10 +30,14 @@ func (s *scope) imposes(e *Entity) bool {
 }
 
 // warpOf returns what an action adds by moving e to a place.
-func warpOf(s *scope, e *Entity, to Vec) Warps {
+func (w *World) warpOf(s *scope, e *Entity, to Vec) Warps {
+	if w.Rules.Format < 2 {
+		return imposedWarp // the requests in such a log hold a plain count
+	}
 	hash := s.key.Hash()
-	// Only for its own move, with a transform to tell the server, may an owner keep a landing that it mispredicted.
-	if !e.Carried || s.imposes(e) {
+	// An owner may keep a landing that it mispredicted only if it asked for the move, and a transform tells the server.
+	askedFor := s.key.Entity == e.ID && s.key.Requested() && s.object == nil && s.effect == nil
+	if !askedFor || !e.Carried {
 		hash = Mix(hash, uint64(to.X), uint64(to.Z))
 	}
 	warp := Warps(hash|1) << 8
@@ -149,15 +153,16 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	if e.Dead || offset.IsZero() {
 		return
 	}
+	imposed := s.imposes(e)
 	// A knockback stands: the entity's own move starts where that ends.
-	if e.Motion.Imposed && !s.imposes(e) {
+	if e.Motion.Imposed && !imposed {
 		w.place(e, e.Motion.To)
 	}
 	to := w.Rules.Space.Travel(e.Position, e.Position.Add(offset).Clamp(), w.radius(e))
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Pushed{e, offset, to, length})
 	}
-	w.warp(e, warpOf(s, e, to))
+	w.warp(e, w.warpOf(s, e, to))
 	if length == 0 {
 		e.book.sweptAt = 0
 		w.place(e, to)
@@ -166,7 +171,7 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 		return
 	}
 	w.place(e, e.Position) // so that it counts as moved from its first tick
-	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length, Imposed: s.imposes(e)}
+	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length, Imposed: imposed && w.Rules.Format >= 2}
 }
 
 func (w *World) runMotion(e *Entity) {
