@@ -84,6 +84,26 @@ internal static class EngineTests
     }
 
     [Test]
+    private static void DoubtingACastAllocatesNothingAndEndsWithTheView()
+    {
+        var (confirmed, view) = Duel();
+        view.Rules.Abilities[view.Rules.AbilityByName["Fire"]].Unpredicted = true;
+        void Replay()
+        {
+            view.CopyFrom(confirmed);
+            view.Submit(Ask(view, "Fire"));
+            view.Step();
+            view.Step();
+        }
+        Replay();
+        Replay();
+        Assert.NoAllocation(Replay);
+        Assert.True(view.Objects.Count == 0 && view.DoubtsValue(view.Entity(2)!, Health), "the bolt is not shown, and may have hit");
+        view.CopyFrom(confirmed);
+        Assert.False(view.DoubtsValue(view.Entity(2)!, Health));
+    }
+
+    [Test]
     private static void ReusedStorageKeepsNothingOfTheLastView()
     {
         var (confirmed, view) = Duel();

@@ -38,7 +38,7 @@ internal static class RulesTests
             Assert.Contains(why, Assert.Throws<ProtocolException>(() => Tables.Decode(body)).Message);
         }
 
-        Refuses("011d05", "021d05", "their format is version 2, and this program reads version 1");
+        Refuses("021d05", "031d05", "their format is version 3, and this program reads version 2");
         Refuses("050f0100", "050f00", "0 is outside 0 to -1"); // no cue at all
         Refuses("747564650000" + "0000", "747564650000" + "010000", "a level table is empty");
         Refuses("05537461746500", "05537461746501", "0 is outside -1 to -1"); // a tag under itself

@@ -60,7 +60,8 @@ internal static class SpaceTests
     [Test]
     static void CastsStopAtEachKindOfWall()
     {
-        Vec center = new(0, 0, 10), far = new(0, 0, 20);
+        // Every wall stands a little lower than described.
+        Vec center = new(0, Value.FromFloat(0.02), 10), far = new(0, 0, 20);
         (Wall Wall, Value Distance)[] cases =
         [
             (new Wall { Kind = WallKind.BoxWall, Center = center, Size = new Vec(6, 2, 2), Rotation = new Vec(0, 90, 0) }, 7),
@@ -75,6 +76,17 @@ internal static class SpaceTests
             Assert.Equal(new Vec(0, 0, distance - 1), walls.Reach(default, far, 1));
             Assert.True(walls.Clear(default, new Vec(20, 0, 0)));
         }
+    }
+
+    [Test]
+    static void AWallStopsABodyButAFloorCarriesIt()
+    {
+        var floor = new Wall { Kind = WallKind.BoxWall, Center = new Vec(0, -1, 0), Size = new Vec(100, 2, 100) };
+        var ahead = new Wall { Kind = WallKind.BoxWall, Center = new Vec(0, 2, 10), Size = new Vec(6, 4, 2) };
+        var walls = new Walls([floor, ahead]);
+        Assert.Equal(new Vec(20, 0, 0), walls.Travel(default, new Vec(20, 0, 0), 1));
+        Assert.Equal(new Vec(0, 0, 8), walls.Travel(default, new Vec(0, 0, 20), 1));
+        Assert.Equal((false, true), (walls.Overlaps(new Vec(0, 0, 8), 1), walls.Overlaps(new Vec(0, 0, 8), 2)));
     }
 
     [Test]

@@ -15,13 +15,12 @@ internal static class ExportedGameTests
     private const string Game = """
         version: 1
         players: [Mage]
-        attributes: {Mana: {}}
-        units: {Mage: {attributes: {Mana: 100}, abilities: [Ward]}}
+        attributes: {Mana: {}, Price: {}}
+        units: {Mage: {attributes: {Mana: 100, Price: 15}, abilities: [Ward]}}
         abilities:
-          Ward: {cost: {Mana: 10}, cooldown: 60s, charges: {max: 2, refill: 60s}, effects: [Warded, Toll]}
+          Ward: {cost: {Mana: source.Price}, cooldown: 60s, charges: {max: 2, refill: 60s}, effects: [Warded]}
         effects:
           Warded: {duration: 60s, grants: State.Warded}
-          Toll: {modifiers: [{attribute: Mana, add: {value: -5, predict: false}}]}
         """;
 
     [Test]
@@ -30,6 +29,12 @@ internal static class ExportedGameTests
         Until(() => GasMirrorClient.Instance.Status == ClientStatus.Joined && GasMirrorClient.Instance.RoundTrip > 0);
         Shows("Mana: 100, confirmed 100", "Ward: no cooldown, 2 of 2 charges", "Pending Predictions\nNone");
 
+        // A client that is wrong about the price gets corrected.
+        GasMirror.Core.Predictor predictor = Session.Current!.Predictor!;
+        foreach (GasMirror.Core.World world in new[] { predictor.ConfirmedWorld, predictor.ViewWorld })
+        {
+            world.Entities[0].Attrs[world.Rules.AttrByName["Price"]] = new() { Base = 10, Current = 10 };
+        }
         transport.Holding = true;
         Assert.True(GasMirrorClient.Instance.Player!.TryActivateAbility("Ward"));
         Until(() => GasMirrorClient.Instance.Player!.HasTag("State.Warded"));
@@ -37,7 +42,7 @@ internal static class ExportedGameTests
             "Ward: cooldown [0-9.]+ s, 1 of 2 charges", "Pending Predictions\nWard: activate, tick [0-9]+, predicted");
 
         transport.Release();
-        Until(() => Session.Current!.Predictor!.Pending == 0);
+        Until(() => predictor.Pending == 0);
         Shows("Mana: 85, confirmed 85", "Warded: [0-9.]+ s left\n", "Pending Predictions\nNone", "Recent Corrections\nMana: 90 to 85, [0-9.]+ s ago");
     });
 

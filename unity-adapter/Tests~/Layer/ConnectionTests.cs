@@ -9,6 +9,21 @@ namespace GasMirror.Tests.Layer;
 internal static class ConnectionTests
 {
     [Test]
+    private static void ABasisLeavesOnceInTheFrameOfABlink()
+    {
+        using var rig = new Rig();
+        rig.Join().Settle();
+        Assert.Equal(1, Bases());
+        Assert.True(rig.Me.TryActivateAbility("Blink", AbilityTarget.Direction(Vector3.forward)));
+        rig.Frame();
+        Assert.Equal(2, Bases());
+        rig.Settle();
+        Assert.Equal(2, Bases());
+
+        int Bases() => rig.Transport.Sent!.Count(message => message.Id == (ushort)GasMirror.Core.MessageKind.Basis);
+    }
+
+    [Test]
     private static void MessagesHaveTheProtocolsIds()
     {
         foreach (MessageKind kind in Enum.GetValues<MessageKind>())

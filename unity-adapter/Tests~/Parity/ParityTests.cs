@@ -4,7 +4,7 @@ namespace GasMirror.Tests.Parity;
 
 /// <summary>
 /// C# must do just what Go's predictor does. With PARITY set to arguments of
-/// internal/parity, such as "moba 17 1" or "scenarios dash.txt", Random replays those alone.
+/// internal/parity, such as "moba 17 1", "random 1 5000" or "scenarios dash.txt", Random replays those alone.
 /// </summary>
 internal static class ParityTests
 {
@@ -34,6 +34,16 @@ internal static class ParityTests
         Report(replay);
         Assert.False(replay.Calls.Skip(1).Contains(0), "some call was never made");
         Assert.SequenceEqual([EventKind.None, EventKind.Teleported, EventKind.Overrun, EventKind.FormulaFailed], Enum.GetValues<EventKind>().Except(replay.Heard), "events never heard");
+    }
+
+    // These reach the rules that no example has. Every 50th is a storm, which uses up the budgets.
+    [Test]
+    private static void GeneratedGames()
+    {
+        var replay = new Replay();
+        Agree(replay, "random 1 300");
+        Assert.Equal(300, replay.Runs);
+        Report(replay);
     }
 
     [Test]

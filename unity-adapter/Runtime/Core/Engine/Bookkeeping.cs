@@ -7,6 +7,7 @@ namespace GasMirror.Core
     {
         public long Wake; // the tick of its first timer, or 0
         public bool Changed, Unsettled, Asking;
+        public bool Regrant; // a check of its grants is queued
         /// <summary>These say that requirements, or live magnitudes, may be out of date.</summary>
         public bool Retest, Refresh;
         /// <summary>In the tick SweptAt, a motion took it from SweptFrom.</summary>
@@ -36,7 +37,7 @@ namespace GasMirror.Core
         public void Clear()
         {
             Wake = SweptAt = 0;
-            Changed = Unsettled = Asking = Retest = Refresh = false;
+            Changed = Unsettled = Asking = Regrant = Retest = Refresh = false;
             Ended = Counted = 0;
             Carriers.Clear();
             Aimers.Clear();

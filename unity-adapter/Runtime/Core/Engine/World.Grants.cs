@@ -50,12 +50,16 @@ namespace GasMirror.Core
         private void GrantsChanged(Entity e)
         {
             Mark(e);
-            if (Drives(e)) Later(new Deferred { Kind = DeferredKind.Grants, Entity = e });
+            if (!Drives(e) || e.Book.Regrant) return;
+            int queued = deferred.Count;
+            Later(new Deferred { Kind = DeferredKind.Grants, Entity = e });
+            e.Book.Regrant = deferred.Count > queued;
         }
 
         /// <summary>Ends what e no longer has, and starts its passives at their present levels.</summary>
         private void SyncGrants(Entity e)
         {
+            e.Book.Regrant = false;
             for (int i = 0; i < e.Running.Count; i++)
             {
                 ref Running run = ref e.Running[i];

@@ -71,7 +71,7 @@ namespace GasMirror.Core
         {
             job.Depth = triggerDepth + 1;
             // Cleaning up after the last trigger must not be cut off with it.
-            bool cut = job.Depth > 2 * MaxDepth || deferred.Count >= MaxOperationWork;
+            bool cut = job.Depth > 2 * MaxDepth || work >= workLimit + MaxOperationWork;
             if (job.Kind == DeferredKind.Trigger)
             {
                 triggers++;

@@ -85,6 +85,7 @@ namespace GasMirror.Core
                 return;
             }
             Predictor.Flush(sender);
+            Predictor.FlushBases(sender);
             if (wantAudit)
             {
                 wantAudit = false;

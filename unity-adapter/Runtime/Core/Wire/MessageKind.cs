@@ -10,6 +10,7 @@ namespace GasMirror.Core
         AuditRequest = 8323,
         Receipt = 6746,
         Goodbye = 58816,
+        Basis = 35293,
 
         Welcome = 20878,
         Refusal = 43241,

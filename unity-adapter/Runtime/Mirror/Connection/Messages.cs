@@ -27,6 +27,10 @@ namespace GasMirror
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct ReceiptMessage : NetworkMessage { internal ArraySegment<byte> Body; }
 
+    /// <summary>Carries the protocol's Basis. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct BasisMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
     /// <summary>Carries the protocol's Welcome. It is not for game code.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct WelcomeMessage : NetworkMessage { internal ArraySegment<byte> Body; }
@@ -150,6 +154,12 @@ namespace GasMirror
 
         /// <summary>Reads the body.</summary>
         public static ReceiptMessage ReadReceipt(this NetworkReader reader) => new ReceiptMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteBasis(this NetworkWriter writer, BasisMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static BasisMessage ReadBasis(this NetworkReader reader) => new BasisMessage { Body = Rest(reader) };
 
         static void Put(NetworkWriter writer, ArraySegment<byte> body)
         {
