@@ -160,7 +160,7 @@ func (p *Predictor) refresh() {
 // advance runs the view up to a tick, with each of requests at its own. One
 // that the server has not run by the confirmed tick can only run after it.
 func (p *Predictor) advance(to core.Tick, requests []pending) {
-	for len(requests) > 0 && requests[0].predicted && p.view.Rebuffer(&requests[0].Request) {
+	for len(requests) > 0 && requests[0].predicted && p.view.Rebuffer(&requests[0].Request, requests[0].early) {
 		requests = requests[1:]
 	}
 	for p.view.Tick < to {

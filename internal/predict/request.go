@@ -21,6 +21,7 @@ type pending struct {
 	core.Request
 	guid      uuid.UUID
 	predicted bool
+	early     bool // the view put it into the input buffer
 	doubtful  bool // it was sent only because something unpredicted may have made it legal
 }
 
@@ -88,6 +89,7 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	p.outbox = append(p.outbox, *r)
 	if !p.disabled {
 		p.view.Submit(r)
+		p.pending[len(p.pending)-1].early = e.Waits(r.Seq)
 		p.collect()
 		p.publish()
 	}

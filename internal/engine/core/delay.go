@@ -67,13 +67,18 @@ func (e *Entity) Waits(seq uint64) bool {
 
 // Rebuffer puts a request whose tick has passed with no verdict into a view's input buffer, and
 // reports true, if that is where the server has it. Run again, it would be taken for a late one.
-func (w *World) Rebuffer(r *Request) bool {
+// One that was early when it was made may be there with no wait left, if that has just been cut short.
+func (w *World) Rebuffer(r *Request, early bool) bool {
 	e := w.byID[r.Entity]
 	if e == nil || r.Stop || r.Tick > w.Tick {
 		return false
 	}
 	until := r.Tick + w.Rules.InputBuffer
-	if wait, _ := w.wait(e, r.Ability); wait == 0 || w.Tick+wait > until {
+	wait, _ := w.wait(e, r.Ability)
+	if early {
+		wait = max(wait, 1)
+	}
+	if wait == 0 || w.Tick+wait > until {
 		return false
 	}
 	p := &e.Private
