@@ -75,6 +75,26 @@ var sabotages = []sabotage{
 		sound: "dropsAt(e *Entity) Tick {", broken: "dropsAt(e *Entity) Tick { if BROKEN { return 0 }",
 		kind: "race", complaint: "in the air since",
 	},
+	{
+		name: "what the view refuses is never sent", file: "internal/engine/core/check.go",
+		sound: "case w.weighRequest(e, r, reason) == unsure:", broken: "case !BROKEN && w.weighRequest(e, r, reason) == unsure:",
+		kind: "lone", complaint: "not true that a withheld request",
+	},
+	{
+		name: "effects land on values in doubt", file: "internal/engine/core/apply.go",
+		sound: "case w.doubtsApplication(s.source, id, e):", broken: "case !BROKEN && w.doubtsApplication(s.source, id, e):",
+		kind: "lone", complaint: "not true that what a lone client is shown",
+	},
+	{
+		name: "caller values are sent as they are", file: "internal/engine/core/secret.go",
+		sound: "conceal(owner bool) {", broken: "conceal(owner bool) { if BROKEN { v.Hidden, v.Personal = 0, 0; return }",
+		kind: "spy", complaint: "not true that no secret is sent",
+	},
+	{
+		name: "work has no bound", file: "internal/engine/core/budget.go",
+		sound: "if w.work < w.op.limit {", broken: "if w.work < w.op.limit || BROKEN && w.mode == Authority {",
+		kind: "storm", complaint: "not true that no tick passes its budget",
+	},
 }
 
 // The checks are worth something only if they can fail. This builds the simulator
