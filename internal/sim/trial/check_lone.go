@@ -212,6 +212,9 @@ func (l *loneCheck) hear(ev *gas.Event) {
 		l.doomed[ev.Entity] = ev.Value <= 0
 	case ev.Kind == gas.EffectApplied && ev.Predicted:
 		l.foreseen = append(l.foreseen, forecast{application{ev.GUID, ev.Entity, ev.Name, ev.Value}, confirmed, ev.Tick})
+	case ev.Kind == gas.Correction && shown:
+		fault := fmt.Sprintf("%s of entity %d was corrected from %v to %v at tick %d", ev.Name, ev.Entity, ev.Old, ev.Value, ev.Tick)
+		l.findings = append(l.findings, finding{check: Shown, from: from, to: l.View().Tick(), fault: fault})
 	case ev.Kind == gas.Refused && shown && (ev.Reason == gas.Cooldown || ev.Reason == gas.NoCharges):
 		fault := fmt.Sprintf("%s was shown with tick %d confirmed, and refused at tick %d for %s", ev.Name, from, ev.Tick, ev.Reason.String())
 		l.findings = append(l.findings, finding{check: Shown, from: from, to: ev.Tick, fault: fault})
