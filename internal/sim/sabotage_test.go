@@ -57,7 +57,7 @@ var sabotages = []sabotage{
 	},
 	{
 		name: "stale moves are taken", file: "server/steering.go",
-		sound: "settle(w *word, last bool) bool {", broken: "settle(w *word, last bool) bool { if BROKEN { o.claim(w); return true }",
+		sound: "func (o *Object) steer() {", broken: "func (o *Object) steer() { for ; BROKEN && len(o.steering.words) > 0; o.steering.words = o.steering.words[1:] { o.claim(&o.steering.words[0]) }",
 		kind: "race", complaint: "not true that the server's move stands",
 	},
 	{
