@@ -131,6 +131,20 @@ internal static class EngineTests
     }
 
     [Test]
+    private static void ABeatOfSomethingWithNoPeriodIsMalformed()
+    {
+        var (confirmed, _) = Duel();
+        confirmed.Rules.Effects[Burn].Period = default;
+        byte[] newEffect = [0x07, Burn, 0x08, 1], newRunning = [0x0b, 0, 2, 1, 0, 0, 0, 0, 0, 0, 1, 0];
+        foreach (byte[] patch in new[] { newEffect, newRunning })
+        {
+            var codec = new Codec(confirmed);
+            codec.Read(patch);
+            Assert.Contains("no period", Assert.Throws<ProtocolException>(() => codec.ReadPatch(confirmed.Entity(1)!)).Message);
+        }
+    }
+
+    [Test]
     private static void AMistakenTargetIsExplained()
     {
         World view = Duel().View;

@@ -82,7 +82,7 @@ namespace GasMirror.Core
                 case Field.Key: Key(ref fx.Key); break;
                 case Field.Stacks: fx.Stacks = r.Range(1, Tables.MaxStacks); break;
                 case Field.End: fx.End = Future(); break;
-                case Field.Next: fx.Next = Future(); break;
+                case Field.Next: fx.Next = Beat(rules.Effects[fx.Def].Period); break;
                 case Field.Magnitudes:
                     for (int i = 0; i < rules.Effects[fx.Def].Modifiers.Length; i++)
                     {

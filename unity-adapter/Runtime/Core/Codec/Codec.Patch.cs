@@ -180,7 +180,7 @@ namespace GasMirror.Core
         private void Progress(ref Running run)
         {
             run.End = Future();
-            run.Next = Future();
+            run.Next = Beat(rules.Abilities[run.Ability].Period);
             run.Pulses = run.Next != 0 ? r.UInt32() : 0;
         }
     }

@@ -74,6 +74,13 @@ namespace GasMirror.Core
             return ahead == 0 ? 0 : World.Tick + ahead;
         }
 
+        // The next beat of a period; 0 is none.
+        private long Beat(Period period)
+        {
+            long next = Future();
+            return next == 0 || period.IsSet ? next : throw new ProtocolException("something with no period has a next beat");
+        }
+
         // A tick that has come, by its age.
         private long Past() => World.Tick - r.Range(0, World.Tick);
 

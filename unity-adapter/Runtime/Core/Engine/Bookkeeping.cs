@@ -18,7 +18,7 @@ namespace GasMirror.Core
         /// <summary>These, by id, may have a running ability that is aimed at this one.</summary>
         public readonly Slice<uint> Aimers = new Slice<uint>();
         public readonly Slice<Cut> Cuts = new Slice<Cut>();
-        public readonly Slice<Doubt> Doubts = new Slice<Doubt>();
+        public readonly Slice<Doubt> Doubts = new Slice<Doubt>(firstCapacity: 64); // they come many at a time
 
         public EffectIndex? Index; // only if it has had many effects
         public int Ended; // effects that are gone but still in its list

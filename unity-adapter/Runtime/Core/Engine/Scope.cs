@@ -16,6 +16,7 @@ namespace GasMirror.Core
         public bool Aimed; // Aim is a place that was asked for
 
         public WorldObject? Object; // carries a snapshot of the source
+        public bool OfEffect; // these are an instance's later formulas and actions
         public bool Live;
         public int Depth;
         public Reason Failure; // of the action's caller values

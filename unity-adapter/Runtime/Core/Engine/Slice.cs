@@ -6,7 +6,11 @@ namespace GasMirror.Core
     /// <summary>A list that hands out its entries by reference. A reference holds until the list grows.</summary>
     internal sealed class Slice<T> where T : struct
     {
+        private readonly int firstCapacity;
         private T[] items = Array.Empty<T>();
+
+        /// <summary>Makes a list that takes no storage until its first entry.</summary>
+        public Slice(int firstCapacity = 4) => this.firstCapacity = firstCapacity;
 
         public int Count { get; private set; }
 
@@ -67,7 +71,7 @@ namespace GasMirror.Core
 
         private void Reserve(int count)
         {
-            if (count > items.Length) Array.Resize(ref items, Math.Max(count, Math.Max(2 * items.Length, 4)));
+            if (count > items.Length) Array.Resize(ref items, Math.Max(count, Math.Max(2 * items.Length, firstCapacity)));
         }
 
         // Apart, so that the indexer can be inlined.

@@ -8,7 +8,6 @@ namespace GasMirror.Core
         // Work is counted in actions and events. A legal game can multiply it without end,
         // so past these bounds actions, triggers and periodic executions are dropped.
         private const int MaxOperationWork = 1 << 15;
-        private const int MaxTickWork = 1 << 16;
         private const int AssuredWork = 1 << 9; // for a request or the end of a cast, even in a tick that is used up
         private const int MaxPredictedWork = 1 << 12; // in a tick of a prediction, which may run it again in every frame
 
@@ -21,7 +20,8 @@ namespace GasMirror.Core
         private bool overworked; // and so has the tick's
         private int effectCount; // on all entities
 
-        private int TickBudget => mode == Mode.Predict ? MaxPredictedWork : MaxTickWork;
+        // A client derives all its entities together and the server each alone, and the two must agree.
+        private int TickBudget => mode == Mode.Predict ? MaxPredictedWork : int.MaxValue;
 
         private void Spend() => work++;
 

@@ -31,9 +31,9 @@ namespace GasMirror.Core
         private bool Doubts(Entity? e, DoubtKind kind, int id, Grade least) => DoubtsAny(e, kind, least, id, static (_, noted, id) => noted == id);
 
         /// <summary>Reports whether an attribute must be neither read nor changed.</summary>
-        public bool DoubtsValue(Entity e, int attr) => Doubts(e, DoubtKind.Value, attr, Grade.Faint) || Doubts(e, DoubtKind.Spending, attr, Grade.Faint);
+        public bool DoubtsValue(Entity? e, int attr) => Doubts(e, DoubtKind.Value, attr, Grade.Faint) || Doubts(e, DoubtKind.Spending, attr, Grade.Faint);
 
-        private bool DoubtsTag(Entity e, int query, Grade least) => DoubtsAny(e, DoubtKind.Tag, least, query, static (w, tag, query) => w.Rules.Is(tag, query));
+        private bool DoubtsTag(Entity? e, int query, Grade least) => DoubtsAny(e, DoubtKind.Tag, least, query, static (w, tag, query) => w.Rules.Is(tag, query));
 
         private bool DoubtsTags(Entity? e, int[] queries, Grade least) =>
             queries.Length > 0 && DoubtsAny(e, DoubtKind.Tag, least, queries, static (w, tag, queries) => w.Rules.IsAny(tag, queries));
@@ -43,6 +43,24 @@ namespace GasMirror.Core
         private bool DoubtsLife(Entity e, Grade least) => Doubts(e, DoubtKind.Tag, Tables.TagDead, least);
 
         private bool DoubtsPlace(Entity? e, Grade least) => Doubts(e, DoubtKind.Place, 0, least);
+
+        /// <summary>Reports whether a formula reads an attribute or tag that is in doubt.</summary>
+        private bool DoubtsFormula(Formula p, Entity? source, Entity? target)
+        {
+            foreach (Instr instr in p.Code)
+            {
+                bool doubts = instr.Op switch
+                {
+                    Opcode.Source => DoubtsValue(source, (int)instr.Arg),
+                    Opcode.Target => DoubtsValue(target, (int)instr.Arg),
+                    Opcode.SourceTag => DoubtsTag(source, (int)instr.Arg, Grade.Faint),
+                    Opcode.TargetTag => DoubtsTag(target, (int)instr.Arg, Grade.Faint),
+                    _ => false,
+                };
+                if (doubts) return true;
+            }
+            return false;
+        }
 
         private bool DoubtsModifiers(Entity e, EffectDef def)
         {

@@ -78,7 +78,7 @@ namespace GasMirror.Core
                 case Reason.Cooldown or Reason.NoCharges:
                     return DoubtsAny(e, passed ? DoubtKind.Cooldown : DoubtKind.Reduction, least, def, static (w, tag, def) => w.CoolsBy(def, tag));
                 case Reason.Cost:
-                    return SwaysCost(e, cost, passed, least);
+                    return SwaysCost(s, cost, passed, least);
                 case Reason.BadTarget or Reason.OutOfRange or Reason.NoLineOfSight or Reason.TargetTags:
                     return SwaysAim(s, def.Target, check, passed, least);
                 default:
@@ -86,11 +86,13 @@ namespace GasMirror.Core
             }
         }
 
-        private bool SwaysCost(Entity e, CostDef[] cost, bool passed, Grade least)
+        private bool SwaysCost(in Scope s, CostDef[] cost, bool passed, Grade least)
         {
+            Entity e = s.Source!;
             foreach (CostDef line in cost)
             {
-                if (Doubts(e, DoubtKind.Value, line.Attr, least) || (passed && Doubts(e, DoubtKind.Spending, line.Attr, least))) return true;
+                bool dearer = passed && (Doubts(e, DoubtKind.Spending, line.Attr, least) || DoubtsFormula(line.Amount, e, FirstTarget(s)));
+                if (dearer || Doubts(e, DoubtKind.Value, line.Attr, least)) return true;
             }
             return false;
         }
@@ -122,6 +124,10 @@ namespace GasMirror.Core
             }
             return def.Charges > 0 && Rules.Is(def.ChargeTag, query);
         }
+
+        /// <summary>Reports whether an ability may be ready sooner than the view says, so that a request would not wait for it.</summary>
+        private bool DoubtsWait(Entity e, int ability) =>
+            DoubtsAny(e, DoubtKind.Reduction, Grade.Faint, Rules.Abilities[ability], static (w, tag, def) => w.CoolsBy(def, tag));
 
         /// <summary>Reports whether one of an ability's cooldowns may have started, although the view does not show it.</summary>
         public bool MayBeCooling(Entity e, int ability)

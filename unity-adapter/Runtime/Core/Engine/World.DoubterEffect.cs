@@ -192,6 +192,8 @@ namespace GasMirror.Core
                     return;
                 }
                 Signal(e, Tables.TagDeath, SourceID);
+                long delay = Rules.Units[e.Unit].Respawn;
+                if (delay > 0) After(delay).Respawn(e);
                 foreach (ref Running run in e.Running)
                 {
                     AbilityDef def = Rules.Abilities[run.Ability];
@@ -205,6 +207,14 @@ namespace GasMirror.Core
                 {
                     if (!fx.Gone && !w.Outlasts(e, fx)) Presence(fx.Def, e);
                 }
+            }
+
+            /// <summary>The return of e, with its attributes restored and at another place.</summary>
+            public void Respawn(Entity e)
+            {
+                Add(e, DoubtKind.All);
+                Tag(e, Tables.TagDead);
+                Signal(e, Tables.TagRespawn, e.ID);
             }
 
             /// <summary>The end of the running abilities that are aimed at an entity.</summary>

@@ -98,7 +98,7 @@ namespace GasMirror.Core
             return new Scope
             {
                 Key = fx.Key, Source = source, Team = source?.Team ?? fx.Team, Level = fx.Level, Values = fx.Values,
-                Origin = place.Position, Dir = place.Facing,
+                Origin = place.Position, Dir = place.Facing, OfEffect = true,
             };
         }
 

@@ -41,6 +41,7 @@ namespace GasMirror.Core
             this.cause = cause;
             this.actor = actor;
             instigator = actor.Entity;
+            started.Clear();
             workLimit = Math.Min(work + MaxOperationWork, TickBudget);
         }
 
@@ -61,7 +62,6 @@ namespace GasMirror.Core
                 else SyncGrants(job.Entity);
             }
             deferred.Clear();
-            started.Clear();
             triggerDepth = triggers = 0;
             overrun = false;
             actor = default;

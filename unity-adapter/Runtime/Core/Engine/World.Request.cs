@@ -62,7 +62,7 @@ namespace GasMirror.Core
             Private p = e.Private;
             if (p.BufferedUntil == 0) return;
             long wait = Wait(e, p.Buffered.Ability, out _);
-            if (wait > 0 && Tick + wait <= p.BufferedUntil) return;
+            if (wait > 0 && Tick + wait <= p.BufferedUntil && !DoubtsWait(e, p.Buffered.Ability)) return;
             Request r = p.Unbuffer();
             BeginRequest(r);
             CarryAim(e, ref r);
@@ -89,7 +89,7 @@ namespace GasMirror.Core
                 Finish();
                 return;
             }
-            bool waits = Buffers(e, r, reason);
+            bool waits = Buffers(e, r, reason) && !DoubtsWait(e, r.Ability);
             if (reason == Reason.OK) NoteDelay(ref p.Delay, r.Late);
             // Letting go of a key must also call off the press that still waits.
             bool callsOff = r.Stop && p.Buffered.Ability == r.Ability;

@@ -177,6 +177,7 @@ namespace GasMirror.Core
             Begin(Hashing.Mix(CauseRecovery, e.ID, (ulong)Tick), default);
             if (e.Dead) Assure();
             ExpireCooldowns(e);
+            if (mode == Mode.Predict && Reached(e.RespawnAt)) DoubterOf(e, Grade.Firm).Respawn(e);
             Finish();
         }
     }

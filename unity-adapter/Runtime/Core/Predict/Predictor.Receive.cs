@@ -188,7 +188,7 @@ namespace GasMirror.Core
             }
             if (ev.Kind == EventKind.EffectExecuted)
             {
-                ev.ID = Hashing.Mix(ev.Key.Hash(), (ulong)confirmed.Tick);
+                ev.ID = Hashing.Mix(ev.Key.Hash(), (ulong)confirmed.Tick, (ulong)arrived.Count); // a short period has several in a tick
             }
             Arrive(ev);
         }

@@ -127,20 +127,22 @@ namespace GasMirror.Core
                 ev.Predicted = fx.Start > confirmed.Tick;
                 next.Add(ev);
             }
+            var search = new IdSearch(next);
             foreach (ref Event old in s.Effects)
             {
-                ShowEffectEnd(old, next);
+                ShowEffectEnd(old, next, ref search);
             }
+            search = new IdSearch(s.Effects);
             foreach (ref Event ev in next)
             {
-                ShowEffectStart(ev, s.Effects);
+                ShowEffectStart(ev, s.Effects, ref search);
             }
             s.Effects.CopyFrom(next);
         }
 
-        private void ShowEffectEnd(Event old, Slice<Event> next)
+        private void ShowEffectEnd(Event old, Slice<Event> next, ref IdSearch search)
         {
-            int i = Shown.IndexOfID(next, old.ID);
+            int i = search.Find(old.ID);
             old.Predicted = old.Resumed = false;
             if (old.Reason == Reason.OK && (i < 0 || next[i].Reason != Reason.OK))
             {
@@ -154,9 +156,9 @@ namespace GasMirror.Core
             }
         }
 
-        private void ShowEffectStart(Event ev, Slice<Event> told)
+        private void ShowEffectStart(Event ev, Slice<Event> told, ref IdSearch search)
         {
-            int i = Shown.IndexOfID(told, ev.ID);
+            int i = search.Find(ev.ID);
             bool looping = ev.Reason == Reason.OK;
             ev.Reason = Reason.OK;
             if (i < 0)
@@ -201,9 +203,10 @@ namespace GasMirror.Core
                 ev.Resumed = o.Born < confirmed.Tick && (shown.Gap || (shown.Entity(o.Key.Entity)?.New ?? true));
                 next.Add(ev);
             }
+            var search = new IdSearch(next);
             foreach (ref Event old in shown.Objects)
             {
-                if (Shown.IndexOfID(next, old.ID) < 0)
+                if (search.Find(old.ID) < 0)
                 {
                     old.Kind = EventKind.ObjectRemoved;
                     old.Predicted = old.Resumed = false;
@@ -211,9 +214,10 @@ namespace GasMirror.Core
                     Emit(old);
                 }
             }
+            search = new IdSearch(shown.Objects);
             foreach (ref Event ev in next)
             {
-                if (Shown.IndexOfID(shown.Objects, ev.ID) < 0)
+                if (search.Find(ev.ID) < 0)
                 {
                     Emit(ev);
                     Cue(EventKind.CueStarted, rules.Objects[ev.Def].LoopCue, ev.ID, ev);

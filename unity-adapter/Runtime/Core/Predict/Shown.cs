@@ -40,23 +40,11 @@ namespace GasMirror.Core
         /// <summary>Records where an object ended, for when its removal is told.</summary>
         public void NoteEnd(in Event end)
         {
-            int i = IndexOfID(Objects, end.ID);
+            int i = new IdSearch(Objects).Find(end.ID);
             if (i >= 0)
             {
                 Objects[i].Position = end.Position;
             }
-        }
-
-        public static int IndexOfID(Slice<Event> list, ulong id)
-        {
-            for (int i = 0; i < list.Count; i++)
-            {
-                if (list[i].ID == id)
-                {
-                    return i;
-                }
-            }
-            return -1;
         }
     }
 

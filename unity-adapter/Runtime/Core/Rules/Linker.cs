@@ -82,6 +82,8 @@ namespace GasMirror.Core
                     if (effect.Modifiers[i].Attr == attr) order.Add(i);
                 }
             }
+            // Deriving has no budget, so it is kept to one execution of an effect in a tick.
+            effect.Opaque = effect.Period.IsSubTick;
             foreach (Modifier modifier in effect.Modifiers)
             {
                 if (!modifier.Live || effect.Lifetime == Lifetime.Instant) continue;

@@ -17,6 +17,9 @@ namespace GasMirror.Core
 
         public bool IsSet => ticks != Value.Zero;
 
+        /// <summary>Whether a tick can have more than one beat.</summary>
+        public bool IsSubTick => IsSet && ticks < Value.One;
+
         /// <summary>Returns how many beats fall on an age of 1 or more.</summary>
         public long BeatsAt(long age) => BeatsBy(age) - BeatsBy(age - 1);
 
