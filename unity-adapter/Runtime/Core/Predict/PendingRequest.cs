@@ -13,6 +13,9 @@ namespace GasMirror.Core
         /// <summary>Prediction was on when it was made.</summary>
         public bool Predicted;
 
+        /// <summary>The view put it into the input buffer.</summary>
+        public bool Early;
+
         /// <summary>It was sent only because something unpredicted may have made it legal.</summary>
         public bool Doubtful;
 

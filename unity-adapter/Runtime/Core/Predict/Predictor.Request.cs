@@ -100,6 +100,7 @@ namespace GasMirror.Core
             if (!disabled)
             {
                 view.Submit(r);
+                pending[pending.Count - 1].Early = e.Private.Waits(r.Seq);
                 Collect();
                 Publish();
             }
