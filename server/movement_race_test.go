@@ -123,3 +123,20 @@ func TestAShortBlinkCountsOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestATransformDoesNotPullTheViewBackIntoAKnockback(t *testing.T) {
+	onEveryTrack(t, func(t *testing.T, k *track) {
+		observer := k.runner()
+		observer.wire.RoundTrip = 200 * time.Millisecond
+		k.run(3 * time.Second)
+		require.NoError(t, k.world().Apply(gas.Application{Effect: "Shove", Target: trackPost, Source: observer.Self().ID()}))
+		var furthest float64
+		for range 60 {
+			k.run(tick / 2)
+			shown := observer.View().Entity(trackPost).Position().Len().Float64()
+			require.GreaterOrEqual(t, shown, furthest-0.021)
+			furthest = shown
+		}
+		require.InDelta(t, 4, furthest, 0.021)
+	}, "duration: 200ms", "duration: 600ms")
+}

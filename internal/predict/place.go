@@ -52,7 +52,8 @@ func (p *Predictor) Place(entity gas.EntityID, position, facing gas.Vec) error {
 	if e := p.confirmed.Entity(entity); err == nil && e != nil && e.Carried {
 		p.places[entity] = claim{entity: entity, pose: pose, warps: e.Warps}
 		p.confirmed.Claim(e, pose, e.Warps)
-		if shown := p.view.Entity(entity); shown != nil {
+		// The view may have finished a motion that the transform is still on.
+		if shown := p.view.Entity(entity); shown != nil && e.Motion.End == 0 {
 			p.view.Claim(shown, pose, e.Warps)
 		}
 	}

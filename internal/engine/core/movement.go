@@ -35,9 +35,10 @@ func (w *World) warpOf(s *scope, e *Entity, to Vec) Warps {
 		return imposedWarp // the requests in such a log hold a plain count
 	}
 	hash := s.key.Hash()
-	// An owner may keep a landing that it mispredicted only if it asked for the move, and a transform tells the server.
+	// An owner may keep a landing that it mispredicted only if it asked for the move, no knockback is under way,
+	// and a transform tells the server.
 	askedFor := s.key.Entity == e.ID && s.key.Requested() && s.object == nil && s.effect == nil
-	if !askedFor || !e.Carried {
+	if !askedFor || e.Motion.Imposed || !e.Carried {
 		hash = Mix(hash, uint64(to.X), uint64(to.Z))
 	}
 	warp := Warps(hash|1) << 8
