@@ -165,8 +165,8 @@ func (c *Client) update() {
 		if ev.Kind == gas.EffectApplied && c.sim.changesCooldowns(ev.Name) {
 			c.cooling = nil // they may rightly end early
 		}
-		if ev.Kind == gas.Accepted && c.sim.HasHiddenCost(ev.Name) {
-			c.story.upsets++ // less may be left for the casts after it
+		if ev.Kind == gas.Accepted && (c.sim.HasHiddenCost(ev.Name) || c.sim.runsGoCode(ev.Name)) {
+			c.story.upsets++ // the casts after it could only guess what it would leave
 		}
 		if c.OnEvent != nil {
 			c.OnEvent(ev)

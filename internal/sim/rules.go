@@ -35,6 +35,8 @@ func (s *Sim) isDoomed(e gas.AbilitySystemComponent) bool {
 	return e.HasAttribute(life) && e.Current(life) <= 0
 }
 
+func (s *Sim) runsGoCode(ability string) bool { return s.ability(ability).Custom != rules.None }
+
 // waitsForTag reports whether an ability can be set off by the end of an effect or cooldown.
 func (s *Sim) waitsForTag(ability string) bool {
 	def := s.ability(ability)

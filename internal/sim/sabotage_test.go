@@ -81,8 +81,8 @@ var sabotages = []sabotage{
 		kind: "lone", complaint: "not true that a withheld request",
 	},
 	{
-		name: "effects land on values in doubt", file: "internal/engine/core/apply.go",
-		sound: "case w.doubtsApplication(s.source, id, e):", broken: "case !BROKEN && w.doubtsApplication(s.source, id, e):",
+		name: "no value is ever in doubt", file: "internal/engine/core/doubt.go",
+		sound: "matches func(id int32) bool) bool {", broken: "matches func(id int32) bool) bool { if BROKEN && kind == doubtValue { return false }",
 		kind: "lone", complaint: "not true that what a lone client is shown",
 	},
 	{

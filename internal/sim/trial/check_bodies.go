@@ -46,7 +46,8 @@ func (p *player) checkHeight(events []gas.Event) {
 	}
 	flies := r.Game.Value("units", body.Unit(), "fly") == true
 	putThere := body.Dead() || body.Motion().End != 0 || slices.ContainsFunc(events, func(ev gas.Event) bool {
-		return ev.Kind == gas.Teleported && ev.Entity == p.id && ev.Reason == gas.OK
+		jumped := ev.Kind == gas.Teleported && ev.Entity == p.id
+		return jumped && (ev.Reason == gas.OK || r.terrain.carries(ev.Position, r.radius(body)))
 	})
 	if flies || putThere || r.terrain.carries(at, r.radius(body)) {
 		p.carriedAt = now

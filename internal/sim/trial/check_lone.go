@@ -104,11 +104,8 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	if l.othersAct(events) {
 		l.disturb(now)
 	}
-	for run := range l.run.world().Entity(l.id).Running() {
-		// No event tells of a pulse that a passive could not pay for.
-		if info, _ := l.run.game.Rules.Ability(run.Name); info.Kind == gas.Passive && l.run.sim.HasHiddenCost(run.Name) {
-			l.gambled[now] = true
-		}
+	if l.pulsesBlindly() {
+		l.gambled[now] = true
 	}
 	for _, ev := range l.run.engine().Events {
 		for tick := now + ev.Early; ev.Early < 0 && tick <= now; tick++ {

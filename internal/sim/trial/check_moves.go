@@ -103,7 +103,7 @@ func (m *moveCheck) requested() { m.watching = m.watching && !m.heard }
 // finish requires that the view, too, has come to show the server's move, if the body has come to rest.
 func (m *moveCheck) finish() {
 	rested := m.run.game.Rules.Duration(m.run.world().Tick() - m.stirredAt)
-	if !m.watching || m.left || rested < restTime {
+	if !m.watching || m.left || rested < restTime || m.pulsesBlindly() {
 		return
 	}
 	shown, truth := m.Self().Position(), m.run.world().Entity(m.id).Position()

@@ -139,3 +139,13 @@ func (p *player) walk(s Step, elapsed time.Duration) {
 		p.moves.walked(stride.Float64())
 	}
 }
+
+// pulsesBlindly reports whether it has a passive whose pulses it shows with no way to know that they are paid for.
+func (p *player) pulsesBlindly() bool {
+	for run := range p.run.world().Entity(p.id).Running() {
+		if info, _ := p.run.game.Rules.Ability(run.Name); info.Kind == gas.Passive && p.run.sim.HasHiddenCost(run.Name) {
+			return true
+		}
+	}
+	return false
+}
