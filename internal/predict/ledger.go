@@ -74,8 +74,8 @@ func (p *Predictor) confirm(ev *core.Event) {
 		return
 	}
 	if i := p.ledgerIndex(identity(ev)); i >= 0 {
+		p.confirmBursts(ev, p.ledger[i].event.Critical)
 		p.ledger = slices.Delete(p.ledger, i, i+1)
-		p.bursts(core.CueConfirmed, ev)
 	} else {
 		p.tell(ev)
 	}
@@ -85,6 +85,21 @@ func (p *Predictor) confirm(ev *core.Event) {
 		end.Kind = core.AbilityEnded
 		p.arrived = append(p.arrived, end)
 	}
+}
+
+// confirmBursts settles the cues of a predicted event, which may have been wrong about a critical hit.
+func (p *Predictor) confirmBursts(ev *core.Event, shownCritical bool) {
+	agreed := *ev
+	agreed.Critical = ev.Critical && shownCritical
+	p.bursts(core.CueConfirmed, &agreed)
+	if ev.Kind != core.EffectApplied || ev.Critical == shownCritical {
+		return
+	}
+	kind := core.CuePlayed
+	if shownCritical {
+		kind = core.CueCancelled
+	}
+	p.cue(kind, p.rules.Effects[ev.Def].Critical.Cue, identity(ev)+1, ev)
 }
 
 func (p *Predictor) tell(ev *core.Event) {
