@@ -21,7 +21,7 @@ type pending struct {
 	core.Request
 	guid      uuid.UUID
 	predicted bool
-	early     bool // the view put it into the input buffer
+	early     bool // it was made before its ability was ready in the view
 	doubtful  bool // it was sent only because something unpredicted may have made it legal
 }
 
@@ -85,11 +85,10 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	}
 	p.lastSeq++
 	guid := e.Prefix.GUID(r.Seq)
-	p.pending = append(p.pending, pending{Request: *r, guid: guid, predicted: !p.disabled, doubtful: doubtful})
+	p.pending = append(p.pending, pending{Request: *r, guid: guid, predicted: !p.disabled, early: p.view.IsEarly(e, r), doubtful: doubtful})
 	p.outbox = append(p.outbox, *r)
 	if !p.disabled {
 		p.view.Submit(r)
-		p.pending[len(p.pending)-1].early = e.Waits(r.Seq)
 		p.collect()
 		p.publish()
 	}

@@ -87,3 +87,9 @@ func (w *World) Rebuffer(r *Request, early bool) bool {
 	w.Reschedule(e)
 	return true
 }
+
+// IsEarly reports whether a request's ability has yet to cool down, or to regain a charge.
+func (w *World) IsEarly(e *Entity, r *Request) bool {
+	wait, _ := w.wait(e, r.Ability)
+	return wait > 0
+}
