@@ -12,9 +12,10 @@ namespace GasMirror.Core
         public static uint Of(in Scope s, Entity e, Vec to)
         {
             ulong hash = s.Key.Hash();
-            // An owner may keep a landing that it mispredicted only if it asked for the move, and a transform tells the server.
+            // An owner may keep a landing that it mispredicted only if it asked for the move,
+            // no knockback is under way, and a transform tells the server.
             bool askedFor = s.Key.Entity == e.ID && s.Key.Activation.Requested && s.Object == null && !s.OfEffect;
-            if (!askedFor || !e.Carried) hash = Hashing.Mix(hash, (ulong)to.X.Raw, (ulong)to.Z.Raw);
+            if (!askedFor || e.Motion.Imposed || !e.Carried) hash = Hashing.Mix(hash, (ulong)to.X.Raw, (ulong)to.Z.Raw);
             uint warp = (uint)(hash | 1) << 8;
             return s.Imposes(e) ? warp + 1 : warp;
         }

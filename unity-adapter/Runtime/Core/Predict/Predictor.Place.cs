@@ -49,7 +49,8 @@ namespace GasMirror.Core
             {
                 places[entity] = new Claim { Entity = entity, Pose = pose, Warps = e.Warps };
                 confirmed.Claim(e, pose, e.Warps);
-                if (view.Entity(entity) is Entity viewed)
+                // The view may have finished a motion that the transform is still on.
+                if (view.Entity(entity) is Entity viewed && e.Motion.End == 0)
                 {
                     view.Claim(viewed, pose, e.Warps);
                 }
