@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"math"
 	"time"
 
 	"github.com/gasmirror/gasmirror/client"
@@ -57,6 +58,7 @@ func (t Trial) start(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) 
 		return nil, err
 	}
 	r.sim.FlawedGame = true
+	r.engine().Budget = math.MaxInt
 	if prepare != nil {
 		prepare(r.sim)
 	}
@@ -100,7 +102,8 @@ func (r *run) stopped() bool {
 }
 
 func (r *run) afterTick(_ *server.Room, events []gas.Event) {
-	r.checkBudget(events)
+	r.checkBudget()
+	r.haltIfFlooded(events)
 	r.checkBodies()
 	for _, p := range r.players {
 		p.moves.afterTick(events)
