@@ -65,6 +65,15 @@ func (c spoiledConn) Send(ch mirrorproto.Channel, batch []byte) error {
 	return c.Conn.Send(ch, batch)
 }
 
+// awardBonuses follows each accepted cast with a point that its client cannot predict.
+func awardBonuses(r *server.Room, events []gas.Event) {
+	for _, ev := range events {
+		if ev.Kind == gas.Accepted {
+			_ = r.World().Apply(gas.Application{Effect: "Point", Target: ev.Entity}) // it fails only if the player has left
+		}
+	}
+}
+
 func openVenue(t *testing.T) *venue {
 	t.Helper()
 	t.Parallel()
@@ -74,7 +83,7 @@ func openVenue(t *testing.T) *venue {
 	v.Server, err = server.New(server.Config{
 		Game: game, Logger: slog.New(slog.DiscardHandler),
 		Extensions: gas.Extensions{Abilities: map[string]gas.CustomAbility{"Referee": {Check: func(*gas.Context) bool { return false }}}},
-		Hooks: server.Hooks{Join: func(r *server.Room, p *server.Player) {
+		Hooks: server.Hooks{Tick: awardBonuses, Join: func(r *server.Room, p *server.Player) {
 			v.mu.Lock()
 			defer v.mu.Unlock()
 			v.units = append(v.units, r.World().Entity(p.Entity()).Unit())
@@ -113,8 +122,8 @@ func someAccepted(r bot.Report) bool { return r.Accepted > 0 }
 
 func TestRunCountsEveryVerdict(t *testing.T) {
 	v := openVenue(t)
-	config := bot.Config{Bots: 5, Units: []string{"Red", "Blue"}, Link: client.Link{Latency: 60 * time.Millisecond}}
-	r := v.play(t, config, func(r bot.Report) bool { return r.Accepted > 3 && r.Rejected["Declined"] > 3 })
+	config := bot.Config{Bots: 5, Units: []string{"Red", "Blue"}, Link: client.Link{Latency: 200 * time.Millisecond}}
+	r := v.play(t, config, func(r bot.Report) bool { return r.Corrections > 0 && r.Accepted > 3 && r.Rejected["Declined"] > 3 })
 
 	assert.True(t, r.OK(), r.FirstError)
 	assert.Equal(t, 5, r.Joined)
@@ -123,7 +132,7 @@ func TestRunCountsEveryVerdict(t *testing.T) {
 		answered += n
 	}
 	assert.Equal(t, r.Requested, answered)
-	assert.Positive(t, r.Corrections, "a declined cast takes back its point")
+	assert.Positive(t, r.Corrections, "no client foresees a bonus")
 	assert.Positive(t, r.VerdictMillis.Median)
 	assert.Positive(t, r.BytesPerSecond.AbilitySent)
 	assert.Positive(t, r.BytesPerSecond.AbilityReceived)
