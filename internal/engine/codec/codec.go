@@ -47,6 +47,14 @@ func (c *Codec) future(t *core.Tick) {
 	}
 }
 
+// beat is future for the next execution or pulse, which only what has a period can have.
+func (c *Codec) beat(t *core.Tick, period rules.Period) {
+	if c.future(t); *t != 0 && period == 0 {
+		c.Failf("something with no period has a next beat")
+		*t = 0
+	}
+}
+
 // past codes a tick that has come by its age.
 func (c *Codec) past(t *core.Tick) {
 	age := c.World.Tick - *t

@@ -82,24 +82,28 @@ func (d dice) target(ability rules.AbilityID) (t core.Target) {
 func (d dice) effect(target core.EntityID) core.Effect {
 	fx := core.Effect{
 		Def: rules.EffectID(d.IntN(len(d.world.Rules.Effects))), Key: d.key(target), Level: d.level(), Stacks: pick(d, 1, rules.MaxStacks),
-		Start: d.past(), End: pick(d, 0, d.later()), Length: pick(d, 0, rules.MaxTicks), Next: pick(d, 0, d.later()),
+		Start: d.past(), End: pick(d, 0, d.later()), Length: pick(d, 0, rules.MaxTicks),
 		Executions: pick[uint32](d, 0, 1<<32-1), Origin: pick(d, 0, d.Uint32()), Inhibited: d.flip(), Tied: d.flip(), Shield: d.value(), Values: d.values(),
 	}
 	for i := range d.world.Rules.Effects[fx.Def].Modifiers {
 		fx.Magnitudes[i] = d.value()
 	}
+	if d.world.Rules.Effects[fx.Def].Period > 0 {
+		fx.Next, fx.Lag = pick(d, 0, d.later()), pick(d, 0, attributes.One-1)
+	}
+	fx.StackShield = d.value()
 	return fx
 }
 
 func (d dice) running() core.Running {
-	ability := rules.AbilityID(d.IntN(3))
+	ability := rules.AbilityID(d.IntN(len(d.world.Rules.Abilities)))
 	run := core.Running{Ability: ability, Seq: d.seq(), Level: d.level(), Start: d.past(), Target: d.target(ability), Values: d.values()}
 	d.progress(&run)
 	return run
 }
 
 func (d dice) progress(run *core.Running) {
-	if run.End, run.Next, run.Pulses = pick(d, 0, d.later()), 0, 0; d.flip() {
+	if run.End, run.Next, run.Pulses = pick(d, 0, d.later()), 0, 0; d.flip() && d.world.Rules.Abilities[run.Ability].Period > 0 {
 		run.Next, run.Pulses = d.later(), d.Uint32()
 	}
 }
@@ -121,6 +125,11 @@ func (d dice) entity(earlier *core.Entity) *core.Entity {
 			fx.Stacks, fx.End = pick(d, fx.Stacks, 2), pick(d, fx.End, d.later())
 			e.Effects = append(e.Effects, fx)
 		}
+	}
+	for d.flip() {
+		part := d.effect(e.ID)
+		part.End = pick(d, 0, now-1, d.later())
+		e.Parts = append(e.Parts, part)
 	}
 	for _, run := range earlier.Running {
 		if d.progress(&run); d.flip() {
@@ -265,4 +274,25 @@ func FuzzReadEntity(f *testing.F) {
 		require.NoError(t, c.Finish())
 		require.Empty(t, codec.Diff(again, e))
 	})
+}
+
+func TestABeatWithNoPeriodIsRefused(t *testing.T) {
+	c := newCodec(t)
+	r := c.World.Rules
+	effect := slices.IndexFunc(r.Effects, func(e rules.Effect) bool { return e.Period == 0 })
+	ability := slices.IndexFunc(r.Abilities, func(a rules.Ability) bool { return a.Period == 0 })
+	for _, spoil := range []func(*core.Entity){
+		func(e *core.Entity) {
+			e.Effects = []core.Effect{{Def: rules.EffectID(effect), Stacks: 1, Next: now + 1}}
+		},
+		func(e *core.Entity) { e.Running = []core.Running{{Ability: rules.AbilityID(ability), Next: now + 1}} },
+	} {
+		e := c.World.Blank(7, 0, true)
+		spoil(e)
+		c.Write(nil)
+		c.WriteEntity(e)
+		c.Read(c.Bytes())
+		require.Nil(t, c.ReadEntity())
+		require.ErrorContains(t, c.Err(), "no period")
+	}
 }

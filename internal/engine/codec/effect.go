@@ -67,7 +67,7 @@ func (c *Codec) effectFields(fx *core.Effect, mask int) {
 		case fieldEnd:
 			c.future(&fx.End)
 		case fieldNext:
-			c.future(&fx.Next)
+			c.beat(&fx.Next, c.rules().Effects[fx.Def].Period)
 		case fieldMagnitudes:
 			for i := range c.rules().Effects[fx.Def].Modifiers {
 				c.Value(&fx.Magnitudes[i])

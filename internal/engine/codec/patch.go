@@ -310,7 +310,10 @@ func (c *Codec) running(run *core.Running) {
 
 func (c *Codec) progress(run *core.Running) {
 	c.future(&run.End)
-	if c.future(&run.Next); run.Next != 0 {
+	if c.Err() != nil {
+		return // its ability may be unknown
+	}
+	if c.beat(&run.Next, c.rules().Abilities[run.Ability].Period); run.Next != 0 {
 		bin.Uint(&c.Coder, &run.Pulses)
 	} else if c.Reading() {
 		run.Pulses = 0
