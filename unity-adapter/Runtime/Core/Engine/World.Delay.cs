@@ -60,5 +60,8 @@ namespace GasMirror.Core
             Reschedule(e);
             return true;
         }
+
+        /// <summary>Reports whether a request's ability has yet to cool down, or to regain a charge.</summary>
+        public bool IsEarly(Entity e, in Request r) => Wait(e, r.Ability, out _) > 0;
     }
 }

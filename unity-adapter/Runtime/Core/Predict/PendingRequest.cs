@@ -13,7 +13,7 @@ namespace GasMirror.Core
         /// <summary>Prediction was on when it was made.</summary>
         public bool Predicted;
 
-        /// <summary>The view put it into the input buffer.</summary>
+        /// <summary>It was made before its ability was ready in the view.</summary>
         public bool Early;
 
         /// <summary>It was sent only because something unpredicted may have made it legal.</summary>

@@ -69,8 +69,8 @@ namespace GasMirror.Core
             int i = LedgerIndex(Identity(ev));
             if (i >= 0)
             {
+                ConfirmBursts(ev, ledger[i].Event.Critical);
                 ledger.RemoveAt(i);
-                Bursts(EventKind.CueConfirmed, ev);
             }
             else
             {
@@ -81,6 +81,18 @@ namespace GasMirror.Core
             {
                 ev.Kind = EventKind.AbilityEnded;
                 arrived.Add(ev);
+            }
+        }
+
+        // Settles the cues of a predicted event, which may have been wrong about a critical hit.
+        private void ConfirmBursts(in Event ev, bool shownCritical)
+        {
+            Event agreed = ev;
+            agreed.Critical = ev.Critical && shownCritical;
+            Bursts(EventKind.CueConfirmed, agreed);
+            if (ev.Kind == EventKind.EffectApplied && ev.Critical != shownCritical)
+            {
+                Cue(shownCritical ? EventKind.CueCancelled : EventKind.CuePlayed, rules.Effects[ev.Def].Critical.Cue, Identity(ev) + 1, ev);
             }
         }
 

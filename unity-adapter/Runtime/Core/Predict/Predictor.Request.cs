@@ -95,12 +95,14 @@ namespace GasMirror.Core
             }
             lastSeq++;
             guid = e.Prefix.GUID(r.Seq);
-            pending.Add(new PendingRequest { Request = r, Ability = def.Name, Guid = guid, Predicted = !disabled, Doubtful = doubtful });
+            pending.Add(new PendingRequest
+            {
+                Request = r, Ability = def.Name, Guid = guid, Predicted = !disabled, Early = view.IsEarly(e, r), Doubtful = doubtful,
+            });
             outbox.Add(r);
             if (!disabled)
             {
                 view.Submit(r);
-                pending[pending.Count - 1].Early = e.Private.Waits(r.Seq);
                 Collect();
                 Publish();
             }
