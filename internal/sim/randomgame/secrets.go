@@ -1,5 +1,7 @@
 package randomgame
 
+import "slices"
+
 // A secret is the value of Secret or Purse. It flows into Stash, which only the
 // server sees, or from an entity's Purse into its own Savings, and nowhere else.
 // It travels as secretValue, which no other rule reads, and as the Magnitude of
@@ -54,4 +56,11 @@ func (g *generator) secretAction(where place) table {
 	a["magnitude"], a["values"] = g.secret(), table{secretValue: g.secret()}
 	g.addRecipients(a, where)
 	return a
+}
+
+// hidesSecrets reports whether each attribute that a secret flows into is still kept from clients.
+func (g Game) hidesSecrets() bool {
+	return !slices.ContainsFunc([]string{"Secret", "Stash", "Purse", "Savings"}, func(name string) bool {
+		return g.Value("attributes", name) != nil && g.Value("attributes", name, "visible") == nil
+	})
 }

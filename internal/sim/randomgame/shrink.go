@@ -11,7 +11,7 @@ func (g Game) Shrink(wanted func(Game) bool) Game {
 	root := shrink(g.root, func(root any) bool {
 		smaller := Game{root: root.(table)}
 		_, err := smaller.Load()
-		return err == nil && wanted(smaller)
+		return err == nil && smaller.hidesSecrets() && wanted(smaller)
 	})
 	return Game{root: root.(table)}
 }
