@@ -252,8 +252,22 @@ func (c *Client) checkSettled() {
 		}
 	}
 	for _, cue := range c.story.bursts {
-		if cue.open && now-cue.at > 2*time.Second {
+		if cue.open && now-cue.at > 2*time.Second && !c.isPutOffForGood(cue.name) {
 			c.failf("the predicted cue %s of %v was neither confirmed nor cancelled", cue.name, cue.at)
 		}
 	}
+}
+
+// isPutOffForGood reports whether a cue is that of an execution which stays predicted, while new stacks keep restarting its period.
+func (c *Client) isPutOffForGood(cue string) bool {
+	for e := range c.View().Entities() {
+		for fx := range e.Effects() {
+			def := c.sim.effect(fx.Name)
+			restarts := def.Stacking.Group != rules.NoStacking && !def.Stacking.KeepPeriod
+			if restarts && c.sim.tables().Cues[def.PeriodCue] == cue {
+				return true
+			}
+		}
+	}
+	return false
 }
