@@ -67,9 +67,9 @@ func (w *World) nextWake(e *Entity) Tick {
 			consider(e.Running[i].Next)
 			consider(e.Running[i].End)
 		}
+		consider(e.RespawnAt)
 	}
 	if w.mode == Authority {
-		consider(e.RespawnAt)
 		consider(w.dropsAt(e))
 	}
 	if len(e.Private.Queue) > 0 {
