@@ -48,12 +48,14 @@ func (w *World) ask(e *Entity) {
 	}
 }
 
-func (w *World) runRequests() {
+func (w *World) runRequests(withBuffer bool) {
 	slices.SortFunc(w.asking, byID)
 	for _, e := range w.asking {
 		e.book.asking = false
 		w.mark(e)
-		w.runBuffered(e)
+		if withBuffer {
+			w.runBuffered(e)
+		}
 		p := &e.Private
 		p.Queue = sweep(p.Queue, func(r *Request) bool {
 			if r.Tick <= w.Tick && !w.keepsWaiting(e, r) {

@@ -28,7 +28,7 @@ func (w *World) Step() {
 	for _, e := range w.due {
 		w.ask(e)
 	}
-	w.runRequests()
+	w.runRequests(true)
 	w.reapSpared()
 	w.tidy()
 }
@@ -37,7 +37,7 @@ func (w *World) Step() {
 // tick, so this equals having queued it before the Step. Events are appended.
 func (w *World) Submit(r *Request) {
 	w.receive(r)
-	w.runRequests()
+	w.runRequests(false) // the input buffer has had its turn
 	w.tidy()
 }
 
