@@ -33,7 +33,8 @@ namespace GasMirror.Core
         /// <summary>Reports whether an attribute must be neither read nor changed.</summary>
         public bool DoubtsValue(Entity? e, int attr) => Doubts(e, DoubtKind.Value, attr, Grade.Faint) || Doubts(e, DoubtKind.Spending, attr, Grade.Faint);
 
-        private bool DoubtsTag(Entity? e, int query, Grade least) => DoubtsAny(e, DoubtKind.Tag, least, query, static (w, tag, query) => w.Rules.Is(tag, query));
+        private bool DoubtsTag(Entity? e, int query, Grade least) =>
+            DoubtsAny(e, DoubtKind.Tag, least, query, static (w, tag, query) => w.Rules.Is(tag, query));
 
         private bool DoubtsTags(Entity? e, int[] queries, Grade least) =>
             queries.Length > 0 && DoubtsAny(e, DoubtKind.Tag, least, queries, static (w, tag, queries) => w.Rules.IsAny(tag, queries));
