@@ -38,14 +38,14 @@ namespace GasMirror.Core
         /// <summary>Notes that e may have requests to run in this tick.</summary>
         private static void Ask(Entity e) => e.Book.Asking |= e.Private.Queue.Count > 0 || e.Private.BufferedUntil != 0;
 
-        private void RunRequests()
+        private void RunRequests(bool withBuffer)
         {
             foreach (Entity e in Entities)
             {
                 if (!e.Book.Asking) continue;
                 e.Book.Asking = false;
                 Mark(e);
-                RunBuffered(e);
+                if (withBuffer) RunBuffered(e);
                 Slice<Request> queue = e.Private.Queue;
                 int kept = 0;
                 foreach (ref Request r in queue)

@@ -26,6 +26,7 @@ namespace GasMirror.Core
                     Consider(run.Next);
                     Consider(run.End);
                 }
+                Consider(e.RespawnAt);
             }
             if (e.Private.Queue.Count > 0) Consider(e.Private.Queue[0].Tick);
             if (e.Motion.End != 0 || e.Private.BufferedUntil != 0) Consider(Tick + 1);

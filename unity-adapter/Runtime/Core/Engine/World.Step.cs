@@ -45,7 +45,7 @@ namespace GasMirror.Core
             foreach (ref Request r in inputs) Receive(r);
             inputs.Clear();
             foreach (Entity e in due) Ask(e);
-            RunRequests();
+            RunRequests(withBuffer: true);
             Tidy();
         }
 
@@ -56,7 +56,7 @@ namespace GasMirror.Core
         public void Submit(in Request r)
         {
             Receive(r);
-            RunRequests();
+            RunRequests(withBuffer: false); // that has had its turn
             Tidy();
         }
 
