@@ -54,7 +54,10 @@ func TestRandomGames(t *testing.T) {
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for n := next.Add(1) - 1; n < int64(*seeds) && !(failFast && t.Failed()); n = next.Add(1) - 1 {
+			for n := next.Add(1) - 1; n < int64(*seeds); n = next.Add(1) - 1 {
+				if failFast && t.Failed() {
+					return
+				}
 				if seed := *firstSeed + uint64(n); *kind == "" || trial.KindOf(seed) == trial.Kind(*kind) {
 					total.add(play(t, trial.New(seed)))
 				}
