@@ -117,33 +117,66 @@ func TestKeptLogsReadWhole(t *testing.T) {
 			require.NoError(t, file.Close())
 		}
 	}
+	mobaStory := []string{
+		"1 [joined 4 north]", "1 [joined 5 east]", "1 [joined 6 south]", "1 [joined 7 west]", "402 [renamed 4 <b>nörth</b>]",
+		"749 [after a gap]", "1002 [left 7 west]", "1200 [ended 0 the match is over]",
+	}
+	duelStory := []string{
+		"1 [joined 1 left]", "1 [joined 2 right]", "92 [stray 1 ]", "92 [unseen 2 ]",
+		"321 [the next tick panicked]", "321 [ended 0 the match is over]",
+	}
 	for name, want := range map[string]census{
 		"moba-r1.gaslog": {
 			Header: "1 Moba room-1 2023-11-14 22:13:20 +0000 UTC 7\n",
 			Ticks:  1140, Inputs: 754, Accepted: 125, Refused: 274, Deaths: 11, Digest: "bdbcbe2330354e30",
-			Story: []string{
-				"1 [joined 4 north]", "1 [joined 5 east]", "1 [joined 6 south]", "1 [joined 7 west]", "402 [renamed 4 <b>nörth</b>]",
-				"749 [after a gap]", "1002 [left 7 west]", "1200 [ended 0 the match is over]",
-			},
+			Story: mobaStory,
 		},
 		"duel-r1.gaslog": {
 			Header: "1 Duel room-1 2023-11-14 22:13:20 +0000 UTC 7\n",
 			Ticks:  321, Inputs: 25, Accepted: 10, Refused: 1, Digest: "4871e87bbce301bf",
-			Story: []string{
-				"1 [joined 1 left]", "1 [joined 2 right]", "92 [stray 1 ]", "92 [unseen 2 ]",
-				"321 [the next tick panicked]", "321 [ended 0 the match is over]",
-			},
+			Story: duelStory,
+		},
+		"moba-r2.gaslog": {
+			Header: "2 Moba room-1 2023-11-14 22:13:20 +0000 UTC 7\n",
+			Ticks:  1140, Inputs: 773, Accepted: 110, Refused: 277, Deaths: 11, Digest: "92dab693b4515a97",
+			Story: mobaStory,
+		},
+		"duel-r2.gaslog": {
+			Header: "2 Duel room-1 2023-11-14 22:13:20 +0000 UTC 7\n",
+			Ticks:  321, Inputs: 25, Accepted: 10, Refused: 1, Digest: "4871e87bbce301bf",
+			Story: duelStory,
 		},
 	} {
 		require.Equal(t, want, takeCensus(t, must(os.ReadFile(kept+name))), name)
 	}
 }
 
+func TestTheEventsOfAnotherRevisionKeepTheRecordedDeaths(t *testing.T) {
+	dead, differences := map[core.EntityID]bool{}, 0
+	play(t, must(os.ReadFile(kept+"moba-r1.gaslog")), Options{}, func(_ *Player, f *Frame) {
+		if f.Difference != nil {
+			differences++
+		}
+		for _, ev := range f.World.Events {
+			if ev.Kind == core.Died || ev.Kind == core.Respawned {
+				dead[ev.Entity] = ev.Kind == core.Died
+			}
+		}
+		for _, e := range f.World.Entities {
+			if f.Loaded {
+				dead[e.ID] = e.Dead
+			}
+			require.Equal(t, e.Dead, dead[e.ID], "entity %d at tick %d", e.ID, f.Tick)
+		}
+	})
+	require.Positive(t, differences)
+}
+
 // A log's revision promises that the same inputs give the same results. The rules here
 // come from the kept logs, so only a change to the engine, or to this test's play, can fail it.
 func TestTheRevisionStandsForTheEnginesResults(t *testing.T) {
 	const advice = "the engine's results have changed: raise record.Revision, and see testdata/logs/README.md"
-	digests := map[int]string{1: "8b55e95dbe415645"}
+	digests := map[int]string{1: "8b55e95dbe415645", 2: "5f3fc6c64b6761ad"}
 
 	var log []byte
 	for _, game := range []string{"duel", "moba"} {
