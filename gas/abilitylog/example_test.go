@@ -12,11 +12,11 @@ import (
 	"github.com/gasmirror/gasmirror/gas/abilitylog"
 )
 
-const logs = "../../testdata/logs/"
+const path = "../../testdata/logs/moba-r1.gaslog"
 
 // Count who killed how often in a match.
 func Example() {
-	file, err := os.Open(logs + "moba-r1.gaslog")
+	file, err := os.Open(path)
 	if err != nil {
 		log.Panic(err)
 	}
@@ -47,7 +47,7 @@ func Example() {
 }
 
 func ExampleVerify() {
-	file, err := os.Open(logs + "moba-r2.gaslog")
+	file, err := os.Open("../../testdata/logs/moba-r2.gaslog")
 	if err != nil {
 		log.Panic(err)
 	}
