@@ -156,11 +156,21 @@ func (c *Client) checkPending() {
 		if r.answered || c.story.upsets != cast.upsets || !c.predicts || c.View().Tick() >= cast.CooldownEnd {
 			continue
 		}
-		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 && !c.heldUp(r) {
+		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 && !c.heldUp(r) && !c.isHurried() {
 			c.failf("the cooldown of a pending cast is missing from the view: %s", cast.Name)
 		}
 	}
 	c.cooling = slices.DeleteFunc(c.cooling, func(cast cooling) bool { return c.story.requests[cast.guid].answered })
+}
+
+// isHurried reports whether an effect on the player may have ended a cooldown early.
+func (c *Client) isHurried() bool {
+	for fx := range c.Self().Effects() {
+		if c.sim.changesCooldowns(fx.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 // heldUp reports whether an earlier request is overdue. The view then runs that later, and its cooldown can keep r from running.

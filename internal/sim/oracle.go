@@ -179,7 +179,7 @@ func differ(what string, got, want any) string {
 
 // sameObject leaves out the flight toward a target, which is the client's own estimate.
 func (o *oracle) sameObject(got, want gas.Object) bool {
-	if o.Partial && got.GUID == uuid.Nil {
+	if want.Source == 0 || o.Partial && got.GUID == uuid.Nil {
 		want.GUID = uuid.Nil
 	}
 	// One that was first seen without its source hides its age.

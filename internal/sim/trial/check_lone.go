@@ -15,8 +15,8 @@ import (
 // loneCheck holds a client to its predictions where it had all that it needed to get them right.
 //
 // A prediction spans the ticks from the client's confirmed one to the one that
-// it is about. It is judged only if none of those was disturbed: by an input of
-// the server's, by another entity's ability, or by a request that came late.
+// it is about. It is judged only if none of those was disturbed: by an input or
+// correction of the server's, by another entity's ability, or by a request that came late.
 // All else follows from what the client had or did, so it must either know the
 // outcome or know that it does not. The client sees everything and never walks.
 type loneCheck struct {
@@ -155,6 +155,8 @@ func (l *loneCheck) othersAct(events []gas.Event) bool {
 			return ev.Entity != l.id
 		case gas.EffectApplied, gas.ObjectHit:
 			return ev.Other != l.id
+		case gas.Teleported: // a correction, such as the end of a stay in the air
+			return ev.Reason != gas.OK
 		case gas.EffectRemoved: // its onExpire runs for its source
 			return ev.Other != l.id && l.actsOnExpiry(ev.Name)
 		}
