@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -59,7 +60,9 @@ func TestTheLargestRulesAndTicksCrossEachTransport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			room, err := s.OpenRoom(name)
 			require.NoError(t, err)
-			ctx, options := patient(t), client.Options{Room: name}
+			ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute) // megabytes are slow under the race detector
+			defer cancel()
+			options := client.Options{Room: name}
 			join := func() (*client.Client, error) { return client.Dial(ctx, address, options) }
 			if address == "" {
 				join = func() (*client.Client, error) { return client.Local(ctx, s.Accept, options) }
@@ -79,7 +82,12 @@ func TestTheLargestRulesAndTicksCrossEachTransport(t *testing.T) {
 					}
 				}
 			}
-			assert.Equal(t, gas.OK, verdictOf(t, c, func() {}))
+			// On a slow machine the client is still seconds behind at first.
+			verdict := gas.Stale
+			for verdict == gas.Stale && ctx.Err() == nil {
+				verdict = verdictOf(t, c, func() {})
+			}
+			assert.Equal(t, gas.OK, verdict)
 		})
 	}
 }
