@@ -60,8 +60,10 @@ lint: lint-go $(if $(filter ./...,$(PACKAGES)),lint-web)
 lint-web:
 	internal/viewer/webtest/run lint
 
+# The linter caches findings by content but with absolute paths, and looks for nolint comments at those
+# paths. A cache shared with another checkout gives false findings once that one has changed or gone.
 lint-go: $(filter $(LINT_HOME)/%,$(LINTER))
-	"$(LINTER)" run --allow-parallel-runners $(PACKAGES)
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" "$(LINTER)" run --allow-parallel-runners $(PACKAGES)
 
 $(LINT_HOME)/bin/golangci-lint:
 	@command -v micromamba >/dev/null || { \
