@@ -83,18 +83,23 @@ func verdictOf(t *testing.T, c *client.Client, meanwhile func()) gas.Reason {
 	}
 }
 
+// listenOnEachTransport returns the addresses to dial, by their schemes.
+func listenOnEachTransport(t *testing.T, accept func(mirrorproto.Conn) mirrorproto.Handler) map[string]string {
+	web, err := simpleweb.Listen("127.0.0.1:0", accept, simpleweb.Options{})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = web.Close() })
+	udp, err := kcp2k.Listen("127.0.0.1:0", accept, kcp2k.Options{})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = udp.Close() })
+	tcp, err := telepathy.Listen("127.0.0.1:0", accept, telepathy.Options{})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = tcp.Close() })
+	return map[string]string{"ws": "ws://" + web.Addr().String(), "kcp": "kcp://" + udp.Addr().String(), "tcp": "tcp://" + tcp.Addr().String()}
+}
+
 func TestADialledClientReturnsOverEachTransport(t *testing.T) {
 	f := newFlaky(t)
-	web, err := simpleweb.Listen("127.0.0.1:0", f.accept, simpleweb.Options{})
-	require.NoError(t, err)
-	defer web.Close()
-	udp, err := kcp2k.Listen("127.0.0.1:0", f.accept, kcp2k.Options{})
-	require.NoError(t, err)
-	defer udp.Close()
-	tcp, err := telepathy.Listen("127.0.0.1:0", f.accept, telepathy.Options{})
-	require.NoError(t, err)
-	defer tcp.Close()
-	for _, address := range []string{"ws://" + web.Addr().String(), "kcp://" + udp.Addr().String(), "tcp://" + tcp.Addr().String()} {
+	for _, address := range listenOnEachTransport(t, f.accept) {
 		c, err := client.Dial(patient(t), address, client.Options{})
 		require.NoError(t, err)
 		self := c.Self().ID()

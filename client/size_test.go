@@ -17,9 +17,6 @@ import (
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/mirrorproto"
-	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
-	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
-	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -44,19 +41,10 @@ func TestTheLargestRulesAndTicksCrossEachTransport(t *testing.T) {
 	s, err := server.New(server.Config{Game: largestGame(t), Logger: slog.New(slog.DiscardHandler)})
 	require.NoError(t, err)
 	defer s.Close()
-	web, err := simpleweb.Listen("127.0.0.1:0", s.Accept, simpleweb.Options{})
-	require.NoError(t, err)
-	defer web.Close()
-	udp, err := kcp2k.Listen("127.0.0.1:0", s.Accept, kcp2k.Options{})
-	require.NoError(t, err)
-	defer udp.Close()
-	tcp, err := telepathy.Listen("127.0.0.1:0", s.Accept, telepathy.Options{})
-	require.NoError(t, err)
-	defer tcp.Close()
+	addresses := listenOnEachTransport(t, s.Accept)
+	addresses["memory"] = ""
 
-	for name, address := range map[string]string{
-		"ws": "ws://" + web.Addr().String(), "kcp": "kcp://" + udp.Addr().String(), "tcp": "tcp://" + tcp.Addr().String(), "memory": "",
-	} {
+	for name, address := range addresses {
 		t.Run(name, func(t *testing.T) {
 			room, err := s.OpenRoom(name)
 			require.NoError(t, err)
