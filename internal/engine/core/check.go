@@ -17,15 +17,8 @@ func (e *Entity) RunningIndex(ability rules.AbilityID) int {
 	return -1
 }
 
-// Check returns the answer that r would get now, and changes nothing. A
-// request that would wait in the input buffer, or that only the server can
-// judge, counts as OK.
-func (w *World) Check(r *Request) Reason {
-	reason, _ := w.Judge(r)
-	return reason
-}
-
-// Judge is Check, and also reports whether r passes only if something unpredicted has helped it.
+// Judge returns the answer that r would get now, and changes nothing. A request that would wait in the
+// input buffer counts as OK. So does one that passes only if something unpredicted has helped it, which is doubtful.
 func (w *World) Judge(r *Request) (_ Reason, doubtful bool) {
 	e := w.byID[r.Entity]
 	if e == nil {

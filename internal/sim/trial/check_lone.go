@@ -186,7 +186,7 @@ func (l *loneCheck) judgeWithheld(r *request) {
 	asked.Activation = core.Activation{Entity: l.id, Seq: w.Entity(l.id).Private.LastSeq + 1}
 	asked.Stop, asked.Tick = r.stop, r.tick
 	f := finding{check: Withheld, from: r.confirmed, to: r.tick}
-	if w.Check(&asked) == core.OK {
+	if reason, _ := w.Judge(&asked); reason == core.OK {
 		f.fault = fmt.Sprintf("%s (stop: %v) was withheld for %s at tick %d, with tick %d confirmed", r.ability, r.stop, r.reason.String(), r.tick, r.confirmed)
 	}
 	l.findings = append(l.findings, f)

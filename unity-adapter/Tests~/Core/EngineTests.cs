@@ -109,7 +109,7 @@ internal static class EngineTests
         var (confirmed, view) = Duel();
         view.CopyFrom(confirmed);
         view.Submit(Ask(view, "Fire"));
-        Assert.Equal(Reason.Cooldown, view.Check(Ask(view, "Fire")));
+        Assert.Equal(Reason.Cooldown, view.Judge(Ask(view, "Fire"), out _));
         confirmed.Remove(1);
         view.CopyFrom(confirmed);
         Entity enemy = view.Entities.Single();

@@ -7,11 +7,9 @@ namespace GasMirror.Core
     {
         /// <summary>
         /// Returns the answer that r would get now, and changes nothing. A request that would wait
-        /// in the input buffer, or that only the server can judge, counts as OK.
+        /// in the input buffer counts as OK. So does one that passes only if something unpredicted
+        /// has helped it, which is doubtful.
         /// </summary>
-        public Reason Check(in Request r) => Judge(r, out _);
-
-        /// <summary>Is Check, and also reports whether r passes only if something unpredicted has helped it.</summary>
         public Reason Judge(in Request r, out bool doubtful)
         {
             doubtful = false;
