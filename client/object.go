@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/wire"
@@ -169,6 +170,15 @@ func (o *Object) Move(position, facing gas.Vec) error {
 func (o *Object) hasTransform() bool { return o.transform >= 0 }
 
 func (o *Object) settings() *mirrorproto.Transform { return o.prefab.Components[o.transform].Transform }
+
+// precision returns the step to which its transform rounds positions, or 0 if it sends them whole.
+func (o *Object) precision() attributes.Value {
+	if !o.hasTransform() || o.settings().Unreliable {
+		return 0
+	}
+	step, _ := attributes.FromFloat(float64(o.settings().PositionPrecision)) // 0 if it is out of range
+	return step
+}
 
 // steers reports whether this client is the one that moves it.
 func (o *Object) steers() bool {

@@ -211,7 +211,7 @@ func (o *Object) takeTransformRPC(m *mirrorproto.RPC) error {
 func (c *Client) placeMoved() {
 	for _, o := range c.moved {
 		if position, err := wire.Position(o.pose.Position); err == nil && c.predictor() != nil && !o.gone {
-			_ = c.predictor().Place(o.id, position, wire.Facing(o.pose.Rotation)) // both are in range
+			_ = c.predictor().Place(o.id, position, wire.Facing(o.pose.Rotation), o.precision()) // both are in range
 		}
 	}
 	c.moved = c.moved[:0]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/tap"
 	"github.com/gasmirror/gasmirror/internal/wire"
@@ -211,18 +212,19 @@ func (l *link) answer(guid uuid.UUID, err error) (uuid.UUID, error) {
 }
 
 func (p *predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
-	return p.link.posed(callMove, entity, position, facing, p.Predictor.Move(entity, position, facing))
+	return p.link.posed(callMove, entity, position, facing, 0, p.Predictor.Move(entity, position, facing))
 }
 
-func (p *predictor) Place(entity gas.EntityID, position, facing gas.Vec) error {
-	return p.link.posed(callPlace, entity, position, facing, p.Predictor.Place(entity, position, facing))
+func (p *predictor) Place(entity gas.EntityID, position, facing gas.Vec, precision attributes.Value) error {
+	return p.link.posed(callPlace, entity, position, facing, precision, p.Predictor.Place(entity, position, facing, precision))
 }
 
-func (l *link) posed(c call, entity gas.EntityID, position, facing gas.Vec, err error) error {
+func (l *link) posed(c call, entity gas.EntityID, position, facing gas.Vec, precision attributes.Value, err error) error {
 	l.begin(c)
 	l.put(int64(entity))
 	l.vec(position)
 	l.vec(facing)
+	l.put(int64(precision))
 	l.outcome(err)
 	l.end(false)
 	return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
@@ -11,9 +12,20 @@ import (
 
 // claim is where an entity is by word from outside our messages. It holds until the server moves the entity.
 type claim struct {
-	entity core.EntityID
-	pose   core.Pose
-	warps  core.Warps
+	entity    core.EntityID
+	pose      core.Pose
+	warps     core.Warps
+	precision attributes.Value // the step to which its position was rounded, or 0
+}
+
+// poseFor returns the claim's pose, with e's exact position if the claim only repeats that one rounded.
+// Millimetres decide the direction from a caster to someone whom it has pulled onto itself.
+func (c claim) poseFor(e *core.Entity) core.Pose {
+	off := c.pose.Position.Sub(e.Position)
+	if 2*max(off.X.Abs(), off.Y.Abs(), off.Z.Abs()) <= c.precision {
+		return core.Pose{Position: e.Position, Facing: c.pose.Facing}
+	}
+	return c.pose
 }
 
 func poseOf(position, facing gas.Vec) (core.Pose, error) {
@@ -45,19 +57,23 @@ func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
 	return nil
 }
 
-// Place says where a NetworkTransform has put an entity that the player does
-// not move; our own messages leave that out. An unknown entity is ignored.
-func (p *Predictor) Place(entity gas.EntityID, position, facing gas.Vec) error {
+// Place says where a NetworkTransform, which rounds to a precision, has put an entity
+// that the player does not move; our own messages leave that out. An unknown entity is ignored.
+func (p *Predictor) Place(entity gas.EntityID, position, facing gas.Vec, precision attributes.Value) error {
 	pose, err := poseOf(position, facing)
-	if e := p.confirmed.Entity(entity); err == nil && e != nil && e.Carried {
-		p.places[entity] = claim{entity: entity, pose: pose, warps: e.Warps}
-		p.confirmed.Claim(e, pose, e.Warps)
-		// The view may have finished a motion that the transform is still on.
-		if shown := p.view.Entity(entity); shown != nil && e.Motion.End == 0 {
-			p.view.Claim(shown, pose, e.Warps)
-		}
+	e := p.confirmed.Entity(entity)
+	if err != nil || e == nil || !e.Carried {
+		return err
 	}
-	return err
+	c := claim{entity: entity, pose: pose, warps: e.Warps, precision: precision}
+	p.places[entity] = c
+	pose = c.poseFor(e)
+	p.confirmed.Claim(e, pose, e.Warps)
+	// The view may have finished a motion that the transform is still on.
+	if shown := p.view.Entity(entity); shown != nil && e.Motion.End == 0 {
+		p.view.Claim(shown, pose, e.Warps)
+	}
+	return nil
 }
 
 // SetSeen says at what time, on the server's batch clock, the others stood
@@ -68,8 +84,8 @@ func (p *Predictor) SetSeen(at time.Duration) { p.seen = max(p.clock.tickAt(at),
 // applyPlaces repeats the words that came while a motion was still being derived.
 func (p *Predictor) applyPlaces() {
 	for _, e := range p.confirmed.Entities {
-		if c, ok := p.places[e.ID]; ok && c.pose != e.Pose {
-			p.confirmed.Claim(e, c.pose, c.warps)
+		if c, ok := p.places[e.ID]; ok && c.poseFor(e) != e.Pose {
+			p.confirmed.Claim(e, c.poseFor(e), c.warps)
 		}
 	}
 }

@@ -91,8 +91,10 @@ type rig struct {
 // rigLead is how many ticks the view runs ahead of the server.
 const rigLead = 2
 
-func newRig(t testing.TB) *rig {
-	game, err := ruleset.Parse(rigGame)
+func newRig(t testing.TB) *rig { return newRigOf(t, rigGame) }
+
+func newRigOf(t testing.TB, text string) *rig {
+	game, err := ruleset.Parse(text)
 	require.NoError(t, err)
 	r := &rig{t: t, client: wire.NewClient(wire.Hello{}, nil)}
 	r.world, err = gas.NewWorld(game.Rules, 1, gas.Extensions{})
@@ -117,7 +119,9 @@ func (r *rig) serve(show ...gas.EntityID) (down mailbox) {
 	var up mailbox
 	require.NoError(r.t, r.client.Flush(&up))
 	for _, m := range up {
-		require.NoError(r.t, r.peer.Receive(m.id, m.body))
+		if !wire.IsBasis(m.id) { // which is about a transform, and so the server's to read
+			require.NoError(r.t, r.peer.Receive(m.id, m.body))
+		}
 	}
 	r.world.Step()
 	for _, id := range show {

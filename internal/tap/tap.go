@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
@@ -40,7 +41,7 @@ type Predictor interface {
 	Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error)
 	Stop(entity gas.EntityID, ability string) (uuid.UUID, error)
 	Move(entity gas.EntityID, position, facing gas.Vec) error
-	Place(entity gas.EntityID, position, facing gas.Vec) error
+	Place(entity gas.EntityID, position, facing gas.Vec, precision attributes.Value) error
 }
 
 // Direct is the Link that nobody watches.

@@ -81,7 +81,7 @@ internal static class ClientTests
         Assert.Contains("\"Hail\"", Assert.Throws<ArgumentException>(() => p.Activate(1, "Hail", default, out _)).Message);
         Assert.Contains("does not own entity 2", Assert.Throws<ArgumentException>(() => p.Stop(2, "Heal", out _)).Message);
         Assert.Throws<ArgumentException>(() => p.Move(1, far, default));
-        Assert.Throws<ArgumentException>(() => p.Place(1, default, far));
+        Assert.Throws<ArgumentException>(() => p.Place(1, default, far, Value.Zero));
         AssertSends(client);
         var wordy = new Client(new Hello { Room = new string('é', 128) }, null);
         Assert.Contains("over 255 bytes", Assert.Throws<ArgumentException>(() => Tape.Flush(wordy)).Message);

@@ -25,6 +25,22 @@ internal static class MovementTests
     }
 
     [Test]
+    private static void ATransformsRoundingDoesNotReplaceAnExactPlace()
+    {
+        using var rig = new Rig();
+        rig.Join().AddRival();
+        rig.Rival.transform.position = new Vector3(1, 0, 6.0045f);
+        rig.Frame();
+        rig.Rival.transform.position = new Vector3(1, 0, 6);
+        rig.Frame();
+        Assert.Equal(60045, rig.Rival.State.Position.Z.Raw);
+
+        rig.Rival.transform.position = new Vector3(1, 0, 6.01f);
+        rig.Frame();
+        Assert.Equal(60100, rig.Rival.State.Position.Z.Raw);
+    }
+
+    [Test]
     private static void ADashMovesTheOwnerAndThenLetsGo()
     {
         using var rig = new Rig();

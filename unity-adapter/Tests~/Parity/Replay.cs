@@ -87,7 +87,7 @@ internal sealed class Replay : ISender
         Call.SetEnabled or Call.SetSeen or Call.Update => new(call) { Number = t.Long() },
         Call.Activate => new(call) { Number = t.Long(), Ability = t.Text(), Target = ReadTarget() },
         Call.Stop => new(call) { Number = t.Long(), Ability = t.Text() },
-        Call.Move or Call.Place => new(call) { Number = t.Long(), Position = t.Vec(), Facing = t.Vec() },
+        Call.Move or Call.Place => new(call) { Number = t.Long(), Position = t.Vec(), Facing = t.Vec(), Precision = Value.FromRaw(t.Long()) },
         _ => new(call),
     };
 

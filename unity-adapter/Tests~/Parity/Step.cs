@@ -14,6 +14,7 @@ internal sealed record Step(Call Call)
     public Target Target { get; init; }
     public Vec Position { get; init; }
     public Vec Facing { get; init; }
+    public Value Precision { get; init; }
 
     /// <summary>Makes the call. It returns a request's reason, and lets every exception through but that of a refusal.</summary>
     public Reason Make(Client client, ISender sender, List<AbilityEvent> events, out Guid guid)
@@ -33,7 +34,7 @@ internal sealed record Step(Call Call)
             case Call.Activate: return predictor.Activate((uint)Number, Ability, Target, out guid);
             case Call.Stop: return predictor.Stop((uint)Number, Ability, out guid);
             case Call.Move: predictor.Move((uint)Number, Position, Facing); break;
-            case Call.Place: predictor.Place((uint)Number, Position, Facing); break;
+            case Call.Place: predictor.Place((uint)Number, Position, Facing, Precision); break;
             case Call.Suspend: client.Suspend(); break;
             case Call.Goodbye: client.Goodbye(sender); break;
             case Call.Abandon: predictor.Abandon(); break;

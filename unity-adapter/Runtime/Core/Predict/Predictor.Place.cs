@@ -39,15 +39,17 @@ namespace GasMirror.Core
         }
 
         /// <summary>
-        /// Says where a NetworkTransform has put an entity that the player does not
-        /// move; our own messages leave that out. An unknown entity is ignored.
+        /// Says where a NetworkTransform, which rounds to a precision, has put an entity
+        /// that the player does not move; our own messages leave that out. An unknown entity is ignored.
         /// </summary>
-        public void Place(uint entity, in Vec position, in Vec facing)
+        public void Place(uint entity, in Vec position, in Vec facing, Value precision)
         {
             Pose pose = PoseOf(position, facing);
             if (confirmed.Entity(entity) is { Carried: true } e)
             {
-                places[entity] = new Claim { Entity = entity, Pose = pose, Warps = e.Warps };
+                var c = new Claim { Entity = entity, Pose = pose, Warps = e.Warps, Precision = precision };
+                places[entity] = c;
+                pose = c.PoseFor(e);
                 confirmed.Claim(e, pose, e.Warps);
                 // The view may have finished a motion that the transform is still on.
                 if (view.Entity(entity) is Entity viewed && e.Motion.End == 0)
@@ -71,9 +73,9 @@ namespace GasMirror.Core
         {
             foreach (Entity e in confirmed.Entities)
             {
-                if (places.TryGetValue(e.ID, out Claim c) && c.Pose != e.Pose)
+                if (places.TryGetValue(e.ID, out Claim c) && c.PoseFor(e) != e.Pose)
                 {
-                    confirmed.Claim(e, c.Pose, c.Warps);
+                    confirmed.Claim(e, c.PoseFor(e), c.Warps);
                 }
             }
         }
@@ -98,6 +100,16 @@ namespace GasMirror.Core
             public uint Entity;
             public Pose Pose;
             public uint Warps;
+            public Value Precision; // the step to which its position was rounded, or 0
+
+            // Keeps e's exact position if the claim only repeats that one rounded.
+            // Millimetres decide the direction from a caster to someone whom it has pulled onto itself.
+            public readonly Pose PoseFor(Entity e)
+            {
+                Vec off = Pose.Position - e.Position;
+                Value furthest = Value.Max(off.X.Abs(), Value.Max(off.Y.Abs(), off.Z.Abs()));
+                return furthest + furthest <= Precision ? new Pose(e.Position, Pose.Facing) : Pose;
+            }
         }
     }
 }

@@ -21,6 +21,10 @@ namespace GasMirror
 
         public Transform Transform { get; private set; } = null!;
 
+        /// <summary>The step to which the NetworkTransform rounds positions, or 0 if it sends them whole.</summary>
+        Value Precision =>
+            mover is NetworkTransformReliable reliable && Value.TryFromFloat(reliable.positionPrecision, out Value step) ? step : Value.Zero;
+
         public void Attach(AbilitySystemComponentMirror component)
         {
             Id = component.netId;
@@ -39,7 +43,7 @@ namespace GasMirror
             if (!Steers(entity))
             {
                 known = false;
-                predictor.Place(Id, at, Transform.rotation.ToFacing());
+                predictor.Place(Id, at, Transform.rotation.ToFacing(), Precision);
                 // What NetworkTransformBase adds to the time of each snapshot.
                 double intervals = mover.sendIntervalMultiplier;
                 return NetworkServer.sendInterval * (intervals - 1 + (mover.timelineOffset ? intervals : 0));
