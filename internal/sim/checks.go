@@ -57,6 +57,7 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	}
 	c.Tally.Requested++
 	c.story.requests[guid].tick = c.View().Tick()
+	c.story.requests[guid].confirmed = c.Confirmed().Tick()
 	if !c.predicts {
 		return guid, err
 	}

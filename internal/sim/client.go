@@ -154,6 +154,7 @@ func (c *Client) update() {
 	if err != nil && (!c.kicked || !errors.Is(err, client.ErrRefused)) {
 		c.failf("disconnected: %v", err)
 	}
+	c.story.overranAt = c.sim.overranAt
 	for _, ev := range events {
 		if err := c.story.hear(&ev, c.sim.Now(), &c.Tally); err != nil {
 			c.failf("%v (%+v)", err, ev)

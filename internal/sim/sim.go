@@ -38,6 +38,7 @@ type Sim struct {
 	extensions gas.Extensions
 	oracle     *oracle
 	verdicts   verdicts
+	overranAt  gas.Tick // the latest tick that a limit cut short
 	grace      time.Duration
 	err        error
 	log        bytes.Buffer
@@ -60,6 +61,9 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 		if r == s.Room {
 			s.oracle.record(r)
 			s.recordVerdicts(events)
+			if slices.ContainsFunc(events, func(ev gas.Event) bool { return ev.Kind == gas.Overrun }) {
+				s.overranAt = r.World().Tick()
+			}
 		}
 	}
 	var err error

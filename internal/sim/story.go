@@ -13,8 +13,9 @@ import (
 // story checks that a client's events make sense to game code: nothing starts
 // twice or ends without a start, and each request is answered once.
 type story struct {
-	requests map[uuid.UUID]*request
-	started  map[uuid.UUID]string // the ability
+	overranAt gas.Tick // on the server
+	requests  map[uuid.UUID]*request
+	started   map[uuid.UUID]string // the ability
 	// upsets counts the news that could make a pending cast fail.
 	upsets  int
 	bursts  map[uint64]burst
@@ -24,11 +25,12 @@ type story struct {
 }
 
 type request struct {
-	at       time.Duration
-	tick     gas.Tick // that it was made for
-	answered bool
-	shown    bool
-	excuses  map[string]excuse // nil if it was not predicted
+	confirmed gas.Tick // when it was made
+	at        time.Duration
+	tick      gas.Tick // that it was made for
+	answered  bool
+	shown     bool
+	excuses   map[string]excuse // nil if it was not predicted
 }
 
 type excuse uint8
@@ -181,7 +183,7 @@ func (s *story) hearVerdict(ev *gas.Event, now time.Duration, tally *Tally) erro
 		tally.Shown++
 	case ev.Kind == gas.Refused: // it was sent only in case the server knew better
 	case r.excuses == nil || r.excuses[ev.Name] == notDue:
-	case r.excuses[ev.Name] == mayDepend:
+	case r.excuses[ev.Name] == mayDepend, r.confirmed < s.overranAt: // a view that meets a limit doubts everything
 		tally.Unshown++
 	default:
 		return errors.New("a predictable cast did not show in the frame that asked for it")

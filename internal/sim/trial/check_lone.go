@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,14 +24,16 @@ type loneCheck struct {
 	*player
 	disturbed map[gas.Tick]bool
 	// gambled holds the ticks that excuse what was shown, but not what was withheld.
-	gambled  map[gas.Tick]bool
+	gambled map[gas.Tick]bool
+	// deaths holds, by their ticks, the confirmed tick from which the client foresaw them. What it showed before that is excused.
+	deaths   map[gas.Tick]gas.Tick
 	findings []finding
 
 	unsent   []request // withheld, for ticks that the server has yet to run
 	foreseen []forecast
 	happened map[application]bool
-	doomed   map[gas.EntityID]bool  // the view has shown its last Health go
-	shownAt  map[uuid.UUID]gas.Tick // the confirmed tick at which a cast was first shown
+	doomedAt map[gas.EntityID]gas.Tick // the confirmed tick at which the view showed its last Health go
+	shownAt  map[uuid.UUID]gas.Tick    // the confirmed tick at which a cast was first shown
 }
 
 // finding is an outcome of a check that counts if the ticks after from, up to to, prove calm.
@@ -65,8 +68,8 @@ type forecast struct {
 
 func newLoneCheck(p *player) *loneCheck {
 	return &loneCheck{
-		player: p, disturbed: map[gas.Tick]bool{}, gambled: map[gas.Tick]bool{},
-		happened: map[application]bool{}, doomed: map[gas.EntityID]bool{}, shownAt: map[uuid.UUID]gas.Tick{},
+		player: p, disturbed: map[gas.Tick]bool{}, gambled: map[gas.Tick]bool{}, deaths: map[gas.Tick]gas.Tick{},
+		happened: map[application]bool{}, doomedAt: map[gas.EntityID]gas.Tick{}, shownAt: map[uuid.UUID]gas.Tick{},
 	}
 }
 
@@ -120,6 +123,9 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 		if l.losesGamble(ev) {
 			l.gambled[now] = true
 		}
+		if ev.Kind == gas.Died {
+			l.noteDeath(ev.Entity, now)
+		}
 		if ev.Kind == gas.EffectApplied {
 			l.happened[application{ev.GUID, ev.Entity, ev.Name, ev.Value}] = true
 			l.happened[application{ev.GUID, ev.Entity, ev.Name, 0}] = true // as a client shows a change that it may not see
@@ -138,7 +144,13 @@ func (l *loneCheck) losesGamble(ev *gas.Event) bool {
 	case gas.Cost:
 		return l.run.sim.HasHiddenCost(ev.Name)
 	}
-	return ev.Kind == gas.Died && !l.doomed[ev.Entity]
+	return false
+}
+
+func (l *loneCheck) noteDeath(id gas.EntityID, now gas.Tick) {
+	foreseenAt := cmp.Or(l.doomedAt[id], now)
+	l.deaths[now] = max(l.deaths[now], foreseenAt)
+	delete(l.doomedAt, id)
 }
 
 func (l *loneCheck) othersAct(events []gas.Event) bool {
@@ -208,7 +220,7 @@ func (l *loneCheck) hear(ev *gas.Event) {
 	case ev.Kind == gas.AbilityActivated && ev.Predicted && !shown:
 		l.shownAt[ev.GUID] = confirmed
 	case ev.Kind == gas.AttributeChanged && ev.Name == "Health":
-		l.doomed[ev.Entity] = ev.Value <= 0
+		l.noteHealth(ev)
 	case ev.Kind == gas.EffectApplied && ev.Predicted:
 		l.foreseen = append(l.foreseen, forecast{application{ev.GUID, ev.Entity, ev.Name, ev.Value}, confirmed, ev.Tick})
 	case ev.Kind == gas.Correction && shown:
@@ -217,6 +229,15 @@ func (l *loneCheck) hear(ev *gas.Event) {
 	case ev.Kind == gas.Refused && shown && (ev.Reason == gas.Cooldown || ev.Reason == gas.NoCharges):
 		fault := fmt.Sprintf("%s was shown with tick %d confirmed, and refused at tick %d for %s", ev.Name, from, ev.Tick, ev.Reason.String())
 		l.findings = append(l.findings, finding{check: Shown, from: from, to: ev.Tick, fault: fault})
+	}
+}
+
+func (l *loneCheck) noteHealth(change *gas.Event) {
+	switch {
+	case change.Value > 0 || l.run.world().Entity(change.Entity).Dead(): // a past death says nothing of the next
+		delete(l.doomedAt, change.Entity)
+	case change.Old > 0:
+		l.doomedAt[change.Entity] = l.Confirmed().Tick()
 	}
 }
 
@@ -241,7 +262,8 @@ func (l *loneCheck) finish() {
 
 func (l *loneCheck) calm(f finding) bool {
 	for tick := f.from + 1; tick <= f.to; tick++ {
-		if l.disturbed[tick] || f.check == Shown && l.gambled[tick] {
+		lostGamble := l.gambled[tick] || f.from < l.deaths[tick]
+		if l.disturbed[tick] || f.check == Shown && lostGamble {
 			return false
 		}
 	}
