@@ -93,7 +93,7 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 
 	switch action.Kind {
 	case rules.ApplyEffect:
-		tied := action.Tied && w.Rules.Effects[action.Effect].Lifetime != rules.Instant
+		tied := w.tiesEffect(action)
 		// Nothing would ever take away an effect tied to an ability that has ended.
 		if !tied || s.source != nil && s.source.RunningSeq(s.key.Seq) != nil {
 			w.apply(&s, action.Effect, tied, e)
@@ -107,6 +107,11 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	case rules.SendSignal:
 		w.sendSignal(&s, action.Tag, e)
 	}
+}
+
+// tiesEffect reports whether an action applies an effect that goes when its ability ends.
+func (w *World) tiesEffect(action *rules.Action) bool {
+	return action.Kind == rules.ApplyEffect && action.Tied && w.Rules.Effects[action.Effect].Lifetime != rules.Instant
 }
 
 func (w *World) sendSignal(s *scope, tag rules.TagID, e *Entity) {

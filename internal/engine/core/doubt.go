@@ -165,6 +165,15 @@ func (w *World) doubtStrays(s *scope, f *rules.Filter, follow func(doubter, *Ent
 	}
 }
 
+// doubtsTie reports whether the ability that an action would tie its effect to may have ended.
+func (w *World) doubtsTie(s *scope, action *rules.Action) bool {
+	if !w.tiesEffect(action) || s.source == nil {
+		return false
+	}
+	run := s.source.RunningSeq(s.key.Seq)
+	return run != nil && w.doubts(s.source, doubtRun, int32(run.Ability), firm)
+}
+
 // doubtsRecipient reports whether it is in doubt that an action runs for e, or where it takes e.
 func (w *World) doubtsRecipient(s *scope, action *rules.Action, e *Entity) bool {
 	switch {
@@ -174,6 +183,8 @@ func (w *World) doubtsRecipient(s *scope, action *rules.Action, e *Entity) bool 
 		return w.doubtsRequirement(s.source, &action.Filter.Require, faint)
 	case !s.relates(e, &action.Filter):
 		return false
+	case action.Kind == rules.Dash && w.doubtsLife(e, firm), w.doubtsTie(s, action):
+		return true
 	case action.To == rules.ToShape || action.Kind == rules.Knockback:
 		return w.strays(e, &action.Filter)
 	}

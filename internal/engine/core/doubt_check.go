@@ -9,6 +9,10 @@ import (
 // foresees reports whether a prediction can give a request its verdict. If not, it doubts what the request may do.
 func (w *World) foresees(e *Entity, r *Request, reason Reason) bool {
 	reason = w.weighRequest(e, r, reason)
+	// What fails a later check is not refused yet if it waits for a cooldown.
+	if reason > NoCharges && !r.Stop && r.Requested() && w.MayBeCooling(e, r.Ability) {
+		reason = unsure
+	}
 	switch d := w.doubter(e, firm); {
 	case reason != unsure && !w.Rules.Abilities[r.Ability].Unpredicted:
 		return true

@@ -207,6 +207,9 @@ func (d doubter) death(e *Entity) {
 		return
 	}
 	d.signal(e, rules.TagDeath, d.sourceID())
+	if e.Motion.End != 0 {
+		d.add(e, doubtPlace, 0) // death stops it
+	}
 	if delay := d.w.Rules.Units[e.Unit].Respawn; delay > 0 {
 		d.after(delay).respawn(e)
 	}

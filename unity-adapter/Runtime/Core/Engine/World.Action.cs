@@ -87,7 +87,7 @@ namespace GasMirror.Core
             switch (action.Kind)
             {
                 case ActionKind.ApplyEffect:
-                    bool tied = action.Tied && Rules.Effects[action.Effect].Lifetime != Lifetime.Instant;
+                    bool tied = TiesEffect(action);
                     // Nothing would ever take away an effect tied to an ability that has ended.
                     if (!tied || (s.Source != null && s.Source.RunningSeq(s.Key.Seq) >= 0)) Apply(ref s, action.Effect, tied, e!);
                     break;
@@ -105,6 +105,10 @@ namespace GasMirror.Core
                     break;
             }
         }
+
+        /// <summary>Reports whether an action applies an effect that goes when its ability ends.</summary>
+        private bool TiesEffect(ActionDef action) =>
+            action.Kind == ActionKind.ApplyEffect && action.Tied && Rules.Effects[action.Effect].Lifetime != Lifetime.Instant;
 
         private void SendSignal(in Scope s, int tag, Entity e)
         {

@@ -119,11 +119,20 @@ namespace GasMirror.Core
             return null;
         }
 
+        /// <summary>Reports whether the ability that an action would tie its effect to may have ended.</summary>
+        private bool DoubtsTie(in Scope s, ActionDef action)
+        {
+            if (!TiesEffect(action) || s.Source == null) return false;
+            int run = s.Source.RunningSeq(s.Key.Seq);
+            return run >= 0 && Doubts(s.Source, DoubtKind.Run, s.Source.Running[run].Ability, Grade.Firm);
+        }
+
         /// <summary>Reports whether it is in doubt that an action runs for e, or where it takes e.</summary>
         private bool DoubtsRecipient(in Scope s, ActionDef action, Entity? e)
         {
             if (e == null) return DoubtsRequirement(s.Source, action.Filter.Require, Grade.Faint);
             if (!s.Relates(e, action.Filter)) return false;
+            if ((action.Kind == ActionKind.Dash && DoubtsLife(e, Grade.Firm)) || DoubtsTie(s, action)) return true;
             if (action.To == Recipients.ToShape || action.Kind == ActionKind.Knockback) return Strays(e, action.Filter);
             return DoubtsRequirement(e, action.Filter.Require, Grade.Faint) || (action.Kind == ActionKind.CreateObject && DoubtsPlace(e, Grade.Firm));
         }

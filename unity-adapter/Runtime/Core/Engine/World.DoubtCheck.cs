@@ -8,6 +8,8 @@ namespace GasMirror.Core
         private bool Foresees(Entity e, in Request r, Reason reason)
         {
             reason = WeighRequest(e, r, reason);
+            // What fails a later check is not refused yet if it waits for a cooldown.
+            if (reason > Reason.NoCharges && !r.Stop && r.Activation.Requested && MayBeCooling(e, r.Ability)) reason = Reasons.Unsure;
             bool sure = reason != Reasons.Unsure;
             if (sure && !Rules.Abilities[r.Ability].Unpredicted) return true;
             if (sure && reason != Reason.OK) return false;

@@ -192,6 +192,7 @@ namespace GasMirror.Core
                     return;
                 }
                 Signal(e, Tables.TagDeath, SourceID);
+                if (e.Motion.End != 0) Add(e, DoubtKind.Place); // death stops it
                 long delay = Rules.Units[e.Unit].Respawn;
                 if (delay > 0) After(delay).Respawn(e);
                 foreach (ref Running run in e.Running)
