@@ -157,7 +157,7 @@ func (c *Client) checkPending() {
 		if r.answered || c.story.upsets != cast.upsets || !c.predicts || c.View().Tick() >= cast.CooldownEnd {
 			continue
 		}
-		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 && !c.heldUp(r) && !c.isHurried() {
+		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 && !c.heldUp(r) && !c.isHurried() && !c.sim.isDoomed(c.Self()) {
 			c.failf("the cooldown of a pending cast is missing from the view: %s", cast.Name)
 		}
 	}
@@ -258,7 +258,7 @@ func (c *Client) checkSettled() {
 		c.failf("its last audit was at %v", c.auditedAt)
 	}
 	for id, dead := range c.story.dead {
-		if c.Confirmed().Entity(id).Dead() != dead {
+		if e := c.Confirmed().Entity(id); e.Exists() && e.Dead() != dead {
 			c.failf("it was not told of the last death or respawn of entity %d", id)
 		}
 	}

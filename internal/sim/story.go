@@ -79,7 +79,7 @@ func (s *story) ask(guid uuid.UUID, now time.Duration) bool {
 
 func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
 	switch ev.Kind {
-	case gas.Refused, gas.EntityRemoved, gas.Died, gas.EffectApplied, gas.AbilityEnded, gas.AbilityRevoked:
+	case gas.Refused, gas.EntityRemoved, gas.Died, gas.EffectApplied, gas.AbilityActivated, gas.AbilityEnded, gas.AbilityRevoked:
 		if !ev.Predicted {
 			s.upsets++
 		}
@@ -108,7 +108,10 @@ func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
 		}
 		s.started[ev.GUID] = ev.Name
 		return s.come(ev)
-	case gas.EntityAdded, gas.AbilityGranted, gas.EffectAdded, gas.ObjectAdded, gas.TagGained, gas.CueStarted:
+	case gas.EntityAdded:
+		delete(s.dead, ev.Entity) // it may have come, died and gone within an earlier frame
+		return s.come(ev)
+	case gas.AbilityGranted, gas.EffectAdded, gas.ObjectAdded, gas.TagGained, gas.CueStarted:
 		return s.come(ev)
 	default:
 		if came, ok := cameBy[ev.Kind]; ok {

@@ -92,7 +92,7 @@ func (l *loneCheck) withheld(r request) {
 	for e := range l.View().Entities() {
 		r.places[e.ID()] = e.Position()
 	}
-	if r.tick > l.run.world().Tick() {
+	if r.tick > l.run.world().Tick() && r.reason != gas.QueueFull { // which is the client's own limit
 		l.unsent = append(l.unsent, r)
 	}
 }
