@@ -40,8 +40,8 @@ type Predictor struct {
 	updated  bool // since the last changes
 	away     bool // the connection was lost, and the first changes of the next have not come
 
-	wasDead map[core.EntityID]bool // as last confirmed before that
 	unsent  []uint64               // the counters of requests that were lost before they left
+	wasDead map[core.EntityID]bool // of entities that have left the confirmed state since game code was last told
 
 	lastSeq uint64
 	pending []pending
@@ -69,6 +69,7 @@ func New(r *gas.Rules) *Predictor {
 	p := &Predictor{
 		rules:     sealed.Client(),
 		bases:     map[core.EntityID]toldBasis{},
+		wasDead:   map[core.EntityID]bool{},
 		places:    map[core.EntityID]claim{},
 		confirmed: core.New(sealed, core.Derive, 0, core.Extensions{}),
 		view:      core.New(sealed, core.Predict, 0, core.Extensions{}),
@@ -160,7 +161,7 @@ func (p *Predictor) refresh() {
 // advance runs the view up to a tick, with each of requests at its own. One
 // that the server has not run by the confirmed tick can only run after it.
 func (p *Predictor) advance(to core.Tick, requests []pending) {
-	for len(requests) > 0 && requests[0].predicted && p.view.Rebuffer(&requests[0].Request, requests[0].early) {
+	for len(requests) > 0 && requests[0].predicted && p.view.Rebuffer(&requests[0].Request, requests[0].early, requests[0].overtaken) {
 		requests = requests[1:]
 	}
 	for p.view.Tick < to {
@@ -206,6 +207,7 @@ func (p *Predictor) publish() {
 	p.out, p.misses = append(p.out, p.misses...), p.misses[:0]
 	p.showState()
 	p.shown.gap = false
+	clear(p.wasDead)
 }
 
 func (p *Predictor) emit(ev core.Event) {

@@ -74,8 +74,11 @@ func (p *Predictor) Changes(body []byte) error {
 		p.arrived = p.arrived[:first]
 		return fmt.Errorf("malformed changes for tick %d: %w", w.Tick, err)
 	}
+	if p.midTick && len(p.wasDead) > 0 {
+		p.addMissedDeaths(first)
+	}
 	if p.away {
-		p.catchUp(first)
+		p.catchUp()
 	}
 	for i := first; i < len(p.arrived); i++ {
 		p.locate(&p.arrived[i])
@@ -106,8 +109,7 @@ func (p *Predictor) take(item *codec.Item) {
 	case codec.ItemPatches:
 		p.takePatches()
 	case codec.ItemEntityRemoved:
-		w.Remove(item.Entity)
-		delete(p.places, item.Entity)
+		p.remove(item.Entity)
 	case codec.ItemObjectAdded:
 		o := new(core.Object)
 		if p.codec.Object(o); p.codec.Err() != nil {

@@ -22,6 +22,7 @@ type pending struct {
 	guid      uuid.UUID
 	predicted bool
 	early     bool // it was made before its ability was ready in the view
+	overtaken bool // a later one has had its verdict
 	doubtful  bool // it was sent only because something unpredicted may have made it legal
 }
 
@@ -156,6 +157,9 @@ func (p *Predictor) settle(verdict *core.Event) error {
 	}
 	if verdict.Kind == core.Accepted {
 		p.confirmed.NoteDelay(&p.delayed, -verdict.Early)
+	}
+	for earlier := range i {
+		p.pending[earlier].overtaken = true
 	}
 	p.pending = slices.Delete(p.pending, i, i+1)
 	return nil

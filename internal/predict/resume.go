@@ -58,39 +58,15 @@ func (p *Predictor) Abandon() {
 // game code has been told stays, so that it next hears only of the difference.
 func (p *Predictor) startOver(tick core.Tick) {
 	w := p.confirmed
-	if p.wasDead == nil { // or else the last connection ended between its snapshot and its changes
-		p.wasDead = map[core.EntityID]bool{}
-		for _, e := range w.Entities {
-			p.wasDead[e.ID] = e.Dead
-		}
-	}
 	for len(w.Entities) > 0 {
-		w.Remove(w.Entities[len(w.Entities)-1].ID)
+		p.remove(w.Entities[len(w.Entities)-1].ID)
 	}
 	w.Tick, w.Objects = tick-1, nil
 	p.stream, p.claims = codec.Stream{}, nil
-	clear(p.places)
 }
 
-// catchUp puts the deaths and respawns that were missed ahead of the events from first on.
-func (p *Predictor) catchUp(first int) {
-	var missed []core.Event
-	for _, e := range p.confirmed.Entities {
-		dead := e.Dead // before this tick
-		if i := slices.IndexFunc(p.arrived[first:], func(ev core.Event) bool {
-			return ev.Entity == e.ID && (ev.Kind == core.Died || ev.Kind == core.Respawned)
-		}); i >= 0 {
-			dead = p.arrived[first+i].Kind == core.Respawned
-		}
-		if was, known := p.wasDead[e.ID]; known && was != dead {
-			ev := core.Event{Kind: core.Respawned, Tick: p.confirmed.Tick, Entity: e.ID, Def: int32(e.Unit), Resumed: true}
-			if dead {
-				ev.Kind = core.Died
-			}
-			missed = append(missed, ev)
-		}
-	}
-	p.arrived = slices.Insert(p.arrived, first, missed...)
-	p.away, p.wasDead, p.shown.gap = false, nil, true
+// catchUp takes in that the first changes of a new connection have come.
+func (p *Predictor) catchUp() {
+	p.away, p.shown.gap = false, true
 	p.unsent = nil // the server has answered for them
 }

@@ -68,15 +68,16 @@ func (e *Entity) Waits(seq uint64) bool {
 // Rebuffer puts a request whose tick has passed with no verdict into a view's input buffer, and
 // reports true, if that is where the server has it. Run again, it would be taken for a late one.
 // One that was early when it was made may be there with no wait left, if that has just been cut short.
-func (w *World) Rebuffer(r *Request, early bool) bool {
+// If a later request has overtaken it, it has arrived, and is there even if its wait has just grown too long.
+func (w *World) Rebuffer(r *Request, early, overtaken bool) bool {
 	e := w.byID[r.Entity]
 	if e == nil || r.Stop || r.Tick > w.Tick {
 		return false
 	}
 	until := r.Tick + w.Rules.InputBuffer
 	wait, _ := w.wait(e, r.Ability)
-	if early {
-		wait = max(wait, 1)
+	if early && (wait == 0 || overtaken) {
+		wait = 1
 	}
 	if wait == 0 || w.Tick+wait > until {
 		return false

@@ -135,6 +135,20 @@ func (w *World) doubtsWait(e *Entity, ability rules.AbilityID) bool {
 	return w.doubtsAny(e, doubtReduction, faint, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
 }
 
+// doubtReplacement takes in that r may fail a check that comes before its cooldown, and so leave an older request in the buffer.
+func (w *World) doubtReplacement(e *Entity, r, older *Request) {
+	if w.mode != Predict || r.Stop {
+		return
+	}
+	s := w.castScope(e, r, 1)
+	for check := NotGranted; check < OnCooldown; check++ {
+		if w.sways(&s, r.Ability, nil, check, true, firm) {
+			w.doubter(e, firm).cast(older.Ability, w.castScope(e, older, 1).target)
+			return
+		}
+	}
+}
+
 // MayBeCooling reports whether one of an ability's cooldowns may have started, although the view does not show it.
 func (w *World) MayBeCooling(e *Entity, ability rules.AbilityID) bool {
 	return slices.ContainsFunc(w.Rules.Abilities[ability].Cooldowns, func(cd rules.Cooldown) bool {

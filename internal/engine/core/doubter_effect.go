@@ -17,7 +17,7 @@ func (d doubter) application(id rules.EffectID, e *Entity) {
 		}
 	case def.Period == 0:
 		d.sideEffects(def, e)
-	case def.ExecuteOnApply:
+	case def.ExecuteOnApply, def.Stacking.KeepPeriod: // the stack that it joins may be due at any time
 		d.execution(def, e)
 	default:
 		d.after(def.Period.NextAge(0)).execution(def, e)

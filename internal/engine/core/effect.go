@@ -156,7 +156,7 @@ func (w *World) expire(e *Entity, fx *Effect) {
 	s, actions := w.scopeOf(e, &w.expired), w.Rules.Effects[fx.Def].OnExpire
 	switch {
 	case len(actions) == 0:
-	case w.drives(s.source) && !w.doubts(e, doubtEffect, int32(fx.Def), firm):
+	case w.drives(s.source) && !w.doubts(e, doubtEffect, int32(fx.Def), faint):
 		w.settle()
 		w.follow(&s, actions, e)
 	default:

@@ -129,6 +129,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 	if p.BufferedUntil != 0 && (waits || callsOff) {
 		older := p.unbuffer()
 		w.verdict(&older, Replaced)
+		w.doubtReplacement(e, r, &older)
 	}
 	if waits {
 		p.Buffered, p.BufferedUntil = *r, w.Tick+w.Rules.InputBuffer

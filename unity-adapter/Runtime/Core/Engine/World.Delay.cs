@@ -47,12 +47,13 @@ namespace GasMirror.Core
         /// Puts a request whose tick has passed with no verdict into a view's input buffer, and reports
         /// true, if that is where the server has it. Run again, it would be taken for a late one.
         /// One that was early when it was made may be there with no wait left, if that has just been cut short.
+        /// If a later request has overtaken it, it has arrived, and is there even if its wait has just grown too long.
         /// </summary>
-        public bool Rebuffer(in Request r, bool early)
+        public bool Rebuffer(in Request r, bool early, bool overtaken)
         {
             if (!(Entity(r.Entity) is Entity e) || r.Stop || r.Tick > Tick) return false;
             long until = r.Tick + Rules.InputBuffer, wait = Wait(e, r.Ability, out _);
-            if (early) wait = Math.Max(wait, 1);
+            if (early && (wait == 0 || overtaken)) wait = 1;
             if (wait == 0 || Tick + wait > until) return false;
             Private p = e.Private;
             (p.Buffered, p.BufferedUntil) = (r, until);

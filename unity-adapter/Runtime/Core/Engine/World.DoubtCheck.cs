@@ -26,6 +26,19 @@ namespace GasMirror.Core
             return false;
         }
 
+        /// <summary>Takes in that r may fail a check that comes before its cooldown, and so leave an older request in the buffer.</summary>
+        private void DoubtReplacement(Entity e, in Request r, in Request older)
+        {
+            if (r.Stop) return;
+            Scope s = CastScope(e, r, 1);
+            for (Reason check = Reason.NotGranted; check < Reason.Cooldown; check++)
+            {
+                if (!Sways(s, r.Ability, Rules.Abilities[r.Ability].Cost, check, true, Grade.Firm)) continue;
+                DoubterOf(e, Grade.Firm).Cast(older.Ability, CastScope(e, older, 1).Target);
+                return;
+            }
+        }
+
         /// <summary>Returns the reason that a request's checks gave, or Unsure if a doubt could overturn it.</summary>
         private Reason WeighRequest(Entity e, in Request r, Reason reason)
         {

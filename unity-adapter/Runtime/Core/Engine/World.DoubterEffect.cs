@@ -19,7 +19,8 @@ namespace GasMirror.Core
                 else
                 {
                     if (!def.Period.IsSet) SideEffects(def, e);
-                    else After(def.ExecuteOnApply ? 0 : def.Period.NextAge(0)).Execution(def, e);
+                    else if (def.ExecuteOnApply || def.Stacking.KeepPeriod) Execution(def, e); // the stack that it joins may be due at any time
+                    else After(def.Period.NextAge(0)).Execution(def, e);
                     Presence(id, e);
                 }
                 for (int i = 0; def.Dispels.Length > 0 && i < e.Effects.Count; i++)

@@ -143,7 +143,7 @@ namespace GasMirror.Core
             int[] actions = Rules.Effects[fx.Def].OnExpire;
             if (actions.Length == 0) return;
             Scope s = ScopeOf(e, fx);
-            if (Drives(s.Source) && !Doubts(e, DoubtKind.Effect, fx.Def, Grade.Firm))
+            if (Drives(s.Source) && !Doubts(e, DoubtKind.Effect, fx.Def, Grade.Faint))
             {
                 Settle();
                 Follow(s, actions, e);

@@ -93,7 +93,12 @@ namespace GasMirror.Core
             if (reason == Reason.OK) NoteDelay(ref p.Delay, r.Late);
             // Letting go of a key must also call off the press that still waits.
             bool callsOff = r.Stop && p.Buffered.Ability == r.Ability;
-            if (p.BufferedUntil != 0 && (waits || callsOff)) Verdict(p.Unbuffer(), Reason.Replaced);
+            if (p.BufferedUntil != 0 && (waits || callsOff))
+            {
+                Request older = p.Unbuffer();
+                Verdict(older, Reason.Replaced);
+                DoubtReplacement(e, r, older);
+            }
             if (waits)
             {
                 p.Buffered = r;

@@ -16,6 +16,9 @@ namespace GasMirror.Core
         /// <summary>It was made before its ability was ready in the view.</summary>
         public bool Early;
 
+        /// <summary>A later one has had its verdict.</summary>
+        public bool Overtaken;
+
         /// <summary>It was sent only because something unpredicted may have made it legal.</summary>
         public bool Doubtful;
 

@@ -80,9 +80,13 @@ namespace GasMirror.Core
                 arrived.Resize(first);
                 throw;
             }
+            if (midTick && wasDead.Count > 0)
+            {
+                AddMissedDeaths(first);
+            }
             if (Away)
             {
-                CatchUp(first);
+                CatchUp();
             }
             for (int i = first; i < arrived.Count; i++)
             {
@@ -118,8 +122,7 @@ namespace GasMirror.Core
                     TakePatches();
                     break;
                 case ItemKind.EntityRemoved:
-                    confirmed.Remove(item.Event.Entity);
-                    places.Remove(item.Event.Entity);
+                    Remove(item.Event.Entity);
                     break;
                 case ItemKind.ObjectAdded:
                     AddObject();

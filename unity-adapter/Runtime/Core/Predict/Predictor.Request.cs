@@ -175,6 +175,10 @@ namespace GasMirror.Core
             {
                 confirmed.NoteDelay(ref delay, -verdict.Early);
             }
+            for (int earlier = 0; earlier < i; earlier++)
+            {
+                pending[earlier].Overtaken = true;
+            }
             pending.RemoveAt(i);
         }
     }

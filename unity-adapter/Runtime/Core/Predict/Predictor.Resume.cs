@@ -5,7 +5,6 @@ namespace GasMirror.Core
 {
     internal sealed partial class Predictor
     {
-        private Dictionary<uint, bool>? wasDead; // as last confirmed before the connection was lost
         private readonly List<ulong> unsent = new List<ulong>(); // the counters of requests that were lost before they left
 
         /// <summary>Whether the predictor has been suspended and has yet to catch up.</summary>
@@ -62,17 +61,9 @@ namespace GasMirror.Core
         // code has been told stays, so that it next hears only of the difference.
         private void StartOver(long tick)
         {
-            if (wasDead == null) // or else the last connection ended between its snapshot and its changes
-            {
-                wasDead = new Dictionary<uint, bool>();
-                foreach (Entity e in confirmed.Entities)
-                {
-                    wasDead[e.ID] = e.Dead;
-                }
-            }
             while (confirmed.Entities.Count > 0)
             {
-                confirmed.Remove(confirmed.Entities[confirmed.Entities.Count - 1].ID);
+                Remove(confirmed.Entities[confirmed.Entities.Count - 1].ID);
             }
             while (confirmed.Objects.Count > 0)
             {
@@ -81,37 +72,14 @@ namespace GasMirror.Core
             confirmed.Tick = tick - 1;
             stream.LastSeq.Clear();
             claims.Clear();
-            places.Clear();
         }
 
-        // Puts the deaths and respawns that were missed ahead of the events from first on.
-        private void CatchUp(int first)
+        // Takes in that the first changes of a new connection have come.
+        private void CatchUp()
         {
-            foreach (Entity e in confirmed.Entities)
-            {
-                bool dead = DeadBefore(e, first);
-                if (wasDead != null && wasDead.TryGetValue(e.ID, out bool was) && was != dead)
-                {
-                    EventKind kind = dead ? EventKind.Died : EventKind.Respawned;
-                    arrived.Insert(first++, new Event { Kind = kind, Tick = confirmed.Tick, Entity = e.ID, Def = e.Unit, Resumed = true });
-                }
-            }
             Away = false;
-            wasDead = null;
             shown.Gap = true;
             unsent.Clear(); // the server has answered for them
-        }
-
-        private bool DeadBefore(Entity e, int first)
-        {
-            for (int i = first; i < arrived.Count; i++)
-            {
-                if (arrived[i].Entity == e.ID && arrived[i].Kind is EventKind.Died or EventKind.Respawned)
-                {
-                    return arrived[i].Kind == EventKind.Respawned;
-                }
-            }
-            return e.Dead;
         }
     }
 }

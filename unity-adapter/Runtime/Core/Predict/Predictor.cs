@@ -153,7 +153,7 @@ namespace GasMirror.Core
         private void Advance(long to, bool replay)
         {
             int next = replay ? 0 : pending.Count;
-            while (next < pending.Count && pending[next].Predicted && view.Rebuffer(pending[next].Request, pending[next].Early))
+            while (next < pending.Count && pending[next].Predicted && view.Rebuffer(pending[next].Request, pending[next].Early, pending[next].Overtaken))
             {
                 next++;
             }
@@ -217,6 +217,7 @@ namespace GasMirror.Core
             misses.Clear();
             ShowState();
             shown.Gap = false;
+            wasDead.Clear();
         }
 
         private void Emit(Event ev)
