@@ -3,6 +3,11 @@ package gas_test
 import (
 	"fmt"
 	"testing"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/gasmirror/gasmirror/gas"
 )
 
 func TestALentTriggerHearsWhatEndsItsLender(t *testing.T) {
@@ -48,4 +53,21 @@ effects:
   Flurry: {onApply: [{event: Struck}, {event: Struck}]}`)
 	h.apply(bob, "Guard", "Flurry")
 	h.is(bob, "Stat", 101)
+}
+
+func TestEachRestartOfAnEffectNamesItsTriggersAnew(t *testing.T) {
+	// The two effects switch each other on and off whenever their carrier is looked at.
+	h := play(t, `
+abilities: {Answer: {trigger: {tagLost: Hot}}}
+effects:
+  Heat: {duration: 5 ticks, abilities: [Answer], stacking: {by: target, expiry: restart}}
+  Fire: {duration: infinite, grants: Hot, ongoing: {none: Cold}}
+  Frost: {duration: infinite, grants: Cold, ongoing: {all: Hot}}`)
+	h.apply(bob, "Heat", "Fire", "Frost")
+	ticks, guids := map[gas.Tick]bool{}, map[uuid.UUID]bool{}
+	for _, ev := range h.through(20).events(gas.AbilityActivated, "Answer") {
+		assert.False(t, guids[ev.GUID], "at tick %d", ev.Tick)
+		ticks[ev.Tick], guids[ev.GUID] = true, true
+	}
+	assert.Greater(t, len(ticks), 3)
 }

@@ -132,12 +132,16 @@ func (w *World) runExpiry(e *Entity, index int) {
 	if fx.Gone || !w.reached(fx.End) {
 		return
 	}
-	w.begin(Mix(causeExpiry, fx.Key.Hash(), uint64(fx.Stacks)), Activation{})
+	def := &w.Rules.Effects[fx.Def]
+	cause := Mix(causeExpiry, fx.Key.Hash(), uint64(fx.Stacks))
+	if def.Stacking.Expiry == rules.RestartOnly {
+		cause = Mix(cause, uint64(fx.End)) // nothing else tells its restarts apart
+	}
+	w.begin(cause, Activation{})
 	if w.Tracer != nil {
 		defer w.Tracer.Enter(w, Expiring{e, fx})()
 	}
 	w.op.instigator = fx.Key.Entity
-	def := &w.Rules.Effects[fx.Def]
 	switch policy := def.Stacking.Expiry; {
 	case policy == rules.RestartOnly:
 		w.renew(e, fx, fx.Stacks)

@@ -127,9 +127,11 @@ namespace GasMirror.Core
         {
             ref Effect fx = ref e.Effects[index];
             if (fx.Gone || !Reached(fx.End)) return;
-            Begin(Hashing.Mix(CauseExpiry, fx.Key.Hash(), (ulong)fx.Stacks), default);
-            instigator = fx.Key.Entity;
             StackExpiry policy = Rules.Effects[fx.Def].Stacking.Expiry;
+            ulong cause = Hashing.Mix(CauseExpiry, fx.Key.Hash(), (ulong)fx.Stacks);
+            if (policy == StackExpiry.RestartOnly) cause = Hashing.Mix(cause, (ulong)fx.End); // nothing else tells its restarts apart
+            Begin(cause, default);
+            instigator = fx.Key.Entity;
             if (policy == StackExpiry.RestartOnly) Renew(e, ref fx, fx.Stacks);
             else if (policy == StackExpiry.DropOne && fx.Stacks > 1) Renew(e, ref fx, fx.Stacks - 1);
             else Expire(e, ref fx);
