@@ -8,6 +8,7 @@ import (
 
 // foresees reports whether a prediction can give a request its verdict. If not, it doubts what the request may do.
 func (w *World) foresees(e *Entity, r *Request, reason Reason) bool {
+	w.forgetFollowUps()
 	reason = w.weighRequest(e, r, reason)
 	// What fails a later check is not refused yet if it waits for a cooldown.
 	if reason > NoCharges && !r.Stop && r.Requested() && w.MayBeCooling(e, r.Ability) {
@@ -85,7 +86,11 @@ func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, chec
 	case Blocked:
 		return w.doubtsAny(e, doubtRun, least, func(id int32) bool { return w.Rules.AnyIs(def.Tags, w.Rules.Abilities[id].Blocks) })
 	case SourceTags:
-		life := (passed || e.Dead) && !def.WhileDead && w.doubtsLife(e, least)
+		lifeMatters := passed || e.Dead
+		if def.WhileDead {
+			lifeMatters = !lifeMatters // death may take the tag that is in the way
+		}
+		life := lifeMatters && w.doubtsLife(e, least)
 		return life || w.doubtsTags(e, def.InterruptedBy, least) || w.doubtsRequirement(e, &def.Require, least)
 	case OnCooldown, NoCharges:
 		kind := doubtReduction

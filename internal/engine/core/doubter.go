@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
@@ -60,6 +61,14 @@ func (d doubter) addFor(other EntityID, e *Entity, kind doubtKind, id int32) boo
 	}
 	e.book.doubts = append(e.book.doubts, doubt{kind: kind, grade: d.grade, id: id, other: other, from: d.from})
 	return true
+}
+
+// forgetFollowUps lets casts and actions be followed up anew, since the view may have gained more for them to cancel or dispel.
+func (w *World) forgetFollowUps() {
+	for _, e := range w.doubted {
+		e.book.doubts = slices.DeleteFunc(e.book.doubts, func(d doubt) bool { return d.kind > doubtAll })
+	}
+	w.doubted = slices.DeleteFunc(w.doubted, func(e *Entity) bool { return len(e.book.doubts) == 0 })
 }
 
 // cast is an activation by the source.

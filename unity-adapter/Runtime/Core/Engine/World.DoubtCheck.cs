@@ -7,6 +7,7 @@ namespace GasMirror.Core
         /// <summary>Reports whether a prediction can give a request its verdict. If not, it doubts what the request may do.</summary>
         private bool Foresees(Entity e, in Request r, Reason reason)
         {
+            ForgetFollowUps();
             reason = WeighRequest(e, r, reason);
             // What fails a later check is not refused yet if it waits for a cooldown.
             if (reason > Reason.NoCharges && !r.Stop && r.Activation.Requested && MayBeCooling(e, r.Ability)) reason = Reasons.Unsure;
@@ -88,7 +89,9 @@ namespace GasMirror.Core
                 case Reason.Blocked:
                     return DoubtsAny(e, DoubtKind.Run, least, def, static (w, id, def) => w.Rules.AnyIs(def.Tags, w.Rules.Abilities[id].Blocks));
                 case Reason.SourceTags:
-                    bool life = (passed || e.Dead) && !def.WhileDead && DoubtsLife(e, least);
+                    bool lifeMatters = passed || e.Dead;
+                    if (def.WhileDead) lifeMatters = !lifeMatters; // death may take the tag that is in the way
+                    bool life = lifeMatters && DoubtsLife(e, least);
                     return life || DoubtsTags(e, def.InterruptedBy, least) || DoubtsRequirement(e, def.Require, least);
                 case Reason.Cooldown or Reason.NoCharges:
                     return DoubtsAny(e, passed ? DoubtKind.Cooldown : DoubtKind.Reduction, least, def, static (w, tag, def) => w.CoolsBy(def, tag));

@@ -6,6 +6,20 @@ namespace GasMirror.Core
     {
         private Doubter DoubterOf(Entity? source, Grade grade) => new Doubter(this, source, grade, Tick);
 
+        /// <summary>Lets casts and actions be followed up anew, since the view may have gained more for them to cancel or dispel.</summary>
+        private void ForgetFollowUps()
+        {
+            foreach (Entity e in doubted)
+            {
+                Slice<Doubt> doubts = e.Book.Doubts;
+                for (int i = doubts.Count - 1; i >= 0; i--)
+                {
+                    if (doubts[i].Kind > DoubtKind.All) doubts.RemoveAt(i);
+                }
+            }
+            doubted.RemoveAll(static e => e.Book.Doubts.Count == 0);
+        }
+
         /// <summary>
         /// Follows something that may or may not happen through all that it would lead to, as the
         /// engine would run it, and notes a doubt for each thing that it would change.
