@@ -88,7 +88,7 @@ func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, chec
 	case SourceTags:
 		lifeMatters := passed || e.Dead
 		if def.WhileDead {
-			lifeMatters = !lifeMatters // death may take the tag that is in the way
+			lifeMatters = !passed && !e.Dead // death may take the tag that is in the way
 		}
 		life := lifeMatters && w.doubtsLife(e, least)
 		return life || w.doubtsTags(e, def.InterruptedBy, least) || w.doubtsRequirement(e, &def.Require, least)

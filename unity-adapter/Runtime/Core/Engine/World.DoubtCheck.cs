@@ -90,7 +90,7 @@ namespace GasMirror.Core
                     return DoubtsAny(e, DoubtKind.Run, least, def, static (w, id, def) => w.Rules.AnyIs(def.Tags, w.Rules.Abilities[id].Blocks));
                 case Reason.SourceTags:
                     bool lifeMatters = passed || e.Dead;
-                    if (def.WhileDead) lifeMatters = !lifeMatters; // death may take the tag that is in the way
+                    if (def.WhileDead) lifeMatters = !passed && !e.Dead; // death may take the tag that is in the way
                     bool life = lifeMatters && DoubtsLife(e, least);
                     return life || DoubtsTags(e, def.InterruptedBy, least) || DoubtsRequirement(e, def.Require, least);
                 case Reason.Cooldown or Reason.NoCharges:
