@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
-	"github.com/gasmirror/gasmirror/internal/prefetch"
 	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/auth"
@@ -19,7 +18,6 @@ import (
 type connection struct {
 	server   *Server
 	conn     mirrorproto.Conn
-	deep     prefetch.Deep // conn, if it is one
 	inbox    inbox.Inbox
 	counters *counters
 	quota    quota
@@ -41,7 +39,6 @@ type connection struct {
 // Accept takes a new connection. It is a [mirrorproto.Accept].
 func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 	c := &connection{server: s, conn: conn, counters: s.counters.next()}
-	c.deep, _ = conn.(prefetch.Deep)
 	c.counters.opened.Add(1)
 	if !c.admit() {
 		return c
@@ -68,7 +65,6 @@ func (c *connection) sendScene() {
 }
 
 func (c *connection) Receive(_ mirrorproto.Channel, batch []byte) {
-	prefetch.Value(c)
 	now := c.server.now()
 	c.received.Add(int64(len(batch)))
 	c.counters.received.Add(uint64(len(batch)))

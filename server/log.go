@@ -99,14 +99,10 @@ func (r *Room) note(kind record.NoteKind, p *Player) {
 func (r *Room) stepWorld() {
 	if r.recorder == nil {
 		r.world.Step()
-		r.replicator.Prefetch()
 		return
 	}
 	r.recorder.Before()
 	r.world.Step()
-	r.recorder.Prefetch(0)
-	r.replicator.Prefetch()
-	r.recorder.Prefetch(1)
 	r.recorder.After()
 }
 

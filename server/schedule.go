@@ -53,7 +53,6 @@ func (r *Room) catchUp() {
 		r.guard(func() {
 			lent := eventLists.Get().(*[]gas.Event)
 			r.events = *lent
-			r.prefetch()
 			r.tick(now)
 			r.countTick(now, behind)
 			*lent, r.events = r.events, nil

@@ -88,7 +88,6 @@ func (r *Recorder) Note(n Note) {
 
 // Before takes the inputs that are queued.
 func (r *Recorder) Before() {
-	r.prefetchOwn()
 	w, c := r.world, &r.codec
 	r.phase, r.flooded = stepping, len(w.Inputs) > maxPerEntry
 	if entities, seqs := w.LastEntity-r.lastEntity, w.LastSeq-r.lastSeq; entities != 0 || seqs != 0 {

@@ -9,7 +9,7 @@ import (
 
 // shadow is the state as a reader of the log has it.
 type shadow struct {
-	entities   []shade // by id; unlike a map, a list can be prefetched
+	entities   []shade // by id
 	objects    []core.Object
 	lastObject uint32
 	leavers    []core.Leaver // which never change, so their ids tell lists apart

@@ -13,7 +13,6 @@ import (
 	"github.com/xtaci/kcp-go/v5"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
-	"github.com/gasmirror/gasmirror/internal/prefetch"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/burst"
 )
@@ -126,18 +125,6 @@ func (c *conn) Stretched() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.state == open && c.bursts.Lasts(c.hub.opts.MaxOutboxBytes, c.queued())
-}
-
-// Prefetch asks the processor for what Send will read.
-func (c *conn) Prefetch(depth int) {
-	if depth == 0 {
-		prefetch.Value(c)
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	prefetch.Slice(c.out)
-	prefetch.Value(c.kcp)
 }
 
 func (c *conn) Close() {

@@ -4,7 +4,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/internal/prefetch"
 )
 
 // A tick's changes are a list of items. Each starts with argument<<4 | kind.
@@ -53,9 +52,6 @@ type Stream struct {
 	activation core.Activation
 	target     core.EntityID
 }
-
-// Prefetch asks the processor for what writing an item reads.
-func (s *Stream) Prefetch() { prefetch.Slice(s.last) }
 
 // Restart begins a message.
 func (s *Stream) Restart() { s.activation, s.target = core.Activation{}, 0 }

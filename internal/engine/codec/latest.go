@@ -7,7 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
-// latest is each entity's last activation, in order of entity. Unlike a map, it can be prefetched.
+// latest is each entity's last activation, in order of entity.
 type latest []core.Activation
 
 func (l latest) find(id core.EntityID) (int, bool) {

@@ -17,7 +17,6 @@ func (w *World) Step() {
 		w.due = append(w.due, w.schedule[0])
 		w.schedule.set(w.schedule[0], 0)
 	}
-	w.prefetchDue()
 	slices.SortFunc(w.due, byID)
 	w.runTimers()
 	w.runObjects()

@@ -14,7 +14,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gasmirror/gasmirror/internal/prefetch"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -130,16 +129,6 @@ func (c *Conn) Stretched() bool {
 	c.socket.mu.Lock()
 	defer c.socket.mu.Unlock()
 	return c.socket.bursts.Lasts(c.config.MaxOutboxBytes, len(c.socket.outbox))
-}
-
-// Prefetch asks the processor for what Send will read.
-func (c *Conn) Prefetch(depth int) {
-	if depth == 0 {
-		prefetch.Value(c)
-	} else {
-		prefetch.Value(c.socket)
-		prefetch.Boxed(c.framing)
-	}
 }
 
 func (c *Conn) Close() {

@@ -7,8 +7,6 @@ import (
 	"math"
 	"sync"
 	"time"
-
-	"github.com/gasmirror/gasmirror/internal/prefetch"
 )
 
 // MaxBytes bounds what may wait for one tick. It holds what a stall of ten
@@ -47,15 +45,6 @@ func (b *Inbox) Put(m Message) bool {
 	b.filling = binary.LittleEndian.AppendUint32(b.filling, uint32(len(m.Body)))
 	b.filling = append(b.filling, m.Body...)
 	return true
-}
-
-// Prefetch asks the processor for what waits.
-func (b *Inbox) Prefetch() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if len(b.filling) > 0 {
-		prefetch.Slice(b.filling)
-	}
 }
 
 // Drain empties the inbox and yields its messages, whose bodies are valid until the next Drain.

@@ -1,6 +1,0 @@
-package prefetch
-
-import "unsafe"
-
-//go:noescape
-func lines(p unsafe.Pointer, size uintptr)
