@@ -34,7 +34,7 @@ test-go: test-race test-plain
 # These run on one goroutine, where the race detector is five times slower and has little to find.
 # NO_RACE=none runs it on them too.
 NO_RACE ?= attributes cooldowns examples/(arena|classic|moba) gas(/.*)? mirrorproto(/behaviour|/transform)? replay(/.*)? \
-	internal/(cli|engine/.*|explain|layout|metas|parity|playback|predict|record|release|scenario|sim(/.*)?|starter|viewer|wire)
+	tools/(metas|parity) internal/(cli|starter|engine/.*|net/.*|logs/(explain|playback|record|viewer)|testkit/(release|scenario|sim(/.*)?))
 no_race = $(foreach package,$(NO_RACE),-e 'gasmirror/$(package)$$')
 
 # The linter runs go vet, which would add a minute here.
@@ -50,15 +50,15 @@ test-unity:
 	GO="$(GO)" unity-adapter/Tests~/run
 
 test-web:
-	GO="$(GO)" internal/viewer/webtest/run test
+	GO="$(GO)" internal/logs/viewer/webtest/run test
 
 metas:
-	$(GO) run ./internal/metas unity-adapter
+	$(GO) run ./tools/metas unity-adapter
 
 lint: lint-go $(if $(filter ./...,$(PACKAGES)),lint-web)
 
 lint-web:
-	internal/viewer/webtest/run lint
+	internal/logs/viewer/webtest/run lint
 
 # The linter caches findings by content but with absolute paths, and looks for nolint comments at those
 # paths. A cache shared with another checkout gives false findings once that one has changed or gone.
@@ -82,7 +82,7 @@ fuzz:
 	done
 
 bench:
-	$(GO) run ./internal/load $(BENCHFLAGS)
+	$(GO) run ./tools/load $(BENCHFLAGS)
 
 microbench:
 	$(GO) test -run '^$$' -bench '$(BENCH)' -benchmem $(PACKAGES)

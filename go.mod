@@ -40,4 +40,4 @@ require (
 	google.golang.org/protobuf v1.36.12 // indirect
 )
 
-ignore ./internal/viewer/webtest/node_modules
+ignore ./internal/logs/viewer/webtest/node_modules

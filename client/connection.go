@@ -3,7 +3,7 @@ package client
 import (
 	"cmp"
 
-	"github.com/gasmirror/gasmirror/internal/tap"
+	"github.com/gasmirror/gasmirror/internal/net/tap"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/record"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/replay"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/internal/playback"
-	"github.com/gasmirror/gasmirror/internal/sim/simlog"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim/simlog"
 	"github.com/gasmirror/gasmirror/replay/internal/stats"
 )
 

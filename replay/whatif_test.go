@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gasmirror/gasmirror/internal/sim/simlog"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim/simlog"
 	"github.com/gasmirror/gasmirror/replay/internal/stats"
 	"github.com/gasmirror/gasmirror/replay/internal/whatif"
 )

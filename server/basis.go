@@ -3,8 +3,8 @@ package server
 import (
 	"slices"
 
-	"github.com/gasmirror/gasmirror/internal/predict"
-	"github.com/gasmirror/gasmirror/internal/wire"
+	"github.com/gasmirror/gasmirror/internal/net/predict"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/component"
-	"github.com/gasmirror/gasmirror/internal/layout"
+	"github.com/gasmirror/gasmirror/internal/net/layout"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
-	"github.com/gasmirror/gasmirror/internal/wire"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
 )

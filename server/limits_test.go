@@ -12,7 +12,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/sim"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server"
 	"github.com/gasmirror/gasmirror/server/internal/tally"

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/record"
-	"github.com/gasmirror/gasmirror/internal/watch"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
 )
 
 // LogConfig says where rooms write their ability logs. A log holds its room's

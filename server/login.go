@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
-	"github.com/gasmirror/gasmirror/internal/wire"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/server/auth"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
-	"github.com/gasmirror/gasmirror/internal/wire"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 )
 
 // addressShares is what each address holds beyond its connections. The server's lock guards it.

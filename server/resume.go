@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gasmirror/gasmirror/internal/wire"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 

@@ -17,9 +17,9 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/record"
-	"github.com/gasmirror/gasmirror/internal/wire"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 

@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/gasmirror/gasmirror/internal/wire"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 )
 
 var (

@@ -21,7 +21,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/component"
-	"github.com/gasmirror/gasmirror/internal/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server/auth"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/internal/watch"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 

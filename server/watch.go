@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/watch"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 

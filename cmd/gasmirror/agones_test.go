@@ -20,7 +20,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/sidecartest"
+	"github.com/gasmirror/gasmirror/internal/testkit/sidecartest"
 )
 
 // fleetServer is what the tests read of the GameServer in deploy/fleet.yaml.

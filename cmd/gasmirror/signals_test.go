@@ -15,8 +15,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 )
 
 // underBots starts a server with ability logs and three bots that play until it stops.

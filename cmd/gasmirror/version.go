@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/internal/version"
-	"github.com/gasmirror/gasmirror/internal/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 )
 
 // Options say how to read a log.

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 )
 
 // Result describes a log as far as it was verified.

@@ -14,8 +14,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/record"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/server"
 )
 

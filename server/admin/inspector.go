@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/gasmirror/gasmirror/internal/viewer"
-	"github.com/gasmirror/gasmirror/internal/watch"
+	"github.com/gasmirror/gasmirror/internal/logs/viewer"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
 	"github.com/gasmirror/gasmirror/server"
 )
 

@@ -19,8 +19,8 @@ import (
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/sim"
-	"github.com/gasmirror/gasmirror/internal/viewer"
+	"github.com/gasmirror/gasmirror/internal/logs/viewer"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/server"
 	"github.com/gasmirror/gasmirror/server/admin"
 )

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/viewer"
-	"github.com/gasmirror/gasmirror/internal/watch"
+	"github.com/gasmirror/gasmirror/internal/logs/viewer"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
 )
 
 // meter sends a page the figures of a room's clients, twice a second.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
 	"github.com/gasmirror/gasmirror/internal/suggest"
-	"github.com/gasmirror/gasmirror/internal/watch"
 	"github.com/gasmirror/gasmirror/server"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/sidecartest"
+	"github.com/gasmirror/gasmirror/internal/testkit/sidecartest"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/server"
 	"github.com/gasmirror/gasmirror/server/agones"

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/sidecartest"
+	"github.com/gasmirror/gasmirror/internal/testkit/sidecartest"
 	"github.com/gasmirror/gasmirror/server"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/client"
-	"github.com/gasmirror/gasmirror/internal/sidecartest"
+	"github.com/gasmirror/gasmirror/internal/testkit/sidecartest"
 )
 
 func (r *rig) join(room string) *client.Client {

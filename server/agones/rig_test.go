@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/sidecartest"
+	"github.com/gasmirror/gasmirror/internal/testkit/sidecartest"
 	"github.com/gasmirror/gasmirror/server"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/explain"
-	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/explain"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 )
 
 var explainCommand = command{

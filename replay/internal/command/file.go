@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 )
 
 // logsIn returns the logs in a folder, or else the path itself.

@@ -16,9 +16,9 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/playback"
-	"github.com/gasmirror/gasmirror/internal/viewer"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/viewer"
 )
 
 var reportCommand = command{

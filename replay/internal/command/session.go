@@ -11,9 +11,9 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/playback"
-	"github.com/gasmirror/gasmirror/internal/record"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 

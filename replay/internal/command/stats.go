@@ -7,7 +7,7 @@ import (
 	"flag"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/replay/internal/stats"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/internal/suggest"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 	"github.com/gasmirror/gasmirror/replay/internal/timeline"

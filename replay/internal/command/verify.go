@@ -8,9 +8,9 @@ import (
 	"fmt"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/logfile"
-	"github.com/gasmirror/gasmirror/internal/playback"
-	"github.com/gasmirror/gasmirror/internal/record"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 var verifyCommand = command{

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/gamedir"
-	"github.com/gasmirror/gasmirror/internal/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/replay/internal/stats"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 	"github.com/gasmirror/gasmirror/replay/internal/timeline"

@@ -1,6 +1,6 @@
 namespace GasMirror.Tests.Parity;
 
-/// <summary>Checks what game code can read, in the order of internal/parity/api.go.</summary>
+/// <summary>Checks what game code can read, in the order of tools/parity/api.go.</summary>
 internal sealed class ApiDump
 {
     private readonly List<AbilitySystemComponent> entities = [];

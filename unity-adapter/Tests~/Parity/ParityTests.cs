@@ -4,7 +4,7 @@ namespace GasMirror.Tests.Parity;
 
 /// <summary>
 /// C# must do just what Go's predictor does. With PARITY set to arguments of
-/// internal/parity, such as "moba 17 1", "random 1 5000" or "scenarios dash.txt", Random replays those alone.
+/// tools/parity, such as "moba 17 1", "random 1 5000" or "scenarios dash.txt", Random replays those alone.
 /// </summary>
 internal static class ParityTests
 {

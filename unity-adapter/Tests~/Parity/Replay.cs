@@ -2,7 +2,7 @@ using GasMirror.Core;
 
 namespace GasMirror.Tests.Parity;
 
-/// <summary>The calls of internal/parity/trace.go.</summary>
+/// <summary>The calls of tools/parity/trace.go.</summary>
 internal enum Call { Run, New, Receive, Flush, RequestAudit, SetEnabled, SetSeen, Update, AppendEvents, Activate, Stop, Move, Place, Suspend, Goodbye, Abandon }
 
 /// <summary>Makes the calls that Go's clients made, and requires the same results.</summary>
@@ -26,7 +26,7 @@ internal sealed class Replay : ISender
     public long[] Calls { get; } = new long[Enum.GetValues<Call>().Length];
     public HashSet<EventKind> Heard { get; } = [];
 
-    /// <summary>Replays what internal/parity records for these arguments. It returns the first difference, or null.</summary>
+    /// <summary>Replays what tools/parity records for these arguments. It returns the first difference, or null.</summary>
     public string? Compare(string arguments)
     {
         string? difference = Follow(arguments);
@@ -36,7 +36,7 @@ internal sealed class Replay : ISender
 
     private string? Follow(string arguments)
     {
-        using var recorder = Repo.Start(Repo.GoProgram("internal/parity"), arguments.Split(' '));
+        using var recorder = Repo.Start(Repo.GoProgram("tools/parity"), arguments.Split(' '));
         var errors = recorder.StandardError.ReadToEndAsync();
         t = new Trace(recorder.StandardOutput.BaseStream);
         string? difference = FollowCalls();

@@ -14,7 +14,7 @@ internal sealed class Session : ISender
 
     public Client Client { get; } = new(default, null);
 
-    /// <summary>Returns the steps of every client that got the rules, in what internal/parity records for these arguments.</summary>
+    /// <summary>Returns the steps of every client that got the rules, in what tools/parity records for these arguments.</summary>
     public static List<List<Step>> Record(params string[] recordings)
     {
         var replay = new Replay { Sessions = [] };

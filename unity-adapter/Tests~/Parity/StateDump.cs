@@ -2,7 +2,7 @@ using GasMirror.Core;
 
 namespace GasMirror.Tests.Parity;
 
-/// <summary>Checks every field of a world, in the order of internal/parity/state.go.</summary>
+/// <summary>Checks every field of a world, in the order of tools/parity/state.go.</summary>
 internal static class StateDump
 {
     public static void Check(Trace t, World world)

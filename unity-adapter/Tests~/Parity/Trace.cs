@@ -7,7 +7,7 @@ namespace GasMirror.Tests.Parity;
 
 internal sealed class MismatchException(string message) : Exception(message);
 
-/// <summary>Reads what internal/parity/trace.go wrote: arguments to use, and results to check against.</summary>
+/// <summary>Reads what tools/parity/trace.go wrote: arguments to use, and results to check against.</summary>
 internal sealed class Trace(Stream stream)
 {
     private readonly byte[] buffer = new byte[1 << 16];

@@ -1,0 +1,175 @@
+package playback
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
+)
+
+// rerun holds a world that runs a log's inputs against the state that the log records.
+type rerun struct {
+	world, recorded *core.World
+	// strict also checks the keyframes that it loads.
+	strict bool
+	// eachKeyframe starts a new world at each.
+	eachKeyframe bool
+
+	codec    codec.Codec
+	scratch  core.Entity
+	ids      []core.EntityID
+	verdicts []core.Event
+	saved    []byte
+}
+
+// copyState keeps the current values, which a save leaves to be worked out again.
+func (r *rerun) copyState(dst, src *core.World) (err error) {
+	if r.saved, err = codec.Save(r.saved[:0], src); err != nil {
+		return err
+	}
+	if err := codec.Restore(dst, r.saved); err != nil {
+		return err
+	}
+	for i, e := range dst.Entities {
+		copy(e.Attrs, src.Entities[i].Attrs)
+	}
+	return nil
+}
+
+func (r *rerun) load() error { return r.copyState(r.world, r.recorded) }
+
+// putBack loads the recorded state. It keeps the tick's events, with the recorded verdicts, deaths and respawns in place of its own.
+func (r *rerun) putBack(verdicts []core.Event) error {
+	w := r.world
+	events, before := w.Events, slices.Clone(w.Departed)
+	if r.compareVerdicts(verdicts) != nil {
+		events = slices.Concat(verdicts, slices.DeleteFunc(events, func(ev core.Event) bool { return isVerdict(&ev) }))
+	}
+	for _, e := range w.Entities {
+		before = append(before, e.ID)
+		if recorded := r.recorded.Entity(e.ID); recorded != nil && recorded.Dead != e.Dead {
+			events = withFate(events, recorded, w.Tick)
+		}
+	}
+	err := r.load()
+	w.Events = events
+	w.Changed, w.Moved = append(w.Changed, w.Entities...), append(w.Moved, w.Entities...)
+	w.Departed = slices.DeleteFunc(before, func(id core.EntityID) bool { return w.Entity(id) != nil })
+	return err
+}
+
+// withFate mends events that leave an entity dead although the record has it alive, or the reverse.
+// The record does not say who the killer was.
+func withFate(events []core.Event, recorded *core.Entity, tick core.Tick) []core.Event {
+	fate, wrong := core.Died, core.Respawned
+	if !recorded.Dead {
+		fate, wrong = wrong, fate
+	}
+	for i, ev := range slices.Backward(events) {
+		if ev.Kind == wrong && ev.Entity == recorded.ID {
+			return slices.Delete(events, i, i+1)
+		}
+	}
+	return append(events, core.Event{Kind: fate, Tick: tick, Entity: recorded.ID, Def: int32(recorded.Unit), Position: recorded.Position})
+}
+
+func (r *rerun) queue(inputs []core.Input) {
+	r.world.LastEntity, r.world.LastSeq = r.recorded.LastEntity, r.recorded.LastSeq
+	for i := range inputs {
+		r.world.Queue(&inputs[i])
+	}
+}
+
+// checkStep puts verdicts first, since the state follows from them.
+func (r *rerun) checkStep(e *record.Entry) (*Difference, error) {
+	if d := r.compareVerdicts(e.Verdicts); d != nil {
+		return d, nil
+	}
+	if r.changesAgree(e) && sumAgrees(r.world, e) {
+		return nil, nil
+	}
+	return r.locate(e)
+}
+
+func (r *rerun) checkKeyframe(e *record.Entry) (d *Difference, err error) {
+	if r.saved, err = codec.Save(r.saved[:0], r.world); err != nil {
+		return nil, err
+	}
+	if bytes.Equal(r.saved, e.Saved) && sumAgrees(r.world, e) && sumAgrees(r.recorded, e) {
+		return nil, nil
+	}
+	return r.locate(e)
+}
+
+func sumAgrees(w *core.World, e *record.Entry) bool {
+	return !e.Summed || record.Checksum(w) == e.Checksum
+}
+
+// changesAgree compares the objects, and the entities that either side changed. It may err towards false.
+func (r *rerun) changesAgree(e *record.Entry) bool {
+	w := r.world
+	r.ids = append(append(r.ids[:0], e.Changed...), w.Departed...)
+	for _, list := range [...][]*core.Entity{w.Changed, w.Moved, w.Noted} {
+		for _, entity := range list {
+			r.ids = append(r.ids, entity.ID)
+		}
+	}
+	slices.Sort(r.ids)
+	for _, id := range slices.Compact(r.ids) {
+		if !r.sameEntity(r.recorded.Entity(id), w.Entity(id)) {
+			return false
+		}
+	}
+	return w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, sameObject)
+}
+
+func (r *rerun) sameEntity(a, b *core.Entity) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	codec.CopyForDelta(&r.scratch, a) // WriteDelta changes what it starts from
+	r.codec.World = r.world
+	r.codec.Write(r.codec.Bytes()[:0])
+	return a.Unit == b.Unit && !r.codec.WriteDelta(&r.scratch, b)
+}
+
+func sameObject(a, b *core.Object) bool {
+	return a.ID == b.ID && a.Def == b.Def && a.Key == b.Key && a.Team == b.Team && a.Born == b.Born && a.Pose == b.Pose &&
+		a.Origin == b.Origin && a.TargetLost == b.TargetLost &&
+		a.Level == b.Level && a.Values == b.Values && slices.Equal(a.Hits, b.Hits) && slices.Equal(a.Captured, b.Captured)
+}
+
+// locate names what is suspected to differ.
+func (r *rerun) locate(e *record.Entry) (*Difference, error) {
+	// A copy lacks what no log keeps, such as the unused part of a target.
+	replayed := core.New(r.world.Sealed, core.Authority, 0, core.Extensions{})
+	if err := r.copyState(replayed, r.world); err != nil {
+		return nil, err
+	}
+	d := compareWorlds(r.recorded, replayed)
+	if d == nil && !sumAgrees(r.world, e) {
+		d = &Difference{Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", record.Checksum(r.world))}
+	}
+	return d, nil
+}
+
+func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
+	w := r.world
+	r.verdicts = r.verdicts[:0]
+	for i := range w.Events {
+		if ev := &w.Events[i]; isVerdict(ev) {
+			r.verdicts = append(r.verdicts, *ev)
+		}
+	}
+	if slices.EqualFunc(recorded, r.verdicts, func(a, b core.Event) bool {
+		return a.Key.Activation == b.Key.Activation && a.Def == b.Def && a.Reason == b.Reason && a.Early == b.Early
+	}) {
+		return nil
+	}
+	return compareVerdicts(w.Rules, recorded, r.verdicts)
+}
+
+func isVerdict(ev *core.Event) bool { return ev.Kind == core.Accepted || ev.Kind == core.Refused }

@@ -1,0 +1,213 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+)
+
+// Reader decodes a log, and follows the state that it records without running the engine.
+type Reader struct {
+	file    *logfile.Reader
+	header  Header
+	codec   codec.Codec
+	players map[core.EntityID]string
+
+	chunk    logfile.Chunk
+	rest     bin.Coder // of the chunk
+	loaded   bool      // a keyframe has come, and no gap since
+	entry    Entry
+	spawning map[core.EntityID]core.Prefix // by its inputs
+	err      error
+}
+
+// NewReader reads a log's header.
+func NewReader(src io.Reader) (*Reader, error) {
+	file, err := logfile.NewReader(src)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{file: file, players: map[core.EntityID]string{}, spawning: map[core.EntityID]core.Prefix{}}
+	if err := r.header.decode(file.Head()); err != nil {
+		return nil, fmt.Errorf("the log's header cannot be read: %w", err)
+	}
+	r.codec.World = core.New(r.header.Rules, core.Authority, r.header.Seed, core.Extensions{})
+	return r, nil
+}
+
+func (r *Reader) Header() *Header { return &r.header }
+
+// World returns the recorded state as of the last entry. It is always the same world, and is only for reading.
+func (r *Reader) World() *core.World { return r.codec.World }
+
+// Players returns the names of the players who are present. The map is the reader's.
+func (r *Reader) Players() map[core.EntityID]string { return r.players }
+
+// Offset returns how many bytes of the log have been read.
+func (r *Reader) Offset() int64 { return r.file.Offset() }
+
+// LastTick returns the log's last tick, if its source can seek.
+func (r *Reader) LastTick() (core.Tick, bool) {
+	tick, ok := r.file.LastTick()
+	return core.Tick(tick), ok
+}
+
+// SkipTo moves on to the last keyframe at or before a tick, if the source can seek.
+func (r *Reader) SkipTo(tick core.Tick) error {
+	before := r.file.Offset()
+	err := r.file.SkipTo(uint32(min(max(tick, 0), math.MaxUint32)))
+	if r.file.Offset() != before {
+		r.rest.Read(nil)
+		r.loaded = false
+	}
+	return err
+}
+
+// Next returns an entry that is valid until the next call. Its errors are those of [logfile.Reader.Next], and last.
+func (r *Reader) Next() (*Entry, error) {
+	if r.err == nil {
+		r.err = r.next()
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return &r.entry, nil
+}
+
+func (r *Reader) next() (err error) {
+	e := &r.entry
+	*e = Entry{Inputs: e.Inputs[:0], Verdicts: e.Verdicts[:0], Notes: e.Notes[:0], Changed: e.Changed[:0]}
+	clear(r.spawning)
+	for done := false; !done; {
+		if !r.rest.More() {
+			if r.chunk, err = r.file.Next(); err != nil {
+				return err
+			}
+			switch r.rest.Read(r.chunk.Body); r.chunk.Kind {
+			case logfile.Gap:
+				e.Kind, e.Tick, e.Until, r.loaded = Gap, core.Tick(r.chunk.First), core.Tick(r.chunk.Last), false
+				return nil
+			case logfile.Key:
+				clear(r.players)
+			}
+			continue
+		}
+		if done, err = r.record(); err != nil {
+			return &logfile.DamageError{Offset: r.chunk.Offset, First: r.chunk.First, Last: r.chunk.Last, Reason: err.Error()}
+		}
+	}
+	e.LastEntity, e.LastSeq = r.World().LastEntity, r.World().LastSeq
+	return nil
+}
+
+// record reads one record, and reports whether it completes the entry.
+func (r *Reader) record() (done bool, err error) {
+	var recordType uint64
+	r.rest.Uvarint(&recordType)
+	size := r.rest.Count(0, logfile.MaxBody)
+	if err := r.rest.Err(); err != nil {
+		return false, err
+	}
+	c, rest := &r.codec, r.rest.Bytes()
+	c.Read(rest[:size])
+	r.rest.Read(rest[size:])
+	switch {
+	case recordType > typeLeavers:
+		return false, nil
+	case recordType == typePlayer:
+		var player Note
+		c.ID(&player.Entity)
+		c.String(&player.Text, maxText)
+		r.players[player.Entity] = player.Text
+	case recordType == typeKeyframe:
+		r.keyframe()
+	case !r.loaded:
+		return false, errors.New("a tick has no keyframe before it")
+	default:
+		r.tickRecord(recordType)
+	}
+	if e := &r.entry; max(len(e.Inputs), len(e.Verdicts), len(e.Notes), len(r.players)) > maxPerEntry {
+		return false, errors.New("a tick holds too much")
+	}
+	return recordType <= typeLost, c.Finish()
+}
+
+func (r *Reader) tickRecord(recordType uint64) {
+	c, e, w := &r.codec, &r.entry, r.World()
+	if e.Tick == 0 {
+		e.Tick = w.Tick + 1
+	}
+	if recordType == typeStep || recordType == typeEntities || recordType == typeObjects {
+		w.Tick = e.Tick
+	}
+	switch recordType {
+	case typeCounters:
+		var entities core.EntityID
+		var seqs uint64
+		c.ID(&entities)
+		bin.Range(&c.Coder, &seqs, 0, core.ServerSeq/2-w.LastSeq)
+		if w.LastEntity+entities < entities {
+			c.Failf("the count of entities overflows")
+		}
+		w.LastEntity, w.LastSeq = w.LastEntity+entities, w.LastSeq+seqs
+	case typeInputs:
+		for c.More() && len(e.Inputs) <= maxPerEntry {
+			e.Inputs = append(e.Inputs, core.Input{})
+			in := &e.Inputs[len(e.Inputs)-1]
+			switch c.Input(in); {
+			case in.Kind != core.InputSpawn:
+			case in.Subject == 0 || in.Subject > w.LastEntity:
+				c.Failf("entity %d is spawned before its id is handed out", in.Subject)
+			default:
+				r.spawning[in.Subject] = in.Prefix
+			}
+		}
+	case typeVerdicts:
+		for c.More() && len(e.Verdicts) <= maxPerEntry {
+			r.verdict()
+		}
+	case typeEntities:
+		e.Changed = readEntities(c, e.Changed)
+	case typeObjects:
+		readObjects(c)
+	case typeLeavers:
+		c.Leavers(&w.Leavers)
+	case typeNote:
+		var n Note
+		if !n.code(c) {
+			c.Read(nil)
+			break
+		}
+		n.follow(r.players)
+		e.Notes = append(e.Notes, n)
+	case typeStep:
+		if c.More() {
+			r.readSum()
+		}
+	case typeUnfinished:
+		e.Kind = Unfinished
+	case typeLost:
+		e.Kind, e.Until, r.loaded = Gap, e.Tick, false
+	case typeEnd:
+		e.Kind, e.Tick = End, w.Tick
+	}
+}
+
+// verdict comes before the tick's changes, so an entity that leaves in it still has its prefix.
+func (r *Reader) verdict() {
+	e := &r.entry
+	ev := core.Event{Tick: e.Tick}
+	r.codec.Verdict(&ev)
+	if ev.GUID = r.World().GUID(ev.Key.Activation); r.World().Entity(ev.Entity) == nil {
+		if prefix, ok := r.spawning[ev.Entity]; ok {
+			ev.GUID = prefix.GUID(ev.Key.Seq)
+		}
+	}
+	e.Verdicts = append(e.Verdicts, ev)
+}

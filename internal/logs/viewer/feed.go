@@ -1,0 +1,149 @@
+package viewer
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/logs/explain"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
+)
+
+// Batch holds explanations. One in a later batch replaces one in an earlier.
+type Batch map[uuid.UUID]*explain.Explanation
+
+// add drops what repeats the text for programs, which would be a third of the size.
+func (b Batch) add(explanations []*explain.Explanation) {
+	for _, e := range explanations {
+		e.Totals, b[e.GUID] = nil, e
+		keepText(e.Steps)
+	}
+}
+
+func keepText(steps []*explain.Step) {
+	for _, s := range steps {
+		// The map draws these three.
+		if s.Kind != explain.Shape && s.Kind != explain.Hit && s.Kind != explain.Miss {
+			s.Entity, s.Name, s.Numbers = 0, "", nil
+		}
+		keepText(s.Steps)
+	}
+}
+
+// feed runs a log again, and gives it out a segment at a time.
+type feed struct {
+	player    *playback.Player
+	collector *explain.Collector
+	builder   *builder
+	// held is a frame that belongs to the next segment.
+	held *playback.Frame
+	// The ticks to give out. A last of 0 is the log's.
+	first, last core.Tick
+	observe     func(*playback.Player, *playback.Frame) // optional
+	why         string                                  // the room ended
+}
+
+// leadIn is the ticks that run unseen before the first, so that what is under way there is explained from its start.
+const leadIn = 600
+
+// errCut ends a feed at its last tick.
+var errCut = errors.New("the span of time is over")
+
+func openFeed(log io.Reader, options playback.Options) (*feed, error) {
+	f := &feed{collector: explain.NewCollector(), builder: newBuilder(), first: options.From}
+	options.From = max(options.From-leadIn, 0)
+	var err error
+	f.player, err = f.collector.Open(log, options)
+	return f, err
+}
+
+func (f *feed) room() Room {
+	header, room := f.player.Header(), tablesOf(f.player.Rules())
+	room.Game, room.Name, room.Started = header.Game, header.Room, header.Start.UTC().Format(time.RFC3339Nano)
+	if caveat := f.player.Caveat(); caveat != "" {
+		room.Notices = []string{caveat}
+	}
+	return room
+}
+
+// next returns a segment of at most so many ticks, and the explanations that were finished in it.
+// A segment, which may be nil, comes with the error that ends the feed.
+func (f *feed) next(ticks int64) (segment *Segment, finished Batch, err error) {
+	finished = Batch{}
+	for b := f.builder; b.segment == nil || b.segment.To-b.segment.From < ticks; {
+		frame := f.held
+		if f.held = nil; frame == nil {
+			if frame, err = f.player.Next(); err != nil {
+				break
+			}
+		}
+		if f.last != 0 && frame.Tick > f.last {
+			err = errCut
+			break
+		}
+		if frame.Gap && b.segment != nil {
+			f.held = frame
+			break
+		}
+		explanations := f.collector.Frame(frame)
+		if frame.Tick >= f.first {
+			f.add(frame)
+			finished.add(explanations)
+		}
+	}
+	if f.builder.segment != nil {
+		segment = f.builder.cut()
+	}
+	return segment, finished, err
+}
+
+func (f *feed) add(frame *playback.Frame) {
+	if f.observe != nil {
+		f.observe(f.player, frame)
+	}
+	b, w := f.builder, frame.World
+	if frame.Again {
+		if i := len(frame.Notes) - 1; i >= 0 && frame.Notes[i].Kind == record.Ended {
+			f.why = frame.Notes[i].Text
+		}
+		return
+	}
+	if frame.Gap {
+		clear(b.tracks) // nothing is known to have gone on through it
+	}
+	b.add(w)
+	b.segment.Gap, b.segment.Recomputed = b.segment.Gap || frame.Gap, b.segment.Recomputed || frame.Recomputed
+	b.addVerdicts(w.Rules, frame.Verdicts)
+	b.addEvents(w)
+	for i := range frame.Notes {
+		if note := &frame.Notes[i]; note.Kind == record.Joined || note.Kind == record.Left {
+			b.mark(&core.Event{Entity: note.Entity}, Mark{Kind: note.Kind.String()})
+		}
+	}
+	for _, e := range w.Entities {
+		if t := b.tracks[e.ID]; t.From == int64(w.Tick) || len(frame.Notes) > 0 {
+			_, plays := f.player.Players()[e.ID]
+			t.Name, t.Player = f.player.Name(e.ID), t.Player || plays
+		}
+	}
+}
+
+// endOf describes the error that ended the feed, and returns it if it is a failure.
+func (f *feed) endOf(err error) (End, error) {
+	switch {
+	case errors.Is(err, errCut):
+		return End{Kind: "cut", Text: "The log goes on after the span of this report."}, nil
+	case !errors.Is(err, io.EOF):
+		return End{Kind: "damaged", Text: "The rest cannot be read: " + err.Error()}, err
+	case f.player.Torn():
+		return End{Kind: "torn", Text: "The log stops here: the room was still running, or its server was killed."}, nil
+	case f.player.EndsInGap():
+		return End{Kind: "torn", Text: "The room went on, but its last ticks were lost."}, nil
+	}
+	return End{Kind: "ended", Text: "The end: " + cmp.Or(f.why, "the room has ended") + "."}, nil
+}

@@ -1,0 +1,164 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/net/tap"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+// Setting is what a script leaves open.
+type Setting struct {
+	// Link is that of each client. A round trip in the script replaces its own.
+	Link      sim.Link
+	FrameRate int
+	// Phase is how long after a tick each client starts its frames.
+	Phase time.Duration
+	Seed  uint64
+	// Tap is the simulator's.
+	Tap func(*sim.Client) tap.Tap
+}
+
+// Standard is the setting of the transcripts.
+var Standard = Setting{Link: sim.Link{RoundTrip: 100 * time.Millisecond}, FrameRate: 60, Phase: 5 * time.Millisecond, Seed: 1}
+
+type runner struct {
+	setting    Setting
+	vocabulary map[string]bool
+	sim        *sim.Sim
+	players    []*player
+
+	entities map[string]gas.EntityID
+	marks    map[string]gas.Tick
+	requests map[string]*request
+	// lastVerdict is when the server last answered a request.
+	lastVerdict gas.Tick
+	// Short names for the transcript.
+	activations map[uuid.UUID]string
+	unasked     int // activations that no client asked for
+	objects     map[uint64]string
+
+	output []string
+	muted  bool
+}
+
+// Run plays the script and returns its text with fresh outputs. It stops at the
+// first command, expectation or check of the simulator that fails.
+func (s *Script) Run(game *Game, setting Setting) (transcript string, err error) {
+	r := &runner{
+		setting: setting, vocabulary: game.vocabulary,
+		entities: map[string]gas.EntityID{}, marks: map[string]gas.Tick{}, requests: map[string]*request{},
+		activations: map[uuid.UUID]string{}, objects: map[uint64]string{},
+	}
+	config := server.Config{Game: game.loaded, Grace: maxWait, Hooks: server.Hooks{Join: r.notePlayer, Tick: r.noteVerdicts}}
+	if r.sim, err = sim.New(config, setting.Seed); err != nil {
+		return "", fmt.Errorf("%s: %w", s.name, err)
+	}
+	r.sim.Tap = setting.Tap
+	outputs := make([][]string, len(s.lines))
+	for i, l := range s.lines {
+		if l.command == nil {
+			continue
+		}
+		err := l.command.run(r, l.args)
+		outputs[i], r.output = r.output, nil
+		if err = cmp.Or(r.failed(), err); err != nil {
+			return s.format(outputs), s.errorAt(&l, fmt.Errorf("%s: %w", l.text, err))
+		}
+	}
+	if err := r.sim.Settle(); err != nil {
+		return s.format(outputs), fmt.Errorf("%s: after the last line: %w", s.name, err)
+	}
+	return s.format(outputs), nil
+}
+
+func (r *runner) printf(format string, args ...any) {
+	if !r.muted {
+		r.output = append(r.output, fmt.Sprintf(format, args...))
+	}
+}
+
+// failed returns the first of the simulator's checks that has failed.
+func (r *runner) failed() error { return r.sim.Run(0) }
+
+// wait lets time pass until done says so.
+func (r *runner) wait(done func() bool) error {
+	if !done() {
+		r.sim.RunUntil(r.sim.Now()+maxWait, done)
+	}
+	if !done() {
+		return errors.New("it did not happen within a minute")
+	}
+	return nil
+}
+
+func (r *runner) runFor(args []string) error {
+	d, err := parseTime(args[0])
+	return cmp.Or(err, r.sim.Run(d))
+}
+
+func (r *runner) mark(args []string) error {
+	if _, taken := r.marks[args[0]]; taken {
+		return fmt.Errorf("the mark %q is taken", args[0])
+	}
+	r.marks[args[0]] = r.sim.World().Tick() + 1
+	r.printf("%s is tick %d", args[0], r.marks[args[0]])
+	return nil
+}
+
+func (r *runner) tick(text string) (gas.Tick, error) {
+	parts := tickPattern.FindStringSubmatch(text)
+	if parts != nil {
+		if tick, ok := r.marks[parts[1]]; ok {
+			offset, err := strconv.Atoi(cmp.Or(parts[2], "0"))
+			return tick + gas.Tick(offset), err
+		}
+	}
+	return 0, fmt.Errorf("%q names no mark or request", text)
+}
+
+func (r *runner) until(args []string) error {
+	tick, err := r.tick(args[1])
+	if err != nil {
+		return err
+	}
+	view, err := r.view(args[0])
+	if err != nil {
+		return err
+	}
+	if view.Tick() > tick {
+		return fmt.Errorf("it is at tick %d, already past %d", view.Tick(), tick)
+	}
+	return r.wait(func() bool { return view.Tick() >= tick })
+}
+
+func (r *runner) await(p *player, args []string) error {
+	want, err := r.pattern(args[0])
+	if err != nil {
+		return err
+	}
+	before := p.count(want)
+	return r.wait(func() bool { return p.count(want) > before })
+}
+
+// settle waits for every verdict, and then until each client has heard all that the server did so far.
+func (r *runner) settle([]string) error {
+	next := r.sim.World().Tick() + 1
+	return r.wait(func() bool {
+		next = max(next, r.lastVerdict)
+		for _, p := range r.players {
+			if !p.Joined() || p.Reconnecting() || p.Pending() > 0 || p.Confirmed().Tick() < next {
+				return false
+			}
+		}
+		return r.sim.World().Tick() >= next
+	})
+}

@@ -1,0 +1,113 @@
+package trial
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim/randomgame"
+)
+
+// moveCheck watches one player after the server has teleported, shoved or respawned it.
+//
+// From then on its body may be no further from where the world last put it than
+// the player has walked since it heard of the move. So whatever it did before
+// hearing must count for nothing, unless the world runs it from the new place.
+// The watch ends with its next request, which may rightly take it anywhere.
+type moveCheck struct {
+	*player
+	watching bool
+	movedAt  gas.Tick
+	heard    bool
+	anchor   gas.Vec // where the latest jump or motion of any cause left it
+	distance float64 // walked since it heard
+	motion   gas.Motion
+	// The server is due to move it at these ticks.
+	teleportAt, respawnAt gas.Tick
+	// stirredAt is the last tick of a jump or motion.
+	stirredAt gas.Tick
+}
+
+const (
+	// drift is how far rounding may take a body.
+	drift = 0.1
+	// restTime is longer than any rule of a random game waits.
+	restTime = 2200 * time.Millisecond
+)
+
+func (m *moveCheck) afterTick(events []gas.Event) {
+	body := m.run.world().Entity(m.id)
+	if !body.Exists() {
+		return
+	}
+	if m.follow(body, events) {
+		m.watching, m.movedAt, m.heard, m.distance = true, m.run.world().Tick(), false, 0
+		m.run.Judged[MoveStands]++
+	}
+	if !m.watching {
+		return
+	}
+	if away := levelDistance(body.Position(), m.anchor); away > m.distance+drift {
+		m.run.failf(MoveStands, "entity %d was moved at tick %d and left at %v, but at tick %d it is at %v, having walked %.2f since it heard",
+			m.id, m.movedAt, m.anchor, m.run.world().Tick(), body.Position(), m.distance)
+	}
+}
+
+// follow keeps the anchor up to date, and reports whether the server has moved the body in this tick.
+func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) (moved bool) {
+	if m.motion.End != 0 {
+		m.anchor, m.stirredAt = m.motion.To, m.run.world().Tick()
+	}
+	for i := range events {
+		switch ev := &events[i]; {
+		case ev.Entity != m.id:
+		case ev.Kind == gas.Teleported && ev.Reason == gas.OK:
+			m.anchor, m.stirredAt = ev.Position, ev.Tick
+			// An effect's timer moves it in nobody's name, and may be the player's own doing.
+			moved = moved || ev.Other != m.id && ev.Other != 0 || ev.Tick == m.teleportAt
+		case ev.Kind == gas.Respawned:
+			moved = moved || m.respawnAt == ev.Tick
+		case ev.Kind == gas.Died && m.motion.End != 0:
+			m.anchor = ev.Position
+		}
+	}
+	m.respawnAt = body.RespawnTick()
+	if m.motion = body.Motion(); m.motion.End == 0 {
+		return moved
+	}
+	m.anchor = body.Position()
+	return moved || m.motion.Start == m.run.world().Tick() && slices.ContainsFunc(events, m.isShove)
+}
+
+func (m *moveCheck) isShove(ev gas.Event) bool {
+	return ev.Kind == gas.EffectApplied && ev.Name == randomgame.Shove && ev.Entity == m.id && ev.Other != m.id
+}
+
+// beforeFrame reports whether the client has just heard of the server's move.
+func (m *moveCheck) beforeFrame() (news bool) {
+	if !m.watching || m.Confirmed().Tick() < m.movedAt {
+		return false
+	}
+	news, m.heard = !m.heard, true
+	return news
+}
+
+func (m *moveCheck) walked(stride float64) {
+	if m.heard {
+		m.distance += stride
+	}
+}
+
+func (m *moveCheck) requested() { m.watching = m.watching && !m.heard }
+
+// finish requires that the view, too, has come to show the server's move, if the body has come to rest.
+func (m *moveCheck) finish() {
+	rested := m.run.game.Rules.Duration(m.run.world().Tick() - m.stirredAt)
+	if !m.watching || m.left || rested < restTime || m.pulsesBlindly() {
+		return
+	}
+	shown, truth := m.Self().Position(), m.run.world().Entity(m.id).Position()
+	if levelDistance(shown, truth) > m.distance+drift {
+		m.run.failf(MoveStands, "entity %d was moved at tick %d, and in the end its owner shows it at %v and the server has it at %v", m.id, m.movedAt, shown, truth)
+	}
+}

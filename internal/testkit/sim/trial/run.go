@@ -1,0 +1,118 @@
+package trial
+
+import (
+	"math"
+	"time"
+
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim/randomgame"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+// Play runs the trial. If prepare is not nil, it is given the simulation before any client joins.
+// An error means that the trial could not start.
+func (t Trial) Play(prepare func(*sim.Sim)) (Result, error) {
+	game, err := t.Game.Load()
+	if err != nil {
+		return Result{}, err
+	}
+	first, err := t.start(game, secrets[0], prepare)
+	if err != nil {
+		return Result{}, err
+	}
+	first.play()
+	if t.Kind != Spy || first.stopped() {
+		return first.Result, nil
+	}
+	twin, err := t.start(game, secrets[1], func(s *sim.Sim) { s.NoReplay = true })
+	if err != nil {
+		return Result{}, err
+	}
+	twin.play()
+	first.compareTraffic(twin)
+	return first.Result, nil
+}
+
+// run is one playing of a trial.
+type run struct {
+	Trial
+	Result
+	sim     *sim.Sim
+	game    *ruleset.Game
+	terrain terrain
+	players []*player
+	secret  secret
+	lone    *loneCheck // nil unless there is one player, who sees all
+	events  int
+}
+
+func (t Trial) start(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
+	r := &run{Trial: t, Result: Result{Judged: map[Check]int{}}, game: game, terrain: terrainOf(t.Game, game), secret: secret}
+	config := server.Config{Game: game, Extensions: randomgame.Extensions(), Grace: 10 * time.Second, Hooks: server.Hooks{Tick: r.afterTick}}
+	var err error
+	if r.sim, err = sim.New(config, t.Seed); err != nil {
+		return nil, err
+	}
+	r.sim.FlawedGame = true
+	r.engine().Budget = math.MaxInt
+	if prepare != nil {
+		prepare(r.sim)
+	}
+	for _, seat := range t.Seats {
+		r.players = append(r.players, newPlayer(r, r.sim.Join(seat.Link, client.Options{Unit: seat.Unit, FrameRate: seat.FrameRate})))
+	}
+	if t.Kind == Lone && len(r.players) == 1 {
+		r.lone = newLoneCheck(r.players[0])
+	}
+	for _, step := range t.Script {
+		r.sim.At(step.At, func() { r.take(step) })
+	}
+	return r, nil
+}
+
+func (r *run) play() {
+	defer r.sim.Server.Close()
+	err := r.sim.Run(max(r.length(), scriptStart))
+	if err == nil {
+		err = r.sim.Settle()
+	}
+	r.Judged[Agreement]++
+	if err != nil && !r.CutShort {
+		r.failf(Agreement, "%v", err)
+	}
+	if r.stopped() {
+		return
+	}
+	for _, p := range r.players {
+		p.moves.finish()
+	}
+	if r.lone != nil {
+		r.lone.finish()
+	}
+}
+
+// stopped reports whether the run ended before its time.
+func (r *run) stopped() bool {
+	_, disagreed := r.Failure(Agreement)
+	return disagreed || r.CutShort
+}
+
+func (r *run) afterTick(_ *server.Room, events []gas.Event) {
+	r.checkBudget()
+	r.haltIfFlooded(events)
+	r.checkBodies()
+	for _, p := range r.players {
+		p.moves.afterTick(events)
+		p.checkHeight(events)
+	}
+	if r.lone != nil {
+		r.lone.afterTick(events)
+	}
+}
+
+func (r *run) world() *gas.World   { return r.sim.World() }
+func (r *run) engine() *core.World { return (*core.Sealed)(r.world()).Open() }

@@ -1,0 +1,231 @@
+package main
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/net/tap"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
+)
+
+// The dumps that may follow a call.
+const (
+	dumpState = 1 << iota
+	dumpAPI
+)
+
+// apiEvery is how many dumps of the state there are to one through the public API, which is slow and follows from it.
+const apiEvery = 16
+
+// link records one client's calls.
+type link struct {
+	tap.Link
+	*trace
+	number    int64
+	dumps     int
+	predictor *predictor
+}
+
+func (t *trace) tap(inner tap.Link, hello wire.Hello) tap.Link {
+	t.clients++
+	l := &link{Link: inner, trace: t, number: t.clients}
+	l.begin(callNew)
+	for _, s := range []string{hello.Mirror, hello.Room, hello.Unit, hello.Team} {
+		t.text(s)
+	}
+	l.end(false)
+	return l
+}
+
+func (l *link) begin(c call) { l.put(int64(c), l.number) }
+
+// end closes a call. At a milestone, game code would look at the view.
+func (l *link) end(milestone bool) {
+	p := l.Link.Predictor()
+	if p == nil || !milestone && !l.close {
+		l.put(0)
+		return
+	}
+	l.dumps++
+	dumps := int64(dumpState)
+	if l.explain || l.dumps%apiEvery == 0 {
+		dumps |= dumpAPI
+	}
+	l.put(dumps, int64(p.Pending()))
+	for _, view := range []*gas.View{p.Confirmed(), p.View()} {
+		l.dump(func() { l.state(view) })
+		if dumps&dumpAPI != 0 {
+			l.dump(func() { l.api(view) })
+		}
+	}
+}
+
+// outcome writes 0 for success, a reason's number, or -1 for any other error.
+func (l *link) outcome(err error) {
+	var reason gas.Reason
+	if err != nil && !errors.As(err, &reason) {
+		l.put(-1)
+	} else {
+		l.put(int64(reason))
+	}
+}
+
+func (l *link) Predictor() tap.Predictor {
+	if l.predictor == nil {
+		inner := l.Link.Predictor()
+		if inner == nil {
+			return nil
+		}
+		l.predictor = &predictor{Predictor: inner, link: l}
+	}
+	return l.predictor
+}
+
+func (l *link) Receive(id uint16, body []byte) error {
+	err := l.Link.Receive(id, body)
+	l.begin(callReceive)
+	l.put(int64(id))
+	l.raw(body)
+	l.outcome(err)
+	difference, done := l.Audit()
+	l.put(bit(l.Link.Predictor() != nil), bit(done), bit(difference != ""))
+	l.text(l.Room())
+	l.end(false)
+	return err
+}
+
+func (l *link) RequestAudit() {
+	l.Link.RequestAudit()
+	l.begin(callRequestAudit)
+	l.put(0)
+}
+
+func (l *link) Flush(s wire.Sender) error {
+	l.begin(callFlush)
+	err := l.Link.Flush(sender{Sender: s, trace: l.trace})
+	l.put(0, 0)
+	return err
+}
+
+func (l *link) Suspend() {
+	l.Link.Suspend()
+	l.begin(callSuspend)
+	l.put(l.Grace().Milliseconds(), bit(l.Away()))
+	l.end(false)
+}
+
+func (l *link) Goodbye(s wire.Sender) error {
+	l.begin(callGoodbye)
+	err := l.Link.Goodbye(sender{Sender: s, trace: l.trace})
+	l.put(0, 0)
+	return err
+}
+
+type sender struct {
+	wire.Sender
+	*trace
+}
+
+func (s sender) Send(id uint16, body []byte) error {
+	s.put(int64(id))
+	s.raw(body)
+	return s.Sender.Send(id, body)
+}
+
+type predictor struct {
+	tap.Predictor
+	link *link
+}
+
+func (p *predictor) SetEnabled(on bool) {
+	p.Predictor.SetEnabled(on)
+	p.link.begin(callSetEnabled)
+	p.link.put(bit(on), 0)
+}
+
+func (p *predictor) SetSeen(at time.Duration) {
+	p.Predictor.SetSeen(at)
+	p.link.begin(callSetSeen)
+	p.link.put(int64(at), 0)
+}
+
+func (p *predictor) Update(arrival time.Duration) {
+	p.Predictor.Update(arrival)
+	p.link.begin(callUpdate)
+	p.link.put(int64(arrival))
+	p.link.end(true)
+}
+
+func (p *predictor) Abandon() {
+	p.Predictor.Abandon()
+	p.link.begin(callAbandon)
+	p.link.put(0)
+}
+
+func (p *predictor) AppendEvents(dst []gas.Event) []gas.Event {
+	l, all := p.link, p.Predictor.AppendEvents(dst)
+	l.begin(callAppendEvents)
+	for i := len(dst); i < len(all); i++ {
+		l.event(&all[i])
+	}
+	l.put(0, 0)
+	return all
+}
+
+func (p *predictor) Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
+	l := p.link
+	l.begin(callActivate)
+	l.put(int64(entity))
+	l.text(ability)
+	l.put(int64(t.Entity), int64(len(t.Entities)))
+	for _, id := range t.Entities {
+		l.put(int64(id))
+	}
+	l.vec(t.Point)
+	l.vec(t.Direction)
+	l.put(int64(len(t.Inputs)))
+	for _, name := range slices.Sorted(maps.Keys(t.Inputs)) {
+		l.text(name)
+		l.put(int64(t.Inputs[name]))
+	}
+	return l.answer(p.Predictor.Activate(entity, ability, t))
+}
+
+func (p *predictor) Stop(entity gas.EntityID, ability string) (uuid.UUID, error) {
+	p.link.begin(callStop)
+	p.link.put(int64(entity))
+	p.link.text(ability)
+	return p.link.answer(p.Predictor.Stop(entity, ability))
+}
+
+func (l *link) answer(guid uuid.UUID, err error) (uuid.UUID, error) {
+	l.outcome(err)
+	l.guid(guid)
+	l.end(err == nil)
+	return guid, err
+}
+
+func (p *predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
+	return p.link.posed(callMove, entity, position, facing, 0, p.Predictor.Move(entity, position, facing))
+}
+
+func (p *predictor) Place(entity gas.EntityID, position, facing gas.Vec, precision attributes.Value) error {
+	return p.link.posed(callPlace, entity, position, facing, precision, p.Predictor.Place(entity, position, facing, precision))
+}
+
+func (l *link) posed(c call, entity gas.EntityID, position, facing gas.Vec, precision attributes.Value, err error) error {
+	l.begin(c)
+	l.put(int64(entity))
+	l.vec(position)
+	l.vec(facing)
+	l.put(int64(precision))
+	l.outcome(err)
+	l.end(false)
+	return err
+}
