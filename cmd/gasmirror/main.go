@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
@@ -18,13 +17,7 @@ var program = cli.Program{
 	Commands: []cli.Command{demoCommand, initCommand, checkCommand, serveCommand, ticketCommand, botCommand, replayCommand, versionCommand},
 }
 
-// serveGCPercent replaces Go's 100. A server makes little garbage, so collecting it sooner saves much memory for little work.
-const serveGCPercent = 10
-
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == serveCommand.Name && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(serveGCPercent)
-	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 
