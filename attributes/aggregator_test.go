@@ -24,33 +24,33 @@ func aggregate(base Value, modifiers ...modifier) Value {
 	return a.Result(base)
 }
 
-func TestRuleBookAggregation(t *testing.T) {
+func TestModifiersAggregate(t *testing.T) {
 	check := func(name, base, want string, modifiers ...modifier) {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, want, aggregate(num(base), modifiers...).String()) })
 	}
-	check("G1", "100", "180", mod(Add, "20"), mod(Multiply, "1.5"))
-	check("G2/multiply", "100", "200", mod(Multiply, "1.5"), mod(Multiply, "1.5"))
-	check("G2/compound", "100", "225", mod(Compound, "1.5"), mod(Compound, "1.5"))
-	check("G3/multiply", "100", "0", mod(Multiply, "0.5"), mod(Multiply, "0.5"))
-	check("G3/compound", "100", "25", mod(Compound, "0.5"), mod(Compound, "0.5"))
-	check("G3/below zero", "100", "0", mod(Multiply, "0.25"), mod(Multiply, "0.25"))
-	check("G4", "120", "40", mod(Divide, "2"), mod(Divide, "2"))
-	check("G5", "100", "50", mod(Add, "20"), mod(Multiply, "1.1"), mod(Multiply, "1.4"), mod(Divide, "2"),
+	check("add before multiply", "100", "180", mod(Add, "20"), mod(Multiply, "1.5"))
+	check("multipliers sum", "100", "200", mod(Multiply, "1.5"), mod(Multiply, "1.5"))
+	check("compounds multiply", "100", "225", mod(Compound, "1.5"), mod(Compound, "1.5"))
+	check("slows sum", "100", "0", mod(Multiply, "0.5"), mod(Multiply, "0.5"))
+	check("slows compound", "100", "25", mod(Compound, "0.5"), mod(Compound, "0.5"))
+	check("slows stop at zero", "100", "0", mod(Multiply, "0.25"), mod(Multiply, "0.25"))
+	check("divisors sum", "120", "40", mod(Divide, "2"), mod(Divide, "2"))
+	check("every operator", "100", "50", mod(Add, "20"), mod(Multiply, "1.1"), mod(Multiply, "1.4"), mod(Divide, "2"),
 		mod(Compound, "0.5"), mod(AddFinal, "5"))
-	check("G6/newest", "100", "3", mod(Add, "20"), mod(Override, "7"), mod(Override, "3"))
-	check("G6/older", "100", "7", mod(Add, "20"), mod(Override, "7"))
-	check("G6/none", "100", "120", mod(Add, "20"))
+	check("the newest override wins", "100", "3", mod(Add, "20"), mod(Override, "7"), mod(Override, "3"))
+	check("one override", "100", "7", mod(Add, "20"), mod(Override, "7"))
+	check("no override", "100", "120", mod(Add, "20"))
 	check("zero divisor", "100", "100", mod(Divide, "0.5"), mod(Divide, "0.5"))
 	check("zero compound", "100", "0", mod(Compound, "0"), mod(Compound, "2"))
 	check("zero override", "100", "0", mod(Override, "0"), mod(AddFinal, "2"))
 }
 
-func TestG7InstantModifiersRunInOrder(t *testing.T) {
+func TestInstantModifiersRunInOrder(t *testing.T) {
 	assert.Equal(t, num("180"), Multiply.Execute(Add.Execute(num("100"), num("20")), num("1.5")))
 	assert.Equal(t, num("170"), Add.Execute(Multiply.Execute(num("100"), num("1.5")), num("20")))
 }
 
-func TestS6Stacks(t *testing.T) {
+func TestMagnitudesGrowWithStacks(t *testing.T) {
 	for each, want := range map[modifier]string{
 		mod(Add, "5"): "115", mod(Multiply, "1.1"): "130", mod(Compound, "1.1"): "133.1",
 		mod(Divide, "2"): "25", mod(AddFinal, "5"): "115", mod(Override, "7"): "7",

@@ -22,7 +22,7 @@ func TestToleranceAddsItsPartsAndRoundsDown(t *testing.T) {
 	assert.Equal(t, Tick(7), Tolerance{Ticks: 2, Share: tenth.Share}.Of(59))
 }
 
-func TestK3CooldownEndsOnItsTick(t *testing.T) {
+func TestCooldownEndsOnItsTick(t *testing.T) {
 	var c Cooldown
 	assert.Zero(t, c.Wait(0, strict))
 	c.Start(100, 2*second)
@@ -31,7 +31,7 @@ func TestK3CooldownEndsOnItsTick(t *testing.T) {
 	assert.Equal(t, []Tick{60, 0, 0}, []Tick{c.Remaining(100), c.Remaining(160), c.Remaining(500)})
 }
 
-func TestK5ChargesReturnOneAtATime(t *testing.T) {
+func TestChargesReturnOneAtATime(t *testing.T) {
 	var c Charges
 	c.Spend(0, 5*second)
 	assert.Zero(t, c.Wait(second, 2, strict))
@@ -44,7 +44,7 @@ func TestK5ChargesReturnOneAtATime(t *testing.T) {
 	assert.Zero(t, c.Next)
 }
 
-func TestK6EarlyCastStartsFromTheDueTick(t *testing.T) {
+func TestEarlyCastStartsFromTheDueTick(t *testing.T) {
 	var c Cooldown
 	c.Start(100, 2*second)
 	assert.Equal(t, Tick(1), c.Wait(158, Tolerance{Ticks: 1}))
@@ -53,7 +53,7 @@ func TestK6EarlyCastStartsFromTheDueTick(t *testing.T) {
 	assert.Equal(t, Tick(220), c.End)
 }
 
-func TestK7ToleranceIsGainedOnce(t *testing.T) {
+func TestToleranceIsGainedOnce(t *testing.T) {
 	var c Cooldown
 	casts := 0
 	for now := range 600 * second {

@@ -61,7 +61,7 @@ abilities:
 	h.refuse("Beam", gas.NotGranted)
 }
 
-func TestV1_TheFirstFailingCheckIsTheReason(t *testing.T) {
+func TestTheFirstFailingCheckIsTheReason(t *testing.T) {
 	h := play(t, `abilities: {Zap: {require: {none: Effects.Debuff.Stun}, cooldown: 9s, cost: {Mana: 100}}}`)
 	h.cast("Zap")
 	h.apply(alice, "Stun")
@@ -82,7 +82,7 @@ abilities:
 	}, h.story(gas.AbilityEnded, gas.TagGained, gas.TagLost, gas.AttributeChanged))
 }
 
-func TestK1_ACostMayTakeEverything(t *testing.T) {
+func TestACostMayTakeEverything(t *testing.T) {
 	h := play(t, `abilities: {Twenty: {cost: {Mana: 20}}, More: {cost: {Mana: 21}, cooldown: 1s}}`)
 	h.set(alice, "Mana", 20)
 	h.refuse("More", gas.Cost)
@@ -91,7 +91,7 @@ func TestK1_ACostMayTakeEverything(t *testing.T) {
 	h.is(alice, "Mana", 0)
 }
 
-func TestK2_CostLinesAreSummed(t *testing.T) {
+func TestCostLinesAreSummed(t *testing.T) {
 	h := play(t, `abilities: {Zap: {cost: [{Mana: 15}, {Mana: 15}]}}`)
 	h.set(alice, "Mana", 20)
 	h.refuse("Zap", gas.Cost)
@@ -110,7 +110,7 @@ abilities: {Roar: {cost: {Rage: 0}}, Zap: {cost: {Mana: 120}}}`)
 	h.refuse("Zap", gas.Cost)
 }
 
-func TestB1_BlocksAreCounted(t *testing.T) {
+func TestBlocksAreCounted(t *testing.T) {
 	h := play(t, `
 abilities:
   Root: {kind: toggle, blocks: Ability.Movement}

@@ -7,7 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
-func TestA1_TimedEffectsLeaveBaseAlone(t *testing.T) {
+func TestTimedEffectsLeaveBaseAlone(t *testing.T) {
 	h := play(t, `effects: {Haste: {duration: 1s, modifiers: [{attribute: Speed, add: 20}]}}`)
 	h.apply(bob, "Haste")
 	h.through(29).is(bob, "Speed", 25)
@@ -16,7 +16,7 @@ func TestA1_TimedEffectsLeaveBaseAlone(t *testing.T) {
 	h.happened(gas.AttributeChanged, "Speed", 0, 30)
 }
 
-func TestA2_InstantEffectsWriteBase(t *testing.T) {
+func TestInstantEffectsWriteBase(t *testing.T) {
 	h := play(t, `
 effects:
   Buff: {duration: 1s, modifiers: [{attribute: Stat, multiply: 1.5}]}
@@ -42,30 +42,30 @@ func aggregates(t *testing.T, base, want float64, modifiers ...string) *harness 
 	return h
 }
 
-func TestG1_AddComesBeforeMultiply(t *testing.T) { aggregates(t, 100, 180, "multiply: 1.5", "add: 20") }
+func TestAddComesBeforeMultiply(t *testing.T) { aggregates(t, 100, 180, "multiply: 1.5", "add: 20") }
 
-func TestG2_MultipliersSumAndCompoundsMultiply(t *testing.T) {
+func TestMultipliersSumAndCompoundsMultiply(t *testing.T) {
 	aggregates(t, 100, 200, "multiply: 1.5", "multiply: 1.5")
 	aggregates(t, 100, 225, "compound: 1.5", "compound: 1.5")
 }
 
-func TestG3_Slows(t *testing.T) {
+func TestSlowsSumNoFurtherThanZeroOrCompound(t *testing.T) {
 	aggregates(t, 100, 0, "multiply: 0.5", "multiply: 0.5")
 	aggregates(t, 100, 25, "compound: 0.5", "compound: 0.5")
 	aggregates(t, 100, 0, "multiply: 0.25", "multiply: 0.25")
 }
 
-func TestG4_DivisorsSum(t *testing.T) { aggregates(t, 120, 40, "divide: 2", "divide: 2") }
+func TestDivisorsSum(t *testing.T) { aggregates(t, 120, 40, "divide: 2", "divide: 2") }
 
 func TestADivisorOfZeroCountsAsOne(t *testing.T) {
 	aggregates(t, 120, 120, "divide: 0.5", "divide: 0.5")
 }
 
-func TestG5_EveryOperator(t *testing.T) {
+func TestEveryOperatorAppliesInItsOrder(t *testing.T) {
 	aggregates(t, 100, 50, "add: 20", "multiply: 1.1", "multiply: 1.4", "divide: 2", "compound: 0.5", "addFinal: 5")
 }
 
-func TestG6_TheNewestOverrideWins(t *testing.T) {
+func TestTheNewestOverrideWins(t *testing.T) {
 	h := aggregates(t, 100, 3, "add: 20", "override: 7", "override: 3")
 	h.remove(bob, "E2")
 	h.is(bob, "Stat", 7)
@@ -73,7 +73,7 @@ func TestG6_TheNewestOverrideWins(t *testing.T) {
 	h.is(bob, "Stat", 120)
 }
 
-func TestG7_InstantModifiersRunInOrder(t *testing.T) {
+func TestInstantModifiersRunInOrder(t *testing.T) {
 	h := play(t, `
 effects:
   AddFirst: {modifiers: [{attribute: Stat, add: 20}, {attribute: Stat, multiply: 1.5}]}
@@ -84,7 +84,7 @@ effects:
 	h.is(bob, "Stat", 170)
 }
 
-func TestC1_BaseIsClampedAtEveryWrite(t *testing.T) {
+func TestBaseIsClampedAtEveryWrite(t *testing.T) {
 	h := play(t, `effects: {Heal: {modifiers: [{attribute: Health, add: 15}]}}`)
 	h.set(bob, "Health", 95)
 	h.apply(bob, "Heal")
@@ -93,14 +93,14 @@ func TestC1_BaseIsClampedAtEveryWrite(t *testing.T) {
 	h.is(bob, "Health", 90)
 }
 
-func TestC2_AClampedModifierLeavesNoTrace(t *testing.T) {
+func TestAClampedModifierLeavesNoTrace(t *testing.T) {
 	h := play(t, `effects: {Slow: {duration: 1s, modifiers: [{attribute: Speed, add: -8}]}}`)
 	h.apply(bob, "Slow")
 	h.is(bob, "Speed", 0)
 	h.through(30).is(bob, "Speed", 5)
 }
 
-func TestC3_AFallingMaximumTakesTheValueWithIt(t *testing.T) {
+func TestAFallingMaximumTakesTheValueWithIt(t *testing.T) {
 	h := play(t, `effects: {Frail: {duration: 1s, modifiers: [{attribute: HealthMax, add: -200}]}}`)
 	h.set(bob, "HealthMax", 300)
 	h.set(bob, "Health", 250)
@@ -110,7 +110,7 @@ func TestC3_AFallingMaximumTakesTheValueWithIt(t *testing.T) {
 	h.is(bob, "Health", 100)
 }
 
-func TestC4_BoundsChangeFirst(t *testing.T) {
+func TestBoundsChangeFirst(t *testing.T) {
 	h := play(t, `effects: {Grow: {modifiers: [{attribute: Health, add: 10}, {attribute: HealthMax, add: 10}]}}`)
 	h.apply(bob, "Grow")
 	h.is(bob, "Health", 110)

@@ -16,7 +16,7 @@ func cooling(t *testing.T, settings string) *harness {
 	return h
 }
 
-func TestK3_ACooldownStartsAtCommit(t *testing.T) {
+func TestACooldownStartsAtCommit(t *testing.T) {
 	h := cooling(t, "cooldownTolerance: 0\ninputBuffer: 0")
 	for h.now() < 159 {
 		h.refuse("Zap", gas.Cooldown)
@@ -25,7 +25,7 @@ func TestK3_ACooldownStartsAtCommit(t *testing.T) {
 	h.happened(gas.Accepted, "Zap", 100, 160)
 }
 
-func TestK4_AnEarlyRequestWaits(t *testing.T) {
+func TestAnEarlyRequestWaits(t *testing.T) {
 	h := cooling(t, "cooldownTolerance: 0")
 	h.at(150).refuse("Zap", gas.Cooldown)
 	h.at(154).refuse("Zap", gas.Cooldown)
@@ -43,7 +43,7 @@ func TestStopCallsOffAWaitingRequest(t *testing.T) {
 	h.through(170).expect(gas.Replaced, early)
 }
 
-func TestK5_ChargesRefillOneAtATime(t *testing.T) {
+func TestChargesRefillOneAtATime(t *testing.T) {
 	h := play(t, `abilities: {Blink: {charges: {max: 2, refill: 5s}}}`)
 	h.cast("Blink")
 	h.at(30).cast("Blink")
@@ -54,13 +54,13 @@ func TestK5_ChargesRefillOneAtATime(t *testing.T) {
 	}
 }
 
-func TestK6_TheNextCooldownStartsWhenTheLastWasDue(t *testing.T) {
+func TestTheNextCooldownStartsWhenTheLastWasDue(t *testing.T) {
 	h := cooling(t, "")
 	h.at(159).cast("Zap")
 	h.through(230).happened(gas.TagLost, "Cooldown.Zap", 220)
 }
 
-func TestK7_ToleranceIsGainedOnce(t *testing.T) {
+func TestToleranceIsGainedOnce(t *testing.T) {
 	h := play(t, `abilities: {Zap: {cooldown: 2s, tolerance: 10%}}`)
 	for h.now() < 600*30-1 {
 		h.send(h.request("Zap"))

@@ -8,7 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
-func TestE1_TheLastExecutionLandsOnTheExpiry(t *testing.T) {
+func TestTheLastExecutionLandsOnTheExpiry(t *testing.T) {
 	h := play(t, `
 effects:
   Burn: {duration: 10s, period: 1s, modifiers: [{attribute: Health, add: -1}]}
@@ -20,7 +20,7 @@ effects:
 	h.is(bob, "Stat", 89)
 }
 
-func TestE2_APartPeriodDoesNotExecute(t *testing.T) {
+func TestAPartPeriodDoesNotExecute(t *testing.T) {
 	h := play(t, `effects: {Burn: {duration: 5s, period: 2s, modifiers: [{attribute: Health, add: -1}]}}`)
 	h.apply(bob, "Burn")
 	h.through(200).happened(gas.EffectExecuted, "Burn", 60, 120)
@@ -60,7 +60,7 @@ effects:
 	require.Equal(t, gas.TargetTags, h.offer(0, bob, "Stun", "Frail"), "the removal requirement comes before the roll")
 }
 
-func TestR1_TheApplicationRequirementIsTestedOnce(t *testing.T) {
+func TestTheApplicationRequirementIsTestedOnce(t *testing.T) {
 	h := play(t, `effects: {Shock: {duration: 9s, require: {all: State.Wet}, grants: Shocked}}`)
 	require.Equal(t, gas.TargetTags, h.offer(0, bob, "Shock"))
 	require.Equal(t, gas.OK, h.offer(0, bob, "Wet", "Shock"))
@@ -68,7 +68,7 @@ func TestR1_TheApplicationRequirementIsTestedOnce(t *testing.T) {
 	require.True(t, h.Entity(bob).HasTag("Shocked"))
 }
 
-func TestR2_AnInhibitedEffectDoesNothingWhileItsTimeRuns(t *testing.T) {
+func TestAnInhibitedEffectDoesNothingWhileItsTimeRuns(t *testing.T) {
 	h := play(t, `
 effects:
   Haste:
@@ -88,7 +88,7 @@ effects:
 	h.happened(gas.TagLost, "Fast", 60, 300)
 }
 
-func TestR3_ThePeriodAfterInhibition(t *testing.T) {
+func TestThePeriodAfterInhibitionFollowsItsPolicy(t *testing.T) {
 	for policy, want := range map[string][]int{"keepPhase": {30, 120}, "reset": {30, 126}, "executeAndReset": {30, 96, 126}} {
 		t.Run(policy, func(t *testing.T) {
 			h := play(t, `effects: {Regen: {duration: 9s, period: 1s, ongoing: {none: Effects.Debuff}, afterInhibition: `+policy+`}}`)
@@ -100,7 +100,7 @@ func TestR3_ThePeriodAfterInhibition(t *testing.T) {
 	}
 }
 
-func TestR4_TheRemovalRequirementDeletes(t *testing.T) {
+func TestTheRemovalRequirementDeletes(t *testing.T) {
 	h := play(t, `effects: {Burn: {duration: 9s, removeWhen: {all: State.Wet}}}`)
 	h.apply(bob, "Burn")
 	h.apply(bob, "Wet")
@@ -109,7 +109,7 @@ func TestR4_TheRemovalRequirementDeletes(t *testing.T) {
 	require.Empty(t, h.stacks(bob, "Burn"))
 }
 
-func TestR5_ADispelSparesItself(t *testing.T) {
+func TestADispelSparesItself(t *testing.T) {
 	h := play(t, `
 effects:
   Poisoned: {duration: 9s, grants: Effects.Debuff.Poisoned}
@@ -120,7 +120,7 @@ effects:
 	require.Equal(t, []string{"EffectAdded Purge", "EffectRemoved Poisoned", "EffectRemoved Frozen"}, h.story(gas.EffectAdded, gas.EffectRemoved))
 }
 
-func TestR6_ImmunityRefusesOnlyWhatIsNew(t *testing.T) {
+func TestImmunityRefusesOnlyWhatIsNew(t *testing.T) {
 	h := play(t, `
 effects:
   Poison: {duration: 2s, period: 1s, grants: Poisoned, stacking: {by: target}, modifiers: [{attribute: Health, add: -1}]}

@@ -35,7 +35,7 @@ func TestACastCommitsAtItsEnd(t *testing.T) {
 	h.happened(gas.TagLost, "Cooldown.Bolt", 90)
 }
 
-func TestL1_ACastThatDoesNotFinishIsFree(t *testing.T) {
+func TestACastThatDoesNotFinishIsFree(t *testing.T) {
 	for name, c := range map[string]struct {
 		spoil  func(*harness)
 		tick   int
@@ -64,7 +64,7 @@ func TestL1_ACastThatDoesNotFinishIsFree(t *testing.T) {
 	}
 }
 
-func TestL2_AChannelStopsAtThePulseThatItCannotPay(t *testing.T) {
+func TestAChannelStopsAtThePulseThatItCannotPay(t *testing.T) {
 	h := play(t, `abilities: {Drain: {kind: channel, cooldown: 9s, pulse: {period: 1s, cost: {Mana: 10}, effects: [Count]}}}`)
 	h.set(alice, "Mana", 25)
 	h.cast("Drain")
@@ -84,7 +84,7 @@ func TestAChannelPulsesOnItsLastTickAndFinishes(t *testing.T) {
 	h.through(140).happened(gas.EffectApplied, "Hit", 60)
 }
 
-func TestL3_AToggleIsToldOnOrOff(t *testing.T) {
+func TestAToggleIsToldOnOrOff(t *testing.T) {
 	h := play(t, `abilities: {Aura: {kind: toggle, cost: {Mana: 60}, cooldown: 9s, effects: [Wet]}}`)
 	h.cast("Aura")
 	h.refuse("Aura", gas.AlreadyActive)

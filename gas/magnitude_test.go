@@ -10,7 +10,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
-func TestM1_SnapshotAndLive(t *testing.T) {
+func TestOnlyALiveMagnitudeFollowsItsSource(t *testing.T) {
 	for capture, want := range map[string][2]float64{"snapshot": {120, 120}, "live": {140, 160}} {
 		t.Run(capture, func(t *testing.T) {
 			h := play(t, `

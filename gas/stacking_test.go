@@ -17,7 +17,7 @@ func stackedTwice(t *testing.T, stacking, more string) *harness {
 	return h
 }
 
-func TestS1_Grouping(t *testing.T) {
+func TestStacksGroupBySourceOrByTarget(t *testing.T) {
 	h := play(t, `
 effects:
   None: {duration: 10s}
@@ -33,7 +33,7 @@ effects:
 	require.Equal(t, []int{1}, h.stacks(alice, "ByTarget"))
 }
 
-func TestS2_Duration(t *testing.T) {
+func TestANewStackRefreshesKeepsOrExtendsTheDuration(t *testing.T) {
 	for policy, end := range map[string]int{"refresh": 450, "keep": 300, "extend": 600} {
 		t.Run(policy, func(t *testing.T) {
 			stackedTwice(t, "duration: "+policy, "").through(601).happened(gas.EffectRemoved, "Mark", end)
@@ -41,7 +41,7 @@ func TestS2_Duration(t *testing.T) {
 	}
 }
 
-func TestS3_Period(t *testing.T) {
+func TestANewStackResetsOrKeepsThePeriod(t *testing.T) {
 	const drain = ", period: 3s, modifiers: [{attribute: Health, add: -1}]"
 	reset := stackedTwice(t, "period: reset", drain).through(460)
 	reset.happened(gas.EffectExecuted, "Mark", 90, 240, 330, 420)
@@ -51,7 +51,7 @@ func TestS3_Period(t *testing.T) {
 	keep.is(bob, "Health", 91)
 }
 
-func TestS4_Expiry(t *testing.T) {
+func TestExpiryClearsStacksDropsOneOrRestarts(t *testing.T) {
 	stackedTwice(t, "expiry: clear", "").through(450).happened(gas.EffectRemoved, "Mark", 450)
 	drop := stackedTwice(t, "expiry: dropOne", "")
 	require.Equal(t, []int{2}, drop.through(449).stacks(bob, "Mark"))
@@ -60,7 +60,7 @@ func TestS4_Expiry(t *testing.T) {
 	require.Equal(t, []int{2}, stackedTwice(t, "expiry: restart", "").through(800).stacks(bob, "Mark"))
 }
 
-func TestS5_AtTheLimit(t *testing.T) {
+func TestAStackAtTheLimitIsAcceptedOrRefused(t *testing.T) {
 	for policy, end := range map[string]int{"accept": 450, "refuse": 300} {
 		t.Run(policy, func(t *testing.T) {
 			h := stackedTwice(t, "limit: 1, atLimit: "+policy, "")
@@ -70,7 +70,7 @@ func TestS5_AtTheLimit(t *testing.T) {
 	}
 }
 
-func TestS6_StackedMagnitudes(t *testing.T) {
+func TestMagnitudesGrowWithStacks(t *testing.T) {
 	for modifier, want := range map[string]float64{"add: 5": 115, "multiply: 1.1": 130, "compound: 1.1": 133.1, "divide: 2": 25, "override: 7": 7} {
 		t.Run(modifier, func(t *testing.T) {
 			h := play(t, `effects: {Mark: {duration: 1s, stacking: {by: target}, modifiers: [{attribute: Stat, `+modifier+`}]}}`)

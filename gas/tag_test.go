@@ -8,7 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
-func TestH1_ATagMatchesItsAncestors(t *testing.T) {
+func TestATagMatchesItsAncestors(t *testing.T) {
 	h := play(t, `tags: [Effects.Deb]`)
 	h.apply(bob, "Stun")
 	require.True(t, h.Entity(bob).HasTag("Effects.Debuff"))
@@ -16,14 +16,14 @@ func TestH1_ATagMatchesItsAncestors(t *testing.T) {
 	require.False(t, h.Entity(bob).HasTag("Effects.Deb"))
 }
 
-func TestH2_ATagDoesNotMatchItsDescendants(t *testing.T) {
+func TestATagDoesNotMatchItsDescendants(t *testing.T) {
 	h := play(t, `effects: {Vague: {duration: 1s, grants: Effects.Debuff}}`)
 	h.apply(bob, "Vague")
 	require.True(t, h.Entity(bob).HasTag("Effects.Debuff"))
 	require.False(t, h.Entity(bob).HasTag("Effects.Debuff.Stun"))
 }
 
-func TestH3_TagsAreCounted(t *testing.T) {
+func TestTagsAreCounted(t *testing.T) {
 	h := play(t, `effects: {Bash: {duration: 1s, grants: Effects.Debuff.Stun}, Frozen: {duration: 9s, grants: Effects.Debuff.Frozen}}`)
 	h.apply(bob, "Stun", "Bash", "Frozen")
 	require.Equal(t, 2, h.Entity(bob).TagCount("Effects.Debuff.Stun"))

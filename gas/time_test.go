@@ -9,7 +9,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
-func TestT1_MillisecondsRoundUp(t *testing.T) {
+func TestMillisecondsRoundUp(t *testing.T) {
 	h := play(t, `effects: {Long: {duration: 300ms, grants: Long}, Short: {duration: 160ms, grants: Short}}`)
 	h.apply(bob, "Long", "Short")
 	h.through(20)

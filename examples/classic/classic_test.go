@@ -69,7 +69,7 @@ func TestAssetIDs(t *testing.T) {
 	require.Equal(t, map[string]uint32{"Player": 1001, "NPC": 1002}, ids)
 }
 
-func TestX1_Fire(t *testing.T) {
+func TestFireHitsAndThenBurnsForAWhile(t *testing.T) {
 	s := newScene(t)
 	s.use("Fire", s.npc)
 	s.is(s.npc, "Health", 70)
@@ -77,7 +77,7 @@ func TestX1_Fire(t *testing.T) {
 	s.through(12000).is(s.npc, "Health", 60)
 }
 
-func TestX2_IcePutsOutFire(t *testing.T) {
+func TestIcePutsOutFire(t *testing.T) {
 	s := newScene(t)
 	s.use("Fire", s.npc)
 	s.until(2500).use("Ice", s.npc)
@@ -87,7 +87,7 @@ func TestX2_IcePutsOutFire(t *testing.T) {
 	s.is(s.npc, "Health", 63)
 }
 
-func TestX3_Potions(t *testing.T) {
+func TestAPotionHealsUpToTheMaximumAndIsUsedUp(t *testing.T) {
 	s := newScene(t)
 	s.use("Potion", s.player)
 	s.is(s.player, "Health", 95)
@@ -96,14 +96,14 @@ func TestX3_Potions(t *testing.T) {
 	s.is(s.player, "HealthPotion", 3)
 }
 
-func TestX4_AntiPoison(t *testing.T) {
+func TestAntiPoisonEndsPoison(t *testing.T) {
 	s := newScene(t, "Poison", "AntiPoison")
 	s.use("Poison", s.npc)
 	s.until(1200).use("AntiPoison", s.npc)
 	s.through(6000).is(s.npc, "Health", 78)
 }
 
-func TestX5_Toggle(t *testing.T) {
+func TestAToggleRaisesMaximumHealthWhileItDrainsMana(t *testing.T) {
 	s := newScene(t, "ToggleableAbility")
 	s.use("ToggleableAbility", s.player)
 	s.until(3500).is(s.player, "HealthMax", 300)
@@ -113,7 +113,7 @@ func TestX5_Toggle(t *testing.T) {
 	s.through(6000).is(s.player, "Mana", 17)
 }
 
-func TestX6_Passive(t *testing.T) {
+func TestAPassiveRestoresManaUpToTheMaximum(t *testing.T) {
 	s := newScene(t, "PassiveManaRegenAbility")
 	s.until(8000).is(s.player, "Mana", 95)
 	s.through(8000).is(s.player, "Mana", 100)

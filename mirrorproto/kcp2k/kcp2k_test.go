@@ -82,7 +82,7 @@ func (h *handshakes) count() (n int) {
 	return n
 }
 
-func TestF23StrangersAreNotAcceptedOrKept(t *testing.T) {
+func TestStrangersAreNotAcceptedOrKept(t *testing.T) {
 	bubble(t, Options{}, func(t *testing.T, n *network) {
 		pending := &n.listener.hub.handshakes
 		bare := n.socket()

@@ -43,7 +43,7 @@ func (w *World) checkQuietly(e *Entity, r *Request) Reason {
 	return w.check(e, r)
 }
 
-// check runs the activation checks in the rule book's order.
+// check runs the activation checks in the order that docs/rules.md gives.
 func (w *World) check(e *Entity, r *Request) Reason {
 	def := &w.Rules.Abilities[r.Ability]
 	level := w.levelFor(e, r)

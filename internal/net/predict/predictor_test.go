@@ -14,7 +14,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/net/predict"
 )
 
-func TestF17AnEffectsSourceComesIntoViewLater(t *testing.T) {
+func TestAnEffectsSourceComesIntoViewLater(t *testing.T) {
 	for _, carrierShown := range []bool{true, false} { // the effect comes in changes, or in a snapshot
 		for _, wait := range []int{0, 1, 9, 10, 35} {
 			r := newRig(t)

@@ -20,7 +20,7 @@ namespace GasMirror.Core
             return doubtful ? Reason.OK : reason;
         }
 
-        /// <summary>Runs the activation checks in the rule book's order.</summary>
+        /// <summary>Runs the activation checks in the order that docs/rules.md gives.</summary>
         private Reason Check(Entity e, in Request r)
         {
             AbilityDef def = Rules.Abilities[r.Ability];

@@ -16,7 +16,7 @@ import (
 	"github.com/gasmirror/gasmirror/server"
 )
 
-// The cases here do not fit a file.
+// These tests sweep a range or build their game, which a scenario file cannot do.
 
 const zapper = `game base.yaml
 | units:
@@ -32,7 +32,7 @@ func play(t *testing.T, text string, setting Setting) {
 	require.NoError(t, err, "with %+v\n%s", setting, transcript)
 }
 
-func TestF01HighAndLowPingCastEquallyOften(t *testing.T) {
+func TestHighAndLowPingCastEquallyOften(t *testing.T) {
 	_, game := load(t, "zapper", fmt.Sprintf(zapper, 0)+"expect lead a 0\n")
 	s, err := sim.New(server.Config{Game: game.loaded}, 1)
 	require.NoError(t, err)
@@ -56,7 +56,7 @@ func TestF01HighAndLowPingCastEquallyOften(t *testing.T) {
 	assert.Empty(t, far.Refused)
 }
 
-func TestF01AtEachTickAroundTheEndOfTheCooldown(t *testing.T) {
+func TestARequestAtEachTickAroundTheEndOfTheCooldown(t *testing.T) {
 	for asked := 22; asked <= 32; asked++ {
 		want := fmt.Sprintf("expect ran a2 at a1+%d\nexpect value all a cooldown:Zap a1+%d\n", max(asked, 29), max(asked, 30)+30)
 		if asked < 24 {
@@ -83,7 +83,7 @@ func TestAStunAndAGiftAtEachTickAroundACast(t *testing.T) {
 	}
 }
 
-func TestF22RulesAndOneEntityExceedTheLargestMessage(t *testing.T) {
+func TestRulesAndOneEntityExceedTheLargestMessage(t *testing.T) {
 	const effects = 60
 	text := fmt.Sprintf(zapper, 20) + "| effects:\n"
 	for i := range effects {
