@@ -85,7 +85,7 @@ func (l *loader) transformLayout(n *node) string {
 	}
 	// Read as a plain component, a misspelled transform would leave the object standing still.
 	if n.lacks("transform") && looksLikeTransform(class.word()) {
-		l.reject(class, "unknown transform %.60q%s", class.text, suggest(class.text, slices.Sorted(maps.Keys(transformLayouts))))
+		l.reject(class, "unknown transform %.60q%s", class.text, nameHint(class.text, slices.Sorted(maps.Keys(transformLayouts))))
 	}
 	return marked
 }

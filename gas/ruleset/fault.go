@@ -3,14 +3,11 @@ package ruleset
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/unicode/norm"
+	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
 // Fault is one thing wrong with a game's files.
@@ -137,34 +134,14 @@ func (r *report) sorted() Faults {
 	return faults
 }
 
-// nearest returns the known name most like name, and whether it is near enough to be a slip of the hand.
-func nearest(name string, known []string) (best string, slip bool) {
-	const longest = 64 // the cost of a comparison grows with the square of the length
-	fold := func(s string) string { return strings.ToLower(norm.NFKC.String(s[max(len(s)-longest, 0):])) }
-	name = fold(name)
-	least := math.MaxInt
-	for _, candidate := range known {
-		folded := fold(candidate)
-		edits := levenshtein.ComputeDistance(name, folded)
-		if strings.HasSuffix(folded, "."+name) {
-			edits = 1 // a tag written without its ancestors
-		}
-		if edits < least {
-			best, least = candidate, edits
-		}
-	}
-	length := utf8.RuneCountInString(name)
-	return best, least < length && least <= max(2, length/3)
-}
-
-// suggest ends a message about an unknown name.
-func suggest(name string, known []string) string {
-	switch best, slip := nearest(name, known); {
+// nameHint ends a message about an unknown name.
+func nameHint(name string, known []string) string {
+	switch best, typo := suggest.Closest(name, known); {
 	case best == "":
 		return "; the game defines none"
 	case strings.EqualFold(best, name):
 		return fmt.Sprintf("; did you mean %q? Letter case matters in names", best)
-	case slip:
+	case typo:
 		return fmt.Sprintf("; did you mean %q?", best)
 	default:
 		return fmt.Sprintf("; the nearest is %q", best)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 // A form is what may be written in one place. The same forms check the files and make the JSON Schema.
@@ -18,8 +19,8 @@ type form interface {
 // mismatch rejects a value of the wrong type.
 func (r *report) mismatch(n *node, want string) {
 	switch {
-	case hasCurlyQuotes(n.text):
-		r.reject(n, "%s: %s", n.key, curlyQuotesHint)
+	case textfile.HasCurlyQuotes(n.text):
+		r.reject(n, "%s: %s", n.key, textfile.CurlyQuotesHint)
 	case decimalComma.MatchString(n.text):
 		r.reject(n, "%s: %s", n.key, decimalCommaHint)
 	case missingSpace.MatchString(n.text):
@@ -98,7 +99,7 @@ type textForm struct {
 }
 
 func (f textForm) read(l *loader, n *node) {
-	if n.word() == "" || hasCurlyQuotes(n.text) || decimalComma.MatchString(n.text) {
+	if n.word() == "" || textfile.HasCurlyQuotes(n.text) || decimalComma.MatchString(n.text) {
 		l.mismatch(n, f.want)
 	}
 }

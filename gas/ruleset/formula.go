@@ -234,7 +234,7 @@ func (f *formula) function(name string, arguments []ast.Node) rules.Program {
 		for _, fn := range functions {
 			known = append(known, fn.name)
 		}
-		return f.fail("unknown function %.60q%s", name, suggest(name, known))
+		return f.fail("unknown function %.60q%s", name, nameHint(name, known))
 	}
 	fn := functions[i]
 	if len(arguments) < fn.least || len(arguments) > fn.most {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 // nameForm is a name, whether it defines something or refers to it.
@@ -48,8 +49,8 @@ func (f nameForm) problem(name string) string {
 		return fmt.Sprintf("the name %.30q... is longer than the limit of %d bytes", name, rules.MaxName)
 	case f.pattern.MatchString(name):
 		return ""
-	case hasCurlyQuotes(name):
-		return fmt.Sprintf("%s: %s", name, curlyQuotesHint)
+	case textfile.HasCurlyQuotes(name):
+		return fmt.Sprintf("%s: %s", name, textfile.CurlyQuotesHint)
 	case strings.Contains(name, ","):
 		return fmt.Sprintf("%q is not a valid name; a list of names needs [ ] around it", name)
 	}
@@ -138,7 +139,7 @@ func (r *report) lookUp(s *namespace, n *node, name string) int {
 	}
 	lost := r.incomplete || r.lost[name] || r.lost[strings.TrimPrefix(name, cooldownPrefix)]
 	if !lost && !r.full() && !n.quiet {
-		r.fault(n, "unknown %s %.60q%s", s.what, name, suggest(name, s.names))
+		r.fault(n, "unknown %s %.60q%s", s.what, name, nameHint(name, s.names))
 	}
 	return rules.None
 }

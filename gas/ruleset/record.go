@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gasmirror/gasmirror/internal/suggest"
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 // record is a map with fixed keys.
@@ -84,20 +87,20 @@ func (f *record) spell(l *loader, n *node) {
 		if l.full() {
 			return false
 		}
-		guess, slip := nearest(item.key, f.names())
+		guess, typo := suggest.Closest(item.key, f.names())
 		switch {
-		case hasCurlyQuotes(item.key):
-			l.fault(item, "%s: %s", item.key, curlyQuotesHint)
+		case textfile.HasCurlyQuotes(item.key):
+			l.fault(item, "%s: %s", item.key, textfile.CurlyQuotesHint)
 		case strings.Contains(item.key, ":"):
 			l.fault(item, "%q: %s", item.key, spaceHint)
 		case strings.Contains(item.key, "?"):
 			l.fault(item, "%q is read as a key; %s", item.key, quoteHint)
-		case slip:
+		case typo:
 			l.fault(item, "unknown %s key %q; did you mean %q?", f.name, item.key, guess)
 		default:
 			l.fault(item, "unknown %s key %q; use %s", f.name, item.key, choices(f.names()))
 		}
-		if !slip || given[guess] {
+		if !typo || given[guess] {
 			l.lose(item)
 			return false
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 const (
@@ -157,8 +158,8 @@ func syntaxHint(text string, line int) string {
 		return ""
 	}
 	switch written, _, _ := strings.Cut(lines[line-1], " #"); {
-	case hasCurlyQuotes(written):
-		return "; " + curlyQuotesHint
+	case textfile.HasCurlyQuotes(written):
+		return "; " + textfile.CurlyQuotesHint
 	case strings.HasPrefix(written, "```"):
 		return "; remove the ``` lines that Markdown puts around code"
 	case strings.Contains(written, ": - "):

@@ -37,7 +37,7 @@ func Read(path string) (string, error) {
 func Decode(data []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
 	if err != nil {
-		return "", err
+		return "", errorAt(text, len(text), err.Error())
 	}
 	if at := strings.IndexByte(text, 0); at >= 0 {
 		return "", errorAt(text, at, "the file holds zero bytes, as UTF-32 and UTF-16 without a byte order mark do; save it as UTF-8")
