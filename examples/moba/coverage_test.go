@@ -10,9 +10,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/goccy/go-yaml"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/gasmirror/gasmirror/examples/moba"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
