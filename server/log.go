@@ -50,15 +50,15 @@ func (s *Server) closeLogs() {
 	}
 }
 
-// desk is embedded under this name, so that it is not part of Room's API.
-type desk = watch.Desk
+// hub is embedded under this name, so that it is not part of Room's API.
+type hub = watch.Hub
 
-func (r *Room) clerk() *watch.Clerk { return (*watch.Clerk)(&r.desk) }
+func (r *Room) publisher() *watch.Publisher { return (*watch.Publisher)(&r.hub) }
 func (r *Room) engine() *core.World { return (*core.Sealed)(r.world).Open() }
 
-func (r *Room) openDesk() {
+func (r *Room) openHub() {
 	w := r.engine()
-	r.clerk().Open(record.Header{
+	r.publisher().Open(record.Header{
 		Revision: record.Revision, Game: r.game().Name, Room: r.name, Start: time.Now(), Seed: w.Seed, Rules: w.Sealed,
 	}, r.server.config.Extensions)
 }
@@ -68,7 +68,7 @@ func (r *Room) openLog() (attrs []any) {
 	if r.server.logs == nil {
 		return nil
 	}
-	header := r.clerk().Header()
+	header := r.publisher().Header()
 	head, err := header.Encode()
 	if err != nil {
 		r.log.Error("the room has no ability log", "err", err)

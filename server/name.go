@@ -38,14 +38,14 @@ func (p *Player) SetName(name string) {
 // list comes after the Join hook, so that a name given there is the first on record.
 func (p *Player) list() {
 	p.listed = true
-	p.room.clerk().CountPlayers(1)
+	p.room.publisher().CountPlayers(1)
 	p.room.note(record.Joined, p)
 }
 
 func (p *Player) unlist() {
 	if p.listed {
 		p.listed = false
-		p.room.clerk().CountPlayers(-1)
+		p.room.publisher().CountPlayers(-1)
 		p.room.note(record.Left, p)
 	}
 }

@@ -78,7 +78,7 @@ type Room struct {
 	handovers []handover
 	calls     []call
 
-	desk
+	hub
 	recorder *record.Recorder // nil with no log and no watcher
 	watchers []*logfile.Writer
 	reportAt gas.Tick
@@ -131,7 +131,7 @@ func newRoom(s *Server, name string, policy roomPolicy) (*Room, error) {
 	r.usedAt, r.done = s.now(), make(chan struct{})
 	r.tickedAt.Store(int64(r.usedAt))
 	r.anchor(r.usedAt)
-	r.openDesk()
+	r.openHub()
 	return r, nil
 }
 

@@ -16,7 +16,7 @@ const (
 )
 
 func (r *Room) admitWatchers() {
-	for _, a := range r.clerk().Arrivals() {
+	for _, a := range r.publisher().TakePending() {
 		if r.attach(a.Log); a.Live {
 			r.watchers = append(r.watchers, a.Log)
 			r.reportAt = 0
@@ -26,8 +26,8 @@ func (r *Room) admitWatchers() {
 
 // turnAwayWatchers ends the logs of those who came after the last tick.
 func (r *Room) turnAwayWatchers() {
-	r.clerk().Close()
-	for _, a := range r.clerk().Arrivals() {
+	r.publisher().Close()
+	for _, a := range r.publisher().TakePending() {
 		a.Log.Close()
 	}
 }
@@ -59,7 +59,7 @@ func (r *Room) report() {
 			p.connection.drop(err)
 		}
 	}
-	r.clerk().Post(now, clients)
+	r.publisher().Publish(now, clients)
 }
 
 // timePong takes the answer to report's ping, and evens it out over the last few.

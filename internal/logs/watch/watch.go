@@ -15,23 +15,23 @@ import (
 )
 
 // Room is a *server.Room.
-type Room interface{ desk() *Desk }
+type Room interface{ hub() *Hub }
 
-// Desk is where a room and its watchers leave things for each other. A room
-// embeds it, so it has no exported field or method: the room uses a Clerk.
-type Desk struct {
+// Hub holds what a room and its watchers share. A room
+// embeds it, so it has no exported field or method: the room uses a Publisher.
+type Hub struct {
 	header     record.Header
 	extensions gas.Extensions
 	players    atomic.Int32
-	called     atomic.Bool // there are arrivals
-	sheet      atomic.Pointer[sheet]
+	hasPending atomic.Bool // spares each tick the lock
+	figures    atomic.Pointer[figures]
 
-	mu       sync.Mutex
-	arrivals []Arrival
-	closed   bool
+	mu      sync.Mutex
+	pending []Subscription
+	closed  bool
 }
 
-func (d *Desk) desk() *Desk { return d }
+func (h *Hub) hub() *Hub { return h }
 
 // Client is one connection's figures.
 type Client struct {
@@ -43,26 +43,26 @@ type Client struct {
 	Relevant       []core.EntityID
 }
 
-type sheet struct {
+type figures struct {
 	tick    core.Tick
 	clients []Client
 }
 
 // Players returns how many have joined a room and not left.
-func Players(r Room) int { return int(r.desk().players.Load()) }
+func Players(r Room) int { return int(r.hub().players.Load()) }
 
 // Watcher reads a room's log as it is made, up to the room's end. Close detaches it.
 type Watcher struct {
 	io.ReadCloser
 	// Extensions are the game's, for running the log again.
 	Extensions gas.Extensions
-	desk       *Desk
+	hub        *Hub
 }
 
 // Attach starts a log with a keyframe, before the room's next tick.
 func Attach(r Room) (*Watcher, error) {
-	w := &Watcher{desk: r.desk(), Extensions: r.desk().extensions}
-	err := w.desk.add(true, func(head []byte) (log *logfile.Writer) {
+	w := &Watcher{hub: r.hub(), Extensions: r.hub().extensions}
+	err := w.hub.add(true, func(head []byte) (log *logfile.Writer) {
 		log, w.ReadCloser = logfile.NewPipe(head)
 		return log
 	})
@@ -74,31 +74,31 @@ func Attach(r Room) (*Watcher, error) {
 
 // Copy is Attach for a log that the room's own goroutine writes to dst. Its clients see no difference.
 func Copy(r Room, dst io.Writer) error {
-	d := r.desk()
-	return d.add(false, func(head []byte) *logfile.Writer {
-		return logfile.NewWriter(dst, head, d.header.Rules.Full().TickRate)
+	h := r.hub()
+	return h.add(false, func(head []byte) *logfile.Writer {
+		return logfile.NewWriter(dst, head, h.header.Rules.Full().TickRate)
 	})
 }
 
-func (d *Desk) add(live bool, open func(head []byte) *logfile.Writer) error {
-	head, err := d.header.Encode()
+func (h *Hub) add(live bool, open func(head []byte) *logfile.Writer) error {
+	head, err := h.header.Encode()
 	if err != nil {
 		return err
 	}
 	log := open(head)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.closed {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
 		return errors.New("the room has ended")
 	}
-	d.arrivals = append(d.arrivals, Arrival{Log: log, Live: live})
-	d.called.Store(true)
+	h.pending = append(h.pending, Subscription{Log: log, Live: live})
+	h.hasPending.Store(true)
 	return nil
 }
 
 // Clients returns the latest figures, which the room renews a few times a second. Do not change them.
 func (w *Watcher) Clients() (core.Tick, []Client) {
-	if s := w.desk.sheet.Load(); s != nil {
+	if s := w.hub.figures.Load(); s != nil {
 		return s.tick, s.clients
 	}
 	return 0, nil
