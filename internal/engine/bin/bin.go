@@ -38,6 +38,9 @@ func (c *Coder) Reading() bool { return c.reading }
 // Bytes is what has been written, or what is left to read.
 func (c *Coder) Bytes() []byte { return c.buf }
 
+// Truncate takes back all but the first n bytes written.
+func (c *Coder) Truncate(n int) { c.buf = c.buf[:n] }
+
 // More reports whether a reader is sound and has bytes left.
 func (c *Coder) More() bool { return c.err == nil && len(c.buf) > 0 }
 

@@ -47,7 +47,7 @@ type Item struct {
 
 // Stream is what both ends of a connection remember, so as not to repeat it.
 type Stream struct {
-	last latest
+	lastSeq map[core.EntityID]uint64 // of each entity's latest request
 	// Of the previous item in the message.
 	activation core.Activation
 	target     core.EntityID
@@ -136,7 +136,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 		c.vec(&ev.Position)
 	case ItemEntityRemoved:
 		c.ID(&ev.Entity)
-		s.last.forget(ev.Entity)
+		delete(s.lastSeq, ev.Entity)
 	default:
 		c.Failf("item kind %d is unknown", item.Kind)
 	}
@@ -145,7 +145,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 func (s *Stream) argument(item *Item) (arg int) {
 	switch item.Kind {
 	case itemActivated:
-		if arg = int(item.Def) << 1; item.Key.Seq == s.last.seq(item.Entity)+1 {
+		if arg = int(item.Def) << 1; item.Key.Seq == s.lastSeq[item.Entity]+1 {
 			arg |= 1
 		}
 	case itemApplied, itemExecuted, itemImmune:
@@ -181,12 +181,15 @@ func (c *Codec) activated(s *Stream, ev *core.Event, arg int) {
 	c.ID(&ev.Entity)
 	ev.Key.Entity = ev.Entity
 	if arg&1 != 0 {
-		ev.Key.Seq = s.last.seq(ev.Entity) + 1
+		ev.Key.Seq = s.lastSeq[ev.Entity] + 1
 	} else {
 		c.Seq(&ev.Key.Seq)
 	}
 	if ev.Key.Requested() {
-		s.last.set(ev.Entity, ev.Key.Seq)
+		if s.lastSeq == nil {
+			s.lastSeq = map[core.EntityID]uint64{}
+		}
+		s.lastSeq[ev.Entity] = ev.Key.Seq
 	}
 	switch c.rules().Abilities[ev.Def].Target.Kind {
 	case rules.TargetSelf:

@@ -24,49 +24,7 @@ const (
 	allDeltas = 1<<iota - 1
 )
 
-// CopyForDelta copies all that WriteDelta compares.
-func CopyForDelta(dst, src *core.Entity) {
-	dst.ID, dst.Unit = src.ID, src.Unit
-	copyParts(dst, src, allDeltas)
-}
-
-// copyParts touches no more memory than it must: by a room's next tick little of it is in any cache.
-func copyParts(dst, src *core.Entity, mask int) {
-	if mask&(deltaPatch|deltaOffsets|deltaCaptures) != 0 {
-		dst.Team, dst.Prefix, dst.Pose, dst.Carried = src.Team, src.Prefix, src.Pose, src.Carried
-		dst.Motion, dst.Warps, dst.Dead, dst.RespawnAt = src.Motion, src.Warps, src.Dead, src.RespawnAt
-		copyList(&dst.Attrs, src.Attrs)
-		if !identical(dst.Effects, src.Effects) {
-			copyList(&dst.Effects, src.Effects)
-		}
-		copyList(&dst.Parts, src.Parts)
-		copyList(&dst.Running, src.Running)
-		copyList(&dst.Grants, src.Grants)
-		copyList(&dst.Cooldowns, src.Cooldowns)
-		copyList(&dst.Charges, src.Charges)
-	}
-	to, p := &dst.Private, &src.Private
-	to.Home, to.LastSeq, to.LastStamp = p.Home, p.LastSeq, p.LastStamp
-	to.Slack, to.MovedAt, to.GraceSpeed, to.GraceUntil = p.Slack, p.MovedAt, p.GraceSpeed, p.GraceUntil
-	to.Air = p.Air
-	if mask&deltaRequests != 0 {
-		copyList(&to.Queue, p.Queue)
-		to.Buffered, to.BufferedUntil = p.Buffered, p.BufferedUntil
-		to.Delay, to.DelayUntil = p.Delay, p.DelayUntil
-	}
-	if mask&deltaHome != 0 {
-		copyList(&to.StartedFull, p.StartedFull)
-		to.Wounded = p.Wounded
-	}
-	if mask&(deltaTrail|deltaMemory) != 0 {
-		copyList(&to.Trail, p.Trail)
-		copyList(&to.Memory, p.Memory)
-	}
-}
-
-func copyList[T any](dst *[]T, src []T) { *dst = append((*dst)[:0], src...) }
-
-// WriteDelta writes what turns from into to, makes that change, and reports whether there was any.
+// WriteDelta writes what turns from into to, and reports whether there was any.
 func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	old, p := &from.Private, &to.Private
 	mask := 0
@@ -100,7 +58,6 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	if mask&deltaOffsets != 0 {
 		c.Offsets(to)
 	}
-	copyParts(from, to, mask)
 	return mask != 0
 }
 
@@ -193,9 +150,6 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 
 // capturesDiffer pairs the effects as a patch does, which leaves a new one with no team or captures.
 func (c *Codec) capturesDiffer(from, to *core.Entity) bool {
-	if identical(from.Effects, to.Effects) {
-		return false
-	}
 	kept := 0
 	for i := 0; i < len(from.Effects) && kept < len(to.Effects); i++ {
 		if old, fx := &from.Effects[i], &to.Effects[kept]; c.sameEffect(old, fx) {

@@ -1,8 +1,6 @@
 package codec
 
 import (
-	"unsafe"
-
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -28,13 +26,6 @@ const (
 	fieldStackShield
 	allFields = 1<<iota - 1
 )
-
-// identical is a quick way past lists that have not changed. It compares padding too, so false proves nothing.
-func identical(a, b []core.Effect) bool { return memoryOf(a) == memoryOf(b) }
-
-func memoryOf(list []core.Effect) string {
-	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(list))), uintptr(len(list))*unsafe.Sizeof(core.Effect{}))
-}
 
 func effectMask(a, b *core.Effect) (mask int) {
 	for bit, differs := range [...]bool{
@@ -163,6 +154,6 @@ func (c *Codec) Imply(e *core.Entity, ev *core.Event) {
 		fx.Magnitudes[0] = ev.Value
 	}
 	if c.World.StackOf(e, &fx) == nil {
-		e.Effects = core.AppendEffects(e.Effects, fx)
+		e.Effects = core.AppendTight(e.Effects, fx)
 	}
 }

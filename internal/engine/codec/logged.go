@@ -1,12 +1,26 @@
 package codec
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
-// Flight codes all of an object that changes after its birth. All but the position seldom does.
-func (c *Codec) Flight(o *core.Object, steered bool) {
+// WriteFlight writes all of an object that changes after its birth, if any of that differs, and reports whether it does.
+func (c *Codec) WriteFlight(from, to *core.Object) bool {
+	steered := from.Facing != to.Facing || !slices.Equal(from.Hits, to.Hits)
+	changed := steered || from.Position != to.Position || from.TargetLost != to.TargetLost
+	if changed {
+		c.flight(to, steered)
+	}
+	return changed
+}
+
+func (c *Codec) ReadFlight(o *core.Object) { c.flight(o, false) }
+
+// flight leaves out what seldom changes, unless the object was steered.
+func (c *Codec) flight(o *core.Object, steered bool) {
 	if c.version() >= 2 {
 		c.Flags(&steered, &o.TargetLost)
 	} else {

@@ -121,9 +121,6 @@ func (c *Codec) writeCooldowns(from, to *core.Entity) {
 // Both lists keep their order and grow only at the end, so one pass pairs them up.
 
 func (c *Codec) writeEffects(from, to *core.Entity) {
-	if identical(from.Effects, to.Effects) {
-		return
-	}
 	kept := 0
 	for i := range from.Effects {
 		old := &from.Effects[i]

@@ -17,13 +17,19 @@ const (
 	MaxMemoName = 255
 )
 
+// SaveHeaderSize is the length of the part of a save that names its format and rules.
+const SaveHeaderSize = len(saveMagic) + 1 + len(rules.Hash{})
+
 // Save appends all of w's state to dst. Equal states give equal bytes.
 func Save(dst []byte, w *core.World) ([]byte, error) {
 	c := Codec{World: w}
 	c.Write(dst)
-	c.state(&w.State, maxSaved)
+	c.WriteSave()
 	return c.Bytes(), c.Err()
 }
+
+// WriteSave writes all of the world's state.
+func (c *Codec) WriteSave() { c.state(&c.World.State, maxSaved) }
 
 // Restore replaces w's state. On an error it leaves w as it was.
 func Restore(w *core.World, data []byte) error { return RestoreAtMost(w, data, maxSaved) }

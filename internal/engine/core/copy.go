@@ -6,37 +6,33 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
+//go:generate go run ../../../tools/copygen copy_gen.go
+
 // CopyFrom copies all but the private part of src, reusing e's storage.
 func (e *Entity) CopyFrom(src *Entity) {
-	old := *e
-	*e = *src
-	e.Attrs = append(old.Attrs[:0], src.Attrs...)
-	e.Effects = AppendEffects(old.Effects[:0], src.Effects...)
-	e.Parts = append(old.Parts[:0], src.Parts...)
-	e.Running = append(old.Running[:0], src.Running...)
-	e.Grants = append(old.Grants[:0], src.Grants...)
-	e.Cooldowns = append(old.Cooldowns[:0], src.Cooldowns...)
-	e.Charges = append(old.Charges[:0], src.Charges...)
-	e.Tags = append(old.Tags[:0], src.Tags...)
-	e.Private = Private{Queue: old.Private.Queue[:0]}
-	e.book = old.book
+	copyEntity(e, src)
+	e.Private = Private{Queue: e.Private.Queue[:0]}
 	e.book.index.reset()
 }
 
-// AppendEffects is append, but grows a short list only by what it needs: effects are most of a player's memory.
-func AppendEffects(list []Effect, more ...Effect) []Effect {
-	const short = 16
-	if size := len(list) + len(more); size > cap(list) && size <= short {
-		list = append(make([]Effect, 0, size), list...)
-	}
-	return append(list, more...)
+// CopyWithPrivate is CopyFrom, but copies the private part too.
+func (e *Entity) CopyWithPrivate(src *Entity) {
+	copyEntity(e, src)
+	copyPrivate(&e.Private, &src.Private)
+	e.book.index.reset()
 }
 
-func (o *Object) CopyFrom(src *Object) {
-	hits, captured := o.Hits[:0], o.Captured[:0]
-	*o = *src
-	o.Hits = append(hits, src.Hits...)
-	o.Captured = append(captured, src.Captured...)
+// CopyFrom copies src, reusing o's storage.
+func (o *Object) CopyFrom(src *Object) { copyObject(o, src) }
+
+// AppendTight is append, but grows a short list only by what it needs: such lists are most of a player's memory.
+func AppendTight[T any](list []T, more ...T) []T {
+	const short = 16
+	size := len(list) + len(more)
+	if size > cap(list) && size <= short {
+		list = append(make([]T, 0, size), list...)
+	}
+	return append(list, more...)
 }
 
 // Sees reports whether an attribute is kept up to date for an entity's owner, or to the others.

@@ -9,8 +9,8 @@ import (
 
 // Leaver holds the last numbers of an entity that has left, for the effects and objects that it set going.
 type Leaver struct {
-	ID    EntityID
-	Attrs []rules.Start // current values, other than 0
+	ID    EntityID      `state:"key"`
+	Attrs []rules.Start `fact:"attribute"` // current values, other than 0
 	Tags  []rules.TagID // with their ancestors
 }
 

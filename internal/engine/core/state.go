@@ -11,6 +11,19 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
+// A field of the state is declared here alone. Copies, checksums, reports of a divergence,
+// what-if runs and the dumps that C# is checked against follow from the structs. Only package
+// codec names each field again, and its tests say which one it lacks. Two tags guide the rest:
+//
+//	state:"key"       tells the entries of a list apart
+//	state:"sorted"    a list that is kept in the order of its keys
+//	state:"server"    no client holds it
+//	state:"derived"   follows from the rest, or is unset between ticks, so nothing saves it
+//	fact:"name,verb"  how a report names and formats it; both parts are optional
+//
+// Without a fact tag, the name is the field's own in lower case. Indexes into the rules must have
+// their own types, such as rules.TagID: that is how they are named and carried into other rules.
+
 type (
 	Value = attributes.Value
 	Tick  = cooldowns.Tick
@@ -26,20 +39,20 @@ type State struct {
 	Seed uint64
 
 	// The last ids handed out.
-	LastEntity EntityID
-	LastObject uint32
-	LastSeq    uint64
+	LastEntity EntityID `fact:"entities spawned so far"`
+	LastObject uint32   `fact:"projectiles and areas made so far"`
+	LastSeq    uint64   `fact:"activations started by the server so far"`
 
 	Entities []*Entity // by id
 	Objects  []*Object // by id
-	Leavers  []Leaver  // by id
+	Leavers  []Leaver  `fact:"last numbers of entity"` // by id
 	Inputs   []Input   // for the next Step
 }
 
 // Activation names one request or use of an ability. With its entity's prefix it makes a GUID.
 type Activation struct {
-	Entity EntityID
-	Seq    uint64
+	Entity EntityID `fact:"source"`
+	Seq    uint64   `fact:"activation,%012x"`
 }
 
 const (
@@ -66,7 +79,7 @@ func (p Prefix) GUID(seq uint64) uuid.UUID {
 // Key names one thing that an activation caused, the same on server and client.
 type Key struct {
 	Activation
-	Action     rules.ActionID
+	Action     rules.ActionID `fact:"step of its activation"`
 	Target     EntityID
 	Occurrence uint32
 }
@@ -89,9 +102,9 @@ func (v *Values) Put(index int, value Value) {
 
 // Target is what a request aims at. The ability says which part counts.
 type Target struct {
-	Count    int
-	Entities [rules.MaxTargets]EntityID
-	Vec      Vec // a point or a direction
+	Count    int                        `fact:"number of targets"`
+	Entities [rules.MaxTargets]EntityID `fact:"targets"`
+	Vec      Vec                        `fact:"aim"` // a point or a direction
 }
 
 func At(id EntityID) Target { return Target{Count: 1, Entities: [rules.MaxTargets]EntityID{id}} }
@@ -100,201 +113,204 @@ type Pose struct {
 	Position, Facing Vec
 }
 
+// Entity lists its fields in the order in which a divergence is looked for: causes first.
 type Entity struct {
 	// Everyone who sees the entity is sent these.
-	ID     EntityID
-	Unit   rules.UnitID
-	Team   rules.TeamID
-	Prefix Prefix
+	ID        EntityID
+	Unit      rules.UnitID
+	Attrs     []Attr `fact:""` // by attribute
+	Dead      bool
+	RespawnAt Tick     `fact:"respawn"`
+	Effects   []Effect `fact:"effect"` // oldest first
+	// Parts holds what each holder has put into the stacks that have several; see stack.go.
+	Parts   []Effect  `fact:"part of the stack"` // by latest application
+	Running []Running `fact:"running ability"`   // oldest first
 	Pose
 	// Carried says that the pose travels some other way, or not at all. It is
 	// then sent only in snapshots, and when the server moves the entity.
-	Carried bool
-	Motion  Motion
+	Carried bool   `fact:"moved by a NetworkTransform"`
+	Motion  Motion `fact:"dash or knockback"`
 	// An owner's claim counts only if it was made after the same warps.
-	Warps     Warps
-	Dead      bool
-	RespawnAt Tick
-	Attrs     []Attr    // by attribute
-	Effects   []Effect  // oldest first
-	Running   []Running // oldest first
-	// Parts holds what each holder has put into the stacks that have several; see stack.go.
-	Parts []Effect // by latest application
+	Warps  Warps `fact:"sum of its jumps and motions"`
+	Team   rules.TeamID
+	Prefix Prefix `fact:"start of its GUIDs,%x"`
 
 	// Only its owner is sent these.
-	Grants    []rules.Grant // by ability
-	Cooldowns []Cooldown    // by tag
-	Charges   []Charges     // by ability
+	Grants    []rules.Grant `state:"sorted" fact:"ability"`
+	Cooldowns []Cooldown    `state:"sorted" fact:"cooldown"`
+	Charges   []Charges     `state:"sorted" fact:"charges of"`
 
-	Private Private
+	Private Private `fact:""`
 
 	// Owned is set in an owner's copy.
-	Owned bool
+	Owned bool `state:"derived"`
 	// Tags counts each tag with its descendants. It follows from the rest.
-	Tags []int32
+	Tags []int32 `state:"derived"`
 
 	book bookkeeping
 }
 
 type Attr struct {
-	Base, Current Value
+	Base    Value `fact:""`
+	Current Value `state:"derived" fact:"with its modifiers"`
 }
 
 // Motion is a dash or knockback under way. End is 0 when there is none.
 type Motion struct {
+	End, Start Tick
 	From, To   Vec
-	Start, End Tick
 	Imposed    bool // it is not the entity's own doing
 }
 
 // Effect is a lasting effect on an entity. Its source is Key.Entity.
 type Effect struct {
-	Def    rules.EffectID
-	Key    Key // of the newest application
+	Def    rules.EffectID `state:"key"`
+	Key    Key            `fact:""` // of the newest application
 	Level  int
 	Stacks int
 
-	Start      Tick // of the first application
-	End        Tick // 0 when infinite
-	Length     Tick
-	Next       Tick  // execution; 0 with no period
-	Lag        Value // how far Next is past the exact time
+	Start      Tick  // of the first application
+	End        Tick  // 0 when infinite
+	Length     Tick  `fact:"duration"`
+	Next       Tick  `fact:"next execution"`                            // execution; 0 with no period
+	Lag        Value `fact:"next execution: ticks past its exact time"` // how far Next is past the exact time
 	Executions uint32
 	// Origin tells a stack from earlier ones of its identity: a hash of its first key.
-	Origin uint32
+	Origin uint32 `fact:"first application"`
 
-	Inhibited, Tied bool
-	Shield          Value                     // left to absorb
-	StackShield     Value                     // what one stack absorbs, in an effect that stacks
-	Magnitudes      [rules.MaxModifiers]Value // for one stack
-	Values          Values
+	Inhibited   bool
+	Tied        bool                      `fact:"tied to its ability"`
+	Shield      Value                     // left to absorb
+	StackShield Value                     `fact:"shield of one stack"` // what one stack absorbs, in an effect that stacks
+	Magnitudes  [rules.MaxModifiers]Value `fact:"modifier"`            // for one stack
+	Values      Values                    `fact:"value"`
 
 	// Team is the source's. It stays on the server.
-	Team rules.TeamID
+	Team rules.TeamID `fact:"source's team"`
 	// Captured is only in logs of format 1, whose checksums cover it.
-	Captured [rules.MaxLiveCaptures]Value
+	Captured [rules.MaxLiveCaptures]Value `state:"server" fact:"source's"`
 
 	// Gone entries keep their place until the tick ends, so that indexes hold.
-	Gone bool
+	Gone bool `state:"derived"`
 }
 
 func (fx *Effect) Active() bool { return !fx.Gone && !fx.Inhibited }
 
 // Running is an ability in progress.
 type Running struct {
-	Ability rules.AbilityID
-	Seq     uint64
+	Ability rules.AbilityID `state:"key"`
+	Seq     uint64          `fact:"activation,%012x"`
 	Level   int
 	Start   Tick
 	End     Tick // 0 until stopped
-	Next    Tick // pulse; 0 with no period
+	Next    Tick `fact:"next pulse"` // pulse; 0 with no period
 	Pulses  uint32
-	Target  Target
-	Values  Values
-	Gone    bool
+	Target  Target `fact:""`
+	Values  Values `fact:"value"`
+	Gone    bool   `state:"derived"`
 }
 
 type Cooldown struct {
-	Tag rules.TagID
+	Tag rules.TagID `state:"key"`
 	cooldowns.Cooldown
 }
 
 type Charges struct {
-	Ability rules.AbilityID
+	Ability rules.AbilityID `state:"key"`
 	cooldowns.Charges
 }
 
 // Private never leaves the server.
 type Private struct {
-	Home Pose
+	Home Pose `state:"server" fact:"respawn place"`
 	// StartedFull lists the attributes that a respawn takes to their maximum.
-	StartedFull []rules.AttrID
+	StartedFull []rules.AttrID `state:"server" fact:"attributes that respawn full"`
 	// Wounded names the blow that left it alive on a bonus alone.
-	Wounded Activation
+	Wounded Activation `state:"server" fact:"blow that left it on a bonus"`
 
-	LastSeq   uint64
-	LastStamp Tick
-	Queue     []Request // waiting for their ticks
+	LastSeq   uint64    `fact:"latest request: number"`
+	LastStamp Tick      `fact:"latest request: time"`
+	Queue     []Request `fact:"waiting request for"` // waiting for their ticks
 	// Delay is how long after their ticks its recent requests ran. It counts before DelayUntil.
-	Delay, DelayUntil Tick
+	Delay      Tick `fact:"delay of its requests,%d ticks"`
+	DelayUntil Tick `fact:"delay of its requests: counts until"`
 
 	// Slack is the distance that the owner could still have walked as of MovedAt.
-	Slack   Value
-	MovedAt Tick
+	Slack   Value `state:"server" fact:"walking allowance"`
+	MovedAt Tick  `state:"server" fact:"walking allowance: as of"`
 	// After a slow, the old speed holds until GraceUntil: its owner has yet to hear.
-	GraceSpeed Value
-	GraceUntil Tick
-	Trail      []Footprint // oldest first
-	Air        Air
+	GraceSpeed Value       `state:"server" fact:"speed before a slow"`
+	GraceUntil Tick        `state:"server" fact:"speed before a slow: holds until"`
+	Trail      []Footprint `state:"server" fact:"position before"` // oldest first
+	Air        Air         `state:"server" fact:""`
 
-	Memory []Memo // by name
+	Memory []Memo `state:"server" fact:"remembered value"` // by name
 
 	// Buffered waits for a cooldown until BufferedUntil, which is 0 when there is none.
-	// It is large and seldom read, so it comes last.
-	BufferedUntil Tick
-	Buffered      Request
+	BufferedUntil Tick    `fact:"buffered request: waits until"`
+	Buffered      Request `fact:"buffered request for"`
 }
 
 // Air is what bounds the height of a body that its owner moves.
 type Air struct {
 	// Falls is set for a player, and from an owner's first claim until the server next walks the entity.
-	Falls   bool
-	Footing Value // the height that it last stood at, or was put at
-	Since   Tick  // when it left its footing; 0 while it stands
+	Falls   bool  `fact:"held to the ground"`
+	Footing Value `fact:"height of its footing"` // the height that it last stood at, or was put at
+	Since   Tick  `fact:"in the air since"`      // when it left its footing; 0 while it stands
 }
 
 // Footprint says where an entity stood before a tick.
 type Footprint struct {
-	Until    Tick
-	Position Vec
+	Until    Tick `state:"key"`
+	Position Vec  `fact:""`
 }
 
 // Memo is a value that Go code keeps on an entity.
 type Memo struct {
-	Name  string
-	Value Value
+	Name  string `state:"key" fact:",%q"`
+	Value Value  `fact:""`
 }
 
 // Request asks to start or stop an ability.
 type Request struct {
 	Activation
-	Ability rules.AbilityID
-	Stop    bool
-	Tick    Tick // to run at
-	Early   Tick // how long before Tick it arrived; negative when late
-	Late    Tick // how far the queue has moved Tick past the tick that was asked for
-	Held    bool // it has had a turn, and waits for what a late request before it set going
-	Target  Target
-	Values  Values
+	Ability rules.AbilityID `state:"key"`
+	Stop    bool            `fact:"stops it"`
+	Tick    Tick            `fact:"time"`                      // to run at
+	Early   Tick            `fact:"arrived early by,%d ticks"` // how long before Tick it arrived; negative when late
+	Late    Tick            `fact:"put off by,%d ticks"`       // how far the queue has moved Tick past the tick that was asked for
+	Held    bool            `fact:"waits for a late request"`  // it has had a turn, and waits for what a late request before it set going
+	Target  Target          `fact:""`
+	Values  Values          `fact:"value"`
 
 	lent int // the level of a triggered ability whose lender has just ended
 
 	// Placed requests carry these.
 	Placed bool
-	Pose   Pose
-	Warps  Warps
-	Seen   Tick // at which the caster saw the others
+	Pose   Pose  `fact:""`
+	Warps  Warps `fact:"sum of its jumps and motions"`
+	Seen   Tick  `fact:"saw the others at"` // at which the caster saw the others
 }
 
 // Object is a projectile or a ground area. Its source is Key.Entity, and
 // Key.Target is what it homes on.
 type Object struct {
-	ID   uint32
-	Def  rules.ObjectID
-	Key  Key
+	ID   uint32         `fact:"number"`
+	Def  rules.ObjectID `state:"key"`
+	Key  Key            `fact:""`
 	Team rules.TeamID
-	Born Tick
+	Born Tick `fact:"start"`
 	Pose
-	Hits       []EntityID // projectiles
-	TargetLost bool       // what it homed on has died
+	Hits       []EntityID `fact:"entities hit"`    // projectiles
+	TargetLost bool       `fact:"lost its target"` // what it homed on has died
 
 	// Only the source's owner is sent these.
-	Origin   Vec // where it was launched, before its offset
+	Origin   Vec `fact:"launched from"` // where it was launched, before its offset
 	Level    int
-	Values   Values
-	Captured []Value // as the definition's Captures
+	Values   Values  `fact:"value"`
+	Captured []Value `fact:"source's"` // as the definition's Captures
 
-	Gone bool
+	Gone bool `state:"derived"`
 	// unsure marks, in a prediction, captures that only the server knows.
 	unsure bool
 }

@@ -162,13 +162,13 @@ type Unit struct {
 }
 
 type Start struct {
-	Attr  AttrID
-	Value Value
+	Attr  AttrID `state:"key"`
+	Value Value  `fact:""`
 }
 
 // Grant gives an ability. In an effect, level 0 stands for the effect's level.
 type Grant struct {
-	Ability AbilityID
+	Ability AbilityID `state:"key"`
 	Level   int
 }
 

@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,29 +33,28 @@ func (d *Difference) String() string {
 
 // compareFacts returns nil if the two lists say the same.
 func compareFacts(id core.EntityID, recorded, replayed []fact) *Difference {
-	valueIn := func(facts []fact) func(string) string {
-		values := make(map[string]string, len(facts))
-		for _, f := range facts {
-			values[f.field] = f.value
-		}
-		return func(field string) string {
-			if value, ok := values[field]; ok {
-				return value
-			}
-			return absent
-		}
-	}
-	was, now := valueIn(recorded), valueIn(replayed)
+	was, now := valuesOf(recorded), valuesOf(replayed)
 	// Both in step, so that what only one has is not reported after its consequences.
 	for i := range max(len(recorded), len(replayed)) {
 		for _, facts := range [][]fact{recorded, replayed} {
-			if i < len(facts) && was(facts[i].field) != now(facts[i].field) {
-				field := facts[i].field
-				return &Difference{Entity: id, Field: field, Recorded: was(field), Replayed: now(field)}
+			if i >= len(facts) {
+				continue
+			}
+			field := facts[i].field
+			if was[field] != now[field] {
+				return &Difference{Entity: id, Field: field, Recorded: cmp.Or(was[field], absent), Replayed: cmp.Or(now[field], absent)}
 			}
 		}
 	}
 	return nil
+}
+
+func valuesOf(facts []fact) map[string]string {
+	values := make(map[string]string, len(facts))
+	for _, f := range facts {
+		values[f.field] = f.value
+	}
+	return values
 }
 
 // compareWorlds is slow: it is for worlds that are known or suspected to differ.
@@ -103,21 +103,22 @@ func compareVerdicts(r *rules.Rules, recorded, replayed []core.Event) *Differenc
 }
 
 func verdictFacts(r *rules.Rules, verdicts []core.Event, id core.EntityID) []fact {
-	var s sheet
+	var l factList
 	for i := range verdicts {
 		ev := &verdicts[i]
 		if ev.Entity != id {
 			continue
 		}
-		of := s.entry("verdict on " + r.Abilities[ev.Def].Name)
-		s.facts[len(s.facts)-1].value = "accepted"
+		name := l.unique("verdict on " + r.Abilities[ev.Def].Name)
+		verdict := "accepted"
 		if ev.Kind == core.Refused {
-			s.facts[len(s.facts)-1].value = fmt.Sprintf("refused (%s)", gas.Reason(ev.Reason).String())
+			verdict = fmt.Sprintf("refused (%s)", gas.Reason(ev.Reason).String())
 		}
-		s.add(of+"activation", fmt.Sprintf("%012x", ev.Key.Seq))
-		s.add(of+"arrived early by", lengthText(ev.Early))
+		l.add(name, verdict)
+		l.add(name+": activation", fmt.Sprintf("%012x", ev.Key.Seq))
+		l.add(name+": arrived early by", fmt.Sprintf("%d ticks", ev.Early))
 	}
-	return s.facts
+	return l.facts
 }
 
 func askers(verdicts []core.Event) string {

@@ -1,8 +1,12 @@
 package playback
 
 import (
+	"cmp"
 	"fmt"
-	"strconv"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -11,270 +15,250 @@ import (
 // fact is one field of the state, in a designer's words.
 type fact struct{ field, value string }
 
-// sheet lists the facts of one thing, those that matter most to a player first.
-type sheet struct {
-	rules *rules.Rules
-	facts []fact
-	named map[string]int
-}
-
-func (s *sheet) add(field string, value any) {
-	s.facts = append(s.facts, fact{field, fmt.Sprint(value)})
-}
-
-// entry notes that something is there and returns the start of its fields' names.
-func (s *sheet) entry(name string) string {
-	if s.named == nil {
-		s.named = map[string]int{}
-	}
-	if s.named[name]++; s.named[name] > 1 {
-		name += " #" + strconv.Itoa(s.named[name])
-	}
-	s.add(name, present)
-	return name + ": "
-}
-
 const present, absent = "present", "absent"
 
-func tickText(t core.Tick) string {
-	if t == 0 {
-		return "none"
-	}
-	return fmt.Sprintf("tick %d", t)
-}
-
-func lengthText(t core.Tick) string { return fmt.Sprintf("%d ticks", t) }
-func vecText(v core.Vec) string     { return fmt.Sprintf("(%v, %v, %v)", v.X, v.Y, v.Z) }
-
-func (s *sheet) pose(of string, p core.Pose) {
-	s.add(of+"position", vecText(p.Position))
-	s.add(of+"facing", vecText(p.Facing))
-}
-
-func (s *sheet) team(of string, team rules.TeamID) {
-	if team == 0 {
-		s.add(of+"team", "none")
-	} else {
-		s.add(of+"team", s.rules.Teams[team])
-	}
-}
-
-func (s *sheet) values(of string, v *core.Values) {
-	for i, name := range s.rules.CallerValues {
-		if v.Set>>i&1 != 0 {
-			s.add(of+"value "+name, v.Of[i])
-			s.add(of+"value "+name+": hidden from all clients", v.Hidden>>i&1 != 0)
-			s.add(of+"value "+name+": hidden from all but the owner", v.Personal>>i&1 != 0)
-		}
-	}
-}
-
-func (s *sheet) target(of string, t *core.Target) {
-	s.add(of+"targets", t.Entities[:t.Count])
-	s.add(of+"aim", vecText(t.Vec))
-}
-
-func (s *sheet) key(of string, k core.Key) {
-	s.add(of+"source", k.Entity)
-	s.add(of+"target", k.Target)
-	s.add(of+"activation", fmt.Sprintf("%012x", k.Seq))
-	s.add(of+"step of its activation", fmt.Sprintf("%d.%d", k.Action, k.Occurrence))
+// factList turns structs of the state into facts, as their tags say; see core/state.go.
+type factList struct {
+	rules *rules.Rules
+	facts []fact
+	// derived are reported after the rest, from which they follow.
+	derived []fact
+	entries map[string]int // how many have had each name
 }
 
 func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 	if e == nil {
 		return nil
 	}
-	s := sheet{rules: r}
-	s.add("entity", present)
-	s.add("unit", r.Units[e.Unit].Name)
-	// Current values come later, since they follow from the base values and the effects.
-	for id, a := range e.Attrs {
-		s.add(r.Attributes[id].Name, a.Base)
-	}
-	s.add("dead", e.Dead)
-	s.add("respawn", tickText(e.RespawnAt))
+	l := factList{rules: r}
+	l.add("entity", present)
+	l.addFields("", reflect.ValueOf(*e))
 	var order []string
 	for i := range e.Effects {
-		s.effect("effect ", &e.Effects[i])
 		order = append(order, r.Effects[e.Effects[i].Def].Name)
 	}
-	for i := range e.Parts {
-		s.effect("part of the stack ", &e.Parts[i])
-	}
 	for i := range e.Running {
-		s.running(&e.Running[i])
 		order = append(order, r.Abilities[e.Running[i].Ability].Name)
 	}
-	for id, a := range e.Attrs {
-		s.add(r.Attributes[id].Name+" with its modifiers", a.Current)
-	}
-	s.abilities(e)
-	s.pose("", e.Pose)
-	s.add("dash or knockback: end", tickText(e.Motion.End))
-	s.add("dash or knockback: start", tickText(e.Motion.Start))
-	s.add("dash or knockback: from", vecText(e.Motion.From))
-	s.add("dash or knockback: to", vecText(e.Motion.To))
-	s.add("dash or knockback: imposed", e.Motion.Imposed)
-	s.add("sum of its jumps and motions", e.Warps)
-	s.team("", e.Team)
-	s.add("start of its GUIDs", fmt.Sprintf("%x", e.Prefix))
-	s.add("moved by a NetworkTransform", e.Carried)
-	s.private(&e.Private)
-	s.add("order of effects and running abilities", order)
-	return s.facts
-}
-
-func (s *sheet) effect(kind string, fx *core.Effect) {
-	def := &s.rules.Effects[fx.Def]
-	of := s.entry(kind + def.Name)
-	s.add(of+"stacks", fx.Stacks)
-	s.add(of+"level", fx.Level)
-	for i, m := range def.Modifiers {
-		s.add(fmt.Sprintf("%smodifier %d, of %s", of, i+1, s.rules.Attributes[m.Attr].Name), fx.Magnitudes[i])
-	}
-	s.add(of+"shield", fx.Shield)
-	s.add(of+"shield of one stack", fx.StackShield)
-	s.add(of+"start", tickText(fx.Start))
-	s.add(of+"end", tickText(fx.End))
-	s.add(of+"duration", lengthText(fx.Length))
-	s.add(of+"next execution", tickText(fx.Next))
-	s.add(of+"next execution: ticks past its exact time", fx.Lag)
-	s.add(of+"executions", fx.Executions)
-	s.add(of+"inhibited", fx.Inhibited)
-	s.add(of+"tied to its ability", fx.Tied)
-	s.values(of, &fx.Values)
-	s.key(of, fx.Key)
-	s.add(of+"first application", fx.Origin)
-	s.team(of+"source's ", fx.Team)
-	for i, attr := range def.Captures {
-		s.add(of+"source's "+s.rules.Attributes[attr].Name, fx.Captured[i])
-	}
-}
-
-func (s *sheet) running(run *core.Running) {
-	of := s.entry("running ability " + s.rules.Abilities[run.Ability].Name)
-	s.add(of+"level", run.Level)
-	s.add(of+"start", tickText(run.Start))
-	s.add(of+"end", tickText(run.End))
-	s.add(of+"next pulse", tickText(run.Next))
-	s.add(of+"pulses", run.Pulses)
-	s.target(of, &run.Target)
-	s.values(of, &run.Values)
-	s.add(of+"activation", fmt.Sprintf("%012x", run.Seq))
-}
-
-func (s *sheet) abilities(e *core.Entity) {
-	for _, cd := range e.Cooldowns {
-		of := s.entry("cooldown " + s.rules.Tags[cd.Tag].Name)
-		s.add(of+"end", tickText(cd.End))
-		s.add(of+"duration", lengthText(cd.Length))
-	}
-	for _, c := range e.Charges {
-		of := "charges of " + s.rules.Abilities[c.Ability].Name + ": "
-		s.add(of+"spent", c.Spent)
-		s.add(of+"next refill", tickText(c.Next))
-		s.add(of+"refill time", lengthText(c.Length))
-	}
-	for _, g := range e.Grants {
-		s.add(s.entry("ability "+s.rules.Abilities[g.Ability].Name)+"level", g.Level)
-	}
-}
-
-func (s *sheet) private(p *core.Private) {
-	for _, m := range p.Memory {
-		s.add(fmt.Sprintf("remembered value %q", m.Name), m.Value)
-	}
-	for i := range p.Queue {
-		s.request("waiting request for ", &p.Queue[i])
-	}
-	if p.BufferedUntil != 0 {
-		s.add(s.request("buffered request for ", &p.Buffered)+"waits until", tickText(p.BufferedUntil))
-	}
-	s.add("latest request: number", p.LastSeq)
-	s.add("latest request: time", tickText(p.LastStamp))
-	s.add("delay of its requests", lengthText(p.Delay))
-	s.add("delay of its requests: counts until", tickText(p.DelayUntil))
-	s.pose("respawn ", p.Home)
-	for _, attr := range p.StartedFull {
-		s.add(s.rules.Attributes[attr].Name+" respawns full", true)
-	}
-	s.add("blow that left it on a bonus", fmt.Sprintf("%012x of entity %d", p.Wounded.Seq, p.Wounded.Entity))
-	s.add("walking allowance", p.Slack)
-	s.add("walking allowance: as of", tickText(p.MovedAt))
-	s.add("speed before a slow", p.GraceSpeed)
-	s.add("speed before a slow: holds until", tickText(p.GraceUntil))
-	s.add("held to the ground", p.Air.Falls)
-	s.add("height of its footing", p.Air.Footing)
-	s.add("in the air since", tickText(p.Air.Since))
-	for _, step := range p.Trail {
-		s.add("position before "+tickText(step.Until), vecText(step.Position))
-	}
-}
-
-func (s *sheet) request(kind string, r *core.Request) (of string) {
-	of = s.entry(kind + s.rules.Abilities[r.Ability].Name)
-	s.add(of+"activation", fmt.Sprintf("%012x of entity %d", r.Seq, r.Entity))
-	s.add(of+"stops it", r.Stop)
-	s.add(of+"time", tickText(r.Tick))
-	s.add(of+"arrived early by", lengthText(r.Early))
-	s.add(of+"put off by", lengthText(r.Late))
-	s.add(of+"waits for a late request", r.Held)
-	s.target(of, &r.Target)
-	s.values(of, &r.Values)
-	if r.Placed {
-		s.pose(of, r.Pose)
-		s.add(of+"sum of its jumps and motions", r.Warps)
-		s.add(of+"saw the others at", tickText(r.Seen))
-	}
-	return of
+	l.add("order of effects and running abilities", order)
+	return slices.Concat(l.facts, l.derived)
 }
 
 // objectFacts lists the projectiles and areas of one source.
 func objectFacts(w *core.World, source core.EntityID) []fact {
-	s := sheet{rules: w.Rules}
-	for _, o := range w.Objects {
-		if o.Key.Entity != source {
+	l := factList{rules: w.Rules}
+	for _, held := range w.Objects {
+		if held.Key.Entity != source {
 			continue
 		}
-		def, kind := &w.Rules.Objects[o.Def], "projectile "
-		if def.Area {
-			kind = "area "
+		o, kind := *held, "projectile"
+		if w.Rules.Objects[o.Def].Area {
+			kind = "area"
 		}
-		of := s.entry(kind + def.Name)
-		s.pose(of, o.Pose)
-		s.add(of+"start", tickText(o.Born))
-		if w.Rules.Format >= 2 {
-			s.add(of+"launched from", vecText(o.Origin))
-			s.add(of+"lost its target", o.TargetLost)
+		if w.Rules.Format == 1 {
+			o.Origin = core.Vec{} // such a log does not record it
 		}
-		s.add(of+"entities hit", o.Hits)
-		s.add(of+"level", o.Level)
-		s.values(of, &o.Values)
-		for i, v := range o.Captured {
-			s.add(of+"source's "+w.Rules.Attributes[def.Captures[i]].Name, v)
-		}
-		s.team(of, o.Team)
-		s.key(of, o.Key)
-		s.add(of+"number", o.ID)
+		l.addEntry(kind, reflect.ValueOf(o))
 	}
-	return s.facts
+	return slices.Concat(l.facts, l.derived)
 }
 
 func roomFacts(w *core.World) []fact {
-	s := sheet{rules: w.Rules}
-	s.add("seed", w.Seed)
-	s.add("entities spawned so far", w.LastEntity)
-	s.add("projectiles and areas made so far", w.LastObject)
-	s.add("activations started by the server so far", w.LastSeq)
-	for _, l := range w.Leavers {
-		of := s.entry(fmt.Sprintf("last numbers of entity %d", l.ID))
-		for _, a := range l.Attrs {
-			s.add(of+w.Rules.Attributes[a.Attr].Name, a.Value)
+	state := w.State
+	state.Entities, state.Objects, state.Inputs = nil, nil, nil
+	l := factList{rules: w.Rules}
+	l.addFields("", reflect.ValueOf(state))
+	return slices.Concat(l.facts, l.derived)
+}
+
+func (l *factList) add(field string, value any) {
+	l.facts = append(l.facts, fact{field, fmt.Sprint(value)})
+}
+
+// unique numbers a name from its second use on.
+func (l *factList) unique(name string) string {
+	if l.entries == nil {
+		l.entries = map[string]int{}
+	}
+	l.entries[name]++
+	if n := l.entries[name]; n > 1 {
+		return fmt.Sprintf("%s #%d", name, n)
+	}
+	return name
+}
+
+// addEntry adds a struct that may be there or not, such as "effect Burn". A field with no name takes the place of "present".
+func (l *factList) addEntry(name string, v reflect.Value) {
+	if key, ok := keyOf(v.Type()); ok {
+		_, verb := describe(key)
+		name += " " + l.text(v.FieldByIndex(key.Index), verb)
+	}
+	name = l.unique(name)
+	l.add(name, present)
+	l.addFields(name, v)
+}
+
+func (l *factList) addFields(owner string, v reflect.Value) {
+	for field, value := range v.Fields() {
+		role := field.Tag.Get("state")
+		if !field.IsExported() || role == "key" {
+			continue
 		}
-		for _, tag := range l.Tags {
-			s.add(of+"tag "+w.Rules.Tags[tag].Name, present)
+		name, verb := describe(field)
+		name = join(owner, ": ", name)
+		start := len(l.facts)
+		if places, ok := l.places(v, field.Name); ok {
+			for i, place := range places {
+				l.addValue(join(name, " ", place), verb, value.Index(i))
+			}
+		} else {
+			l.addValue(name, verb, value)
+		}
+		if role == "derived" {
+			l.derived = append(l.derived, l.facts[start:]...)
+			l.facts = l.facts[:start]
 		}
 	}
-	return s.facts
+}
+
+func (l *factList) addValue(name, verb string, v reflect.Value) {
+	switch t := v.Type(); {
+	case t == reflect.TypeFor[core.Values]():
+		l.addCallerValues(name, v.Interface().(core.Values))
+	case t == reflect.TypeFor[core.Request]():
+		if !v.IsZero() {
+			l.addEntry(name, v)
+		}
+	case hasFacts(t):
+		l.addFields(name, v)
+	case isList(t) && hasFacts(t.Elem()):
+		for _, entry := range v.Seq2() {
+			l.addEntry(name, entry)
+		}
+	default:
+		l.add(name, l.text(v, verb))
+	}
+}
+
+func (l *factList) addCallerValues(owner string, v core.Values) {
+	for i, name := range l.rules.CallerValues {
+		if v.Set>>i&1 != 0 {
+			name = owner + " " + name
+			l.add(name, v.Of[i])
+			l.add(name+": hidden from all clients", v.Hidden>>i&1 != 0)
+			l.add(name+": hidden from all but the owner", v.Personal>>i&1 != 0)
+		}
+	}
+}
+
+// places names the entries of a field, if it is a list that runs parallel to one in the rules.
+func (l *factList) places(owner reflect.Value, field string) (names []string, ok bool) {
+	r := l.rules
+	var attrs []rules.AttrID
+	switch owner.Type().Name() + "." + field {
+	case "Entity.Attrs":
+		for i := range r.Attributes {
+			attrs = append(attrs, rules.AttrID(i))
+		}
+	case "Effect.Magnitudes":
+		for i, m := range r.Effects[owner.Interface().(core.Effect).Def].Modifiers {
+			names = append(names, fmt.Sprintf("%d, of %s", i+1, r.Attributes[m.Attr].Name))
+		}
+	case "Effect.Captured":
+		attrs = r.Effects[owner.Interface().(core.Effect).Def].Captures
+	case "Object.Captured":
+		attrs = r.Objects[owner.Interface().(core.Object).Def].Captures
+	default:
+		return nil, false
+	}
+	for _, attr := range attrs {
+		names = append(names, r.Attributes[attr].Name)
+	}
+	return names, true
+}
+
+func (l *factList) text(v reflect.Value, verb string) string {
+	switch {
+	case verb != "":
+		return fmt.Sprintf(verb, v)
+	case v.Kind() == reflect.Int32 && v.Int() == rules.None:
+		return "none"
+	case isList(v.Type()):
+		return l.listText(v)
+	}
+	switch x := v.Interface().(type) {
+	case core.Vec:
+		return fmt.Sprintf("(%v, %v, %v)", x.X, x.Y, x.Z)
+	case core.Tick:
+		if x == 0 {
+			return "none"
+		}
+		return fmt.Sprintf("tick %d", x)
+	case rules.AttrID:
+		return l.rules.Attributes[x].Name
+	case rules.TagID:
+		return l.rules.Tags[x].Name
+	case rules.EffectID:
+		return l.rules.Effects[x].Name
+	case rules.AbilityID:
+		return l.rules.Abilities[x].Name
+	case rules.ObjectID:
+		return l.rules.Objects[x].Name
+	case rules.UnitID:
+		return l.rules.Units[x].Name
+	case rules.TeamID:
+		return cmp.Or(l.rules.Teams[x], "none")
+	}
+	return fmt.Sprint(v)
+}
+
+// listText leaves out the unused end of an array.
+func (l *factList) listText(v reflect.Value) string {
+	used := v.Len()
+	for v.Kind() == reflect.Array && used > 0 && v.Index(used-1).IsZero() {
+		used--
+	}
+	texts := make([]string, used)
+	for i := range texts {
+		texts[i] = l.text(v.Index(i), "")
+	}
+	return fmt.Sprint(texts)
+}
+
+var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// describe returns a field's name in a report, and the verb that formats it, if it has one.
+func describe(field reflect.StructField) (name, verb string) {
+	tag, tagged := field.Tag.Lookup("fact")
+	name, verb, _ = strings.Cut(tag, ",")
+	if !tagged && !field.Anonymous {
+		name = strings.ToLower(wordStart.ReplaceAllString(field.Name, "$1 $2"))
+	}
+	if field.Name == "Length" && field.Type == reflect.TypeFor[core.Tick]() {
+		verb = "%d ticks"
+	}
+	return name, verb
+}
+
+func join(first, separator, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + separator + second
+}
+
+// hasFacts reports whether each field of a type is a fact of its own.
+func hasFacts(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t != reflect.TypeFor[core.Vec]()
+}
+
+func isList(t reflect.Type) bool { return t.Kind() == reflect.Slice || t.Kind() == reflect.Array }
+
+func keyOf(t reflect.Type) (reflect.StructField, bool) {
+	for field := range t.Fields() {
+		if field.Tag.Get("state") == "key" {
+			return field, true
+		}
+	}
+	return reflect.StructField{}, false
 }

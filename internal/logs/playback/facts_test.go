@@ -16,13 +16,16 @@ func nudge(v reflect.Value, path string, visit func(path string)) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			// These follow from the rest, or are never set in a server's world between ticks.
-			if field := v.Type().Field(i); field.IsExported() && !slices.Contains([]string{"Tags", "Owned", "Gone"}, field.Name) {
+			if field := v.Type().Field(i); field.IsExported() {
 				nudge(v.Field(i), path+"."+field.Name, visit)
 			}
 		}
 		return
 	case reflect.Slice, reflect.Array:
+		if v.Len() == 0 {
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+			defer v.SetZero()
+		}
 		nudge(v.Index(0), path, visit)
 		return
 	}
@@ -41,7 +44,6 @@ func nudge(v reflect.Value, path string, visit func(path string)) {
 	v.Set(old)
 }
 
-// A new field of the state fails this until it has a name, and an entry here if it is a list.
 func TestEveryFieldOfTheStateHasAName(t *testing.T) {
 	captures, modifiers := []rules.AttrID{0}, []rules.Modifier{{}}
 	r := rules.New()
@@ -52,7 +54,7 @@ func TestEveryFieldOfTheStateHasAName(t *testing.T) {
 	values, target := core.Values{Set: 1}, core.At(1)
 	request := core.Request{Target: target, Values: values, Placed: true}
 	e := &core.Entity{
-		Attrs: []core.Attr{{}}, Effects: []core.Effect{{Values: values}}, Running: []core.Running{{Target: target, Values: values}},
+		Attrs: []core.Attr{{}, {}}, Effects: []core.Effect{{Values: values}}, Running: []core.Running{{Target: target, Values: values}},
 		Parts: []core.Effect{{Values: values}}, Grants: []rules.Grant{{}}, Cooldowns: []core.Cooldown{{}}, Charges: []core.Charges{{}},
 		Private: core.Private{Queue: []core.Request{request}, Buffered: request, BufferedUntil: 2, Trail: []core.Footprint{{}}, Memory: []core.Memo{{}}, StartedFull: []rules.AttrID{0}},
 	}
@@ -62,9 +64,8 @@ func TestEveryFieldOfTheStateHasAName(t *testing.T) {
 
 	before, fields := facts(), 0
 	named := func(path string) {
-		if fields++; path != "entity.ID" {
-			require.NotNil(t, compareFacts(0, before, facts()), path)
-		}
+		fields++
+		require.NotNil(t, compareFacts(0, before, facts()), path)
 	}
 	nudge(reflect.ValueOf(e).Elem(), "entity", named)
 	nudge(reflect.ValueOf(o).Elem(), "object", named)

@@ -19,7 +19,7 @@ type rerun struct {
 	eachKeyframe bool
 
 	codec    codec.Codec
-	scratch  core.Entity
+	snapshot record.Snapshot
 	ids      []core.EntityID
 	verdicts []core.Event
 	saved    []byte
@@ -88,30 +88,38 @@ func (r *rerun) checkStep(e *record.Entry) (*Difference, error) {
 	if d := r.compareVerdicts(e.Verdicts); d != nil {
 		return d, nil
 	}
-	if r.changesAgree(e) && sumAgrees(r.world, e) {
+	if r.changesAgree(e) && r.sumAgrees(r.world, e) {
 		return nil, nil
 	}
 	return r.locate(e)
 }
 
-func (r *rerun) checkKeyframe(e *record.Entry) (d *Difference, err error) {
-	if r.saved, err = codec.Save(r.saved[:0], r.world); err != nil {
+func (r *rerun) checkKeyframe(e *record.Entry) (*Difference, error) {
+	if err := r.snapshot.Take(r.world); err != nil {
 		return nil, err
 	}
-	if bytes.Equal(r.saved, e.Saved) && sumAgrees(r.world, e) && sumAgrees(r.recorded, e) {
+	same := r.snapshot.Checksum == e.Checksum && bytes.Equal(r.snapshot.Saved(), e.Saved)
+	if same && r.sumAgrees(r.recorded, e) {
 		return nil, nil
 	}
 	return r.locate(e)
 }
 
-func sumAgrees(w *core.World, e *record.Entry) bool {
-	return !e.Summed || record.Checksum(w) == e.Checksum
+// sumAgrees leaves the checksum that it compared in r.snapshot. A world that cannot be saved agrees with none.
+func (r *rerun) sumAgrees(w *core.World, e *record.Entry) bool {
+	if !e.Summed {
+		return true
+	}
+	return r.snapshot.Take(w) == nil && r.snapshot.Checksum == e.Checksum
 }
 
 // changesAgree compares the objects, and the entities that either side changed. It may err towards false.
 func (r *rerun) changesAgree(e *record.Entry) bool {
 	w := r.world
-	r.ids = append(append(r.ids[:0], e.Changed...), w.Departed...)
+	r.codec.World = w
+	r.codec.Write(r.codec.Bytes())
+	r.ids = append(r.ids[:0], e.Changed...)
+	r.ids = append(r.ids, w.Departed...)
 	for _, list := range [...][]*core.Entity{w.Changed, w.Moved, w.Noted} {
 		for _, entity := range list {
 			r.ids = append(r.ids, entity.ID)
@@ -123,23 +131,24 @@ func (r *rerun) changesAgree(e *record.Entry) bool {
 			return false
 		}
 	}
-	return w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, sameObject)
+	return w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, r.sameObject)
 }
 
 func (r *rerun) sameEntity(a, b *core.Entity) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	codec.CopyForDelta(&r.scratch, a) // WriteDelta changes what it starts from
-	r.codec.World = r.world
-	r.codec.Write(r.codec.Bytes()[:0])
-	return a.Unit == b.Unit && !r.codec.WriteDelta(&r.scratch, b)
+	r.codec.Truncate(0)
+	return a.Unit == b.Unit && !r.codec.WriteDelta(a, b)
 }
 
-func sameObject(a, b *core.Object) bool {
-	return a.ID == b.ID && a.Def == b.Def && a.Key == b.Key && a.Team == b.Team && a.Born == b.Born && a.Pose == b.Pose &&
-		a.Origin == b.Origin && a.TargetLost == b.TargetLost &&
-		a.Level == b.Level && a.Values == b.Values && slices.Equal(a.Hits, b.Hits) && slices.Equal(a.Captured, b.Captured)
+func (r *rerun) sameObject(a, b *core.Object) bool {
+	c := &r.codec
+	c.Truncate(0)
+	c.Object(a)
+	size := len(c.Bytes())
+	c.Object(b)
+	return bytes.Equal(c.Bytes()[:size], c.Bytes()[size:])
 }
 
 // locate names what is suspected to differ.
@@ -150,8 +159,8 @@ func (r *rerun) locate(e *record.Entry) (*Difference, error) {
 		return nil, err
 	}
 	d := compareWorlds(r.recorded, replayed)
-	if d == nil && !sumAgrees(r.world, e) {
-		d = &Difference{Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", record.Checksum(r.world))}
+	if d == nil && !r.sumAgrees(r.world, e) {
+		d = &Difference{Field: "checksum", Recorded: fmt.Sprintf("%08x", e.Checksum), Replayed: fmt.Sprintf("%08x", r.snapshot.Checksum)}
 	}
 	return d, nil
 }

@@ -2,7 +2,9 @@ package playback
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
+	"sort"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -26,7 +28,8 @@ func pair[T any](kind string, from, to []T, name func(*T) string) table {
 		if !ok {
 			place = rules.None
 		}
-		t.names, t.to = append(t.names, name(&from[i])), append(t.to, place)
+		t.names = append(t.names, name(&from[i]))
+		t.to = append(t.to, place)
 	}
 	return t
 }
@@ -43,6 +46,9 @@ func (t *table) moved() bool {
 
 // carry rewrites an index for the second game, or else names what that game lacks.
 func carry[ID ~int | ~int32](t *table, id *ID) (lacks string) {
+	if *id == rules.None {
+		return ""
+	}
 	if t.to[*id] == rules.None {
 		return t.kind + " " + t.names[*id]
 	}
@@ -104,98 +110,157 @@ func (t *translator) values(v *core.Values) {
 	}
 }
 
-// keep returns a new list of the entries that rewrite accepts.
-func keep[T any](list []T, rewrite func(*T) bool) (kept []T) {
-	for _, entry := range list {
-		if rewrite(&entry) {
-			kept = append(kept, entry)
+// entity returns src as an entity of w, or else names what w's game lacks.
+func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, lacks string) {
+	e = new(core.Entity)
+	e.CopyWithPrivate(src)
+	p := &e.Private
+	if p.BufferedUntil != 0 && t.abilities.to[p.Buffered.Ability] == rules.None {
+		p.Buffered, p.BufferedUntil = core.Request{}, 0
+	}
+	if lacks = t.fields(e); lacks != "" {
+		return nil, lacks
+	}
+	unit := &t.to.Units[e.Unit]
+	if unit.Fly {
+		p.Air = core.Air{}
+	}
+	e.Attrs = w.Blank(e.ID, e.Unit, false).Attrs
+	for _, start := range t.from.Units[src.Unit].Attributes {
+		// One that is still at its starting value takes the new starting value.
+		id, base := start.Attr, src.Attrs[start.Attr].Base
+		if base != start.Value && carry(&t.attrs, &id) == "" && unit.Has[id] {
+			e.Attrs[id].Base = base
+		}
+	}
+	return e, ""
+}
+
+// object returns nil if the other game has no such object.
+func (t *translator) object(src *core.Object) *core.Object {
+	o := new(core.Object)
+	o.CopyFrom(src)
+	if t.fields(o) != "" {
+		return nil
+	}
+	def := &t.to.Objects[o.Def]
+	o.TargetLost = o.TargetLost && def.Homing
+	o.Captured = t.captures(src.Captured, t.from.Objects[src.Def].Captures, def.Captures)
+	return o
+}
+
+// fields rewrites all the fields of the struct that pointer points to, or else names what the other game lacks.
+func (t *translator) fields(pointer any) (lacks string) {
+	for field, value := range reflect.ValueOf(pointer).Elem().Fields() {
+		if !field.IsExported() {
+			continue
+		}
+		lacks = cmp.Or(lacks, t.rewrite(value))
+		if field.Tag.Get("state") == "sorted" {
+			key, _ := keyOf(field.Type.Elem())
+			keyAt := func(i int) int64 { return value.Index(i).FieldByIndex(key.Index).Int() }
+			sort.Slice(value.Interface(), func(i, j int) bool { return keyAt(i) < keyAt(j) })
+		}
+	}
+	return lacks
+}
+
+// rewrite carries each index into the rules, known by its type, or else names what the other game lacks.
+func (t *translator) rewrite(v reflect.Value) (lacks string) {
+	switch p := v.Addr().Interface().(type) {
+	case *rules.AttrID:
+		return carry(&t.attrs, p)
+	case *rules.TagID:
+		return carry(&t.tags, p)
+	case *rules.EffectID:
+		return carry(&t.effects, p)
+	case *rules.AbilityID:
+		return carry(&t.abilities, p)
+	case *rules.ObjectID:
+		return carry(&t.objects, p)
+	case *rules.UnitID:
+		return carry(&t.units, p)
+	case *rules.TeamID:
+		return carry(&t.teams, p)
+	case *core.Values:
+		t.values(p)
+		return ""
+	case *core.Request:
+		if v.IsZero() {
+			return "" // there is none
+		}
+	}
+	switch v.Kind() {
+	case reflect.Struct:
+		return t.fields(v.Addr().Interface())
+	case reflect.Array:
+		for _, entry := range v.Seq2() {
+			lacks = cmp.Or(lacks, t.rewrite(entry))
+		}
+	case reflect.Slice:
+		v.Set(t.list(v))
+	}
+	return lacks
+}
+
+// list returns a new list, of the entries that the other game can hold.
+func (t *translator) list(old reflect.Value) reflect.Value {
+	kept := reflect.Zero(old.Type())
+	for _, entry := range old.Seq2() {
+		longer := reflect.Append(kept, entry)
+		if t.entry(longer.Index(kept.Len())) {
+			kept = longer
 		}
 	}
 	return kept
 }
 
-// entity returns src as an entity of w, or else names what w's game lacks.
-// It leaves out the effects and abilities that are no longer there.
-func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, lacks string) {
-	unit, team := src.Unit, src.Team
-	if lacks = cmp.Or(carry(&t.units, &unit), carry(&t.teams, &team)); lacks != "" {
-		return nil, lacks
+// entry rewrites one entry of a list, and reports whether it stays.
+func (t *translator) entry(v reflect.Value) bool {
+	switch p := v.Addr().Interface().(type) {
+	case *core.Effect:
+		return t.effect(p)
+	case *core.Running:
+		return t.running(p)
+	case *core.Charges:
+		return t.charges(p)
 	}
-	e = w.Blank(src.ID, unit, false)
-	e.Team, e.Prefix, e.Pose, e.Carried, e.Motion, e.Warps = team, src.Prefix, src.Pose, src.Carried, src.Motion, src.Warps
-	e.Dead, e.RespawnAt = src.Dead, src.RespawnAt
-	for _, start := range t.from.Units[src.Unit].Attributes {
-		// One that is still at its starting value takes the new starting value.
-		id, base := start.Attr, src.Attrs[start.Attr].Base
-		if base != start.Value && carry(&t.attrs, &id) == "" && t.to.Units[unit].Has[id] {
-			e.Attrs[id].Base = base
-		}
-	}
-	e.Effects, e.Parts = keep(src.Effects, t.effect), keep(src.Parts, t.effect)
-	e.Running = keep(src.Running, func(run *core.Running) bool {
-		t.values(&run.Values)
-		was := &t.from.Abilities[run.Ability]
-		if carry(&t.abilities, &run.Ability) != "" {
-			return false
-		}
-		now := &t.to.Abilities[run.Ability]
-		return now.Kind == was.Kind && (now.Period == 0) == (was.Period == 0)
-	})
-	e.Grants = keep(src.Grants, func(g *rules.Grant) bool { return carry(&t.abilities, &g.Ability) == "" })
-	slices.SortFunc(e.Grants, func(a, b rules.Grant) int { return cmp.Compare(a.Ability, b.Ability) })
-	e.Cooldowns = keep(src.Cooldowns, func(cd *core.Cooldown) bool { return carry(&t.tags, &cd.Tag) == "" })
-	slices.SortFunc(e.Cooldowns, func(a, b core.Cooldown) int { return cmp.Compare(a.Tag, b.Tag) })
-	e.Charges = keep(src.Charges, func(c *core.Charges) bool {
-		was := t.from.Abilities[c.Ability].Charges
-		if carry(&t.abilities, &c.Ability) != "" {
-			return false
-		}
-		if now := t.to.Abilities[c.Ability].Charges; now < was {
-			c.Spent = min(c.Spent, now)
-		}
-		return c.Spent > 0
-	})
-	slices.SortFunc(e.Charges, func(a, b core.Charges) int { return cmp.Compare(a.Ability, b.Ability) })
-
-	e.Private = src.Private
-	p := &e.Private
-	if t.to.Units[unit].Fly {
-		p.Air = core.Air{}
-	}
-	p.Queue, p.Trail, p.Memory = keep(p.Queue, t.request), slices.Clone(p.Trail), slices.Clone(p.Memory)
-	p.StartedFull = keep(p.StartedFull, func(attr *rules.AttrID) bool { return carry(&t.attrs, attr) == "" })
-	if p.BufferedUntil != 0 && !t.request(&p.Buffered) {
-		p.Buffered, p.BufferedUntil = core.Request{}, 0
-	}
-	return e, ""
+	return t.rewrite(v) == ""
 }
 
-func (t *translator) leaver(l *core.Leaver) bool {
-	l.Attrs = keep(l.Attrs, func(a *rules.Start) bool { return carry(&t.attrs, &a.Attr) == "" })
-	l.Tags = keep(l.Tags, func(tag *rules.TagID) bool { return carry(&t.tags, tag) == "" })
-	return true
+func (t *translator) running(run *core.Running) bool {
+	was := &t.from.Abilities[run.Ability]
+	if t.fields(run) != "" {
+		return false
+	}
+	now := &t.to.Abilities[run.Ability]
+	return now.Kind == was.Kind && (now.Period == 0) == (was.Period == 0)
 }
 
-func (t *translator) request(r *core.Request) bool {
-	t.values(&r.Values)
-	return carry(&t.abilities, &r.Ability) == ""
+func (t *translator) charges(c *core.Charges) bool {
+	was := t.from.Abilities[c.Ability].Charges
+	if t.fields(c) != "" {
+		return false
+	}
+	if now := t.to.Abilities[c.Ability].Charges; now < was {
+		c.Spent = min(c.Spent, now)
+	}
+	return c.Spent > 0
 }
 
 func (t *translator) effect(fx *core.Effect) bool {
 	old, was := *fx, &t.from.Effects[fx.Def]
-	if carry(&t.effects, &fx.Def) != "" {
+	if t.teams.to[fx.Team] == rules.None {
+		fx.Team = 0 // it outlives its source's team
+	}
+	if t.fields(fx) != "" {
 		return false
 	}
 	now := &t.to.Effects[fx.Def]
-	t.values(&fx.Values)
-	if carry(&t.teams, &fx.Team) != "" {
-		fx.Team = 0
-	}
 	clear(fx.Magnitudes[:])
 	for i, m := range now.Modifiers {
 		fx.Magnitudes[i], _ = m.Magnitude.Const()
-		if i < len(was.Modifiers) && was.Modifiers[i].Op == m.Op && t.attrs.to[was.Modifiers[i].Attr] == int(m.Attr) &&
-			!changedConstant(was.Modifiers[i].Magnitude, m.Magnitude) {
+		if i < len(was.Modifiers) && t.sameModifier(was.Modifiers[i], m) {
 			fx.Magnitudes[i] = old.Magnitudes[i]
 		}
 	}
@@ -205,9 +270,11 @@ func (t *translator) effect(fx *core.Effect) bool {
 	return now.Lifetime == was.Lifetime && (now.Period == 0) == (was.Period == 0)
 }
 
-func changedConstant(was, now rules.Program) bool {
-	_, constant := now.Const()
-	return constant && !slices.Equal(was, now)
+// sameModifier reports whether a magnitude that was worked out for one modifier still stands for the other.
+func (t *translator) sameModifier(was, now rules.Modifier) bool {
+	_, constant := now.Magnitude.Const()
+	newConstant := constant && !slices.Equal(was.Magnitude, now.Magnitude)
+	return was.Op == now.Op && t.attrs.to[was.Attr] == int(now.Attr) && !newConstant
 }
 
 // captures reorders a source's captured values. Those that were not captured are 0.
@@ -219,17 +286,4 @@ func (t *translator) captures(values []core.Value, was, now []rules.AttrID) []co
 		}
 	}
 	return carried
-}
-
-// object returns nil if the other game has no such object.
-func (t *translator) object(src *core.Object) *core.Object {
-	o := new(core.Object)
-	o.CopyFrom(src)
-	if cmp.Or(carry(&t.objects, &o.Def), carry(&t.teams, &o.Team)) != "" {
-		return nil
-	}
-	o.TargetLost = o.TargetLost && t.to.Objects[o.Def].Homing
-	t.values(&o.Values)
-	o.Captured = t.captures(src.Captured, t.from.Objects[src.Def].Captures, t.to.Objects[o.Def].Captures)
-	return o
 }

@@ -50,7 +50,7 @@ func (x *whatif) load(original *core.World, gap bool) {
 	clear(x.lost)
 	s := original.State
 	s.Entities, s.Objects, s.Inputs = nil, nil, nil
-	s.Leavers = keep(s.Leavers, x.leaver)
+	x.fields(&s) // what is left is the room's own, such as its leavers
 	for _, src := range original.Entities {
 		if e, lacks := x.entity(x.world, src); e != nil {
 			s.Entities = append(s.Entities, e)

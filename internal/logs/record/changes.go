@@ -33,23 +33,26 @@ func readFate(c *codec.Codec) (id uint32, fate uint64) {
 
 func (s *shadow) writeEntities(c *codec.Codec, touched []*core.Entity) {
 	for _, id := range c.World.Departed {
-		if i, held := s.index(id); held {
+		if s.entities[id] != nil {
 			writeFate(c, uint32(id), removed)
-			s.entities = slices.Delete(s.entities, i, i+1)
+			delete(s.entities, id)
 		}
 	}
 	for _, e := range touched {
 		start := len(c.Bytes())
-		i, held := s.index(e.ID)
-		if held {
+		old, known := s.entities[e.ID]
+		if known {
 			writeFate(c, uint32(e.ID), changed)
 		} else {
 			writeFate(c, uint32(e.ID), added)
 			bin.Index(&c.Coder, &e.Unit, len(c.World.Rules.Units))
-			s.entities = slices.Insert(s.entities, i, shade{id: e.ID, entity: atBase(c.World.Blank(e.ID, e.Unit, false))})
+			old = atBase(c.World.Blank(e.ID, e.Unit, false))
+			s.entities[e.ID] = old
 		}
-		if !c.WriteDelta(s.entities[i].entity, e) && held && c.Err() == nil {
-			c.Write(c.Bytes()[:start])
+		if c.WriteDelta(old, e) {
+			old.CopyWithPrivate(e)
+		} else if known {
+			c.Truncate(start)
 		}
 	}
 }
@@ -103,10 +106,10 @@ func (s *shadow) writeObjects(c *codec.Codec) {
 			c.Object(o)
 			continue
 		}
-		steered := old[0].Facing != o.Facing || !slices.Equal(old[0].Hits, o.Hits)
-		if steered || old[0].Position != o.Position || old[0].TargetLost != o.TargetLost {
-			writeFate(c, o.ID, changed)
-			c.Flight(o, steered)
+		head := len(c.Bytes())
+		writeFate(c, o.ID, changed)
+		if !c.WriteFlight(&old[0], o) {
+			c.Truncate(head)
 		}
 		old = old[1:]
 	}
@@ -114,7 +117,7 @@ func (s *shadow) writeObjects(c *codec.Codec) {
 		writeFate(c, old[i].ID, removed)
 	}
 	if used == 0 && len(c.Bytes()) == start {
-		c.Write(c.Bytes()[:0])
+		c.Truncate(0)
 		return
 	}
 	s.keepObjects(w)
@@ -131,7 +134,7 @@ func readObjects(c *codec.Codec) {
 		id, fate := readFate(c)
 		switch i, held := w.ObjectIndex(id); {
 		case fate == changed && held:
-			c.Flight(w.Objects[i], false)
+			c.ReadFlight(w.Objects[i])
 		case fate == removed && held:
 			w.Objects = slices.Delete(w.Objects, i, i+1)
 		case fate == added && len(w.Objects) < core.MaxObjects:

@@ -11,7 +11,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 )
 
-// keyframe saves the world as its last Step left it, without what has been queued since.
 func (r *Recorder) keyframe() {
 	w, c, notes := r.world, &r.codec, r.entry
 	r.entry = r.key // the notes wait for their tick
@@ -23,25 +22,24 @@ func (r *Recorder) keyframe() {
 	}
 	r.shadow.reset(w)
 	r.writeSum()
-
-	state := w.State
-	w.Inputs, w.LastEntity, w.LastSeq = nil, r.lastEntity, r.lastSeq
-	saved, err := codec.Save(r.saved[:0], w)
-	w.State, r.saved = state, saved
-	c.Fail(err)
+	saved := r.snapshot.Saved()
 	c.Raw(bin.List(&c.Coder, &saved, logfile.MaxBody))
-	for _, e := range w.Entities {
-		c.Offsets(e)
-	}
+	c.Raw(r.snapshot.offsets())
 	r.seal(typeKeyframe)
 	r.keyTick = r.tick
 	r.send(true)
 	r.key, r.entry = r.entry, notes
 }
 
+// writeSum takes a snapshot of the world as its last Step left it, without what has been queued since, and writes its checksum.
 func (r *Recorder) writeSum() {
+	w, state := r.world, r.world.State
+	w.Inputs, w.LastEntity, w.LastSeq = nil, r.lastEntity, r.lastSeq
+	r.codec.Fail(r.snapshot.Take(w))
+	w.State = state
+
 	var raw [4]byte
-	binary.LittleEndian.PutUint32(raw[:], Checksum(r.world))
+	binary.LittleEndian.PutUint32(raw[:], r.snapshot.Checksum)
 	r.codec.Raw(raw[:])
 	r.sumTick = r.tick
 }

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim/simlog"
 )
@@ -29,6 +32,30 @@ func read(t testing.TB, log []byte, visit func(*record.Reader, *record.Entry)) {
 	}
 }
 
+func checksum(t *testing.T, w *core.World) uint32 {
+	var s record.Snapshot
+	require.NoError(t, s.Take(w))
+	return s.Checksum
+}
+
+func TestTheChecksumsOfKeptLogsStillHold(t *testing.T) {
+	paths, err := filepath.Glob("../../../testdata/logs/*.gaslog")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		log, err := os.ReadFile(path)
+		require.NoError(t, err)
+		sums := 0
+		read(t, log, func(r *record.Reader, e *record.Entry) {
+			if e.Summed {
+				require.Equal(t, e.Checksum, checksum(t, r.World()), "%s, tick %d", path, e.Tick)
+				sums++
+			}
+		})
+		require.Greater(t, sums, 10, path)
+	}
+}
+
 func TestTheChangesAddUpToEachChecksumAndKeyframe(t *testing.T) {
 	for seed := range uint64(3) {
 		for _, log := range [][]byte{simlog.Moba(t, seed, 20*time.Second), simlog.Arena(t, seed, 20*time.Second)} {
@@ -36,7 +63,7 @@ func TestTheChangesAddUpToEachChecksumAndKeyframe(t *testing.T) {
 			keyframes, sums := 0, 0
 			read(t, log, func(r *record.Reader, e *record.Entry) {
 				if e.Summed {
-					require.Equal(t, e.Checksum, record.Checksum(r.World()), "seed %d, tick %d", seed, e.Tick)
+					require.Equal(t, e.Checksum, checksum(t, r.World()), "seed %d, tick %d", seed, e.Tick)
 					sums++
 				}
 				if e.Kind == record.Keyframe && saved != nil {

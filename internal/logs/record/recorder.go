@@ -24,21 +24,22 @@ type Recorder struct {
 	writers []*logfile.Writer
 	players map[core.EntityID]string
 
-	shadow  shadow
-	touched []*core.Entity
+	shadow   shadow
+	snapshot Snapshot
+	touched  []*core.Entity
 	// The ids handed out as of the last Step.
 	lastEntity core.EntityID
 	lastSeq    uint64
 	// The ticks of the last keyframe and checksum.
 	keyTick, sumTick core.Tick
 
-	phase      phase
-	screened   int         // in this tick
-	flooded    bool        // this tick holds more than a reader takes
-	tick       core.Tick   // the last that was committed
-	codec      codec.Codec // holds the record in hand
-	entry      []byte      // the records so far
-	key, saved []byte      // storage for keyframes
+	phase    phase
+	screened int         // in this tick
+	flooded  bool        // this tick holds more than a reader takes
+	tick     core.Tick   // the last that was committed
+	codec    codec.Codec // holds the record in hand
+	entry    []byte      // the records so far
+	key      []byte      // storage for keyframes
 
 	err error
 }
@@ -55,6 +56,7 @@ const (
 func NewRecorder(w *core.World) *Recorder {
 	r := &Recorder{world: w, players: map[core.EntityID]string{}, tick: w.Tick, lastEntity: w.LastEntity, lastSeq: w.LastSeq}
 	r.codec.World = w
+	r.shadow.entities = map[core.EntityID]*core.Entity{}
 	w.Screened = func(why core.Screening, sender core.EntityID, sent core.Request) {
 		if r.screened++; r.screened <= maxScreened {
 			r.Note(Note{Kind: [...]NoteKind{core.NotOwned: Stray, core.TargetUnseen: Unseen}[why], Entity: sender, Request: sent})

@@ -133,7 +133,7 @@ func TestChangesThatClientsNeverSeeAreRecorded(t *testing.T) {
 		if w := reader.World(); e.Kind == record.End {
 			assert.Equal(t, attributes.One, w.Entity(2).Private.Recall("marked"))
 			assert.NotZero(t, w.Entity(3).Private.LastSeq)
-			assert.Equal(t, record.Checksum(r.engine), record.Checksum(w))
+			assert.Equal(t, checksum(t, r.engine), checksum(t, w))
 		}
 	})
 }
@@ -219,7 +219,7 @@ func TestAKeyframeWithNamesFollowsAGap(t *testing.T) {
 			assert.LessOrEqual(t, e.Tick, core.Tick(101), "within a second of the disk's recovery")
 			assert.Equal(t, map[core.EntityID]string{1: "Ash"}, reader.Players())
 		case e.Kind == record.End:
-			assert.Equal(t, record.Checksum(r.engine), record.Checksum(reader.World()))
+			assert.Equal(t, checksum(t, r.engine), checksum(t, reader.World()))
 		}
 	})
 	assert.True(t, resumed)

@@ -8,29 +8,20 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
-// Checksum hashes w's entities and objects. Logs keep its results for good, so it must never change.
-func Checksum(w *core.World) uint32 {
+// format1Checksum is the checksum in logs of format 1. Those are kept for good, so it never changes, nor gains a field.
+func format1Checksum(w *core.World) uint32 {
 	var total hash
 	for _, e := range w.Entities {
-		h := entityHash(e)
-		if w.Rules.Format >= 2 {
-			h = h.sinceFormat2(e)
-		}
-		total += h
+		total += entityHash(e)
 	}
 	h := total.add(int64(w.LastObject))
 	for _, o := range w.Objects {
-		h = h.add(int64(o.ID), int64(o.Def), int64(o.Key.Hash()), int64(o.Team), int64(o.Born), int64(o.Level)).pose(&o.Pose).values(&o.Values)
+		h = h.add(int64(o.ID), int64(o.Def), int64(o.Key.Hash()), int64(o.Team), int64(o.Born), int64(o.Level))
+		h = h.pose(&o.Pose).values(&o.Values)
 		for _, id := range o.Hits {
 			h = h.add(int64(id))
 		}
 		h = h.amounts(o.Captured)
-		if w.Rules.Format >= 2 {
-			h = h.vec(o.Origin).add(bit(o.TargetLost)).secrecy(&o.Values)
-		}
-	}
-	for i := 0; w.Rules.Format >= 2 && i < len(w.Leavers); i++ {
-		h = h.leaver(&w.Leavers[i])
 	}
 	return uint32(h)
 }
@@ -74,7 +65,6 @@ func bit(set bool) int64 {
 	return 0
 }
 
-// entityHash leaves out what a save may drop, such as the unused part of a target. Keyframes check the rest.
 func entityHash(e *core.Entity) hash {
 	h := hash(0).add(int64(e.ID), int64(e.Unit), int64(e.Team), int64(binary.LittleEndian.Uint64(e.Prefix[:]))).pose(&e.Pose)
 	h = h.add(int64(e.Warps), bit(e.Dead), int64(e.RespawnAt), int64(e.Motion.End))
@@ -100,9 +90,6 @@ func entityHash(e *core.Entity) hash {
 	for _, c := range e.Charges {
 		h = h.add(int64(c.Ability), int64(c.Spent), int64(c.Next), int64(c.Length))
 	}
-	if air := &e.Private.Air; air.Falls || e.Motion.Imposed { // never in format 1
-		h = h.add(int64(air.Footing), int64(air.Since), bit(air.Falls), bit(e.Motion.Imposed))
-	}
 	return h.private(&e.Private)
 }
 
@@ -124,39 +111,6 @@ func (h hash) private(p *core.Private) hash {
 	}
 	for _, memo := range p.Memory {
 		h = h.add(int64(xxhash.Sum64String(memo.Name)), int64(memo.Value))
-	}
-	return h
-}
-
-func (h hash) sinceFormat2(e *core.Entity) hash {
-	for i := range e.Parts {
-		h = h.effect(&e.Parts[i])
-	}
-	for _, list := range [...][]core.Effect{e.Effects, e.Parts} {
-		for i := range list {
-			fx := &list[i]
-			h = h.add(int64(fx.Lag), int64(fx.StackShield)).secrecy(&fx.Values)
-		}
-	}
-	for i := range e.Running {
-		h = h.secrecy(&e.Running[i].Values)
-	}
-	p := &e.Private
-	for _, attr := range p.StartedFull {
-		h = h.add(int64(attr))
-	}
-	return h.add(int64(p.Wounded.Entity), int64(p.Wounded.Seq), int64(p.Delay), int64(p.DelayUntil))
-}
-
-func (h hash) secrecy(v *core.Values) hash { return h.add(int64(v.Hidden), int64(v.Personal)) }
-
-func (h hash) leaver(l *core.Leaver) hash {
-	h = h.add(int64(l.ID))
-	for _, a := range l.Attrs {
-		h = h.add(int64(a.Attr), int64(a.Value))
-	}
-	for _, tag := range l.Tags {
-		h = h.add(int64(tag))
 	}
 	return h
 }
