@@ -13,9 +13,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/net/tap"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -71,7 +71,7 @@ type Client struct {
 	timing  timing
 	frames  *time.Ticker
 
-	router       *component.Router[Caller]
+	router       *netbehaviour.Router[Caller]
 	prefabs      []mirrorproto.Prefab
 	objects      map[gas.EntityID]*Object
 	owned, moved []*Object
@@ -103,7 +103,7 @@ type Stats struct {
 // the error of the first Update.
 func New(options Options) *Client {
 	c := &Client{options: options, now: options.Clock, objects: map[gas.EntityID]*Object{}}
-	c.router, c.err = component.NewRouter(options.Handlers)
+	c.router, c.err = netbehaviour.NewRouter(options.Handlers)
 	for _, t := range options.Behaviours {
 		c.err = errors.Join(c.err, t.Check())
 	}

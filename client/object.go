@@ -13,8 +13,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
@@ -36,8 +36,8 @@ type Object struct {
 	owned     bool
 	gone      bool
 
-	clock       component.Clock
-	instances   []*component.Instance // by component
+	clock       netbehaviour.Clock
+	instances   []*netbehaviour.Instance // by component
 	sentVersion uint64
 
 	pose           transform.Pose
@@ -59,9 +59,9 @@ func (c *Client) Objects() iter.Seq[*Object] {
 
 // Send sends the server a custom message.
 func (c *Client) Send(message behaviour.Call) error {
-	call := component.Call(message)
+	call := netbehaviour.Call(message)
 	f := call.Function()
-	if f == nil || f.Kind() != component.KindMessage {
+	if f == nil || f.Kind() != netbehaviour.KindMessage {
 		return errors.New("only a custom message can be sent; use Object.Call for a command")
 	}
 	if err := c.usable(); err != nil {
@@ -93,21 +93,21 @@ func (o *Object) Pose() transform.Pose { return o.pose }
 // Behaviour returns its first component of that type or of a subclass, or nil.
 // Only changes to a client-to-server component of an owned object are sent.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
-	if index := o.componentOf((*component.Type)(t)); index >= 0 {
+	if index := o.componentOf((*netbehaviour.Type)(t)); index >= 0 {
 		return (*behaviour.Instance)(o.instances[index])
 	}
 	return nil
 }
 
-func (o *Object) componentOf(t *component.Type) int {
-	return slices.IndexFunc(o.instances, func(i *component.Instance) bool { return i != nil && i.Type().Is(t) })
+func (o *Object) componentOf(t *netbehaviour.Type) int {
+	return slices.IndexFunc(o.instances, func(i *netbehaviour.Instance) bool { return i != nil && i.Type().Is(t) })
 }
 
 // Call sends a Command.
 func (o *Object) Call(command behaviour.Call) error {
-	call := component.Call(command)
+	call := netbehaviour.Call(command)
 	f := call.Function()
-	if f == nil || f.Kind() != component.KindCommand {
+	if f == nil || f.Kind() != netbehaviour.KindCommand {
 		return errors.New("a client can only call a Command")
 	}
 	index := o.componentOf(f.Type())

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/net/layout"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
@@ -70,11 +70,11 @@ func (c *Client) spawn(m *mirrorproto.Spawn) error {
 	o := &Object{
 		client: c, id: gas.EntityID(m.NetID), prefab: prefab, transform: prefab.TransformIndex(),
 		pose:      transform.Pose{Position: m.Position, Rotation: m.Rotation, Scale: m.Scale},
-		instances: make([]*component.Instance, len(prefab.Components)),
+		instances: make([]*netbehaviour.Instance, len(prefab.Components)),
 	}
 	for index, settings := range prefab.Components {
 		if i := slices.IndexFunc(c.options.Behaviours, func(t *behaviour.Type) bool { return t.Name() == settings.Type }); i >= 0 {
-			o.instances[index] = component.NewInstance((*component.Type)(c.options.Behaviours[i]), &o.clock)
+			o.instances[index] = netbehaviour.NewInstance((*netbehaviour.Type)(c.options.Behaviours[i]), &o.clock)
 		}
 	}
 	if o.hasTransform() {
@@ -130,9 +130,9 @@ func (o *Object) takeState(state []byte, initial bool) error {
 	return nil
 }
 
-func isDeclared(i *component.Instance) bool { return i != nil }
+func isDeclared(i *netbehaviour.Instance) bool { return i != nil }
 
-func (o *Object) readBehaviour(instance *component.Instance, r *mirrorproto.Reader, initial bool) error {
+func (o *Object) readBehaviour(instance *netbehaviour.Instance, r *mirrorproto.Reader, initial bool) error {
 	changes, err := instance.Read(r, initial)
 	if err != nil {
 		return err
@@ -175,7 +175,7 @@ func (o *Object) takeRPC(m *mirrorproto.RPC) error {
 		return nil
 	}
 	f := o.instances[index].Type().Function(m.Function)
-	if f == nil || f.Kind() == component.KindCommand {
+	if f == nil || f.Kind() == netbehaviour.KindCommand {
 		return nil
 	}
 	_, err := o.client.router.Call(Caller{Client: o.client, Object: o}, f, m.Args)

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/net/layout"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -23,26 +23,26 @@ var ErrUnknownComponent = errors.New("the server cannot read its state")
 type catalog struct {
 	game    *ruleset.Game
 	prefabs map[string]*prefab
-	router  *component.Router[Caller]
+	router  *netbehaviour.Router[Caller]
 	layout  []byte
 }
 
 type prefab struct {
 	*mirrorproto.Prefab
-	types     []*component.Type // by component; nil if it is inert
-	transform int               // or -1
+	types     []*netbehaviour.Type // by component; nil if it is inert
+	transform int                  // or -1
 }
 
 func (p *prefab) settings() *mirrorproto.Transform { return p.Components[p.transform].Transform }
 
 func newCatalog(config *Config) (*catalog, error) {
-	router, err := component.NewRouter(config.Handlers)
-	types := map[string]*component.Type{}
+	router, err := netbehaviour.NewRouter(config.Handlers)
+	types := map[string]*netbehaviour.Type{}
 	for _, t := range config.Behaviours {
 		if types[t.Name()] != nil {
 			err = errors.Join(err, fmt.Errorf("Config.Behaviours has %s twice", t.Name()))
 		}
-		types[t.Name()], err = (*component.Type)(t), errors.Join(err, t.Check())
+		types[t.Name()], err = (*netbehaviour.Type)(t), errors.Join(err, t.Check())
 	}
 	c := &catalog{game: config.Game, prefabs: map[string]*prefab{}, router: router, layout: layout.Encode(config.Game.Prefabs)}
 	for i := range config.Game.Prefabs {

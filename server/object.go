@@ -6,8 +6,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
@@ -20,14 +20,14 @@ type Object struct {
 	// What every update reads comes first, to share cache lines: a crowded room is bound by memory.
 	moves       uint32 // counts the changes of pose
 	id          gas.EntityID
-	clock       component.Clock
+	clock       netbehaviour.Clock
 	owner       *Player
 	prefab      *prefab // nil for an entity that Mirror has no object for
 	room        *Room
 	pose        transform.Pose // as clients are told it
 	entity      bool
 	gone        bool
-	instances   []*component.Instance // by component
+	instances   []*netbehaviour.Instance // by component
 	replication ruleset.Replication
 	index       indexing
 	judgedFor   *Player
@@ -60,13 +60,13 @@ func (o *Object) Position() gas.Vec { return o.position }
 
 // Behaviour returns its first component of that type or of a subclass, or nil.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
-	if index := o.componentOf((*component.Type)(t)); index >= 0 {
+	if index := o.componentOf((*netbehaviour.Type)(t)); index >= 0 {
 		return (*behaviour.Instance)(o.instances[index])
 	}
 	return nil
 }
 
-func (o *Object) componentOf(t *component.Type) int {
+func (o *Object) componentOf(t *netbehaviour.Type) int {
 	for index, instance := range o.instances {
 		if instance != nil && instance.Type().Is(t) {
 			return index

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 )
@@ -52,12 +52,12 @@ func (r *Room) newObject(id gas.EntityID, name string, p *prefab, position gas.V
 		room: r, id: id, name: name, prefab: p, position: position, replication: r.game().Replication[name],
 		pose: transform.Pose{Position: wire.Vector3(position), Rotation: rotation, Scale: mirrorproto.Vector3{X: 1, Y: 1, Z: 1}},
 	}
-	if p != nil && slices.ContainsFunc(p.types, func(t *component.Type) bool { return t != nil }) {
+	if p != nil && slices.ContainsFunc(p.types, func(t *netbehaviour.Type) bool { return t != nil }) {
 		o.clock.OnChange = o.markDirty
-		o.instances = make([]*component.Instance, len(p.types))
+		o.instances = make([]*netbehaviour.Instance, len(p.types))
 		for index, t := range p.types {
 			if t != nil {
-				o.instances[index] = component.NewInstance(t, &o.clock)
+				o.instances[index] = netbehaviour.NewInstance(t, &o.clock)
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server/internal/inbox"
@@ -21,7 +21,7 @@ type Caller struct {
 
 // call is a remote call or message that waits until the tick's spawns have gone out.
 type call struct {
-	component.Call
+	netbehaviour.Call
 	object    *Object // nil for a message
 	component int
 	to        *Player // nil for all
@@ -30,30 +30,30 @@ type call struct {
 
 // Call runs a ClientRpc on the clients to which the object is relevant at the end of this tick.
 func (o *Object) Call(c behaviour.Call) error {
-	return o.room.post(call{Call: component.Call(c), object: o}, component.KindClientRPC)
+	return o.room.post(call{Call: netbehaviour.Call(c), object: o}, netbehaviour.KindClientRPC)
 }
 
 // Call runs a TargetRpc on this player's client, if the object is relevant to it.
 func (p *Player) Call(o *Object, c behaviour.Call) error {
-	return p.room.post(call{Call: component.Call(c), object: o, to: p}, component.KindTargetRPC)
+	return p.room.post(call{Call: netbehaviour.Call(c), object: o, to: p}, netbehaviour.KindTargetRPC)
 }
 
 // Send sends the player a custom message. A client with no handler for it disconnects.
 func (p *Player) Send(c behaviour.Call) error {
-	return p.room.post(call{Call: component.Call(c), to: p}, component.KindMessage)
+	return p.room.post(call{Call: netbehaviour.Call(c), to: p}, netbehaviour.KindMessage)
 }
 
 // Broadcast sends every player a custom message.
 func (r *Room) Broadcast(c behaviour.Call) error {
-	return r.post(call{Call: component.Call(c)}, component.KindMessage)
+	return r.post(call{Call: netbehaviour.Call(c)}, netbehaviour.KindMessage)
 }
 
-func (r *Room) post(c call, kind component.Kind) error {
+func (r *Room) post(c call, kind netbehaviour.Kind) error {
 	f := c.Function()
 	switch {
 	case f == nil || f.Kind() != kind:
 		return errors.New("use Object.Call for a ClientRpc, Player.Call for a TargetRpc, and Send or Broadcast for a message")
-	case kind == component.KindMessage:
+	case kind == netbehaviour.KindMessage:
 	case c.object == nil || c.object.gone:
 		return errGone
 	default:
@@ -161,7 +161,7 @@ func (p *Player) runCommand(command *mirrorproto.Command, sentAt float64) error 
 	}
 	t := o.prefab.types[index]
 	f := t.Function(command.Function)
-	if f == nil || f.Kind() != component.KindCommand {
+	if f == nil || f.Kind() != netbehaviour.KindCommand {
 		p.room.warnOnce(t.Name(), "a command is not declared in Go, or not with the parameters that it has in C#", "component", t.Name(), "hash", command.Function)
 		return nil
 	}

@@ -20,8 +20,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/component"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server/auth"
@@ -64,7 +64,7 @@ type Config struct {
 type Server struct {
 	config  Config
 	catalog atomic.Pointer[catalog] // for new rooms
-	router  *component.Router[Caller]
+	router  *netbehaviour.Router[Caller]
 	now     func() time.Duration // the batch clock
 	done    sync.WaitGroup
 	logs    *logfile.Folder // or nil

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 )
@@ -95,9 +95,9 @@ func (v *view) sees(index int) bool {
 	case t == nil:
 		return false
 	case v.owned():
-		return t.Condition() != component.SkipOwner
+		return t.Condition() != netbehaviour.SkipOwner
 	default:
-		return t.Condition() != component.OwnerOnly
+		return t.Condition() != netbehaviour.OwnerOnly
 	}
 }
 

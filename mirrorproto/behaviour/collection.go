@@ -1,17 +1,17 @@
 package behaviour
 
-import "github.com/gasmirror/gasmirror/internal/component"
+import "github.com/gasmirror/gasmirror/internal/netbehaviour"
 
 // Op is a kind of operation on a collection.
-type Op component.Op
+type Op netbehaviour.Op
 
 // The operations. Only a list has OpInsert, and a set has no OpSet.
 const (
-	OpAdd    = Op(component.OpAdd)
-	OpSet    = Op(component.OpSet)
-	OpInsert = Op(component.OpInsert)
-	OpRemove = Op(component.OpRemove)
-	OpClear  = Op(component.OpClear)
+	OpAdd    = Op(netbehaviour.OpAdd)
+	OpSet    = Op(netbehaviour.OpSet)
+	OpInsert = Op(netbehaviour.OpInsert)
+	OpRemove = Op(netbehaviour.OpRemove)
+	OpClear  = Op(netbehaviour.OpClear)
 )
 
 // Operation is one step in a collection's history.
@@ -25,5 +25,5 @@ type Operation[K, V any] struct {
 
 // Collection is a [ListVar], [DictionaryVar] or [SetVar].
 type Collection[K, V any] interface {
-	collection() component.Collection[K, V]
+	collection() netbehaviour.Collection[K, V]
 }

@@ -3,24 +3,24 @@ package behaviour
 import (
 	"iter"
 
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 )
 
 // DictionaryVar is a SyncDictionary.
 type DictionaryVar[K comparable, V any] struct {
-	impl *component.DictionaryVar[K, V]
+	impl *netbehaviour.DictionaryVar[K, V]
 }
 
 // SyncDictionary declares the next collection of t, a SyncDictionary<K, V>.
 //
 //go:noinline
 func SyncDictionary[K comparable, V any](t *Type, key Codec[K], value Codec[V]) *DictionaryVar[K, V] {
-	return &DictionaryVar[K, V]{component.SyncDictionary(t.impl(), component.Codec[K](key), component.Codec[V](value))}
+	return &DictionaryVar[K, V]{netbehaviour.SyncDictionary(t.impl(), netbehaviour.Codec[K](key), netbehaviour.Codec[V](value))}
 }
 
 // Only limits who is told about d, and returns d. The others see it empty.
 func (d *DictionaryVar[K, V]) Only(c Condition) *DictionaryVar[K, V] {
-	d.impl.Only(component.Condition(c))
+	d.impl.Only(netbehaviour.Condition(c))
 	return d
 }
 
@@ -62,14 +62,14 @@ func (d *DictionaryVar[K, V]) Clear(obj Holder) { d.impl.Clear(d.in(obj)) }
 // String names the property in messages.
 func (d *DictionaryVar[K, V]) String() string { return d.impl.String() }
 
-func (d *DictionaryVar[K, V]) in(obj Holder) *component.Instance {
+func (d *DictionaryVar[K, V]) in(obj Holder) *netbehaviour.Instance {
 	return instanceOf(obj, d.impl.Owner())
 }
 
-func (d *DictionaryVar[K, V]) property() component.Property[map[K]V] { //nolint:unused // Called through Property.
+func (d *DictionaryVar[K, V]) property() netbehaviour.Property[map[K]V] { //nolint:unused // Called through Property.
 	return d.impl
 }
 
-func (d *DictionaryVar[K, V]) collection() component.Collection[K, V] { //nolint:unused // Called through Collection.
+func (d *DictionaryVar[K, V]) collection() netbehaviour.Collection[K, V] { //nolint:unused // Called through Collection.
 	return d.impl
 }

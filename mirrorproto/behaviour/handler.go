@@ -1,17 +1,17 @@
 package behaviour
 
-import "github.com/gasmirror/gasmirror/internal/component"
+import "github.com/gasmirror/gasmirror/internal/netbehaviour"
 
 // Handler is a game's reaction to a call or a change. C is whatever the server
 // or client passes along to say where that happened.
-type Handler[C any] component.Handler[C]
+type Handler[C any] netbehaviour.Handler[C]
 
 // OnCall handles a Command, an Rpc or a message. Each can have one handler.
 func OnCall[C, T any](f *Remote[T], handle func(c C, args T)) Handler[C] {
 	if f == nil || handle == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](component.OnCall((*component.Remote[T])(f), handle))
+	return Handler[C](netbehaviour.OnCall((*netbehaviour.Remote[T])(f), handle))
 }
 
 // OnChange is told when a value from the network, in a spawn or later, has
@@ -20,7 +20,7 @@ func OnChange[C, T any](v *Var[T], handle func(c C, previous, current T)) Handle
 	if v == nil || handle == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](component.OnChange(v.impl, handle))
+	return Handler[C](netbehaviour.OnChange(v.impl, handle))
 }
 
 // OnOperation is told each operation from the network that changed a
@@ -30,7 +30,7 @@ func OnOperation[C, K, V any](collection Collection[K, V], handle func(c C, op O
 	if collection == nil || handle == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](component.OnOperation(collection.collection(), func(c C, op component.Operation[K, V]) {
+	return Handler[C](netbehaviour.OnOperation(collection.collection(), func(c C, op netbehaviour.Operation[K, V]) {
 		handle(c, Operation[K, V]{Op: Op(op.Op), Key: op.Key, Old: op.Old, New: op.New})
 	}))
 }
@@ -42,5 +42,5 @@ func Validate[C, T any](p Property[T], allow func(c C, proposed T) bool) Handler
 	if p == nil || allow == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](component.Validate(p.property(), allow))
+	return Handler[C](netbehaviour.Validate(p.property(), allow))
 }

@@ -1,20 +1,20 @@
 package behaviour
 
-import "github.com/gasmirror/gasmirror/internal/component"
+import "github.com/gasmirror/gasmirror/internal/netbehaviour"
 
 // ListVar is a SyncList. Like a slice, it panics on an index out of range.
-type ListVar[T any] struct{ impl *component.ListVar[T] }
+type ListVar[T any] struct{ impl *netbehaviour.ListVar[T] }
 
 // SyncList declares the next collection of t, a SyncList<T>.
 //
 //go:noinline
 func SyncList[T any](t *Type, element Codec[T]) *ListVar[T] {
-	return &ListVar[T]{component.SyncList(t.impl(), component.Codec[T](element))}
+	return &ListVar[T]{netbehaviour.SyncList(t.impl(), netbehaviour.Codec[T](element))}
 }
 
 // Only limits who is told about l, and returns l. The others see it empty.
 func (l *ListVar[T]) Only(c Condition) *ListVar[T] {
-	l.impl.Only(component.Condition(c))
+	l.impl.Only(netbehaviour.Condition(c))
 	return l
 }
 
@@ -55,12 +55,12 @@ func (l *ListVar[T]) Clear(obj Holder) { l.impl.Clear(l.in(obj)) }
 // String names the property in messages.
 func (l *ListVar[T]) String() string { return l.impl.String() }
 
-func (l *ListVar[T]) in(obj Holder) *component.Instance { return instanceOf(obj, l.impl.Owner()) }
+func (l *ListVar[T]) in(obj Holder) *netbehaviour.Instance { return instanceOf(obj, l.impl.Owner()) }
 
-func (l *ListVar[T]) property() component.Property[[]T] { //nolint:unused // Called through Property.
+func (l *ListVar[T]) property() netbehaviour.Property[[]T] { //nolint:unused // Called through Property.
 	return l.impl
 }
 
-func (l *ListVar[T]) collection() component.Collection[int, T] { //nolint:unused // Called through Collection.
+func (l *ListVar[T]) collection() netbehaviour.Collection[int, T] { //nolint:unused // Called through Collection.
 	return l.impl
 }

@@ -1,20 +1,20 @@
 package behaviour
 
-import "github.com/gasmirror/gasmirror/internal/component"
+import "github.com/gasmirror/gasmirror/internal/netbehaviour"
 
 // SetVar is a SyncHashSet or SyncSortedSet.
-type SetVar[T comparable] struct{ impl *component.SetVar[T] }
+type SetVar[T comparable] struct{ impl *netbehaviour.SetVar[T] }
 
 // SyncSet declares the next collection of t, a SyncHashSet<T> or SyncSortedSet<T>.
 //
 //go:noinline
 func SyncSet[T comparable](t *Type, element Codec[T]) *SetVar[T] {
-	return &SetVar[T]{component.SyncSet(t.impl(), component.Codec[T](element))}
+	return &SetVar[T]{netbehaviour.SyncSet(t.impl(), netbehaviour.Codec[T](element))}
 }
 
 // Only limits who is told about s, and returns s. The others see it empty.
 func (s *SetVar[T]) Only(c Condition) *SetVar[T] {
-	s.impl.Only(component.Condition(c))
+	s.impl.Only(netbehaviour.Condition(c))
 	return s
 }
 
@@ -49,12 +49,12 @@ func (s *SetVar[T]) Clear(obj Holder) { s.impl.Clear(s.in(obj)) }
 // String names the property in messages.
 func (s *SetVar[T]) String() string { return s.impl.String() }
 
-func (s *SetVar[T]) in(obj Holder) *component.Instance { return instanceOf(obj, s.impl.Owner()) }
+func (s *SetVar[T]) in(obj Holder) *netbehaviour.Instance { return instanceOf(obj, s.impl.Owner()) }
 
-func (s *SetVar[T]) property() component.Property[[]T] { //nolint:unused // Called through Property.
+func (s *SetVar[T]) property() netbehaviour.Property[[]T] { //nolint:unused // Called through Property.
 	return s.impl
 }
 
-func (s *SetVar[T]) collection() component.Collection[T, struct{}] { //nolint:unused // Called through Collection.
+func (s *SetVar[T]) collection() netbehaviour.Collection[T, struct{}] { //nolint:unused // Called through Collection.
 	return s.impl
 }

@@ -1,18 +1,18 @@
 package behaviour
 
 import (
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // Var is a property that holds one value: a SyncVar, or Custom state.
-type Var[T any] struct{ impl *component.Var[T] }
+type Var[T any] struct{ impl *netbehaviour.Var[T] }
 
 // SyncVar declares the next SyncVar field of t.
 //
 //go:noinline
 func SyncVar[T any](t *Type, codec Codec[T]) *Var[T] {
-	return &Var[T]{component.SyncVar(t.impl(), component.Codec[T](codec))}
+	return &Var[T]{netbehaviour.SyncVar(t.impl(), netbehaviour.Codec[T](codec))}
 }
 
 // Custom declares the whole state of a class that overrides OnSerialize and
@@ -20,12 +20,12 @@ func SyncVar[T any](t *Type, codec Codec[T]) *Var[T] {
 //
 //go:noinline
 func Custom[T any](t *Type, codec Codec[T]) *Var[T] {
-	return &Var[T]{component.Custom(t.impl(), component.Codec[T](codec))}
+	return &Var[T]{netbehaviour.Custom(t.impl(), netbehaviour.Codec[T](codec))}
 }
 
 // Only limits who is told about v, and returns v.
 func (v *Var[T]) Only(c Condition) *Var[T] {
-	v.impl.Only(component.Condition(c))
+	v.impl.Only(netbehaviour.Condition(c))
 	return v
 }
 
@@ -53,8 +53,8 @@ func (v *Var[T]) Set(obj Holder, value T) { v.impl.Set(v.in(obj), value) }
 // String names the property in messages.
 func (v *Var[T]) String() string { return v.impl.String() }
 
-func (v *Var[T]) in(obj Holder) *component.Instance { return instanceOf(obj, v.impl.Owner()) }
+func (v *Var[T]) in(obj Holder) *netbehaviour.Instance { return instanceOf(obj, v.impl.Owner()) }
 
-func (v *Var[T]) property() component.Property[T] { //nolint:unused // Called through Property.
+func (v *Var[T]) property() netbehaviour.Property[T] { //nolint:unused // Called through Property.
 	return v.impl
 }

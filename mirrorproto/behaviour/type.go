@@ -1,15 +1,15 @@
 package behaviour
 
-import "github.com/gasmirror/gasmirror/internal/component"
+import "github.com/gasmirror/gasmirror/internal/netbehaviour"
 
 // Type is a C# class that derives from NetworkBehaviour. Adding to a Type after
 // it or a subclass has been checked or instantiated panics.
-type Type component.Type
+type Type netbehaviour.Type
 
-func (t *Type) impl() *component.Type { return (*component.Type)(t) }
+func (t *Type) impl() *netbehaviour.Type { return (*netbehaviour.Type)(t) }
 
 // NewType declares a class by its name with its namespace, such as "Demo.Profile".
-func NewType(name string) *Type { return (*Type)(component.NewType(name)) }
+func NewType(name string) *Type { return (*Type)(netbehaviour.NewType(name)) }
 
 // Derive declares a subclass, which inherits t's properties, functions and condition.
 func (t *Type) Derive(name string) *Type { return (*Type)(t.impl().Derive(name)) }
@@ -17,7 +17,7 @@ func (t *Type) Derive(name string) *Type { return (*Type)(t.impl().Derive(name))
 // Only limits who is told about all of t's properties, and returns t. A
 // property's own condition applies as well.
 func (t *Type) Only(c Condition) *Type {
-	t.impl().Only(component.Condition(c))
+	t.impl().Only(netbehaviour.Condition(c))
 	return t
 }
 

@@ -1,4 +1,4 @@
-package component_test
+package netbehaviour_test
 
 import (
 	"encoding/json"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -119,7 +119,7 @@ func TestFunctionsByMirrorsHashes(t *testing.T) {
 			require.NotNil(t, f, c.Text)
 			require.Contains(t, c.Text, f.Type().Name()+"::"+f.Name()+"(")
 			require.Equal(t, c.ID, f.Hash(version))
-			require.Equal(t, c.Kind == "command", f.Kind() == component.KindCommand)
+			require.Equal(t, c.Kind == "command", f.Kind() == netbehaviour.KindCommand)
 			found++
 		}
 		require.Equal(t, 12, found)

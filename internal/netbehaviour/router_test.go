@@ -1,4 +1,4 @@
-package component_test
+package netbehaviour_test
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -18,14 +18,14 @@ type journal struct{ lines []string }
 func (j *journal) note(values ...any) { j.lines = append(j.lines, fmt.Sprintf("%v", values)) }
 
 func TestNotify(t *testing.T) {
-	router := must(component.NewRouter([]b.Handler[*journal]{
+	router := must(netbehaviour.NewRouter([]b.Handler[*journal]{
 		b.OnChange(public, func(j *journal, previous, current int32) { j.note(previous, current) }),
 		b.OnChange(private, func(j *journal, _, _ int32) { j.note("private") }),
 		b.OnOperation(numbers, func(j *journal, op b.Operation[int, int32]) { j.note(op) }),
 		b.OnOperation(prices, func(j *journal, op b.Operation[string, int32]) { j.note(op) }),
 		b.OnOperation(marks, func(j *journal, op b.Operation[int32, struct{}]) { j.note(op.Op, op.Key) }),
 	}))
-	var clock component.Clock
+	var clock netbehaviour.Clock
 	server, client := newInstance(heir, &clock), newInstance(heir, nil)
 	public.Set(server, 1)
 	for range 9 {
@@ -48,9 +48,9 @@ func TestNotify(t *testing.T) {
 }
 
 func TestARefusedOwnerIsCorrected(t *testing.T) {
-	var clock component.Clock
+	var clock netbehaviour.Clock
 	server, owner := newInstance(heir, &clock), newInstance(heir, nil)
-	router := must(component.NewRouter([]b.Handler[int32]{
+	router := must(netbehaviour.NewRouter([]b.Handler[int32]{
 		b.Validate(public, func(most, v int32) bool { return v <= most }),
 		b.Validate(private, func(most, v int32) bool { return v <= most }),
 		b.Validate(numbers, func(most int32, v []int32) bool { return slices.Max(v) <= most }),
@@ -82,7 +82,7 @@ func TestARefusedOwnerIsCorrected(t *testing.T) {
 
 func TestCallRefusesBadArguments(t *testing.T) {
 	var log callLog
-	for _, call := range []component.Call{with(cmdLook, float32(math.NaN())), with(cmdMove, move{to: vector{Z: float32(math.Inf(1))}})} {
+	for _, call := range []netbehaviour.Call{with(cmdLook, float32(math.NaN())), with(cmdMove, move{to: vector{Z: float32(math.Inf(1))}})} {
 		_, err := demoRouter.Call(&log, call.Function(), call.Args())
 		require.ErrorContains(t, err, "NaN or infinite")
 	}
@@ -100,11 +100,11 @@ func TestMessages(t *testing.T) {
 	}, b.Unreliable)
 	heard := 0
 	handler := b.OnCall(handMade, func(int, samples) { heard++ })
-	router := must(component.NewRouter([]b.Handler[int]{handler}))
+	router := must(netbehaviour.NewRouter([]b.Handler[int]{handler}))
 	id := mirrorproto.MessageID("Lab.Samples")
 	f := router.Message(id)
 	require.Same(t, function(handMade), f)
-	require.Equal(t, []any{component.KindMessage, id, mirrorproto.Unreliable, (*component.Type)(nil)}, []any{f.Kind(), f.Hash(mirrorproto.V96_0_1), f.Channel(), f.Type()})
+	require.Equal(t, []any{netbehaviour.KindMessage, id, mirrorproto.Unreliable, (*netbehaviour.Type)(nil)}, []any{f.Kind(), f.Hash(mirrorproto.V96_0_1), f.Channel(), f.Type()})
 	require.Nil(t, router.Message(id+1))
 	require.True(t, must(router.Call(0, f, with(handMade, samples{0: {1}}).Args())))
 	_, err := router.Call(0, f, with(handMade, samples{0: {math.NaN()}}).Args())
@@ -118,7 +118,7 @@ func TestMessages(t *testing.T) {
 		"Mirror's own":       ignore("Mirror.ReadyMessage"),
 		"handler 1 is empty": b.OnCall[int](cmdSay, nil),
 	} {
-		_, err := component.NewRouter([]b.Handler[int]{handler, other})
+		_, err := netbehaviour.NewRouter([]b.Handler[int]{handler, other})
 		require.ErrorContains(t, err, fault)
 	}
 }
@@ -126,9 +126,9 @@ func TestMessages(t *testing.T) {
 func FuzzCall(f *testing.F) {
 	call := with(cmdMany, many{list: []int32{1}, maybe: new(int32), join: join{note: new(note), tags: []string{"a"}}})
 	f.Add(call.Args())
-	router := must(component.NewRouter([]b.Handler[*component.Call]{b.OnCall(cmdMany, func(again *component.Call, v many) { *again = with(cmdMany, v) })}))
+	router := must(netbehaviour.NewRouter([]b.Handler[*netbehaviour.Call]{b.OnCall(cmdMany, func(again *netbehaviour.Call, v many) { *again = with(cmdMany, v) })}))
 	f.Fuzz(func(t *testing.T, args []byte) {
-		var first, second component.Call
+		var first, second netbehaviour.Call
 		if _, err := router.Call(&first, call.Function(), args); err != nil {
 			require.Nil(t, first.Function())
 			return

@@ -1,4 +1,4 @@
-package component_test
+package netbehaviour_test
 
 import (
 	"bytes"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -163,7 +163,7 @@ var prefabs = map[uint32][]*b.Type{
 }
 
 type object struct {
-	clock      component.Clock
+	clock      netbehaviour.Clock
 	components []*instance
 }
 
@@ -234,7 +234,7 @@ func (o *object) show() fields {
 // callLog is the context of demoRouter's handlers.
 type callLog struct {
 	shown []fields
-	again component.Call // the last call, encoded from its decoded arguments
+	again netbehaviour.Call // the last call, encoded from its decoded arguments
 }
 
 func logCall[T any](f *b.Remote[T], show func(T) []any) b.Handler[*callLog] {
@@ -247,7 +247,7 @@ func logCall[T any](f *b.Remote[T], show func(T) []any) b.Handler[*callLog] {
 func one[T any](v T) []any { return []any{v} }
 func none(struct{}) []any  { return []any{} }
 
-var demoRouter = must(component.NewRouter([]b.Handler[*callLog]{
+var demoRouter = must(netbehaviour.NewRouter([]b.Handler[*callLog]{
 	logCall(cmdSay, one), logCall(cmdPoke, one), logCall(cmdLook, one), logCall(targetNotify, one), logCall(targetScore, one),
 	logCall(cmdNothing, none), logCall(cmdFeed, none), logCall(cmdMany, showMany),
 	logCall(cmdMove, func(v move) []any { return []any{v.steps, showVector(v.to)} }),

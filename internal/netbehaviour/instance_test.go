@@ -1,4 +1,4 @@
-package component_test
+package netbehaviour_test
 
 import (
 	"encoding/hex"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/component"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -29,7 +29,7 @@ var (
 )
 
 // transfer reads and applies all that write writes.
-func transfer(t testing.TB, to *instance, initial bool, write func(*writer)) []component.Change {
+func transfer(t testing.TB, to *instance, initial bool, write func(*writer)) []netbehaviour.Change {
 	t.Helper()
 	var w writer
 	write(&w)
@@ -106,7 +106,7 @@ func TestPutOffUpdatesLeaveReceiversEqual(t *testing.T) {
 	}
 	for seed := range uint64(4) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		var clock component.Clock
+		var clock netbehaviour.Clock
 		server := newInstance(heir, &clock)
 		truth := modelOf(server)
 		var receivers [6]receiver
@@ -156,7 +156,7 @@ func TestALogThatStartsTooLateIsNotUsed(t *testing.T) {
 
 func TestEqualValuesAreNoChange(t *testing.T) {
 	calls := 0
-	clock := component.Clock{OnChange: func() { calls++ }}
+	clock := netbehaviour.Clock{OnChange: func() { calls++ }}
 	in := newInstance(heir, &clock)
 	numbers.Add(in, 1)
 	for range 2 {
@@ -279,7 +279,7 @@ func TestAnyStringCanBeSent(t *testing.T) {
 }
 
 func TestSettingAndWritingDoNotAllocate(t *testing.T) {
-	var clock component.Clock
+	var clock netbehaviour.Clock
 	var w writer
 	in := newInstance(heir, &clock)
 	numbers.Add(in, 1)

@@ -1,4 +1,4 @@
-package component_test
+package netbehaviour_test
 
 import (
 	"encoding/hex"
