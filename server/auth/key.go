@@ -7,9 +7,10 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 // minSecret is the size of the hash, which RFC 7518 requires of a key for HS256.
@@ -23,21 +24,22 @@ type Key struct {
 }
 
 // ParseKey reads an Ed25519 key in PEM, private or public, for EdDSA. Any other
-// text of at least 32 bytes is a shared secret, for HS256. White space round it is ignored.
+// text of at least 32 bytes is a shared secret, for HS256. White space round it and a byte order mark are ignored.
 func ParseKey(text []byte) (*Key, error) {
-	text = bytes.TrimSpace(text)
+	decoded, err := textfile.Decode(text)
+	if err != nil {
+		return nil, fmt.Errorf("a key must be text, an Ed25519 key in PEM or a shared secret: %w", err)
+	}
+	text = bytes.TrimSpace([]byte(decoded))
 	switch {
 	case bytes.Contains(text, []byte("-----")):
 		return parsePEM(text)
-	case !utf8.Valid(text):
-		return nil, errors.New("a key must be text: an Ed25519 key in PEM, or a shared secret")
 	case looksPublic(text):
 		return nil, errors.New("the key looks like a public key, but is not in PEM")
 	case len(text) < minSecret:
 		return nil, fmt.Errorf("a shared secret needs at least %d bytes, and this has %d", minSecret, len(text))
 	}
-	secret := bytes.Clone(text)
-	return newKey(jwt.SigningMethodHS256, secret, secret), nil
+	return newKey(jwt.SigningMethodHS256, text, text), nil
 }
 
 // looksPublic spots OpenSSH, JWK and PEM without its first line. Taken for a secret, one would let anybody sign.

@@ -12,6 +12,9 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 const secret = "thirty-two bytes, for tests only"
@@ -55,6 +58,19 @@ func TestUnfitKeysAreRefused(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkIsNoPartOfAKey(t *testing.T) {
+	private, _ := pemPair(t)
+	for _, text := range []string{secret, private} {
+		utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text + "\r\n")
+		require.NoError(t, err)
+		for _, saved := range []string{"\ufeff" + text, utf16} {
+			assert.NoError(t, newGate(t, "", parse(t, saved)).show(sign(t, parse(t, text), noon)))
+		}
+	}
+	_, err := ParseKey([]byte("\ufeffssh-ed25519 " + secret))
+	assert.ErrorContains(t, err, "not in PEM")
+}
+
 func TestSignNeedsAPrivateKeyAPlayerAndAnExpiry(t *testing.T) {
 	_, public := pemPair(t)
 	_, err := parse(t, public).Sign(Ticket{Identity: Identity{Player: "p"}, Expires: noon})
@@ -82,7 +98,9 @@ func FuzzParseKey(f *testing.F) {
 		if err != nil {
 			return
 		}
-		require.Equal(t, strings.Contains(string(text), "-----BEGIN"), key.method == jwt.SigningMethodEdDSA)
+		decoded, err := textfile.Decode(text)
+		require.NoError(t, err)
+		require.Equal(t, strings.Contains(decoded, "-----BEGIN"), key.method == jwt.SigningMethodEdDSA)
 		if signing, _ := key.material(); signing != nil {
 			require.NoError(t, newGate(t, "", key).show(sign(t, key, noon)))
 		}
