@@ -1,62 +1,40 @@
 package text
 
 import (
-	"fmt"
 	"io"
-	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/jedib0t/go-pretty/v6/table"
+	pretty "github.com/jedib0t/go-pretty/v6/text"
 )
 
 // Table aligns cells, which it makes safe.
 type Table struct {
 	// Align has an l or an r for each column.
 	Align string
-	rows  [][]string
+	table table.Table
 }
 
 func (t *Table) Add(cells ...string) {
-	for i := range cells {
-		cells[i] = Safe(cells[i])
+	var row table.Row
+	for _, cell := range cells {
+		row = append(row, Safe(cell))
 	}
-	t.rows = append(t.rows, cells)
+	t.table.AppendRow(row)
 }
 
 func (t *Table) Print(w io.Writer) {
-	widths := make([]int, len(t.Align))
-	for _, row := range t.rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], Width(cell))
+	var columns []table.ColumnConfig
+	for i, side := range t.Align {
+		if side == 'r' {
+			columns = append(columns, table.ColumnConfig{Number: i + 1, Align: pretty.AlignRight})
 		}
 	}
-	for _, row := range t.rows {
-		line := ""
-		for i, cell := range row {
-			if pad := strings.Repeat(" ", widths[i]-Width(cell)); t.Align[i] == 'r' {
-				line += pad + cell + "  "
-			} else {
-				line += cell + pad + "  "
-			}
-		}
-		fmt.Fprintln(w, strings.TrimRight(line, " "))
-	}
+	t.table.SetColumnConfigs(columns)
+	t.table.SetStyle(table.Style{Box: table.BoxStyle{PaddingRight: "  "}})
+	t.table.SuppressTrailingSpaces()
+	t.table.SetOutputMirror(w)
+	t.table.Render()
 }
 
 // Width counts a terminal's columns.
-func Width(s string) (columns int) {
-	for _, r := range s {
-		if r <= unicode.MaxASCII {
-			columns++
-			continue
-		}
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.In(r, unicode.Mn, unicode.Cf):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			columns += 2
-		default:
-			columns++
-		}
-	}
-	return columns
-}
+func Width(s string) int { return pretty.StringWidthWithoutEscSequences(s) }

@@ -45,3 +45,13 @@ func TestTableAlignsWideAndCombiningCharacters(t *testing.T) {
 	table.Print(&out)
 	assert.Equal(t, "名前   1\nZoe\u0308   10\n", out.String())
 }
+
+func TestTableSpellsOutControlCharacters(t *testing.T) {
+	table, out := Table{Align: "lrl"}, strings.Builder{}
+	table.Print(&out)
+	assert.Empty(t, out.String())
+	table.Add("a\x1b[2J\n", "  1", "")
+	table.Add("b\t", "10", "end")
+	table.Print(&out)
+	assert.Equal(t, `a\x1b[2J\n    1`+"\n"+`b\t          10  end`+"\n", out.String())
+}
