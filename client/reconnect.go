@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
@@ -13,8 +14,8 @@ import (
 const (
 	// maxSilence is how long a dialled connection may bring nothing, or take to open. A server writes many times a second.
 	maxSilence = 5 * time.Second
-	// The wait between attempts doubles from one to the other.
-	minBackoff, maxBackoff = 100 * time.Millisecond, 2 * time.Second
+	// The mean wait between attempts doubles from one to the other.
+	minBackoff, maxBackoff = 75 * time.Millisecond, 1500 * time.Millisecond
 )
 
 var errSilent = errors.New("the server has gone silent")
@@ -26,9 +27,10 @@ type outage struct {
 	answered  bool // the server has taken the new connection, so its grace no longer runs
 	respawned bool // the new connection has begun to send its objects
 
-	backoff, dialAt time.Duration
-	dialled         chan attempt // nil unless one is under way
-	cancel          func()
+	retries backoff.BackOff
+	dialAt  time.Duration
+	dialled chan attempt // nil unless one is under way
+	cancel  func()
 }
 
 // attempt is the outcome of dialling.
@@ -55,16 +57,19 @@ func (c *Client) lose(cause error) {
 	c.conn.Close()
 	c.conn = nil
 	c.link.Suspend()
-	if c.outage == nil || c.outage.answered {
-		c.outage = &outage{giveUpAt: c.now() + c.link.Grace()}
+	if c.outage != nil && !c.outage.answered {
+		c.outage.failed(cause, c.now())
+		return
 	}
-	c.outage.failed(cause, c.now())
+	// The first attempt is at once. Later waits are uneven, so that those who were lost together do not return together.
+	retries := &backoff.ExponentialBackOff{InitialInterval: minBackoff, MaxInterval: maxBackoff, Multiplier: 2, RandomizationFactor: 1.0 / 3}
+	c.outage = &outage{cause: cause, giveUpAt: c.now() + c.link.Grace(), retries: retries}
 }
 
-// failed plans the next attempt. The waits are uneven, so that those who were lost together do not return together.
+// failed plans the next attempt.
 func (o *outage) failed(cause error, now time.Duration) {
-	o.cause, o.dialAt = cause, now+o.backoff/2+rand.N(o.backoff/2+1)
-	o.backoff = min(max(2*o.backoff, minBackoff), maxBackoff)
+	o.cause = cause
+	o.dialAt = now + o.retries.NextBackOff()
 }
 
 // tend moves an outage on by a frame. It never blocks.

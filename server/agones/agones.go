@@ -139,7 +139,7 @@ func (a *agent) report() report {
 func (a *agent) shutdown() error {
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
-	err := newTask(a.log, "shutdown").insist(ctx, func(ctx context.Context) error { return a.sidecar.post(ctx, "/shutdown") })
+	err := newTask(a.log, "shutdown").untilSuccess(ctx, func(ctx context.Context) error { return a.sidecar.post(ctx, "/shutdown") })
 	if err != nil {
 		return fmt.Errorf("cannot tell Agones of the shutdown: %w", err)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 const (
@@ -11,20 +13,23 @@ const (
 	period = time.Second
 	// The longest wait is short, since Agones counts missed pings and the sidecar is on this machine.
 	firstRetry, lastRetry = 100 * time.Millisecond, 2 * time.Second
-	// quiet is the least time between two warnings about one task.
-	quiet = time.Minute
+	// warnEvery is the least time between two warnings about one task.
+	warnEvery = time.Minute
 )
 
 // task paces something that is done again and again, and logs its failures.
 type task struct {
 	log      *slog.Logger
-	delay    time.Duration // zero unless the last try failed
-	failures int           // since the last warning
+	retries  backoff.BackOff
+	failures int // since the last warning
 	warnedAt time.Time
 	warned   bool // of the present run of failures
 }
 
-func newTask(log *slog.Logger, name string) *task { return &task{log: log.With("task", name)} }
+func newTask(log *slog.Logger, name string) *task {
+	retries := &backoff.ExponentialBackOff{InitialInterval: firstRetry, MaxInterval: lastRetry, Multiplier: 2}
+	return &task{log: log.With("task", name), retries: retries}
+}
 
 // after takes the outcome of a try, and returns how long to wait before the next.
 func (t *task) after(err error) time.Duration {
@@ -32,15 +37,17 @@ func (t *task) after(err error) time.Duration {
 		if t.warned {
 			t.log.Info("reporting to Agones works again")
 		}
-		t.delay, t.warned = 0, false
+		t.warned = false
+		t.retries.Reset()
 		return period
 	}
-	if t.failures++; time.Since(t.warnedAt) >= quiet {
+	t.failures++
+	if time.Since(t.warnedAt) >= warnEvery {
 		t.log.Warn("reporting to Agones failed and will be tried again", "error", err, "failures", t.failures)
-		t.failures, t.warnedAt, t.warned = 0, time.Now(), true
+		t.failures = 0
+		t.warnedAt, t.warned = time.Now(), true
 	}
-	t.delay = min(max(2*t.delay, firstRetry), lastRetry)
-	return t.delay
+	return t.retries.NextBackOff()
 }
 
 // repeat tries until ctx ends. A signal on wake cuts short the wait after a success.
@@ -63,8 +70,8 @@ func (t *task) repeat(ctx context.Context, wake <-chan struct{}, try func(contex
 	}
 }
 
-// insist tries until it succeeds or ctx ends.
-func (t *task) insist(ctx context.Context, try func(context.Context) error) error {
+// untilSuccess tries until it succeeds or ctx ends.
+func (t *task) untilSuccess(ctx context.Context, try func(context.Context) error) error {
 	for {
 		err := try(ctx)
 		if err == nil {
