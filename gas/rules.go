@@ -133,7 +133,7 @@ func (r *Rules) Ability(name string) (AbilityInfo, bool) {
 	return AbilityInfo{
 		Name:        a.Name,
 		Kind:        AbilityKind(a.Kind),
-		Requestable: !a.ServerOnly && a.Kind != rules.KindPassive && a.Kind != rules.KindTriggered,
+		Requestable: a.Requestable(),
 		Predicted:   !a.Unpredicted && !a.Duration.Uses(rules.OpHidden),
 		Target:      TargetKind(a.Target.Kind),
 		Relations:   Relation(a.Target.Filter.Relations),

@@ -60,6 +60,7 @@ func (l *loader) compileAbility(n *node) rules.Ability {
 		l.fault(n.get("interruptedBy"), "ability %s is interrupted by %s, which it owns", a.Name, l.rules.Tags[tag].Name)
 	}
 	l.abilityTimes(&a, n)
+	a.Plan = rules.PlanOf(&a)
 	l.abilityActions(&a, n, sure)
 	return a
 }
@@ -106,17 +107,22 @@ func (l *loader) checkKind(kind rules.Kind, n *node) {
 
 func (l *loader) abilityTimes(a *rules.Ability, n *node) {
 	a.Cooldowns = l.compileCooldowns(n)
-	if a.Tolerance = l.tolerance; n.has("tolerance") {
+	a.Tolerance = l.tolerance
+	if n.has("tolerance") {
 		a.Tolerance = l.compileTolerance(n.get("tolerance"))
 	}
 	if charges := n.get("charges"); charges.is(mapNode) {
-		a.Charges, a.Refill, a.ChargeTag = charges.get("max").whole(), l.timing(charges.get("refill"), 1), l.cooldownTag(n)
+		a.Charges = charges.get("max").whole()
+		a.Refill = l.timing(charges.get("refill"), 1)
+		a.ChargeTag = l.cooldownTag(n)
 	}
-	if a.Duration = l.timing(n.get("duration"), 1); a.Kind == rules.KindCast {
+	a.Duration = l.timing(n.get("duration"), 1)
+	if n.has("castTime") {
 		a.Duration = l.timing(n.get("castTime"), 0)
 	}
 	pulse := n.get("pulse")
-	a.Period, a.PulseOnStart = l.period(pulse.get("period")), pulse.get("onStart").on()
+	a.Period = l.period(pulse.get("period"))
+	a.PulseOnStart = pulse.get("onStart").on()
 	a.PulseCost = l.compileCost(pulse.get("cost"))
 }
 
@@ -126,10 +132,8 @@ func (l *loader) abilityActions(a *rules.Ability, n *node, sureOfKind bool) {
 		running.noTarget = "an ability aimed at a " + targetKinds[a.Target.Kind]
 	}
 	commit, finish := running, running
-	switch {
-	case a.Kind == rules.KindPassive || a.Kind == rules.KindToggle:
-		commit.tiedByDefault = true
-	case a.Kind != rules.KindChannel && sureOfKind:
+	commit.tiedByDefault = a.HasAuras
+	if !a.HoldsEffects() && sureOfKind {
 		commit.untied = "in an ability of kind " + abilityKinds[a.Kind] + ", which does not last beyond its effects"
 	}
 	finish.untied = "in onFinish, when the ability ends"

@@ -180,6 +180,10 @@ func TestCast(t *testing.T) {
 		},
 		Inputs:   []rules.Input{{Index: 1, Max: num("2")}},
 		OnCommit: a.OnCommit, Cue: a.Cue, LoopCue: a.LoopCue, Spatial: true,
+		Plan: rules.Plan{
+			Phases:  []rules.Phase{{Name: "cast", Length: constant("30"), Rechecks: true}, {Commits: true}},
+			Lasting: true,
+		},
 	}, a)
 	assert.Equal(t, []string{"Cast", "Glow"}, r.cues(a.Cue, a.LoopCue))
 	assert.Equal(t, []string{"Ricochet"}, r.CustomAbilities)
@@ -272,6 +276,7 @@ abilities:
 		Name: "Wave", Tolerance: cooldowns.Tolerance{Ticks: 1}, Custom: rules.None, Spatial: true,
 		Target:   rules.Targeting{Kind: rules.TargetEntities, Max: rules.MaxTargets, Filter: anyone},
 		OnCommit: []rules.ActionID{1, 2, 3},
+		Plan:     rules.Plan{Phases: []rules.Phase{{Commits: true}}},
 	}, r.ability("Wave"))
 	assert.Equal(t, num("4"), r.Actions[3].Shape.Height)
 	assert.Equal(t, []bool{true, false, false}, []bool{r.Actions[4].Tied, r.Actions[5].Tied, r.Actions[6].Tied})

@@ -39,9 +39,9 @@ func (l *loader) checkSupply(root *node) {
 func (s *supply) ability(a *rules.Ability) {
 	var given uint8
 	switch {
-	case a.Kind == rules.KindTriggered:
+	case a.StartedBy == rules.ByTrigger:
 		given = 1 << rules.CallerMagnitude
-	case a.ServerOnly && a.Kind != rules.KindPassive:
+	case a.ServerOnly && a.StartedBy != rules.ByGrant:
 		return
 	}
 	for _, in := range a.Inputs {

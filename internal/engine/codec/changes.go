@@ -62,7 +62,7 @@ func Travels(r *rules.Rules, ev *core.Event) bool {
 	case core.Accepted, core.Refused:
 		return ev.Key.Requested()
 	case core.AbilityEnded:
-		return r.Abilities[ev.Def].Kind.Lasting()
+		return r.Abilities[ev.Def].Lasting
 	case core.EffectRefused:
 		return ev.Reason == core.Immune
 	case core.EffectExecuted:

@@ -84,6 +84,9 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 	send func(c *codec.Codec, from, to *T) *T,
 ) {
 	sealed := newCodec(t).World.Sealed
+	for i := range sealed.Full().Abilities {
+		sealed.Full().Abilities[i].Add(rules.Phase{Open: true}) // a phase is coded only where there are several to wait in
+	}
 	held := map[string]bool{}
 	for _, aim := range []rules.TargetKind{rules.TargetEntity, rules.TargetPoint} {
 		w := core.New(sealed, core.Authority, 0, core.Extensions{})

@@ -169,7 +169,7 @@ func (c *Codec) writeRunning(from, to *core.Entity) {
 
 // sameRun reports whether a and b differ in nothing but their progress.
 func sameRun(a core.Running, b *core.Running) bool {
-	a.End, a.Next, a.Pulses = b.End, b.Next, b.Pulses
+	a.Phase, a.End, a.Next, a.Pulses = b.Phase, b.End, b.Next, b.Pulses
 	return a == *b
 }
 
@@ -310,7 +310,12 @@ func (c *Codec) progress(run *core.Running) {
 	if c.Err() != nil {
 		return // its ability may be unknown
 	}
-	if c.beat(&run.Next, c.rules().Abilities[run.Ability].Period); run.Next != 0 {
+	def := &c.rules().Abilities[run.Ability]
+	if def.LastWait > 0 {
+		bin.Range(&c.Coder, &run.Phase, 0, def.LastWait)
+	}
+	c.beat(&run.Next, def.Period)
+	if run.Next != 0 {
 		bin.Uint(&c.Coder, &run.Pulses)
 	} else if c.Reading() {
 		run.Pulses = 0

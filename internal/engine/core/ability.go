@@ -78,7 +78,8 @@ func (w *World) start(e *Entity, r *Request) {
 	}
 	def := &w.Rules.Abilities[r.Ability]
 	s := w.castScope(e, r, w.levelFor(e, r))
-	length, reason := w.evalTicks(def.Duration, &s, w.firstTarget(&s), saltDuration)
+	run := Running{Ability: r.Ability, Seq: r.Seq, Level: s.level, Start: w.Tick, Target: s.target, Values: s.values}
+	reason := w.timePhase(&s, &run)
 	if reason == unsure || w.mode == Predict && def.Unpredicted {
 		w.doubter(e, firm).cast(r.Ability, s.target)
 		return
@@ -87,18 +88,11 @@ func (w *World) start(e *Entity, r *Request) {
 	cost, _ := w.price(&s, def.Cost)
 	for i := range e.Running {
 		other := &w.Rules.Abilities[e.Running[i].Ability]
-		if !e.Running[i].Gone && other.Kind != rules.KindPassive && w.Rules.AnyIs(other.Tags, def.Cancels) {
+		if !e.Running[i].Gone && !other.Persistent && w.Rules.AnyIs(other.Tags, def.Cancels) {
 			w.end(e, i, Cancelled)
 		}
 	}
 
-	run := Running{Ability: r.Ability, Seq: r.Seq, Level: s.level, Start: w.Tick, Target: s.target, Values: s.values}
-	if length > 0 || def.Kind == rules.KindChannel && len(def.Duration) > 0 {
-		run.End = w.Tick + max(length, 1)
-	}
-	if def.Period > 0 {
-		run.Next = w.Tick + def.Period.NextAge(0)
-	}
 	index := len(e.Running)
 	e.Running = append(e.Running, run)
 	w.mark(e)
@@ -106,30 +100,19 @@ func (w *World) start(e *Entity, r *Request) {
 	w.Emit(AbilityEvent(AbilityActivated, e, &run))
 	w.countAll(e, def.Owned, 1)
 	w.settle()
-	if def.Kind == rules.KindCast && run.End != 0 {
-		return
-	}
-	w.commit(&s, index, &cost)
-	if def.PulseOnStart && def.Period > 0 {
-		w.pulse(e, index)
-	}
+	w.beginPhase(&s, index, &cost)
 }
 
-func (w *World) commit(s *scope, index int, cost *bill) {
-	e := s.source
-	ability := e.Running[index].Ability
+func (w *World) commit(s *scope, ability rules.AbilityID, cost *bill) {
 	def := &w.Rules.Abilities[ability]
 	w.startCooldowns(s, ability)
-	w.pay(e, def.Cost, cost)
+	w.pay(s.source, def.Cost, cost)
 	w.settle()
 	w.runActions(s, def.OnCommit)
 	w.callCustom(s, def, hookCommit)
-	if def.Kind == rules.KindCast || !def.Kind.Lasting() {
-		w.end(e, index, OK)
-	}
 }
 
-// runAbility runs a due pulse, and then the end of a cast or channel.
+// runAbility runs a due pulse, and then the end of a phase whose time is up.
 func (w *World) runAbility(e *Entity, index int) {
 	run := &e.Running[index]
 	if run.Gone {
@@ -150,43 +133,18 @@ func (w *World) runAbility(e *Entity, index int) {
 			w.pulse(e, index)
 		}
 	}
-	switch run := &e.Running[index]; {
-	case run.Gone || !w.reached(run.End):
-	case def.Kind == rules.KindCast:
-		w.completeCast(e, index)
-	default:
-		s := w.runningScope(e, run)
-		reason := w.weighRun(&s, run.Ability, nil, BadTarget, w.checkTarget(&s, &def.Target))
-		switch w.traceCheck(reason); reason {
-		case OK:
-			w.runActions(&s, def.OnFinish)
-		case unsure:
-			w.doubter(e, firm).actions(def.OnFinish, s.target)
-		}
-		w.end(e, index, OK)
+	if !run.Gone && w.reached(run.End) {
+		w.completePhase(e, index)
 	}
 	w.finish()
 }
 
-func (w *World) completeCast(e *Entity, index int) {
-	run := &e.Running[index]
-	def := &w.Rules.Abilities[run.Ability]
-	s := w.runningScope(e, run)
-	// Its own tags must not fail its own requirement.
-	w.countAllQuietly(e, def.Owned, -1)
-	reason := w.weighRun(&s, run.Ability, def.Cost, SourceTags, w.checkCommit(&s, run.Ability))
-	w.traceCheck(reason)
-	w.countAllQuietly(e, def.Owned, 1)
-	switch reason {
-	case OK:
-		cost, _ := w.price(&s, def.Cost)
-		w.commit(&s, index, &cost)
-	case unsure:
-		run.End = 0 // it shows as running until the server says how it ended
-		w.doubter(e, firm).ending(run)
-		w.doubter(e, firm).commit(def, s.target)
-	default:
-		w.end(e, index, reason)
+// stop carries out a request to stop a running ability.
+func (w *World) stop(e *Entity, index int) {
+	if w.PhaseOf(&e.Running[index]).Releasable {
+		w.completePhase(e, index)
+	} else {
+		w.end(e, index, Cancelled)
 	}
 }
 
@@ -212,7 +170,7 @@ func (w *World) pulse(e *Entity, index int) {
 	case e.Dead && !def.WhileDead:
 	case reason == unsure:
 		w.doubter(e, firm).pulse(def, s.target)
-		if def.Kind != rules.KindPassive {
+		if !def.Persistent {
 			w.doubter(e, firm).ending(run)
 		}
 	case reason == OK:
@@ -220,7 +178,7 @@ func (w *World) pulse(e *Entity, index int) {
 		w.settle()
 		w.runActions(&s, def.OnPulse)
 		w.callCustom(&s, def, hookPulse)
-	case def.Kind != rules.KindPassive:
+	case !def.Persistent:
 		w.end(e, index, reason)
 	}
 }
@@ -238,7 +196,7 @@ func (w *World) end(e *Entity, index int, reason Reason) {
 	ev.Reason = reason
 	w.Emit(ev)
 	w.countAll(e, def.Owned, -1)
-	if def.Kind.Lasting() {
+	if def.Lasting {
 		w.untie(e, run.Seq, func(*Effect) bool { return true })
 	}
 	if def.Scripted {

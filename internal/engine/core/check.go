@@ -51,7 +51,7 @@ func (w *World) check(e *Entity, r *Request) Reason {
 	switch {
 	case level == 0:
 		return NotGranted
-	case def.Kind == rules.KindPassive:
+	case def.StartedBy == rules.ByGrant:
 		return NotAllowed
 	case r.Stop && r.Requested() && def.Uncancellable:
 		return NotAllowed
@@ -59,7 +59,7 @@ func (w *World) check(e *Entity, r *Request) Reason {
 		return NotActive
 	case r.Stop:
 		return OK
-	case r.Requested() && (def.ServerOnly || def.Kind == rules.KindTriggered):
+	case r.Requested() && !def.Requestable():
 		return NotAllowed
 	case running:
 		return AlreadyActive
@@ -70,7 +70,7 @@ func (w *World) check(e *Entity, r *Request) Reason {
 	if reason := w.checkCommit(&s, r.Ability); reason != OK {
 		return reason
 	}
-	return w.probe(def.Duration, &s, w.firstTarget(&s), saltDuration)
+	return w.probe(def.Phases[0].Length, &s, w.firstTarget(&s), saltDuration)
 }
 
 func (w *World) blocked(e *Entity, def *rules.Ability) bool {

@@ -24,12 +24,16 @@ const (
 	doubtReduction                  // tag, whose cooldowns and refills may be shorter
 	doubtPlace
 	doubtAll
-	// These only note what has been followed up.
 	doubtAction // action
 	doubtShape  // action
 	doubtCast   // ability
 	doubtDeath
 )
+
+// isFollowUp reports whether a kind holds nothing back, and only notes what has been followed up.
+func (k doubtKind) isFollowUp() bool {
+	return k == doubtAction || k == doubtShape || k == doubtCast || k == doubtDeath
+}
 
 // grade says how much a doubt holds back. Each adds to the one before.
 type grade uint8

@@ -66,7 +66,7 @@ func (d doubter) addFor(other EntityID, e *Entity, kind doubtKind, id int32) boo
 // forgetFollowUps lets casts and actions be followed up anew, since the view may have gained more for them to cancel or dispel.
 func (w *World) forgetFollowUps() {
 	for _, e := range w.doubted {
-		e.book.doubts = slices.DeleteFunc(e.book.doubts, func(d doubt) bool { return d.kind > doubtAll })
+		e.book.doubts = slices.DeleteFunc(e.book.doubts, func(d doubt) bool { return d.kind.isFollowUp() })
 	}
 	w.doubted = slices.DeleteFunc(w.doubted, func(e *Entity) bool { return len(e.book.doubts) == 0 })
 }
@@ -87,20 +87,29 @@ func (d doubter) cast(ability rules.AbilityID, target Target) {
 			d.ending(run)
 		}
 	}
-	if def.Kind.Lasting() {
+	if def.Lasting {
 		d.add(e, doubtRun, int32(ability))
 	}
 	d.tags(e, def.Owned)
-	if def.Kind == rules.KindCast {
-		d = d.afterLength(def.Duration)
+	d.phases(def, 0, target)
+}
+
+// phases are those of an activation, from first on.
+func (d doubter) phases(def *rules.Ability, first int, target Target) {
+	for _, phase := range def.Phases[first:] {
+		if phase.Commits {
+			d.commit(def, target)
+		}
+		if phase.Pulses && def.PulseOnStart {
+			d.pulse(def, target)
+		} else if phase.Pulses {
+			d.after(def.Period.NextAge(0)).pulse(def, target)
+		}
+		d = d.afterLength(phase.Length)
+		if phase.Finishes {
+			d.actions(def.OnFinish, target)
+		}
 	}
-	d.commit(def, target)
-	if def.PulseOnStart {
-		d.pulse(def, target)
-	} else if def.Period > 0 {
-		d.after(def.Period.NextAge(0)).pulse(def, target)
-	}
-	d.afterLength(def.Duration).actions(def.OnFinish, target)
 }
 
 // refusal is the server's refusal of an activation, or of a step of one, that the view shows.

@@ -93,7 +93,7 @@ func (d doubter) presence(id rules.EffectID, e *Entity) {
 		d.add(e, doubtGrant, int32(lent.Ability))
 		if i := e.RunningIndex(lent.Ability); i >= 0 {
 			d.by(e).ending(&e.Running[i])
-		} else if d.w.Rules.Abilities[lent.Ability].Kind == rules.KindPassive {
+		} else if d.w.Rules.Abilities[lent.Ability].StartedBy == rules.ByGrant {
 			d.by(e).cast(lent.Ability, Target{})
 		}
 	}
@@ -216,7 +216,7 @@ func (d doubter) death(e *Entity) {
 	for i := range e.Running {
 		switch run := &e.Running[i]; {
 		case run.Gone || d.w.Rules.Abilities[run.Ability].WhileDead:
-		case d.w.Rules.Abilities[run.Ability].Kind == rules.KindPassive:
+		case d.w.Rules.Abilities[run.Ability].Persistent:
 			d.by(e).tiesOnOthers(run.Seq)
 		default:
 			d.by(e).ending(run)

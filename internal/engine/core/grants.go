@@ -95,14 +95,14 @@ func (w *World) syncGrants(e *Entity) {
 	for i := range e.Running {
 		run := &e.Running[i]
 		level := w.Level(e, run.Ability)
-		passive := w.Rules.Abilities[run.Ability].Kind == rules.KindPassive
+		passive := w.Rules.Abilities[run.Ability].StartedBy == rules.ByGrant
 		if !run.Gone && (level == 0 || passive && level != run.Level) {
 			w.end(e, i, NotGranted)
 		}
 	}
 	w.settle()
 	for id := w.NextAbility(e, rules.None); id != rules.None; id = w.NextAbility(e, id) {
-		if w.Rules.Abilities[id].Kind == rules.KindPassive && e.RunningIndex(id) < 0 {
+		if w.Rules.Abilities[id].StartedBy == rules.ByGrant && e.RunningIndex(id) < 0 {
 			r := Request{Activation: w.caused(e, int32(id)), Ability: id}
 			w.verdict(&r, OK)
 			w.start(e, &r)

@@ -92,7 +92,7 @@ func (w *World) die(e *Entity) {
 	}
 	for i := range e.Running {
 		def := &w.Rules.Abilities[e.Running[i].Ability]
-		if !e.Running[i].Gone && def.Kind != rules.KindPassive && !def.WhileDead {
+		if !e.Running[i].Gone && !def.Persistent && !def.WhileDead {
 			w.end(e, i, Cancelled)
 		}
 	}

@@ -1,10 +1,6 @@
 package core
 
-import (
-	"slices"
-
-	"github.com/gasmirror/gasmirror/internal/engine/rules"
-)
+import "slices"
 
 // receive takes a client's request into its entity's queue.
 func (w *World) receive(in *Request) {
@@ -151,17 +147,14 @@ func (w *World) buffers(e *Entity, r *Request, reason Reason) bool {
 
 // decide gives a request its verdict and, if that is OK, carries it out.
 func (w *World) decide(e *Entity, r *Request, reason Reason) {
-	def := &w.Rules.Abilities[r.Ability]
 	if w.mode == Predict && !w.foresees(e, r, reason) {
 		return
 	}
 	w.verdict(r, reason)
 	switch {
 	case reason != OK:
-	case r.Stop && def.Kind == rules.KindToggle:
-		w.end(e, e.RunningIndex(r.Ability), OK)
 	case r.Stop:
-		w.end(e, e.RunningIndex(r.Ability), Cancelled)
+		w.stop(e, e.RunningIndex(r.Ability))
 	default:
 		w.start(e, r)
 	}

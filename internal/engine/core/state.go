@@ -202,7 +202,8 @@ type Running struct {
 	Seq     uint64          `fact:"activation,%012x"`
 	Level   int
 	Start   Tick
-	End     Tick // 0 until stopped
+	Phase   int  // in the ability's plan
+	End     Tick // of the phase; 0 until stopped
 	Next    Tick `fact:"next pulse"` // pulse; 0 with no period
 	Pulses  uint32
 	Target  Target `fact:""`

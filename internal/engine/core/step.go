@@ -131,18 +131,18 @@ func sweep[T any](list []T, gone func(*T) bool) []T {
 	return list[:kept]
 }
 
-// phase orders the timers of one tick.
-type phase uint8
+// timerKind orders the timers of one tick.
+type timerKind uint8
 
 const (
-	phaseExecute phase = iota
-	phaseExpire
-	phaseRecover // cooldowns, charges and respawns
-	phaseAbility // cast ends and pulses
+	timerExecute timerKind = iota
+	timerExpire
+	timerRecover // cooldowns, charges and respawns
+	timerAbility // pulses and the ends of phases
 )
 
 type timer struct {
-	phase  phase
+	kind   timerKind
 	start  Tick
 	entity *Entity
 	index  int
@@ -158,17 +158,17 @@ func (w *World) runTimers() {
 	}
 	// Stable, so that ties go to the lower entity id and then the older entry.
 	slices.SortStableFunc(w.timers, func(a, b timer) int {
-		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.start, b.start))
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.start, b.start))
 	})
 	for _, t := range w.timers {
-		switch t.phase {
-		case phaseExecute:
+		switch t.kind {
+		case timerExecute:
 			w.runPeriod(t.entity, t.index)
-		case phaseExpire:
+		case timerExpire:
 			w.runExpiry(t.entity, t.index)
-		case phaseRecover:
+		case timerRecover:
 			w.runRecovery(t.entity)
-		case phaseAbility:
+		case timerAbility:
 			w.runAbility(t.entity, t.index)
 		}
 	}
@@ -178,20 +178,20 @@ func (w *World) collectTimers(e *Entity) {
 	for i := range e.Effects {
 		fx := &e.Effects[i]
 		if w.reached(fx.Next) {
-			w.timers = append(w.timers, timer{phaseExecute, fx.Start, e, i})
+			w.timers = append(w.timers, timer{timerExecute, fx.Start, e, i})
 		}
 		if w.reached(fx.End) {
-			w.timers = append(w.timers, timer{phaseExpire, fx.Start, e, i})
+			w.timers = append(w.timers, timer{timerExpire, fx.Start, e, i})
 		}
 	}
-	w.timers = append(w.timers, timer{phaseRecover, 0, e, 0})
+	w.timers = append(w.timers, timer{timerRecover, 0, e, 0})
 	if !w.drives(e) {
 		w.doubtEndings(e)
 		return
 	}
 	for i := range e.Running {
 		if run := &e.Running[i]; w.reached(run.Next) || w.reached(run.End) {
-			w.timers = append(w.timers, timer{phaseAbility, run.Start, e, i})
+			w.timers = append(w.timers, timer{timerAbility, run.Start, e, i})
 		}
 	}
 }

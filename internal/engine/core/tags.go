@@ -82,7 +82,7 @@ func (w *World) retest(e *Entity) {
 	for i := range e.Running {
 		run := &e.Running[i]
 		def := &w.Rules.Abilities[run.Ability]
-		if !run.Gone && def.Kind != rules.KindPassive && e.hasAny(def.InterruptedBy) {
+		if !run.Gone && !def.Persistent && e.hasAny(def.InterruptedBy) {
 			w.end(e, i, Cancelled)
 		}
 	}

@@ -23,7 +23,7 @@ func (w *World) untie(e *Entity, seq uint64, goes func(*Effect) bool) {
 func isAura(action *rules.Action) bool { return action.Tied && action.To == rules.ToShape }
 
 // rests reports whether an ability stays through its owner's death, but does nothing meanwhile.
-func rests(def *rules.Ability) bool { return def.Kind == rules.KindPassive && !def.WhileDead }
+func rests(def *rules.Ability) bool { return def.Persistent && !def.WhileDead }
 
 // dropAuras takes back the auras of one who has died.
 func (w *World) dropAuras(e *Entity) {
@@ -62,7 +62,7 @@ func (w *World) confineAura(s *scope, id rules.ActionID, reached []candidate) {
 		return
 	}
 	run := s.source.RunningSeq(s.key.Seq)
-	if run == nil || w.Rules.Abilities[run.Ability].Kind == rules.KindChannel {
+	if run == nil || !w.Rules.Abilities[run.Ability].HasAuras {
 		return
 	}
 	w.untie(s.source, run.Seq, func(fx *Effect) bool {
@@ -74,7 +74,7 @@ func (w *World) confineAura(s *scope, id rules.ActionID, reached []candidate) {
 // trackAim tells the targets of a lasting ability that e aims at them.
 func (w *World) trackAim(e *Entity, run *Running) {
 	def := &w.Rules.Abilities[run.Ability]
-	if !def.Kind.Lasting() || def.Target.Kind == rules.TargetSelf {
+	if !def.Lasting || def.Target.Kind == rules.TargetSelf {
 		return
 	}
 	for _, id := range run.Target.Entities[:run.Target.Count] {

@@ -2,20 +2,6 @@ package rules
 
 import "github.com/gasmirror/gasmirror/cooldowns"
 
-type Kind uint8
-
-const (
-	KindInstant Kind = iota
-	KindCast
-	KindChannel
-	KindPassive
-	KindToggle
-	KindTriggered
-)
-
-// Lasting reports whether an activation outlives the operation that starts it.
-func (k Kind) Lasting() bool { return k != KindInstant && k != KindTriggered }
-
 type Ability struct {
 	Name string
 	Kind Kind
@@ -48,7 +34,7 @@ type Ability struct {
 
 	Target  Targeting
 	Inputs  []Input
-	Trigger Trigger // KindTriggered only
+	Trigger Trigger // if it is StartedBy one
 
 	// OnFinish runs when a channel reaches its full length.
 	OnCommit, OnPulse, OnFinish []ActionID
@@ -57,9 +43,14 @@ type Ability struct {
 
 	Cue, LoopCue CueID
 
-	Spatial bool // its requests carry a place; set by Link
-	Dashes  bool // one of its own actions is a dash; set by Link
+	// Set by Link.
+	Plan
+	Spatial bool // its requests carry a place
+	Dashes  bool // one of its own actions is a dash
 }
+
+// Requestable reports whether a client may start the ability.
+func (a *Ability) Requestable() bool { return a.StartedBy == ByRequest && !a.ServerOnly }
 
 // Cost takes Amount from the owner's base value.
 type Cost struct {

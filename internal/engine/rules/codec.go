@@ -351,7 +351,7 @@ func (c *codec) ability(a *Ability) {
 		c.caller(&in.Index)
 		c.values(&in.Min, &in.Max)
 	})
-	if a.Kind == KindTriggered {
+	if PlanOf(a).StartedBy == ByTrigger {
 		bin.Range(c.Coder, &a.Trigger.On, 0, OnTagLost)
 		c.tag(&a.Trigger.Tag)
 	}

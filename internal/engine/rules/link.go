@@ -168,7 +168,8 @@ func (r *Rules) secretValues() (bits uint8) {
 
 func (r *Rules) linkAbility(id AbilityID) {
 	a := &r.Abilities[id]
-	if a.Kind == KindTriggered {
+	a.Plan = PlanOf(a)
+	if a.StartedBy == ByTrigger {
 		r.Triggers = append(r.Triggers, id)
 	}
 	own := slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish)

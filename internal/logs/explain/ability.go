@@ -21,8 +21,13 @@ func (t *tracer) activated(s *span, ev *core.Event) {
 	}
 	_, run := t.run(ev.Key.Activation)
 	def := &t.w.Rules.Abilities[run.Ability]
-	text := map[rules.Kind]string{rules.KindCast: "began to cast", rules.KindChannel: "began to channel", rules.KindToggle: "switched on"}[def.Kind]
-	if text == "" {
+	var text string
+	switch phase := t.w.PhaseOf(run); {
+	case phase.Name != "":
+		text = "began to " + phase.Name
+	case phase.Releasable:
+		text = "switched on"
+	default:
 		return
 	}
 	if run.End != 0 {
@@ -50,17 +55,18 @@ func (t *tracer) rechecked(s *span, reason core.Reason) {
 	e, run := t.run(s.by)
 	def := &t.w.Rules.Abilities[run.Ability]
 	_, pulsing := s.of.(core.Pulsing)
+	phase := t.w.PhaseOf(run)
 	if reason == core.OK {
-		if def.Kind == rules.KindCast {
-			s.at.add(Phase, "the cast time was up, and the checks passed again").attach(t.inReach(s, def)...)
+		if phase.Rechecks {
+			s.at.add(Phase, "the %s time was up, and the checks passed again", phase.Name).attach(t.inReach(s, def)...)
 		} else if !pulsing {
-			s.at.add(Phase, "the channel ran its full length")
+			s.at.add(Phase, "the %s ran its full length", phase.Name)
 		}
 		return
 	}
-	what := "the channel ran its full length, but its target no longer fitted"
-	if def.Kind == rules.KindCast {
-		what = "the cast failed at its end"
+	what := "the " + phase.Name + " ran its full length, but its target no longer fitted"
+	if phase.Rechecks {
+		what = "the " + phase.Name + " failed at its end"
 	} else if pulsing {
 		what = "a pulse failed"
 	}
@@ -107,7 +113,7 @@ func (t *tracer) cooling(s *span) {
 
 func (t *tracer) ended(in *span, ev *core.Event) {
 	def := &t.w.Rules.Abilities[ev.Def]
-	if !def.Kind.Lasting() {
+	if !def.Lasting {
 		return
 	}
 	s, e := t.book.resume(ev.Key.Activation), t.w.Entity(ev.Entity)
@@ -125,7 +131,7 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 	switch {
 	case deciding && d.Stop && d.Entity == e.ID && d.Ability == rules.AbilityID(ev.Def):
 		step.say("stopped by a request").linking(t.guid(in.by))
-	case ev.Reason == core.OK && def.Kind == rules.KindCast:
+	case ev.Reason == core.OK && !def.HoldsEffects(): // it ended with its commit
 		return
 	case ev.Reason == core.OK:
 	case ev.Reason == core.NotGranted:

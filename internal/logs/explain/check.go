@@ -69,11 +69,11 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 
 func forbidden(def *rules.Ability, stop bool) string {
 	switch {
-	case def.Kind == rules.KindPassive:
+	case def.StartedBy == rules.ByGrant:
 		return "is a passive, which nobody starts or stops"
 	case stop:
 		return "is not cancellable"
-	case def.Kind == rules.KindTriggered:
+	case def.StartedBy == rules.ByTrigger:
 		return "is started by its trigger, not by a client"
 	}
 	return "may only be started by the server"

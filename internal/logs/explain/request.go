@@ -197,8 +197,8 @@ func (t *tracer) rewound(s *span, d *core.Deciding) {
 	if d.Seen < d.Rewound {
 		text += fmt.Sprintf("; the client saw tick %d, but maxRewind is %s", d.Seen, t.time(t.w.Rules.MaxRewind))
 	}
-	if t.w.Rules.Abilities[d.Ability].Kind == rules.KindCast {
-		text += "; the end of the cast uses the present"
+	if first := &t.w.Rules.Abilities[d.Ability].Phases[0]; first.Rechecks {
+		text += "; the end of the " + first.Name + " uses the present"
 	}
 	s.at.add(Timing, "%s", text).with("rewound", whole(by))
 }
@@ -210,7 +210,7 @@ func (t *tracer) verdict(in *span, ev *core.Event) {
 		return
 	}
 	def := &t.w.Rules.Abilities[ev.Def]
-	if s.head.Origin == "" && def.Kind == rules.KindPassive {
+	if s.head.Origin == "" && def.StartedBy == rules.ByGrant {
 		s.head.Origin = byGrant
 		s.root.add(Cause, "%s has the passive %s, which starts by itself", t.who(ev.Entity), def.Name).about(ev.Entity, def.Name)
 	}

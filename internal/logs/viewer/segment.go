@@ -63,10 +63,10 @@ func (b *builder) addVerdicts(r *rules.Rules, verdicts []core.Event) {
 	s := b.segment
 	for i := range verdicts {
 		ev := &verdicts[i]
-		kind := r.Abilities[ev.Def].Kind
+		startsItself := r.Abilities[ev.Def].StartedBy != rules.ByRequest
 		cast := Cast{
 			Tick: s.To - 1, Entity: uint32(ev.Entity), Ability: int(ev.Def), GUID: guidText(ev.GUID),
-			Auto: !ev.Key.Requested() && (kind == rules.KindPassive || kind == rules.KindTriggered),
+			Auto: !ev.Key.Requested() && startsItself,
 		}
 		if ev.Kind == core.Refused {
 			cast.Refused = gas.Reason(ev.Reason).String()

@@ -80,7 +80,7 @@ func (p *Predictor) confirm(ev *core.Event) {
 		p.tell(ev)
 	}
 	// The end of an instant ability goes without saying.
-	if ev.Kind == core.AbilityActivated && !p.rules.Abilities[ev.Def].Kind.Lasting() {
+	if ev.Kind == core.AbilityActivated && !p.rules.Abilities[ev.Def].Lasting {
 		end := *ev
 		end.Kind = core.AbilityEnded
 		p.arrived = append(p.arrived, end)

@@ -167,7 +167,7 @@ func (r *Replicator) routeToViewers(t *track, ev *core.Event) {
 	implies := ev.Kind == core.EffectApplied || ev.Kind == core.EffectExecuted
 	// What an event announces of an entity's state has to come with it.
 	announces := ev.Kind == core.Died || ev.Kind == core.Respawned || ev.Kind == core.AbilityEnded ||
-		ev.Kind == core.AbilityActivated && r.world.Rules.Abilities[ev.Def].Kind.Lasting()
+		ev.Kind == core.AbilityActivated && r.world.Rules.Abilities[ev.Def].Lasting
 	for _, b := range t.baselines {
 		if implies {
 			r.codec.Imply(r.catchUp(b), ev) // which passes over an amount that b's audience is not sent

@@ -192,7 +192,7 @@ func (c *Counter) up(w *core.World, activation core.Activation, effect rules.Eff
 		return
 	}
 	a.using(sourceOf(w, ability, effect)).up(w.Tick)
-	if ability != rules.None && w.Rules.Abilities[ability].Kind != rules.KindPassive {
+	if ability != rules.None && w.Rules.Abilities[ability].StartedBy != rules.ByGrant {
 		a.overall.up(w.Tick)
 	}
 }

@@ -143,9 +143,9 @@ func (l *Line) ofAbility(def *rules.Ability, ev *core.Event, aim string) string 
 	switch {
 	case l.Stop:
 		verb = "stop"
-	case def.Kind == rules.KindTriggered:
+	case def.StartedBy == rules.ByTrigger:
 		verb = "trigger"
-	case def.Kind == rules.KindPassive:
+	case def.StartedBy == rules.ByGrant:
 		verb = "start"
 	}
 	switch {

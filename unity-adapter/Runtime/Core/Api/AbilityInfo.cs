@@ -11,7 +11,7 @@ namespace GasMirror
         {
             Name = def.Name;
             Kind = def.Kind;
-            IsRequestable = !def.ServerOnly && def.Kind != AbilityKind.Passive && def.Kind != AbilityKind.Triggered;
+            IsRequestable = def.Requestable;
             IsPredicted = !def.Unpredicted && !def.Duration.Uses(Opcode.Hidden);
             Target = def.Target.Kind;
             Relations = def.Target.Filter.Relations;

@@ -16,7 +16,7 @@ namespace GasMirror.Core
         public static bool Travels(Tables rules, in Event ev) => ev.Kind switch
         {
             EventKind.Accepted or EventKind.Refused => ev.Key.Activation.Requested,
-            EventKind.AbilityEnded => rules.Abilities[ev.Def].Kind.Lasting(),
+            EventKind.AbilityEnded => rules.Abilities[ev.Def].Plan.Lasting,
             EventKind.EffectRefused => ev.Reason == Reason.Immune,
             EventKind.EffectExecuted => rules.Effects[ev.Def].Opaque,
             EventKind.ObjectHit => !rules.Objects[ev.Def].Area || rules.Objects[ev.Def].HitCue != 0,

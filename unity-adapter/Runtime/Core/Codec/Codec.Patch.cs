@@ -180,7 +180,9 @@ namespace GasMirror.Core
         private void Progress(ref Running run)
         {
             run.End = Future();
-            run.Next = Beat(rules.Abilities[run.Ability].Period);
+            AbilityDef def = rules.Abilities[run.Ability];
+            if (def.Plan.LastWait > 0) run.Phase = r.Range(0, def.Plan.LastWait);
+            run.Next = Beat(def.Period);
             run.Pulses = run.Next != 0 ? r.UInt32() : 0;
         }
     }

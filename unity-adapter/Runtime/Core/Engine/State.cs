@@ -75,7 +75,8 @@ namespace GasMirror.Core
         public ulong Seq;
         public int Level;
         public long Start;
-        public long End; // 0 until stopped
+        public int Phase; // in the ability's plan
+        public long End; // of the phase; 0 until stopped
         public long Next; // pulse; 0 with no period
         public uint Pulses;
         public Targets Target;

@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 
 namespace GasMirror.Core
 {
@@ -62,7 +61,9 @@ namespace GasMirror.Core
         {
             AbilityDef def = Rules.Abilities[r.Ability];
             Scope s = CastScope(e, r, LevelFor(e, r));
-            if (EvalTicks(def.Duration, s, FirstTarget(s), out long length) == Reasons.Unsure || def.Unpredicted)
+            var run = new Running { Ability = r.Ability, Seq = r.Seq, Level = s.Level, Start = Tick, Target = s.Target, Values = s.Values };
+            Reason reason = TimePhase(s, ref run);
+            if (reason == Reasons.Unsure || def.Unpredicted)
             {
                 DoubterOf(e, Grade.Firm).Cast(r.Ability, s.Target);
                 return;
@@ -72,12 +73,9 @@ namespace GasMirror.Core
             for (int i = 0; i < e.Running.Count; i++)
             {
                 AbilityDef other = Rules.Abilities[e.Running[i].Ability];
-                if (!e.Running[i].Gone && other.Kind != AbilityKind.Passive && Rules.AnyIs(other.Tags, def.Cancels)) End(e, i, Reason.Cancelled);
+                if (!e.Running[i].Gone && !other.Plan.Persistent && Rules.AnyIs(other.Tags, def.Cancels)) End(e, i, Reason.Cancelled);
             }
 
-            var run = new Running { Ability = r.Ability, Seq = r.Seq, Level = s.Level, Start = Tick, Target = s.Target, Values = s.Values };
-            if (length > 0 || (def.Kind == AbilityKind.Channel && !def.Duration.Empty)) run.End = Tick + Math.Max(length, 1);
-            if (def.Period.IsSet) run.Next = Tick + def.Period.NextAge(0);
             int index = e.Running.Count;
             e.Running.Add(run);
             Mark(e);
@@ -85,28 +83,23 @@ namespace GasMirror.Core
             Emit(AbilityEvent(EventKind.AbilityActivated, e, run));
             CountAll(e, def.Owned, 1);
             Settle();
-            if (def.Kind == AbilityKind.Cast && run.End != 0) return;
-            Commit(s, index, cost);
-            if (def.PulseOnStart && def.Period.IsSet) Pulse(e, index);
+            BeginPhase(s, index, cost);
         }
 
-        private void Commit(in Scope s, int index, in Bill cost)
+        private void Commit(in Scope s, int ability, in Bill cost)
         {
             Entity e = s.Source!;
-            int ability = e.Running[index].Ability;
             AbilityDef def = Rules.Abilities[ability];
             StartCooldowns(s, ability);
             Pay(e, def.Cost, cost);
             Settle();
             RunActions(s, def.OnCommit);
             DoubtScript(e, def, s.Target);
-            if (def.Kind == AbilityKind.Cast || !def.Kind.Lasting()) End(e, index, Reason.OK);
         }
 
-        /// <summary>Runs a due pulse, and then the end of a cast or channel.</summary>
+        /// <summary>Runs a due pulse, and then the end of a phase whose time is up.</summary>
         private void RunAbility(Entity e, int index)
         {
-            // Abilities start only in Finish, so the list does not grow under this reference.
             ref Running run = ref e.Running[index];
             if (run.Gone) return;
             AbilityDef def = Rules.Abilities[run.Ability];
@@ -118,49 +111,15 @@ namespace GasMirror.Core
                 run.Next = run.Start + def.Period.NextAge(age);
                 for (long beats = def.Period.BeatsAt(age); beats > 0; beats--) Pulse(e, index);
             }
-            if (!run.Gone && Reached(run.End))
-            {
-                if (def.Kind == AbilityKind.Cast) CompleteCast(e, index);
-                else CompleteChannel(e, index);
-            }
+            if (!run.Gone && Reached(run.End)) CompletePhase(e, index);
             Finish();
         }
 
-        private void CompleteChannel(Entity e, int index)
+        /// <summary>Carries out a request to stop a running ability.</summary>
+        private void Stop(Entity e, int index)
         {
-            ref Running run = ref e.Running[index];
-            AbilityDef def = Rules.Abilities[run.Ability];
-            Scope s = RunningScope(e, run);
-            Reason reason = WeighRun(s, run.Ability, Array.Empty<CostDef>(), Reason.BadTarget, CheckTarget(s, def.Target));
-            if (reason == Reason.OK) RunActions(s, def.OnFinish);
-            else if (reason == Reasons.Unsure) DoubterOf(e, Grade.Firm).Actions(def.OnFinish, s.Target);
-            End(e, index, Reason.OK);
-        }
-
-        private void CompleteCast(Entity e, int index)
-        {
-            ref Running run = ref e.Running[index];
-            AbilityDef def = Rules.Abilities[run.Ability];
-            Scope s = RunningScope(e, run);
-            // Its own tags must not fail its own requirement.
-            CountAllQuietly(e, def.Owned, -1);
-            Reason reason = WeighRun(s, run.Ability, def.Cost, Reason.SourceTags, CheckCommit(s, run.Ability));
-            CountAllQuietly(e, def.Owned, 1);
-            switch (reason)
-            {
-                case Reason.OK:
-                    Price(s, def.Cost, out Bill cost);
-                    Commit(s, index, cost);
-                    break;
-                case Reasons.Unsure:
-                    run.End = 0; // it shows as running until the server says how it ended
-                    DoubterOf(e, Grade.Firm).Ending(run);
-                    DoubterOf(e, Grade.Firm).Commit(def, s.Target);
-                    break;
-                default:
-                    End(e, index, reason);
-                    break;
-            }
+            if (PhaseOf(e.Running[index]).Releasable) CompletePhase(e, index);
+            else End(e, index, Reason.Cancelled);
         }
 
         private void Pulse(Entity e, int index)
@@ -178,7 +137,7 @@ namespace GasMirror.Core
             if (reason == Reasons.Unsure)
             {
                 DoubterOf(e, Grade.Firm).Pulse(def, s.Target);
-                if (def.Kind != AbilityKind.Passive) DoubterOf(e, Grade.Firm).Ending(run);
+                if (!def.Plan.Persistent) DoubterOf(e, Grade.Firm).Ending(run);
             }
             else if (reason == Reason.OK)
             {
@@ -187,7 +146,7 @@ namespace GasMirror.Core
                 RunActions(s, def.OnPulse);
                 DoubtScript(e, def, s.Target);
             }
-            else if (def.Kind != AbilityKind.Passive)
+            else if (!def.Plan.Persistent)
             {
                 End(e, index, reason);
             }
@@ -205,7 +164,7 @@ namespace GasMirror.Core
             ev.Reason = reason;
             Emit(ev);
             CountAll(e, def.Owned, -1);
-            if (def.Kind.Lasting()) Untie(e, new Ties { Holder = ev.Key.Activation, Aura = Tables.None });
+            if (def.Plan.Lasting) Untie(e, new Ties { Holder = ev.Key.Activation, Aura = Tables.None });
             DoubtScript(e, def, run.Target);
         }
 

@@ -27,15 +27,15 @@ namespace GasMirror.Core
             int level = LevelFor(e, r);
             bool running = e.RunningIndex(r.Ability) >= 0, requested = r.Activation.Requested;
             if (level == 0) return Reason.NotGranted;
-            if (def.Kind == AbilityKind.Passive) return Reason.NotAllowed;
+            if (def.Plan.StartedBy == Starter.ByGrant) return Reason.NotAllowed;
             if (r.Stop && requested && def.Uncancellable) return Reason.NotAllowed;
             if (r.Stop) return running ? Reason.OK : Reason.NotActive;
-            if (requested && (def.ServerOnly || def.Kind == AbilityKind.Triggered)) return Reason.NotAllowed;
+            if (requested && !def.Requestable) return Reason.NotAllowed;
             if (running) return Reason.AlreadyActive;
             if (Blocked(e, def)) return Reason.Blocked;
             Scope s = CastScope(e, r, level);
             Reason reason = CheckCommit(s, r.Ability);
-            return reason == Reason.OK ? Probe(def.Duration, s, FirstTarget(s)) : reason;
+            return reason == Reason.OK ? Probe(def.Plan.Phases[0].Length, s, FirstTarget(s)) : reason;
         }
 
         private bool Blocked(Entity e, AbilityDef def)

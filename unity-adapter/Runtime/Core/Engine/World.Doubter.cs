@@ -14,7 +14,7 @@ namespace GasMirror.Core
                 Slice<Doubt> doubts = e.Book.Doubts;
                 for (int i = doubts.Count - 1; i >= 0; i--)
                 {
-                    if (doubts[i].Kind > DoubtKind.All) doubts.RemoveAt(i);
+                    if (doubts[i].IsFollowUp) doubts.RemoveAt(i);
                 }
             }
             doubted.RemoveAll(static e => e.Book.Doubts.Count == 0);
@@ -89,13 +89,24 @@ namespace GasMirror.Core
                 {
                     if (!run.Gone && Rules.AnyIs(Rules.Abilities[run.Ability].Tags, def.Cancels)) Ending(run);
                 }
-                if (def.Kind.Lasting()) Add(e, DoubtKind.Run, ability);
+                if (def.Plan.Lasting) Add(e, DoubtKind.Run, ability);
                 Tags(e, def.Owned);
-                Doubter committed = def.Kind == AbilityKind.Cast ? AfterLength(def.Duration) : this;
-                committed.Commit(def, target);
-                if (def.PulseOnStart) committed.Pulse(def, target);
-                else if (def.Period.IsSet) committed.After(def.Period.NextAge(0)).Pulse(def, target);
-                committed.AfterLength(def.Duration).Actions(def.OnFinish, target);
+                Phases(def, 0, target);
+            }
+
+            /// <summary>The phases of an activation, from first on.</summary>
+            public void Phases(AbilityDef def, int first, in Targets target)
+            {
+                Doubter d = this;
+                for (int i = first; i < def.Plan.Phases.Count; i++)
+                {
+                    Phase phase = def.Plan.Phases[i];
+                    if (phase.Commits) d.Commit(def, target);
+                    if (phase.Pulses && def.PulseOnStart) d.Pulse(def, target);
+                    else if (phase.Pulses) d.After(def.Period.NextAge(0)).Pulse(def, target);
+                    d = d.AfterLength(phase.Length);
+                    if (phase.Finishes) d.Actions(def.OnFinish, target);
+                }
             }
 
             /// <summary>The server's refusal of an activation, or of a step of one, that the view shows.</summary>
@@ -112,7 +123,7 @@ namespace GasMirror.Core
                 foreach (CostDef line in def.PulseCost) Value(e, line.Attr, DoubtKind.Value);
             }
 
-            public void Commit(AbilityDef def, in Targets target)
+            private void Commit(AbilityDef def, in Targets target)
             {
                 foreach (CooldownDef cd in def.Cooldowns) Cooldown(cd.Tag);
                 if (def.Charges > 0) Add(source, DoubtKind.Cooldown, def.ChargeTag);

@@ -82,7 +82,7 @@ namespace GasMirror.Core
                     Add(e, DoubtKind.Grant, lent.Ability);
                     int running = e.RunningIndex(lent.Ability);
                     if (running >= 0) By(e).Ending(e.Running[running]);
-                    else if (Rules.Abilities[lent.Ability].Kind == AbilityKind.Passive) By(e).Cast(lent.Ability, default);
+                    else if (Rules.Abilities[lent.Ability].Plan.StartedBy == Starter.ByGrant) By(e).Cast(lent.Ability, default);
                 }
             }
 
@@ -200,7 +200,7 @@ namespace GasMirror.Core
                 {
                     AbilityDef def = Rules.Abilities[run.Ability];
                     if (run.Gone || def.WhileDead) continue;
-                    if (def.Kind == AbilityKind.Passive) By(e).TiesOnOthers(run.Seq);
+                    if (def.Plan.Persistent) By(e).TiesOnOthers(run.Seq);
                     else By(e).Ending(run);
                 }
                 AimsAt(e);

@@ -64,13 +64,13 @@ namespace GasMirror.Core
             {
                 ref Running run = ref e.Running[i];
                 int level = Level(e, run.Ability);
-                bool passive = Rules.Abilities[run.Ability].Kind == AbilityKind.Passive;
+                bool passive = Rules.Abilities[run.Ability].Plan.StartedBy == Starter.ByGrant;
                 if (!run.Gone && (level == 0 || (passive && level != run.Level))) End(e, i, Reason.NotGranted);
             }
             Settle();
             for (int id = NextAbility(e, Tables.None); id != Tables.None; id = NextAbility(e, id))
             {
-                if (Rules.Abilities[id].Kind != AbilityKind.Passive || e.RunningIndex(id) >= 0) continue;
+                if (Rules.Abilities[id].Plan.StartedBy != Starter.ByGrant || e.RunningIndex(id) >= 0) continue;
                 var r = new Request { Activation = Caused(e, id), Ability = id };
                 Verdict(r, Reason.OK);
                 Start(e, r);

@@ -119,11 +119,10 @@ namespace GasMirror.Core
         /// <summary>Gives a request its verdict and, if that is OK, carries it out.</summary>
         private void Decide(Entity e, in Request r, Reason reason)
         {
-            AbilityDef def = Rules.Abilities[r.Ability];
             if (!Foresees(e, r, reason)) return;
             Verdict(r, reason);
             if (reason != Reason.OK) return;
-            if (r.Stop) End(e, e.RunningIndex(r.Ability), def.Kind == AbilityKind.Toggle ? Reason.OK : Reason.Cancelled);
+            if (r.Stop) Stop(e, e.RunningIndex(r.Ability));
             else Start(e, r);
         }
 

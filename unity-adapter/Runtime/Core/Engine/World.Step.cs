@@ -6,17 +6,17 @@ namespace GasMirror.Core
     internal sealed partial class World
     {
         /// <summary>Orders the timers of one tick.</summary>
-        private enum Phase : byte
+        private enum TimerKind : byte
         {
             Execute,
             Expire,
             Recover, // cooldowns and charges
-            Ability, // cast ends and pulses
+            Ability, // pulses and the ends of phases
         }
 
         private struct Timer
         {
-            public Phase Phase;
+            public TimerKind Kind;
             public long Start;
             public Entity Entity;
             public int Index;
@@ -124,12 +124,12 @@ namespace GasMirror.Core
             }
             foreach (ref Timer t in timers)
             {
-                switch (t.Phase)
+                switch (t.Kind)
                 {
-                    case Phase.Execute: RunPeriod(t.Entity, t.Index); break;
-                    case Phase.Expire: RunExpiry(t.Entity, t.Index); break;
-                    case Phase.Recover: RunRecovery(t.Entity); break;
-                    case Phase.Ability: RunAbility(t.Entity, t.Index); break;
+                    case TimerKind.Execute: RunPeriod(t.Entity, t.Index); break;
+                    case TimerKind.Expire: RunExpiry(t.Entity, t.Index); break;
+                    case TimerKind.Recover: RunRecovery(t.Entity); break;
+                    case TimerKind.Ability: RunAbility(t.Entity, t.Index); break;
                 }
             }
         }
@@ -139,10 +139,10 @@ namespace GasMirror.Core
             for (int i = 0; i < e.Effects.Count; i++)
             {
                 ref Effect fx = ref e.Effects[i];
-                if (Reached(fx.Next)) AddTimer(Phase.Execute, fx.Start, e, i);
-                if (Reached(fx.End)) AddTimer(Phase.Expire, fx.Start, e, i);
+                if (Reached(fx.Next)) AddTimer(TimerKind.Execute, fx.Start, e, i);
+                if (Reached(fx.End)) AddTimer(TimerKind.Expire, fx.Start, e, i);
             }
-            AddTimer(Phase.Recover, 0, e, 0);
+            AddTimer(TimerKind.Recover, 0, e, 0);
             if (!Drives(e))
             {
                 DoubtEndings(e);
@@ -151,22 +151,22 @@ namespace GasMirror.Core
             for (int i = 0; i < e.Running.Count; i++)
             {
                 ref Running run = ref e.Running[i];
-                if (Reached(run.Next) || Reached(run.End)) AddTimer(Phase.Ability, run.Start, e, i);
+                if (Reached(run.Next) || Reached(run.End)) AddTimer(TimerKind.Ability, run.Start, e, i);
             }
         }
 
         /// <summary>Puts a timer after its equals, so that ties go to the lower entity id and then the older entry.</summary>
-        private void AddTimer(Phase phase, long start, Entity e, int index)
+        private void AddTimer(TimerKind kind, long start, Entity e, int index)
         {
             int low = 0, high = timers.Count;
             while (low < high)
             {
                 int middle = (low + high) / 2;
                 ref Timer t = ref timers[middle];
-                if (t.Phase < phase || (t.Phase == phase && t.Start <= start)) low = middle + 1;
+                if (t.Kind < kind || (t.Kind == kind && t.Start <= start)) low = middle + 1;
                 else high = middle;
             }
-            timers.Insert(low, new Timer { Phase = phase, Start = start, Entity = e, Index = index });
+            timers.Insert(low, new Timer { Kind = kind, Start = start, Entity = e, Index = index });
         }
 
         /// <summary>Reports whether an optional tick is set and has come.</summary>

@@ -52,7 +52,7 @@ namespace GasMirror.Core
             for (int i = 0; i < e.Running.Count; i++)
             {
                 AbilityDef def = Rules.Abilities[e.Running[i].Ability];
-                if (!e.Running[i].Gone && def.Kind != AbilityKind.Passive && e.HasAny(def.InterruptedBy)) End(e, i, Reason.Cancelled);
+                if (!e.Running[i].Gone && !def.Plan.Persistent && e.HasAny(def.InterruptedBy)) End(e, i, Reason.Cancelled);
             }
         }
     }

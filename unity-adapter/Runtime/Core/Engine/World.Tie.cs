@@ -66,7 +66,7 @@ namespace GasMirror.Core
             ActionDef action = Rules.Actions[id];
             if (!action.Tied || s.Source == null || Rules.Effects[action.Effect].Lifetime != Lifetime.Infinite) return;
             int run = s.Source.RunningSeq(s.Key.Seq);
-            if (run < 0 || Rules.Abilities[s.Source.Running[run].Ability].Kind == AbilityKind.Channel) return;
+            if (run < 0 || !Rules.Abilities[s.Source.Running[run].Ability].Plan.HasAuras) return;
             Untie(s.Source, new Ties { Holder = s.Key.Activation, Aura = id, Reached = reached });
             Settle();
         }
@@ -75,7 +75,7 @@ namespace GasMirror.Core
         private void TrackAim(Entity e, in Running run)
         {
             AbilityDef def = Rules.Abilities[run.Ability];
-            if (!def.Kind.Lasting() || def.Target.Kind == TargetKind.Self) return;
+            if (!def.Plan.Lasting || def.Target.Kind == TargetKind.Self) return;
             for (int i = 0; i < run.Target.Count; i++)
             {
                 if (!(Entity(run.Target.Entities[i]) is Entity target)) continue;

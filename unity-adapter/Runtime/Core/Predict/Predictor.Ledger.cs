@@ -77,7 +77,7 @@ namespace GasMirror.Core
                 Tell(ev);
             }
             // The end of an instant ability goes without saying.
-            if (ev.Kind == EventKind.AbilityActivated && !rules.Abilities[ev.Def].Kind.Lasting())
+            if (ev.Kind == EventKind.AbilityActivated && !rules.Abilities[ev.Def].Plan.Lasting)
             {
                 ev.Kind = EventKind.AbilityEnded;
                 arrived.Add(ev);

@@ -37,14 +37,12 @@ namespace GasMirror.Core
         public int Cue, LoopCue;
 
         // Set by the linker.
+        public Plan Plan = new();
         public bool Spatial; // its requests carry a place
         public bool Dashes; // one of its own actions is a dash
-    }
 
-    internal static class AbilityKinds
-    {
-        /// <summary>Whether an activation outlives the operation that starts it.</summary>
-        public static bool Lasting(this AbilityKind kind) => kind != AbilityKind.Instant && kind != AbilityKind.Triggered;
+        /// <summary>Whether a client may start it.</summary>
+        public bool Requestable => Plan.StartedBy == Starter.ByRequest && !ServerOnly;
     }
 
     /// <summary>Takes Amount from the owner's base value.</summary>

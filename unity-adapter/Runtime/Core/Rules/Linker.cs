@@ -111,7 +111,8 @@ namespace GasMirror.Core
         private void LinkAbility(int id)
         {
             AbilityDef ability = rules.Abilities[id];
-            if (ability.Kind == AbilityKind.Triggered) rules.Triggers.Add(id);
+            ability.Plan = Plan.Of(ability);
+            if (ability.Plan.StartedBy == Starter.ByTrigger) rules.Triggers.Add(id);
             ability.Dashes = HasDash(ability.OnCommit) || HasDash(ability.OnPulse) || HasDash(ability.OnFinish);
             Targeting target = ability.Target;
             ability.Spatial = target.Kind >= TargetKind.Point || target.Range > Value.Zero || target.LineOfSight;

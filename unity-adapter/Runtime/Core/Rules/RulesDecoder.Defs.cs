@@ -118,7 +118,7 @@ namespace GasMirror.Core
             a.Target.Range = reader.Value();
             Read(a.Target.Filter);
             a.Inputs = List(() => new InputDef { Index = Caller(), Min = reader.Value(), Max = reader.Value() }, Tables.MaxCallerValues);
-            if (a.Kind == AbilityKind.Triggered)
+            if (Plan.Of(a).StartedBy == Starter.ByTrigger)
             {
                 a.Trigger.On = (TriggerKind)UpTo((int)TriggerKind.OnTagLost);
                 a.Trigger.Tag = Tag();
