@@ -177,7 +177,12 @@ func (r *runner) expectRan(args []string) error {
 	if err = cmp.Or(err, r.checkWords("of="+args[0])); err != nil {
 		return err
 	}
-	if ran := r.requests[args[0]].ran; args[1] == "at" && ran != tick || args[1] == "after" && ran <= tick {
+	ran := r.requests[args[0]].ran
+	holds := ran == tick
+	if args[1] == "after" {
+		holds = ran > tick
+	}
+	if !holds {
 		return fmt.Errorf("got %s, want %s %d", tickText(ran), args[1], tick)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 // Game is a script's game. Any number of runs may share it.
@@ -23,11 +24,15 @@ var wordPattern = regexp.MustCompile(`[\w.]+`)
 func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
 	files := fstest.MapFS{"inline.yaml": {Data: []byte(s.game)}}
 	if s.gameFile != "" {
-		shared, err := fs.ReadFile(dir, s.gameFile)
+		data, err := fs.ReadFile(dir, s.gameFile)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.name, err)
 		}
-		files[s.gameFile] = &fstest.MapFile{Data: shared}
+		shared, err := textfile.Decode(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", s.name, s.gameFile, err)
+		}
+		files[s.gameFile] = &fstest.MapFile{Data: []byte(shared)}
 	}
 	game := &Game{vocabulary: map[string]bool{"predicted": true, "resumed": true, "critical": true}}
 	if game.loaded, err = ruleset.Load(files); err != nil {

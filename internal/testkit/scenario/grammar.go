@@ -10,6 +10,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
 // maxWait bounds each command's virtual time, so that a wrong script fails and does not hang.
@@ -66,11 +67,14 @@ func lookUp(words []string) (*command, []string, error) {
 	if name == "expect" && len(args) > 0 {
 		name, args = name+" "+args[0], args[1:]
 	}
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
-	if i < 0 {
-		return nil, nil, fmt.Errorf("there is no command %q", name)
+	var names []string
+	for i := range commands {
+		if commands[i].name == name {
+			return &commands[i], args, commands[i].check(args)
+		}
+		names = append(names, commands[i].name)
 	}
-	return &commands[i], args, commands[i].check(args)
+	return nil, nil, fmt.Errorf("there is no command %q%s", name, suggest.DidYouMean(name, names))
 }
 
 func (c *command) check(args []string) error {

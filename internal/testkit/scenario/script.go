@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 const (
@@ -33,9 +35,13 @@ type line struct {
 	args    []string
 }
 
-// Parse reads a script. Errors begin with name and the line's number.
-func Parse(name, text string) (*Script, error) {
+// Parse reads a script, as its file holds it. Errors begin with name and the line's number.
+func Parse(name, content string) (*Script, error) {
 	s := &Script{name: name}
+	text, err := textfile.Decode([]byte(content))
+	if bad, ok := errors.AsType[*textfile.Error](err); ok {
+		return nil, s.errorAt(&line{number: bad.Line}, errors.New(bad.Problem))
+	}
 	number := 0
 	for text := range strings.Lines(text) {
 		number++

@@ -12,6 +12,8 @@ import (
 func TestParseErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"join a\n":                    "x.txt: the script has no expect",
+		"\ufeffjoin a\r\n":            "x.txt: the script has no expect",
+		"join a\n# caf\xe9\n":         "x.txt:2: the file is damaged, or in an encoding such as Windows-1252",
 		"\nfly a\n":                   `x.txt:2: there is no command "fly"`,
 		"expect\n":                    `there is no command "expect"`,
 		"expect magic\n":              `there is no command "expect magic"`,
@@ -29,6 +31,7 @@ func TestParseErrors(t *testing.T) {
 		"await a Died:\n":             `"Died:" is not an event`,
 		"expect count a Died -1\n":    `"-1" is not a count`,
 		"expect shown a a Mana 1 x\n": `"x"`,
+		"expect verdit x OK\n":        `did you mean "expect verdict"?`,
 		"# why\n  output\n":           "x.txt:2: an indented line is output",
 		"\tjoin a\n":                  "starts in the first column",
 		"join a\n| name: X\n":         "must come before the first command",

@@ -150,7 +150,8 @@ func (r *runner) showDetails(e gas.AbilitySystemComponent) {
 	for tag := range e.Tags() {
 		tags = append(tags, tag)
 	}
-	if slices.Sort(tags); len(tags) > 0 {
+	slices.Sort(tags)
+	if len(tags) > 0 {
 		r.printf("tags %s", strings.Join(tags, " "))
 	}
 	for fx := range e.Effects() {
