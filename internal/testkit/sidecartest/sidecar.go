@@ -105,8 +105,10 @@ func (s *Sidecar) flush() {
 	if s.paused || w.state == "" && len(w.labels)+len(w.counters) == 0 {
 		return
 	}
-	if w.state != "" && !g.Deleted && g.State != "Shutdown" && g.State != "Unhealthy" {
-		if g.State = w.state; w.state == "Allocated" {
+	ending := g.Deleted || g.State == "Shutdown" || g.State == "Unhealthy"
+	if w.state != "" && !ending {
+		g.State = w.state
+		if w.state == "Allocated" {
 			g.Allocations++
 		}
 	}
@@ -137,7 +139,8 @@ func (s *Sidecar) Edit(change func(*GameServer)) {
 func (s *Sidecar) Allocate() (ok bool) {
 	s.Edit(func(g *GameServer) {
 		rooms := g.Counters["rooms"]
-		ok = (g.State == "Ready" || g.State == "Allocated") && !g.Deleted && g.Labels[Accepting] == "true" && rooms.Count < rooms.Capacity
+		serving := (g.State == "Ready" || g.State == "Allocated") && !g.Deleted
+		ok = serving && g.Labels[Accepting] == "true" && rooms.Count < rooms.Capacity
 		if ok {
 			rooms.Count++
 			g.State, g.Counters["rooms"] = "Allocated", rooms

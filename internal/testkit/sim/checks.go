@@ -18,10 +18,11 @@ func (c *Client) checkConfirmed() {
 	if confirmed.Tick() == c.checked || c.midTick() {
 		return
 	}
-	o, self, passed := c.sim.oracle, c.Self().ID(), confirmed.Tick()-c.checked
+	o, self := c.sim.oracle, c.Self().ID()
+	passed := confirmed.Tick() - c.checked
 	c.checked = confirmed.Tick()
 	got := o.take(&o.scratch, confirmed)
-	if d := cmp.Or(o.comparePicture(got, self), o.checkRelevance(got, self), o.checkAges(got, self, passed, c.behind)); d != "" {
+	if d := cmp.Or(o.compareView(got, self), o.checkRelevance(got, self), o.checkAges(got, self, passed, c.behind)); d != "" {
 		c.failf("confirmed state at tick %d: %s", c.checked, d)
 	}
 }
@@ -29,48 +30,50 @@ func (c *Client) checkConfirmed() {
 // midTick reports whether a snapshot has come a batch ahead of its tick, and so brought an entity that no event has told of.
 func (c *Client) midTick() bool {
 	for e := range c.Confirmed().Entities() {
-		if !c.story.present[presence{came: gas.EntityAdded, entity: e.ID(), name: e.Unit()}] {
+		if !c.events.present[presence{came: gas.EntityAdded, entity: e.ID(), name: e.Unit()}] {
 			return true
 		}
 	}
 	return false
 }
 
-// ViewDiffers compares a picture of the client's view with the server's state at the
-// same tick. Take it with [Client.PictureView] and call this once the server has got there.
-func (c *Client) ViewDiffers(picture *Picture) string {
-	return c.sim.oracle.comparePicture(picture, c.Self().ID())
+// ViewDiffers compares a copy of the client's view with the server's state at the
+// same tick. Take it with [Client.CopyView] and call this once the server has got there.
+func (c *Client) ViewDiffers(view *ViewCopy) string {
+	return c.sim.oracle.compareView(view, c.Self().ID())
 }
 
-// PictureView copies the client's view.
-func (c *Client) PictureView() *Picture { return c.sim.oracle.take(new(Picture), c.View()) }
+// CopyView copies the client's view.
+func (c *Client) CopyView() *ViewCopy { return c.sim.oracle.take(new(ViewCopy), c.View()) }
 
 // request makes a request and checks that a predictable cast shows in this very frame.
 func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	c.before = slices.AppendSeq(c.before[:0], c.Self().Abilities())
 	// Only what is still open can hang on something that the server has yet to decide.
 	busy := c.hasWorkInHand(c.Confirmed()) || c.hasWorkInHand(c.View())
-	open := c.Pending() > 0 || busy || c.awaitsNews()
+	open := c.Pending() > 0 || busy || c.awaitsServer()
 	guid, err := send()
-	if guid == uuid.Nil || !c.story.ask(guid, c.sim.Now()) {
+	if guid == uuid.Nil || !c.events.ask(guid, c.sim.Now()) {
 		return guid, err
 	}
 	c.Tally.Requested++
-	c.story.requests[guid].tick = c.View().Tick()
-	c.story.requests[guid].confirmed = c.Confirmed().Tick()
+	r := c.events.requests[guid]
+	r.tick = c.View().Tick()
+	r.confirmed = c.Confirmed().Tick()
 	if !c.predicts {
 		return guid, err
 	}
-	if c.update(); c.midTick() {
+	c.update()
+	if c.midTick() {
 		return guid, err // events wait for the rest of the tick
 	}
-	c.story.requests[guid].excuses = c.excuses(open)
-	name, shown := c.story.started[guid]
-	c.story.requests[guid].shown = shown
+	r.excuses = c.excuses(open)
+	name, shown := c.events.started[guid]
+	r.shown = shown
 	// Only a cast that needs no place, and has nothing else going on, is sure to stand as time passes.
 	if shown && !c.needsPlace(name) && !busy {
 		ability, _ := c.Self().Ability(name)
-		c.cooling = append(c.cooling, cooling{Ability: ability, guid: guid, upsets: c.story.upsets})
+		c.cooling = append(c.cooling, cooling{Ability: ability, guid: guid, disruptions: c.events.disruptions})
 	}
 	return guid, err
 }
@@ -86,8 +89,9 @@ func (c *Client) excuses(open bool) map[string]excuse {
 	excuses := map[string]excuse{}
 	for _, a := range c.before {
 		info, _ := c.View().Rules().Ability(a.Name)
+		cooling := a.CooldownEnd > c.View().Tick() || info.MaxCharges > 0 && a.Charges == 0
 		switch {
-		case !info.Predicted, c.sim.hasHiddenLength(a.Name), a.Running, a.CooldownEnd > c.View().Tick(), info.MaxCharges > 0 && a.Charges == 0:
+		case !info.Predicted, c.sim.hasHiddenLength(a.Name), a.Running, cooling:
 			excuses[a.Name] = notDue
 		case open:
 			excuses[a.Name] = mayDepend
@@ -126,9 +130,9 @@ func (c *Client) hasWorkInHand(view *gas.View) bool {
 	return false
 }
 
-// awaitsNews reports whether the view holds something whose outcome only the
+// awaitsServer reports whether the view holds something whose outcome only the
 // server can tell: a death, a respawn, or what another entity has under way.
-func (c *Client) awaitsNews() bool {
+func (c *Client) awaitsServer() bool {
 	for _, view := range [...]*gas.View{c.Confirmed(), c.View()} {
 		for e := range view.Entities() {
 			if e.RespawnTick() != 0 || c.sim.isDoomed(e) {
@@ -149,19 +153,25 @@ func (c *Client) awaitsNews() bool {
 	return false
 }
 
-// checkPending runs while the only news is the passing of time: a cooldown that
+// checkPending runs while nothing happens but the passing of time: a cooldown that
 // a pending cast started must then stay in the view, however often it is rebuilt.
 func (c *Client) checkPending() {
 	for _, cast := range c.cooling {
-		r := c.story.requests[cast.guid]
-		if r.answered || c.story.upsets != cast.upsets || !c.predicts || c.View().Tick() >= cast.CooldownEnd {
+		r := c.events.requests[cast.guid]
+		undisturbed := !r.answered && c.events.disruptions == cast.disruptions
+		if !undisturbed || !c.predicts || c.View().Tick() >= cast.CooldownEnd {
 			continue
 		}
-		if now, ok := c.Self().Ability(cast.Name); ok && now.CooldownEnd == 0 && !c.heldUp(r) && !c.isHurried() && !c.sim.isDoomed(c.Self()) {
+		now, granted := c.Self().Ability(cast.Name)
+		if !granted || now.CooldownEnd != 0 {
+			continue
+		}
+		excused := c.heldUp(r) || c.isHurried() || c.sim.isDoomed(c.Self())
+		if !excused {
 			c.failf("the cooldown of a pending cast is missing from the view: %s", cast.Name)
 		}
 	}
-	c.cooling = slices.DeleteFunc(c.cooling, func(cast cooling) bool { return c.story.requests[cast.guid].answered })
+	c.cooling = slices.DeleteFunc(c.cooling, func(cast cooling) bool { return c.events.requests[cast.guid].answered })
 }
 
 // isHurried reports whether an effect on the player may have ended a cooldown early.
@@ -176,7 +186,7 @@ func (c *Client) isHurried() bool {
 
 // heldUp reports whether an earlier request is overdue. The view then runs that later, and its cooldown can keep r from running.
 func (c *Client) heldUp(r *request) bool {
-	for _, earlier := range c.story.requests {
+	for _, earlier := range c.events.requests {
 		if !earlier.answered && earlier.tick < r.tick && earlier.tick <= c.Confirmed().Tick() {
 			return true
 		}
@@ -187,8 +197,8 @@ func (c *Client) heldUp(r *request) bool {
 // cooling is an ability as a pending cast left it.
 type cooling struct {
 	gas.Ability
-	guid   uuid.UUID
-	upsets int
+	guid        uuid.UUID
+	disruptions int
 }
 
 // checkLeftovers runs when nothing is pending: whatever the view holds of a
@@ -200,7 +210,7 @@ func (c *Client) checkLeftovers() {
 	var confirmed []uuid.UUID
 	eachGUID(c.Confirmed(), func(guid uuid.UUID, _ string) { confirmed = append(confirmed, guid) })
 	eachGUID(c.View(), func(guid uuid.UUID, what string) {
-		if c.story.requests[guid] != nil && !slices.Contains(confirmed, guid) {
+		if c.events.requests[guid] != nil && !slices.Contains(confirmed, guid) {
 			c.failf("with nothing pending, %s of %v is left over in the view", what, guid)
 		}
 	})
@@ -257,12 +267,12 @@ func (c *Client) checkSettled() {
 	case !c.sim.NoAudits && now-c.auditedAt > 2*time.Second:
 		c.failf("its last audit was at %v", c.auditedAt)
 	}
-	for id, dead := range c.story.dead {
+	for id, dead := range c.events.dead {
 		if e := c.Confirmed().Entity(id); e.Exists() && e.Dead() != dead {
 			c.failf("it was not told of the last death or respawn of entity %d", id)
 		}
 	}
-	for _, cue := range c.story.bursts {
+	for _, cue := range c.events.bursts {
 		if cue.open && now-cue.at > 2*time.Second && !c.isPutOffForGood(cue.name) {
 			c.failf("the predicted cue %s of %v was neither confirmed nor cancelled", cue.name, cue.at)
 		}

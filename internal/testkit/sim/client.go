@@ -31,7 +31,7 @@ type Client struct {
 	left      bool
 	kicked    bool
 	predicts  bool
-	story     story
+	events    eventCheck
 	checked   gas.Tick // the confirmed tick that was last compared
 	behind    map[gas.EntityID]gas.Tick
 	auditedAt time.Duration
@@ -56,8 +56,10 @@ type Tally struct {
 // Join connects a client. It runs options.FrameRate frames a second, or 60.
 func (s *Sim) Join(link Link, options client.Options) *Client {
 	options.Clock, options.Room = s.clientClock(), s.Room.Name()
-	c := &Client{Client: client.New(options), sim: s, number: len(s.Clients) + 1, predicts: !options.NoPrediction}
-	c.Tally.Refused, c.story, c.behind = map[gas.Reason]int{}, newStory(), map[gas.EntityID]gas.Tick{}
+	c := &Client{
+		Client: client.New(options), Tally: Tally{Refused: map[gas.Reason]int{}},
+		sim: s, number: len(s.Clients) + 1, predicts: !options.NoPrediction, events: newEventCheck(), behind: map[gas.EntityID]gas.Tick{},
+	}
 	c.Wire = s.Connect(link, s.Server.Accept, c.accept)
 	s.Clients = append(s.Clients, c)
 	c.frameAt(s.Now(), time.Second/time.Duration(cmp.Or(options.FrameRate, 60)))
@@ -123,7 +125,8 @@ func (c *Client) frameAt(when, length time.Duration) {
 }
 
 func (c *Client) frame() {
-	if c.update(); c.Joined() && !c.left {
+	c.update()
+	if c.Joined() && !c.left {
 		c.check()
 		if c.Bot != nil {
 			_, _ = c.request(func() (uuid.UUID, error) { return c.Bot.Play(), nil })
@@ -154,9 +157,9 @@ func (c *Client) update() {
 	if err != nil && (!c.kicked || !errors.Is(err, client.ErrRefused)) {
 		c.failf("disconnected: %v", err)
 	}
-	c.story.overranAt = c.sim.overranAt
+	c.events.overranAt = c.sim.overranAt
 	for _, ev := range events {
-		if err := c.story.hear(&ev, c.sim.Now(), &c.Tally); err != nil {
+		if err := c.events.check(&ev, c.sim.Now(), &c.Tally); err != nil {
 			c.failf("%v (%+v)", err, ev)
 		}
 		unanswered := err != nil && ev.Reason == gas.Unanswered
@@ -167,7 +170,7 @@ func (c *Client) update() {
 			c.cooling = nil // they may rightly end early
 		}
 		if ev.Kind == gas.Accepted && (c.sim.HasHiddenCost(ev.Name) || c.sim.runsGoCode(ev.Name)) {
-			c.story.upsets++ // the casts after it could only guess what it would leave
+			c.events.disruptions++ // the casts after it could only guess what it would leave
 		}
 		if c.OnEvent != nil {
 			c.OnEvent(ev)
@@ -192,7 +195,8 @@ func (c *Client) audit() {
 		c.Tally.Audits++
 		c.auditedAt = c.sim.Now()
 	}
-	if c.auditing = !c.sim.NoAudits; c.auditing {
+	c.auditing = !c.sim.NoAudits
+	if c.auditing {
 		c.RequestAudit()
 	}
 }

@@ -171,13 +171,13 @@ func TestALoneWardenIsNeverCorrected(t *testing.T) {
 			require.NoError(t, s.Run(4*time.Second))
 
 			c.Bot = bot.New(c.Client, bot.Style{Rate: bot.MaxRate, Seed: uint64(seed)})
-			var shown []*sim.Picture
+			var shown []*sim.ViewCopy
 			compared := 0
 			c.OnFrame = func() {
-				if picture := c.PictureView(); len(shown) > 0 && shown[len(shown)-1].Tick == picture.Tick {
-					shown[len(shown)-1] = picture
+				if view := c.CopyView(); len(shown) > 0 && shown[len(shown)-1].Tick == view.Tick {
+					shown[len(shown)-1] = view
 				} else {
-					shown = append(shown, picture)
+					shown = append(shown, view)
 				}
 				for ; len(shown) > 1 && shown[0].Tick <= s.World().Tick(); shown = shown[1:] {
 					require.Empty(t, c.ViewDiffers(shown[0]), "view at tick %d", shown[0].Tick)

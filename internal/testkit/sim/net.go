@@ -15,7 +15,7 @@ import (
 // Net is a virtual clock with connections that run on it. It has no goroutines.
 type Net struct {
 	now    time.Duration
-	agenda agenda
+	queue  jobQueue
 	serial int
 	random *rand.Rand
 }
@@ -27,38 +27,39 @@ func (n *Net) Now() time.Duration { return n.now }
 // At schedules work. Work for one instant runs in the order that it was scheduled.
 func (n *Net) At(when time.Duration, work func()) {
 	n.serial++
-	heap.Push(&n.agenda, appointment{when: max(when, n.now), serial: n.serial, work: work})
+	heap.Push(&n.queue, job{when: max(when, n.now), serial: n.serial, work: work})
 }
 
 // RunUntil runs all that is due by a time, and stops early once stop says so.
 func (n *Net) RunUntil(end time.Duration, stop func() bool) {
-	for len(n.agenda) > 0 && n.agenda[0].when <= end {
-		next := heap.Pop(&n.agenda).(appointment)
+	for len(n.queue) > 0 && n.queue[0].when <= end {
+		next := heap.Pop(&n.queue).(job)
 		n.now = next.when
-		if next.work(); stop != nil && stop() {
+		next.work()
+		if stop != nil && stop() {
 			return
 		}
 	}
 	n.now = max(n.now, end)
 }
 
-type appointment struct {
+type job struct {
 	when   time.Duration
 	serial int
 	work   func()
 }
 
-type agenda []appointment
+type jobQueue []job
 
-func (a agenda) Len() int      { return len(a) }
-func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-func (a *agenda) Push(x any)   { *a = append(*a, x.(appointment)) }
+func (a jobQueue) Len() int      { return len(a) }
+func (a jobQueue) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
+func (a *jobQueue) Push(x any)   { *a = append(*a, x.(job)) }
 
-func (a agenda) Less(i, j int) bool {
+func (a jobQueue) Less(i, j int) bool {
 	return a[i].when < a[j].when || a[i].when == a[j].when && a[i].serial < a[j].serial
 }
 
-func (a *agenda) Pop() any {
+func (a *jobQueue) Pop() any {
 	last := (*a)[len(*a)-1]
 	*a = (*a)[:len(*a)-1]
 	return last
@@ -73,7 +74,7 @@ type Link struct {
 	StallEvery, StallFor time.Duration
 	// MaxBatch defaults to a WebSocket's.
 	MaxBatch int
-	// Seed, if not 0, gives each direction luck of its own, which no other traffic shifts.
+	// Seed, if not 0, gives each direction randomness of its own, which no other traffic shifts.
 	Seed uint64
 }
 
@@ -103,14 +104,15 @@ type End struct {
 func (n *Net) Connect(link Link, server, client mirrorproto.Accept) *Wire {
 	n.serial++
 	w := &Wire{Link: link}
-	w.Up = &End{net: n, wire: w, name: "server"}
-	w.Down = &End{net: n, wire: w, name: "client-" + strconv.Itoa(n.serial), peer: w.Up, lastSent: n.now}
-	w.Up.peer, w.Up.lastSent = w.Down, n.now
-	w.Up.random, w.Down.random = n.random, n.random
+	w.Up = &End{net: n, random: n.random, wire: w, lastSent: n.now, name: "server"}
+	w.Down = &End{net: n, random: n.random, wire: w, lastSent: n.now, name: "client-" + strconv.Itoa(n.serial)}
+	w.Up.peer, w.Down.peer = w.Down, w.Up
 	if link.Seed != 0 {
-		w.Up.random, w.Down.random = rand.New(rand.NewPCG(link.Seed, 0)), rand.New(rand.NewPCG(link.Seed, 1))
+		w.Up.random = rand.New(rand.NewPCG(link.Seed, 0))
+		w.Down.random = rand.New(rand.NewPCG(link.Seed, 1))
 	}
-	w.Down.handler, w.Up.handler = server(w.Down), client(w.Up)
+	w.Down.handler = server(w.Down)
+	w.Up.handler = client(w.Up)
 	return w
 }
 

@@ -22,8 +22,8 @@ const history = 256
 // through the public API, and so shares no code with replication.
 type oracle struct {
 	attributes []gas.AttributeInfo
-	ticks      [history]Picture
-	scratch    Picture
+	ticks      [history]ViewCopy
+	scratch    ViewCopy
 	game       *ruleset.Game
 	// Partial says that clients need not have every entity, and Paced that others' state may be put off.
 	Partial, Paced bool
@@ -32,14 +32,14 @@ type oracle struct {
 	rules                  map[string]func(*server.Player, *server.Object) bool
 }
 
-// Picture is a copy of a view.
-type Picture struct {
+// ViewCopy is a copy of a view.
+type ViewCopy struct {
 	Tick     gas.Tick
-	entities []portrait
+	entities []entityState
 	objects  []gas.Object
 }
 
-type portrait struct {
+type entityState struct {
 	outline
 	sharing
 	attributes []attribute
@@ -91,64 +91,68 @@ func (o *oracle) record(r *server.Room) {
 	view := r.World().View()
 	p := o.take(&o.ticks[view.Tick()%history], view)
 	for i := range p.entities {
-		pt := &p.entities[i]
-		object := r.Object(pt.ID)
+		state := &p.entities[i]
+		object := r.Object(state.ID)
 		s := object.Replication()
-		pt.sharing = sharing{settings: s, ruled: o.rules[object.Name()] != nil}
+		state.sharing = sharing{settings: s, ruled: o.rules[object.Name()] != nil}
 		if owner := object.Owner(); owner != nil {
-			pt.owner = owner.Entity()
+			state.owner = owner.Entity()
 		}
 		o.Paced = o.Paced || s.UpdateEvery > 1 || s.NoProperties
-		o.Partial = o.Partial || pt.ruled || s.Relevance > ruleset.Always || s.Distance > 0 || s.LineOfSight || s.Team == ruleset.OnlyTeam
+		byPlace := s.Distance > 0 || s.LineOfSight
+		byViewer := state.ruled || s.Relevance > ruleset.Always || s.Team == ruleset.OnlyTeam
+		o.Partial = o.Partial || byPlace || byViewer
 	}
 }
 
 // take reuses p's storage.
-func (o *oracle) take(p *Picture, view *gas.View) *Picture {
+func (o *oracle) take(p *ViewCopy, view *gas.View) *ViewCopy {
 	p.Tick, p.entities = view.Tick(), p.entities[:0]
 	p.objects = slices.AppendSeq(p.objects[:0], view.Objects())
 	for e := range view.Entities() {
 		p.entities = slices.Grow(p.entities, 1)[:len(p.entities)+1]
-		pt := &p.entities[len(p.entities)-1]
-		pt.outline = outline{e.ID(), e.Unit(), e.Team(), e.Position(), e.Facing(), e.Motion(), e.Dead(), e.RespawnTick()}
-		pt.attributes, pt.tags = pt.attributes[:0], pt.tags[:0]
+		state := &p.entities[len(p.entities)-1]
+		state.outline = outline{e.ID(), e.Unit(), e.Team(), e.Position(), e.Facing(), e.Motion(), e.Dead(), e.RespawnTick()}
+		state.attributes, state.tags = state.attributes[:0], state.tags[:0]
 		for _, info := range o.attributes {
 			var a attribute
 			if e.HasAttribute(info.Name) {
 				a = attribute{true, e.Base(info.Name), e.Current(info.Name)}
 			}
-			pt.attributes = append(pt.attributes, a)
+			state.attributes = append(state.attributes, a)
 		}
 		for name, count := range e.Tags() {
-			pt.tags = append(pt.tags, tag{name, count})
+			state.tags = append(state.tags, tag{name, count})
 		}
-		pt.effects = slices.AppendSeq(pt.effects[:0], e.Effects())
-		pt.running = slices.AppendSeq(pt.running[:0], e.Running())
-		pt.abilities = slices.AppendSeq(pt.abilities[:0], e.Abilities())
+		state.effects = slices.AppendSeq(state.effects[:0], e.Effects())
+		state.running = slices.AppendSeq(state.running[:0], e.Running())
+		state.abilities = slices.AppendSeq(state.abilities[:0], e.Abilities())
 	}
 	return p
 }
 
-// comparePicture returns the first way in which got is not what the owner of self may see of the server's world.
-func (o *oracle) comparePicture(got *Picture, self gas.EntityID) string {
+// compareView returns the first way in which got is not what the owner of self may see of the server's world.
+func (o *oracle) compareView(got *ViewCopy, self gas.EntityID) string {
 	want := &o.ticks[got.Tick%history]
 	if want.Tick != got.Tick {
 		return "the server has no record of that tick"
 	}
 	for i := range got.entities {
 		mine := &got.entities[i]
-		switch truth := want.entity(mine.ID); {
+		truth := want.entity(mine.ID)
+		owned := truth != nil && (mine.ID == self || truth.owner == self)
+		switch {
 		case truth == nil && !o.existedLater(mine.ID, got.Tick): // a snapshot can arrive a batch ahead of its tick
 			return fmt.Sprintf("it has entity %d, which the server has not", mine.ID)
-		case truth != nil && (!o.Paced || mine.ID == self || truth.owner == self):
-			if d := o.comparePortrait(mine, truth, mine.ID == self || truth.owner == self); d != "" {
+		case owned, truth != nil && !o.Paced:
+			if d := o.compareEntity(mine, truth, owned); d != "" {
 				return fmt.Sprintf("entity %d: %s", mine.ID, d)
 			}
 		}
 	}
 	for i := range want.entities {
 		id := want.entities[i].ID
-		if !o.Partial && !slices.ContainsFunc(got.entities, func(p portrait) bool { return p.ID == id }) {
+		if !o.Partial && !slices.ContainsFunc(got.entities, func(p entityState) bool { return p.ID == id }) {
 			return fmt.Sprintf("it lacks entity %d", id)
 		}
 	}
@@ -166,7 +170,7 @@ func (o *oracle) comparePicture(got *Picture, self gas.EntityID) string {
 
 func (o *oracle) existedLater(id gas.EntityID, tick gas.Tick) bool {
 	for later := tick + 1; o.ticks[later%history].Tick == later; later++ {
-		if slices.ContainsFunc(o.ticks[later%history].entities, func(p portrait) bool { return p.ID == id }) {
+		if slices.ContainsFunc(o.ticks[later%history].entities, func(p entityState) bool { return p.ID == id }) {
 			return true
 		}
 	}
@@ -192,9 +196,10 @@ func (o *oracle) sameObject(got, want gas.Object) bool {
 	return got == want
 }
 
-func (o *oracle) comparePortrait(got, want *portrait, owner bool) string {
+func (o *oracle) compareEntity(got, want *entityState, owner bool) string {
 	outline := got.outline
-	if o.carried(got.Unit) || !owner && (o.Paced || want.settings.NoMovement) {
+	mayLag := !owner && (o.Paced || want.settings.NoMovement)
+	if mayLag || o.carried(got.Unit) {
 		outline.Position, outline.Facing = want.Position, want.Facing
 	}
 	if outline != want.outline {

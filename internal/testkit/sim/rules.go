@@ -24,7 +24,8 @@ func (s *Sim) changesCooldowns(effect string) bool { return len(s.effect(effect)
 // leadsOn reports whether an effect's timers do more than change attributes by known amounts.
 func (s *Sim) leadsOn(effect string) bool {
 	def := s.effect(effect)
-	return len(def.OnExpire) > 0 || def.Period > 0 && (def.Opaque || len(def.Signals) > 0 || len(def.Cooldowns) > 0)
+	executionDoesMore := def.Opaque || len(def.Signals) > 0 || len(def.Cooldowns) > 0
+	return len(def.OnExpire) > 0 || def.Period > 0 && executionDoesMore
 }
 
 func (s *Sim) isDoomed(e gas.AbilitySystemComponent) bool {

@@ -29,16 +29,16 @@ const (
 	forbidden
 )
 
-func (p *Picture) entity(id gas.EntityID) *portrait {
-	i, found := slices.BinarySearchFunc(p.entities, id, func(p portrait, id gas.EntityID) int { return cmp.Compare(p.ID, id) })
+func (p *ViewCopy) entity(id gas.EntityID) *entityState {
+	i, found := slices.BinarySearchFunc(p.entities, id, func(p entityState, id gas.EntityID) int { return cmp.Compare(p.ID, id) })
 	if !found {
 		return nil
 	}
 	return &p.entities[i]
 }
 
-// portraitAt returns nil if the entity did not exist then, or the tick is not on record.
-func (o *oracle) portraitAt(tick gas.Tick, id gas.EntityID) *portrait {
+// entityAt returns nil if the entity did not exist then, or the tick is not on record.
+func (o *oracle) entityAt(tick gas.Tick, id gas.EntityID) *entityState {
 	if tick <= 0 || o.ticks[tick%history].Tick != tick {
 		return nil
 	}
@@ -54,7 +54,7 @@ func distance(a, b gas.Vec) float64 {
 }
 
 // sightOf applies the rules to one tick, as if the server looked in each.
-func (o *oracle) sightOf(e, self *portrait) sight {
+func (o *oracle) sightOf(e, self *entityState) sight {
 	s, teammate := &e.settings, e.Team != "" && e.Team == self.Team
 	switch {
 	case e == self:
@@ -73,8 +73,9 @@ func (o *oracle) sightOf(e, self *portrait) sight {
 		return unclear
 	}
 	away := distance(e.Position, self.Position)
+	tooFar := s.Distance > 0 && away > (s.Distance+s.Hysteresis).Float64()+edge
 	switch {
-	case s.Distance > 0 && away > (s.Distance+s.Hysteresis).Float64()+edge, s.LineOfSight && !o.game.Rules.LineOfSight(self.Position, e.Position):
+	case tooFar, s.LineOfSight && !o.game.Rules.LineOfSight(self.Position, e.Position):
 		return outOfSight
 	case s.Distance > 0 && away > s.Distance.Float64()-edge:
 		return unclear
@@ -82,12 +83,12 @@ func (o *oracle) sightOf(e, self *portrait) sight {
 	return inSight
 }
 
-func (p *portrait) follows() bool { return p.owner != 0 && p.owner != p.ID }
+func (p *entityState) follows() bool { return p.owner != 0 && p.owner != p.ID }
 
 // throughout reports whether an entity's sight was one of those given, at every tick of a span in which both existed.
 func (o *oracle) throughout(from, to gas.Tick, id, self gas.EntityID, sights ...sight) bool {
 	for tick := to; tick >= from; tick-- {
-		if e, eye := o.portraitAt(tick, id), o.portraitAt(tick, self); e != nil && eye != nil && !slices.Contains(sights, o.sightOf(e, eye)) {
+		if e, eye := o.entityAt(tick, id), o.entityAt(tick, self); e != nil && eye != nil && !slices.Contains(sights, o.sightOf(e, eye)) {
 			return false
 		}
 	}
@@ -95,21 +96,25 @@ func (o *oracle) throughout(from, to gas.Tick, id, self gas.EntityID, sights ...
 }
 
 // checkRelevance requires every entity that is clearly relevant, and none that clearly is not.
-func (o *oracle) checkRelevance(got *Picture, self gas.EntityID) string {
+func (o *oracle) checkRelevance(got *ViewCopy, self gas.EntityID) string {
 	now, scan := got.Tick, o.perSecond(scansPerSecond)
 	// A snapshot can arrive a batch ahead of its tick.
 	soon := now + o.perSecond(heartbeatsPerSecond)
-	if o.hiddenByGo || o.portraitAt(now, self) == nil {
+	if o.hiddenByGo || o.entityAt(now, self) == nil {
 		return ""
 	}
 	for i := range o.ticks[now%history].entities {
 		e := &o.ticks[now%history].entities[i]
-		switch has := got.entity(e.ID) != nil; {
+		has, hasOwner := got.entity(e.ID) != nil, got.entity(e.owner) != nil
+		goesWithOwner := e.settings.Relevance == ruleset.WithOwner && e.follows() && o.entityAt(now, e.owner) != nil
+		lingeredFrom := now - scan - e.settings.Linger
+		switch {
 		case !has && o.throughout(now-scan, now, e.ID, self, inSight):
 			return fmt.Sprintf("it lacks entity %d, which is relevant", e.ID)
-		case has && (o.throughout(now, soon, e.ID, self, forbidden) || o.throughout(now-scan-e.settings.Linger, soon, e.ID, self, outOfSight, forbidden)):
+		case has && o.throughout(now, soon, e.ID, self, forbidden),
+			has && o.throughout(lingeredFrom, soon, e.ID, self, outOfSight, forbidden):
 			return fmt.Sprintf("it has entity %d, which is not relevant", e.ID)
-		case e.settings.Relevance == ruleset.WithOwner && e.follows() && o.portraitAt(now, e.owner) != nil && has != (got.entity(e.owner) != nil):
+		case goesWithOwner && has != hasOwner:
 			return fmt.Sprintf("it has only one of entity %d and its owner", e.ID)
 		}
 	}
@@ -117,10 +122,10 @@ func (o *oracle) checkRelevance(got *Picture, self gas.EntityID) string {
 }
 
 // wasNear reports whether the server had an entity where a client has it, at most so many ticks ago.
-func (o *oracle) wasNear(got *portrait, now, age gas.Tick) bool {
+func (o *oracle) wasNear(got *entityState, now, age gas.Tick) bool {
 	// A transform is sent without waiting for a heartbeat.
 	for tick := now + o.perSecond(heartbeatsPerSecond); tick >= now-age; tick-- {
-		if then := o.portraitAt(tick, got.ID); then != nil && (then.settings.NoMovement || distance(then.Position, got.Position) <= edge) {
+		if then := o.entityAt(tick, got.ID); then != nil && (then.settings.NoMovement || distance(then.Position, got.Position) <= edge) {
 			return true
 		}
 	}
@@ -129,10 +134,10 @@ func (o *oracle) wasNear(got *portrait, now, age gas.Tick) bool {
 
 // checkAges compares what may lag: carried poses, and entities whose updates are put off. behind
 // is the client's count, for each entity, of the ticks in a row at which it was seen to be wrong.
-func (o *oracle) checkAges(got *Picture, self gas.EntityID, passed gas.Tick, behind map[gas.EntityID]gas.Tick) string {
+func (o *oracle) checkAges(got *ViewCopy, self gas.EntityID, passed gas.Tick, behind map[gas.EntityID]gas.Tick) string {
 	for i := range got.entities {
 		mine := &got.entities[i]
-		want := o.portraitAt(got.Tick, mine.ID)
+		want := o.entityAt(got.Tick, mine.ID)
 		if want == nil || mine.ID == self || want.owner == self || o.putOffByGo {
 			continue
 		}
@@ -147,14 +152,17 @@ func (o *oracle) checkAges(got *Picture, self gas.EntityID, passed gas.Tick, beh
 		if !o.wasNear(mine, got.Tick, patience+1) {
 			d = differ("position", mine.Position, want.Position)
 		} else if o.Paced && !want.settings.NoProperties {
-			d = o.comparePortrait(mine, want, false)
+			d = o.compareEntity(mine, want, false)
 		}
 		if d == "" {
 			delete(behind, mine.ID)
 			continue
 		}
-		// It may have been right at a tick that no frame showed, so one wait is too few.
-		if behind[mine.ID] += min(passed, o.perSecond(heartbeatsPerSecond)); behind[mine.ID] > patience+min(patience, 1)*o.perSecond(1) {
+		if patience > 0 {
+			patience += o.perSecond(1) // it may have been right at a tick that no frame showed, so one wait is too few
+		}
+		behind[mine.ID] += min(passed, o.perSecond(heartbeatsPerSecond))
+		if behind[mine.ID] > patience {
 			return fmt.Sprintf("entity %d has been wrong for %d ticks: %s", mine.ID, behind[mine.ID], d)
 		}
 	}

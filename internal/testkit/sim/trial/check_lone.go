@@ -75,8 +75,8 @@ func newLoneCheck(p *player) *loneCheck {
 
 func (l *loneCheck) disturb(tick gas.Tick) { l.disturbed[tick] = true }
 
-// meddled takes in a step of the server's, which runs in its next tick.
-func (l *loneCheck) meddled(s Step) {
+// serverActed takes in a step of the server's, which runs in its next tick.
+func (l *loneCheck) serverActed(s Step) {
 	first := l.run.world().Tick() + 1
 	last := first
 	if s.Verb == Activate {
@@ -88,7 +88,8 @@ func (l *loneCheck) meddled(s Step) {
 }
 
 func (l *loneCheck) withheld(r request) {
-	r.confirmed, r.tick, r.places = l.Confirmed().Tick(), l.View().Tick(), map[gas.EntityID]gas.Vec{}
+	r.confirmed, r.tick = l.Confirmed().Tick(), l.View().Tick()
+	r.places = map[gas.EntityID]gas.Vec{}
 	for e := range l.View().Entities() {
 		r.places[e.ID()] = e.Position()
 	}
@@ -185,7 +186,8 @@ func (l *loneCheck) actsOnExpiry(effect string) bool {
 func (l *loneCheck) judgeWithheld(r *request) {
 	w, t := l.run.engine(), &r.target
 	asked, err := w.NewRequest(r.ability, &core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs})
-	if err != nil || (r.reason == gas.OutOfRange || r.reason == gas.NoLineOfSight) && l.onlyRounded(r.places) {
+	forItsPlace := r.reason == gas.OutOfRange || r.reason == gas.NoLineOfSight
+	if err != nil || forItsPlace && l.onlyRounded(r.places) {
 		return
 	}
 	// The world passes a request that would wait for a cooldown, before it looks at the rest.

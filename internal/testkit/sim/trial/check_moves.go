@@ -41,7 +41,8 @@ func (m *moveCheck) afterTick(events []gas.Event) {
 		return
 	}
 	if m.follow(body, events) {
-		m.watching, m.movedAt, m.heard, m.distance = true, m.run.world().Tick(), false, 0
+		m.watching, m.movedAt = true, m.run.world().Tick()
+		m.heard, m.distance = false, 0
 		m.run.Judged[MoveStands]++
 	}
 	if !m.watching {
@@ -64,7 +65,8 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 		case ev.Kind == gas.Teleported && ev.Reason == gas.OK:
 			m.anchor, m.stirredAt = ev.Position, ev.Tick
 			// An effect's timer moves it in nobody's name, and may be the player's own doing.
-			moved = moved || ev.Other != m.id && ev.Other != 0 || ev.Tick == m.teleportAt
+			byAnother := ev.Other != m.id && ev.Other != 0
+			moved = moved || byAnother || ev.Tick == m.teleportAt
 		case ev.Kind == gas.Respawned:
 			moved = moved || m.respawnAt == ev.Tick
 		case ev.Kind == gas.Died && m.motion.End != 0:
@@ -72,11 +74,13 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 		}
 	}
 	m.respawnAt = body.RespawnTick()
-	if m.motion = body.Motion(); m.motion.End == 0 {
+	m.motion = body.Motion()
+	if m.motion.End == 0 {
 		return moved
 	}
 	m.anchor = body.Position()
-	return moved || m.motion.Start == m.run.world().Tick() && slices.ContainsFunc(events, m.isShove)
+	justShoved := m.motion.Start == m.run.world().Tick() && slices.ContainsFunc(events, m.isShove)
+	return moved || justShoved
 }
 
 func (m *moveCheck) isShove(ev gas.Event) bool {
@@ -84,12 +88,12 @@ func (m *moveCheck) isShove(ev gas.Event) bool {
 }
 
 // beforeFrame reports whether the client has just heard of the server's move.
-func (m *moveCheck) beforeFrame() (news bool) {
-	if !m.watching || m.Confirmed().Tick() < m.movedAt {
+func (m *moveCheck) beforeFrame() bool {
+	if !m.watching || m.heard || m.Confirmed().Tick() < m.movedAt {
 		return false
 	}
-	news, m.heard = !m.heard, true
-	return news
+	m.heard = true
+	return true
 }
 
 func (m *moveCheck) walked(stride float64) {

@@ -17,7 +17,7 @@ func (r *run) take(s Step) {
 	default:
 		_ = r.input(s) // what it names may be gone
 		if r.lone != nil {
-			r.lone.meddled(s)
+			r.lone.serverActed(s)
 		}
 	}
 }

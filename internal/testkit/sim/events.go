@@ -10,18 +10,18 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
-// story checks that a client's events make sense to game code: nothing starts
+// eventCheck checks that a client's events make sense to game code: nothing starts
 // twice or ends without a start, and each request is answered once.
-type story struct {
+type eventCheck struct {
 	overranAt gas.Tick // on the server
 	requests  map[uuid.UUID]*request
 	started   map[uuid.UUID]string // the ability
-	// upsets counts the news that could make a pending cast fail.
-	upsets  int
-	bursts  map[uint64]burst
-	present map[presence]bool
-	values  map[presence]attributes.Value
-	dead    map[gas.EntityID]bool // once a death or respawn has been told
+	// disruptions counts the events that could make a pending cast fail.
+	disruptions int
+	bursts      map[uint64]burst
+	present     map[presence]bool
+	values      map[presence]attributes.Value
+	dead        map[gas.EntityID]bool // once a death or respawn has been told
 }
 
 type request struct {
@@ -61,15 +61,15 @@ var cameBy = map[gas.EventKind]gas.EventKind{
 	gas.EffectRemoved: gas.EffectAdded, gas.ObjectRemoved: gas.ObjectAdded, gas.TagLost: gas.TagGained, gas.CueStopped: gas.CueStarted,
 }
 
-func newStory() story {
-	return story{
+func newEventCheck() eventCheck {
+	return eventCheck{
 		requests: map[uuid.UUID]*request{}, started: map[uuid.UUID]string{}, bursts: map[uint64]burst{},
 		present: map[presence]bool{}, values: map[presence]attributes.Value{}, dead: map[gas.EntityID]bool{},
 	}
 }
 
 // ask enters a request, and reports whether it is a new one.
-func (s *story) ask(guid uuid.UUID, now time.Duration) bool {
+func (s *eventCheck) ask(guid uuid.UUID, now time.Duration) bool {
 	if s.requests[guid] != nil {
 		return false
 	}
@@ -77,18 +77,18 @@ func (s *story) ask(guid uuid.UUID, now time.Duration) bool {
 	return true
 }
 
-func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
+func (s *eventCheck) check(ev *gas.Event, now time.Duration, tally *Tally) error {
 	switch ev.Kind {
 	case gas.Refused, gas.EntityRemoved, gas.Died, gas.EffectApplied, gas.AbilityActivated, gas.AbilityEnded, gas.AbilityRevoked:
 		if !ev.Predicted {
-			s.upsets++
+			s.disruptions++
 		}
 	}
 	switch ev.Kind {
 	case gas.Accepted, gas.Refused:
-		return s.hearVerdict(ev, now, tally)
+		return s.checkVerdict(ev, now, tally)
 	case gas.CuePlayed, gas.CueConfirmed, gas.CueCancelled:
-		return s.hearBurst(ev, now)
+		return s.checkBurst(ev, now)
 	case gas.Died, gas.Respawned:
 		if dead, told := s.dead[ev.Entity]; told && dead == (ev.Kind == gas.Died) {
 			return errors.New("deaths and respawns do not come in turn")
@@ -99,7 +99,9 @@ func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
 	case gas.AttributeChanged:
 		key := presence{entity: ev.Entity, name: ev.Name}
 		last, told := s.values[key]
-		if s.values[key] = ev.Value; told && last != ev.Old || ev.Old == ev.Value {
+		s.values[key] = ev.Value
+		skipped := told && last != ev.Old
+		if skipped || ev.Old == ev.Value {
 			return errors.New("an attribute's changes do not join up")
 		}
 	case gas.AbilityActivated:
@@ -107,15 +109,15 @@ func (s *story) hear(ev *gas.Event, now time.Duration, tally *Tally) error {
 			return errors.New("an activation started twice")
 		}
 		s.started[ev.GUID] = ev.Name
-		return s.come(ev)
+		return s.add(ev)
 	case gas.EntityAdded:
 		delete(s.dead, ev.Entity) // it may have come, died and gone within an earlier frame
-		return s.come(ev)
+		return s.add(ev)
 	case gas.AbilityGranted, gas.EffectAdded, gas.ObjectAdded, gas.TagGained, gas.CueStarted:
-		return s.come(ev)
+		return s.add(ev)
 	default:
 		if came, ok := cameBy[ev.Kind]; ok {
-			return s.goAway(came, ev)
+			return s.remove(came, ev)
 		}
 	}
 	return nil
@@ -129,7 +131,7 @@ func presenceOf(came gas.EventKind, ev *gas.Event) presence {
 	return key
 }
 
-func (s *story) come(ev *gas.Event) error {
+func (s *eventCheck) add(ev *gas.Event) error {
 	key := presenceOf(ev.Kind, ev)
 	if s.present[key] {
 		return errors.New("something came that was already there")
@@ -138,7 +140,7 @@ func (s *story) come(ev *gas.Event) error {
 	return nil
 }
 
-func (s *story) goAway(came gas.EventKind, ev *gas.Event) error {
+func (s *eventCheck) remove(came gas.EventKind, ev *gas.Event) error {
 	key := presenceOf(came, ev)
 	if !s.present[key] {
 		return errors.New("something went that was not there")
@@ -166,7 +168,7 @@ func (s *story) goAway(came gas.EventKind, ev *gas.Event) error {
 	return nil
 }
 
-func (s *story) hearVerdict(ev *gas.Event, now time.Duration, tally *Tally) error {
+func (s *eventCheck) checkVerdict(ev *gas.Event, now time.Duration, tally *Tally) error {
 	r := s.requests[ev.GUID]
 	if r == nil || r.answered {
 		return errors.New("a verdict answers no open request")
@@ -176,7 +178,7 @@ func (s *story) hearVerdict(ev *gas.Event, now time.Duration, tally *Tally) erro
 	if ev.Kind == gas.Accepted {
 		tally.Accepted++
 		if ev.Tick > r.tick {
-			s.upsets++ // its cooldown ends later than the casts after it reckoned
+			s.disruptions++ // its cooldown ends later than the casts after it reckoned
 		}
 	} else {
 		tally.Refused[ev.Reason]++
@@ -194,7 +196,7 @@ func (s *story) hearVerdict(ev *gas.Event, now time.Duration, tally *Tally) erro
 	return nil
 }
 
-func (s *story) hearBurst(ev *gas.Event, now time.Duration) error {
+func (s *eventCheck) checkBurst(ev *gas.Event, now time.Duration) error {
 	b, played := s.bursts[ev.ID]
 	switch {
 	case ev.Kind == gas.CuePlayed && played:
