@@ -17,7 +17,8 @@ type Outbox struct {
 // NewOutbox returns an empty Outbox for conn.
 func NewOutbox(conn Conn) *Outbox {
 	o := &Outbox{conn: conn, own: [2]batcher{Reliable: {limits: conn.Limits(Reliable)}, Unreliable: {limits: conn.Limits(Unreliable)}}}
-	if o.batchers = [2]*batcher{&o.own[0], &o.own[1]}; conn.Multiplexed() {
+	o.batchers = [2]*batcher{&o.own[0], &o.own[1]}
+	if conn.Multiplexed() {
 		o.batchers[Unreliable] = o.batchers[Reliable]
 	}
 	return o

@@ -193,10 +193,11 @@ func (r *Reader) Quaternion() Quaternion {
 
 // Behaviour reads a reference to a NetworkBehaviour; netID 0 is null.
 func (r *Reader) Behaviour() (netID uint32, component uint8) {
-	if netID = r.Uint32(); netID != 0 {
-		component = r.Uint8()
+	netID = r.Uint32()
+	if netID == 0 {
+		return 0, 0
 	}
-	return netID, component
+	return netID, r.Uint8()
 }
 
 // ReadList reads an array or List whose elements take at least a byte each.

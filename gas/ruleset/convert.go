@@ -130,7 +130,7 @@ func mixesCommas(values []ast.Node) bool {
 		if strings.TrimLeft(after.Origin, " ") != after.Origin {
 			spaced = true
 		} else if before.Type == token.IntegerType || before.Type == token.OctetIntegerType {
-			tight = tight || after.Origin != "" && '0' <= after.Origin[0] && after.Origin[0] <= '9'
+			tight = tight || strings.IndexAny(after.Origin, "0123456789") == 0
 		}
 	}
 	return tight && spaced

@@ -41,7 +41,8 @@ func (l *loader) readFiles(fsys fs.FS) ([]file, error) {
 		if err != nil {
 			return nil, err
 		}
-		if total += len(data); total > maxGameBytes {
+		total += len(data)
+		if total > maxGameBytes {
 			l.abandon(place{}, "the game's files are larger than the limit of %d MiB in all", maxGameBytes>>20)
 			return nil, nil
 		}
@@ -76,7 +77,8 @@ func (w *walker) walk(dir string, depth int) error {
 	if err != nil {
 		return err
 	}
-	if w.entries += len(entries); w.entries > maxFolderEntries {
+	w.entries += len(entries)
+	if w.entries > maxFolderEntries {
 		w.abandon(place{}, "the folder holds more than %d entries; is it the game's folder?", maxFolderEntries)
 	}
 	for _, entry := range entries {

@@ -114,7 +114,8 @@ func checkTokens(tokens token.Tokens) (line int, err error) {
 		case token.MappingKeyType:
 			return lineOf(t), errors.New(`YAML reads this "?" as the start of a key`)
 		case token.DocumentHeaderType, token.DocumentEndType:
-			if documents++; documents > maxFiles {
+			documents++
+			if documents > maxFiles {
 				return lineOf(t), fmt.Errorf("the file has more than the limit of %d documents", maxFiles)
 			}
 			blocks = nil
@@ -127,7 +128,8 @@ func checkTokens(tokens token.Tokens) (line int, err error) {
 				break
 			}
 			b := enter(key)
-			if b.keys++; b.keys > maxSiblings {
+			b.keys++
+			if b.keys > maxSiblings {
 				return lineOf(t), fmt.Errorf("a map has more than the limit of %d keys in one file", maxSiblings)
 			}
 		}

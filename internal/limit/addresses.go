@@ -55,7 +55,8 @@ func (a *Addresses) Take(source netip.Prefix, now time.Duration) error {
 	if !u.taken.Take(Rate{Count: a.Most, Period: time.Minute, Burst: 2 * time.Minute}, now, 1) {
 		return ConnectRate.Errorf("this address connects too often: the limit is %d times a minute", a.Most)
 	}
-	if u.held++; a.uses == nil {
+	u.held++
+	if a.uses == nil {
 		a.uses = map[netip.Prefix]use{}
 	}
 	a.uses[source] = u

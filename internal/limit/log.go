@@ -18,12 +18,7 @@ type Log struct {
 
 // Warn writes a warning, unless there have been too many.
 func (l *Log) Warn(to *slog.Logger, now time.Duration, message string, args ...any) {
-	l.mu.Lock()
-	skipped, due := l.skipped, l.lines.Take(logRate, now, 1)
-	if l.skipped++; due {
-		l.skipped = 0
-	}
-	l.mu.Unlock()
+	skipped, due := l.take(now)
 	if !due {
 		return
 	}
@@ -31,4 +26,15 @@ func (l *Log) Warn(to *slog.Logger, now time.Duration, message string, args ...a
 		args = append(args, "skipped", skipped)
 	}
 	to.Warn(message, args...)
+}
+
+func (l *Log) take(now time.Duration) (skipped int, due bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.lines.Take(logRate, now, 1) {
+		l.skipped++
+		return 0, false
+	}
+	skipped, l.skipped = l.skipped, 0
+	return skipped, true
 }

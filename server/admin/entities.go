@@ -35,7 +35,9 @@ func entitiesOf(room *server.Room) []entitySummary {
 	for e := range room.World().View().Entities() {
 		summary := entitySummary{Entity: e.ID(), Unit: e.Unit(), Team: e.Team(), Dead: e.Dead()}
 		if p := players[e.ID()]; p != nil {
-			summary.Name, summary.Player, summary.Address = p.Name(), p.Identity().Player, p.Address()
+			summary.Name = p.Name()
+			summary.Player = p.Identity().Player
+			summary.Address = p.Address()
 			summary.Away = !p.Connected()
 		}
 		entities = append(entities, summary)

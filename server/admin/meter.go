@@ -24,7 +24,8 @@ func (m *meter) report(tickRate int) error {
 	if seconds < 0.4 {
 		return nil
 	}
-	figures, totals := viewer.Clients{Tick: int64(tick), Clients: []viewer.Client{}}, map[gas.EntityID]watch.Client{}
+	figures := viewer.Clients{Tick: int64(tick), Clients: []viewer.Client{}}
+	totals := map[gas.EntityID]watch.Client{}
 	for _, c := range clients {
 		shown := viewer.Client{
 			Entity: uint32(c.Entity), Name: c.Name, RoundTripMs: float64(c.RoundTrip) / float64(time.Millisecond),
@@ -34,9 +35,11 @@ func (m *meter) report(tickRate int) error {
 			shown.Relevant[i] = uint32(id)
 		}
 		if before, ok := m.totals[c.Entity]; ok {
-			shown.SendRate, shown.ReceiveRate = float64(c.Sent-before.Sent)/seconds, float64(c.Received-before.Received)/seconds
+			shown.SendRate = float64(c.Sent-before.Sent) / seconds
+			shown.ReceiveRate = float64(c.Received-before.Received) / seconds
 		}
-		figures.Clients, totals[c.Entity] = append(figures.Clients, shown), c
+		figures.Clients = append(figures.Clients, shown)
+		totals[c.Entity] = c
 	}
 	m.tick, m.totals = tick, totals
 	return m.send("clients", figures)

@@ -51,7 +51,8 @@ func (out scrape) collect(s *server.Server) {
 
 	buckets, count := map[float64]uint64{}, uint64(0)
 	for i, n := range totals.Ticks {
-		if count += n; i < len(tally.TickBounds) {
+		count += n
+		if i < len(tally.TickBounds) {
 			buckets[tally.TickBounds[i].Seconds()] = count
 		}
 	}

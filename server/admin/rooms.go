@@ -83,7 +83,9 @@ func (a *api) show(w http.ResponseWriter, r *http.Request, room *server.Room) er
 		Entities []entitySummary `json:"entities"`
 	}
 	err := ask(r.Context(), room, func() error {
-		details.roomSummary, details.Tick, details.Entities = a.summarize(room, nil), room.World().Tick(), entitiesOf(room)
+		details.roomSummary = a.summarize(room, nil)
+		details.Tick = room.World().Tick()
+		details.Entities = entitiesOf(room)
 		return nil
 	})
 	if err == nil {

@@ -76,7 +76,9 @@ func (r *reconciler) observe(now time.Time, g *gameServer) {
 		r.log.Info("the GameServer has a new state", "name", g.Meta.Name, "state", state)
 	}
 	if state != r.state || allocation != r.allocation {
-		r.state, r.allocation, r.busyAt, r.asked = state, allocation, now, ""
+		r.state, r.allocation = state, allocation
+		r.busyAt = now
+		r.asked = ""
 	}
 }
 

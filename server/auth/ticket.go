@@ -40,7 +40,7 @@ func (k *Key) Sign(t Ticket) (string, error) {
 		return "", errors.New("a ticket needs an Expires")
 	}
 	c := claims{Name: t.Name, Room: t.Room, Team: t.Team, Unit: t.Unit}
-	c.Subject, c.ID, c.ExpiresAt = t.Player, rand.Text(), jwt.NewNumericDate(t.Expires)
+	c.RegisteredClaims = jwt.RegisteredClaims{Subject: t.Player, ID: rand.Text(), ExpiresAt: jwt.NewNumericDate(t.Expires)}
 	if t.Audience != "" {
 		c.Audience = jwt.ClaimStrings{t.Audience}
 	}

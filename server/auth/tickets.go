@@ -44,7 +44,8 @@ func Tickets(config TicketConfig) (Authenticator, error) {
 	if len(config.Keys) == 0 || slices.ContainsFunc(config.Keys, func(k *Key) bool { return k == nil || k.material == nil }) {
 		return nil, errors.New("TicketConfig.Keys needs one or more keys from ParseKey")
 	}
-	if config.Keys = slices.Clone(config.Keys); config.Now == nil {
+	config.Keys = slices.Clone(config.Keys)
+	if config.Now == nil {
 		config.Now = time.Now
 	}
 	return &tickets{

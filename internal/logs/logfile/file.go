@@ -36,12 +36,12 @@ type disk interface {
 
 // file is a log in a Folder. Each write happens whole or not at all.
 type file struct {
-	folder *Folder
-	w      *Writer
-	name   string
-	disk   disk
-	size   int64
-	ragged bool // part of a failed write may lie beyond size
+	folder    *Folder
+	w         *Writer
+	name      string
+	disk      disk
+	size      int64
+	dirtyTail bool // part of a failed write may lie beyond size
 }
 
 func (l *file) Write(b []byte) (int, error) {
@@ -54,7 +54,7 @@ func (l *file) Write(b []byte) (int, error) {
 		return 0, err
 	}
 	if _, err := l.disk.WriteAt(b, l.size); err != nil {
-		l.ragged = l.disk.Truncate(l.size) != nil
+		l.dirtyTail = l.disk.Truncate(l.size) != nil
 		return 0, err
 	}
 	l.size += int64(len(b))
@@ -77,11 +77,11 @@ func (l *file) prepare() error {
 		tryLock(created)
 		l.disk = created
 	}
-	if l.ragged {
+	if l.dirtyTail {
 		if err := l.disk.Truncate(l.size); err != nil {
 			return err
 		}
-		l.ragged = false
+		l.dirtyTail = false
 	}
 	return nil
 }

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,7 +25,7 @@ const (
 	// turnPeriod leaves a tenth of "all but the last second" for delays. All logs are written in one turn, so that the
 	// compressor's tables are fetched into the cache once.
 	turnPeriod = 900 * time.Millisecond
-	// A spell of trouble is over, and the next is logged, after this many turns with no loss.
+	// Trouble is over, and the next is logged, after this many turns with no loss.
 	calmTurns = 10
 	// While a write hangs, rooms go on opening and closing, and each leaves a buffer. Those after this many get no log.
 	maxBacklog = 2048
@@ -57,9 +59,9 @@ type Folder struct {
 
 	openBytes, otherBytes           atomic.Int64 // in the logs being written here, and in the rest
 	bytes, gaps, lostTicks, deleted atomic.Int64
-	spell                           atomic.Int32 // turns until the trouble counts as over
+	troubleTurns                    atomic.Int32 // turns until the trouble counts as over
 
-	wake, crowded, stop, written, done chan struct{}
+	wake, overSize, stop, written, done chan struct{}
 }
 
 // OpenFolder creates the folder if need be, checks that it takes files, and applies the limits.
@@ -70,11 +72,12 @@ func OpenFolder(opts Options) (*Folder, error) {
 	case opts.MaxBytes < 0 || opts.MaxAge < 0:
 		return nil, errors.New("the log folder's size and age limits must not be negative")
 	}
-	opts.MaxBytes, opts.MaxAge = cmp.Or(opts.MaxBytes, DefaultMaxBytes), cmp.Or(opts.MaxAge, DefaultMaxAge)
+	opts.MaxBytes = cmp.Or(opts.MaxBytes, DefaultMaxBytes)
+	opts.MaxAge = cmp.Or(opts.MaxAge, DefaultMaxAge)
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
 	f := &Folder{
 		opts: opts, open: map[string]*file{},
-		wake: make(chan struct{}, 1), crowded: make(chan struct{}, 1),
+		wake: make(chan struct{}, 1), overSize: make(chan struct{}, 1),
 		stop: make(chan struct{}), written: make(chan struct{}), done: make(chan struct{}),
 	}
 	// Sweeping comes first, since old logs may be what fills the disk.
@@ -103,16 +106,20 @@ func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
 	name := fileName(room, start)
 	l := &file{folder: f, name: name}
 	w := newWriter(l, head)
-	w.path, w.wake, w.onLoss, l.w = filepath.Join(f.opts.Dir, name), f.wake, f.lose, w
+	w.path = filepath.Join(f.opts.Dir, name)
+	w.wake, w.onLoss = f.wake, f.lose
+	l.w = w
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.backlog++; f.backlog > maxBacklog {
+	f.backlog++
+	if f.backlog > maxBacklog {
 		f.lose(errSlow, 0, true)
 	} else if f.backlog == maxBacklog/2 {
 		signal(f.wake)
 	}
-	if w.closed = f.closed || f.backlog > maxBacklog; w.closed {
+	if f.closed || f.backlog > maxBacklog {
+		w.closed = true
 		w.abandoned.Store(true)
 		return w
 	}
@@ -150,13 +157,15 @@ func (f *Folder) lose(cause error, ticks int, newGap bool) {
 	if newGap {
 		f.gaps.Add(1)
 	}
-	if f.spell.Swap(calmTurns) == 0 {
+	if f.troubleTurns.Swap(calmTurns) == 0 {
 		go f.opts.Logger.Warn("ability logs are losing ticks", "dir", f.opts.Dir, "err", cause)
 	}
 }
 
-func (f *Folder) calm() {
-	if n := f.spell.Load(); n > 0 && f.spell.CompareAndSwap(n, n-1) && n == 1 {
+func (f *Folder) countCalmTurn() {
+	left := f.troubleTurns.Load()
+	counted := left > 0 && f.troubleTurns.CompareAndSwap(left, left-1)
+	if counted && left == 1 {
 		f.opts.Logger.Info("ability logs have stopped losing ticks", "dir", f.opts.Dir, "gaps", f.gaps.Load(), "lost_ticks", f.lostTicks.Load())
 	}
 }
@@ -166,32 +175,28 @@ func (f *Folder) writeLoop() {
 	ticker := time.NewTicker(turnPeriod)
 	defer ticker.Stop()
 	p := newPacker()
-	var files []*file
 	for stopping := false; !stopping; {
 		timed := false
 		select {
 		case <-ticker.C:
 			timed = true
-			f.calm()
+			f.countCalmTurn()
 		case <-f.wake:
 		case <-f.stop:
 			stopping = true
 		}
 		f.mu.Lock()
 		f.backlog = 0
-		for _, l := range f.open {
-			files = append(files, l)
-		}
+		files := slices.Collect(maps.Values(f.open))
 		f.mu.Unlock()
 		for _, l := range files {
-			if (timed || l.w.urgent()) && l.w.flush(p) {
+			due := timed || l.w.urgent()
+			if due && l.w.flush(p) {
 				f.retire(l)
 			}
 		}
-		clear(files)
-		files = files[:0]
 		if other := f.otherBytes.Load(); other > 0 && other+f.openBytes.Load() > f.opts.MaxBytes {
-			signal(f.crowded)
+			signal(f.overSize)
 		}
 	}
 }

@@ -119,28 +119,36 @@ func (r *Reader) Offset() int64 { return r.offset }
 // Any error is final.
 func (r *Reader) Next() (Chunk, error) {
 	for r.err == nil {
-		c := Chunk{Offset: r.offset}
-		var h header
-		if h, r.err = r.header(); r.err != nil {
-			break
-		}
-		if c.Body, r.err = r.readBody(h); r.err != nil {
-			break
-		}
-		if h.hasTicks() {
-			c.Kind, c.First, c.Last = h.kind, h.first, h.last
+		var c Chunk
+		c, r.err = r.chunk()
+		if c.Kind.hasTicks() {
 			return c, nil
-		}
-		if h.kind == kindEnd {
-			if _, r.err = io.ReadFull(r.src, r.scratch[:1]); r.err == nil {
-				r.err = r.damage("bytes follow the end")
-			}
 		}
 	}
 	return Chunk{}, r.err
 }
 
-func (h header) hasTicks() bool { return h.kind == Key || h.kind == Ticks || h.kind == Gap }
+// chunk reads one of any kind.
+func (r *Reader) chunk() (Chunk, error) {
+	offset := r.offset
+	h, err := r.header()
+	if err != nil {
+		return Chunk{}, err
+	}
+	body, err := r.readBody(h)
+	if err != nil {
+		return Chunk{}, err
+	}
+	if h.kind != kindEnd {
+		return Chunk{Kind: h.kind, First: h.first, Last: h.last, Offset: offset, Body: body}, nil
+	}
+	if _, err := io.ReadFull(r.src, r.scratch[:1]); err != nil {
+		return Chunk{}, err
+	}
+	return Chunk{}, r.damage("bytes follow the end")
+}
+
+func (k Kind) hasTicks() bool { return k == Key || k == Ticks || k == Gap }
 
 // header reads a header, and leaves the position at its start. It has a checksum of its own because a damaged length
 // would otherwise pass for a torn end.
@@ -154,7 +162,7 @@ func (r *Reader) header() (header, error) {
 		return h, r.damage("a chunk's header does not match its checksum")
 	case h.size > MaxBody || h.stored > maxStored:
 		return h, r.damage("a chunk is too large")
-	case h.hasTicks() && (h.first > h.last || h.first < r.tick):
+	case h.kind.hasTicks() && (h.first > h.last || h.first < r.tick):
 		return h, r.damage("a chunk's ticks are out of order")
 	}
 	return h, nil
@@ -186,7 +194,7 @@ func (r *Reader) readBody(h header) ([]byte, error) {
 
 func (p *position) pass(h header) {
 	p.offset += headerSize + int64(h.stored)
-	if h.hasTicks() {
+	if h.kind.hasTicks() {
 		p.tick, p.ticked = h.last, true
 	}
 }
@@ -201,8 +209,9 @@ func (r *Reader) damage(reason string) *DamageError {
 
 func (r *Reader) bodyDamage(h header, reason string) error {
 	e := r.damage(reason)
-	if h.hasTicks() {
-		e.First, e.Last, e.place = h.first, h.last, fmt.Sprintf(", in ticks %d to %d", h.first, h.last)
+	if h.kind.hasTicks() {
+		e.First, e.Last = h.first, h.last
+		e.place = fmt.Sprintf(", in ticks %d to %d", h.first, h.last)
 	}
 	return e
 }

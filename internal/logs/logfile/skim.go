@@ -48,7 +48,9 @@ func (r *Reader) skim(to *position, visit func(header) bool) error {
 			break
 		}
 		h, bad := r.header()
-		if bad != nil || h.kind == kindEnd || base+r.offset+headerSize+int64(h.stored) > size || h.hasTicks() && !visit(h) {
+		isTorn := base+r.offset+headerSize+int64(h.stored) > size
+		atEnd := bad != nil || h.kind == kindEnd || isTorn
+		if atEnd || h.kind.hasTicks() && !visit(h) {
 			r.position = *to
 			_, err = s.Seek(base+r.offset, io.SeekStart)
 			break

@@ -21,11 +21,13 @@ func (f *Folder) sweepLoop(err error) {
 	defer close(f.done)
 	ticker := time.NewTicker(sweepPeriod)
 	defer ticker.Stop()
-	for failing, last := false, false; ; err = f.sweep() {
+	failing, last := false, false
+	for {
 		if err != nil && !failing {
 			f.opts.Logger.Warn("cannot delete old ability logs", "err", err)
 		}
-		if failing = err != nil; last {
+		failing = err != nil
+		if last {
 			return
 		}
 		select {
@@ -34,10 +36,11 @@ func (f *Folder) sweepLoop(err error) {
 		}
 		select {
 		case <-ticker.C:
-		case <-f.crowded:
+		case <-f.overSize:
 		case <-f.written:
 			last = true
 		}
+		err = f.sweep()
 	}
 }
 
@@ -81,7 +84,8 @@ func (f *Folder) list() (logs []fs.FileInfo, size int64, err error) {
 			continue
 		}
 		if info, err := e.Info(); err == nil {
-			logs, size = append(logs, info), size+info.Size()
+			logs = append(logs, info)
+			size += info.Size()
 		}
 	}
 	slices.SortStableFunc(logs, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })

@@ -18,6 +18,9 @@ const (
 var errSlow = errors.New("writing is too slow")
 
 // Writer takes one room's records. One goroutine calls its methods, which wait for nothing unless it came from NewWriter.
+//
+// It is broken at first and whenever its buffer overflows, and then drops all but a keyframe that fits, which mends it.
+// Close makes it closed, and the flush after that abandoned. A watcher that leaves, or a torn write, abandons it too.
 type Writer struct {
 	mu      sync.Mutex // never held during compression or I/O
 	filling batch
@@ -44,6 +47,15 @@ type Writer struct {
 type batch struct {
 	data  []byte
 	spans []span
+}
+
+// continues reports whether an Append of a kind belongs to the last span.
+func (b *batch) continues(kind Kind) bool {
+	if len(b.spans) == 0 || kind == Key {
+		return false
+	}
+	inGap := b.spans[len(b.spans)-1].kind == Gap
+	return inGap == (kind == Gap)
 }
 
 // span is a chunk to be.
@@ -112,15 +124,20 @@ func (w *Writer) add(tick uint32, key bool, data []byte) bool {
 		kind = Key
 		w.wantsKey.Store(false)
 	}
-	if w.broken = w.broken && !key || len(b.data)+len(data) > limit || len(b.spans) >= maxSpans; w.broken {
+	awaitsKey := w.broken && !key
+	full := len(b.data)+len(data) > limit || len(b.spans) >= maxSpans
+	w.broken = awaitsKey || full
+	if w.broken {
 		kind, data = Gap, nil
 		w.lose(errSlow, ticks)
 	}
-	if n := len(b.spans); n == 0 || kind == Key || (kind == Gap) != (b.spans[n-1].kind == Gap) {
+	if !b.continues(kind) {
 		b.spans = append(b.spans, span{kind: kind, first: tick})
 	}
 	s := &b.spans[len(b.spans)-1]
-	s.last, s.ticks, s.size = tick, s.ticks+ticks, s.size+len(data)
+	s.last = tick
+	s.ticks += ticks
+	s.size += len(data)
 	b.data = append(b.data, data...)
 	return len(b.data) > limit/2
 }
@@ -168,7 +185,8 @@ func (w *Writer) flush(p *packer) (finished bool) {
 		return true
 	}
 	w.mu.Lock()
-	w.filling, s.batch = batch{s.batch.data[:0], s.batch.spans[:0]}, w.filling
+	emptied := batch{s.batch.data[:0], s.batch.spans[:0]}
+	s.batch, w.filling = w.filling, emptied
 	closed := w.closed
 	w.mu.Unlock()
 

@@ -20,7 +20,8 @@ type Batch map[uuid.UUID]*explain.Explanation
 // add drops what repeats the text for programs, which would be a third of the size.
 func (b Batch) add(explanations []*explain.Explanation) {
 	for _, e := range explanations {
-		e.Totals, b[e.GUID] = nil, e
+		e.Totals = nil
+		b[e.GUID] = e
 		keepText(e.Steps)
 	}
 }
@@ -63,8 +64,10 @@ func openFeed(log io.Reader, options playback.Options) (*feed, error) {
 }
 
 func (f *feed) room() Room {
-	header, room := f.player.Header(), tablesOf(f.player.Rules())
-	room.Game, room.Name, room.Started = header.Game, header.Room, header.Start.UTC().Format(time.RFC3339Nano)
+	header := f.player.Header()
+	room := tablesOf(f.player.Rules())
+	room.Game, room.Name = header.Game, header.Room
+	room.Started = header.Start.UTC().Format(time.RFC3339Nano)
 	if caveat := f.player.Caveat(); caveat != "" {
 		room.Notices = []string{caveat}
 	}
@@ -77,7 +80,8 @@ func (f *feed) next(ticks int64) (segment *Segment, finished Batch, err error) {
 	finished = Batch{}
 	for b := f.builder; b.segment == nil || b.segment.To-b.segment.From < ticks; {
 		frame := f.held
-		if f.held = nil; frame == nil {
+		f.held = nil
+		if frame == nil {
 			if frame, err = f.player.Next(); err != nil {
 				break
 			}
@@ -117,7 +121,8 @@ func (f *feed) add(frame *playback.Frame) {
 		clear(b.tracks) // nothing is known to have gone on through it
 	}
 	b.add(w)
-	b.segment.Gap, b.segment.Recomputed = b.segment.Gap || frame.Gap, b.segment.Recomputed || frame.Recomputed
+	b.segment.Gap = b.segment.Gap || frame.Gap
+	b.segment.Recomputed = b.segment.Recomputed || frame.Recomputed
 	b.addVerdicts(w.Rules, frame.Verdicts)
 	b.addEvents(w)
 	for i := range frame.Notes {
@@ -128,7 +133,8 @@ func (f *feed) add(frame *playback.Frame) {
 	for _, e := range w.Entities {
 		if t := b.tracks[e.ID]; t.From == int64(w.Tick) || len(frame.Notes) > 0 {
 			_, plays := f.player.Players()[e.ID]
-			t.Name, t.Player = f.player.Name(e.ID), t.Player || plays
+			t.Name = f.player.Name(e.ID)
+			t.Player = t.Player || plays
 		}
 	}
 }

@@ -40,7 +40,8 @@ func Report(ctx context.Context, w io.Writer, log io.Reader, options ReportOptio
 	for err == nil {
 		var segment *Segment
 		var finished Batch
-		if segment, finished, err = f.next(int64(segmentSeconds * f.player.Rules().TickRate)); segment == nil {
+		segment, finished, err = f.next(int64(segmentSeconds * f.player.Rules().TickRate))
+		if segment == nil {
 			break
 		}
 		if r.summary.Segments == nil {
@@ -52,7 +53,8 @@ func Report(ctx context.Context, w io.Writer, log io.Reader, options ReportOptio
 			return stop
 		}
 	}
-	if r.summary.End, err = f.endOf(err); r.summary.Segments == nil {
+	r.summary.End, err = f.endOf(err)
+	if r.summary.Segments == nil {
 		return cmp.Or(err, errors.New("the log has no tick in that span of time"))
 	}
 	running := Batch{}

@@ -88,7 +88,8 @@ func turn(a, b, degrees float64) (float64, float64) {
 // hull returns the corners of the convex outline, in order, by the monotone chain.
 func hull(points [][2]float64) (outline [][2]float64) {
 	slices.SortFunc(points, func(a, b [2]float64) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
-	if points = slices.Compact(points); len(points) < 3 {
+	points = slices.Compact(points)
+	if len(points) < 3 {
 		return points
 	}
 	for range 2 {

@@ -52,7 +52,8 @@ func (b *builder) fly(w *core.World, o *core.Object) {
 		f = &flight{Object: &Object{
 			ID: o.ID, Def: int(o.Def), Source: uint32(o.Key.Entity), Team: int(o.Team), GUID: guidText(w.GUID(o.Key.Activation)), From: tick,
 		}}
-		b.flights[o.ID], b.segment.Objects = f, append(b.segment.Objects, f.Object)
+		b.flights[o.ID] = f
+		b.segment.Objects = append(b.segment.Objects, f.Object)
 	}
 	f.To = tick + 1
 	f.follow(&f.Path, tick, o.Pose)
@@ -122,7 +123,9 @@ func (b *builder) castOf(ev *core.Event) *Cast {
 }
 
 func (b *builder) mark(ev *core.Event, m Mark) {
-	m.Tick, m.Entity, m.Other, m.GUID = b.segment.To-1, uint32(ev.Entity), uint32(ev.Other), guidText(ev.GUID)
+	m.Tick = b.segment.To - 1
+	m.Entity, m.Other = uint32(ev.Entity), uint32(ev.Other)
+	m.GUID = guidText(ev.GUID)
 	b.segment.Marks = append(b.segment.Marks, m)
 }
 

@@ -57,7 +57,9 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 	t.To = tick + 1
 	t.follow(&t.Path, tick, e.Pose)
 	for attr, has := range w.Rules.Units[e.Unit].Has {
-		if values, now := t.Values[attr], e.Attrs[attr].Current.Float64(); has && (values == nil || values[len(values)-1] != now) {
+		values, now := t.Values[attr], e.Attrs[attr].Current.Float64()
+		changed := values == nil || values[len(values)-1] != now
+		if has && changed {
 			t.Values[attr] = append(values, float64(tick-segmentFrom), now)
 		}
 	}
@@ -95,13 +97,17 @@ func (t *track) extend(w *core.World, now *Span, start core.Tick, cause core.Act
 	tick := int64(w.Tick)
 	i := slices.IndexFunc(t.open, func(s openSpan) bool {
 		restarted := s.Kind == "cooldown" && now.Due > s.Due
-		return s.ID == now.ID && s.Def == now.Def && s.Kind == now.Kind && s.Count == now.Count && s.Inhibited == now.Inhibited && !restarted
+		same := s.ID == now.ID && s.Def == now.Def && s.Kind == now.Kind
+		unchanged := s.Count == now.Count && s.Inhibited == now.Inhibited
+		return same && unchanged && !restarted
 	})
 	if i < 0 {
-		i, t.open = len(t.open), append(t.open, openSpan{Span: *now})
-		if t.open[i].From = tick; t.since == tick {
-			t.open[i].From = max(min(int64(start), tick), 0)
+		now.From = tick
+		if t.since == tick {
+			now.From = max(min(int64(start), tick), 0)
 		}
+		i = len(t.open)
+		t.open = append(t.open, openSpan{Span: *now})
 	}
 	s := &t.open[i]
 	s.To, s.Due, s.Source = tick+1, now.Due, now.Source

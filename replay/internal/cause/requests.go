@@ -18,7 +18,8 @@ func (r *Requests) Learn(w *core.World, inputs []core.Input) {
 		}
 	}
 	for _, e := range w.Entities {
-		if r.waiting = append(r.waiting, e.Private.Queue...); e.Private.BufferedUntil != 0 {
+		r.waiting = append(r.waiting, e.Private.Queue...)
+		if e.Private.BufferedUntil != 0 {
 			r.waiting = append(r.waiting, e.Private.Buffered)
 		}
 	}

@@ -62,7 +62,8 @@ func PrintBeside(w io.Writer, original, changed *Summary, by By) {
 	var shown []int
 	for j, column := range a.columns {
 		if slices.ContainsFunc(slices.Concat(a.rows, b.rows), func(r row) bool { return r.values[j] != 0 }) {
-			shown, head = append(shown, j), append(head, title(column))
+			shown = append(shown, j)
+			head = append(head, title(column))
 		}
 	}
 	table := text.Table{Align: strings.Repeat("l", len(head))}

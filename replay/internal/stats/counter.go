@@ -66,7 +66,7 @@ func (c *Counter) Add(t Tick) {
 	c.requests.Learn(w, t.Inputs)
 	if !t.Skip {
 		c.countVerdicts(w, t.Verdicts)
-		c.countBlows(w)
+		c.countHits(w)
 		c.countDeaths(w)
 		c.countUptime(w)
 	}
@@ -143,11 +143,12 @@ func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
 	}
 }
 
-func (c *Counter) countBlows(w *core.World) {
-	for _, b := range c.tracer.of(w.Tick) {
-		source := sourceOf(w, c.abilities.Of(b.activation), b.effect)
-		u, target, damage := c.actor(b.activation.Entity).using(source), c.actor(b.target), max(b.change.Neg(), 0)
-		u.add(&Figures{Damage: damage, Healing: max(b.change, 0), Absorbed: b.absorbed})
+func (c *Counter) countHits(w *core.World) {
+	for _, h := range c.tracer.of(w.Tick) {
+		source := sourceOf(w, c.abilities.Of(h.activation), h.effect)
+		damage := max(h.change.Neg(), 0)
+		c.actor(h.activation.Entity).using(source).add(&Figures{Damage: damage, Healing: max(h.change, 0), Absorbed: h.absorbed})
+		target := c.actor(h.target)
 		target.DamageTaken = target.DamageTaken.Add(damage)
 	}
 }
@@ -188,7 +189,9 @@ func (c *Counter) countUptime(w *core.World) {
 // up notes that an activation is at work in this tick, as an effect or else as None.
 func (c *Counter) up(w *core.World, activation core.Activation, effect rules.EffectID) {
 	a, ability := c.byEntity[activation.Entity], c.abilities.Of(activation)
-	if a == nil || a.seen != w.Tick || ability == rules.None && effect == rules.None {
+	present := a != nil && a.seen == w.Tick
+	hasSource := ability != rules.None || effect != rules.None
+	if !present || !hasSource {
 		return
 	}
 	a.using(sourceOf(w, ability, effect)).up(w.Tick)

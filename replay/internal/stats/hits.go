@@ -20,19 +20,19 @@ type application struct {
 	effect     rules.EffectID
 }
 
-// blow is what an effect did to an entity's life.
-type blow struct {
+// hit is what an effect did to an entity's life.
+type hit struct {
 	application
 	target           core.EntityID
 	change, absorbed core.Value
 }
 
-// tracer notes the blows of one tick.
+// tracer notes the hits of one tick.
 type tracer struct {
 	open  []application
 	leave func()
 	tick  core.Tick
-	blows []blow
+	hits  []hit
 }
 
 func (t *tracer) Enter(_ *core.World, span any) func() {
@@ -51,26 +51,28 @@ func (t *tracer) Note(w *core.World, fact any) {
 	if len(t.open) == 0 || !t.open[len(t.open)-1].valid {
 		return
 	}
-	b := blow{application: t.open[len(t.open)-1]}
+	h := hit{application: t.open[len(t.open)-1]}
 	switch fact := fact.(type) {
 	case core.Rebased:
-		// A base that only follows its lowered bound is no blow.
+		// A base that only follows its lowered bound is no hit.
 		if base := fact.Entity.Attrs[fact.Attr].Base; fact.Attr == w.Rules.Life && fact.Wanted != base {
-			b.target, b.change = fact.Entity.ID, fact.Bounds.Clamp(fact.Wanted).Sub(base)
+			h.target = fact.Entity.ID
+			h.change = fact.Bounds.Clamp(fact.Wanted).Sub(base)
 		}
 	case core.Absorbed:
 		if w.Rules.Effects[fact.Effect.Def].Shield.Attr == w.Rules.Life {
-			b.target, b.absorbed = fact.Carrier.ID, fact.Taken
+			h.target, h.absorbed = fact.Carrier.ID, fact.Taken
 		}
 	}
-	if b.change != 0 || b.absorbed != 0 {
-		t.blows, t.tick = append(t.of(w.Tick), b), w.Tick
+	if h.change != 0 || h.absorbed != 0 {
+		t.hits = append(t.of(w.Tick), h)
+		t.tick = w.Tick
 	}
 }
 
-func (t *tracer) of(tick core.Tick) []blow {
+func (t *tracer) of(tick core.Tick) []hit {
 	if tick != t.tick {
-		return t.blows[:0]
+		return t.hits[:0]
 	}
-	return t.blows
+	return t.hits
 }

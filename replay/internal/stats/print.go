@@ -44,7 +44,8 @@ func (s *Summary) sheet(by By) *sheet {
 	t := &sheet{by: by, columns: []string{"casts", "refused", "damage", "absorbed", "healing", "uptime"}}
 	add := func(r row, f *Figures, more ...attributes.Value) {
 		r.values = []attributes.Value{attributes.FromInt(f.Casts), attributes.FromInt(f.Refused), f.Damage, f.Absorbed, f.Healing, f.Uptime}
-		r.values, r.reasons = append(r.values, more...), f.Reasons
+		r.values = append(r.values, more...)
+		r.reasons = f.Reasons
 		t.rows = append(t.rows, r)
 	}
 	switch by {
@@ -90,7 +91,8 @@ func (t *sheet) labelsOf(r *row) []string {
 
 // rounded is for reading; JSON and CSV are exact.
 func rounded(column string, v attributes.Value) (number decimal.Decimal, shown string) {
-	switch number = v.Decimal(); {
+	number = v.Decimal()
+	switch {
 	case column == "uptime":
 		number = number.Shift(2).Round(1)
 		return number, number.StringFixed(1) + "%"

@@ -82,12 +82,15 @@ func (f *Figures) add(more *Figures) {
 	for reason, n := range more.Reasons {
 		f.refuse(reason, n)
 	}
-	f.Damage, f.Absorbed, f.Healing = f.Damage.Add(more.Damage), f.Absorbed.Add(more.Absorbed), f.Healing.Add(more.Healing)
+	f.Damage = f.Damage.Add(more.Damage)
+	f.Absorbed = f.Absorbed.Add(more.Absorbed)
+	f.Healing = f.Healing.Add(more.Healing)
 }
 
 func (f *Figures) addUptime(up, present int64) {
 	f.UpTicks += up
-	if f.PresentTicks += present; f.PresentTicks > 0 {
+	f.PresentTicks += present
+	if f.PresentTicks > 0 {
 		f.Uptime = core.Value(f.UpTicks).Div(core.Value(f.PresentTicks))
 	}
 }
@@ -124,7 +127,9 @@ func (c *Counter) Summary() *Summary {
 			p.add(&u.Figures)
 			s.Uses = append(s.Uses, u)
 		}
-		if len(a.uses) > 0 || p.DamageTaken > 0 || p.Deaths > 0 || a.Entity != 0 && a.present > 0 {
+		tookPart := len(a.uses) > 0 || p.DamageTaken > 0 || p.Deaths > 0
+		playerWasThere := a.Entity != 0 && a.present > 0
+		if tookPart || playerWasThere {
 			s.Players = append(s.Players, p)
 		}
 	}

@@ -178,19 +178,24 @@ func (l *Line) ofEffect(r *rules.Rules, ev *core.Event) string {
 	case core.EffectRemoved:
 		return fmt.Sprintf("%s ends on %s", effect, l.Player)
 	}
-	critical := map[bool]string{true: ", critical"}[ev.Critical]
-	if !ev.Measured || ev.Kind == core.EffectApplied && r.Effects[ev.Def].Lifetime != rules.Instant {
-		verb := map[bool]string{true: "feels", false: "gets"}[ev.Kind == core.EffectExecuted]
-		return fmt.Sprintf("%s %s %s%s", l.Player, verb, effect, critical)
+	if ev.Critical {
+		effect += ", critical"
+	}
+	lasting := r.Effects[ev.Def].Lifetime != rules.Instant
+	switch {
+	case !ev.Measured && ev.Kind == core.EffectExecuted:
+		return l.Player + " feels " + effect
+	case !ev.Measured, ev.Kind == core.EffectApplied && lasting:
+		return l.Player + " gets " + effect
 	}
 	l.Attribute, l.Value = r.Attributes[ev.Attr].Name, new(ev.Value)
 	switch {
 	case ev.Value > 0:
-		return fmt.Sprintf("%s gains %v %s from %s%s", l.Player, ev.Value, l.Attribute, effect, critical)
+		return fmt.Sprintf("%s gains %v %s from %s", l.Player, ev.Value, l.Attribute, effect)
 	case ev.Value < 0:
-		return fmt.Sprintf("%s loses %v %s to %s%s", l.Player, ev.Value.Neg(), l.Attribute, effect, critical)
+		return fmt.Sprintf("%s loses %v %s to %s", l.Player, ev.Value.Neg(), l.Attribute, effect)
 	}
-	return fmt.Sprintf("%s's %s is unchanged by %s%s", l.Player, l.Attribute, effect, critical)
+	return fmt.Sprintf("%s's %s is unchanged by %s", l.Player, l.Attribute, effect)
 }
 
 func (l *Line) ofRest(ev *core.Event) string {

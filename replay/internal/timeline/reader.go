@@ -48,7 +48,9 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 	w, previous := f.World, r.last
 	r.abilities.Learn(w)
 	r.requests.Learn(w, f.Inputs)
-	if r.lines, r.last = r.lines[:0], f.Tick; f.Tick < r.From {
+	r.lines = r.lines[:0]
+	r.last = f.Tick
+	if f.Tick < r.From {
 		return nil
 	}
 	if f.Gap {
@@ -67,7 +69,8 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 	}
 	r.addNotes(f, false)
 	for i := range r.lines {
-		r.lines[i].Tick, r.lines[i].Seconds = f.Tick, text.Clock(w.Rules.TickRate).Seconds(f.Tick)
+		r.lines[i].Tick = f.Tick
+		r.lines[i].Seconds = text.Clock(w.Rules.TickRate).Seconds(f.Tick)
 	}
 	return r.lines
 }
@@ -83,7 +86,8 @@ func gapText(before, after core.Tick) string {
 func (r *Reader) addNotes(f *playback.Frame, before bool) {
 	for i := range f.Notes {
 		note := &f.Notes[i]
-		if (note.Kind == record.Left || note.Kind == record.Ended) == before || !r.wantsNote(note) {
+		readsBestAfter := note.Kind == record.Left || note.Kind == record.Ended
+		if readsBestAfter == before || !r.wantsNote(note) {
 			continue
 		}
 		l := Line{Entity: note.Entity, Player: note.Text}
@@ -119,7 +123,9 @@ func passes[T comparable](filter []T, value T) bool {
 // stray describes a request that the server refused before it reached the world.
 func (r *Reader) stray(w *core.World, note *record.Note) Line {
 	l := Line{Kind: "Stray", Entity: note.Entity, Other: note.Request.Entity, Reason: gas.NotAllowed.String()}
-	if l.Name, l.OtherName = w.Rules.Abilities[note.Request.Ability].Name, r.names(l.Other); l.Entity != 0 {
+	l.Name = w.Rules.Abilities[note.Request.Ability].Name
+	l.OtherName = r.names(l.Other)
+	if l.Entity != 0 {
 		l.Player = r.names(l.Entity)
 	}
 	l.Text = fmt.Sprintf("%s cannot cast %s as %s, who is not theirs: %s", cmp.Or(l.Player, "a client"), l.Name, l.OtherName, l.Reason)
@@ -133,7 +139,8 @@ func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
 		ability = rules.AbilityID(ev.Def)
 	}
 	if cause.IsVerdict(ev) {
-		if request = r.requests.Of(ev.Key.Activation); request != nil {
+		request = r.requests.Of(ev.Key.Activation)
+		if request != nil {
 			others = request.Target.Entities[:request.Target.Count]
 		}
 	}

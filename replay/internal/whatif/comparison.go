@@ -102,12 +102,14 @@ func verdictName(reason core.Reason) string {
 
 func (c *Comparison) compare(w *core.World, was *core.Event, now core.Reason) {
 	v := &c.verdicts
-	if v.Compared++; was.Reason == now {
+	v.Compared++
+	if was.Reason == now {
 		return
 	}
 	flip := Flip{w.Rules.Abilities[was.Def].Name, verdictName(was.Reason), verdictName(now)}
 	c.kinds[flip]++
-	if v.Changed++; len(v.First) < c.list {
+	v.Changed++
+	if len(v.First) < c.list {
 		seconds := text.Clock(w.Rules.TickRate).Seconds(was.Tick)
 		v.First = append(v.First, Changed{was.Tick, seconds, was.GUID, was.Entity, c.names(was.Entity), flip})
 	}

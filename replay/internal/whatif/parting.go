@@ -47,7 +47,8 @@ func firstOnlyIn(w, other *core.World, names timeline.Names) *timeline.Line {
 	}
 	for i := range w.Events {
 		h := happeningOf(w, &w.Events[i])
-		if others[h]--; others[h] < 0 {
+		others[h]--
+		if others[h] < 0 {
 			return new(timeline.Describe(w.Rules, names, &w.Events[i], nil))
 		}
 	}
