@@ -3,12 +3,14 @@
 //
 //	parity [-explain] scenarios [FILE]
 //	parity [-explain] GAME FIRST-SEED COUNT
+//	parity shapes
 //
 // GAME is one of the examples, a variant of one, or "random" for a generated game with each seed.
-// It runs in the repository's root.
+// "shapes" prints, as JSON, which fields a dump of the state holds. It runs in the repository's root.
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
@@ -21,14 +23,21 @@ func main() {
 	explain := flag.Bool("explain", false, "write every field after every call, in place of hashes")
 	flag.Parse()
 	debug.SetGCPercent(400)
-	runs, err := plan(flag.Args())
-	if err == nil {
-		err = record(os.Stdout, runs, *explain)
-	}
-	if err != nil {
+	if err := command(flag.Args(), *explain); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func command(args []string, explain bool) error {
+	if len(args) == 1 && args[0] == "shapes" {
+		return json.NewEncoder(os.Stdout).Encode(shapes)
+	}
+	runs, err := plan(args)
+	if err != nil {
+		return err
+	}
+	return record(os.Stdout, runs, explain)
 }
 
 // record plays a few runs at a time, and writes their traces in order.
@@ -49,7 +58,8 @@ func record(out io.Writer, runs []run, explain bool) error {
 			}()
 		}
 		got := <-results[i]
-		if results[i] = nil; got.err != nil {
+		results[i] = nil
+		if got.err != nil {
 			return fmt.Errorf("%s: %w", runs[i].name, got.err)
 		}
 		if _, err := out.Write(got.trace.bytes); err != nil {

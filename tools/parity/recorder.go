@@ -30,6 +30,7 @@ type link struct {
 	number    int64
 	dumps     int
 	predictor *predictor
+	states    [2]stateDump // of the confirmed world and the view
 }
 
 func (t *trace) tap(inner tap.Link, hello wire.Hello) tap.Link {
@@ -58,8 +59,8 @@ func (l *link) end(milestone bool) {
 		dumps |= dumpAPI
 	}
 	l.put(dumps, int64(p.Pending()))
-	for _, view := range []*gas.View{p.Confirmed(), p.View()} {
-		l.dump(func() { l.state(view) })
+	for i, view := range []*gas.View{p.Confirmed(), p.View()} {
+		l.dump(func() { l.states[i].write(l.trace, view) })
 		if dumps&dumpAPI != 0 {
 			l.dump(func() { l.api(view) })
 		}

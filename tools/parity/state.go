@@ -1,126 +1,137 @@
 package main
 
 import (
+	"fmt"
+	"reflect"
+	"slices"
+
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
-// state writes every field that a client's world holds, in the order of StateDump.cs.
-func (t *trace) state(view *gas.View) {
-	w := (*core.Sealed)(view).Open()
-	t.put(int64(w.Tick), int64(len(w.Entities)), int64(len(w.Objects)))
-	for _, e := range w.Entities {
-		t.entity(e)
-	}
-	for _, o := range w.Objects {
-		t.object(o)
-	}
+// shape says what a dump holds of a type. StateDump.cs finds the same fields by name.
+type shape struct {
+	Name   string `json:",omitempty"` // of the field
+	Kind   kind
+	Fields []shape `json:",omitempty"`
+	Entry  *shape  `json:",omitempty"`
+	Length int     `json:",omitempty"` // of an array
+
+	index int // of the field
 }
 
-func (t *trace) entity(e *core.Entity) {
-	t.put(int64(e.ID), int64(e.Unit), int64(e.Team))
-	t.guid(e.Prefix.GUID(0))
-	t.pose(&e.Pose)
-	t.vec(gas.Vec(e.Motion.From))
-	t.vec(gas.Vec(e.Motion.To))
-	t.put(int64(e.Motion.Start), int64(e.Motion.End), bit(e.Motion.Imposed))
-	t.put(bit(e.Carried), int64(e.Warps), bit(e.Dead), int64(e.RespawnAt), bit(e.Owned))
-	for _, a := range e.Attrs {
-		t.put(int64(a.Base), int64(a.Current))
+// kind is Kind in StateDump.cs.
+type kind int
+
+const (
+	kindNumber kind = iota
+	kindPrefix
+	kindStruct
+	kindArray
+	kindSlice
+)
+
+var shapes = struct{ Entity, Object shape }{shapeOf(reflect.TypeFor[core.Entity]()), shapeOf(reflect.TypeFor[core.Object]())}
+
+// shapeOf covers every exported field that a client holds.
+func shapeOf(t reflect.Type) shape {
+	switch {
+	case t == reflect.TypeFor[core.Prefix]():
+		return shape{Kind: kindPrefix}
+	case t.Kind() == reflect.Array:
+		return shape{Kind: kindArray, Entry: new(shapeOf(t.Elem())), Length: t.Len()}
+	case t.Kind() == reflect.Slice:
+		return shape{Kind: kindSlice, Entry: new(shapeOf(t.Elem()))}
+	case t.Kind() != reflect.Struct:
+		return shape{Kind: kindNumber}
 	}
-	for id, count := range e.Tags {
-		if count != 0 {
-			t.put(int64(id), int64(count))
+	s := shape{Kind: kindStruct}
+	for field := range t.Fields() {
+		if field.IsExported() && field.Tag.Get("state") != "server" {
+			inner := shapeOf(field.Type)
+			inner.Name, inner.index = field.Name, field.Index[0]
+			s.Fields = append(s.Fields, inner)
 		}
 	}
-	t.put(-1, int64(len(e.Effects)), int64(len(e.Running)), int64(len(e.Grants)), int64(len(e.Cooldowns)), int64(len(e.Charges)), int64(len(e.Parts)))
-	for i := range e.Effects {
-		t.effect(&e.Effects[i])
+	return s
+}
+
+// stateDump writes every field that one of a client's worlds holds.
+type stateDump struct {
+	// Reflection is slow, and most entities are as they were at the last dump.
+	last  map[core.EntityID]*dumpedEntity
+	codec codec.Codec
+}
+
+type dumpedEntity struct {
+	core.Entity
+	numbers []int64
+}
+
+func (d *stateDump) write(t *trace, view *gas.View) {
+	w := (*core.Sealed)(view).Open()
+	if d.codec.World != w {
+		d.codec.World, d.last = w, map[core.EntityID]*dumpedEntity{}
 	}
-	for i := range e.Parts {
-		t.effect(&e.Parts[i])
+	t.put(int64(w.Tick), int64(len(w.Entities)), int64(len(w.Objects)))
+	for _, e := range w.Entities {
+		t.put(d.numbersOf(e)...)
 	}
-	for i := range e.Running {
-		r := &e.Running[i]
-		t.put(int64(r.Ability), int64(r.Seq), int64(r.Level), int64(r.Start), int64(r.End), int64(r.Next), int64(r.Pulses), bit(r.Gone))
-		t.target(&r.Target)
-		t.values(&r.Values)
-	}
-	for _, g := range e.Grants {
-		t.put(int64(g.Ability), int64(g.Level))
-	}
-	for _, c := range e.Cooldowns {
-		t.put(int64(c.Tag), int64(c.End), int64(c.Length))
-	}
-	for _, c := range e.Charges {
-		t.put(int64(c.Ability), int64(c.Spent), int64(c.Next), int64(c.Length))
-	}
-	// The rest of Private is the server's, as is an effect's Captured.
-	t.put(int64(e.Private.LastSeq), int64(e.Private.LastStamp), int64(e.Private.Delay), int64(e.Private.DelayUntil), int64(len(e.Private.Queue)))
-	for i := range e.Private.Queue {
-		t.request(&e.Private.Queue[i])
-	}
-	if t.put(int64(e.Private.BufferedUntil)); e.Private.BufferedUntil != 0 {
-		t.request(&e.Private.Buffered)
+	for _, o := range w.Objects {
+		t.put(shapes.Object.append(nil, reflect.ValueOf(o).Elem())...)
 	}
 }
 
-func (t *trace) effect(fx *core.Effect) {
-	t.put(int64(fx.Def))
-	t.key(&fx.Key)
-	t.put(int64(fx.Level), int64(fx.Stacks), int64(fx.Start), int64(fx.End), int64(fx.Length), int64(fx.Next),
-		int64(fx.Executions), int64(fx.Origin), bit(fx.Inhibited), bit(fx.Tied), int64(fx.Shield), int64(fx.Team), bit(fx.Gone))
-	t.put(int64(fx.Lag), int64(fx.StackShield))
-	t.each(fx.Magnitudes[:])
-	t.values(&fx.Values)
-}
-
-func (t *trace) request(r *core.Request) {
-	t.put(int64(r.Entity), int64(r.Seq), int64(r.Ability), bit(r.Stop), int64(r.Tick), int64(r.Early), bit(r.Placed), int64(r.Warps), int64(r.Seen))
-	t.put(int64(r.Late), bit(r.Held))
-	t.target(&r.Target)
-	t.values(&r.Values)
-	t.pose(&r.Pose)
-}
-
-func (t *trace) object(o *core.Object) {
-	t.put(int64(o.ID), int64(o.Def))
-	t.key(&o.Key)
-	t.put(int64(o.Team), int64(o.Born), int64(o.Level), bit(o.Gone), int64(len(o.Hits)), int64(len(o.Captured)))
-	t.pose(&o.Pose)
-	t.vec(gas.Vec(o.Origin))
-	t.put(bit(o.TargetLost))
-	for _, id := range o.Hits {
-		t.put(int64(id))
+func (d *stateDump) numbersOf(e *core.Entity) []int64 {
+	last := d.last[e.ID]
+	if last == nil {
+		last = new(dumpedEntity)
+		d.last[e.ID] = last
+	} else if d.same(&last.Entity, e) {
+		return last.numbers
 	}
-	t.each(o.Captured)
-	t.values(&o.Values)
+	last.CopyWithPrivate(e)
+	last.numbers = shapes.Entity.append(last.numbers[:0], reflect.ValueOf(e).Elem())
+	return last.numbers
 }
 
-func (t *trace) key(k *core.Key) {
-	t.put(int64(k.Entity), int64(k.Seq), int64(k.Action), int64(k.Target), int64(k.Occurrence))
+func (d *stateDump) same(a, b *core.Entity) bool {
+	d.codec.Truncate(0)
+	sameDerived := a.Owned == b.Owned && slices.Equal(a.Tags, b.Tags) && slices.Equal(a.Attrs, b.Attrs)
+	return sameDerived && !d.codec.WriteDelta(a, b)
 }
 
-func (t *trace) pose(p *core.Pose) {
-	t.vec(gas.Vec(p.Position))
-	t.vec(gas.Vec(p.Facing))
-}
-
-func (t *trace) target(at *core.Target) {
-	t.put(int64(at.Count))
-	for _, id := range at.Entities {
-		t.put(int64(id))
+func (s *shape) append(numbers []int64, v reflect.Value) []int64 {
+	switch s.Kind {
+	case kindNumber:
+		numbers = append(numbers, number(v))
+	case kindPrefix:
+		numbers = append(numbers, halves(core.Prefix(v.Bytes()).GUID(0))...)
+	case kindStruct:
+		for i := range s.Fields {
+			field := &s.Fields[i]
+			numbers = field.append(numbers, v.Field(field.index))
+		}
+	case kindSlice:
+		numbers = append(numbers, int64(v.Len()))
+		fallthrough
+	case kindArray:
+		for i := range v.Len() {
+			numbers = s.Entry.append(numbers, v.Index(i))
+		}
 	}
-	t.vec(gas.Vec(at.Vec))
+	return numbers
 }
 
-func (t *trace) values(v *core.Values) {
-	t.put(int64(v.Set), int64(v.Hidden), int64(v.Personal))
-	t.each(v.Of[:])
-}
-
-func (t *trace) each(values []core.Value) {
-	for _, v := range values {
-		t.put(int64(v))
+func number(v reflect.Value) int64 {
+	switch {
+	case v.CanInt():
+		return v.Int()
+	case v.CanUint():
+		return int64(v.Uint())
+	case v.Kind() == reflect.Bool:
+		return bit(v.Bool())
 	}
+	panic(fmt.Sprintf("a client's state holds a %s, which no dump can", v.Type()))
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"reflect"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,19 +10,14 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
-// A field that is added to the state must be added to the dumps, or C# could get it wrong unnoticed.
+// What a dump leaves out, C# could get wrong unnoticed.
 func TestDumpsHoldEveryField(t *testing.T) {
-	serverOnly := []string{
-		"Entity.Effects.Captured", "Entity.Private.Home", "Entity.Private.Slack", "Entity.Private.MovedAt",
-		"Entity.Private.Grace", "Entity.Private.Trail", "Entity.Private.Memory", "Entity.Private.Air",
-		"Entity.Private.StartedFull", "Entity.Private.Wounded", "Entity.Parts.Captured",
-	}
-	entity, object, event := &core.Entity{Private: core.Private{BufferedUntil: 2}}, new(core.Object), new(gas.Event)
+	entity, object, event := new(core.Entity), new(core.Object), new(gas.Event)
 	hash := func() uint64 {
 		var dump trace
 		dump.dump(func() {
-			dump.entity(entity)
-			dump.object(object)
+			dump.put(shapes.Entity.append(nil, reflect.ValueOf(entity).Elem())...)
+			dump.put(shapes.Object.append(nil, reflect.ValueOf(object).Elem())...)
 			dump.event(event)
 		})
 		return dump.hash
@@ -35,20 +28,19 @@ func TestDumpsHoldEveryField(t *testing.T) {
 		eachLeaf(root, root.Type().Name(), func(name string, leaf reflect.Value) {
 			before := hash()
 			change(leaf)
-			skipped := slices.ContainsFunc(serverOnly, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-			assert.Equal(t, skipped, hash() == before, "whether the dump leaves out %s", name)
+			assert.NotEqual(t, before, hash(), "the dump leaves out %s", name)
 			fields++
 		})
 	}
 	assert.Greater(t, fields, 200)
 }
 
-// eachLeaf visits the exported numbers, bools and strings in v. It gives each slice an element.
+// eachLeaf visits the numbers, bools and strings in v that a client holds. It gives each slice an element.
 func eachLeaf(v reflect.Value, name string, visit func(string, reflect.Value)) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.IsExported() {
+			if field := v.Type().Field(i); field.IsExported() && field.Tag.Get("state") != "server" {
 				eachLeaf(v.Field(i), name+"."+field.Name, visit)
 			}
 		}

@@ -72,7 +72,14 @@ internal static class ParityTests
             }
         });
         Assert.Contains("view state, entity ", difference);
-        Assert.Contains("effect.Executions: Go has ", difference);
+        Assert.Contains("entity.Effects[i].Executions: Go has ", difference);
+    }
+
+    [Test]
+    private static void NamesAFieldThatOnlyGoHas()
+    {
+        var shape = new StateDump.Shape("", StateDump.Kind.Struct, [new("Stamina", StateDump.Kind.Number, [])]);
+        Assert.Contains("Go has entity.Stamina, which C#'s Entity lacks", Assert.Throws<MismatchException>(() => StateDump.Compile<Entity>(shape, "entity")).Message);
     }
 
     [Test]
