@@ -101,9 +101,8 @@ func (c *Codec) Item(s *Stream, item *Item) {
 	case itemApplied, itemExecuted, itemImmune:
 		c.applied(s, item, arg)
 	case itemVerdict:
-		if ev.Kind, ev.Reason = core.Accepted, c.reason(arg); ev.Reason != core.OK {
-			ev.Kind = core.Refused
-		}
+		ev.Reason = c.reason(arg)
+		ev.Kind = verdictKind(ev.Reason)
 		bin.Range(&c.Coder, &ev.Key.Seq, 1, core.ServerSeq-1)
 		bin.Int(&c.Coder, &ev.Early)
 	case itemEnded:
@@ -145,7 +144,8 @@ func (c *Codec) Item(s *Stream, item *Item) {
 func (s *Stream) argument(item *Item) (arg int) {
 	switch item.Kind {
 	case itemActivated:
-		if arg = int(item.Def) << 1; item.Key.Seq == s.lastSeq[item.Entity]+1 {
+		arg = int(item.Def) << 1
+		if item.Key.Seq == s.lastSeq[item.Entity]+1 {
 			arg |= 1
 		}
 	case itemApplied, itemExecuted, itemImmune:
@@ -162,6 +162,13 @@ func (s *Stream) argument(item *Item) (arg int) {
 		arg = int(item.Reason)
 	}
 	return arg
+}
+
+func verdictKind(reason core.Reason) core.EventKind {
+	if reason == core.OK {
+		return core.Accepted
+	}
+	return core.Refused
 }
 
 // reason lets through numbers that a later server may add.

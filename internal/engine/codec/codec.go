@@ -40,16 +40,20 @@ func (c *Codec) future(t *core.Tick) {
 	if *t != 0 {
 		ahead = *t - c.World.Tick
 	}
-	if c.Tick(&ahead); c.Reading() {
-		if *t = 0; ahead != 0 {
-			*t = c.World.Tick + ahead
-		}
+	c.Tick(&ahead)
+	if !c.Reading() {
+		return
+	}
+	*t = 0
+	if ahead != 0 {
+		*t = c.World.Tick + ahead
 	}
 }
 
 // beat is future for the next execution or pulse, which only what has a period can have.
 func (c *Codec) beat(t *core.Tick, period rules.Period) {
-	if c.future(t); *t != 0 && period == 0 {
+	c.future(t)
+	if *t != 0 && period == 0 {
 		c.Failf("something with no period has a next beat")
 		*t = 0
 	}
@@ -58,16 +62,20 @@ func (c *Codec) beat(t *core.Tick, period rules.Period) {
 // past codes a tick that has come by its age.
 func (c *Codec) past(t *core.Tick) {
 	age := c.World.Tick - *t
-	if bin.Range(&c.Coder, &age, 0, c.World.Tick); c.Reading() {
+	bin.Range(&c.Coder, &age, 0, c.World.Tick)
+	if c.Reading() {
 		*t = c.World.Tick - age
 	}
 }
 
 // Seq moves the server's flag to the lowest bit, so that its counter stays short too.
 func (c *Codec) Seq(seq *uint64) {
-	x := (*seq&^core.ServerSeq)<<1 | *seq/core.ServerSeq
-	if bin.Range(&c.Coder, &x, 0, core.MaxSeq); c.Reading() {
-		*seq = x>>1 | x&1*core.ServerSeq
+	counter, flag := *seq&^core.ServerSeq, *seq/core.ServerSeq
+	x := counter<<1 | flag
+	bin.Range(&c.Coder, &x, 0, core.MaxSeq)
+	if c.Reading() {
+		counter, flag = x>>1, x&1
+		*seq = flag*core.ServerSeq + counter
 	}
 }
 
@@ -180,7 +188,8 @@ func (c *Codec) Object(o *core.Object) {
 		c.Flags(&o.TargetLost)
 	}
 	// Only its owner is told the level, and with it the rest.
-	if c.level(&o.Level); o.Level == 0 || c.Err() != nil {
+	c.level(&o.Level)
+	if o.Level == 0 || c.Err() != nil {
 		return
 	}
 	if c.version() >= 2 {

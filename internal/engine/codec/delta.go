@@ -27,24 +27,16 @@ const (
 // WriteDelta writes what turns from into to, and reports whether there was any.
 func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	old, p := &from.Private, &to.Private
-	mask := 0
-	for bit, differs := range [...]bool{
-		false,
-		old.LastSeq != p.LastSeq || old.LastStamp != p.LastStamp,
-		requestsDiffer(old, p),
-		old.Slack != p.Slack || old.MovedAt != p.MovedAt,
-		!slices.Equal(old.Trail, p.Trail),
-		c.capturesDiffer(from, to),
-		!slices.EqualFunc(from.Attrs, to.Attrs, func(a, b core.Attr) bool { return offset(a) == offset(b) }),
-		old.GraceSpeed != p.GraceSpeed || old.GraceUntil != p.GraceUntil,
-		old.Home != p.Home || old.Wounded != p.Wounded || !slices.Equal(old.StartedFull, p.StartedFull),
-		!slices.Equal(old.Memory, p.Memory),
-		old.Air != p.Air,
-	} {
-		if differs {
-			mask |= 1 << bit
-		}
-	}
+	mask := maskIf(deltaCounter, old.LastSeq != p.LastSeq || old.LastStamp != p.LastStamp) |
+		maskIf(deltaRequests, requestsDiffer(old, p)) |
+		maskIf(deltaWalk, old.Slack != p.Slack || old.MovedAt != p.MovedAt) |
+		maskIf(deltaTrail, !slices.Equal(old.Trail, p.Trail)) |
+		maskIf(deltaCaptures, c.capturesDiffer(from, to)) |
+		maskIf(deltaOffsets, !slices.EqualFunc(from.Attrs, to.Attrs, sameOffset)) |
+		maskIf(deltaGrace, old.GraceSpeed != p.GraceSpeed || old.GraceUntil != p.GraceUntil) |
+		maskIf(deltaHome, old.Home != p.Home || old.Wounded != p.Wounded || !slices.Equal(old.StartedFull, p.StartedFull)) |
+		maskIf(deltaMemory, !slices.Equal(old.Memory, p.Memory)) |
+		maskIf(deltaAir, old.Air != p.Air)
 	start := len(c.Bytes())
 	bin.Range(&c.Coder, &mask, 0, allDeltas)
 	if c.writePatch(from, to, forLog) {
@@ -62,9 +54,11 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 }
 
 func requestsDiffer(a, b *core.Private) bool {
-	buffers := a.BufferedUntil != b.BufferedUntil || b.BufferedUntil != 0 && a.Buffered != b.Buffered
-	delays := a.Delay != b.Delay || a.DelayUntil != b.DelayUntil
-	return buffers || delays || !slices.Equal(a.Queue, b.Queue)
+	if a.BufferedUntil != b.BufferedUntil || a.Delay != b.Delay || a.DelayUntil != b.DelayUntil {
+		return true
+	}
+	buffers := b.BufferedUntil != 0
+	return buffers && a.Buffered != b.Buffered || !slices.Equal(a.Queue, b.Queue)
 }
 
 // ReadDelta applies a delta to e, and sets its derived fields.
@@ -82,7 +76,8 @@ func (c *Codec) ReadDelta(e *core.Entity) {
 	if mask&deltaTrail != 0 {
 		c.readTrail(&e.Private, was)
 	}
-	if c.privateParts(e, mask, e.Private.LastSeq); c.Err() != nil {
+	c.privateParts(e, mask, e.Private.LastSeq)
+	if c.Err() != nil {
 		return
 	}
 	if e.Position != was {
@@ -102,13 +97,16 @@ func (c *Codec) ReadDelta(e *core.Entity) {
 // offset wraps around, so it always fits.
 func offset(a core.Attr) core.Value { return a.Current - a.Base }
 
+func sameOffset(a, b core.Attr) bool { return offset(a) == offset(b) }
+
 // Offsets codes how far each current value is from its base. A save leaves
 // them to be worked out again, which another engine might do differently.
 func (c *Codec) Offsets(e *core.Entity) {
 	for i := range e.Attrs {
 		a := &e.Attrs[i]
 		by := offset(*a)
-		if c.Value(&by); c.Reading() {
+		c.Value(&by)
+		if c.Reading() {
 			a.Current = a.Base + by
 		}
 	}
@@ -127,15 +125,13 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 		c.requests(p)
 	}
 	if mask&deltaWalk != 0 {
-		c.Value(&p.Slack)
-		c.past(&p.MovedAt)
+		c.walk(p)
 	}
-	for i := 0; mask&deltaCaptures != 0 && i < len(e.Effects); i++ {
-		c.captures(&e.Effects[i])
+	if mask&deltaCaptures != 0 {
+		c.captures(e.Effects)
 	}
 	if mask&deltaGrace != 0 {
-		c.Value(&p.GraceSpeed)
-		c.Tick(&p.GraceUntil)
+		c.grace(p)
 	}
 	if mask&deltaHome != 0 {
 		c.home(p)
@@ -150,20 +146,19 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 
 // capturesDiffer pairs the effects as a patch does, which leaves a new one with no team or captures.
 func (c *Codec) capturesDiffer(from, to *core.Entity) bool {
+	same := func(a, b *core.Effect) bool { return a.Team == b.Team && a.Captured == b.Captured }
 	kept := 0
-	for i := 0; i < len(from.Effects) && kept < len(to.Effects); i++ {
-		if old, fx := &from.Effects[i], &to.Effects[kept]; c.sameEffect(old, fx) {
-			if kept++; old.Team != fx.Team || old.Captured != fx.Captured {
-				return true
-			}
+	for i := range from.Effects {
+		old := &from.Effects[i]
+		if kept == len(to.Effects) || !c.sameEffect(old, &to.Effects[kept]) {
+			continue
 		}
-	}
-	for ; kept < len(to.Effects); kept++ {
-		if fx := &to.Effects[kept]; fx.Team != 0 || fx.Captured != [len(fx.Captured)]core.Value{} {
+		if !same(old, &to.Effects[kept]) {
 			return true
 		}
+		kept++
 	}
-	return false
+	return slices.ContainsFunc(to.Effects[kept:], func(fx core.Effect) bool { return !same(&fx, &core.Effect{}) })
 }
 
 // writeTrail writes how many footprints went, and the new ones. A new one is usually where the entity last stood.
@@ -193,7 +188,8 @@ func (c *Codec) readTrail(p *core.Private, was core.Vec) {
 func (c *Codec) footprint(step *core.Footprint, was core.Vec) {
 	elsewhere := step.Position != was
 	c.past(&step.Until)
-	if c.Flags(&elsewhere); elsewhere {
+	c.Flags(&elsewhere)
+	if elsewhere {
 		c.vec(&step.Position)
 	}
 }

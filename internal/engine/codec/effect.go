@@ -27,18 +27,29 @@ const (
 	allFields = 1<<iota - 1
 )
 
-func effectMask(a, b *core.Effect) (mask int) {
-	for bit, differs := range [...]bool{
-		a.Key != b.Key, a.Stacks != b.Stacks, a.End != b.End, a.Next != b.Next, a.Magnitudes != b.Magnitudes,
-		a.Inhibited != b.Inhibited || a.Tied != b.Tied, a.Shield != b.Shield, a.Executions != b.Executions,
-		a.Length != b.Length, a.Start != b.Start, a.Level != b.Level, a.Values != b.Values, a.Origin != b.Origin,
-		a.Lag != b.Lag, a.StackShield != b.StackShield,
-	} {
-		if differs {
-			mask |= 1 << bit
-		}
+func effectMask(a, b *core.Effect) int {
+	return maskIf(fieldKey, a.Key != b.Key) |
+		maskIf(fieldStacks, a.Stacks != b.Stacks) |
+		maskIf(fieldEnd, a.End != b.End) |
+		maskIf(fieldNext, a.Next != b.Next) |
+		maskIf(fieldMagnitudes, a.Magnitudes != b.Magnitudes) |
+		maskIf(fieldFlags, a.Inhibited != b.Inhibited || a.Tied != b.Tied) |
+		maskIf(fieldShield, a.Shield != b.Shield) |
+		maskIf(fieldExecutions, a.Executions != b.Executions) |
+		maskIf(fieldLength, a.Length != b.Length) |
+		maskIf(fieldStart, a.Start != b.Start) |
+		maskIf(fieldLevel, a.Level != b.Level) |
+		maskIf(fieldValues, a.Values != b.Values) |
+		maskIf(fieldOrigin, a.Origin != b.Origin) |
+		maskIf(fieldLag, a.Lag != b.Lag) |
+		maskIf(fieldStackShield, a.StackShield != b.StackShield)
+}
+
+func maskIf(bit int, set bool) int {
+	if set {
+		return bit
 	}
-	return mask
+	return 0
 }
 
 // effectFields codes a mask, which a reader ignores, and the fields that it names.
@@ -50,7 +61,7 @@ func (c *Codec) effectFields(fx *core.Effect, mask int) {
 	mask &= known
 	bin.Range(&c.Coder, &mask, 0, known)
 	for ; mask != 0; mask &= mask - 1 {
-		switch mask & -mask {
+		switch lowest := mask & -mask; lowest {
 		case fieldKey:
 			c.key(&fx.Key)
 		case fieldStacks:
@@ -91,7 +102,8 @@ func (c *Codec) effectFields(fx *core.Effect, mask int) {
 func (c *Codec) parts(e *core.Entity) {
 	for i := range bin.List(&c.Coder, &e.Parts, maxList) {
 		part := &e.Parts[i]
-		if bin.Index(&c.Coder, &part.Def, len(c.rules().Effects)); c.Err() != nil {
+		bin.Index(&c.Coder, &part.Def, len(c.rules().Effects))
+		if c.Err() != nil {
 			return
 		}
 		blank := core.Effect{Def: part.Def, Key: core.Key{Target: e.ID}, Level: 1, Stacks: 1}
@@ -108,7 +120,8 @@ func (c *Codec) parts(e *core.Entity) {
 func (c *Codec) readEffect(e *core.Entity, effects *cursor[core.Effect], index int) {
 	if index == effects.len() {
 		var def rules.EffectID
-		if bin.Index(&c.Coder, &def, len(c.rules().Effects)); c.Err() != nil {
+		bin.Index(&c.Coder, &def, len(c.rules().Effects))
+		if c.Err() != nil {
 			return
 		}
 		effects.list = append(effects.list, c.usualEffect(e, def))
@@ -150,7 +163,8 @@ func (c *Codec) Imply(e *core.Entity, ev *core.Event) {
 	}
 	fx := c.usualEffect(e, rules.EffectID(ev.Def))
 	fx.Key, fx.Tied = ev.Key, c.rules().Actions[ev.Key.Action].Tied
-	if fx.Origin = c.World.OriginOf(&fx); measured {
+	fx.Origin = c.World.OriginOf(&fx)
+	if measured {
 		fx.Magnitudes[0] = ev.Value
 	}
 	if c.World.StackOf(e, &fx) == nil {

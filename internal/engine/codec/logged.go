@@ -26,7 +26,8 @@ func (c *Codec) flight(o *core.Object, steered bool) {
 	} else {
 		c.Flags(&steered)
 	}
-	if c.vec(&o.Position); steered {
+	c.vec(&o.Position)
+	if steered {
 		c.vec(&o.Facing)
 		for i := range bin.List(&c.Coder, &o.Hits, maxList) {
 			c.ID(&o.Hits[i])
@@ -40,7 +41,5 @@ func (c *Codec) Verdict(ev *core.Event) {
 	bin.Index(&c.Coder, &ev.Def, len(c.rules().Abilities))
 	bin.Uint(&c.Coder, &ev.Reason)
 	bin.Int(&c.Coder, &ev.Early)
-	if ev.Kind, ev.Entity = core.Accepted, ev.Key.Entity; ev.Reason != core.OK {
-		ev.Kind = core.Refused
-	}
+	ev.Kind, ev.Entity = verdictKind(ev.Reason), ev.Key.Entity
 }

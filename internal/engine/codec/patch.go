@@ -56,7 +56,7 @@ func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 	moved, turned := from.Position != to.Position, from.Facing != to.Facing
 	if reach == forClient && (from.Carried || to.Carried) {
 		// The receiver has its own idea of the pose, so there is nothing to compare with.
-		// The dead take no word from a transform, not even the step on which they fell.
+		// A transform carries nothing for the dead, not even the step on which they fell.
 		moved = warped || from.Carried != to.Carried || from.Dead != to.Dead
 		turned = moved
 	}
@@ -76,7 +76,8 @@ func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 	}
 	for id := range to.Attrs {
 		// The difference wraps around, so it always fits.
-		if change := to.Attrs[id].Base - from.Attrs[id].Base; change != 0 && (whole || !c.World.Frozen(rules.AttrID(id))) {
+		change := to.Attrs[id].Base - from.Attrs[id].Base
+		if change != 0 && (whole || !c.World.Frozen(rules.AttrID(id))) {
 			c.step(stepAttribute, id)
 			c.Value(&change)
 		}
@@ -144,7 +145,10 @@ func (c *Codec) writeEffects(from, to *core.Entity) {
 }
 
 func (c *Codec) sameEffect(a, b *core.Effect) bool {
-	return a.Def == b.Def && a.Start == b.Start && (a.Key == b.Key || c.World.EffectIdentity(a) == c.World.EffectIdentity(b))
+	if a.Def != b.Def || a.Start != b.Start {
+		return false
+	}
+	return a.Key == b.Key || c.World.EffectIdentity(a) == c.World.EffectIdentity(b)
 }
 
 func (c *Codec) writeRunning(from, to *core.Entity) {
@@ -179,8 +183,10 @@ func (c *Codec) ReadPatch(e *core.Entity) {
 	for last := false; !last && c.Err() == nil; {
 		var head int
 		bin.Index(&c.Coder, &head, maxList<<4)
-		if last = head&1 != 0; c.Err() == nil {
-			c.readStep(e, &effects, &running, head>>1&7, head>>4)
+		last = head&1 != 0
+		step, argument := head>>1&7, head>>4
+		if c.Err() == nil {
+			c.readStep(e, &effects, &running, step, argument)
 		}
 	}
 	e.Effects, e.Running = effects.finish(), running.finish()
@@ -223,7 +229,8 @@ func (c *Codec) readStep(e *core.Entity, effects *cursor[core.Effect], running *
 			break
 		}
 		var run core.Running
-		if c.running(&run); c.Err() == nil {
+		c.running(&run)
+		if c.Err() == nil {
 			running.list = append(running.list, run)
 		}
 	case stepRemoveRunning:
@@ -252,14 +259,15 @@ func (c *Codec) part(e *core.Entity, part int) {
 		c.vec(&e.Facing)
 	case partMotion:
 		bin.Uint(&c.Coder, &e.Warps)
-		if c.future(&e.Motion.End); e.Motion.End != 0 {
+		c.future(&e.Motion.End)
+		if e.Motion.End != 0 {
 			c.past(&e.Motion.Start)
 			c.vec(&e.Motion.From)
 			c.vec(&e.Motion.To)
 			if c.version() >= 2 {
 				c.Flags(&e.Motion.Imposed)
 			}
-		} else {
+		} else if c.Reading() {
 			e.Motion = core.Motion{}
 		}
 	case partLife:
@@ -283,13 +291,15 @@ func (c *Codec) part(e *core.Entity, part int) {
 }
 
 func (c *Codec) cooldown(cd *core.Cooldown) {
-	if c.future(&cd.End); cd.End != 0 {
+	c.future(&cd.End)
+	if cd.End != 0 {
 		c.Tick(&cd.Length)
 	}
 }
 
 func (c *Codec) charges(charges *core.Charges) {
-	if bin.Index(&c.Coder, &charges.Spent, int(rules.MaxTicks-1)); charges.Spent != 0 {
+	bin.Index(&c.Coder, &charges.Spent, int(rules.MaxTicks-1))
+	if charges.Spent != 0 {
 		c.future(&charges.Next)
 		c.Tick(&charges.Length)
 	}
@@ -334,24 +344,28 @@ func (c *Codec) WriteEntity(e *core.Entity) {
 // ReadEntity returns nil on an error.
 func (c *Codec) ReadEntity() *core.Entity {
 	var head core.Entity
-	if c.entityHead(&head); c.Err() != nil {
+	c.entityHead(&head)
+	if c.Err() != nil {
 		return nil
 	}
 	e := c.World.Blank(head.ID, head.Unit, head.Owned)
 	e.Private.LastSeq = head.Private.LastSeq
-	if c.ReadPatch(e); c.Err() != nil {
+	c.ReadPatch(e)
+	if c.Err() != nil {
 		return nil
 	}
 	return e
 }
 
 func (c *Codec) entityHead(e *core.Entity) {
-	if c.ID(&e.ID); e.ID == 0 {
+	c.ID(&e.ID)
+	if e.ID == 0 {
 		c.Failf("an entity has the id 0")
 	}
 	bin.Index(&c.Coder, &e.Unit, len(c.rules().Units))
 	// A new owner counts on from the last, so that no GUID comes twice.
-	if c.Flags(&e.Owned); e.Owned {
+	c.Flags(&e.Owned)
+	if e.Owned {
 		bin.Range(&c.Coder, &e.Private.LastSeq, 0, core.ServerSeq/2)
 	}
 }

@@ -65,7 +65,8 @@ func (c *Codec) state(s *core.State, maxEntities int) {
 			return
 		}
 		e := s.Entities[i]
-		if c.private(e); e.ID <= lastEntity || e.ID > s.LastEntity {
+		c.private(e)
+		if e.ID <= lastEntity || e.ID > s.LastEntity {
 			c.Failf("entity %d is out of order", e.ID)
 		}
 		lastEntity = e.ID
@@ -76,7 +77,8 @@ func (c *Codec) state(s *core.State, maxEntities int) {
 			s.Objects[i] = new(core.Object)
 		}
 		o := s.Objects[i]
-		if c.Object(o); o.Level == 0 || o.ID <= lastObject || o.ID > s.LastObject {
+		c.Object(o)
+		if o.Level == 0 || o.ID <= lastObject || o.ID > s.LastObject {
 			c.Failf("object %d is incomplete or out of order", o.ID)
 		}
 		lastObject = o.ID
@@ -95,7 +97,8 @@ func (c *Codec) Leavers(list *[]core.Leaver) {
 	var last core.EntityID
 	for i := range bin.List(&c.Coder, list, maxLeavers) {
 		l := &(*list)[i]
-		if c.ID(&l.ID); l.ID <= last {
+		c.ID(&l.ID)
+		if l.ID <= last {
 			c.Failf("leaver %d is out of order", l.ID)
 		}
 		last = l.ID
@@ -110,31 +113,32 @@ func (c *Codec) Leavers(list *[]core.Leaver) {
 }
 
 func (c *Codec) header() {
-	magic, version, hash := [len(saveMagic)]byte([]byte(saveMagic)), c.version(), c.World.Sealed.FullHash()
-	if c.Raw(magic[:]); string(magic[:]) != saveMagic {
+	magic := []byte(saveMagic)
+	c.Raw(magic)
+	if string(magic) != saveMagic {
 		c.Failf("the data is not a saved world")
 	}
-	if bin.Index(&c.Coder, &version, maxList); version != c.version() {
+	version := c.version()
+	bin.Index(&c.Coder, &version, maxList)
+	if version != c.version() {
 		c.Failf("its format is version %d, and that of the rules is version %d", version, c.version())
 	}
-	if c.Raw(hash[:]); hash != c.World.Sealed.FullHash() {
+	hash := c.World.Sealed.FullHash()
+	c.Raw(hash[:])
+	if hash != c.World.Sealed.FullHash() {
 		c.Failf("it was saved under other rules")
 	}
 }
 
 func (c *Codec) private(e *core.Entity) {
-	for i := range e.Effects {
-		c.captures(&e.Effects[i])
-	}
+	c.captures(e.Effects)
 	p := &e.Private
 	c.home(p)
 	c.Seq(&p.LastSeq)
 	c.Tick(&p.LastStamp)
 	c.requests(p)
-	c.Value(&p.Slack)
-	c.past(&p.MovedAt)
-	c.Value(&p.GraceSpeed)
-	c.Tick(&p.GraceUntil)
+	c.walk(p)
+	c.grace(p)
 	for i := range bin.List(&c.Coder, &p.Trail, maxList) {
 		c.past(&p.Trail[i].Until)
 		c.vec(&p.Trail[i].Position)
@@ -145,9 +149,20 @@ func (c *Codec) private(e *core.Entity) {
 	}
 }
 
+func (c *Codec) walk(p *core.Private) {
+	c.Value(&p.Slack)
+	c.past(&p.MovedAt)
+}
+
+func (c *Codec) grace(p *core.Private) {
+	c.Value(&p.GraceSpeed)
+	c.Tick(&p.GraceUntil)
+}
+
 func (c *Codec) air(air *core.Air) {
 	c.Flags(&air.Falls)
-	if c.Value(&air.Footing); air.Footing.Abs() > space.Limit {
+	c.Value(&air.Footing)
+	if air.Footing.Abs() > space.Limit {
 		c.Fail(core.ErrOutOfBounds)
 	}
 	c.Tick(&air.Since)
@@ -155,7 +170,8 @@ func (c *Codec) air(air *core.Air) {
 
 // home codes what a death and a respawn go by.
 func (c *Codec) home(p *core.Private) {
-	if c.pose(&p.Home); c.version() < 2 {
+	c.pose(&p.Home)
+	if c.version() < 2 {
 		return
 	}
 	c.activation(&p.Wounded)
@@ -165,10 +181,14 @@ func (c *Codec) home(p *core.Private) {
 	}
 }
 
-func (c *Codec) captures(fx *core.Effect) {
-	c.team(&fx.Team)
-	for i := range c.rules().Effects[fx.Def].Captures {
-		c.Value(&fx.Captured[i])
+// captures codes what only the server knows of each effect.
+func (c *Codec) captures(effects []core.Effect) {
+	for i := range effects {
+		fx := &effects[i]
+		c.team(&fx.Team)
+		for j := range c.rules().Effects[fx.Def].Captures {
+			c.Value(&fx.Captured[j])
+		}
 	}
 }
 
@@ -179,7 +199,8 @@ func (c *Codec) requests(p *core.Private) {
 	if c.Reading() {
 		p.Buffered = core.Request{}
 	}
-	if c.Tick(&p.BufferedUntil); p.BufferedUntil != 0 {
+	c.Tick(&p.BufferedUntil)
+	if p.BufferedUntil != 0 {
 		c.waiting(&p.Buffered)
 	}
 	if c.version() >= 2 {
@@ -244,7 +265,8 @@ func (c *Codec) carryover(in *core.Input) {
 		return
 	}
 	present := in.Carryover != nil
-	if c.Flags(&present); !present {
+	c.Flags(&present)
+	if !present {
 		return
 	}
 	// Its ticks count from 0.
@@ -256,7 +278,7 @@ func (c *Codec) carryover(in *core.Input) {
 	} else {
 		c.WriteEntity(in.Carryover)
 	}
-	for i := 0; c.Err() == nil && i < len(in.Carryover.Effects); i++ {
-		c.captures(&in.Carryover.Effects[i])
+	if c.Err() == nil {
+		c.captures(in.Carryover.Effects)
 	}
 }

@@ -20,7 +20,8 @@ func (p *Player) advance() (ready bool, err error) {
 	p.at = p.log.World().Tick + 1
 	e, err := p.log.Next()
 	if err != nil {
-		if p.torn = errors.Is(err, logfile.ErrTorn); p.torn {
+		p.torn = errors.Is(err, logfile.ErrTorn)
+		if p.torn {
 			err = io.EOF
 		}
 		return false, err
@@ -43,15 +44,16 @@ func (p *Player) advance() (ready bool, err error) {
 		return false, fmt.Errorf("tick %d: %w", e.Tick, err)
 	}
 	f := &p.frame
-	if f.World = p.rerun.world; p.other != nil {
+	f.World = p.rerun.world
+	if p.other != nil {
 		f.Other = p.other.world
 	}
-	f.Recomputed = p.missing != nil || p.otherRevision() || f.Difference != nil || p.adrift()
+	f.Recomputed = p.missing != nil || p.otherRevision() || f.Difference != nil || p.diverged()
 	return ready, nil
 }
 
-// adrift reports that the world has left the record and is not put back.
-func (p *Player) adrift() bool { return p.other != nil && p.first != nil }
+// diverged reports that the world has left the record and is not put back.
+func (p *Player) diverged() bool { return p.other != nil && p.first != nil }
 
 func (p *Player) play(e *record.Entry) (ready bool, err error) {
 	f, w := &p.frame, p.rerun.world
@@ -69,10 +71,11 @@ func (p *Player) play(e *record.Entry) (ready bool, err error) {
 		return false, fmt.Errorf("the ticks since %d are missing, and the log marks no gap", w.Tick)
 	}
 	f.Tick, f.Again, f.Unfinished = w.Tick, true, e.Kind == record.Unfinished
-	if forget(w); p.other != nil {
+	forget(w)
+	if p.other != nil {
 		forget(p.other.world)
 	}
-	if e.Kind != record.Keyframe || p.adrift() {
+	if e.Kind != record.Keyframe || p.diverged() {
 		return e.Kind != record.Keyframe, nil
 	}
 	d, err := p.rerun.checkKeyframe(e)
@@ -116,7 +119,8 @@ func (p *Player) step(e *record.Entry) error {
 		}
 		p.other.step(w)
 	}
-	if step(w); p.adrift() {
+	step(w)
+	if p.diverged() {
 		return nil
 	}
 	d, err := p.rerun.checkStep(e)
@@ -128,13 +132,15 @@ func (p *Player) differs(d *Difference) error {
 	if d == nil {
 		return nil
 	}
-	if d.Tick = p.frame.Tick; d.Entity != 0 {
+	d.Tick = p.frame.Tick
+	if d.Entity != 0 {
 		d.Name = p.Name(d.Entity)
 	}
-	if p.frame.Difference = d; p.first == nil {
+	p.frame.Difference = d
+	if p.first == nil {
 		p.first = d
 	}
-	if p.adrift() {
+	if p.diverged() {
 		return nil
 	}
 	return p.rerun.putBack(p.frame.Verdicts)

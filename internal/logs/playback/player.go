@@ -42,7 +42,8 @@ func Open(src io.Reader, options Options) (*Player, error) {
 	if other != nil {
 		games = append(games, other.Full())
 	}
-	if p.missing = lacking(options.Extensions, games...); p.missing != nil {
+	p.missing = lacking(options.Extensions, games...)
+	if p.missing != nil {
 		if !options.WithoutExtensions || other != nil {
 			return nil, p.missing
 		}
@@ -122,7 +123,8 @@ func (p *Player) Whatif() WhatifReport {
 func (p *Player) Next() (*Frame, error) {
 	for p.err == nil {
 		var ready bool
-		if ready, p.err = p.advance(); p.err == nil && ready && p.frame.Tick >= p.options.From {
+		ready, p.err = p.advance()
+		if p.err == nil && ready && p.frame.Tick >= p.options.From {
 			return &p.frame, nil
 		}
 	}

@@ -51,7 +51,7 @@ func (r *rerun) putBack(verdicts []core.Event) error {
 	for _, e := range w.Entities {
 		before = append(before, e.ID)
 		if recorded := r.recorded.Entity(e.ID); recorded != nil && recorded.Dead != e.Dead {
-			events = withFate(events, recorded, w.Tick)
+			events = withDeathAsRecorded(events, recorded, w.Tick)
 		}
 	}
 	err := r.load()
@@ -61,19 +61,19 @@ func (r *rerun) putBack(verdicts []core.Event) error {
 	return err
 }
 
-// withFate mends events that leave an entity dead although the record has it alive, or the reverse.
+// withDeathAsRecorded mends events that leave an entity dead although the record has it alive, or the reverse.
 // The record does not say who the killer was.
-func withFate(events []core.Event, recorded *core.Entity, tick core.Tick) []core.Event {
-	fate, wrong := core.Died, core.Respawned
+func withDeathAsRecorded(events []core.Event, recorded *core.Entity, tick core.Tick) []core.Event {
+	right, wrong := core.Died, core.Respawned
 	if !recorded.Dead {
-		fate, wrong = wrong, fate
+		right, wrong = wrong, right
 	}
 	for i, ev := range slices.Backward(events) {
 		if ev.Kind == wrong && ev.Entity == recorded.ID {
 			return slices.Delete(events, i, i+1)
 		}
 	}
-	return append(events, core.Event{Kind: fate, Tick: tick, Entity: recorded.ID, Def: int32(recorded.Unit), Position: recorded.Position})
+	return append(events, core.Event{Kind: right, Tick: tick, Entity: recorded.ID, Def: int32(recorded.Unit), Position: recorded.Position})
 }
 
 func (r *rerun) queue(inputs []core.Input) {

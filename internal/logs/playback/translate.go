@@ -118,7 +118,8 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 	if p.BufferedUntil != 0 && t.abilities.to[p.Buffered.Ability] == rules.None {
 		p.Buffered, p.BufferedUntil = core.Request{}, 0
 	}
-	if lacks = t.fields(e); lacks != "" {
+	lacks = t.fields(e)
+	if lacks != "" {
 		return nil, lacks
 	}
 	unit := &t.to.Units[e.Unit]

@@ -54,13 +54,15 @@ func Verify(ctx context.Context, src io.Reader, options VerifyOptions) (Result, 
 		if n == 0 {
 			r.First = f.Tick
 		}
-		switch r.Last, r.Difference = f.Tick, f.Difference; {
+		r.Last, r.Difference = f.Tick, f.Difference
+		switch {
 		case f.Unfinished:
 			r.Panic = p.reproduce(f)
 		case !f.Loaded && !f.Again && f.Difference == nil:
 			r.Ticks++
 		}
-		if err = ctx.Err(); n%progressEvery == 0 && options.Progress != nil {
+		err = ctx.Err()
+		if n%progressEvery == 0 && options.Progress != nil {
 			options.Progress(f.Tick, p.BytesRead())
 		}
 	}

@@ -41,7 +41,8 @@ func newWhatif(recorded *rules.Rules, other *rules.Sealed, x gas.Extensions) (*w
 // load starts again from the original's state.
 func (x *whatif) load(original *core.World, gap bool) {
 	if gap {
-		if x.gaps++; x.gaps == 1 {
+		x.gaps++
+		if x.gaps == 1 {
 			x.firstGap = original.Tick
 		}
 	} else if len(original.Entities) > 0 {

@@ -12,7 +12,9 @@ import (
 
 // touched appends, by id, the entities that w's last Step may have changed and that are still there.
 func touched(dst []*core.Entity, w *core.World) []*core.Entity {
-	dst = append(append(append(dst, w.Changed...), w.Moved...), w.Noted...)
+	dst = append(dst, w.Changed...)
+	dst = append(dst, w.Moved...)
+	dst = append(dst, w.Noted...)
 	if len(w.Departed) > 0 {
 		dst = slices.DeleteFunc(dst, func(e *core.Entity) bool { return w.Entity(e.ID) != e })
 	}
@@ -70,14 +72,17 @@ func readEntities(c *codec.Codec, ids []core.EntityID) []core.EntityID {
 	for w := c.World; c.More(); {
 		number, fate := readFate(c)
 		id := core.EntityID(number)
-		switch e := w.Entity(id); {
+		e := w.Entity(id)
+		handedOut := id != 0 && id <= w.LastEntity
+		switch {
 		case fate == changed && e != nil:
 			c.ReadDelta(e)
 		case fate == removed && e != nil:
 			w.Remove(id)
-		case fate == added && e == nil && id != 0 && id <= w.LastEntity && len(w.Entities) < maxEntities(w.Rules):
+		case fate == added && e == nil && handedOut && len(w.Entities) < maxEntities(w.Rules):
 			var unit rules.UnitID
-			if bin.Index(&c.Coder, &unit, len(w.Rules.Units)); c.Err() != nil {
+			bin.Index(&c.Coder, &unit, len(w.Rules.Units))
+			if c.Err() != nil {
 				break
 			}
 			e = w.Blank(id, unit, false)
@@ -127,7 +132,8 @@ func readObjects(c *codec.Codec) {
 	w := c.World
 	var used uint32
 	bin.Uint(&c.Coder, &used)
-	if w.LastObject += used; w.LastObject < used {
+	w.LastObject += used
+	if w.LastObject < used {
 		c.Failf("the count of objects overflows")
 	}
 	for c.More() {
@@ -140,7 +146,9 @@ func readObjects(c *codec.Codec) {
 		case fate == added && len(w.Objects) < core.MaxObjects:
 			o := new(core.Object)
 			c.Object(o)
-			if at, _ := w.ObjectIndex(o.ID); at < len(w.Objects) || o.Level == 0 || o.ID == 0 || o.ID > w.LastObject {
+			at, _ := w.ObjectIndex(o.ID)
+			inOrder := at == len(w.Objects) && o.ID != 0 && o.ID <= w.LastObject
+			if !inOrder || o.Level == 0 {
 				c.Failf("object %d is incomplete or out of order", o.ID)
 			} else if c.Err() == nil {
 				w.Objects = append(w.Objects, o)

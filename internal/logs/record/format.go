@@ -78,7 +78,8 @@ func (h Header) Encode() ([]byte, error) {
 func (h *Header) decode(head []byte) error {
 	var c bin.Coder
 	var encoded []byte
-	if h.code(c.Read(head), &encoded); c.Err() != nil {
+	h.code(c.Read(head), &encoded)
+	if c.Err() != nil {
 		return c.Err()
 	}
 	tables, err := rules.Decode(encoded)
@@ -101,7 +102,8 @@ func (h *Header) code(c *bin.Coder, encodedRules *[]byte) {
 
 // Clip returns text as UTF-8 of at most limit bytes.
 func Clip(text string, limit int) string {
-	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) > limit {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if len(text) > limit {
 		return strings.ToValidUTF8(text[:limit], "")
 	}
 	return text
@@ -140,10 +142,12 @@ type Note struct {
 
 // code reports whether the note is of a kind that this program knows.
 func (n *Note) code(c *codec.Codec) bool {
-	if bin.Uint(&c.Coder, &n.Kind); int(n.Kind) >= len(noteNames) {
+	bin.Uint(&c.Coder, &n.Kind)
+	if int(n.Kind) >= len(noteNames) {
 		return false
 	}
-	if c.ID(&n.Entity); n.Kind == Stray || n.Kind == Unseen {
+	c.ID(&n.Entity)
+	if n.Kind == Stray || n.Kind == Unseen {
 		c.Request(&n.Request)
 	} else {
 		c.String(&n.Text, maxText)

@@ -12,7 +12,7 @@ import (
 )
 
 func (r *Recorder) keyframe() {
-	w, c, notes := r.world, &r.codec, r.entry
+	c, notes := &r.codec, r.entry
 	r.entry = r.key // the notes wait for their tick
 	for _, id := range slices.Sorted(maps.Keys(r.players)) {
 		name := r.players[id]
@@ -20,7 +20,7 @@ func (r *Recorder) keyframe() {
 		c.String(&name, maxText)
 		r.seal(typePlayer)
 	}
-	r.shadow.reset(w)
+	r.shadow.reset(r.world)
 	r.writeSum()
 	saved := r.snapshot.Saved()
 	c.Raw(bin.List(&c.Coder, &saved, logfile.MaxBody))

@@ -89,9 +89,11 @@ func (r *Reader) next() (err error) {
 			if r.chunk, err = r.file.Next(); err != nil {
 				return err
 			}
-			switch r.rest.Read(r.chunk.Body); r.chunk.Kind {
+			r.rest.Read(r.chunk.Body)
+			switch r.chunk.Kind {
 			case logfile.Gap:
-				e.Kind, e.Tick, e.Until, r.loaded = Gap, core.Tick(r.chunk.First), core.Tick(r.chunk.Last), false
+				e.Kind, e.Tick, e.Until = Gap, core.Tick(r.chunk.First), core.Tick(r.chunk.Last)
+				r.loaded = false
 				return nil
 			case logfile.Key:
 				clear(r.players)
@@ -160,7 +162,8 @@ func (r *Reader) tickRecord(recordType uint64) {
 		for c.More() && len(e.Inputs) <= maxPerEntry {
 			e.Inputs = append(e.Inputs, core.Input{})
 			in := &e.Inputs[len(e.Inputs)-1]
-			switch c.Input(in); {
+			c.Input(in)
+			switch {
 			case in.Kind != core.InputSpawn:
 			case in.Subject == 0 || in.Subject > w.LastEntity:
 				c.Failf("entity %d is spawned before its id is handed out", in.Subject)
@@ -204,7 +207,8 @@ func (r *Reader) verdict() {
 	e := &r.entry
 	ev := core.Event{Tick: e.Tick}
 	r.codec.Verdict(&ev)
-	if ev.GUID = r.World().GUID(ev.Key.Activation); r.World().Entity(ev.Entity) == nil {
+	ev.GUID = r.World().GUID(ev.Key.Activation)
+	if r.World().Entity(ev.Entity) == nil {
 		if prefix, ok := r.spawning[ev.Entity]; ok {
 			ev.GUID = prefix.GUID(ev.Key.Seq)
 		}

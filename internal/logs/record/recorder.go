@@ -54,15 +54,26 @@ const (
 
 // NewRecorder starts to follow w, between two ticks.
 func NewRecorder(w *core.World) *Recorder {
-	r := &Recorder{world: w, players: map[core.EntityID]string{}, tick: w.Tick, lastEntity: w.LastEntity, lastSeq: w.LastSeq}
-	r.codec.World = w
-	r.shadow.entities = map[core.EntityID]*core.Entity{}
-	w.Screened = func(why core.Screening, sender core.EntityID, sent core.Request) {
-		if r.screened++; r.screened <= maxScreened {
-			r.Note(Note{Kind: [...]NoteKind{core.NotOwned: Stray, core.TargetUnseen: Unseen}[why], Entity: sender, Request: sent})
-		}
+	r := &Recorder{
+		world:      w,
+		players:    map[core.EntityID]string{},
+		shadow:     shadow{entities: map[core.EntityID]*core.Entity{}},
+		codec:      codec.Codec{World: w},
+		tick:       w.Tick,
+		lastEntity: w.LastEntity,
+		lastSeq:    w.LastSeq,
 	}
+	w.Screened = r.noteScreened
 	return r
+}
+
+func (r *Recorder) noteScreened(why core.Screening, sender core.EntityID, sent core.Request) {
+	r.screened++
+	if r.screened > maxScreened {
+		return
+	}
+	kinds := [...]NoteKind{core.NotOwned: Stray, core.TargetUnseen: Unseen}
+	r.Note(Note{Kind: kinds[why], Entity: sender, Request: sent})
 }
 
 // Present names a player who joined before the recorder began. Call it before Attach.
@@ -91,8 +102,10 @@ func (r *Recorder) Note(n Note) {
 // Before takes the inputs that are queued.
 func (r *Recorder) Before() {
 	w, c := r.world, &r.codec
-	r.phase, r.flooded = stepping, len(w.Inputs) > maxPerEntry
-	if entities, seqs := w.LastEntity-r.lastEntity, w.LastSeq-r.lastSeq; entities != 0 || seqs != 0 {
+	r.phase = stepping
+	r.flooded = len(w.Inputs) > maxPerEntry
+	entities, seqs := w.LastEntity-r.lastEntity, w.LastSeq-r.lastSeq
+	if entities != 0 || seqs != 0 {
 		c.ID(&entities)
 		c.Uvarint(&seqs)
 		r.seal(typeCounters)
@@ -126,7 +139,8 @@ func (r *Recorder) After() {
 	r.sealAny(typeObjects)
 	r.shadow.writeLeavers(c)
 	r.sealAny(typeLeavers)
-	r.phase, r.flooded = stepped, r.flooded || verdicts > maxPerEntry
+	r.phase = stepped
+	r.flooded = r.flooded || verdicts > maxPerEntry
 }
 
 // Commit hands the tick to the logs, and a keyframe if one is due.
@@ -134,13 +148,15 @@ func (r *Recorder) Commit() {
 	r.commit()
 	r.writers = slices.DeleteFunc(r.writers, (*logfile.Writer).Abandoned)
 	since, second := r.tick-r.keyTick, core.Tick(r.world.Rules.TickRate)
-	if since >= keyframeSeconds*second || since >= second && slices.ContainsFunc(r.writers, (*logfile.Writer).WantsKey) {
+	wanted := since >= second && slices.ContainsFunc(r.writers, (*logfile.Writer).WantsKey)
+	if wanted || since >= keyframeSeconds*second {
 		r.keyframe()
 	}
 }
 
 func (r *Recorder) commit() {
-	r.phase, r.tick, r.screened = between, r.tick+1, 0
+	r.phase, r.screened = between, 0
+	r.tick++
 	if r.flooded {
 		r.entry = r.entry[:0]
 		r.seal(typeLost)
@@ -189,7 +205,9 @@ func (r *Recorder) seal(recordType byte) {
 	if err := r.codec.Err(); err != nil && r.err == nil {
 		r.err = fmt.Errorf("tick %d cannot be logged: %w", r.world.Tick, err)
 	}
-	r.entry = append(binary.AppendUvarint(append(r.entry, recordType), uint64(len(body))), body...)
+	r.entry = append(r.entry, recordType)
+	r.entry = binary.AppendUvarint(r.entry, uint64(len(body)))
+	r.entry = append(r.entry, body...)
 	r.codec.Write(body[:0])
 }
 
