@@ -161,7 +161,7 @@ func TestWhatIsNoLogFails(t *testing.T) {
 func TestTheManualNamesEveryFlag(t *testing.T) {
 	manual := read(t, "../docs/cli.md")
 	for _, args := range everyCommand(t, "") {
-		flags := regexp.MustCompile(`(?m)^  (-\S+)`).FindAllStringSubmatch(ok(t, args[0], "--help"), -1)
+		flags := regexp.MustCompile(`(?m)^ +(-[\w-]+)`).FindAllStringSubmatch(ok(t, args[0], "--help"), -1)
 		require.NotEmpty(t, flags)
 		for _, flag := range flags {
 			assert.True(t, strings.Contains(manual, "`"+flag[1]), flag[1])

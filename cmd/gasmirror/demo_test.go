@@ -15,6 +15,14 @@ import (
 	"github.com/gasmirror/gasmirror/internal/cli"
 )
 
+// writes passes on each write.
+type writes chan string
+
+func (w writes) Write(p []byte) (int, error) {
+	w <- string(p)
+	return len(p), nil
+}
+
 func TestDemo(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the demo runs in real time")
@@ -50,7 +58,7 @@ func TestDemoCanBeWatchedUntilInterrupted(t *testing.T) {
 	args := []string{"demo", "--duration", "0", "--watch", "--log-dir", t.TempDir()}
 	stdout, status := make(writes, 100), make(chan int, 1)
 	go func() {
-		status <- program.Run(ctx, args, stdout, io.Discard)
+		status <- program().Run(ctx, args, stdout, io.Discard)
 		close(stdout)
 	}()
 	var address string
@@ -78,10 +86,4 @@ func TestDemoCanBeWatchedUntilInterrupted(t *testing.T) {
 	}
 	assert.Contains(t, ending, "replay explain")
 	assert.Equal(t, cli.ExitOK, <-status)
-}
-
-func TestInvocation(t *testing.T) {
-	assert.Equal(t, "./gasmirror", invocation("./gasmirror"))
-	assert.Equal(t, "go run ./cmd/gasmirror", invocation("/tmp/go-build1/b001/exe/gasmirror"))
-	assert.Regexp(t, `^['"]my tools/gasmirror['"]$`, invocation("my tools/gasmirror"))
 }

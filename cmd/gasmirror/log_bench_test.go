@@ -32,7 +32,7 @@ func BenchmarkLogging(b *testing.B) {
 	require.NoError(b, err, "%s", output)
 	for _, transport := range []string{"kcp", "ws", "tcp"} {
 		b.Run(transport, func(b *testing.B) {
-			args := []string{"serve", "--exit-with-pid", strconv.Itoa(os.Getpid()), "--kcp", off, "--tcp", off, "--ws", off, "--" + transport, "127.0.0.1:0"}
+			args := []string{"serve", "--exit-with-pid", strconv.Itoa(os.Getpid()), "--kcp", "off", "--tcp", "off", "--ws", "off", "--" + transport, "127.0.0.1:0"}
 			var ratios []float64
 			var total [2]time.Duration
 			for b.Loop() {

@@ -13,10 +13,10 @@ import (
 
 // The guide's code compiles because each block of it is an excerpt of this package.
 func TestTheGuideQuotesThisProgram(t *testing.T) {
-	source := gameYAML
+	source := ""
 	paths, err := filepath.Glob("*.go")
 	require.NoError(t, err)
-	for _, path := range paths {
+	for _, path := range append(paths, "game.yaml") {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		source += string(text)

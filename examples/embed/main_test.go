@@ -13,8 +13,10 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/server"
 )
 
 // match is a room in virtual time, one second after a hunter has joined it.
@@ -27,8 +29,9 @@ type match struct {
 }
 
 func newMatch(t *testing.T) *match {
-	config, err := configure()
+	loaded, err := ruleset.Load(files)
 	require.NoError(t, err)
+	config := server.Config{Game: loaded, Extensions: extensions, Hooks: hooks, Behaviours: behaviours, Handlers: handlers}
 	m := &match{}
 	config.Logger = slog.New(slog.NewTextHandler(&m.log, nil))
 	m.Sim, err = sim.New(config, 1)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -15,7 +16,10 @@ import (
 	"github.com/gasmirror/gasmirror/replay"
 )
 
-var anyPort = addresses{kcp: "127.0.0.1:0", ws: "127.0.0.1:0", tcp: "127.0.0.1:0"}
+// run runs a command line, as main does.
+func run(ctx context.Context, out io.Writer, args ...string) int {
+	return withModes(game, out).Run(ctx, args, out, io.Discard)
+}
 
 // lines hands over each line that is printed.
 type lines chan string
@@ -30,19 +34,23 @@ func TestStandalonePlaysAWholeHunt(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 		defer cancel()
 		var out strings.Builder
-		require.NoError(t, run(ctx, "standalone", addresses{}, "", &out))
-		assert.Equal(t, "Robin: Good hunting!\nRobin: 1\nRobin: 2\nRobin: 3\n", out.String())
+		require.Zero(t, run(ctx, &out, "--mode", "standalone"))
+		assert.Equal(t, "Serving Ogre Hunt. Press Ctrl-C to stop.\nRobin: Good hunting!\nRobin: 1\nRobin: 2\nRobin: 3\n", out.String())
 	})
 }
 
 func TestItsLogsReplayOnlyWithItsExtensions(t *testing.T) {
 	dir := t.TempDir()
-	synctest.Test(t, func(t *testing.T) { require.NoError(t, run(t.Context(), "standalone", addresses{}, dir, io.Discard)) })
+	synctest.Test(t, func(t *testing.T) {
+		require.Zero(t, run(t.Context(), io.Discard, "--mode", "standalone", "--log-dir", dir))
+	})
 
 	var own, stock strings.Builder
-	require.Equal(t, 0, replay.Run(t.Context(), []string{"verify", dir}, &own, &own, replayOptions), own.String())
-	require.Equal(t, 0, replay.Run(t.Context(), []string{"stats", dir}, &own, &own, replayOptions), own.String())
+	require.Equal(t, 0, run(t.Context(), &own, "replay", "verify", dir), own.String())
+	require.Equal(t, 0, run(t.Context(), &own, "replay", "stats", dir), own.String())
 	assert.Regexp(t, `(?m)^Robin +[1-9]`, own.String())
+	require.Equal(t, 0, run(t.Context(), &own, "replay", "whatif", dir))
+	assert.Contains(t, own.String(), "The runs never part")
 
 	assert.Equal(t, 1, replay.Run(t.Context(), []string{"stats", dir}, &stock, &stock, replay.Options{}))
 	assert.Contains(t, stock.String(), `lacks the game's Go calculation "LongShot", Go ability "ThirdShot"`)
@@ -56,9 +64,13 @@ func TestAllTransportsShareTheRoom(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
-			out, done := make(lines, 16), make(chan error, 1)
-			go func() { done <- run(ctx, mode, anyPort, "", out); close(out) }()
-			urls := strings.Fields(strings.TrimPrefix(<-out, "Listening on"))
+			const anyPort = "127.0.0.1:0"
+			out, done := make(lines, 16), make(chan int, 1)
+			go func() {
+				done <- run(ctx, out, "--mode", mode, "--kcp", anyPort, "--ws", anyPort, "--tcp", anyPort)
+				close(out)
+			}()
+			urls := regexp.MustCompile(`\w+://\S+`).FindAllString(<-out, -1)
 			if mode == "listen" {
 				require.Equal(t, "Robin: Good hunting!\n", <-out)
 			}
@@ -72,14 +84,15 @@ func TestAllTransportsShareTheRoom(t *testing.T) {
 			}
 			assert.Len(t, strings.Split(board, ", "), players)
 			cancel()
-			assert.ErrorIs(t, <-done, context.Canceled)
+			assert.Zero(t, <-done)
 		})
 	}
 }
 
 func TestBadFlagsAreErrors(t *testing.T) {
-	assert.ErrorContains(t, run(t.Context(), "host", anyPort, "", nil), "--mode must be")
-	at := anyPort
-	at.tcp = "127.0.0.1"
-	assert.ErrorContains(t, run(t.Context(), "dedicated", at, "", nil), "missing port")
+	for args, want := range map[string]string{"--mode host": "--mode: it must be dedicated", "--tcp 127.0.0.1": "--tcp: it must be HOST:PORT"} {
+		var said strings.Builder
+		assert.Equal(t, 2, withModes(game, nil).Run(t.Context(), strings.Fields(args), &said, &said))
+		assert.Contains(t, said.String(), want)
+	}
 }

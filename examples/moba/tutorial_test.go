@@ -1,6 +1,7 @@
 package moba_test
 
 import (
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/starter"
+	"github.com/gasmirror/gasmirror/server/host"
 )
 
 // TestTheTutorial makes each edit of docs/tutorial.md to the starter game, and casts the result.
@@ -27,8 +28,7 @@ func TestTheTutorial(t *testing.T) {
 	require.Len(t, blocks, len(damage))
 
 	dir := t.TempDir()
-	_, err = starter.Write(dir)
-	require.NoError(t, err)
+	require.Zero(t, host.Program{}.Run(t.Context(), []string{"init", dir}, io.Discard, t.Output()))
 	loadWith := func(text []byte) (*ruleset.Game, error) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "ember.yaml"), text, 0o600))
 		return ruleset.LoadDir(dir)

@@ -1,14 +1,17 @@
-// Package cli runs a program's subcommands: flags, operands, help, hints and exit statuses.
+// Package cli holds what our commands share on top of cobra: exit statuses, operands, kinds of flag, settings and output.
 package cli
 
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
 // The exit statuses.
@@ -18,125 +21,118 @@ const (
 	ExitUsage  = 2
 )
 
-// Program is a set of commands.
-type Program struct {
-	Name     string // as it is typed, such as "gasmirror replay"
-	About    string // one line, above the list of commands
-	Commands []Command
-}
-
-// Command is one subcommand.
-type Command struct {
-	Name    string
-	Summary string // one line, for the list of commands
-	Details string // for its own help
-	// Operands names its arguments. The last may be [OPTIONAL] or REPEATED...
-	Operands string
-	// Define adds its flags, and returns what to run once they are parsed.
-	Define func(*flag.FlagSet) Action
-	// Delegate stands in for Define in a command that has commands of its own.
-	Delegate func(ctx context.Context, args []string, stdout, stderr io.Writer) int
-}
-
-// Action does a command's work.
-type Action func(ctx context.Context, operands Operands, stdout, stderr io.Writer) error
-
-// Operands are the arguments that are not flags. None is empty.
-type Operands []string
-
-// At returns an operand, or "" for an optional one that was left out.
-func (o Operands) At(i int) string {
-	if i < len(o) {
-		return o[i]
-	}
-	return ""
-}
-
-// ErrReported fails a command that has already printed why.
+// ErrReported fails a command that has already printed why. Joined to another error, it keeps that one's exit status.
 var ErrReported = errors.New("failed")
 
-// Reported keeps the exit status of an error that has already been printed.
-func Reported(err error) error { return errors.Join(ErrReported, err) }
-
 type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 // Usagef describes a fault in the command line.
 func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// Run runs the command that args name, and returns the exit status.
-func (p *Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	if len(args) == 0 {
-		p.printCommands(stderr)
-		return ExitUsage
-	}
-	if isHelp(args[0]) {
-		if len(args) == 1 || isHelp(args[1]) {
-			p.printCommands(stdout)
-			return ExitOK
-		}
-		args = append(slices.Clone(args[1:]), "--help")
-	}
-	var names []string
-	for _, c := range p.Commands {
-		if c.Name == args[0] {
-			return c.run(ctx, p.Name+" "+c.Name, args[1:], stdout, stderr)
-		}
-		names = append(names, c.Name)
-	}
-	fmt.Fprintf(stderr, "%s: unknown command %q%s\nRun '%[1]s --help' for the commands.\n", p.Name, args[0], Hint(args[0], names))
-	return ExitUsage
-}
-
-func isHelp(arg string) bool { return slices.Contains([]string{"help", "-h", "-help", "--help"}, arg) }
-
-func (c *Command) run(ctx context.Context, fullName string, args []string, stdout, stderr io.Writer) int {
-	if c.Delegate != nil {
-		return c.Delegate(ctx, args, stdout, stderr)
-	}
-	flags := flag.NewFlagSet(c.Name, flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	act := c.Define(flags)
-	operands, err := c.parse(flags, args)
+// Run runs the command under root that args name, prints its error, and returns the exit status.
+func Run(ctx context.Context, root *cobra.Command, args []string, stdout, stderr io.Writer) int {
+	root.SilenceErrors, root.SilenceUsage, root.DisableSuggestions = true, true, true
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	root.SetFlagErrorFunc(explainFlagError)
+	root.InitDefaultCompletionCmd()
+	command, err := dispatch(ctx, root, args)
 	if err == nil {
-		err = act(ctx, operands, stdout, stderr)
-	}
-	switch {
-	case err == nil:
 		return ExitOK
-	case errors.Is(err, flag.ErrHelp):
-		c.printHelp(stdout, fullName, flags)
-		return ExitOK
-	case errors.As(err, new(usageError)):
-		if !errors.Is(err, ErrReported) {
-			fmt.Fprintf(stderr, "%s: %v\nRun '%[1]s --help' for usage.\n", fullName, err)
-		}
-		return ExitUsage
-	case !errors.Is(err, ErrReported):
-		fmt.Fprintf(stderr, "%s: %v\n", fullName, err)
 	}
-	return ExitFailed
+	status, advice := ExitFailed, ""
+	if errors.As(err, new(usageError)) {
+		status, advice = ExitUsage, fmt.Sprintf("Run '%s --help' for usage.\n", command.CommandPath())
+	}
+	if !errors.Is(err, ErrReported) {
+		fmt.Fprintf(stderr, "%s: %v\n%s", command.CommandPath(), err, advice)
+	}
+	return status
 }
 
-// parse takes flags from before, between and after the operands, and returns the operands.
-func (c *Command) parse(flags *flag.FlagSet, args []string) (Operands, error) {
-	var operands Operands
-	for len(args) > 0 {
-		if err := flags.Parse(args); err != nil {
-			return nil, reword(flags, err)
+// dispatch answers for a group of commands itself, since cobra would call a missing or mistyped one a success.
+func dispatch(ctx context.Context, root *cobra.Command, args []string) (*cobra.Command, error) {
+	command, rest, _ := root.Find(args) // its only error is for an unknown command
+	switch {
+	case command.Runnable():
+		return command, execute(ctx, command, withTwoDashes(command, args))
+	case len(rest) == 0:
+		root.SetOut(root.ErrOrStderr())
+		return command, errors.Join(command.Help(), usageError{ErrReported})
+	case strings.HasPrefix(rest[0], cobra.ShellCompRequestCmd):
+		addCompletions(root)
+		return command, execute(ctx, root, args)
+	case !IsHelp(rest[0]):
+		return command, Usagef("unknown command %q%s", rest[0], suggest.DidYouMean(rest[0], commandNames(command)))
+	}
+	topic := slices.DeleteFunc(slices.Clone(args), IsHelp)
+	if len(topic) == len(args)-len(rest) {
+		return command, command.Help()
+	}
+	return dispatch(ctx, root, append(topic, "--help"))
+}
+
+// IsHelp reports whether an argument in the place of a command asks for help.
+func IsHelp(arg string) bool { return slices.Contains([]string{"help", "-h", "-help", "--help"}, arg) }
+
+func commandNames(group *cobra.Command) (names []string) {
+	for _, command := range group.Commands() {
+		names = append(names, command.Name())
+	}
+	return names
+}
+
+// execute counts as wrong usage whatever stops a command before its work has started.
+func execute(ctx context.Context, command *cobra.Command, args []string) error {
+	started := false
+	if work := command.RunE; work != nil {
+		command.RunE = func(command *cobra.Command, operands []string) error {
+			started = true
+			return work(command, operands)
 		}
-		if args = flags.Args(); len(args) > 0 {
-			operands, args = append(operands, args[0]), args[1:]
+	}
+	command.SetContext(ctx)
+	command.Root().SetArgs(args)
+	err := command.Root().Execute()
+	if err != nil && !started {
+		return usageError{err}
+	}
+	return err
+}
+
+// Operands checks a command's arguments against the names in its Use, of which the last may be [OPTIONAL] or REPEATED...
+func Operands(command *cobra.Command, operands []string) error {
+	for i, operand := range operands {
+		name := operandName(command, i)
+		if name == "" {
+			return Usagef("unexpected argument %q", operand)
+		}
+		if operand == "" {
+			return Usagef("%s is empty", name)
 		}
 	}
-	names := strings.Fields(c.Operands)
-	if len(operands) > len(names) && !strings.HasSuffix(c.Operands, "...") {
-		return nil, Usagef("unexpected argument %q", operands[len(names)])
+	names, given := strings.Fields(command.Use)[1:], len(operands)
+	if given < len(names) && !strings.HasPrefix(names[given], "[") {
+		return Usagef("%s is missing", operandName(command, given))
 	}
-	if i := slices.Index(operands, ""); i >= 0 {
-		return nil, Usagef("%s is empty", strings.Trim(names[min(i, len(names)-1)], "[]."))
+	return nil
+}
+
+// operandName returns "" if the command takes no operand at that index.
+func operandName(command *cobra.Command, index int) string {
+	names := strings.Fields(command.Use)[1:]
+	if strings.HasSuffix(command.Use, "...") {
+		index = min(index, len(names)-1)
 	}
-	if i := len(operands); i < len(names) && !strings.HasPrefix(names[i], "[") {
-		return nil, Usagef("%s is missing", strings.Trim(names[i], "."))
+	return strings.Trim(Operand(names, index), "[].")
+}
+
+// Operand returns "" for an optional operand that was left out.
+func Operand(operands []string, index int) string {
+	if index < len(operands) {
+		return operands[index]
 	}
-	return operands, nil
+	return ""
 }

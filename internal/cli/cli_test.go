@@ -1,31 +1,54 @@
 package cli
 
 import (
-	"flag"
+	"context"
+	"errors"
 	"io"
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func parse(operands string, args ...string) (Operands, error) {
-	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.Bool("json", false, "")
-	flags.Int("bots", 0, "`N`")
-	return (&Command{Operands: operands}).parse(flags, args)
+// parse returns the operands that a command gets, or its first line of complaint.
+func parse(names string, args ...string) (operands []string, err error) {
+	command := &cobra.Command{Use: "app " + names, Args: Operands, RunE: func(_ *cobra.Command, got []string) error {
+		operands = got
+		return nil
+	}}
+	command.Flags().Bool("json", false, "")
+	command.Flags().Int("bots", 0, "`N`")
+	var stderr strings.Builder
+	if Run(context.Background(), command, append([]string{"--json=false"}, args...), io.Discard, &stderr) != ExitOK {
+		complaint, _, _ := strings.Cut(strings.TrimPrefix(stderr.String(), "app: "), "\n")
+		return nil, errors.New(complaint)
+	}
+	return operands, nil
+}
+
+func TestAFlagMayHaveOneDash(t *testing.T) {
+	command := &cobra.Command{}
+	command.Flags().Bool("json", false, "")
+	command.Flags().StringP("name", "n", "", "")
+	for typed, want := range map[string]string{
+		"-json -name=a -jsno":      "--json --name=a --jsno",
+		"-name -json -n -json - a": "--name -json -n -json - a",
+		"a -json -- -json":         "a --json -- -json",
+	} {
+		assert.Equal(t, strings.Fields(want), withTwoDashes(command, strings.Fields(typed)))
+	}
 }
 
 func TestOperands(t *testing.T) {
 	got, err := parse("LOG...", "--bots", "2", "a", "--json", "b", "--", "-c")
 	require.NoError(t, err)
-	assert.Equal(t, Operands{"a", "b", "-c"}, got)
+	assert.Equal(t, []string{"a", "b", "-c"}, got)
 
 	got, err = parse("[DIR]")
 	require.NoError(t, err)
-	assert.Empty(t, got.At(0))
+	assert.Empty(t, Operand(got, 0))
 
 	for want, c := range map[string][]string{
 		"LOG is missing":          {"LOG..."},
@@ -53,13 +76,10 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestStatusLineCoversTheLastAndNeverWraps(t *testing.T) {
+func TestProgressIsDrawnOnlyOnATerminal(t *testing.T) {
 	var out strings.Builder
-	width := 0
-	line := StatusLine{w: &out, width: func() int { return width }}
-	width = 6
-	line.Show("joining")
-	line.Show("ok")
-	line.Clear()
-	assert.Equal(t, "\rjoini\rok   \r     \r", out.String())
+	progress := Progress{Out: &out}
+	progress.Show("joining", 1, 2)
+	progress.Clear()
+	assert.Empty(t, out.String())
 }

@@ -2,11 +2,14 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
-	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
 
-	"golang.org/x/term"
+	"github.com/cheggaaa/pb/v3"
+	"github.com/dustin/go-humanize/english"
 )
 
 // PrintJSON writes a value as one line.
@@ -17,45 +20,42 @@ func PrintJSON(w io.Writer, value any) error {
 }
 
 // Count writes "1 fault" or "2 faults".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+func Count(n int, noun string) string { return english.Plural(n, noun, "") }
+
+var plainWord = regexp.MustCompile(`^[\w./:+-]+$`)
+
+// Quote makes one word of text for the user's shell.
+func Quote(text string) string {
+	switch {
+	case plainWord.MatchString(filepath.ToSlash(text)):
+		return text
+	case runtime.GOOS == "windows":
+		return `"` + text + `"`
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-// StatusLine rewrites one line of a terminal, with no escape codes, which older Windows consoles would print.
-type StatusLine struct {
-	w      io.Writer
-	width  func() int // 0 if it is unknown
-	length int
+// Progress is a line of text and a bar, which is drawn only on a terminal.
+type Progress struct {
+	Out io.Writer
+	bar *pb.ProgressBar // nil while the line is clear
 }
 
-// NewStatusLine returns nil unless w is a terminal.
-func NewStatusLine(w io.Writer) *StatusLine {
-	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		return &StatusLine{w: f, width: func() int {
-			width, _, _ := term.GetSize(int(f.Fd()))
-			return width
-		}}
+// Show draws the line.
+func (p *Progress) Show(text string, done, total int64) {
+	if p.bar == nil {
+		p.bar = pb.ProgressBarTemplate(`{{string . "text"}} {{bar .}}`).New(0)
+		p.bar.SetWriter(p.Out).Set(pb.Static, true).Set(pb.CleanOnFinish, true).Start()
 	}
-	return nil
+	if p.bar.GetBool(pb.Terminal) {
+		p.bar.Set("text", text).SetTotal(total).SetCurrent(done).Write()
+	}
 }
 
-// Show fits text to the terminal's width, if that is known: a line that wraps
-// cannot be rewritten, and a shorter one would leave the echo of Ctrl-C behind.
-func (l *StatusLine) Show(text string) {
-	l.length = max(l.length, len(text))
-	if width := l.width(); width > 0 {
-		l.length = width - 1
+// Clear makes way for other output, until the next Show.
+func (p *Progress) Clear() {
+	if p.bar != nil && p.bar.GetBool(pb.Terminal) {
+		p.bar.Finish().Write()
 	}
-	fmt.Fprintf(l.w, "\r%-*.*s", l.length, l.length, text)
-}
-
-// Clear blanks the line, if there is one.
-func (l *StatusLine) Clear() {
-	if l != nil && l.length > 0 {
-		fmt.Fprintf(l.w, "\r%*s\r", l.length, "")
-		l.length = 0
-	}
+	p.bar = nil
 }

@@ -1,180 +1,126 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
-	"flag"
 	"fmt"
-	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/knadh/koanf/providers/env/v2"
+	"github.com/knadh/koanf/v2"
+	"github.com/spf13/pflag"
+
+	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
-// ConfigFlag names the flag that holds the path of a file of settings.
-const ConfigFlag = "config"
+const (
+	// ConfigFlag names the flag that holds the path of a file of settings.
+	ConfigFlag = "config"
+	// VariablePrefix starts the variable of every flag, also in a game's own program.
+	VariablePrefix = "GASMIRROR_"
+)
 
-// Secret is the value of a flag that names a secret's file. A variable may hold the secret itself instead.
-type Secret interface {
-	flag.Value
-	Variable() string
-}
-
-// Variable returns the environment variable for a flag.
-func Variable(prefix, flag string) string {
-	return prefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+func variable(flag string) string {
+	return VariablePrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
 // serviceLink matches what Kubernetes sets in every pod for each Service of its namespace.
 var serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_\w+)?)?)$`)
 
+// setting is the text for a flag, and where it stands. Its fields are exported because koanf copies it.
+type setting struct {
+	Text, Source string
+	Line         int // 0 for a variable
+}
+
+// settings gathers what the environment and the file say of flags.
+type settings struct {
+	flags    *pflag.FlagSet
+	faults   map[int][]error // by the line of the file
+	warnings []string
+}
+
 // Fill sets the flags that the command line left out: from the environment, or else from the
 // file that ConfigFlag names. It reports every fault at once. Unknown variables are only
 // warnings, since a program shares its environment with others.
-func Fill(flags *flag.FlagSet, prefix string, environ []string) (warnings []string, err error) {
-	s := settings{flags: flags, given: map[string]bool{}}
-	flags.Visit(func(f *flag.Flag) { s.given[f.Name] = true })
-	warnings = s.readEnvironment(prefix, environ)
+func Fill(flags *pflag.FlagSet, environ []string) (warnings []string, err error) {
+	s := settings{flags: flags, faults: map[int][]error{}}
+	variables, merged := koanf.New(""), koanf.New("")
+	if err := variables.Load(s.environment(environ), nil); err != nil {
+		return nil, err
+	}
+	s.apply(ConfigFlag, variables)
 	if path := flags.Lookup(ConfigFlag).Value.String(); path != "" {
-		if data, err := os.ReadFile(path); err != nil {
-			s.fault("--"+ConfigFlag, "%v", err)
-		} else {
-			s.readFile(path, data)
+		if err := merged.Load(&configFile{settings: &s, path: path}, nil); err != nil {
+			s.fault(0, "--%s: %v", ConfigFlag, err)
 		}
 	}
-	if s.faults != nil {
-		return warnings, usageError{errors.Join(s.faults...)}
+	if err := merged.Merge(variables); err != nil {
+		return nil, err
 	}
-	return warnings, nil
-}
+	flags.VisitAll(func(flag *pflag.Flag) { s.apply(flag.Name, merged) })
 
-type settings struct {
-	flags  *flag.FlagSet
-	given  map[string]bool // by a source that beats the one being read
-	faults []error
-}
-
-func (s *settings) fault(where, format string, args ...any) {
-	s.faults = append(s.faults, fmt.Errorf("%s: %s", where, fmt.Sprintf(format, args...)))
-}
-
-func (s *settings) set(where string, f *flag.Flag, text string) {
-	if err := s.flags.Set(f.Name, text); err != nil {
-		s.fault(where, "invalid value %q: %s", text, strings.Replace(err.Error(), parseError, expected(f), 1))
+	var faults []error
+	for _, line := range slices.Sorted(maps.Keys(s.faults)) {
+		faults = append(faults, s.faults[line]...)
 	}
+	if faults != nil {
+		return s.warnings, usageError{errors.Join(faults...)}
+	}
+	return s.warnings, nil
 }
 
-func (s *settings) readEnvironment(prefix string, environ []string) (warnings []string) {
-	values := map[string]string{}
-	for _, entry := range environ {
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, prefix) && value != "" {
-			values[name] = value
-		}
-	}
-	var known []string
-	s.flags.VisitAll(func(f *flag.Flag) {
-		name := Variable(prefix, f.Name)
-		known = append(known, name)
-		value, given := values[name]
-		if given && !s.given[f.Name] {
-			s.set(name, f, value)
-		}
-		if secret, ok := f.Value.(Secret); ok {
-			known = append(known, secret.Variable())
-			_, direct := values[secret.Variable()]
-			if direct && given && !s.given[f.Name] {
-				s.fault(name, "set either this or %s", secret.Variable())
-			}
-			given = given || direct
-		}
-		s.given[f.Name] = s.given[f.Name] || given
-	})
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if !slices.Contains(known, name) && !serviceLink.MatchString(name) {
-			warnings = append(warnings, "unknown variable "+name+Hint(name, known))
-		}
-	}
-	return warnings
+func (s *settings) fault(line int, format string, args ...any) {
+	s.faults[line] = append(s.faults[line], fmt.Errorf(format, args...))
 }
 
-func (s *settings) readFile(path string, data []byte) {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	seen := map[string]int{}
-	for {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return
-		} else if err != nil {
-			s.fault(path, "%s", strings.TrimPrefix(err.Error(), "yaml: "))
-			return
-		}
-		root := document.Content[0]
-		if root.Kind != yaml.MappingNode {
-			if root.Tag != "!!null" {
-				s.fault(fmt.Sprintf("%s:%d", path, root.Line), "write one flag a line, as NAME: VALUE")
-			}
-			continue
-		}
-		for pair := range slices.Chunk(root.Content, 2) {
-			key, where := pair[0], fmt.Sprintf("%s:%d", path, pair[0].Line)
-			if line, twice := seen[key.Value]; twice {
-				s.fault(where, "%s is already set on line %d", key.Value, line)
-				continue
-			}
-			seen[key.Value] = key.Line
-			s.readEntry(where, filepath.Dir(path), key.Value, pair[1])
-		}
-	}
-}
-
-func (s *settings) readEntry(where, dir, key string, value *yaml.Node) {
-	f := s.flags.Lookup(key)
-	if f == nil || key == ConfigFlag {
-		var known []string
-		s.flags.VisitAll(func(f *flag.Flag) {
-			if f.Name != ConfigFlag {
-				known = append(known, f.Name)
-			}
-		})
-		if slices.Contains(known, key+"-file") {
-			s.fault(where, "unknown key %q; did you mean %q?", key, key+"-file")
-		} else {
-			s.fault(where, "unknown key %q%s", key, Hint(key, known))
-		}
+func (s *settings) apply(name string, from *koanf.Koanf) {
+	value, given := from.Get(name).(setting)
+	if !given || s.flags.Changed(name) {
 		return
 	}
-	text, ok := scalars(value)
-	if !ok {
-		s.fault(where, "%s needs a value, or a list of values", key)
-	} else if !s.given[key] {
-		// A path starts at the file, so that it means the same from any working directory.
-		if kind, _ := flag.UnquoteUsage(f); (kind == "FILE" || kind == "DIR") && text != "" && !filepath.IsAbs(text) {
-			text = filepath.Join(dir, text)
-		}
-		s.set(where+": "+key, f, text)
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](s.flags.Set(name, value.Text)); ok {
+		s.fault(value.Line, "%s: invalid value %q: %s", value.Source, value.Text, whyInvalid(bad))
 	}
 }
 
-// scalars returns a value as it would be typed: a list has commas between its items.
-func scalars(value *yaml.Node) (text string, ok bool) {
-	if value.Alias != nil {
-		value = value.Alias
-	}
-	items := []*yaml.Node{value}
-	if value.Kind == yaml.SequenceNode {
-		items = value.Content
-	}
-	var texts []string
-	for _, item := range items {
-		if item.Kind != yaml.ScalarNode || item.Tag == "!!null" {
-			return "", false
+// environment provides a setting for each variable that is not empty, under its flag's name.
+func (s *settings) environment(environ []string) koanf.Provider {
+	flagOf := map[string]string{} // by variable
+	s.flags.VisitAll(func(flag *pflag.Flag) {
+		flagOf[variable(flag.Name)] = flag.Name
+		for _, secret := range flag.Annotations[secretKey] {
+			flagOf[secret] = flag.Name
 		}
-		texts = append(texts, item.Value)
+	})
+	setBy := map[string]string{} // by flag
+	toSetting := func(name, text string) (string, any) {
+		if text == "" {
+			return "", nil
+		}
+		flag, known := flagOf[name]
+		switch {
+		case !known && !serviceLink.MatchString(name):
+			s.warnings = append(s.warnings, unknownVariable(name, slices.Sorted(maps.Keys(flagOf))))
+		case known && setBy[flag] != "" && !s.flags.Changed(flag):
+			s.fault(0, "%s: set either this or %s", name, setBy[flag])
+		case name != variable(flag):
+			text = "" // it holds a secret itself, so that no file is to be read
+		}
+		setBy[flag] = name
+		return flag, setting{Text: text, Source: name}
 	}
-	return strings.Join(texts, ","), texts != nil
+	return env.Provider("", env.Opt{Prefix: VariablePrefix, TransformFunc: toSetting, EnvironFunc: func() []string { return environ }})
+}
+
+// unknownVariable compares names without their prefix, which would make any two look alike.
+func unknownVariable(name string, known []string) string {
+	nearest, _ := suggest.Closest(name, known)
+	_, typo := suggest.Closest(strings.TrimPrefix(name, VariablePrefix), []string{strings.TrimPrefix(nearest, VariablePrefix)})
+	if !typo {
+		return "unknown variable " + name
+	}
+	return "unknown variable " + name + suggest.DidYouMean(name, known)
 }

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"bufio"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -28,10 +29,10 @@ func fetch(t *testing.T) (download struct{ Dir, Zip string }) {
 		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw", "GOPRIVATE=" + module, "GONOPROXY=" + module, "GOPROXY=direct", "GOTOOLCHAIN=local",
 	}
 	output(t, checkout, env, "git", "init", "--quiet", "--bare", repository)
-	for _, step := range []string{"add --all", "-c user.name=test -c user.email= commit --quiet --message test", "tag v0.0.1"} {
+	for _, step := range []string{"add --all", "-c user.name=test -c user.email= commit --quiet --message test", "tag v0.0.0"} {
 		output(t, checkout, env, "git", append([]string{"--git-dir", repository, "--work-tree", checkout}, strings.Fields(step)...)...)
 	}
-	answer := output(t, t.TempDir(), env, "go", "mod", "download", "-json", module+"@v0.0.1")
+	answer := output(t, t.TempDir(), env, "go", "mod", "download", "-json", module+"@v0.0.0")
 	require.NoError(t, json.Unmarshal([]byte(answer), &download))
 	return download
 }
@@ -59,9 +60,34 @@ func main() {
 }
 `
 
+func executable(dir, name string) string {
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return filepath.Join(dir, name)
+}
+
+// assertWelcomesABot has the program that init --go writes serve and play its own game, and looks for its hook's entry.
+func assertWelcomesABot(t *testing.T, program string) {
+	serve := exec.CommandContext(t.Context(), program, "serve", "--ws", "127.0.0.1:0", "--kcp", "off", "--tcp", "off")
+	var log strings.Builder
+	serve.Stderr = &log
+	stdout, err := serve.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, serve.Start())
+	url, found := "", false
+	for lines := bufio.NewScanner(stdout); !found && lines.Scan(); {
+		url, found = strings.CutPrefix(lines.Text(), "Listening on ")
+	}
+	assert.Contains(t, output(t, "", nil, program, "bot", "--url", url, "--bots", "1", "--duration", "1ms"), "1 of 1 joined")
+	require.NoError(t, serve.Process.Kill())
+	require.Error(t, serve.Wait())
+	assert.Contains(t, log.String(), "msg=welcome")
+}
+
 func TestTheModuleWorksFromAGitURL(t *testing.T) {
 	if _, err := exec.LookPath("git"); testing.Short() || err != nil && os.Getenv("CI") == "" {
-		t.Skip("needs git, and builds two programs")
+		t.Skip("needs git, and builds three programs")
 	}
 	t.Parallel()
 	download := fetch(t)
@@ -76,19 +102,24 @@ func TestTheModuleWorksFromAGitURL(t *testing.T) {
 	for name, text := range map[string]string{"main.go": program, "go.mod": goMod, "go.sum": read(t, "go.sum")} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
-	output(t, dir, offline, "go", "mod", "edit", "-require", module+"@v0.0.1", "-replace", module+"="+download.Dir)
+	output(t, dir, offline, "go", "mod", "edit", "-require", module+"@v0.0.0", "-replace", module+"="+download.Dir)
 	bin := t.TempDir()
 	output(t, dir, offline, "go", "build", "-ldflags", "-s -w", "-o", bin, ".", module+"/cmd/gasmirror")
+
+	// What init --go writes builds as it is, with no network.
+	own := filepath.Join(t.TempDir(), "own")
+	steps := output(t, download.Dir, nil, executable(bin, "gasmirror"), "init", own, "--go")
+	assert.Contains(t, steps, own+"\n  go build\n")
+	output(t, own, []string{"GOPROXY=off", "GOWORK=off"}, "go", "build", "-ldflags", "-s -w", "-o", bin)
 
 	// Without the sources, the programs have only what they embed.
 	require.NoError(t, os.RemoveAll(download.Dir))
 	elsewhere := t.TempDir()
 	run := func(name string, args ...string) string {
-		if runtime.GOOS == "windows" {
-			name += ".exe"
-		}
-		return output(t, elsewhere, nil, filepath.Join(bin, name), args...)
+		return output(t, elsewhere, nil, executable(bin, name), args...)
 	}
+	assert.Contains(t, run("own", "check"), "My Game: no faults")
+	assertWelcomesABot(t, executable(bin, "own"))
 	assert.Equal(t, "Mage", run("game"))
 	run("gasmirror", "init", "mine")
 	assert.Contains(t, run("gasmirror", "check", "mine"), "no faults")

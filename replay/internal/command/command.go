@@ -5,85 +5,86 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 
-// command is a cli.Command that works in a job.
-type command struct {
-	cli.Command
-	define func(*flag.FlagSet, *job) func(context.Context, cli.Operands) error
+// New returns the commands, for a game with the given Go code and built-in files, which may be nil.
+func New(extensions gas.Extensions, game fs.FS) *cobra.Command {
+	group := &cobra.Command{Use: "replay", Short: "Verify, explain and sum up a room's ability log"}
+	for _, define := range []func(*job) *cobra.Command{verifyCommand, timelineCommand, explainCommand, statsCommand, whatifCommand, reportCommand} {
+		j := &job{extensions: extensions, game: game}
+		command := define(j)
+		command.Args = cli.Operands
+		command.Flags().BoolVar(&j.json, "json", false, "print JSON")
+		group.AddCommand(command)
+	}
+	return group
 }
 
-// Program returns the commands, for a game with the given Go code.
-func Program(name string, extensions gas.Extensions) *cli.Program {
-	p := &cli.Program{Name: name, About: name + " runs a room's ability log again, and says what happened and why."}
-	for _, c := range []command{verifyCommand, timelineCommand, explainCommand, statsCommand, whatifCommand, reportCommand} {
-		c.Define = func(flags *flag.FlagSet) cli.Action {
-			j := &job{program: name, extensions: extensions}
-			flags.BoolVar(&j.json, "json", false, "print JSON")
-			work := c.define(flags, j)
-			return func(ctx context.Context, operands cli.Operands, stdout, stderr io.Writer) error {
-				// Otherwise a closed pipe would kill the process, with a status that fails a script.
-				pipes := make(chan os.Signal, 1)
-				signal.Notify(pipes, syscall.SIGPIPE)
-				defer signal.Stop(pipes)
-				j.stderr, j.status = stderr, cli.NewStatusLine(stderr)
-				j.sink = &sink{w: stdout, status: j.status}
-				j.out = bufio.NewWriterSize(j.sink, 32<<10)
-				return j.finish(work(ctx, operands))
-			}
-		}
-		p.Commands = append(p.Commands, c.Command)
+// runs makes a command's work its RunE.
+func (j *job) runs(work func(ctx context.Context, operands []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, operands []string) error {
+		// Otherwise a closed pipe would kill the process, with a status that fails a script.
+		pipes := make(chan os.Signal, 1)
+		signal.Notify(pipes, syscall.SIGPIPE)
+		defer signal.Stop(pipes)
+		j.program, j.stderr = command.Parent().CommandPath(), command.ErrOrStderr()
+		j.progress = &cli.Progress{Out: j.stderr}
+		j.sink = &sink{w: command.OutOrStdout(), progress: j.progress}
+		j.out = bufio.NewWriterSize(j.sink, 32<<10)
+		return j.finish(work(command.Context(), operands))
 	}
-	return p
 }
 
 // job is one run of a command.
 type job struct {
 	program    string
 	extensions gas.Extensions
+	game       fs.FS
 	json       bool
-	// withoutExtensions, from and to are the flags that several commands have.
+	// The flags that several commands have.
+	by                               string
 	withoutExtensions, offersWithout bool
 	from, to                         text.Moment
 
-	out    *bufio.Writer // its errors surface in sink
-	sink   *sink
-	stderr io.Writer
-	status *cli.StatusLine
+	out      *bufio.Writer // its errors surface in sink
+	sink     *sink
+	stderr   io.Writer
+	progress *cli.Progress
 }
 
 // sink is standard output. It takes the progress line out of the way, and remembers a failure.
 type sink struct {
-	w      io.Writer
-	status *cli.StatusLine
-	err    error
+	w        io.Writer
+	progress *cli.Progress
+	err      error
 }
 
 func (s *sink) Write(p []byte) (n int, err error) {
-	s.status.Clear()
+	s.progress.Clear()
 	n, s.err = s.w.Write(p)
 	return n, s.err
 }
 
-func (j *job) defineRange(flags *flag.FlagSet) {
-	flags.Var(&j.from, "from", "start at `WHEN`: a time such as 1m30s, or a tick")
-	flags.Var(&j.to, "to", "stop after `WHEN`")
-}
-
-func (j *job) defineWithoutExtensions(flags *flag.FlagSet) {
+// defineReading adds the flags that say which part of a log is read, and how.
+func (j *job) defineReading(flags *pflag.FlagSet) {
 	j.offersWithout = true
+	flags.Func("from", "start at `WHEN`: a time such as 1m30s, or a tick", j.from.Set)
+	flags.Func("to", "stop after `WHEN`", j.to.Set)
 	flags.BoolVar(&j.withoutExtensions, "without-extensions", false, "show the record though the game's Go code is lacking")
 }
 
@@ -103,7 +104,7 @@ func (j *job) printJSON(value any) error {
 
 func (j *job) flush() {
 	_ = j.out.Flush() // sink has the error
-	j.status.Clear()
+	j.progress.Clear()
 }
 
 // note tells the user something that is no part of the result.
@@ -135,16 +136,4 @@ func closedPipe(err error) bool {
 	const brokenPipe, noData syscall.Errno = 109, 232 // Windows's
 	return errors.Is(err, syscall.EPIPE) || errors.Is(err, io.ErrClosedPipe) ||
 		runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
-}
-
-// commaList is a flag that may be repeated, or hold several values with commas between.
-type commaList []string
-
-func (l *commaList) String() string { return strings.Join(*l, ",") }
-
-func (l *commaList) Set(values string) error {
-	for value := range strings.SplitSeq(values, ",") {
-		*l = append(*l, strings.TrimSpace(value))
-	}
-	return nil
 }

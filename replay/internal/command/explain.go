@@ -3,31 +3,29 @@ package command
 import (
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
+
+	"github.com/spf13/cobra"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/logs/explain"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 )
 
-var explainCommand = command{
-	Command: cli.Command{
-		Name:     "explain",
-		Operands: "LOG GUID",
-		Summary:  "say what became of one activation, and why",
-		Details: `Prints what was asked, when it arrived, which check failed and by how much, and where
+func explainCommand(j *job) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "explain LOG GUID",
+		Short: "Say what became of one activation, and why",
+		Long: `Prints what was asked, when it arrived, which check failed and by how much, and where
 each number of the outcome came from. GUID is as the timeline prints it, or a start
 or end of it that only one activation has.`,
-	},
-	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
-		j.defineRange(flags)
-		j.defineWithoutExtensions(flags)
-		return j.explain
-	},
+		RunE: j.runs(j.explain),
+	}
+	j.defineReading(command.Flags())
+	return command
 }
 
-func (j *job) explain(ctx context.Context, operands cli.Operands) error {
+func (j *job) explain(ctx context.Context, operands []string) error {
 	log, guid := logFirst(operands)
 	s, _, err := j.open(ctx, log)
 	if err != nil {

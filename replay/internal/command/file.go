@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
@@ -31,7 +32,7 @@ func logsIn(path string) ([]string, error) {
 		}
 	}
 	if err == nil && len(logs) == 0 {
-		err = fmt.Errorf("%s holds no %s file; 'gasmirror serve --log-dir' writes them", path, logfile.Ext)
+		err = fmt.Errorf("%s holds no %s file; 'serve --log-dir' writes them", path, logfile.Ext)
 	}
 	return logs, err
 }
@@ -49,7 +50,10 @@ func oneLog(path string) (string, error) {
 }
 
 // logFirst puts two operands in order, if it is plain that the second is the log.
-func logFirst(operands cli.Operands) (log, other string) {
+func logFirst(operands []string) (log, other string) {
+	if len(operands) == 1 {
+		return operands[0], ""
+	}
 	if _, err := logsIn(operands[0]); err != nil {
 		if _, err := logsIn(operands[1]); err == nil || filepath.Ext(operands[1]) == logfile.Ext {
 			return operands[1], operands[0]
@@ -62,7 +66,7 @@ func logFirst(operands cli.Operands) (log, other string) {
 type file struct {
 	io.ReadSeekCloser
 	stop     func() error
-	status   *cli.StatusLine
+	progress *cli.Progress
 	name     string
 	size     int64
 	nextShow time.Time
@@ -73,7 +77,7 @@ func (j *job) openFile(ctx context.Context, path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened := &file{ReadSeekCloser: f, status: j.status, name: filepath.Base(path), nextShow: time.Now().Add(400 * time.Millisecond)}
+	opened := &file{ReadSeekCloser: f, progress: j.progress, name: filepath.Base(path), nextShow: time.Now().Add(400 * time.Millisecond)}
 	opened.stop = func() error {
 		if ctx.Err() != nil {
 			return errInterrupted
@@ -92,10 +96,10 @@ func (f *file) Read(p []byte) (int, error) {
 	if err := f.stop(); err != nil {
 		return 0, err
 	}
-	if f.status != nil && time.Now().After(f.nextShow) {
+	if time.Now().After(f.nextShow) {
 		f.nextShow = time.Now().Add(100 * time.Millisecond)
-		if at, err := f.Seek(0, io.SeekCurrent); err == nil && f.size > 0 {
-			f.status.Show(fmt.Sprintf("%3d%% of %+q", min(at*100/f.size, 100), f.name))
+		if at, err := f.Seek(0, io.SeekCurrent); err == nil {
+			f.progress.Show(strconv.QuoteToASCII(f.name), at, f.size)
 		}
 	}
 	return f.ReadSeekCloser.Read(p)

@@ -32,7 +32,8 @@ func abilitiesNamed(r *rules.Rules, names []string) ([]rules.AbilityID, error) {
 	return lookUp(r.AbilityByName, names, "the game has no ability")
 }
 
-func verdictsNamed(names []string) ([]core.Reason, error) {
+// verdictNames maps each word that --verdict takes to its reasons.
+func verdictNames() map[string][]core.Reason {
 	table := map[string][]core.Reason{"accepted": {core.OK}}
 	later := []core.Reason{core.MissingValue, core.Stale, core.DividedByZero}
 	for reason := core.OK + 1; reason <= core.LastReason; reason++ {
@@ -41,6 +42,10 @@ func verdictsNamed(names []string) ([]core.Reason, error) {
 			table[gas.Reason(reason).String()] = []core.Reason{reason}
 		}
 	}
-	found, err := lookUp(table, names, "--verdict takes accepted, refused or a reason, not")
+	return table
+}
+
+func verdictsNamed(names []string) ([]core.Reason, error) {
+	found, err := lookUp(verdictNames(), names, "--verdict takes accepted, refused or a reason, not")
 	return slices.Concat(found...), err
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,34 +14,33 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/internal/logs/viewer"
 )
 
-var reportCommand = command{
-	Command: cli.Command{
-		Name:     "report",
-		Operands: "LOG",
-		Summary:  "write one HTML file with a map, graphs, lanes and explanations",
-		Details: `Writes a page that needs nothing else, by default beside LOG. It replaces an earlier
+func reportCommand(j *job) *cobra.Command {
+	var path string
+	command := &cobra.Command{
+		Use:   "report LOG",
+		Short: "Write one HTML file with a map, graphs, lanes and explanations",
+		Long: `Writes a page that needs nothing else, by default beside LOG. It replaces an earlier
 report, and no other file.`,
-	},
-	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
-		j.defineRange(flags)
-		j.defineWithoutExtensions(flags)
-		path := flags.String("o", "", "write to `FILE`, or to standard output if it is -")
-		return func(ctx context.Context, operands cli.Operands) error {
-			if *path == "-" && j.json {
-				return cli.Usagef("-o - and --json both need standard output")
-			}
-			return j.report(ctx, operands[0], *path)
-		}
-	},
+		RunE: j.runs(func(ctx context.Context, operands []string) error { return j.report(ctx, operands[0], path) }),
+	}
+	j.defineReading(command.Flags())
+	command.Flags().StringVarP(&path, "output", "o", "", "write to `FILE`, or to standard output if it is -")
+	return command
 }
 
 func (j *job) report(ctx context.Context, log, path string) error {
+	if path == "-" && j.json {
+		return cli.Usagef("-o - and --json both need standard output")
+	}
 	s, _, err := j.open(ctx, log)
 	if err != nil {
 		return err
@@ -69,7 +67,7 @@ func (j *job) report(ctx context.Context, log, path string) error {
 	if j.json {
 		return s.conclude(cmp.Or(j.printJSON(map[string]any{"log": &s.extent, "report": path, "bytes": size}), cutShort))
 	}
-	j.printf("Wrote %s: %d kB, %s", path, (size+999)/1000, s.span())
+	j.printf("Wrote %s: %s, %s", path, humanize.Bytes(uint64(size)), s.span())
 	return s.conclude(cutShort)
 }
 

@@ -80,7 +80,8 @@ func (j *job) open(ctx context.Context, operand string) (*session, *record.Heade
 		return nil, nil, s.failure(err)
 	}
 	s.describe(header)
-	if s.from = j.from.Tick(s.clock()); j.to.Given() {
+	s.from = j.from.Tick(s.clock())
+	if j.to.Given() {
 		s.to = j.to.Tick(s.clock())
 	}
 	if s.from > s.to {
@@ -140,18 +141,21 @@ func (s *session) each(visit func(*playback.Frame) bool) error {
 		case err != nil:
 			return s.failure(err)
 		}
-		if s.observe(s.player, f); f.Tick > s.to || !visit(f) {
+		s.observe(s.player, f)
+		if f.Tick > s.to || !visit(f) {
 			return nil
 		}
 	}
 }
 
 func (s *session) observe(p *playback.Player, f *playback.Frame) {
-	if s.player, s.reached = p, f.Tick; f.Gap && f.Tick >= s.from {
+	s.player, s.reached = p, f.Tick
+	if f.Gap && f.Tick >= s.from {
 		s.Gaps++
 	}
 	if f.Tick >= s.from && f.Tick <= s.to {
-		if s.Last = f.Tick; !s.seen {
+		s.Last = f.Tick
+		if !s.seen {
 			s.First, s.seen = f.Tick, true
 		}
 		s.Recomputed = s.Recomputed || f.Recomputed
@@ -171,7 +175,8 @@ func (s *session) writeNotes() {
 	if s.Gaps > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("The log has %s. What happened there was not logged, and is missing here.", cli.Count(s.Gaps, "gap")))
 	}
-	if s.Torn = s.player.Torn(); s.Torn {
+	s.Torn = s.player.Torn()
+	if s.Torn {
 		s.Notes = append(s.Notes, tornNote)
 	}
 }

@@ -3,46 +3,40 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
-	"flag"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/replay/internal/stats"
 )
 
-var statsCommand = command{
-	Command: cli.Command{
-		Name:     "stats",
-		Operands: "LOG",
-		Summary:  "count casts, refusals, damage, healing and uptime",
-		Details: `Prints a table by ability and one by player. Damage and healing are what effects did
+func statsCommand(j *job) *cobra.Command {
+	var asCSV bool
+	command := &cobra.Command{
+		Use:   "stats LOG",
+		Short: "Count casts, refusals, damage, healing and uptime",
+		Long: `Prints a table by ability and one by player. Damage and healing are what effects did
 to the game's life attribute, credited to the ability and the player behind them.
 Tables are rounded; --json and --csv are exact.`,
-	},
-	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
-		j.defineRange(flags)
-		j.defineWithoutExtensions(flags)
-		tables := defineTables(flags)
-		asCSV := flags.Bool("csv", false, "print one table as CSV; by default each player's abilities")
-		return func(ctx context.Context, operands cli.Operands) error {
-			if *asCSV && j.json {
-				return cli.Usagef("choose one of --csv and --json")
-			}
-			return j.stats(ctx, operands[0], *tables, *asCSV)
-		}
-	},
+		RunE: j.runs(func(ctx context.Context, operands []string) error { return j.stats(ctx, operands[0], asCSV) }),
+	}
+	j.defineReading(command.Flags())
+	j.defineTables(command.Flags())
+	command.Flags().BoolVar(&asCSV, "csv", false, "print one table as CSV; by default each player's abilities")
+	return command
 }
 
-func defineTables(flags *flag.FlagSet) *[]stats.By {
-	tables := []stats.By{stats.ByAbility, stats.ByPlayer}
-	flags.Func("by", "print only this `TABLE`: ability, player, or both for each player's abilities", func(name string) error {
-		if tables = []stats.By{stats.By(name)}; tables[0] != stats.ByAbility && tables[0] != stats.ByPlayer && tables[0] != stats.ByBoth {
-			return errors.New("it must be ability, player or both")
-		}
-		return nil
-	})
-	return &tables
+func (j *job) defineTables(flags *pflag.FlagSet) {
+	cli.Choice(flags, &j.by, "by", "", "print one `TABLE`, by", string(stats.ByAbility), string(stats.ByPlayer), string(stats.ByBoth))
+}
+
+func (j *job) tables() []stats.By {
+	if j.by == "" {
+		return []stats.By{stats.ByAbility, stats.ByPlayer}
+	}
+	return []stats.By{stats.By(j.by)}
 }
 
 // counted returns the original run's tick. Under another revision only the recorded verdicts are the room's.
@@ -56,7 +50,10 @@ func (s *session) noteLife() {
 	}
 }
 
-func (j *job) stats(ctx context.Context, log string, tables []stats.By, asCSV bool) error {
+func (j *job) stats(ctx context.Context, log string, asCSV bool) error {
+	if asCSV && j.json {
+		return cli.Usagef("choose one of --csv and --json")
+	}
 	s, _, err := j.open(ctx, log)
 	if err != nil {
 		return err
@@ -75,7 +72,8 @@ func (j *job) stats(ctx context.Context, log string, tables []stats.By, asCSV bo
 	if !s.seen {
 		return s.conclude(err)
 	}
-	if s.noteLife(); s.Recomputed {
+	s.noteLife()
+	if s.Recomputed {
 		s.Notes = append(s.Notes, "Casts and refusals are as recorded; the other figures are recomputed.")
 	}
 	switch summary := counter.Summary(); {
@@ -84,13 +82,15 @@ func (j *job) stats(ctx context.Context, log string, tables []stats.By, asCSV bo
 			Log *extent `json:"log"`
 			*stats.Summary
 		}{&s.extent, summary}), err)
-	case asCSV && len(tables) == 1:
-		err = cmp.Or(summary.WriteCSV(j.out, tables[0]), err)
 	case asCSV:
-		err = cmp.Or(summary.WriteCSV(j.out, stats.ByBoth), err)
+		err = cmp.Or(summary.WriteCSV(j.out, cmp.Or(stats.By(j.by), stats.ByBoth)), err)
 	default:
-		j.printf("%s%s", s.title(), map[bool]string{true: ", partly recomputed"}[s.Recomputed])
-		for _, by := range tables {
+		title := s.title()
+		if s.Recomputed {
+			title += ", partly recomputed"
+		}
+		j.printf("%s", title)
+		for _, by := range j.tables() {
 			j.printf("")
 			summary.Print(j.out, by)
 		}

@@ -3,10 +3,11 @@ package command
 import (
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/spf13/cobra"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
@@ -15,40 +16,36 @@ import (
 	"github.com/gasmirror/gasmirror/replay/internal/timeline"
 )
 
-var timelineCommand = command{
-	Command: cli.Command{
-		Name:     "timeline",
-		Operands: "LOG",
-		Summary:  "list what happened, or show the whole state at a moment",
-		Details: `Prints an event a line: time, tick, what happened, and the GUID to give to explain.
+func timelineCommand(j *job) *cobra.Command {
+	t := &timelineJob{job: j}
+	command := &cobra.Command{
+		Use:   "timeline LOG",
+		Short: "List what happened, or show the whole state at a moment",
+		Long: `Prints an event a line: time, tick, what happened, and the GUID to give to explain.
 A line must pass every filter. A ~ marks what is recomputed and not proven by the log.
 With --json, each line is one object.`,
-	},
-	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
-		t := &timelineJob{job: j}
-		j.defineRange(flags)
-		j.defineWithoutExtensions(flags)
-		flags.Func("player", "only what involves the player with this `NAME` or entity id; may be repeated", func(name string) error {
-			t.filter.Players = append(t.filter.Players, name)
-			return nil
-		})
-		flags.Var(&t.abilities, "ability", "only these `ABILITIES` and what they cause, with commas between")
-		flags.Var(&t.verdicts, "verdict", "only these `VERDICTS`: accepted, refused, or reasons such as OutOfRange")
-		flags.BoolVar(&t.filter.All, "all", false, "add the small events, such as changes of tags and attributes")
-		flags.Var(&t.at, "at", "show the whole state at `WHEN` instead")
-		return t.run
-	},
+		RunE: j.runs(t.run),
+	}
+	flags := command.Flags()
+	j.defineReading(flags)
+	flags.StringArrayVar(&t.filter.Players, "player", nil, "only what involves this player's `NAME` or entity id; may be repeated")
+	cli.List(flags, &t.abilities, "ability", "only these `ABILITIES` and what they cause, with commas between")
+	cli.List(flags, &t.verdicts, "verdict", "only these `VERDICTS`: accepted, refused, or reasons such as OutOfRange")
+	cli.Offer(flags, "verdict", slices.Sorted(maps.Keys(verdictNames()))...)
+	flags.BoolVar(&t.filter.All, "all", false, "add the small events, such as changes of tags and attributes")
+	flags.Func("at", "show the whole state at `WHEN` instead", t.at.Set)
+	return command
 }
 
 type timelineJob struct {
 	*job
 	filter              timeline.Filter
-	abilities, verdicts commaList
+	abilities, verdicts []string
 	at                  text.Moment
-	cast                cast
+	players             playerSearch
 }
 
-func (t *timelineJob) run(ctx context.Context, operands cli.Operands) (err error) {
+func (t *timelineJob) run(ctx context.Context, operands []string) (err error) {
 	if t.filter.Verdicts, err = verdictsNamed(t.verdicts); err != nil {
 		return err
 	}
@@ -68,13 +65,14 @@ func (t *timelineJob) run(ctx context.Context, operands cli.Operands) (err error
 	}
 	// Only the whole log tells every effect's ability.
 	var options playback.Options
-	if t.filter.From = s.from; len(t.abilities) == 0 {
+	t.filter.From = s.from
+	if len(t.abilities) == 0 {
 		options.From = s.lead()
 	}
 	if err := s.start(options); err != nil {
 		return err
 	}
-	t.cast = cast{unmet: slices.Clone(t.filter.Players), names: map[string]bool{}}
+	t.players = playerSearch{unmet: slices.Clone(t.filter.Players), names: map[string]bool{}}
 	if t.at.Given() {
 		return t.showState(s)
 	}
@@ -85,9 +83,10 @@ func (t *timelineJob) list(s *session) error {
 	reader, shown := timeline.NewReader(t.filter, s.player.Name), 0
 	var unwritten error
 	err := s.each(func(f *playback.Frame) bool {
-		t.cast.see(s.player, f)
+		t.players.see(s.player, f)
 		for _, line := range reader.Lines(f) {
-			if shown++; t.json {
+			shown++
+			if t.json {
 				unwritten = cmp.Or(unwritten, t.printJSON(line))
 			} else {
 				fmt.Fprintln(t.out, line.Format(s.clock()))
@@ -98,7 +97,9 @@ func (t *timelineJob) list(s *session) error {
 	if s.Recomputed && !t.json {
 		s.Notes = append(s.Notes, "A ~ marks what is recomputed; the other lines are as recorded.")
 	}
-	if err = cmp.Or(s.conclude(cmp.Or(unwritten, err)), t.cast.check()); err == nil && shown == 0 {
+	err = s.conclude(cmp.Or(unwritten, err))
+	err = cmp.Or(err, t.players.check())
+	if err == nil && shown == 0 {
 		t.note("Nothing matches in " + s.span() + ".")
 	}
 	return err
@@ -108,7 +109,7 @@ func (t *timelineJob) showState(s *session) error {
 	var state *timeline.State
 	err := s.each(func(f *playback.Frame) bool {
 		if f.Tick == s.to {
-			t.cast.see(s.player, f)
+			t.players.see(s.player, f)
 			state = timeline.StateOf(f.World, s.player.Name, t.filter.Players)
 		}
 		return true
@@ -116,7 +117,7 @@ func (t *timelineJob) showState(s *session) error {
 	if state == nil {
 		return s.conclude(err)
 	}
-	if err := t.cast.check(); err != nil {
+	if err := t.players.check(); err != nil {
 		return err
 	}
 	if t.json {
@@ -130,13 +131,13 @@ func (t *timelineJob) showState(s *session) error {
 	return s.conclude(err)
 }
 
-// cast finds out whether the players that were asked for ever appear.
-type cast struct {
+// playerSearch finds out whether the players that were asked for ever appear.
+type playerSearch struct {
 	unmet []string
 	names map[string]bool // for hints
 }
 
-func (c *cast) see(p *playback.Player, f *playback.Frame) {
+func (c *playerSearch) see(p *playback.Player, f *playback.Frame) {
 	const maxNames = 4096
 	if len(c.unmet) == 0 {
 		return
@@ -150,7 +151,7 @@ func (c *cast) see(p *playback.Player, f *playback.Frame) {
 	}
 }
 
-func (c *cast) check() error {
+func (c *playerSearch) check() error {
 	if len(c.unmet) == 0 {
 		return nil
 	}

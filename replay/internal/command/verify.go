@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
+
+	"github.com/spf13/cobra"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
@@ -13,18 +14,17 @@ import (
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
-var verifyCommand = command{
-	Command: cli.Command{
-		Name:     "verify",
-		Operands: "LOG...",
-		Summary:  "run logs again, and name the first thing that differs",
-		Details: `Runs each LOG again, or each log in a folder, and compares every tick with its record.
+func verifyCommand(j *job) *cobra.Command {
+	var eachKeyframe bool
+	command := &cobra.Command{
+		Use:   "verify LOG...",
+		Short: "Run logs again, and name the first thing that differs",
+		Long: `Runs each LOG again, or each log in a folder, and compares every tick with its record.
 It fails on a difference or a damaged record. A torn end or a gap is only noted.`,
-	},
-	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
-		each := flags.Bool("each-keyframe", false, "start afresh from every keyframe")
-		return func(ctx context.Context, operands cli.Operands) error { return j.verifyAll(ctx, operands, *each) }
-	},
+		RunE: j.runs(func(ctx context.Context, operands []string) error { return j.verifyAll(ctx, operands, eachKeyframe) }),
+	}
+	command.Flags().BoolVar(&eachKeyframe, "each-keyframe", false, "start afresh from every keyframe")
+	return command
 }
 
 type verified struct {
@@ -35,7 +35,7 @@ type verified struct {
 	Difference *playback.Difference `json:"difference"`
 }
 
-func (j *job) verifyAll(ctx context.Context, operands cli.Operands, eachKeyframe bool) error {
+func (j *job) verifyAll(ctx context.Context, operands []string, eachKeyframe bool) error {
 	var paths []string
 	for _, operand := range operands {
 		logs, err := logsIn(operand)
@@ -51,10 +51,12 @@ func (j *job) verifyAll(ctx context.Context, operands cli.Operands, eachKeyframe
 		if err := j.verify(ctx, v, eachKeyframe); err != nil {
 			v.Error = cmp.Or(interruption(ctx), err).Error()
 		}
-		if v.OK = v.Error == "" && v.Difference == nil; !v.OK {
+		v.OK = v.Error == "" && v.Difference == nil
+		if !v.OK {
 			failed++
 		}
-		if results = append(results, v); !j.json {
+		results = append(results, v)
+		if !j.json {
 			j.printVerified(v)
 			j.flush()
 		}

@@ -3,13 +3,13 @@ package command
 import (
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/gasmirror/gasmirror/internal/cli"
-	"github.com/gasmirror/gasmirror/internal/gamedir"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/replay/internal/stats"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
@@ -17,21 +17,21 @@ import (
 	"github.com/gasmirror/gasmirror/replay/internal/whatif"
 )
 
-var whatifCommand = command{
-	Command: cli.Command{
-		Name:     "whatif",
-		Operands: "LOG GAME_DIR",
-		Summary:  "run the same inputs under changed numbers, beside the original",
-		Details: `Runs the inputs of LOG under the rules in GAME_DIR too, and prints where the runs part,
+func whatifCommand(j *job) *cobra.Command {
+	w := &whatifJob{job: j}
+	command := &cobra.Command{
+		Use:   "whatif LOG " + cli.GameOperand(j.game),
+		Short: "Run the same inputs under changed numbers, beside the original",
+		Long: `Runs the inputs of LOG under the rules in GAME_DIR too, and prints where the runs part,
 the stats of both, and the verdicts that changed. Players do not react: they press
 the same keys at the same ticks, whoever is now dead or out of mana.`,
-	},
-	define: func(flags *flag.FlagSet, j *job) func(context.Context, cli.Operands) error {
-		w := &whatifJob{job: j, tables: defineTables(flags)}
-		flags.Var(&j.to, "to", "stop after `WHEN`: a time such as 1m30s, or a tick")
-		flags.IntVar(&w.list, "list", 10, "list the first `N` changed verdicts")
-		return w.run
-	},
+		RunE: j.runs(w.run),
+	}
+	flags := command.Flags()
+	j.defineTables(flags)
+	flags.Func("to", "stop after `WHEN`: a time such as 1m30s, or a tick", j.to.Set)
+	flags.IntVar(&w.list, "list", 10, "list the first `N` changed verdicts")
+	return command
 }
 
 const noReaction = "Players do not react: both runs have the same requests at the same ticks, " +
@@ -39,8 +39,7 @@ const noReaction = "Players do not react: both runs have the same requests at th
 
 type whatifJob struct {
 	*job
-	tables *[]stats.By
-	list   int
+	list int
 }
 
 type whatifResult struct {
@@ -55,7 +54,7 @@ type whatifResult struct {
 	Skipped     map[string]int            `json:"skipped"`
 }
 
-func (w *whatifJob) run(ctx context.Context, operands cli.Operands) error {
+func (w *whatifJob) run(ctx context.Context, operands []string) error {
 	if w.list < 0 {
 		return cli.Usagef("--list must not be negative")
 	}
@@ -65,10 +64,10 @@ func (w *whatifJob) run(ctx context.Context, operands cli.Operands) error {
 		return err
 	}
 	defer s.file.Close()
-	game, faults := gamedir.Load(dir)
+	game, faults := cli.LoadGame(dir, w.game)
 	if len(faults) > 0 {
 		if !w.json {
-			gamedir.Print(w.stderr, faults)
+			cli.PrintFaults(w.stderr, faults)
 			return cli.ErrReported
 		}
 		return cmp.Or(w.printJSON(map[string]any{"faults": faults}), cli.ErrReported)
@@ -77,7 +76,8 @@ func (w *whatifJob) run(ctx context.Context, operands cli.Operands) error {
 		return err
 	}
 	result, err := w.compare(s)
-	if result.Game = dir; !s.seen {
+	result.Game = dir
+	if !s.seen {
 		return s.conclude(err)
 	}
 	if w.json {
@@ -122,7 +122,7 @@ func (w *whatifJob) compare(s *session) (*whatifResult, error) {
 func (w *whatifJob) print(r *whatifResult) {
 	clock := r.Log.clock()
 	w.printf("%s", r.Log.title())
-	w.printf("A figure that changes under %s reads: original -> changed (difference)", r.Game)
+	w.printf("A figure that changes under %s reads: original -> changed (difference)", cmp.Or(r.Game, "the built-in game"))
 	w.printf("")
 	if p := r.Parting; p == nil {
 		w.printf("The runs never part: every event is the same in both.")
@@ -131,7 +131,7 @@ func (w *whatifJob) print(r *whatifResult) {
 		w.printEvent("original", p.Original)
 		w.printEvent("changed", p.Changed)
 	}
-	for _, by := range *w.tables {
+	for _, by := range w.tables() {
 		w.printf("")
 		stats.PrintBeside(w.out, r.Original, r.Changed, by)
 	}

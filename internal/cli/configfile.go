@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+	"github.com/spf13/pflag"
+
+	"github.com/gasmirror/gasmirror/internal/suggest"
+	"github.com/gasmirror/gasmirror/internal/textfile"
+)
+
+// configFile provides koanf with a setting for each key of a YAML file. koanf's own parser would lose the lines.
+type configFile struct {
+	*settings
+	path    string
+	anchors map[string]ast.Node
+}
+
+func (f *configFile) ReadBytes() ([]byte, error) { return os.ReadFile(f.path) }
+
+func (f *configFile) Read() (map[string]any, error) {
+	data, err := f.ReadBytes()
+	if err != nil {
+		return nil, err
+	}
+	return f.parse(data), nil
+}
+
+func (f *configFile) faultAt(line int, format string, args ...any) {
+	f.fault(line, "%s:%d: %s", f.path, line, fmt.Sprintf(format, args...))
+}
+
+func (f *configFile) parse(data []byte) map[string]any {
+	documents, err := parseYAML(data)
+	if unreadable, ok := errors.AsType[*textfile.Error](err); ok {
+		f.faultAt(unreadable.Line, "%s", unreadable.Problem)
+	}
+	found := map[string]any{}
+	f.anchors = map[string]ast.Node{}
+	for _, document := range documents {
+		mapping, ok := document.Body.(*ast.MappingNode)
+		if !ok {
+			if document.Body != nil && document.Body.Type() != ast.DirectiveType {
+				f.faultAt(document.Body.GetToken().Position.Line, "write one flag a line, as NAME: VALUE")
+			}
+			continue
+		}
+		for _, entry := range mapping.Values {
+			key, line := entry.Key.GetToken().Value, entry.Key.GetToken().Position.Line
+			if earlier, twice := found[key].(setting); twice {
+				f.faultAt(line, "%s is already set on line %d", key, earlier.Line)
+			} else if text, err := f.textFor(key, entry.Value); err != nil {
+				f.faultAt(line, "%v", err)
+			} else {
+				found[key] = setting{Text: text, Source: fmt.Sprintf("%s:%d: %s", f.path, line, key), Line: line}
+			}
+		}
+	}
+	return found
+}
+
+// textFor returns a key's value as it would be typed after its flag.
+func (f *configFile) textFor(key string, value ast.Node) (string, error) {
+	var known []string
+	f.flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Name != ConfigFlag && flag.Name != "help" {
+			known = append(known, flag.Name)
+		}
+	})
+	if slices.Contains(known, key+"-file") {
+		return "", fmt.Errorf("unknown key %q; did you mean %q?", key, key+"-file")
+	}
+	if !slices.Contains(known, key) {
+		return "", fmt.Errorf("unknown key %q%s", key, suggest.DidYouMean(key, known))
+	}
+	text, ok := f.flatten(value)
+	valueName, _ := pflag.UnquoteUsage(f.flags.Lookup(key))
+	switch {
+	case !ok:
+		return "", fmt.Errorf("%s needs a value, or a list of values", key)
+	case textfile.HasCurlyQuotes(text) && !isPath(valueName):
+		return "", errors.New(textfile.CurlyQuotesHint)
+	case isPath(valueName) && text != "" && !filepath.IsAbs(text):
+		// A path starts at the file, so that it means the same from any working directory.
+		return filepath.Join(filepath.Dir(f.path), text), nil
+	}
+	return text, nil
+}
+
+// flatten returns a scalar as it is written, and a list with commas between its items.
+func (f *configFile) flatten(node ast.Node) (text string, ok bool) {
+	switch reference := node.(type) {
+	case *ast.AnchorNode:
+		node = reference.Value
+		f.anchors[reference.Name.GetToken().Value] = node
+	case *ast.AliasNode:
+		node = f.anchors[reference.Value.GetToken().Value]
+	}
+	items := []ast.Node{node}
+	if list, ok := node.(*ast.SequenceNode); ok {
+		items = list.Values
+	}
+	var texts []string
+	for _, item := range items {
+		switch item := item.(type) {
+		case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
+			texts = append(texts, item.GetToken().Value)
+		case *ast.LiteralNode:
+			texts = append(texts, item.Value.Value)
+		default:
+			return "", false
+		}
+	}
+	return strings.Join(texts, ","), texts != nil
+}
+
+// parseYAML returns a file's documents, or a *textfile.Error.
+func parseYAML(data []byte) ([]*ast.DocumentNode, error) {
+	text, err := textfile.Decode(data)
+	if err == nil {
+		text, err = textfile.PlainYAML(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The parser would stop reading at an empty document.
+	tokens := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
+	tokens = slices.CompactFunc(tokens, func(a, b *token.Token) bool { return a.Type == token.DocumentHeaderType && a.Type == b.Type })
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+		return nil, &textfile.Error{Line: syntax.GetToken().Position.Line, Problem: "this is not valid YAML: " + syntax.GetMessage()}
+	} else if err != nil {
+		return nil, &textfile.Error{Line: 1, Problem: err.Error()}
+	}
+	return file.Docs, nil
+}

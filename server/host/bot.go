@@ -1,0 +1,171 @@
+package host
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/client/bot"
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/server/auth"
+)
+
+func (p *Program) botCommand() *cobra.Command {
+	b := botJob{program: p, crowd: rand.Text()[:8]}
+	command := &cobra.Command{
+		Use:   "bot",
+		Short: "Play on a server with a crowd of bots, and check what they see",
+		Long: `Joins bots to the server at --url, where they cast at random. At the end, or on
+Ctrl-C, each waits for its verdicts and compares its state with a fresh snapshot.
+It fails if a bot could not join, was disconnected, missed an answer or diverged.`,
+		Example: "  " + p.Name + " bot --url " + defaultURL + " --bots 20 --latency 150ms",
+		Args:    cli.Operands,
+		RunE:    b.run,
+	}
+	flags, c := command.Flags(), &b.config
+	flags.StringVar(&c.URL, "url", "", "the server's `URL`: ws://HOST:PORT, or wss, kcp or tcp (required)")
+	flags.IntVar(&c.Bots, "bots", 10, "join `N` bots")
+	flags.DurationVar(&c.Duration, "duration", 10*time.Second, "`TIME` to play once all have joined; 0 is until Ctrl-C")
+	cli.Var(flags, &c.Style.Rate, "rate", "2", "each bot's casts `PER_SECOND`, or max", parseRate)
+	flags.BoolVar(&c.Style.Move, "move", false, "walk about instead of standing still")
+	flags.DurationVar(&c.Link.Latency, "latency", 0, "`TIME` added to each round trip")
+	flags.DurationVar(&c.Link.Jitter, "jitter", 0, "the most `TIME` added at random in each direction")
+	flags.Float64Var(&c.Link.Loss, "loss", 0, "the `SHARE` of packets that are lost, such as 0.02")
+	flags.StringVar(&c.Room, "room", "", "join the room with this `NAME`, not the first with a free seat")
+	cli.List(flags, &c.Units, "unit", "play these `UNITS` in turn, with commas between")
+	flags.Uint64Var(&c.Style.Seed, "seed", 1, "seed the bots' choices and their links with `N`")
+	flags.BoolVar(&c.NoPrediction, "no-prediction", false, "show only what the server has confirmed")
+	flags.BoolVar(&b.json, "json", false, "print the report as one JSON object")
+	b.login.define(flags)
+	return command
+}
+
+type botJob struct {
+	program *Program
+	config  bot.Config
+	login   credentials
+	json    bool
+	crowd   string // keeps its players apart from those of another run
+}
+
+func (b *botJob) run(command *cobra.Command, _ []string) error {
+	c := b.config
+	if err := checkBotFlags(&c); err != nil {
+		return err
+	}
+	if err := b.login.load(); err != nil {
+		return err
+	}
+	progress := cli.Progress{Out: command.ErrOrStderr()}
+	c.Login = b.prepare
+	c.Progress = func(p bot.Progress) { progress.Show(describeProgress(p), int64(p.Elapsed), int64(c.Duration)) }
+	report, err := bot.Run(command.Context(), c)
+	progress.Clear()
+	if strings.HasPrefix(c.URL, "kcp:") && report.Joined > 0 {
+		// No kernel says goodbye for UDP: exiting at once would leave the seats taken until the timeout.
+		time.Sleep(c.Link.Latency + c.Link.Jitter + 250*time.Millisecond)
+	}
+	if b.json {
+		err = errors.Join(err, cli.PrintJSON(command.OutOrStdout(), report))
+	} else if err == nil {
+		err = printReport(command.OutOrStdout(), &report)
+	}
+	if err == nil && !report.OK() {
+		return errors.New(report.FirstError)
+	}
+	return err
+}
+
+// prepare gives a bot the game's components, and makes it a player of its own.
+func (b *botJob) prepare(index int, options *client.Options) (err error) {
+	options.Behaviours = b.program.Behaviours
+	player := fmt.Sprintf("bot-%s-%d", b.crowd, index)
+	switch b.login.method {
+	case loginTickets:
+		options.Ticket, err = b.login.key.Sign(auth.Ticket{
+			Identity: auth.Identity{Player: player, Room: options.Room},
+			Audience: b.login.audience, Expires: time.Now().Add(defaultTicketLifetime),
+		})
+	case loginBasic:
+		options.Username, options.Password = b.login.username, b.login.password
+	case loginDevice:
+		options.DeviceID = player
+	}
+	if err != nil || b.program.Bot == nil {
+		return err
+	}
+	return b.program.Bot(index, options)
+}
+
+func parseRate(text string) (float64, error) {
+	if text == "max" {
+		return bot.MaxRate, nil
+	}
+	rate, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(rate >= 0) {
+		return 0, errors.New("it must be a number of at least 0, or max")
+	}
+	return rate, nil
+}
+
+func checkBotFlags(c *bot.Config) error {
+	switch u, err := url.Parse(c.URL); {
+	case c.URL == "":
+		return cli.Usagef("--url is missing; serve listens on %s by default", defaultURL)
+	case err != nil || !slices.Contains([]string{"ws", "wss", "kcp", "tcp"}, u.Scheme) || u.Hostname() == "":
+		return cli.Usagef("--url must look like ws://HOST:PORT, or the same with wss, kcp or tcp, not %q", c.URL)
+	case c.Bots < 1:
+		return cli.Usagef("--bots must be at least 1")
+	case c.Duration < 0 || c.Link.Latency < 0 || c.Link.Jitter < 0:
+		return cli.Usagef("--duration, --latency and --jitter must not be negative")
+	case !(c.Link.Loss >= 0 && c.Link.Loss < 1):
+		return cli.Usagef("--loss must be from 0 to below 1: 2%% is 0.02")
+	}
+	return nil
+}
+
+func describeProgress(p bot.Progress) string {
+	r := &p.Report
+	return fmt.Sprintf("%s %v: %d/%d bots, %d accepted, %d rejected, verdict %d ms", p.Phase,
+		p.Elapsed.Truncate(time.Second), r.Joined-r.Disconnects, r.Bots, r.Accepted, rejections(r), r.VerdictMillis.Median)
+}
+
+func rejections(r *bot.Report) (total int) {
+	for _, n := range r.Rejected {
+		total += n
+	}
+	return total
+}
+
+func printReport(w io.Writer, r *bot.Report) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	row := func(label, format string, args ...any) { fmt.Fprintf(table, label+"\t"+format+"\n", args...) }
+	row("Bots", "%d of %d joined and played for %.1f s", r.Joined, r.Bots, r.Seconds)
+	row("Requests", "%d: %d accepted, %d rejected, %d unanswered", r.Requested, r.Accepted, rejections(r), r.Unanswered)
+	for _, reason := range slices.Sorted(maps.Keys(r.Rejected)) {
+		row("", "%d rejected as %s", r.Rejected[reason], reason)
+	}
+	if r.Requested > r.Unanswered {
+		row("Verdicts", "median %d ms, 99th percentile %d ms", r.VerdictMillis.Median, r.VerdictMillis.P99)
+	}
+	row("Corrections", "%d", r.Corrections)
+	bytes := r.BytesPerSecond
+	row("Received", "%.0f B/s a client, of which abilities %.0f", bytes.Received, bytes.AbilityReceived)
+	row("Sent", "%.0f B/s a client, of which abilities %.0f", bytes.Sent, bytes.AbilitySent)
+	row("Check", "%d diverged, %d unchecked, %d disconnected", r.Diverged, r.Unchecked, r.Disconnects)
+	if r.Reconnects > 0 {
+		row("Reconnects", "%d", r.Reconnects)
+	}
+	return table.Flush()
+}

@@ -1,0 +1,193 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/server"
+)
+
+func (p *Program) checkCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "check " + cli.GameOperand(p.ownGame()),
+		Short: "Report every fault in a game's files",
+		Long: `Loads the game and prints every fault as path:line: cause, including what serve
+would refuse. It lists the Go code that the game needs and this program lacks, and
+the components that stay inert unless Go code declares them.`,
+		Args: cli.Operands,
+		RunE: func(command *cobra.Command, operands []string) error {
+			result := p.check(cli.Operand(operands, 0))
+			if !asJSON {
+				result.print(command.OutOrStdout())
+			} else if err := cli.PrintJSON(command.OutOrStdout(), result); err != nil {
+				return err
+			}
+			if !result.OK {
+				return cli.ErrReported
+			}
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the result as one JSON object")
+	return command
+}
+
+const abilityComponent = "GasMirror.AbilitySystemComponentMirror"
+
+type checkResult struct {
+	OK     bool        `json:"ok"`
+	Name   string      `json:"name"`
+	Faults []cli.Fault `json:"faults"`
+	// Warnings are probably mistakes, but do not keep the game from being served.
+	Warnings []cli.Fault `json:"warnings"`
+	// Extensions describes the Go code that the game needs and the program lacks.
+	Extensions []string `json:"extensions"`
+	// Inert names the components that do nothing unless Go code declares them.
+	Inert []string `json:"inert"`
+	// Names is for generators of constants. It is empty if the game did not load.
+	Names map[string][]string `json:"names"`
+
+	dir  string
+	game *ruleset.Game // nil if it did not load
+}
+
+// check loads the game in dir, or the built-in one, and tries it with the program's Go code.
+func (p *Program) check(dir string) *checkResult {
+	r := &checkResult{dir: dir, Warnings: []cli.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{}}
+	r.game, r.Faults = cli.LoadGame(dir, p.Game)
+	if r.game == nil {
+		return r
+	}
+	r.game.Name = cmp.Or(r.game.Name, dir, p.Name)
+	r.OK, r.Name = true, r.game.Name
+	r.Names = namesOf(r.game.Rules)
+	r.Warnings = cli.Locate(dir, r.game.Warnings...)
+	r.tryServer(p)
+	r.listComponents(p)
+	return r
+}
+
+// tryServer records what a server would refuse.
+func (r *checkResult) tryServer(p *Program) {
+	_, err := gas.NewWorld(r.game.Rules, 0, p.Extensions)
+	lacking := lines(err)
+	for _, line := range lacking {
+		line = strings.TrimPrefix(line, "the game needs the ")
+		r.Extensions = append(r.Extensions, strings.TrimSuffix(line, ", which this program lacks"))
+	}
+	// A server stops at its first objection, so each player unit gets a try of its own too.
+	trials := append([][]string{r.game.Players}, slices.Collect(slices.Chunk(r.game.Players, 1))...)
+	for _, players := range trials {
+		game, config := *r.game, p.config()
+		game.Players = players
+		config.Game, config.Logger = &game, slog.New(slog.DiscardHandler)
+		trial, err := server.New(config)
+		if err == nil {
+			trial.Close()
+		}
+		for _, line := range lines(err) {
+			lacksCode := slices.Contains(lacking, line) || strings.Contains(line, server.ErrUnknownComponent.Error())
+			if !lacksCode || !p.Generic {
+				r.addFault(line)
+			}
+		}
+	}
+}
+
+// listComponents sorts the components that the program does not declare by whether a server must be able to read them.
+// It asks the manifest, since a server that lacks an extension stops before it looks at them.
+func (r *checkResult) listComponents(p *Program) {
+	needed := map[string]bool{}
+	for _, prefab := range r.game.Prefabs {
+		for _, c := range prefab.Components {
+			if c.Transform == nil && c.Type != abilityComponent {
+				needed[c.Type] = needed[c.Type] || c.FromOwner
+			}
+		}
+	}
+	for _, declared := range p.Behaviours {
+		delete(needed, declared.Name())
+	}
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		if needed[name] {
+			r.Extensions = append(r.Extensions, fmt.Sprintf("Go component %q", name))
+		} else {
+			r.Inert = append(r.Inert, name)
+		}
+	}
+}
+
+func lines(err error) []string {
+	if err == nil {
+		return nil
+	}
+	return strings.Split(err.Error(), "\n")
+}
+
+// addFault records a fault of the whole game, once.
+func (r *checkResult) addFault(message string) {
+	r.OK = false
+	if fault := cli.Locate(r.dir, ruleset.Fault{Message: message})[0]; !slices.Contains(r.Faults, fault) {
+		r.Faults = append(r.Faults, fault)
+	}
+}
+
+func (r *checkResult) print(w io.Writer) {
+	for _, warning := range r.Warnings {
+		warning.Message = "warning: " + warning.Message
+		fmt.Fprintln(w, ruleset.Fault(warning))
+	}
+	if !r.OK {
+		cli.PrintFaults(w, r.Faults)
+		return
+	}
+	fmt.Fprintf(w, "%s: no faults (%s, %s, %s a room, %s a second)\n", r.Name,
+		cli.Count(len(r.game.Players), "player unit"), cli.Count(len(r.game.Rules.Attributes()), "attribute"),
+		cli.Count(r.game.Seats, "seat"), cli.Count(r.game.Rules.TickRate(), "tick"))
+	if len(r.Extensions) > 0 {
+		fmt.Fprintf(w, "Serve it from a Go program of your own that supplies: %s\n", strings.Join(r.Extensions, ", "))
+	}
+	if len(r.Inert) > 0 {
+		fmt.Fprintf(w, "Inert unless Go code declares them: %s\n", strings.Join(r.Inert, ", "))
+	}
+}
+
+// namesOf lists what a game's client code may refer to, by kind.
+func namesOf(game *gas.Rules) map[string][]string {
+	r := (*rules.Sealed)(game).Full()
+	itself := func(name string) string { return name }
+	return map[string][]string{
+		"abilities":  sortedNames(r.Abilities, func(a rules.Ability) string { return a.Name }),
+		"attributes": sortedNames(r.Attributes, func(a rules.Attribute) string { return a.Name }),
+		"cues":       sortedNames(r.Cues, itself),
+		"effects":    sortedNames(r.Effects, func(e rules.Effect) string { return e.Name }),
+		"inputs":     sortedNames(r.CallerValues, itself),
+		"objects":    sortedNames(r.Objects, func(o rules.Object) string { return o.Name }),
+		"tags":       sortedNames(r.Tags, func(t rules.Tag) string { return t.Name }),
+		"teams":      sortedNames(r.Teams, itself),
+		"units":      sortedNames(r.Units, func(u rules.Unit) string { return u.Name }),
+	}
+}
+
+func sortedNames[T any](table []T, nameOf func(T) string) []string {
+	names := []string{}
+	for _, entry := range table {
+		if name := nameOf(entry); name != "" {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,117 @@
+package host
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/textfile"
+)
+
+const (
+	off = "off"
+	// defaultURL has the port of Mirror's SimpleWebTransport.
+	defaultURL = "ws://127.0.0.1:27777"
+	// minAdminToken keeps a token from being guessed, even from many addresses.
+	minAdminToken = 16
+)
+
+// network says where serve listens, and what protects those ports.
+type network struct {
+	ws, kcp, tcp, admin string // addresses, or off
+	origins             []string
+	certFile, keyFile   string
+	adminSecret         cli.Secret
+
+	// What load has read.
+	tls        *tls.Config
+	adminToken string
+}
+
+func (n *network) define(flags *pflag.FlagSet) {
+	cli.Var(flags, &n.ws, "ws", "localhost:27777", "WebSocket `ADDR`, or off", parseAddress)
+	cli.Var(flags, &n.kcp, "kcp", "localhost:7777", "KCP (UDP) `ADDR`, or off", parseAddress)
+	cli.Var(flags, &n.tcp, "tcp", "localhost:7777", "Telepathy (TCP) `ADDR`, or off", parseAddress)
+	cli.Var(flags, &n.admin, "admin", off, "`ADDR` for health, metrics, API and inspector", parseAddress)
+	cli.List(flags, &n.origins, "origin", "let in web pages from these `ORIGINS`, such as A,B or *")
+	flags.StringVar(&n.certFile, "tls-cert", "", "serve wss:// on --ws with the PEM certificates in `FILE`")
+	flags.StringVar(&n.keyFile, "tls-key", "", "the PEM private key for --tls-cert, in `FILE`")
+	n.adminSecret.Define(flags, "admin-token", "require the token in `FILE` on --admin")
+}
+
+func parseAddress(text string) (string, error) {
+	_, port, err := net.SplitHostPort(text)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil && text != off {
+		return "", errors.New("it must be HOST:PORT, :PORT or off")
+	}
+	return text, nil
+}
+
+func (n *network) allOff() bool { return n.ws == off && n.kcp == off && n.tcp == off && n.admin == off }
+
+// load reads the certificate and the admin token.
+func (n *network) load() (err error) {
+	switch {
+	case (n.certFile == "") != (n.keyFile == ""):
+		return cli.Usagef("--tls-cert and --tls-key go together")
+	case n.ws == off && (n.certFile != "" || n.origins != nil):
+		return cli.Usagef("--tls-cert and --origin apply only to --ws, which is off")
+	case n.certFile != "":
+		if n.tls, err = loadTLS(n.certFile, n.keyFile); err != nil {
+			return fmt.Errorf("cannot use --tls-cert %s with --tls-key %s: %w", n.certFile, n.keyFile, err)
+		}
+	}
+	if n.adminToken, err = n.adminSecret.Read(); err != nil {
+		return err
+	}
+	tooShort := n.adminToken != "" && len(n.adminToken) < minAdminToken
+	unprintable := strings.ContainsFunc(n.adminToken, func(r rune) bool { return r <= ' ' || r > '~' })
+	if tooShort || unprintable {
+		return cli.Usagef("the admin token must be at least %d ASCII characters with no space: make one with `openssl rand -hex 32`", minAdminToken)
+	}
+	return nil
+}
+
+func loadTLS(certFile, keyFile string) (*tls.Config, error) {
+	chain, chainErr := textfile.Read(certFile)
+	key, keyErr := textfile.Read(keyFile)
+	if err := errors.Join(chainErr, keyErr); err != nil {
+		return nil, err
+	}
+	certificate, err := tls.X509KeyPair([]byte(chain), []byte(key))
+	return &tls.Config{Certificates: []tls.Certificate{certificate}}, err
+}
+
+// checkExposure refuses a port that other machines can reach, unless the operator has said who may use it.
+func (n *network) checkExposure(loginChosen bool) error {
+	for _, transport := range []struct{ flag, address string }{{"ws", n.ws}, {"kcp", n.kcp}, {"tcp", n.tcp}} {
+		if exposed(transport.address) && !loginChosen {
+			return cli.Usagef("--%s %s lets other machines connect, and anybody could play: "+
+				"add --login tickets, basic or device, or else --no-login", transport.flag, transport.address)
+		}
+	}
+	if exposed(n.admin) && n.adminToken == "" {
+		return cli.Usagef("other machines can reach --admin %s, so it needs a token: set --admin-token-file or %s, or listen on localhost",
+			n.admin, n.adminSecret.Variable)
+	}
+	return nil
+}
+
+func exposed(address string) bool {
+	host, _, _ := net.SplitHostPort(address)
+	if address == off || host == "localhost" {
+		return false
+	}
+	ip, err := netip.ParseAddr(host)
+	return err != nil || !ip.IsLoopback()
+}

@@ -1,0 +1,100 @@
+package host
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
+)
+
+func (p *Program) serveCommand() *cobra.Command {
+	s := &service{program: p, config: p.config()}
+	command := &cobra.Command{
+		Use:   "serve [GAME_DIR]",
+		Short: "Run a game for Mirror clients",
+		Long: `Serves the game in GAME_DIR, or the built-in one. SIGHUP reloads its files,
+SIGTERM lets the rooms finish, and Ctrl-C stops at once.
+
+ADDR is HOST:PORT. The host localhost is both 127.0.0.1 and ::1. Leave the host out,
+as in :27777, to let other machines connect. Port 0 picks a free one.
+
+A flag such as --log-dir may also be the variable GASMIRROR_LOG_DIR, or else the key
+log-dir in the --config file. GAME_DIR may be GASMIRROR_GAME, or the key game.`,
+		Args: cli.Operands,
+		RunE: func(command *cobra.Command, operands []string) error {
+			err := s.settle(command.Flags(), cli.Operand(operands, 0), command.ErrOrStderr())
+			if err == nil {
+				err = s.loadGame(command.ErrOrStderr())
+			}
+			if err == nil {
+				err = s.run(command.Context(), command.OutOrStdout())
+			}
+			if err != nil && s.logsJSON() && !errors.Is(err, cli.ErrReported) {
+				s.log.Error("cannot serve", "error", err)
+				return errors.Join(cli.ErrReported, err)
+			}
+			return err
+		},
+	}
+	s.options.define(command.Flags(), &s.config)
+	s.network.define(command.Flags())
+	s.login.define(command.Flags())
+	if p.ServeFlags != nil {
+		p.ServeFlags(command.Flags())
+	}
+	return command
+}
+
+// settle completes the flags from the environment and the file, checks them, and reads the secrets that they name.
+func (s *service) settle(flags *pflag.FlagSet, gameDir string, stderr io.Writer) error {
+	// It is defined only now, since on the command line it is an operand.
+	flags.StringVar(&s.gameDir, "game", gameDir, "`DIR`")
+	flags.Lookup("game").Changed = gameDir != ""
+	warnings, err := cli.Fill(flags, os.Environ())
+	s.log = s.newLogger(stderr)
+	s.config.Logger = s.log
+	for _, warning := range warnings {
+		s.log.Warn(warning)
+	}
+	if err != nil {
+		return err
+	}
+	if s.gameDir == "" && s.program.Game == nil {
+		return cli.Usagef("GAME_DIR is missing")
+	}
+	if s.program.WhileServing == nil && s.network.allOff() {
+		return cli.Usagef("every listener is off")
+	}
+	if err := s.options.check(flags); err != nil {
+		return err
+	}
+	if err := s.network.load(); err != nil {
+		return err
+	}
+	if err := s.login.configure(&s.config); err != nil {
+		return err
+	}
+	if configure := s.program.Configure; configure != nil {
+		if err := configure(&s.config); err != nil {
+			return err
+		}
+	}
+	return s.network.checkExposure(s.config.Login != nil || s.login.none)
+}
+
+func (s *service) logsJSON() bool { return s.options.consoleFormat == "json" }
+
+// newLogger makes the server's own log. The flags named --log-* are for ability logs.
+func (s *service) newLogger(stderr io.Writer) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(s.options.consoleLevel)) // a bad one has its fault already
+	if s.logsJSON() {
+		return slog.New(slog.NewJSONHandler(stderr, &slog.HandlerOptions{Level: level}))
+	}
+	return slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: level}))
+}

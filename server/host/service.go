@@ -1,0 +1,189 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"sync"
+
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/version"
+	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
+	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
+	"github.com/gasmirror/gasmirror/mirrorproto/telepathy"
+	"github.com/gasmirror/gasmirror/server"
+	"github.com/gasmirror/gasmirror/server/admin"
+	"github.com/gasmirror/gasmirror/server/agones"
+)
+
+// service is one run of serve: a server and all that stands round it. It goes through these states:
+//
+//	starting  settles the flags, loads the game and opens the listeners; any error ends it
+//	serving   until a first SIGTERM or Agones asks it to drain, or it is halted
+//	draining  takes no new player, until the rooms end, --drain-timeout passes or it is halted
+//	closing   ends the rooms, then closes the listeners, then tells Agones
+//
+// Ctrl-C, a second signal, the end of --exit-with-pid and the return of Program.WhileServing halt it.
+type service struct {
+	program *Program
+	options options
+	network network
+	login   loginFlags
+	gameDir string // empty for the built-in game
+	config  server.Config
+
+	log        *slog.Logger
+	server     *server.Server
+	listeners  []listener
+	urls       []string // of the listeners
+	stopAgones func() error
+	reloading  sync.Mutex // so that files read earlier never replace those read later
+}
+
+// run serves until the server has drained, or ctx ends.
+func (s *service) run(ctx context.Context, stdout io.Writer) (err error) {
+	ctx, halt := context.WithCancel(ctx)
+	defer halt()
+	draining, drain := context.WithCancel(ctx)
+	defer drain()
+	if s.options.parent != 0 {
+		if err := afterProcess(ctx, s.options.parent, halt); err != nil {
+			return cli.Usagef("--exit-with-pid: %v", err)
+		}
+	}
+	if s.server, err = server.New(s.config); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.close()) }()
+	if s.program.ownsProcess {
+		s.obeySignals(drain, halt)
+	}
+	if err := s.listen(); err != nil {
+		return err
+	}
+	if s.options.agones {
+		s.stopAgones, err = agones.Start(s.server, agones.Options{Hold: s.options.agonesHold, OnShutdown: drain, Logger: s.log})
+		if err != nil {
+			return cli.Usagef("--agones: %v", err)
+		}
+	}
+	s.announce(stdout)
+
+	var beside sync.WaitGroup
+	var besideErr error
+	if work := s.program.WhileServing; work != nil {
+		beside.Go(func() {
+			defer halt()
+			besideErr = work(ctx, s.server)
+		})
+	}
+	<-draining.Done()
+	if ctx.Err() == nil {
+		s.finishRooms(ctx)
+	}
+	s.log.Info("shutting down", "rooms", len(s.server.Rooms()))
+	halt()
+	beside.Wait()
+	if errors.Is(besideErr, context.Canceled) {
+		return nil
+	}
+	return besideErr
+}
+
+func (s *service) listen() error {
+	// The transports' limits stay above the server's, which can tell a client why.
+	limits, accept := s.config.Limits, s.server.Accept
+	web := simpleweb.Options{
+		TLS: s.network.tls, Origins: s.network.origins, Logger: s.log,
+		Refused: s.server.Refused, MaxHandshakesPerAddress: 2 * limits.ConnectionsPerAddress,
+	}
+	var kcp kcp2k.Options
+	if limits.MessagesPerSecond > 1000 { // a lower one must still leave room for acknowledgements
+		kcp.MaxDatagramsPerSecond = 2 * limits.MessagesPerSecond
+	}
+	tcp := telepathy.Options{Logger: s.log}
+	api := admin.Options{Token: s.network.adminToken}
+	if s.gameDir != "" {
+		api.Reload = s.reload
+	}
+	webURL := "ws://%s"
+	if web.TLS != nil {
+		webURL = "wss://%s"
+	}
+	for _, endpoint := range []struct {
+		flag, address, url string
+		listen             func(address string) (listener, error)
+	}{
+		{"ws", s.network.ws, webURL, func(at string) (listener, error) { return simpleweb.Listen(at, accept, web) }},
+		{"kcp", s.network.kcp, "kcp://%s", func(at string) (listener, error) { return kcp2k.Listen(at, accept, kcp) }},
+		{"tcp", s.network.tcp, "tcp://%s", func(at string) (listener, error) { return telepathy.Listen(at, accept, tcp) }},
+		{"admin", s.network.admin, "http://%s/", s.adminListener(api)},
+	} {
+		if endpoint.address == off {
+			continue
+		}
+		opened, err := listenOn(endpoint.address, endpoint.listen)
+		for _, l := range opened {
+			s.listeners = append(s.listeners, l)
+			s.urls = append(s.urls, fmt.Sprintf(endpoint.url, l.Addr()))
+		}
+		if err != nil {
+			return fmt.Errorf("cannot listen on --%s %s: %w", endpoint.flag, endpoint.address, err)
+		}
+	}
+	return nil
+}
+
+// adminListener gives both loopback addresses one handler, so that they share its count of wrong tokens.
+func (s *service) adminListener(options admin.Options) func(string) (listener, error) {
+	handler := admin.Handler(s.server, options)
+	return func(address string) (listener, error) { return listenHTTP(address, handler, s.log) }
+}
+
+// announce says where the server listens. A collector of JSON gets no other kind of line.
+func (s *service) announce(stdout io.Writer) {
+	if s.logsJSON() {
+		release, _ := version.Build()
+		s.log.Info("serving", "game", s.config.Game.Name, "version", release, "urls", s.urls)
+		return
+	}
+	banner := fmt.Sprintf("Serving %s. Press Ctrl-C to stop.\n", s.config.Game.Name)
+	for i, url := range s.urls {
+		if _, isAdmin := s.listeners[i].(*httpListener); isAdmin {
+			url += " (the inspector)"
+		}
+		banner += "Listening on " + url + "\n"
+	}
+	if s.config.Log.Dir != "" {
+		banner += "Writing ability logs in " + s.config.Log.Dir + "\n"
+	}
+	fmt.Fprint(stdout, banner)
+}
+
+// finishRooms leaves the listeners open: players may still resume, and probes and scrapes go on.
+func (s *service) finishRooms(ctx context.Context) {
+	timeout := s.options.drainTimeout
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	status := s.server.Status()
+	s.log.Info("draining", "rooms", status.Rooms, "players", status.Players, "timeout", timeout.String())
+	if errors.Is(s.server.Drain(ctx), context.DeadlineExceeded) && timeout > 0 {
+		s.log.Warn("the drain timed out, and the remaining rooms were ended")
+	}
+}
+
+func (s *service) close() (err error) {
+	// The rooms go first, while their clients can still be told why.
+	s.server.Close()
+	for _, l := range s.listeners {
+		err = errors.Join(err, l.Close())
+	}
+	if s.stopAgones != nil {
+		if err := s.stopAgones(); err != nil {
+			s.log.Warn("stopping all the same", "error", err)
+		}
+	}
+	return err
+}
