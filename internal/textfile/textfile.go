@@ -42,11 +42,21 @@ func Decode(data []byte) (string, error) {
 	if at := strings.IndexByte(text, 0); at >= 0 {
 		return "", errorAt(text, at, "the file holds zero bytes, as UTF-32 and UTF-16 without a byte order mark do; save it as UTF-8")
 	}
-	// A replacement character stands for bytes that could not be read, unless the file spells it out in UTF-8.
-	if at := strings.IndexRune(text, utf8.RuneError); at >= 0 && !utf8.Valid(data) {
+	// A replacement character stands for bytes that could not be read, unless the file spells it out.
+	if at := strings.IndexRune(text, utf8.RuneError); at >= 0 && !spells(data, text) {
 		return "", errorAt(text, at, "the file is damaged, or in an encoding such as Windows-1252; save it as UTF-8")
 	}
 	return text, nil
+}
+
+// spells reports whether the decoder made text of data without replacing anything.
+func spells(data []byte, text string) bool {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		if again, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text); again == string(data) {
+			return true
+		}
+	}
+	return utf8.Valid(data)
 }
 
 func errorAt(text string, offset int, problem string) *Error {

@@ -16,6 +16,8 @@ var readable = map[string]string{
 	"":                                 "",
 	"\ufeff":                           "",
 	"é\u00a0\t\r\n":                    "é\u00a0\t\r\n",
+	"\xff\xfe\xfd\xff":                 "\ufffd",
+	"\xfe\xff\xff\xfd":                 "\ufffd",
 	"\ufeffkey\n":                      "key\n",
 	"spelled out: \ufffd":              "spelled out: \ufffd",
 	"\xff\xfe\xe9\x00\x3d\xd8\x00\xde": "é😀",
