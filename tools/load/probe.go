@@ -1,17 +1,16 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
+	"time"
 )
 
 // probe reads figures from /proc and from a server's profiles. It keeps its first error.
@@ -20,57 +19,68 @@ type probe struct {
 	err error
 }
 
+func (p *probe) keep(err error) { p.err = cmp.Or(p.err, err) }
+
 func (p *probe) file(path string) []byte {
 	text, err := os.ReadFile(path)
-	p.err = cmp.Or(p.err, err)
+	p.keep(err)
 	return text
 }
 
-func (p *probe) get(url string) []byte {
-	request, err := http.NewRequestWithContext(p.ctx, http.MethodGet, url, nil)
-	var response *http.Response
-	if err == nil {
-		request.Close = true // a kept connection would be a goroutine
-		response, err = http.DefaultClient.Do(request)
-	}
-	if err != nil {
-		p.err = cmp.Or(p.err, err)
-		return nil
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %s", url, response.Status)
-	}
-	p.err = cmp.Or(p.err, err)
+func (p *probe) profile(s *server, name string) []byte {
+	body, err := get(p.ctx, s.urls["http"]+"/debug/pprof/"+name)
+	p.keep(err)
 	return body
 }
 
-func (p *probe) number(text string) float64 {
-	n, err := strconv.ParseFloat(text, 64)
-	p.err = cmp.Or(p.err, err)
-	return n
+func get(ctx context.Context, url string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Close = true // a kept connection would be a goroutine
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: %s", url, response.Status)
+	}
+	return io.ReadAll(response.Body)
 }
 
 // after returns the number that follows label.
 func (p *probe) after(label string, text []byte) float64 {
 	match := regexp.MustCompile(regexp.QuoteMeta(label) + `\s*(\d+)`).FindSubmatch(text)
 	if match == nil {
-		p.err = cmp.Or(p.err, fmt.Errorf("found no %q", label))
+		p.keep(fmt.Errorf("found no %q", label))
 		return 0
 	}
-	return p.number(string(match[1]))
+	n, err := strconv.ParseFloat(string(match[1]), 64)
+	p.keep(err)
+	return n
 }
 
-// cpu returns the seconds that a process has run, in user and kernel mode.
-func (p *probe) cpu(pid int) float64 {
-	const user, kernel, perSecond = 11, 12, 100 // the fields after the name
-	stat := p.file(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) <= kernel {
-		return 0
+// usage is how long a process's threads have run, in user and kernel mode, and how often they were given a processor.
+type usage struct{ seconds, wakeUps float64 }
+
+func (u usage) since(before usage) usage {
+	return usage{seconds: u.seconds - before.seconds, wakeUps: u.wakeUps - before.wakeUps}
+}
+
+func (p *probe) usage(pid int) (total usage) {
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	p.keep(err)
+	for _, thread := range threads {
+		var ran, waited time.Duration
+		var turns float64
+		_, err := fmt.Sscan(string(p.file(thread)), &ran, &waited, &turns)
+		p.keep(err)
+		total.seconds += ran.Seconds()
+		total.wakeUps += turns
 	}
-	return (p.number(fields[user]) + p.number(fields[kernel])) / perSecond
+	return total
 }
 
 // resident returns the bytes in memory that are not the program's file: heap, garbage, stacks and the runtime's own.
@@ -79,37 +89,11 @@ func (p *probe) resident(pid int) float64 {
 }
 
 // live returns the bytes of a server's heap after a collection, and of its stacks.
-func (p *probe) live(server *process) float64 {
-	text := p.get(server.urls["http"] + "/debug/pprof/heap?gc=1&debug=1")
+func (p *probe) live(s *server) float64 {
+	text := p.profile(s, "heap?gc=1&debug=1")
 	return p.after("# HeapAlloc =", text) + p.after("# Stack =", text)
 }
 
-func (p *probe) goroutines(server *process) int {
-	return int(p.after("goroutine profile: total", p.get(server.urls["http"]+"/debug/pprof/goroutine?debug=1")))
-}
-
-// verdicts returns how many requests a server has answered, and how many of them it accepted.
-func (p *probe) verdicts(server *process) (all, accepted float64) {
-	for _, match := range verdictLine.FindAllSubmatch(p.get(server.urls["http"]+"/metrics"), -1) {
-		n := p.number(string(match[2]))
-		if all += n; string(match[1]) == "OK" {
-			accepted += n
-		}
-	}
-	return all, accepted
-}
-
-var verdictLine = regexp.MustCompile(`(?m)^gasmirror_verdicts_total\{reason="(\w+)"\} (\S+)$`)
-
-// packets returns the TCP segments and UDP datagrams that the whole machine has sent.
-func (p *probe) packets() (total float64) {
-	var names []string
-	for line := range strings.Lines(string(p.file("/proc/net/snmp"))) {
-		fields := strings.Fields(line)
-		if i := max(slices.Index(names, "OutSegs"), slices.Index(names, "OutDatagrams")); i > 0 && fields[0] == names[0] {
-			total += p.number(fields[i])
-		}
-		names = fields
-	}
-	return total
+func (p *probe) goroutines(s *server) int {
+	return int(p.after("goroutine profile: total", p.profile(s, "goroutine?debug=1")))
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/gob"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -13,81 +13,27 @@ import (
 	"strings"
 )
 
-const (
-	anyPort     = "127.0.0.1:0"
-	listeningOn = "Listening on "
-)
+const anyPort = "127.0.0.1:0"
 
-// process is a running server.
+// process is a running program of a build. What it complains of goes to our standard error.
 type process struct {
 	cmd   *exec.Cmd
-	input io.WriteCloser
-	urls  map[string]string // by scheme
+	input io.Writer
+	lines *bufio.Scanner
 }
 
-// startServer runs gasmirror serve on both transports, with the admin interface.
-func (b *bench) startServer(ctx context.Context, args ...string) (*process, error) {
-	cmd := exec.CommandContext(ctx, b.binary, append([]string{
-		"serve", "--exit-with-pid", strconv.Itoa(os.Getpid()), "--ws", anyPort, "--kcp", anyPort, "--tcp", "off", "--admin", anyPort,
-	}, args...)...)
-	return b.start(cmd, 3, nil)
-}
-
-func (b *bench) startBare(ctx context.Context, transport string, s *bareScript) (*process, error) {
-	self, err := os.Executable()
+func (b build) start(ctx context.Context, program string, args ...string) (*process, error) {
+	cmd := exec.CommandContext(ctx, filepath.Join(b.dir, program), args...)
+	cmd.Stderr = os.Stderr
+	input, err := cmd.StdinPipe()
 	if err != nil {
-		return nil, err
-	}
-	cmd := exec.CommandContext(ctx, self)
-	cmd.Env = append(os.Environ(), bareVariable+"="+transport)
-	return b.start(cmd, 1, s)
-}
-
-// start returns once the process has named its listeners.
-func (b *bench) start(cmd *exec.Cmd, listeners int, s *bareScript) (*process, error) {
-	log, err := os.Create(filepath.Join(b.dir, "server.log"))
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
-	p := &process{cmd: cmd, urls: map[string]string{}}
-	cmd.Stderr = log
-	if p.input, err = cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
 	output, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
 	if err != nil {
 		return nil, err
 	}
-	if s != nil {
-		_ = gob.NewEncoder(p.input).Encode(s) // a failure shows below
-	}
-	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if rest, ok := strings.CutPrefix(lines.Text(), listeningOn); ok {
-			url, _, _ := strings.Cut(rest, " ")
-			scheme, _, _ := strings.Cut(url, ":")
-			if p.urls[scheme] = strings.TrimSuffix(url, "/"); len(p.urls) == listeners {
-				return p, nil
-			}
-		}
-	}
-	p.kill()
-	said, _ := os.ReadFile(log.Name())
-	return nil, fmt.Errorf("%s did not start: %s", cmd.Path, said)
-}
-
-// drops returns why the last server dropped its first few clients, each after a line break.
-func (b *bench) drops() (text string) {
-	log, _ := os.ReadFile(filepath.Join(b.dir, "server.log")) // there may be none
-	for line := range strings.Lines(string(log)) {
-		if strings.Contains(line, "client dropped") && strings.Count(text, "\n") < 5 {
-			text += "\n" + strings.TrimSpace(line)
-		}
-	}
-	return text
+	return &process{cmd: cmd, input: input, lines: bufio.NewScanner(output)}, cmd.Start()
 }
 
 func (p *process) pid() int { return p.cmd.Process.Pid }
@@ -95,4 +41,57 @@ func (p *process) pid() int { return p.cmd.Process.Pid }
 func (p *process) kill() {
 	_ = p.cmd.Process.Kill()
 	_ = p.cmd.Wait()
+}
+
+// server is gasmirror serve, with both transports and the admin port.
+type server struct {
+	*process
+	urls map[string]string // by scheme
+}
+
+func (b build) startServer(ctx context.Context, more ...string) (*server, error) {
+	args := []string{
+		"serve", "--exit-with-pid", strconv.Itoa(os.Getpid()), "--console-level", "warn",
+		"--ws", anyPort, "--kcp", anyPort, "--tcp", "off", "--admin", anyPort,
+	}
+	p, err := b.start(ctx, "gasmirror", append(args, more...)...)
+	if err != nil {
+		return nil, err
+	}
+	const listeners = 3
+	s := &server{process: p, urls: map[string]string{}}
+	for len(s.urls) < listeners {
+		if !p.lines.Scan() {
+			p.kill()
+			return nil, fmt.Errorf("the server of %s did not start", b.name)
+		}
+		if rest, ok := strings.CutPrefix(p.lines.Text(), "Listening on "); ok {
+			url, _, _ := strings.Cut(rest, " ")
+			scheme, _, _ := strings.Cut(url, ":")
+			s.urls[scheme] = strings.TrimSuffix(url, "/")
+		}
+	}
+	return s, nil
+}
+
+// startBots returns once all have joined.
+func (b build) startBots(ctx context.Context, count int, more ...string) (*process, error) {
+	p, err := b.start(ctx, "bots", append([]string{"-n", strconv.Itoa(count)}, more...)...)
+	if err != nil {
+		return nil, err
+	}
+	if !p.lines.Scan() {
+		p.kill()
+		return nil, fmt.Errorf("the bots of %s did not join", b.name)
+	}
+	return p, nil
+}
+
+// report returns what bots have counted since the last call.
+func (p *process) report() (counts map[string]float64, err error) {
+	if _, err := fmt.Fprintln(p.input); err != nil || !p.lines.Scan() {
+		return nil, fmt.Errorf("%s has ended", p.cmd.Path)
+	}
+	err = json.Unmarshal(p.lines.Bytes(), &counts)
+	return counts, err
 }

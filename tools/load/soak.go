@@ -2,76 +2,58 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 )
 
 const (
-	soakSamples = 20
-	// soakRoom leaves a room's other seats to those who dropped, during their grace.
-	soakRoom = 5
+	samplesInQuarter = 5
 	// maxGrowth bounds the last quarter's memory over the second's. The first is the warm-up.
 	maxGrowth = 1.1
+	// maxWindDown covers the transports' timeouts, once the bots have gone without a word.
+	maxWindDown = 30 * time.Second
 )
 
-// soak has bots on both transports come and go, each staying for a thirtieth of it on average.
-func (b *bench) soak(ctx context.Context) error {
-	b.say("\nsoak: %d bots for %v", b.bots, b.soakTime)
-	stay := b.soakTime / 30
-	server, err := b.startServer(ctx, "--grace", (stay / 8).String())
+// runSoak has the first number of clients come and go, each staying for about a thirtieth of the time.
+func (b *bench) runSoak(ctx context.Context, programs build) error {
+	stay := b.soak / 30
+	server, err := programs.startServer(ctx, "--grace", (stay / 8).String())
 	if err != nil {
 		return err
 	}
 	defer server.kill()
 	p := probe{ctx: ctx}
 	before := p.goroutines(server)
-	c := newCrowd(ctx)
-	defer c.stop()
-	for slot := range b.bots {
-		c.running.Go(func() { c.comeAndGo(server, slot, stay) })
-		time.Sleep(joinInterval)
-	}
-	var resident, live [4]float64 // the mean of each quarter
-	for i := range soakSamples {
-		if err := c.pause(b.soakTime / soakSamples); err != nil {
-			return err
-		}
-		resident[4*i/soakSamples] += p.resident(server.pid()) / 1e6 * 4 / soakSamples
-		live[4*i/soakSamples] += p.live(server) / 1e6 * 4 / soakSamples
-	}
-	c.stop()
-	after := p.goroutines(server)
-	for deadline := time.Now().Add(stay + patience); after > before && time.Now().Before(deadline); after = p.goroutines(server) {
-		time.Sleep(100 * time.Millisecond)
-	}
-	if p.err != nil {
-		return p.err
-	}
-	b.check(c.counts[joins].Load() > int64(b.bots), "joins", "%d", c.counts[joins].Load())
-	b.check(resident[3] <= maxGrowth*resident[1], "MB resident, by quarter", "%.1f", resident)
-	b.check(live[3] <= maxGrowth*live[1], "MB heap and stacks", "%.1f", live)
-	b.check(after <= before, "goroutines", "%d before, %d after", before, after)
-	return nil
-}
 
-// comeAndGo keeps one place filled. Half the rooms last for the whole soak, and the rest are replaced.
-func (c *crowd) comeAndGo(server *process, slot int, stay time.Duration) {
-	random := rand.New(rand.NewPCG(uint64(slot), 0))
-	for c.ctx.Err() == nil {
-		room := fmt.Sprint("soak-", slot/soakRoom)
-		if slot/soakRoom%2 == 1 {
-			room += fmt.Sprint("-", int(c.now()/(3*stay)))
-		}
-		p, err := c.newPlayer(c.ctx, server.urls[transports[slot%len(transports)]], random.IntN(1<<30), room, nil)
-		if err != nil {
-			c.fail(err)
-			return
-		}
-		c.play(p, scatter(slot), c.now()+stay/2+time.Duration(random.Int64N(int64(stay))))
-		if random.IntN(4) == 0 {
-			p.Close() // only the transport, with no goodbye, so that its entity waits out the grace
-		}
-		p.leave()
+	args := []string{"-stay", stay.String()}
+	for _, transport := range b.transports {
+		args = append(args, server.urls[transport])
 	}
+	bots, err := programs.startBots(ctx, b.clients[0], args...)
+	if err != nil {
+		return err
+	}
+	var megabytes [4]float64 // the mean of each quarter
+	for i := range len(megabytes) * samplesInQuarter {
+		p.keep(pause(ctx, b.soak/4/samplesInQuarter))
+		megabytes[i/samplesInQuarter] += p.live(server) / 1e6 / samplesInQuarter
+	}
+	counts, err := bots.report()
+	bots.kill()
+
+	after := p.goroutines(server)
+	for start := time.Now(); after > before && time.Since(start) < maxWindDown+stay; {
+		p.keep(pause(ctx, 100*time.Millisecond))
+		after = p.goroutines(server)
+	}
+	fmt.Fprintf(b.out, "%.0f joins\nMB of heap and stacks, by quarter: %.1f\n", counts["joins"], megabytes)
+	fmt.Fprintf(b.out, "goroutines: %d before, %d after\n", before, after)
+	if megabytes[3] > maxGrowth*megabytes[1] {
+		b.fault("memory grew")
+	}
+	if after > before {
+		b.fault("goroutines were left")
+	}
+	return errors.Join(err, p.err)
 }

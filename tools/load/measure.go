@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+)
+
+type workload struct {
+	transport string
+	clients   int
+}
+
+func (w workload) String() string { return fmt.Sprintf("%d clients over %s", w.clients, w.transport) }
+
+// sample is one window of one server's steady state.
+type sample struct {
+	seconds, clients float64
+	server, bots     usage
+	grown            float64            // the server's resident bytes, over those when it was idle
+	counts           map[string]float64 // the bots' report
+}
+
+// rate returns one of the bots' counts for each client and second.
+func (s *sample) rate(name string) float64 { return s.counts[name] / s.clients / s.seconds }
+
+// measure starts a server and its bots, and watches them for one window.
+func (b *bench) measure(ctx context.Context, programs build, w workload, profile string) (*sample, error) {
+	server, err := programs.startServer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer server.kill()
+	p := probe{ctx: ctx}
+	idle := p.resident(server.pid())
+
+	bots, err := programs.startBots(ctx, w.clients, server.urls[w.transport])
+	if err != nil {
+		return nil, err
+	}
+	defer bots.kill()
+	if err := pause(ctx, b.settle); err != nil {
+		return nil, err
+	}
+	if _, err := bots.report(); err != nil {
+		return nil, err
+	}
+
+	start, serverBefore, botsBefore := time.Now(), p.usage(server.pid()), p.usage(bots.pid())
+	if err := pause(ctx, b.window); err != nil {
+		return nil, err
+	}
+	s := &sample{
+		seconds: time.Since(start).Seconds(),
+		clients: float64(w.clients),
+		server:  p.usage(server.pid()).since(serverBefore),
+		bots:    p.usage(bots.pid()).since(botsBefore),
+		grown:   p.resident(server.pid()) - idle,
+	}
+	s.counts, err = bots.report()
+	if profile != "" {
+		prefix := fmt.Sprintf("%s.%s.%d", profile, w.transport, w.clients)
+		err = errors.Join(err,
+			os.WriteFile(prefix+".cpu", p.profile(server, "profile?seconds=5"), 0o644),
+			os.WriteFile(prefix+".heap", p.profile(server, "heap?gc=1"), 0o644))
+	}
+	return s, errors.Join(err, p.err)
+}
