@@ -77,6 +77,30 @@ func (b *batcher) Len() int {
 	return b.out.Len()
 }
 
+// onlyBatch returns what is queued, and reports whether that is exactly one batch.
+func (b *batcher) onlyBatch() (batch []byte, ok bool) {
+	if b.queue == nil {
+		return nil, false
+	}
+	return b.out.buf, len(b.starts) == 1
+}
+
+// absorb adds the messages of a batch with that timestamp to the last one here, and reports whether they belong and fit.
+func (b *batcher) absorb(batch []byte, seconds float64) bool {
+	if b.Len() == 0 || seconds != b.seconds {
+		return false
+	}
+	messages := batch[timestampSize:]
+	lastSize := b.out.Len() - b.starts[len(b.starts)-1]
+	if lastSize+len(messages) > b.threshold() {
+		return false
+	}
+	b.out.Raw(messages)
+	return true
+}
+
+func (b *batcher) threshold() int { return min(b.limits.Threshold, b.limits.MaxBatch) }
+
 // Flush passes each batch in order to send, stopping at its first error, and
 // then empties the queue. A batch is valid only during that call, and send must
 // not use the batcher.
@@ -119,8 +143,7 @@ func (b *batcher) insertHeader(at int, seconds float64, id uint16, bodySize int)
 	header := scratch[:0]
 	size := idSize + bodySize
 	end := at + varUintSize(uint64(size)) + size
-	threshold := min(b.limits.Threshold, b.limits.MaxBatch)
-	if len(b.starts) == 0 || seconds != b.seconds || end-b.starts[len(b.starts)-1] > threshold {
+	if len(b.starts) == 0 || seconds != b.seconds || end-b.starts[len(b.starts)-1] > b.threshold() {
 		b.starts = append(b.starts, at)
 		b.seconds = seconds
 		header = binary.LittleEndian.AppendUint64(header, math.Float64bits(seconds))

@@ -43,6 +43,26 @@ func (o *Outbox) Len() int {
 // MaxBody returns the largest body that Send takes.
 func (o *Outbox) MaxBody() int { return o.conn.Limits(Reliable).MaxMessage() - 2 }
 
+// Combine moves the unreliable messages to the last reliable batch, so that one datagram carries both.
+// It does so only if they fit there, and are all about time: a pong or time snapshot that is held up behind
+// a lost segment does no harm, as a game's own unreliable messages might. Call it just before Flush.
+func (o *Outbox) Combine() {
+	reliable, unreliable := &o.own[Reliable], &o.own[Unreliable]
+	batch, only := unreliable.onlyBatch()
+	if only && isAllAboutTime(batch) && reliable.absorb(batch, unreliable.seconds) {
+		unreliable.reset()
+	}
+}
+
+func isAllAboutTime(batch []byte) bool {
+	for r := ReadBatch(batch); r.Next(); {
+		if id := r.ID(); id != IDTimeSnapshot && id != IDPing && id != IDPong {
+			return false
+		}
+	}
+	return true
+}
+
 // Flush sends what is queued, and returns its size in bytes. It tells an [Elastic] connection of a burst.
 func (o *Outbox) Flush() (sent int, err error) {
 	if size := o.own[Reliable].Len(); size > minBurst {

@@ -79,3 +79,31 @@ func TestOutboxStopsAtAFailedWrite(t *testing.T) {
 	assert.ErrorIs(t, err, conn.err)
 	assert.Len(t, conn.writes, 1)
 }
+
+func TestOutboxCombinesOnlyMessagesAboutTimeThatFit(t *testing.T) {
+	const reliable, unreliable, pong, game = mirrorproto.Reliable, mirrorproto.Unreliable, mirrorproto.IDPong, 7
+	for name, c := range map[string]struct {
+		reliableBytes int
+		unreliable    []uint16
+		want          []outboxWrite
+	}{
+		"a pong":           {1, []uint16{pong}, []outboxWrite{{reliable, []uint16{game, pong}}}},
+		"a game's message": {1, []uint16{pong, game}, []outboxWrite{{reliable, []uint16{game}}, {unreliable, []uint16{pong, game}}}},
+		"no room":          {88, []uint16{pong}, []outboxWrite{{reliable, []uint16{game}}, {unreliable, []uint16{pong}}}},
+		"nothing reliable": {0, []uint16{pong}, []outboxWrite{{unreliable, []uint16{pong}}}},
+		"nothing to move":  {1, nil, []outboxWrite{{reliable, []uint16{game}}}},
+	} {
+		conn := new(outboxConn)
+		out := mirrorproto.NewOutbox(conn)
+		if c.reliableBytes > 0 {
+			require.NoError(t, out.Send(game, make([]byte, c.reliableBytes)))
+		}
+		for _, id := range c.unreliable {
+			require.NoError(t, out.SendOn(unreliable, id, nil))
+		}
+		out.Combine()
+		_, err := out.Flush()
+		require.NoError(t, err)
+		assert.Equal(t, c.want, conn.writes, name)
+	}
+}
