@@ -1,5 +1,7 @@
 package mirrorproto
 
+import "time"
+
 // Channel is one of Mirror's two delivery classes.
 type Channel uint8
 
@@ -48,6 +50,25 @@ type Elastic interface {
 	Stretch(bytes int)
 	// Stretched reports whether a burst has yet to drain.
 	Stretched() bool
+}
+
+// Polled is a Conn whose transport can keep to its user's ticks, and so wake once for each
+// and not for each packet. A wrapper of a Conn should pass these methods on.
+type Polled interface {
+	// Poller returns what reads and writes for this connection. Many share one, and it is comparable.
+	Poller() Poller
+	// Arrived returns when the batch being delivered reached this machine. Call it in Receive.
+	Arrived() time.Time
+}
+
+// Poller reads and writes for the connections of one socket, and never waits for it. While calls
+// of Poll keep coming, what arrives may wait for the next, and what is sent for the next Flush.
+// When they stop, the transport goes on by itself. Any goroutine but a handler's may call it.
+type Poller interface {
+	// Poll passes what has arrived to the handlers, and reports whether the socket is still open. Call it before a tick.
+	Poll() (open bool)
+	// Flush writes what was sent, together with acknowledgements. Call it after a tick.
+	Flush()
 }
 
 // Handler is the receiving half of a connection. Calls for one connection

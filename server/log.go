@@ -54,7 +54,7 @@ func (s *Server) closeLogs() {
 type hub = watch.Hub
 
 func (r *Room) publisher() *watch.Publisher { return (*watch.Publisher)(&r.hub) }
-func (r *Room) engine() *core.World { return (*core.Sealed)(r.world).Open() }
+func (r *Room) engine() *core.World         { return (*core.Sealed)(r.world).Open() }
 
 func (r *Room) openHub() {
 	w := r.engine()

@@ -18,7 +18,7 @@ func BenchmarkConnections(b *testing.B) {
 		conns := make([]*conn, 1000)
 		before := live()
 		for i := range conns {
-			conns[i] = newConn(nil, nil, netip.AddrPort{}, nil)
+			conns[i] = newConn(nil, netip.AddrPort{}, nil)
 			conns[i].resume(1)
 		}
 		b.ReportMetric((live()-before)/float64(len(conns)), "B/conn")

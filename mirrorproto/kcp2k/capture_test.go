@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/xtaci/kcp-go/v5"
@@ -121,7 +122,7 @@ func FuzzDatagrams(f *testing.F) {
 	f.Add(session)
 	f.Add(append([]byte{0xff, 0xff}, segment{command: kcp.IKCP_CMD_PUSH, data: make([]byte, 1600)}.appendTo([]byte{1, 0, 0, 0, 0})...))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		c := newConn(newHub(Options{}.withDefaults()), nil, netip.AddrPort{}, nil)
+		c := newConn(newHub(nil, Options{}.withDefaults()), netip.AddrPort{}, nil)
 		c.resume(1)
 		c.handler = sizeChecker{t: t, conn: c}
 		for len(data) >= lengthSize {
@@ -131,8 +132,8 @@ func FuzzDatagrams(f *testing.F) {
 					require.LessOrEqual(t, len(appendWelcome(nil, 1, 0)), 3*(end-lengthSize))
 				}
 				d.cookie = 1
-				c.input(d)
-				c.update(atOnce, nil)
+				c.input(d, time.Now())
+				c.update(atOnce, false, new(sender))
 			}
 			data = data[end:]
 		}

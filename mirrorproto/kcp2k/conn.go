@@ -1,7 +1,6 @@
 package kcp2k
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"net"
@@ -17,15 +16,8 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/burst"
 )
 
-const (
-	lengthSize = 2 // precedes each datagram in conn.out
-	// maxOut bounds the datagrams that wait for the socket. Any more are lost,
-	// as they would be in the kernel.
-	maxOut   = 2 * window * maxDatagram
-	smallOut = 512 // capacity in bytes that is kept without being needed
-	// goodbyes is how often a disconnect is sent, since nothing acknowledges it.
-	goodbyes = 5
-)
+// goodbyes is how often a disconnect is sent, since nothing acknowledges it.
+const goodbyes = 5
 
 var errClosed = fmt.Errorf("kcp2k: %w", net.ErrClosed)
 
@@ -38,43 +30,53 @@ const (
 	greeting state = iota // a dialler waits for the server's hello
 	open
 	closing // waits for what was sent to be acknowledged
-	ended   // waits for the update loop to send the rest and tell the handler
+	ended   // waits for the writer to send the rest and tell the handler
 	gone
 )
 
-// conn is one peer. It has no goroutine: the socket's reader calls input, and
-// the hub's loop calls update and sweep.
+// conn is one peer. It has no goroutine: the hub's reader calls input, and its writer update and sweep.
 type conn struct {
 	hub    *hub
-	socket socket
 	addr   netip.AddrPort
 	accept mirrorproto.Accept
 
 	calls   sync.Mutex // keeps the handler's calls apart; taken before mu
 	handler mirrorproto.Handler
 
-	mu     sync.Mutex
-	state  state
-	cause  error // nil for a goodbye
-	cookie uint32
-	kcp    *kcp.KCP
-	pushed bool // since the last flush
-	out    []byte
-	bursts burst.Allowance
-	meter  meter
-	listed [2]bool // in the hub's queues, by urgency
+	mu       sync.Mutex
+	state    state
+	cause    error // nil for a goodbye
+	cookie   uint32
+	kcp      *kcp.KCP
+	pushed   bool // since the last flush
+	segments queue
+	bare     queue
+	bursts   burst.Allowance
+	meter    meter
+	listed   [2]bool // in the hub's queues, by urgency
 
+	arrived  time.Time // the last datagram
 	heard    time.Time // the last whole message
 	spoke    time.Time // our last reliable message
+	flushed  time.Time // KCP's last update
+	visited  time.Time // the last time that the writer took our datagrams
 	advanced time.Time // the last time that nothing waited, or something was acknowledged
 	closeBy  time.Time
 }
 
-func newConn(h *hub, s socket, addr netip.AddrPort, accept mirrorproto.Accept) *conn {
+func newConn(h *hub, addr netip.AddrPort, accept mirrorproto.Accept) *conn {
 	now := time.Now()
-	c := &conn{hub: h, socket: s, addr: addr, accept: accept, heard: now, spoke: now, meter: meter{start: now}}
-	c.kcp = newKCP(func(segments []byte) { c.emit(channelReliable, nil, segments) })
+	c := &conn{hub: h, addr: addr, accept: accept, heard: now, spoke: now, meter: meter{start: now}}
+	c.kcp = newKCP(c.emitSegments)
 	return c
+}
+
+func (c *conn) Poller() mirrorproto.Poller { return c.hub }
+
+func (c *conn) Arrived() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.arrived
 }
 
 func (c *conn) Limits(ch mirrorproto.Channel) mirrorproto.Limits {
@@ -103,9 +105,10 @@ func (c *conn) Send(ch mirrorproto.Channel, batch []byte) error {
 	case c.state != open:
 		return errClosed
 	case ch != mirrorproto.Reliable:
-		c.emit(channelUnreliable, []byte{kindUnreliable}, batch)
+		c.emitBare(kindUnreliable, batch)
 	default:
-		if most := c.bursts.Limit(c.hub.opts.MaxOutboxBytes, c.queued(), len(batch)); c.queued()+len(batch) > most {
+		most := c.bursts.Limit(c.hub.opts.MaxOutboxBytes, c.queued(), len(batch))
+		if c.queued()+len(batch) > most {
 			c.end(limit.Outbox.Errorf("outbox is full: over %d bytes wait for the peer", most))
 			return c.cause
 		}
@@ -136,30 +139,44 @@ func (c *conn) Close() {
 	}
 }
 
-// update appends the datagrams that are due to out, and reports whether they are the last.
-func (c *conn) update(when urgency, out []byte) (_ []byte, last bool) {
+// update gives out the datagrams that are due, and reports whether they are the last.
+func (c *conn) update(when urgency, paced bool, out *sender) (last bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.listed[when] = false
-	// Bare datagrams leave KCP alone: its acknowledgements and repeats are listed for soon.
-	if bare := when == atOnce && c.state == open && !c.pushed; c.state < ended && !bare {
-		c.pushed = false
-		flush(c.kcp)
-		switch waiting := c.kcp.WaitSnd() > 0; {
-		case c.state == closing && (!waiting || time.Now().After(c.closeBy)):
-			c.end(nil)
-		case waiting:
+	if c.state == gone {
+		return false
+	}
+	now := time.Now()
+	routine := when == soon && !c.pushed
+	if tickIsComing := paced && now.Sub(c.visited) < maxPollInterval; routine && tickIsComing {
+		if len(c.segments.bytes) > 0 || c.kcp.WaitSnd() > 0 || c.state == closing {
 			c.schedule(soon)
 		}
+		return false
 	}
-	out = append(out, c.out...)
-	if c.out = c.out[:0]; cap(c.out) > smallOut {
-		c.out = nil
+	c.visited = now
+
+	if routine {
+		c.flush(resendInterval)
+	} else {
+		c.flush(updateInterval)
 	}
-	if last = c.state == ended; last {
+	waiting := c.kcp.WaitSnd() > 0
+	if c.state == closing && (!waiting || now.After(c.closeBy)) {
+		c.end(nil)
+	}
+	out.take(&c.segments, c.addr)
+	out.take(&c.bare, c.addr)
+	if c.state == ended {
 		c.state, c.kcp = gone, nil
+		return true
 	}
-	return out, last
+	if waiting {
+		c.hub.hurried = c.hub.hurried || c.pushed
+		c.schedule(soon)
+	}
+	return false
 }
 
 // sweep keeps the connection alive, or notices that it is not.
@@ -186,21 +203,40 @@ func (c *conn) queued() int { return c.kcp.WaitSnd() * maxSegment }
 
 // push queues a reliable message.
 func (c *conn) push(kind byte, batch []byte) {
-	if c.spoke = time.Now(); c.kcp.WaitSnd() == 0 {
+	c.spoke = time.Now()
+	if c.kcp.WaitSnd() == 0 {
 		c.advanced = c.spoke
 	}
 	buf := messages.Get().(*[]byte)
-	*buf = append(append((*buf)[:0], kind), batch...)
+	*buf = append((*buf)[:0], kind)
+	*buf = append(*buf, batch...)
 	c.kcp.Send(*buf) // refuses only sizes that Send has
 	c.pushed = true
 	messages.Put(buf)
 }
 
-// emit queues a datagram for the update loop, which alone waits for the socket.
-func (c *conn) emit(channel byte, kind, body []byte) {
-	if len(c.out) < maxOut {
-		c.out = binary.LittleEndian.AppendUint16(c.out, uint16(headerSize+len(kind)+len(body)))
-		c.out = append(append(appendHeader(c.out, channel, c.cookie), kind...), body...)
+// flush has KCP put out new segments and overdue ones, unless it did so less than interval ago.
+func (c *conn) flush(interval time.Duration) {
+	switch {
+	case c.state >= ended || c.kcp.WaitSnd() == 0:
+		c.pushed = false
+	case time.Since(c.flushed) >= interval:
+		c.kcp.Update()
+		c.flushed, c.pushed = time.Now(), false
+	}
+}
+
+// emitSegments adds to a datagram that waits if it can, so that acknowledgements and data share one.
+func (c *conn) emitSegments(segments []byte) {
+	if c.segments.fits(len(segments)) || c.segments.begin(channelReliable, c.cookie) {
+		c.segments.extend(segments...)
+	}
+}
+
+func (c *conn) emitBare(kind byte, body []byte) {
+	if c.bare.begin(channelUnreliable, c.cookie) {
+		c.bare.extend(kind)
+		c.bare.extend(body...)
 	}
 }
 
@@ -215,7 +251,7 @@ func (c *conn) end(cause error) {
 	}
 	c.state = ended
 	for range goodbyes {
-		c.emit(channelUnreliable, []byte{kindDisconnect}, nil)
+		c.emitBare(kindDisconnect, nil)
 	}
 	c.schedule(atOnce)
 }

@@ -34,23 +34,20 @@ type connected struct{ *net.UDPConn }
 
 func (s connected) WriteToUDPAddrPort(b []byte, _ netip.AddrPort) (int, error) { return s.Write(b) }
 
-// greet shakes hands over s, and closes it when the connection has ended.
-func greet(ctx context.Context, s socket, server netip.AddrPort, accept mirrorproto.Accept) (mirrorproto.Conn, error) {
-	h := newHub(Options{MaxDatagramsPerSecond: maxServerDatagrams}.withDefaults())
+// greet shakes hands over udp, and closes it when the connection has ended.
+func greet(ctx context.Context, udp udpConn, server netip.AddrPort, accept mirrorproto.Accept) (mirrorproto.Conn, error) {
+	h := newHub(&plainSocket{udpConn: udp}, Options{MaxDatagramsPerSecond: maxServerDatagrams}.withDefaults())
 	accepted, over := make(chan struct{}), make(chan struct{})
-	c := newConn(h, s, server, func(c mirrorproto.Conn) mirrorproto.Handler {
+	c := newConn(h, server, func(c mirrorproto.Conn) mirrorproto.Handler {
 		defer close(accepted)
 		return accept(c)
 	})
 	h.add(c)
 	c.push(kindHello, nil)
 	c.schedule(atOnce)
-	go h.run()
-	go c.read()
+	h.start(c.take, c.abandon)
 	go func() {
-		h.live.Wait()
-		h.close()
-		_ = s.Close()
+		_ = h.close()
 		close(over)
 	}()
 
@@ -78,19 +75,10 @@ func (c *conn) abandon(cause error) {
 	}
 }
 
-func (c *conn) read() {
-	buf := make([]byte, readBuffer)
-	for {
-		n, _, err := c.socket.ReadFromUDPAddrPort(buf)
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if err != nil {
-			c.abandon(err)
-		} else if d, ok := parseDatagram(buf[:n]); ok {
-			c.calls.Lock()
-			c.input(d)
-			c.calls.Unlock()
-		}
+func (c *conn) take(p packet) {
+	if d, ok := parseDatagram(p.data); ok {
+		c.calls.Lock()
+		defer c.calls.Unlock()
+		c.input(d, p.arrived)
 	}
 }

@@ -2,49 +2,32 @@ package kcp2k
 
 import (
 	"maps"
-	"net"
 	"net/netip"
 	"slices"
 	"sync"
 	"time"
 )
 
-const (
-	// socketBuffer is Mirror's choice. The kernel may grant less.
-	socketBuffer = 7 << 20
-	// readBuffer is larger than any valid datagram, so that a cut one stays invalid.
-	readBuffer = 2048
-)
-
-// socket is the part of *net.UDPConn in use.
-type socket interface {
-	ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error)
-	WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error)
-	LocalAddr() net.Addr
-	Close() error
-}
-
-func enlargeBuffers(s *net.UDPConn) {
-	// A refusal leaves the system's default, which only loses more of a burst.
-	_ = s.SetReadBuffer(socketBuffer)
-	_ = s.SetWriteBuffer(socketBuffer)
-}
-
 type urgency uint8
 
 const (
 	atOnce urgency = iota
-	soon           // within updateInterval
+	soon           // within updateInterval, or with the next tick while the reader is paced
 )
 
-// hub is the update loop of a listener's peers, or of a dialler's one. It
-// visits only those that asked, apart from the sweep.
+// hub is one socket with its peers: many for a listener, one for a dialler. It has a goroutine to read
+// and one to write, which both rest while it is paced and a server's ticks do their work.
+//
+// A write visits only the peers that asked, apart from the sweep. It does all that is due.
 type hub struct {
-	opts  Options
-	wake  chan struct{}
-	timer *time.Timer // runs while a peer waits for soon
-	stop  chan struct{}
-	live  sync.WaitGroup // peers whose handlers have yet to be told
+	opts    Options
+	socket  socket
+	reader  reader
+	wake    chan struct{}
+	timer   *time.Timer
+	stop    chan struct{}
+	live    sync.WaitGroup // peers whose handlers have yet to be told
+	running sync.WaitGroup
 
 	handshakes handshakes // empty for a dialler
 
@@ -53,22 +36,39 @@ type hub struct {
 	peers  map[netip.AddrPort]*conn
 	queues [2][]*conn // by urgency
 
-	// The loop's scratch space.
-	visiting []*conn
-	sender   sender
+	writing       sync.Mutex // taken before a conn's; guards what follows
+	visiting      []*conn
+	sender        sender
+	tended, swept time.Time // when it last visited those who asked for soon, and all
+	hurried       bool      // a peer has new data that KCP would not yet send
 }
 
-func newHub(opts Options) *hub {
-	return &hub{
-		opts: opts, wake: make(chan struct{}, 1), timer: time.NewTimer(updateInterval),
-		stop: make(chan struct{}), peers: map[netip.AddrPort]*conn{},
+func newHub(s socket, opts Options) *hub {
+	h := &hub{
+		opts: opts, socket: s, sender: sender{socket: s}, peers: map[netip.AddrPort]*conn{},
+		wake: make(chan struct{}, 1), timer: time.NewTimer(sweepInterval), stop: make(chan struct{}),
 	}
+	h.reader = reader{socket: s, peers: h.count, timer: time.NewTimer(0)}
+	return h
+}
+
+// start runs the hub until its close. The reader calls take for each datagram, and failed for each error.
+func (h *hub) start(take func(packet), failed func(error)) {
+	h.reader.take, h.reader.failed = take, failed
+	h.running.Go(h.reader.run)
+	h.running.Go(h.runWriter)
 }
 
 func (h *hub) find(addr netip.AddrPort) *conn {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.peers[addr]
+}
+
+func (h *hub) count() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.peers)
 }
 
 func (h *hub) add(c *conn) bool {
@@ -81,52 +81,6 @@ func (h *hub) add(c *conn) bool {
 	return !h.closed
 }
 
-func (h *hub) enqueue(c *conn, when urgency) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	switch h.queues[when] = append(h.queues[when], c); {
-	case len(h.queues[when]) > 1: // the first has seen to it
-	case when == soon:
-		h.timer.Reset(updateInterval)
-	default:
-		select {
-		case h.wake <- struct{}{}:
-		default:
-		}
-	}
-}
-
-func (h *hub) run() {
-	sweeps := time.NewTicker(sweepInterval)
-	defer sweeps.Stop()
-	for {
-		select {
-		case <-h.wake:
-			h.update(atOnce)
-		case <-h.timer.C:
-			h.update(soon)
-		case <-sweeps.C:
-			h.sweep()
-		case <-h.stop:
-			return
-		}
-	}
-}
-
-func (h *hub) update(when urgency) {
-	h.mu.Lock()
-	h.visiting, h.queues[when] = h.queues[when], h.visiting[:0]
-	h.mu.Unlock()
-	for _, c := range h.visiting {
-		if h.sender.visit(c, when) {
-			h.sender.flush() // its socket may close once it is removed
-			h.remove(c)
-		}
-	}
-	h.sender.flush()
-	clear(h.visiting)
-}
-
 func (h *hub) remove(c *conn) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -137,11 +91,113 @@ func (h *hub) remove(c *conn) {
 	}()
 }
 
-func (h *hub) sweep() {
+// Poll implements [mirrorproto.Poller].
+func (h *hub) Poll() (open bool) {
+	h.reader.poll()
+	return !h.reader.closed.Load()
+}
+
+// Flush implements [mirrorproto.Poller].
+func (h *hub) Flush() {
+	if !h.socket.pollable() || !h.writing.TryLock() {
+		h.wakeWriter()
+		return
+	}
+	defer h.writing.Unlock()
+	h.write()
+}
+
+func (h *hub) wakeWriter() {
+	select {
+	case h.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (h *hub) enqueue(c *conn, when urgency) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.queues[when] = append(h.queues[when], c)
+	switch {
+	case len(h.queues[when]) > 1: // the first has seen to it
+	case h.reader.paced(): // a Flush will follow, or else the timer
+	case when == atOnce:
+		h.wakeWriter()
+	default:
+		h.timer.Reset(updateInterval)
+	}
+}
+
+func (h *hub) runWriter() {
+	for {
+		select {
+		case <-h.wake:
+		case <-h.timer.C:
+		case <-h.stop:
+			return
+		}
+		h.writing.Lock()
+		h.write()
+		h.writing.Unlock()
+	}
+}
+
+// write does what is due, and sets the timer for what is next.
+func (h *hub) write() {
+	now := time.Now()
+	if now.Sub(h.swept) >= sweepInterval {
+		h.sweep(now)
+	}
+	if h.sender.flush() {
+		h.update(atOnce)
+	}
+	if now.Sub(h.tended) >= updateInterval && h.sender.flush() {
+		h.tended, h.hurried = now, false
+		h.update(soon)
+	}
+	h.setTimer(h.sender.flush())
+}
+
+func (h *hub) setTimer(allWritten bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	paced := h.reader.paced()
+	switch {
+	case !allWritten:
+		h.timer.Reset(retryInterval)
+	case paced && !h.hurried:
+		h.timer.Reset(maxPollInterval)
+	case len(h.queues[atOnce]) > 0:
+		h.timer.Reset(0)
+	case len(h.queues[soon]) > 0:
+		h.timer.Reset(updateInterval - time.Since(h.tended))
+	default:
+		h.timer.Reset(sweepInterval - time.Since(h.swept))
+	}
+}
+
+func (h *hub) update(when urgency) {
+	h.mu.Lock()
+	h.visiting, h.queues[when] = h.queues[when], h.visiting[:0]
+	h.mu.Unlock()
+	paced := h.reader.paced()
+	for _, c := range h.visiting {
+		last := c.update(when, paced, &h.sender)
+		if last || h.sender.full() {
+			h.sender.flush()
+		}
+		if last { // after the flush, since the socket may now close
+			h.remove(c)
+		}
+	}
+	clear(h.visiting)
+}
+
+func (h *hub) sweep(now time.Time) {
+	h.swept = now
 	h.mu.Lock()
 	h.visiting = slices.AppendSeq(h.visiting[:0], maps.Values(h.peers))
 	h.mu.Unlock()
-	now := time.Now()
 	for _, c := range h.visiting {
 		c.sweep(now)
 	}
@@ -149,8 +205,8 @@ func (h *hub) sweep() {
 	clear(h.visiting)
 }
 
-// close closes every peer, waits until their handlers are told and stops the loop.
-func (h *hub) close() {
+// closePeers closes every peer, and takes no more.
+func (h *hub) closePeers() {
 	h.mu.Lock()
 	h.closed = true
 	peers := slices.Collect(maps.Values(h.peers))
@@ -158,6 +214,12 @@ func (h *hub) close() {
 	for _, c := range peers {
 		c.Close()
 	}
+}
+
+// close waits until every peer's handler is told, and then ends the socket and both goroutines.
+func (h *hub) close() error {
 	h.live.Wait()
 	close(h.stop)
+	defer h.running.Wait()
+	return h.socket.Close()
 }

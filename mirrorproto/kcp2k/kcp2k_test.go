@@ -43,17 +43,21 @@ func TestEverySizeSurvivesABadLink(t *testing.T) {
 	}
 }
 
-func TestSendLeavesAtOnce(t *testing.T) {
+func TestSendLeavesAtOnceOrAtKCPsNextUpdate(t *testing.T) {
 	bubble(t, Options{}, func(t *testing.T, n *network) {
 		client, server := n.dial()
-		start := time.Now()
-		for size := 1; size < 6; size++ {
-			for _, ch := range []mirrorproto.Channel{reliable, unreliable} {
-				require.NoError(t, server.Send(ch, tt.Pattern(size)))
-				require.Equal(t, tt.Pattern(size), tt.Await(t, client.Batches[ch]))
-			}
+		delay := func(ch mirrorproto.Channel, size int) time.Duration {
+			start := time.Now()
+			require.NoError(t, server.Send(ch, tt.Pattern(size)))
+			require.Equal(t, tt.Pattern(size), tt.Await(t, client.Batches[ch]))
+			return time.Since(start)
 		}
-		require.Zero(t, time.Since(start), "in virtual time")
+		for size := 1; size < 6; size++ {
+			time.Sleep(updateInterval)
+			require.Zero(t, delay(reliable, size), "in virtual time")
+			require.Zero(t, delay(unreliable, size))
+		}
+		require.LessOrEqual(t, delay(reliable, 6), updateInterval)
 	})
 }
 
@@ -84,12 +88,13 @@ func (h *handshakes) count() (n int) {
 
 func TestStrangersAreNotAcceptedOrKept(t *testing.T) {
 	bubble(t, Options{}, func(t *testing.T, n *network) {
-		pending := &n.listener.hub.handshakes
+		pending := &n.listener.hubs[0].handshakes
 		bare := n.socket()
 		k := newKCP(bare.say)
 		for _, message := range [][]byte{{kindHello}, tt.Pattern(100), tt.Pattern(5000)} {
 			k.Send(message)
-			flush(k)
+			k.Update()
+			time.Sleep(updateInterval)
 		}
 		bare.say(segment{command: kcp.IKCP_CMD_PUSH, data: []byte{kindReliable, 1}}.appendTo(appendHeader(nil, channelReliable, 0)))
 		require.Empty(t, bare.heard())
@@ -109,7 +114,7 @@ func TestStrangersAreNotAcceptedOrKept(t *testing.T) {
 		silent.send(channelUnreliable, kindUnreliable, 1)
 		require.Empty(t, silent.heard())
 		require.Empty(t, n.peers)
-		require.Nil(t, n.listener.hub.find(silent.addr))
+		require.Nil(t, n.listener.hubs[0].find(silent.addr))
 	})
 }
 
@@ -201,7 +206,7 @@ func TestSendOutrunsAStalledSocketUntilTheOutboxIsFull(t *testing.T) {
 			require.NoError(t, p.Send(unreliable, make([]byte, maxUnreliable)))
 			synctest.Wait()
 		}
-		require.Less(t, len(p.Conn.(*conn).out), maxOut+2*maxDatagram)
+		require.Less(t, len(p.Conn.(*conn).bare.bytes), maxQueue+2*maxDatagram)
 		for range 254 {
 			require.NoError(t, p.Send(reliable, []byte{1}))
 		}

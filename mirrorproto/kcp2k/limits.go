@@ -32,7 +32,6 @@ func (c *conn) linger(turnedAway *atomic.Int32) {
 	}
 	c.handler = lingering{c.handler, turnedAway}
 	if turnedAway.Add(1) > maxTurnedAway {
-		flush(c.kcp)
 		c.end(nil)
 	}
 }

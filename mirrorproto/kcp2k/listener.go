@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"sync"
 	"sync/atomic"
 
@@ -14,11 +13,8 @@ import (
 
 // Listener accepts kcp2k clients. Any goroutine may call its methods.
 type Listener struct {
-	sockets []socket
-	accept  mirrorproto.Accept
-	hub     *hub
-	running sync.WaitGroup // the hub, and a reader for each socket
-
+	hubs       []*hub // one for each socket
+	accept     mirrorproto.Accept
 	turnedAway atomic.Int32
 
 	closeOnce sync.Once
@@ -39,7 +35,7 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 		}
 		udp := s.(*net.UDPConn)
 		enlargeBuffers(udp)
-		return batch(udp), udp.LocalAddr(), nil
+		return listenerSocket(udp), udp.LocalAddr(), nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("kcp2k: %w", err)
@@ -48,65 +44,62 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 }
 
 func serve(sockets []socket, accept mirrorproto.Accept, opts Options) *Listener {
-	l := &Listener{sockets: sockets, accept: accept, hub: newHub(opts)}
-	l.running.Go(l.hub.run)
+	l := &Listener{accept: accept}
 	for _, s := range sockets {
-		l.running.Go(func() { l.read(s) })
+		h := newHub(s, opts)
+		l.hubs = append(l.hubs, h)
+		// An error is about one datagram: Windows reports oversized ones.
+		h.start(func(p packet) { l.take(h, p) }, func(error) {})
 	}
 	return l
 }
 
 // Addr returns the address being listened on; for localhost, the IPv4 one.
-func (l *Listener) Addr() net.Addr { return l.sockets[0].LocalAddr() }
+func (l *Listener) Addr() net.Addr { return l.hubs[0].socket.LocalAddr() }
 
 // Close stops listening, closes every connection and waits until each handler's
 // Closed has returned, so neither a handler nor accept may call it. Peers get
 // two seconds to take what was sent. Calling it again is harmless.
 func (l *Listener) Close() error {
 	l.closeOnce.Do(func() {
-		l.hub.close()
-		for _, s := range l.sockets {
-			l.closeErr = errors.Join(l.closeErr, s.Close())
+		for _, h := range l.hubs {
+			h.closePeers()
 		}
-		l.running.Wait()
+		for _, h := range l.hubs {
+			l.closeErr = errors.Join(l.closeErr, h.close())
+		}
 	})
 	return l.closeErr
 }
 
-func (l *Listener) read(s socket) {
-	buf := make([]byte, readBuffer)
-	for {
-		n, from, err := s.ReadFromUDPAddrPort(buf)
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		// Any other error is about one datagram: Windows reports oversized ones.
-		d, ok := parseDatagram(buf[:max(n, 0)])
-		if err != nil || !ok {
-			continue
-		}
-		if c := l.hub.find(from); c != nil {
-			c.calls.Lock()
-			c.input(d)
-			c.calls.Unlock()
-		} else if stamp, ok := d.hello(); ok {
-			// The address may be forged, so a hello gets one answer and no more.
-			// If that is lost, the peer says hello again.
-			_, _ = s.WriteToUDPAddrPort(appendWelcome(buf[:0], l.hub.handshakes.offer(from), stamp), from)
-		} else if l.hub.handshakes.redeem(from, d.cookie) && !d.isDisconnect() {
-			l.admit(s, from, d)
-		}
+func (l *Listener) take(h *hub, p packet) {
+	d, ok := parseDatagram(p.data)
+	if !ok {
+		return
+	}
+	if c := h.find(p.addr); c != nil {
+		c.calls.Lock()
+		defer c.calls.Unlock()
+		c.input(d, p.arrived)
+	} else if stamp, ok := d.hello(); ok {
+		// The address may be forged, so a hello gets one answer and no more.
+		// If that is lost, the peer says hello again.
+		welcome := appendWelcome(p.data[:0], h.handshakes.offer(p.addr), stamp)
+		h.socket.write([]packet{{addr: p.addr, data: welcome}})
+	} else if h.handshakes.redeem(p.addr, d.cookie) && !d.isDisconnect() {
+		l.admit(h, p, d)
 	}
 }
 
-func (l *Listener) admit(s socket, from netip.AddrPort, echo datagram) {
-	c := newConn(l.hub, s, from, l.accept)
+func (l *Listener) admit(h *hub, p packet, echo datagram) {
+	c := newConn(h, p.addr, l.accept)
 	c.resume(echo.cookie)
 	c.calls.Lock()
 	defer c.calls.Unlock()
-	if l.hub.add(c) {
+	if h.add(c) {
 		c.handler = l.accept(c)
+		c.confirm()
 		c.linger(&l.turnedAway)
-		c.input(echo)
+		c.input(echo, p.arrived)
 	}
 }

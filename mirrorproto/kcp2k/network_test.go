@@ -36,10 +36,14 @@ type link struct {
 }
 
 func bubble(t *testing.T, opts Options, test func(*testing.T, *network)) {
+	bubbleOn(t, opts, func(fake *fakeSocket) socket { return &plainSocket{udpConn: fake} }, test)
+}
+
+func bubbleOn[S socket](t *testing.T, opts Options, wrap func(*fakeSocket) S, test func(*testing.T, *network)) {
 	synctest.Test(t, func(t *testing.T) {
 		n := &network{t: t, peers: tt.NewPeers(), sockets: map[netip.AddrPort]*fakeSocket{}}
 		n.server = n.socket()
-		n.listener = serve([]socket{n.server}, n.peers.Accept, opts.withDefaults())
+		n.listener = serve([]socket{wrap(n.server)}, n.peers.Accept, opts.withDefaults())
 		defer func() {
 			require.NoError(t, n.listener.Close())
 			time.Sleep(time.Minute) // lets diallers that missed the goodbye time out
@@ -73,11 +77,6 @@ func (n *network) dial() (client, server *tt.Peer) {
 	return <-clients, tt.Await(n.t, n.peers)
 }
 
-type packet struct {
-	from netip.AddrPort
-	data []byte
-}
-
 type fakeSocket struct {
 	*network
 	addr   netip.AddrPort
@@ -96,7 +95,7 @@ func (s *fakeSocket) Close() error {
 func (s *fakeSocket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 	select {
 	case p := <-s.in:
-		return copy(b, p.data), p.from, nil
+		return copy(b, p.data), p.addr, nil
 	case <-s.closed:
 		return 0, netip.AddrPort{}, net.ErrClosed
 	}
@@ -110,8 +109,10 @@ func (s *fakeSocket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error
 		<-stall
 		s.mu.Lock()
 	}
-	p, target, l := packet{from: s.addr, data: bytes.Clone(b)}, s.sockets[to], s.link
+	p, target, l := packet{addr: s.addr, data: bytes.Clone(b)}, s.sockets[to], s.link
 	arrive := func() {
+		p := p
+		p.arrived = time.Now()
 		select {
 		case target.in <- p:
 		default:

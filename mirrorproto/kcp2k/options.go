@@ -2,6 +2,7 @@
 // channel and bare datagrams for the unreliable one.
 //
 // A listener's peers share its goroutines, so accept and Receive must not block.
+// Its connections are [mirrorproto.Polled]: see there for how a server saves most wake-ups.
 package kcp2k
 
 import (
@@ -12,8 +13,14 @@ import (
 )
 
 const (
-	// updateInterval paces acknowledgements and retransmissions, but not new data.
+	// updateInterval is the least time from one of KCP's updates to the next, and
+	// the most that acknowledgements wait unless a tick is coming.
 	updateInterval = 10 * time.Millisecond
+	// resendInterval is how long a peer goes without an update before it gets one only to
+	// retransmit. That is over a frame, since new data would have to wait behind it.
+	resendInterval = 40 * time.Millisecond
+	// retryInterval follows a write that found the socket's buffer full.
+	retryInterval = time.Millisecond
 	// sweepInterval is how often every peer is checked for pings and timeouts.
 	sweepInterval = 100 * time.Millisecond
 	pingInterval  = time.Second

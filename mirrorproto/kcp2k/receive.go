@@ -12,21 +12,33 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// resume brings a new conn to where the listener's welcome left the peer: both
-// hellos are sent, and ours waits for its acknowledgement.
+// resume brings a new conn to where the listener's welcome left the peer: both hellos are sent.
 func (c *conn) resume(cookie uint32) {
 	hello := segment{command: kcp.IKCP_CMD_PUSH, data: []byte{kindHello}}
-	input(c.kcp, hello.appendTo(nil))
+	input(c.kcp.Input, hello.appendTo(nil))
 	c.kcp.Recv(hello.data)
 	c.push(kindHello, nil)
-	flush(c.kcp)
-	c.state, c.cookie, c.out = open, cookie, c.out[:0]
+	c.flush(updateInterval)
+	c.segments.reset()
+	c.state, c.cookie = open, cookie
+}
+
+// confirm tells KCP that our hello has arrived, since the cookie travelled with it.
+// That also has it put out what accept has sent, with no wait for an update.
+func (c *conn) confirm() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.state < ended {
+		input(c.kcp.Input, segment{command: kcp.IKCP_CMD_WINS, received: 1}.appendTo(nil))
+		c.schedule(atOnce)
+	}
 }
 
 // input takes a datagram from the peer's address. The caller holds calls.
-func (c *conn) input(d datagram) {
+func (c *conn) input(d datagram, arrived time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.arrived = arrived
 	if c.cookie == 0 { // a dialler adopts the first that it sees
 		c.cookie = d.cookie
 	}
@@ -41,21 +53,22 @@ func (c *conn) input(d datagram) {
 	case d.body[0] != kindUnreliable:
 		c.end(fmt.Errorf("received an unreliable message of unknown kind %d", d.body[0]))
 	case c.state == open:
-		c.heard = time.Now()
+		c.heard = arrived
 		c.deliver(mirrorproto.Unreliable, d.body[1:])
 	}
 }
 
 func (c *conn) inputSegments(segments []byte) {
-	waiting, queued := c.kcp.WaitSnd(), len(c.out)
-	input(c.kcp, segments)
+	waiting := c.kcp.WaitSnd()
+	input(c.kcp.Input, segments)
 	if c.kcp.WaitSnd() < waiting {
-		c.advanced = time.Now()
+		c.advanced = c.arrived
 	}
-	if len(c.out) > queued {
+	if len(c.segments.bytes) > maxDatagram { // a large transfer, which must not wait
 		c.schedule(atOnce)
+	} else {
+		c.schedule(soon) // acknowledgements wait for data to travel with
 	}
-	c.schedule(soon) // acknowledgements wait a little for data to travel with
 	for c.state < ended {
 		size := c.kcp.PeekSize()
 		switch {
@@ -76,11 +89,11 @@ func (c *conn) inputSegments(segments []byte) {
 }
 
 func (c *conn) handle(kind byte, body []byte) {
-	c.heard = time.Now()
+	c.heard = c.arrived
 	switch {
 	case kind == kindPing || c.state == closing:
 	case kind == kindHello && c.state == greeting:
-		c.state, c.pushed = open, true
+		c.state = open
 		c.schedule(atOnce) // the server waits for the echo of its cookie
 		c.mu.Unlock()
 		defer c.mu.Lock()

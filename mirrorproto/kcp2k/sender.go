@@ -3,55 +3,82 @@ package kcp2k
 import (
 	"encoding/binary"
 	"net/netip"
+	"slices"
 )
 
-// batchSize is the most datagrams in one system call.
-const batchSize = 32
+const (
+	lengthSize = 2
+	// maxQueue bounds the bytes of a channel that wait for the socket. Any more are lost, as they would be in the kernel.
+	maxQueue = 2 * window * maxDatagram
+	// smallQueue is the capacity in bytes that is kept without being needed.
+	smallQueue = 512
+)
 
-type outgoing struct {
-	to   netip.AddrPort
-	data []byte
+// queue holds a peer's datagrams of one channel for the writer, each behind its length.
+type queue struct {
+	bytes []byte
+	last  int // where the last one's length is
 }
 
-// batchWriter is a socket that takes up to batchSize datagrams at once.
-type batchWriter interface{ writeBatch([]outgoing) }
+// begin starts a datagram, unless the queue is full.
+func (q *queue) begin(channel byte, cookie uint32) bool {
+	if len(q.bytes) >= maxQueue {
+		return false
+	}
+	q.last = len(q.bytes)
+	q.bytes = binary.LittleEndian.AppendUint16(q.bytes, headerSize)
+	q.bytes = appendHeader(q.bytes, channel, cookie)
+	return true
+}
 
-// sender gathers the datagrams of many peers for their socket. A failed write
-// is a lost datagram; the timeouts notice if it lasts.
+// fits reports whether there is a last datagram with room for more bytes.
+func (q *queue) fits(more int) bool { return len(q.bytes) > 0 && q.lastSize()+more <= maxDatagram }
+
+func (q *queue) lastSize() int { return len(q.bytes) - q.last - lengthSize }
+
+// extend adds to the last datagram.
+func (q *queue) extend(more ...byte) {
+	q.bytes = append(q.bytes, more...)
+	binary.LittleEndian.PutUint16(q.bytes[q.last:], uint16(q.lastSize()))
+}
+
+func (q *queue) reset() {
+	q.bytes = q.bytes[:0]
+	if cap(q.bytes) > smallQueue {
+		q.bytes = nil
+	}
+}
+
+// sender gathers the datagrams of many peers, so that few system calls write them.
 type sender struct {
 	socket  socket
-	waiting []outgoing
-	bytes   []byte // behind waiting
+	packets []packet
+	bytes   []byte // behind packets
 }
 
-// visit updates c and queues its datagrams. It reports whether they are its last.
-func (s *sender) visit(c *conn, when urgency) (last bool) {
-	if s.socket != c.socket || len(s.bytes) > batchSize*maxDatagram {
-		s.flush()
-	}
-	if len(s.waiting) == 0 {
-		s.socket, s.bytes = c.socket, s.bytes[:0]
-	}
+// take empties q.
+func (s *sender) take(q *queue, to netip.AddrPort) {
 	start := len(s.bytes)
-	s.bytes, last = c.update(when, s.bytes)
+	s.bytes = append(s.bytes, q.bytes...)
+	q.reset()
 	for rest := s.bytes[start:]; len(rest) > 0; {
 		end := lengthSize + int(binary.LittleEndian.Uint16(rest))
-		if s.waiting = append(s.waiting, outgoing{to: c.addr, data: rest[lengthSize:end]}); len(s.waiting) == batchSize {
-			s.flush()
-		}
+		s.packets = append(s.packets, packet{addr: to, data: rest[lengthSize:end]})
 		rest = rest[end:]
 	}
-	return last
 }
 
-func (s *sender) flush() {
-	if batch, ok := s.socket.(batchWriter); ok {
-		batch.writeBatch(s.waiting)
-	} else {
-		for _, d := range s.waiting {
-			_, _ = s.socket.WriteToUDPAddrPort(d.data, d.to)
+func (s *sender) full() bool { return len(s.packets) >= batchSize }
+
+// flush reports whether all is written. If not, the socket's buffer is full, and the rest is kept.
+func (s *sender) flush() bool {
+	for len(s.packets) > 0 {
+		written := s.socket.write(s.packets)
+		if written == 0 {
+			return false
 		}
+		s.packets = slices.Delete(s.packets, 0, written)
 	}
-	clear(s.waiting)
-	s.waiting = s.waiting[:0]
+	s.bytes = s.bytes[:0]
+	return true
 }

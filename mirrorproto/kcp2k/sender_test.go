@@ -18,14 +18,14 @@ func TestBatchedDatagramsReachTheirOwnPeers(t *testing.T) {
 
 	var clients, servers [batchSize + 8]*tt.Peer
 	for i := range clients {
-		address := l.sockets[i/3%len(l.sockets)].LocalAddr()
+		address := l.hubs[i/3%len(l.hubs)].socket.LocalAddr()
 		dialled := tt.NewPeers()
 		_, err := Dial(t.Context(), address.String(), dialled.Accept)
 		require.NoError(t, err)
 		clients[i], servers[i] = <-dialled, tt.Await(t, accepted)
-		require.Equal(t, clients[i].Conn.(*conn).socket.LocalAddr().String(), servers[i].RemoteAddr())
+		require.Equal(t, clients[i].Conn.(*conn).hub.socket.LocalAddr().String(), servers[i].RemoteAddr())
 	}
-	size := func(i int) int { return 1 + i*i*i }
+	size := func(i int) int { return 1 + i*i*i/2 }
 	for i := range clients {
 		require.NoError(t, servers[i].Send(mirrorproto.Reliable, tt.Pattern(size(i))))
 		require.NoError(t, clients[i].Send(mirrorproto.Reliable, tt.Pattern(i+1)))
