@@ -22,60 +22,65 @@ var ErrUnknownComponent = errors.New("the server cannot read its state")
 // catalog joins one version of the game's files with its Go code. The rooms opened under it share it.
 type catalog struct {
 	game    *ruleset.Game
-	prefabs map[string]*prefab
+	prefabs map[string]*mirrorproto.Prefab
+	scripts map[string]*netbehaviour.Type
 	router  *netbehaviour.Router[Caller]
 	layout  []byte
 }
 
-type prefab struct {
-	*mirrorproto.Prefab
-	types     []*netbehaviour.Type // by component; nil if it is inert
-	transform int                  // or -1
-}
-
-func (p *prefab) settings() *mirrorproto.Transform { return p.Components[p.transform].Transform }
-
 func newCatalog(config *Config) (*catalog, error) {
+	if err := config.checkGame(); err != nil {
+		return nil, err
+	}
 	router, err := netbehaviour.NewRouter(config.Handlers)
-	types := map[string]*netbehaviour.Type{}
+	c := &catalog{
+		game: config.Game, router: router, layout: layout.Encode(config.Game.Prefabs),
+		prefabs: map[string]*mirrorproto.Prefab{}, scripts: map[string]*netbehaviour.Type{},
+	}
 	for _, t := range config.Behaviours {
-		if types[t.Name()] != nil {
+		if c.scripts[t.Name()] != nil {
 			err = errors.Join(err, fmt.Errorf("Config.Behaviours has %s twice", t.Name()))
 		}
-		types[t.Name()], err = (*netbehaviour.Type)(t), errors.Join(err, t.Check())
+		c.scripts[t.Name()] = (*netbehaviour.Type)(t)
+		err = errors.Join(err, t.Check())
 	}
-	c := &catalog{game: config.Game, prefabs: map[string]*prefab{}, router: router, layout: layout.Encode(config.Game.Prefabs)}
 	for i := range config.Game.Prefabs {
-		p := &prefab{Prefab: &config.Game.Prefabs[i]}
-		p.transform = p.TransformIndex()
-		for _, settings := range p.Components {
-			p.types = append(p.types, types[settings.Type])
-			if p.inert(len(p.types)-1) && settings.FromOwner {
-				err = errors.Join(err, fmt.Errorf("component %s of %s syncs from client to server, but %w: "+
-					"declare it in Go, or give it the direction Server To Client", settings.Type, p.Name, ErrUnknownComponent))
-			}
-		}
-		c.prefabs[p.Name] = p
+		prefab := &config.Game.Prefabs[i]
+		c.prefabs[prefab.Name] = prefab
+		err = errors.Join(err, c.checkReadable(prefab))
 	}
-	return c, err
+	if err != nil {
+		return nil, err
+	}
+	c.logInert(config.Logger)
+	return c, nil
 }
 
-func (p *prefab) inert(index int) bool {
-	return p.types[index] == nil && index != p.transform && p.Components[index].Type != abilityComponent
+// inert reports whether a component gets no state, and its commands go nowhere.
+func (c *catalog) inert(component mirrorproto.Component) bool {
+	return component.Transform == nil && c.scripts[component.Type] == nil && component.Type != abilityComponent
 }
 
-// logInert lists the components that get no state and whose commands go nowhere.
-func (c *catalog) logInert(log *slog.Logger, prefabs []mirrorproto.Prefab) {
-	for i := range prefabs {
-		p := c.prefabs[prefabs[i].Name]
+func (c *catalog) checkReadable(prefab *mirrorproto.Prefab) (err error) {
+	for _, component := range prefab.Components {
+		if c.inert(component) && component.FromOwner {
+			err = errors.Join(err, fmt.Errorf("component %s of %s syncs from client to server, but %w: "+
+				"declare it in Go, or give it the direction Server To Client", component.Type, prefab.Name, ErrUnknownComponent))
+		}
+	}
+	return err
+}
+
+func (c *catalog) logInert(log *slog.Logger) {
+	for _, prefab := range c.game.Prefabs {
 		var inert []string
-		for index, settings := range p.Components {
-			if p.inert(index) && !slices.Contains(inert, settings.Type) {
-				inert = append(inert, settings.Type)
+		for _, component := range prefab.Components {
+			if c.inert(component) && !slices.Contains(inert, component.Type) {
+				inert = append(inert, component.Type)
 			}
 		}
 		if len(inert) > 0 {
-			log.Info("these components are not declared on the server, and stay inert", "prefab", p.Name, "components", inert)
+			log.Info("these components are not declared on the server, and stay inert", "prefab", prefab.Name, "components", inert)
 		}
 	}
 }

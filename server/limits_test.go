@@ -43,7 +43,7 @@ func (r *rig) connectFrom(address string) *raw {
 
 func (r *rig) exceeded() map[string]uint64 {
 	counts := map[string]uint64{}
-	for name, n := range tally.Read(r.server).Limits {
+	for name, n := range tally.Of(r.server).LimitsByName() {
 		if n > 0 {
 			counts[name] = n
 		}
@@ -70,7 +70,7 @@ func TestAFullServerRefusesUntilAClientLeaves(t *testing.T) {
 	r.join(client.Options{}).requireHealthy()
 	bystander.requireHealthy()
 	assert.Equal(t, map[string]uint64{"connections": 2}, r.exceeded())
-	assert.EqualValues(t, 2, tally.Read(r.server).Drops["limit"])
+	assert.EqualValues(t, 2, tally.Of(r.server).DropsByName()["limit"])
 }
 
 func TestAnAddressHoldsOnlyItsShare(t *testing.T) {

@@ -10,74 +10,59 @@ import (
 	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
-	"github.com/gasmirror/gasmirror/mirrorproto/transform"
+	"github.com/gasmirror/gasmirror/server/internal/component"
+	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
 // Object is something in a room that clients can be sent: an entity of the
 // world, or a prefab or scene object with no abilities. It is a
 // [behaviour.Holder], and belongs to the room's goroutine.
 type Object struct {
-	// What every update reads comes first, to share cache lines: a crowded room is bound by memory.
-	moves       uint32 // counts the changes of pose
-	id          gas.EntityID
-	clock       netbehaviour.Clock
-	owner       *Player
-	prefab      *prefab // nil for an entity that Mirror has no object for
-	room        *Room
-	pose        transform.Pose // as clients are told it
-	entity      bool
-	gone        bool
-	instances   []*netbehaviour.Instance // by component
-	replication ruleset.Replication
-	index       indexing
-	judgedFor   *Player
-	judgedAt    gas.Tick
-
 	// Data is for the game's own state.
 	Data any
 
-	name     string // of its unit, or else its prefab
-	team     string
-	position gas.Vec
-	steering steering
-
-	views  []*view
-	queued int // of those views
-	// What its viewers have yet to be marked for.
-	dirty, jumped bool
+	room    *Room
+	name    string // of its unit, or else its prefab
+	subject replica.Subject
+	body    *component.Body
 }
 
 var errGone = errors.New("the object no longer exists")
 
+func objectOf(s *replica.Subject) *Object {
+	if s == nil {
+		return nil
+	}
+	return s.Data.(*Object)
+}
+
 // ID returns its Mirror netId. For an entity that is the entity's id.
-func (o *Object) ID() gas.EntityID { return o.id }
+func (o *Object) ID() gas.EntityID { return o.subject.ID }
 
 // Name returns the name of its unit, or else of its prefab or scene object.
 func (o *Object) Name() string { return o.name }
 
 // Position returns where it is.
-func (o *Object) Position() gas.Vec { return o.position }
+func (o *Object) Position() gas.Vec { return *o.subject.Position }
 
 // Behaviour returns its first component of that type or of a subclass, or nil.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
-	if index := o.componentOf((*netbehaviour.Type)(t)); index >= 0 {
-		return (*behaviour.Instance)(o.instances[index])
-	}
-	return nil
+	_, instance := o.script((*netbehaviour.Type)(t))
+	return (*behaviour.Instance)(instance)
 }
 
-func (o *Object) componentOf(t *netbehaviour.Type) int {
-	for index, instance := range o.instances {
-		if instance != nil && instance.Type().Is(t) {
-			return index
+func (o *Object) script(t *netbehaviour.Type) (index int, instance *netbehaviour.Instance) {
+	for index, c := range o.subject.Components {
+		if script, ok := c.(*component.Script[Caller]); ok && script.Instance.Type().Is(t) {
+			return index, script.Instance
 		}
 	}
-	return -1
+	return -1, nil
 }
 
 // Role returns Authority, or ServerOnly if no client can be sent it.
 func (o *Object) Role() mirrorproto.Role {
-	if o.replication.Relevance == ruleset.ServerOnly {
+	if o.Replication().Relevance == ruleset.ServerOnly {
 		return mirrorproto.ServerOnly
 	}
 	return mirrorproto.Authority
@@ -87,103 +72,75 @@ func (o *Object) Role() mirrorproto.Role {
 // owner, SimulatedProxy for others, and NoRole while it is not relevant there.
 func (o *Object) RoleFor(p *Player) mirrorproto.Role {
 	switch {
-	case p.views[o.id] == nil:
+	case !p.viewer.Sees(&o.subject):
 		return mirrorproto.NoRole
-	case o.owner == p:
+	case o.Owner() == p:
 		return mirrorproto.AutonomousProxy
 	}
 	return mirrorproto.SimulatedProxy
 }
 
 // Owner returns the player who owns it, or nil.
-func (o *Object) Owner() *Player { return o.owner }
+func (o *Object) Owner() *Player { return playerOf(o.subject.Owner()) }
 
 // SetOwner gives it to a player, or to nobody for nil, by the next tick. The
 // owner may use its abilities and commands and move it, and it is destroyed
 // when the owner leaves. A player's own object and state cannot be given away.
 func (o *Object) SetOwner(p *Player) error {
-	switch {
-	case o.gone:
+	switch owner := o.Owner(); {
+	case o.subject.Gone():
 		return errGone
-	case o.owner != nil && (o == o.owner.body || o == o.owner.state):
+	case owner != nil && (o == owner.body || o == owner.state):
 		return errors.New("a player's own object cannot change owner")
-	case p != nil && (p.room != o.room || p.left):
+	case p != nil && (p.room != o.room || p.stage == left):
 		return errors.New("the player is not in this room")
-	case o.owner == nil && len(o.views) == 0:
-		o.handOver(p) // so that its first spawn says so
-	default:
-		o.room.handovers = append(o.room.handovers, handover{object: o, to: p})
 	}
+	o.subject.SetOwner(viewerOf(p))
 	return nil
 }
 
 // Replication returns who is sent it, and how often.
-func (o *Object) Replication() ruleset.Replication { return o.replication }
+func (o *Object) Replication() ruleset.Replication { return o.subject.Settings }
 
 // SetReplication replaces the settings that the game's files gave it.
 func (o *Object) SetReplication(settings ruleset.Replication) error {
-	if o.gone {
+	if o.subject.Gone() {
 		return errGone
 	}
 	if err := settings.Check(); err != nil {
 		return err
 	}
-	if rate := gas.Tick(o.room.rules().TickRate()); settings.Linger != 0 && (settings.Linger < 2*rate || settings.Linger > 10*rate) {
-		return fmt.Errorf("a linger is 0, or from %d to %d ticks", 2*rate, 10*rate)
+	second := gas.Tick(o.room.rules().TickRate())
+	if settings.Linger != 0 && (settings.Linger < 2*second || settings.Linger > 10*second) {
+		return fmt.Errorf("a linger is 0, or from %d to %d ticks", 2*second, 10*second)
 	}
-	o.room.unindex(o)
-	o.replication = settings
-	o.room.reindex(o)
-	if o.entity {
-		o.room.replicator.SetMovement(o.id, !settings.NoMovement)
-	}
-	// Whatever was held back while switched off is due now.
-	o.markDirty()
+	o.subject.Configure(settings)
 	return nil
 }
 
 // Move puts an object that is no entity somewhere. Move entities through [Room.World].
 func (o *Object) Move(position gas.Vec, rotation mirrorproto.Quaternion) error {
-	pose := transform.Pose{Position: wire.Vector3(position), Rotation: rotation, Scale: o.pose.Scale}
+	pose := o.subject.Pose()
+	pose.Position, pose.Rotation = wire.Vector3(position), rotation
 	switch _, err := wire.Position(pose.Position); {
-	case o.gone:
+	case o.subject.Gone():
 		return errGone
 	case err != nil:
 		return err
-	case o.entity:
+	case o.subject.Entity != nil:
 		return fmt.Errorf("%s is an entity: move it through the room's world", o.name)
 	case !pose.Finite():
 		return errors.New("the rotation is not a finite, non-zero quaternion")
 	}
-	// An owner that moves it would otherwise put it straight back.
-	if o.steered() {
-		o.teleport(position, &rotation)
-		return nil
-	}
-	o.pose.Rotation = rotation
-	o.place(position)
+	o.body.Move(position, rotation)
 	return nil
 }
 
 // Destroy removes it. An entity goes in the next tick.
 func (o *Object) Destroy() {
-	if o.entity {
-		_ = o.room.world.Despawn(o.id) // fails only if it has gone already
-	} else if !o.gone {
-		o.room.removeObject(o)
+	if o.subject.Entity != nil {
+		_ = o.room.world.Despawn(o.ID()) // fails only if it has gone already
+	} else if !o.subject.Gone() {
+		o.room.objects.remove(o)
 	}
-}
-
-func (o *Object) markDirty() {
-	if !o.dirty && !o.gone {
-		o.dirty = true
-		o.room.dirty = append(o.room.dirty, o)
-	}
-}
-
-func (o *Object) hasTransform() bool { return o.prefab != nil && o.prefab.transform >= 0 }
-
-// steered reports whether its owner moves it.
-func (o *Object) steered() bool {
-	return o.owner != nil && o.hasTransform() && o.prefab.Components[o.prefab.transform].FromOwner
 }

@@ -1,18 +1,16 @@
 package server
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
-	"github.com/gasmirror/gasmirror/mirrorproto/transform"
+	"github.com/gasmirror/gasmirror/server/internal/component"
+	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
 // firstPlainID keeps the ids of objects that are no entities clear of the world's,
@@ -20,73 +18,115 @@ import (
 const firstPlainID = 1 << 30
 
 // Object returns the object with that id, or nil. An entity has one from the end of the tick that it spawns in.
-func (r *Room) Object(id gas.EntityID) *Object { return r.objects[id] }
+func (r *Room) Object(id gas.EntityID) *Object { return objectOf(r.replicas.Subject(id)) }
 
 // Objects yields the room's objects in order of id.
 func (r *Room) Objects() iter.Seq[*Object] {
-	return slices.Values(slices.SortedFunc(maps.Values(r.objects), func(a, b *Object) int { return cmp.Compare(a.id, b.id) }))
+	var all []*Object
+	for s := range r.replicas.Subjects() {
+		all = append(all, objectOf(s))
+	}
+	return slices.Values(all)
 }
 
 // Match returns the object of the game's matchPrefab, or nil if it has none.
-func (r *Room) Match() *Object { return r.match }
+func (r *Room) Match() *Object { return r.objects.match }
 
 // Spawn adds an object of a prefab that has no abilities. Spawn entities through [Room.World].
 func (r *Room) Spawn(prefab string, position, facing gas.Vec) (*Object, error) {
-	p := r.catalog.prefabs[prefab]
-	if p == nil || p.AssetID == 0 {
+	if p := r.catalog.prefabs[prefab]; p == nil || p.AssetID == 0 {
 		return nil, fmt.Errorf("the game has no prefab %q", prefab)
 	}
 	if _, err := wire.Position(wire.Vector3(position)); err != nil {
 		return nil, err
 	}
-	return r.announce(r.newPlainObject(p, position, wire.Rotation(facing))), nil
+	o := r.objects.newPlain(prefab, position)
+	o.subject.Rotation = wire.Rotation(facing)
+	r.objects.add(o, nil)
+	return o, nil
 }
 
-func (r *Room) newPlainObject(p *prefab, position gas.Vec, rotation mirrorproto.Quaternion) *Object {
-	r.plainObjects++
-	return r.newObject(firstPlainID+r.plainObjects, p.Name, p, position, rotation)
+// objects makes and removes those of one room, and keeps them in step with its entities.
+type objects struct {
+	room     *Room
+	lastID   gas.EntityID                          // of an object that is no entity
+	placed   map[gas.EntityID]*ruleset.SceneObject // whose entities are queued
+	match    *Object
+	thinkers []*Object
+	moved    []gas.EntityID
 }
 
-func (r *Room) newObject(id gas.EntityID, name string, p *prefab, position gas.Vec, rotation mirrorproto.Quaternion) *Object {
-	o := &Object{
-		room: r, id: id, name: name, prefab: p, position: position, replication: r.game().Replication[name],
-		pose: transform.Pose{Position: wire.Vector3(position), Rotation: rotation, Scale: mirrorproto.Vector3{X: 1, Y: 1, Z: 1}},
+func newObjects(r *Room) objects {
+	return objects{room: r, lastID: firstPlainID, placed: map[gas.EntityID]*ruleset.SceneObject{}}
+}
+
+// newObject returns one that is still to be given an id and a position, and then added.
+func (objs *objects) newObject(name, prefab string) *Object {
+	o := &Object{room: objs.room, name: name}
+	o.subject = replica.Subject{
+		Prefab: objs.room.catalog.prefabs[prefab], Settings: objs.room.Game().Replication[name], Data: o,
+		Rotation: mirrorproto.Quaternion{W: 1}, Scale: mirrorproto.Vector3{X: 1, Y: 1, Z: 1},
 	}
-	if p != nil && slices.ContainsFunc(p.types, func(t *netbehaviour.Type) bool { return t != nil }) {
-		o.clock.OnChange = o.markDirty
-		o.instances = make([]*netbehaviour.Instance, len(p.types))
-		for index, t := range p.types {
-			if t != nil {
-				o.instances[index] = netbehaviour.NewInstance(t, &o.clock)
-			}
+	return o
+}
+
+func (objs *objects) newPlain(prefab string, position gas.Vec) *Object {
+	objs.lastID++
+	o := objs.newObject(prefab, prefab)
+	o.subject.ID, o.subject.Position = objs.lastID, &position
+	return o
+}
+
+// newShared returns an object that everyone sees, wherever they are.
+func (objs *objects) newShared(prefab string) *Object {
+	o := objs.newPlain(prefab, gas.Vec{})
+	o.subject.Settings.Relevance = ruleset.Always
+	return o
+}
+
+// add enters a new object in the room, and lets the game set it up.
+func (objs *objects) add(o *Object, owner *Player) {
+	r, s := objs.room, &o.subject
+	o.body = component.NewBody(s, r.world)
+	if s.Prefab != nil {
+		for index := range s.Prefab.Components {
+			s.Components = append(s.Components, objs.newComponent(o, index))
 		}
 	}
-	return o
-}
-
-// announce enters a new object in the room, and lets the game set it up.
-func (r *Room) announce(o *Object) *Object {
-	r.objects[o.id] = o
-	r.reindex(o)
-	if spawned := r.server.config.Hooks.Spawn; spawned != nil {
-		spawned(r, o)
+	if rule := r.hooks.Relevant[o.name]; rule != nil {
+		s.Rule = func(v *replica.Viewer) bool { return rule(playerOf(v), o) }
 	}
-	return o
+	r.replicas.Add(s, viewerOf(owner))
+	if r.hooks.Spawn != nil {
+		r.hooks.Spawn(r, o)
+	}
 }
 
-// newSharedObject returns one that everyone sees, wherever they are.
-func (r *Room) newSharedObject(prefab string) *Object {
-	o := r.newPlainObject(r.catalog.prefabs[prefab], gas.Vec{}, mirrorproto.Quaternion{W: 1})
-	o.replication.Relevance = ruleset.Always
-	return o
+// newComponent picks the kind of one of an object's components. It returns nil for an inert one.
+func (objs *objects) newComponent(o *Object, index int) replica.Component {
+	catalog, settings := objs.room.catalog, o.subject.Prefab.Components[index]
+	switch script := catalog.scripts[settings.Type]; {
+	case settings.Transform != nil:
+		return component.NewTransform(o.body, index)
+	case script != nil:
+		return component.NewScript(&o.subject, script, catalog.router, callerOf)
+	}
+	return nil
+}
+
+func (objs *objects) remove(o *Object) {
+	objs.room.replicas.Remove(&o.subject)
+	if objs.room.hooks.Think[o.name] != nil {
+		objs.thinkers = slices.DeleteFunc(objs.thinkers, func(other *Object) bool { return other == o })
+	}
 }
 
 // populate adds what the game's files put in every room.
-func (r *Room) populate() {
-	game := r.game()
+func (objs *objects) populate() {
+	r, game := objs.room, objs.room.Game()
 	if game.MatchPrefab != "" {
-		r.match = r.newSharedObject(game.MatchPrefab)
-		r.announce(r.match)
+		objs.match = objs.newShared(game.MatchPrefab)
+		objs.add(objs.match, nil)
 	}
 	for _, npc := range game.NPCs {
 		if _, err := r.world.Spawn(npc); err != nil {
@@ -94,111 +134,68 @@ func (r *Room) populate() {
 		}
 	}
 	for i := range game.SceneObjects {
-		placed := &game.SceneObjects[i]
-		if placed.Unit == "" {
-			o := r.newPlainObject(r.catalog.prefabs[placed.Name], placed.Position, placed.Rotation)
-			o.team, o.pose.Scale = placed.Team, placed.Scale
-			r.announce(o)
-			continue
-		}
-		id, err := r.world.Spawn(gas.Spawn{Unit: placed.Unit, Team: placed.Team, Position: placed.Position, Facing: placed.Facing})
-		if err != nil {
-			r.log.Error("a scene object cannot spawn", "error", err)
-			continue
-		}
-		r.placed[id] = placed
+		objs.place(&game.SceneObjects[i])
 	}
+}
+
+func (objs *objects) place(placed *ruleset.SceneObject) {
+	if placed.Unit == "" {
+		o := objs.newPlain(placed.Name, placed.Position)
+		o.subject.Team, o.subject.Rotation, o.subject.Scale = placed.Team, placed.Rotation, placed.Scale
+		objs.add(o, nil)
+		return
+	}
+	id, err := objs.room.world.Spawn(gas.Spawn{Unit: placed.Unit, Team: placed.Team, Position: placed.Position, Facing: placed.Facing})
+	if err != nil {
+		objs.room.log.Error("a scene object cannot spawn", "error", err)
+		return
+	}
+	objs.placed[id] = placed
 }
 
 // addEntity makes the object of an entity that has just spawned.
-func (r *Room) addEntity(e gas.AbilitySystemComponent) {
-	o := r.newObject(e.ID(), e.Unit(), r.catalog.prefabs[r.game().UnitPrefabs[e.Unit()]], e.Position(), wire.Rotation(e.Facing()))
-	if placed := r.placed[o.id]; placed != nil {
-		o = r.newObject(o.id, o.name, r.catalog.prefabs[placed.Name], o.position, placed.Rotation)
-		o.pose.Scale, o.replication = placed.Scale, r.game().Replication[placed.Name]
-		delete(r.placed, o.id)
+func (objs *objects) addEntity(e gas.AbilitySystemComponent) {
+	r := objs.room
+	o := objs.newObject(e.Unit(), r.Game().UnitPrefabs[e.Unit()])
+	s := &o.subject
+	s.ID, s.Team = e.ID(), e.Team()
+	s.Entity = r.engine().Entity(e.ID())
+	s.Position = (*gas.Vec)(&s.Entity.Position)
+	s.Rotation = wire.Rotation(e.Facing())
+	if placed := objs.placed[e.ID()]; placed != nil {
+		delete(objs.placed, e.ID())
+		s.Prefab, s.Settings = r.catalog.prefabs[placed.Name], r.Game().Replication[placed.Name]
+		s.Rotation, s.Scale = placed.Rotation, placed.Scale
 	}
-	o.entity, o.team = true, e.Team()
-	r.replicator.SetMovement(o.id, !o.replication.NoMovement)
-	if p := r.spawning[o.id]; p != nil {
-		o.owner, p.body, p.owned = p, o, append(p.owned, o)
-		r.joining = append(r.joining, p)
-		delete(r.spawning, o.id)
+	if r.hooks.Think[o.name] != nil {
+		objs.thinkers = append(objs.thinkers, o)
 	}
-	if r.server.config.Hooks.Think[o.name] != nil {
-		r.thinkers = append(r.thinkers, o)
-	}
-	r.announce(o)
+	objs.add(o, r.players.embody(o))
 }
 
-func (r *Room) removeObject(o *Object) {
-	for i := range r.calls {
-		if c := &r.calls[i]; c.object == o {
-			c.farewell = slices.DeleteFunc(slices.Clone(o.views), func(v *view) bool { return !v.spawned })
+// follow takes in what the world has done in a step.
+func (objs *objects) follow(events []gas.Event) {
+	r := objs.room
+	for i := range events {
+		switch ev := &events[i]; ev.Kind {
+		case gas.EntityAdded:
+			if e := r.world.Entity(ev.Entity); e.Exists() {
+				objs.addEntity(e)
+			}
+		case gas.EntityRemoved:
+			if o := r.Object(ev.Entity); o != nil {
+				objs.remove(o)
+			}
+		case gas.Teleported, gas.Refused:
+			if o := r.Object(ev.Entity); o != nil {
+				o.body.Follow(ev)
+			}
 		}
 	}
-	for len(o.views) > 0 {
-		o.views[0].close(true)
-	}
-	if p := o.owner; p != nil {
-		p.owned = without(p.owned, o)
-	}
-	r.unindex(o)
-	delete(r.objects, o.id)
-	o.judgedFor = nil
-	if o.gone = true; r.server.config.Hooks.Think[o.name] != nil {
-		r.thinkers = without(r.thinkers, o)
-	}
-}
-
-func without[T comparable](list []T, item T) []T {
-	if i := slices.Index(list, item); i >= 0 {
-		return slices.Delete(list, i, i+1)
-	}
-	return list
-}
-
-type handover struct {
-	object *Object
-	to     *Player
-}
-
-// runHandovers comes just before a Step, which refuses what the old owners still have waiting.
-func (r *Room) runHandovers() {
-	for _, h := range r.handovers {
-		if !h.object.gone && (h.to == nil || !h.to.left) {
-			h.object.handOver(h.to)
+	objs.moved = r.world.AppendMoved(objs.moved[:0])
+	for _, id := range objs.moved {
+		if o := r.Object(id); o != nil {
+			o.body.Moved()
 		}
-	}
-	r.handovers = nil
-}
-
-func (o *Object) handOver(to *Player) {
-	from := o.owner
-	if from == to {
-		return
-	}
-	o.owner, o.steering = to, steering{}
-	if from != nil {
-		from.owned = without(from.owned, o)
-		from.noteHandover(o)
-	}
-	if o.entity {
-		o.room.replicator.Disown(o.id)
-	}
-	if to != nil {
-		to.owned = append(to.owned, o)
-		to.noteHandover(o)
-		if o.entity && to.peer != nil {
-			to.peer.Own(o.id)
-		}
-	}
-	o.room.review(o)
-}
-
-func (p *Player) noteHandover(o *Object) {
-	if v := p.views[o.id]; v != nil {
-		v.handedOver = true
-		v.hurry()
 	}
 }

@@ -7,23 +7,18 @@ import (
 	"io"
 	"iter"
 	"log/slog"
-	"net/netip"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/logs/logfile"
-	"github.com/gasmirror/gasmirror/internal/logs/record"
-	"github.com/gasmirror/gasmirror/internal/net/wire"
-	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
+	"github.com/gasmirror/gasmirror/server/internal/lobby"
+	"github.com/gasmirror/gasmirror/server/internal/replica"
+	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
-
-const maxRoomName = 64 // bytes
 
 var (
 	errEnded  = errors.New("the room has ended")
@@ -36,19 +31,21 @@ type Room struct {
 	// Data is for the game's own state.
 	Data any
 
-	server   *Server
-	catalog  *catalog
-	counters *counters
-	name     string
-	log      *slog.Logger
-	roomPolicy
+	server  *Server
+	hooks   *Hooks
+	catalog *catalog
+	listing *lobby.Room
+	log     *slog.Logger
+	warned  map[string]bool
 
-	// Guarded by the server's lock.
-	seats  []*seat
-	roster *roster
+	world    *gas.World
+	events   []gas.Event
+	replicas *replica.Set
+	players  players
+	objects  objects
+	journal  *watch.Journal
+	watchable
 
-	world      *gas.World
-	replicator *wire.Replicator
 	// Tick t is due at tick t+offset of the batch clock. All rooms tick
 	// together, so that the process wakes once for all of them.
 	offset gas.Tick
@@ -59,57 +56,17 @@ type Room struct {
 	tickedAt atomic.Int64
 	usedAt   time.Duration
 
-	players  []*Player
-	spawning map[gas.EntityID]*Player // whose entities are queued
-	joins    map[string]int           // by team
-	events   []gas.Event
-
-	objects      map[gas.EntityID]*Object
-	plainObjects gas.EntityID
-	placed       map[gas.EntityID]*ruleset.SceneObject // whose entities are queued
-	match        *Object
-	thinkers     []*Object
-	index        relevanceIndex
-
-	// What waits for its place in the tick.
-	joining   []*Player
-	leavers   []leaver
-	dirty     []*Object
-	handovers []handover
-	calls     []call
-
-	hub
-	recorder *record.Recorder // nil with no log and no watcher
-	watchers []*logfile.Writer
-	reportAt gas.Tick
-
-	sent    int // bytes, not yet in the counters
-	warned  map[string]bool
-	ids     []gas.EntityID
-	scratch mirrorproto.Writer
-
 	mu       sync.Mutex
-	arrivals []*connection
+	arrivals []lobby.Arrival
 	tasks    []func(*Room)
 	stopping error
 	wake     chan struct{}
 }
 
-// roomPolicy says who may join a room and when it ends.
-type roomPolicy struct {
-	lasting bool          // it outlives its last player
-	idle    time.Duration // but only by this much, unless 0
-	private bool          // clients must ask for it by name
-	opener  netip.Prefix  // the address whose wish opened it, if one did
-}
+// watchable is embedded under this name, so that it is not part of Room's API.
+type watchable = watch.Tap
 
-func newRoom(s *Server, name string, policy roomPolicy) (*Room, error) {
-	if len(name) > maxRoomName || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
-		return nil, fmt.Errorf("a room's name is at most %d bytes of UTF-8, with no control characters", maxRoomName)
-	}
-	if name == "." || name == ".." || name == "/" { // escaping does not get these through a URL's path
-		return nil, fmt.Errorf("a room cannot be named %q", name)
-	}
+func newRoom(s *Server, listing *lobby.Room) (*Room, error) {
 	var seed [8]byte
 	if _, err := io.ReadFull(s.config.Random, seed[:]); err != nil {
 		return nil, fmt.Errorf("no seed for the room: %w", err)
@@ -120,23 +77,26 @@ func newRoom(s *Server, name string, policy roomPolicy) (*Room, error) {
 		return nil, err
 	}
 	r := &Room{
-		server: s, catalog: catalog, counters: s.counters.next(), name: name, roomPolicy: policy, log: s.config.Logger.With("room", name),
-		world: world, replicator: wire.NewReplicator(world),
-		spawning: map[gas.EntityID]*Player{}, joins: map[string]int{}, wake: make(chan struct{}, 1),
+		server: s, hooks: &s.config.Hooks, catalog: catalog, listing: listing, world: world,
+		log: s.config.Logger.With("room", listing.Name()), warned: map[string]bool{},
+		usedAt: s.now(), done: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
-	r.objects, r.placed = map[gas.EntityID]*Object{}, map[gas.EntityID]*ruleset.SceneObject{}
-	r.roster = newRoster(name)
-	r.warned = map[string]bool{}
-	r.replicator.SetLayout(catalog.layout)
-	r.usedAt, r.done = s.now(), make(chan struct{})
+	r.replicas = replica.NewSet(world, catalog.game, r.warnOnce)
+	r.replicas.Replicator.SetLayout(catalog.layout)
+	r.players = newPlayers(r)
+	r.objects = newObjects(r)
+	r.journal = watch.NewJournal(world, catalog.game.Name, listing.Name(), s.config.Extensions, r.log)
+	r.watchable = watch.NewTap(r.journal)
 	r.tickedAt.Store(int64(r.usedAt))
 	r.anchor(r.usedAt)
-	r.openHub()
 	return r, nil
 }
 
 // Name returns the room's name.
-func (r *Room) Name() string { return r.name }
+func (r *Room) Name() string { return r.listing.Name() }
+
+// Game returns the room's game, which a reload leaves as it is. Do not change it.
+func (r *Room) Game() *ruleset.Game { return r.catalog.game }
 
 // World returns the room's world, to read and to queue inputs on. Its Restore fails and its Step panics: the room runs it.
 func (r *Room) World() *gas.World { return (*gas.World)(r.engine().Lend()) }
@@ -147,8 +107,8 @@ func (r *Room) Logger() *slog.Logger { return r.log }
 // Players yields the players who have joined, in the order that they came.
 func (r *Room) Players() iter.Seq[*Player] {
 	return func(yield func(*Player) bool) {
-		for _, p := range r.players {
-			if p.joined && !yield(p) {
+		for _, p := range r.players.all {
+			if p.stage == joined && !yield(p) {
 				return
 			}
 		}
@@ -170,6 +130,26 @@ func (r *Room) End() { r.stop(errEnded) }
 // Done returns a channel that is closed once the room has ended and its last hook has run.
 func (r *Room) Done() <-chan struct{} { return r.done }
 
+func (r *Room) rules() *gas.Rules   { return r.Game().Rules }
+func (r *Room) engine() *core.World { return (*core.Sealed)(r.world).Open() }
+
+// warnOnce logs what clients could otherwise make the server repeat many times a second.
+func (r *Room) warnOnce(key, message string, args ...any) {
+	if !r.warned[key] {
+		r.warned[key] = true
+		r.log.Warn(message, args...)
+	}
+}
+
+// collect takes what other goroutines have left for the room.
+func (r *Room) collect() (arrivals []lobby.Arrival, tasks []func(*Room)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	arrivals, tasks = r.arrivals, r.tasks
+	r.arrivals, r.tasks = nil, nil
+	return arrivals, tasks
+}
+
 func (r *Room) stop(why error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -185,51 +165,46 @@ func (r *Room) stopped() error {
 	return r.stopping
 }
 
-func (r *Room) admit(c *connection) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.arrivals = append(r.arrivals, c)
+// endIfVacant ends a lasting room that nobody needs. The others end with their last player.
+func (r *Room) endIfVacant(now time.Duration) {
+	idle := r.listing.Policy().Idle
+	switch {
+	case len(r.players.all) > 0:
+		r.usedAt = now
+	case r.server.lobby.Draining() && r.listing.CloseIfVacant():
+		r.stop(ErrDraining)
+	case idle > 0 && now-r.usedAt >= idle && r.listing.CloseIfVacant():
+		r.stop(errEnded)
+	}
 }
-
-// collect takes what other goroutines have left for the room.
-func (r *Room) collect() (arrivals []*connection, tasks []func(*Room)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	arrivals, tasks, r.arrivals, r.tasks = r.arrivals, r.tasks, nil, nil
-	return arrivals, tasks
-}
-
-func (r *Room) game() *ruleset.Game { return r.catalog.game }
-func (r *Room) rules() *gas.Rules   { return r.game().Rules }
 
 func (r *Room) finish() {
 	r.ended = true
-	r.server.mu.Lock()
-	r.server.unlist(r)
-	for len(r.seats) > 0 {
-		r.server.vacate(r.seats[0])
-	}
-	r.server.mu.Unlock()
-
-	why, hooks := r.stopped(), &r.server.config.Hooks
+	r.listing.Close()
+	why := r.stopped()
+	failed := errors.Is(why, errFailed)
 	arrivals, _ := r.collect()
-	for _, c := range arrivals {
-		c.dismiss(why)
+	for _, a := range arrivals {
+		a.Session.Dismiss(why)
 	}
-	for _, p := range r.players {
-		p.connection.dismiss(why)
-		if p.joined && hooks.Leave != nil && !errors.Is(why, errFailed) {
-			r.guard(func() { hooks.Leave(r, p) })
+	for _, p := range r.players.all {
+		p.session.Dismiss(why)
+		if p.stage == joined && r.hooks.Leave != nil && !failed {
+			r.guard(func() { r.hooks.Leave(r, p) })
 		}
-		p.joined = false
-		p.unlist()
+		p.stage = left
+		r.journal.Left(p.entity)
 	}
-	if r.begun && hooks.End != nil {
-		r.guard(func() { hooks.End(r) })
+	if r.begun && r.hooks.End != nil {
+		r.guard(func() { r.hooks.End(r) })
 	}
-	r.turnAwayWatchers()
-	r.guard(func() { r.endLogs(why.Error()) })
+	// It says why in our own words only: a panic's could hold anything.
+	r.guard(func() { r.journal.Close(why.Error()) })
 	r.log.Info("room closed", "ticks", int64(r.world.Tick()))
-	r.counters.countEnd(why)
+	counters := tally.Of(r.server)
+	counters.RoomsEnded.Add(1)
+	if failed {
+		counters.RoomsFailed.Add(1)
+	}
 	close(r.done)
 }

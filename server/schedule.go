@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
 // maxBacklog is how many ticks a late room runs back to back. Further behind, it lets its clock slip.
@@ -19,7 +20,7 @@ func (r *Room) anchor(now time.Duration) {
 	rate := time.Duration(r.rules().TickRate())
 	passed := gas.Tick(now/time.Second*rate + now%time.Second*rate/time.Second)
 	r.offset = passed - r.world.Tick()
-	r.replicator.SetClock(r.world.Tick()+1, r.due())
+	r.replicas.Replicator.SetClock(r.world.Tick()+1, r.due())
 }
 
 func (r *Room) run() {
@@ -54,7 +55,9 @@ func (r *Room) catchUp() {
 			lent := eventLists.Get().(*[]gas.Event)
 			r.events = *lent
 			r.tick(now)
-			r.countTick(now, behind)
+			end := r.server.now()
+			r.tickedAt.Store(int64(end))
+			tally.Of(r.server).CountTick(end-now, behind >= r.rules().Duration(1), r.events)
 			*lent, r.events = r.events, nil
 			eventLists.Put(lent)
 		})

@@ -4,122 +4,104 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/internal/logs/watch"
 )
 
 // tick runs the inputs, the world, the game's hooks and then replication.
 func (r *Room) tick(now time.Duration) {
-	r.admitWatchers()
+	r.journal.AdmitWatchers()
 	if !r.begun {
 		r.begin()
 	}
 	arrivals, tasks := r.collect()
-	for _, c := range arrivals {
-		r.arrive(c)
+	for _, a := range arrivals {
+		r.players.arrive(a)
 	}
 	for _, task := range tasks {
 		task(r)
 	}
-	for _, p := range r.players {
+	for _, p := range r.players.all {
 		p.receive(now)
 	}
-	r.removeLeavers(now)
-	r.runHandovers()
+	r.players.removeLeavers(now)
+	r.replicas.HandOver()
 
-	r.step()
+	r.journal.Step()
+	r.players.freeSeats()
 	r.events = r.world.AppendEvents(r.events[:0])
-	r.followWorld()
+	r.objects.follow(r.events)
+	r.warnOfFaults()
 	r.runHooks()
 
-	r.updateRelevance()
-	r.markViews()
-	r.routeCalls()
-	r.replicator.Update()
-	r.report()
-	for _, p := range r.index.byPlace {
-		p.send()
+	r.replicas.Update()
+	if r.journal.WantsReport() {
+		r.reportClients()
 	}
-	r.commit()
+	timeSnapshot := r.timeSnapshotDue()
+	for _, p := range r.players.all {
+		p.send(timeSnapshot)
+	}
+	// Last, so that no client waits for a keyframe.
+	r.journal.Commit()
 }
 
 func (r *Room) begin() {
 	r.begun = true
-	r.log.Info("room opened", r.openLog()...)
-	r.populate()
-	if start := r.server.config.Hooks.Start; start != nil {
-		start(r)
+	if path := r.journal.Open(r.server.logs); path != "" {
+		r.log.Info("room opened", "log", path)
+	} else {
+		r.log.Info("room opened")
+	}
+	r.objects.populate()
+	if r.hooks.Start != nil {
+		r.hooks.Start(r)
 	}
 }
 
-// followWorld keeps the objects in step with the entities.
-func (r *Room) followWorld() {
+// warnOfFaults logs what is wrong with the game's files, which its players cannot be expected to report.
+func (r *Room) warnOfFaults() {
+	s := r.server
 	for i := range r.events {
-		ev := &r.events[i]
-		switch ev.Kind {
-		case gas.EntityAdded:
-			if e := r.world.Entity(ev.Entity); e.Exists() {
-				r.addEntity(e)
-			}
-		case gas.EntityRemoved:
-			if o := r.objects[ev.Entity]; o != nil {
-				r.removeObject(o)
-			}
-		case gas.Teleported:
-			if o := r.objects[ev.Entity]; o != nil {
-				o.followJump(ev)
-			}
-		case gas.Refused:
-			r.warnOfFormula(ev)
-			if o := r.objects[ev.Entity]; o != nil {
-				o.followRefusal(ev)
-			}
+		switch ev := &r.events[i]; ev.Kind {
 		case gas.Overrun:
-			r.server.limiter.overruns.Warn(r.log, r.server.now(), "a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)
-		case gas.FormulaFailed, gas.EffectRefused:
-			r.warnOfFormula(ev)
+			s.faults.Warn(r.log, s.now(), "a chain of triggers or effects was cut at its limit", "entity", ev.Entity, "activation", ev.GUID)
+		case gas.Refused, gas.EffectRefused, gas.FormulaFailed:
+			if ev.Reason == gas.DividedByZero || ev.Reason == gas.MissingValue {
+				s.faults.Warn(r.log, s.now(), "a formula has no value", "of", ev.Name, "reason", ev.Reason, "entity", ev.Entity, "activation", ev.GUID)
+			}
 		}
-	}
-	r.ids = r.world.AppendMoved(r.ids[:0])
-	for _, id := range r.ids {
-		if o := r.objects[id]; o != nil {
-			o.followEntity(r.world.Entity(id))
-		}
-	}
-}
-
-// warnOfFormula logs a refusal that is a fault of the game's files, which its players cannot be expected to report.
-func (r *Room) warnOfFormula(ev *gas.Event) {
-	if ev.Reason == gas.DividedByZero || ev.Reason == gas.MissingValue {
-		r.server.limiter.overruns.Warn(r.log, r.server.now(), "a formula has no value", "of", ev.Name, "reason", ev.Reason, "entity", ev.Entity, "activation", ev.GUID)
 	}
 }
 
 func (r *Room) runHooks() {
-	hooks := &r.server.config.Hooks
-	for _, p := range r.joining {
-		p.join()
+	r.players.join()
+	if r.hooks.Tick != nil {
+		r.hooks.Tick(r, r.events)
 	}
-	r.joining = nil
-	if hooks.Tick != nil {
-		hooks.Tick(r, r.events)
-	}
-	for _, o := range r.thinkers {
-		if npc := r.world.Entity(o.id); o.owner == nil && !npc.Dead() {
-			hooks.Think[o.name](r, npc)
+	for _, o := range r.objects.thinkers {
+		if npc := r.world.Entity(o.ID()); o.Owner() == nil && !npc.Dead() {
+			r.hooks.Think[o.name](r, npc)
 		}
 	}
 }
 
-// writer returns the room's one buffer for component state, emptied.
-func (r *Room) writer() *mirrorproto.Writer {
-	r.scratch.Reset()
-	return &r.scratch
+// reportClients gives those who watch the room its clients' figures.
+func (r *Room) reportClients() {
+	var clients []watch.Client
+	for p := range r.Players() {
+		clients = append(clients, watch.Client{
+			Entity: p.entity, Name: p.Name(), Relevant: p.viewer.Entities(),
+			RoundTrip: p.session.RoundTrip(), Sent: p.sent, Received: p.session.Received(),
+		})
+		if p.presence != away {
+			p.session.MeasureRoundTrip()
+		}
+	}
+	r.journal.Report(clients)
 }
 
-// warnOnce logs what clients could otherwise make the server repeat many times a second.
-func (r *Room) warnOnce(key, message string, args ...any) {
-	if !r.warned[key] {
-		r.warned[key] = true
-		r.log.Warn(message, args...)
-	}
+// timeSnapshotDue thins the time snapshots to the game's send rate.
+func (r *Room) timeSnapshotDue() bool {
+	rate, tickRate := gas.Tick(r.Game().SendRate), gas.Tick(r.rules().TickRate())
+	return rate == 0 || r.world.Tick()*rate%tickRate < rate
 }

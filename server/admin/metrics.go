@@ -2,11 +2,13 @@ package admin
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/server"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
@@ -26,7 +28,11 @@ func metrics(s *server.Server) http.Handler {
 type scrape chan<- prometheus.Metric
 
 func (out scrape) collect(s *server.Server) {
-	status, totals := s.Status(), tally.Read(s)
+	status, counters := s.Status(), tally.Of(s)
+	var logs logfile.Stats
+	if counters.Logs != nil {
+		logs = counters.Logs.Stats()
+	}
 	draining := 0
 	if status.Draining {
 		draining = 1
@@ -37,26 +43,27 @@ func (out scrape) collect(s *server.Server) {
 	out.gauge("stalled_rooms", "Rooms that have not finished a tick for 10 seconds.", len(status.Stalled))
 	out.gauge("draining", "1 once the server takes no new players.", draining)
 
-	out.counter("connections_accepted_total", "Connections that finished their transport's handshake.", totals.Connections)
-	out.counter("rooms_ended_total", "Rooms that have ended, for any reason.", totals.RoomsEnded)
-	out.counter("rooms_failed_total", "Rooms that a panic ended.", totals.RoomsFailed)
-	out.counter("late_ticks_total", "Ticks that began a whole tick or more after they were due.", totals.LateTicks)
-	out.counter("received_bytes_total", "Bytes from clients, without the transport's framing.", totals.Received)
-	out.counter("sent_bytes_total", "Bytes to clients, without the transport's framing.", totals.Sent)
-	out.counter("log_gaps_total", "Gaps in the ability logs.", totals.LogGaps)
-	out.counter("log_lost_ticks_total", "Ticks missing from the ability logs.", totals.LogLostTicks)
-	out.counters("verdicts_total", "Answers to requests for abilities. OK is an acceptance.", "reason", totals.Verdicts)
-	out.counters("drops_total", "Clients that were refused, dropped or lost.", "kind", totals.Drops)
-	out.counters("limits_exceeded_total", "Times that a client went past a limit.", "limit", totals.Limits)
+	out.counter("connections_accepted_total", "Connections that finished their transport's handshake.", counters.Opened.Load())
+	out.counter("rooms_ended_total", "Rooms that have ended, for any reason.", counters.RoomsEnded.Load())
+	out.counter("rooms_failed_total", "Rooms that a panic ended.", counters.RoomsFailed.Load())
+	out.counter("late_ticks_total", "Ticks that began a whole tick or more after they were due.", counters.LateTicks.Load())
+	out.counter("received_bytes_total", "Bytes from clients, without the transport's framing.", counters.Received.Load())
+	out.counter("sent_bytes_total", "Bytes to clients, without the transport's framing.", counters.Sent.Load())
+	out.counter("log_gaps_total", "Gaps in the ability logs.", uint64(logs.Gaps))
+	out.counter("log_lost_ticks_total", "Ticks missing from the ability logs.", uint64(logs.LostTicks))
+	out.counters("verdicts_total", "Answers to requests for abilities. OK is an acceptance.", "reason", counters.VerdictsByName())
+	out.counters("drops_total", "Clients that were refused, dropped or lost.", "kind", counters.DropsByName())
+	out.counters("limits_exceeded_total", "Times that a client went past a limit.", "limit", counters.LimitsByName())
 
 	buckets, count := map[float64]uint64{}, uint64(0)
-	for i, n := range totals.Ticks {
-		count += n
+	for i := range counters.Ticks {
+		count += counters.Ticks[i].Load()
 		if i < len(tally.TickBounds) {
 			buckets[tally.TickBounds[i].Seconds()] = count
 		}
 	}
-	out <- prometheus.MustNewConstHistogram(describe("tick_seconds", "How long one tick of one room took."), count, totals.TickTime.Seconds(), buckets)
+	seconds := time.Duration(counters.TickTime.Load()).Seconds()
+	out <- prometheus.MustNewConstHistogram(describe("tick_seconds", "How long one tick of one room took."), count, seconds, buckets)
 }
 
 func describe(name, help string, labels ...string) *prometheus.Desc {

@@ -46,18 +46,18 @@ var sabotages = []sabotage{
 		game: "arena", complaint: "is not the server's",
 	},
 	{
-		name: "what is out of sight stays", file: "server/relevance.go",
-		sound: "> o.replication.Linger:", broken: "> o.replication.Linger && !BROKEN:",
+		name: "what is out of sight stays", file: "server/internal/replica/judge.go",
+		sound: "now-view.relevantAt <= s.Settings.Linger:", broken: "(BROKEN || now-view.relevantAt <= s.Settings.Linger):",
 		game: "fog", complaint: "which is not relevant",
 	},
 	{
-		name: "an update is put off for good", file: "server/pace.go",
-		sound: "v.due(now) && (", broken: "(!BROKEN || v.object.id%2 == 0) && v.due(now) && (",
+		name: "an update is put off for good", file: "server/internal/replica/send.go",
+		sound: "case v.budget.allows(", broken: "case (!BROKEN || view.subject.ID%2 == 0) && v.budget.allows(",
 		game: "budget", complaint: "has been wrong for",
 	},
 	{
-		name: "stale moves are taken", file: "server/steering.go",
-		sound: "func (o *Object) steer() {", broken: "func (o *Object) steer() { for ; BROKEN && len(o.steering.words) > 0; o.steering.words = o.steering.words[1:] { o.claim(&o.steering.words[0]) }",
+		name: "stale moves are taken", file: "server/internal/steer/decide.go",
+		sound: "if !t.founded(r) {", broken: "if BROKEN { return count }; if !t.founded(r) {",
 		kind: "race", complaint: "not true that the server's move stands",
 	},
 	{

@@ -6,35 +6,38 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
 )
 
 func TestNearAgreesWithASearchOfEverything(t *testing.T) {
-	type point struct{ x, z float32 }
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		span := []float32{20, 200, 100000}[seed%3]
-		somewhere := func() point { return point{(random.Float32() - 0.5) * span, (random.Float32() - 0.5) * span} }
+		span := []attributes.Value{20, 200, 100000}[seed%3] * attributes.One
+		upTo := func(most attributes.Value) attributes.Value { return attributes.Value(random.Int64N(int64(most) + 1)) }
+		somewhere := func() gas.Vec { return gas.Vec{X: upTo(span) - span/2, Z: upTo(span) - span/2} }
 		var g Grid[int]
-		held := map[int]point{}
+		held := map[int]gas.Vec{}
 		for range 500 {
 			item := random.IntN(60)
 			if at, ok := held[item]; ok {
-				g.Remove(item, CellOf(at.x, at.z))
+				g.Remove(item, CellOf(at))
 				delete(held, item)
 			}
 			if at := somewhere(); random.IntN(4) > 0 {
-				g.Insert(item, CellOf(at.x, at.z))
+				g.Insert(item, CellOf(at))
 				held[item] = at
 			}
 
-			eye, radius := somewhere(), random.Float32()*random.Float32()*span/2
-			found, count := g.Near(nil, eye.x, eye.z, radius), 0
+			eye, radius := somewhere(), upTo(upTo(span/2))
+			found, count := g.Near(nil, eye, radius), 0
 			for item, at := range held {
-				away, has := max(at.x-eye.x, eye.x-at.x, at.z-eye.z, eye.z-at.z), slices.Contains(found, item)
+				away, has := max(at.X-eye.X, eye.X-at.X, at.Z-eye.Z, eye.Z-at.Z), slices.Contains(found, item)
 				if has {
 					count++
 				}
-				if !has && away <= radius || has && away > radius+cellSize {
+				if !has && away <= radius || has && away > radius+1<<cellBits {
 					t.Fatalf("seed %d: an item %v away, with a radius of %v: found is %v", seed, away, radius, has)
 				}
 			}

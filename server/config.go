@@ -1,0 +1,94 @@
+package server
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/server/auth"
+)
+
+// Config sets up a server. Only Game is required.
+type Config struct {
+	Game       *ruleset.Game
+	Extensions gas.Extensions
+	Hooks      Hooks
+	// Behaviours are the game's own components. Handlers take their commands,
+	// messages and owners' changes, on the room's goroutine like hooks.
+	Behaviours []*behaviour.Type
+	Handlers   []behaviour.Handler[Caller]
+	// Logger defaults to slog.Default.
+	Logger *slog.Logger
+	// Log has each room write an ability log, for `gasmirror replay`. Close writes the last of them.
+	Log LogConfig
+	// Login decides who may play. With none, anybody may.
+	Login auth.Authenticator
+	// LoginTimeout is how long a connection may take to log in, load its scene and ask for its player. The default is a minute.
+	LoginTimeout time.Duration
+	// Grace is how long a player whose connection was lost stays in its room, for its client to return. The default is not at all.
+	Grace time.Duration
+	// Limits bound what clients may use.
+	Limits Limits
+	// Mirror is the release of clients that send no hello. The default is v96.11.0.
+	Mirror mirrorproto.Version
+
+	// Clock, if set, puts the server on the caller's time, which must never go
+	// back: it then starts no goroutine but for Log and Login, and ticks run only in Advance.
+	Clock func() time.Duration
+	// Random supplies the rooms' seeds and the players' login ids and resume tokens. The default
+	// is crypto/rand. Set it only to repeat a run: whoever knows a seed knows every roll.
+	Random io.Reader
+}
+
+// complete checks the settings that no reload changes, and fills in their defaults.
+func (c *Config) complete() error {
+	switch {
+	case c.LoginTimeout < 0:
+		return errors.New("Config.LoginTimeout is negative")
+	case c.Grace < 0 || c.Grace > wire.MaxGrace:
+		return errors.New("Config.Grace is negative, or over 49 days")
+	}
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	c.Random = cmp.Or(c.Random, rand.Reader)
+	c.LoginTimeout = cmp.Or(c.LoginTimeout, time.Minute)
+	return c.Limits.complete()
+}
+
+// checkGame finds where the game's files and its Go code do not fit each other.
+func (c *Config) checkGame() error {
+	switch {
+	case c.Game == nil:
+		return errors.New("Config.Game is not set")
+	case len(c.Game.Players) == 0:
+		return errors.New(`the game has no "players": list the units that a player may be`)
+	}
+	for _, unit := range c.Game.Players {
+		if c.Game.UnitPrefabs[unit] == "" {
+			return fmt.Errorf(`unit %s has no "assetId" or "prefab": Mirror needs one to spawn a player`, unit)
+		}
+	}
+	world, err := gas.NewWorld(c.Game.Rules, 0, c.Extensions)
+	if err != nil {
+		return err
+	}
+	for name := range c.Hooks.Relevant {
+		if _, ok := c.Game.Replication[name]; !ok {
+			return fmt.Errorf("Config.Hooks.Relevant: the game has no unit, prefab or scene object %q", name)
+		}
+	}
+	for unit := range c.Hooks.Think {
+		if _, err := world.Spawn(gas.Spawn{Unit: unit}); err != nil {
+			return fmt.Errorf("Config.Hooks.Think: %w", err)
+		}
+	}
+	return nil
+}

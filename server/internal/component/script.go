@@ -1,0 +1,128 @@
+// Package component holds the kinds of Mirror component that the server runs, each a [replica.Component].
+package component
+
+import (
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/netbehaviour"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server/internal/replica"
+)
+
+// Script is a game's own NetworkBehaviour. C is what its handlers are told of a caller.
+type Script[C any] struct {
+	// Instance holds its values.
+	Instance *netbehaviour.Instance
+
+	clock  netbehaviour.Clock
+	router *netbehaviour.Router[C]
+	caller func(replica.Slot) C
+}
+
+// NewScript returns a script on s, with the defaults of its type.
+func NewScript[C any](s *replica.Subject, t *netbehaviour.Type, router *netbehaviour.Router[C], caller func(replica.Slot) C) *Script[C] {
+	script := &Script[C]{router: router, caller: caller}
+	script.clock.OnChange = s.Changed
+	script.Instance = netbehaviour.NewInstance(t, &script.clock)
+	return script
+}
+
+func (s *Script[C]) View(slot replica.Slot) replica.ComponentView {
+	return &scriptView[C]{Slot: slot, script: s, version: s.clock.Version}
+}
+
+type scriptView[C any] struct {
+	replica.Slot
+	script  *Script[C]
+	version uint64 // that the client has
+	since   uint64 // that it had before this update
+	// whole says that the next delta holds every value, and not only the changed.
+	whole bool
+}
+
+func (v *scriptView[C]) Visible() bool {
+	excluded := netbehaviour.OwnerOnly
+	if v.Owned() {
+		excluded = netbehaviour.SkipOwner
+	}
+	return v.Slot.Visible() && v.script.Instance.Type().Condition() != excluded
+}
+
+func (v *scriptView[C]) WriteInitial(w *mirrorproto.Writer) {
+	v.script.Instance.WriteInitial(w, v.Owned())
+}
+
+func (v *scriptView[C]) Due() gas.Tick {
+	if v.version == v.script.clock.Version || v.Subject().Settings.NoProperties {
+		return replica.Never
+	}
+	return 0
+}
+
+func (v *scriptView[C]) HandOver() {
+	v.version = v.script.clock.Version
+	v.whole = v.whole || v.Visible()
+	if v.Writes() {
+		v.Overwrite() // what it sent as an earlier owner may still be on its way
+	}
+}
+
+func (v *scriptView[C]) Update(gas.Tick) bool {
+	if v.Due() == replica.Never {
+		return v.whole
+	}
+	v.since, v.version = v.version, v.script.clock.Version
+	// A client that writes the component would only get an echo.
+	follows := v.Visible() && !v.Writes()
+	return v.whole || follows && v.script.Instance.Changed(v.Owned(), v.since)
+}
+
+func (v *scriptView[C]) WriteDelta(w *mirrorproto.Writer) {
+	if v.whole {
+		v.script.Instance.WriteAll(w, v.Owned())
+	} else {
+		v.script.Instance.WriteDelta(w, v.Owned(), v.since)
+	}
+	v.whole = false
+}
+
+func (v *scriptView[C]) Read(r *mirrorproto.Reader, origin replica.Origin) error {
+	instance, router := v.script.Instance, v.script.router
+	proposed, err := instance.Read(r, origin.Initial)
+	if err != nil && origin.Stale {
+		return mirrorproto.SkipComponent // its operations need not apply to the collections as they are now
+	}
+	if err != nil || origin.Stale {
+		return err
+	}
+	caller := v.script.caller(v.Slot)
+	allowed := router.Allow(caller, proposed)
+	instance.Apply(allowed)
+	router.Notify(caller, allowed)
+	if len(allowed) < len(proposed) {
+		v.Overrule()
+	}
+	return nil
+}
+
+func (v *scriptView[C]) Overrule() {
+	v.whole = true
+	v.Overwrite()
+	v.Hurry()
+}
+
+func (v *scriptView[C]) Command(hash uint16, args []byte, _ float64) error {
+	t := v.script.Instance.Type()
+	f := t.Function(hash)
+	if f == nil || f.Kind() != netbehaviour.KindCommand {
+		v.Warn(t.Name(), "a command is not declared in Go, or not with the parameters that it has in C#", "component", t.Name(), "hash", hash)
+		return nil
+	}
+	if f.NeedsAuthority() && !v.Owned() {
+		return nil
+	}
+	handled, err := v.script.router.Call(v.script.caller(v.Slot), f, args)
+	if !handled {
+		v.Warn(f.Name(), "a command has no handler", "command", f.Name())
+	}
+	return err
+}

@@ -1,0 +1,132 @@
+package lobby
+
+import (
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
+	"github.com/gasmirror/gasmirror/server/internal/session"
+)
+
+// Seat is a place in a room. The package's comment lists its states.
+type Seat struct {
+	room   *Room
+	source netip.Prefix // the address that it counts against: the one that took it
+	member *member
+	latest *session.Session
+}
+
+// carried is what a member's last entity left for its next.
+type carried struct {
+	carryover *gas.Carryover // nil if there is nothing
+	takenAt   time.Duration
+	team      string
+	rules     rules.Hash
+}
+
+// Entry is how a player's entity enters the world.
+type Entry struct {
+	Role
+	Login uuid.UUID
+	// Carryover is what the player's last entity left, or nil.
+	Carryover *gas.Carryover
+	// ChangedTeam says that this was on another team.
+	ChangedTeam bool
+}
+
+// LoggedIn reports whether the seat's player has an id, with which it can come back.
+func (st *Seat) LoggedIn() bool { return st.member.player != "" }
+
+// SamePlayer reports whether two seats in one room are of one player, who left and came back.
+func (st *Seat) SamePlayer(other *Seat) bool { return st.member == other.member }
+
+func (st *Seat) lock() (unlock func()) {
+	st.room.lobby.mu.Lock()
+	return st.room.lobby.mu.Unlock
+}
+
+// Wish takes a hello that may have come after the seat was given, but before the player's entity.
+func (st *Seat) Wish(s *session.Session, hello *wire.Hello) error {
+	defer st.lock()()
+	if st.latest != s {
+		return nil // a later login decides
+	}
+	role, err := st.room.roleFor(st.member, s.Identity(), hello)
+	if err == nil {
+		st.member.Role = role
+	}
+	return err
+}
+
+// Enter fixes the player's role.
+func (st *Seat) Enter() (entry Entry, err error) {
+	defer st.lock()()
+	m, config := st.member, &st.room.lobby.config
+	m.played = true
+	entry.Role = m.Role
+	// A room that has opened again may have other rules.
+	if last := m.carried; last.carryover != nil && last.rules == st.room.rulesHash() {
+		entry.Carryover = last.carryover.After(config.Now() - last.takenAt)
+		entry.ChangedTeam = last.team != m.Team
+	}
+	entry.Login, err = uuid.NewRandomFromReader(config.Random)
+	return entry, err
+}
+
+// Keep stores what the player's entity, on that team, leaves for its next.
+func (st *Seat) Keep(carryover *gas.Carryover, team string) {
+	defer st.lock()()
+	st.member.carried = carried{carryover, st.room.lobby.config.Now(), team, st.room.rulesHash()}
+}
+
+func (r *Room) rulesHash() rules.Hash { return (*rules.Sealed)(r.Game().Rules).FullHash() }
+
+// Confirm takes in that a returning client has its new token.
+func (st *Seat) Confirm(s *session.Session) {
+	defer st.lock()()
+	if st.latest == s {
+		st.room.lobby.tokens.Confirm(st)
+	}
+}
+
+// Close lets no session follow s in the seat. It reports false if one is already on its way to it.
+func (st *Seat) Close(s *session.Session) bool {
+	defer st.lock()()
+	if st.latest == s {
+		st.close()
+	}
+	return st.latest == s
+}
+
+// Free gives up a seat whose player has gone, and reports whether its room has thereby closed.
+func (st *Seat) Free() (roomClosed bool) {
+	defer st.lock()()
+	st.vacate()
+	r := st.room
+	if len(r.seats) > 0 || r.policy.Lasting {
+		return false
+	}
+	r.lobby.unlist(r)
+	return true
+}
+
+func (st *Seat) close() {
+	l := st.room.lobby
+	l.tokens.Revoke(st)
+	if l.byPlayer[st.member.player] == st {
+		delete(l.byPlayer, st.member.player)
+	}
+}
+
+func (st *Seat) vacate() {
+	r, l := st.room, st.room.lobby
+	st.close()
+	l.seatsHeld.Add(st.source, -1)
+	l.rosters.leave(st.member, l.config.Now())
+	r.seats = slices.DeleteFunc(r.seats, func(other *Seat) bool { return other == st })
+}

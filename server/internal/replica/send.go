@@ -1,0 +1,127 @@
+package replica
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server/internal/link"
+)
+
+// Send writes the tick's messages to the viewer's link, in the order that clients rely on. Follow it with [Viewer.Charge].
+func (v *Viewer) Send() {
+	if v.peer != nil {
+		v.link.Fail(v.peer.FlushSnapshots(v.link.Out))
+	}
+	v.sendSpawns()
+	v.sendCalls()
+	v.sendUpdates()
+	if v.peer != nil && v.link.Err() == nil {
+		v.link.Fail(v.peer.FlushChanges(v.link.Out))
+	}
+	v.sendDepartures()
+}
+
+// Charge takes the bytes of the whole tick from the viewer's budget.
+func (v *Viewer) Charge(sent int) { v.budget.charge(sent, v.set.game.Bandwidth) }
+
+// sendSpawns follows a stock server: the first spawns go between two markers, and the player's own after them.
+func (v *Viewer) sendSpawns() {
+	first := v.stage == spawning
+	if first {
+		link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectSpawnStarted{})
+	}
+	var own *view
+	for _, view := range v.entering {
+		if view.subject == v.body {
+			own = view
+		} else {
+			view.spawn()
+		}
+	}
+	if first {
+		link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectSpawnFinished{})
+		v.stage = playing
+	}
+	if own != nil {
+		own.spawn()
+	}
+	v.entering = nil
+}
+
+// sendUpdates serves the queued views that are due, as far as the budget goes.
+func (v *Viewer) sendUpdates() {
+	v.queuePatches()
+	now, bandwidth := v.set.world.Tick(), v.set.game.Bandwidth
+	if bandwidth > 0 {
+		v.budget.refill(bandwidth, v.set.tickRate())
+		slices.SortStableFunc(v.queued, func(a, b *view) int { return cmp.Compare(b.need(now), a.need(now)) })
+	}
+	v.queued = slices.DeleteFunc(v.queued, func(view *view) bool {
+		if view.closed {
+			return true
+		}
+		if due := view.due(); due > now {
+			view.queuedAt = now
+			view.queued = due != Never
+		} else {
+			v.serve(view, now)
+		}
+		return !view.queued
+	})
+}
+
+// serve updates a view that lacks something, unless that is to wait.
+func (v *Viewer) serve(view *view, now gas.Tick) {
+	switch {
+	case view.urgent || view.owned():
+		view.update(now)
+	case now-view.sentAt < view.subject.Settings.UpdateEvery:
+	case v.set.game.Bandwidth == 0:
+		view.update(now)
+	case v.budget.allows(v.spent()):
+		before := v.spent()
+		view.update(now)
+		v.budget.useReserve(v.spent() - before)
+	}
+}
+
+func (v *Viewer) queuePatches() {
+	if v.peer == nil {
+		return
+	}
+	v.set.ids = v.peer.AppendWaiting(v.set.ids[:0])
+	for _, id := range v.set.ids {
+		if view := v.views[id]; view != nil {
+			view.patchWaits, view.patchIsNew = true, true
+			view.queue()
+		}
+	}
+}
+
+// spent returns about how many bytes the tick has taken so far.
+func (v *Viewer) spent() int {
+	if v.peer == nil {
+		return v.link.Out.Len()
+	}
+	return v.link.Out.Len() + v.peer.Queued()
+}
+
+// need grows for as long as a view waits, so even the least comes first in time.
+func (v *view) need(now gas.Tick) float64 {
+	priority := cmp.Or(v.subject.Settings.Priority, attributes.One)
+	return priority.Float64() * float64(max(now-v.queuedAt, 1))
+}
+
+func (v *Viewer) sendDepartures() {
+	for _, d := range v.departures {
+		if d.destroyed {
+			link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectDestroy{NetID: uint32(d.id)})
+		} else {
+			link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectHide{NetID: uint32(d.id)})
+		}
+	}
+	v.departures = v.departures[:0]
+}

@@ -1,0 +1,179 @@
+package replica
+
+import (
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server/internal/link"
+)
+
+// view is one subject as one client has it. The package's comment lists its states.
+type view struct {
+	viewer     *Viewer
+	subject    *Subject
+	components []ComponentView // from its spawn on; nil for an inert one
+	input      *ownerInput     // nil until it is needed
+
+	spawned, closed bool
+	queued, urgent  bool
+	handedOver      bool
+	polled          bool
+	patchWaits      bool // in the replicator
+	patchIsNew      bool // since the last update, so it may hold movement
+
+	queuedAt, sentAt, relevantAt gas.Tick
+}
+
+type departure struct {
+	id        gas.EntityID
+	destroyed bool
+}
+
+func (viewer *Viewer) open(s *Subject) *view {
+	v := &view{viewer: viewer, subject: s}
+	viewer.views[s.ID] = v
+	viewer.entering = append(viewer.entering, v)
+	s.views = append(s.views, v)
+	if s.Entity != nil && viewer.peer != nil {
+		viewer.peer.Show(s.ID)
+	}
+	return v
+}
+
+// close takes the subject out of view, because it was destroyed or else is hidden.
+func (v *view) close(destroyed bool) {
+	viewer, s := v.viewer, v.subject
+	v.poll(false)
+	v.detach()
+	delete(viewer.views, s.ID)
+	// The replicator hides the destroyed itself, after their last events.
+	if s.Entity != nil && viewer.peer != nil && !destroyed {
+		viewer.peer.Hide(s.ID)
+	}
+	if v.spawned && s.Prefab != nil {
+		viewer.departures = append(viewer.departures, departure{s.ID, destroyed})
+	}
+}
+
+func (v *view) detach() {
+	v.closed = true
+	v.subject.views = without(v.subject.views, v)
+}
+
+func (v *view) owned() bool { return v.subject.owner == v.viewer }
+
+func (v *view) queue() {
+	if !v.queued {
+		v.queued = true
+		v.queuedAt = v.viewer.set.world.Tick()
+		v.viewer.queued = append(v.viewer.queued, v)
+	}
+}
+
+func (v *view) hurry() {
+	v.urgent = true
+	v.queue()
+}
+
+func (v *view) handOver() {
+	v.handedOver = true
+	v.input = nil
+	v.hurry()
+}
+
+func (v *view) flags() (flags mirrorproto.SpawnFlags) {
+	if v.owned() {
+		flags = mirrorproto.FlagOwned
+	}
+	if v.subject == v.viewer.body {
+		flags |= mirrorproto.FlagLocalPlayer
+	}
+	return flags
+}
+
+func (v *view) spawn() {
+	s := v.subject
+	v.spawned, v.handedOver = true, false
+	v.sentAt = s.set.world.Tick()
+	if v.closed || s.Prefab == nil {
+		return
+	}
+	var visible uint64
+	v.components = make([]ComponentView, len(s.Components))
+	for index, component := range s.Components {
+		if component == nil {
+			continue
+		}
+		v.components[index] = component.View(Slot{v, index})
+		if v.components[index].Visible() {
+			visible |= 1 << index
+		}
+	}
+	state, pose := v.writeState(visible, ComponentView.WriteInitial), s.Pose()
+	link.Post(v.viewer.link, mirrorproto.Reliable, mirrorproto.Spawn{
+		NetID: uint32(s.ID), Flags: v.flags(), SceneID: s.Prefab.SceneID, AssetID: s.Prefab.AssetID,
+		Position: pose.Position, Rotation: pose.Rotation, Scale: pose.Scale, State: state,
+	})
+}
+
+func (v *view) writeState(mask uint64, write func(ComponentView, *mirrorproto.Writer)) []byte {
+	w := v.subject.set.writer()
+	mirrorproto.WriteState(w, mask, func(index int) { write(v.components[index], w) })
+	return w.Bytes()
+}
+
+// due returns the tick from which an update would have something to send.
+func (v *view) due() gas.Tick {
+	patchIsDue := v.patchWaits && !v.subject.Settings.NoProperties
+	if v.urgent || v.patchIsNew || patchIsDue {
+		return 0
+	}
+	due := Never
+	for _, c := range v.components {
+		if c != nil {
+			due = min(due, c.Due())
+		}
+	}
+	return due
+}
+
+// update sends all that the client lacks.
+func (v *view) update(now gas.Tick) {
+	v.releasePatch()
+	if v.handedOver && v.subject.Prefab != nil {
+		v.sendHandOver()
+	}
+	v.urgent, v.handedOver = false, false
+	v.queuedAt, v.sentAt = now, now
+
+	var changed uint64
+	for index, c := range v.components {
+		if c != nil && c.Update(now) {
+			changed |= 1 << index
+		}
+	}
+	if changed != 0 {
+		state := v.writeState(changed, ComponentView.WriteDelta)
+		link.Post(v.viewer.link, mirrorproto.Reliable, mirrorproto.EntityState{NetID: uint32(v.subject.ID), State: state})
+	}
+	v.askOverwrites()
+}
+
+func (v *view) releasePatch() {
+	switch s := v.subject; {
+	case v.patchWaits && !s.Settings.NoProperties:
+		v.viewer.peer.Release(s.ID)
+		v.patchWaits = false
+	case v.patchIsNew:
+		v.viewer.peer.ReleaseMovement(s.ID)
+	}
+	v.patchIsNew = false
+}
+
+func (v *view) sendHandOver() {
+	for _, c := range v.components {
+		if c != nil {
+			c.HandOver()
+		}
+	}
+	link.Post(v.viewer.link, mirrorproto.Reliable, mirrorproto.ChangeOwner{NetID: uint32(v.subject.ID), Flags: v.flags()})
+}

@@ -1,0 +1,148 @@
+package session
+
+import (
+	"time"
+
+	"github.com/gasmirror/gasmirror/internal/limit"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server/internal/link"
+)
+
+// maxRoundTrip passes over a pong that answers no ping of ours.
+const maxRoundTrip = 30 * time.Second
+
+// holding is the part of a session that belongs to whoever holds it, as do the methods in this file.
+type holding struct {
+	link link.Link
+	// ready says that the client has loaded its scene. Mirror reads nothing while it loads one.
+	ready          bool
+	releaseChecked bool
+	now            time.Duration // of the tick
+	roundTrip      time.Duration
+	casts          limit.Bucket
+	probe          probe
+}
+
+// Link returns what the tick's messages are written to.
+func (s *Session) Link() *link.Link {
+	if s.link.Out == nil { // a client that is never seated needs none
+		s.link = link.Link{Out: mirrorproto.NewOutbox(s.conn), Version: s.gate.config.Mirror}
+	}
+	return &s.link
+}
+
+// Read begins a tick. It passes handle what has come since the last, other than pings and Ready.
+// At the first error it drops the client and reports false.
+func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool {
+	s.now = now
+	s.Link().Out.Time = now.Seconds()
+	for m := range s.inbox.drain() {
+		s.link.SentAt = max(s.link.SentAt, m.SentAt)
+		s.link.Fail(s.handle(m, handle))
+		if s.dropOnFailure() {
+			return false
+		}
+	}
+	if s.ready {
+		s.link.Fail(s.probe.tick(now, s.Received(), &s.link))
+	}
+	return !s.dropOnFailure()
+}
+
+func (s *Session) handle(m link.Message, next func(link.Message) error) error {
+	switch m.ID {
+	case mirrorproto.IDPing:
+		return answerPing(s.link.Out, m)
+	case mirrorproto.IDPong:
+		return s.takePong(m)
+	case mirrorproto.IDReady:
+		s.ready = true
+		return nil
+	case mirrorproto.IDAddPlayer:
+		s.ready = true
+	}
+	return next(m)
+}
+
+// Flush ends a tick, with a time snapshot if one is due, and returns the bytes that it sent.
+func (s *Session) Flush(timeSnapshot bool) int {
+	s.link.AskAll()
+	if s.ready && timeSnapshot {
+		link.Post(&s.link, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: s.link.Out.Time})
+	}
+	if s.dropOnFailure() {
+		return 0
+	}
+	// A connection that cannot take more closes itself, and gives the cause to Closed.
+	sent, _ := s.link.Out.Flush()
+	s.gate.config.Counters.Sent.Add(uint64(sent))
+	return sent
+}
+
+func (s *Session) dropOnFailure() bool {
+	err := s.link.Err()
+	if err != nil {
+		s.Drop(err)
+	}
+	return err != nil
+}
+
+// AllowCast charges one request, at the time of the tick.
+func (s *Session) AllowCast() bool {
+	config := &s.gate.config
+	allowed := s.casts.Take(perSecond(config.Limits.CastsPerSecond), s.now, 1)
+	if !allowed {
+		config.Counters.Limits[limit.CastRate].Add(1)
+	}
+	return allowed
+}
+
+// OtherRelease reports, once, that the client's time snapshots show another Mirror release than it is served as.
+func (s *Session) OtherRelease() (likely mirrorproto.Version, found bool) {
+	release := s.release.Load()
+	if !s.ready || s.releaseChecked || release == nil {
+		return 0, false
+	}
+	s.releaseChecked = true
+	return *release, *release != s.link.Version
+}
+
+// RoundTrip returns the usual time that the pings of MeasureRoundTrip took, or 0.
+func (s *Session) RoundTrip() time.Duration { return s.roundTrip }
+
+// MeasureRoundTrip sends a ping that carries minus the time, since those of receipts count up from 1.
+func (s *Session) MeasureRoundTrip() {
+	link.Post(&s.link, mirrorproto.Unreliable, mirrorproto.Ping{LocalTime: -s.link.Out.Time})
+}
+
+func (s *Session) takePong(m link.Message) error {
+	var pong mirrorproto.Pong
+	if err := pong.Decode(m.Body); err != nil {
+		return err
+	}
+	if pong.LocalTime >= 0 {
+		s.link.Answer(pong.LocalTime, m.SentAt)
+		return nil
+	}
+	seconds := m.Arrived.Seconds() + pong.LocalTime
+	if seconds >= 0 && seconds < maxRoundTrip.Seconds() {
+		sample := time.Duration(seconds * float64(time.Second))
+		if s.roundTrip == 0 {
+			s.roundTrip = sample
+		}
+		s.roundTrip += (sample - s.roundTrip) / 4
+	}
+	return nil
+}
+
+// answerPing reports the time of arrival, not of the tick, so that a client can tell how early to send.
+func answerPing(out *mirrorproto.Outbox, m link.Message) error {
+	var ping mirrorproto.Ping
+	if err := ping.Decode(m.Body); err != nil {
+		return err
+	}
+	now := m.Arrived.Seconds()
+	return mirrorproto.Post(out, mirrorproto.Unreliable, mirrorproto.Pong{
+		LocalTime: ping.LocalTime, ErrorUnadjusted: now - ping.LocalTime, ErrorAdjusted: now - ping.PredictedTime,
+	})
+}
