@@ -117,16 +117,9 @@ func (r *rerun) sumAgrees(w *core.World, e *record.Entry) bool {
 func (r *rerun) changesAgree(e *record.Entry) bool {
 	w := r.world
 	r.codec.World = w
-	r.codec.Write(r.codec.Bytes())
 	r.ids = append(r.ids[:0], e.Changed...)
-	r.ids = append(r.ids, w.Departed...)
-	for _, list := range [...][]*core.Entity{w.Changed, w.Moved, w.Noted} {
-		for _, entity := range list {
-			r.ids = append(r.ids, entity.ID)
-		}
-	}
-	slices.Sort(r.ids)
-	for _, id := range slices.Compact(r.ids) {
+	r.ids = record.Touched(r.ids, w)
+	for _, id := range r.ids {
 		if !r.sameEntity(r.recorded.Entity(id), w.Entity(id)) {
 			return false
 		}
@@ -138,13 +131,13 @@ func (r *rerun) sameEntity(a, b *core.Entity) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	r.codec.Truncate(0)
+	r.codec.Write(r.codec.Bytes()[:0])
 	return a.Unit == b.Unit && !r.codec.WriteDelta(a, b)
 }
 
 func (r *rerun) sameObject(a, b *core.Object) bool {
 	c := &r.codec
-	c.Truncate(0)
+	c.Write(c.Bytes()[:0])
 	c.Object(a)
 	size := len(c.Bytes())
 	c.Object(b)

@@ -2,6 +2,7 @@ package playback
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -82,6 +83,29 @@ func TestEntriesAreMatchedByName(t *testing.T) {
 	require.Equal(t, "Red", p.frame.Other.Rules.Teams[p.frame.Other.Entity(right).Team])
 	require.Empty(t, p.Whatif().Skipped)
 	require.Contains(t, p.Whatif().Caveats[0], "rolls differ")
+}
+
+func TestAStateKeepsItsFactsUnderReorderedRules(t *testing.T) {
+	r := newDuel(t, parse(duel), usual, record.Revision)
+	x := must(newWhatif(r.engine.Rules, sealed(parse(duel, shuffle...)), usual))
+	seen := map[string]bool{}
+	r.observe = func() {
+		x.load(r.engine, false)
+		for _, e := range r.engine.Entities {
+			was := valuesOf(slices.Concat(entityFacts(r.engine.Rules, e), objectFacts(r.engine, e.ID)))
+			now := valuesOf(slices.Concat(entityFacts(x.world.Rules, x.world.Entity(e.ID)), objectFacts(x.world, e.ID)))
+			delete(was, "tags") // counts by index
+			require.Subset(t, now, was, r.Tick())
+			for field := range was {
+				seen[field] = true
+			}
+		}
+	}
+	r.ask(left, "Zap", core.Aim{Entity: right}, 3)
+	r.rounds(2, "Ignite", "Throw")
+	for _, field := range []string{"effect Burn", "projectile Bolt", "waiting request for Zap", "ability Throw"} {
+		require.Contains(t, seen, field)
+	}
 }
 
 func TestWhatNoLongerExistsIsSkippedAndCounted(t *testing.T) {

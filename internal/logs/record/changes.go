@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
@@ -10,16 +9,16 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
-// touched appends, by id, the entities that w's last Step may have changed and that are still there.
-func touched(dst []*core.Entity, w *core.World) []*core.Entity {
-	dst = append(dst, w.Changed...)
-	dst = append(dst, w.Moved...)
-	dst = append(dst, w.Noted...)
-	if len(w.Departed) > 0 {
-		dst = slices.DeleteFunc(dst, func(e *core.Entity) bool { return w.Entity(e.ID) != e })
+// Touched adds the entities that w's last Step may have changed or removed to ids, and returns them sorted, each once.
+func Touched(ids []core.EntityID, w *core.World) []core.EntityID {
+	ids = append(ids, w.Departed...)
+	for _, list := range [...][]*core.Entity{w.Changed, w.Moved, w.Noted} {
+		for _, e := range list {
+			ids = append(ids, e.ID)
+		}
 	}
-	slices.SortFunc(dst, func(a, b *core.Entity) int { return cmp.Compare(a.ID, b.ID) })
-	return slices.Compact(dst)
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 func writeFate(c *codec.Codec, id uint32, fate uint64) {
@@ -33,29 +32,30 @@ func readFate(c *codec.Codec) (id uint32, fate uint64) {
 	return uint32(head >> fateBits), head & (1<<fateBits - 1)
 }
 
-func (s *shadow) writeEntities(c *codec.Codec, touched []*core.Entity) {
-	for _, id := range c.World.Departed {
-		if s.entities[id] != nil {
-			writeFate(c, uint32(id), removed)
-			delete(s.entities, id)
-		}
+// writeEntity writes what has become of an entity, if anything has.
+func (s *shadow) writeEntity(c *codec.Codec, id core.EntityID) {
+	start := len(c.Bytes())
+	e := c.World.Entity(id)
+	old, known := s.entities[id]
+	switch {
+	case e == nil && !known:
+		return // it came and went within the tick
+	case e == nil:
+		writeFate(c, uint32(id), removed)
+		delete(s.entities, id)
+		return
+	case known:
+		writeFate(c, uint32(id), changed)
+	default:
+		writeFate(c, uint32(id), added)
+		bin.Index(&c.Coder, &e.Unit, len(c.World.Rules.Units))
+		old = atBase(c.World.Blank(id, e.Unit, false))
+		s.entities[id] = old
 	}
-	for _, e := range touched {
-		start := len(c.Bytes())
-		old, known := s.entities[e.ID]
-		if known {
-			writeFate(c, uint32(e.ID), changed)
-		} else {
-			writeFate(c, uint32(e.ID), added)
-			bin.Index(&c.Coder, &e.Unit, len(c.World.Rules.Units))
-			old = atBase(c.World.Blank(e.ID, e.Unit, false))
-			s.entities[e.ID] = old
-		}
-		if c.WriteDelta(old, e) {
-			old.CopyWithPrivate(e)
-		} else if known {
-			c.Truncate(start)
-		}
+	if c.WriteDelta(old, e) {
+		old.CopyWithPrivate(e)
+	} else if known {
+		c.Truncate(start)
 	}
 }
 

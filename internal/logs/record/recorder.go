@@ -26,7 +26,7 @@ type Recorder struct {
 
 	shadow   shadow
 	snapshot Snapshot
-	touched  []*core.Entity
+	touched  []core.EntityID
 	// The ids handed out as of the last Step.
 	lastEntity core.EntityID
 	lastSeq    uint64
@@ -120,11 +120,14 @@ func (r *Recorder) Before() {
 // After takes what the Step did.
 func (r *Recorder) After() {
 	w, c := r.world, &r.codec
-	r.touched = touched(r.touched[:0], w)
-	changed := r.touched
+	r.touched = r.touched[:0]
 	if r.sumDue(r.tick + 1) {
-		changed = w.Entities // so that a change that the engine did not note has a name, and not only a wrong checksum
+		// All are compared, so that a change that the engine did not note has a name, and not only a wrong checksum.
+		for _, e := range w.Entities {
+			r.touched = append(r.touched, e.ID)
+		}
 	}
+	r.touched = Touched(r.touched, w)
 	verdicts := 0
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
@@ -133,7 +136,9 @@ func (r *Recorder) After() {
 		}
 	}
 	r.sealAny(typeVerdicts)
-	r.shadow.writeEntities(c, changed)
+	for _, id := range r.touched {
+		r.shadow.writeEntity(c, id)
+	}
 	r.sealAny(typeEntities)
 	r.shadow.writeObjects(c)
 	r.sealAny(typeObjects)
