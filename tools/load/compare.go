@@ -27,10 +27,12 @@ func quotient(count, total string, scale float64) func(*sample) float64 {
 	return func(s *sample) float64 { return scale * s.counts[count] / s.counts[total] }
 }
 
+func framesRun(s *sample) float64 { return 100 * s.rate("frames") / float64(s.frameRate()) }
+
 var figures = []figure{
 	{name: "cores", verb: "%.4f", of: func(s *sample) float64 { return s.server.seconds / s.seconds }},
 	{name: "wake-ups a second", verb: "%.0f", of: func(s *sample) float64 { return s.server.wakeUps / s.seconds }},
-	{name: "KB a client", verb: "%.1f", of: func(s *sample) float64 { return s.grown / s.clients / 1000 }},
+	{name: "KB a client", verb: "%.1f", of: func(s *sample) float64 { return s.grown / float64(s.clients) / 1000 }},
 	{name: "median verdict, ms", verb: "%.1f", of: func(s *sample) float64 { return 1000 * s.counts["median verdict"] }},
 	{name: "mean verdict, ms", verb: "%.1f", of: quotient("verdict seconds", "verdicts", 1000)},
 	{name: "bytes/s to a client", verb: "%.0f", of: perClient("bytes down")},
@@ -39,7 +41,7 @@ var figures = []figure{
 	{name: "  of abilities", verb: "%.0f", of: perClient("ability bytes up")},
 	{name: "datagrams/s to a client", verb: "%.1f", of: perClient("datagrams down")},
 	{name: "datagrams/s from a client", verb: "%.1f", of: perClient("datagrams up"), load: true},
-	{name: "frames/s of a bot", verb: "%.1f", of: perClient("frames"), load: true, nominal: 60},
+	{name: "% of frames run", verb: "%.1f", of: framesRun, load: true, nominal: 100},
 	{name: "casts/s of a bot", verb: "%.2f", of: perClient("verdicts"), load: true, nominal: 2},
 	{name: "% of casts accepted", verb: "%.1f", of: quotient("accepted", "verdicts", 100), load: true, nominal: 100},
 	{name: "the bots' cores", verb: "%.2f", of: func(s *sample) float64 { return s.bots.seconds / s.seconds }},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 )
 
@@ -13,18 +14,32 @@ type workload struct {
 	clients   int
 }
 
-func (w workload) String() string { return fmt.Sprintf("%d clients over %s", w.clients, w.transport) }
+// fullRateBotsPerCore is how many bots at 60 frames a second leave the server enough of the machine.
+const fullRateBotsPerCore = 250
+
+// frameRate is Mirror's usual one, or half that if the machine is too small for it.
+func (w workload) frameRate() int {
+	if w.clients > fullRateBotsPerCore*runtime.NumCPU() {
+		return 30
+	}
+	return 60
+}
+
+func (w workload) String() string {
+	return fmt.Sprintf("%d clients, %s, %d frames/s", w.clients, w.transport, w.frameRate())
+}
 
 // sample is one window of one server's steady state.
 type sample struct {
-	seconds, clients float64
-	server, bots     usage
-	grown            float64            // the server's resident bytes, over those when it was idle
-	counts           map[string]float64 // the bots' report
+	workload
+	seconds      float64
+	server, bots usage
+	grown        float64            // the server's resident bytes, over those when it was idle
+	counts       map[string]float64 // the bots' report
 }
 
 // rate returns one of the bots' counts for each client and second.
-func (s *sample) rate(name string) float64 { return s.counts[name] / s.clients / s.seconds }
+func (s *sample) rate(name string) float64 { return s.counts[name] / float64(s.clients) / s.seconds }
 
 // measure starts a server and its bots, and watches them for one window.
 func (b *bench) measure(ctx context.Context, programs build, w workload, profile string) (*sample, error) {
@@ -36,7 +51,7 @@ func (b *bench) measure(ctx context.Context, programs build, w workload, profile
 	p := probe{ctx: ctx}
 	idle := p.resident(server.pid())
 
-	bots, err := programs.startBots(ctx, w.clients, server.urls[w.transport])
+	bots, err := programs.startBots(ctx, w, server.urls[w.transport])
 	if err != nil {
 		return nil, err
 	}
@@ -53,11 +68,11 @@ func (b *bench) measure(ctx context.Context, programs build, w workload, profile
 		return nil, err
 	}
 	s := &sample{
-		seconds: time.Since(start).Seconds(),
-		clients: float64(w.clients),
-		server:  p.usage(server.pid()).since(serverBefore),
-		bots:    p.usage(bots.pid()).since(botsBefore),
-		grown:   p.resident(server.pid()) - idle,
+		seconds:  time.Since(start).Seconds(),
+		workload: w,
+		server:   p.usage(server.pid()).since(serverBefore),
+		bots:     p.usage(bots.pid()).since(botsBefore),
+		grown:    p.resident(server.pid()) - idle,
 	}
 	s.counts, err = bots.report()
 	if profile != "" {

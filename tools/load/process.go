@@ -75,8 +75,9 @@ func (b build) startServer(ctx context.Context, more ...string) (*server, error)
 }
 
 // startBots returns once all have joined.
-func (b build) startBots(ctx context.Context, count int, more ...string) (*process, error) {
-	p, err := b.start(ctx, "bots", append([]string{"-n", strconv.Itoa(count)}, more...)...)
+func (b build) startBots(ctx context.Context, w workload, more ...string) (*process, error) {
+	args := []string{"-n", strconv.Itoa(w.clients), "-frames", strconv.Itoa(w.frameRate())}
+	p, err := b.start(ctx, "bots", append(args, more...)...)
 	if err != nil {
 		return nil, err
 	}

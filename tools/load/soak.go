@@ -30,7 +30,7 @@ func (b *bench) runSoak(ctx context.Context, programs build) error {
 	for _, transport := range b.transports {
 		args = append(args, server.urls[transport])
 	}
-	bots, err := programs.startBots(ctx, b.clients[0], args...)
+	bots, err := programs.startBots(ctx, workload{clients: b.clients[0]}, args...)
 	if err != nil {
 		return err
 	}

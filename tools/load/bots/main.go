@@ -26,6 +26,8 @@ const (
 	churnSeats = 5
 )
 
+var frameRate = flag.Float64("frames", 60, "frames a second")
+
 func main() {
 	log.SetFlags(0)
 	count := flag.Int("n", 10, "how many bots, which take turns at the URLs given")

@@ -18,8 +18,7 @@ import (
 )
 
 const (
-	frameRate = 60
-	castRate  = 2
+	castRate = 2
 	// maxLateness is how far behind a bot may be and still make up its frames, so that
 	// the server's load does not depend on the machine's.
 	maxLateness = 100 * time.Millisecond
@@ -42,12 +41,13 @@ func newPlayer(url, room string, seed uint64) *player {
 	p := &player{asked: map[uuid.UUID]time.Time{}}
 	p.client = client.New(client.Options{Room: room, NoPrediction: true})
 	p.bot = bot.New(p.client, bot.Style{Rate: castRate, Move: true, Seed: seed})
+	accept := func(conn mirrorproto.Conn) mirrorproto.Handler { return &blinkers{Handler: p.client.Accept(conn)} }
 	var err error
 	if address, isKCP := strings.CutPrefix(url, "kcp://"); isKCP {
-		p.kcp, err = dialPolled(address, p.client.Accept)
+		p.kcp, err = dialPolled(address, accept)
 		p.Conn = p.kcp
 	} else {
-		p.Conn, err = simpleweb.Dial(context.Background(), url, p.client.Accept)
+		p.Conn, err = simpleweb.Dial(context.Background(), url, accept)
 	}
 	check(err)
 	return p
@@ -56,7 +56,7 @@ func newPlayer(url, room string, seed uint64) *player {
 // play runs frames until a time, or for ever if that is zero. As with real clients, no two
 // rates are quite alike, so that the frames drift past each other and the server's ticks.
 func (p *player) play(random *rand.Rand, until time.Time, joined func()) {
-	rate := frameRate + random.Float64() - 0.5
+	rate := *frameRate + random.Float64() - 0.5
 	period := time.Duration(float64(time.Second) / rate)
 	for due := time.Now(); until.IsZero() || due.Before(until); due = due.Add(period) {
 		if time.Since(due) > maxLateness {
@@ -108,7 +108,6 @@ func (p *player) countFrame() {
 	now, before := p.client.Stats(), p.counted
 	p.counted = now
 	count("frames", 1)
-	count("bytes down", int(now.Received-before.Received))
 	count("bytes up", int(now.Sent-before.Sent))
 	count("ability bytes down", int(now.AbilityReceived-before.AbilityReceived))
 	count("ability bytes up", int(now.AbilitySent-before.AbilitySent))

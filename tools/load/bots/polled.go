@@ -54,7 +54,7 @@ func dialPolled(address string, accept mirrorproto.Accept) (*polled, error) {
 	c.kcp.Send([]byte{hello})
 	for start := time.Now(); time.Since(start) < handshakeTimeout; {
 		c.flush()
-		time.Sleep(time.Second / frameRate)
+		time.Sleep(intervalMillis * time.Millisecond)
 		if err := c.read(); err != nil || c.handler != nil {
 			return c, err
 		}
