@@ -23,6 +23,7 @@ func (r *Room) anchor(now time.Duration) {
 	r.replicas.Replicator.SetClock(r.world.Tick()+1, r.due())
 }
 
+// run is the room's goroutine. Its timer is the only one that fires while a small room plays over KCP.
 func (r *Room) run() {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -41,29 +42,39 @@ var eventLists = sync.Pool{New: func() any { return new([]gas.Event) }}
 
 // catchUp runs the ticks that are due, and ends the room if it is to end.
 func (r *Room) catchUp() {
+	s := r.server
 	for r.stopped() == nil {
-		now := r.server.now()
-		behind := now - r.due()
-		if behind < 0 {
+		if s.now() < r.due() {
 			return
 		}
+		s.polled.Read(r.due())
+		now := s.now()
+		behind := now - r.due()
 		if behind > r.rules().Duration(maxBacklog) {
 			r.log.Warn("the room fell behind and lets its clock slip", "behind", behind)
 			r.anchor(now - r.rules().Duration(1))
 		}
-		r.guard(func() {
-			lent := eventLists.Get().(*[]gas.Event)
-			r.events = *lent
-			r.tick(now)
-			end := r.server.now()
-			r.tickedAt.Store(int64(end))
-			tally.Of(r.server).CountTick(end-now, behind >= r.rules().Duration(1), r.events)
-			*lent, r.events = r.events, nil
-			eventLists.Put(lent)
-		})
+		r.guard(func() { r.countedTick(now, behind) })
+		s.polled.Write()
 		r.endIfVacant(now)
 	}
 	r.finish()
+	s.polled.Write()
+}
+
+// countedTick runs a tick that begins at start, which is behind its time by that much.
+func (r *Room) countedTick(start, behind time.Duration) {
+	lent := eventLists.Get().(*[]gas.Event)
+	r.events = *lent
+	r.tick(start)
+
+	end := r.server.now()
+	late := behind >= r.rules().Duration(1)
+	r.tickedAt.Store(int64(end))
+	tally.Of(r.server).CountTick(end-start, late, r.events)
+
+	*lent, r.events = r.events, nil
+	eventLists.Put(lent)
 }
 
 // guard turns a panic, in game code or ours, into the end of this room.

@@ -17,6 +17,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
+	"github.com/gasmirror/gasmirror/server/internal/poll"
 	"github.com/gasmirror/gasmirror/server/internal/session"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
@@ -28,6 +29,7 @@ type Server struct {
 	now     func() time.Duration    // the batch clock
 	gate    *session.Gate
 	lobby   *lobby.Lobby
+	polled  poll.Group      // empty with Config.Clock
 	logs    *logfile.Folder // or nil
 	faults  limit.Log       // of the game's files, which a client can cause with each cast
 	tap
@@ -80,7 +82,12 @@ func New(config Config) (*Server, error) {
 }
 
 // Accept takes a new connection. It is a [mirrorproto.Accept].
-func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler { return s.gate.Accept(conn) }
+func (s *Server) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
+	if s.config.Clock == nil {
+		s.polled.Add(conn)
+	}
+	return s.gate.Accept(conn)
+}
 
 // Refused logs and counts a peer that a transport has turned away before
 // Accept, as the server does its own. It is for simpleweb.Options.Refused.

@@ -29,7 +29,7 @@ func perSecond(count int) limit.Rate {
 
 func (r *reader) Receive(_ mirrorproto.Channel, batch []byte) {
 	s, config := r.session, &r.session.gate.config
-	now := config.Now()
+	now := r.arrival()
 	s.received.Add(int64(len(batch)))
 	config.Counters.Received.Add(uint64(len(batch)))
 	if most := config.Limits.BytesPerSecond; !r.bytes.Take(perSecond(most), now, len(batch)) {
@@ -48,6 +48,15 @@ func (r *reader) Receive(_ mirrorproto.Channel, batch []byte) {
 	if l := s.login.Load(); l != nil {
 		l.endBatch()
 	}
+}
+
+// arrival returns when the batch in hand reached the machine, which may be a tick before it was read.
+func (r *reader) arrival() time.Duration {
+	config := &r.session.gate.config
+	if conn, ok := r.session.conn.(mirrorproto.Polled); ok && !config.Virtual {
+		return config.Now() - time.Since(conn.Arrived())
+	}
+	return config.Now()
 }
 
 func (r *reader) Closed(err error) {

@@ -73,6 +73,7 @@ func (s *Session) Flush(timeSnapshot bool) int {
 	if s.dropOnFailure() {
 		return 0
 	}
+	s.link.Out.Combine()
 	// A connection that cannot take more closes itself, and gives the cause to Closed.
 	sent, _ := s.link.Out.Flush()
 	s.gate.config.Counters.Sent.Add(uint64(sent))
