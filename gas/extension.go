@@ -102,13 +102,15 @@ func (c *Context) Direction() Vec { return Vec(c.call().Direction()) }
 // Level returns the level of the ability or effect.
 func (c *Context) Level() int { return c.call().Level() }
 
-// Value returns a caller value, if it was supplied.
+// Value returns a caller value, if it was supplied. Where an action would pass on more than 8, it leaves out
+// the inherited ones that no formula further on reads.
 func (c *Context) Value(name string) (attributes.Value, bool) {
-	index, values := slices.Index(c.call().World().Rules.CallerValues, name), c.call().Values()
-	if index < 0 || values.Set>>index&1 == 0 {
+	index := slices.Index(c.call().World().Rules.CallerValues, name)
+	if index < 0 {
 		return 0, false
 	}
-	return values.Of[index], true
+	v, supplied := c.call().Values().Get(index)
+	return v.Value, supplied
 }
 
 // Random rolls from low to high inclusive, in whole steps if both are whole.

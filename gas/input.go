@@ -148,7 +148,7 @@ func (w *World) RemoveEffect(id EntityID, effect string) error {
 func (w *World) Signal(id EntityID, tag string, source EntityID, magnitude attributes.Value) error {
 	def, err := core.Lookup(w.engine().Rules.TagByName, "tag", tag)
 	in := core.Input{Kind: core.InputSignal, Subject: id, Def: int32(def)}
-	in.Values.Put(rules.CallerMagnitude, magnitude)
+	in.Values.Put(core.CallerValue{Name: rules.CallerMagnitude, Value: magnitude})
 	return w.queueFrom(source, &in, err)
 }
 

@@ -130,7 +130,7 @@ var oneFault = map[string]string{
 	effect("modifiers: [" + numbered(13, "{attribute: Mana, add: %d},") + "]"): "13 entries, and the limit is 12",
 	ability("cost: [" + numbered(9, "{Mana: %d},") + "]"):                      "9 lines, and the limit is 8",
 	ability("cooldown: [" + numbered(9, "{duration: 1s, tag: T%d},") + "]"):    "9 entries, and the limit is 8",
-	action("effect: Hit, values: {" + numbered(8, "V%d: 1,") + "}"):            `"V7" is one more than the limit of 8`,
+	action("effect: Hit, values: {" + numbered(9, "V%d: 1,") + "}"):            `has an action that passes on more than the limit of 8 caller values`,
 
 	// Cycles.
 	"attributes: {A: {max: A}}":                   "A -> A",

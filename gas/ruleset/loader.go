@@ -46,7 +46,7 @@ func newLoader() *loader {
 		tags:         newNamespace("tag", rules.MaxEntries, tags...),
 		teams:        newNamespace("team", rules.MaxEntries, r.Teams...),
 		cues:         newNamespace("cue", rules.MaxEntries, r.Cues...),
-		callers:      newNamespace("caller value", rules.MaxCallerValues, r.CallerValues...),
+		callers:      newNamespace("caller value", rules.MaxEntries, r.CallerValues...),
 		calculations: newNamespace("calculation", rules.MaxEntries),
 		customs:      newNamespace("custom ability", rules.MaxEntries),
 		prefabs:      newNamespace("prefab", rules.MaxEntries),
@@ -79,8 +79,10 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	gameForm.read(l, root)
 	game := l.compile(root)
 	if len(l.faults) == 0 {
+		l.linkValues(root)
+	}
+	if len(l.faults) == 0 {
 		game.Rules = l.seal()
-		l.checkSupply(root)
 	}
 	if len(l.faults) > 0 {
 		return nil, l.sorted()

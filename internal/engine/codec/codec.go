@@ -112,24 +112,56 @@ func (c *Codec) pose(p *core.Pose) {
 }
 
 func (c *Codec) values(v *core.Values) {
-	bin.Range(&c.Coder, &v.Set, 0, uint8(1<<len(c.rules().CallerValues)-1))
-	for i := range v.Of {
-		if v.Set>>i&1 != 0 {
-			c.Value(&v.Of[i])
-		} else if c.Reading() {
-			v.Of[i] = 0
+	if c.Reading() {
+		*v = core.Values{}
+	}
+	if c.version() < 2 {
+		c.valuesByMask(v)
+		return
+	}
+	bin.Range(&c.Coder, &v.Count, 0, rules.MaxCallerValues)
+	least := 0
+	for i := range v.Count {
+		name := int(v.Names[i])
+		bin.Range(&c.Coder, &name, least, len(c.rules().CallerValues)-1)
+		if c.Reading() {
+			v.Names[i] = uint16(name)
 		}
+		c.Value(&v.Of[i])
+		least = name + 1
+	}
+}
+
+// valuesByMask is for format 1, whose games have a bit for each name.
+func (c *Codec) valuesByMask(v *core.Values) {
+	var mask int
+	for entry := range v.All {
+		mask |= 1 << entry.Name
+	}
+	bin.Index(&c.Coder, &mask, 1<<len(c.rules().CallerValues))
+	for name := range c.rules().CallerValues {
+		if mask>>name&1 != 0 {
+			c.callerValue(v, name)
+		}
+	}
+}
+
+func (c *Codec) callerValue(v *core.Values, name int) {
+	entry, _ := v.Get(name)
+	c.Value(&entry.Value)
+	if c.Reading() {
+		v.Put(entry)
 	}
 }
 
 // keptValues codes the values of an effect, running ability or object, with who may know them.
 func (c *Codec) keptValues(v *core.Values) {
 	c.values(v)
-	if v.Set != 0 && c.version() >= 2 {
-		bin.Uint(&c.Coder, &v.Hidden)
-		bin.Uint(&c.Coder, &v.Personal)
-	} else if c.Reading() {
-		v.Hidden, v.Personal = 0, 0
+	if c.version() < 2 {
+		return
+	}
+	for i := range v.Count {
+		bin.Range(&c.Coder, &v.Secrecy[i], core.Public, core.Hidden)
 	}
 }
 
@@ -157,7 +189,7 @@ func (c *Codec) Request(r *core.Request) {
 	c.activation(&r.Activation)
 	c.Tick(&r.Tick)
 	c.ability(&r.Ability)
-	hasValues := r.Values.Set != 0
+	hasValues := r.Values.Count > 0
 	c.Flags(&r.Stop, &r.Placed, &hasValues)
 	if !r.Stop {
 		c.target(&r.Target, r.Ability)

@@ -62,7 +62,7 @@ func (d dice) key(target core.EntityID) core.Key {
 func (d dice) values() (v core.Values) {
 	for i := range d.world.Rules.CallerValues {
 		if d.flip() {
-			v.Put(i, d.value())
+			v.Put(core.CallerValue{Name: i, Value: d.value()})
 		}
 	}
 	return v

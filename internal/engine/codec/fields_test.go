@@ -113,7 +113,7 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 
 // isRequestSecrecy excuses what a waiting request never has: its values are as its sender gave them.
 func isRequestSecrecy(path string) bool {
-	return strings.Contains(path, ".Private.") && (strings.HasSuffix(path, ".Values.Hidden") || strings.HasSuffix(path, ".Values.Personal"))
+	return strings.Contains(path, ".Private.") && strings.HasSuffix(path, ".Values.Secrecy")
 }
 
 // isUnder takes a name that ends in a dot for all the fields under it.
@@ -188,7 +188,7 @@ func sampleState(w *core.World, aim rules.TargetKind) *core.State {
 }
 
 func sampleValues() (v core.Values) {
-	v.Put(0, attributes.One)
+	v.Put(core.CallerValue{Value: attributes.One})
 	return v
 }
 

@@ -254,7 +254,7 @@ func (c *Codec) Input(in *core.Input) {
 	case core.InputSignal:
 		bin.Index(&c.Coder, &in.Def, len(r.Tags))
 		c.activation(&in.Activation)
-		c.Value(&in.Values.Of[rules.CallerMagnitude])
+		c.callerValue(&in.Values, rules.CallerMagnitude)
 	case core.InputMove, core.InputTeleport, core.InputClaim:
 		c.pose(&in.Pose)
 	}

@@ -11,8 +11,9 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 		s.values = Values{}
 	}
 	for _, in := range def.Inputs {
-		if s.values.Set>>in.Index&1 == 0 {
-			s.values.Put(in.Index, min(max(r.Values.Of[in.Index], in.Min), in.Max))
+		if _, set := s.values.Get(in.Index); !set {
+			given, _ := r.Values.Get(in.Index)
+			s.values.Put(CallerValue{Name: in.Index, Value: min(max(given.Value, in.Min), in.Max)})
 		}
 	}
 	s.seen = w.rewound(r)

@@ -85,7 +85,7 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	if action.Level > 0 {
 		s.level = action.Level
 	}
-	s.failure = w.assign(&s, action.Values, e)
+	s.failure = w.assign(&s, action, e)
 	if s.failure != OK && action.Kind != rules.ApplyEffect {
 		w.reportFailure(s.failure, &s, e)
 		return
@@ -115,14 +115,14 @@ func (w *World) tiesEffect(action *rules.Action) bool {
 }
 
 func (w *World) sendSignal(s *scope, tag rules.TagID, e *Entity) {
-	magnitude, reason := w.readValue(&s.values, rules.CallerMagnitude)
-	if reason == unsure {
+	magnitude, _ := s.values.Get(rules.CallerMagnitude)
+	if w.unknown(magnitude) {
 		w.doubter(s.source, firm).signal(e, tag, s.key.Entity)
 		return
 	}
 	w.signal(e, &Event{
 		Kind: Signal, Entity: e.ID, Other: s.key.Entity, Def: int32(tag), Key: s.key, Position: e.Position,
-		Value: magnitude, Secrecy: s.values.secrecy(rules.CallerMagnitude).passedOn(s.key.Entity, e.ID),
+		Value: magnitude.Value, Secrecy: magnitude.Secrecy.passedOn(s.key.Entity, e.ID),
 	})
 }
 
@@ -136,12 +136,12 @@ func (w *World) passes(s *scope, action *rules.Action, e *Entity) bool {
 }
 
 // assign sets caller values, or returns why one has none. All read the values as they were before any is set.
-func (w *World) assign(s *scope, assignments []rules.Assignment, e *Entity) Reason {
-	if len(assignments) == 0 {
+func (w *World) assign(s *scope, action *rules.Action, e *Entity) Reason {
+	if len(action.Values) == 0 {
 		return OK
 	}
-	values := s.values
-	for _, a := range assignments {
+	var values Values
+	for _, a := range action.Values {
 		v, reason := w.eval(a.Value, s, e, saltValue+salt(a.Index))
 		secrecy := Public
 		switch {
@@ -152,8 +152,9 @@ func (w *World) assign(s *scope, assignments []rules.Assignment, e *Entity) Reas
 		case w.mode == Authority:
 			secrecy = w.formulaSecrecy(a.Value, s, e)
 		}
-		values.putSecret(a.Index, v, secrecy)
+		values.Put(CallerValue{a.Index, v, secrecy})
 	}
+	values.inherit(&s.values, action.Keeps)
 	s.values = values
 	return OK
 }

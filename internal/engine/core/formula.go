@@ -174,15 +174,19 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 	return 0, unsure
 }
 
-func (w *World) readValue(v *Values, index int) (Value, Reason) {
+func (w *World) readValue(values *Values, name int) (Value, Reason) {
+	v, set := values.Get(name)
 	switch {
-	case v.Hidden>>index&1 != 0 && w.mode != Authority:
-		return 0, unsure
-	case v.Set>>index&1 == 0:
+	case !set:
 		return 0, MissingValue
+	case w.unknown(v):
+		return 0, unsure
 	}
-	return v.Of[index], OK
+	return v.Value, OK
 }
+
+// unknown reports whether a caller value is kept from this world.
+func (w *World) unknown(v CallerValue) bool { return v.Secrecy == Hidden && w.mode != Authority }
 
 // read gives 0 for no entity and for an attribute that it lacks.
 func (w *World) read(e *Entity, attr rules.AttrID) (Value, Reason) {

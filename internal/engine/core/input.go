@@ -115,9 +115,10 @@ func (w *World) change(e *Entity, in *Input) {
 	case InputRemove:
 		w.removeAll(e, rules.EffectID(in.Def))
 	case InputSignal:
+		magnitude, _ := in.Values.Get(rules.CallerMagnitude)
 		w.signal(e, &Event{
 			Kind: Signal, Entity: e.ID, Other: in.Entity, Def: in.Def, Key: Key{Activation: in.Activation, Target: e.ID},
-			Value: in.Values.Of[rules.CallerMagnitude], Position: e.Position,
+			Value: magnitude.Value, Position: e.Position,
 		})
 	case InputMove:
 		w.step(e, in.Pose)

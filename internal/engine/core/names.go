@@ -25,7 +25,9 @@ func (w *World) ValuesOf(named map[string]Value) (Values, error) {
 		if index < 0 {
 			return values, fmt.Errorf("no formula or input of the game uses the caller value %q", name)
 		}
-		values.Put(index, v)
+		if !values.Put(CallerValue{Name: index, Value: v}) {
+			return values, errTooManyValues
+		}
 	}
 	return values, nil
 }
@@ -61,7 +63,19 @@ func (w *World) NewRequest(ability string, aim *Aim) (r Request, err error) {
 		return r, ErrOutOfBounds
 	}
 	r.Values, err = w.ValuesOf(aim.Inputs)
-	return r, err
+	if err != nil {
+		return r, err
+	}
+	withInputs := r.Values
+	for _, in := range w.Rules.Abilities[r.Ability].Inputs {
+		if !withInputs.Put(CallerValue{Name: in.Index}) {
+			return r, fmt.Errorf("%w, and the inputs of %s count", errTooManyValues, ability)
+		}
+	}
+	return r, nil
 }
 
-var ErrOutOfBounds = fmt.Errorf("a coordinate is more than %v units from the origin", space.Limit)
+var (
+	ErrOutOfBounds   = fmt.Errorf("a coordinate is more than %v units from the origin", space.Limit)
+	errTooManyValues = fmt.Errorf("at most %d caller values can be given at once", rules.MaxCallerValues)
+)

@@ -33,7 +33,8 @@ func (w *World) formulaSecrecy(p rules.Program, s *scope, target *Entity) (secre
 		case rules.OpTarget:
 			secrecy = max(secrecy, w.attributeSecrecy(rules.AttrID(in.Arg), onSource))
 		case rules.OpCaller:
-			secrecy = max(secrecy, s.values.secrecy(int(in.Arg)))
+			read, _ := s.values.Get(int(in.Arg))
+			secrecy = max(secrecy, read.Secrecy)
 		case rules.OpCalc: // Go code may have read anything
 			secrecy = max(secrecy, w.entitySecrecy(s.source, true), w.entitySecrecy(target, onSource))
 		case rules.OpSecret:
@@ -77,44 +78,27 @@ func (w *World) changeSecrecy(ev *Event, told EntityID) Secrecy {
 
 // fromGo hides those of a game's own values that may be meant for a hidden attribute.
 func (w *World) fromGo(v Values) Values {
-	v.Hidden = v.Set & w.Rules.SecretValues
+	for i, name := range v.Names[:v.Count] {
+		if w.Rules.SecretValues[name] {
+			v.Secrecy[i] = Hidden
+		}
+	}
 	return v
-}
-
-func (v *Values) secrecy(index int) Secrecy {
-	switch {
-	case v.Hidden>>index&1 != 0:
-		return Hidden
-	case v.Personal>>index&1 != 0:
-		return Personal
-	}
-	return Public
-}
-
-func (v *Values) putSecret(index int, value Value, secrecy Secrecy) {
-	switch v.Put(index, value); secrecy {
-	case Hidden:
-		v.Hidden |= 1 << index
-	case Personal:
-		v.Personal |= 1 << index
-	}
 }
 
 // conceal leaves what the owner of the values' activation, or anyone else, may know.
 func (v *Values) conceal(owner bool) {
-	if !owner {
-		v.Hidden |= v.Personal
-	}
-	v.Personal = 0
-	v.Hide(v.Hidden)
-}
-
-// Hide blanks the values with these bits, and marks those that are set as hidden.
-func (v *Values) Hide(bits uint8) {
-	v.Hidden |= bits & v.Set
-	for i := 0; v.Hidden>>i != 0; i++ {
-		if v.Hidden>>i&1 != 0 {
-			v.Of[i] = 0
+	for i, secrecy := range v.Secrecy[:v.Count] {
+		if secrecy == Public || secrecy == Personal && owner {
+			v.Secrecy[i] = Public
+		} else {
+			v.Hide(i)
 		}
 	}
+}
+
+// Hide blanks the entry at an index, and marks it as hidden.
+func (v *Values) Hide(i int) {
+	v.Of[i] = 0
+	v.Secrecy[i] = Hidden
 }

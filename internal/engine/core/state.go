@@ -84,22 +84,6 @@ type Key struct {
 	Occurrence uint32
 }
 
-// Values are the caller-supplied magnitudes.
-type Values struct {
-	Set uint8 // a bit for each index
-	// Hidden values reach no client, and Personal ones only the owner of their activation's entity.
-	// A client has as hidden all that it was not sent or cannot work out.
-	Hidden, Personal uint8
-	Of               [rules.MaxCallerValues]Value
-}
-
-func (v *Values) Put(index int, value Value) {
-	v.Set |= 1 << index
-	v.Hidden &^= 1 << index
-	v.Personal &^= 1 << index
-	v.Of[index] = value
-}
-
 // Target is what a request aims at. The ability says which part counts.
 type Target struct {
 	Count    int                        `fact:"number of targets"`

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/gasmirror/gasmirror/cooldowns"
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/cooldowns"
+)
 
 type Ability struct {
 	Name string
@@ -51,6 +55,21 @@ type Ability struct {
 
 // Requestable reports whether a client may start the ability.
 func (a *Ability) Requestable() bool { return a.StartedBy == ByRequest && !a.ServerOnly }
+
+// Formulas returns all of the ability's own.
+func (a *Ability) Formulas() []Program {
+	all := []Program{a.Refill}
+	for _, phase := range a.Phases {
+		all = append(all, phase.Length)
+	}
+	for _, line := range slices.Concat(a.Cost, a.PulseCost) {
+		all = append(all, line.Amount)
+	}
+	for _, cooldown := range a.Cooldowns {
+		all = append(all, cooldown.Duration)
+	}
+	return all
+}
 
 // Cost takes Amount from the owner's base value.
 type Cost struct {

@@ -44,7 +44,10 @@ type Action struct {
 	ThroughWalls bool
 
 	Values []Assignment // caller values, evaluated against each recipient
-	Level  int          // 0 inherits
+	// Keeps are the inherited caller values that are read further on. If Values do not fit beside all that are
+	// inherited, the others are dropped.
+	Keeps []int
+	Level int // 0 inherits
 
 	Effect EffectID // ApplyEffect
 	Tied   bool     // ApplyEffect: removed when the running ability ends

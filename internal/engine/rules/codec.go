@@ -87,7 +87,11 @@ func (c *codec) rules() {
 	c.ticks(&r.MaxRewind)
 	list(c, &r.Cues, MaxEntries, c.name)
 	list(c, &r.Teams, MaxEntries, c.name)
-	list(c, &r.CallerValues, MaxCallerValues, c.name)
+	if c.version >= 2 {
+		list(c, &r.CallerValues, MaxEntries, c.name)
+	} else {
+		list(c, &r.CallerValues, MaxCallerValues, c.name)
+	}
 	list(c, &r.Calculations, MaxEntries, c.name)
 	list(c, &r.CustomAbilities, MaxEntries, c.name)
 	list(c, &r.Tables, MaxEntries, c.table)
@@ -376,6 +380,9 @@ func (c *codec) action(a *Action) {
 		c.caller(&v.Index)
 		c.programs(&v.Value)
 	})
+	if mayOverflow := len(c.r.CallerValues) > MaxCallerValues; mayOverflow && len(a.Values) > 0 {
+		list(c, &a.Keeps, MaxCallerValues-len(a.Values), c.caller)
+	}
 	bin.Range(c.Coder, &a.Level, 0, MaxLevel)
 	switch a.Kind {
 	case ApplyEffect:

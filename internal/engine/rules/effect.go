@@ -65,6 +65,18 @@ type Effect struct {
 // Contributes reports whether the modifiers act on current values rather than on base.
 func (e *Effect) Contributes() bool { return e.Lifetime != Instant && e.Period == 0 }
 
+// Formulas returns all of the effect's own.
+func (e *Effect) Formulas() []Program {
+	all := []Program{e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share}
+	for _, m := range e.Modifiers {
+		all = append(all, m.Magnitude)
+	}
+	for _, change := range e.Cooldowns {
+		all = append(all, change.Ticks, change.Share)
+	}
+	return all
+}
+
 type Modifier struct {
 	Attr      AttrID
 	Op        attributes.Op

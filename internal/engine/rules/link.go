@@ -17,8 +17,8 @@ type Linked struct {
 	AttrOrder []AttrID // every bound before what it bounds
 	Space     *space.Walls
 	MaxRadius Value // of any unit
-	// SecretValues has a bit for each caller value that may end up in an attribute which some client is not sent.
-	SecretValues uint8
+	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
+	SecretValues []bool
 	Triggers     []AbilityID // the triggered abilities
 
 	AttrByName    map[string]AttrID
@@ -140,10 +140,27 @@ func (r *Rules) linkEffect(e *Effect) error {
 	return nil
 }
 
-func (r *Rules) secretValues() (bits uint8) {
+func (r *Rules) secretValues() []bool {
+	// An action can work one value out from others.
+	formulas := make([][]Program, len(r.CallerValues))
+	each(r.Actions, func(a *Action) {
+		for _, v := range a.Values {
+			formulas[v.Index] = append(formulas[v.Index], v.Value)
+		}
+	})
+	secret := make([]bool, len(r.CallerValues))
+	var taint func(p *Program)
+	taint = func(p *Program) {
+		for name := range p.CallerReads {
+			if !secret[name] {
+				secret[name] = true
+				each(formulas[name], taint)
+			}
+		}
+	}
 	note := func(attr AttrID, p Program) {
 		if len(p) > 0 && r.Attributes[attr].Visibility != Everyone {
-			bits |= p.CallerReads()
+			taint(&p)
 		}
 	}
 	each(r.Effects, func(e *Effect) {
@@ -153,17 +170,7 @@ func (r *Rules) secretValues() (bits uint8) {
 	each(r.Abilities, func(a *Ability) {
 		each(slices.Concat(a.Cost, a.PulseCost), func(c *Cost) { note(c.Attr, c.Amount) })
 	})
-	// An action can work one value out from others.
-	for range MaxCallerValues {
-		each(r.Actions, func(a *Action) {
-			for _, v := range a.Values {
-				if bits>>v.Index&1 != 0 {
-					bits |= v.Value.CallerReads()
-				}
-			}
-		})
-	}
-	return bits
+	return secret
 }
 
 func (r *Rules) linkAbility(id AbilityID) {
@@ -193,16 +200,8 @@ func (r *Rules) linkObject(o *Object) {
 		for _, v := range action.Values {
 			capture(v.Value)
 		}
-		if action.Kind != ApplyEffect {
-			return
-		}
-		e := &r.Effects[action.Effect]
-		capture(e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share)
-		for _, m := range e.Modifiers {
-			capture(m.Magnitude)
-		}
-		for _, change := range e.Cooldowns {
-			capture(change.Ticks, change.Share)
+		if action.Kind == ApplyEffect {
+			capture(r.Effects[action.Effect].Formulas()...)
 		}
 	})
 	slices.Sort(o.Captures)

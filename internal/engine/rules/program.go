@@ -139,12 +139,16 @@ func (p Program) sourceReads(list []AttrID) []AttrID {
 // MayFail reports whether the program can be left with no value: it divides, or reads a caller value.
 func (p Program) MayFail() bool { return p.Uses(OpDiv) || p.Uses(OpCaller) }
 
-// CallerReads has a bit for each caller value that the program reads.
-func (p Program) CallerReads() (bits uint8) {
+// Reads reports whether the program reads a caller value.
+func (p Program) Reads(name int) bool {
+	return slices.Contains(p, Instr{Op: OpCaller, Arg: int64(name)})
+}
+
+// CallerReads yields the caller values that the program reads.
+func (p Program) CallerReads(yield func(name int) bool) {
 	for _, in := range p {
-		if in.Op == OpCaller {
-			bits |= 1 << in.Arg
+		if in.Op == OpCaller && !yield(int(in.Arg)) {
+			return
 		}
 	}
-	return bits
 }

@@ -34,7 +34,7 @@ const None = -1
 const (
 	MaxModifiers    = 12 // per effect
 	MaxLiveCaptures = 4  // source attributes that an effect keeps in format 1
-	MaxCallerValues = 8  // names per game, Magnitude included
+	MaxCallerValues = 8  // that one effect, ability, projectile or area holds
 	MaxTargets      = 8  // entities in one request
 	MaxCosts        = 8  // lines in one cost
 	MaxStacks       = 65535

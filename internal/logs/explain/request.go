@@ -75,9 +75,9 @@ func (t *tracer) asked(s *story, r *core.Request, origin string) *node {
 	}
 	opening := map[string]string{byClient: "%s asked for %s", byServer: "the server asked, on behalf of %s, for %s", byTrigger: "a trigger of %s asked for %s"}
 	asked := s.root.add(Asked, opening[origin], t.who(r.Entity), what).about(r.Entity, def.Name)
-	for i, name := range t.w.Rules.CallerValues {
-		if v := r.Values.Of[i]; r.Values.Set>>i&1 != 0 && (origin != byTrigger || v != 0) {
-			asked.add(Number, "caller.%s = %v%s", name, v, inputBounds(def, i, v, origin)).with("value", v)
+	for given := range r.Values.All {
+		if name, v := t.w.Rules.CallerValues[given.Name], given.Value; origin != byTrigger || v != 0 {
+			asked.add(Number, "caller.%s = %v%s", name, v, inputBounds(def, given.Name, v, origin)).with("value", v)
 		}
 	}
 	return asked

@@ -141,13 +141,11 @@ func (l *factList) addValue(name, verb string, v reflect.Value) {
 }
 
 func (l *factList) addCallerValues(owner string, v core.Values) {
-	for i, name := range l.rules.CallerValues {
-		if v.Set>>i&1 != 0 {
-			name = owner + " " + name
-			l.add(name, v.Of[i])
-			l.add(name+": hidden from all clients", v.Hidden>>i&1 != 0)
-			l.add(name+": hidden from all but the owner", v.Personal>>i&1 != 0)
-		}
+	for entry := range v.All {
+		name := owner + " " + l.rules.CallerValues[entry.Name]
+		l.add(name, entry.Value)
+		l.add(name+": hidden from all clients", entry.Secrecy == core.Hidden)
+		l.add(name+": hidden from all but the owner", entry.Secrecy == core.Personal)
 	}
 }
 

@@ -51,7 +51,8 @@ func TestEveryFieldOfTheStateHasAName(t *testing.T) {
 	r.Units, r.Abilities = []rules.Unit{{Name: "A"}, {Name: "B"}}, []rules.Ability{{Name: "A"}, {Name: "B"}}
 	r.Effects = []rules.Effect{{Name: "A", Modifiers: modifiers, Captures: captures}, {Name: "B"}}
 	r.Objects = []rules.Object{{Name: "A", Captures: captures}, {Name: "B", Captures: captures}}
-	values, target := core.Values{Set: 1}, core.At(1)
+	r.CallerValues = append(r.CallerValues, "Charge")
+	values, target := core.Values{Count: 1}, core.At(1)
 	request := core.Request{Target: target, Values: values, Placed: true}
 	e := &core.Entity{
 		Attrs: []core.Attr{{}, {}}, Effects: []core.Effect{{Values: values}}, Running: []core.Running{{Target: target, Values: values}},

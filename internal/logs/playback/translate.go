@@ -100,12 +100,9 @@ func (t *translator) input(w *core.World, in *core.Input) (lacks string) {
 func (t *translator) values(v *core.Values) {
 	old := *v
 	*v = core.Values{}
-	for i, place := range t.callers.to {
-		if place != rules.None {
-			v.Of[place] = old.Of[i]
-			v.Set |= (old.Set >> i & 1) << place
-			v.Hidden |= (old.Hidden >> i & 1) << place
-			v.Personal |= (old.Personal >> i & 1) << place
+	for entry := range old.All {
+		if carry(&t.callers, &entry.Name) == "" {
+			v.Put(entry)
 		}
 	}
 }

@@ -50,10 +50,8 @@ func (h hash) amounts(values []core.Value) hash {
 }
 
 func (h hash) values(v *core.Values) hash {
-	for i := 0; v.Set>>i != 0; i++ {
-		if v.Set>>i&1 != 0 {
-			h = h.add(int64(i), int64(v.Of[i]))
-		}
+	for entry := range v.All {
+		h = h.add(int64(entry.Name), int64(entry.Value))
 	}
 	return h
 }

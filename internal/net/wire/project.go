@@ -1,6 +1,9 @@
 package wire
 
-import "github.com/gasmirror/gasmirror/internal/engine/core"
+import (
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
 
 // project sets dst to what an audience is sent of e.
 func (r *Replicator) project(dst, e *core.Entity, audience int) {
@@ -17,24 +20,29 @@ func (r *Replicator) project(dst, e *core.Entity, audience int) {
 // trimValues hides the caller values of an effect that an audience has no use for.
 // Even a player's own input may be meant for a hidden attribute.
 func (r *Replicator) trimValues(fx *core.Effect, owned bool) {
-	if fx.Values.Set == 0 {
-		return
-	}
 	client := r.deriver.Rules
 	def := &client.Effects[fx.Def]
 	if len(def.OnExpire) > 0 && owned && fx.Key.Entity == fx.Key.Target {
 		return // its actions inherit them all, and this client predicts those
 	}
-	read := def.Lifesteal.Share.CallerReads()
+	for i, name := range fx.Values.Names[:fx.Values.Count] {
+		if !readsLater(client, def, int(name), owned) {
+			fx.Values.Hide(i)
+		}
+	}
+}
+
+// readsLater reports whether a formula that an audience runs after an effect's application reads a caller value.
+func readsLater(client *rules.Rules, def *rules.Effect, name int, owned bool) bool {
 	for _, m := range def.Modifiers {
-		if m.Live && core.Sees(client, m.Attr, owned) {
-			read |= m.Magnitude.CallerReads()
+		if m.Live && core.Sees(client, m.Attr, owned) && m.Magnitude.Reads(name) {
+			return true
 		}
 	}
-	if owned {
-		for _, change := range def.Cooldowns {
-			read |= change.Ticks.CallerReads() | change.Share.CallerReads()
+	for _, change := range def.Cooldowns {
+		if owned && (change.Ticks.Reads(name) || change.Share.Reads(name)) {
+			return true
 		}
 	}
-	fx.Values.Hide(^read)
+	return def.Lifesteal.Share.Reads(name)
 }

@@ -81,7 +81,6 @@ internal static class StateDump
     {
         (nameof(Private), "Delay") => Field(Field(owner, nameof(Private.Delay)), nameof(Delay.Ticks)),
         (nameof(Private), "DelayUntil") => Field(Field(owner, nameof(Private.Delay)), nameof(Delay.Until)),
-        (nameof(Values), "Personal") => Constant(0), // a client has none
         _ when owner.Type.GetMember(name, BindingFlags.Instance | BindingFlags.Public).Length > 0 => PropertyOrField(owner, name),
         _ => throw new MismatchException($"Go has {path}.{name}, which C#'s {owner.Type.Name} lacks. Add it, or tag it state:\"server\" in Go."),
     };

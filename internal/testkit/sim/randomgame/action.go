@@ -1,5 +1,10 @@
 package randomgame
 
+import (
+	"cmp"
+	"fmt"
+)
+
 // place is where a list of actions stands.
 type place struct {
 	targeted bool // it has a target entity
@@ -83,6 +88,33 @@ func (g *generator) addValues(a table) {
 		a["values"] = table{secretValue: g.secret()}
 	}
 	g.maybe(a, "level", 0.1, g.whole(1, 3))
+	addOwnValues(a)
+}
+
+// ownValues is how many caller values each effect, projectile and area is given under names of its
+// own. So a game has dozens of names, and a chain of two actions sets more than one action can pass on.
+const ownValues = 4
+
+func addOwnValues(a table) {
+	name := cmp.Or(a["effect"], a["projectile"], a["area"])
+	if name == nil {
+		return
+	}
+	if a["values"] == nil {
+		a["values"] = table{}
+	}
+	for i, own := range numbered(fmt.Sprint(name, "_"), ownValues) {
+		a["values"].(table)[own] = i + 1
+	}
+}
+
+// passOnOwnValue makes an object's actions read one of its own values, which all that launch it supply.
+func passOnOwnValue(object string, actions any) {
+	for _, a := range actions.(list) {
+		if values, ok := a.(table)["values"].(table); ok {
+			values["Passed"] = "caller." + object + "_0"
+		}
+	}
 }
 
 func (g *generator) shape() table {

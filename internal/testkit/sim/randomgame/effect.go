@@ -13,12 +13,16 @@ func (g *generator) addCauses() {
 		g.causes = append(g.causes, cause{key: "effect", name: name, lasting: effect["duration"] != nil})
 		if g.likes("projectiles", 0.2) {
 			name := fmt.Sprint("P", i)
-			g.projectiles[name] = g.projectile()
+			projectile := g.projectile()
+			passOnOwnValue(name, projectile["onHit"])
+			g.projectiles[name] = projectile
 			g.causes = append(g.causes, cause{key: "projectile", name: name})
 		}
 		if g.likes("areas", 0.12) {
 			name := fmt.Sprint("Z", i)
-			g.areas[name] = g.area()
+			area := g.area()
+			passOnOwnValue(name, area["onPulse"])
+			g.areas[name] = area
 			g.causes = append(g.causes, cause{key: "area", name: name})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 func sample(seed uint64) Game {
@@ -25,6 +26,18 @@ func TestEveryGameLoads(t *testing.T) {
 		_, err := game.Load()
 		require.NoError(t, err, "seed %d:\n%s", seed, game)
 	}
+}
+
+func TestMostGamesHaveMoreCallerValuesThanOneActionHolds(t *testing.T) {
+	many := 0
+	for seed := range uint64(20) {
+		game, err := sample(seed).Load()
+		require.NoError(t, err)
+		if len((*rules.Sealed)(game.Rules).Full().CallerValues) > 2*rules.MaxCallerValues {
+			many++
+		}
+	}
+	assert.Greater(t, many, 10)
 }
 
 func TestASeedGivesOneGame(t *testing.T) {

@@ -11,7 +11,7 @@ namespace GasMirror.Core
             w.Uvarint((request.Seq & ~Core.Activation.ServerSeq) << 1 | request.Seq / Core.Activation.ServerSeq);
             w.Uvarint((ulong)request.Tick);
             w.Uvarint((ulong)request.Ability);
-            bool hasValues = request.Values.Set != 0;
+            bool hasValues = request.Values.Count > 0;
             w.Flags(request.Stop, request.Placed, hasValues);
             if (!request.Stop)
             {
@@ -53,13 +53,13 @@ namespace GasMirror.Core
 
         private static void WriteValues(Writer w, in Values v)
         {
-            w.Uvarint(v.Set);
-            for (int i = 0; i < Tables.MaxCallerValues; i++)
+            w.Uvarint(v.Count);
+            int least = 0;
+            for (int i = 0; i < v.Count; i++)
             {
-                if ((v.Set >> i & 1) != 0)
-                {
-                    w.Value(v.Of[i]);
-                }
+                w.Uvarint((ulong)(v.Names[i] - least));
+                w.Value(v.Of[i]);
+                least = v.Names[i] + 1;
             }
         }
     }

@@ -116,17 +116,16 @@ namespace GasMirror.Core
 
         private void Values(ref Values v)
         {
-            v.Set = (byte)r.Flags(rules.CallerValues.Length);
-            for (int i = 0; i < Tables.MaxCallerValues; i++)
+            v = default;
+            int count = r.Range(0, Tables.MaxCallerValues);
+            int least = 0;
+            for (int i = 0; i < count; i++)
             {
-                v.Of[i] = (v.Set >> i & 1) != 0 ? r.Value() : Value.Zero;
+                int name = r.Range(least, rules.CallerValues.Length - 1);
+                v.Put(name, r.Value());
+                least = name + 1;
             }
-            v.Hidden = 0;
-            if (v.Set != 0)
-            {
-                v.Hidden = r.Byte();
-                r.Byte(); // those for the owner alone, which the server has revealed or hidden by now
-            }
+            for (int i = 0; i < count; i++) v.Secrecy[i] = (Secrecy)r.Range(0, (int)Secrecy.Hidden);
         }
 
         // Only the part of a target that an ability uses travels.

@@ -65,7 +65,9 @@ namespace GasMirror.Core
             Field(".Key.Occurrence", a.Occurrence, b.Occurrence);
 
         private static string? Of(Values a, Values b) =>
-            Field(".Values.Set", a.Set, b.Set) ?? Field(".Values.Hidden", a.Hidden, b.Hidden) ??
+            Field(".Values.Count", a.Count, b.Count) ??
+            Each(".Values.Secrecy", Tables.MaxCallerValues, i => Plain((int)a.Secrecy[i], (int)b.Secrecy[i])) ??
+            Each(".Values.Names", Tables.MaxCallerValues, i => Plain(a.Names[i], b.Names[i])) ??
             Each(".Values.Of", Tables.MaxCallerValues, i => Plain(a.Of[i], b.Of[i]));
 
         private static string? Of(Pose a, Pose b) =>

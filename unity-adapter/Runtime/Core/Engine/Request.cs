@@ -38,47 +38,6 @@ namespace GasMirror.Core
         }
     }
 
-    /// <summary>The caller-supplied magnitudes.</summary>
-    internal struct Values : IEquatable<Values>
-    {
-        public byte Set; // a bit for each index
-        public byte Hidden; // set, but only the server knows to what
-        public Inline8<Value> Of;
-
-        public readonly bool Has(int index) => ((Set >> index) & 1) != 0;
-
-        public void Put(int index, Value value, bool hidden = false)
-        {
-            int bit = 1 << index;
-            Set |= (byte)bit;
-            Hidden = (byte)(hidden ? Hidden | bit : Hidden & ~bit);
-            Of[index] = value;
-        }
-
-        public readonly Reason Get(int index, out Value value)
-        {
-            value = Value.Zero;
-            if (((Hidden >> index) & 1) != 0) return Reasons.Unsure;
-            if (!Has(index)) return Reason.MissingValue;
-            value = Of[index];
-            return Reason.OK;
-        }
-
-        public readonly bool Equals(Values other)
-        {
-            for (int i = 0; i < Tables.MaxCallerValues; i++)
-            {
-                if (Of[i] != other.Of[i]) return false;
-            }
-            return Set == other.Set && Hidden == other.Hidden;
-        }
-
-        public override readonly bool Equals(object? obj) => obj is Values other && Equals(other);
-        public override readonly int GetHashCode() => HashCode.Combine(Set, Of[0]);
-        public static bool operator ==(in Values a, in Values b) => a.Equals(b);
-        public static bool operator !=(in Values a, in Values b) => !a.Equals(b);
-    }
-
     /// <summary>What a request aims at (core.Target in Go). The ability says which part counts.</summary>
     internal struct Targets : IEquatable<Targets>
     {

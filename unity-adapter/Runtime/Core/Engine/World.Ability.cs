@@ -14,7 +14,8 @@ namespace GasMirror.Core
             foreach (InputDef input in def.Inputs)
             {
                 if (s.Values.Has(input.Index)) continue;
-                s.Values.Put(input.Index, Value.Min(Value.Max(r.Values.Of[input.Index], input.Min), input.Max));
+                r.Values.Get(input.Index, out Value given);
+                s.Values.Put(input.Index, Value.Min(Value.Max(given, input.Min), input.Max));
             }
             s.Origin = s.Aim = e.Position;
             s.Dir = e.Facing;

@@ -77,7 +77,7 @@ namespace GasMirror.Core
             s.Key.Action = id;
             s.Key.Target = e?.ID ?? 0;
             if (action.Level > 0) s.Level = action.Level;
-            s.Failure = Assign(ref s, action.Values, e);
+            s.Failure = Assign(ref s, action, e);
             if (s.Failure != Reason.OK && action.Kind != ActionKind.ApplyEffect)
             {
                 ReportFailure(s.Failure, s, e);
@@ -131,16 +131,17 @@ namespace GasMirror.Core
             e == null ? s.SourceMeets(action.Filter.Require) : s.Relates(e, action.Filter) && e.Meets(action.Filter.Require);
 
         /// <summary>Sets caller values, or returns why one has none. All read the values as they were before any is set.</summary>
-        private Reason Assign(ref Scope s, Assignment[] assignments, Entity? e)
+        private Reason Assign(ref Scope s, ActionDef action, Entity? e)
         {
-            if (assignments.Length == 0) return Reason.OK;
-            Values values = s.Values;
-            foreach (Assignment a in assignments)
+            if (action.Values.Length == 0) return Reason.OK;
+            Values values = default;
+            foreach (Assignment a in action.Values)
             {
                 Reason reason = Eval(a.Value, s, e, out Value v);
                 if (Failed(reason)) return reason;
-                values.Put(a.Index, v, hidden: reason == Reasons.Unsure);
+                values.Put(a.Index, v, reason == Reasons.Unsure ? Secrecy.Hidden : Secrecy.Public);
             }
+            values.Inherit(s.Values, action.Keeps);
             s.Values = values;
             return Reason.OK;
         }

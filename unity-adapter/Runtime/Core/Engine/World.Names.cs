@@ -5,6 +5,8 @@ namespace GasMirror.Core
 {
     internal sealed partial class World
     {
+        private static string TooManyValues => $"at most {Tables.MaxCallerValues} caller values can be given at once";
+
         public static ArgumentException OutOfBounds() => new ArgumentException($"a coordinate is more than {Vec.Limit} units from the origin");
 
         /// <summary>Resolves an ability's name, and takes from aim what the ability needs.</summary>
@@ -38,7 +40,12 @@ namespace GasMirror.Core
                 string name = aim.Inputs[i].Key;
                 int index = Array.IndexOf(Rules.CallerValues, name);
                 if (index < 0) throw new ArgumentException($"no formula or input of the game uses the caller value \"{name}\"");
-                r.Values.Put(index, aim.Inputs[i].Value);
+                if (!r.Values.Put(index, aim.Inputs[i].Value)) throw new ArgumentException(TooManyValues);
+            }
+            Values withInputs = r.Values;
+            foreach (InputDef input in Rules.Abilities[r.Ability].Inputs)
+            {
+                if (!withInputs.Put(input.Index, Value.Zero)) throw new ArgumentException($"{TooManyValues}, and the inputs of {ability} count");
             }
             return r;
         }

@@ -92,7 +92,7 @@ namespace GasMirror.Core
         {
             Entity e = job.Entity;
             var r = new Request { Activation = Caused(e, job.Ability), Ability = job.Ability };
-            r.Values.Put(Tables.CallerMagnitude, job.Magnitude, job.Hidden);
+            r.Values.Put(Tables.CallerMagnitude, job.Magnitude, job.Hidden ? Secrecy.Hidden : Secrecy.Public);
             if (job.Orphaned) r.Lent = job.Level;
             Entity? other = Entity(job.Other);
             switch (Rules.Abilities[job.Ability].Target.Kind)

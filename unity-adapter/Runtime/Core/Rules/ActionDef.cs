@@ -21,6 +21,7 @@ namespace GasMirror.Core
         public bool ThroughWalls;
 
         public Assignment[] Values = Array.Empty<Assignment>(); // evaluated against each recipient
+        public int[] Keeps = Array.Empty<int>(); // the inherited caller values that stay if not all fit beside these
         public int Level; // 0 inherits
 
         public int Effect; // ApplyEffect

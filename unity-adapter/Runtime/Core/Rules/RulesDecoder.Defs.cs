@@ -147,6 +147,8 @@ namespace GasMirror.Core
                 a.Limit = UpTo(Tables.MaxEntries);
             }
             a.Values = List(() => new Assignment { Index = Caller(), Value = ReadFormula() }, Tables.MaxCallerValues);
+            bool mayOverflow = rules.CallerValues.Length > Tables.MaxCallerValues;
+            if (mayOverflow && a.Values.Length > 0) a.Keeps = List(Caller, Tables.MaxCallerValues - a.Values.Length);
             a.Level = UpTo(Tables.MaxLevel);
             switch (a.Kind)
             {

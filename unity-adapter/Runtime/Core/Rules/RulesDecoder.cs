@@ -31,7 +31,7 @@ namespace GasMirror.Core
             rules.MaxRewind = Ticks();
             rules.Cues = List(Name);
             rules.Teams = List(Name);
-            rules.CallerValues = List(Name, Tables.MaxCallerValues);
+            rules.CallerValues = List(Name);
             calculations = List(Name).Length;
             customAbilities = List(Name).Length;
             rules.Levels = List(LevelTable);

@@ -11,7 +11,7 @@ namespace GasMirror.Core
         public const int None = -1;
 
         public const int MaxModifiers = 12; // per effect
-        public const int MaxCallerValues = 8; // names per game, Magnitude included
+        public const int MaxCallerValues = 8; // that one effect, ability, projectile or area holds
         public const int MaxTargets = 8; // entities in one request
         public const int MaxCosts = 8; // lines in one cost
         public const int MaxStacks = 65535;
