@@ -112,6 +112,9 @@ func (f *configFile) flatten(node ast.Node) (text string, ok bool) {
 	}
 	var texts []string
 	for _, item := range items {
+		if tagged, ok := item.(*ast.TagNode); ok {
+			item = tagged.Value
+		}
 		switch item := item.(type) {
 		case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
 			texts = append(texts, item.GetToken().Value)
@@ -125,7 +128,12 @@ func (f *configFile) flatten(node ast.Node) (text string, ok bool) {
 }
 
 // parseYAML returns a file's documents, or a *textfile.Error.
-func parseYAML(data []byte) ([]*ast.DocumentNode, error) {
+func parseYAML(data []byte) (documents []*ast.DocumentNode, err error) {
+	defer func() {
+		if recover() != nil { // as the parser does on some malformed texts
+			err = &textfile.Error{Line: 1, Problem: "this is not valid YAML"}
+		}
+	}()
 	text, err := textfile.Decode(data)
 	if err == nil {
 		text, err = textfile.PlainYAML(text)
@@ -137,10 +145,22 @@ func parseYAML(data []byte) ([]*ast.DocumentNode, error) {
 	tokens := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
 	tokens = slices.CompactFunc(tokens, func(a, b *token.Token) bool { return a.Type == token.DocumentHeaderType && a.Type == b.Type })
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, &textfile.Error{Line: syntax.GetToken().Position.Line, Problem: "this is not valid YAML: " + syntax.GetMessage()}
-	} else if err != nil {
-		return nil, &textfile.Error{Line: 1, Problem: err.Error()}
+	if err != nil {
+		return nil, syntaxError(err)
 	}
 	return file.Docs, nil
+}
+
+func syntaxError(err error) *textfile.Error {
+	syntax, ok := errors.AsType[yaml.Error](err)
+	if !ok {
+		return &textfile.Error{Line: 1, Problem: err.Error()}
+	}
+	at, message := syntax.GetToken(), syntax.GetMessage()
+	// An indented key is read as more of the value above it, so the fault is where its colon is.
+	if at.NextType() == token.MappingValueType && strings.HasPrefix(message, "mapping value") {
+		at = at.Next
+	}
+	const advice = "; write plain NAME: VALUE lines with no indentation, and quote a value such as * or [::1]:80"
+	return &textfile.Error{Line: at.Position.Line, Problem: "this is not valid YAML: " + message + advice}
 }

@@ -120,6 +120,9 @@ func TestAFaultOfTheTextNamesItsOwnLine(t *testing.T) {
 		"origin: “a”":      "curly quotes",
 		"origin: caf\xe9":  "save it as UTF-8",
 		"\tgrace: 1s":      "indented with a tab",
+		" grace: 1s":       "no indentation",
+		"grace:1s":         "NAME: VALUE",
+		"origin: *":        "quote a value",
 	} {
 		_, _, faults := fill(t, "", "", "open: true\n\n"+third+"\nmax-rooms: 2\n")
 		assert.Regexp(t, `^DIR/app.yaml:3: [^\n]*`+want+`[^\n]*$`, faults)

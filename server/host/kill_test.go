@@ -20,7 +20,7 @@ import (
 func TestTheLogOfAKilledServerVerifies(t *testing.T) {
 	const childDir = "GASMIRROR_TEST_LOG_DIR"
 	if dir := os.Getenv(childDir); dir != "" {
-		os.Exit(stock.Run(t.Context(), []string{"serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, "--log-dir", dir}, os.Stdout, os.Stderr))
+		os.Exit(stock.Run(t.Context(), []string{"serve", "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off, "--grace", "0", "--log-dir", dir}, os.Stdout, os.Stderr))
 	}
 	t.Parallel()
 	dir := t.TempDir()
