@@ -186,9 +186,9 @@ func (objs *objects) follow(events []gas.Event) {
 			if o := r.Object(ev.Entity); o != nil {
 				objs.remove(o)
 			}
-		case gas.Teleported, gas.Refused:
+		case gas.Teleported:
 			if o := r.Object(ev.Entity); o != nil {
-				o.body.Follow(ev)
+				o.body.Teleported(ev)
 			}
 		}
 	}

@@ -57,7 +57,7 @@ var sabotages = []sabotage{
 	},
 	{
 		name: "stale moves are taken", file: "server/internal/steer/decide.go",
-		sound: "if !t.founded(r) {", broken: "if BROKEN { return count }; if !t.founded(r) {",
+		sound: "for _, r := range t.reports {", broken: "for _, r := range t.reports { if BROKEN { done++; decision.Claims = append(decision.Claims, r.pose); continue }",
 		kind: "race", complaint: "not true that the server's move stands",
 	},
 	{

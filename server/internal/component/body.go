@@ -17,17 +17,26 @@ const leastTurn = attributes.One / 50
 type Body struct {
 	subject *replica.Subject
 	world   *gas.World
-	index   int      // of its Transform, or -1
-	facing  core.Vec // the entity's, as of the last tick
+	index   int // of its Transform, or -1
+	last    trace
 	// Each view compares these counts with its own.
 	moves, jumps uint32
 }
+
+// trace is what a body notes of its entity after each move, to see what the next one changes.
+type trace struct {
+	facing   core.Vec
+	inMotion bool
+	imposed  uint8
+}
+
+func traceOf(e *core.Entity) trace { return trace{e.Facing, e.Motion.End != 0, e.Warps.Imposed()} }
 
 // NewBody returns the body of s.
 func NewBody(s *replica.Subject, world *gas.World) *Body {
 	b := &Body{subject: s, world: world, index: -1}
 	if s.Entity != nil {
-		b.facing = s.Entity.Facing
+		b.last = traceOf(s.Entity)
 	}
 	return b
 }
@@ -86,7 +95,7 @@ func (b *Body) teleport(position gas.Vec, rotation *mirrorproto.Quaternion) {
 		return
 	}
 	b.place(position)
-	b.jumped()
+	b.jumped(true)
 }
 
 // turn sets a rotation that the next teleport must also give the owner.
@@ -97,58 +106,48 @@ func (b *Body) turn(rotation mirrorproto.Quaternion) {
 	}
 }
 
-// jumped has clients told that it did not walk to where it is. It reports whether that includes its owner.
-func (b *Body) jumped() (tellsOwner bool) {
+// jumped has clients told that it did not walk to where it is.
+func (b *Body) jumped(tellOwner bool) {
 	b.jumps++
 	b.subject.Jumped()
 	if b.index >= 0 {
 		b.subject.Hurry()
 	}
-	driver := b.driver()
-	if driver == nil {
-		return true
-	}
-	predicts := b.subject.Entity != nil && driver.Viewer().Predicts()
-	tellsOwner = driver.owner.tracker.Jumped(predicts)
-	driver.owner.recalled = driver.owner.recalled || tellsOwner
-	return tellsOwner
-}
-
-// Follow takes in that the entity was teleported, or that one of its requests was refused.
-func (b *Body) Follow(ev *gas.Event) {
-	if ev.Kind == gas.Teleported {
-		b.teleported(ev)
-	} else if driver := b.driver(); driver != nil && driver.Viewer().Predicts() {
-		driver.owner.tracker.Refused(ev.Name)
+	if driver := b.driver(); driver != nil && tellOwner {
+		driver.recall()
 	}
 }
 
-// teleported follows a teleport, blink or correction that the world has made.
-func (b *Body) teleported(ev *gas.Event) {
-	b.moved()
-	tellsOwner := b.jumped()
+// Teleported follows a teleport, blink or correction that the world has made.
+func (b *Body) Teleported(ev *gas.Event) {
+	e := b.subject.Entity
+	// A teleport would pull a predicting owner back to the end of its own blink.
+	foreseen := b.steered() && b.subject.Owner().Predicts() && e.Warps.Imposed() == b.last.imposed
 	// A facing that is neither the last tick's nor the owner's own came with the teleport.
-	facing := gas.Vec(b.subject.Entity.Facing)
-	isNew := facing != gas.Vec(b.facing) && facing.Sub(wire.Facing(b.subject.Rotation)).Len() > leastTurn
-	if b.steered() && tellsOwner && ev.Reason == gas.OK && isNew {
+	facing := gas.Vec(e.Facing)
+	turned := e.Facing != b.last.facing && facing.Sub(wire.Facing(b.subject.Rotation)).Len() > leastTurn
+	if b.steered() && !foreseen && ev.Reason == gas.OK && turned {
 		b.turn(wire.Rotation(facing))
 	}
+	b.last.inMotion = false
+	b.moved()
+	b.jumped(!foreseen)
 }
 
 // Moved follows any move that the world has made. It comes after the tick's events.
 func (b *Body) Moved() {
+	before, now := b.last, traceOf(b.subject.Entity)
+	b.last = now
 	b.moved()
-	b.facing = b.subject.Entity.Facing
 	if !b.steered() {
-		b.subject.Rotation = wire.Rotation(gas.Vec(b.facing))
+		b.subject.Rotation = wire.Rotation(gas.Vec(now.facing))
 	}
-	driver := b.driver()
-	if driver == nil {
-		return
-	}
-	// A plain client performs no motion itself.
-	if motionEnded := driver.owner.tracker.Moved(); motionEnded && !driver.Viewer().Predicts() {
+	switch driver := b.driver(); {
+	case driver == nil:
+	case before.inMotion && !now.inMotion && !driver.Viewer().Predicts(): // a plain client performs no motion itself
 		driver.recall()
+	case now.imposed != before.imposed:
+		driver.owner.tracker.Impose()
 	}
 }
 

@@ -63,7 +63,7 @@ func (v *transformView) HandOver() {
 	v.owner = nil
 	if v.Writes() {
 		v.startSteering()
-		v.owner.tracker.Expect()
+		v.owner.tracker.Impose()
 	}
 	v.jumps = v.body.jumps
 	v.sendTeleport(true)

@@ -20,7 +20,7 @@ type ownership struct {
 func (v *transformView) startSteering() {
 	s := v.Subject()
 	v.owner = &ownership{
-		tracker:  steer.New(v.body.engine(), s.Entity, v.Link(), s.Pose(), v.settings().Interval),
+		tracker:  steer.New(v.body.engine(), s.Entity, v.Link(), s.Pose()),
 		baseline: transform.OwnerBaseline(v.Link().Version, v.settings(), s.Pose()),
 	}
 }

@@ -26,13 +26,10 @@ type Receipt struct {
 // Awaited reports whether the client has yet to answer.
 func (r *Receipt) Awaited() bool { return r.awaited }
 
-// HeardAt returns when the client answered, by its own clock.
-func (r *Receipt) HeardAt() float64 { return r.heardAt }
-
 // MissedBy reports whether a message with that stamp may have been sent before the client had heard.
 func (r *Receipt) MissedBy(sentAt float64) bool { return r.awaited || sentAt < r.heardAt }
 
-// Await starts r over, for what this tick tells the client. The answer calls then.
+// Await starts r over, for what this tick tells the client. The answer calls then, unless that is nil.
 // It is not exact if r's own pong was lost, and the client may have heard earlier.
 func (l *Link) Await(r *Receipt, then func(exact bool)) {
 	if !r.awaited {
@@ -78,6 +75,8 @@ func (l *Link) Answer(ping, sentAt float64) {
 		return true
 	})
 	for _, r := range answered {
-		r.then(ping == r.ping)
+		if r.then != nil {
+			r.then(ping == r.ping)
+		}
 	}
 }

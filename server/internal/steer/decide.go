@@ -3,8 +3,6 @@ package steer
 import (
 	"slices"
 
-	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 )
 
@@ -23,85 +21,55 @@ type Decision struct {
 	Recall bool
 }
 
-type verdict uint8
-
-const (
-	wait verdict = iota
-	drop
-	count
-)
-
 // Decide empties the queue up to the first report that must wait. It appends the claims to buffer.
 func (t *Tracker) Decide(buffer []transform.Pose) Decision {
 	t.dropOvertaken()
 	decision := Decision{Claims: buffer}
-	var from mirrorproto.Vector3
-	if t.entity != nil {
-		from = vector3(t.entity.Position)
-	}
 	done := 0
-	for ; done < len(t.reports); done++ {
-		r := t.reports[done]
-		verdict := t.judge(r, from, done == len(t.reports)-1)
-		if verdict == wait {
+	for _, r := range t.reports {
+		if t.waits(r) {
 			break
 		}
+		done++
 		switch {
-		case verdict == drop:
+		case t.void(r):
 		case !r.valid:
 			decision.Recall = true
 			t.Impose()
 		default:
 			decision.Claims = append(decision.Claims, r.pose)
-			from = r.pose.Position
-			t.landing, t.motion = false, core.Motion{}
+			if t.entity != nil {
+				t.warps = t.entity.Warps
+			}
 		}
 	}
 	t.reports = slices.Delete(t.reports, 0, done)
 	return decision
 }
 
-// judge takes the states in the package's comment in turn. from is where the claims so far lead.
-func (t *Tracker) judge(r report, from mirrorproto.Vector3, last bool) verdict {
-	if !t.founded(r) {
-		return wait
-	}
-	dead := t.entity != nil && t.entity.Dead
-	if dead || t.order.MissedBy(r.sentAt) {
-		return drop
-	}
-	moving := t.inMotion || r.trailing
-	stale := moving || t.outcome.MissedBy(r.sentAt)
-	mayJump := t.landing && (!stale || !t.refused)
-	near := levelDistance(r.pose.Position, from) <= t.stride(patience)
-	fits := r.valid && near && (!r.sudden || mayJump)
+func (t *Tracker) void(r report) bool {
+	return t.order.MissedBy(r.sentAt) || t.entity != nil && t.entity.Dead
+}
+
+func (t *Tracker) waits(r report) bool {
 	switch {
-	case stale && t.foreseen && fits && !moving:
-		return count
-	case stale && !last:
-		return drop
-	case stale && !t.standsBy(r):
-		return wait
-	case !stale && r.sudden && !fits && t.mayYetDash(r):
-		return wait
-	}
-	return count
-}
-
-// standsBy reports whether the owner has heard the outcome, and has had nothing to add to its last report.
-func (t *Tracker) standsBy(r report) bool {
-	if t.inMotion || t.outcome.Awaited() {
+	case t.entity == nil:
 		return false
+	case !t.founded(r):
+		return true
+	case t.void(r):
+		return false
+	case t.entity.Motion.End != 0:
+		return true
 	}
-	quiet := t.link.SentAt - max(r.sentAt, t.outcome.HeardAt())
-	return quiet >= patience+t.interval
+	explained := t.entity.Warps != t.warps
+	return r.sudden && !explained && t.mayYetDash(r)
 }
 
-// mayYetDash reports whether a sudden report may still be explained by the owner's own dash or blink.
 func (t *Tracker) mayYetDash(r report) bool {
 	seconds := patience
 	if t.world.DashComing(t.entity) {
 		seconds = castPatience
 	}
-	return t.world.Tick < r.arrived+t.ticksIn(seconds)
+	return float64(t.world.Tick-r.arrived) < seconds*float64(t.world.Rules.TickRate)
 }
