@@ -15,7 +15,6 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/net/tap"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -71,13 +70,14 @@ type Client struct {
 	timing  timing
 	frames  *time.Ticker
 
-	router       *netbehaviour.Router[Caller]
-	prefabs      []mirrorproto.Prefab
-	objects      map[gas.EntityID]*Object
-	owned, moved []*Object
-	batchTime    float64 // of the batch in hand
-	seen         float64 // the latest batch's
-	scratch      mirrorproto.Writer
+	router    *behaviour.Router[Caller]
+	prefabs   []mirrorproto.Prefab
+	objects   map[gas.EntityID]*Object
+	owned     []*Object
+	moved     []*networkTransform // in the batch in hand
+	batchTime float64             // of the batch in hand
+	seen      float64             // the latest batch's
+	scratch   mirrorproto.Writer
 
 	introduced bool
 	replay     bool // events holds those of joining, which Next has yet to return
@@ -103,7 +103,7 @@ type Stats struct {
 // the error of the first Update.
 func New(options Options) *Client {
 	c := &Client{options: options, now: options.Clock, objects: map[gas.EntityID]*Object{}}
-	c.router, c.err = netbehaviour.NewRouter(options.Handlers)
+	c.router, c.err = behaviour.NewRouter(options.Handlers)
 	for _, t := range options.Behaviours {
 		c.err = errors.Join(c.err, t.Check())
 	}

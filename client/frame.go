@@ -87,7 +87,11 @@ func (c *Client) receive(arrived time.Duration, batch []byte) error {
 			return err
 		}
 	}
-	c.placeMoved()
+	// This comes after the batch, whose changes may bring the entities or teleport them.
+	for _, t := range c.moved {
+		t.place()
+	}
+	c.moved = c.moved[:0]
 	return r.Err()
 }
 
@@ -149,7 +153,9 @@ func (c *Client) Flush() error {
 	}
 	err = errors.Join(err, c.link.Flush((*countingSender)(c)))
 	if !c.cutOff() {
-		err = errors.Join(err, c.sendOwned(now))
+		for _, o := range c.owned {
+			err = errors.Join(err, o.sendOwned(now))
+		}
 	}
 	if !c.introduced {
 		c.introduced = true

@@ -7,14 +7,11 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
@@ -29,24 +26,15 @@ type Caller struct {
 // Object is an object that Mirror has spawned on the client. It is a
 // [behaviour.Holder]. One that leaves view and returns is a new Object.
 type Object struct {
-	client    *Client
-	id        gas.EntityID
-	prefab    *mirrorproto.Prefab
-	transform int // or -1
-	owned     bool
-	gone      bool
+	client *Client
+	id     gas.EntityID
+	prefab *mirrorproto.Prefab
+	owned  bool
+	gone   bool
+	pose   transform.Pose
 
-	clock       netbehaviour.Clock
-	instances   []*netbehaviour.Instance // by component
-	sentVersion uint64
-
-	pose           transform.Pose
-	received, sent transform.Baseline
-	sentPose       transform.Pose
-	nextMove       time.Duration
-	syncedAt       float64
-	// repeats is how many more times to send a pose that has not changed.
-	repeats int
+	components []component       // nil for one that is not declared
+	transform  *networkTransform // the one that moves it, or nil
 }
 
 // Object returns the spawned object with that netId, or nil.
@@ -59,15 +47,14 @@ func (c *Client) Objects() iter.Seq[*Object] {
 
 // Send sends the server a custom message.
 func (c *Client) Send(message behaviour.Call) error {
-	call := netbehaviour.Call(message)
-	f := call.Function()
-	if f == nil || f.Kind() != netbehaviour.KindMessage {
+	f := message.Function()
+	if f == nil || f.Kind() != behaviour.KindMessage {
 		return errors.New("only a custom message can be sent; use Object.Call for a command")
 	}
 	if err := c.usable(); err != nil {
 		return err
 	}
-	return c.out.SendOn(f.Channel(), f.Hash(c.options.Mirror), call.Args())
+	return c.out.SendOn(f.Channel(), f.Hash(c.options.Mirror), message.Args())
 }
 
 // ID returns its Mirror netId. For an entity that is the entity's id.
@@ -93,24 +80,26 @@ func (o *Object) Pose() transform.Pose { return o.pose }
 // Behaviour returns its first component of that type or of a subclass, or nil.
 // Only changes to a client-to-server component of an owned object are sent.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
-	if index := o.componentOf((*netbehaviour.Type)(t)); index >= 0 {
-		return (*behaviour.Instance)(o.instances[index])
-	}
-	return nil
+	_, instance := o.script(t)
+	return instance
 }
 
-func (o *Object) componentOf(t *netbehaviour.Type) int {
-	return slices.IndexFunc(o.instances, func(i *netbehaviour.Instance) bool { return i != nil && i.Type().Is(t) })
+func (o *Object) script(t *behaviour.Type) (index int, instance *behaviour.Instance) {
+	for index, c := range o.components {
+		if s, ok := c.(*script); ok && s.instance.Type().Is(t) {
+			return index, s.instance
+		}
+	}
+	return -1, nil
 }
 
 // Call sends a Command.
 func (o *Object) Call(command behaviour.Call) error {
-	call := netbehaviour.Call(command)
-	f := call.Function()
-	if f == nil || f.Kind() != netbehaviour.KindCommand {
+	f := command.Function()
+	if f == nil || f.Kind() != behaviour.KindCommand {
 		return errors.New("a client can only call a Command")
 	}
-	index := o.componentOf(f.Type())
+	index, _ := o.script(f.Type())
 	switch err := o.usable(); {
 	case err != nil:
 		return err
@@ -119,7 +108,7 @@ func (o *Object) Call(command behaviour.Call) error {
 	case f.NeedsAuthority() && !o.owned:
 		return fmt.Errorf("%s needs authority, and this client does not own object %d", f.Name(), o.id)
 	}
-	return o.command(f.Channel(), index, f.Hash(o.client.options.Mirror), call.Args())
+	return o.command(f.Channel(), index, f.Hash(o.client.options.Mirror), command.Args())
 }
 
 func (o *Object) command(ch mirrorproto.Channel, index int, hash uint16, args []byte) error {
@@ -154,33 +143,19 @@ func (o *Object) Move(position, facing gas.Vec) error {
 	switch err := o.usable(); {
 	case err != nil:
 		return err
-	case o.hasTransform() && !o.steers():
+	case o.transform != nil && !o.transform.steered():
 		return fmt.Errorf("the server moves object %d, not this client", o.id)
 	case o.client.View().Entity(o.id).Exists():
 		return o.client.predictor().Move(o.id, position, facing)
-	case !o.hasTransform():
+	case o.transform == nil:
 		return fmt.Errorf("%s has no NetworkTransform", o.Name())
 	}
-	if o.pose.Position = wire.Vector3(position); facing != (gas.Vec{}) {
+	o.pose.Position = wire.Vector3(position)
+	if facing != (gas.Vec{}) {
 		o.pose.Rotation = wire.Rotation(facing)
 	}
 	return nil
 }
 
-func (o *Object) hasTransform() bool { return o.transform >= 0 }
-
-func (o *Object) settings() *mirrorproto.Transform { return o.prefab.Components[o.transform].Transform }
-
-// precision returns the step to which its transform rounds positions, or 0 if it sends them whole.
-func (o *Object) precision() attributes.Value {
-	if !o.hasTransform() || o.settings().Unreliable {
-		return 0
-	}
-	step, _ := attributes.FromFloat(float64(o.settings().PositionPrecision)) // 0 if it is out of range
-	return step
-}
-
-// steers reports whether this client is the one that moves it.
-func (o *Object) steers() bool {
-	return o.owned && o.hasTransform() && o.prefab.Components[o.transform].FromOwner
-}
+// writes reports whether one of its components syncs from this client to the server.
+func (o *Object) writes(index int) bool { return o.owned && o.prefab.Components[index].FromOwner }

@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/net/layout"
-	"github.com/gasmirror/gasmirror/internal/net/wire"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
-	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 )
 
@@ -67,25 +65,14 @@ func (c *Client) spawn(m *mirrorproto.Spawn) error {
 	if err != nil {
 		return err
 	}
-	o := &Object{
-		client: c, id: gas.EntityID(m.NetID), prefab: prefab, transform: prefab.TransformIndex(),
-		pose:      transform.Pose{Position: m.Position, Rotation: m.Rotation, Scale: m.Scale},
-		instances: make([]*netbehaviour.Instance, len(prefab.Components)),
-	}
-	for index, settings := range prefab.Components {
-		if i := slices.IndexFunc(c.options.Behaviours, func(t *behaviour.Type) bool { return t.Name() == settings.Type }); i >= 0 {
-			o.instances[index] = netbehaviour.NewInstance((*netbehaviour.Type)(c.options.Behaviours[i]), &o.clock)
-		}
-	}
-	if o.hasTransform() {
-		o.sent, o.sentPose = transform.OwnerBaseline(c.options.Mirror, o.settings(), o.pose), o.pose
+	pose := transform.Pose{Position: m.Position, Rotation: m.Rotation, Scale: m.Scale}
+	o := &Object{client: c, id: gas.EntityID(m.NetID), prefab: prefab, pose: pose}
+	for index := range prefab.Components {
+		o.components = append(o.components, newComponent(o, index))
 	}
 	c.forget(o.id)
 	c.objects[o.id] = o
 	o.setFlags(m.Flags)
-	if len(m.State) == 0 {
-		return nil
-	}
 	return o.takeState(m.State, true)
 }
 
@@ -100,8 +87,14 @@ func (c *Client) forget(id gas.EntityID) {
 func (o *Object) setFlags(flags mirrorproto.SpawnFlags) {
 	c := o.client
 	c.owned = slices.DeleteFunc(c.owned, func(other *Object) bool { return other == o })
-	if o.owned = flags&mirrorproto.FlagOwned != 0; o.owned {
-		c.owned, o.sentVersion = append(c.owned, o), o.clock.Version
+	o.owned = flags&mirrorproto.FlagOwned != 0
+	if o.owned {
+		c.owned = append(c.owned, o)
+	}
+	for _, component := range o.components {
+		if s, ok := component.(*script); ok { // what it set before it was the owner stays local
+			s.sentVersion = s.clock.Version
+		}
 	}
 	if flags&mirrorproto.FlagLocalPlayer != 0 {
 		c.player = o.id
@@ -113,14 +106,12 @@ var errEnough = errors.New("nothing further is declared")
 
 func (o *Object) takeState(state []byte, initial bool) error {
 	err := mirrorproto.ReadState(state, func(index int, r *mirrorproto.Reader) error {
+		rest := o.components[min(index, len(o.components)):]
 		switch {
-		case index == o.transform:
-			o.readTransform(r, initial)
-			return r.Err()
-		case index < len(o.instances) && o.instances[index] != nil:
-			return o.readBehaviour(o.instances[index], r, initial)
-		case index > o.transform && !slices.ContainsFunc(o.instances[min(index, len(o.instances)):], isDeclared):
+		case !slices.ContainsFunc(rest, func(c component) bool { return c != nil }):
 			return errEnough
+		case rest[0] != nil:
+			return rest[0].read(r, initial)
 		}
 		return mirrorproto.SkipComponent
 	})
@@ -130,89 +121,38 @@ func (o *Object) takeState(state []byte, initial bool) error {
 	return nil
 }
 
-func isDeclared(i *netbehaviour.Instance) bool { return i != nil }
-
-func (o *Object) readBehaviour(instance *netbehaviour.Instance, r *mirrorproto.Reader, initial bool) error {
-	changes, err := instance.Read(r, initial)
-	if err != nil {
-		return err
+func (o *Object) takeRPC(m *mirrorproto.RPC) error {
+	if index := int(m.Component); index < len(o.components) && o.components[index] != nil {
+		return o.components[index].call(m.Function, m.Args)
 	}
-	// The server's own changes must not be sent back to it.
-	caughtUp := o.sentVersion == o.clock.Version
-	if instance.Apply(changes); caughtUp {
-		o.sentVersion = o.clock.Version
-	}
-	o.client.router.Notify(Caller{Client: o.client, Object: o}, changes)
 	return nil
 }
 
-func (o *Object) readTransform(r *mirrorproto.Reader, initial bool) {
-	pose := o.pose
-	switch {
-	case initial:
-		transform.ReadInitial(r, o.settings(), &pose)
-		o.received = transform.BaselineOf(o.settings(), pose)
-	case !o.settings().Unreliable:
-		o.received.ReadDelta(r, o.settings(), &pose)
-		o.follow(pose)
+// sendOwned sends what has changed in the components that sync from this client.
+func (o *Object) sendOwned(now time.Duration) error {
+	var mask uint64
+	for index, c := range o.components {
+		if c == nil || !o.writes(index) {
+			continue
+		}
+		changed, err := c.update(now)
+		if err != nil {
+			return err
+		}
+		if changed {
+			mask |= 1 << index
+		}
 	}
-}
-
-// follow takes a pose from the server, unless this client moves the object.
-func (o *Object) follow(pose transform.Pose) {
-	if !o.steers() && pose.Finite() {
-		o.pose = pose
-		o.client.moved = append(o.client.moved, o)
-	}
-}
-
-func (o *Object) takeRPC(m *mirrorproto.RPC) error {
-	index := int(m.Component)
-	if index == o.transform {
-		return o.takeTransformRPC(m)
-	}
-	if index >= len(o.instances) || o.instances[index] == nil {
+	if mask == 0 {
 		return nil
 	}
-	f := o.instances[index].Type().Function(m.Function)
-	if f == nil || f.Kind() == netbehaviour.KindCommand {
-		return nil
-	}
-	_, err := o.client.router.Call(Caller{Client: o.client, Object: o}, f, m.Args)
-	return err
+	w := o.client.writer()
+	mirrorproto.WriteState(w, mask, func(index int) { o.components[index].writeDelta(w) })
+	return mirrorproto.Post(o.client.out, mirrorproto.Reliable, mirrorproto.EntityState{NetID: uint32(o.id), State: w.Bytes()})
 }
 
-func (o *Object) takeTransformRPC(m *mirrorproto.RPC) error {
-	r, pose := mirrorproto.NewReader(m.Args), o.pose
-	switch function, _ := transform.FunctionOf(m.Function); function {
-	case transform.RPCSync:
-		// An unreliable move can be overtaken by a later one.
-		if transform.ReadSync(r, &pose); r.Err() == nil && o.client.batchTime >= o.syncedAt {
-			o.syncedAt = o.client.batchTime
-			o.follow(pose)
-		}
-	case transform.RPCTeleport, transform.RPCTeleportRotated:
-		rotated := function == transform.RPCTeleportRotated
-		if pose.Position = r.Vector3(); rotated {
-			pose.Rotation = r.Quaternion()
-		}
-		if r.Err() == nil && pose.Finite() {
-			o.received.Teleported(o.client.options.Mirror, o.settings(), pose, rotated)
-			o.sent.Teleported(o.client.options.Mirror, o.settings(), pose, rotated)
-			o.follow(pose)
-			o.pose, o.syncedAt, o.repeats = pose, o.client.batchTime, 1
-		}
-	}
-	return r.Err()
-}
-
-// placeMoved tells the predictor where transforms have put entities. It runs
-// after a batch, whose changes may bring the entities or teleport them.
-func (c *Client) placeMoved() {
-	for _, o := range c.moved {
-		if position, err := wire.Position(o.pose.Position); err == nil && c.predictor() != nil && !o.gone {
-			_ = c.predictor().Place(o.id, position, wire.Facing(o.pose.Rotation), o.precision()) // both are in range
-		}
-	}
-	c.moved = c.moved[:0]
+// writer returns the client's one buffer for the state of components, emptied.
+func (c *Client) writer() *mirrorproto.Writer {
+	c.scratch.Reset()
+	return &c.scratch
 }

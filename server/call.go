@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
@@ -23,29 +22,29 @@ func callerOf(slot replica.Slot) Caller {
 
 // Call runs a ClientRpc on the clients to which the object is relevant at the end of this tick.
 func (o *Object) Call(c behaviour.Call) error {
-	return callOn(o, netbehaviour.Call(c), netbehaviour.KindClientRPC, nil)
+	return callOn(o, c, behaviour.KindClientRPC, nil)
 }
 
 // Call runs a TargetRpc on this player's client, if the object is relevant to it.
 func (p *Player) Call(o *Object, c behaviour.Call) error {
-	return callOn(o, netbehaviour.Call(c), netbehaviour.KindTargetRPC, p.viewer)
+	return callOn(o, c, behaviour.KindTargetRPC, p.viewer)
 }
 
 // Send sends the player a custom message. A client with no handler for it disconnects.
-func (p *Player) Send(c behaviour.Call) error { return message(p.room, netbehaviour.Call(c), p.viewer) }
+func (p *Player) Send(c behaviour.Call) error { return message(p.room, c, p.viewer) }
 
 // Broadcast sends every player a custom message.
-func (r *Room) Broadcast(c behaviour.Call) error { return message(r, netbehaviour.Call(c), nil) }
+func (r *Room) Broadcast(c behaviour.Call) error { return message(r, c, nil) }
 
-func message(r *Room, c netbehaviour.Call, to *replica.Viewer) error {
-	if err := checkKind(c, netbehaviour.KindMessage); err != nil {
+func message(r *Room, c behaviour.Call, to *replica.Viewer) error {
+	if err := checkKind(c, behaviour.KindMessage); err != nil {
 		return err
 	}
 	r.replicas.Message(c, to)
 	return nil
 }
 
-func callOn(o *Object, c netbehaviour.Call, kind netbehaviour.Kind, to *replica.Viewer) error {
+func callOn(o *Object, c behaviour.Call, kind behaviour.Kind, to *replica.Viewer) error {
 	if err := checkKind(c, kind); err != nil {
 		return err
 	}
@@ -61,7 +60,7 @@ func callOn(o *Object, c netbehaviour.Call, kind netbehaviour.Kind, to *replica.
 	return nil
 }
 
-func checkKind(c netbehaviour.Call, kind netbehaviour.Kind) error {
+func checkKind(c behaviour.Call, kind behaviour.Kind) error {
 	if f := c.Function(); f == nil || f.Kind() != kind {
 		return errors.New("use Object.Call for a ClientRpc, Player.Call for a TargetRpc, and Send or Broadcast for a message")
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/layout"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
 
 // abilityComponent is our own NetworkBehaviour. It serializes nothing.
@@ -23,8 +23,8 @@ var ErrUnknownComponent = errors.New("the server cannot read its state")
 type catalog struct {
 	game    *ruleset.Game
 	prefabs map[string]*mirrorproto.Prefab
-	scripts map[string]*netbehaviour.Type
-	router  *netbehaviour.Router[Caller]
+	scripts map[string]*behaviour.Type
+	router  *behaviour.Router[Caller]
 	layout  []byte
 }
 
@@ -32,16 +32,16 @@ func newCatalog(config *Config) (*catalog, error) {
 	if err := config.checkGame(); err != nil {
 		return nil, err
 	}
-	router, err := netbehaviour.NewRouter(config.Handlers)
+	router, err := behaviour.NewRouter(config.Handlers)
 	c := &catalog{
 		game: config.Game, router: router, layout: layout.Encode(config.Game.Prefabs),
-		prefabs: map[string]*mirrorproto.Prefab{}, scripts: map[string]*netbehaviour.Type{},
+		prefabs: map[string]*mirrorproto.Prefab{}, scripts: map[string]*behaviour.Type{},
 	}
 	for _, t := range config.Behaviours {
 		if c.scripts[t.Name()] != nil {
 			err = errors.Join(err, fmt.Errorf("Config.Behaviours has %s twice", t.Name()))
 		}
-		c.scripts[t.Name()] = (*netbehaviour.Type)(t)
+		c.scripts[t.Name()] = t
 		err = errors.Join(err, t.Check())
 	}
 	for i := range config.Game.Prefabs {

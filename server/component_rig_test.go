@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/client"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -85,8 +84,8 @@ var (
 	labTypes = []*behaviour.Type{labCard, labDoodle, labDiary, labRumour, labVault, labWish, labGaze, labTally}
 )
 
-func function[T any](m *behaviour.Remote[T]) *netbehaviour.Function {
-	return (*netbehaviour.Remote[T])(m).Function()
+func function[T any](m *behaviour.Remote[T]) *behaviour.Function {
+	return (*behaviour.Remote[T])(m).Function()
 }
 
 // labConfig is the lab's Go code, which is the same in every mode.

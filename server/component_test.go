@@ -11,7 +11,6 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
@@ -138,8 +137,8 @@ func TestHybridStateFromTheOwnerCountsOnTopOfItsBaselineAndInOrder(t *testing.T)
 	id := c.enter()
 	send := func(messageID uint16, baseline uint8, sentAt float64, yaw, want int32) {
 		t.Helper()
-		gaze := netbehaviour.NewInstance((*netbehaviour.Type)(labGaze), nil)
-		gazeYaw.Set((*behaviour.Instance)(gaze), yaw)
+		gaze := behaviour.NewInstance(labGaze, nil)
+		gazeYaw.Set(gaze, yaw)
 		out := mirrorproto.NewOutbox(c.conn)
 		if out.Time = sentAt; messageID == mirrorproto.IDUnreliableBaseline {
 			state := componentState(gazeIndex, func(w *mirrorproto.Writer) { gaze.WriteInitial(w, true) })
@@ -169,7 +168,7 @@ func TestCommandsCheckOwnership(t *testing.T) {
 		require.NoError(t, other.Object(o.ID()).Call(cmdPoke.With(1)))
 		require.ErrorContains(t, other.Object(o.ID()).Call(cmdRename.With("Bob")), "does not own")
 		l.settle()
-		forger.exchange(commandMessage(uint32(o.ID()), 0, function(cmdRename).Hash(l.version), netbehaviour.Call(cmdRename.With("Eve")).Args()))
+		forger.exchange(commandMessage(uint32(o.ID()), 0, function(cmdRename).Hash(l.version), behaviour.Call(cmdRename.With("Eve")).Args()))
 		require.Equal(t, "Ada", cardName.Get(o))
 		require.EqualValues(t, 2, cardLevel.Get(o))
 		require.False(t, forger.closed)
@@ -299,11 +298,11 @@ func TestAPanicInAHandlerEndsOnlyItsRoom(t *testing.T) {
 // FuzzOwnersInput has a seated owner send Commands and states, with a teleport
 // between them. Whatever they hold, the room and its other client carry on.
 func FuzzOwnersInput(f *testing.F) {
-	wish := netbehaviour.NewInstance((*netbehaviour.Type)(labWish), nil)
-	wishLevel.Set((*behaviour.Instance)(wish), 11)
-	wishList.Add((*behaviour.Instance)(wish), 1)
+	wish := behaviour.NewInstance(labWish, nil)
+	wishLevel.Set(wish, 11)
+	wishList.Add(wish, 1)
 	wishState := componentState(wishIndex, func(w *mirrorproto.Writer) { wish.WriteDelta(w, true, 0) })
-	f.Add(false, uint8(0), function(cmdRename).Hash(0), netbehaviour.Call(cmdRename.With("Ada")).Args(), wishState)
+	f.Add(false, uint8(0), function(cmdRename).Hash(0), behaviour.Call(cmdRename.With("Ada")).Args(), wishState)
 	f.Add(false, uint8(7), transform.CmdTeleport.Hash(0), make([]byte, 12), []byte{0x80, 7, 2, 0, 2, 0xff, 0xe9, 0xfa, 0xdf})
 	f.Add(true, uint8(7), transform.CmdSync.Hash(0), []byte{9, 0, 0, 0x80, 0x3f}, wishState)
 	configs := map[bool]func(*server.Config){}

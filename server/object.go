@@ -7,7 +7,6 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server/internal/component"
@@ -47,11 +46,11 @@ func (o *Object) Position() gas.Vec { return *o.subject.Position }
 
 // Behaviour returns its first component of that type or of a subclass, or nil.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
-	_, instance := o.script((*netbehaviour.Type)(t))
-	return (*behaviour.Instance)(instance)
+	_, instance := o.script(t)
+	return instance
 }
 
-func (o *Object) script(t *netbehaviour.Type) (index int, instance *netbehaviour.Instance) {
+func (o *Object) script(t *behaviour.Type) (index int, instance *behaviour.Instance) {
 	for index, c := range o.subject.Components {
 		if script, ok := c.(*component.Script[Caller]); ok && script.Instance.Type().Is(t) {
 			return index, script.Instance

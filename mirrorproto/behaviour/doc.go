@@ -23,4 +23,7 @@
 //
 // Values are not copied. After passing a slice or pointer in, or getting one
 // out, do not modify what it refers to: set a new value.
+//
+// A game needs no more than that. The server and the Go client use the rest: a [Clock] and a [Router],
+// the [Function] of a call, and the methods of an [Instance] that read and write its state.
 package behaviour

@@ -1,17 +1,25 @@
 package behaviour
 
-import "github.com/gasmirror/gasmirror/internal/netbehaviour"
-
 // Handler is a game's reaction to a call or a change. C is whatever the server
 // or client passes along to say where that happened.
-type Handler[C any] netbehaviour.Handler[C]
+type Handler[C any] struct {
+	function *Function
+	call     func(C, *reader)
+	property *property
+	notify   func(C, edit)
+	allow    func(C, edit) bool
+}
 
 // OnCall handles a Command, an Rpc or a message. Each can have one handler.
 func OnCall[C, T any](f *Remote[T], handle func(c C, args T)) Handler[C] {
 	if f == nil || handle == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](netbehaviour.OnCall((*netbehaviour.Remote[T])(f), handle))
+	return Handler[C]{function: &f.function, call: func(c C, r *reader) {
+		if args := f.codec.decode(r); r.Err() == nil {
+			handle(c, args)
+		}
+	}}
 }
 
 // OnChange is told when a value from the network, in a spawn or later, has
@@ -20,7 +28,11 @@ func OnChange[C, T any](v *Var[T], handle func(c C, previous, current T)) Handle
 	if v == nil || handle == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](netbehaviour.OnChange(v.impl, handle))
+	return Handler[C]{property: &v.property, notify: func(c C, e edit) {
+		if e := e.(*varEdit[T]); e.changed {
+			handle(c, e.previous, e.next)
+		}
+	}}
 }
 
 // OnOperation is told each operation from the network that changed a
@@ -30,9 +42,11 @@ func OnOperation[C, K, V any](collection Collection[K, V], handle func(c C, op O
 	if collection == nil || handle == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](netbehaviour.OnOperation(collection.collection(), func(c C, op netbehaviour.Operation[K, V]) {
-		handle(c, Operation[K, V]{Op: Op(op.Op), Key: op.Key, Old: op.Old, New: op.New})
-	}))
+	return Handler[C]{property: collection.declaration(), notify: func(c C, e edit) {
+		for _, op := range collection.operations(e) {
+			handle(c, op)
+		}
+	}}
 }
 
 // Validate decides whether an owner's change is accepted. For a collection,
@@ -42,5 +56,5 @@ func Validate[C, T any](p Property[T], allow func(c C, proposed T) bool) Handler
 	if p == nil || allow == nil {
 		return Handler[C]{}
 	}
-	return Handler[C](netbehaviour.Validate(p.property(), allow))
+	return Handler[C]{property: p.declaration(), allow: func(c C, e edit) bool { return allow(c, p.proposed(e)) }}
 }

@@ -1,29 +1,173 @@
 package behaviour
 
-import "github.com/gasmirror/gasmirror/internal/netbehaviour"
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// maxBits is how many SyncVars, and how many collections, fit in Mirror's masks.
+const maxBits = 64
 
 // Type is a C# class that derives from NetworkBehaviour. Adding to a Type after
 // it or a subclass has been checked or instantiated panics.
-type Type netbehaviour.Type
+type Type struct {
+	name      string
+	base      *Type
+	condition *Condition // nil to inherit
+	declared  []*property
+	functions []*Function
+	faults    []error
 
-func (t *Type) impl() *netbehaviour.Type { return (*netbehaviour.Type)(t) }
+	// A subclass may be declared before its base's properties are, so the
+	// layout is worked out on first use.
+	once   sync.Once
+	sealed atomic.Bool
+	layout layout
+}
+
+// layout is a type together with its bases.
+type layout struct {
+	properties  []*property   // by slot
+	classes     [][]*property // the SyncVars of each class that has any, base first
+	syncVars    int
+	collections []*property
+	custom      *property
+	functions   map[uint16]*Function
+	faults      []error
+}
 
 // NewType declares a class by its name with its namespace, such as "Demo.Profile".
-func NewType(name string) *Type { return (*Type)(netbehaviour.NewType(name)) }
+func NewType(name string) *Type { return &Type{name: name} }
 
 // Derive declares a subclass, which inherits t's properties, functions and condition.
-func (t *Type) Derive(name string) *Type { return (*Type)(t.impl().Derive(name)) }
+func (t *Type) Derive(name string) *Type { return &Type{name: name, base: t} }
 
 // Only limits who is told about all of t's properties, and returns t. A
 // property's own condition applies as well.
 func (t *Type) Only(c Condition) *Type {
-	t.impl().Only(netbehaviour.Condition(c))
+	t.mustBeOpen()
+	t.condition = &c
 	return t
 }
 
 // Name returns the class's name with its namespace.
-func (t *Type) Name() string { return t.impl().Name() }
+func (t *Type) Name() string { return t.name }
+
+// Condition returns what Only set on t or else on its nearest base.
+func (t *Type) Condition() Condition {
+	for ; t != nil; t = t.base {
+		if t.condition != nil {
+			return *t.condition
+		}
+	}
+	return Everyone
+}
+
+// Is reports whether other is t or one of its bases.
+func (t *Type) Is(other *Type) bool {
+	for ; t != nil; t = t.base {
+		if t == other {
+			return true
+		}
+	}
+	return false
+}
+
+// Function returns the function of t or a base that has this hash in either
+// release of Mirror, or nil.
+func (t *Type) Function(hash uint16) *Function { return t.seal().functions[hash] }
 
 // Check returns the faults in the declarations of t and its bases. A type that
 // has any must not be used.
-func (t *Type) Check() error { return t.impl().Check() }
+func (t *Type) Check() error {
+	if err := errors.Join(t.seal().faults...); err != nil {
+		return fmt.Errorf("behaviour %q: %w", t.name, err)
+	}
+	return nil
+}
+
+func (t *Type) mustBeOpen() {
+	if t.sealed.Load() {
+		panic(fmt.Sprintf("behaviour: %s is already in use, so its declaration cannot change", t.name))
+	}
+}
+
+func (t *Type) fault(format string, args ...any) {
+	t.faults = append(t.faults, fmt.Errorf(format, args...))
+}
+
+func (t *Type) seal() *layout {
+	t.once.Do(func() {
+		t.sealed.Store(true)
+		l := layout{functions: map[uint16]*Function{}}
+		if t.base != nil {
+			l = t.base.seal().clone()
+		}
+		t.layOutProperties(&l)
+		t.layOutFunctions(&l)
+		if t.name == "" {
+			t.fault("the type has no name")
+		}
+		if t.Condition() > InitialOnly {
+			t.fault("condition %d is unknown", t.Condition())
+		}
+		l.faults = append(l.faults, t.faults...)
+		t.layout = l
+	})
+	return &t.layout
+}
+
+// clone returns a copy that can be added to.
+func (l layout) clone() layout {
+	l.properties, l.classes = slices.Clip(l.properties), slices.Clip(l.classes)
+	l.collections, l.faults = slices.Clip(l.collections), slices.Clip(l.faults)
+	l.functions = maps.Clone(l.functions)
+	return l
+}
+
+func (t *Type) layOutProperties(l *layout) {
+	var class []*property
+	for _, p := range t.declared {
+		p.slot = len(l.properties)
+		l.properties = append(l.properties, p)
+		switch p.form {
+		case formSyncVar:
+			p.bit = l.syncVars
+			l.syncVars++
+			class = append(class, p)
+		case formCollection:
+			p.bit = len(l.collections)
+			l.collections = append(l.collections, p)
+		case formCustom:
+			l.custom = p
+		}
+		if p.condition > InitialOnly {
+			t.fault("%v: condition %d is unknown", p, p.condition)
+		}
+	}
+	if class != nil {
+		l.classes = append(l.classes, class)
+	}
+	if l.syncVars > maxBits || len(l.collections) > maxBits {
+		t.fault("%d SyncVars and %d collections are too many: Mirror allows %d of each", l.syncVars, len(l.collections), maxBits)
+	}
+	if l.custom != nil && len(l.properties) > 1 {
+		t.fault("a Custom property is the whole state, so it must be the only property")
+	}
+}
+
+func (t *Type) layOutFunctions(l *layout) {
+	for _, f := range t.functions {
+		for _, hash := range f.hashes {
+			if other := l.functions[hash]; other != nil && other != f {
+				t.fault("%v and %v have the same hash %d: rename one", other, f, hash)
+				break
+			}
+			l.functions[hash] = f
+		}
+	}
+}

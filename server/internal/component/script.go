@@ -3,26 +3,26 @@ package component
 
 import (
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
 // Script is a game's own NetworkBehaviour. C is what its handlers are told of a caller.
 type Script[C any] struct {
 	// Instance holds its values.
-	Instance *netbehaviour.Instance
+	Instance *behaviour.Instance
 
-	clock  netbehaviour.Clock
-	router *netbehaviour.Router[C]
+	clock  behaviour.Clock
+	router *behaviour.Router[C]
 	caller func(replica.Slot) C
 }
 
 // NewScript returns a script on s, with the defaults of its type.
-func NewScript[C any](s *replica.Subject, t *netbehaviour.Type, router *netbehaviour.Router[C], caller func(replica.Slot) C) *Script[C] {
+func NewScript[C any](s *replica.Subject, t *behaviour.Type, router *behaviour.Router[C], caller func(replica.Slot) C) *Script[C] {
 	script := &Script[C]{router: router, caller: caller}
 	script.clock.OnChange = s.Changed
-	script.Instance = netbehaviour.NewInstance(t, &script.clock)
+	script.Instance = behaviour.NewInstance(t, &script.clock)
 	return script
 }
 
@@ -40,9 +40,9 @@ type scriptView[C any] struct {
 }
 
 func (v *scriptView[C]) Visible() bool {
-	excluded := netbehaviour.OwnerOnly
+	excluded := behaviour.OwnerOnly
 	if v.Owned() {
-		excluded = netbehaviour.SkipOwner
+		excluded = behaviour.SkipOwner
 	}
 	return v.Slot.Visible() && v.script.Instance.Type().Condition() != excluded
 }
@@ -113,7 +113,7 @@ func (v *scriptView[C]) Overrule() {
 func (v *scriptView[C]) Command(hash uint16, args []byte, _ float64) error {
 	t := v.script.Instance.Type()
 	f := t.Function(hash)
-	if f == nil || f.Kind() != netbehaviour.KindCommand {
+	if f == nil || f.Kind() != behaviour.KindCommand {
 		v.Warn(t.Name(), "a command is not declared in Go, or not with the parameters that it has in C#", "component", t.Name(), "hash", hash)
 		return nil
 	}

@@ -1,25 +1,25 @@
 package replica
 
 import (
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
 
 // call is a remote call or custom message that waits until the tick's spawns have gone out.
 type call struct {
-	netbehaviour.Call
+	behaviour.Call
 	subject   *Subject // nil for a message
 	component int
 	to        *Viewer // nil for all
 }
 
 // Call runs a function of a component on one viewer, or on all for nil, if the subject is relevant there at the end of the tick.
-func (s *Subject) Call(component int, c netbehaviour.Call, to *Viewer) {
+func (s *Subject) Call(component int, c behaviour.Call, to *Viewer) {
 	s.set.calls = append(s.set.calls, call{Call: c, subject: s, component: component, to: to})
 }
 
 // Message sends a custom message to one viewer, or for nil to all that have a body.
-func (set *Set) Message(c netbehaviour.Call, to *Viewer) {
+func (set *Set) Message(c behaviour.Call, to *Viewer) {
 	set.calls = append(set.calls, call{Call: c, to: to})
 }
 

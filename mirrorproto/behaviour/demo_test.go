@@ -1,4 +1,4 @@
-package netbehaviour_test
+package behaviour_test
 
 import (
 	"bytes"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -163,14 +162,14 @@ var prefabs = map[uint32][]*b.Type{
 }
 
 type object struct {
-	clock      netbehaviour.Clock
-	components []*instance
+	clock      b.Clock
+	components []*b.Instance
 }
 
 func newObject(types ...*b.Type) *object {
 	o := new(object)
 	for _, t := range types {
-		o.components = append(o.components, newInstance(t, &o.clock))
+		o.components = append(o.components, b.NewInstance(t, &o.clock))
 	}
 	return o
 }
@@ -234,20 +233,20 @@ func (o *object) show() fields {
 // callLog is the context of demoRouter's handlers.
 type callLog struct {
 	shown []fields
-	again netbehaviour.Call // the last call, encoded from its decoded arguments
+	again b.Call // the last call, encoded from its decoded arguments
 }
 
 func logCall[T any](f *b.Remote[T], show func(T) []any) b.Handler[*callLog] {
 	return b.OnCall(f, func(log *callLog, args T) {
-		log.shown = append(log.shown, fields{"method": function(f).Name(), "args": show(args)})
-		log.again = with(f, args)
+		log.shown = append(log.shown, fields{"method": f.Function().Name(), "args": show(args)})
+		log.again = f.With(args)
 	})
 }
 
 func one[T any](v T) []any { return []any{v} }
 func none(struct{}) []any  { return []any{} }
 
-var demoRouter = must(netbehaviour.NewRouter([]b.Handler[*callLog]{
+var demoRouter = must(b.NewRouter([]b.Handler[*callLog]{
 	logCall(cmdSay, one), logCall(cmdPoke, one), logCall(cmdLook, one), logCall(targetNotify, one), logCall(targetScore, one),
 	logCall(cmdNothing, none), logCall(cmdFeed, none), logCall(cmdMany, showMany),
 	logCall(cmdMove, func(v move) []any { return []any{v.steps, showVector(v.to)} }),

@@ -1,4 +1,4 @@
-package netbehaviour
+package behaviour
 
 import (
 	"fmt"
@@ -6,47 +6,6 @@ import (
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
-
-// Handler is a game's reaction to a call or a change. C is whatever the server
-// or client passes along to say where that happened.
-type Handler[C any] handler[C]
-
-// handler is an alias so that [NewRouter] can take any type defined on Handler.
-type handler[C any] = struct {
-	function *Function
-	call     func(C, *reader)
-	property *property
-	notify   func(C, edit)
-	allow    func(C, edit) bool
-}
-
-func OnCall[C, T any](f *Remote[T], handle func(c C, args T)) Handler[C] {
-	return Handler[C]{function: &f.function, call: func(c C, r *reader) {
-		if args := f.codec.decode(r); r.Err() == nil {
-			handle(c, args)
-		}
-	}}
-}
-
-func OnChange[C, T any](v *Var[T], handle func(c C, previous, current T)) Handler[C] {
-	return Handler[C]{property: &v.property, notify: func(c C, e edit) {
-		if e := e.(*varEdit[T]); e.changed {
-			handle(c, e.previous, e.next)
-		}
-	}}
-}
-
-func OnOperation[C, K, V any](collection Collection[K, V], handle func(c C, op Operation[K, V])) Handler[C] {
-	return Handler[C]{property: collection.declaration(), notify: func(c C, e edit) {
-		for _, op := range collection.operations(e) {
-			handle(c, op)
-		}
-	}}
-}
-
-func Validate[C, T any](p Property[T], allow func(c C, proposed T) bool) Handler[C] {
-	return Handler[C]{property: p.declaration(), allow: func(c C, e edit) bool { return allow(c, p.proposed(e)) }}
-}
 
 // Router finds the handlers for calls and changes, and runs them on the
 // caller's goroutine in the order in which they were given. It never changes.
@@ -68,15 +27,15 @@ var builtInMessages = []uint16{
 
 // NewRouter returns a router for handlers. It fails if one is empty, if a
 // function has two, or if a message shares its id with another or with Mirror's own.
-func NewRouter[C any, H ~handler[C]](handlers []H) (*Router[C], error) {
+func NewRouter[C any](handlers []Handler[C]) (*Router[C], error) {
 	r := &Router[C]{
 		calls:      map[*Function]func(C, *reader){},
 		messages:   map[uint16]*Function{},
 		observers:  map[*property][]func(C, edit){},
 		validators: map[*property][]func(C, edit) bool{},
 	}
-	for i := range handlers {
-		switch h := Handler[C](handlers[i]); {
+	for i, h := range handlers {
+		switch {
 		case h.call != nil:
 			if err := r.addCall(h); err != nil {
 				return nil, err
@@ -131,8 +90,7 @@ func (r *Router[C]) Call(c C, f *Function, args []byte) (handled bool, err error
 // Message returns the message with this id if it has a handler, or nil.
 func (r *Router[C]) Message(id uint16) *Function { return r.messages[id] }
 
-// Allow returns the changes that no validator refuses. It does not modify
-// changes, so those can still be passed to [Instance.Resend].
+// Allow returns the changes that no validator refuses. It does not modify changes.
 func (r *Router[C]) Allow(c C, changes []Change) []Change {
 	if len(r.validators) == 0 {
 		return changes

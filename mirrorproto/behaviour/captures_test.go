@@ -1,4 +1,4 @@
-package netbehaviour_test
+package behaviour_test
 
 import (
 	"encoding/hex"
@@ -226,7 +226,7 @@ func (s *session) call(m capturedMessage, o *object, payload []byte) {
 	var log callLog
 	require.True(s, must(demoRouter.Call(&log, f, payload)))
 	s.calls[m.To] = append(s.calls[m.To], log.shown...)
-	if f == function(cmdMany) {
+	if f == cmdMany.Function() {
 		payload[len(payload)-2] = 1 // its last string is null, which we write as empty
 	}
 	require.Same(s, f, log.again.Function())
@@ -245,7 +245,7 @@ func (o *object) read(state []byte, initial bool) error {
 func (o *object) state(owner, initial bool, since uint64) []byte {
 	var mask uint64
 	for i, in := range o.components {
-		if initial && (owner || in.Type() != impl(secret)) || !initial && in.Changed(owner, since) && (!owner || in.Type() != impl(aim)) {
+		if initial && (owner || in.Type() != secret) || !initial && in.Changed(owner, since) && (!owner || in.Type() != aim) {
 			mask |= 1 << i
 		}
 	}

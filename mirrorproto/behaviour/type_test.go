@@ -1,4 +1,4 @@
-package netbehaviour_test
+package behaviour_test
 
 import (
 	"encoding/json"
@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -74,7 +73,7 @@ func TestCheck(t *testing.T) {
 		"another kind":   func(base, _ *b.Type) { b.Command(base, "Cmd", b.None, b.ExcludeOwner) },
 		"the same hash": func(base, derived *b.Type) {
 			// Both releases' hashes are accepted, so they must not meet either.
-			hash := function(b.Command(base, "Cmd", b.None)).Hash(mirrorproto.V96_0_1)
+			hash := b.Command(base, "Cmd", b.None).Function().Hash(mirrorproto.V96_0_1)
 			b.Command(derived, collidingName(hash, func(name string) uint16 {
 				return mirrorproto.V96_11_0.FunctionHash("System.Void B::" + name + "()")
 			}), b.None)
@@ -115,15 +114,15 @@ func TestFunctionsByMirrorsHashes(t *testing.T) {
 			if strings.Contains(c.Text, "Animal") {
 				holder = dog
 			}
-			f := impl(holder).Function(c.ID)
+			f := holder.Function(c.ID)
 			require.NotNil(t, f, c.Text)
 			require.Contains(t, c.Text, f.Type().Name()+"::"+f.Name()+"(")
 			require.Equal(t, c.ID, f.Hash(version))
-			require.Equal(t, c.Kind == "command", f.Kind() == netbehaviour.KindCommand)
+			require.Equal(t, c.Kind == "command", f.Kind() == b.KindCommand)
 			found++
 		}
 		require.Equal(t, 12, found)
 	}
-	require.Nil(t, impl(stats).Function(function(cmdFeed).Hash(mirrorproto.V96_11_0)))
-	require.True(t, function(cmdSay).NeedsAuthority() && function(rpcOthers).SkipsOwner())
+	require.Nil(t, stats.Function(cmdFeed.Function().Hash(mirrorproto.V96_11_0)))
+	require.True(t, cmdSay.Function().NeedsAuthority() && rpcOthers.Function().SkipsOwner())
 }

@@ -1,25 +1,11 @@
-package netbehaviour
+package behaviour
 
 import (
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
-
-	"github.com/gasmirror/gasmirror/mirrorproto"
 )
-
-type (
-	writer = mirrorproto.Writer
-	reader = mirrorproto.Reader
-)
-
-// Codec has the fields of behaviour.Codec, so that one converts to the other.
-type Codec[T any] struct {
-	Name  string
-	Write func(*writer, T)
-	Read  func(*reader) T
-}
 
 // absent is the codec of a list's keys and a set's values, which take no bytes.
 func absent[T any]() Codec[T] {

@@ -1,4 +1,4 @@
-package netbehaviour
+package behaviour
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package netbehaviour
+package behaviour
 
 import (
 	"fmt"
@@ -55,12 +55,6 @@ func (s *collectionSlot[K, V]) removeKey(key K) bool {
 	var none V
 	_, removed := s.do(s.decl.newStep(OpRemove, 0, key, none))
 	return removed
-}
-
-func (s *collectionSlot[K, V]) resend() {
-	s.advance()
-	s.log, s.logSince = nil, s.version
-	s.announce()
 }
 
 func (s *collectionSlot[K, V]) writeInitial(w *writer) {

@@ -1,4 +1,4 @@
-package netbehaviour_test
+package behaviour_test
 
 import (
 	"fmt"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -18,15 +17,15 @@ type journal struct{ lines []string }
 func (j *journal) note(values ...any) { j.lines = append(j.lines, fmt.Sprintf("%v", values)) }
 
 func TestNotify(t *testing.T) {
-	router := must(netbehaviour.NewRouter([]b.Handler[*journal]{
+	router := must(b.NewRouter([]b.Handler[*journal]{
 		b.OnChange(public, func(j *journal, previous, current int32) { j.note(previous, current) }),
 		b.OnChange(private, func(j *journal, _, _ int32) { j.note("private") }),
 		b.OnOperation(numbers, func(j *journal, op b.Operation[int, int32]) { j.note(op) }),
 		b.OnOperation(prices, func(j *journal, op b.Operation[string, int32]) { j.note(op) }),
 		b.OnOperation(marks, func(j *journal, op b.Operation[int32, struct{}]) { j.note(op.Op, op.Key) }),
 	}))
-	var clock netbehaviour.Clock
-	server, client := newInstance(heir, &clock), newInstance(heir, nil)
+	var clock b.Clock
+	server, client := b.NewInstance(heir, &clock), b.NewInstance(heir, nil)
 	public.Set(server, 1)
 	for range 9 {
 		numbers.Add(server, 7)
@@ -43,14 +42,14 @@ func TestNotify(t *testing.T) {
 	marks.Add(server, 5)
 	public.Set(server, 2)
 	public.Set(server, 1)
-	router.Notify(&j, transfer(t, client, false, func(w *writer) { server.WriteDelta(w, true, since) }))
+	router.Notify(&j, transfer(t, client, false, func(w *writer) { server.WriteAll(w, true) }))
 	require.Equal(t, []string{"[{1 2 7 8}]", "[{3 2 8 0}]", "[{1 a 1 2}]", "[0 5]"}, j.lines)
 }
 
 func TestARefusedOwnerIsCorrected(t *testing.T) {
-	var clock netbehaviour.Clock
-	server, owner := newInstance(heir, &clock), newInstance(heir, nil)
-	router := must(netbehaviour.NewRouter([]b.Handler[int32]{
+	var clock b.Clock
+	server, owner := b.NewInstance(heir, &clock), b.NewInstance(heir, nil)
+	router := must(b.NewRouter([]b.Handler[int32]{
 		b.Validate(public, func(most, v int32) bool { return v <= most }),
 		b.Validate(private, func(most, v int32) bool { return v <= most }),
 		b.Validate(numbers, func(most int32, v []int32) bool { return slices.Max(v) <= most }),
@@ -74,21 +73,19 @@ func TestARefusedOwnerIsCorrected(t *testing.T) {
 	want := model{private: 10, numbers: []int32{}, prices: map[string]int32{}, marks: map[int32]bool{5: true}}
 	require.Equal(t, want, modelOf(server))
 
-	since := clock.Version
-	server.Resend(changes)
-	transfer(t, owner, false, func(w *writer) { server.WriteDelta(w, true, since) })
+	transfer(t, owner, false, func(w *writer) { server.WriteAll(w, true) })
 	require.Equal(t, want, modelOf(owner))
 }
 
 func TestCallRefusesBadArguments(t *testing.T) {
 	var log callLog
-	for _, call := range []netbehaviour.Call{with(cmdLook, float32(math.NaN())), with(cmdMove, move{to: vector{Z: float32(math.Inf(1))}})} {
+	for _, call := range []b.Call{cmdLook.With(float32(math.NaN())), cmdMove.With(move{to: vector{Z: float32(math.Inf(1))}})} {
 		_, err := demoRouter.Call(&log, call.Function(), call.Args())
 		require.ErrorContains(t, err, "NaN or infinite")
 	}
-	_, err := demoRouter.Call(&log, function(cmdSay), []byte{9})
+	_, err := demoRouter.Call(&log, cmdSay.Function(), []byte{9})
 	require.ErrorContains(t, err, "arguments of Demo.Stats.CmdSay")
-	require.False(t, must(demoRouter.Call(&log, function(b.Message("M", b.None)), nil)))
+	require.False(t, must(demoRouter.Call(&log, b.Message("M", b.None).Function(), nil)))
 	require.Empty(t, log.shown)
 }
 
@@ -100,14 +97,14 @@ func TestMessages(t *testing.T) {
 	}, b.Unreliable)
 	heard := 0
 	handler := b.OnCall(handMade, func(int, samples) { heard++ })
-	router := must(netbehaviour.NewRouter([]b.Handler[int]{handler}))
+	router := must(b.NewRouter([]b.Handler[int]{handler}))
 	id := mirrorproto.MessageID("Lab.Samples")
 	f := router.Message(id)
-	require.Same(t, function(handMade), f)
-	require.Equal(t, []any{netbehaviour.KindMessage, id, mirrorproto.Unreliable, (*netbehaviour.Type)(nil)}, []any{f.Kind(), f.Hash(mirrorproto.V96_0_1), f.Channel(), f.Type()})
+	require.Same(t, handMade.Function(), f)
+	require.Equal(t, []any{b.KindMessage, id, mirrorproto.Unreliable, (*b.Type)(nil)}, []any{f.Kind(), f.Hash(mirrorproto.V96_0_1), f.Channel(), f.Type()})
 	require.Nil(t, router.Message(id+1))
-	require.True(t, must(router.Call(0, f, with(handMade, samples{0: {1}}).Args())))
-	_, err := router.Call(0, f, with(handMade, samples{0: {math.NaN()}}).Args())
+	require.True(t, must(router.Call(0, f, handMade.With(samples{0: {1}}).Args())))
+	_, err := router.Call(0, f, handMade.With(samples{0: {math.NaN()}}).Args())
 	require.ErrorContains(t, err, "NaN")
 	require.Equal(t, 1, heard)
 
@@ -118,17 +115,17 @@ func TestMessages(t *testing.T) {
 		"Mirror's own":       ignore("Mirror.ReadyMessage"),
 		"handler 1 is empty": b.OnCall[int](cmdSay, nil),
 	} {
-		_, err := netbehaviour.NewRouter([]b.Handler[int]{handler, other})
+		_, err := b.NewRouter([]b.Handler[int]{handler, other})
 		require.ErrorContains(t, err, fault)
 	}
 }
 
 func FuzzCall(f *testing.F) {
-	call := with(cmdMany, many{list: []int32{1}, maybe: new(int32), join: join{note: new(note), tags: []string{"a"}}})
+	call := cmdMany.With(many{list: []int32{1}, maybe: new(int32), join: join{note: new(note), tags: []string{"a"}}})
 	f.Add(call.Args())
-	router := must(netbehaviour.NewRouter([]b.Handler[*netbehaviour.Call]{b.OnCall(cmdMany, func(again *netbehaviour.Call, v many) { *again = with(cmdMany, v) })}))
+	router := must(b.NewRouter([]b.Handler[*b.Call]{b.OnCall(cmdMany, func(again *b.Call, v many) { *again = cmdMany.With(v) })}))
 	f.Fuzz(func(t *testing.T, args []byte) {
-		var first, second netbehaviour.Call
+		var first, second b.Call
 		if _, err := router.Call(&first, call.Function(), args); err != nil {
 			require.Nil(t, first.Function())
 			return

@@ -1,4 +1,4 @@
-package netbehaviour_test
+package behaviour_test
 
 import (
 	"encoding/hex"
@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gasmirror/gasmirror/internal/netbehaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	b "github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 )
@@ -29,7 +28,7 @@ var (
 )
 
 // transfer reads and applies all that write writes.
-func transfer(t testing.TB, to *instance, initial bool, write func(*writer)) []netbehaviour.Change {
+func transfer(t testing.TB, to *b.Instance, initial bool, write func(*writer)) []b.Change {
 	t.Helper()
 	var w writer
 	write(&w)
@@ -49,7 +48,7 @@ type model struct {
 	marks                             map[int32]bool
 }
 
-func modelOf(in *instance) model {
+func modelOf(in *b.Instance) model {
 	m := model{
 		public: public.Get(in), private: private.Get(in), outward: outward.Get(in), atSpawn: atSpawn.Get(in),
 		numbers: numbers.Get(in), prices: prices.Get(in), marks: map[int32]bool{},
@@ -61,7 +60,7 @@ func modelOf(in *instance) model {
 }
 
 // change makes the same random change to m and in.
-func (m *model) change(rng *rand.Rand, in *instance) {
+func (m *model) change(rng *rand.Rand, in *b.Instance) {
 	v, at := rng.Int32N(200), rng.IntN(len(m.numbers)+1)
 	key := strconv.Itoa(int(v / 2))
 	switch choice := rng.IntN(14); {
@@ -100,14 +99,14 @@ func (m *model) change(rng *rand.Rand, in *instance) {
 
 func TestPutOffUpdatesLeaveReceiversEqual(t *testing.T) {
 	type receiver struct {
-		in      *instance
+		in      *b.Instance
 		since   uint64
 		atSpawn int32
 	}
 	for seed := range uint64(4) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		var clock netbehaviour.Clock
-		server := newInstance(heir, &clock)
+		var clock b.Clock
+		server := b.NewInstance(heir, &clock)
 		truth := modelOf(server)
 		var receivers [6]receiver
 		for range 4000 {
@@ -118,7 +117,7 @@ func TestPutOffUpdatesLeaveReceiversEqual(t *testing.T) {
 					continue
 				}
 				if r.in == nil {
-					r.in, r.atSpawn = newInstance(heir, nil), truth.atSpawn
+					r.in, r.atSpawn = b.NewInstance(heir, nil), truth.atSpawn
 					transfer(t, r.in, true, func(w *writer) { server.WriteInitial(w, owner) })
 				} else if server.Changed(owner, r.since) {
 					transfer(t, r.in, false, func(w *writer) { server.WriteDelta(w, owner, r.since) })
@@ -140,12 +139,12 @@ func TestALogThatStartsTooLateIsNotUsed(t *testing.T) {
 	// With only additions, the log is always the shorter form.
 	words := b.NewType("Lab.Words")
 	texts := b.SyncList(words, b.String)
-	server := newInstance(words, nil)
+	server := b.NewInstance(words, nil)
 	for i := range 300 {
 		texts.Add(server, strconv.Itoa(i))
 	}
 	for since := range 300 {
-		client := newInstance(words, nil)
+		client := b.NewInstance(words, nil)
 		for i := range since {
 			texts.Add(client, strconv.Itoa(i))
 		}
@@ -156,8 +155,8 @@ func TestALogThatStartsTooLateIsNotUsed(t *testing.T) {
 
 func TestEqualValuesAreNoChange(t *testing.T) {
 	calls := 0
-	clock := netbehaviour.Clock{OnChange: func() { calls++ }}
-	in := newInstance(heir, &clock)
+	clock := b.Clock{OnChange: func() { calls++ }}
+	in := b.NewInstance(heir, &clock)
 	numbers.Add(in, 1)
 	for range 2 {
 		public.Set(in, 1)
@@ -182,12 +181,12 @@ func TestEqualValuesAreNoChange(t *testing.T) {
 }
 
 func TestObjectsDoNotShareADefault(t *testing.T) {
-	heirloom.Get(newInstance(heir, nil))[0] = 9
-	require.Equal(t, []int32{1}, heirloom.Get(newInstance(heir, nil)))
+	heirloom.Get(b.NewInstance(heir, nil))[0] = 9
+	require.Equal(t, []int32{1}, heirloom.Get(b.NewInstance(heir, nil)))
 }
 
 func TestWriteAllBringsANewOwnerUpToDate(t *testing.T) {
-	server, client := newInstance(heir, nil), newInstance(heir, nil)
+	server, client := b.NewInstance(heir, nil), b.NewInstance(heir, nil)
 	private.Set(server, 7)
 	prices.Set(server, "a", 1)
 	numbers.Add(server, 3)
@@ -201,7 +200,7 @@ func TestWriteAllBringsANewOwnerUpToDate(t *testing.T) {
 	// An initial-only value that was hidden at the spawn is sent after all.
 	vault := b.NewType("Lab.Vault").Only(b.OwnerOnly).Derive("Lab.Safe")
 	code := b.SyncVar(vault, b.Int).Only(b.InitialOnly)
-	server, client = newInstance(vault, nil), newInstance(vault, nil)
+	server, client = b.NewInstance(vault, nil), b.NewInstance(vault, nil)
 	code.Set(server, 5)
 	transfer(t, client, true, func(w *writer) { server.WriteInitial(w, false) })
 	transfer(t, client, false, func(w *writer) { server.WriteAll(w, false) })
@@ -215,7 +214,7 @@ func TestCustomWithTwoForms(t *testing.T) {
 	state := b.Custom(gauge, itemCodec).Only(b.OwnerOnly).Delta(
 		func(w *writer, v item) { w.Uint16(v.count) },
 		func(r *reader, v item) item { v.count = r.Uint16(); return v })
-	server, client := newInstance(gauge, nil), newInstance(gauge, nil)
+	server, client := b.NewInstance(gauge, nil), b.NewInstance(gauge, nil)
 	state.Set(server, item{id: 1, name: "a", count: 2})
 	transfer(t, client, true, func(w *writer) { server.WriteInitial(w, true) })
 	state.Set(server, item{count: 3})
@@ -247,7 +246,7 @@ func TestBadStateIsRefusedWhole(t *testing.T) {
 		"collection 0 of Lab.Strict: n": {hex: mask + "02000000" + add},
 		"a mask of Lab.Strict":          {hex: "00"},
 	} {
-		in := newInstance(strict, nil)
+		in := b.NewInstance(strict, nil)
 		changes, err := in.Read(mirrorproto.NewReader(must(hex.DecodeString(c.hex))), c.initial)
 		require.ErrorContains(t, err, fault)
 		require.Empty(t, changes)
@@ -259,7 +258,7 @@ func TestBadStateIsRefusedWhole(t *testing.T) {
 func TestLimitsHoldLocally(t *testing.T) {
 	tiny := b.NewType("Lab.Tiny")
 	l, d, s := b.SyncList(tiny, b.Int).Limit(1), b.SyncDictionary(tiny, b.Int, b.Int).Limit(1), b.SyncSet(tiny, b.Int).Limit(1)
-	in := newInstance(tiny, nil)
+	in := b.NewInstance(tiny, nil)
 	require.True(t, l.Add(in, 1) && d.Set(in, 1, 1) && d.Set(in, 1, 2) && s.Add(in, 1) && s.Add(in, 1))
 	require.False(t, l.Add(in, 2) || l.Insert(in, 0, 2) || d.Set(in, 2, 1) || s.Add(in, 2))
 	l.Set(in, 0, 5)
@@ -269,19 +268,19 @@ func TestLimitsHoldLocally(t *testing.T) {
 }
 
 func TestAnyStringCanBeSent(t *testing.T) {
-	in := newInstance(stats, nil)
+	in := b.NewInstance(stats, nil)
 	for sent, want := range map[string]string{"h\xc3": "h\uFFFD", "a" + strings.Repeat("é", 40000): "a" + strings.Repeat("é", 32766)} {
 		title.Set(in, sent)
-		client := newInstance(stats, nil)
+		client := b.NewInstance(stats, nil)
 		transfer(t, client, true, func(w *writer) { in.WriteInitial(w, true) })
 		require.Equal(t, want, title.Get(client))
 	}
 }
 
 func TestSettingAndWritingDoNotAllocate(t *testing.T) {
-	var clock netbehaviour.Clock
+	var clock b.Clock
 	var w writer
-	in := newInstance(heir, &clock)
+	in := b.NewInstance(heir, &clock)
 	numbers.Add(in, 1)
 	require.Zero(t, testing.AllocsPerRun(10, func() {
 		public.Set(in, public.Get(in)+1)

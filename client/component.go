@@ -1,0 +1,76 @@
+package client
+
+import (
+	"time"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+)
+
+// component is one NetworkBehaviour of an object.
+type component interface {
+	// read takes state from the server.
+	read(r *mirrorproto.Reader, initial bool) error
+	// call takes an Rpc.
+	call(hash uint16, args []byte) error
+	// update runs in each frame while the component syncs from this client. It reports whether a writeDelta is to follow.
+	update(now time.Duration) (bool, error)
+	writeDelta(w *mirrorproto.Writer)
+}
+
+// newComponent picks the kind of one of an object's components. It returns nil for one that is not declared.
+func newComponent(o *Object, index int) component {
+	settings := o.prefab.Components[index]
+	if settings.Transform != nil {
+		o.transform = newNetworkTransform(o, index)
+		return o.transform
+	}
+	for _, t := range o.client.options.Behaviours {
+		if t.Name() == settings.Type {
+			s := &script{object: o}
+			s.instance = behaviour.NewInstance(t, &s.clock)
+			return s
+		}
+	}
+	return nil
+}
+
+// script is a game's own component.
+type script struct {
+	object      *Object
+	instance    *behaviour.Instance
+	clock       behaviour.Clock
+	sentVersion uint64
+}
+
+func (s *script) read(r *mirrorproto.Reader, initial bool) error {
+	changes, err := s.instance.Read(r, initial)
+	if err != nil {
+		return err
+	}
+	caughtUp := s.sentVersion == s.clock.Version
+	s.instance.Apply(changes)
+	if caughtUp { // the server's own changes must not be sent back to it
+		s.sentVersion = s.clock.Version
+	}
+	s.object.client.router.Notify(s.caller(), changes)
+	return nil
+}
+
+func (s *script) call(hash uint16, args []byte) (err error) {
+	if f := s.instance.Type().Function(hash); f != nil && f.Kind() != behaviour.KindCommand {
+		_, err = s.object.client.router.Call(s.caller(), f, args)
+	}
+	return err
+}
+
+func (s *script) caller() Caller { return Caller{Client: s.object.client, Object: s.object} }
+
+func (s *script) update(time.Duration) (bool, error) {
+	return s.instance.Changed(true, s.sentVersion), nil
+}
+
+func (s *script) writeDelta(w *mirrorproto.Writer) {
+	s.instance.WriteDelta(w, true, s.sentVersion)
+	s.sentVersion = s.clock.Version
+}
