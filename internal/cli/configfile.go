@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,39 +12,29 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+	"github.com/knadh/koanf/v2"
 	"github.com/spf13/pflag"
 
 	"github.com/gasmirror/gasmirror/internal/suggest"
 	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
-// configFile provides koanf with a setting for each key of a YAML file. koanf's own parser would lose the lines.
+// configFile reads a setting from each key of a YAML file. koanf's own parser would lose the lines.
 type configFile struct {
 	*settings
 	path    string
 	anchors map[string]ast.Node
 }
 
-func (f *configFile) ReadBytes() ([]byte, error) { return os.ReadFile(f.path) }
-
-func (f *configFile) Read() (map[string]any, error) {
-	data, err := f.ReadBytes()
-	if err != nil {
-		return nil, err
-	}
-	return f.parse(data), nil
-}
-
 func (f *configFile) faultAt(line int, format string, args ...any) {
 	f.fault(line, "%s:%d: %s", f.path, line, fmt.Sprintf(format, args...))
 }
 
-func (f *configFile) parse(data []byte) map[string]any {
+func (f *configFile) load(data []byte, into *koanf.Koanf) {
 	documents, err := parseYAML(data)
 	if unreadable, ok := errors.AsType[*textfile.Error](err); ok {
 		f.faultAt(unreadable.Line, "%s", unreadable.Problem)
 	}
-	found := map[string]any{}
 	f.anchors = map[string]ast.Node{}
 	for _, document := range documents {
 		mapping, ok := document.Body.(*ast.MappingNode)
@@ -57,16 +46,15 @@ func (f *configFile) parse(data []byte) map[string]any {
 		}
 		for _, entry := range mapping.Values {
 			key, line := entry.Key.GetToken().Value, entry.Key.GetToken().Position.Line
-			if earlier, twice := found[key].(setting); twice {
+			if earlier, twice := into.Get(key).(setting); twice {
 				f.faultAt(line, "%s is already set on line %d", key, earlier.Line)
 			} else if text, err := f.textFor(key, entry.Value); err != nil {
 				f.faultAt(line, "%v", err)
 			} else {
-				found[key] = setting{Text: text, Source: fmt.Sprintf("%s:%d: %s", f.path, line, key), Line: line}
+				_ = into.Set(key, setting{Text: text, Source: fmt.Sprintf("%s:%d: %s", f.path, line, key), Line: line}) // only a strict merge fails
 			}
 		}
 	}
-	return found
 }
 
 // textFor returns a key's value as it would be typed after its flag.

@@ -64,7 +64,9 @@ func Offer(flags *pflag.FlagSet, name string, choices ...string) {
 func addCompletions(command *cobra.Command) {
 	command.Flags().VisitAll(func(flag *pflag.Flag) {
 		completion := cobra.FixedCompletions(flag.Annotations[choicesKey], cobra.ShellCompDirectiveNoFileComp)
-		if name, _ := pflag.UnquoteUsage(flag); isPath(name) {
+		name, plainUsage := pflag.UnquoteUsage(flag)
+		flag.Usage = plainUsage // cobra would show the backquotes
+		if isPath(name) {
 			completion = cobra.FixedCompletions(completePath(name))
 		}
 		_ = command.RegisterFlagCompletionFunc(flag.Name, completion) // refused if a game has registered its own

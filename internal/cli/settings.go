@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,8 +54,10 @@ func Fill(flags *pflag.FlagSet, environ []string) (warnings []string, err error)
 	}
 	s.apply(ConfigFlag, variables)
 	if path := flags.Lookup(ConfigFlag).Value.String(); path != "" {
-		if err := merged.Load(&configFile{settings: &s, path: path}, nil); err != nil {
+		if data, err := os.ReadFile(path); err != nil {
 			s.fault(0, "--%s: %v", ConfigFlag, err)
+		} else {
+			(&configFile{settings: &s, path: path}).load(data, merged)
 		}
 	}
 	if err := merged.Merge(variables); err != nil {
@@ -117,10 +120,9 @@ func (s *settings) environment(environ []string) koanf.Provider {
 
 // unknownVariable compares names without their prefix, which would make any two look alike.
 func unknownVariable(name string, known []string) string {
-	nearest, _ := suggest.Closest(name, known)
-	_, typo := suggest.Closest(strings.TrimPrefix(name, VariablePrefix), []string{strings.TrimPrefix(nearest, VariablePrefix)})
-	if !typo {
-		return "unknown variable " + name
+	bare := strings.Fields(strings.ReplaceAll(strings.Join(known, " "), VariablePrefix, ""))
+	if _, typo := suggest.Closest(strings.TrimPrefix(name, VariablePrefix), bare); typo {
+		name += suggest.DidYouMean(name, known)
 	}
-	return "unknown variable " + name + suggest.DidYouMean(name, known)
+	return "unknown variable " + name
 }

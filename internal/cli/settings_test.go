@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/knadh/koanf/v2"
 	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -93,7 +94,9 @@ func FuzzSettingsFile(f *testing.F) {
 	f.Add("? [a]\n: &a [*a]")
 	f.Fuzz(func(t *testing.T, text string) {
 		file := configFile{settings: &settings{flags: appFlags(), faults: map[int][]error{}}, path: "app.yaml"}
-		for key := range file.parse([]byte(text)) {
+		found := koanf.New("")
+		file.load([]byte(text), found)
+		for _, key := range found.Keys() {
 			require.NotNil(t, file.flags.Lookup(key))
 		}
 		for _, faults := range file.faults {

@@ -86,13 +86,15 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 	case p.ServeByDefault && namesNoCommand:
 		args = slices.Concat([]string{"serve"}, args)
 	}
+	root := p.root()
+	command, _, _ := root.Find(args) // cli.Run reports an unknown one
 	// The first signal winds a command up, and a second ends the process. serve has rules of its own.
-	if p.ownsProcess && cli.Operand(args, 0) != "serve" {
+	if p.ownsProcess && command.Name() != "serve" {
 		var stop func()
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 		context.AfterFunc(ctx, stop)
 	}
-	return cli.Run(ctx, p.root(), args, stdout, stderr)
+	return cli.Run(ctx, root, args, stdout, stderr)
 }
 
 func (p *Program) root() *cobra.Command {

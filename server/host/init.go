@@ -63,30 +63,25 @@ func starterGame() map[string][]byte {
 
 // writeNew creates files in dir, and dir itself if need be. If any of them exists, or on an error, it leaves no new file.
 func writeNew(dir string, files map[string][]byte, stdout io.Writer) error {
-	names := slices.Sorted(maps.Keys(files))
-	var paths, taken []string
-	for _, name := range names {
-		path := filepath.Join(dir, name)
-		paths = append(paths, path)
-		if _, err := os.Lstat(path); err == nil {
-			taken = append(taken, path)
-		}
-	}
-	if taken != nil {
-		return fmt.Errorf("nothing was written, because it would overwrite %s", strings.Join(taken, ", "))
-	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for i, path := range paths {
-		if err := create(path, files[names[i]], 0o666); err != nil {
-			for _, written := range paths[:i] {
-				err = errors.Join(err, os.Remove(written))
+	var written []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(dir, name)
+		err := create(path, files[name], 0o666)
+		if errors.Is(err, fs.ErrExist) {
+			err = fmt.Errorf("nothing was written, because it would overwrite %s", path)
+		}
+		if err != nil {
+			for _, path := range written {
+				err = errors.Join(err, os.Remove(path))
 			}
 			return err
 		}
+		written = append(written, path)
 	}
-	_, err := fmt.Fprintln(stdout, "Wrote", strings.Join(paths, "\nWrote "))
+	_, err := fmt.Fprintln(stdout, "Wrote", strings.Join(written, "\nWrote "))
 	return err
 }
 

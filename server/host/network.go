@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/netip"
 	"strconv"
@@ -114,4 +115,39 @@ func exposed(address string) bool {
 	}
 	ip, err := netip.ParseAddr(host)
 	return err != nil || !ip.IsLoopback()
+}
+
+type listener interface {
+	Addr() net.Addr
+	io.Closer
+}
+
+// listenOn opens the listeners for a flag's address, and returns those that it has opened even on an error.
+// The host localhost is both loopback addresses, since a client may resolve that name to either.
+func listenOn(address string, listen func(string) (listener, error)) ([]listener, error) {
+	host, port, _ := net.SplitHostPort(address)
+	if host == "localhost" {
+		address = net.JoinHostPort("127.0.0.1", port)
+	}
+	first, err := listen(address)
+	if err != nil {
+		return nil, err
+	}
+	if host != "localhost" || !hasIPv6Loopback() {
+		return []listener{first}, nil
+	}
+	_, port, _ = net.SplitHostPort(first.Addr().String())
+	second, err := listen(net.JoinHostPort("::1", port))
+	if err != nil {
+		return []listener{first}, err
+	}
+	return []listener{first, second}, nil
+}
+
+func hasIPv6Loopback() bool {
+	probe, err := net.Listen("tcp", "[::1]:0")
+	if err == nil {
+		probe.Close()
+	}
+	return err == nil
 }

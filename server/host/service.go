@@ -108,6 +108,7 @@ func (s *service) listen() error {
 	if s.gameDir != "" {
 		api.Reload = s.reload
 	}
+	handler := admin.Handler(s.server, api)
 	webURL := "ws://%s"
 	if web.TLS != nil {
 		webURL = "wss://%s"
@@ -119,7 +120,7 @@ func (s *service) listen() error {
 		{"ws", s.network.ws, webURL, func(at string) (listener, error) { return simpleweb.Listen(at, accept, web) }},
 		{"kcp", s.network.kcp, "kcp://%s", func(at string) (listener, error) { return kcp2k.Listen(at, accept, kcp) }},
 		{"tcp", s.network.tcp, "tcp://%s", func(at string) (listener, error) { return telepathy.Listen(at, accept, tcp) }},
-		{"admin", s.network.admin, "http://%s/", s.adminListener(api)},
+		{"admin", s.network.admin, "http://%s/", func(at string) (listener, error) { return cli.ListenHTTP(at, handler, s.log) }},
 	} {
 		if endpoint.address == off {
 			continue
@@ -136,12 +137,6 @@ func (s *service) listen() error {
 	return nil
 }
 
-// adminListener gives both loopback addresses one handler, so that they share its count of wrong tokens.
-func (s *service) adminListener(options admin.Options) func(string) (listener, error) {
-	handler := admin.Handler(s.server, options)
-	return func(address string) (listener, error) { return listenHTTP(address, handler, s.log) }
-}
-
 // announce says where the server listens. A collector of JSON gets no other kind of line.
 func (s *service) announce(stdout io.Writer) {
 	if s.logsJSON() {
@@ -151,7 +146,7 @@ func (s *service) announce(stdout io.Writer) {
 	}
 	banner := fmt.Sprintf("Serving %s. Press Ctrl-C to stop.\n", s.config.Game.Name)
 	for i, url := range s.urls {
-		if _, isAdmin := s.listeners[i].(*httpListener); isAdmin {
+		if _, isAdmin := s.listeners[i].(*cli.HTTPListener); isAdmin {
 			url += " (the inspector)"
 		}
 		banner += "Listening on " + url + "\n"

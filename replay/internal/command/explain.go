@@ -19,19 +19,16 @@ func explainCommand(j *job) *cobra.Command {
 		Long: `Prints what was asked, when it arrived, which check failed and by how much, and where
 each number of the outcome came from. GUID is as the timeline prints it, or a start
 or end of it that only one activation has.`,
-		RunE: j.runs(j.explain),
+		RunE: j.runs(func(ctx context.Context, operands []string) error {
+			log, guid := logFirst(operands)
+			return j.read(ctx, log, func(s *session) error { return j.explain(s, guid) })
+		}),
 	}
 	j.defineReading(command.Flags())
 	return command
 }
 
-func (j *job) explain(ctx context.Context, operands []string) error {
-	log, guid := logFirst(operands)
-	s, _, err := j.open(ctx, log)
-	if err != nil {
-		return err
-	}
-	defer s.file.Close()
+func (j *job) explain(s *session, guid string) error {
 	finder, err := explain.NewFinder(guid)
 	if err != nil {
 		return cli.Usagef("%v", err)

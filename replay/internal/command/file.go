@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,12 +79,7 @@ func (j *job) openFile(ctx context.Context, path string) (*file, error) {
 		return nil, err
 	}
 	opened := &file{ReadSeekCloser: f, progress: j.progress, name: filepath.Base(path), nextShow: time.Now().Add(400 * time.Millisecond)}
-	opened.stop = func() error {
-		if ctx.Err() != nil {
-			return errInterrupted
-		}
-		return j.sink.err
-	}
+	opened.stop = func() error { return cmp.Or(interruption(ctx), j.sink.err) }
 	if info, err := f.Stat(); err == nil {
 		opened.size = info.Size()
 	}

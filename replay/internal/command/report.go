@@ -30,22 +30,19 @@ func reportCommand(j *job) *cobra.Command {
 		Short: "Write one HTML file with a map, graphs, lanes and explanations",
 		Long: `Writes a page that needs nothing else, by default beside LOG. It replaces an earlier
 report, and no other file.`,
-		RunE: j.runs(func(ctx context.Context, operands []string) error { return j.report(ctx, operands[0], path) }),
+		RunE: j.runs(func(ctx context.Context, operands []string) error {
+			if path == "-" && j.json {
+				return cli.Usagef("-o - and --json both need standard output")
+			}
+			return j.read(ctx, operands[0], func(s *session) error { return j.report(ctx, s, path) })
+		}),
 	}
 	j.defineReading(command.Flags())
 	command.Flags().StringVarP(&path, "output", "o", "", "write to `FILE`, or to standard output if it is -")
 	return command
 }
 
-func (j *job) report(ctx context.Context, log, path string) error {
-	if path == "-" && j.json {
-		return cli.Usagef("-o - and --json both need standard output")
-	}
-	s, _, err := j.open(ctx, log)
-	if err != nil {
-		return err
-	}
-	defer s.file.Close()
+func (j *job) report(ctx context.Context, s *session, path string) error {
 	if path == "-" {
 		return s.conclude(s.writeReport(ctx, j.out))
 	}

@@ -56,6 +56,7 @@ const tornNote = "The log has a torn end: its server was killed, or is still wri
 type session struct {
 	extent
 	job      *job
+	header   *record.Header
 	file     *file
 	player   *playback.Player // once it has started
 	from, to core.Tick
@@ -64,31 +65,29 @@ type session struct {
 	reached core.Tick
 }
 
-// open reads a log's header. The caller closes the session's file.
-func (j *job) open(ctx context.Context, operand string) (*session, *record.Header, error) {
+// read runs work on the log that an operand names.
+func (j *job) read(ctx context.Context, operand string, work func(*session) error) error {
 	path, err := oneLog(operand)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	s := &session{job: j, extent: extent{Path: path, Notes: []string{}}, to: math.MaxInt64}
 	if s.file, err = j.openFile(ctx, path); err != nil {
-		return nil, nil, err
+		return err
 	}
-	header, err := s.file.header()
-	if err != nil {
-		s.file.Close()
-		return nil, nil, s.failure(err)
+	defer s.file.Close()
+	if s.header, err = s.file.header(); err != nil {
+		return s.failure(err)
 	}
-	s.describe(header)
+	s.describe(s.header)
 	s.from = j.from.Tick(s.clock())
 	if j.to.Given() {
 		s.to = j.to.Tick(s.clock())
 	}
 	if s.from > s.to {
-		s.file.Close()
-		return nil, nil, cli.Usagef("--from %v is after --to %v", &j.from, &j.to)
+		return cli.Usagef("--from %v is after --to %v", &j.from, &j.to)
 	}
-	return s, header, nil
+	return work(s)
 }
 
 // header looks at the start of the log, and goes back there.

@@ -20,7 +20,12 @@ func statsCommand(j *job) *cobra.Command {
 		Long: `Prints a table by ability and one by player. Damage and healing are what effects did
 to the game's life attribute, credited to the ability and the player behind them.
 Tables are rounded; --json and --csv are exact.`,
-		RunE: j.runs(func(ctx context.Context, operands []string) error { return j.stats(ctx, operands[0], asCSV) }),
+		RunE: j.runs(func(ctx context.Context, operands []string) error {
+			if asCSV && j.json {
+				return cli.Usagef("choose one of --csv and --json")
+			}
+			return j.read(ctx, operands[0], func(s *session) error { return j.stats(s, asCSV) })
+		}),
 	}
 	j.defineReading(command.Flags())
 	j.defineTables(command.Flags())
@@ -50,20 +55,12 @@ func (s *session) noteLife() {
 	}
 }
 
-func (j *job) stats(ctx context.Context, log string, asCSV bool) error {
-	if asCSV && j.json {
-		return cli.Usagef("choose one of --csv and --json")
-	}
-	s, _, err := j.open(ctx, log)
-	if err != nil {
-		return err
-	}
-	defer s.file.Close()
+func (j *job) stats(s *session, asCSV bool) error {
 	if err := s.start(playback.Options{}); err != nil {
 		return err
 	}
 	counter := stats.NewCounter()
-	err = s.each(func(f *playback.Frame) bool {
+	err := s.each(func(f *playback.Frame) bool {
 		if !f.Again {
 			counter.Add(s.counted(f))
 		}

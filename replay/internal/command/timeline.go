@@ -55,12 +55,11 @@ func (t *timelineJob) run(ctx context.Context, operands []string) (err error) {
 		}
 		t.from, t.to = t.at, t.at
 	}
-	s, header, err := t.open(ctx, operands[0])
-	if err != nil {
-		return err
-	}
-	defer s.file.Close()
-	if t.filter.Abilities, err = abilitiesNamed(header.Rules.Full(), t.abilities); err != nil {
+	return t.read(ctx, operands[0], t.show)
+}
+
+func (t *timelineJob) show(s *session) (err error) {
+	if t.filter.Abilities, err = abilitiesNamed(s.header.Rules.Full(), t.abilities); err != nil {
 		return err
 	}
 	// Only the whole log tells every effect's ability.

@@ -59,11 +59,10 @@ func (w *whatifJob) run(ctx context.Context, operands []string) error {
 		return cli.Usagef("--list must not be negative")
 	}
 	log, dir := logFirst(operands)
-	s, _, err := w.open(ctx, log)
-	if err != nil {
-		return err
-	}
-	defer s.file.Close()
+	return w.read(ctx, log, func(s *session) error { return w.whatif(s, dir) })
+}
+
+func (w *whatifJob) whatif(s *session, dir string) error {
 	game, faults := cli.LoadGame(dir, w.game)
 	if len(faults) > 0 {
 		if !w.json {

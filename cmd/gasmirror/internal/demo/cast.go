@@ -65,19 +65,17 @@ func (s *stage) sayPrediction(c *cast) {
 
 // accepted waits for a verdict that has no reason to be a refusal.
 func (s *stage) accepted(c *cast) (moment, error) {
-	verdict, err := s.verdict(s.hero, c.guid)
-	if err == nil && verdict.Kind != gas.Accepted {
-		err = retake(fmt.Sprintf("the cast was refused (%v)", verdict.Reason.String()))
+	verdict := s.verdict(s.hero, c.guid)
+	if verdict.Kind != gas.Accepted {
+		return verdict, retake(fmt.Sprintf("the cast was refused (%v)", verdict.Reason.String()))
 	}
-	return verdict, err
+	return verdict, nil
 }
 
 // ready waits until the hero can cast, and returns the healthiest target that is not burning.
 func (s *stage) ready() (target *actor, err error) {
-	if err := s.afford(s.hero); err != nil {
-		return nil, err
-	}
-	err = s.until(s.hero.name+" to be ready", func() bool {
+	s.afford(s.hero)
+	s.until(s.hero.name+" to be ready", func() bool {
 		view := s.hero.Confirmed()
 		unburnt := slices.DeleteFunc(slices.Clone(s.extras), func(a *actor) bool {
 			_, burning := view.Entity(a.id).Effect(burn)
@@ -92,20 +90,15 @@ func (s *stage) ready() (target *actor, err error) {
 		_, isStunned := view.Entity(s.hero.id).Effect(stunned)
 		return !isStunned && s.hero.Pending() == 0 && s.read(s.hero.View(), target).cooldownEnd == 0
 	})
-	return target, err
+	return target, s.err
 }
 
 // afford lets an actor regenerate if it may lack the Mana for its next ability.
-func (s *stage) afford(a *actor) error {
+func (s *stage) afford(a *actor) {
 	enough := func() bool { return a.Confirmed().Entity(a.id).Current(mana) >= attributes.FromInt(30) }
-	if enough() {
-		return nil
+	if !enough() {
+		s.regenerate(true)
+		s.until(a.name+"'s Mana", enough)
+		s.regenerate(false)
 	}
-	if err := s.regenerate(true); err != nil {
-		return err
-	}
-	if err := s.until(a.name+"'s Mana", enough); err != nil {
-		return err
-	}
-	return s.regenerate(false)
 }

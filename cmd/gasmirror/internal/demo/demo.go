@@ -3,14 +3,20 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/cli"
 )
 
 const (
@@ -36,39 +42,63 @@ var scenes = []scene{
 	{title: "A late joiner sees an effect part-way through", play: (*stage).lateJoin},
 }
 
-// Options set up a demo.
-type Options struct {
-	// Duration is the least time for the scenes and the brawl together.
-	Duration time.Duration
-	// Watch lets the bots fight on afterwards, until the context ends.
-	Watch bool
-	// LogDir is the folder for the log. The default is in the user's cache.
-	LogDir string
-	// Program starts the commands that it suggests.
-	Program string
+type options struct {
+	duration time.Duration // the least for the scenes and the brawl together
+	watch    bool
+	logDir   string
 }
 
-// Run plays the scenes and then a brawl. It fails if a scene could not be shown or a client differs from the server.
-func Run(ctx context.Context, out io.Writer, options Options) error {
-	game, err := ruleset.Load(arena.Files)
-	if err != nil {
-		return err
+// Command returns "gasmirror demo".
+func Command() *cobra.Command {
+	var options options
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Watch prediction, rollback and a late join on a real server",
+		Long: `Starts a server on a free loopback port, connects bots to it over WebSockets with
+added latency, and narrates what they see. It ends by checking every client
+against the server, and fails if anything was not shown or differed.
+
+It prints the address of the live inspector, and leaves a log to try replay on.`,
+		Args: cli.Operands,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if options.duration < 0 {
+				return cli.Usagef("--duration must not be negative")
+			}
+			game, err := ruleset.Load(arena.Files)
+			if err == nil {
+				err = run(command.Context(), command.OutOrStdout(), game, options)
+			}
+			if err != nil && command.Context().Err() != nil {
+				return errors.New("interrupted before the end")
+			}
+			return err
+		},
 	}
-	if err = run(ctx, out, game, options); err != nil && ctx.Err() != nil {
-		return errors.New("interrupted before the end")
-	}
-	return err
+	flags := command.Flags()
+	flags.DurationVar(&options.duration, "duration", 10*time.Second, "the least `TIME` that the fight lasts")
+	flags.BoolVar(&options.watch, "watch", false, "then keep the bots moving and fighting until Ctrl-C")
+	flags.StringVar(&options.logDir, "log-dir", "", "leave the log in `DIR`, not in your cache folder")
+	return command
 }
 
-func run(ctx context.Context, out io.Writer, game *ruleset.Game, options Options) error {
-	v, err := openVenue(game, options.LogDir)
+// invocation returns what to type to run this program again. A binary that go run built does not last.
+func invocation(path string) string {
+	if strings.Contains(path, "go-build") {
+		return "go run ./cmd/gasmirror"
+	}
+	return cli.Quote(path)
+}
+
+// run plays the scenes and then a brawl. It fails if a scene could not be shown or a client differs from the server.
+func run(ctx context.Context, out io.Writer, game *ruleset.Game, options options) error {
+	v, err := openVenue(game, options.logDir)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%s is running on %s at %d ticks a second.\n", game.Name, v.url, game.Rules.TickRate())
 	fmt.Fprintf(out, "Watch it live in the inspector: %s\n", v.inspector)
 	s := newStage(ctx, out, v.room, v.url, game.Rules)
-	if err = s.show(options.Duration); err == nil && options.Watch {
+	if err = s.show(options.duration); err == nil && options.watch {
 		fmt.Fprintf(out, "\nThe bots fight on until Ctrl-C. Watch them at %s\n", v.inspector)
 		err = s.encore()
 	}
@@ -77,7 +107,7 @@ func run(ctx context.Context, out io.Writer, game *ruleset.Game, options Options
 	if err != nil {
 		return err
 	}
-	v.log.suggest(out, v.room, options.Program, s.refused)
+	v.log.suggest(out, v.room, invocation(os.Args[0]), s.refused)
 	return nil
 }
 
@@ -102,7 +132,9 @@ func (s *stage) show(duration time.Duration) error {
 func (s *stage) perform(sc scene) (err error) {
 	for range maxTakes {
 		s.lines = nil
-		if err = sc.play(s); !errors.Is(err, errRetake) {
+		err = sc.play(s)
+		err = cmp.Or(s.err, err)
+		if !errors.Is(err, errRetake) {
 			s.printLines()
 			break
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -27,13 +26,16 @@ func TestFailsIfTheCastIsNotPredicted(t *testing.T) {
 	}
 	game, err := ruleset.Load(files)
 	require.NoError(t, err)
-	assert.ErrorContains(t, run(t.Context(), io.Discard, game, Options{LogDir: t.TempDir()}), "scene 1 was not shown: the cast was not predicted")
+	assert.ErrorContains(t, run(t.Context(), io.Discard, game, options{logDir: t.TempDir()}), "scene 1 was not shown: the cast was not predicted")
 }
 
 func TestFailsIfInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	assert.ErrorContains(t, Run(ctx, io.Discard, Options{Duration: time.Hour, LogDir: t.TempDir()}), "interrupted")
+	command := Command()
+	command.SetArgs([]string{"--duration", "1h", "--log-dir", t.TempDir()})
+	command.SetOut(io.Discard)
+	assert.ErrorContains(t, command.ExecuteContext(ctx), "interrupted")
 }
 
 func TestRetakes(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
+	"text/tabwriter"
 	"time"
 
 	"github.com/gasmirror/gasmirror/client"
@@ -26,22 +26,17 @@ type fighter struct {
 func (s *stage) finale(number int, length time.Duration) error {
 	fmt.Fprintf(s.out, "\n%d. All %d brawl for %.0f s, and then each compares its state with a fresh snapshot\n",
 		number, len(s.actors), length.Seconds())
-	if err := s.regenerate(true); err != nil {
-		return err
-	}
-	if err := s.onServer(func(w *gas.World) error { return w.Revoke(s.rival.id, stun) }); err != nil {
-		return err
-	}
-	if err := s.until("Stun to be revoked", func() bool { _, has := s.rival.Self().Ability(stun); return !has }); err != nil {
-		return err
-	}
+	s.regenerate(true)
+	s.onServer(func(w *gas.World) error { return w.Revoke(s.rival.id, stun) })
+	s.until("Stun to be revoked", func() bool {
+		_, has := s.rival.Self().Ability(stun)
+		return !has
+	})
 	fighters := s.fighters(false)
-	played, err := s.brawl(fighters, length)
-	if err != nil {
-		return err
-	}
-	if err := s.audit(); err != nil {
-		return err
+	played := s.brawl(fighters, length)
+	s.audit()
+	if s.err != nil {
+		return s.err
 	}
 	return s.printResults(fighters, played)
 }
@@ -49,14 +44,12 @@ func (s *stage) finale(number int, length time.Duration) error {
 // encore lets everyone walk and fight until the context ends, which is no failure.
 func (s *stage) encore() error {
 	// Stuns give a watcher effects and refusals to look at.
-	err := s.onServer(func(w *gas.World) error { return w.Grant(s.rival.id, stun, 1) })
-	if err == nil {
-		_, err = s.brawl(s.fighters(true), math.MaxInt64)
-	}
+	s.onServer(func(w *gas.World) error { return w.Grant(s.rival.id, stun, 1) })
+	s.brawl(s.fighters(true), math.MaxInt64)
 	if s.ctx.Err() != nil {
 		return nil
 	}
-	return err
+	return s.err
 }
 
 func (s *stage) fighters(move bool) []*fighter {
@@ -68,21 +61,19 @@ func (s *stage) fighters(move bool) []*fighter {
 	return fighters
 }
 
-func (s *stage) brawl(fighters []*fighter, length time.Duration) (played time.Duration, err error) {
+func (s *stage) brawl(fighters []*fighter, length time.Duration) (played time.Duration) {
 	s.begin()
-	for ; played < length; played = time.Since(s.began) {
+	for ; played < length && s.err == nil; played = time.Since(s.began) {
 		for _, f := range fighters {
 			f.bot.Play()
 		}
-		if err := s.step(); err != nil {
-			return 0, err
-		}
+		s.step()
 		for _, f := range fighters {
 			f.after = f.Stats()
 			f.countVerdicts()
 		}
 	}
-	return played, nil
+	return played
 }
 
 // countVerdicts uses up the events so far, so that a long brawl does not pile them up.
@@ -98,27 +89,24 @@ func (f *fighter) countVerdicts() {
 	f.heard = f.heard[:0]
 }
 
-func (s *stage) audit() error {
-	err := s.until("the last verdicts", func() bool {
-		return !slices.ContainsFunc(s.actors, func(a *actor) bool { return a.Pending() > 0 })
-	})
-	if err != nil {
-		return err
-	}
+func (s *stage) audit() {
+	s.untilAll("the last verdicts", func(a *actor) bool { return a.Pending() == 0 })
 	for _, a := range s.actors {
 		a.RequestAudit()
 	}
-	return s.until("the snapshots", func() bool {
-		return !slices.ContainsFunc(s.actors, func(a *actor) bool { _, done := a.Audit(); return !done })
+	s.untilAll("the snapshots", func(a *actor) bool {
+		_, done := a.Audit()
+		return done
 	})
 }
 
 func (s *stage) printResults(fighters []*fighter, played time.Duration) (err error) {
-	const row = "   %-6s %10v %9v %8v %21v %23v   %s\n"
+	const row = "   %s\t%v\t%v\t%v\t%s\t%s\t%s\t\n"
+	table := tabwriter.NewWriter(s.out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	rates := func(in, out int64) string {
 		return fmt.Sprintf("%.0f / %.0f", float64(in)/played.Seconds(), float64(out)/played.Seconds())
 	}
-	fmt.Fprintf(s.out, row, "Client", "Round trip", "Accepted", "Refused", "Abilities B/s in/out", "With Mirror B/s in/out", "State")
+	fmt.Fprintf(table, row, "Client", "Round trip", "Accepted", "Refused", "Abilities B/s in/out", "With Mirror B/s in/out", "State")
 	for _, f := range fighters {
 		f.countVerdicts()
 		state := "matches"
@@ -126,10 +114,11 @@ func (s *stage) printResults(fighters []*fighter, played time.Duration) (err err
 			state = "DIFFERS"
 			err = errors.Join(err, fmt.Errorf("%s differs from the server: %s", f.name, difference))
 		}
-		fmt.Fprintf(s.out, row, f.name, fmt.Sprintf("%d ms", f.RoundTrip().Milliseconds()), f.accepted, f.refused,
+		fmt.Fprintf(table, row, f.name, fmt.Sprintf("%d ms", f.RoundTrip().Milliseconds()), f.accepted, f.refused,
 			rates(f.after.AbilityReceived-f.before.AbilityReceived, f.after.AbilitySent-f.before.AbilitySent),
 			rates(f.after.Received-f.before.Received, f.after.Sent-f.before.Sent), state)
 	}
+	err = errors.Join(err, table.Flush())
 	if err == nil {
 		fmt.Fprintf(s.out, "\nAll %d clients match the server. To start a game of your own: gasmirror init mygame\n", len(fighters))
 	}

@@ -44,9 +44,7 @@ func (s *stage) confirmedCast() error {
 }
 
 func (s *stage) refusedCast() error {
-	if err := s.armRival(); err != nil {
-		return err
-	}
+	s.armRival()
 	target, err := s.ready()
 	if err != nil {
 		return err
@@ -57,9 +55,7 @@ func (s *stage) refusedCast() error {
 	}
 	s.say(s.began, "%s, %d ms from the server, stuns %s with an ability that the server just granted.",
 		s.rival.name, s.rival.latency.Milliseconds(), s.hero.name)
-	if err := s.step(); err != nil {
-		return err
-	}
+	s.step()
 	c, err := s.fire(target)
 	if err != nil {
 		return err
@@ -70,37 +66,28 @@ func (s *stage) refusedCast() error {
 }
 
 // armRival grants Stun and waits until the rival can use it.
-func (s *stage) armRival() error {
-	if err := s.onServer(func(w *gas.World) error { return w.Grant(s.rival.id, stun, 1) }); err != nil {
-		return err
-	}
-	if err := s.afford(s.rival); err != nil {
-		return err
-	}
-	return s.until(s.rival.name+"'s Stun", func() bool {
+func (s *stage) armRival() {
+	s.onServer(func(w *gas.World) error { return w.Grant(s.rival.id, stun, 1) })
+	s.afford(s.rival)
+	s.until(s.rival.name+"'s Stun", func() bool {
 		ability, granted := s.rival.Self().Ability(stun)
 		return granted && ability.CooldownEnd == 0
 	})
 }
 
-// followRollback narrates the undoing of a cast, which comes with the news of the stun and so before the verdict.
+// followRollback narrates the undoing of a cast, which comes with the stun and so before the verdict.
 func (s *stage) followRollback(c *cast) error {
-	err := s.until("the rollback", func() bool {
+	s.until("the rollback", func() bool {
 		return s.hero.Pending() == 0 || s.read(s.hero.View(), c.target).mana != c.predicted.mana
 	})
-	if err != nil {
-		return err
-	}
 	at, tick, now := time.Now(), s.hero.View().Tick(), s.read(s.hero.View(), c.target)
 	_, isStunned := s.hero.Self().Effect(stunned)
-	verdict, err := s.verdict(s.hero, c.guid)
+	verdict := s.verdict(s.hero, c.guid)
 	switch {
-	case err != nil:
-		return err
 	case verdict.Kind == gas.Accepted:
 		return retake("the cast beat the stun")
 	case !isStunned || tick >= c.predicted.cooldownEnd:
-		return retake("the news came after the cooldown had run out")
+		return retake("the stun came after the cooldown had run out")
 	case now != c.before || s.read(s.hero.View(), c.target) != c.before:
 		return fmt.Errorf("the rollback left the view at %v, not %v", now, c.before)
 	}
@@ -160,7 +147,7 @@ func (s *stage) chanceEffect() error {
 	}
 	effect, burning := s.hero.Confirmed().Entity(lit.target.id).Effect(burn)
 	if !burning {
-		return retake("the Burn was over when the news came")
+		return retake("the Burn was over when the client heard of it")
 	}
 	cue, ok := s.hero.find(gas.CueStarted, lit.guid, burningCue)
 	if !ok {
@@ -180,17 +167,14 @@ func (s *stage) lateJoin() error {
 		return err
 	}
 	var truth gas.Effect
-	err = s.onServer(func(w *gas.World) error {
+	s.onServer(func(w *gas.World) error {
 		truth, _ = w.Entity(target.id).Effect(burn)
 		return nil
 	})
-	if err != nil {
-		return err
+	if s.err != nil { // the task may still be running
+		return s.err
 	}
-	err = s.until("the Burn to age", func() bool { return s.hero.Confirmed().Tick() >= truth.Start+(truth.End-truth.Start)/3 })
-	if err != nil {
-		return err
-	}
+	s.until("the Burn to age", func() bool { return s.hero.Confirmed().Tick() >= truth.Start+(truth.End-truth.Start)/3 })
 	s.begin()
 	late := &actor{name: "Lea", latency: 60 * time.Millisecond}
 	s.say(s.began, "%s connects while %s's %d ms %s is under way.", late.name, target.name, s.millis(truth.End-truth.Start), burn)
@@ -198,9 +182,7 @@ func (s *stage) lateJoin() error {
 		return err
 	}
 	if err = s.compareBurn(late, target, &truth); errors.Is(err, errRetake) {
-		if left := s.leave(late); left != nil {
-			return left
-		}
+		s.leave(late)
 	}
 	return err
 }

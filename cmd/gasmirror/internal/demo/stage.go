@@ -20,6 +20,7 @@ import (
 const patience = 20 * time.Second
 
 // stage runs every client's frames on one goroutine, so that a scene reads from top to bottom.
+// Once it has failed, every wait returns at once, and that error outranks whatever a scene makes of it.
 type stage struct {
 	ctx    context.Context
 	out    io.Writer
@@ -27,6 +28,7 @@ type stage struct {
 	url    string
 	rules  *gas.Rules
 	frames *time.Ticker
+	err    error // the first lost connection, vain wait or interruption
 
 	actors      []*actor
 	hero, rival *actor
@@ -78,11 +80,11 @@ func (s *stage) assemble() error {
 	if err := s.join(append([]*actor{s.hero, s.rival}, s.extras...)...); err != nil {
 		return err
 	}
-	if err := s.regenerate(false); err != nil {
-		return err
-	}
+	s.regenerate(false)
 	// A few pings set the clients' clocks.
-	return s.wait(500 * time.Millisecond)
+	synced := time.Now().Add(500 * time.Millisecond)
+	s.until("the clocks", func() bool { return time.Now().After(synced) })
+	return s.err
 }
 
 // join connects actors while the others' frames go on.
@@ -93,17 +95,17 @@ func (s *stage) join(actors ...*actor) error {
 	for _, a := range actors {
 		go func() { results <- a.dial(ctx, s.url, s.room) }()
 	}
-	err := s.until("the bots to join", func() bool { return len(results) == len(actors) })
+	s.until("the bots to join", func() bool { return len(results) == len(actors) })
 	cancel()
 	for range actors {
-		err = cmp.Or(err, <-results)
+		s.fail(<-results)
 	}
 	for _, a := range actors {
 		if a.Client != nil {
 			s.actors = append(s.actors, a)
 		}
 	}
-	return err
+	return s.err
 }
 
 func (a *actor) dial(ctx context.Context, url string, room *server.Room) (err error) {
@@ -122,10 +124,10 @@ func (a *actor) dial(ctx context.Context, url string, room *server.Room) (err er
 }
 
 // leave disconnects an actor and waits until its seat is free.
-func (s *stage) leave(a *actor) error {
+func (s *stage) leave(a *actor) {
 	a.Close()
 	s.actors = slices.DeleteFunc(s.actors, func(other *actor) bool { return other == a })
-	return s.until(a.name+" to leave", func() bool { return !s.hero.Confirmed().Entity(a.id).Exists() })
+	s.until(a.name+" to leave", func() bool { return !s.hero.Confirmed().Entity(a.id).Exists() })
 }
 
 func (a *actor) hear(events []gas.Event, err error) error {
@@ -149,64 +151,60 @@ func (a *actor) find(kind gas.EventKind, guid uuid.UUID, name string) (moment, b
 	return moment{}, false
 }
 
+func (s *stage) fail(err error) { s.err = cmp.Or(s.err, err) }
+
 // step ends every client's frame, and starts the next when it is due.
-func (s *stage) step() (err error) {
+func (s *stage) step() {
 	for _, a := range s.actors {
-		err = cmp.Or(err, a.hear(nil, a.Flush()))
+		s.fail(a.hear(nil, a.Flush()))
 	}
-	select {
-	case <-s.frames.C:
-	case <-s.ctx.Done():
-		return s.ctx.Err()
-	}
+	<-s.frames.C
+	s.fail(s.ctx.Err())
 	for _, a := range s.actors {
-		err = cmp.Or(err, a.hear(a.Update()))
+		s.fail(a.hear(a.Update()))
 	}
-	return err
 }
 
-func (s *stage) until(what string, done func() bool) error {
-	for deadline := time.Now().Add(patience); !done(); {
+func (s *stage) until(what string, done func() bool) {
+	deadline := time.Now().Add(patience)
+	for s.err == nil && !done() {
 		if time.Now().After(deadline) {
-			return fmt.Errorf("waited %v in vain for %s", patience, what)
+			s.fail(fmt.Errorf("waited %v in vain for %s", patience, what))
 		}
-		if err := s.step(); err != nil {
-			return err
-		}
+		s.step()
 	}
-	return nil
 }
 
-func (s *stage) wait(d time.Duration) error {
-	end := time.Now().Add(d)
-	return s.until("time to pass", func() bool { return time.Now().After(end) })
+func (s *stage) untilAll(what string, done func(*actor) bool) {
+	pending := func(a *actor) bool { return !done(a) }
+	s.until(what, func() bool { return !slices.ContainsFunc(s.actors, pending) })
 }
 
 // verdict waits for the server's answer to a request.
-func (s *stage) verdict(a *actor, guid uuid.UUID) (verdict moment, err error) {
-	err = s.until(a.name+"'s verdict", func() (found bool) {
+func (s *stage) verdict(a *actor, guid uuid.UUID) (verdict moment) {
+	s.until(a.name+"'s verdict", func() (found bool) {
 		if verdict, found = a.find(gas.Accepted, guid, ""); !found {
 			verdict, found = a.find(gas.Refused, guid, "")
 		}
 		return found
 	})
-	return verdict, err
+	return verdict
 }
 
 // onServer runs a task on the room's goroutine and waits for it.
-func (s *stage) onServer(task func(*gas.World) error) error {
+func (s *stage) onServer(task func(*gas.World) error) {
 	result := make(chan error, 1)
 	s.room.Do(func(r *server.Room) { result <- task(r.World()) })
-	if err := s.until("the server", func() bool { return len(result) > 0 }); err != nil {
-		return err
+	s.until("the server", func() bool { return len(result) > 0 })
+	if s.err == nil {
+		s.err = <-result
 	}
-	return <-result
 }
 
 // regenerate switches everyone's Recovery, whose pulses would blur the numbers of a scene.
-func (s *stage) regenerate(on bool) error {
+func (s *stage) regenerate(on bool) {
 	actors := slices.Clone(s.actors)
-	err := s.onServer(func(w *gas.World) (err error) {
+	s.onServer(func(w *gas.World) (err error) {
 		for _, a := range actors {
 			if _, has := w.Entity(a.id).Effect(recovery); on && !has {
 				err = errors.Join(err, w.Apply(gas.Application{Effect: recovery, Target: a.id}))
@@ -216,14 +214,9 @@ func (s *stage) regenerate(on bool) error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return s.until("regeneration to switch", func() bool {
-		return !slices.ContainsFunc(actors, func(a *actor) bool {
-			_, has := s.hero.Confirmed().Entity(a.id).Effect(recovery)
-			return has != on
-		})
+	s.untilAll("regeneration to switch", func(a *actor) bool {
+		_, has := s.hero.Confirmed().Entity(a.id).Effect(recovery)
+		return has == on
 	})
 }
 

@@ -1,13 +1,10 @@
 package demo
 
 import (
-	"context"
 	"log/slog"
-	"net"
-	"net/http"
-	"time"
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
 	"github.com/gasmirror/gasmirror/server"
 	"github.com/gasmirror/gasmirror/server/admin"
@@ -15,22 +12,25 @@ import (
 
 const anyLoopbackPort = "127.0.0.1:0"
 
+var quiet = slog.New(slog.DiscardHandler)
+
 // venue is the server with its one room, and the inspector.
 type venue struct {
 	server *server.Server
 	room   *server.Room
 	socket *simpleweb.Listener
-	web    http.Server
+	web    *cli.HTTPListener
 
 	url, inspector string
 	log            souvenir
 }
 
 func openVenue(game *ruleset.Game, logDir string) (_ *venue, err error) {
-	v, config := &venue{}, server.Config{Game: game, Logger: slog.New(slog.DiscardHandler)}
+	v, config := &venue{}, server.Config{Game: game, Logger: quiet}
 	if v.log.dir, v.log.err = logFolder(logDir); v.log.err == nil {
 		logged := config
-		if logged.Log.Dir = v.log.dir; logDir == "" {
+		logged.Log.Dir = v.log.dir
+		if logDir == "" {
 			logged.Log.MaxBytes = cacheBytes
 		}
 		v.server, v.log.err = server.New(logged)
@@ -55,13 +55,10 @@ func (v *venue) open() (err error) {
 	if v.socket, err = simpleweb.Listen(anyLoopbackPort, v.server.Accept, simpleweb.Options{}); err != nil {
 		return err
 	}
-	port, err := net.Listen("tcp", anyLoopbackPort)
-	if err != nil {
+	if v.web, err = cli.ListenHTTP(anyLoopbackPort, admin.Handler(v.server, admin.Options{}), quiet); err != nil {
 		return err
 	}
-	v.url, v.inspector = "ws://"+v.socket.Addr().String(), "http://"+port.Addr().String()+"/"
-	v.web = http.Server{Handler: admin.Handler(v.server, admin.Options{}), ReadTimeout: 10 * time.Second}
-	go func() { _ = v.web.Serve(port) }() // until close
+	v.url, v.inspector = "ws://"+v.socket.Addr().String(), "http://"+v.web.Addr().String()+"/"
 	return nil
 }
 
@@ -70,10 +67,7 @@ func (v *venue) close() {
 	if v.socket != nil {
 		v.socket.Close()
 	}
-	// An open page is told that the room has ended.
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	if v.web.Shutdown(ctx) != nil {
+	if v.web != nil {
 		v.web.Close()
 	}
 }
