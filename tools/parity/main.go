@@ -6,7 +6,7 @@
 //	parity shapes
 //
 // GAME is one of the examples, a variant of one, or "random" for a generated game with each seed.
-// "shapes" prints, as JSON, which fields a dump of the state holds. It runs in the repository's root.
+// "shapes" prints, as JSON, which fields a dump holds of each struct. It runs in the repository's root.
 package main
 
 import (

@@ -60,7 +60,7 @@ func (l *link) end(milestone bool) {
 	}
 	l.put(dumps, int64(p.Pending()))
 	for i, view := range []*gas.View{p.Confirmed(), p.View()} {
-		l.dump(func() { l.states[i].write(l.trace, view) })
+		l.states[i].write(l.trace, view)
 		if dumps&dumpAPI != 0 {
 			l.dump(func() { l.api(view) })
 		}

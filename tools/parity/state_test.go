@@ -16,8 +16,8 @@ func TestDumpsHoldEveryField(t *testing.T) {
 	hash := func() uint64 {
 		var dump trace
 		dump.dump(func() {
-			dump.put(shapes.Entity.append(nil, reflect.ValueOf(entity).Elem())...)
-			dump.put(shapes.Object.append(nil, reflect.ValueOf(object).Elem())...)
+			dump.fields(entity)
+			dump.fields(object)
 			dump.event(event)
 		})
 		return dump.hash

@@ -95,10 +95,8 @@ func (t *trace) text(s string) {
 
 func (t *trace) vec(v gas.Vec) { t.put(int64(v.X), int64(v.Y), int64(v.Z)) }
 
-func (t *trace) guid(id uuid.UUID) { t.put(halves(id)...) }
-
-func halves(id uuid.UUID) []int64 {
-	return []int64{int64(binary.BigEndian.Uint64(id[:])), int64(binary.BigEndian.Uint64(id[8:]))}
+func (t *trace) guid(id uuid.UUID) {
+	t.put(int64(binary.BigEndian.Uint64(id[:])), int64(binary.BigEndian.Uint64(id[8:])))
 }
 
 func bit(b bool) int64 {

@@ -78,8 +78,8 @@ internal static class ParityTests
     [Test]
     private static void NamesAFieldThatOnlyGoHas()
     {
-        var shape = new StateDump.Shape("", StateDump.Kind.Struct, [new("Stamina", StateDump.Kind.Number, [])]);
-        Assert.Contains("Go has entity.Stamina, which C#'s Entity lacks", Assert.Throws<MismatchException>(() => StateDump.Compile<Entity>(shape, "entity")).Message);
+        var shape = new Shape("", "struct", [new("Stamina", "int", [])]);
+        Assert.Contains("Go has entity.Stamina, which C#'s Entity lacks", Assert.Throws<MismatchException>(() => Fields.Compile(typeof(Entity), shape, "entity")).Message);
     }
 
     [Test]

@@ -134,7 +134,9 @@ internal sealed class Replay : ISender
             CheckNextKind(ev.Kind, ev.Name);
             Heard.Add(ev.Kind);
             t.Part = Enum.GetName(ev.Kind)!;
-            ApiDump.Check(t, ev);
+            t.Check(ev.Name);
+            t.Item = ev.Name;
+            Fields.Check(t, "gas.Event", ev);
             t.Part = t.Item = "";
         }
         CheckNextKind(0, "");
@@ -180,9 +182,9 @@ internal sealed class Replay : ISender
         long dumps = t.Long();
         if (dumps == 0) return;
         t.Check(predictor.Pending);
-        t.Dump("confirmed state", StateDump.Check, predictor.ConfirmedWorld);
+        StateDump.Check(t, "confirmed state", predictor.ConfirmedWorld);
         if ((dumps & DumpsApi) != 0) t.Dump("confirmed API", api.Check, predictor.Confirmed);
-        t.Dump("view state", StateDump.Check, predictor.ViewWorld);
+        StateDump.Check(t, "view state", predictor.ViewWorld);
         if ((dumps & DumpsApi) != 0) t.Dump("view API", api.Check, predictor.View);
     }
 }

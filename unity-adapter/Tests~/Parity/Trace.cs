@@ -22,6 +22,7 @@ internal sealed class Trace(Stream stream)
     public string Part { get; set; } = "";
     public uint Entity { get; set; }
     public string Item { get; set; } = "";
+    public GasMirror.Core.Tables Rules { get; set; } = null!;
 
     public bool More => at < end || (end = stream.Read(buffer, at = 0, buffer.Length)) > 0;
 
