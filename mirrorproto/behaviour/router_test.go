@@ -42,7 +42,7 @@ func TestNotify(t *testing.T) {
 	marks.Add(server, 5)
 	public.Set(server, 2)
 	public.Set(server, 1)
-	router.Notify(&j, transfer(t, client, false, func(w *writer) { server.WriteAll(w, true) }))
+	router.Notify(&j, transfer(t, client, false, func(w *writer) { server.WriteDelta(w, true, since) }))
 	require.Equal(t, []string{"[{1 2 7 8}]", "[{3 2 8 0}]", "[{1 a 1 2}]", "[0 5]"}, j.lines)
 }
 
