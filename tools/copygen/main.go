@@ -1,7 +1,5 @@
-// Command copygen writes the functions that copy the engine's state. Each copies a whole
-// struct, and then gives every list within it storage of its own.
-//
-//	copygen FILE
+// Command copygen writes copy_gen.go, whose functions copy the engine's state. Each copies a
+// whole struct, and then gives every list within it storage of its own.
 //
 // It is built with the file that it writes. After removing a list, delete its line there first.
 package main
@@ -18,14 +16,11 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: copygen FILE")
-	}
 	source, err := generate()
-	if err != nil {
-		log.Fatal(err)
+	if err == nil {
+		err = os.WriteFile("copy_gen.go", source, 0o644)
 	}
-	if err := os.WriteFile(os.Args[1], source, 0o644); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
-//go:generate go run ../../../tools/copygen copy_gen.go
+//go:generate go run ../../../tools/copygen
 
 // CopyFrom copies all but the private part of src, reusing e's storage.
 func (e *Entity) CopyFrom(src *Entity) {

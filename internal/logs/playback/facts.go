@@ -19,8 +19,9 @@ const present, absent = "present", "absent"
 
 // factList turns structs of the state into facts, as their tags say; see core/state.go.
 type factList struct {
-	rules *rules.Rules
-	facts []fact
+	rules  *rules.Rules
+	tables map[reflect.Type]*table
+	facts  []fact
 	// derived are reported after the rest, from which they follow.
 	derived []fact
 	entries map[string]int // how many have had each name
@@ -30,7 +31,7 @@ func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 	if e == nil {
 		return nil
 	}
-	l := factList{rules: r}
+	l := factList{rules: r, tables: tablesOf(r)}
 	l.add("entity", present)
 	l.addFields("", reflect.ValueOf(*e))
 	var order []string
@@ -46,7 +47,7 @@ func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 
 // objectFacts lists the projectiles and areas of one source.
 func objectFacts(w *core.World, source core.EntityID) []fact {
-	l := factList{rules: w.Rules}
+	l := factList{rules: w.Rules, tables: tablesOf(w.Rules)}
 	for _, held := range w.Objects {
 		if held.Key.Entity != source {
 			continue
@@ -66,7 +67,7 @@ func objectFacts(w *core.World, source core.EntityID) []fact {
 func roomFacts(w *core.World) []fact {
 	state := w.State
 	state.Entities, state.Objects, state.Inputs = nil, nil, nil
-	l := factList{rules: w.Rules}
+	l := factList{rules: w.Rules, tables: tablesOf(w.Rules)}
 	l.addFields("", reflect.ValueOf(state))
 	return slices.Concat(l.facts, l.derived)
 }
@@ -155,9 +156,7 @@ func (l *factList) places(owner reflect.Value, field string) (names []string, ok
 	var attrs []rules.AttrID
 	switch owner.Type().Name() + "." + field {
 	case "Entity.Attrs":
-		for i := range r.Attributes {
-			attrs = append(attrs, rules.AttrID(i))
-		}
+		return l.tables[reflect.TypeFor[rules.AttrID]()].names, true
 	case "Effect.Magnitudes":
 		for i, m := range r.Effects[owner.Interface().(core.Effect).Def].Modifiers {
 			names = append(names, fmt.Sprintf("%d, of %s", i+1, r.Attributes[m.Attr].Name))
@@ -176,11 +175,13 @@ func (l *factList) places(owner reflect.Value, field string) (names []string, ok
 }
 
 func (l *factList) text(v reflect.Value, verb string) string {
-	switch {
+	switch table := l.tables[v.Type()]; {
 	case verb != "":
 		return fmt.Sprintf(verb, v)
-	case v.Kind() == reflect.Int32 && v.Int() == rules.None:
+	case table != nil && v.Int() == rules.None:
 		return "none"
+	case table != nil:
+		return cmp.Or(table.names[v.Int()], "none")
 	case isList(v.Type()):
 		return l.listText(v)
 	}
@@ -192,20 +193,6 @@ func (l *factList) text(v reflect.Value, verb string) string {
 			return "none"
 		}
 		return fmt.Sprintf("tick %d", x)
-	case rules.AttrID:
-		return l.rules.Attributes[x].Name
-	case rules.TagID:
-		return l.rules.Tags[x].Name
-	case rules.EffectID:
-		return l.rules.Effects[x].Name
-	case rules.AbilityID:
-		return l.rules.Abilities[x].Name
-	case rules.ObjectID:
-		return l.rules.Objects[x].Name
-	case rules.UnitID:
-		return l.rules.Units[x].Name
-	case rules.TeamID:
-		return cmp.Or(l.rules.Teams[x], "none")
 	}
 	return fmt.Sprint(v)
 }

@@ -10,26 +10,34 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
-// table pairs one table of two games by name.
+// table is one of a game's tables, by the names of its entries.
 type table struct {
 	kind  string
-	names []string // of the first game
-	to    []int    // each one's place in the second, or None
+	names []string
+	to    []int // in a translator, each entry's place in the other game, or None
 }
 
-func pair[T any](kind string, from, to []T, name func(*T) string) table {
-	places := make(map[string]int, len(to))
-	for i := range to {
-		places[name(&to[i])] = i
+// callerID is an index into a game's caller values.
+type callerID int
+
+// tablesOf returns the tables that state and inputs refer to, by the type of their indexes.
+func tablesOf(r *rules.Rules) map[reflect.Type]*table {
+	return map[reflect.Type]*table{
+		reflect.TypeFor[rules.AttrID]():    newTable("attribute", r.Attributes),
+		reflect.TypeFor[rules.TagID]():     newTable("tag", r.Tags),
+		reflect.TypeFor[rules.EffectID]():  newTable("effect", r.Effects),
+		reflect.TypeFor[rules.AbilityID](): newTable("ability", r.Abilities),
+		reflect.TypeFor[rules.ObjectID]():  newTable("projectile or area", r.Objects),
+		reflect.TypeFor[rules.UnitID]():    newTable("unit", r.Units),
+		reflect.TypeFor[rules.TeamID]():    {kind: "team", names: r.Teams},
+		reflect.TypeFor[callerID]():        {kind: "caller value", names: r.CallerValues},
 	}
-	t := table{kind: kind}
-	for i := range from {
-		place, ok := places[name(&from[i])]
-		if !ok {
-			place = rules.None
-		}
-		t.names = append(t.names, name(&from[i]))
-		t.to = append(t.to, place)
+}
+
+func newTable(kind string, entries any) *table {
+	t := &table{kind: kind}
+	for _, entry := range reflect.ValueOf(entries).Seq2() {
+		t.names = append(t.names, entry.FieldByName("Name").String())
 	}
 	return t
 }
@@ -44,54 +52,43 @@ func (t *table) moved() bool {
 	return false
 }
 
-// carry rewrites an index for the second game, or else names what that game lacks.
-func carry[ID ~int | ~int32](t *table, id *ID) (lacks string) {
-	if *id == rules.None {
-		return ""
-	}
-	if t.to[*id] == rules.None {
-		return t.kind + " " + t.names[*id]
-	}
-	*id = ID(t.to[*id])
-	return ""
-}
-
 // translator carries inputs and state from the recorded game into another.
 type translator struct {
-	from, to                                                        *rules.Rules
-	attrs, tags, effects, abilities, objects, units, teams, callers table
+	from, to *rules.Rules
+	tables   map[reflect.Type]*table // of the recorded game
 }
 
 func newTranslator(from, to *rules.Rules) *translator {
-	itself := func(name *string) string { return *name }
-	return &translator{
-		from: from, to: to,
-		attrs:     pair("attribute", from.Attributes, to.Attributes, func(a *rules.Attribute) string { return a.Name }),
-		tags:      pair("tag", from.Tags, to.Tags, func(t *rules.Tag) string { return t.Name }),
-		effects:   pair("effect", from.Effects, to.Effects, func(e *rules.Effect) string { return e.Name }),
-		abilities: pair("ability", from.Abilities, to.Abilities, func(a *rules.Ability) string { return a.Name }),
-		objects:   pair("projectile or area", from.Objects, to.Objects, func(o *rules.Object) string { return o.Name }),
-		units:     pair("unit", from.Units, to.Units, func(u *rules.Unit) string { return u.Name }),
-		teams:     pair("team", from.Teams, to.Teams, itself),
-		callers:   pair("caller value", from.CallerValues, to.CallerValues, itself),
+	t := &translator{from: from, to: to, tables: tablesOf(from)}
+	for index, other := range tablesOf(to) {
+		own := t.tables[index]
+		for _, name := range own.names {
+			own.to = append(own.to, slices.Index(other.names, name)) // None is -1 too
+		}
 	}
+	return t
 }
+
+func tableOf[ID any](t *translator) *table { return t.tables[reflect.TypeFor[ID]()] }
+
+// placeOf returns an index as the other game has it, or None.
+func placeOf[ID ~int32](t *translator, id ID) ID { return ID(tableOf[ID](t).to[id]) }
 
 // input rewrites in, or else names what the other game lacks.
 func (t *translator) input(w *core.World, in *core.Input) (lacks string) {
 	t.values(&in.Values)
 	switch in.Kind {
 	case core.InputRequest, core.InputGrant, core.InputRevoke:
-		return carry(&t.abilities, &in.Ability)
+		return t.carry(&in.Ability)
 	case core.InputSpawn:
 		if in.Carryover != nil {
 			in.Carryover, _ = t.entity(w, in.Carryover)
 		}
-		return cmp.Or(carry(&t.units, &in.Def), carry(&t.teams, &in.Team))
+		return cmp.Or(t.carry((*rules.UnitID)(&in.Def)), t.carry(&in.Team))
 	case core.InputApply, core.InputRemove:
-		return carry(&t.effects, &in.Def)
+		return t.carry((*rules.EffectID)(&in.Def))
 	case core.InputSignal:
-		return carry(&t.tags, &in.Def)
+		return t.carry((*rules.TagID)(&in.Def))
 	}
 	return ""
 }
@@ -101,7 +98,7 @@ func (t *translator) values(v *core.Values) {
 	old := *v
 	*v = core.Values{}
 	for entry := range old.All {
-		if carry(&t.callers, &entry.Name) == "" {
+		if t.carry((*callerID)(&entry.Name)) == "" {
 			v.Put(entry)
 		}
 	}
@@ -112,10 +109,10 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 	e = new(core.Entity)
 	e.CopyWithPrivate(src)
 	p := &e.Private
-	if p.BufferedUntil != 0 && t.abilities.to[p.Buffered.Ability] == rules.None {
+	if p.BufferedUntil != 0 && placeOf(t, p.Buffered.Ability) == rules.None {
 		p.Buffered, p.BufferedUntil = core.Request{}, 0
 	}
-	lacks = t.fields(e)
+	lacks = t.carry(e)
 	if lacks != "" {
 		return nil, lacks
 	}
@@ -126,8 +123,8 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 	e.Attrs = w.Blank(e.ID, e.Unit, false).Attrs
 	for _, start := range t.from.Units[src.Unit].Attributes {
 		// One that is still at its starting value takes the new starting value.
-		id, base := start.Attr, src.Attrs[start.Attr].Base
-		if base != start.Value && carry(&t.attrs, &id) == "" && unit.Has[id] {
+		id, base := placeOf(t, start.Attr), src.Attrs[start.Attr].Base
+		if base != start.Value && id != rules.None && unit.Has[id] {
 			e.Attrs[id].Base = base
 		}
 	}
@@ -138,7 +135,7 @@ func (t *translator) entity(w *core.World, src *core.Entity) (e *core.Entity, la
 func (t *translator) object(src *core.Object) *core.Object {
 	o := new(core.Object)
 	o.CopyFrom(src)
-	if t.fields(o) != "" {
+	if t.carry(o) != "" {
 		return nil
 	}
 	def := &t.to.Objects[o.Def]
@@ -147,75 +144,56 @@ func (t *translator) object(src *core.Object) *core.Object {
 	return o
 }
 
-// fields rewrites all the fields of the struct that pointer points to, or else names what the other game lacks.
-func (t *translator) fields(pointer any) (lacks string) {
-	for field, value := range reflect.ValueOf(pointer).Elem().Fields() {
-		if !field.IsExported() {
-			continue
+// carry rewrites each index at or under pointer, known by its type, or else names what the other game lacks.
+// From a list, it drops the entries that the other game cannot hold.
+func (t *translator) carry(pointer any) (lacks string) {
+	v := reflect.ValueOf(pointer).Elem()
+	table := t.tables[v.Type()]
+	switch {
+	case table != nil && v.Int() != rules.None:
+		place := table.to[v.Int()]
+		if place == rules.None {
+			return table.kind + " " + table.names[v.Int()]
 		}
-		lacks = cmp.Or(lacks, t.rewrite(value))
-		if field.Tag.Get("state") == "sorted" {
-			key, _ := keyOf(field.Type.Elem())
-			keyAt := func(i int) int64 { return value.Index(i).FieldByIndex(key.Index).Int() }
-			sort.Slice(value.Interface(), func(i, j int) bool { return keyAt(i) < keyAt(j) })
+		v.SetInt(int64(place))
+	case v.Type() == reflect.TypeFor[core.Values]():
+		t.values(pointer.(*core.Values))
+	case v.Type() == reflect.TypeFor[core.Request]() && v.IsZero(): // there is none
+	case v.Kind() == reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				lacks = cmp.Or(lacks, t.carry(value.Addr().Interface()))
+			}
+			if field.Tag.Get("state") == "sorted" {
+				sortByKey(value)
+			}
 		}
-	}
-	return lacks
-}
-
-// rewrite carries each index into the rules, known by its type, or else names what the other game lacks.
-func (t *translator) rewrite(v reflect.Value) (lacks string) {
-	switch p := v.Addr().Interface().(type) {
-	case *rules.AttrID:
-		return carry(&t.attrs, p)
-	case *rules.TagID:
-		return carry(&t.tags, p)
-	case *rules.EffectID:
-		return carry(&t.effects, p)
-	case *rules.AbilityID:
-		return carry(&t.abilities, p)
-	case *rules.ObjectID:
-		return carry(&t.objects, p)
-	case *rules.UnitID:
-		return carry(&t.units, p)
-	case *rules.TeamID:
-		return carry(&t.teams, p)
-	case *core.Values:
-		t.values(p)
-		return ""
-	case *core.Request:
-		if v.IsZero() {
-			return "" // there is none
-		}
-	}
-	switch v.Kind() {
-	case reflect.Struct:
-		return t.fields(v.Addr().Interface())
-	case reflect.Array:
+	case v.Kind() == reflect.Array:
 		for _, entry := range v.Seq2() {
-			lacks = cmp.Or(lacks, t.rewrite(entry))
+			lacks = cmp.Or(lacks, t.carry(entry.Addr().Interface()))
 		}
-	case reflect.Slice:
-		v.Set(t.list(v))
+	case v.Kind() == reflect.Slice:
+		kept := reflect.Zero(v.Type()) // a new list, since the recorded world may share the old
+		for _, entry := range v.Seq2() {
+			longer := reflect.Append(kept, entry)
+			if t.entry(longer.Index(kept.Len()).Addr().Interface()) {
+				kept = longer
+			}
+		}
+		v.Set(kept)
 	}
 	return lacks
 }
 
-// list returns a new list, of the entries that the other game can hold.
-func (t *translator) list(old reflect.Value) reflect.Value {
-	kept := reflect.Zero(old.Type())
-	for _, entry := range old.Seq2() {
-		longer := reflect.Append(kept, entry)
-		if t.entry(longer.Index(kept.Len())) {
-			kept = longer
-		}
-	}
-	return kept
+func sortByKey(list reflect.Value) {
+	key, _ := keyOf(list.Type().Elem())
+	keyAt := func(i int) int64 { return list.Index(i).FieldByIndex(key.Index).Int() }
+	sort.Slice(list.Interface(), func(i, j int) bool { return keyAt(i) < keyAt(j) })
 }
 
 // entry rewrites one entry of a list, and reports whether it stays.
-func (t *translator) entry(v reflect.Value) bool {
-	switch p := v.Addr().Interface().(type) {
+func (t *translator) entry(pointer any) bool {
+	switch p := pointer.(type) {
 	case *core.Effect:
 		return t.effect(p)
 	case *core.Running:
@@ -223,12 +201,12 @@ func (t *translator) entry(v reflect.Value) bool {
 	case *core.Charges:
 		return t.charges(p)
 	}
-	return t.rewrite(v) == ""
+	return t.carry(pointer) == ""
 }
 
 func (t *translator) running(run *core.Running) bool {
 	was := &t.from.Abilities[run.Ability]
-	if t.fields(run) != "" {
+	if t.carry(run) != "" {
 		return false
 	}
 	now := &t.to.Abilities[run.Ability]
@@ -237,7 +215,7 @@ func (t *translator) running(run *core.Running) bool {
 
 func (t *translator) charges(c *core.Charges) bool {
 	was := t.from.Abilities[c.Ability].Charges
-	if t.fields(c) != "" {
+	if t.carry(c) != "" {
 		return false
 	}
 	if now := t.to.Abilities[c.Ability].Charges; now < was {
@@ -248,10 +226,10 @@ func (t *translator) charges(c *core.Charges) bool {
 
 func (t *translator) effect(fx *core.Effect) bool {
 	old, was := *fx, &t.from.Effects[fx.Def]
-	if t.teams.to[fx.Team] == rules.None {
+	if placeOf(t, fx.Team) == rules.None {
 		fx.Team = 0 // it outlives its source's team
 	}
-	if t.fields(fx) != "" {
+	if t.carry(fx) != "" {
 		return false
 	}
 	now := &t.to.Effects[fx.Def]
@@ -272,14 +250,14 @@ func (t *translator) effect(fx *core.Effect) bool {
 func (t *translator) sameModifier(was, now rules.Modifier) bool {
 	_, constant := now.Magnitude.Const()
 	newConstant := constant && !slices.Equal(was.Magnitude, now.Magnitude)
-	return was.Op == now.Op && t.attrs.to[was.Attr] == int(now.Attr) && !newConstant
+	return was.Op == now.Op && placeOf(t, was.Attr) == now.Attr && !newConstant
 }
 
 // captures reorders a source's captured values. Those that were not captured are 0.
 func (t *translator) captures(values []core.Value, was, now []rules.AttrID) []core.Value {
 	carried := make([]core.Value, len(now))
 	for i, attr := range was {
-		if place := slices.Index(now, rules.AttrID(t.attrs.to[attr])); place >= 0 {
+		if place := slices.Index(now, placeOf(t, attr)); place >= 0 {
 			carried[place] = values[i]
 		}
 	}

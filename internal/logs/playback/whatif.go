@@ -51,7 +51,7 @@ func (x *whatif) load(original *core.World, gap bool) {
 	clear(x.lost)
 	s := original.State
 	s.Entities, s.Objects, s.Inputs = nil, nil, nil
-	x.fields(&s) // what is left is the room's own, such as its leavers
+	x.carry(&s) // what is left is the room's own, such as its leavers
 	for _, src := range original.Entities {
 		if e, lacks := x.entity(x.world, src); e != nil {
 			s.Entities = append(s.Entities, e)
@@ -120,14 +120,15 @@ func (x *whatif) report() WhatifReport {
 
 // rollsDiffer reports whether anything that a roll hashes has moved.
 func (t *translator) rollsDiffer() bool {
-	if t.effects.moved() || t.abilities.moved() || t.callers.moved() {
+	effects, abilities := tableOf[rules.EffectID](t), tableOf[rules.AbilityID](t)
+	if effects.moved() || abilities.moved() || tableOf[callerID](t).moved() {
 		return true
 	}
-	return actionsMoved(t.from.Effects, t.to.Effects, &t.effects, func(e *rules.Effect) []rules.ActionID {
+	return actionsMoved(t.from.Effects, t.to.Effects, effects, func(e *rules.Effect) []rules.ActionID {
 		return slices.Concat(e.OnApply, e.OnExpire, e.OnOverflow)
-	}) || actionsMoved(t.from.Abilities, t.to.Abilities, &t.abilities, func(a *rules.Ability) []rules.ActionID {
+	}) || actionsMoved(t.from.Abilities, t.to.Abilities, abilities, func(a *rules.Ability) []rules.ActionID {
 		return slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish)
-	}) || actionsMoved(t.from.Objects, t.to.Objects, &t.objects, func(o *rules.Object) []rules.ActionID {
+	}) || actionsMoved(t.from.Objects, t.to.Objects, tableOf[rules.ObjectID](t), func(o *rules.Object) []rules.ActionID {
 		return slices.Concat(o.OnHit, o.OnEnd)
 	})
 }
