@@ -103,7 +103,7 @@ func compareVerdicts(r *rules.Rules, recorded, replayed []core.Event) *Differenc
 }
 
 func verdictFacts(r *rules.Rules, verdicts []core.Event, id core.EntityID) []fact {
-	var l factList
+	l := factList{entries: map[string]int{}}
 	for i := range verdicts {
 		ev := &verdicts[i]
 		if ev.Entity != id {

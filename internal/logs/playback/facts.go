@@ -27,11 +27,15 @@ type factList struct {
 	entries map[string]int // how many have had each name
 }
 
+func newFactList(r *rules.Rules) *factList {
+	return &factList{rules: r, tables: tablesOf(r), entries: map[string]int{}}
+}
+
 func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 	if e == nil {
 		return nil
 	}
-	l := factList{rules: r, tables: tablesOf(r)}
+	l := newFactList(r)
 	l.add("entity", present)
 	l.addFields("", reflect.ValueOf(*e))
 	var order []string
@@ -47,7 +51,7 @@ func entityFacts(r *rules.Rules, e *core.Entity) []fact {
 
 // objectFacts lists the projectiles and areas of one source.
 func objectFacts(w *core.World, source core.EntityID) []fact {
-	l := factList{rules: w.Rules, tables: tablesOf(w.Rules)}
+	l := newFactList(w.Rules)
 	for _, held := range w.Objects {
 		if held.Key.Entity != source {
 			continue
@@ -67,7 +71,7 @@ func objectFacts(w *core.World, source core.EntityID) []fact {
 func roomFacts(w *core.World) []fact {
 	state := w.State
 	state.Entities, state.Objects, state.Inputs = nil, nil, nil
-	l := factList{rules: w.Rules, tables: tablesOf(w.Rules)}
+	l := newFactList(w.Rules)
 	l.addFields("", reflect.ValueOf(state))
 	return slices.Concat(l.facts, l.derived)
 }
@@ -78,9 +82,6 @@ func (l *factList) add(field string, value any) {
 
 // unique numbers a name from its second use on.
 func (l *factList) unique(name string) string {
-	if l.entries == nil {
-		l.entries = map[string]int{}
-	}
 	l.entries[name]++
 	if n := l.entries[name]; n > 1 {
 		return fmt.Sprintf("%s #%d", name, n)

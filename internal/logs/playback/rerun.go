@@ -22,15 +22,14 @@ type rerun struct {
 	snapshot record.Snapshot
 	ids      []core.EntityID
 	verdicts []core.Event
-	saved    []byte
 }
 
 // copyState keeps the current values, which a save leaves to be worked out again.
-func (r *rerun) copyState(dst, src *core.World) (err error) {
-	if r.saved, err = codec.Save(r.saved[:0], src); err != nil {
+func (r *rerun) copyState(dst, src *core.World) error {
+	if err := r.snapshot.Take(src); err != nil {
 		return err
 	}
-	if err := codec.Restore(dst, r.saved); err != nil {
+	if err := codec.Restore(dst, r.snapshot.Saved()); err != nil {
 		return err
 	}
 	for i, e := range dst.Entities {

@@ -13,7 +13,7 @@ import (
 
 func (r *Recorder) keyframe() {
 	c, notes := &r.codec, r.entry
-	r.entry = r.key // the notes wait for their tick
+	r.entry = nil // the notes wait for their tick
 	for _, id := range slices.Sorted(maps.Keys(r.players)) {
 		name := r.players[id]
 		c.ID(&id)
@@ -28,7 +28,7 @@ func (r *Recorder) keyframe() {
 	r.seal(typeKeyframe)
 	r.keyTick = r.tick
 	r.send(true)
-	r.key, r.entry = r.entry, notes
+	r.entry = notes
 }
 
 // writeSum takes a snapshot of the world as its last Step left it, without what has been queued since, and writes its checksum.

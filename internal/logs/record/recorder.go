@@ -39,7 +39,6 @@ type Recorder struct {
 	tick     core.Tick   // the last that was committed
 	codec    codec.Codec // holds the record in hand
 	entry    []byte      // the records so far
-	key      []byte      // storage for keyframes
 
 	err error
 }
