@@ -149,7 +149,8 @@ func (c *conn) update(when urgency, paced bool, out *sender) (last bool) {
 	}
 	now := time.Now()
 	routine := when == soon && !c.pushed
-	if tickIsComing := paced && now.Sub(c.visited) < maxPollInterval; routine && tickIsComing {
+	tickIsComing := paced && now.Sub(c.visited) < maxPollInterval
+	if routine && tickIsComing {
 		if len(c.segments.bytes) > 0 || c.kcp.WaitSnd() > 0 || c.state == closing {
 			c.schedule(soon)
 		}

@@ -40,10 +40,11 @@ type datagram struct {
 
 // parseDatagram refuses oversized datagrams too, on which kcp-go would panic.
 func parseDatagram(b []byte) (d datagram, ok bool) {
-	if len(b) <= headerSize || len(b) > maxDatagram || b[0] != channelReliable && b[0] != channelUnreliable {
+	if len(b) <= headerSize || len(b) > maxDatagram {
 		return datagram{}, false
 	}
-	return datagram{channel: b[0], cookie: binary.LittleEndian.Uint32(b[1:]), body: b[headerSize:]}, true
+	known := b[0] == channelReliable || b[0] == channelUnreliable
+	return datagram{channel: b[0], cookie: binary.LittleEndian.Uint32(b[1:]), body: b[headerSize:]}, known
 }
 
 func appendHeader(b []byte, channel byte, cookie uint32) []byte {
@@ -61,8 +62,8 @@ func (d datagram) hello() (stamp uint32, ok bool) {
 		return 0, false
 	}
 	conversation, command, fragment, number, size := u32(b), b[4], b[5], u32(b[12:]), u32(b[20:])
-	return u32(b[8:]), conversation == 0 && command == kcp.IKCP_CMD_PUSH && fragment == 0 &&
-		number == 0 && size == 1 && b[segmentHeader] == kindHello
+	isFirstMessage := conversation == 0 && command == kcp.IKCP_CMD_PUSH && fragment == 0 && number == 0
+	return u32(b[8:]), isFirstMessage && size == 1 && b[segmentHeader] == kindHello
 }
 
 // segment is one numbered 0, as in a handshake.
@@ -74,11 +75,16 @@ type segment struct {
 }
 
 func (s segment) appendTo(b []byte) []byte {
+	const conversation, fragment, number = 0, 0, 0
 	le := binary.LittleEndian
-	b = append(le.AppendUint32(b, 0), s.command, 0)
-	b = le.AppendUint32(le.AppendUint16(b, window), s.stamp)
-	b = le.AppendUint32(le.AppendUint32(b, 0), s.received)
-	return append(le.AppendUint32(b, uint32(len(s.data))), s.data...)
+	b = le.AppendUint32(b, conversation)
+	b = append(b, s.command, fragment)
+	b = le.AppendUint16(b, window)
+	b = le.AppendUint32(b, s.stamp)
+	b = le.AppendUint32(b, number)
+	b = le.AppendUint32(b, s.received)
+	b = le.AppendUint32(b, uint32(len(s.data)))
+	return append(b, s.data...)
 }
 
 // appendWelcome answers a hello of at least 30 bytes with 54: its

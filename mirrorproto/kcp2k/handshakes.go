@@ -29,10 +29,13 @@ type generation struct {
 
 // cookie is never 0. The hashed text has a fixed length, so it cannot be extended.
 func (g *generation) cookie(addr netip.AddrPort) uint32 {
-	var buf [len(g.secret) + 16 + 2 + 4]byte
+	var text [len(g.secret) + 16 + 2 + 4]byte
 	ip, le := addr.Addr().As16(), binary.LittleEndian
-	text := append(append(buf[:0], g.secret[:]...), ip[:]...)
-	sum := sha256.Sum256(le.AppendUint32(le.AppendUint16(text, addr.Port()), g.redeemed[addr]))
+	copy(text[:], g.secret[:])
+	copy(text[32:], ip[:])
+	le.PutUint16(text[48:], addr.Port())
+	le.PutUint32(text[50:], g.redeemed[addr])
+	sum := sha256.Sum256(text[:])
 	return max(le.Uint32(sum[:]), 1)
 }
 

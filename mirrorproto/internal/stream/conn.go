@@ -184,7 +184,9 @@ func (c *Conn) read(h mirrorproto.Handler, batches int64) {
 			h.Receive(mirrorproto.Reliable, batch)
 		}
 	}
-	for renewed, slack := (time.Time{}), c.config.IdleTimeout/idleSlack; c.readErr == nil && batches > 0; batches-- {
+	var renewed time.Time
+	slack := c.config.IdleTimeout / idleSlack
+	for ; c.readErr == nil && batches > 0; batches-- {
 		if time.Since(renewed) >= slack {
 			renewed = time.Now()
 			// This fails only on a closed socket, which the read reports.

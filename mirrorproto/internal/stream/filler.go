@@ -16,7 +16,8 @@ var errFiller = limit.ByteRate.Errorf("received over %d bytes that were no part 
 type filler int
 
 func (f *filler) read(n int) error {
-	if *f += filler(n); *f > maxFiller {
+	*f += filler(n)
+	if *f > maxFiller {
 		return errFiller
 	}
 	return nil
