@@ -68,7 +68,8 @@ func (w *World) Spawn(s Spawn) (EntityID, error) {
 	if in.Carryover, err = s.Carryover.into(engine); err != nil {
 		return 0, err
 	}
-	if in.Subject, in.Prefix = engine.NewEntity(); s.Login != uuid.Nil {
+	in.Subject, in.Prefix = engine.NewEntity()
+	if s.Login != uuid.Nil {
 		in.Prefix = core.PrefixFrom(s.Login)
 	}
 	engine.Queue(&in)

@@ -78,7 +78,8 @@ func (l *loader) warnOfIdleKeys(a *rules.Action, n *node, where setting) {
 }
 
 func (l *loader) effectAction(a *rules.Action, n *node, where setting) {
-	a.Kind, a.Effect = rules.ApplyEffect, refer[rules.EffectID](l, l.effects, n.get("effect"))
+	a.Kind = rules.ApplyEffect
+	a.Effect = refer[rules.EffectID](l, l.effects, n.get("effect"))
 	if a.Effect == rules.None {
 		return
 	}
@@ -89,13 +90,15 @@ func (l *loader) effectAction(a *rules.Action, n *node, where setting) {
 	} else if !lasting {
 		l.forbid(n, "makes no sense with an instant effect", "tied")
 	}
-	if a.Tied = where.tiedByDefault && lasting; n.has("tied") {
+	a.Tied = where.tiedByDefault && lasting
+	if n.has("tied") {
 		a.Tied = n.get("tied").on()
 	}
 }
 
 func (l *loader) objectAction(a *rules.Action, name *node, where setting) {
-	a.Kind, a.Object = rules.CreateObject, refer[rules.ObjectID](l, l.objects, name)
+	a.Kind = rules.CreateObject
+	a.Object = refer[rules.ObjectID](l, l.objects, name)
 	if a.Object == rules.None {
 		return
 	}
@@ -108,7 +111,9 @@ func (l *loader) objectAction(a *rules.Action, name *node, where setting) {
 }
 
 func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node) {
-	a.Kind, a.Distance, a.Duration = kind, n.get("distance").value(), l.ticks(n.get("duration"), 0)
+	a.Kind = kind
+	a.Distance = n.get("distance").value()
+	a.Duration = l.ticks(n.get("duration"), 0)
 	if kind == rules.Dash && a.Distance < 0 {
 		l.fault(n.get("distance"), `a dash's distance must not be negative; to dash backward, add "yaw: 180"`)
 	}
@@ -119,14 +124,19 @@ func (l *loader) recipients(a *rules.Action, n *node) {
 		if n.lacks("shape") {
 			l.forbid(n, "makes sense only with a shape", "at", "limit", "throughWalls")
 		}
-		a.To, a.Filter = rules.Recipients(n.get("to").whole()), l.compileFilter(n, rules.Anyone)
+		a.To = rules.Recipients(n.get("to").whole())
+		a.Filter = l.compileFilter(n, rules.Anyone)
 		return
 	}
 	if n.get("shape").is(mapNode) {
 		l.forbid(n, "cannot go with a shape, which picks the recipients", "to")
 	}
-	a.To, a.Filter, a.Shape = rules.ToShape, l.compileFilter(n, rules.Enemy), compileShape(n.get("shape"))
-	a.AtAim, a.Limit, a.ThroughWalls = n.get("at").word() == "aim", n.get("limit").whole(), n.get("throughWalls").on()
+	a.To = rules.ToShape
+	a.Filter = l.compileFilter(n, rules.Enemy)
+	a.Shape = compileShape(n.get("shape"))
+	a.AtAim = n.get("at").word() == "aim"
+	a.Limit = n.get("limit").whole()
+	a.ThroughWalls = n.get("throughWalls").on()
 }
 
 func (l *loader) compileValues(action *node) []rules.Assignment {

@@ -26,7 +26,8 @@ func (l *loader) compileEffect(id int, n *node) {
 		e.Duration = l.timing(n.get("duration"), 1)
 	}
 	e.Period = l.period(n.get("period"))
-	e.ExecuteOnApply, e.KeepOnDeath = n.get("executeOnApply").on(), n.get("keepOnDeath").on()
+	e.ExecuteOnApply = n.get("executeOnApply").on()
+	e.KeepOnDeath = n.get("keepOnDeath").on()
 	e.Resume = rules.Resume(n.get("afterInhibition").whole())
 	e.Chance = l.magnitude(n.get("chanceToApply"), share)
 	e.Modifiers = collect(n.get("modifiers"), l.compileModifier)
@@ -42,7 +43,9 @@ func (l *loader) compileEffect(id int, n *node) {
 	e.OnApply = l.compileActions(n.get("onApply"), setting{cause: id, untied: untied})
 	e.OnOverflow = l.compileActions(n.get("onOverflow"), setting{cause: id, untied: untied})
 	e.OnExpire = l.compileActions(n.get("onExpire"), setting{cause: rules.None, untied: untied})
-	e.Cue, e.PeriodCue, e.LoopCue = l.cue(n.get("cue")), l.cue(n.get("periodCue")), l.cue(n.get("loopCue"))
+	e.Cue = l.cue(n.get("cue"))
+	e.PeriodCue = l.cue(n.get("periodCue"))
+	e.LoopCue = l.cue(n.get("loopCue"))
 	l.checkOwnTags(e, n)
 	l.checkLive(e, n)
 }
@@ -69,7 +72,9 @@ func (l *loader) forbidInEffect(life rules.Lifetime, n *node) {
 }
 
 func (l *loader) effectTags(e *rules.Effect, n *node) {
-	e.Tags, e.Grants, e.Dispels = l.tagList(n.get("tags")), l.tagList(n.get("grants")), l.tagList(n.get("dispels"))
+	e.Tags = l.tagList(n.get("tags"))
+	e.Grants = l.tagList(n.get("grants"))
+	e.Dispels = l.tagList(n.get("dispels"))
 	e.Application = l.compileRequirement(n.get("require"))
 	e.Ongoing = l.compileRequirement(n.get("ongoing"))
 	e.Removal = l.compileRequirement(n.get("removeWhen"))

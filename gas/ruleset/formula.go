@@ -66,7 +66,8 @@ func (f *formula) fail(format string, args ...any) rules.Program {
 }
 
 func (f *formula) compile(tree ast.Node) rules.Program {
-	if f.visits++; f.visits > maxFormulaBytes {
+	f.visits++
+	if f.visits > maxFormulaBytes {
 		return f.fail("the formula is too long")
 	}
 	switch n := tree.(type) {

@@ -59,7 +59,8 @@ func newLoader() *loader {
 func (l *loader) load(files []file) (*Game, error) {
 	var documents []*node
 	for _, f := range files {
-		if documents = append(documents, l.parseFile(f)...); l.exhausted {
+		documents = append(documents, l.parseFile(f)...)
+		if l.exhausted {
 			return nil, l.sorted()
 		}
 	}
@@ -167,7 +168,9 @@ func (l *loader) compile(root *node) *Game {
 	l.checkBoundVisibility(root.get("attributes"))
 
 	// Actions depend on which effects last and which objects are areas, so those facts come first.
-	effects, projectiles, areas := root.get("effects"), root.get("projectiles"), root.get("areas")
+	effects := root.get("effects")
+	projectiles := root.get("projectiles")
+	areas := root.get("areas")
 	for id, n := range effects.entries() {
 		r.Effects = append(r.Effects, rules.Effect{Name: n.key, Lifetime: lifetime(n)})
 		r.Actions = append(r.Actions, rules.Direct(rules.EffectID(id)))
@@ -186,8 +189,11 @@ func (l *loader) compile(root *node) *Game {
 	r.Units = collect(root.get("units"), l.compileUnit)
 	l.checkCycles()
 
-	r.Teams, r.Cues, r.CallerValues = l.teams.names, l.cues.names, l.callers.names
-	r.Calculations, r.CustomAbilities = l.calculations.names, l.customs.names
+	r.Teams = l.teams.names
+	r.Cues = l.cues.names
+	r.CallerValues = l.callers.names
+	r.Calculations = l.calculations.names
+	r.CustomAbilities = l.customs.names
 	return l.compileRoom(root)
 }
 

@@ -81,7 +81,8 @@ func (m *manifest) addPrefab(n *node) {
 
 // unitPrefab returns the name of a unit's prefab, or "".
 func (m *manifest) unitPrefab(unit *node) string {
-	name, id := cmp.Or(m.known(m.prefabs, unit.get("prefab")), unit.key), assetOf(unit)
+	name := cmp.Or(m.known(m.prefabs, unit.get("prefab")), unit.key)
+	id := assetOf(unit)
 	first := m.assets[id]
 	switch {
 	case m.prefabs.has(name):

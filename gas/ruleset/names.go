@@ -88,7 +88,8 @@ func newNamespace(what string, limit int, builtIn ...string) *namespace {
 func (s *namespace) add(name string, at place) int {
 	id := len(s.names)
 	s.ids[name], s.folded[strings.ToLower(name)] = id, id
-	s.names, s.places = append(s.names, name), append(s.places, at)
+	s.names = append(s.names, name)
+	s.places = append(s.places, at)
 	return id
 }
 

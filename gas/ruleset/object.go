@@ -15,17 +15,21 @@ func (l *loader) compileObject(id int, n *node) {
 	} else {
 		l.compileProjectile(o, n)
 	}
-	o.Filter, o.ThroughWalls = l.compileFilter(n, rules.Enemy), n.get("throughWalls").on()
+	o.Filter = l.compileFilter(n, rules.Enemy)
+	o.ThroughWalls = n.get("throughWalls").on()
 	where := setting{cause: l.objectVertex(id), untied: "in the actions of a projectile or area"}
 	o.OnHit = l.compileActions(n.get(onHit), where)
 	where.noTarget = "onEnd"
 	o.OnEnd = l.compileActions(n.get("onEnd"), where)
-	o.LoopCue, o.HitCue, o.EndCue = l.cue(n.get("loopCue")), l.cue(n.get("hitCue")), l.cue(n.get("endCue"))
+	o.LoopCue = l.cue(n.get("loopCue"))
+	o.HitCue = l.cue(n.get("hitCue"))
+	o.EndCue = l.cue(n.get("endCue"))
 }
 
 func (l *loader) compileArea(o *rules.Object, n *node) {
 	o.Shape = compileShape(n.get("shape"))
-	o.Lifetime, o.Period = l.ticks(n.get("duration"), 1), l.period(n.get("period"))
+	o.Lifetime = l.ticks(n.get("duration"), 1)
+	o.Period = l.period(n.get("period"))
 	o.PulseOnStart = n.get("onStart").on()
 	if n.lacks("period") && !o.PulseOnStart && n.get("onStart").is(scalarNode) {
 		l.forbid(n, `never runs; give the area a period or "onStart: true"`, "onPulse")
@@ -33,11 +37,14 @@ func (l *loader) compileArea(o *rules.Object, n *node) {
 }
 
 func (l *loader) compileProjectile(o *rules.Object, n *node) {
-	o.Speed, o.Radius, o.Offset = n.get("speed").value(), n.get("radius").value(), n.get("offset").value()
+	o.Speed = n.get("speed").value()
+	o.Radius = n.get("radius").value()
+	o.Offset = n.get("offset").value()
 	o.MaxHits = n.get("maxHits").whole()
 	homing := n.get("homing")
 	o.Homing = homing.on() || homing.is(mapNode)
-	o.Turn, o.TurnGain = homing.get("turn").value(), homing.get("turnGain").value()
+	o.Turn = homing.get("turn").value()
+	o.TurnGain = homing.get("turnGain").value()
 	if o.Homing && o.MaxHits > 1 {
 		l.forbid(n, "makes no sense in a homing projectile, which hits only its target", "maxHits")
 	}

@@ -99,9 +99,12 @@ func (l *loader) compileWall(n *node) space.Wall {
 	case n.has("box"):
 		w.Kind, w.Size = space.BoxWall, vec(n.get("box"))
 	case n.has("sphere"):
-		w.Kind, w.Radius = space.SphereWall, n.get("sphere").value()
+		w.Kind = space.SphereWall
+		w.Radius = n.get("sphere").value()
 	default:
-		w.Kind, w.Radius, w.Height = space.CapsuleWall, capsule.get("radius").value(), capsule.get("height").value()
+		w.Kind = space.CapsuleWall
+		w.Radius = capsule.get("radius").value()
+		w.Height = capsule.get("height").value()
 		if w.Height < 2*w.Radius {
 			l.fault(capsule.get("height"), "a capsule's height includes both ends, so it must be at least %s", 2*w.Radius)
 		}

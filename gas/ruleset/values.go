@@ -46,7 +46,8 @@ func (u *valueUser) read(reader string, formulas ...rules.Program) {
 
 func (u *valueUser) need(name int, reader string) {
 	earlier, known := u.needs[name]
-	if known && (earlier != mayBeMissing || reader == mayBeMissing) || u.overLimit() {
+	firstToFail := earlier == mayBeMissing && reader != mayBeMissing
+	if known && !firstToFail || u.overLimit() {
 		return
 	}
 	u.needs[name] = reader

@@ -17,7 +17,8 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 		}
 	}
 	s.seen = w.rewound(r)
-	s.origin, s.aim, s.dir = e.Position, e.Position, e.Facing
+	s.standAt(e)
+	s.aim = s.origin
 	switch def.Target.Kind {
 	case rules.TargetSelf:
 		s.target = At(e.ID)
@@ -43,6 +44,15 @@ func (w *World) rewound(r *Request) Tick {
 		return 0
 	}
 	return min(max(r.Seen, w.Tick-w.Rules.MaxRewind, 1), w.Tick)
+}
+
+// standAt makes e's place the origin, and its facing the direction.
+func (s *scope) standAt(e *Entity) { s.origin, s.dir = e.Position, e.Facing }
+
+// retarget makes e the target, and its place the aim, without turning.
+func (s *scope) retarget(e *Entity) {
+	s.target = At(e.ID)
+	s.aim, s.aimed = e.Position, true
 }
 
 func (s *scope) aimAt(point Vec) {

@@ -25,7 +25,7 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 	switch {
 	case w.doubtsReach(s, action):
 		w.doubter(s.source, firm).action(id, s.target)
-	case action.Kind == rules.Dash || action.To == rules.ToSelf:
+	case action.OnSource():
 		if s.source != nil {
 			w.actOn(s, id, s.source)
 		}
@@ -95,7 +95,7 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	case rules.ApplyEffect:
 		tied := w.tiesEffect(action)
 		// Nothing would ever take away an effect tied to an ability that has ended.
-		if !tied || s.source != nil && s.source.RunningSeq(s.key.Seq) != nil {
+		if !tied || s.running() != nil {
 			w.apply(&s, action.Effect, tied, e)
 		}
 	case rules.CreateObject:
@@ -107,6 +107,14 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	case rules.SendSignal:
 		w.sendSignal(&s, action.Tag, e)
 	}
+}
+
+// running returns the activation that a scope belongs to, or nil if that has ended.
+func (s *scope) running() *Running {
+	if s.source == nil {
+		return nil
+	}
+	return s.source.RunningSeq(s.key.Seq)
 }
 
 // tiesEffect reports whether an action applies an effect that goes when its ability ends.

@@ -60,7 +60,7 @@ func (w *World) admit(s *scope, id rules.EffectID, e *Entity) Reason {
 		return BadTarget
 	case w.immune(e, def, s):
 		return Immune
-	case !e.meets(&def.Application), !def.Removal.Empty() && e.meets(&def.Removal):
+	case !e.meets(&def.Application), e.removes(def):
 		return TargetTags
 	case s.failure != OK || len(def.Chance) == 0:
 		return s.failure
@@ -116,12 +116,14 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 			return false, reason
 		}
 		// A lasting effect would lose the multiplier when it next reads a live magnitude.
-		if critical && m.Op == attributes.Add && (!m.Live || def.Lifetime == rules.Instant) {
+		readAgain := m.Live && def.Lifetime != rules.Instant
+		if critical && m.Op == attributes.Add && !readAgain {
 			fx.Magnitudes[i] = fx.Magnitudes[i].Mul(multiplier)
 		}
 	}
 	if def.Lifetime == rules.Timed {
-		if fx.Length, reason = w.evalTicks(def.Duration, s, e, saltDuration); reason != OK {
+		fx.Length, reason = w.evalTicks(def.Duration, s, e, saltDuration)
+		if reason != OK {
 			return false, reason
 		}
 		fx.Length = max(fx.Length, 1)
@@ -130,8 +132,7 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 	if def.Period > 0 {
 		fx.Next, fx.Lag = def.Period.After(w.Tick, 0)
 	}
-	// Caller values are kept, and so sent, only if a later formula may read them.
-	if def.Live || def.Period > 0 && (len(def.Cooldowns) > 0 || len(def.Lifesteal.Share) > 0) || len(def.OnExpire) > 0 {
+	if def.KeepsValues() {
 		fx.Values = s.values
 	}
 	if reason := w.probeSideEffects(def, s, e); reason != OK {
@@ -184,9 +185,7 @@ func (w *World) rollCritical(s *scope, c *rules.Critical, e *Entity) (hit bool, 
 func (w *World) land(s *scope, fx, held *Effect, e *Entity, ev *Event) {
 	def := &w.Rules.Effects[fx.Def]
 	ev.Value = fx.Magnitudes[0]
-	if len(def.Modifiers) > 0 {
-		ev.Attr, ev.Measured = def.Modifiers[0].Attr, true
-	}
+	ev.Measure(def)
 	fresh := true // the period starts over
 	switch {
 	case def.Lifetime == rules.Instant:
@@ -226,6 +225,7 @@ func (w *World) follow(s *scope, actions []rules.ActionID, e *Entity) {
 	next := *s
 	next.failure = OK
 	next.key.Occurrence = s.key.nested(0)
-	next.target, next.aim, next.aimed = At(e.ID), e.Position, e != s.source
+	next.retarget(e)
+	next.aimed = e != s.source
 	w.runActions(&next, actions)
 }

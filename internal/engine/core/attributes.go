@@ -127,7 +127,8 @@ func (w *World) recompute(e *Entity) (followed bool) {
 			w.rebound(e, id)
 		}
 		old := a.Current
-		if a.Current = bounds.Clamp(sums[id].Result(a.Base)); a.Current == old {
+		a.Current = bounds.Clamp(sums[id].Result(a.Base))
+		if a.Current == old {
 			continue
 		}
 		followed = followed || w.Rules.Attributes[id].Followed

@@ -23,7 +23,8 @@ const (
 func (w *World) spend() {
 	w.work++
 	if w.Budget > 0 {
-		if w.Budget--; w.Budget == 0 {
+		w.Budget--
+		if w.Budget == 0 {
 			panic("it takes more work than any room could do in a tick")
 		}
 	}
@@ -57,7 +58,8 @@ func (w *World) overrun(e *Entity) {
 	if w.op.overrun || w.overworked {
 		return
 	}
-	w.op.overrun, w.overworked = true, w.work >= w.tickBudget()
+	w.op.overrun = true
+	w.overworked = w.work >= w.tickBudget()
 	ev := Event{Kind: Overrun, Key: Key{Activation: w.op.actor}}
 	if e != nil {
 		ev.Entity = e.ID

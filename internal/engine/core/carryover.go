@@ -21,7 +21,8 @@ func (w *World) Carryover(e *Entity) *Entity {
 	for id := range e.Attrs {
 		c.Attrs[id].Base = e.Attrs[id].Base
 	}
-	c.Cooldowns, c.Charges = slices.Clone(e.Cooldowns), slices.Clone(e.Charges)
+	c.Cooldowns = slices.Clone(e.Cooldowns)
+	c.Charges = slices.Clone(e.Charges)
 	for _, fx := range e.Effects {
 		if !fx.Gone && fx.End != 0 && fx.holder() == (Activation{}) {
 			fx.Start, fx.End = 0, fx.End-w.Tick
@@ -90,7 +91,8 @@ func (w *World) carryDeath(e, c *Entity) {
 }
 
 func (w *World) carryEffect(e *Entity, fx Effect, formerID EntityID, index uint64) {
-	if fx.Key.Target = e.ID; fx.Key.Entity == formerID {
+	fx.Key.Target = e.ID
+	if fx.Key.Entity == formerID {
 		fx.Key.Activation = Activation{Entity: e.ID, Seq: ServerSeq | causedSeq | index}
 	}
 	fx.Start, fx.End = w.Tick, w.Tick+fx.End

@@ -85,7 +85,8 @@ func (w *World) blocked(e *Entity, def *rules.Ability) bool {
 // checkCommit holds the checks that a cast repeats when its time is up.
 func (w *World) checkCommit(s *scope, ability rules.AbilityID) Reason {
 	e, def := s.source, &w.Rules.Abilities[ability]
-	if e.Dead && !def.WhileDead || e.hasAny(def.InterruptedBy) || !e.meets(&def.Require) {
+	barredByDeath := e.Dead && !def.WhileDead
+	if barredByDeath || e.hasAny(def.InterruptedBy) || !e.meets(&def.Require) {
 		return SourceTags
 	}
 	if _, reason := w.wait(e, ability); reason != OK {
@@ -183,13 +184,14 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		w.traceAim(s, 0)
 		return w.checkReach(s.origin, t.Vec, 0, want)
 	}
-	if t.Count == 0 || t.Count > max(want.Max, 1) || want.Kind == rules.TargetEntity && t.Count > 1 {
+	if t.Count == 0 || t.Count > max(want.Max, 1) {
 		return BadTarget
 	}
 	for i, id := range t.Entities[:t.Count] {
 		w.traceAim(s, id)
 		e := w.byID[id]
-		if e == nil || slices.Contains(t.Entities[:i], id) || !s.relates(e, &want.Filter) || !alive(e, &want.Filter) {
+		fits := e != nil && s.relates(e, &want.Filter) && alive(e, &want.Filter)
+		if repeated := slices.Contains(t.Entities[:i], id); repeated || !fits {
 			return BadTarget
 		}
 		if reason := w.checkReach(s.origin, w.positionSeen(s, e), w.Rules.Units[e.Unit].Radius, want); reason != OK {

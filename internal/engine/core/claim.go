@@ -46,7 +46,8 @@ func (w *World) claim(e *Entity, pose Pose, warps Warps) {
 	w.earn(e, w.speed(e))
 	allowed := w.limit(e, pose.Position, e.Private.Slack)
 	e.Private.Slack = max(e.Private.Slack-allowed.effort, 0)
-	descent, tooHigh := e.Position.Y-allowed.to.Y, pose.Position.Y > w.ceiling(e)
+	descent := e.Position.Y - allowed.to.Y
+	tooHigh := pose.Position.Y > w.ceiling(e)
 	w.walk(e, Pose{Position: allowed.to, Facing: pose.Facing})
 	if tooHigh {
 		w.drop(e)
@@ -114,7 +115,8 @@ func (w *World) limit(e *Entity, wanted Vec, allowance Value) stride {
 	}
 	to, detour := walls.Slide(e.Position, reachable, radius)
 	if w.effort(e, to).Add(detour) > allowance.Add(stillMargin) {
-		to, detour = walls.Travel(e.Position, reachable, radius), 0
+		to = walls.Travel(e.Position, reachable, radius)
+		detour = 0
 	}
 	allowed := stride{to: to, effort: w.effort(e, to).Add(detour)}
 	switch {
@@ -134,7 +136,9 @@ func (w *World) limit(e *Entity, wanted Vec, allowance Value) stride {
 // long to reach the owner as any hit is rewound, so until then the old speed holds.
 func (w *World) changeSpeed(e *Entity, old Value) {
 	w.earn(e, old)
-	if p := &e.Private; old > w.speed(e) && (w.Tick >= p.GraceUntil || old >= p.GraceSpeed) {
+	p := &e.Private
+	fasterGraceHolds := w.Tick < p.GraceUntil && p.GraceSpeed > old
+	if slowed := old > w.speed(e); slowed && !fasterGraceHolds {
 		p.GraceSpeed, p.GraceUntil = old, w.Tick+w.Rules.MaxRewind
 	}
 }
@@ -146,7 +150,10 @@ func (w *World) earn(e *Entity, speed Value) {
 	credit := func(speed Value, until Tick) {
 		speed = max(speed, 0).Mul(speedMargin)
 		earned := speed.Mul(Value(until-p.MovedAt) * one).Div(Value(w.Rules.TickRate) * one)
-		p.Slack, p.MovedAt = min(p.Slack.Add(earned), max(speed, min(p.Slack, w.keptFromSlow(p, until)))), until
+		savedBeforeSlow := min(p.Slack, w.keptFromSlow(p, until))
+		most := max(speed, savedBeforeSlow) // a second's walk, unless a slow has just shortened that
+		p.Slack = min(p.Slack.Add(earned), most)
+		p.MovedAt = until
 	}
 	if p.MovedAt < p.GraceUntil {
 		credit(max(speed, p.GraceSpeed), min(w.Tick, p.GraceUntil))
@@ -170,13 +177,14 @@ func (w *World) keptFromSlow(p *Private, at Tick) Value {
 // doing, it loses most of the distance saved, which would take it straight back.
 func (w *World) forfeit(e *Entity) {
 	p, speed := &e.Private, w.speed(e)
-	if w.earn(e, speed); w.op.actor.Entity != e.ID {
+	w.earn(e, speed)
+	if w.op.actor.Entity != e.ID {
 		p.Slack = min(p.Slack, max(speed, p.GraceSpeed).Mul(leanTime))
 	}
 }
 
 // lean puts a carried entity where its request was made, for that request only.
-// Its claims come by another road, a little ahead or behind, and stepping back
+// Its claims come through its transform, a little ahead or behind, and stepping back
 // and forth between the two must not use up its allowance.
 func (w *World) lean(e *Entity, r *Request) {
 	if e.takesClaims(r.Warps) {

@@ -108,7 +108,8 @@ func (w *World) shortenCooldowns(s *scope, e *Entity, change *rules.CooldownChan
 	}
 	ticks, reason := w.evalTicks(change.Ticks, s, e, salt)
 	share, shareReason := w.eval(change.Share, s, e, salt+1)
-	if reason = cmp.Or(reason, shareReason); reason == unsure {
+	reason = cmp.Or(reason, shareReason)
+	if reason == unsure {
 		w.doubter(s.source, firm).add(e, doubtReduction, int32(change.Tag))
 	}
 	if reason != OK {

@@ -83,7 +83,9 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 	dst.Grants, dst.Cooldowns, dst.Charges = dst.Grants[:0], dst.Cooldowns[:0], dst.Charges[:0]
 	for i := range dst.Running {
 		run := &dst.Running[i]
-		run.Next, run.Pulses, run.Values = 0, 0, Values{}
+		run.Next = 0
+		run.Pulses = 0
+		run.Values = Values{}
 	}
 }
 
@@ -107,7 +109,9 @@ func (w *World) ProjectObject(dst, src *Object, owner bool) {
 	dst.CopyFrom(src)
 	dst.Captured = dst.Captured[:0]
 	if !owner {
-		dst.Origin, dst.Level, dst.Values = Vec{}, 0, Values{}
+		dst.Origin = Vec{}
+		dst.Level = 0
+		dst.Values = Values{}
 		return
 	}
 	dst.Values.conceal(true)

@@ -10,7 +10,8 @@ func (w *World) maxLate() Tick { return 2 * Tick(w.Rules.TickRate) }
 // NoteDelay takes in that a request ran so long after its tick.
 func (w *World) NoteDelay(p *Private, late Tick) {
 	if late > 0 && (late >= p.Delay || w.Tick >= p.DelayUntil) {
-		p.Delay, p.DelayUntil = min(late, w.maxLate()), w.Tick+w.maxLate()
+		p.Delay = min(late, w.maxLate())
+		p.DelayUntil = w.Tick + w.maxLate()
 	}
 }
 
@@ -21,7 +22,9 @@ func (w *World) heldUp(e *Entity, r *Request, reason Reason) bool {
 	}
 	p := &e.Private
 	for i := range p.Queue {
-		if earlier := &p.Queue[i]; earlier.Held && earlier.Tick > w.Tick && earlier.Ability == r.Ability && earlier.Seq < r.Seq {
+		other := &p.Queue[i]
+		stillHeld := other.Held && other.Tick > w.Tick
+		if stillHeld && other.Ability == r.Ability && other.Seq < r.Seq {
 			return true
 		}
 	}

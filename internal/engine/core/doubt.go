@@ -61,7 +61,8 @@ func (w *World) doubtsAny(e *Entity, kind doubtKind, least grade, matches func(i
 		return true
 	}
 	for _, d := range e.book.doubts {
-		if d.grade >= least && d.from <= w.Tick && (d.kind == doubtAll || d.kind == kind && matches(d.id)) {
+		inForce := d.grade >= least && d.from <= w.Tick
+		if inForce && (d.kind == doubtAll || d.kind == kind && matches(d.id)) {
 			return true
 		}
 	}
@@ -90,6 +91,8 @@ func (w *World) doubtsRequirement(e *Entity, q *rules.Requirement, least grade) 
 func (w *World) doubtsLife(e *Entity, least grade) bool {
 	return w.doubts(e, doubtTag, int32(rules.TagDead), least)
 }
+
+func (w *World) doubtsPlace(e *Entity, least grade) bool { return w.doubts(e, doubtPlace, 0, least) }
 
 // doubtsFormula reports whether a formula reads an attribute or tag that is in doubt.
 func (w *World) doubtsFormula(p rules.Program, source, target *Entity) bool {
@@ -126,7 +129,8 @@ func (w *World) doubtsApplication(source *Entity, id rules.EffectID, e *Entity) 
 	tags := w.doubtsRequirement(e, &def.Application, faint) || w.doubtsRequirement(e, &def.Removal, faint) || w.doubtsRequirement(e, &def.Ongoing, faint)
 	stack := def.Stacking.Group != rules.NoStacking && w.doubts(e, doubtEffect, int32(id), faint)
 	values := def.Period == 0 && w.doubtsModifiers(e, def)
-	return tags || stack || values || e != source && w.doubtsLife(e, firm) || w.doubtsImmunity(source, def, e)
+	life := e != source && w.doubtsLife(e, firm)
+	return tags || stack || values || life || w.doubtsImmunity(source, def, e)
 }
 
 func (w *World) doubtsImmunity(source *Entity, incoming *rules.Effect, e *Entity) bool {
@@ -143,11 +147,12 @@ func (w *World) doubtsImmunity(source *Entity, incoming *rules.Effect, e *Entity
 
 // doubtsReach reports whether it is in doubt where an action starts from, or which of the nearest it takes.
 func (w *World) doubtsReach(s *scope, action *rules.Action) bool {
-	spatial := action.To == rules.ToShape || action.Kind != rules.ApplyEffect && action.Kind != rules.SendSignal
-	if w.mode != Predict || !spatial {
+	if w.mode != Predict || !action.Spatial() {
 		return false
 	}
-	if s.object == nil && w.doubts(s.source, doubtPlace, 0, firm) || action.AtAim && w.doubts(w.firstTarget(s), doubtPlace, 0, firm) {
+	origin := s.object == nil && w.doubtsPlace(s.source, firm)
+	aim := action.AtAim && w.doubtsPlace(w.firstTarget(s), firm)
+	if origin || aim {
 		return true
 	}
 	return action.Limit > 0 && slices.ContainsFunc(w.doubted, func(e *Entity) bool {
@@ -157,7 +162,7 @@ func (w *World) doubtsReach(s *scope, action *rules.Action) bool {
 
 // strays reports whether it is in doubt that a shape or an object finds e.
 func (w *World) strays(e *Entity, f *rules.Filter) bool {
-	return w.mode == Predict && (w.doubts(e, doubtPlace, 0, firm) || w.doubtsLife(e, firm) || w.doubtsRequirement(e, &f.Require, faint))
+	return w.doubtsPlace(e, firm) || w.doubtsLife(e, firm) || w.doubtsRequirement(e, &f.Require, faint)
 }
 
 // doubtStrays follows up those whom a shape or an object may find, wherever the view has them.
@@ -171,10 +176,10 @@ func (w *World) doubtStrays(s *scope, f *rules.Filter, follow func(doubter, *Ent
 
 // doubtsTie reports whether the ability that an action would tie its effect to may have ended.
 func (w *World) doubtsTie(s *scope, action *rules.Action) bool {
-	if !w.tiesEffect(action) || s.source == nil {
+	if !w.tiesEffect(action) {
 		return false
 	}
-	run := s.source.RunningSeq(s.key.Seq)
+	run := s.running()
 	return run != nil && w.doubts(s.source, doubtRun, int32(run.Ability), firm)
 }
 
@@ -192,5 +197,5 @@ func (w *World) doubtsRecipient(s *scope, action *rules.Action, e *Entity) bool 
 	case action.To == rules.ToShape || action.Kind == rules.Knockback:
 		return w.strays(e, &action.Filter)
 	}
-	return w.doubtsRequirement(e, &action.Filter.Require, faint) || action.Kind == rules.CreateObject && w.doubts(e, doubtPlace, 0, firm)
+	return w.doubtsRequirement(e, &action.Filter.Require, faint) || action.Kind == rules.CreateObject && w.doubtsPlace(e, firm)
 }

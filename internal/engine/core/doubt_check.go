@@ -11,7 +11,8 @@ func (w *World) foresees(e *Entity, r *Request, reason Reason) bool {
 	w.forgetFollowUps()
 	reason = w.weighRequest(e, r, reason)
 	// What fails a later check is not refused yet if it waits for a cooldown.
-	if reason > NoCharges && !r.Stop && r.Requested() && w.MayBeCooling(e, r.Ability) {
+	mayBeBuffered := !r.Stop && r.Requested()
+	if reason > NoCharges && mayBeBuffered && w.MayBeCooling(e, r.Ability) {
 		reason = unsure
 	}
 	switch d := w.doubter(e, firm); {
@@ -111,7 +112,7 @@ func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, chec
 
 func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed bool, least grade) bool {
 	reach := check == OutOfRange && want.Range > 0 || check == NoLineOfSight && want.LineOfSight
-	if reach && w.doubts(s.source, doubtPlace, 0, least) {
+	if reach && w.doubtsPlace(s.source, least) {
 		return true
 	}
 	return want.Kind != rules.TargetSelf && slices.ContainsFunc(s.target.Entities[:s.target.Count], func(id EntityID) bool {
@@ -123,7 +124,7 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 		case check == TargetTags:
 			return w.doubtsRequirement(e, &want.Filter.Require, least)
 		default:
-			return reach && w.doubts(e, doubtPlace, 0, least)
+			return reach && w.doubtsPlace(e, least)
 		}
 	})
 }

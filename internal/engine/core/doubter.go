@@ -48,7 +48,8 @@ func (d doubter) addFor(other EntityID, e *Entity, kind doubtKind, id int32) boo
 		return false
 	}
 	for _, old := range e.book.doubts {
-		if old.kind == kind && old.id == id && old.other == other && old.grade >= d.grade && old.from <= d.from {
+		same := old.kind == kind && old.id == id && old.other == other
+		if same && old.grade >= d.grade && old.from <= d.from {
 			return false
 		}
 	}
@@ -204,7 +205,7 @@ func (d doubter) actions(actions []rules.ActionID, target Target) {
 
 func (d doubter) action(id rules.ActionID, target Target) {
 	switch action := &d.w.Rules.Actions[id]; {
-	case action.Kind == rules.Dash || action.To == rules.ToSelf || action.To == rules.ToTarget && target.Count == 0:
+	case action.OnSource(), action.To == rules.ToTarget && target.Count == 0:
 		d.actOn(id, d.source)
 	case action.To == rules.ToShape:
 		if d.addFor(d.sourceID(), d.anchor(), doubtShape, int32(id)) {

@@ -128,9 +128,11 @@ func (d doubter) followers(e *Entity, asSource, asTarget rules.Opcode, matches f
 			fx := &carrier.Effects[i]
 			def := &d.w.Rules.Effects[fx.Def]
 			reads := func(in rules.Instr) bool {
-				return (in.Op == asSource && fx.Key.Entity == e.ID || in.Op == asTarget && carrier == e) && matches(in.Arg)
+				ofE := in.Op == asSource && fx.Key.Entity == e.ID || in.Op == asTarget && carrier == e
+				return ofE && matches(in.Arg)
 			}
-			if !fx.Gone && slices.ContainsFunc(def.Modifiers, func(m rules.Modifier) bool { return m.Live && slices.ContainsFunc(m.Magnitude, reads) }) {
+			follows := func(m rules.Modifier) bool { return m.Live && slices.ContainsFunc(m.Magnitude, reads) }
+			if !fx.Gone && slices.ContainsFunc(def.Modifiers, follows) {
 				d.presence(fx.Def, carrier)
 			}
 		}

@@ -96,11 +96,17 @@ func (w *World) inhibit(e *Entity, fx *Effect, inhibited bool) {
 // scopeOf is the setting for an instance's later formulas and actions.
 func (w *World) scopeOf(e *Entity, fx *Effect) scope {
 	s := scope{key: fx.Key, source: w.sourceOf(e, fx), team: fx.Team, level: fx.Level, values: fx.Values, effect: fx}
-	s.origin, s.dir = e.Position, e.Facing
-	if s.source != nil {
-		s.team, s.origin, s.dir = s.source.Team, s.source.Position, s.source.Facing
-	}
+	s.standAtSource(e)
 	return s
+}
+
+// standAtSource takes the source's team and pose. With no source, it takes the pose of the effect's carrier.
+func (s *scope) standAtSource(carrier *Entity) {
+	s.standAt(carrier)
+	if s.source != nil {
+		s.team = s.source.Team
+		s.standAt(s.source)
+	}
 }
 
 func (w *World) sourceOf(e *Entity, fx *Effect) *Entity {
@@ -157,7 +163,8 @@ func (w *World) expire(e *Entity, fx *Effect) {
 	w.noteLapse(e, fx)
 	w.removeEffect(e, fx)
 	w.expired = *fx // the actions may move the list
-	s, actions := w.scopeOf(e, &w.expired), w.Rules.Effects[fx.Def].OnExpire
+	s := w.scopeOf(e, &w.expired)
+	actions := w.Rules.Effects[fx.Def].OnExpire
 	switch {
 	case len(actions) == 0:
 	case w.drives(s.source) && !w.doubts(e, doubtEffect, int32(fx.Def), faint):

@@ -78,6 +78,13 @@ type Event struct {
 	Resumed   bool
 }
 
+// Measure notes the attribute that the Value of an effect's event is a change of.
+func (ev *Event) Measure(def *rules.Effect) {
+	if len(def.Modifiers) > 0 {
+		ev.Attr, ev.Measured = def.Modifiers[0].Attr, true
+	}
+}
+
 // Emit records an event at the current tick.
 func (w *World) Emit(ev Event) {
 	w.spend()

@@ -22,7 +22,8 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 		if w.blindTo(e, m.Attr) {
 			w.doubter(s.source, faint).change(e, m.Attr)
 		}
-		if !w.Has(e, m.Attr) || life && e.Dead && !revives(def) {
+		staysDead := life && e.Dead && !revives(def)
+		if !w.Has(e, m.Attr) || staysDead {
 			continue
 		}
 		amount := m.Op.Stack(fx.Magnitudes[i], fx.Stacks)
@@ -42,7 +43,8 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 			w.op.mortal = append(w.op.mortal, e) // so that reap forgets the blow, even if it left no mark
 		}
 	}
-	if e.Dead && w.mode == Authority && revives(def) && e.Attrs[w.Rules.Life].Base > 0 {
+	mayRevive := e.Dead && w.mode == Authority && revives(def)
+	if mayRevive && e.Attrs[w.Rules.Life].Base > 0 {
 		w.revive(e)
 	}
 	return first.Base.Sub(before)
@@ -67,7 +69,8 @@ func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, los
 			w.Tracer.Note(w, Absorbed{Instance{e, fx}, taken})
 		}
 		loss -= taken
-		if fx.Shield -= taken; fx.Shield == 0 {
+		fx.Shield -= taken
+		if fx.Shield == 0 {
 			w.noteLapse(e, fx)
 			w.removeEffect(e, fx)
 		}
@@ -82,10 +85,12 @@ func (w *World) executePeriodic(e *Entity, fx *Effect) {
 	if w.Tracer != nil {
 		defer w.Tracer.Enter(w, Executing{e, fx})()
 	}
-	if e.Dead || w.mode != Authority && w.doomed(e) || w.exhausted(e) {
+	takenForDead := w.mode != Authority && w.doomed(e)
+	if e.Dead || takenForDead || w.exhausted(e) {
 		return
 	}
-	if w.mode != Authority && def.Opaque || w.doubts(e, doubtEffect, int32(fx.Def), firm) || w.doubtsModifiers(e, def) {
+	opaque := w.mode != Authority && def.Opaque
+	if opaque || w.doubts(e, doubtEffect, int32(fx.Def), firm) || w.doubtsModifiers(e, def) {
 		w.doubter(w.sourceOf(e, fx), faint).execution(def, e)
 		return
 	}
@@ -95,9 +100,8 @@ func (w *World) executePeriodic(e *Entity, fx *Effect) {
 	s := w.scopeOf(e, fx)
 	ev := w.EffectEvent(EffectExecuted, e, fx)
 	ev.ID = Mix(ev.ID, uint64(fx.Origin), uint64(fx.Executions))
-	if ev.Value = w.execute(&s, fx, e); len(def.Modifiers) > 0 {
-		ev.Attr, ev.Measured = def.Modifiers[0].Attr, true
-	}
+	ev.Value = w.execute(&s, fx, e)
+	ev.Measure(def)
 	w.Emit(ev)
 	w.sideEffects(&s, def, e, &ev)
 }
@@ -123,7 +127,8 @@ func (w *World) sideEffects(s *scope, def *rules.Effect, e *Entity, ev *Event) {
 // steal gives the source its share of the loss that ev describes.
 func (w *World) steal(s *scope, steal *rules.Lifesteal, victim *Entity, ev *Event) {
 	thief := s.source
-	if len(steal.Share) == 0 || thief == nil || thief == victim || thief.Dead || !w.Has(thief, steal.Attr) {
+	canGain := thief != nil && thief != victim && !thief.Dead
+	if len(steal.Share) == 0 || !canGain || !w.Has(thief, steal.Attr) {
 		return
 	}
 	blind := w.blindTo(victim, ev.Attr)
@@ -148,7 +153,8 @@ func (w *World) announce(e *Entity, tag rules.TagID, other EntityID, cause *Even
 	}
 	ev := *cause
 	ev.Secrecy = w.changeSecrecy(cause, e.ID)
-	ev.Kind, ev.Entity, ev.Other, ev.Def = Signal, e.ID, other, int32(tag)
+	ev.Kind, ev.Def = Signal, int32(tag)
+	ev.Entity, ev.Other = e.ID, other
 	ev.Value, ev.Position = cause.Value.Abs(), e.Position
 	w.signal(e, &ev)
 }

@@ -42,7 +42,7 @@ func (w *World) enter(s *scope, target *Entity) *Call {
 	}
 	c := w.calls[w.callDepth]
 	w.callDepth++
-	c.world, c.made, c.target = w, 0, nil
+	*c = Call{world: w}
 	if target != nil {
 		c.target = w.byID[target.ID]
 	}
@@ -132,7 +132,8 @@ func (c *Call) next() scope {
 func (c *Call) Apply(effect rules.EffectID, e *Entity, level int, values Values) Reason {
 	s := c.next()
 	s.key.Action, s.key.Target = rules.ActionID(effect), e.ID
-	s.level, s.values = cmp.Or(level, s.level), c.world.fromGo(values)
+	s.level = cmp.Or(level, s.level)
+	s.values = c.world.fromGo(values)
 	return c.world.apply(&s, effect, false, e)
 }
 

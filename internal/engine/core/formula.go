@@ -85,7 +85,7 @@ func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (_ Va
 			if a.value != 0 {
 				chosen = stack[top+1]
 			}
-			a.value, a.undefined = chosen.value, chosen.undefined || a.undefined
+			*a = operand{value: chosen.value, undefined: chosen.undefined || a.undefined}
 		}
 		if w.Tracer != nil {
 			w.results = append(w.results, stack[top].value)
@@ -100,7 +100,8 @@ func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (_ Va
 // undefined reports whether an operator has no result for its two operands.
 func undefined(op rules.Opcode, a, b operand) bool {
 	decides := func(x operand) bool {
-		return !x.undefined && (op == rules.OpAnd && x.value == 0 || op == rules.OpOr && x.value != 0)
+		shortCircuits := op == rules.OpAnd && x.value == 0 || op == rules.OpOr && x.value != 0
+		return shortCircuits && !x.undefined
 	}
 	if decides(a) || decides(b) {
 		return false
@@ -119,7 +120,8 @@ func (w *World) probe(p rules.Program, s *scope, target *Entity, salt salt) Reas
 	tracer := w.Tracer
 	w.Tracer = nil
 	_, reason := w.eval(p, s, target, salt)
-	if w.Tracer = tracer; !failed(reason) {
+	w.Tracer = tracer
+	if !failed(reason) {
 		return OK
 	}
 	if tracer != nil {

@@ -33,7 +33,8 @@ func (w *World) NextAbility(e *Entity, after rules.AbilityID) rules.AbilityID {
 	for _, i := range w.effectsIn(e, lending) {
 		fx := &e.Effects[i]
 		for _, lent := range w.Rules.Effects[fx.Def].Abilities {
-			if lent.Ability > after && (next == rules.None || lent.Ability < next) && fx.Active() {
+			lower := next == rules.None || lent.Ability < next
+			if lent.Ability > after && lower && fx.Active() {
 				next = lent.Ability
 			}
 		}
@@ -95,8 +96,8 @@ func (w *World) syncGrants(e *Entity) {
 	for i := range e.Running {
 		run := &e.Running[i]
 		level := w.Level(e, run.Ability)
-		passive := w.Rules.Abilities[run.Ability].StartedBy == rules.ByGrant
-		if !run.Gone && (level == 0 || passive && level != run.Level) {
+		restarts := w.Rules.Abilities[run.Ability].StartedBy == rules.ByGrant && level != run.Level
+		if level == 0 || restarts {
 			w.end(e, i, NotGranted)
 		}
 	}

@@ -44,7 +44,8 @@ const innateSeq = ServerSeq
 
 // Queue adds an input to the next Step.
 func (w *World) Queue(in *Input) {
-	if w.Inputs = append(w.Inputs, *in); in.Kind == InputDespawn {
+	w.Inputs = append(w.Inputs, *in)
+	if in.Kind == InputDespawn {
 		w.leaving = append(w.leaving, in.Subject)
 	}
 }
@@ -133,10 +134,8 @@ func (w *World) change(e *Entity, in *Input) {
 
 // outsideScope is the setting for an effect that no ability applies.
 func (w *World) outsideScope(a Activation, target *Entity) scope {
-	s := scope{key: Key{Activation: a}, source: w.byID[a.Entity], level: 1, origin: target.Position, dir: target.Facing}
-	if s.source != nil {
-		s.team, s.origin, s.dir = s.source.Team, s.source.Position, s.source.Facing
-	}
+	s := scope{key: Key{Activation: a}, source: w.byID[a.Entity], level: 1}
+	s.standAtSource(target)
 	return s
 }
 

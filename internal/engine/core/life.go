@@ -79,7 +79,9 @@ func (w *World) die(e *Entity) {
 	if blow.Seq == 0 {
 		blow.Entity = w.op.instigator
 	}
-	e.Dead, e.Motion, e.Private.Wounded = true, Motion{}, Activation{}
+	e.Dead = true
+	e.Motion = Motion{}
+	e.Private.Wounded = Activation{}
 	w.shakeOff(e)
 	if delay := w.Rules.Units[e.Unit].Respawn; delay > 0 {
 		e.RespawnAt = w.Tick + delay

@@ -106,7 +106,8 @@ func (w *World) refreshPeriodic(e *Entity) {
 func (w *World) refreshEffect(e *Entity, fx *Effect, executing bool) {
 	def := &w.Rules.Effects[fx.Def]
 	s := w.scopeOf(e, fx)
-	if s.source == nil && fx.Key.Entity != 0 && w.mode == Authority && w.Leaver(fx.Key.Entity) == nil {
+	sourceLeft := s.source == nil && fx.Key.Entity != 0
+	if sourceLeft && w.mode == Authority && w.Leaver(fx.Key.Entity) == nil {
 		return // it was carried over from before its source left
 	}
 	w.capture(&s, fx)
@@ -115,7 +116,8 @@ func (w *World) refreshEffect(e *Entity, fx *Effect, executing bool) {
 	}
 	for i := range def.Modifiers {
 		m := &def.Modifiers[i]
-		if !m.Live || !w.Has(e, m.Attr) || !executing && m.Magnitude.Uses(rules.OpCalc) {
+		due := m.Live && (executing || !m.Magnitude.Uses(rules.OpCalc))
+		if !due || !w.Has(e, m.Attr) {
 			continue
 		}
 		v, reason := w.evalModifier(def, i, &s, e)

@@ -37,7 +37,8 @@ func (w *World) warpOf(s *scope, e *Entity, to Vec) Warps {
 	hash := s.key.Hash()
 	// An owner may keep a landing that it mispredicted only if it asked for the move, no knockback is under way,
 	// and a transform tells the server.
-	askedFor := s.key.Entity == e.ID && s.key.Requested() && s.object == nil && s.effect == nil
+	byAbility := s.object == nil && s.effect == nil
+	askedFor := byAbility && s.key.Entity == e.ID && s.key.Requested()
 	if !askedFor || e.Motion.Imposed || !e.Carried {
 		hash = Mix(hash, uint64(to.X), uint64(to.Z))
 	}
@@ -62,7 +63,8 @@ func (w *World) place(e *Entity, at Vec) {
 		return
 	}
 	w.grid.Move(e, e.book.cell, e.Position)
-	if e.book.cell = e.Position; !e.book.moved {
+	e.book.cell = e.Position
+	if !e.book.moved {
 		e.book.moved = true
 		w.Moved = append(w.Moved, e)
 	}
@@ -244,7 +246,8 @@ func (w *World) carryAim(e *Entity, r *Request) {
 func (w *World) dash(s *scope, action *rules.Action, e *Entity) {
 	offset := along(space.Rotate(s.dir.Flat(), action.Yaw), action.Distance)
 	if s.aimed && action.Yaw == 0 && action.Distance > 0 {
-		if offset = s.aim.Sub(e.Position).Flat(); offset.Len() > action.Distance {
+		offset = s.aim.Sub(e.Position).Flat()
+		if offset.Len() > action.Distance {
 			offset = offset.WithLen(action.Distance)
 		}
 	}
@@ -265,9 +268,10 @@ func (w *World) knockBack(s *scope, action *rules.Action, e *Entity) {
 // the shooter: the shot itself is at its skin, and may be to any side.
 func (w *World) pushedFrom(s *scope, action *rules.Action, e *Entity) Vec {
 	o := s.object
-	wasShot := o != nil && !w.Rules.Objects[o.Def].Area && action.To == rules.ToTarget && !action.AtAim && e != s.source
+	byProjectile := o != nil && !w.Rules.Objects[o.Def].Area
+	onVictim := action.To == rules.ToTarget && !action.AtAim && e != s.source
 	switch {
-	case !wasShot:
+	case !byProjectile || !onVictim:
 		return s.center(action)
 	case action.Distance < 0 && s.source != nil && !s.source.Dead:
 		return s.source.Position

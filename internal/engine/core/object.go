@@ -145,7 +145,8 @@ func (w *World) hit(o *Object, e *Entity, pulse uint64, depth int) {
 		return
 	}
 	s.key.Occurrence = o.Key.nested(Mix(pulse, uint64(e.ID)))
-	s.target, s.aim, s.aimed, s.depth = At(e.ID), e.Position, true, depth
+	s.retarget(e)
+	s.depth = depth
 	ev := ObjectEvent(ObjectHit, o)
 	ev.Entity, ev.Other = e.ID, o.Key.Entity
 	if def.Area {

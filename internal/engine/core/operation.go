@@ -62,7 +62,9 @@ type deferred struct {
 }
 
 func (w *World) begin(cause uint64, actor Activation) {
-	w.op.cause, w.op.actor, w.op.instigator = cause, actor, actor.Entity
+	w.op.cause = cause
+	w.op.actor = actor
+	w.op.instigator = actor.Entity
 	w.op.started = w.op.started[:0] // here, since a spawn or despawn finishes twice
 	w.op.limit = min(w.work+MaxOperationWork, w.tickBudget())
 }
@@ -93,7 +95,9 @@ func (w *World) finish() {
 			w.resumeAuras(job.entity)
 		}
 	}
-	op.deferred, op.depth, op.overrun = op.deferred[:0], 0, false
+	op.deferred = op.deferred[:0]
+	op.depth = 0
+	op.overrun = false
 	op.actor, op.triggers = Activation{}, 0
 }
 
@@ -119,7 +123,8 @@ func (w *World) later(job deferred) {
 // earlier ones of the same ability, so that a client that cannot see all the
 // others still arrives at the same name.
 func (w *World) caused(e *Entity, ability int32) Activation {
-	base, earlier := Mix(w.op.cause, uint64(e.ID), uint64(ability)), uint64(0)
+	base := Mix(w.op.cause, uint64(e.ID), uint64(ability))
+	earlier := uint64(0)
 	for _, started := range w.op.started {
 		if started == base {
 			earlier++

@@ -63,7 +63,8 @@ func (w *World) nextLeg(o *Object, def *rules.Object) (leg Leg, stopped bool) {
 	}
 	leg = Leg{From: o.Position, To: o.Position.Add(o.Facing.WithLen(length)).Clamp(), Share: one}
 	if !def.ThroughWalls && !w.Rules.Space.Clear(leg.From, leg.To) {
-		leg.To, stopped = w.Rules.Space.Reach(leg.From, leg.To, wallGap), true
+		leg.To = w.Rules.Space.Reach(leg.From, leg.To, wallGap)
+		stopped = true
 		length = leg.From.Dist(leg.To)
 	}
 	if length < perTick {
@@ -116,7 +117,8 @@ func (w *World) steer(o *Object, def *rules.Object) {
 	if target == nil {
 		return
 	}
-	if w.noticeDeath(o, target); o.TargetLost || target.Position == o.Position {
+	w.noticeDeath(o, target)
+	if o.TargetLost || target.Position == o.Position {
 		return
 	}
 	toward := target.Position.Sub(o.Position)

@@ -128,7 +128,8 @@ func (w *World) runRequest(e *Entity, r *Request) {
 		w.doubtReplacement(e, r, &older)
 	}
 	if waits {
-		p.Buffered, p.BufferedUntil = *r, w.Tick+w.Rules.InputBuffer
+		p.Buffered = *r
+		p.BufferedUntil = w.Tick + w.Rules.InputBuffer
 		w.mark(e)
 	} else {
 		w.decide(e, r, reason)

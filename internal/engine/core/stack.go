@@ -90,8 +90,14 @@ func partOf(fx *Effect) Effect {
 }
 
 func (fx *Effect) copyNumbers(from *Effect) {
-	fx.Key, fx.Level, fx.Tied, fx.Team = from.Key, from.Level, from.Tied, from.Team
-	fx.Magnitudes, fx.StackShield, fx.Values, fx.Captured = from.Magnitudes, from.StackShield, from.Values, from.Captured
+	fx.Key = from.Key
+	fx.Level = from.Level
+	fx.Tied = from.Tied
+	fx.Team = from.Team
+	fx.Magnitudes = from.Magnitudes
+	fx.StackShield = from.StackShield
+	fx.Values = from.Values
+	fx.Captured = from.Captured
 }
 
 func (w *World) addPart(e *Entity, fx *Effect) {
@@ -125,7 +131,9 @@ func (w *World) lengthen(stack, fx *Effect) {
 	case policy.Duration == rules.KeepDuration:
 		stack.Length = fx.Length
 	case policy.Duration == rules.ExtendDuration:
-		stack.End, stack.Length = min(max(stack.End, w.Tick)+fx.Length, w.Tick+rules.MaxTicks), fx.Length
+		extended := max(stack.End, w.Tick) + fx.Length
+		stack.End = min(extended, w.Tick+rules.MaxTicks)
+		stack.Length = fx.Length
 	case fx.End >= stack.End: // a refresh never shortens
 		stack.End, stack.Length = fx.End, fx.Length
 	}
@@ -145,7 +153,8 @@ func (w *World) renew(e *Entity, stack *Effect, stacks int) {
 	w.shrink(e, stack, stacks)
 	for i := len(e.Parts) - 1; i >= 0; i-- {
 		if part := &e.Parts[i]; w.sameStack(stack, part) {
-			part.End, part.Stacks = stack.End, min(part.Stacks, stacks)
+			part.End = stack.End
+			part.Stacks = min(part.Stacks, stacks)
 			stacks -= part.Stacks
 		}
 	}
@@ -178,12 +187,16 @@ func (w *World) withdrawParts(e *Entity, stack *Effect, goes func(*Effect) bool)
 		if own && goes(part) {
 			continue
 		}
-		if kept = append(kept, *part); own {
+		kept = append(kept, *part)
+		if own {
 			newest = &kept[len(kept)-1]
-			parts, stacks, end = parts+1, stacks+newest.Stacks, max(end, newest.End)
+			parts++
+			stacks += newest.Stacks
+			end = max(end, newest.End)
 		}
 	}
-	if e.Parts = kept; len(kept) == before {
+	e.Parts = kept
+	if len(kept) == before {
 		return
 	}
 	if parts == 0 {
@@ -193,7 +206,8 @@ func (w *World) withdrawParts(e *Entity, stack *Effect, goes func(*Effect) bool)
 	w.takeNumbers(e, stack, newest)
 	w.shrink(e, stack, min(stacks, stack.Stacks))
 	if end < stack.End {
-		stack.End, stack.Length = max(end, w.Tick+1), newest.Length
+		stack.End = max(end, w.Tick+1)
+		stack.Length = newest.Length
 	}
 	if parts == 1 {
 		w.dropParts(e, stack)

@@ -75,7 +75,8 @@ func (w *World) forgetStep() {
 	}
 	w.Events, w.Changed, w.Moved = w.Events[:0], w.Changed[:0], w.Moved[:0]
 	w.Touches, w.Departed, w.Noted = w.Touches[:0], w.Departed[:0], w.Noted[:0]
-	w.work, w.overworked, w.Carryovers = 0, false, nil
+	w.Carryovers = nil
+	w.work, w.overworked = 0, false
 }
 
 // mark notes that e's state or timers changed.
@@ -86,7 +87,9 @@ func (w *World) mark(e *Entity) {
 		w.Changed = append(w.Changed, e)
 	}
 	touch := Touch{By: w.op.actor.Entity, Entity: e.ID}
-	if n := len(w.Touches); touch.By != 0 && touch.By != e.ID && w.mode == Authority && (n == 0 || w.Touches[n-1] != touch) {
+	byAnother := touch.By != 0 && touch.By != e.ID
+	repeated := len(w.Touches) > 0 && w.Touches[len(w.Touches)-1] == touch
+	if w.mode == Authority && byAnother && !repeated {
 		w.Touches = append(w.Touches, touch)
 	}
 }

@@ -22,11 +22,17 @@ func (e *Entity) meets(q *rules.Requirement) bool {
 	return !e.hasAny(q.Not)
 }
 
+// removes reports whether e's tags call for the removal of an effect.
+func (e *Entity) removes(def *rules.Effect) bool {
+	return !def.Removal.Empty() && e.meets(&def.Removal)
+}
+
 // count adds 1 or -1 to a tag and its ancestors.
 func (w *World) count(e *Entity, tag rules.TagID, delta int32) {
 	for ; tag != rules.None; tag = w.Rules.Tags[tag].Parent {
 		had := e.HasTag(tag)
-		if e.Tags[tag] += delta; e.HasTag(tag) == had {
+		e.Tags[tag] += delta
+		if e.HasTag(tag) == had {
 			continue
 		}
 		kind, trigger := TagGained, rules.OnTagGained
@@ -70,7 +76,7 @@ func (w *World) retest(e *Entity) {
 		def := &w.Rules.Effects[fx.Def]
 		switch {
 		case fx.Gone:
-		case !def.Removal.Empty() && e.meets(&def.Removal):
+		case e.removes(def):
 			w.removeEffect(e, fx)
 		case fx.Inhibited == e.meets(&def.Ongoing):
 			w.inhibit(e, fx, !fx.Inhibited)

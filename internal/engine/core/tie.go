@@ -58,10 +58,10 @@ func (w *World) resumeAuras(e *Entity) {
 // confineAura takes an aura that would never expire from those whom its latest pulse did not reach.
 func (w *World) confineAura(s *scope, id rules.ActionID, reached []candidate) {
 	action := &w.Rules.Actions[id]
-	if !isAura(action) || s.source == nil || w.Rules.Effects[action.Effect].Lifetime != rules.Infinite {
+	if !isAura(action) || w.Rules.Effects[action.Effect].Lifetime != rules.Infinite {
 		return
 	}
-	run := s.source.RunningSeq(s.key.Seq)
+	run := s.running()
 	if run == nil || !w.Rules.Abilities[run.Ability].HasAuras {
 		return
 	}

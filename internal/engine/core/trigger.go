@@ -29,7 +29,8 @@ func (w *World) queueTriggers(happened rules.Trigger, job deferred) {
 		if !w.waitsFor(id, happened) {
 			continue
 		}
-		job.ability, job.level = id, max(w.Level(e, id), w.lapsedLevel(e, id))
+		job.ability = id
+		job.level = max(w.Level(e, id), w.lapsedLevel(e, id))
 		if job.level > 0 && w.drives(e) {
 			w.later(job)
 		} else if w.mode == Predict && (job.level > 0 || w.mayHave(e, id)) {
@@ -40,8 +41,10 @@ func (w *World) queueTriggers(happened rules.Trigger, job deferred) {
 
 func (w *World) waitsFor(ability rules.AbilityID, happened rules.Trigger) bool {
 	awaited := w.Rules.Abilities[ability].Trigger
-	// A tag's ancestors are gained and lost on their own, but an event comes once.
-	return awaited == happened || awaited.On == rules.OnSignal && happened.On == rules.OnSignal && w.Rules.Is(happened.Tag, awaited.Tag)
+	if awaited.On == rules.OnSignal && happened.On == rules.OnSignal {
+		return w.Rules.Is(happened.Tag, awaited.Tag)
+	}
+	return awaited == happened // a tag's ancestors are gained and lost on their own
 }
 
 // lapse is an ability whose lender is being ended. It still hears the events of what ends the lender:
@@ -93,11 +96,10 @@ func (w *World) runTrigger(job *deferred) {
 	case rules.TargetEntity, rules.TargetEntities:
 		r.Target = At(job.other)
 	case rules.TargetPoint:
-		if r.Target.Vec = e.Position; other != nil {
-			r.Target.Vec = other.Position
-		}
+		r.Target.Vec = cmp.Or(other, e).Position
 	case rules.TargetDirection:
-		if r.Target.Vec = e.Facing; other != nil && other.Position != e.Position {
+		r.Target.Vec = e.Facing
+		if other != nil && other.Position != e.Position {
 			r.Target.Vec = other.Position.Sub(e.Position).Unit()
 		}
 	}

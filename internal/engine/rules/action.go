@@ -59,6 +59,14 @@ type Action struct {
 	Duration Tick  // Dash, Knockback; 0 is a blink
 }
 
+// Spatial reports whether what the action does depends on where anyone is.
+func (a *Action) Spatial() bool {
+	return a.To == ToShape || a.Kind == CreateObject || a.Kind == Dash || a.Kind == Knockback
+}
+
+// OnSource reports whether its only recipient is its source.
+func (a *Action) OnSource() bool { return a.Kind == Dash || a.To == ToSelf }
+
 type Assignment struct {
 	Index int // in CallerValues
 	Value Program

@@ -66,7 +66,8 @@ func sized[T any](c *codec, table *[]T, entryBytes int) {
 	if !c.Reading() {
 		return
 	}
-	if c.promised += n * entryBytes; c.promised > len(c.Bytes()) {
+	c.promised += n * entryBytes
+	if c.promised > len(c.Bytes()) {
 		c.Failf("the data is too short for its tables")
 		return
 	}
@@ -76,7 +77,8 @@ func sized[T any](c *codec, table *[]T, entryBytes int) {
 func (c *codec) rules() {
 	r := c.r
 	c.version = r.Format
-	if bin.Index(c.Coder, &c.version, MaxEntries); c.version < 1 || c.version > Format {
+	bin.Index(c.Coder, &c.version, MaxEntries)
+	if c.version < 1 || c.version > Format {
 		c.Failf("their format is version %d, and this program reads up to version %d: update gasmirror", c.version, Format)
 	}
 	if c.Reading() {
@@ -90,7 +92,7 @@ func (c *codec) rules() {
 	if c.version >= 2 {
 		list(c, &r.CallerValues, MaxEntries, c.name)
 	} else {
-		list(c, &r.CallerValues, MaxCallerValues, c.name)
+		list(c, &r.CallerValues, MaxCallerValues, c.name) // its state has a bit for each
 	}
 	list(c, &r.Calculations, MaxEntries, c.name)
 	list(c, &r.CustomAbilities, MaxEntries, c.name)
@@ -104,7 +106,8 @@ func (c *codec) rules() {
 	c.tagTable()
 
 	// The tables refer to each other, so all their sizes come first.
-	if sized(c, &r.Attributes, 6); len(r.Attributes) > MaxAttributes {
+	sized(c, &r.Attributes, 6)
+	if len(r.Attributes) > MaxAttributes {
 		c.Failf("there are %d attributes, over the limit of %d", len(r.Attributes), MaxAttributes)
 	}
 	sized(c, &r.Effects, 32)
@@ -122,7 +125,8 @@ func (c *codec) rules() {
 	each(r.Units, c.unit)
 	each(r.Actions, c.action)
 
-	if len(r.Cues) == 0 || len(r.Teams) == 0 || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {
+	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0
+	if !hasFirstNames || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {
 		c.Failf("a built-in entry is missing")
 	}
 }
@@ -138,7 +142,8 @@ func (c *codec) period(p *Period) {
 		c.Value((*Value)(p))
 	} else {
 		whole := Tick(Value(*p).Int())
-		if c.ticks(&whole); c.Reading() {
+		c.ticks(&whole)
+		if c.Reading() {
 			*p = Every(whole)
 		}
 	}
@@ -172,13 +177,15 @@ func (c *codec) values(values ...*Value) {
 }
 
 func (c *codec) height(v *Value) {
-	if c.Value(v); v.Abs() > space.Limit {
+	c.Value(v)
+	if v.Abs() > space.Limit {
 		c.Failf("a height of %v is out of range", *v)
 	}
 }
 
 func (c *codec) table(t *[]Value) {
-	if list(c, t, MaxLevel, c.Value); len(*t) == 0 {
+	list(c, t, MaxLevel, c.Value)
+	if len(*t) == 0 {
 		c.Failf("a level table is empty")
 	}
 }
@@ -195,7 +202,8 @@ func (c *codec) tagTable() {
 		if parent := c.r.Tags[i].Parent; parent != None {
 			depth += depths[parent]
 		}
-		if depths = append(depths, depth); depth > maxTagDepth {
+		depths = append(depths, depth)
+		if depth > maxTagDepth {
 			c.Failf("a tag is nested more than %d deep", maxTagDepth)
 		}
 	}
@@ -297,7 +305,8 @@ func (c *codec) effect(e *Effect) {
 	c.requirement(&e.Application)
 	c.requirement(&e.Ongoing)
 	c.requirement(&e.Removal)
-	if bin.Range(c.Coder, &e.Stacking.Group, 0, ByTarget); e.Stacking.Group != NoStacking {
+	bin.Range(c.Coder, &e.Stacking.Group, 0, ByTarget)
+	if e.Stacking.Group != NoStacking {
 		bin.Range(c.Coder, &e.Stacking.Limit, 1, MaxStacks)
 		bin.Range(c.Coder, &e.Stacking.Duration, 0, ExtendDuration)
 		bin.Range(c.Coder, &e.Stacking.Expiry, 0, RestartOnly)
@@ -340,13 +349,15 @@ func (c *codec) ability(a *Ability) {
 	})
 	c.ticks(&a.Tolerance.Ticks)
 	c.Value(&a.Tolerance.Share)
-	if bin.Range(c.Coder, &a.Charges, 0, MaxStacks); a.Charges > 0 {
+	bin.Range(c.Coder, &a.Charges, 0, MaxStacks)
+	if a.Charges > 0 {
 		c.tag(&a.ChargeTag)
 		c.programs(&a.Refill)
 	}
 	c.programs(&a.Duration)
 	c.period(&a.Period)
-	if bin.Range(c.Coder, &a.Target.Kind, 0, TargetDirection); a.Target.Kind == TargetEntities {
+	bin.Range(c.Coder, &a.Target.Kind, 0, TargetDirection)
+	if a.Target.Kind == TargetEntities {
 		bin.Range(c.Coder, &a.Target.Max, 1, MaxTargets)
 	}
 	c.Value(&a.Target.Range)

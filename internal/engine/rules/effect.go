@@ -65,6 +65,12 @@ type Effect struct {
 // Contributes reports whether the modifiers act on current values rather than on base.
 func (e *Effect) Contributes() bool { return e.Lifetime != Instant && e.Period == 0 }
 
+// KeepsValues reports whether a formula may read caller values after the application.
+func (e *Effect) KeepsValues() bool {
+	hasSideFormulas := len(e.Cooldowns) > 0 || len(e.Lifesteal.Share) > 0
+	return e.Live || len(e.OnExpire) > 0 || e.Period > 0 && hasSideFormulas
+}
+
 // Formulas returns all of the effect's own.
 func (e *Effect) Formulas() []Program {
 	all := []Program{e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share}

@@ -109,7 +109,8 @@ func (r *Rules) orderAttributes() error {
 }
 
 func (r *Rules) linkEffect(e *Effect) error {
-	e.Order, e.Captures, e.Live = nil, nil, false
+	e.Order, e.Captures = nil, nil
+	e.Live = false
 	// Deriving has no budget, so it is kept to one execution of an effect in a tick.
 	e.Opaque = e.Period > 0 && e.Period < Every(1)
 	for _, attr := range r.AttrOrder {
@@ -183,9 +184,7 @@ func (r *Rules) linkAbility(id AbilityID) {
 	a.Dashes = slices.ContainsFunc(own, func(id ActionID) bool { return r.Actions[id].Kind == Dash })
 	t := &a.Target
 	a.Spatial = t.Kind >= TargetPoint || t.Range > 0 || t.LineOfSight
-	r.walk(own, func(action *Action) {
-		a.Spatial = a.Spatial || action.To == ToShape || action.Kind != ApplyEffect && action.Kind != SendSignal
-	})
+	r.walk(own, func(action *Action) { a.Spatial = a.Spatial || action.Spatial() })
 }
 
 func (r *Rules) linkObject(o *Object) {

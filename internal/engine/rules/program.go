@@ -98,7 +98,8 @@ func (p Program) Check() error {
 		if depth < in.Op.Operands() {
 			return errors.New("the formula lacks an operand")
 		}
-		if depth += 1 - in.Op.Operands(); depth > MaxDepth {
+		depth += 1 - in.Op.Operands()
+		if depth > MaxDepth {
 			return errors.New("the formula is nested too deeply")
 		}
 	}

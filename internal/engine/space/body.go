@@ -113,7 +113,8 @@ func (s *solid) approach(path segment, clearance value) (dist value, hit bool) {
 		if closing <= 0 {
 			return path.length, false
 		}
-		if dist = dist.Add(mulDiv(gap, fineOne, closing)); dist > path.length {
+		dist = dist.Add(mulDiv(gap, fineOne, closing))
+		if dist > path.length {
 			return path.length, false
 		}
 	}

@@ -23,7 +23,8 @@ func (w *Walls) Slide(from, to Vec, radius attributes.Value) (end Vec, detour at
 	for range maxSlides {
 		start := end
 		contact, obstacle := w.travel(start, to, radius)
-		if end = contact; obstacle != nil {
+		end = contact
+		if obstacle != nil {
 			rest, normal := to.Sub(contact), obstacle.resists(contact, to)
 			end = w.Travel(contact, to.Sub(normal.ratio(rest.along(normal), fineOne)).Clamp(), radius)
 		}

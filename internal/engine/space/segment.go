@@ -71,7 +71,8 @@ func (s segment) inSphere(center Vec, radius value) span {
 	in := nowhere
 	offset, unit := center.Sub(s.from), s.to.Sub(s.from).fine()
 	if gap := offset.across(unit); gap <= radius && s.length > 0 {
-		middle, half := offset.along(unit), sqrt(uint64(radius-gap)*uint64(radius+gap))
+		middle := offset.along(unit)
+		half := sqrt(uint64(radius-gap) * uint64(radius+gap))
 		if chord := (span{enter: max(middle-half, 0), exit: min(middle+half, s.length)}); !chord.empty() {
 			in = chord
 		}

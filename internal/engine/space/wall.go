@@ -68,7 +68,8 @@ func (s *solid) cast(path segment) span {
 	if !s.isBox && s.half.Y == 0 {
 		return path.inSphere(s.center, s.radius)
 	}
-	path.from, path.to = s.frame.local(path.from.Sub(s.center)), s.frame.local(path.to.Sub(s.center))
+	path.from = s.frame.local(path.from.Sub(s.center))
+	path.to = s.frame.local(path.to.Sub(s.center))
 	opposite := Vec{}.Sub(s.half)
 	if s.isBox {
 		return path.inBox(opposite, s.half)

@@ -37,7 +37,8 @@ func (w *Walls) build(solids []solid) node {
 	} else {
 		cut := partition(solids)
 		left, right := w.build(solids[:cut]), w.build(solids[cut:])
-		root.low, root.high = left.low.atMost(right.low), left.high.atLeast(right.high)
+		root.low = left.low.atMost(right.low)
+		root.high = left.high.atLeast(right.high)
 	}
 	root.after = len(w.nodes)
 	w.nodes[index] = root
@@ -49,7 +50,8 @@ func (w *Walls) build(solids []solid) node {
 func partition(solids []solid) int {
 	low, high := solids[0].center, solids[0].center
 	for i := range solids {
-		low, high = low.atMost(solids[i].center), high.atLeast(solids[i].center)
+		low = low.atMost(solids[i].center)
+		high = high.atLeast(solids[i].center)
 	}
 	size := high.Sub(low)
 	coordinate := func(v Vec) value {

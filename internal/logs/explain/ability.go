@@ -161,10 +161,12 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 // shortening tells what an effect does to running cooldowns.
 func (t *tracer) shortening(s *span, of core.Shortening) {
 	e := of.Entity
-	if s.at = s.at.add(Cooldown, "shortens %s's %s", t.who(e.ID), t.tag(of.Tag)).about(e.ID, t.tag(of.Tag)); s.at == nil {
+	s.at = s.at.add(Cooldown, "shortens %s's %s", t.who(e.ID), t.tag(of.Tag)).about(e.ID, t.tag(of.Tag))
+	if s.at == nil {
 		return
 	}
-	cooldowns, charges := slices.Clone(e.Cooldowns), slices.Clone(e.Charges)
+	cooldowns := slices.Clone(e.Cooldowns)
+	charges := slices.Clone(e.Charges)
 	s.leave = func() {
 		var changes []string
 		for _, old := range cooldowns {

@@ -106,7 +106,8 @@ func (t *tracer) bound(e *core.Entity, attr rules.AttrID, at core.Value, upper b
 func (t *tracer) currentChanged(s *span, ev *core.Event) {
 	e, attr := t.w.Entity(ev.Entity), rules.AttrID(ev.Def)
 	follows := t.rebased[slot{e.ID, attr}] && ev.Value == e.Attrs[attr].Base
-	if delete(t.rebased, slot{e.ID, attr}); !follows && s.at.live() {
+	delete(t.rebased, slot{e.ID, attr})
+	if !follows && s.at.live() {
 		t.change(s.at, Current, e, attr, ev.Old, ev.Value).attach(t.makeup(e, attr)...)
 	}
 }

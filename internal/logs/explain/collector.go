@@ -59,7 +59,8 @@ func (c *Collector) Frame(f *playback.Frame) (finished []*Explanation) {
 	}
 	slices.SortFunc(c.touched, byOrder)
 	for _, s := range c.touched {
-		s.touched, s.head.Recomputed = false, s.head.Recomputed || f.Recomputed
+		s.touched = false
+		s.head.Recomputed = s.head.Recomputed || f.Recomputed
 		if !s.lives() {
 			delete(c.stories, s.activation)
 			finished = append(finished, s.explanation(false))
@@ -77,7 +78,8 @@ func (c *Collector) Frame(f *playback.Frame) (finished []*Explanation) {
 func (c *Collector) Running() (running []*Explanation) {
 	for _, s := range c.inOrder() {
 		if s.changed {
-			s.changed, running = false, append(running, s.explanation(true))
+			s.changed = false
+			running = append(running, s.explanation(true))
 		}
 	}
 	return running
@@ -138,7 +140,8 @@ func (c *Collector) resume(a core.Activation) *story {
 }
 
 func (c *Collector) touch(s *story) *story {
-	if s.changed = true; !s.touched {
+	s.changed = true
+	if !s.touched {
 		s.touched, c.touched = true, append(c.touched, s)
 	}
 	return s

@@ -30,8 +30,10 @@ func (t *tracer) applying(s *span, a *core.Applying) {
 		s.effect.held = *held
 	}
 	if s.by != a.Key.Activation {
-		s.by, s.story = a.Key.Activation, t.book.open(a.Key.Activation)
-		if s.at = s.story.top(); s.story != nil && s.story.head.Origin == "" {
+		s.by = a.Key.Activation
+		s.story = t.book.open(a.Key.Activation)
+		s.at = s.story.top()
+		if s.story != nil && s.story.head.Origin == "" {
 			s.story.head.Origin = byServer
 		}
 	}
@@ -100,7 +102,8 @@ func (t *tracer) effectRefused(s *span, ev *core.Event) {
 	case core.Immune:
 		why = t.immunities(a)
 	case core.TargetTags:
-		if why = t.unmet(a.carrier, a.def.Application, core.Activation{}); len(why) == 0 {
+		why = t.unmet(a.carrier, a.def.Application, core.Activation{})
+		if len(why) == 0 {
 			why = []*node{t.removal(a.carrier, a.def)}
 		}
 	case core.Chance:
@@ -112,7 +115,8 @@ func (t *tracer) effectRefused(s *span, ev *core.Event) {
 			why = check("a caller value that its action reads was not supplied")
 		}
 	case core.DividedByZero:
-		if why = check("a number that it needs divides by 0"); len(s.failed) > 0 {
+		why = check("a number that it needs divides by 0")
+		if len(s.failed) > 0 {
 			why = check("%s", s.failed[0].Text)
 		}
 	case core.StackLimit:

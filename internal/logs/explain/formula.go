@@ -32,7 +32,8 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		if f.Index == 0 {
 			s.costs = nil
 		}
-		s.costs, s.unpriced = append(s.costs, t.formula("cost", f)), !complete
+		s.costs = append(s.costs, t.formula("cost", f))
+		s.unpriced = !complete
 	case core.ForValue:
 		if f.Key != t.assignee {
 			t.assigned, t.assignee = nil, f.Key

@@ -32,7 +32,8 @@ func (t *tracer) enterInstance(s *span, of core.Instance) {
 
 func (t *tracer) executing(s *span, of core.Instance) {
 	t.enterInstance(s, of)
-	if s.at = s.at.repeat(Phase, "execution %d", of.Effect.Executions); of.Carrier.Dead {
+	s.at = s.at.repeat(Phase, "execution %d", of.Effect.Executions)
+	if of.Carrier.Dead {
 		s.at.add(Check, "%s was dead", t.who(of.Carrier.ID))
 	}
 }

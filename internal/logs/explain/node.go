@@ -99,7 +99,8 @@ func (n *node) repeat(kind Kind, format string, args ...any) *node {
 		n.latest = slices.Delete(n.latest, 0, 1)
 	}
 	kid := n.add(kind, format, args...)
-	if n.repeats++; kid != nil && kid.parent == n && n.repeats > n.story.limits.first {
+	n.repeats++
+	if kid != nil && kid.parent == n && n.repeats > n.story.limits.first {
 		n.latest = append(n.latest, kid)
 	}
 	return kid
@@ -172,7 +173,8 @@ func (n *node) with(name string, v core.Value) *node {
 func (n *node) steps(tick int64, self uuid.UUID) (steps []*Step) {
 	for _, kid := range n.kids {
 		step := kid.Step
-		step.Numbers, step.Steps = maps.Clone(kid.Numbers), kid.steps(max(kid.Tick, tick), self)
+		step.Numbers = maps.Clone(kid.Numbers)
+		step.Steps = kid.steps(max(kid.Tick, tick), self)
 		if step.Tick == tick {
 			step.Tick = 0
 		}

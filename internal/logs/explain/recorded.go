@@ -35,7 +35,8 @@ func (c *Collector) overrule(ev *core.Event) {
 		return
 	}
 	s.decide(ev, c.w.Rules.Abilities[ev.Def].Name)
-	s.refusal, s.head.Totals = gas.Reason(ev.Reason).Error()+", as recorded", nil
+	s.refusal = gas.Reason(ev.Reason).Error() + ", as recorded"
+	s.head.Totals = nil
 	s.highlight("accepted as recorded, but not when run again")
 	s.root.add(Kind(s.head.Verdict), "the room's own verdict was %s, which running it again did not give", verdictOf(ev.Reason))
 }
@@ -61,7 +62,8 @@ func (c *Collector) stray(sender core.EntityID, r *core.Request) {
 	if c.search == nil || c.search.stray != nil || !c.search.fits(guid) {
 		return
 	}
-	tick, why := int64(c.w.Tick), fmt.Sprintf("it was for %s, whom its client does not own", c.target(r.Entity))
+	tick := int64(c.w.Tick)
+	why := fmt.Sprintf("it was for %s, whom its client does not own", c.target(r.Entity))
 	c.search.stray = &Explanation{
 		GUID: guid, Entity: uint32(sender), Player: c.target(sender), Ability: c.w.Rules.Abilities[r.Ability].Name, Origin: byClient,
 		Tick: tick, TickRate: c.w.Rules.TickRate, Verdict: refused, Reason: gas.NotAllowed.String(), Summary: why,

@@ -247,9 +247,13 @@ func (t *tracer) verdict(in *span, ev *core.Event) {
 }
 
 func (s *story) decide(ev *core.Event, ability string) {
-	s.head.Ability, s.head.Tick, s.head.Verdict, s.head.Reason = ability, int64(ev.Tick), accepted, ""
+	s.head.Ability = ability
+	s.head.Tick = int64(ev.Tick)
+	s.head.Verdict = accepted
+	s.head.Reason = ""
 	if ev.Reason != core.OK {
-		s.head.Verdict, s.head.Reason = refused, gas.Reason(ev.Reason).String()
+		s.head.Verdict = refused
+		s.head.Reason = gas.Reason(ev.Reason).String()
 	}
 }
 

@@ -113,12 +113,15 @@ func (s *story) total(entity core.EntityID, player, attribute string, change cor
 		s.head.Totals = append(s.head.Totals, Total{Entity: uint32(entity), Player: player, Attribute: attribute})
 	}
 	t := &s.head.Totals[find()]
-	t.Lost, t.Gained = t.Lost.Add(max(change.Neg(), 0)), t.Gained.Add(max(change, 0))
+	t.Lost = t.Lost.Add(max(change.Neg(), 0))
+	t.Gained = t.Gained.Add(max(change, 0))
 }
 
 func (s *story) explanation(running bool) *Explanation {
 	x := s.head
-	x.Running, x.Totals, x.Summary = running, slices.Clone(x.Totals), s.summary()
+	x.Running = running
+	x.Totals = slices.Clone(x.Totals)
+	x.Summary = s.summary()
 	x.Steps = append([]*Step{}, s.root.steps(0, x.GUID)...)
 	if s.full {
 		text := fmt.Sprintf("left out: whatever did not fit in %d steps, which the totals include", s.limits.steps)
@@ -139,7 +142,7 @@ func (s *story) summary() string {
 	for _, t := range s.head.Totals {
 		change := t.Gained.Sub(t.Lost)
 		if t.Entity == s.head.Entity {
-			change = change.Add(s.paid[t.Attribute]) // a cost is no news
+			change = change.Add(s.paid[t.Attribute]) // a cost is not worth a mention
 		}
 		switch {
 		case change == 0:
@@ -152,7 +155,8 @@ func (s *story) summary() string {
 	if s.miss != "" && !s.hit {
 		parts = append(parts, s.miss)
 	}
-	if parts = append(parts, s.highlights...); cut {
+	parts = append(parts, s.highlights...)
+	if cut {
 		parts = append(parts, "and more")
 	}
 	if len(parts) == 0 && s.head.Verdict == "" && s.head.Origin == byClient {

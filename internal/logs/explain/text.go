@@ -31,7 +31,9 @@ func (x *Explanation) WriteText(w io.Writer) error {
 	var write func(steps []*Step, tick int64, indent string)
 	write = func(steps []*Step, tick int64, indent string) {
 		for _, step := range steps {
-			margin, link, at := "", "", cmp.Or(step.Tick, tick)
+			margin := ""
+			link := ""
+			at := cmp.Or(step.Tick, tick)
 			if at != last && at != 0 {
 				margin, last = strconv.FormatInt(at, 10), at
 			}

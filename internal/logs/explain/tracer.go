@@ -81,7 +81,9 @@ func (t *tracer) Enter(w *core.World, of any) func() {
 	case core.Paying:
 		t.paying(s, outer, of.Cost)
 	case core.Ending:
-		s.by, s.what, s.story = of.Activation, "Go code", t.book.resume(of.Activation)
+		s.by = of.Activation
+		s.what = "Go code"
+		s.story = t.book.resume(of.Activation)
 		s.at = s.story.top()
 	case core.Shaping:
 		s.at = s.at.add(Shape, "")
@@ -208,5 +210,7 @@ func (t *tracer) endTick() {
 	clear(t.blows)
 	clear(t.verdicts)
 	clear(t.rebased)
-	t.death, t.loose, t.assigned = spot{}, spot{}, nil
+	t.death = spot{}
+	t.loose = spot{}
+	t.assigned = nil
 }

@@ -17,7 +17,8 @@ func (t *tracer) signalled(in *span, ev *core.Event) {
 	tag, at := t.tag(rules.TagID(ev.Def)), in.at
 	if in.of == nil {
 		s := t.book.open(ev.Key.Activation)
-		if at = s.top(); s != nil && s.head.Origin == "" {
+		at = s.top()
+		if s != nil && s.head.Origin == "" {
 			s.head.Origin = byServer
 			s.highlight("sent %s to %s", tag, t.who(ev.Entity))
 		}

@@ -41,13 +41,14 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 		return fmt.Sprintf("confirmed at tick %d: %s", fresh.Tick, d), nil
 	}
 	// If a frame came between the changes and the audit, the view has run on from places that have since changed.
-	if p.refresh(); len(p.pending) > 0 || p.updated {
+	p.refresh()
+	if len(p.pending) > 0 || p.updated {
 		return "", nil
 	}
 	for fresh.Tick < p.view.Tick {
 		fresh.Step()
 	}
-	p.applyClaims(fresh) // the player's own word, which no snapshot holds
+	p.applyClaims(fresh) // where the player says it is, which no snapshot holds
 	if d := p.compare(p.view, fresh); d != "" {
 		return fmt.Sprintf("view at tick %d: %s", fresh.Tick, d), nil
 	}
@@ -68,7 +69,8 @@ func (p *Predictor) compare(got, want *core.World) string {
 		mine := got.Objects[i]
 		// Only launch and impact travel, so a homing flight is the client's own estimate;
 		// a predicted object has no id from the server; and hits out of sight are not told.
-		if o.ID, o.Hits = mine.ID, mine.Hits; p.rules.Objects[o.Def].Homing {
+		o.ID, o.Hits = mine.ID, mine.Hits
+		if p.rules.Objects[o.Def].Homing {
 			o.Pose, o.TargetLost = mine.Pose, mine.TargetLost
 		}
 		if d := codec.Diff(mine, o); d != "" {
@@ -80,7 +82,8 @@ func (p *Predictor) compare(got, want *core.World) string {
 
 // excuse copies into want what the server does not keep up to date.
 func (p *Predictor) excuse(want, got *core.Entity) {
-	if want.Private.LastSeq = got.Private.LastSeq; want.Carried {
+	want.Private.LastSeq = got.Private.LastSeq
+	if want.Carried {
 		want.Pose = got.Pose
 	}
 	for id := range min(len(want.Attrs), len(got.Attrs)) {

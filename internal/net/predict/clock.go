@@ -62,11 +62,14 @@ func (c *clock) steer(seq, lastSeq uint64, early core.Tick) {
 	tick := time.Second / c.rate
 	switch {
 	case early < 0 && seq > c.raisedAt:
-		c.margin, c.raisedAt, c.calm = min(c.margin+tick, maxMargin), lastSeq, 0
+		c.margin = min(c.margin+tick, maxMargin)
+		c.raisedAt = lastSeq
+		c.calm = 0
 	case early <= 0:
 		c.calm = 0
 	default:
-		if c.calm++; c.calm == calmVerdicts {
+		c.calm++
+		if c.calm == calmVerdicts {
 			c.margin, c.calm = max(c.margin-tick/2, 0), 0
 		}
 	}

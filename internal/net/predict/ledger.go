@@ -50,7 +50,8 @@ func (p *Predictor) ledgerIndex(id uint64) int {
 func (p *Predictor) foresee(ev *core.Event) {
 	id := identity(ev)
 	if i := p.ledgerIndex(id); i >= 0 {
-		p.ledger[i].current, p.ledger[i].event.Tick = true, ev.Tick
+		p.ledger[i].current = true
+		p.ledger[i].event.Tick = ev.Tick
 		return
 	}
 	if !hasRoom(len(p.ledger), ev) {
@@ -162,7 +163,8 @@ func (p *Predictor) bursts(kind core.EventKind, ev *core.Event) {
 	case core.AbilityActivated:
 		cue = p.rules.Abilities[ev.Def].Cue
 	case core.EffectApplied:
-		if cue = p.rules.Effects[ev.Def].Cue; ev.Critical {
+		cue = p.rules.Effects[ev.Def].Cue
+		if ev.Critical {
 			critical = p.rules.Effects[ev.Def].Critical.Cue
 		}
 	case core.EffectExecuted:
@@ -184,7 +186,11 @@ func (p *Predictor) cue(kind core.EventKind, cue rules.CueID, id uint64, with *c
 		return
 	}
 	ev := *with
-	ev.Kind, ev.Def, ev.ID, ev.Other, ev.Reason = kind, int32(cue), id, with.Key.Entity, core.OK
+	ev.Kind = kind
+	ev.Def = int32(cue)
+	ev.ID = id
+	ev.Other = with.Key.Entity
+	ev.Reason = core.OK
 	ev.Predicted = with.Predicted && kind != core.CueCancelled
 	if e := p.view.Entity(ev.Entity); e != nil && (with.Kind == core.AbilityActivated || with.Kind == core.AbilityEnded) {
 		ev.Position = e.Position

@@ -10,7 +10,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// claim is where an entity is by word from outside our messages. It holds until the server moves the entity.
+// claim is a position that the player or a NetworkTransform has reported. It holds until the server moves the entity.
 type claim struct {
 	entity    core.EntityID
 	pose      core.Pose
@@ -81,7 +81,7 @@ func (p *Predictor) Place(entity gas.EntityID, position, facing gas.Vec, precisi
 // it, the confirmed tick is used.
 func (p *Predictor) SetSeen(at time.Duration) { p.seen = max(p.clock.tickAt(at), 0) }
 
-// applyPlaces repeats the words that came while a motion was still being derived.
+// applyPlaces repeats the claims that came while a motion was still being derived.
 func (p *Predictor) applyPlaces() {
 	for _, e := range p.confirmed.Entities {
 		if c, ok := p.places[e.ID]; ok && c.poseFor(e) != e.Pose {

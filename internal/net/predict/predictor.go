@@ -161,8 +161,11 @@ func (p *Predictor) refresh() {
 // advance runs the view up to a tick, with each of requests at its own. One
 // that the server has not run by the confirmed tick can only run after it.
 func (p *Predictor) advance(to core.Tick, requests []pending) {
-	for len(requests) > 0 && requests[0].predicted && p.view.Rebuffer(&requests[0].Request, requests[0].early, requests[0].overtaken) {
-		requests = requests[1:]
+	for ; len(requests) > 0; requests = requests[1:] {
+		r := &requests[0]
+		if !r.predicted || !p.view.Rebuffer(&r.Request, r.early, r.overtaken) {
+			break
+		}
 	}
 	for p.view.Tick < to {
 		for ; len(requests) > 0 && requests[0].Tick <= p.view.Tick+1; requests = requests[1:] {

@@ -27,13 +27,14 @@ func (p *Predictor) expect(change *core.Event) {
 		// Reslicing brings back an earlier queue, and with it its storage.
 		i = len(p.queues)
 		p.queues = slices.Grow(p.queues, 1)[:i+1]
-		p.queues[i].entity, p.queues[i].attr, p.queues[i].ownTick = change.Entity, change.Def, 0
+		p.queues[i] = queue{entity: change.Entity, attr: change.Def, Queue: p.queues[i].Queue}
 		p.queues[i].Reset(change.Old)
 	}
 	guid := uuid.Nil
 	if e := p.view.Entity(change.Key.Entity); e != nil && e.Owned && change.Key.Requested() {
 		guid = change.GUID
-		p.queues[i].ownTick, p.queues[i].ownGUID = change.Tick, guid
+		p.queues[i].ownTick = change.Tick
+		p.queues[i].ownGUID = guid
 	}
 	p.queues[i].Push(int64(change.Tick), guid, change.Value)
 }
@@ -56,13 +57,14 @@ func (p *Predictor) blameExecution(change *core.Event, earlier []core.Event) {
 func (p *Predictor) confirmQueues() {
 	for i := range p.queues {
 		q := &p.queues[i]
-		server, shown := p.confirmed.Entity(q.entity), p.view.Entity(q.entity)
+		server := p.confirmed.Entity(q.entity)
+		shown := p.view.Entity(q.entity)
 		if server == nil || shown == nil || p.view.DoubtsValue(shown, rules.AttrID(q.attr)) {
 			continue
 		}
 		miss, ok := q.Confirm(int64(p.confirmed.Tick), server.Attrs[q.attr].Current)
 		if ok && q.ownTick > p.confirmed.Tick && !p.disabled {
-			// Other news, such as a stun, may overturn an entry that is not yet due. The replay will tell.
+			// Another change, such as a stun, may overturn an entry that is not yet due. The replay will tell.
 			miss.GUID, ok = q.ownGUID, false
 		}
 		if !ok {
@@ -79,7 +81,8 @@ func (p *Predictor) confirmQueues() {
 func (p *Predictor) keepVisibleMisses() {
 	for i := range p.misses {
 		if miss := &p.misses[i]; miss.Tick == 0 {
-			miss.Tick, miss.Value = p.confirmed.Tick, p.view.Entity(miss.Entity).Attrs[miss.Def].Current
+			miss.Tick = p.confirmed.Tick
+			miss.Value = p.view.Entity(miss.Entity).Attrs[miss.Def].Current
 		}
 	}
 	p.misses = slices.DeleteFunc(p.misses, func(miss core.Event) bool { return miss.Value == miss.Old })

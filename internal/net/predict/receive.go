@@ -32,14 +32,16 @@ func (p *Predictor) Snapshot(body []byte) error {
 	}
 	if !p.started {
 		p.started = true
-		p.confirmed.Tick, p.view.Tick = c.World.Tick-1, c.World.Tick
+		p.confirmed.Tick = c.World.Tick - 1
+		p.view.Tick = c.World.Tick
 	}
 	if p.away {
 		p.startOver(c.World.Tick)
 	}
 	p.midTick = true
 	for _, e := range entities {
-		p.lastSeq, e.Private.LastSeq = max(p.lastSeq, e.Private.LastSeq), 0
+		p.lastSeq = max(p.lastSeq, e.Private.LastSeq)
+		e.Private.LastSeq = 0
 		delete(p.places, e.ID)
 		p.confirmed.Insert(e)
 		early := new(core.Entity)
@@ -58,14 +60,16 @@ func (p *Predictor) Changes(body []byte) error {
 	c, w := &p.codec, p.confirmed
 	c.Read(body)
 	var gap core.Tick
-	if bin.Range(&c.Coder, &gap, 1, codec.MaxTickGap); c.Err() == nil {
+	bin.Range(&c.Coder, &gap, 1, codec.MaxTickGap)
+	if c.Err() == nil {
 		p.derive(gap)
 	}
 	first := len(p.arrived)
 	p.stream.Restart()
 	for c.More() {
 		var item codec.Item
-		if c.Item(&p.stream, &item); c.Err() == nil {
+		c.Item(&p.stream, &item)
+		if c.Err() == nil {
 			p.take(&item)
 			p.checkEvents()
 		}
@@ -97,7 +101,8 @@ func (p *Predictor) derive(ticks core.Tick) {
 				p.arrived = append(p.arrived, *ev)
 			}
 		}
-		if p.checkEvents(); p.codec.Err() != nil {
+		p.checkEvents()
+		if p.codec.Err() != nil {
 			return
 		}
 	}
@@ -112,7 +117,8 @@ func (p *Predictor) take(item *codec.Item) {
 		p.remove(item.Entity)
 	case codec.ItemObjectAdded:
 		o := new(core.Object)
-		if p.codec.Object(o); p.codec.Err() != nil {
+		p.codec.Object(o)
+		if p.codec.Err() != nil {
 			return
 		}
 		if i, known := w.ObjectIndex(o.ID); !known {

@@ -67,9 +67,13 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	if err != nil {
 		return uuid.Nil, err
 	}
-	r.Activation, r.Tick = core.Activation{Entity: id, Seq: p.lastSeq + 1}, p.view.Tick
+	r.Activation = core.Activation{Entity: id, Seq: p.lastSeq + 1}
+	r.Tick = p.view.Tick
 	if p.rules.Abilities[r.Ability].Spatial && !r.Stop {
-		r.Placed, r.Pose, r.Warps, r.Seen = true, e.Pose, e.Warps, cmp.Or(p.seen, p.confirmed.Tick)
+		r.Placed = true
+		r.Pose = e.Pose
+		r.Warps = e.Warps
+		r.Seen = cmp.Or(p.seen, p.confirmed.Tick)
 	}
 	reason, doubtful := core.OK, false
 	if !p.disabled {
@@ -151,7 +155,10 @@ func (p *Predictor) settle(verdict *core.Event) error {
 		return errStrayVerdict
 	}
 	r := &p.pending[i]
-	verdict.Entity, verdict.Def, verdict.Key.Activation, verdict.GUID = r.Entity, int32(r.Ability), r.Activation, r.guid
+	verdict.Entity = r.Entity
+	verdict.Def = int32(r.Ability)
+	verdict.Key.Activation = r.Activation
+	verdict.GUID = r.guid
 	if r.predicted {
 		p.clock.steer(r.Seq, p.lastSeq, verdict.Early)
 	}

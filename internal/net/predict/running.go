@@ -39,7 +39,11 @@ func (p *Predictor) showEnd(entity core.EntityID, seq uint64, reason core.Reason
 	}
 	ev := s.running[i]
 	s.running = slices.Delete(s.running, i, i+1)
-	ev.Kind, ev.Tick, ev.Reason, ev.Predicted, ev.Resumed = core.AbilityEnded, 0, reason, predicted, false
+	ev.Kind = core.AbilityEnded
+	ev.Tick = 0
+	ev.Reason = reason
+	ev.Predicted = predicted
+	ev.Resumed = false
 	p.cue(core.CueStopped, p.rules.Abilities[ev.Def].LoopCue, ev.Key.Hash(), &ev)
 	p.emit(ev)
 }
@@ -67,7 +71,9 @@ func (p *Predictor) showRunning(s *shownEntity, e *core.Entity) {
 			}
 			p.ledger = slices.Delete(p.ledger, at, at+1)
 		}
-		ev.Kind, ev.GUID, ev.Resumed = core.AbilityActivated, e.Prefix.GUID(run.Seq), true
+		ev.Kind = core.AbilityActivated
+		ev.GUID = e.Prefix.GUID(run.Seq)
+		ev.Resumed = true
 		p.showStart(&ev)
 	}
 }

@@ -152,7 +152,9 @@ func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
 	next := p.shown.next[:0]
 	for i := range e.Effects {
 		ev := p.view.EffectEvent(core.EffectAdded, e, &e.Effects[i])
-		ev.GUID, ev.Value, ev.Reason = p.view.GUID(ev.Key.Activation), e.Effects[i].Magnitudes[0], inhibition(&e.Effects[i])
+		ev.GUID = p.view.GUID(ev.Key.Activation)
+		ev.Value = e.Effects[i].Magnitudes[0]
+		ev.Reason = inhibition(&e.Effects[i])
 		ev.Resumed = (s.new || p.shown.gap) && e.Effects[i].Start < p.confirmed.Tick
 		ev.Predicted = e.Effects[i].Start > p.confirmed.Tick
 		next = append(next, ev)
@@ -172,14 +174,16 @@ func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
 	search = idSearch{list: s.effects}
 	for _, ev := range next {
 		i, looping := search.find(ev.ID), ev.Reason == core.OK
-		if ev.Reason = core.OK; i < 0 {
+		ev.Reason = core.OK
+		if i < 0 {
 			p.emit(ev)
 		}
 		if looping && (i < 0 || s.effects[i].Reason != core.OK) {
 			p.cue(core.CueStarted, p.rules.Effects[ev.Def].LoopCue, ev.ID, &ev)
 		}
 	}
-	s.effects, p.shown.next = append(s.effects[:0], next...), next
+	s.effects = append(s.effects[:0], next...)
+	p.shown.next = next
 }
 
 func inhibition(fx *core.Effect) core.Reason {
@@ -205,15 +209,19 @@ func (p *Predictor) showObjects() {
 	next := p.shown.next[:0]
 	for _, o := range p.view.Objects {
 		ev := core.ObjectEvent(core.ObjectAdded, o)
-		ev.GUID, ev.Predicted = p.view.GUID(o.Key.Activation), o.Born > p.confirmed.Tick
+		ev.GUID = p.view.GUID(o.Key.Activation)
+		ev.Predicted = o.Born > p.confirmed.Tick
 		source := p.shown.entity(o.Key.Entity)
-		ev.Resumed = o.Born < p.confirmed.Tick && (source == nil || source.new || p.shown.gap)
+		unseenUntilNow := source == nil || source.new || p.shown.gap
+		ev.Resumed = o.Born < p.confirmed.Tick && unseenUntilNow
 		next = append(next, ev)
 	}
 	search := idSearch{list: next}
 	for _, old := range p.shown.objects {
 		if search.find(old.ID) < 0 {
-			old.Kind, old.Predicted, old.Resumed = core.ObjectRemoved, false, false
+			old.Kind = core.ObjectRemoved
+			old.Predicted = false
+			old.Resumed = false
 			p.cue(core.CueStopped, p.rules.Objects[old.Def].LoopCue, old.ID, &old)
 			p.emit(old)
 		}

@@ -21,6 +21,9 @@ namespace GasMirror.Core
         public int Depth;
         public Reason Failure; // of the action's caller values
 
+        /// <summary>Where its activation is in the source's Running, or -1 if that has ended.</summary>
+        public readonly int Running => Source?.RunningSeq(Key.Seq) ?? -1;
+
         public void AimAt(Vec point)
         {
             Aim = point;

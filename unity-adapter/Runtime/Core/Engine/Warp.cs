@@ -14,7 +14,8 @@ namespace GasMirror.Core
             ulong hash = s.Key.Hash();
             // An owner may keep a landing that it mispredicted only if it asked for the move,
             // no knockback is under way, and a transform tells the server.
-            bool askedFor = s.Key.Entity == e.ID && s.Key.Activation.Requested && s.Object == null && !s.OfEffect;
+            bool byAbility = s.Object == null && !s.OfEffect;
+            bool askedFor = byAbility && s.Key.Entity == e.ID && s.Key.Activation.Requested;
             if (!askedFor || e.Motion.Imposed || !e.Carried) hash = Hashing.Mix(hash, (ulong)to.X.Raw, (ulong)to.Z.Raw);
             uint warp = (uint)(hash | 1) << 8;
             return s.Imposes(e) ? warp + 1 : warp;

@@ -26,7 +26,7 @@ namespace GasMirror.Core
             {
                 DoubterOf(s.Source, Grade.Firm).Action(id, s.Target);
             }
-            else if (action.Kind == ActionKind.Dash || action.To == Recipients.ToSelf)
+            else if (action.OnSource)
             {
                 if (s.Source != null) ActOn(ref s, id, s.Source);
             }
@@ -89,7 +89,7 @@ namespace GasMirror.Core
                 case ActionKind.ApplyEffect:
                     bool tied = TiesEffect(action);
                     // Nothing would ever take away an effect tied to an ability that has ended.
-                    if (!tied || (s.Source != null && s.Source.RunningSeq(s.Key.Seq) >= 0)) Apply(ref s, action.Effect, tied, e!);
+                    if (!tied || s.Running >= 0) Apply(ref s, action.Effect, tied, e!);
                     break;
                 case ActionKind.CreateObject:
                     CreateObject(s, action, e);

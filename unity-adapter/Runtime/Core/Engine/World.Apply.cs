@@ -87,7 +87,8 @@ namespace GasMirror.Core
                 s.Live = false;
                 if (reason != Reason.OK) return reason;
                 // A lasting effect would lose the multiplier when it next reads a live magnitude.
-                if (hit && m.Op == Op.Add && (!m.Live || def.Lifetime == Lifetime.Instant)) magnitude *= multiplier;
+                bool readAgain = m.Live && def.Lifetime != Lifetime.Instant;
+                if (hit && m.Op == Op.Add && !readAgain) magnitude *= multiplier;
                 fx.Magnitudes[i] = magnitude;
             }
             if (def.Lifetime == Lifetime.Timed)
@@ -98,11 +99,7 @@ namespace GasMirror.Core
                 fx.End = Tick + fx.Length;
             }
             if (def.Period.IsSet) (fx.Next, fx.Lag) = def.Period.After(Tick, Value.Zero);
-            // Caller values are kept only if a later formula may read them.
-            if (def.Live || (def.Period.IsSet && (def.Cooldowns.Length > 0 || !def.Lifesteal.Share.Empty)) || def.OnExpire.Length > 0)
-            {
-                fx.Values = s.Values;
-            }
+            if (def.KeepsValues) fx.Values = s.Values;
             reason = ProbeSideEffects(def, s, e);
             if (reason != Reason.OK) return reason;
             reason = Eval(def.Shield.Amount, s, e, out Value shield);

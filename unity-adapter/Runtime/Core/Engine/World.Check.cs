@@ -25,7 +25,8 @@ namespace GasMirror.Core
         {
             AbilityDef def = Rules.Abilities[r.Ability];
             int level = LevelFor(e, r);
-            bool running = e.RunningIndex(r.Ability) >= 0, requested = r.Activation.Requested;
+            bool running = e.RunningIndex(r.Ability) >= 0;
+            bool requested = r.Activation.Requested;
             if (level == 0) return Reason.NotGranted;
             if (def.Plan.StartedBy == Starter.ByGrant) return Reason.NotAllowed;
             if (r.Stop && requested && def.Uncancellable) return Reason.NotAllowed;
@@ -52,7 +53,8 @@ namespace GasMirror.Core
         {
             Entity e = s.Source!;
             AbilityDef def = Rules.Abilities[ability];
-            if ((e.Dead && !def.WhileDead) || e.HasAny(def.InterruptedBy) || !e.Meets(def.Require)) return Reason.SourceTags;
+            bool barredByDeath = e.Dead && !def.WhileDead;
+            if (barredByDeath || e.HasAny(def.InterruptedBy) || !e.Meets(def.Require)) return Reason.SourceTags;
             Wait(e, ability, out Reason reason);
             if (reason == Reason.OK) reason = Price(s, def.Cost, out _);
             if (reason == Reason.OK) reason = CheckTarget(s, def.Target);
@@ -92,7 +94,8 @@ namespace GasMirror.Core
             for (int i = 0; i < cost.Length; i++)
             {
                 int attr = cost[i].Attr;
-                Value sum = b.Total(cost, attr), floor = BoundsOf(e, attr).Min;
+                Value sum = b.Total(cost, attr);
+                Value floor = BoundsOf(e, attr).Min;
                 if (floor == Value.MinValue) floor = Value.Zero;
                 if (!b.Unknown[i] && sum > Value.Zero && e.Attrs[attr].Base - sum < floor) return Reason.Cost;
             }
@@ -125,13 +128,15 @@ namespace GasMirror.Core
                 case TargetKind.Point:
                     return t.Vec.Valid() ? CheckReach(s.Origin, t.Vec, Value.Zero, want) : Reason.BadTarget;
             }
-            if (t.Count == 0 || t.Count > Math.Max(want.Max, 1) || (want.Kind == TargetKind.Entity && t.Count > 1)) return Reason.BadTarget;
+            if (t.Count == 0 || t.Count > Math.Max(want.Max, 1)) return Reason.BadTarget;
             for (int i = 0; i < t.Count; i++)
             {
                 int first = 0;
                 while (t.Entities[first] != t.Entities[i]) first++;
                 Entity? e = Entity(t.Entities[i]);
-                if (e == null || first < i || !s.Relates(e, want.Filter) || !Scope.Alive(e, want.Filter)) return Reason.BadTarget;
+                bool repeated = first < i;
+                if (e == null || repeated) return Reason.BadTarget;
+                if (!s.Relates(e, want.Filter) || !Scope.Alive(e, want.Filter)) return Reason.BadTarget;
                 Reason reason = CheckReach(s.Origin, e.Position, Rules.Units[e.Unit].Radius, want);
                 if (reason != Reason.OK) return reason;
                 if (!e.Meets(want.Filter.Require)) return Reason.TargetTags;

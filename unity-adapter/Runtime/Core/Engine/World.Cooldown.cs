@@ -75,7 +75,8 @@ namespace GasMirror.Core
 
         private void ShortenCooldowns(in Scope s, Entity e, CooldownChange change)
         {
-            Reason reason = EvalTicks(change.Ticks, s, e, out long ticks), shareReason = Eval(change.Share, s, e, out Value share);
+            Reason reason = EvalTicks(change.Ticks, s, e, out long ticks);
+            Reason shareReason = Eval(change.Share, s, e, out Value share);
             if (reason == Reason.OK) reason = shareReason;
             if (reason == Reasons.Unsure) DoubterOf(s.Source, Grade.Firm).Add(e, DoubtKind.Reduction, change.Tag);
             if (reason != Reason.OK)

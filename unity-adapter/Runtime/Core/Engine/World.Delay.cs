@@ -23,9 +23,10 @@ namespace GasMirror.Core
         {
             if (!r.Activation.Requested) return false;
             Private p = e.Private;
-            foreach (ref Request earlier in p.Queue)
+            foreach (ref Request other in p.Queue)
             {
-                if (earlier.Held && earlier.Tick > Tick && earlier.Ability == r.Ability && earlier.Seq < r.Seq) return true;
+                bool stillHeld = other.Held && other.Tick > Tick;
+                if (stillHeld && other.Ability == r.Ability && other.Seq < r.Seq) return true;
             }
             long left = p.Delay.Ticks - r.Late;
             if (left <= 0 || r.Tick - r.Late >= p.Delay.Until || e.Dead) return false;
@@ -52,7 +53,8 @@ namespace GasMirror.Core
         public bool Rebuffer(in Request r, bool early, bool overtaken)
         {
             if (!(Entity(r.Entity) is Entity e) || r.Stop || r.Tick > Tick) return false;
-            long until = r.Tick + Rules.InputBuffer, wait = Wait(e, r.Ability, out _);
+            long until = r.Tick + Rules.InputBuffer;
+            long wait = Wait(e, r.Ability, out _);
             if (early && (wait == 0 || overtaken)) wait = 1;
             if (wait == 0 || Tick + wait > until) return false;
             Private p = e.Private;

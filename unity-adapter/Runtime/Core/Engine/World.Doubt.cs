@@ -80,7 +80,8 @@ namespace GasMirror.Core
                 || DoubtsRequirement(e, def.Ongoing, Grade.Faint);
             bool stacks = def.Stacking.Group != StackGroup.NoStacking && Doubts(e, DoubtKind.Effect, id, Grade.Faint);
             bool values = !def.Period.IsSet && DoubtsModifiers(e, def);
-            return tags || stacks || values || (e != source && DoubtsLife(e, Grade.Firm)) || DoubtsImmunity(source, def, e);
+            bool life = e != source && DoubtsLife(e, Grade.Firm);
+            return tags || stacks || values || life || DoubtsImmunity(source, def, e);
         }
 
         private bool DoubtsImmunity(Entity? source, EffectDef incoming, Entity e)
@@ -97,8 +98,7 @@ namespace GasMirror.Core
         /// <summary>Reports whether it is in doubt where an action starts from, or which of the nearest it takes.</summary>
         private bool DoubtsReach(in Scope s, ActionDef action)
         {
-            bool spatial = action.To == Recipients.ToShape || action.Kind is not (ActionKind.ApplyEffect or ActionKind.SendSignal);
-            if (!spatial) return false;
+            if (!action.Spatial) return false;
             if (s.Object == null && DoubtsPlace(s.Source, Grade.Firm)) return true;
             if (action.AtAim && DoubtsPlace(FirstTarget(s), Grade.Firm)) return true;
             int first = 0;
@@ -122,9 +122,9 @@ namespace GasMirror.Core
         /// <summary>Reports whether the ability that an action would tie its effect to may have ended.</summary>
         private bool DoubtsTie(in Scope s, ActionDef action)
         {
-            if (!TiesEffect(action) || s.Source == null) return false;
-            int run = s.Source.RunningSeq(s.Key.Seq);
-            return run >= 0 && Doubts(s.Source, DoubtKind.Run, s.Source.Running[run].Ability, Grade.Firm);
+            if (!TiesEffect(action)) return false;
+            int run = s.Running;
+            return run >= 0 && Doubts(s.Source, DoubtKind.Run, s.Source!.Running[run].Ability, Grade.Firm);
         }
 
         /// <summary>Reports whether it is in doubt that an action runs for e, or where it takes e.</summary>

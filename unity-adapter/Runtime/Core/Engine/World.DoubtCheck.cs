@@ -10,7 +10,8 @@ namespace GasMirror.Core
             ForgetFollowUps();
             reason = WeighRequest(e, r, reason);
             // What fails a later check is not refused yet if it waits for a cooldown.
-            if (reason > Reason.NoCharges && !r.Stop && r.Activation.Requested && MayBeCooling(e, r.Ability)) reason = Reasons.Unsure;
+            bool mayBeBuffered = !r.Stop && r.Activation.Requested;
+            if (reason > Reason.NoCharges && mayBeBuffered && MayBeCooling(e, r.Ability)) reason = Reasons.Unsure;
             bool sure = reason != Reasons.Unsure;
             if (sure && !Rules.Abilities[r.Ability].Unpredicted) return true;
             if (sure && reason != Reason.OK) return false;

@@ -65,7 +65,8 @@ namespace GasMirror.Core
                 Slice<Doubt> doubts = e.Book.Doubts;
                 foreach (ref Doubt old in doubts)
                 {
-                    if (old.Kind == kind && old.ID == id && old.Other == other && old.Grade >= grade && old.From <= from) return false;
+                    bool same = old.Kind == kind && old.ID == id && old.Other == other;
+                    if (same && old.Grade >= grade && old.From <= from) return false;
                 }
                 if (doubts.Count == 0) w.doubted.Add(e);
                 if (doubts.Count == MaxDoubts)
@@ -193,7 +194,7 @@ namespace GasMirror.Core
             public void Action(int id, in Targets target)
             {
                 ActionDef action = Rules.Actions[id];
-                if (action.Kind == ActionKind.Dash || action.To == Recipients.ToSelf || (action.To == Recipients.ToTarget && target.Count == 0))
+                if (action.OnSource || (action.To == Recipients.ToTarget && target.Count == 0))
                 {
                     ActOn(id, source);
                 }

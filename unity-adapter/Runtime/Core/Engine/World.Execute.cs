@@ -15,7 +15,8 @@ namespace GasMirror.Core
             {
                 Modifier m = def.Modifiers[i];
                 if (BlindTo(e, m.Attr)) DoubterOf(s.Source, Grade.Faint).Change(e, m.Attr);
-                if (!Has(e, m.Attr) || (m.Attr == Rules.Life && e.Dead && !Revives(def))) continue;
+                bool staysDead = m.Attr == Rules.Life && e.Dead && !Revives(def);
+                if (!Has(e, m.Attr) || staysDead) continue;
                 Value amount = m.Op.Stack(fx.Magnitudes[i], fx.Stacks);
                 if (m.Op == Op.Add && amount < Value.Zero) amount = -Absorb(e, m.Attr, def, -amount);
                 int cut = e.Book.CutIndex(m.Attr);
@@ -82,7 +83,9 @@ namespace GasMirror.Core
         private void Steal(in Scope s, Lifesteal steal, Entity victim, in Event ev)
         {
             Entity? thief = s.Source;
-            if (steal.Share.Empty || thief == null || thief == victim || thief.Dead || !Has(thief, steal.Attr)) return;
+            if (steal.Share.Empty || thief == null) return;
+            bool canGain = thief != victim && !thief.Dead && Has(thief, steal.Attr);
+            if (!canGain) return;
             bool blind = BlindTo(victim, ev.Attr);
             if (ev.Value >= Value.Zero && !blind) return;
             Reason reason = Eval(steal.Share, s, victim, out Value share);

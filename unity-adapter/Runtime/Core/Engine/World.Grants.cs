@@ -31,7 +31,8 @@ namespace GasMirror.Core
                 ref Effect fx = ref e.Effects[place];
                 foreach (Grant lent in Rules.Effects[fx.Def].Abilities)
                 {
-                    if (lent.Ability > after && (next == Tables.None || lent.Ability < next) && fx.Active) next = lent.Ability;
+                    bool lower = next == Tables.None || lent.Ability < next;
+                    if (lent.Ability > after && lower && fx.Active) next = lent.Ability;
                 }
             }
             return next;
@@ -64,8 +65,8 @@ namespace GasMirror.Core
             {
                 ref Running run = ref e.Running[i];
                 int level = Level(e, run.Ability);
-                bool passive = Rules.Abilities[run.Ability].Plan.StartedBy == Starter.ByGrant;
-                if (!run.Gone && (level == 0 || (passive && level != run.Level))) End(e, i, Reason.NotGranted);
+                bool restarts = Rules.Abilities[run.Ability].Plan.StartedBy == Starter.ByGrant && level != run.Level;
+                if (level == 0 || restarts) End(e, i, Reason.NotGranted);
             }
             Settle();
             for (int id = NextAbility(e, Tables.None); id != Tables.None; id = NextAbility(e, id))

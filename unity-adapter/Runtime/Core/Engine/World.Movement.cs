@@ -94,8 +94,9 @@ namespace GasMirror.Core
         private Vec PushedFrom(in Scope s, ActionDef action, Entity e)
         {
             WorldObject? o = s.Object;
-            bool wasShot = o != null && !Rules.Objects[o.Def].Area && action.To == Recipients.ToTarget && !action.AtAim && e != s.Source;
-            if (!wasShot) return s.Center(action);
+            bool byProjectile = o != null && !Rules.Objects[o.Def].Area;
+            bool onVictim = action.To == Recipients.ToTarget && !action.AtAim && e != s.Source;
+            if (!byProjectile || !onVictim) return s.Center(action);
             return action.Distance < Value.Zero && s.Source is { Dead: false } ? s.Source.Position : o!.Origin;
         }
 

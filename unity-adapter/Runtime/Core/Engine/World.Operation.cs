@@ -87,7 +87,8 @@ namespace GasMirror.Core
         /// </summary>
         private Activation Caused(Entity e, int ability)
         {
-            ulong basis = Hashing.Mix(cause, e.ID, (ulong)ability), earlier = 0;
+            ulong basis = Hashing.Mix(cause, e.ID, (ulong)ability);
+            ulong earlier = 0;
             foreach (ulong other in started)
             {
                 if (other == basis) earlier++;

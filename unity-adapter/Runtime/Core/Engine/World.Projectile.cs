@@ -72,7 +72,8 @@ namespace GasMirror.Core
                 o.Facing = toward.Unit();
                 return;
             }
-            Value rate = Value.FromInt(Rules.TickRate), age = Value.FromInt(Tick - o.Born) / rate;
+            Value rate = Value.FromInt(Rules.TickRate);
+            Value age = Value.FromInt(Tick - o.Born) / rate;
             o.Facing = Vec.Turn(o.Facing, toward, (def.Turn + def.TurnGain * age) / rate);
         }
 

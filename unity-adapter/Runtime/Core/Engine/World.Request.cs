@@ -28,7 +28,7 @@ namespace GasMirror.Core
                 return;
             }
             long asked = r.Tick;
-            r.Tick = Math.Min(Math.Max(Math.Max(asked, p.LastStamp), Tick), Tick + Rules.TickRate);
+            r.Tick = Math.Clamp(Math.Max(asked, p.LastStamp), Tick, Tick + Rules.TickRate);
             r.Late = Math.Clamp(r.Tick - asked, 0, MaxLate);
             p.LastStamp = r.Tick;
             p.Queue.Add(r);

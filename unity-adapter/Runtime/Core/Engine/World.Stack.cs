@@ -104,7 +104,8 @@ namespace GasMirror.Core
                     held.Length = fx.Length;
                     break;
                 case StackDuration.ExtendDuration:
-                    held.End = Math.Min(Math.Max(held.End, Tick) + fx.Length, Tick + Tables.MaxTicks);
+                    long extended = Math.Max(held.End, Tick) + fx.Length;
+                    held.End = Math.Min(extended, Tick + Tables.MaxTicks);
                     held.Length = fx.Length;
                     break;
                 case StackDuration.RefreshDuration when fx.End >= held.End: // a refresh never shortens

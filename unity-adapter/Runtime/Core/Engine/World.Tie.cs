@@ -64,9 +64,9 @@ namespace GasMirror.Core
         private void ConfineAura(in Scope s, int id, int reached)
         {
             ActionDef action = Rules.Actions[id];
-            if (!action.Tied || s.Source == null || Rules.Effects[action.Effect].Lifetime != Lifetime.Infinite) return;
-            int run = s.Source.RunningSeq(s.Key.Seq);
-            if (run < 0 || !Rules.Abilities[s.Source.Running[run].Ability].Plan.HasAuras) return;
+            if (!action.Tied || Rules.Effects[action.Effect].Lifetime != Lifetime.Infinite) return;
+            int run = s.Running;
+            if (run < 0 || !Rules.Abilities[s.Source!.Running[run].Ability].Plan.HasAuras) return;
             Untie(s.Source, new Ties { Holder = s.Key.Activation, Aura = id, Reached = reached });
             Settle();
         }

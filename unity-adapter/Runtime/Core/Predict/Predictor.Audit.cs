@@ -29,7 +29,7 @@ namespace GasMirror.Core
             {
                 fresh.Step();
             }
-            ApplyClaims(fresh); // the player's own word, which no snapshot holds
+            ApplyClaims(fresh); // where the player says it is, which no snapshot holds
             return Compare(view, fresh) is string inView ? $"view at tick {fresh.Tick}: {inView}" : "";
         }
 

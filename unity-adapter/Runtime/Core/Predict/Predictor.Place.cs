@@ -68,7 +68,7 @@ namespace GasMirror.Core
         private static Pose PoseOf(in Vec position, in Vec facing) =>
             position.Valid() && facing.Valid() ? new Pose(position, facing) : throw World.OutOfBounds();
 
-        // Repeats the words that came while a motion was still being derived.
+        // Repeats the claims that came while a motion was still being derived.
         private void ApplyPlaces()
         {
             foreach (Entity e in confirmed.Entities)
@@ -94,7 +94,7 @@ namespace GasMirror.Core
             claims.Resize(kept);
         }
 
-        // Where an entity is by word from outside our messages. It holds until the server moves the entity.
+        // A position that the player or a NetworkTransform has reported. It holds until the server moves the entity.
         private struct Claim
         {
             public uint Entity;

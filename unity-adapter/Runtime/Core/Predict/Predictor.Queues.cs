@@ -77,7 +77,7 @@ namespace GasMirror.Core
                     continue;
                 }
                 bool ok = q.Confirm(confirmed.Tick, server.Attrs[q.Attr].Current, out Guid blamed);
-                // Other news, such as a stun, may overturn an entry that is not yet due. The replay will tell.
+                // Another change, such as a stun, may overturn an entry that is not yet due. The replay will tell.
                 if (!ok || q.OwnTick > confirmed.Tick && !disabled)
                 {
                     misses.Add(new Event

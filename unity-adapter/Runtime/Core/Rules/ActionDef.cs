@@ -31,6 +31,12 @@ namespace GasMirror.Core
         public int Tag; // SendSignal
         public Value Distance; // Dash, Knockback
         public long Duration; // Dash, Knockback; 0 is a blink
+
+        /// <summary>Whether what it does depends on where anyone is.</summary>
+        public bool Spatial => To == Recipients.ToShape || Kind is ActionKind.CreateObject or ActionKind.Dash or ActionKind.Knockback;
+
+        /// <summary>Whether its only recipient is its source.</summary>
+        public bool OnSource => Kind == ActionKind.Dash || To == Recipients.ToSelf;
     }
 
     internal sealed class Assignment

@@ -49,6 +49,11 @@ namespace GasMirror.Core
 
         /// <summary>Whether the modifiers act on current values and not on base.</summary>
         public bool Contributes => Lifetime != Lifetime.Instant && !Period.IsSet;
+
+        /// <summary>Whether a formula may read caller values after the application.</summary>
+        public bool KeepsValues => Live || OnExpire.Length > 0 || (Period.IsSet && HasSideFormulas);
+
+        private bool HasSideFormulas => Cooldowns.Length > 0 || !Lifesteal.Share.Empty;
     }
 
     internal sealed class Modifier

@@ -116,10 +116,7 @@ namespace GasMirror.Core
             ability.Dashes = HasDash(ability.OnCommit) || HasDash(ability.OnPulse) || HasDash(ability.OnFinish);
             Targeting target = ability.Target;
             ability.Spatial = target.Kind >= TargetKind.Point || target.Range > Value.Zero || target.LineOfSight;
-            foreach (ActionDef action in Walk(ability.OnCommit, ability.OnPulse, ability.OnFinish))
-            {
-                ability.Spatial |= action.To == Recipients.ToShape || action.Kind is not (ActionKind.ApplyEffect or ActionKind.SendSignal);
-            }
+            foreach (ActionDef action in Walk(ability.OnCommit, ability.OnPulse, ability.OnFinish)) ability.Spatial |= action.Spatial;
         }
 
         private void LinkObject(ObjectDef def)

@@ -60,8 +60,8 @@ namespace GasMirror.Core
             Fill(rules.Units, ReadUnit);
             Fill(rules.Actions, ReadAction);
 
-            if (rules.Cues.Length == 0 || rules.Teams.Length == 0 || rules.Tags.Length <= Tables.TagRespawn
-                || rules.Actions.Length < rules.Effects.Length)
+            bool hasFirstNames = rules.Cues.Length > 0 && rules.Teams.Length > 0 && rules.CallerValues.Length > 0;
+            if (!hasFirstNames || rules.Tags.Length <= Tables.TagRespawn || rules.Actions.Length < rules.Effects.Length)
             {
                 throw new ProtocolException("a built-in entry is missing");
             }
