@@ -102,7 +102,9 @@ func (c AbilitySystemComponent) RespawnTick() Tick {
 
 func (c AbilitySystemComponent) attribute(name string) (core.Attr, bool) {
 	if w, e := core.Handle(c).Open(); e != nil {
-		if id, ok := w.Rules.AttrByName[name]; ok && (w.Has(e, id) || w.Frozen(id) && w.Rules.Units[e.Unit].Has[id]) {
+		id, ok := w.Rules.AttrByName[name]
+		has := ok && w.Rules.Units[e.Unit].Has[id]
+		if has && (w.Has(e, id) || w.Frozen(id)) {
 			return e.Attrs[id], true
 		}
 	}

@@ -29,7 +29,7 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 	old, p := &from.Private, &to.Private
 	mask := maskIf(deltaCounter, old.LastSeq != p.LastSeq || old.LastStamp != p.LastStamp) |
 		maskIf(deltaRequests, requestsDiffer(old, p)) |
-		maskIf(deltaWalk, old.Slack != p.Slack || old.MovedAt != p.MovedAt) |
+		maskIf(deltaWalk, old.Allowance != p.Allowance || old.MovedAt != p.MovedAt) |
 		maskIf(deltaTrail, !slices.Equal(old.Trail, p.Trail)) |
 		maskIf(deltaCaptures, c.capturesDiffer(from, to)) |
 		maskIf(deltaOffsets, !slices.EqualFunc(from.Attrs, to.Attrs, sameOffset)) |

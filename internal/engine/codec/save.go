@@ -150,7 +150,7 @@ func (c *Codec) private(e *core.Entity) {
 }
 
 func (c *Codec) walk(p *core.Private) {
-	c.Value(&p.Slack)
+	c.Value(&p.Allowance)
 	c.past(&p.MovedAt)
 }
 

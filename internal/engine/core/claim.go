@@ -44,8 +44,8 @@ func (w *World) claim(e *Entity, pose Pose, warps Warps) {
 	}
 	w.ground(e)
 	w.earn(e, w.speed(e))
-	allowed := w.limit(e, pose.Position, e.Private.Slack)
-	e.Private.Slack = max(e.Private.Slack-allowed.effort, 0)
+	allowed := w.limit(e, pose.Position, e.Private.Allowance)
+	e.Private.Allowance = max(e.Private.Allowance-allowed.effort, 0)
 	descent := e.Position.Y - allowed.to.Y
 	tooHigh := pose.Position.Y > w.ceiling(e)
 	w.walk(e, Pose{Position: allowed.to, Facing: pose.Facing})
@@ -150,9 +150,9 @@ func (w *World) earn(e *Entity, speed Value) {
 	credit := func(speed Value, until Tick) {
 		speed = max(speed, 0).Mul(speedMargin)
 		earned := speed.Mul(Value(until-p.MovedAt) * one).Div(Value(w.Rules.TickRate) * one)
-		savedBeforeSlow := min(p.Slack, w.keptFromSlow(p, until))
+		savedBeforeSlow := min(p.Allowance, w.keptFromSlow(p, until))
 		most := max(speed, savedBeforeSlow) // a second's walk, unless a slow has just shortened that
-		p.Slack = min(p.Slack.Add(earned), most)
+		p.Allowance = min(p.Allowance.Add(earned), most)
 		p.MovedAt = until
 	}
 	if p.MovedAt < p.GraceUntil {
@@ -179,7 +179,7 @@ func (w *World) forfeit(e *Entity) {
 	p, speed := &e.Private, w.speed(e)
 	w.earn(e, speed)
 	if w.op.actor.Entity != e.ID {
-		p.Slack = min(p.Slack, max(speed, p.GraceSpeed).Mul(leanTime))
+		p.Allowance = min(p.Allowance, max(speed, p.GraceSpeed).Mul(leanTime))
 	}
 }
 

@@ -49,7 +49,7 @@ type effectIndex struct {
 	summed  int // contributing effects
 }
 
-// shortList is every place in a list that is quicker read than indexed.
+// shortList is every place in a list that gets no index, which would make a typical entity nearly a third larger.
 var shortList = [...]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 
 // effectsIn returns, in order, the places of e's effects that play a role, and perhaps of others.

@@ -220,9 +220,9 @@ type Private struct {
 	Delay      Tick `fact:"delay of its requests,%d ticks"`
 	DelayUntil Tick `fact:"delay of its requests: counts until"`
 
-	// Slack is the distance that the owner could still have walked as of MovedAt.
-	Slack   Value `state:"server" fact:"walking allowance"`
-	MovedAt Tick  `state:"server" fact:"walking allowance: as of"`
+	// Allowance is the distance that the owner could still have walked as of MovedAt.
+	Allowance Value `state:"server" fact:"walking allowance"`
+	MovedAt   Tick  `state:"server" fact:"walking allowance: as of"`
 	// After a slow, the old speed holds until GraceUntil: its owner has yet to hear.
 	GraceSpeed Value       `state:"server" fact:"speed before a slow"`
 	GraceUntil Tick        `state:"server" fact:"speed before a slow: holds until"`

@@ -58,7 +58,11 @@ func (s *search) takes(guid uuid.UUID) bool {
 // Part of a GUID may always match a later one too.
 func (c *Collector) Done() bool {
 	s := c.search
-	return s != nil && (len(s.digits) == guidDigits && s.finished != nil || len(s.matches) > maxMatches)
+	if s == nil {
+		return false
+	}
+	found := len(s.digits) == guidDigits && s.finished != nil
+	return found || len(s.matches) > maxMatches
 }
 
 // Found returns a finder's explanation as it stands. It fails unless exactly one activation matched.

@@ -40,7 +40,8 @@ func gap(most core.Value, touches func(extra core.Value) bool) (core.Value, bool
 func (t *tracer) searched(s *span, q *core.Searched) {
 	_, shaping := s.of.(core.Shaping)
 	_, sweeping := s.of.(core.Sweeping)
-	if !shaping && !sweeping || q.Source != s.by.Entity || !s.at.live() { // Go code searches too
+	byRule := (shaping || sweeping) && q.Source == s.by.Entity // Go code searches too
+	if !byRule || !s.at.live() {
 		return
 	}
 	s.story.hit = s.story.hit || len(q.Found) > 0

@@ -59,8 +59,11 @@ func (s *story) lives() bool {
 		return true
 	}
 	e := w.Entity(s.activation.Entity)
-	return e != nil && (e.RunningSeq(s.activation.Seq) != nil || buffered(e, s.activation) ||
-		slices.ContainsFunc(e.Private.Queue, func(r core.Request) bool { return r.Activation == s.activation }))
+	if e == nil {
+		return false
+	}
+	queued := slices.ContainsFunc(e.Private.Queue, func(r core.Request) bool { return r.Activation == s.activation })
+	return queued || buffered(e, s.activation) || e.RunningSeq(s.activation.Seq) != nil
 }
 
 func buffered(e *core.Entity, a core.Activation) bool {

@@ -48,7 +48,9 @@ func (t *tracer) givers(e *core.Entity, tag rules.TagID, own core.Activation) (g
 	}
 	for i := range e.Running {
 		run := &e.Running[i]
-		if def := &r.Abilities[run.Ability]; !run.Gone && (own.Entity != e.ID || own.Seq != run.Seq) && r.AnyIs(def.Owned, query) {
+		def := &r.Abilities[run.Ability]
+		itself := own.Entity == e.ID && own.Seq == run.Seq
+		if !run.Gone && !itself && r.AnyIs(def.Owned, query) {
 			givers = append(givers, draft(Check, "running %s%s", def.Name, t.left(run.End)).linking(e.Prefix.GUID(run.Seq)))
 		}
 	}

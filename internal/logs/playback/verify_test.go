@@ -110,7 +110,7 @@ func TestAnotherResultIsNamed(t *testing.T) {
 func TestStateChangedBehindTheLogsBack(t *testing.T) {
 	r := newDuel(t, parse(duel), usual, record.Revision)
 	r.run(100)
-	r.engine.Entity(right).Private.Slack = attributes.One
+	r.engine.Entity(right).Private.Allowance = attributes.One
 	r.run(300)
 	log := r.end()
 	require.Equal(t, &Difference{120, right, "right", "walking allowance", "1", "0"}, verify(t, log, usual).Difference)

@@ -100,7 +100,7 @@ func (h hash) effect(fx *core.Effect) hash {
 
 func (h hash) private(p *core.Private) hash {
 	h = h.pose(&p.Home).add(int64(p.LastSeq), int64(p.LastStamp), int64(p.BufferedUntil), int64(p.Buffered.Seq),
-		int64(p.Slack), int64(p.MovedAt), int64(p.GraceSpeed), int64(p.GraceUntil))
+		int64(p.Allowance), int64(p.MovedAt), int64(p.GraceSpeed), int64(p.GraceUntil))
 	for i := range p.Queue {
 		h = h.add(int64(p.Queue[i].Seq), int64(p.Queue[i].Tick))
 	}

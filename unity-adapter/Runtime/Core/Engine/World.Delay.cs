@@ -58,7 +58,8 @@ namespace GasMirror.Core
             if (early && (wait == 0 || overtaken)) wait = 1;
             if (wait == 0 || Tick + wait > until) return false;
             Private p = e.Private;
-            (p.Buffered, p.BufferedUntil) = (r, until);
+            p.Buffered = r;
+            p.BufferedUntil = until;
             CarryAim(e, ref p.Buffered);
             Reschedule(e);
             return true;

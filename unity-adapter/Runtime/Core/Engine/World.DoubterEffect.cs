@@ -117,8 +117,9 @@ namespace GasMirror.Core
                     ref Effect fx = ref carrier.Effects[i];
                     if (fx.Gone) continue;
                     EffectDef def = Rules.Effects[fx.Def];
-                    bool follows = (fx.Key.Entity == e.ID && ReadsLive(def, asSource, changed)) || (carrier == e && ReadsLive(def, asTarget, changed));
-                    if (follows) Presence(fx.Def, carrier);
+                    bool followsSource = fx.Key.Entity == e.ID && ReadsLive(def, asSource, changed);
+                    bool followsTarget = carrier == e && ReadsLive(def, asTarget, changed);
+                    if (followsSource || followsTarget) Presence(fx.Def, carrier);
                 }
             }
 

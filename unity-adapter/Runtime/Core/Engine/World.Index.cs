@@ -5,7 +5,7 @@ namespace GasMirror.Core
 {
     internal sealed partial class World
     {
-        // Every place in a list that is quicker read than indexed.
+        // Every place in a list that gets no index, to save memory.
         private static readonly int[] ShortList = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
 
         private readonly Aggregator[] shortSums;

@@ -62,7 +62,8 @@ namespace GasMirror.Core
             bool overtaken = r.Placed && Warp.Imposed(r.Warps) != Warp.Imposed(e.Warps);
             if (!overtaken || !def.Dashes || def.Target.Kind != TargetKind.Point) return;
             r.Target.Vec = (r.Target.Vec + (e.Position - r.Pose.Position)).Clamp();
-            (r.Pose.Position, r.Warps) = (e.Position, e.Warps); // it may yet wait, and be overtaken again
+            r.Pose.Position = e.Position; // it may yet wait, and be overtaken again
+            r.Warps = e.Warps;
         }
 
         // Dashes and knockbacks keep to the level that they start on.

@@ -138,7 +138,11 @@ namespace GasMirror.Core
             Event ev = ObjectEvent(EventKind.ObjectHit, o);
             ev.Entity = e.ID;
             ev.Other = o.Key.Entity;
-            if (def.Area) (ev.Position, ev.Age) = (e.Position, Tick - o.Born);
+            if (def.Area)
+            {
+                ev.Position = e.Position;
+                ev.Age = Tick - o.Born;
+            }
             Emit(ev);
             RunActions(s, def.OnHit);
         }

@@ -166,7 +166,11 @@ namespace GasMirror.Core
             }
             TakeNumbers(e, ref whole, e.Parts[newest]);
             Shrink(e, ref whole, Math.Min(stacks, whole.Stacks));
-            if (end < whole.End) (whole.End, whole.Length) = (Math.Max(end, Tick + 1), e.Parts[newest].Length);
+            if (end < whole.End)
+            {
+                whole.End = Math.Max(end, Tick + 1);
+                whole.Length = e.Parts[newest].Length;
+            }
             if (parts == 1) DropParts(e, whole);
         }
 

@@ -46,8 +46,9 @@ namespace GasMirror.Core
         private bool WaitsFor(int ability, TriggerKind on, int tag)
         {
             TriggerDef awaited = Rules.Abilities[ability].Trigger;
+            if (awaited.On != on) return false;
             // A tag's ancestors are gained and lost on their own, but an event comes once.
-            return awaited.On == on && (tag == awaited.Tag || (on == TriggerKind.OnSignal && Rules.Is(tag, awaited.Tag)));
+            return on == TriggerKind.OnSignal ? Rules.Is(tag, awaited.Tag) : tag == awaited.Tag;
         }
 
         private void NoteLapse(Entity e, in Effect fx)
