@@ -84,10 +84,6 @@ var (
 	labTypes = []*behaviour.Type{labCard, labDoodle, labDiary, labRumour, labVault, labWish, labGaze, labTally}
 )
 
-func function[T any](m *behaviour.Remote[T]) *behaviour.Function {
-	return (*behaviour.Remote[T])(m).Function()
-}
-
 // labConfig is the lab's Go code, which is the same in every mode.
 func labConfig(t testing.TB, text string) func(*server.Config) {
 	setGame := gameFromText(t, text)

@@ -168,7 +168,7 @@ func TestCommandsCheckOwnership(t *testing.T) {
 		require.NoError(t, other.Object(o.ID()).Call(cmdPoke.With(1)))
 		require.ErrorContains(t, other.Object(o.ID()).Call(cmdRename.With("Bob")), "does not own")
 		l.settle()
-		forger.exchange(commandMessage(uint32(o.ID()), 0, function(cmdRename).Hash(l.version), behaviour.Call(cmdRename.With("Eve")).Args()))
+		forger.exchange(commandMessage(uint32(o.ID()), 0, cmdRename.Function().Hash(l.version), cmdRename.With("Eve").Args()))
 		require.Equal(t, "Ada", cardName.Get(o))
 		require.EqualValues(t, 2, cardLevel.Get(o))
 		require.False(t, forger.closed)
@@ -262,10 +262,10 @@ func TestUnreadableInputDropsOnlyItsSender(t *testing.T) {
 	var nan mirrorproto.Writer
 	nan.Float32(float32(math.NaN()))
 	for name, bad := range map[string]func(id uint32) message{
-		"arguments": func(id uint32) message { return commandMessage(id, 0, function(cmdRename).Hash(0), []byte{9}) },
-		"NaN":       func(id uint32) message { return commandMessage(id, 0, function(cmdPoke).Hash(0), nan.Bytes()) },
+		"arguments": func(id uint32) message { return commandMessage(id, 0, cmdRename.Function().Hash(0), []byte{9}) },
+		"NaN":       func(id uint32) message { return commandMessage(id, 0, cmdPoke.Function().Hash(0), nan.Bytes()) },
 		"state":     func(id uint32) message { return stateMessage(id, []byte{1 << wishIndex, 1, 0}) },
-		"message":   func(uint32) message { return message{id: function(labNote).Hash(0), body: []byte{9}} },
+		"message":   func(uint32) message { return message{id: labNote.Function().Hash(0), body: []byte{9}} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t)
@@ -302,7 +302,7 @@ func FuzzOwnersInput(f *testing.F) {
 	wishLevel.Set(wish, 11)
 	wishList.Add(wish, 1)
 	wishState := componentState(wishIndex, func(w *mirrorproto.Writer) { wish.WriteDelta(w, true, 0) })
-	f.Add(false, uint8(0), function(cmdRename).Hash(0), behaviour.Call(cmdRename.With("Ada")).Args(), wishState)
+	f.Add(false, uint8(0), cmdRename.Function().Hash(0), cmdRename.With("Ada").Args(), wishState)
 	f.Add(false, uint8(7), transform.CmdTeleport.Hash(0), make([]byte, 12), []byte{0x80, 7, 2, 0, 2, 0xff, 0xe9, 0xfa, 0xdf})
 	f.Add(true, uint8(7), transform.CmdSync.Hash(0), []byte{9, 0, 0, 0x80, 0x3f}, wishState)
 	configs := map[bool]func(*server.Config){}

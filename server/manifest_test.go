@@ -126,7 +126,7 @@ func TestFunctionHashesFollowTheHelloOrElseTheSetting(t *testing.T) {
 		}
 		return list
 	}
-	f := function(rpcAnnounce)
+	f := rpcAnnounce.Function()
 	require.NotEqual(t, f.Hash(mirrorproto.V96_0_1), f.Hash(mirrorproto.V96_11_0))
 	for setting, said := range map[mirrorproto.Version]mirrorproto.Version{mirrorproto.V96_0_1: mirrorproto.V96_11_0, mirrorproto.V96_11_0: mirrorproto.V96_0_1} {
 		l := newLab(t, func(c *server.Config) { c.Mirror = setting })

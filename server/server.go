@@ -64,7 +64,7 @@ func New(config Config) (*Server, error) {
 	if s.logs, err = config.Log.open(config.Logger); err != nil {
 		return nil, err
 	}
-	tally.Of(s).Logs = s.logs
+	s.tap = tally.NewTap(&tally.Counters{Logs: s.logs})
 	s.catalog.Store(catalog)
 	if s.now == nil {
 		start := time.Now()

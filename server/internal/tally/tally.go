@@ -104,9 +104,12 @@ func (c *Counters) VerdictsByName() map[string]uint64 {
 type Server interface{ counters() *Counters }
 
 // Tap is embedded in a server, so it has no exported field or method.
-type Tap struct{ held Counters }
+type Tap struct{ held *Counters }
 
-func (t *Tap) counters() *Counters { return &t.held }
+// NewTap returns the tap of a server with those counters.
+func NewTap(c *Counters) Tap { return Tap{c} }
+
+func (t Tap) counters() *Counters { return t.held }
 
 // Of returns a server's counters.
 func Of(s Server) *Counters { return s.counters() }
