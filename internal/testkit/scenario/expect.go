@@ -19,20 +19,16 @@ func same(got, want string) error {
 	return nil
 }
 
-func (r *runner) expectValue(args []string) error {
-	views := args[:1]
-	if args[0] == "all" {
+func (r *runner) expectValue(a arguments) error {
+	views := []string{a.words[0]}
+	if a.words[0] == "all" {
 		views = []string{"server"}
 		for _, p := range r.players {
 			views = append(views, p.name)
 		}
 	}
-	id, err := r.entity(args[1])
-	if err != nil {
-		return err
-	}
-	kind, name, _ := strings.Cut(args[2], ":")
-	want := args[3]
+	kind, name, _ := strings.Cut(a.words[2], ":")
+	want := a.words[3]
 	if (kind == "end" || kind == "cooldown") && want != "none" {
 		tick, err := r.tick(want)
 		if err != nil {
@@ -48,7 +44,7 @@ func (r *runner) expectValue(args []string) error {
 		if err != nil {
 			return err
 		}
-		got, err := r.fact(view, view.Entity(id), kind, name)
+		got, err := r.fact(view, view.Entity(a.entities[0]), kind, name)
 		if err = cmp.Or(err, same(got, want)); err != nil {
 			return fmt.Errorf("%s at tick %d: %w", viewName, view.Tick(), err)
 		}
@@ -117,9 +113,9 @@ func (r *runner) checkWords(words ...string) error {
 		switch key, value, _ := strings.Cut(word, "="); {
 		case key == "on" || key == "other":
 			_, err = r.entity(value)
-		case key == "of" && r.requests[value] == nil:
-			err = fmt.Errorf("there is no request %q", value)
-		case key == "of", key == "id", key == "value", word == "", strings.Contains(word, "->"):
+		case key == "of":
+			_, err = r.request(value)
+		case key == "id", key == "value", word == "", strings.Contains(word, "->"):
 		case !r.vocabulary[word]:
 			err = fmt.Errorf("%q is no flag or reason, and is not in the game", word)
 		}
@@ -130,64 +126,45 @@ func (r *runner) checkWords(words ...string) error {
 	return nil
 }
 
-func (r *runner) pattern(text string) (pattern, error) {
-	p, err := parsePattern(text)
-	return p, cmp.Or(err, r.checkWords(p.words...))
-}
-
-func (r *runner) expectShown(p *player, args []string) error {
-	id, err := r.entity(args[0])
+func (*runner) expectShown(a arguments) error {
 	var got []string
-	for _, v := range p.shown[reading{entity: id, attribute: args[1]}] {
+	for _, v := range a.client.shown[reading{entity: a.entities[0], attribute: a.words[2]}] {
 		got = append(got, v.String())
 	}
-	return cmp.Or(err, same(strings.Join(got, " "), strings.Join(args[2:], " ")))
+	return same(strings.Join(got, " "), strings.Join(a.words[3:], " "))
 }
 
-func (r *runner) expectCount(p *player, args []string) error {
-	want, err := r.pattern(args[0])
-	return cmp.Or(err, same(strconv.Itoa(p.count(want)), args[1]))
+func (*runner) expectCount(a arguments) error {
+	return same(strconv.Itoa(a.client.count(a.events[0])), a.words[2])
 }
 
-func (r *runner) expectOrder(p *player, args []string) error {
-	rest := p.heard
-	for _, arg := range args {
-		want, err := r.pattern(arg)
-		if err != nil {
-			return err
-		}
+func (*runner) expectOrder(a arguments) error {
+	rest := a.client.heard
+	for n, want := range a.events {
 		i := slices.IndexFunc(rest, want.matches)
 		if i < 0 {
-			return fmt.Errorf("no %s came in its turn", arg)
+			return fmt.Errorf("no %s came in its turn", a.words[1+n])
 		}
 		rest = rest[i+1:]
 	}
 	return nil
 }
 
-func (r *runner) expectVerdict(args []string) error {
-	if err := r.checkWords("of=" + args[0]); err != nil {
-		return err
-	}
-	return same(r.requests[args[0]].verdict, args[1])
-}
+func (*runner) expectVerdict(a arguments) error { return same(a.request.verdict, a.words[1]) }
 
-func (r *runner) expectRan(args []string) error {
-	tick, err := r.tick(args[2])
-	if err = cmp.Or(err, r.checkWords("of="+args[0])); err != nil {
-		return err
-	}
-	ran := r.requests[args[0]].ran
-	holds := ran == tick
-	if args[1] == "after" {
-		holds = ran > tick
+func (*runner) expectRan(a arguments) error {
+	ran, when := a.request.ran, a.words[1]
+	holds := ran == a.tick
+	if when == "after" {
+		holds = ran > a.tick
 	}
 	if !holds {
-		return fmt.Errorf("got %s, want %s %d", tickText(ran), args[1], tick)
+		return fmt.Errorf("got %s, want %s %d", tickText(ran), when, a.tick)
 	}
 	return nil
 }
 
-func (*runner) expectLead(p *player, args []string) error {
-	return same(strconv.Itoa(int(p.View().Tick()-p.Confirmed().Tick())), args[0])
+func (*runner) expectLead(a arguments) error {
+	lead := a.client.View().Tick() - a.client.Confirmed().Tick()
+	return same(strconv.Itoa(int(lead)), a.words[1])
 }

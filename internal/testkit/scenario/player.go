@@ -40,7 +40,12 @@ type request struct {
 	ran     gas.Tick // when the server gave it
 }
 
-type playerCommand func(r *runner, p *player, args []string) error
+func (r *runner) request(name string) (*request, error) {
+	if q := r.requests[name]; q != nil {
+		return q, nil
+	}
+	return nil, fmt.Errorf("there is no request %q", name)
+}
 
 func (r *runner) player(name string) (*player, error) {
 	if i := slices.IndexFunc(r.players, func(p *player) bool { return p.name == name }); i >= 0 {
@@ -49,50 +54,40 @@ func (r *runner) player(name string) (*player, error) {
 	return nil, fmt.Errorf("there is no client %q", name)
 }
 
-func onClient(run playerCommand) func(*runner, []string) error {
-	return func(r *runner, args []string) error {
-		p, err := r.player(args[0])
-		if err != nil {
+// inFrame runs a command as game code would: in a frame, whose flush follows at once.
+func inFrame(run func(*runner, arguments) error) func(*runner, arguments) error {
+	return func(r *runner, a arguments) error {
+		if err := r.wait(func() bool { return a.client.frameAt == r.sim.Now() }); err != nil {
 			return err
 		}
-		return run(r, p, args[1:])
+		err := run(r, a)
+		a.client.look()
+		return cmp.Or(err, a.client.Flush())
 	}
 }
 
-// inFrame runs a command as game code would: in a frame, whose flush follows at once.
-func inFrame(run playerCommand) func(*runner, []string) error {
-	return onClient(func(r *runner, p *player, args []string) error {
-		if err := r.wait(func() bool { return p.frameAt == r.sim.Now() }); err != nil {
-			return err
-		}
-		err := run(r, p, args)
-		p.look()
-		return cmp.Or(err, p.Flush())
-	})
-}
-
-func (r *runner) join(args []string) error {
+func (r *runner) join(a arguments) error {
 	r.muted = true
 	defer func() { r.muted = false }()
-	if err := r.connect(args); err != nil {
+	if err := r.connect(a); err != nil {
 		return err
 	}
 	return r.sim.Run(warmUp)
 }
 
-func (r *runner) connect(args []string) (err error) {
-	if err := r.claim(args[0]); err != nil {
+func (r *runner) connect(a arguments) error {
+	name, link := a.words[0], r.setting.Link
+	if err := r.claim(name); err != nil {
 		return err
 	}
-	link := r.setting.Link
-	if len(args) > 1 {
-		link.RoundTrip, err = parseTime(args[1])
+	if len(a.words) > 1 {
+		link.RoundTrip = a.time
 	}
 	start := r.sim.World().View().Rules().Duration(r.sim.World().Tick()+1) + r.setting.Phase
-	if err = cmp.Or(err, r.sim.Run(start-r.sim.Now())); err != nil {
+	if err := r.sim.Run(start - r.sim.Now()); err != nil {
 		return err
 	}
-	p := &player{Client: r.sim.Join(link, client.Options{FrameRate: r.setting.FrameRate}), name: args[0], shown: map[reading][]attributes.Value{}}
+	p := &player{Client: r.sim.Join(link, client.Options{FrameRate: r.setting.FrameRate}), name: name, shown: map[reading][]attributes.Value{}}
 	p.OnEvent = func(ev gas.Event) { r.hear(p, &ev) }
 	p.OnFrame = func() {
 		p.frameAt = r.sim.Now()
@@ -131,70 +126,48 @@ func (p *player) look() {
 	}
 }
 
-func (*runner) delay(p *player, args []string) (err error) {
-	p.Wire.RoundTrip, err = parseTime(args[0])
-	return err
-}
-
-func (*runner) stall(p *player, args []string) error {
-	end := p.Wire.Up
-	if args[0] == "down" {
-		end = p.Wire.Down
-	}
-	d, err := parseTime(args[1])
-	end.Hold(d)
-	return err
-}
-
-func (*runner) cut(p *player, args []string) error {
-	if args[0] != "down" {
-		p.Wire.Up.Sever()
-	}
-	if args[0] != "up" {
-		p.Wire.Down.Sever()
-	}
+func (*runner) delay(a arguments) error {
+	a.client.Wire.RoundTrip = a.time
 	return nil
 }
 
-func (*runner) notice(p *player, args []string) error {
-	if args[0] != "server" {
-		p.Wire.Up.Notice()
+// onEnds makes a command that acts on the end of a client's wire which its second word names, or on both.
+func onEnds(act func(*sim.End, arguments)) func(*runner, arguments) error {
+	return func(_ *runner, a arguments) error {
+		side := a.words[1]
+		if side != "down" && side != "server" {
+			act(a.client.Wire.Up, a)
+		}
+		if side != "up" && side != "client" {
+			act(a.client.Wire.Down, a)
+		}
+		return nil
 	}
-	if args[0] != "client" {
-		p.Wire.Down.Notice()
-	}
+}
+
+func stall(end *sim.End, a arguments)  { end.Hold(a.time) }
+func cut(end *sim.End, _ arguments)    { end.Sever() }
+func notice(end *sim.End, _ arguments) { end.Notice() }
+
+func (*runner) redial(a arguments) error {
+	a.client.Redial()
 	return nil
 }
 
-func (*runner) redial(p *player, _ []string) error {
-	p.Redial()
-	return nil
-}
-
-func (r *runner) prediction(p *player, args []string) error {
-	p.SetPrediction(args[0] == "on")
+func (r *runner) prediction(a arguments) error {
+	a.client.SetPrediction(a.words[1] == "on")
 	now := r.sim.Now()
-	return r.wait(func() bool { return p.frameAt > now }) // it holds from the next frame
+	return r.wait(func() bool { return a.client.frameAt > now }) // it holds from the next frame
 }
 
-func (*runner) move(p *player, args []string) error {
-	point, err := parsePoint(args[0])
-	if err != nil {
-		return err
-	}
-	return p.Move(point, gas.Vec{})
+func (*runner) move(a arguments) error { return a.client.Move(a.point, gas.Vec{}) }
+
+func (r *runner) cast(a arguments) error {
+	return r.ask(a.client, func() (uuid.UUID, error) { return a.client.Activate(a.words[1], a.target) })
 }
 
-func (r *runner) cast(p *player, args []string) error {
-	target, err := r.target(args[1:])
-	if err != nil {
-		return err
-	}
-	return r.ask(p, func() (uuid.UUID, error) { return p.Activate(args[0], target) })
-}
-
-func (r *runner) stop(p *player, args []string) error {
-	return r.ask(p, func() (uuid.UUID, error) { return p.Stop(args[0]) })
+func (r *runner) stop(a arguments) error {
+	return r.ask(a.client, func() (uuid.UUID, error) { return a.client.Stop(a.words[1]) })
 }
 
 // ask makes a request and names it. Its first events come before its GUID is known, so they wait.

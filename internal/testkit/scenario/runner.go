@@ -68,7 +68,7 @@ func (s *Script) Run(game *Game, setting Setting) (transcript string, err error)
 		if l.command == nil {
 			continue
 		}
-		err := l.command.run(r, l.args)
+		err := l.command.call(r, l.args)
 		outputs[i], r.output = r.output, nil
 		if err = cmp.Or(r.failed(), err); err != nil {
 			return s.format(outputs), s.errorAt(&l, fmt.Errorf("%s: %w", l.text, err))
@@ -100,17 +100,15 @@ func (r *runner) wait(done func() bool) error {
 	return nil
 }
 
-func (r *runner) runFor(args []string) error {
-	d, err := parseTime(args[0])
-	return cmp.Or(err, r.sim.Run(d))
-}
+func (r *runner) runFor(a arguments) error { return r.sim.Run(a.time) }
 
-func (r *runner) mark(args []string) error {
-	if _, taken := r.marks[args[0]]; taken {
-		return fmt.Errorf("the mark %q is taken", args[0])
+func (r *runner) mark(a arguments) error {
+	name := a.words[0]
+	if _, taken := r.marks[name]; taken {
+		return fmt.Errorf("the mark %q is taken", name)
 	}
-	r.marks[args[0]] = r.sim.World().Tick() + 1
-	r.printf("%s is tick %d", args[0], r.marks[args[0]])
+	r.marks[name] = r.sim.World().Tick() + 1
+	r.printf("%s is tick %d", name, r.marks[name])
 	return nil
 }
 
@@ -125,32 +123,24 @@ func (r *runner) tick(text string) (gas.Tick, error) {
 	return 0, fmt.Errorf("%q names no mark or request", text)
 }
 
-func (r *runner) until(args []string) error {
-	tick, err := r.tick(args[1])
+func (r *runner) until(a arguments) error {
+	view, err := r.view(a.words[0])
 	if err != nil {
 		return err
 	}
-	view, err := r.view(args[0])
-	if err != nil {
-		return err
+	if view.Tick() > a.tick {
+		return fmt.Errorf("it is at tick %d, already past %d", view.Tick(), a.tick)
 	}
-	if view.Tick() > tick {
-		return fmt.Errorf("it is at tick %d, already past %d", view.Tick(), tick)
-	}
-	return r.wait(func() bool { return view.Tick() >= tick })
+	return r.wait(func() bool { return view.Tick() >= a.tick })
 }
 
-func (r *runner) await(p *player, args []string) error {
-	want, err := r.pattern(args[0])
-	if err != nil {
-		return err
-	}
-	before := p.count(want)
-	return r.wait(func() bool { return p.count(want) > before })
+func (r *runner) await(a arguments) error {
+	before := a.client.count(a.events[0])
+	return r.wait(func() bool { return a.client.count(a.events[0]) > before })
 }
 
 // settle waits for every verdict, and then until each client has heard all that the server did so far.
-func (r *runner) settle([]string) error {
+func (r *runner) settle(arguments) error {
 	next := r.sim.World().Tick() + 1
 	return r.wait(func() bool {
 		next = max(next, r.lastVerdict)

@@ -32,7 +32,7 @@ type line struct {
 	number  int
 	text    string
 	command *command // nil for a line that does nothing
-	args    []string
+	args    arguments
 }
 
 // Parse reads a script, as its file holds it. Errors begin with name and the line's number.

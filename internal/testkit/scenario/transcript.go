@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,16 +116,12 @@ func ending(tick gas.Tick) string {
 	return fmt.Sprintf("until %d", tick)
 }
 
-func (r *runner) show(args []string) error {
-	view, err := r.view(args[0])
+func (r *runner) show(a arguments) error {
+	view, err := r.view(a.words[0])
 	if err != nil {
 		return err
 	}
-	id, err := r.entity(args[1])
-	if err != nil {
-		return err
-	}
-	e := view.Entity(id)
+	e := view.Entity(a.entities[0])
 	if !e.Exists() {
 		r.printf("@%d absent", view.Tick())
 		return nil
@@ -138,7 +135,7 @@ func (r *runner) show(args []string) error {
 	r.printf("@%d %s", view.Tick(), strings.Join(summary, ", "))
 	r.showDetails(e)
 	for o := range view.Objects() {
-		if o.Source == id {
+		if o.Source == e.ID() {
 			r.printf("object %s id=%s at %s", o.Name, r.objectName(o.ID), point(o.Position))
 		}
 	}
@@ -146,12 +143,7 @@ func (r *runner) show(args []string) error {
 }
 
 func (r *runner) showDetails(e gas.AbilitySystemComponent) {
-	var tags []string
-	for tag := range e.Tags() {
-		tags = append(tags, tag)
-	}
-	slices.Sort(tags)
-	if len(tags) > 0 {
+	if tags := slices.Sorted(maps.Keys(maps.Collect(e.Tags()))); len(tags) > 0 {
 		r.printf("tags %s", strings.Join(tags, " "))
 	}
 	for fx := range e.Effects() {

@@ -1,9 +1,7 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
 )
@@ -24,74 +22,32 @@ func (r *runner) entity(name string) (gas.EntityID, error) {
 	return 0, fmt.Errorf("there is no entity %q", name)
 }
 
-func onEntity(run func(r *runner, id gas.EntityID, args []string) error) func(*runner, []string) error {
-	return func(r *runner, args []string) error {
-		id, err := r.entity(args[0])
-		if err != nil {
-			return err
-		}
-		return run(r, id, args[1:])
-	}
-}
-
-// target reads entities, or a pair that serves as both point and direction.
-func (r *runner) target(args []string) (t gas.Target, err error) {
-	for _, arg := range args {
-		if strings.Contains(arg, ",") {
-			t.Point, err = parsePoint(arg)
-			t.Direction = t.Point
-		} else {
-			var id gas.EntityID
-			id, err = r.entity(arg)
-			t.Entities = append(t.Entities, id)
-		}
-		if err != nil {
-			return t, err
-		}
-	}
-	return t, nil
-}
-
-func (r *runner) spawn(args []string) error {
-	point, err := parsePoint(args[2])
-	if err = cmp.Or(err, r.claim(args[0])); err == nil {
-		r.entities[args[0]], err = r.sim.World().Spawn(gas.Spawn{Unit: args[1], Position: point})
+func (r *runner) spawn(a arguments) (err error) {
+	name, unit := a.words[0], a.words[1]
+	if err = r.claim(name); err == nil {
+		r.entities[name], err = r.sim.World().Spawn(gas.Spawn{Unit: unit, Position: a.point})
 	}
 	return err
 }
 
-func (r *runner) despawn(id gas.EntityID, _ []string) error { return r.sim.World().Despawn(id) }
+func (r *runner) despawn(a arguments) error { return r.sim.World().Despawn(a.entities[0]) }
 
-func (r *runner) apply(id gas.EntityID, args []string) (err error) {
-	a := gas.Application{Effect: args[0], Target: id, Source: id}
-	if len(args) > 1 {
-		if a.Source, err = r.entity(args[1]); err != nil {
-			return err
-		}
-	}
-	return r.sim.World().Apply(a)
+func (r *runner) apply(a arguments) error {
+	target, source := a.entities[0], a.entities[len(a.entities)-1]
+	return r.sim.World().Apply(gas.Application{Effect: a.words[1], Target: target, Source: source})
 }
 
-func (r *runner) remove(id gas.EntityID, args []string) error {
-	return r.sim.World().RemoveEffect(id, args[0])
+func (r *runner) remove(a arguments) error {
+	return r.sim.World().RemoveEffect(a.entities[0], a.words[1])
 }
 
-func (r *runner) grant(id gas.EntityID, args []string) error {
-	return r.sim.World().Grant(id, args[0], 1)
-}
+func (r *runner) grant(a arguments) error { return r.sim.World().Grant(a.entities[0], a.words[1], 1) }
 
-func (r *runner) activate(id gas.EntityID, args []string) error {
-	target, err := r.target(args[1:])
-	if err == nil {
-		_, err = r.sim.World().Activate(id, args[0], target)
-	}
+func (r *runner) activate(a arguments) error {
+	_, err := r.sim.World().Activate(a.entities[0], a.words[1], a.target)
 	return err
 }
 
-func (r *runner) teleport(id gas.EntityID, args []string) error {
-	point, err := parsePoint(args[0])
-	if err != nil {
-		return err
-	}
-	return r.sim.World().Teleport(id, point, gas.Vec{})
+func (r *runner) teleport(a arguments) error {
+	return r.sim.World().Teleport(a.entities[0], a.point, gas.Vec{})
 }
