@@ -1,32 +1,21 @@
 package sim
 
-import (
-	"context"
-	"log/slog"
-	"strings"
-)
+import "strings"
 
 const kickReason = "kicked by the simulator"
 
 // logWatcher fails a run in which the server warns of anything unforeseen.
 type logWatcher struct{ sim *Sim }
 
-func (*logWatcher) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
-func (w *logWatcher) WithAttrs([]slog.Attr) slog.Handler             { return w }
-func (w *logWatcher) WithGroup(string) slog.Handler                  { return w }
-
-func (w *logWatcher) Handle(_ context.Context, record slog.Record) error {
-	text := record.Message
-	for attr := range record.Attrs {
-		text += " " + attr.String()
+// Write takes one line of the log.
+func (w logWatcher) Write(line []byte) (int, error) {
+	if !w.foreseen(string(line)) {
+		w.sim.failf("the server logged: %s", line)
 	}
-	if !w.foreseen(text) {
-		w.sim.failf("the server logged: %s", text)
-	}
-	return nil
+	return len(line), nil
 }
 
-func (w *logWatcher) foreseen(warning string) bool {
+func (w logWatcher) foreseen(warning string) bool {
 	switch {
 	case strings.Contains(warning, "cannot be resumed"):
 		// An attempt to resume is rightly refused if the next has overtaken it. A client that hears of that fails.

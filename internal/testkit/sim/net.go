@@ -3,9 +3,10 @@ package sim
 import (
 	"bytes"
 	"cmp"
-	"container/heap"
 	"errors"
 	"math/rand/v2"
+	"slices"
+	"sort"
 	"strconv"
 	"time"
 
@@ -15,8 +16,8 @@ import (
 // Net is a virtual clock with connections that run on it. It has no goroutines.
 type Net struct {
 	now    time.Duration
-	queue  jobQueue
-	serial int
+	queue  []job // by time
+	serial int   // counts jobs and connections, to name the latter
 	random *rand.Rand
 }
 
@@ -27,13 +28,16 @@ func (n *Net) Now() time.Duration { return n.now }
 // At schedules work. Work for one instant runs in the order that it was scheduled.
 func (n *Net) At(when time.Duration, work func()) {
 	n.serial++
-	heap.Push(&n.queue, job{when: max(when, n.now), serial: n.serial, work: work})
+	when = max(when, n.now)
+	firstLater := sort.Search(len(n.queue), func(i int) bool { return n.queue[i].when > when })
+	n.queue = slices.Insert(n.queue, firstLater, job{when: when, work: work})
 }
 
 // RunUntil runs all that is due by a time, and stops early once stop says so.
 func (n *Net) RunUntil(end time.Duration, stop func() bool) {
 	for len(n.queue) > 0 && n.queue[0].when <= end {
-		next := heap.Pop(&n.queue).(job)
+		next := n.queue[0]
+		n.queue = n.queue[1:]
 		n.now = next.when
 		next.work()
 		if stop != nil && stop() {
@@ -44,25 +48,8 @@ func (n *Net) RunUntil(end time.Duration, stop func() bool) {
 }
 
 type job struct {
-	when   time.Duration
-	serial int
-	work   func()
-}
-
-type jobQueue []job
-
-func (a jobQueue) Len() int      { return len(a) }
-func (a jobQueue) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-func (a *jobQueue) Push(x any)   { *a = append(*a, x.(job)) }
-
-func (a jobQueue) Less(i, j int) bool {
-	return a[i].when < a[j].when || a[i].when == a[j].when && a[i].serial < a[j].serial
-}
-
-func (a *jobQueue) Pop() any {
-	last := (*a)[len(*a)-1]
-	*a = (*a)[:len(*a)-1]
-	return last
+	when time.Duration
+	work func()
 }
 
 // Link describes a connection, which is an ordered stream like a WebSocket.

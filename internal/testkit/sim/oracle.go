@@ -151,8 +151,7 @@ func (o *oracle) compareView(got *ViewCopy, self gas.EntityID) string {
 		}
 	}
 	for i := range want.entities {
-		id := want.entities[i].ID
-		if !o.Partial && !slices.ContainsFunc(got.entities, func(p entityState) bool { return p.ID == id }) {
+		if id := want.entities[i].ID; !o.Partial && got.entity(id) == nil {
 			return fmt.Sprintf("it lacks entity %d", id)
 		}
 	}
@@ -170,7 +169,7 @@ func (o *oracle) compareView(got *ViewCopy, self gas.EntityID) string {
 
 func (o *oracle) existedLater(id gas.EntityID, tick gas.Tick) bool {
 	for later := tick + 1; o.ticks[later%history].Tick == later; later++ {
-		if slices.ContainsFunc(o.ticks[later%history].entities, func(p entityState) bool { return p.ID == id }) {
+		if o.entityAt(later, id) != nil {
 			return true
 		}
 	}

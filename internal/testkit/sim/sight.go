@@ -88,7 +88,8 @@ func (p *entityState) follows() bool { return p.owner != 0 && p.owner != p.ID }
 // throughout reports whether an entity's sight was one of those given, at every tick of a span in which both existed.
 func (o *oracle) throughout(from, to gas.Tick, id, self gas.EntityID, sights ...sight) bool {
 	for tick := to; tick >= from; tick-- {
-		if e, eye := o.entityAt(tick, id), o.entityAt(tick, self); e != nil && eye != nil && !slices.Contains(sights, o.sightOf(e, eye)) {
+		e, eye := o.entityAt(tick, id), o.entityAt(tick, self)
+		if e != nil && eye != nil && !slices.Contains(sights, o.sightOf(e, eye)) {
 			return false
 		}
 	}

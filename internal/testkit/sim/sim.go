@@ -52,7 +52,8 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
-	config.Logger = cmp.Or(config.Logger, slog.New(&logWatcher{sim: s}))
+	warnings := slog.NewTextHandler(logWatcher{sim: s}, &slog.HandlerOptions{Level: slog.LevelWarn})
+	config.Logger = cmp.Or(config.Logger, slog.New(warnings))
 	gameTick := config.Hooks.Tick
 	config.Hooks.Tick = func(r *server.Room, events []gas.Event) {
 		if gameTick != nil {

@@ -1,9 +1,7 @@
 package trial
 
 import (
-	"cmp"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -25,20 +23,8 @@ type author struct {
 	random *rand.Rand
 }
 
-func (a *author) write() {
-	switch a.Kind {
-	case Lone:
-		a.writeLone()
-	case Race:
-		a.writeRace()
-	case Brawl:
-		a.writeBrawl()
-	case Spy:
-		a.writeSpy()
-	case Storm:
-		a.writeStorm()
-	}
-	slices.SortStableFunc(a.Script, func(x, y Step) int { return cmp.Compare(x.At, y.At) })
+var writers = map[Kind]func(*author){
+	Lone: (*author).writeLone, Race: (*author).writeRace, Brawl: (*author).writeBrawl, Spy: (*author).writeSpy, Storm: (*author).writeStorm,
 }
 
 func (a *author) writeLone() {

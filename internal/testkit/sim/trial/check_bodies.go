@@ -4,17 +4,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 )
 
 // rounding covers a transform's precision.
 const rounding = 0.03
-
-func (r *run) radius(e gas.AbilitySystemComponent) attributes.Value {
-	tables := r.engine().Rules
-	return tables.Units[tables.UnitByName[e.Unit()]].Radius
-}
 
 // checkBodies looks at every entity on the server.
 func (r *run) checkBodies() {
@@ -23,7 +17,7 @@ func (r *run) checkBodies() {
 	}
 	for e := range r.world().View().Entities() {
 		r.Judged[OutOfWalls]++
-		if depth := r.terrain.depth(e.Position(), r.radius(e)); depth > rounding {
+		if depth := r.terrain.depth(e.Position(), e.Radius()); depth > rounding {
 			r.failf(OutOfWalls, "at tick %d entity %d is at %v, %.2f into one", r.world().Tick(), e.ID(), e.Position(), depth)
 		}
 	}
@@ -47,9 +41,9 @@ func (p *player) checkHeight(events []gas.Event) {
 	flies := r.Game.Value("units", body.Unit(), "fly") == true
 	putThere := body.Dead() || body.Motion().End != 0 || slices.ContainsFunc(events, func(ev gas.Event) bool {
 		jumped := ev.Kind == gas.Teleported && ev.Entity == p.id
-		return jumped && (ev.Reason == gas.OK || r.terrain.carries(ev.Position, r.radius(body)))
+		return jumped && (ev.Reason == gas.OK || r.terrain.carries(ev.Position, body.Radius()))
 	})
-	if flies || putThere || r.terrain.carries(at, r.radius(body)) {
+	if flies || putThere || r.terrain.carries(at, body.Radius()) {
 		p.carriedAt = now
 	}
 	if r.game.Rules.Duration(now-p.carriedAt) > maxTimeAloft {

@@ -34,7 +34,7 @@ const maxRunEvents = 1 << 16
 
 func (r *run) haltIfFlooded(events []gas.Event) {
 	r.events += len(events)
-	if _, overspent := r.Failure(Budget); overspent || r.events > maxRunEvents {
+	if _, overspent := r.Failures[Budget]; overspent || r.events > maxRunEvents {
 		r.CutShort = true
 		r.sim.Halt()
 	}

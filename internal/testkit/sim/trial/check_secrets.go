@@ -32,7 +32,7 @@ func (p *player) recordTraffic() {
 
 // compareTraffic requires that the spy was sent the same bytes, whatever the secrets.
 func (r *run) compareTraffic(twin *run) {
-	if failure, failed := twin.Failure(Agreement); failed {
+	if failure, failed := twin.Failures[Agreement]; failed {
 		r.failf(Agreement, "with other secrets: %s", failure.Detail)
 	}
 	if twin.stopped() || len(r.players) <= int(spy) {

@@ -1,9 +1,6 @@
 package trial
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // Check names something that must be true of any game.
 type Check string
@@ -30,24 +27,15 @@ func (f Failure) Error() string { return fmt.Sprintf("not true that %s: %s", f.C
 
 // Result is what a trial found.
 type Result struct {
-	Failures []Failure
+	Failures map[Check]Failure
 	// Judged counts the occasions on which each check could have failed.
 	Judged map[Check]int
 	// CutShort says that the game raised too many events to be played to the end.
 	CutShort bool
 }
 
-// Failure returns how a check failed, if it did.
-func (r *Result) Failure(check Check) (Failure, bool) {
-	i := slices.IndexFunc(r.Failures, func(f Failure) bool { return f.Check == check })
-	if i < 0 {
-		return Failure{}, false
-	}
-	return r.Failures[i], true
-}
-
 func (r *Result) failf(check Check, format string, args ...any) {
-	if _, failed := r.Failure(check); !failed {
-		r.Failures = append(r.Failures, Failure{Check: check, Detail: fmt.Sprintf(format, args...)})
+	if _, failed := r.Failures[check]; !failed {
+		r.Failures[check] = Failure{Check: check, Detail: fmt.Sprintf(format, args...)}
 	}
 }

@@ -20,21 +20,15 @@ func (t Trial) Play(prepare func(*sim.Sim)) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	first, err := t.start(game, secrets[0], prepare)
-	if err != nil {
-		return Result{}, err
+	first, err := t.play(game, secrets[0], prepare)
+	if err != nil || t.Kind != Spy || first.stopped() {
+		return first.Result, err
 	}
-	first.play()
-	if t.Kind != Spy || first.stopped() {
-		return first.Result, nil
+	twin, err := t.play(game, secrets[1], func(s *sim.Sim) { s.NoReplay = true })
+	if err == nil {
+		first.compareTraffic(twin)
 	}
-	twin, err := t.start(game, secrets[1], func(s *sim.Sim) { s.NoReplay = true })
-	if err != nil {
-		return Result{}, err
-	}
-	twin.play()
-	first.compareTraffic(twin)
-	return first.Result, nil
+	return first.Result, err
 }
 
 // run is one playing of a trial.
@@ -50,12 +44,13 @@ type run struct {
 	events  int
 }
 
-func (t Trial) start(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
-	r := &run{Trial: t, Result: Result{Judged: map[Check]int{}}, game: game, terrain: terrainOf(t.Game, game), secret: secret}
+func (t Trial) play(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
+	r := &run{Trial: t, game: game, terrain: terrainOf(t.Game, game), secret: secret}
+	r.Result = Result{Failures: map[Check]Failure{}, Judged: map[Check]int{}}
 	config := server.Config{Game: game, Extensions: randomgame.Extensions(), Grace: 10 * time.Second, Hooks: server.Hooks{Tick: r.afterTick}}
 	var err error
 	if r.sim, err = sim.New(config, t.Seed); err != nil {
-		return nil, err
+		return r, err
 	}
 	r.sim.FlawedGame = true
 	r.engine().Budget = math.MaxInt
@@ -71,10 +66,11 @@ func (t Trial) start(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) 
 	for _, step := range t.Script {
 		r.sim.At(step.At, func() { r.take(step) })
 	}
+	r.toEnd()
 	return r, nil
 }
 
-func (r *run) play() {
+func (r *run) toEnd() {
 	defer r.sim.Server.Close()
 	err := r.sim.Run(max(r.length(), scriptStart))
 	if err == nil {
@@ -97,7 +93,7 @@ func (r *run) play() {
 
 // stopped reports whether the run ended before its time.
 func (r *run) stopped() bool {
-	_, disagreed := r.Failure(Agreement)
+	_, disagreed := r.Failures[Agreement]
 	return disagreed || r.CutShort
 }
 

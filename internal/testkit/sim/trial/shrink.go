@@ -12,7 +12,7 @@ import (
 func (t Trial) Shrink(failure Failure) Trial {
 	fails := func(smaller Trial) bool {
 		result, _ := smaller.Play(func(s *sim.Sim) { s.NoReplay = failure.Check != Agreement })
-		again, failed := result.Failure(failure.Check)
+		again, failed := result.Failures[failure.Check]
 		return failed && again.Gist() == failure.Gist()
 	}
 	for before := ""; t.String() != before; {

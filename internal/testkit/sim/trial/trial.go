@@ -5,8 +5,10 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,8 +60,8 @@ func KindOf(seed uint64) Kind {
 func New(seed uint64) Trial {
 	t := Trial{Seed: seed, Kind: KindOf(seed)}
 	t.Game = randomgame.New(seed, randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm})
-	a := author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
-	a.write()
+	writers[t.Kind](&author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))})
+	slices.SortStableFunc(t.Script, func(x, y Step) int { return cmp.Compare(x.At, y.At) })
 	return t
 }
 
