@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"regexp"
-	"strconv"
-	"strings"
 
 	"github.com/shopspring/decimal"
 )
@@ -30,31 +27,18 @@ var (
 // FromDecimal converts d exactly. It fails if d is out of range or has more than four decimal places, not counting
 // trailing zeros.
 func FromDecimal(d decimal.Decimal) (Value, error) {
-	raw := d.Coefficient()
-	shift := int64(d.Exponent()) + places
 	// The exponent is judged before any power of ten is built, since that could take gigabytes.
-	switch {
-	case raw.Sign() == 0:
+	switch shift := int64(d.Exponent()) + places; {
+	case d.IsZero():
 		return 0, nil
 	case shift >= maxDigits:
 		return 0, errRange
-	case shift >= 0:
-		raw.Mul(raw, powerOfTen(shift))
-	case -shift > int64(raw.BitLen()):
+	case -shift > int64(d.Coefficient().BitLen()), !d.Shift(places).IsInteger():
 		return 0, errPlaces
-	default:
-		if _, rest := raw.QuoRem(raw, powerOfTen(-shift), new(big.Int)); rest.Sign() != 0 {
-			return 0, errPlaces
-		}
-	}
-	if !raw.IsInt64() || Value(raw.Int64()) < MinValue {
+	case d.Abs().GreaterThan(MaxValue.Decimal()):
 		return 0, errRange
 	}
-	return Value(raw.Int64()), nil
-}
-
-func powerOfTen(n int64) *big.Int {
-	return new(big.Int).Exp(big.NewInt(10), big.NewInt(n), nil)
+	return Value(d.Shift(places).IntPart()), nil
 }
 
 // Parse reads a number such as "-12.5" or "1e3" exactly, under the rules of [FromDecimal].
@@ -99,17 +83,7 @@ func (v Value) Decimal() decimal.Decimal { return decimal.New(int64(v), -places)
 func (v Value) Float64() float64 { return float64(v) / Scale }
 
 // String returns the shortest exact decimal form, with no exponent.
-func (v Value) String() string {
-	text := strconv.FormatUint(v.magnitude()/Scale, 10)
-	if fraction := v.magnitude() % Scale; fraction != 0 {
-		padded := strconv.FormatUint(Scale+fraction, 10)[1:]
-		text += "." + strings.TrimRight(padded, "0")
-	}
-	if v < 0 {
-		return "-" + text
-	}
-	return text
-}
+func (v Value) String() string { return v.Decimal().String() }
 
 // MarshalJSON writes v as an exact JSON number.
 func (v Value) MarshalJSON() ([]byte, error) { return []byte(v.String()), nil }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -43,9 +44,11 @@ func TestFromDecimalJudgesHugeExponentsWithoutExpandingThem(t *testing.T) {
 
 func TestConversionsRoundTrip(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
+	shortest := regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d*[1-9])?$`)
 	for range 5000 {
 		v := randomValue(r)
-		require.Equal(t, decimal.New(int64(v), -4).String(), v.String())
+		requireMeans(t, v.String(), v)
+		require.Regexp(t, shortest, v.String())
 
 		back, err := FromDecimal(v.Decimal())
 		require.NoError(t, err)
