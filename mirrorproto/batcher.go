@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -150,7 +151,5 @@ func (b *batcher) insertHeader(at int, seconds float64, id uint16, bodySize int)
 	}
 	header = appendVarUint(header, uint64(size))
 	header = binary.LittleEndian.AppendUint16(header, id)
-	b.out.Raw(header)
-	copy(b.out.buf[at+len(header):], b.out.buf[at:])
-	copy(b.out.buf[at:], header)
+	b.out.buf = slices.Insert(b.out.buf, at, header...)
 }

@@ -35,6 +35,15 @@ type Message interface {
 	Encode(w *Writer)
 }
 
+// noBody is a message with no fields.
+type noBody struct{}
+
+// Encode writes nothing.
+func (noBody) Encode(*Writer) {}
+
+// Decode accepts any body.
+func (*noBody) Decode([]byte) error { return nil }
+
 func decodeError(name string, r *Reader) error {
 	if r.err != nil {
 		return fmt.Errorf("malformed %s message: %w", name, r.err)

@@ -10,28 +10,16 @@ const (
 )
 
 // ObjectSpawnStarted opens a client's first spawns. It is needed even if there are none.
-type ObjectSpawnStarted struct{}
+type ObjectSpawnStarted struct{ noBody }
 
 // ID returns IDObjectSpawnStarted.
 func (ObjectSpawnStarted) ID() uint16 { return IDObjectSpawnStarted }
 
-// Encode writes nothing.
-func (ObjectSpawnStarted) Encode(*Writer) {}
-
-// Decode accepts any body.
-func (*ObjectSpawnStarted) Decode([]byte) error { return nil }
-
 // ObjectSpawnFinished closes a client's first spawns; only then do they get their state.
-type ObjectSpawnFinished struct{}
+type ObjectSpawnFinished struct{ noBody }
 
 // ID returns IDObjectSpawnFinished.
 func (ObjectSpawnFinished) ID() uint16 { return IDObjectSpawnFinished }
-
-// Encode writes nothing.
-func (ObjectSpawnFinished) Encode(*Writer) {}
-
-// Decode accepts any body.
-func (*ObjectSpawnFinished) Decode([]byte) error { return nil }
 
 // Spawn creates an object on a client, or updates one that it has.
 type Spawn struct {
@@ -42,10 +30,9 @@ type Spawn struct {
 	Position Vector3
 	Rotation Quaternion
 	Scale    Vector3
-	State    []byte
-	// NullState writes an empty State as null, as stock servers do. Leave it
-	// unset: some clients disconnect on that among their first spawns.
-	NullState bool
+	// State is nil if it was read as null, as stock servers write an empty one. It is
+	// never written so: some clients disconnect on that among their first spawns.
+	State []byte
 }
 
 // ID returns IDSpawn.
@@ -60,10 +47,6 @@ func (m Spawn) Encode(w *Writer) {
 	w.Vector3(m.Position)
 	w.Quaternion(m.Rotation)
 	w.Vector3(m.Scale)
-	if m.NullState && len(m.State) == 0 {
-		w.Count(-1)
-		return
-	}
 	w.Blob(m.State)
 }
 
@@ -78,7 +61,6 @@ func (m *Spawn) Decode(body []byte) error {
 	m.Rotation = r.Quaternion()
 	m.Scale = r.Vector3()
 	m.State = r.Blob()
-	m.NullState = m.State == nil
 	return decodeError("Spawn", r)
 }
 
@@ -119,30 +101,26 @@ func (m ObjectDestroy) Encode(w *Writer) {
 }
 
 // Decode reads the body.
-func (m *ObjectDestroy) Decode(body []byte) error {
+func (m *ObjectDestroy) Decode(body []byte) error { return m.decodeAs("ObjectDestroy", body) }
+
+func (m *ObjectDestroy) decodeAs(name string, body []byte) error {
 	r := NewReader(body)
 	m.NetID = r.VarUint32()
-	return decodeError("ObjectDestroy", r)
+	return decodeError(name, r)
 }
 
 // ObjectHide removes an object that went out of view from a client.
-type ObjectHide struct {
-	NetID uint32
-}
+type ObjectHide ObjectDestroy
 
 // ID returns IDObjectHide.
 func (ObjectHide) ID() uint16 { return IDObjectHide }
 
 // Encode writes the body.
-func (m ObjectHide) Encode(w *Writer) {
-	w.VarUint32(m.NetID)
-}
+func (m ObjectHide) Encode(w *Writer) { ObjectDestroy(m).Encode(w) }
 
 // Decode reads the body.
 func (m *ObjectHide) Decode(body []byte) error {
-	r := NewReader(body)
-	m.NetID = r.VarUint32()
-	return decodeError("ObjectHide", r)
+	return (*ObjectDestroy)(m).decodeAs("ObjectHide", body)
 }
 
 // EntityState carries an object's changed components, in either direction.
@@ -188,39 +166,29 @@ func (m UnreliableBaseline) Encode(w *Writer) {
 }
 
 // Decode reads the body. State is a view of it.
-func (m *UnreliableBaseline) Decode(body []byte) error {
+func (m *UnreliableBaseline) Decode(body []byte) error { return m.decodeAs("UnreliableBaseline", body) }
+
+func (m *UnreliableBaseline) decodeAs(name string, body []byte) error {
 	r := NewReader(body)
 	m.BaselineTick = r.Uint8()
 	m.NetID = r.VarUint32()
 	m.State = r.Blob()
-	return decodeError("UnreliableBaseline", r)
+	return decodeError(name, r)
 }
 
 // UnreliableDelta is Mirror's EntityStateMessageUnreliableDelta: the changes to
 // an object's Hybrid components since a baseline.
-type UnreliableDelta struct {
-	BaselineTick uint8
-	NetID        uint32
-	State        []byte
-}
+type UnreliableDelta UnreliableBaseline
 
 // ID returns IDUnreliableDelta.
 func (UnreliableDelta) ID() uint16 { return IDUnreliableDelta }
 
 // Encode writes the body.
-func (m UnreliableDelta) Encode(w *Writer) {
-	w.Uint8(m.BaselineTick)
-	w.VarUint32(m.NetID)
-	w.Blob(m.State)
-}
+func (m UnreliableDelta) Encode(w *Writer) { UnreliableBaseline(m).Encode(w) }
 
 // Decode reads the body. State is a view of it.
 func (m *UnreliableDelta) Decode(body []byte) error {
-	r := NewReader(body)
-	m.BaselineTick = r.Uint8()
-	m.NetID = r.VarUint32()
-	m.State = r.Blob()
-	return decodeError("UnreliableDelta", r)
+	return (*UnreliableBaseline)(m).decodeAs("UnreliableDelta", body)
 }
 
 // Command is a client's call of a method on the server.
@@ -243,22 +211,19 @@ func (m Command) Encode(w *Writer) {
 }
 
 // Decode reads the body. Args is a view of it.
-func (m *Command) Decode(body []byte) error {
+func (m *Command) Decode(body []byte) error { return m.decodeAs("Command", body) }
+
+func (m *Command) decodeAs(name string, body []byte) error {
 	r := NewReader(body)
 	m.NetID = r.VarUint32()
 	m.Component = r.Uint8()
 	m.Function = r.Uint16()
 	m.Args = r.Blob()
-	return decodeError("Command", r)
+	return decodeError(name, r)
 }
 
 // RPC is the server's call of a ClientRpc or TargetRpc on a client.
-type RPC struct {
-	NetID     uint32
-	Component uint8  // index among the object's NetworkBehaviours
-	Function  uint16 // see Version.FunctionHash
-	Args      []byte
-}
+type RPC Command
 
 // ID returns IDRPC.
 func (RPC) ID() uint16 { return IDRPC }
@@ -267,11 +232,4 @@ func (RPC) ID() uint16 { return IDRPC }
 func (m RPC) Encode(w *Writer) { Command(m).Encode(w) }
 
 // Decode reads the body. Args is a view of it.
-func (m *RPC) Decode(body []byte) error {
-	r := NewReader(body)
-	m.NetID = r.VarUint32()
-	m.Component = r.Uint8()
-	m.Function = r.Uint16()
-	m.Args = r.Blob()
-	return decodeError("RPC", r)
-}
+func (m *RPC) Decode(body []byte) error { return (*Command)(m).decodeAs("RPC", body) }

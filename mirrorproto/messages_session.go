@@ -11,40 +11,22 @@ const (
 )
 
 // Ready tells the server that the client can take spawns.
-type Ready struct{}
+type Ready struct{ noBody }
 
 // ID returns IDReady.
 func (Ready) ID() uint16 { return IDReady }
 
-// Encode writes nothing.
-func (Ready) Encode(*Writer) {}
-
-// Decode accepts any body.
-func (*Ready) Decode([]byte) error { return nil }
-
 // AddPlayer asks the server for a player object.
-type AddPlayer struct{}
+type AddPlayer struct{ noBody }
 
 // ID returns IDAddPlayer.
 func (AddPlayer) ID() uint16 { return IDAddPlayer }
 
-// Encode writes nothing.
-func (AddPlayer) Encode(*Writer) {}
-
-// Decode accepts any body.
-func (*AddPlayer) Decode([]byte) error { return nil }
-
 // NotReady tells a client that it is no longer ready, as before a scene change.
-type NotReady struct{}
+type NotReady struct{ noBody }
 
 // ID returns IDNotReady.
 func (NotReady) ID() uint16 { return IDNotReady }
-
-// Encode writes nothing.
-func (NotReady) Encode(*Writer) {}
-
-// Decode accepts any body.
-func (*NotReady) Decode([]byte) error { return nil }
 
 // Scene tells a client to load or unload a scene.
 type Scene struct {

@@ -3,6 +3,7 @@ package mirrorproto_test
 import (
 	"io"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -45,7 +46,7 @@ func (c messageCase) builtIn() builtIn {
 		return &mp.Spawn{NetID: netID(), Flags: integer[mp.SpawnFlags](f["spawnFlags"]),
 			SceneID: integer[uint64](f["sceneId"]), AssetID: integer[uint32](f["assetId"]),
 			Position: vector3(f["position"]), Rotation: quaternion(f["rotation"]), Scale: vector3(f["scale"]),
-			State: payload, NullState: payload == nil}
+			State: payload}
 	case "Mirror.ChangeOwnerMessage":
 		return &mp.ChangeOwner{NetID: netID(), Flags: integer[mp.SpawnFlags](f["spawnFlags"])}
 	case "Mirror.ObjectDestroyMessage":
@@ -104,7 +105,11 @@ func TestMessageVectors(t *testing.T) {
 				return
 			}
 			require.Equal(t, c.ID, want.ID())
-			require.Equal(t, body, encode(want))
+			written := slices.Clone(body)
+			if spawn, ok := want.(*mp.Spawn); ok && spawn.State == nil {
+				written[len(written)-1] = 1 // empty in place of null
+			}
+			require.Equal(t, written, encode(want))
 			got := blank(want)
 			for n := 1; n < len(body); n++ {
 				require.ErrorIs(t, got.Decode(body[:n]), io.ErrUnexpectedEOF, "first %d bytes", n)

@@ -67,12 +67,7 @@ func (r *Reader) littleEndian(size int) uint64 {
 func (r *Reader) Bool() bool { return r.Uint8() != 0 }
 
 // Uint8 reads one byte.
-func (r *Reader) Uint8() uint8 {
-	if b := r.Raw(1); b != nil {
-		return b[0]
-	}
-	return 0
-}
+func (r *Reader) Uint8() uint8 { return uint8(r.littleEndian(1)) }
 
 // Uint16 reads two bytes.
 func (r *Reader) Uint16() uint16 { return uint16(r.littleEndian(2)) }

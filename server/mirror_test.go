@@ -73,7 +73,7 @@ func watchAFight(t *testing.T, session [][]message) (log string) {
 	spawns := c.spawns()
 	for i, flags := range []mirrorproto.SpawnFlags{0, 0, 0, 3} {
 		assert.Equal(t, flags, spawns[i].Flags)
-		assert.False(t, spawns[i].NullState)
+		assert.NotNil(t, spawns[i].State)
 		assert.Empty(t, spawns[i].State)
 	}
 	assert.EqualValues(t, 13, spawns[0].AssetID)
