@@ -23,8 +23,7 @@ func (w *Walls) Overlaps(at Vec, radius attributes.Value) bool {
 }
 
 func (w *Walls) overlapped(at Vec, radius value) *solid {
-	spot := newSegment(at, at)
-	for s, i := w.next(0, spot, radius); s != nil; s, i = w.next(i, spot, radius) {
+	for s := range w.near(newSegment(at, at), radius) {
 		if s.overlaps(at, radius) {
 			return s
 		}
@@ -42,7 +41,7 @@ func (w *Walls) Travel(from, to Vec, radius attributes.Value) Vec {
 func (w *Walls) travel(from, to Vec, radius value) (end Vec, obstacle *solid) {
 	path := newSegment(from, to)
 	dist := path.length
-	for s, i := w.next(0, path, radius); s != nil; s, i = w.next(i, path, radius) {
+	for s := range w.near(path, radius) {
 		if stop, hit := s.stops(path, radius); hit && stop < dist {
 			dist, obstacle = stop, s
 		}

@@ -120,7 +120,7 @@ func (s *solid) exit(at, dir Vec, radius value) Vec {
 func (w *Walls) Floor(at Vec, radius, ground attributes.Value) attributes.Value {
 	floor := ground
 	fall := newSegment(at, Vec{X: at.X, Y: min(at.Y, ground), Z: at.Z})
-	for s, i := w.next(0, fall, radius); s != nil; s, i = w.next(i, fall, radius) {
+	for s := range w.near(fall, radius) {
 		if height, ok := s.carries(fall, radius); ok {
 			floor = max(floor, height)
 		}

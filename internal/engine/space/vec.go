@@ -27,9 +27,6 @@ func (v Vec) Add(w Vec) Vec { return Vec{X: v.X.Add(w.X), Y: v.Y.Add(w.Y), Z: v.
 
 func (v Vec) Sub(w Vec) Vec { return Vec{X: v.X.Sub(w.X), Y: v.Y.Sub(w.Y), Z: v.Z.Sub(w.Z)} }
 
-// Scale multiplies each coordinate by k, cut toward zero.
-func (v Vec) Scale(k attributes.Value) Vec { return Vec{X: v.X.Mul(k), Y: v.Y.Mul(k), Z: v.Z.Mul(k)} }
-
 // Len returns the length, rounded down.
 func (v Vec) Len() attributes.Value {
 	excess := v.bitLen() - squareBits
@@ -48,8 +45,8 @@ func (v Vec) Flat() Vec { return Vec{X: v.X, Z: v.Z} }
 // Unit returns v with length 1. Zero stays zero.
 func (v Vec) Unit() Vec { return v.WithLen(attributes.One) }
 
-// WithLen returns v with the given length, reversed if that is negative. Zero stays zero. Use it and not
-// Unit().Scale, which would multiply the rounding of the unit vector.
+// WithLen returns v with the given length, reversed if that is negative. Zero stays zero. Scaling a unit
+// vector instead would multiply its rounding.
 func (v Vec) WithLen(length attributes.Value) Vec {
 	if v.IsZero() {
 		return v

@@ -12,7 +12,7 @@ import (
 
 func TestVecByHand(t *testing.T) {
 	assert.Equal(t, 13*one, at(3, -4, 12).Len())
-	assert.Equal(t, at(1.5, 0, -1), at(3, 7, -2).Flat().Scale(one/2))
+	assert.Equal(t, at(3, 0, -2), at(3, 7, -2).Flat())
 	assert.Equal(t, at(0.6, 0, -0.8), Vec{X: 3, Z: -4}.Unit())
 	assert.Equal(t, at(-30000, 0, -40000), Vec{X: 3, Z: 4}.WithLen(-Limit))
 	assert.Zero(t, Vec{}.Unit())

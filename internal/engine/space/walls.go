@@ -1,6 +1,10 @@
 package space
 
-import "github.com/gasmirror/gasmirror/attributes"
+import (
+	"iter"
+
+	"github.com/gasmirror/gasmirror/attributes"
+)
 
 // Walls is an index of static walls. It never changes, so any goroutine may use it. A nil *Walls is open space.
 type Walls struct {
@@ -99,20 +103,21 @@ func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 	return nearest.first()
 }
 
-// next returns the first wall, from a node on, that may be within reach of a path, and the node to go on from.
-func (w *Walls) next(i int, path segment, reach value) (*solid, int) {
-	for w != nil && i < len(w.nodes) {
-		n := &w.nodes[i]
-		switch {
-		case path.inBox(n.low.Sub(splat(reach)), n.high.Add(splat(reach))).empty():
-			i = n.after
-		case n.leaf != nil:
-			return n.leaf, i + 1
-		default:
+// near yields the walls that may be within reach of a path.
+func (w *Walls) near(path segment, reach value) iter.Seq[*solid] {
+	return func(yield func(*solid) bool) {
+		for i := 0; w != nil && i < len(w.nodes); {
+			n := &w.nodes[i]
+			if path.inBox(n.low.Sub(splat(reach)), n.high.Add(splat(reach))).empty() {
+				i = n.after
+				continue
+			}
+			if n.leaf != nil && !yield(n.leaf) {
+				return
+			}
 			i++
 		}
 	}
-	return nil, i
 }
 
 // Clear reports whether the segment touches no wall.
