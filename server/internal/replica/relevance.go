@@ -6,7 +6,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/server/internal/grid"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // scansPerSecond is how often a viewer's surroundings are searched. Spawns,
@@ -24,7 +24,7 @@ const (
 
 // relevance finds the subjects that may have become relevant to a viewer.
 type relevance struct {
-	nearby   grid.Grid[*Subject]
+	nearby   space.Grid[*Subject]
 	farthest attributes.Value // the longest distance of any in the grid
 	anywhere []*Subject
 	settled  []*Subject // whose relevance, at least to their team, changes only with a review
@@ -58,8 +58,8 @@ func (r *relevance) add(s *Subject) {
 	s.reach = reachOf(s)
 	switch s.reach {
 	case nearby:
-		s.cell = grid.CellOf(*s.Position)
-		r.nearby.Insert(s, s.cell)
+		s.filedAt = space.Vec(*s.Position)
+		r.nearby.Insert(s, s.filedAt)
 		r.farthest = max(r.farthest, s.Settings.Distance)
 	case anywhere:
 		r.anywhere = append(r.anywhere, s)
@@ -73,7 +73,7 @@ func (r *relevance) add(s *Subject) {
 func (r *relevance) remove(s *Subject) {
 	switch s.reach {
 	case nearby:
-		r.nearby.Remove(s, s.cell)
+		r.nearby.Remove(s, s.filedAt)
 	case anywhere:
 		r.anywhere = without(r.anywhere, s)
 	}
@@ -90,10 +90,9 @@ func (r *relevance) remove(s *Subject) {
 }
 
 func (r *relevance) move(s *Subject) {
-	if cell := grid.CellOf(*s.Position); s.reach == nearby && cell != s.cell {
-		r.nearby.Remove(s, s.cell)
-		r.nearby.Insert(s, cell)
-		s.cell = cell
+	if s.reach == nearby {
+		r.nearby.Move(s, s.filedAt, space.Vec(*s.Position))
+		s.filedAt = space.Vec(*s.Position)
 	}
 }
 
@@ -149,7 +148,7 @@ func (r *relevance) scan(v *Viewer) {
 		v.consider(view.subject)
 	}
 	if v.body != nil {
-		r.found = r.nearby.Near(r.found[:0], *v.body.Position, r.farthest)
+		r.found = r.nearby.Near(r.found[:0], space.Vec(*v.body.Position), r.farthest)
 		for _, s := range r.found {
 			if v.within(s, s.Settings.Distance) {
 				v.consider(s)

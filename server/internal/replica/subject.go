@@ -4,10 +4,10 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
-	"github.com/gasmirror/gasmirror/server/internal/grid"
 )
 
 // Subject is something that clients can be sent. Set its fields before [Set.Add].
@@ -40,7 +40,7 @@ type Subject struct {
 
 	// For relevance.
 	reach     reach
-	cell      grid.Cell
+	filedAt   space.Vec // in the grid
 	reviewing bool
 	judgedIn  uint64
 }
