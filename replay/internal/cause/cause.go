@@ -1,4 +1,4 @@
-// Package cause remembers the ability behind each activation, for as long as anything of it is in the world.
+// Package cause remembers what an event leaves unsaid: the ability behind its activation, and the request that it answers.
 package cause
 
 import (
@@ -9,42 +9,62 @@ import (
 // SweepEvery is the number of ticks between two looks for what can be forgotten.
 const SweepEvery = 256
 
-// Abilities follows one world.
-type Abilities struct {
-	known map[core.Activation]rules.AbilityID
+// Tracker follows one world. The zero value is ready.
+type Tracker struct {
+	abilities map[core.Activation]rules.AbilityID // for as long as anything of each is in the world
+	requests  []core.Request                      // that the last tick could answer
+	waiting   []core.Request                      // at its end
 }
 
-func New() *Abilities { return &Abilities{known: map[core.Activation]rules.AbilityID{}} }
-
-// Of returns rules.None for what no ability caused, or one that began in ticks that were not seen.
-func (a *Abilities) Of(activation core.Activation) rules.AbilityID {
-	if id, ok := a.known[activation]; ok {
+// Ability returns rules.None for what no ability caused, or one that began in ticks that were not seen.
+func (t *Tracker) Ability(a core.Activation) rules.AbilityID {
+	if id, ok := t.abilities[a]; ok {
 		return id
 	}
 	return rules.None
 }
 
-// Learn must see every tick, before Of is asked about it.
-func (a *Abilities) Learn(w *core.World) {
-	if w.Tick%SweepEvery == 0 {
-		a.sweep(w)
+// Request returns nil for an activation that nobody asked for, such as a triggered one. The first of a repeated request counts.
+func (t *Tracker) Request(a core.Activation) *core.Request {
+	for i := range t.requests {
+		if t.requests[i].Activation == a {
+			return &t.requests[i]
+		}
+	}
+	return nil
+}
+
+// Learn must see every tick, with the world after it, before anything is asked about it.
+func (t *Tracker) Learn(w *core.World, inputs []core.Input) {
+	if t.abilities == nil || w.Tick%SweepEvery == 0 {
+		t.sweep(w)
+	}
+	t.requests, t.waiting = t.waiting, t.requests[:0]
+	for i := range inputs {
+		if inputs[i].Kind == core.InputRequest {
+			t.requests = append(t.requests, inputs[i].Request)
+		}
 	}
 	for _, e := range w.Entities {
 		for i := range e.Running {
-			a.known[core.Activation{Entity: e.ID, Seq: e.Running[i].Seq}] = e.Running[i].Ability
+			t.abilities[core.Activation{Entity: e.ID, Seq: e.Running[i].Seq}] = e.Running[i].Ability
+		}
+		t.waiting = append(t.waiting, e.Private.Queue...)
+		if e.Private.BufferedUntil != 0 {
+			t.waiting = append(t.waiting, e.Private.Buffered)
 		}
 	}
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.Kind >= core.Accepted && ev.Kind <= core.AbilityEnded {
-			a.known[ev.Key.Activation] = rules.AbilityID(ev.Def)
+			t.abilities[ev.Key.Activation] = rules.AbilityID(ev.Def)
 		}
 	}
 }
 
-func (a *Abilities) sweep(w *core.World) {
+func (t *Tracker) sweep(w *core.World) {
 	kept := map[core.Activation]rules.AbilityID{}
 	keep := func(key *core.Key) {
-		if id, ok := a.known[key.Activation]; ok {
+		if id, ok := t.abilities[key.Activation]; ok {
 			kept[key.Activation] = id
 		}
 	}
@@ -59,5 +79,8 @@ func (a *Abilities) sweep(w *core.World) {
 	for i := range w.Events {
 		keep(&w.Events[i].Key)
 	}
-	a.known = kept
+	t.abilities = kept
 }
+
+// IsVerdict reports whether an event answers a request.
+func IsVerdict(ev *core.Event) bool { return ev.Kind == core.Accepted || ev.Kind == core.Refused }

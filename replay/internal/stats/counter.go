@@ -23,12 +23,11 @@ type Tick struct {
 
 // Counter follows one world. Its memory grows with the players that it has seen, and not with time.
 type Counter struct {
-	tracer    *tracer
-	abilities *cause.Abilities
-	requests  cause.Requests
-	byEntity  map[core.EntityID]*actor // those that may still be credited
-	byUnit    map[string]*actor
-	actors    []*actor
+	tracer   tracer
+	causes   cause.Tracker
+	byEntity map[core.EntityID]*actor // those that may still be credited
+	byUnit   map[string]*actor
+	actors   []*actor
 }
 
 // actor is a player, or all entities of one unit that no player owns.
@@ -54,22 +53,22 @@ func (u *use) up(tick core.Tick) {
 }
 
 func NewCounter() *Counter {
-	return &Counter{tracer: newTracer(), abilities: cause.New(), byEntity: map[core.EntityID]*actor{}, byUnit: map[string]*actor{}}
+	return &Counter{byEntity: map[core.EntityID]*actor{}, byUnit: map[string]*actor{}}
 }
 
 // Add must see every tick, from the keyframe that the world starts with. It becomes the world's Tracer.
 func (c *Counter) Add(t Tick) {
 	w := t.World
-	w.Tracer = c.tracer
-	c.abilities.Learn(w)
+	w.Tracer = &c.tracer
+	c.causes.Learn(w, t.Inputs)
 	c.meet(w, t.Players)
-	c.requests.Learn(w, t.Inputs)
 	if !t.Skip {
 		c.countVerdicts(w, t.Verdicts)
 		c.countHits(w)
 		c.countDeaths(w)
 		c.countUptime(w)
 	}
+	c.tracer.hits = c.tracer.hits[:0]
 	if w.Tick%cause.SweepEvery == 0 {
 		c.forget(w)
 	}
@@ -131,7 +130,7 @@ func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
 		if !cause.IsVerdict(ev) {
 			continue
 		}
-		if r := c.requests.Of(ev.Key.Activation); r != nil && r.Stop {
+		if r := c.causes.Request(ev.Key.Activation); r != nil && r.Stop {
 			continue
 		}
 		u := c.actor(ev.Entity).using(Source{Ability: w.Rules.Abilities[ev.Def].Name})
@@ -144,8 +143,8 @@ func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
 }
 
 func (c *Counter) countHits(w *core.World) {
-	for _, h := range c.tracer.of(w.Tick) {
-		source := sourceOf(w, c.abilities.Of(h.activation), h.effect)
+	for _, h := range c.tracer.hits {
+		source := sourceOf(w, c.causes.Ability(h.activation), h.effect)
 		damage := max(h.change.Neg(), 0)
 		c.actor(h.activation.Entity).using(source).add(&Figures{Damage: damage, Healing: max(h.change, 0), Absorbed: h.absorbed})
 		target := c.actor(h.target)
@@ -188,7 +187,7 @@ func (c *Counter) countUptime(w *core.World) {
 
 // up notes that an activation is at work in this tick, as an effect or else as None.
 func (c *Counter) up(w *core.World, activation core.Activation, effect rules.EffectID) {
-	a, ability := c.byEntity[activation.Entity], c.abilities.Of(activation)
+	a, ability := c.byEntity[activation.Entity], c.causes.Ability(activation)
 	present := a != nil && a.seen == w.Tick
 	hasSource := ability != rules.None || effect != rules.None
 	if !present || !hasSource {

@@ -32,22 +32,20 @@ type Filter struct {
 // Reader turns frames into lines.
 type Reader struct {
 	Filter
-	names     Names
-	abilities *cause.Abilities
-	requests  cause.Requests
-	last      core.Tick
-	lines     []Line
+	names  Names
+	causes cause.Tracker
+	last   core.Tick
+	lines  []Line
 }
 
 func NewReader(filter Filter, names Names) *Reader {
-	return &Reader{Filter: filter, names: names, abilities: cause.New()}
+	return &Reader{Filter: filter, names: names}
 }
 
 // Lines must see every frame. Its result is valid until the next call.
 func (r *Reader) Lines(f *playback.Frame) []Line {
 	w, previous := f.World, r.last
-	r.abilities.Learn(w)
-	r.requests.Learn(w, f.Inputs)
+	r.causes.Learn(w, f.Inputs)
 	r.lines = r.lines[:0]
 	r.last = f.Tick
 	if f.Tick < r.From {
@@ -134,12 +132,12 @@ func (r *Reader) stray(w *core.World, note *record.Note) Line {
 
 func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
 	var request *core.Request
-	ability, others := r.abilities.Of(ev.Key.Activation), []core.EntityID{ev.Other}
+	ability, others := r.causes.Ability(ev.Key.Activation), []core.EntityID{ev.Other}
 	if ev.Kind >= core.AbilityGranted && ev.Kind <= core.AbilityEnded {
 		ability = rules.AbilityID(ev.Def)
 	}
 	if cause.IsVerdict(ev) {
-		request = r.requests.Of(ev.Key.Activation)
+		request = r.causes.Request(ev.Key.Activation)
 		if request != nil {
 			others = request.Target.Entities[:request.Target.Count]
 		}
