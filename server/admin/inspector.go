@@ -60,7 +60,10 @@ func (i *inspector) stream(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	name := r.URL.Query().Get("room")
-	watcher := i.attach(name)
+	var watcher *watch.Watcher
+	if room := named(i.server.Rooms(), name); room != nil {
+		watcher, _ = watch.Attach(room) // fails only if it has just ended
+	}
 	if watcher == nil {
 		fail("No room named %q is open.", name)
 		return
@@ -69,16 +72,6 @@ func (i *inspector) stream(w http.ResponseWriter, r *http.Request) {
 	defer context.AfterFunc(r.Context(), func() { watcher.Close() })()
 	meter := meter{watcher: watcher, send: send}
 	_ = viewer.Stream(watcher, watcher.Extensions, send, meter.report)
-}
-
-// attach returns nil if no such room is open.
-func (i *inspector) attach(name string) *watch.Watcher {
-	room := named(i.server.Rooms(), name)
-	if room == nil {
-		return nil
-	}
-	watcher, _ := watch.Attach(room) // fails only if it has just ended
-	return watcher
 }
 
 // eventsTo writes server-sent events. JSON has no line break, so no name can end one.

@@ -36,6 +36,7 @@ tickRate: 20
 players: [Mage]
 npcs: [{unit: Dummy}]
 attributes: {Health: {}}
+death: {attribute: Health}
 units:
   Mage: {assetId: 1, attributes: {Health: 100}, abilities: [Curse]}
   Dummy: {assetId: 2, attributes: {Health: 1000}}
@@ -183,7 +184,7 @@ func TestALiveRoom(t *testing.T) {
 		before, after := reports[len(reports)-2], reports[len(reports)-1]
 		c, seconds := after.Clients[0], float64(after.Tick-before.Tick)/20
 		assert.Equal(t, playerName, c.Name)
-		assert.Equal(t, []uint32{1, 2}, c.Relevant)
+		assert.Equal(t, []gas.EntityID{1, 2}, c.Relevant)
 		assert.InDelta(t, roundTrip.Milliseconds(), c.RoundTripMs, 20)
 		assert.InDelta(t, r.Clients[0].Stats().Received, c.Sent, c.SendRate)
 		assert.InEpsilon(t, float64(c.Received-before.Clients[0].Received), c.ReceiveRate*seconds, 1e-9)

@@ -28,11 +28,8 @@ func (m *meter) report(tickRate int) error {
 	totals := map[gas.EntityID]watch.Client{}
 	for _, c := range clients {
 		shown := viewer.Client{
-			Entity: uint32(c.Entity), Name: c.Name, RoundTripMs: float64(c.RoundTrip) / float64(time.Millisecond),
-			Sent: uint64(c.Sent), Received: uint64(c.Received), Relevant: make([]uint32, len(c.Relevant)),
-		}
-		for i, id := range c.Relevant {
-			shown.Relevant[i] = uint32(id)
+			Entity: c.Entity, Name: c.Name, RoundTripMs: float64(c.RoundTrip) / float64(time.Millisecond),
+			Sent: c.Sent, Received: c.Received, Relevant: c.Relevant,
 		}
 		if before, ok := m.totals[c.Entity]; ok {
 			shown.SendRate = float64(c.Sent-before.Sent) / seconds

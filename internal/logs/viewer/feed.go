@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -63,17 +62,6 @@ func openFeed(log io.Reader, options playback.Options) (*feed, error) {
 	return f, err
 }
 
-func (f *feed) room() Room {
-	header := f.player.Header()
-	room := tablesOf(f.player.Rules())
-	room.Game, room.Name = header.Game, header.Room
-	room.Started = header.Start.UTC().Format(time.RFC3339Nano)
-	if caveat := f.player.Caveat(); caveat != "" {
-		room.Notices = []string{caveat}
-	}
-	return room
-}
-
 // next returns a segment of at most so many ticks, and the explanations that were finished in it.
 // A segment, which may be nil, comes with the error that ends the feed.
 func (f *feed) next(ticks int64) (segment *Segment, finished Batch, err error) {
@@ -125,11 +113,6 @@ func (f *feed) add(frame *playback.Frame) {
 	b.segment.Recomputed = b.segment.Recomputed || frame.Recomputed
 	b.addVerdicts(w.Rules, frame.Verdicts)
 	b.addEvents(w)
-	for i := range frame.Notes {
-		if note := &frame.Notes[i]; note.Kind == record.Joined || note.Kind == record.Left {
-			b.mark(&core.Event{Entity: note.Entity}, Mark{Kind: note.Kind.String()})
-		}
-	}
 	for _, e := range w.Entities {
 		if t := b.tracks[e.ID]; t.From == int64(w.Tick) || len(frame.Notes) > 0 {
 			_, plays := f.player.Players()[e.ID]

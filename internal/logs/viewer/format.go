@@ -4,16 +4,16 @@
 // From but not To. Places are Unity's x and z. Empty lists, zeros and false are left out where a field says omitempty.
 package viewer
 
+import "github.com/gasmirror/gasmirror/gas"
+
 // Room is what does not change. Other types name abilities and the like by their index in its tables.
 type Room struct {
 	Game     string `json:"game"`
 	Name     string `json:"name"`
 	TickRate int    `json:"tickRate"`
-	// Started is when tick StartTick ran, in RFC 3339.
-	Started   string `json:"started"`
-	StartTick int64  `json:"startTick"`
-	// Notices are sentences about the whole log, for a banner.
-	Notices []string `json:"notices,omitempty"`
+	Started  string `json:"started"` // when tick 0 ran, in RFC 3339
+	// Notice is a sentence about the whole log, for a banner.
+	Notice string `json:"notice,omitempty"`
 
 	Attributes []Attribute `json:"attributes"`
 	Life       int         `json:"life"` // the attribute whose 0 is death, or -1
@@ -98,6 +98,7 @@ type Entity struct {
 	// is null for an attribute that the unit lacks.
 	Values [][]float64 `json:"values"`
 	Spans  []Span      `json:"spans,omitempty"`
+	trail
 }
 
 // Span is a bar in a lane. It is in each segment that it overlaps, always with the same Kind, Def, ID and From, which may
@@ -129,6 +130,7 @@ type Object struct {
 	From   int64  `json:"from"`
 	To     int64  `json:"to"`
 	Path   Path   `json:"path"`
+	trail
 }
 
 // Cast is a verdict.
@@ -144,20 +146,14 @@ type Cast struct {
 	Auto bool `json:"auto,omitempty"`
 }
 
-// Mark is something that happened to an entity in one tick.
+// Mark is shown over an entity: an effect of Other's changed its life by Value, or was refused for the reason in Text.
 type Mark struct {
-	// Kind is "change" (an effect of Other's, Def, changed the attribute Attr by Value), "resisted" (the effect Def was
-	// refused; Text is why), "died" (Other is the killer), "respawned", "teleported", "joined" or "left".
-	Kind     string  `json:"kind"`
 	Tick     int64   `json:"tick"`
 	Entity   uint32  `json:"entity"`
 	Other    uint32  `json:"other,omitempty"`
-	Def      int     `json:"def,omitempty"`
-	Attr     int     `json:"attr,omitempty"`
 	Value    float64 `json:"value,omitempty"`
 	Critical bool    `json:"critical,omitempty"`
 	Text     string  `json:"text,omitempty"`
-	GUID     string  `json:"guid,omitempty"`
 }
 
 // Summary closes a report.
@@ -177,15 +173,15 @@ type End struct {
 
 // Client is a connection to a live room.
 type Client struct {
-	Entity      uint32  `json:"entity"`
-	Name        string  `json:"name"`
-	RoundTripMs float64 `json:"roundTripMs"`
+	Entity      gas.EntityID `json:"entity"`
+	Name        string       `json:"name"`
+	RoundTripMs float64      `json:"roundTripMs"`
 	// Sent and Received are the server's totals in bytes, and the rates are per second.
-	Sent        uint64   `json:"sent"`
-	Received    uint64   `json:"received"`
-	SendRate    float64  `json:"sendRate"`
-	ReceiveRate float64  `json:"receiveRate"`
-	Relevant    []uint32 `json:"relevant"` // the entities that it is sent
+	Sent        int64          `json:"sent"`
+	Received    int64          `json:"received"`
+	SendRate    float64        `json:"sendRate"`
+	ReceiveRate float64        `json:"receiveRate"`
+	Relevant    []gas.EntityID `json:"relevant"` // the entities that it is sent
 }
 
 // Clients is the state of a live room's connections at a tick.

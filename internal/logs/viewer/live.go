@@ -20,7 +20,7 @@ func Stream(log io.Reader, extensions gas.Extensions, send Send, between func(ti
 	if err != nil {
 		return send("end", End{Kind: "failed", Text: "The room cannot be watched: " + err.Error()})
 	}
-	room := f.room()
+	room := roomOf(f.player)
 	if err := send("room", room); err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func Report(ctx context.Context, w io.Writer, log io.Reader, options ReportOptio
 			break
 		}
 		if r.summary.Segments == nil {
-			r.write(reportPage().head)
+			fmt.Fprint(r.out, reportPage().head)
 		}
 		r.segment(segment)
 		r.explanations(finished)
@@ -60,13 +60,13 @@ func Report(ctx context.Context, w io.Writer, log io.Reader, options ReportOptio
 	running := Batch{}
 	running.add(f.collector.Running())
 	r.explanations(running)
-	r.plain("room", f.room()) // only now are its notices known
+	r.plain("room", roomOf(f.player)) // only now is its notice known
 	return errors.Join(err, r.finish())
 }
 
 // report writes the page's elements. All text from a log goes in as base64, or as JSON with <, > and & escaped.
 type report struct {
-	out *bufio.Writer
+	out *bufio.Writer // which repeats a failure at each later write
 	zip *gzip.Writer
 	err error
 
@@ -74,23 +74,18 @@ type report struct {
 	players map[uint32]Identity
 }
 
-func (r *report) write(text string) {
-	_, err := r.out.WriteString(text)
-	r.err = cmp.Or(r.err, err)
-}
-
 func (r *report) plain(id string, value any) {
-	r.write(`<script type="application/json" id="` + id + `">`)
+	fmt.Fprintf(r.out, `<script type="application/json" id="%s">`, id)
 	r.err = cmp.Or(r.err, json.NewEncoder(r.out).Encode(value))
-	r.write("</script>\n")
+	fmt.Fprintln(r.out, "</script>")
 }
 
 func (r *report) packed(class string, from, to int64, value any) {
-	r.write(fmt.Sprintf(`<script type="text/plain" class="%s" data-from="%d" data-to="%d">`, class, from, to))
+	fmt.Fprintf(r.out, `<script type="text/plain" class="%s" data-from="%d" data-to="%d">`, class, from, to)
 	text := base64.NewEncoder(base64.StdEncoding, r.out)
 	r.zip.Reset(text)
 	r.err = cmp.Or(r.err, json.NewEncoder(r.zip).Encode(value), r.zip.Close(), text.Close())
-	r.write("</script>\n")
+	fmt.Fprintln(r.out, "</script>")
 }
 
 func (r *report) segment(s *Segment) {
@@ -117,6 +112,6 @@ func (r *report) explanations(batch Batch) {
 func (r *report) finish() error {
 	r.summary.Players = each(slices.Sorted(maps.Keys(r.players)), func(id *uint32) Identity { return r.players[*id] })
 	r.plain("summary", &r.summary)
-	r.write(reportPage().tail)
+	fmt.Fprint(r.out, reportPage().tail)
 	return cmp.Or(r.err, r.out.Flush())
 }

@@ -37,6 +37,7 @@ version: 1
 tickRate: 20
 players: [Mage]
 attributes: {Health: {}}
+death: {attribute: Health}
 units:
   Mage: {assetId: 1, attributes: {Health: 100000}, abilities: [Zap]}
 abilities:
@@ -88,18 +89,12 @@ func TestNamesStayTextAndTheSeedStaysOut(t *testing.T) {
 		assert.NotContains(t, d.html+d.unpacked.String(), strconv.FormatUint(seed, base))
 	}
 
-	marks := map[string]Mark{}
-	for _, m := range d.segments[0].Marks {
-		marks[m.Kind] = m
-	}
-	assert.Contains(t, marks, "joined")
-	assert.Contains(t, marks, "left")
-	assert.Equal(t, -7.0, marks["change"].Value)
+	assert.Equal(t, -7.0, d.segments[0].Marks[0].Value)
 	cast := d.segments[0].Casts[0]
 	assert.Equal(t, Cast{Tick: cast.Tick, Entity: cast.Entity, GUID: cast.GUID, Target: 3 - cast.Entity}, cast)
 	assert.Equal(t, markup, d.explanations[uuid.MustParse(cast.GUID)].Player)
 	assert.Equal(t, "ended", d.summary.End.Kind)
-	assert.Empty(t, d.room.Notices)
+	assert.Empty(t, d.room.Notice)
 }
 
 func TestThePageMayRunItselfAndNothingElse(t *testing.T) {
@@ -160,8 +155,7 @@ func TestFaultsOfALogReachThePage(t *testing.T) {
 
 	d, err = reportOf(t, log, ReportOptions{Playback: playback.Options{WithoutExtensions: true}})
 	require.NoError(t, err)
-	require.Len(t, d.room.Notices, 1)
-	assert.Contains(t, d.room.Notices[0], "Harm")
+	assert.Contains(t, d.room.Notice, "Harm")
 	assert.True(t, d.segments[1].Recomputed)
 }
 

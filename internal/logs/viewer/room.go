@@ -3,17 +3,22 @@ package viewer
 import (
 	"cmp"
 	"math"
+	"math/cmplx"
 	"slices"
+	"time"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 )
 
 var shapeKinds = map[space.ShapeKind]string{space.Sphere: "sphere", space.Cone: "cone", space.Box: "box", space.Ray: "ray"}
 
-// tablesOf returns the part of a Room that follows from the rules.
-func tablesOf(r *rules.Rules) Room {
+// roomOf describes the room of a log, as far as it has been read.
+func roomOf(p *playback.Player) Room {
+	header, r := p.Header(), p.Rules()
 	return Room{
+		Game: header.Game, Name: header.Room, Started: header.Start.Format(time.RFC3339Nano), Notice: p.Caveat(),
 		TickRate: r.TickRate, Life: int(r.Life), Teams: r.Teams,
 		Attributes: each(r.Attributes, attributeOf),
 		Units:      each(r.Units, func(u *rules.Unit) Unit { return Unit{Name: u.Name, Radius: u.Radius.Float64()} }),
@@ -52,60 +57,46 @@ func shapeOf(o *rules.Object) Shape {
 	}
 }
 
-// outlineOf returns a wall's shadow on the ground.
+// outlineOf returns a wall's shadow on the ground. That is a point swept along each edge of a box, or along the axis of
+// a capsule, so the outline takes each of those in order of direction, and then each of them back.
 func outlineOf(w *space.Wall) Wall {
-	var points [][2]float64
-	add := func(x, y, z float64) {
-		x, y = turn(x, y, w.Rotation.Z.Float64())
-		_, z = turn(y, z, w.Rotation.X.Float64())
-		z, x = turn(z, x, w.Rotation.Y.Float64())
-		points = append(points, [2]float64{math.Round((w.Center.X.Float64()+x)*1e3) / 1e3, math.Round((w.Center.Z.Float64()+z)*1e3) / 1e3})
-	}
-	radius := w.Radius.Abs().Float64()
+	outline := Wall{Radius: w.Radius.Abs().Float64()}
+	var edges []complex128
 	switch w.Kind {
 	case space.BoxWall:
-		radius = 0
-		for corner := range 8 {
-			side := func(axis int) float64 { return float64(corner>>axis&1) - 0.5 }
-			add(side(0)*w.Size.X.Float64(), side(1)*w.Size.Y.Float64(), side(2)*w.Size.Z.Float64())
-		}
+		outline.Radius = 0
+		edges = append(edges, shadow(w, w.Size.X.Float64(), 0, 0), shadow(w, 0, w.Size.Y.Float64(), 0), shadow(w, 0, 0, w.Size.Z.Float64()))
 	case space.CapsuleWall:
-		half := max(w.Height.Abs().Float64()/2-radius, 0)
-		add(0, half, 0)
-		add(0, -half, 0)
+		edges = append(edges, shadow(w, 0, max(w.Height.Abs().Float64()-2*outline.Radius, 0), 0))
 	case space.SphereWall:
-		add(0, 0, 0)
+		edges = append(edges, 0)
 	}
-	return Wall{Points: hull(points), Radius: radius}
+	slices.SortFunc(edges, func(a, b complex128) int { return cmp.Compare(cmplx.Phase(a), cmplx.Phase(b)) })
+	corner := complex(w.Center.X.Float64(), w.Center.Z.Float64())
+	for _, edge := range edges {
+		corner -= edge / 2
+		edges = append(edges, -edge)
+	}
+	for _, edge := range edges {
+		outline.Points = append(outline.Points, [2]float64{math.Round(real(corner)*1e3) / 1e3, math.Round(imag(corner)*1e3) / 1e3})
+		corner += edge
+	}
+	return outline
+}
+
+// shadow returns an edge of a wall as x + zi on the ground, pointing the way in which z grows.
+func shadow(w *space.Wall, x, y, z float64) complex128 {
+	x, y = turn(x, y, w.Rotation.Z.Float64())
+	_, z = turn(y, z, w.Rotation.X.Float64())
+	z, x = turn(z, x, w.Rotation.Y.Float64())
+	if math.Signbit(z) {
+		return complex(-x, -z)
+	}
+	return complex(x, z)
 }
 
 // turn rotates from the first axis towards the second.
 func turn(a, b, degrees float64) (float64, float64) {
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	return a*cos - b*sin, a*sin + b*cos
-}
-
-// hull returns the corners of the convex outline, in order, by the monotone chain.
-func hull(points [][2]float64) (outline [][2]float64) {
-	slices.SortFunc(points, func(a, b [2]float64) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
-	points = slices.Compact(points)
-	if len(points) < 3 {
-		return points
-	}
-	for range 2 {
-		start := len(outline)
-		for _, p := range points {
-			for len(outline) >= start+2 {
-				a, b := outline[len(outline)-2], outline[len(outline)-1]
-				if (b[0]-a[0])*(p[1]-a[1]) > (b[1]-a[1])*(p[0]-a[0]) {
-					break
-				}
-				outline = outline[:len(outline)-1]
-			}
-			outline = append(outline, p)
-		}
-		outline = outline[:len(outline)-1] // the other half starts there
-		slices.Reverse(points)
-	}
-	return outline
 }

@@ -13,17 +13,11 @@ import (
 type builder struct {
 	segment *Segment // nil between segments
 	tracks  map[core.EntityID]*track
-	flights map[uint32]*flight
-}
-
-// flight follows an object through one segment.
-type flight struct {
-	*Object
-	trail
+	objects map[uint32]*Object // of this segment
 }
 
 func newBuilder() *builder {
-	return &builder{tracks: map[core.EntityID]*track{}, flights: map[uint32]*flight{}}
+	return &builder{tracks: map[core.EntityID]*track{}, objects: map[uint32]*Object{}}
 }
 
 // add takes the state of a world that has just run a tick.
@@ -47,13 +41,13 @@ func (b *builder) add(w *core.World) {
 }
 
 func (b *builder) fly(w *core.World, o *core.Object) {
-	tick, f := int64(w.Tick), b.flights[o.ID]
+	tick, f := int64(w.Tick), b.objects[o.ID]
 	if f == nil {
-		f = &flight{Object: &Object{
+		f = &Object{
 			ID: o.ID, Def: int(o.Def), Source: uint32(o.Key.Entity), Team: int(o.Team), GUID: guidText(w.GUID(o.Key.Activation)), From: tick,
-		}}
-		b.flights[o.ID] = f
-		b.segment.Objects = append(b.segment.Objects, f.Object)
+		}
+		b.objects[o.ID] = f
+		b.segment.Objects = append(b.segment.Objects, f)
 	}
 	f.To = tick + 1
 	f.follow(&f.Path, tick, o.Pose)
@@ -95,18 +89,13 @@ func (b *builder) addEvents(w *core.World) {
 			cast.Stop, cast.Target = false, uint32(ev.Other)
 		case core.EffectApplied, core.EffectExecuted:
 			instant := ev.Kind == core.EffectExecuted || w.Rules.Effects[ev.Def].Lifetime == rules.Instant
-			if instant && ev.Measured && ev.Value != 0 {
-				b.mark(ev, Mark{Kind: "change", Def: int(ev.Def), Attr: int(ev.Attr), Value: ev.Value.Float64(), Critical: ev.Critical})
+			if instant && ev.Measured && ev.Attr == w.Rules.Life && ev.Value != 0 {
+				b.mark(ev, Mark{Value: ev.Value.Float64(), Critical: ev.Critical})
 			}
 		case core.EffectRefused:
-			b.mark(ev, Mark{Kind: "resisted", Def: int(ev.Def), Text: gas.Reason(ev.Reason).String()})
+			b.mark(ev, Mark{Text: gas.Reason(ev.Reason).String()})
 		case core.Died:
-			b.mark(ev, Mark{Kind: "died"})
 			b.segment.Deaths++
-		case core.Respawned:
-			b.mark(ev, Mark{Kind: "respawned"})
-		case core.Teleported:
-			b.mark(ev, Mark{Kind: "teleported"})
 		}
 	}
 }
@@ -125,7 +114,6 @@ func (b *builder) castOf(ev *core.Event) *Cast {
 func (b *builder) mark(ev *core.Event, m Mark) {
 	m.Tick = b.segment.To - 1
 	m.Entity, m.Other = uint32(ev.Entity), uint32(ev.Other)
-	m.GUID = guidText(ev.GUID)
 	b.segment.Marks = append(b.segment.Marks, m)
 }
 
@@ -142,6 +130,6 @@ func (b *builder) cut() *Segment {
 		}
 	}
 	b.segment = nil
-	clear(b.flights)
+	clear(b.objects)
 	return s
 }

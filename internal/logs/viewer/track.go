@@ -11,18 +11,9 @@ import (
 )
 
 // trail writes a Path.
-type trail struct {
-	pose core.Pose
-	last [4]int64
-}
+type trail struct{ last [4]int64 }
 
 func (t *trail) follow(path *Path, tick int64, pose core.Pose) {
-	if len(*path) == 0 {
-		t.last = [4]int64{}
-	} else if pose == t.pose {
-		return
-	}
-	t.pose = pose
 	hundredths := func(v attributes.Value) int64 { return int64(math.Round(v.Float64() * 100)) }
 	yaw := math.Atan2(pose.Facing.X.Float64(), pose.Facing.Z.Float64()) * 180 / math.Pi
 	now := [4]int64{tick, hundredths(pose.Position.X), hundredths(pose.Position.Z), int64(math.Round(yaw))}
@@ -37,10 +28,9 @@ func (t *trail) follow(path *Path, tick int64, pose core.Pose) {
 
 // track follows one entity from segment to segment.
 type track struct {
-	*Entity // nil between segments
-	trail
-	since int64 // its first tick
-	open  []openSpan
+	*Entity       // nil between segments
+	since   int64 // its first tick
+	open    []openSpan
 }
 
 // openSpan is a bar that went on in the last tick.

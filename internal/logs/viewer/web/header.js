@@ -10,7 +10,7 @@ export function drawHeader(state) {
   setText(byId('status'), state.status);
   if (link) byId('status').dataset.link = link;
 
-  const banner = [...(room?.notices ?? []), state.notice].filter(Boolean).join(' ');
+  const banner = [room?.notice, state.notice].filter(Boolean).join(' ');
   setText(byId('banner-text'), banner);
   byId('banner').hidden = !banner || (live && !ready);
   byId('reconnect').hidden = !live || link === 'live' || link === 'waiting';

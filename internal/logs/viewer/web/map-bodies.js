@@ -93,14 +93,13 @@ export function drawNames(pen, labels, bodies) {
  * @param {Mark[]} marks of the last HIT_SECONDS, on entities in view @param {number} tick
  */
 export function drawHits(pen, labels, room, bodies, marks, tick) {
-  const hits = marks.filter((mark) => mark.kind === 'resisted' || (mark.kind === 'change' && (mark.attr ?? 0) === room.life && mark.value));
   setFont(pen, 12, 700);
-  for (const { kind, entity, other, value = 0, critical, text, tick: when } of hits.slice(-MAX_HITS).reverse()) {
+  for (const { entity, other, value = 0, critical, text, tick: when } of marks.slice(-MAX_HITS).reverse()) {
     const body = bodies.get(entity), source = bodies.get(other ?? 0);
     // Regeneration would keep a number over every head.
     if (!body || body.faint || (source === body && value > 0 && value < 5) || text === 'Chance') continue;
     const age = (tick - when) / (HIT_SECONDS * room.tickRate);
-    const colour = kind === 'resisted' ? palette.muted : value < 0 ? palette.bad : palette.good;
+    const colour = text ? palette.muted : value < 0 ? palette.bad : palette.good;
     if (source && source !== body && age < 0.5) {
       pen.globalAlpha = 0.5 - age;
       pen.beginPath();

@@ -22,10 +22,6 @@ export class Recording {
 
   /** @param {Room} room @param {Finder} find */
   constructor(room, find) {
-    // Go writes an empty table as null.
-    for (const table of /** @type {const} */ (['attributes', 'teams', 'abilities', 'effects', 'tags', 'objects', 'walls'])) {
-      room[table] ??= [];
-    }
     this.room = room;
     this.find = find;
   }

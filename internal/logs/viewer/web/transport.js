@@ -49,7 +49,7 @@ export class TransportView {
     const { recording } = this.#state, tick = this.#tickAt(x), part = recording?.partAt(tick);
     if (!recording) return undefined;
     const { room } = recording;
-    const date = new Date(Date.parse(room.started) + ((tick - room.startTick) * 1000) / room.tickRate);
+    const date = new Date(Date.parse(room.started) + (tick * 1000) / room.tickRate);
     const time = `${formatTime(room, tick, 0)}, at ${date.toLocaleTimeString()}`;
     if (!part) return [time, 'not recorded'];
     const { from, to, accepted = 0, refused = 0, deaths = 0 } = part;

@@ -1,7 +1,7 @@
 // The data that the page is fed. ../format.go and package explain say what the fields mean.
 
 /**
- * @typedef {{ game: string, name: string, tickRate: number, started: string, startTick: number, notices?: string[],
+ * @typedef {{ game: string, name: string, tickRate: number, started: string, notice?: string,
  *   attributes: { name: string, max: number }[], life: number, units: { name: string, radius: number }[],
  *   teams: string[], abilities: string[], effects: string[], tags: string[], objects: Shape[], walls: Wall[] }} Room
  * @typedef {{ name: string, kind: string, radius: number, angle: number, length: number, width: number }} Shape
@@ -18,8 +18,7 @@
  *   path: number[] }} Thing A projectile or an area.
  * @typedef {{ tick: number, entity: number, ability: number, guid: string, refused?: string, target?: number,
  *   stop?: boolean, auto?: boolean }} Cast
- * @typedef {{ kind: string, tick: number, entity: number, other?: number, def?: number, attr?: number, value?: number,
- *   critical?: boolean, text?: string, guid?: string }} Mark
+ * @typedef {{ tick: number, entity: number, other?: number, value?: number, critical?: boolean, text?: string }} Mark
  *
  * @typedef {{ segments: Extent[] | null, players: Identity[] | null, end: End }} Summary
  * @typedef {{ kind: string, text: string }} End
