@@ -59,7 +59,6 @@ func (l *file) Write(b []byte) (int, error) {
 	}
 	l.size += int64(len(b))
 	f.openBytes.Add(int64(len(b)))
-	f.bytes.Add(int64(len(b)))
 	return len(b), nil
 }
 

@@ -41,10 +41,8 @@ type Options struct {
 
 // Stats are a Folder's totals since it was opened.
 type Stats struct {
-	Bytes     int64 // written
 	Gaps      int64
 	LostTicks int64
-	Deleted   int64 // logs, to keep within the limits
 }
 
 // Folder keeps a file for each room. One goroutine writes them all and another deletes old ones, so a stuck disk holds
@@ -57,9 +55,9 @@ type Folder struct {
 	backlog int // created since writeLoop last looked
 	closed  bool
 
-	openBytes, otherBytes           atomic.Int64 // in the logs being written here, and in the rest
-	bytes, gaps, lostTicks, deleted atomic.Int64
-	troubleTurns                    atomic.Int32 // turns until the trouble counts as over
+	openBytes, otherBytes atomic.Int64 // in the logs being written here, and in the rest
+	gaps, lostTicks       atomic.Int64
+	troubleTurns          atomic.Int32 // turns until the trouble counts as over
 
 	wake, overSize, stop, written, done chan struct{}
 }
@@ -129,7 +127,7 @@ func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
 
 // Stats returns the totals so far.
 func (f *Folder) Stats() Stats {
-	return Stats{f.bytes.Load(), f.gaps.Load(), f.lostTicks.Load(), f.deleted.Load()}
+	return Stats{Gaps: f.gaps.Load(), LostTicks: f.lostTicks.Load()}
 }
 
 // Close ends every log and waits for them to be written, or for ctx.

@@ -112,7 +112,7 @@ func TestEveryRoomReachesTheDiskWithinASecond(t *testing.T) {
 		for _, w := range rooms {
 			requireClosed(t, r.read(w), "key 1-5", "ticks 6-7")
 		}
-		assert.Equal(t, Stats{Bytes: int64(4 * len(r.read(rooms[0])))}, r.Stats())
+		assert.Zero(t, r.Stats())
 		assert.Empty(t, r.said.String())
 		assert.True(t, r.room("late").Abandoned())
 	})
@@ -162,7 +162,7 @@ func TestAFullDisk(t *testing.T) {
 		full.Store(false)
 		r.close()
 		requireClosed(t, r.read(w), "key 1-2", "gap 3-25", "key 26-26", "gap 27-28")
-		assert.Equal(t, Stats{Bytes: int64(len(r.read(w))), Gaps: 2, LostTicks: 25}, r.Stats())
+		assert.Equal(t, Stats{Gaps: 2, LostTicks: 25}, r.Stats())
 		assert.Equal(t, 2, strings.Count(r.said.String(), errFull.Error()))
 	})
 }
@@ -243,7 +243,6 @@ func TestLimitsDeleteOnlyOurOldestLogs(t *testing.T) {
 		for _, path := range append(strangers, w.Path()) {
 			assert.FileExists(t, path)
 		}
-		assert.EqualValues(t, 3, r.Stats().Deleted)
 	})
 }
 

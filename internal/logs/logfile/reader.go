@@ -25,10 +25,8 @@ const maxStored = MaxBody + MaxBody>>8
 // DamageError names the place where a log is not as it was written.
 type DamageError struct {
 	Offset int64 // of the chunk
-	// First and Last are the chunk's ticks. If its header is what is damaged, both are the last tick before it.
-	First, Last uint32
-	Reason      string
-	place       string
+	Reason string
+	place  string
 }
 
 func (e *DamageError) Error() string {
@@ -47,10 +45,11 @@ type Chunk struct {
 type Reader struct {
 	src io.Reader
 	position
-	zstd               *zstd.Decoder
-	head, stored, body []byte
-	scratch            [headerSize]byte
-	err                error
+	zstd       *zstd.Decoder
+	head, body []byte
+	stored     bytes.Buffer
+	scratch    [headerSize]byte
+	err        error
 }
 
 type position struct {
@@ -170,21 +169,17 @@ func (r *Reader) header() (header, error) {
 
 func (r *Reader) readBody(h header) ([]byte, error) {
 	// The buffer grows with what arrives, not with what the header claims.
-	r.stored = r.stored[:0]
-	for have := 0; have < int(h.stored); have = len(r.stored) {
-		more := min(int(h.stored)-have, max(have, 64<<10))
-		r.stored = slices.Grow(r.stored, more)[:have+more]
-		if _, err := io.ReadFull(r.src, r.stored[have:]); err != nil {
-			return nil, torn(err)
-		}
+	r.stored.Reset()
+	if _, err := io.CopyN(&r.stored, r.src, int64(h.stored)); err != nil {
+		return nil, torn(err)
 	}
-	if checksum(r.stored) != h.sum {
+	if checksum(r.stored.Bytes()) != h.sum {
 		return nil, r.bodyDamage(h, "a chunk does not match its checksum")
 	}
 	// The decoder stops at the buffer's capacity. A little to spare lets it take its fast path.
 	room := int(h.size) + 16
 	r.body = slices.Grow(r.body[:0], room)
-	body, err := r.zstd.DecodeAll(r.stored, r.body[:0:room])
+	body, err := r.zstd.DecodeAll(r.stored.Bytes(), r.body[:0:room])
 	if err != nil || len(body) != int(h.size) {
 		return nil, r.bodyDamage(h, "a chunk does not decompress to its stated size")
 	}
@@ -200,7 +195,7 @@ func (p *position) pass(h header) {
 }
 
 func (r *Reader) damage(reason string) *DamageError {
-	e := &DamageError{Offset: r.offset, First: r.tick, Last: r.tick, Reason: reason, place: ", before the first tick"}
+	e := &DamageError{Offset: r.offset, Reason: reason, place: ", before the first tick"}
 	if r.ticked {
 		e.place = fmt.Sprintf(", after tick %d", r.tick)
 	}
@@ -210,7 +205,6 @@ func (r *Reader) damage(reason string) *DamageError {
 func (r *Reader) bodyDamage(h header, reason string) error {
 	e := r.damage(reason)
 	if h.kind.hasTicks() {
-		e.First, e.Last = h.first, h.last
 		e.place = fmt.Sprintf(", in ticks %d to %d", h.first, h.last)
 	}
 	return e

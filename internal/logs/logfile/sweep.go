@@ -60,10 +60,7 @@ func (f *Folder) sweep() error {
 			break
 		}
 		switch failure := remove(filepath.Join(f.opts.Dir, log.Name())); {
-		case failure == nil:
-			f.deleted.Add(1)
-			size -= log.Size()
-		case errors.Is(failure, ErrNotLog), errors.Is(failure, fs.ErrNotExist):
+		case failure == nil, errors.Is(failure, ErrNotLog), errors.Is(failure, fs.ErrNotExist):
 			size -= log.Size()
 		case !errors.Is(failure, errInUse):
 			err = failure

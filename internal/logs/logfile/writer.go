@@ -89,9 +89,6 @@ func (w *Writer) Abandoned() bool { return w.abandoned.Load() }
 // Path is the file of a Writer that came from a Folder.
 func (w *Writer) Path() string { return w.path }
 
-// Err is the latest failure to write of a Writer that came from NewWriter.
-func (w *Writer) Err() error { return w.stream.err }
-
 // Append copies whole records of a tick, which is never less than the one before. If key is set they begin with a
 // keyframe, and begin a chunk. What does not fit is dropped, as is all from there to the next keyframe.
 func (w *Writer) Append(tick uint32, key bool, data []byte) {

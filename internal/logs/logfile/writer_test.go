@@ -56,7 +56,7 @@ func TestGaps(t *testing.T) {
 			w.Close()
 			requireClosed(t, c.dst.Bytes(), c.want...)
 			assert.Equal(t, testHead, open(t, c.dst).Head())
-			assert.ErrorIs(t, w.Err(), errFull)
+			assert.ErrorIs(t, w.stream.err, errFull)
 		})
 	}
 }

@@ -101,7 +101,7 @@ func (r *Reader) next() (err error) {
 			continue
 		}
 		if done, err = r.record(); err != nil {
-			return &logfile.DamageError{Offset: r.chunk.Offset, First: r.chunk.First, Last: r.chunk.Last, Reason: err.Error()}
+			return &logfile.DamageError{Offset: r.chunk.Offset, Reason: err.Error()}
 		}
 	}
 	e.LastEntity, e.LastSeq = r.World().LastEntity, r.World().LastSeq
