@@ -136,10 +136,15 @@ func (a *agent) report() report {
 	return now
 }
 
-func (a *agent) shutdown() error {
-	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
-	defer cancel()
-	err := newTask(a.log, "shutdown").untilSuccess(ctx, func(ctx context.Context) error { return a.sidecar.post(ctx, "/shutdown") })
+func (a *agent) shutdown() (err error) {
+	ctx, stop := context.WithTimeout(context.Background(), shutdownTimeout)
+	defer stop()
+	newTask(a.log, "shutdown").repeat(ctx, nil, func(ctx context.Context) error {
+		if err = a.sidecar.post(ctx, "/shutdown"); err == nil {
+			stop()
+		}
+		return err
+	})
 	if err != nil {
 		return fmt.Errorf("cannot tell Agones of the shutdown: %w", err)
 	}

@@ -69,18 +69,3 @@ func (t *task) repeat(ctx context.Context, wake <-chan struct{}, try func(contex
 		}
 	}
 }
-
-// untilSuccess tries until it succeeds or ctx ends.
-func (t *task) untilSuccess(ctx context.Context, try func(context.Context) error) error {
-	for {
-		err := try(ctx)
-		if err == nil {
-			return nil
-		}
-		select {
-		case <-time.After(t.after(err)):
-		case <-ctx.Done():
-			return err
-		}
-	}
-}

@@ -3,7 +3,6 @@ package auth
 import (
 	"bytes"
 	"crypto/ed25519"
-	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -55,15 +54,11 @@ func parsePEM(text []byte) (*Key, error) {
 	case bytes.Contains(rest, []byte("-----")):
 		return nil, errors.New("the PEM holds more than one key")
 	}
-	if key, err := x509.ParsePKCS8PrivateKey(block.Bytes); err == nil {
-		if private, ok := key.(ed25519.PrivateKey); ok {
-			return newKey(jwt.SigningMethodEdDSA, private, private.Public()), nil
-		}
+	if private, err := jwt.ParseEdPrivateKeyFromPEM(text); err == nil {
+		return newKey(jwt.SigningMethodEdDSA, private, private.(ed25519.PrivateKey).Public()), nil
 	}
-	if key, err := x509.ParsePKIXPublicKey(block.Bytes); err == nil {
-		if public, ok := key.(ed25519.PublicKey); ok {
-			return newKey(jwt.SigningMethodEdDSA, nil, public), nil
-		}
+	if public, err := jwt.ParseEdPublicKeyFromPEM(text); err == nil {
+		return newKey(jwt.SigningMethodEdDSA, nil, public), nil
 	}
 	return nil, errors.New("a key in PEM must be an Ed25519 PRIVATE KEY or PUBLIC KEY")
 }
