@@ -3,7 +3,6 @@ package explain
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -14,11 +13,7 @@ import (
 func check(format string, args ...any) []*node { return []*node{draft(Check, format, args...)} }
 
 func joined(steps []*node) string {
-	var texts []string
-	for _, step := range steps {
-		texts = append(texts, step.Text)
-	}
-	return strings.Join(texts, "; ")
+	return list(steps, "; ", func(step *node) string { return step.Text })
 }
 
 // failure puts into words the check that has just failed in s. The engine has

@@ -69,11 +69,8 @@ func (c *Collector) Done() bool {
 func (c *Collector) Found() (*Explanation, error) {
 	s := c.search
 	if len(s.matches) > 1 {
-		var list []string
-		for _, guid := range s.matches[:min(len(s.matches), maxMatches)] {
-			list = append(list, guid.String())
-		}
-		return nil, fmt.Errorf("%q matches several activations, such as %s", s.pattern, strings.Join(list, ", "))
+		some := s.matches[:min(len(s.matches), maxMatches)]
+		return nil, fmt.Errorf("%q matches several activations, such as %s", s.pattern, list(some, ", ", uuid.UUID.String))
 	}
 	if s.finished != nil {
 		return s.finished, nil

@@ -199,10 +199,9 @@ func (t *tracer) spell(p rules.Program, results []core.Value) string {
 			next = term{args[0].atLeast(infix.rank) + " " + infix.text + " " + args[1].atLeast(infix.rank+1), infix.rank}
 		case prefixes[in.Op] != "":
 			next = term{prefixes[in.Op] + args[0].atLeast(rankAtom), rankPrefix}
-		case len(args) == 1:
-			next = term{functions[in.Op] + "(" + args[0].text + ")", rankAtom}
 		default:
-			next = term{functions[in.Op] + "(" + args[0].text + ", " + args[1].text + ")", rankAtom}
+			inside := list(args, ", ", func(arg term) string { return arg.text })
+			next = term{functions[in.Op] + "(" + inside + ")", rankAtom}
 		}
 		stack = append(stack[:rest], next)
 	}

@@ -3,7 +3,6 @@ package explain
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -28,15 +27,11 @@ func (t *tracer) operandName(in rules.Instr) string {
 	case rules.OpCalc:
 		return fmt.Sprintf("calculation(%q)", r.Calculations[in.Arg])
 	case rules.OpTable:
-		var entries []string
-		for i, v := range r.Tables[in.Arg] {
-			if i == maxLevelsShown {
-				entries = append(entries, "...")
-				break
-			}
-			entries = append(entries, v.String())
+		table, more := r.Tables[in.Arg], ""
+		if len(table) > maxLevelsShown {
+			table, more = table[:maxLevelsShown], ", ..."
 		}
-		return "byLevel(" + strings.Join(entries, ", ") + ")"
+		return "byLevel(" + list(table, ", ", core.Value.String) + more + ")"
 	}
 	return "level"
 }

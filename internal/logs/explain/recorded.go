@@ -2,7 +2,6 @@ package explain
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -46,11 +45,7 @@ func (c *Collector) unseen(sent *core.Request) {
 	if s == nil {
 		return
 	}
-	var names []string
-	for _, id := range sent.Target.Entities[:sent.Target.Count] {
-		names = append(names, c.target(id))
-	}
-	s.hidden = fmt.Sprintf("the client named %s, but a target that is hidden from a client counts as none", strings.Join(names, ", "))
+	s.hidden = fmt.Sprintf("the client named %s, but a target that is hidden from a client counts as none", c.targets(&sent.Target))
 	s.root.add(Check, "%s", s.hidden)
 }
 

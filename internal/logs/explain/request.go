@@ -1,8 +1,8 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -108,14 +108,7 @@ func (t *tracer) aimOf(r *core.Request, def *rules.Ability) string {
 	case rules.TargetDirection:
 		return " in the direction " + point(r.Target.Vec)
 	}
-	var names []string
-	for _, id := range r.Target.Entities[:r.Target.Count] {
-		names = append(names, t.target(id))
-	}
-	if len(names) == 0 {
-		return " at nobody"
-	}
-	return " at " + strings.Join(names, ", ")
+	return " at " + cmp.Or(t.targets(&r.Target), "nobody")
 }
 
 func (t *tracer) target(id core.EntityID) string {

@@ -91,9 +91,6 @@ func (t *tracer) unfit(source core.EntityID, team rules.TeamID, e *core.Entity, 
 	if mustLive && e.Dead && !slices.Contains(f.Require.All, rules.TagDead) {
 		return "was dead"
 	}
-	var why []string
-	for _, step := range t.unmet(e, f.Require, core.Activation{}) {
-		why = append(why, strings.TrimPrefix(step.Text, t.who(e.ID)+" "))
-	}
-	return strings.Join(why, " and ")
+	withoutName := func(step *node) string { return strings.TrimPrefix(step.Text, t.who(e.ID)+" ") }
+	return list(t.unmet(e, f.Require, core.Activation{}), " and ", withoutName)
 }

@@ -1,8 +1,6 @@
 package explain
 
 import (
-	"fmt"
-
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
@@ -38,6 +36,8 @@ func (t *tracer) died(in *span, ev *core.Event) {
 	t.death = blow
 }
 
+var triggerVerbs = map[rules.TriggerKind]string{rules.OnSignal: " got the event ", rules.OnTagGained: " gained ", rules.OnTagLost: " lost "}
+
 func (t *tracer) triggered(in *span, f core.Triggered) {
 	on := t.w.Rules.Abilities[f.Ability].Trigger
 	c := cause{spot: in.spot}
@@ -49,14 +49,7 @@ func (t *tracer) triggered(in *span, f core.Triggered) {
 	case last.Kind == core.TagGained && t.w.Rules.Is(rules.TagDead, rules.TagID(last.Def)) && t.w.Entity(last.Entity).Dead:
 		c.spot = t.death
 	}
-	switch on.On {
-	case rules.OnSignal:
-		c.text = fmt.Sprintf("%s got the event %s", t.who(f.Entity.ID), t.tag(on.Tag))
-	case rules.OnTagGained:
-		c.text = fmt.Sprintf("%s gained %s", t.who(f.Entity.ID), t.tag(on.Tag))
-	case rules.OnTagLost:
-		c.text = fmt.Sprintf("%s lost %s", t.who(f.Entity.ID), t.tag(on.Tag))
-	}
+	c.text = t.who(f.Entity.ID) + triggerVerbs[on.On] + t.tag(on.Tag)
 	t.triggers = append(t.triggers, c)
 }
 

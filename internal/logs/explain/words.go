@@ -39,12 +39,19 @@ func (t *tracer) whose(s spot) string {
 func (t *tracer) attr(id rules.AttrID) string { return t.w.Rules.Attributes[id].Name }
 func (t *tracer) tag(id rules.TagID) string   { return t.w.Rules.Tags[id].Name }
 
-func (t *tracer) tags(ids []rules.TagID) string {
-	var names []string
-	for _, id := range ids {
-		names = append(names, t.tag(id))
+func (t *tracer) tags(ids []rules.TagID) string { return list(ids, ", ", t.tag) }
+
+func (t *tracer) targets(named *core.Target) string {
+	return list(named.Entities[:named.Count], ", ", t.target)
+}
+
+// list puts each item into words.
+func list[T any](items []T, between string, word func(T) string) string {
+	var words []string
+	for _, item := range items {
+		words = append(words, word(item))
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(words, between)
 }
 
 func (t *tracer) time(ticks core.Tick) string {
