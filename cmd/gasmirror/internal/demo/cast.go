@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -46,16 +45,14 @@ type cast struct {
 }
 
 // fire casts Firebolt, and checks that the view shows it before anything is sent.
-func (s *stage) fire(target *actor) (c cast, err error) {
-	c = cast{target: target, tick: s.hero.View().Tick(), before: s.read(s.hero.View(), target)}
-	if c.guid, err = s.hero.Activate(firebolt, gas.Target{Entity: target.id}); err != nil {
-		return c, retake(fmt.Sprintf("%s could not cast (%v)", s.hero.name, err))
-	}
-	c.at, c.predicted = time.Now(), s.read(s.hero.View(), target)
-	if c.predicted.mana >= c.before.mana || c.predicted.health >= c.before.health || c.predicted.cooldownEnd <= c.tick {
-		return c, fmt.Errorf("the cast was not predicted: the view went from %v to %v", c.before, c.predicted)
-	}
-	return c, nil
+func (s *stage) fire(target *actor) *cast {
+	c := &cast{target: target, tick: s.hero.View().Tick(), before: s.read(s.hero.View(), target)}
+	guid, err := s.hero.Activate(firebolt, gas.Target{Entity: target.id})
+	s.hope(err == nil, "%s could not cast (%v)", s.hero.name, err)
+	c.guid, c.at, c.predicted = guid, time.Now(), s.read(s.hero.View(), target)
+	shown := c.predicted.mana < c.before.mana && c.predicted.health < c.before.health && c.predicted.cooldownEnd > c.tick
+	s.check(shown, "the cast was not predicted: the view went from %v to %v", c.before, c.predicted)
+	return c
 }
 
 func (s *stage) sayPrediction(c *cast) {
@@ -64,16 +61,15 @@ func (s *stage) sayPrediction(c *cast) {
 }
 
 // accepted waits for a verdict that has no reason to be a refusal.
-func (s *stage) accepted(c *cast) (moment, error) {
+func (s *stage) accepted(c *cast) moment {
 	verdict := s.verdict(s.hero, c.guid)
-	if verdict.Kind != gas.Accepted {
-		return verdict, retake(fmt.Sprintf("the cast was refused (%v)", verdict.Reason.String()))
-	}
-	return verdict, nil
+	s.hope(verdict.Kind == gas.Accepted, "the cast was refused (%v)", verdict.Reason.String())
+	return verdict
 }
 
 // ready waits until the hero can cast, and returns the healthiest target that is not burning.
-func (s *stage) ready() (target *actor, err error) {
+func (s *stage) ready() *actor {
+	target := s.extras[0] // for a stage that has failed
 	s.afford(s.hero)
 	s.until(s.hero.name+" to be ready", func() bool {
 		view := s.hero.Confirmed()
@@ -90,7 +86,7 @@ func (s *stage) ready() (target *actor, err error) {
 		_, isStunned := view.Entity(s.hero.id).Effect(stunned)
 		return !isStunned && s.hero.Pending() == 0 && s.read(s.hero.View(), target).cooldownEnd == 0
 	})
-	return target, s.err
+	return target
 }
 
 // afford lets an actor regenerate if it may lack the Mana for its next ability.

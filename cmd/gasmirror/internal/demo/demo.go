@@ -3,7 +3,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,11 +27,9 @@ const (
 // errRetake marks a scene that the dice or the timing spoiled. Any other error is a fault.
 var errRetake = errors.New("the timing went otherwise")
 
-func retake(why string) error { return fmt.Errorf("%w: %s", errRetake, why) }
-
 type scene struct {
 	title string
-	play  func(*stage) error
+	play  func(*stage)
 }
 
 var scenes = []scene{
@@ -112,8 +109,8 @@ func run(ctx context.Context, out io.Writer, game *ruleset.Game, options options
 }
 
 func (s *stage) show(duration time.Duration) error {
-	if err := s.assemble(); err != nil {
-		return err
+	if s.assemble(); s.err != nil {
+		return s.err
 	}
 	fmt.Fprintf(s.out, "%d bots joined over WebSockets. We follow %s, whose link adds %d ms to each round trip.\n",
 		len(s.actors), s.hero.name, s.hero.latency.Milliseconds())
@@ -129,16 +126,14 @@ func (s *stage) show(duration time.Duration) error {
 }
 
 // perform plays a scene until it comes out, and prints only that take.
-func (s *stage) perform(sc scene) (err error) {
+func (s *stage) perform(sc scene) error {
 	for range maxTakes {
-		s.lines = nil
-		err = sc.play(s)
-		err = cmp.Or(s.err, err)
-		if !errors.Is(err, errRetake) {
+		s.lines, s.err = nil, nil
+		if sc.play(s); !errors.Is(s.err, errRetake) {
 			s.printLines()
 			break
 		}
-		fmt.Fprintf(s.out, "   (Once more, as %v.)\n", err)
+		fmt.Fprintf(s.out, "   (Once more, as %v.)\n", s.err)
 	}
-	return err
+	return s.err
 }

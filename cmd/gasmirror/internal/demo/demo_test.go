@@ -51,12 +51,12 @@ func TestRetakes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder
 			takes := 0
-			err := (&stage{out: &out}).perform(scene{play: func(s *stage) error {
+			err := (&stage{out: &out}).perform(scene{play: func(s *stage) {
 				if takes++; takes <= c.spoiled {
 					s.say(s.began, "spoiled")
-					return retake("bad luck")
+					s.hope(false, "bad luck")
 				}
-				return c.last
+				s.fail(c.last)
 			}})
 			require.ErrorIs(t, err, c.want)
 			assert.Equal(t, c.takes, takes)

@@ -20,7 +20,7 @@ import (
 const patience = 20 * time.Second
 
 // stage runs every client's frames on one goroutine, so that a scene reads from top to bottom.
-// Once it has failed, every wait returns at once, and that error outranks whatever a scene makes of it.
+// Once it has failed, every wait returns at once, and the rest of the scene says nothing and changes no error.
 type stage struct {
 	ctx    context.Context
 	out    io.Writer
@@ -28,7 +28,7 @@ type stage struct {
 	url    string
 	rules  *gas.Rules
 	frames *time.Ticker
-	err    error // the first lost connection, vain wait or interruption
+	err    error // the first lost connection, vain wait, failed check or interruption
 
 	actors      []*actor
 	hero, rival *actor
@@ -71,24 +71,21 @@ func (s *stage) close() {
 }
 
 // assemble fills all seats but the late joiner's.
-func (s *stage) assemble() error {
+func (s *stage) assemble() {
 	s.hero = &actor{name: "Ada", latency: 200 * time.Millisecond}
 	s.rival = &actor{name: "Rex", latency: 10 * time.Millisecond}
 	for i, name := range []string{"Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal"} {
 		s.extras = append(s.extras, &actor{name: name, latency: time.Duration(30+20*i) * time.Millisecond})
 	}
-	if err := s.join(append([]*actor{s.hero, s.rival}, s.extras...)...); err != nil {
-		return err
-	}
+	s.join(append([]*actor{s.hero, s.rival}, s.extras...)...)
 	s.regenerate(false)
 	// A few pings set the clients' clocks.
 	synced := time.Now().Add(500 * time.Millisecond)
 	s.until("the clocks", func() bool { return time.Now().After(synced) })
-	return s.err
 }
 
 // join connects actors while the others' frames go on.
-func (s *stage) join(actors ...*actor) error {
+func (s *stage) join(actors ...*actor) {
 	ctx, cancel := context.WithTimeout(s.ctx, patience)
 	defer cancel()
 	results := make(chan error, len(actors))
@@ -105,7 +102,6 @@ func (s *stage) join(actors ...*actor) error {
 			s.actors = append(s.actors, a)
 		}
 	}
-	return s.err
 }
 
 func (a *actor) dial(ctx context.Context, url string, room *server.Room) (err error) {
@@ -153,6 +149,18 @@ func (a *actor) find(kind gas.EventKind, guid uuid.UUID, name string) (moment, b
 
 func (s *stage) fail(err error) { s.err = cmp.Or(s.err, err) }
 
+// check fails the demo unless something that it is there to show holds.
+func (s *stage) check(holds bool, fault string, args ...any) {
+	if !holds {
+		s.fail(fmt.Errorf(fault, args...))
+	}
+}
+
+// hope spoils the take unless the dice and the timing went its way.
+func (s *stage) hope(holds bool, why string, args ...any) {
+	s.check(holds, "%w: %s", errRetake, fmt.Sprintf(why, args...))
+}
+
 // step ends every client's frame, and starts the next when it is due.
 func (s *stage) step() {
 	for _, a := range s.actors {
@@ -168,9 +176,7 @@ func (s *stage) step() {
 func (s *stage) until(what string, done func() bool) {
 	deadline := time.Now().Add(patience)
 	for s.err == nil && !done() {
-		if time.Now().After(deadline) {
-			s.fail(fmt.Errorf("waited %v in vain for %s", patience, what))
-		}
+		s.check(time.Now().Before(deadline), "waited %v in vain for %s", patience, what)
 		s.step()
 	}
 }
@@ -229,7 +235,9 @@ func (s *stage) begin() {
 }
 
 func (s *stage) say(at time.Time, format string, args ...any) {
-	s.lines = append(s.lines, line{at: at, text: fmt.Sprintf(format, args...)})
+	if s.err == nil {
+		s.lines = append(s.lines, line{at: at, text: fmt.Sprintf(format, args...)})
+	}
 }
 
 func (s *stage) printLines() {
