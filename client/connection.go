@@ -17,7 +17,8 @@ func (c *Client) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 	if c.conn != nil {
 		c.lose(ErrDisconnected)
 	}
-	if c.adopt(conn, in); c.err != nil {
+	c.adopt(conn, in)
+	if c.err != nil {
 		conn.Close()
 	}
 	return in
@@ -36,7 +37,8 @@ func (c *Client) Close() {
 }
 
 func (c *Client) fail(err error) {
-	if c.err = cmp.Or(c.err, err); c.conn != nil {
+	c.err = cmp.Or(c.err, err)
+	if c.conn != nil {
 		// If these fail, the connection is closed already.
 		_ = c.link.Goodbye((*countingSender)(c))
 		sent, _ := c.out.Flush()

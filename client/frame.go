@@ -39,7 +39,8 @@ func (c *Client) Update() ([]gas.Event, error) {
 		p := c.predictor()
 		p.SetEnabled(!c.options.NoPrediction)
 		p.SetSeen(duration(c.seen))
-		if p.Update(now + c.timing.offset); c.err != nil {
+		p.Update(now + c.timing.offset)
+		if c.err != nil {
 			p.Abandon()
 		}
 		c.events = p.AppendEvents(c.events)

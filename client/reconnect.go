@@ -84,7 +84,8 @@ func (c *Client) tend(now time.Duration) {
 		select {
 		case a := <-o.dialled:
 			o.cancel()
-			if o.dialled = nil; a.err != nil {
+			o.dialled = nil
+			if a.err != nil {
 				o.failed(a.err, now)
 			} else {
 				c.adopt(a.conn, a.inbox)

@@ -130,8 +130,8 @@ func (g *guest) options(version mirrorproto.Version) client.Options {
 	}}
 }
 
-// news returns what its handlers have heard since the last call.
-func (g *guest) news() []string {
+// takeHeard returns what its handlers have heard since the last call.
+func (g *guest) takeHeard() []string {
 	heard := g.heard
 	g.heard = nil
 	return heard

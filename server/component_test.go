@@ -30,7 +30,7 @@ func TestPropertiesOfEveryModeReplicateAsDeltas(t *testing.T) {
 		cardBadges.Add(o, item)
 	}
 	l.settle()
-	require.ElementsMatch(t, []string{`name "" to "Ada"`, `item 0 "" to "sword"`, `item 1 "" to "shield"`, `item 2 "" to "potion"`}, other.news())
+	require.ElementsMatch(t, []string{`name "" to "Ada"`, `item 0 "" to "sword"`, `item 1 "" to "shield"`, `item 2 "" to "potion"`}, other.takeHeard())
 
 	other.bytes.Reset()
 	cardItems.Set(o, 2, "elixir")
@@ -38,7 +38,7 @@ func TestPropertiesOfEveryModeReplicateAsDeltas(t *testing.T) {
 	cardBadges.Remove(o, "potion")
 	cardName.Set(o, "Ada")
 	l.settle()
-	require.Equal(t, []string{`item 2 "potion" to "elixir"`}, other.news())
+	require.Equal(t, []string{`item 2 "potion" to "elixir"`}, other.takeHeard())
 	for _, clean := range []string{"Ada", "sword", "shield", "\x07\x07\x07"} {
 		require.NotContains(t, other.bytes.String(), clean)
 	}
@@ -184,8 +184,8 @@ func TestCallsReachTheirAudienceAfterSpawnsAndBeforeState(t *testing.T) {
 		require.NoError(t, o.Call(rpcGossip.With("others")))
 		require.NoError(t, o.Owner().Call(o, rpcWhisper.With("one")))
 		l.settle()
-		require.Equal(t, []string{`all to ""`, `one to ""`, `name "" to "Ada"`}, owner.news())
-		require.Equal(t, []string{`all to ""`, `others to ""`, `name "" to "Ada"`}, other.news())
+		require.Equal(t, []string{`all to ""`, `one to ""`, `name "" to "Ada"`}, owner.takeHeard())
+		require.Equal(t, []string{`all to ""`, `others to ""`, `name "" to "Ada"`}, other.takeHeard())
 
 		crate, err := l.firstRoom().Spawn("Crate", gas.Vec{}, gas.Vec{})
 		require.NoError(t, err)
@@ -195,7 +195,7 @@ func TestCallsReachTheirAudienceAfterSpawnsAndBeforeState(t *testing.T) {
 		require.NoError(t, crate.Call(rpcAnnounce.With("goodbye")))
 		crate.Destroy()
 		l.settle()
-		require.Equal(t, []string{`name "" to "Box"`, `hello to "Box"`, `goodbye to "Box"`}, other.news())
+		require.Equal(t, []string{`name "" to "Box"`, `hello to "Box"`, `goodbye to "Box"`}, other.takeHeard())
 		require.Nil(t, other.Object(crate.ID()))
 
 		require.Error(t, crate.Call(rpcAnnounce.With("gone")))
@@ -253,8 +253,8 @@ func TestCustomMessagesGoBothWays(t *testing.T) {
 		sender, other := l.guest(), l.guest()
 		require.NoError(t, sender.Send(labNote.With("hi")))
 		l.settle()
-		require.Equal(t, []string{"note sent hi", "note hi"}, sender.news())
-		require.Equal(t, []string{"note hi"}, other.news())
+		require.Equal(t, []string{"note sent hi", "note hi"}, sender.takeHeard())
+		require.Equal(t, []string{"note hi"}, other.takeHeard())
 	})
 }
 

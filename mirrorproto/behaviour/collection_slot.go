@@ -45,7 +45,8 @@ func (s *collectionSlot[K, V]) do(st step[K, V]) (done Operation[K, V], changed 
 }
 
 func (s *collectionSlot[K, V]) try(st step[K, V]) (fits bool) {
-	if fits = s.fits(st); fits {
+	fits = s.fits(st)
+	if fits {
 		s.do(st)
 	}
 	return fits

@@ -93,7 +93,8 @@ func (p *pipe) put(ch mirrorproto.Channel, run func()) {
 func (p *pipe) drain() {
 	for {
 		p.mu.Lock()
-		if p.running = len(p.queue) > 0; !p.running {
+		p.running = len(p.queue) > 0
+		if !p.running {
 			p.mu.Unlock()
 			return
 		}
