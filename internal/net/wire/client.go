@@ -64,7 +64,8 @@ func (c *Client) Flush(s Sender) error {
 	if !c.greeted {
 		var w bin.Coder
 		hello := c.nextHello()
-		if hello.code(&w); w.Err() != nil {
+		hello.code(&w)
+		if w.Err() != nil {
 			return fmt.Errorf("a name in the hello is over %d bytes, or its ticket over %d", maxName, maxTicket)
 		}
 		c.greeted = true
@@ -131,7 +132,8 @@ func (c *Client) takeWelcome(body []byte) error {
 	if c.predictor != nil && w.rules != c.welcome.rules {
 		return errors.New("the rules have changed since the last connection")
 	}
-	c.welcome, c.welcomed, c.owesReceipt, c.attempts = w, true, c.attempts > 0, 0
+	c.welcome, c.welcomed = w, true
+	c.owesReceipt, c.attempts = c.attempts > 0, 0
 	if c.predictor == nil && c.cached != nil && c.welcome.rules == c.hello.cached {
 		c.predictor = predict.New(c.cached)
 	}
@@ -162,7 +164,8 @@ func (c *Client) feed(id uint16, body []byte) (err error) {
 	case idClock:
 		var now clock
 		r := new(bin.Coder).Read(body)
-		if now.code(r); r.Err() != nil {
+		now.code(r)
+		if r.Err() != nil {
 			return fmt.Errorf("malformed clock: %w", r.Err())
 		}
 		c.predictor.FollowClock(now.tick, now.at)

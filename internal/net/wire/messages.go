@@ -167,10 +167,7 @@ func (w *welcome) code(c *bin.Coder) {
 
 // Refuse tells a client that has said hello why it is being turned away. A client of any version can read it.
 func Refuse(s Sender, reason string) error {
-	if len(reason) > maxText {
-		reason = reason[:maxText]
-	}
-	return s.Send(idRefusal, []byte(reason))
+	return s.Send(idRefusal, []byte(reason[:min(len(reason), maxText)]))
 }
 
 // SendLayout sends the game's prefabs ahead of a refusal, so that a client can name those of its own that differ.

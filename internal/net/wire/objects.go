@@ -39,7 +39,11 @@ func (p *Peer) maySee(o *core.Object) bool {
 	if p.replicator.world.Rules.Objects[o.Def].Area && p.betrays(o, o.Key.Target) {
 		return false
 	}
-	return p.viewers[o.Key.Entity] != nil || (p.radius == 0 || o.Position.Dist(p.center) <= p.radius) && !p.betrays(o, o.Key.Entity)
+	if p.viewers[o.Key.Entity] != nil {
+		return true
+	}
+	near := p.radius == 0 || o.Position.Dist(p.center) <= p.radius
+	return near && !p.betrays(o, o.Key.Entity)
 }
 
 // betrays reports whether an object marks the spot of an entity that the peer does not see.

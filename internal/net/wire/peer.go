@@ -3,7 +3,6 @@ package wire
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
@@ -67,8 +66,8 @@ func (p *Peer) Own(id gas.EntityID) {
 // regroup starts a shown entity over, in the audience that the peer now belongs to.
 func (p *Peer) regroup(id core.EntityID) {
 	if v := p.viewers[id]; v != nil {
-		v.discharge()
-		v.enlist(p.audienceOf(id))
+		v.leaveAudience()
+		v.joinAudience(p.audienceOf(id))
 	}
 }
 
@@ -94,7 +93,7 @@ func (p *Peer) Show(id gas.EntityID) {
 		r.tracks[id] = t
 	}
 	v := &viewer{peer: p, track: t}
-	v.enlist(p.audienceOf(id))
+	v.joinAudience(p.audienceOf(id))
 	t.viewers = append(t.viewers, v)
 	p.viewers[id] = v
 	p.start()
@@ -116,21 +115,22 @@ func (p *Peer) Hide(id gas.EntityID) {
 	}
 }
 
-// blind makes the peer forget every entity and object, with no word to its client.
+// blind makes the peer forget every entity and object, without telling its client.
 func (p *Peer) blind() {
 	for _, v := range p.viewers {
 		p.forget(v)
 	}
 	for id, peers := range p.replicator.flights {
-		p.replicator.flights[id] = slices.DeleteFunc(peers, func(other *Peer) bool { return other == p })
+		p.replicator.flights[id] = without(peers, p)
 	}
 }
 
 func (p *Peer) forget(v *viewer) {
 	t := v.track
-	v.discharge()
+	v.leaveAudience()
 	delete(p.viewers, t.entity.ID)
-	if t.viewers = slices.DeleteFunc(t.viewers, func(other *viewer) bool { return other == v }); len(t.viewers) == 0 {
+	t.viewers = without(t.viewers, v)
+	if len(t.viewers) == 0 {
 		delete(p.replicator.tracks, t.entity.ID)
 	}
 }
@@ -166,20 +166,19 @@ func (p *Peer) Queued() int { return len(p.items) + len(p.patches) }
 
 // conceal takes out of an event the amounts and second parties that the peer does not see.
 // An effect keeps the id of its source, which is only a number until that comes into view.
-func (v *viewer) conceal(ev *core.Event, otherSeen bool) {
+func (v *viewer) conceal(ev *core.Event) {
 	p, changed := v.peer, v
 	// A gameplay event can tell one entity of a change to another.
 	if ev.Measured && ev.Key.Target != ev.Entity {
 		changed = p.viewers[ev.Key.Target]
 	}
-	if ev.Measured && (changed == nil || !core.Sees(p.replicator.world.Rules, ev.Attr, changed.audience == owner)) {
-		ev.Value = 0
-	}
-	if ev.Secrecy == core.Hidden || ev.Secrecy == core.Personal && v.audience != owner {
+	unseen := ev.Measured && (changed == nil || !core.Sees(p.replicator.world.Rules, ev.Attr, changed.audience == owner))
+	secret := ev.Secrecy == core.Hidden || ev.Secrecy == core.Personal && v.audience != owner
+	if unseen || secret {
 		ev.Value = 0
 	}
 	switch {
-	case ev.Kind == core.EffectApplied || ev.Other == 0 || otherSeen || p.viewers[ev.Other] != nil:
+	case ev.Kind == core.EffectApplied || ev.Other == 0 || p.viewers[ev.Other] != nil:
 	case ev.Kind == core.AbilityActivated:
 		ev.Other = 0
 	case ev.Kind == core.Died:
@@ -211,7 +210,8 @@ func (p *Peer) takeRequest(body []byte) error {
 	r := p.replicator
 	in := core.Input{Kind: core.InputRequest}
 	r.codec.Read(body)
-	if r.codec.Request(&in.Request); !in.Requested() {
+	r.codec.Request(&in.Request)
+	if !in.Requested() {
 		r.codec.Failf("its counter is not a client's")
 	}
 	if err := r.codec.Finish(); err != nil {

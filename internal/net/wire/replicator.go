@@ -62,10 +62,11 @@ func (r *Replicator) SetLayout(layout []byte) { r.layout = layout }
 
 // SetMovement says whether an entity's walk is sent. Its dashes and teleports always are.
 func (r *Replicator) SetMovement(id gas.EntityID, on bool) {
-	if r.still[id] != on {
+	if wasOn := !r.still[id]; on == wasOn {
 		return
 	}
-	if r.toggled = append(r.toggled, id); on {
+	r.toggled = append(r.toggled, id)
+	if on {
 		delete(r.still, id)
 	} else {
 		r.still[id] = true
@@ -85,7 +86,7 @@ func (r *Replicator) Remove(p *Peer) {
 	for _, id := range p.owned {
 		delete(r.owners, id)
 	}
-	r.peers = slices.DeleteFunc(r.peers, func(other *Peer) bool { return other == p })
+	r.peers = without(r.peers, p)
 }
 
 // Disown takes an entity from its owner, if it has one. Call it before a Step,
@@ -106,7 +107,7 @@ func (r *Replicator) Disown(id gas.EntityID) {
 func (r *Replicator) dropOwner(id core.EntityID) {
 	if p := r.owners[id]; p != nil {
 		delete(r.owners, id)
-		p.owned = slices.DeleteFunc(p.owned, func(owned core.EntityID) bool { return owned == id })
+		p.owned = without(p.owned, id)
 	}
 }
 
@@ -174,13 +175,10 @@ func (r *Replicator) routeToViewers(t *track, ev *core.Event) {
 			b.implied = true
 		}
 	}
-	// Mostly everyone sees the second party, which spares each viewer a look-up.
-	other := r.tracks[ev.Other]
-	otherSeen := other != nil && len(other.viewers) == len(r.peers)
 	for _, v := range t.viewers {
 		item := codec.ItemOf(ev)
 		item.Implied = implies && v.base != nil
-		v.conceal(&item.Event, otherSeen)
+		v.conceal(&item.Event)
 		v.peer.writeItem(item)
 		if announces {
 			v.urgentAt = r.world.Tick
@@ -204,4 +202,8 @@ func (r *Replicator) written() []byte {
 		panic("wire: the world's state cannot be encoded: " + err.Error())
 	}
 	return r.codec.Bytes()
+}
+
+func without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(list, func(other T) bool { return other == item })
 }

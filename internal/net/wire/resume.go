@@ -30,7 +30,8 @@ func (r *Resume) code(c *bin.Coder) {
 	bin.Uint(c, &r.Attempt)
 	var last uint64
 	for i := range bin.List(c, &r.pending, core.MaxQueued) {
-		if c.Uvarint(&r.pending[i]); r.pending[i] <= last || r.pending[i] >= core.ServerSeq {
+		c.Uvarint(&r.pending[i])
+		if r.pending[i] <= last || r.pending[i] >= core.ServerSeq {
 			c.Failf("its pending counters are not a client's, in ascending order")
 		}
 		last = r.pending[i]
@@ -129,7 +130,8 @@ func (p *Peer) judge(v verdict, early core.Tick) {
 	if len(p.verdicts) == core.MaxQueued {
 		p.verdicts = slices.Delete(p.verdicts, 0, 1)
 	}
-	if p.verdicts = append(p.verdicts, v); !p.away {
+	p.verdicts = append(p.verdicts, v)
+	if !p.away {
 		p.writeVerdict(v, early)
 	}
 }

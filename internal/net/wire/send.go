@@ -77,7 +77,8 @@ func (p *Peer) sendWelcome(s Sender) error {
 	game := p.replicator.world.Sealed
 	var c bin.Coder
 	w := welcome{rules: game.ClientHash(), room: p.room, token: p.token, graceMillis: p.graceMillis}
-	if w.code(&c); c.Err() != nil {
+	w.code(&c)
+	if c.Err() != nil {
 		return fmt.Errorf("the room's name is over %d bytes", maxName)
 	}
 	err := s.Send(idWelcome, c.Bytes())
@@ -102,8 +103,9 @@ func (p *Peer) FlushChanges(s Sender) error {
 			p.Release(id)
 		}
 	}
-	quiet := len(p.items) == 0 && len(p.patches) == 0 && !p.wantChanges && !audit && len(r.world.Events) < busyTick
-	if !p.started || quiet && gap*heartbeats < core.Tick(r.world.Rules.TickRate) {
+	hasContent := p.Queued() > 0 || p.wantChanges || audit
+	heartbeatDue := gap*heartbeats >= core.Tick(r.world.Rules.TickRate) || len(r.world.Events) >= busyTick
+	if !p.started || !hasContent && !heartbeatDue {
 		return nil
 	}
 	if len(p.patches) > 0 {

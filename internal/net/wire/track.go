@@ -21,7 +21,6 @@ type track struct {
 	// current is, for each audience with a viewer, the baseline that equals the truth.
 	current  [2]*baseline
 	watching [2]int
-	owner    *viewer
 }
 
 // baseline is the state of an entity as some clients hold it.
@@ -52,7 +51,7 @@ type viewer struct {
 // newBaseline returns the truth as an audience may know it.
 func (r *Replicator) newBaseline(t *track, audience int) *baseline {
 	b := takeBaseline(len(t.entity.Effects))
-	b.tick, b.audience, b.holders, b.implied, b.patchTick = r.world.Tick, audience, 0, false, 0
+	*b = baseline{state: b.state, patch: b.patch, tick: r.world.Tick, audience: audience}
 	r.project(&b.state, t.entity, audience)
 	t.baselines = append(t.baselines, b)
 	return b
@@ -63,7 +62,8 @@ func (v *viewer) hold(b *baseline) {
 	if v.base != nil {
 		v.base.holders--
 	}
-	if v.base, v.waiting = b, false; b != nil {
+	v.base, v.waiting = b, false
+	if b != nil {
 		b.holders++
 	}
 }
@@ -99,7 +99,8 @@ func (r *Replicator) patchOf(t *track, b *baseline) []byte {
 		r.codec.Write(b.patch[:0])
 		r.codec.ID(&t.entity.ID)
 		differs := r.codec.WritePatch(held, truth)
-		if b.patch, b.patchTick = r.written(), r.world.Tick; !differs {
+		b.patch, b.patchTick = r.written(), r.world.Tick
+		if !differs {
 			b.patch = b.patch[:0]
 		}
 	}
@@ -132,33 +133,29 @@ func executesAlike(old, fx *core.Effect) bool {
 
 // change takes in that an entity has changed.
 func (r *Replicator) change(t *track) {
-	shared := t.current[others]
 	for audience, old := range t.current {
 		if old != nil {
 			t.current[audience] = r.newBaseline(t, audience)
 		}
 	}
-	// Mostly the others have derived it all. Their baseline then stays theirs, and none of them need be visited.
-	if shared != nil && shared.holders == t.watching[others] && len(r.patchOf(t, shared)) == 0 {
-		truth := t.current[others]
-		shared.state, truth.state, shared.implied, t.current[others] = truth.state, shared.state, false, shared
-		if t.owner != nil {
-			t.owner.catchUp()
-		}
-		t.prune()
-		return
-	}
 	for _, v := range t.viewers {
-		switch p := v.peer; {
+		switch {
 		case v.base == nil:
-		case !p.paced || v.audience == owner || v.urgentAt == r.world.Tick || len(r.patchOf(t, v.base)) == 0 || v.base.pressing:
+		case !v.mayWait():
 			v.catchUp()
 		case !v.waiting:
 			v.waiting = true
-			p.waiting = append(p.waiting, t.entity.ID)
+			v.peer.waiting = append(v.peer.waiting, t.entity.ID)
 		}
 	}
 	t.prune()
+}
+
+// mayWait reports whether the viewer lacks something that can be put off.
+func (v *viewer) mayWait() bool {
+	r := v.peer.replicator
+	urgent := !v.peer.paced || v.audience == owner || v.urgentAt == r.world.Tick
+	return !urgent && len(r.patchOf(v.track, v.base)) > 0 && !v.base.pressing
 }
 
 // catchUp sends a viewer what it lacks, and returns the size of that.
@@ -184,7 +181,8 @@ func (v *viewer) catchUpMovement() {
 	b.implied = v.base.implied
 	b.state.Pose, b.state.Motion, b.state.Warps, b.state.Carried = truth.Pose, truth.Motion, truth.Warps, truth.Carried
 	r.codec.Write(v.peer.patches)
-	if r.codec.ID(&t.entity.ID); r.codec.WritePatch(held, &b.state) {
+	r.codec.ID(&t.entity.ID)
+	if r.codec.WritePatch(held, &b.state) {
 		v.peer.patches = r.written()
 		v.hold(b)
 	}
@@ -192,25 +190,21 @@ func (v *viewer) catchUpMovement() {
 	t.prune()
 }
 
-// enlist enters a viewer in an audience, to be sent a snapshot.
-func (v *viewer) enlist(audience int) {
+// joinAudience also has the viewer sent a snapshot.
+func (v *viewer) joinAudience(audience int) {
 	v.audience = audience
-	if v.track.watching[audience]++; audience == owner {
-		v.track.owner = v
-	}
+	v.track.watching[audience]++
 	v.peer.fresh = append(v.peer.fresh, v)
 }
 
-// discharge takes a viewer out of its audience.
-func (v *viewer) discharge() {
+func (v *viewer) leaveAudience() {
 	t, p := v.track, v.peer
 	if v.base == nil {
-		p.fresh = slices.DeleteFunc(p.fresh, func(other *viewer) bool { return other == v })
+		p.fresh = without(p.fresh, v)
 	}
-	if v.hold(nil); t.owner == v {
-		t.owner = nil
-	}
-	if t.watching[v.audience]--; t.watching[v.audience] == 0 {
+	v.hold(nil)
+	t.watching[v.audience]--
+	if t.watching[v.audience] == 0 {
 		t.current[v.audience] = nil
 	}
 	t.prune()

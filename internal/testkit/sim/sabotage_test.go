@@ -37,7 +37,7 @@ var sabotages = []sabotage{
 	},
 	{
 		name: "a patch is lost", file: "internal/net/wire/track.go",
-		sound: "; !differs {", broken: "; !differs || BROKEN && r.world.Tick%5 == 0 {",
+		sound: "if !differs {", broken: "if !differs || BROKEN && r.world.Tick%5 == 0 {",
 		game: "arena", complaint: "confirmed state at tick",
 	},
 	{
