@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/replay/internal/timeline"
 )
 
@@ -80,4 +82,12 @@ func TestTheStateAtATick(t *testing.T) {
 	late := run(t, "timeline", log, "--at", "1h")
 	assert.Equal(t, 1, late.status)
 	assert.Contains(t, late.stderr, "the log ends before that, at 40.000s (tick 400)")
+}
+
+func TestTimelineTellsAFailedFormulaFromAnOverrun(t *testing.T) {
+	describe := func(ev core.Event) string {
+		return timeline.Describe(&rules.Rules{TickRate: 10}, func(core.EntityID) string { return "Ada" }, &ev, nil).Text
+	}
+	assert.Equal(t, "a formula for Ada has no value: DividedByZero", describe(core.Event{Kind: core.FormulaFailed, Entity: 1, Reason: core.DividedByZero}))
+	assert.Equal(t, "a chain of consequences is cut at its limit, at no entity", describe(core.Event{Kind: core.Overrun}))
 }

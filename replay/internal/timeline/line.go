@@ -219,6 +219,8 @@ func (l *Line) ofRest(ev *core.Event) string {
 	case core.AttributeChanged:
 		l.Attribute, l.Value, l.Old = l.Name, new(ev.Value), new(ev.Old)
 		return fmt.Sprintf("%s's %s goes from %v to %v", l.Player, l.Name, ev.Old, ev.Value)
+	case core.FormulaFailed:
+		return fmt.Sprintf("a formula for %s has no value: %s", cmp.Or(l.Player, "no entity"), l.Reason)
 	default:
 		return "a chain of consequences is cut at its limit, at " + cmp.Or(l.Player, "no entity")
 	}
