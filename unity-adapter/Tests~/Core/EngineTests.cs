@@ -156,6 +156,20 @@ internal static class EngineTests
     }
 
     [Test]
+    private static void MoreThanEightInputsAreExplained()
+    {
+        World view = Duel().View;
+        view.Rules.CallerValues = [.. Enumerable.Range(0, 40).Select(i => $"V{i}")];
+        Target Giving(int count) => new() { Inputs = [.. Enumerable.Range(0, count).Select(i => new KeyValuePair<string, Value>($"V{39 - i}", i))] };
+        string Mistake(int count) => Assert.Throws<ArgumentException>(() => view.NewRequest("Fire", Giving(count))).Message;
+        Assert.Equal(Reason.OK, view.NewRequest("Fire", Giving(8)).Values.Get(32, out Value last));
+        Assert.Equal(Value.FromInt(7), last);
+        Assert.Contains("at most 8 caller values", Mistake(9));
+        view.Rules.Abilities[0].Inputs = [new() { Index = 0 }];
+        Assert.Contains("the inputs of Fire count", Mistake(8));
+    }
+
+    [Test]
     private static void AGuidIsThePrefixAndThenTheNumber() => Assert.Equal(
         "00010203-0405-0607-0809-a1a2a3a4a5a6", new Prefix([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]).GUID(0xa1a2a3a4a5a6).ToString());
 }
