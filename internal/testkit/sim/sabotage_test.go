@@ -87,7 +87,7 @@ var sabotages = []sabotage{
 	},
 	{
 		name: "caller values are sent as they are", file: "internal/engine/core/secret.go",
-		sound: "conceal(owner bool) {", broken: "conceal(owner bool) { if BROKEN { v.Hidden, v.Personal = 0, 0; return }",
+		sound: "conceal(owner bool) {", broken: "conceal(owner bool) { if BROKEN { clear(v.Secrecy[:]); return }",
 		kind: "spy", complaint: "not true that no secret is sent",
 	},
 	{
