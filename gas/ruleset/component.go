@@ -7,7 +7,6 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
@@ -113,8 +112,8 @@ func (l *loader) compileTransform(n *node, layout string) *mirrorproto.Transform
 		Rotation:          n.get("syncRotation").on(),
 		Scale:             n.get("syncScale").on(),
 		CompressRotation:  n.get("compressRotation").on(),
-		PositionPrecision: float32(float(n.get("positionPrecision").value())),
-		ScalePrecision:    float32(float(n.get("scalePrecision").value())),
+		PositionPrecision: float32(n.get("positionPrecision").value().Float64()),
+		ScalePrecision:    float32(n.get("scalePrecision").value().Float64()),
 		Interval:          l.syncInterval(n.get("syncInterval")),
 		AllowTeleport:     n.get("allowTeleport").on(),
 	}
@@ -128,5 +127,3 @@ func (l *loader) syncInterval(n *node) float64 {
 	}
 	return exact.Div(rate).InexactFloat64()
 }
-
-func float(v attributes.Value) float64 { return float64(v) / float64(attributes.One) }

@@ -112,7 +112,8 @@ type listForm struct {
 }
 
 func (f listForm) read(l *loader, n *node) {
-	if n.asList(); f.least > 1 && len(n.items) != f.least {
+	n.asList()
+	if f.least > 1 && len(n.items) != f.least {
 		l.reject(n, "%s must be a list of %d numbers, such as [0, 1.5, 0]", n.key, f.least)
 		return
 	}
@@ -133,9 +134,6 @@ func (f listForm) read(l *loader, n *node) {
 
 // dropRepeats reports and removes the entries of n whose name an earlier one has.
 func (r *report) dropRepeats(n *node, name func(*node) string) {
-	if n == nil {
-		return
-	}
 	first := map[string]*node{}
 	n.keep(func(item *node) bool {
 		earlier, repeated := first[name(item)]

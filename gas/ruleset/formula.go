@@ -262,7 +262,7 @@ func (f *formula) combine(fn function, operands []rules.Program) rules.Program {
 	case fn.name == "random":
 		return f.random(f.at, operands[0], operands[1])
 	case fn.name == "byLevel":
-		return f.table(f.at, operands)
+		return f.perLevel(f.at, operands)
 	case len(operands) == 1:
 		return apply(fn.op, operands[0])
 	}

@@ -19,7 +19,7 @@ func (l *loader) magnitude(n *node, limits numberForm) rules.Program {
 		}
 		return p
 	case n.is(listNode):
-		return l.perLevel(n, func(item *node) rules.Program { return l.magnitude(item, limits) })
+		return l.perLevel(n, collect(n, func(item *node) rules.Program { return l.magnitude(item, limits) }))
 	case n.is(mapNode):
 		return l.fitting(n, l.mapMagnitude(n, limits))
 	}
@@ -71,11 +71,7 @@ func (l *loader) calculation(n *node, name string) rules.Program {
 }
 
 // perLevel compiles a list with one constant for each level.
-func (l *loader) perLevel(n *node, compile func(*node) rules.Program) rules.Program {
-	return l.table(n, collect(n, compile))
-}
-
-func (l *loader) table(n *node, levels []rules.Program) rules.Program {
+func (l *loader) perLevel(n *node, levels []rules.Program) rules.Program {
 	values := make([]rules.Value, len(levels))
 	for i, p := range levels {
 		v, constant := p.Const()
@@ -103,7 +99,7 @@ var wordyDuration = regexp.MustCompile(`^` + digits + ` *\pL+$|^(?i:infinite|inf
 // timing compiles a duration that may vary, to a program that gives ticks.
 func (l *loader) timing(n *node, least rules.Tick) rules.Program {
 	if n.is(listNode) {
-		return l.perLevel(n, func(item *node) rules.Program { return l.timing(item, least) })
+		return l.perLevel(n, collect(n, func(item *node) rules.Program { return l.timing(item, least) }))
 	}
 	if !n.is(scalarNode) {
 		return nil

@@ -121,7 +121,7 @@ func (m *manifest) compileSceneObject(n *node) SceneObject {
 		Scale:    mirrorproto.Vector3{X: 1, Y: 1, Z: 1},
 	}
 	if n.has("scale") {
-		o.Scale = mirrorproto.Vector3{X: float32(float(scale.X)), Y: float32(float(scale.Y)), Z: float32(float(scale.Z))}
+		o.Scale = mirrorproto.Vector3{X: float32(scale.X.Float64()), Y: float32(scale.Y.Float64()), Z: float32(scale.Z.Float64())}
 	}
 	p := mirrorproto.Prefab{Name: n.key, SceneID: m.sceneID(n), Components: m.compileComponents(n.get("components"))}
 	if _, taken := m.byName[n.key]; taken {
@@ -188,9 +188,9 @@ func (m *manifest) sceneID(object *node) uint64 {
 
 // quaternion turns about z, then x, then y, as Unity does.
 func quaternion(degrees space.Vec) mirrorproto.Quaternion {
-	sx, cx := math.Sincos(float(degrees.X) * math.Pi / 360)
-	sy, cy := math.Sincos(float(degrees.Y) * math.Pi / 360)
-	sz, cz := math.Sincos(float(degrees.Z) * math.Pi / 360)
+	sx, cx := math.Sincos(degrees.X.Float64() * math.Pi / 360)
+	sy, cy := math.Sincos(degrees.Y.Float64() * math.Pi / 360)
+	sz, cz := math.Sincos(degrees.Z.Float64() * math.Pi / 360)
 	return mirrorproto.Quaternion{
 		X: float32(cy*sx*cz + sy*cx*sz),
 		Y: float32(sy*cx*cz - cy*sx*sz),

@@ -70,15 +70,14 @@ func (f nameForm) read(l *loader, n *node) {
 // namespace numbers the names of one kind of thing in the order of their definition.
 type namespace struct {
 	what   string
-	limit  int
 	names  []string
 	places []place
 	ids    map[string]int
 	folded map[string]int
 }
 
-func newNamespace(what string, limit int, builtIn ...string) *namespace {
-	s := &namespace{what: what, limit: limit, ids: map[string]int{}, folded: map[string]int{}}
+func newNamespace(what string, builtIn ...string) *namespace {
+	s := &namespace{what: what, ids: map[string]int{}, folded: map[string]int{}}
 	for _, name := range builtIn {
 		s.add(name, place{})
 	}
@@ -112,17 +111,14 @@ func (r *report) intern(s *namespace, n *node, name string) int {
 	}
 	if id, ok := s.folded[strings.ToLower(name)]; ok {
 		r.fault(n, "%s %q differs only in letter case from %q (%s)", s.what, name, s.names[id], s.origin(id))
-	} else if len(s.names) == s.limit {
-		r.fault(n, "%s %q is one more than the limit of %d in a game", s.what, name, s.limit)
+	} else if len(s.names) == rules.MaxEntries {
+		r.fault(n, "%s %q is one more than the limit of %d in a game", s.what, name, rules.MaxEntries)
 	}
 	return s.add(name, n.place)
 }
 
 // defineAll numbers the entries of a table, and removes those whose names are taken.
 func (r *report) defineAll(s *namespace, table *node) {
-	if table == nil {
-		return
-	}
 	table.keep(func(item *node) bool {
 		if id, taken := s.ids[item.key]; taken {
 			r.fault(item, "%q is given twice: here and %s", item.key, s.origin(id))

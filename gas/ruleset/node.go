@@ -108,13 +108,9 @@ func (n *node) asList() {
 
 // keep drops the entries for which wanted is false. It visits them in order.
 func (n *node) keep(wanted func(*node) bool) {
-	kept := n.items[:0]
-	for _, item := range n.items {
-		if wanted(item) {
-			kept = append(kept, item)
-		}
+	if n != nil {
+		n.items = slices.DeleteFunc(n.items, func(item *node) bool { return !wanted(item) })
 	}
-	n.items = slices.Clip(kept)
 }
 
 // found describes n for a message.

@@ -97,7 +97,7 @@ func (l *loader) compileReplication(root *node, game *Game) {
 	game.Replication = map[string]Replication{}
 	entries := map[string]*node{}
 	known := slices.Concat([]string{defaultEntry}, l.units.names, l.prefabs.names, l.sceneObjects.names)
-	names := newNamespace("unit, prefab or scene object", 0, known...)
+	names := newNamespace("unit, prefab or scene object", known...)
 	for _, n := range root.get("replication").entries() {
 		if dottedName.problem(n.key) == "" {
 			l.lookUp(names, n, n.key)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -68,14 +69,8 @@ func parseYAML(text string) (tree *ast.File, line int, err error) {
 
 // withoutEmptyDocuments drops comments and a "---" that another follows, where the parser would stop reading.
 func withoutEmptyDocuments(tokens token.Tokens) token.Tokens {
-	var kept token.Tokens
-	for _, t := range tokens {
-		repeated := t.Type == token.DocumentHeaderType && len(kept) > 0 && kept[len(kept)-1].Type == t.Type
-		if !repeated && t.Type != token.CommentType {
-			kept = append(kept, t)
-		}
-	}
-	return kept
+	tokens = slices.DeleteFunc(tokens, func(t *token.Token) bool { return t.Type == token.CommentType })
+	return slices.CompactFunc(tokens, func(a, b *token.Token) bool { return a.Type == token.DocumentHeaderType && a.Type == b.Type })
 }
 
 func lineOf(t *token.Token) int {
