@@ -59,15 +59,10 @@ func refuse(w http.ResponseWriter, status, code int, message string) {
 }
 
 func (s *Sidecar) watch(w http.ResponseWriter, r *http.Request) {
-	life := func() int {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return s.life
-	}
 	lines := json.NewEncoder(w)
-	for began := life(); ; {
+	for began := s.restarts.Load(); ; {
 		g, changed := s.Get()
-		if life() != began {
+		if s.restarts.Load() != began {
 			_ = lines.Encode(object{"error": object{"code": 14, "message": "restarting"}})
 			return
 		}

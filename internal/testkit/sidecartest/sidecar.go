@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strconv"
 	"sync"
+	"sync/atomic"
 )
 
 // Accepting is the label that Allocate selects on.
@@ -26,11 +27,6 @@ type GameServer struct {
 	Allocations int
 }
 
-func (g GameServer) clone() GameServer {
-	g.Labels, g.Counters = maps.Clone(g.Labels), maps.Clone(g.Counters)
-	return g
-}
-
 // Fault is what goes wrong with a request.
 type Fault int
 
@@ -45,14 +41,14 @@ const (
 type Sidecar struct {
 	fail func(format string, args ...any)
 
-	mu      sync.Mutex
-	stored  GameServer
-	queued  writes
-	paused  bool
-	fault   func(route string) Fault
-	calls   map[string]int
-	changed chan struct{} // closed and replaced on each change
-	life    int           // goes up with each restart
+	mu       sync.Mutex
+	stored   GameServer
+	queued   writes
+	paused   bool
+	fault    func(route string) Fault
+	calls    map[string]int
+	changed  chan struct{} // closed and replaced on each change
+	restarts atomic.Int64
 }
 
 // writes are what the sidecar has accepted and not yet applied.
@@ -124,7 +120,9 @@ func (s *Sidecar) flush() {
 func (s *Sidecar) Get() (GameServer, <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.stored.clone(), s.changed
+	g := s.stored
+	g.Labels, g.Counters = maps.Clone(g.Labels), maps.Clone(g.Counters)
+	return g, s.changed
 }
 
 // Edit changes the GameServer, as a controller would.
@@ -162,7 +160,7 @@ func (s *Sidecar) Pause(paused bool) {
 func (s *Sidecar) Restart() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.life++
+	s.restarts.Add(1)
 	s.paused = false
 	s.forget()
 	s.announce()

@@ -255,18 +255,12 @@ func (o *oracle) shieldsPrivately(effect string) bool {
 
 // sameButForCooldowns relies on the tests' games having "Cooldown" in the name of each cooldown's tag.
 func sameButForCooldowns(got, want []tag) bool {
+	// A cooldown's tag also counts toward its ancestors.
 	private := func(t tag) bool {
-		return slices.ContainsFunc(want, func(w tag) bool { return strings.HasPrefix(w.Name, t.Name) && strings.Contains(w.Name, "Cooldown") })
+		return slices.ContainsFunc(want, func(w tag) bool { return isCooldown(w) && strings.HasPrefix(w.Name, t.Name) })
 	}
-	for _, t := range want {
-		if !slices.Contains(got, t) && !private(t) {
-			return false
-		}
-	}
-	for _, t := range got {
-		if strings.Contains(t.Name, "Cooldown") || !slices.Contains(want, t) && !private(t) {
-			return false
-		}
-	}
-	return true
+	public := func(tags []tag) []tag { return slices.DeleteFunc(slices.Clone(tags), private) }
+	return !slices.ContainsFunc(got, isCooldown) && slices.Equal(public(got), public(want))
 }
+
+func isCooldown(t tag) bool { return strings.Contains(t.Name, "Cooldown") }

@@ -96,8 +96,12 @@ func (s *Sim) tickAt(tick gas.Tick) {
 // Loosen tells the checks that Go code will hide entities, or put their updates off.
 // They need this only where the settings of its entities do not show it.
 func (s *Sim) Loosen(hidden, putOff bool) {
-	s.oracle.Partial, s.oracle.Paced = s.oracle.Partial || hidden, s.oracle.Paced || putOff
-	s.oracle.hiddenByGo, s.oracle.putOffByGo = s.oracle.hiddenByGo || hidden, s.oracle.putOffByGo || putOff
+	if hidden {
+		s.oracle.Partial, s.oracle.hiddenByGo = true, true
+	}
+	if putOff {
+		s.oracle.Paced, s.oracle.putOffByGo = true, true
+	}
 }
 
 // World returns the room's world. Between runs, the caller may read it and queue inputs.
