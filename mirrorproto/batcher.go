@@ -1,11 +1,8 @@
 package mirrorproto
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"sync"
 )
 
@@ -28,6 +25,7 @@ type queue struct {
 	out     Writer  // the batches, end to end
 	starts  []int   // where each batch begins in out
 	seconds float64 // the last batch's timestamp
+	body    Writer  // of the message that is being encoded
 }
 
 // queues lends a *queue until the next Flush, so a connection at rest holds none, and the one at hand is in the cache.
@@ -42,11 +40,18 @@ func (b *batcher) open() {
 // Add queues a copy of a message, stamped with the sender's clock in seconds.
 // A message over the limit gives ErrTooLarge and leaves the queue as it was.
 func (b *batcher) Add(seconds float64, id uint16, body []byte) error {
-	if err := b.checkSize(id, idSize+len(body)); err != nil {
-		return err
+	size := idSize + len(body)
+	if limit := b.limits.MaxMessage(); size > limit {
+		return fmt.Errorf("message %d is %w: %d bytes, limit %d", id, ErrTooLarge, size, limit)
 	}
 	b.open()
-	b.insertHeader(b.out.Len(), seconds, id, len(body))
+	if !b.takes(seconds, varUintSize(uint64(size))+size) {
+		b.starts = append(b.starts, b.out.Len())
+		b.seconds = seconds
+		b.out.Float64(seconds)
+	}
+	b.out.VarUint(uint64(size))
+	b.out.Uint16(id)
 	b.out.Raw(body)
 	return nil
 }
@@ -55,19 +60,21 @@ func (b *batcher) Add(seconds float64, id uint16, body []byte) error {
 // generic function because a method would move each m to the heap.
 func addMessage[M Message](b *batcher, seconds float64, m M) error {
 	b.open()
-	start := b.out.Len()
-	m.Encode(&b.out)
-	bodySize := b.out.Len() - start
-	err := b.checkSize(m.ID(), idSize+bodySize)
-	if b.out.err != nil {
-		err = fmt.Errorf("message %d: %w", m.ID(), b.out.err)
+	b.body.Reset()
+	m.Encode(&b.body)
+	if err := b.body.Err(); err != nil {
+		return fmt.Errorf("message %d: %w", m.ID(), err)
 	}
-	if err != nil {
-		b.out = Writer{buf: b.out.buf[:start]}
-		return err
+	return b.Add(seconds, m.ID(), b.body.Bytes())
+}
+
+// takes reports whether there is a last batch, and it has that timestamp and room for so many more bytes.
+func (b *batcher) takes(seconds float64, size int) bool {
+	if b.Len() == 0 || seconds != b.seconds {
+		return false
 	}
-	b.insertHeader(start, seconds, m.ID(), bodySize)
-	return nil
+	lastSize := b.out.Len() - b.starts[len(b.starts)-1]
+	return lastSize+size <= min(b.limits.Threshold, b.limits.MaxBatch)
 }
 
 // Len returns the number of bytes queued, framing included.
@@ -88,19 +95,13 @@ func (b *batcher) onlyBatch() (batch []byte, ok bool) {
 
 // absorb adds the messages of a batch with that timestamp to the last one here, and reports whether they belong and fit.
 func (b *batcher) absorb(batch []byte, seconds float64) bool {
-	if b.Len() == 0 || seconds != b.seconds {
-		return false
-	}
 	messages := batch[timestampSize:]
-	lastSize := b.out.Len() - b.starts[len(b.starts)-1]
-	if lastSize+len(messages) > b.threshold() {
-		return false
+	fit := b.takes(seconds, len(messages))
+	if fit {
+		b.out.Raw(messages)
 	}
-	b.out.Raw(messages)
-	return true
+	return fit
 }
-
-func (b *batcher) threshold() int { return min(b.limits.Threshold, b.limits.MaxBatch) }
 
 // Flush passes each batch in order to send, stopping at its first error, and
 // then empties the queue. A batch is valid only during that call, and send must
@@ -123,33 +124,10 @@ func (b *batcher) Flush(send func(batch []byte) error) error {
 }
 
 func (b *batcher) reset() {
-	if cap(b.out.buf) <= maxSpareBuffer {
+	if max(cap(b.out.buf), cap(b.body.buf)) <= maxSpareBuffer {
 		b.out.Reset()
 		b.starts = b.starts[:0]
 		queues.Put(b.queue)
 	}
 	b.queue = nil
-}
-
-func (b *batcher) checkSize(id uint16, size int) error {
-	if limit := b.limits.MaxMessage(); size > limit {
-		return fmt.Errorf("message %d is %w: %d bytes, limit %d", id, ErrTooLarge, size, limit)
-	}
-	return nil
-}
-
-// insertHeader frames the last message, whose body begins at offset at.
-func (b *batcher) insertHeader(at int, seconds float64, id uint16, bodySize int) {
-	var scratch [timestampSize + 9 + idSize]byte
-	header := scratch[:0]
-	size := idSize + bodySize
-	end := at + varUintSize(uint64(size)) + size
-	if len(b.starts) == 0 || seconds != b.seconds || end-b.starts[len(b.starts)-1] > b.threshold() {
-		b.starts = append(b.starts, at)
-		b.seconds = seconds
-		header = binary.LittleEndian.AppendUint64(header, math.Float64bits(seconds))
-	}
-	header = appendVarUint(header, uint64(size))
-	header = binary.LittleEndian.AppendUint16(header, id)
-	b.out.buf = slices.Insert(b.out.buf, at, header...)
 }
