@@ -8,6 +8,8 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
 // converter turns one YAML document into nodes. Scalars keep their text, so YAML's guesses at types play no part.
@@ -41,7 +43,7 @@ func (c *converter) convert(source ast.Node, key string, depth int) *node {
 	if source == nil {
 		return n
 	}
-	n.line = lineOf(source.GetToken())
+	n.line = textfile.LineOf(source.GetToken())
 	if !c.spend(n, depth) {
 		return n
 	}

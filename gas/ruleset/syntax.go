@@ -4,13 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -33,51 +28,16 @@ func (l *loader) parseFile(f file) []*node {
 	if !ok {
 		return nil
 	}
-	tree, line, err := parseYAML(text)
-	if err != nil {
-		l.abandon(place{file: f.path, line: line}, "%v%s", err, syntaxHint(text, line))
-		return nil
+	bodies, fault := textfile.ParseYAML(text, checkTokens)
+	if fault != nil {
+		l.abandon(place{file: f.path, line: fault.Line}, "%s%s", fault.Problem, syntaxHint(text, fault.Line))
 	}
 	var documents []*node
-	for _, document := range tree.Docs {
-		if _, directive := document.Body.(*ast.DirectiveNode); directive || document.Body == nil {
-			continue
-		}
+	for _, body := range bodies {
 		c := converter{loader: l, file: f.path, anchors: map[string]*node{}}
-		documents = append(documents, c.convert(document.Body, "", 0))
+		documents = append(documents, c.convert(body, "", 0))
 	}
 	return documents
-}
-
-func parseYAML(text string) (tree *ast.File, line int, err error) {
-	defer func() {
-		// The parser panics on some malformed texts, which must not end a server that reloads its game.
-		if recover() != nil {
-			tree, line, err = nil, 1, errors.New("this is not valid YAML")
-		}
-	}()
-	tokens := withoutEmptyDocuments(lexer.Tokenize(text))
-	if line, err := checkTokens(tokens); err != nil {
-		return nil, line, err
-	}
-	tree, err = parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, lineOf(syntax.GetToken()), fmt.Errorf("this is not valid YAML: %.200s", syntax.GetMessage())
-	}
-	return tree, 1, err
-}
-
-// withoutEmptyDocuments drops comments and a "---" that another follows, where the parser would stop reading.
-func withoutEmptyDocuments(tokens token.Tokens) token.Tokens {
-	tokens = slices.DeleteFunc(tokens, func(t *token.Token) bool { return t.Type == token.CommentType })
-	return slices.CompactFunc(tokens, func(a, b *token.Token) bool { return a.Type == token.DocumentHeaderType && a.Type == b.Type })
-}
-
-func lineOf(t *token.Token) int {
-	if t == nil || t.Position == nil {
-		return 1
-	}
-	return max(t.Position.Line, 1)
 }
 
 // checkTokens refuses, in linear time, the texts on which the parser would take long.
@@ -103,21 +63,21 @@ func checkTokens(tokens token.Tokens) (line int, err error) {
 		case token.SequenceEntryType:
 			if brackets > 0 {
 				// The parser would read {add: - 5} as a list that holds 5.
-				return lineOf(t), errors.New(`YAML reads "- " as the start of a list; close the bracket before it, or write -5 with no space`)
+				return textfile.LineOf(t), errors.New(`YAML reads "- " as the start of a list; close the bracket before it, or write -5 with no space`)
 			}
 			enter(t)
 		case token.MappingKeyType:
-			return lineOf(t), errors.New(`YAML reads this "?" as the start of a key`)
+			return textfile.LineOf(t), errors.New(`YAML reads this "?" as the start of a key`)
 		case token.DocumentHeaderType, token.DocumentEndType:
 			documents++
 			if documents > maxFiles {
-				return lineOf(t), fmt.Errorf("the file has more than the limit of %d documents", maxFiles)
+				return textfile.LineOf(t), fmt.Errorf("the file has more than the limit of %d documents", maxFiles)
 			}
 			blocks = nil
 		case token.MappingValueType:
 			key := tokens[max(i-1, 0)]
 			if len(key.Value) > rules.MaxName {
-				return lineOf(t), fmt.Errorf("a key is longer than the limit of %d bytes", rules.MaxName)
+				return textfile.LineOf(t), fmt.Errorf("a key is longer than the limit of %d bytes", rules.MaxName)
 			}
 			if brackets > 0 {
 				break
@@ -125,14 +85,14 @@ func checkTokens(tokens token.Tokens) (line int, err error) {
 			b := enter(key)
 			b.keys++
 			if b.keys > maxSiblings {
-				return lineOf(t), fmt.Errorf("a map has more than the limit of %d keys in one file", maxSiblings)
+				return textfile.LineOf(t), fmt.Errorf("a map has more than the limit of %d keys in one file", maxSiblings)
 			}
 		}
 		if i == maxTokens {
-			return lineOf(t), fmt.Errorf("the file has more than the limit of %d words and signs; split it into several", maxTokens)
+			return textfile.LineOf(t), fmt.Errorf("the file has more than the limit of %d words and signs; split it into several", maxTokens)
 		}
 		if len(blocks)+brackets > maxNesting {
-			return lineOf(t), fmt.Errorf("values are nested deeper than the limit of %d", maxNesting)
+			return textfile.LineOf(t), fmt.Errorf("values are nested deeper than the limit of %d", maxNesting)
 		}
 	}
 	return 0, nil

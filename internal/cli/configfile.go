@@ -7,11 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
 	"github.com/knadh/koanf/v2"
 	"github.com/spf13/pflag"
 
@@ -31,21 +27,27 @@ func (f *configFile) faultAt(line int, format string, args ...any) {
 }
 
 func (f *configFile) load(data []byte, into *koanf.Koanf) {
-	documents, err := parseYAML(data)
+	text, err := textfile.Decode(data)
+	if err == nil {
+		text, err = textfile.PlainYAML(text)
+	}
 	if unreadable, ok := errors.AsType[*textfile.Error](err); ok {
 		f.faultAt(unreadable.Line, "%s", unreadable.Problem)
+		return
+	}
+	bodies, fault := textfile.ParseYAML(text, nil)
+	if fault != nil {
+		f.faultAt(fault.Line, "%s; write plain NAME: VALUE lines with no indentation, and quote a value such as * or [::1]:80", fault.Problem)
 	}
 	f.anchors = map[string]ast.Node{}
-	for _, document := range documents {
-		mapping, ok := document.Body.(*ast.MappingNode)
+	for _, body := range bodies {
+		mapping, ok := body.(*ast.MappingNode)
 		if !ok {
-			if document.Body != nil && document.Body.Type() != ast.DirectiveType {
-				f.faultAt(document.Body.GetToken().Position.Line, "write one flag a line, as NAME: VALUE")
-			}
+			f.faultAt(textfile.LineOf(body.GetToken()), "write one flag a line, as NAME: VALUE")
 			continue
 		}
 		for _, entry := range mapping.Values {
-			key, line := entry.Key.GetToken().Value, entry.Key.GetToken().Position.Line
+			key, line := entry.Key.GetToken().Value, textfile.LineOf(entry.Key.GetToken())
 			if earlier, twice := into.Get(key).(setting); twice {
 				f.faultAt(line, "%s is already set on line %d", key, earlier.Line)
 			} else if text, err := f.textFor(key, entry.Value); err != nil {
@@ -113,42 +115,4 @@ func (f *configFile) flatten(node ast.Node) (text string, ok bool) {
 		}
 	}
 	return strings.Join(texts, ","), texts != nil
-}
-
-// parseYAML returns a file's documents, or a *textfile.Error.
-func parseYAML(data []byte) (documents []*ast.DocumentNode, err error) {
-	defer func() {
-		if recover() != nil { // as the parser does on some malformed texts
-			err = &textfile.Error{Line: 1, Problem: "this is not valid YAML"}
-		}
-	}()
-	text, err := textfile.Decode(data)
-	if err == nil {
-		text, err = textfile.PlainYAML(text)
-	}
-	if err != nil {
-		return nil, err
-	}
-	// The parser would stop reading at an empty document.
-	tokens := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
-	tokens = slices.CompactFunc(tokens, func(a, b *token.Token) bool { return a.Type == token.DocumentHeaderType && a.Type == b.Type })
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if err != nil {
-		return nil, syntaxError(err)
-	}
-	return file.Docs, nil
-}
-
-func syntaxError(err error) *textfile.Error {
-	syntax, ok := errors.AsType[yaml.Error](err)
-	if !ok {
-		return &textfile.Error{Line: 1, Problem: err.Error()}
-	}
-	at, message := syntax.GetToken(), syntax.GetMessage()
-	// An indented key is read as more of the value above it, so the fault is where its colon is.
-	if at.NextType() == token.MappingValueType && strings.HasPrefix(message, "mapping value") {
-		at = at.Next
-	}
-	const advice = "; write plain NAME: VALUE lines with no indentation, and quote a value such as * or [::1]:80"
-	return &textfile.Error{Line: at.Position.Line, Problem: "this is not valid YAML: " + message + advice}
 }

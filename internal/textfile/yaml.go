@@ -1,8 +1,17 @@
 package textfile
 
 import (
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 )
 
 // invisibles evens out what editors and web pages put in a text without showing it.
@@ -35,6 +44,56 @@ func indentedWithTab(line string) bool {
 		return false
 	}
 	return strings.Contains(strings.TrimSuffix(line, content), "\t")
+}
+
+// ParseYAML returns the body of each document that has one, in a text from PlainYAML. It leaves repeated keys to the caller.
+// check, if not nil, may refuse the tokens before they are parsed.
+func ParseYAML(text string, check func(token.Tokens) (line int, err error)) (bodies []ast.Node, fault *Error) {
+	defer func() {
+		// The parser panics on some malformed texts, which must not end a server that reloads its game.
+		if recover() != nil {
+			fault = &Error{Line: 1, Problem: "this is not valid YAML"}
+		}
+	}()
+	// The parser would stop reading at an empty document, so comments go, and a "---" that another follows.
+	tokens := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
+	tokens = slices.CompactFunc(tokens, func(a, b *token.Token) bool { return a.Type == token.DocumentHeaderType && a.Type == b.Type })
+	if check != nil {
+		if line, err := check(tokens); err != nil {
+			return nil, &Error{Line: line, Problem: err.Error()}
+		}
+	}
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		return nil, syntaxError(err)
+	}
+	for _, document := range file.Docs {
+		if document.Body != nil && document.Body.Type() != ast.DirectiveType {
+			bodies = append(bodies, document.Body)
+		}
+	}
+	return bodies, nil
+}
+
+func syntaxError(err error) *Error {
+	syntax, ok := errors.AsType[yaml.Error](err)
+	if !ok {
+		return &Error{Line: 1, Problem: err.Error()}
+	}
+	at, message := syntax.GetToken(), syntax.GetMessage()
+	// An indented key is read as more of the value above it, so the fault is where its colon is.
+	if strings.HasPrefix(message, "mapping value") && at.NextType() == token.MappingValueType {
+		at = at.Next
+	}
+	return &Error{Line: LineOf(at), Problem: fmt.Sprintf("this is not valid YAML: %.200s", message)}
+}
+
+// LineOf returns 1 for a token that has no line.
+func LineOf(t *token.Token) int {
+	if t == nil || t.Position == nil {
+		return 1
+	}
+	return max(t.Position.Line, 1)
 }
 
 // CurlyQuotesHint is the message for a text of which HasCurlyQuotes is true.
