@@ -14,9 +14,9 @@ namespace GasMirror.Core
         public Vec SweptFrom;
         public long SweptAt;
         /// <summary>These entities, by id, may hold effects that are tied to this one or follow it live.</summary>
-        public readonly Slice<uint> Carriers = new Slice<uint>();
+        public readonly Slice<uint> Carriers = Slice<uint>.Reserved(4);
         /// <summary>These, by id, may have a running ability that is aimed at this one.</summary>
-        public readonly Slice<uint> Aimers = new Slice<uint>();
+        public readonly Slice<uint> Aimers = Slice<uint>.Reserved(4);
         public readonly Slice<Cut> Cuts = new Slice<Cut>();
         public readonly Slice<Doubt> Doubts = new Slice<Doubt>(firstCapacity: 64); // they come many at a time
 

@@ -12,6 +12,9 @@ namespace GasMirror.Core
         /// <summary>Makes a list that takes no storage until its first entry.</summary>
         public Slice(int firstCapacity = 4) => this.firstCapacity = firstCapacity;
 
+        /// <summary>Makes a list that has its storage at once, so that its first use in play allocates nothing.</summary>
+        public static Slice<T> Reserved(int capacity) => new Slice<T> { items = new T[capacity] };
+
         public int Count { get; private set; }
 
         public Span<T> Span => new Span<T>(items, 0, Count);

@@ -33,8 +33,8 @@ namespace GasMirror.Core
         private int triggerDepth;
         private int triggers; // queued so far
         private List<Entity> unsettled = new List<Entity>(), settling = new List<Entity>();
-        private readonly Slice<Deferred> deferred = new Slice<Deferred>();
-        private readonly Slice<ulong> started = new Slice<ulong>(); // a hash for each activation named by Caused
+        private readonly Slice<Deferred> deferred = Slice<Deferred>.Reserved(32);
+        private readonly Slice<ulong> started = Slice<ulong>.Reserved(32); // a hash for each activation named by Caused
 
         private void Begin(ulong cause, Activation actor)
         {

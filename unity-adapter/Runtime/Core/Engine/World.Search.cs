@@ -11,7 +11,7 @@ namespace GasMirror.Core
             public Value Distance;
         }
 
-        private readonly Slice<Candidate> found = new Slice<Candidate>();
+        private readonly Slice<Candidate> found = Slice<Candidate>.Reserved(32);
 
         /// <summary>Says how e stands to a source of the given team.</summary>
         public static Relation RelationOf(uint source, int team, Entity e)

@@ -22,8 +22,8 @@ namespace GasMirror.Core
             public int Index;
         }
 
-        private readonly Slice<Request> inputs = new Slice<Request>();
-        private readonly Slice<Timer> timers = new Slice<Timer>();
+        private readonly Slice<Request> inputs = Slice<Request>.Reserved(32);
+        private readonly Slice<Timer> timers = Slice<Timer>.Reserved(32);
         private readonly List<Entity> due = new List<Entity>(), changed = new List<Entity>();
 
         /// <summary>Adds a request to the next Step.</summary>

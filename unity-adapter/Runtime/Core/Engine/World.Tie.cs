@@ -13,7 +13,7 @@ namespace GasMirror.Core
             public int Reached;
         }
 
-        private readonly Slice<uint> carriers = new Slice<uint>();
+        private readonly Slice<uint> carriers = Slice<uint>.Reserved(32);
 
         /// <summary>Removes effects tied to one of e's abilities from whoever carries them.</summary>
         private void Untie(Entity e, in Ties ties)

@@ -15,7 +15,7 @@ namespace GasMirror.Core
             public int Ability, Level;
         }
 
-        private readonly Slice<Lapse> lapsed = new Slice<Lapse>();
+        private readonly Slice<Lapse> lapsed = Slice<Lapse>.Reserved(32);
 
         /// <summary>Delivers the gameplay event that ev describes.</summary>
         private void Signal(Entity e, in Event ev)

@@ -30,7 +30,7 @@ namespace GasMirror.Core
         public readonly List<Entity> Entities = new List<Entity>(); // by id
         public readonly List<WorldObject> Objects = new List<WorldObject>(); // by id
         /// <summary>What the last Step raised.</summary>
-        public readonly Slice<Event> Events = new Slice<Event>();
+        public readonly Slice<Event> Events = Slice<Event>.Reserved(32);
 
         private readonly Mode mode;
         private readonly Dictionary<uint, Entity> byID = new Dictionary<uint, Entity>();

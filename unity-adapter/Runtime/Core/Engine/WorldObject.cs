@@ -11,14 +11,14 @@ namespace GasMirror.Core
         public int Team;
         public long Born;
         public Pose Pose;
-        public readonly Slice<uint> Hits = new Slice<uint>(); // projectiles
+        public readonly Slice<uint> Hits = Slice<uint>.Reserved(4); // projectiles
         public bool TargetLost; // what it homed on has died
 
         // Only the source's owner is sent these.
         public Vec Origin; // where it was launched, before its offset
         public int Level;
         public Values Values;
-        public readonly Slice<Value> Captured = new Slice<Value>(); // as the definition's Captures
+        public readonly Slice<Value> Captured = Slice<Value>.Reserved(4); // as the definition's Captures
 
         public bool Gone;
         /// <summary>Marks, in a prediction, captures that only the server knows.</summary>

@@ -4,7 +4,7 @@ namespace GasMirror.Core
 {
     internal sealed partial class Predictor
     {
-        private readonly Slice<Entry> ledger = new Slice<Entry>();
+        private readonly Slice<Entry> ledger = Slice<Entry>.Reserved(32);
 
         // Reports whether an event of the view goes through the ledger. The
         // other kinds describe state, and come from comparing views.

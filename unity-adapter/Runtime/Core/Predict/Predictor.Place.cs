@@ -6,7 +6,7 @@ namespace GasMirror.Core
 {
     internal sealed partial class Predictor
     {
-        private readonly Slice<Claim> claims = new Slice<Claim>(); // of the player, applied to the view
+        private readonly Slice<Claim> claims = Slice<Claim>.Reserved(32); // of the player, applied to the view
         private readonly Dictionary<uint, Claim> places = new Dictionary<uint, Claim>(); // of carried entities, applied to the confirmed state
         private long seen;
 

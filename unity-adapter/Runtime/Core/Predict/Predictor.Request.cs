@@ -8,8 +8,8 @@ namespace GasMirror.Core
         // Bounds the list that every view replays. The server queues no more either.
         private const int MaxPending = World.MaxQueued;
 
-        private readonly Slice<PendingRequest> pending = new Slice<PendingRequest>();
-        private readonly Slice<Request> outbox = new Slice<Request>();
+        private readonly Slice<PendingRequest> pending = Slice<PendingRequest>.Reserved(32);
+        private readonly Slice<Request> outbox = Slice<Request>.Reserved(32);
         private readonly Writer encoded = new Writer();
         private ulong lastSeq;
         private Delay delay; // as the verdicts have told it

@@ -29,10 +29,10 @@ namespace GasMirror.Core
         private bool updated; // since the last changes
 
         // Events on their way to game code.
-        private readonly Slice<Event> arrived = new Slice<Event>(); // from the server
-        private readonly Slice<Event> predicted = new Slice<Event>(); // from running the view
-        private readonly Slice<Event> misses = new Slice<Event>(); // corrections
-        private readonly Slice<Event> output = new Slice<Event>();
+        private readonly Slice<Event> arrived = Slice<Event>.Reserved(32); // from the server
+        private readonly Slice<Event> predicted = Slice<Event>.Reserved(32); // from running the view
+        private readonly Slice<Event> misses = Slice<Event>.Reserved(32); // corrections
+        private readonly Slice<Event> output = Slice<Event>.Reserved(32);
 
         /// <summary>Makes a predictor that waits for its first snapshot.</summary>
         public Predictor(Tables rules)
