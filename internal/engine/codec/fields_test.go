@@ -68,7 +68,7 @@ func TestAFlightHoldsEveryFieldThatChangesAfterBirth(t *testing.T) {
 	fixed := []string{
 		"Object.ID", "Object.Def", "Object.Key.", "Object.Team", "Object.Born", "Object.Origin.", "Object.Level", "Object.Values.", "Object.Captured",
 	}
-	form := "a flight (codec/logged.go), nor listed in this test as fixed at birth"
+	form := "a flight (codec/delta.go), nor listed in this test as fixed at birth"
 	requireEveryField(t, form, fixed, sampleObject, func(c *codec.Codec, from, to *core.Object) *core.Object {
 		if c.WriteFlight(from, to) && c.Err() == nil {
 			c.Read(c.Bytes())

@@ -4,29 +4,24 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 
-	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 // advance takes one entry, and reports whether that made a frame.
 func (p *Player) advance() (ready bool, err error) {
+	at := p.log.World().Tick + 1 // the tick in hand
 	defer func() {
+		// A game's Go code may panic, and so may the engine on a log that no room would write.
 		if value := recover(); value != nil {
-			err = newPanicError(p.at, value)
+			err = fmt.Errorf("tick %d cannot be run again: %v", at, value)
 		}
 	}()
-	p.at = p.log.World().Tick + 1
 	e, err := p.log.Next()
 	if err != nil {
-		p.torn = errors.Is(err, logfile.ErrTorn)
-		if p.torn {
-			err = io.EOF
-		}
 		return false, err
 	}
-	p.at = e.Tick
+	at = e.Tick
 	p.names.follow(e, p.rerun.world)
 	if e.Kind == record.Gap {
 		p.running, p.afterGap = false, true
@@ -48,7 +43,7 @@ func (p *Player) advance() (ready bool, err error) {
 	if p.other != nil {
 		f.Other = p.other.world
 	}
-	f.Recomputed = p.missing != nil || p.otherRevision() || f.Difference != nil || p.diverged()
+	f.Recomputed = p.missing != "" || p.otherRevision() || f.Difference != nil || p.diverged()
 	return ready, nil
 }
 
@@ -71,9 +66,9 @@ func (p *Player) play(e *record.Entry) (ready bool, err error) {
 		return false, fmt.Errorf("the ticks since %d are missing, and the log marks no gap", w.Tick)
 	}
 	f.Tick, f.Again, f.Unfinished = w.Tick, true, e.Kind == record.Unfinished
-	forget(w)
+	w.Events = w.Events[:0]
 	if p.other != nil {
-		forget(p.other.world)
+		p.other.world.Events = p.other.world.Events[:0]
 	}
 	if e.Kind != record.Keyframe || p.diverged() {
 		return e.Kind != record.Keyframe, nil

@@ -2,6 +2,7 @@ package playback
 
 import (
 	"bytes"
+	"io"
 	"runtime"
 	"testing"
 
@@ -59,13 +60,22 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
+type watchedReader struct {
+	io.Reader
+	onRead func()
+}
+
+func (r watchedReader) Read(p []byte) (int, error) {
+	r.onRead()
+	return r.Reader.Read(p)
+}
+
 // peakHeap is the most that verifying a log holds on to, beyond the log itself.
 func peakHeap(b *testing.B, log []byte) (peak int64) {
 	liveHeap() // pools take two collections to empty
 	before := liveHeap()
-	result, err := Verify(b.Context(), bytes.NewReader(log), VerifyOptions{
-		Progress: func(core.Tick, int64) { peak = max(peak, liveHeap()-before) },
-	})
+	source := watchedReader{bytes.NewReader(log), func() { peak = max(peak, liveHeap()-before) }}
+	result, err := Verify(b.Context(), source, VerifyOptions{})
 	require.NoError(b, err)
 	require.Nil(b, result.Difference)
 	return peak

@@ -104,8 +104,7 @@ func compareVerdicts(r *rules.Rules, recorded, replayed []core.Event) *Differenc
 
 func verdictFacts(r *rules.Rules, verdicts []core.Event, id core.EntityID) []fact {
 	l := factList{entries: map[string]int{}}
-	for i := range verdicts {
-		ev := &verdicts[i]
+	for _, ev := range verdicts {
 		if ev.Entity != id {
 			continue
 		}

@@ -1,13 +1,59 @@
+// Package playback runs a log again, tick by tick: to show it, to verify it, or to try other rules on it.
 package playback
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
+
+type Options struct {
+	Extensions gas.Extensions
+	// WithoutExtensions goes on where Open would return a MissingError, and marks the frames as recomputed.
+	WithoutExtensions bool
+	// From is the first tick wanted. A source that can seek is skipped by its keyframes.
+	From core.Tick
+	// Rules, if set, run beside the recorded ones as Frame.Other.
+	Rules *gas.Rules
+	// Tracer hears the world of the recorded rules.
+	Tracer core.Tracer
+}
+
+// Frame is one tick of a log. It is valid until the next call of Next.
+type Frame struct {
+	Tick core.Tick
+	// World is the state after the tick. Its events are worked out again, since a log holds only the verdicts.
+	World *core.World
+	// Other is the same under Options.Rules. It has its own tables, and the same entity ids.
+	Other *core.World
+
+	// These are as recorded.
+	Inputs   []core.Input
+	Verdicts []core.Event
+	Notes    []record.Note
+
+	// Loaded says that the state comes from a keyframe, and so has no events: at the start of a log and after a gap.
+	Loaded bool
+	// Gap says that ticks were lost before this one.
+	Gap bool
+	// Again says that no time has passed since the last frame. This one has no
+	// events, and brings the room's last notes or a keyframe's Difference.
+	Again bool
+	// Unfinished, with Again, says that the room panicked in the next tick, whose Inputs these are.
+	Unfinished bool
+
+	// Recomputed says that the events may not be what happened. Player.Caveat says why.
+	Recomputed bool
+	// Difference is set if the tick came out otherwise than recorded. World is
+	// then put back to the recorded state, unless there is an Other to compare it with.
+	Difference *Difference
+}
 
 // Player reads a log as frames, in memory that does not grow with it.
 type Player struct {
@@ -18,19 +64,17 @@ type Player struct {
 	names   names
 
 	frame    Frame
-	at       core.Tick // of the entry in hand
-	running  bool      // the world has been loaded, and nothing lost since
+	running  bool // the world has been loaded, and nothing lost since
 	afterGap bool
-	missing  *MissingError
+	missing  MissingError
 	first    *Difference
-	torn     bool
 	err      error
 
 	keyframes, gaps int
 	lost            core.Tick
 }
 
-// Open reads a log's header. It fails with a *MissingError if the game needs Go code that the options lack.
+// Open reads a log's header. It fails with a MissingError if the game needs Go code that the options lack.
 func Open(src io.Reader, options Options) (*Player, error) {
 	log, err := record.NewReader(src)
 	if err != nil {
@@ -42,12 +86,9 @@ func Open(src io.Reader, options Options) (*Player, error) {
 	if other != nil {
 		games = append(games, other.Full())
 	}
-	p.missing = lacking(options.Extensions, games...)
-	if p.missing != nil {
-		if !options.WithoutExtensions || other != nil {
-			return nil, p.missing
-		}
-		p.options.Extensions = p.missing.filled(options.Extensions)
+	p.options.Extensions, p.missing = complete(options.Extensions, games...)
+	if p.missing != "" && (!options.WithoutExtensions || other != nil) {
+		return nil, p.missing
 	}
 	if err := p.renew(); err != nil {
 		return nil, err
@@ -82,10 +123,8 @@ func (p *Player) Rules() *rules.Rules { return p.Header().Rules.Full() }
 // Players returns the names of those present. The map changes with each frame.
 func (p *Player) Players() map[core.EntityID]string { return p.log.Players() }
 
-func (p *Player) BytesRead() int64 { return p.log.Offset() }
-
 // Torn reports, after io.EOF, that the log just stops: its server died, or is still writing it.
-func (p *Player) Torn() bool { return p.torn }
+func (p *Player) Torn() bool { return errors.Is(p.err, logfile.ErrTorn) }
 
 // EndsInGap reports, after io.EOF, that the log's last ticks were lost.
 func (p *Player) EndsInGap() bool { return p.afterGap }
@@ -96,27 +135,14 @@ func (p *Player) otherRevision() bool { return p.Header().Revision != record.Rev
 func (p *Player) Caveat() string {
 	const consequence = "inputs, verdicts and state are as recorded, but other events are recomputed"
 	switch {
-	case p.missing != nil:
-		return fmt.Sprintf("This program lacks the game's %s: %s without that code. The game's own binary has it.", p.missing.list(), consequence)
+	case p.missing != "":
+		return fmt.Sprintf("This program lacks the game's %s: %s without that code. The game's own binary has it.", string(p.missing), consequence)
 	case p.otherRevision():
 		return fmt.Sprintf("Engine revision %d wrote this log, and this is revision %d: %s.", p.Header().Revision, record.Revision, consequence)
 	case p.first != nil:
 		return fmt.Sprintf("The log does not run as recorded (first at %v): %s.", p.first, consequence)
 	}
 	return ""
-}
-
-// Whatif describes the run under Options.Rules so far.
-func (p *Player) Whatif() WhatifReport {
-	if p.other == nil {
-		return WhatifReport{}
-	}
-	report := p.other.report()
-	if p.first != nil {
-		report.Caveats = append(report.Caveats,
-			fmt.Sprintf("The log does not run as recorded (first at %v), so both sides are recomputed from its inputs.", p.first))
-	}
-	return report
 }
 
 // Next returns io.EOF at the log's end, torn or not. It blocks as the source does. Every error is final.
@@ -127,6 +153,9 @@ func (p *Player) Next() (*Frame, error) {
 		if p.err == nil && ready && p.frame.Tick >= p.options.From {
 			return &p.frame, nil
 		}
+	}
+	if p.Torn() {
+		return nil, io.EOF
 	}
 	return nil, p.err
 }

@@ -52,7 +52,6 @@ func TestFramesAreWhatTheRoomDid(t *testing.T) {
 	require.Equal(t, []record.Note{{Kind: record.Ended, Text: "the match is over"}}, ending)
 	require.False(t, p.Torn())
 	require.Empty(t, p.Caveat())
-	require.EqualValues(t, len(log), p.BytesRead())
 }
 
 func TestStartingAtAnyTick(t *testing.T) {
@@ -167,12 +166,12 @@ func TestAnotherRevisionShowsTheRecordAndLabelsTheRest(t *testing.T) {
 func TestMissingExtensions(t *testing.T) {
 	log := duelLog(t, 5, "Zap")
 	_, err := Open(bytes.NewReader(log), Options{})
-	require.Equal(t, &MissingError{Calculations: []string{"Power"}, Abilities: []string{"Counted"}}, err)
+	require.Equal(t, MissingError(`Go calculation "Power", Go ability "Counted"`), err)
 	require.ErrorContains(t, err, `Go calculation "Power", Go ability "Counted"`)
 	require.ErrorContains(t, err, "replay.Run")
 
 	_, err = Verify(t.Context(), bytes.NewReader(log), VerifyOptions{Extensions: gas.Extensions{Abilities: usual.Abilities}})
-	require.Equal(t, &MissingError{Calculations: []string{"Power"}, Abilities: []string{}}, err)
+	require.Equal(t, MissingError(`Go calculation "Power"`), err)
 
 	p := play(t, log, Options{WithoutExtensions: true}, func(_ *Player, f *Frame) { require.True(t, f.Recomputed) })
 	require.EqualValues(t, 9900, health(p.frame.World, right))
@@ -184,9 +183,6 @@ func explode(*gas.Context) attributes.Value { panic("out of ideas") }
 func TestAPanicNamesItsTick(t *testing.T) {
 	_, err := Verify(t.Context(), bytes.NewReader(duelLog(t, 1, "Ignite", "Zap")), VerifyOptions{Extensions: code(explode, gas.CustomAbility{})})
 	require.EqualError(t, err, "tick 12 cannot be run again: out of ideas")
-	var failure *PanicError
-	require.ErrorAs(t, err, &failure)
-	require.Contains(t, string(failure.Stack), "explode")
 }
 
 func TestARoomsPanicIsReproduced(t *testing.T) {

@@ -174,3 +174,16 @@ func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
 }
 
 func isVerdict(ev *core.Event) bool { return ev.Kind == core.Accepted || ev.Kind == core.Refused }
+
+// Rules can make one tick's work grow exponentially. These bounds are far beyond a room that keeps time.
+const (
+	workPerTick  = 1 << 18 // actions and events
+	workPerThing = 64      // more for each input, entity and object
+	maxEffects   = 1 << 20 // in a world
+)
+
+func step(w *core.World) {
+	w.Budget = workPerTick + workPerThing*(len(w.Inputs)+len(w.Entities)+len(w.Objects))
+	w.Step()
+	w.Budget = 0
+}

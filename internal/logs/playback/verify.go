@@ -14,29 +14,22 @@ type VerifyOptions struct {
 	Extensions gas.Extensions
 	// EachKeyframe starts a new world at every keyframe, to show that each is a whole state.
 	EachKeyframe bool
-	// Progress is called every few hundred ticks.
-	Progress func(tick core.Tick, bytes int64)
 }
 
 // Result describes a log as far as it was verified.
 type Result struct {
-	First core.Tick `json:"first"`
-	Last  core.Tick `json:"last"`
+	First, Last core.Tick
 	// Ticks is how many ran as recorded.
-	Ticks     int       `json:"ticks"`
-	Keyframes int       `json:"keyframes"`
-	Gaps      int       `json:"gaps"`
-	LostTicks core.Tick `json:"lostTicks"`
-	Torn      bool      `json:"torn"`
-	// Revision is that of the engine that wrote the log.
-	Revision      int  `json:"revision"`
-	OtherRevision bool `json:"otherRevision"`
+	Ticks           int
+	Keyframes, Gaps int
+	LostTicks       core.Tick
+	Torn            bool
+	// OtherRevision says that another revision of the engine wrote the log.
+	OtherRevision bool
 	// Panic is a sentence, if the room ended in one, that says whether it happens again.
-	Panic      string      `json:"panic,omitempty"`
-	Difference *Difference `json:"difference"`
+	Panic      string
+	Difference *Difference
 }
-
-const progressEvery = 256 // frames
 
 // Verify runs a log again until its end or the first difference, which is not an error.
 func Verify(ctx context.Context, src io.Reader, options VerifyOptions) (Result, error) {
@@ -45,7 +38,7 @@ func Verify(ctx context.Context, src io.Reader, options VerifyOptions) (Result, 
 		return Result{}, err
 	}
 	p.rerun.strict, p.rerun.eachKeyframe = true, options.EachKeyframe
-	r := Result{Revision: p.Header().Revision, OtherRevision: p.otherRevision()}
+	r := Result{OtherRevision: p.otherRevision()}
 	for n := 0; err == nil && r.Difference == nil && r.Panic == ""; n++ {
 		var f *Frame
 		if f, err = p.Next(); err != nil {
@@ -62,11 +55,8 @@ func Verify(ctx context.Context, src io.Reader, options VerifyOptions) (Result, 
 			r.Ticks++
 		}
 		err = ctx.Err()
-		if n%progressEvery == 0 && options.Progress != nil {
-			options.Progress(f.Tick, p.BytesRead())
-		}
 	}
-	r.Keyframes, r.Gaps, r.LostTicks, r.Torn = p.keyframes, p.gaps, p.lost, p.torn
+	r.Keyframes, r.Gaps, r.LostTicks, r.Torn = p.keyframes, p.gaps, p.lost, p.Torn()
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}

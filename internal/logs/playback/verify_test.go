@@ -11,7 +11,6 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
-	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
@@ -19,16 +18,11 @@ import (
 func TestAMatchVerifies(t *testing.T) {
 	log := newMatch(t).story()
 	for _, each := range []bool{false, true} {
-		var progress []int64
-		result, err := Verify(t.Context(), bytes.NewReader(log), VerifyOptions{
-			EachKeyframe: each, Progress: func(_ core.Tick, bytes int64) { progress = append(progress, bytes) },
-		})
+		result, err := Verify(t.Context(), bytes.NewReader(log), VerifyOptions{EachKeyframe: each})
 		require.NoError(t, err)
 		require.Nil(t, result.Difference)
 		require.Equal(t, []int{0, 1200, 1200, 1}, []int{int(result.First), int(result.Last), result.Ticks + int(result.LostTicks), result.Gaps})
 		require.GreaterOrEqual(t, result.Keyframes, 5)
-		require.Len(t, progress, 5)
-		require.IsIncreasing(t, progress)
 	}
 }
 
@@ -49,7 +43,8 @@ func TestAFallAndAShotThatLostItsTargetVerify(t *testing.T) {
 
 func TestVerifyStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	result, err := Verify(ctx, bytes.NewReader(duelLog(t, 90, "Zap")), VerifyOptions{Extensions: usual, Progress: func(core.Tick, int64) { cancel() }})
+	cancel()
+	result, err := Verify(ctx, bytes.NewReader(duelLog(t, 90, "Zap")), VerifyOptions{Extensions: usual})
 	require.ErrorIs(t, err, context.Canceled)
 	require.Less(t, result.Ticks, 5)
 }
@@ -152,7 +147,7 @@ func TestTamperingIsNoticed(t *testing.T) {
 		more = rest < 0
 		switch result, err := Verify(t.Context(), bytes.NewReader(tampered), VerifyOptions{Extensions: usual}); {
 		case err != nil:
-			require.NotErrorAs(t, err, new(*PanicError), "byte %d", at)
+			require.NotContains(t, err.Error(), "cannot be run again", "byte %d panics", at)
 		case result.Difference != nil:
 			fields[result.Difference.Field] = true
 			require.NotEqual(t, result.Difference.Recorded, result.Difference.Replayed, "byte %d", at)

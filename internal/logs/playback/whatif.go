@@ -13,9 +13,9 @@ import (
 // WhatifReport says how far a run under other rules can be compared with the original.
 type WhatifReport struct {
 	// Skipped counts the inputs left out, by what the other game lacks, such as "ability Fireball".
-	Skipped map[string]int `json:"skipped"`
+	Skipped map[string]int
 	// Caveats are whole sentences.
-	Caveats []string `json:"caveats"`
+	Caveats []string
 }
 
 // whatif runs a log's inputs under other rules.
@@ -102,7 +102,9 @@ func (x *whatif) skip(in *core.Input, lacks string) {
 	*in = core.Input{Kind: core.InputHandOver}
 }
 
-func (x *whatif) report() WhatifReport {
+// Whatif describes the run so far under Options.Rules, which must be set.
+func (p *Player) Whatif() WhatifReport {
+	x := p.other
 	r := WhatifReport{Skipped: maps.Clone(x.skipped), Caveats: []string{}}
 	say := func(format string, args ...any) { r.Caveats = append(r.Caveats, fmt.Sprintf(format, args...)) }
 	if x.rollsDiffer() {
@@ -114,6 +116,9 @@ func (x *whatif) report() WhatifReport {
 	if x.gaps > 0 {
 		say("The log has gaps (%d), the first ending at tick %d. Nothing in a gap can be compared, and after each both runs start again from the recorded state.",
 			x.gaps, x.firstGap)
+	}
+	if p.first != nil {
+		say("The log does not run as recorded (first at %v), so both sides are recomputed from its inputs.", p.first)
 	}
 	return r
 }
@@ -140,4 +145,16 @@ func actionsMoved[T any](from, to []T, t *table, actions func(*T) []rules.Action
 		}
 	}
 	return false
+}
+
+// checkSize is for a world that is not held to a record, and so could grow without end.
+func checkSize(w *core.World) error {
+	effects := 0
+	for _, e := range w.Entities {
+		effects += len(e.Effects)
+	}
+	if effects > maxEffects {
+		return fmt.Errorf("more than %d effects are active", maxEffects)
+	}
+	return nil
 }

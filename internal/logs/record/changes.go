@@ -1,6 +1,7 @@
 package record
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
@@ -30,6 +31,34 @@ func readFate(c *codec.Codec) (id uint32, fate uint64) {
 	var head uint64
 	bin.Range(&c.Coder, &head, 0, 1<<(32+fateBits)-1)
 	return uint32(head >> fateBits), head & (1<<fateBits - 1)
+}
+
+// shadow is the state as a reader of the log has it.
+type shadow struct {
+	entities   map[core.EntityID]*core.Entity
+	objects    []core.Object
+	lastObject uint32
+	leavers    []core.Leaver // which never change, so their ids tell lists apart
+}
+
+func (s *shadow) reset(w *core.World) {
+	maps.DeleteFunc(s.entities, func(id core.EntityID, _ *core.Entity) bool { return w.Entity(id) == nil })
+	for _, e := range w.Entities {
+		if s.entities[e.ID] == nil {
+			s.entities[e.ID] = new(core.Entity)
+		}
+		s.entities[e.ID].CopyWithPrivate(e)
+	}
+	s.keepObjects(w)
+	s.leavers = append(s.leavers[:0], w.Leavers...)
+}
+
+func (s *shadow) keepObjects(w *core.World) {
+	s.lastObject = w.LastObject
+	s.objects = slices.Grow(s.objects[:0], len(w.Objects))[:len(w.Objects)]
+	for i, o := range w.Objects {
+		s.objects[i].CopyFrom(o)
+	}
 }
 
 // writeEntity writes what has become of an entity, if anything has.

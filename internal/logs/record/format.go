@@ -3,7 +3,6 @@
 package record
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -125,12 +124,7 @@ const (
 
 var noteNames = [...]string{Joined: "joined", Renamed: "renamed", Left: "left", Ended: "ended", Stray: "stray", Unseen: "unseen"}
 
-func (k NoteKind) String() string {
-	if int(k) < len(noteNames) {
-		return noteNames[k]
-	}
-	return fmt.Sprintf("note %d", k)
-}
+func (k NoteKind) String() string { return noteNames[k] }
 
 // Note is something that happened in a room but did not enter its world.
 type Note struct {

@@ -5,11 +5,43 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 )
+
+// Snapshot is a world's state as a keyframe holds it: a save, and then each entity's offsets.
+type Snapshot struct {
+	// Checksum hashes those bytes, so it covers whatever the codec does.
+	Checksum uint32
+
+	codec    codec.Codec
+	saveSize int
+}
+
+// Take makes s a snapshot of w, reusing its storage.
+func (s *Snapshot) Take(w *core.World) error {
+	c := &s.codec
+	c.World = w
+	c.Write(c.Bytes()[:0])
+	c.WriteSave()
+	s.saveSize = len(c.Bytes())
+	for _, e := range w.Entities {
+		c.Offsets(e)
+	}
+	if w.Rules.Format == 1 {
+		s.Checksum = format1Checksum(w)
+	} else {
+		s.Checksum = uint32(xxhash.Sum64(c.Bytes()[codec.SaveHeaderSize:]))
+	}
+	return c.Err()
+}
+
+// Saved returns the save, which is valid until the next Take.
+func (s *Snapshot) Saved() []byte { return s.codec.Bytes()[:s.saveSize] }
 
 func (r *Recorder) keyframe() {
 	c, notes := &r.codec, r.entry
@@ -24,7 +56,7 @@ func (r *Recorder) keyframe() {
 	r.writeSum()
 	saved := r.snapshot.Saved()
 	c.Raw(bin.List(&c.Coder, &saved, logfile.MaxBody))
-	c.Raw(r.snapshot.offsets())
+	c.Raw(r.snapshot.codec.Bytes()[len(saved):]) // the offsets
 	r.seal(typeKeyframe)
 	r.keyTick = r.tick
 	r.send(true)

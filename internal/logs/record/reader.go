@@ -12,6 +12,39 @@ import (
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 )
 
+// Kind is what an entry stands for.
+type Kind uint8
+
+const (
+	// Step is one tick. Every tick has one.
+	Step Kind = iota
+	// Keyframe is the whole state after a tick. One comes first, after each Gap, and now and then after a Step.
+	Keyframe
+	// Unfinished is a tick in which the world panicked. It has inputs and notes only.
+	Unfinished
+	// End is the last entry of a room that ended. It has notes only.
+	End
+	// Gap stands for the ticks from Tick to Until, which were lost.
+	Gap
+)
+
+// Entry is one piece of a log.
+type Entry struct {
+	Kind        Kind
+	Tick, Until core.Tick
+
+	Inputs   []core.Input // queued before the tick
+	Verdicts []core.Event
+	Notes    []Note
+	// Changed names the entities that the tick added, changed or removed.
+	Changed []core.EntityID
+	// Checksum is of the state after the entry, if Summed. Every keyframe has one, and some steps.
+	Checksum uint32
+	Summed   bool
+	// Saved is a keyframe's state, for codec.Restore.
+	Saved []byte
+}
+
 // Reader decodes a log, and follows the state that it records without running the engine.
 type Reader struct {
 	file    *logfile.Reader
@@ -48,9 +81,6 @@ func (r *Reader) World() *core.World { return r.codec.World }
 
 // Players returns the names of the players who are present. The map is the reader's.
 func (r *Reader) Players() map[core.EntityID]string { return r.players }
-
-// Offset returns how many bytes of the log have been read.
-func (r *Reader) Offset() int64 { return r.file.Offset() }
 
 // LastTick returns the log's last tick, if its source can seek.
 func (r *Reader) LastTick() (core.Tick, bool) {
@@ -104,7 +134,6 @@ func (r *Reader) next() (err error) {
 			return &logfile.DamageError{Offset: r.chunk.Offset, Reason: err.Error()}
 		}
 	}
-	e.LastEntity, e.LastSeq = r.World().LastEntity, r.World().LastSeq
 	return nil
 }
 
@@ -208,10 +237,8 @@ func (r *Reader) verdict() {
 	ev := core.Event{Tick: e.Tick}
 	r.codec.Verdict(&ev)
 	ev.GUID = r.World().GUID(ev.Key.Activation)
-	if r.World().Entity(ev.Entity) == nil {
-		if prefix, ok := r.spawning[ev.Entity]; ok {
-			ev.GUID = prefix.GUID(ev.Key.Seq)
-		}
+	if prefix, ok := r.spawning[ev.Entity]; ok && r.World().Entity(ev.Entity) == nil {
+		ev.GUID = prefix.GUID(ev.Key.Seq)
 	}
 	e.Verdicts = append(e.Verdicts, ev)
 }

@@ -188,7 +188,6 @@ func (r *Recorder) End(why string) {
 		r.send(false)
 	case stepped:
 		r.commit()
-	case between:
 	}
 	r.Note(Note{Kind: Ended, Text: why})
 	r.seal(typeEnd)

@@ -120,7 +120,7 @@ func (s *session) failure(err error) error {
 		return nil
 	case errors.Is(err, logfile.ErrTorn):
 		err = errors.New("the log ends before its first tick, so there is nothing to show")
-	case s.job.offersWithout && errors.As(err, new(*playback.MissingError)):
+	case s.job.offersWithout && errors.As(err, new(playback.MissingError)):
 		err = fmt.Errorf("%w, or see what was recorded with --without-extensions", err)
 	case errors.Is(err, errInterrupted) && s.reached > 0:
 		err = fmt.Errorf("%w at %s", errInterrupted, s.clock().At(s.reached))
