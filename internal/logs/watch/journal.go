@@ -23,6 +23,7 @@ type Journal struct {
 	extensions gas.Extensions
 	logger     *slog.Logger
 
+	path     string           // of the room's file
 	recorder *record.Recorder // or nil
 	live     []*logfile.Writer
 	names    map[core.EntityID]string // of the players
@@ -64,7 +65,8 @@ func (j *Journal) Open(folder *logfile.Folder) string {
 	}
 	log := folder.Create(j.header.Room, j.header.Start, head)
 	j.attach(log)
-	return log.Path()
+	j.path = log.Path()
+	return j.path
 }
 
 // AdmitWatchers starts the logs of those who have come. Call it before a tick.

@@ -40,6 +40,9 @@ type report struct {
 // Players returns how many have joined a room and not left.
 func Players(r Room) int { return int(r.openJournal().players.Load()) }
 
+// LogPath returns the path of the file of a room that has ended, or "" if it began none.
+func LogPath(r Room) string { return r.openJournal().path }
+
 // Watcher reads a room's log as it is made, up to the room's end. Close detaches it.
 type Watcher struct {
 	io.ReadCloser

@@ -16,10 +16,13 @@ import (
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
+	"github.com/gasmirror/gasmirror/server/admin"
 )
 
 const (
-	maxTakes = 6
+	anyLoopbackPort = "127.0.0.1:0"
+	maxTakes        = 6
 	// minBrawl is long enough for byte rates to mean something.
 	minBrawl = 2 * time.Second
 )
@@ -92,20 +95,32 @@ func run(ctx context.Context, out io.Writer, game *ruleset.Game, options options
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "%s is running on %s at %d ticks a second.\n", game.Name, v.url, game.Rules.TickRate())
-	fmt.Fprintf(out, "Watch it live in the inspector: %s\n", v.inspector)
-	s := newStage(ctx, out, v.room, v.url, game.Rules)
-	if err = s.show(options.duration); err == nil && options.watch {
-		fmt.Fprintf(out, "\nThe bots fight on until Ctrl-C. Watch them at %s\n", v.inspector)
-		err = s.encore()
-	}
-	s.close()
-	v.close() // which completes the log
+	defer v.Close()
+	socket, err := simpleweb.Listen(anyLoopbackPort, v.Accept, simpleweb.Options{})
 	if err != nil {
 		return err
 	}
-	v.log.suggest(out, v.room, invocation(os.Args[0]), s.refused)
-	return nil
+	defer socket.Close()
+	web, err := cli.ListenHTTP(anyLoopbackPort, admin.Handler(v.Server, admin.Options{}), quiet)
+	if err != nil {
+		return err
+	}
+	defer web.Close()
+	s := &stage{ctx: ctx, out: out, room: v.room, url: "ws://" + socket.Addr().String(), rules: game.Rules, frames: time.Tick(game.Rules.Duration(1))}
+	fmt.Fprintf(out, "%s is running on %s at %d ticks a second.\n", game.Name, s.url, game.Rules.TickRate())
+	fmt.Fprintf(out, "Watch it live in the inspector: http://%s/\n", web.Addr())
+	if err = s.show(options.duration); err == nil && options.watch {
+		fmt.Fprintf(out, "\nThe bots fight on until Ctrl-C. Watch them at http://%s/\n", web.Addr())
+		err = s.encore()
+	}
+	for _, a := range s.actors {
+		a.Close()
+	}
+	v.Close() // which completes the log
+	if err == nil {
+		v.suggest(out, invocation(os.Args[0]), s.refused)
+	}
+	return err
 }
 
 func (s *stage) show(duration time.Duration) error {

@@ -27,7 +27,7 @@ type stage struct {
 	room   *server.Room
 	url    string
 	rules  *gas.Rules
-	frames *time.Ticker
+	frames <-chan time.Time
 	err    error // the first lost connection, vain wait, failed check or interruption
 
 	actors      []*actor
@@ -46,6 +46,10 @@ type actor struct {
 	latency time.Duration
 	id      gas.EntityID
 	heard   []moment // since the take began
+
+	// Of the brawl.
+	accepted, refused int
+	before, after     client.Stats
 }
 
 // moment is an event and when its client raised it.
@@ -57,17 +61,6 @@ type moment struct {
 type line struct {
 	at   time.Time
 	text string
-}
-
-func newStage(ctx context.Context, out io.Writer, room *server.Room, url string, rules *gas.Rules) *stage {
-	return &stage{ctx: ctx, out: out, room: room, url: url, rules: rules, frames: time.NewTicker(rules.Duration(1))}
-}
-
-func (s *stage) close() {
-	s.frames.Stop()
-	for _, a := range s.actors {
-		a.Close()
-	}
 }
 
 // assemble fills all seats but the late joiner's.
@@ -166,7 +159,7 @@ func (s *stage) step() {
 	for _, a := range s.actors {
 		s.fail(a.hear(nil, a.Flush()))
 	}
-	<-s.frames.C
+	<-s.frames
 	s.fail(s.ctx.Err())
 	for _, a := range s.actors {
 		s.fail(a.hear(a.Update()))

@@ -24,9 +24,9 @@ func ending(t *testing.T, logDir string) string {
 	ticked := make(chan struct{})
 	v.room.Do(func(*server.Room) { close(ticked) })
 	<-ticked
-	v.close()
+	v.Close()
 	var out strings.Builder
-	v.log.suggest(&out, v.room, "gasmirror", uuid.Max)
+	v.suggest(&out, "gasmirror", uuid.Max)
 	return out.String()
 }
 
