@@ -65,7 +65,11 @@ func dispatch(ctx context.Context, root *cobra.Command, args []string) (*cobra.C
 		addCompletions(root)
 		return command, execute(ctx, root, args)
 	case !IsHelp(rest[0]):
-		return command, Usagef("unknown command %q%s", rest[0], suggest.DidYouMean(rest[0], commandNames(command)))
+		var known []string
+		for _, child := range command.Commands() {
+			known = append(known, child.Name())
+		}
+		return command, Usagef("unknown command %q%s", rest[0], suggest.DidYouMean(rest[0], known))
 	}
 	topic := slices.DeleteFunc(slices.Clone(args), IsHelp)
 	if len(topic) == len(args)-len(rest) {
@@ -76,13 +80,6 @@ func dispatch(ctx context.Context, root *cobra.Command, args []string) (*cobra.C
 
 // IsHelp reports whether an argument in the place of a command asks for help.
 func IsHelp(arg string) bool { return slices.Contains([]string{"help", "-h", "-help", "--help"}, arg) }
-
-func commandNames(group *cobra.Command) (names []string) {
-	for _, command := range group.Commands() {
-		names = append(names, command.Name())
-	}
-	return names
-}
 
 // execute counts as wrong usage whatever stops a command before its work has started.
 func execute(ctx context.Context, command *cobra.Command, args []string) error {

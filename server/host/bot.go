@@ -69,7 +69,12 @@ func (b *botJob) run(command *cobra.Command, _ []string) error {
 	}
 	progress := cli.Progress{Out: command.ErrOrStderr()}
 	c.Login = b.prepare
-	c.Progress = func(p bot.Progress) { progress.Show(describeProgress(p), int64(p.Elapsed), int64(c.Duration)) }
+	c.Progress = func(p bot.Progress) {
+		r := &p.Report
+		text := fmt.Sprintf("%s %v: %d/%d bots, %d accepted, %d rejected, verdict %d ms", p.Phase,
+			p.Elapsed.Truncate(time.Second), r.Joined-r.Disconnects, r.Bots, r.Accepted, rejections(r), r.VerdictMillis.Median)
+		progress.Show(text, int64(p.Elapsed), int64(c.Duration))
+	}
 	report, err := bot.Run(command.Context(), c)
 	progress.Clear()
 	if strings.HasPrefix(c.URL, "kcp:") && report.Joined > 0 {
@@ -133,12 +138,6 @@ func checkBotFlags(c *bot.Config) error {
 		return cli.Usagef("--loss must be from 0 to below 1: 2%% is 0.02")
 	}
 	return nil
-}
-
-func describeProgress(p bot.Progress) string {
-	r := &p.Report
-	return fmt.Sprintf("%s %v: %d/%d bots, %d accepted, %d rejected, verdict %d ms", p.Phase,
-		p.Elapsed.Truncate(time.Second), r.Joined-r.Disconnects, r.Bots, r.Accepted, rejections(r), r.VerdictMillis.Median)
 }
 
 func rejections(r *bot.Report) (total int) {

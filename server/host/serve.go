@@ -98,3 +98,18 @@ func (s *service) newLogger(stderr io.Writer) *slog.Logger {
 	}
 	return slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: level}))
 }
+
+// loadGame reads the game to start with.
+func (s *service) loadGame(stderr io.Writer) error {
+	checked := s.program.check(s.gameDir)
+	switch {
+	case checked.OK:
+		s.config.Game = checked.game
+		return nil
+	case s.logsJSON():
+		s.logFaults(checked.Faults)
+	default:
+		cli.PrintFaults(stderr, checked.Faults)
+	}
+	return cli.ErrReported
+}

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"sync"
 
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/version"
 	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
@@ -155,6 +156,40 @@ func (s *service) announce(stdout io.Writer) {
 		banner += "Writing ability logs in " + s.config.Log.Dir + "\n"
 	}
 	fmt.Fprint(stdout, banner)
+}
+
+// reload reads the game's files again, for new rooms. If they have faults, it logs each and the old rules stay.
+func (s *service) reload() error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	if s.gameDir == "" {
+		const why = "the built-in game has no files to reload"
+		s.log.Warn(why)
+		return errors.New(why)
+	}
+	checked := s.program.check(s.gameDir)
+	if checked.OK {
+		for _, line := range lines(s.server.Reload(checked.game)) {
+			checked.addFault(line)
+		}
+	}
+	if checked.OK {
+		s.log.Info("reloaded the game for new rooms", "game", checked.Name)
+		return nil
+	}
+	s.logFaults(checked.Faults)
+	s.log.Error("the reload failed, and the old rules stay", "faults", len(checked.Faults))
+	var faults ruleset.Faults
+	for _, fault := range checked.Faults {
+		faults = append(faults, ruleset.Fault(fault))
+	}
+	return faults
+}
+
+func (s *service) logFaults(faults []cli.Fault) {
+	for _, fault := range faults {
+		s.log.Error("fault in the game", "path", fault.File, "line", fault.Line, "fault", fault.Message)
+	}
 }
 
 // finishRooms leaves the listeners open: players may still resume, and probes and scrapes go on.

@@ -44,8 +44,7 @@ func (j *job) runs(work func(ctx context.Context, operands []string) error) func
 		defer signal.Stop(pipes)
 		j.program, j.stderr = command.Parent().CommandPath(), command.ErrOrStderr()
 		j.progress = &cli.Progress{Out: j.stderr}
-		j.sink = &sink{w: command.OutOrStdout(), progress: j.progress}
-		j.out = bufio.NewWriterSize(j.sink, 32<<10)
+		j.out = bufio.NewWriterSize(sink{command.OutOrStdout(), j.progress}, 32<<10)
 		return j.finish(work(command.Context(), operands))
 	}
 }
@@ -61,23 +60,20 @@ type job struct {
 	withoutExtensions, offersWithout bool
 	from, to                         text.Moment
 
-	out      *bufio.Writer // its errors surface in sink
-	sink     *sink
+	out      *bufio.Writer // it keeps its first error, for flush
 	stderr   io.Writer
 	progress *cli.Progress
 }
 
-// sink is standard output. It takes the progress line out of the way, and remembers a failure.
+// sink is standard output. It takes the progress line out of the way.
 type sink struct {
 	w        io.Writer
 	progress *cli.Progress
-	err      error
 }
 
-func (s *sink) Write(p []byte) (n int, err error) {
+func (s sink) Write(p []byte) (int, error) {
 	s.progress.Clear()
-	n, s.err = s.w.Write(p)
-	return n, s.err
+	return s.w.Write(p)
 }
 
 // defineReading adds the flags that say which part of a log is read, and how.
@@ -102,14 +98,14 @@ func (j *job) printJSON(value any) error {
 	return err
 }
 
-func (j *job) flush() {
-	_ = j.out.Flush() // sink has the error
+func (j *job) flush() error {
 	j.progress.Clear()
+	return j.out.Flush()
 }
 
 // note tells the user something that is no part of the result.
 func (j *job) note(sentence string) {
-	if j.flush(); j.sink.err == nil {
+	if j.flush() == nil {
 		fmt.Fprintln(j.stderr, "Note:", text.Safe(sentence))
 	}
 }
@@ -121,11 +117,11 @@ func (e safeError) Error() string { return text.Safe(e.error.Error()) }
 func (e safeError) Unwrap() error { return e.error }
 
 func (j *job) finish(err error) error {
-	switch j.flush(); {
-	case closedPipe(j.sink.err):
+	switch unwritten := j.flush(); {
+	case closedPipe(unwritten):
 		return nil // the reader, such as head, has all that it wants
-	case j.sink.err != nil:
-		return fmt.Errorf("cannot write the result: %w", j.sink.err)
+	case unwritten != nil:
+		return fmt.Errorf("cannot write the result: %w", unwritten)
 	case err != nil:
 		return safeError{err}
 	}

@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 // logsIn returns the logs in a folder, or else the path itself.
@@ -38,18 +38,6 @@ func logsIn(path string) ([]string, error) {
 	return logs, err
 }
 
-// oneLog also takes a folder that holds a single log.
-func oneLog(path string) (string, error) {
-	logs, err := logsIn(path)
-	switch {
-	case err != nil:
-		return "", err
-	case len(logs) > 1:
-		return "", cli.Usagef("%s holds %d logs; name one, such as %s", path, len(logs), logs[len(logs)-1])
-	}
-	return logs[0], nil
-}
-
 // logFirst puts two operands in order, if it is plain that the second is the log.
 func logFirst(operands []string) (log, other string) {
 	if len(operands) == 1 {
@@ -66,27 +54,53 @@ func logFirst(operands []string) (log, other string) {
 // file is a log being read. It shows progress, and fails once its command should stop.
 type file struct {
 	io.ReadSeekCloser
-	stop     func() error
-	progress *cli.Progress
+	ctx      context.Context
+	job      *job
+	header   *record.Header
 	name     string
 	size     int64
 	nextShow time.Time
 }
 
-func (j *job) openFile(ctx context.Context, path string) (*file, error) {
-	f, err := os.Open(path)
+// open opens the log that e names, and describes it there. The file is at its start.
+func (j *job) open(ctx context.Context, e *extent) (*file, error) {
+	opened, err := os.Open(e.Path)
 	if err != nil {
 		return nil, err
 	}
-	opened := &file{ReadSeekCloser: f, progress: j.progress, name: filepath.Base(path), nextShow: time.Now().Add(400 * time.Millisecond)}
-	opened.stop = func() error { return cmp.Or(interruption(ctx), j.sink.err) }
-	if info, err := f.Stat(); err == nil {
-		opened.size = info.Size()
+	f := &file{ReadSeekCloser: opened, ctx: ctx, job: j, name: filepath.Base(e.Path), nextShow: time.Now().Add(400 * time.Millisecond)}
+	if info, err := opened.Stat(); err == nil {
+		f.size = info.Size()
 	}
-	return opened, nil
+	r, err := f.reader()
+	if err == nil {
+		_, err = f.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	h := r.Header()
+	f.header = h
+	e.Game, e.Room, e.Start, e.Revision, e.TickRate = h.Game, h.Room, h.Start, h.Revision, h.Rules.Full().TickRate
+	return f, nil
+}
+
+// reader reads the log from its start.
+func (f *file) reader() (*record.Reader, error) {
+	if _, err := f.Seek(0, io.SeekStart); err != nil {
+		return nil, errors.New("this is a pipe; save the log to a file first")
+	}
+	return record.NewReader(f)
 }
 
 var errInterrupted = errors.New("interrupted")
+
+// stop returns why the command should not go on.
+func (f *file) stop() error {
+	_, unwritten := f.job.out.Write(nil)
+	return cmp.Or(interruption(f.ctx), unwritten)
+}
 
 func (f *file) Read(p []byte) (int, error) {
 	if err := f.stop(); err != nil {
@@ -95,7 +109,7 @@ func (f *file) Read(p []byte) (int, error) {
 	if time.Now().After(f.nextShow) {
 		f.nextShow = time.Now().Add(100 * time.Millisecond)
 		if at, err := f.Seek(0, io.SeekCurrent); err == nil {
-			f.progress.Show(strconv.QuoteToASCII(f.name), at, f.size)
+			f.job.progress.Show(strconv.QuoteToASCII(f.name), at, f.size)
 		}
 	}
 	return f.ReadSeekCloser.Read(p)

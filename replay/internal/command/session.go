@@ -13,7 +13,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
-	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 
@@ -46,17 +45,12 @@ func (e *extent) title() string {
 	return fmt.Sprintf("%s, room %s, %s", cmp.Or(e.Game, "A game"), e.Room, e.span())
 }
 
-func (e *extent) describe(h *record.Header) {
-	e.Game, e.Room, e.Start, e.Revision, e.TickRate = h.Game, h.Room, h.Start, h.Revision, h.Rules.Full().TickRate
-}
-
 const tornNote = "The log has a torn end: its server was killed, or is still writing it."
 
 // session is one log, open for one command.
 type session struct {
 	extent
 	job      *job
-	header   *record.Header
 	file     *file
 	player   *playback.Player // once it has started
 	from, to core.Tick
@@ -65,21 +59,20 @@ type session struct {
 	reached core.Tick
 }
 
-// read runs work on the log that an operand names.
+// read runs work on the log that an operand names, which may be a folder that holds a single one.
 func (j *job) read(ctx context.Context, operand string, work func(*session) error) error {
-	path, err := oneLog(operand)
+	logs, err := logsIn(operand)
 	if err != nil {
 		return err
 	}
-	s := &session{job: j, extent: extent{Path: path, Notes: []string{}}, to: math.MaxInt64}
-	if s.file, err = j.openFile(ctx, path); err != nil {
-		return err
+	if len(logs) > 1 {
+		return cli.Usagef("%s holds %d logs; name one, such as %s", operand, len(logs), logs[len(logs)-1])
 	}
-	defer s.file.Close()
-	if s.header, err = s.file.header(); err != nil {
+	s := &session{job: j, extent: extent{Path: logs[0], Notes: []string{}}, to: math.MaxInt64}
+	if s.file, err = j.open(ctx, &s.extent); err != nil {
 		return s.failure(err)
 	}
-	s.describe(s.header)
+	defer s.file.Close()
 	s.from = j.from.Tick(s.clock())
 	if j.to.Given() {
 		s.to = j.to.Tick(s.clock())
@@ -88,19 +81,6 @@ func (j *job) read(ctx context.Context, operand string, work func(*session) erro
 		return cli.Usagef("--from %v is after --to %v", &j.from, &j.to)
 	}
 	return work(s)
-}
-
-// header looks at the start of the log, and goes back there.
-func (f *file) header() (*record.Header, error) {
-	if _, err := f.Seek(0, io.SeekCurrent); err != nil {
-		return nil, errors.New("this is a pipe; save the log to a file first")
-	}
-	r, err := record.NewReader(f)
-	if err != nil {
-		return nil, err
-	}
-	_, err = f.Seek(0, io.SeekStart)
-	return r.Header(), err
 }
 
 func (s *session) options(o playback.Options) playback.Options {
@@ -188,11 +168,9 @@ func (s *session) outside() error {
 	case s.reached > s.to:
 		return s.failure(fmt.Errorf("nothing was logged then; the next tick in the log is %s", s.clock().At(s.reached)))
 	}
-	if _, err := s.file.Seek(0, io.SeekStart); err == nil {
-		if r, err := record.NewReader(s.file); err == nil {
-			if last, ok := r.LastTick(); ok {
-				return s.failure(fmt.Errorf("the log ends before that, at %s", s.clock().At(last)))
-			}
+	if r, err := s.file.reader(); err == nil {
+		if last, ok := r.LastTick(); ok {
+			return s.failure(fmt.Errorf("the log ends before that, at %s", s.clock().At(last)))
 		}
 	}
 	return s.failure(logfile.ErrTorn)

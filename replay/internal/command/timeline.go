@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/internal/suggest"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
@@ -45,10 +48,12 @@ type timelineJob struct {
 	players             playerSearch
 }
 
-func (t *timelineJob) run(ctx context.Context, operands []string) (err error) {
-	if t.filter.Verdicts, err = verdictsNamed(t.verdicts); err != nil {
+func (t *timelineJob) run(ctx context.Context, operands []string) error {
+	reasons, err := lookUp(verdictNames(), t.verdicts, "--verdict takes accepted, refused or a reason, not")
+	if err != nil {
 		return err
 	}
+	t.filter.Verdicts = slices.Concat(reasons...)
 	if t.at.Given() {
 		if t.from.Given() || t.to.Given() || t.filter.All || len(t.abilities)+len(t.verdicts) > 0 {
 			return cli.Usagef("--at shows a state, so the only filter that goes with it is --player")
@@ -59,7 +64,7 @@ func (t *timelineJob) run(ctx context.Context, operands []string) (err error) {
 }
 
 func (t *timelineJob) show(s *session) (err error) {
-	if t.filter.Abilities, err = abilitiesNamed(s.header.Rules.Full(), t.abilities); err != nil {
+	if t.filter.Abilities, err = lookUp(s.file.header.Rules.Full().AbilityByName, t.abilities, "the game has no ability"); err != nil {
 		return err
 	}
 	// Only the whole log tells every effect's ability.
@@ -128,6 +133,35 @@ func (t *timelineJob) showState(s *session) error {
 		state.Print(t.out, s.clock())
 	}
 	return s.conclude(err)
+}
+
+// lookUp finds each name, in another case if need be.
+func lookUp[V any](table map[string]V, names []string, unknown string) (found []V, err error) {
+	known := slices.Sorted(maps.Keys(table))
+	for _, name := range names {
+		if _, exact := table[name]; !exact {
+			i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
+			if i < 0 {
+				return nil, cli.Usagef("%s %q%s", unknown, name, suggest.Nearest(name, known))
+			}
+			name = known[i]
+		}
+		found = append(found, table[name])
+	}
+	return found, nil
+}
+
+// verdictNames maps each word that --verdict takes to its reasons.
+func verdictNames() map[string][]core.Reason {
+	table := map[string][]core.Reason{"accepted": {core.OK}}
+	later := []core.Reason{core.MissingValue, core.Stale, core.DividedByZero}
+	for reason := core.OK + 1; reason <= core.LastReason; reason++ {
+		table["refused"] = append(table["refused"], reason)
+		if reason <= core.Declined || slices.Contains(later, reason) { // the others answer no request in a log
+			table[gas.Reason(reason).String()] = []core.Reason{reason}
+		}
+	}
+	return table
 }
 
 // playerSearch finds out whether the players that were asked for ever appear.

@@ -58,9 +58,8 @@ func (j *job) verifyAll(ctx context.Context, operands []string, eachKeyframe boo
 		results = append(results, v)
 		if !j.json {
 			j.printVerified(v)
-			j.flush()
 		}
-		if ctx.Err() != nil || j.sink.err != nil {
+		if j.flush() != nil || ctx.Err() != nil {
 			break
 		}
 	}
@@ -85,25 +84,20 @@ func interruption(ctx context.Context) error {
 }
 
 func (j *job) verify(ctx context.Context, v *verified, eachKeyframe bool) error {
-	f, err := j.openFile(ctx, v.Path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	header, err := f.header()
+	f, err := j.open(ctx, &v.extent)
 	if errors.Is(err, logfile.ErrTorn) {
 		v.Torn, v.Notes = true, []string{tornNote}
 		return nil
 	} else if err != nil {
 		return err
 	}
-	v.describe(header)
+	defer f.Close()
 	r, err := playback.Verify(ctx, f, playback.VerifyOptions{Extensions: j.extensions, EachKeyframe: eachKeyframe})
 	v.First, v.Last, v.Gaps, v.Torn, v.Recomputed = r.First, r.Last, r.Gaps, r.Torn, r.OtherRevision
 	v.Ticks, v.Keyframes, v.Difference = r.Ticks, r.Keyframes, r.Difference
 	if r.OtherRevision {
 		v.Notes = append(v.Notes, fmt.Sprintf("Engine revision %d wrote the log and this is revision %d, which may play it differently.",
-			header.Revision, record.Revision))
+			v.Revision, record.Revision))
 	}
 	if r.Gaps > 0 {
 		v.Notes = append(v.Notes, fmt.Sprintf("The log has %s, with %s lost.", cli.Count(r.Gaps, "gap"), cli.Count(int(r.LostTicks), "tick")))

@@ -74,8 +74,7 @@ func (w *whatifJob) whatif(s *session, dir string) error {
 	if err := s.start(playback.Options{Rules: game.Rules}); err != nil {
 		return err
 	}
-	result, err := w.compare(s)
-	result.Game = dir
+	result, err := w.compare(s, dir)
 	if !s.seen {
 		return s.conclude(err)
 	}
@@ -86,7 +85,7 @@ func (w *whatifJob) whatif(s *session, dir string) error {
 	return s.conclude(err)
 }
 
-func (w *whatifJob) compare(s *session) (*whatifResult, error) {
+func (w *whatifJob) compare(s *session, dir string) (*whatifResult, error) {
 	original, changed, comparison := stats.NewCounter(), stats.NewCounter(), whatif.New(s.player.Name, w.list)
 	err := s.each(func(f *playback.Frame) bool {
 		if f.Again {
@@ -102,10 +101,9 @@ func (w *whatifJob) compare(s *session) (*whatifResult, error) {
 	})
 	report := s.player.Whatif()
 	r := &whatifResult{
-		Log: &s.extent, Parting: comparison.Parting, Original: original.Summary(), Changed: changed.Summary(),
-		Verdicts: comparison.Verdicts(), Skipped: map[string]int{}, Differences: map[string][]stats.Change{},
+		Log: &s.extent, Game: dir, Parting: comparison.Parting, Original: original.Summary(), Changed: changed.Summary(),
+		Verdicts: comparison.Verdicts(), Skipped: report.Skipped, Differences: map[string][]stats.Change{},
 	}
-	maps.Copy(r.Skipped, report.Skipped)
 	for key, by := range map[string]stats.By{"abilities": stats.ByAbility, "players": stats.ByPlayer, "uses": stats.ByBoth} {
 		r.Differences[key] = stats.Changes(r.Original, r.Changed, by)
 	}
