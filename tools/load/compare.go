@@ -23,6 +23,11 @@ func perClient(count string) func(*sample) float64 {
 	return func(s *sample) float64 { return s.rate(count) }
 }
 
+// perLead is for what only the bots that stay whole clients count.
+func perLead(count string) func(*sample) float64 {
+	return func(s *sample) float64 { return s.counts[count] / s.counts["lead frames"] * s.rate("frames") }
+}
+
 func quotient(count, total string, scale float64) func(*sample) float64 {
 	return func(s *sample) float64 { return scale * s.counts[count] / s.counts[total] }
 }
@@ -36,14 +41,14 @@ var figures = []figure{
 	{name: "median verdict, ms", verb: "%.1f", of: func(s *sample) float64 { return 1000 * s.counts["median verdict"] }},
 	{name: "mean verdict, ms", verb: "%.1f", of: quotient("verdict seconds", "verdicts", 1000)},
 	{name: "bytes/s to a client", verb: "%.0f", of: perClient("bytes down")},
-	{name: "  of abilities", verb: "%.0f", of: perClient("ability bytes down")},
+	{name: "  of abilities", verb: "%.0f", of: perLead("ability bytes down")},
 	{name: "bytes/s from a client", verb: "%.0f", of: perClient("bytes up"), load: true},
-	{name: "  of abilities", verb: "%.0f", of: perClient("ability bytes up")},
+	{name: "  of abilities", verb: "%.0f", of: perLead("ability bytes up")},
 	{name: "datagrams/s to a client", verb: "%.1f", of: perClient("datagrams down")},
 	{name: "datagrams/s from a client", verb: "%.1f", of: perClient("datagrams up"), load: true},
 	{name: "% of frames run", verb: "%.1f", of: framesRun, load: true, nominal: 100},
-	{name: "casts/s of a bot", verb: "%.2f", of: perClient("verdicts"), load: true, nominal: 2},
-	{name: "% of casts accepted", verb: "%.1f", of: quotient("accepted", "verdicts", 100), load: true, nominal: 100},
+	{name: "casts/s of a bot", verb: "%.2f", of: perClient("casts"), load: true, nominal: 2},
+	{name: "% of casts accepted", verb: "%.1f", of: quotient("accepted", "casts", 100), load: true, nominal: 100},
 	{name: "the bots' cores", verb: "%.2f", of: func(s *sample) float64 { return s.bots.seconds / s.seconds }},
 }
 

@@ -38,13 +38,13 @@ func TestBotsPlayOnEachTransportAndLeaveNoGoroutine(t *testing.T) {
 func TestALoadThatIsShortOrUnequalIsAFault(t *testing.T) {
 	newSample := func() *sample {
 		return &sample{seconds: 1, workload: workload{clients: 1}, counts: map[string]float64{
-			"frames": 60, "verdicts": 2, "accepted": 2, "bytes up": 2000, "datagrams up": 100,
+			"frames": 60, "casts": 2, "accepted": 2, "bytes up": 2000, "datagrams up": 100,
 		}}
 	}
 	for count, want := range map[string]string{
 		"nothing":      "",
 		"frames":       "other: % of frames run is 90.00, not 100",
-		"verdicts":     "other: casts/s of a bot is 1.80, not 2",
+		"casts":        "other: casts/s of a bot is 1.80, not 2",
 		"accepted":     "other: % of casts accepted is 90.00, not 100",
 		"bytes up":     "the loads differ in bytes/s from a client",
 		"datagrams up": "the loads differ in datagrams/s from a client",

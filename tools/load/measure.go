@@ -35,7 +35,7 @@ type sample struct {
 	seconds      float64
 	server, bots usage
 	grown        float64            // the server's resident bytes, over those when it was idle
-	counts       map[string]float64 // the bots' report
+	counts       map[string]float64 // the bots' report, and the server's casts
 }
 
 // rate returns one of the bots' counts for each client and second.
@@ -59,6 +59,7 @@ func (b *bench) measure(ctx context.Context, programs build, w workload, profile
 	if err := pause(ctx, b.settle); err != nil {
 		return nil, err
 	}
+	castsBefore, acceptedBefore := p.verdicts(server)
 	if _, err := bots.report(); err != nil {
 		return nil, err
 	}
@@ -74,10 +75,14 @@ func (b *bench) measure(ctx context.Context, programs build, w workload, profile
 		bots:     p.usage(bots.pid()).since(botsBefore),
 		grown:    p.resident(server.pid()) - idle,
 	}
-	s.counts, err = bots.report()
+	if s.counts, err = bots.report(); err != nil {
+		return nil, err
+	}
+	casts, accepted := p.verdicts(server)
+	s.counts["casts"], s.counts["accepted"] = casts-castsBefore, accepted-acceptedBefore
 	if profile != "" {
 		prefix := fmt.Sprintf("%s.%s.%d", profile, w.transport, w.clients)
-		err = errors.Join(err,
+		err = errors.Join(
 			os.WriteFile(prefix+".cpu", p.profile(server, "profile?seconds=5"), 0o644),
 			os.WriteFile(prefix+".heap", p.profile(server, "heap?gc=1"), 0o644))
 	}

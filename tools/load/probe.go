@@ -62,6 +62,23 @@ func (p *probe) after(label string, text []byte) float64 {
 	return n
 }
 
+var verdictLine = regexp.MustCompile(`(?m)^gasmirror_verdicts_total\{reason="(\w+)"\} (\S+)$`)
+
+// verdicts returns how many requests a server has answered, and how many of them it accepted.
+func (p *probe) verdicts(s *server) (all, accepted float64) {
+	metrics, err := get(p.ctx, s.urls["http"]+"/metrics")
+	p.keep(err)
+	for _, match := range verdictLine.FindAllStringSubmatch(string(metrics), -1) {
+		n, err := strconv.ParseFloat(match[2], 64)
+		p.keep(err)
+		all += n
+		if match[1] == "OK" {
+			accepted += n
+		}
+	}
+	return all, accepted
+}
+
 // usage is how long a process's threads have run, in user and kernel mode, and how often they were given a processor.
 type usage struct{ seconds, wakeUps float64 }
 

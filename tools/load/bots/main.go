@@ -22,22 +22,26 @@ import (
 const (
 	// joinInterval keeps a crowd from overflowing the server's accept queue.
 	joinInterval = 3 * time.Millisecond
+	// leads is about how many bots stay whole clients.
+	leads = 30
 	// churnSeats leaves a room's other seats to those who dropped, during their grace.
 	churnSeats = 5
 )
 
-var frameRate = flag.Float64("frames", 60, "frames a second")
+var (
+	seats     = flag.Int("n", 10, "how many bots, which take turns at the URLs given")
+	frameRate = flag.Float64("frames", 60, "frames a second")
+	stay      = flag.Duration("stay", 0, "replace each bot after about this long")
+)
 
 func main() {
 	log.SetFlags(0)
-	count := flag.Int("n", 10, "how many bots, which take turns at the URLs given")
-	stay := flag.Duration("stay", 0, "replace each bot after about this long")
 	flag.Parse()
 
 	var joining sync.WaitGroup
-	for seat := range *count {
+	for seat := range *seats {
 		joining.Add(1)
-		go keepSeat(flag.Arg(seat%flag.NArg()), seat, *stay, sync.OnceFunc(joining.Done))
+		go keepSeat(flag.Arg(seat%flag.NArg()), seat, sync.OnceFunc(joining.Done))
 		time.Sleep(joinInterval)
 	}
 	joining.Wait()
@@ -56,18 +60,18 @@ func check(err error) {
 }
 
 // keepSeat plays one bot for ever, or with a stay one after another.
-func keepSeat(url string, seat int, stay time.Duration, joined func()) {
+func keepSeat(url string, seat int, joined func()) {
 	random := rand.New(rand.NewPCG(uint64(seat), 0))
-	start := time.Now()
+	lead := seat%max(*seats/leads, 1) == 0
 	for {
 		var room string
 		var until time.Time
-		if stay > 0 {
-			room = churnRoom(seat, int(time.Since(start)/(3*stay)))
+		if stay := *stay; stay > 0 {
+			room = churnRoom(seat, int(clock()/(3*stay)))
 			until = time.Now().Add(stay/2 + time.Duration(random.Int64N(int64(stay))))
 		}
-		p := newPlayer(url, room, random.Uint64())
-		p.play(random, until, joined)
+		p := newPlayer(url, room, lead, random)
+		p.play(until, joined)
 		if random.IntN(4) == 0 {
 			p.Close() // with no goodbye, so that its entity waits out the grace
 		}

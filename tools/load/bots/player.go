@@ -6,6 +6,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -24,39 +25,72 @@ const (
 	maxLateness = 100 * time.Millisecond
 )
 
-// player is a bot on the Go client, which sends what a stock Mirror client does.
-// It does not predict: a thousand that did would leave the server no core.
+var start = time.Now()
+
+func clock() time.Duration { return time.Since(start) }
+
+// player joins as a whole Go client, which sends what a stock Mirror client does and predicts. A lead stays
+// one, and times its verdicts. The rest become extras. It stands before the transport, to count what passes.
 type player struct {
 	mirrorproto.Conn
 	kcp    *polled // nil over WebSocket
+	random *rand.Rand
 	client *client.Client
-	bot    *bot.Bot
+	bot    *bot.Bot // nil unless it is a lead
 
 	joined  bool
 	counted client.Stats
 	asked   map[uuid.UUID]time.Time
+
+	mu      sync.Mutex // for WebSocket's reader
+	handler mirrorproto.Handler
+	extra   *extra
 }
 
-func newPlayer(url, room string, seed uint64) *player {
-	p := &player{asked: map[uuid.UUID]time.Time{}}
-	p.client = client.New(client.Options{Room: room, NoPrediction: true})
-	p.bot = bot.New(p.client, bot.Style{Rate: castRate, Move: true, Seed: seed})
-	accept := func(conn mirrorproto.Conn) mirrorproto.Handler { return &blinkers{Handler: p.client.Accept(conn)} }
+func newPlayer(url, room string, lead bool, random *rand.Rand) *player {
+	p := &player{random: random, asked: map[uuid.UUID]time.Time{}}
+	p.client = client.New(client.Options{Room: room, Clock: clock})
+	if lead {
+		p.bot = bot.New(p.client, bot.Style{Rate: castRate, Move: true, Seed: random.Uint64()})
+	}
 	var err error
 	if address, isKCP := strings.CutPrefix(url, "kcp://"); isKCP {
-		p.kcp, err = dialPolled(address, accept)
-		p.Conn = p.kcp
+		p.kcp, err = dialPolled(address, p.accept)
 	} else {
-		p.Conn, err = simpleweb.Dial(context.Background(), url, accept)
+		_, err = simpleweb.Dial(context.Background(), url, p.accept)
 	}
 	check(err)
 	return p
 }
 
+func (p *player) accept(conn mirrorproto.Conn) mirrorproto.Handler {
+	p.Conn = conn
+	p.handler = p.client.Accept(p)
+	return p
+}
+
+func (p *player) Send(ch mirrorproto.Channel, batch []byte) error {
+	count("bytes up", len(batch))
+	return p.Conn.Send(ch, batch)
+}
+
+func (p *player) Receive(ch mirrorproto.Channel, batch []byte) {
+	count("bytes down", len(batch))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.extra != nil {
+		check(p.extra.receive(batch))
+	} else {
+		p.handler.Receive(ch, batch)
+	}
+}
+
+func (p *player) Closed(err error) { p.handler.Closed(err) }
+
 // play runs frames until a time, or for ever if that is zero. As with real clients, no two
 // rates are quite alike, so that the frames drift past each other and the server's ticks.
-func (p *player) play(random *rand.Rand, until time.Time, joined func()) {
-	rate := *frameRate + random.Float64() - 0.5
+func (p *player) play(until time.Time, joined func()) {
+	rate := *frameRate + p.random.Float64() - 0.5
 	period := time.Duration(float64(time.Second) / rate)
 	for due := time.Now(); until.IsZero() || due.Before(until); due = due.Add(period) {
 		if time.Since(due) > maxLateness {
@@ -77,16 +111,36 @@ func (p *player) frame() {
 		check(p.kcp.read())
 		defer p.kcp.flush()
 	}
+	count("frames", 1)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.extra != nil {
+		check(p.extra.frame())
+		return
+	}
 	events, err := p.client.Update()
 	check(err)
+	if p.bot != nil {
+		p.lead(events)
+	}
+	check(p.client.Flush())
+	if knowsTheTick := p.client.Joined() && p.client.RoundTrip() > 0; p.bot == nil && knowsTheTick {
+		p.extra = newExtra(p.client, p, p.random)
+	}
+}
+
+func (p *player) lead(events []gas.Event) {
 	for i := range events {
 		p.timeVerdict(&events[i])
 	}
 	if guid := p.bot.Play(); guid != uuid.Nil {
 		p.asked[guid] = time.Now()
 	}
-	check(p.client.Flush())
-	p.countFrame()
+	now, before := p.client.Stats(), p.counted
+	p.counted = now
+	count("lead frames", 1)
+	count("ability bytes down", int(now.AbilityReceived-before.AbilityReceived))
+	count("ability bytes up", int(now.AbilitySent-before.AbilitySent))
 }
 
 func (p *player) timeVerdict(ev *gas.Event) {
@@ -99,16 +153,4 @@ func (p *player) timeVerdict(ev *gas.Event) {
 	}
 	delete(p.asked, ev.GUID)
 	countVerdict(time.Since(asked))
-	if ev.Kind == gas.Accepted {
-		count("accepted", 1)
-	}
-}
-
-func (p *player) countFrame() {
-	now, before := p.client.Stats(), p.counted
-	p.counted = now
-	count("frames", 1)
-	count("bytes up", int(now.Sent-before.Sent))
-	count("ability bytes down", int(now.AbilityReceived-before.AbilityReceived))
-	count("ability bytes up", int(now.AbilitySent-before.AbilitySent))
 }
