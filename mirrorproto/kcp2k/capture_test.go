@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"github.com/xtaci/kcp-go/v5"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	tt "github.com/gasmirror/gasmirror/mirrorproto/internal/transporttest"
@@ -103,7 +102,7 @@ func dissect(t *testing.T, datagrams [][]byte) (segments []piece, bare [][]byte)
 		for rest := d.body; len(rest) > 0; {
 			end := segmentHeader + int(rest[20]) + int(rest[21])<<8
 			number, data := string(rest[12:16]), rest[segmentHeader:end]
-			if rest[4] == kcp.IKCP_CMD_PUSH && len(data) > 1 && !seen[number] {
+			if rest[4] == commandPush && len(data) > 1 && !seen[number] {
 				seen[number] = true
 				segments = append(segments, piece{fragment: rest[5], data: data})
 			}
@@ -120,7 +119,7 @@ func FuzzDatagrams(f *testing.F) {
 		session = append(append(session, byte(len(p)), byte(len(p)>>8)), p...)
 	}
 	f.Add(session)
-	f.Add(append([]byte{0xff, 0xff}, segment{command: kcp.IKCP_CMD_PUSH, data: make([]byte, 1600)}.appendTo([]byte{1, 0, 0, 0, 0})...))
+	f.Add(append([]byte{0xff, 0xff}, segment{command: commandPush, data: make([]byte, 1600)}.appendTo([]byte{1, 0, 0, 0, 0})...))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c := newConn(newHub(nil, Options{}.withDefaults()), netip.AddrPort{}, nil)
 		c.resume(1)
@@ -133,7 +132,7 @@ func FuzzDatagrams(f *testing.F) {
 				}
 				d.cookie = 1
 				c.input(d, time.Now())
-				c.update(atOnce, false, new(sender))
+				c.update(atOnce, time.Now(), false, new(sender))
 			}
 			data = data[end:]
 		}

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/xtaci/kcp-go/v5"
-
 	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/burst"
@@ -20,9 +18,6 @@ import (
 const goodbyes = 5
 
 var errClosed = fmt.Errorf("kcp2k: %w", net.ErrClosed)
-
-// messages lends a *[]byte for one message at a time.
-var messages = sync.Pool{New: func() any { return new([]byte) }}
 
 type state uint8
 
@@ -47,8 +42,8 @@ type conn struct {
 	state    state
 	cause    error // nil for a goodbye
 	cookie   uint32
-	kcp      *kcp.KCP
-	pushed   bool // since the last flush
+	out      sendWindow
+	in       receiveWindow
 	segments queue
 	bare     queue
 	bursts   burst.Allowance
@@ -58,7 +53,6 @@ type conn struct {
 	arrived  time.Time // the last datagram
 	heard    time.Time // the last whole message
 	spoke    time.Time // our last reliable message
-	flushed  time.Time // KCP's last update
 	visited  time.Time // the last time that the writer took our datagrams
 	advanced time.Time // the last time that nothing waited, or something was acknowledged
 	closeBy  time.Time
@@ -67,7 +61,7 @@ type conn struct {
 func newConn(h *hub, addr netip.AddrPort, accept mirrorproto.Accept) *conn {
 	now := time.Now()
 	c := &conn{hub: h, addr: addr, accept: accept, heard: now, spoke: now, meter: meter{start: now}}
-	c.kcp = newKCP(c.emitSegments)
+	c.out.peerWindow = firstPeerWindow
 	return c
 }
 
@@ -140,41 +134,29 @@ func (c *conn) Close() {
 }
 
 // update gives out the datagrams that are due, and reports whether they are the last.
-func (c *conn) update(when urgency, paced bool, out *sender) (last bool) {
+// It leaves them for the peer's next tick, if that is sure to come.
+func (c *conn) update(when urgency, now time.Time, paced bool, to *sender) (last bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.listed[when] = false
 	if c.state == gone {
 		return false
 	}
-	now := time.Now()
-	routine := when == soon && !c.pushed
-	tickIsComing := paced && now.Sub(c.visited) < maxPollInterval
-	if routine && tickIsComing {
-		if len(c.segments.bytes) > 0 || c.kcp.WaitSnd() > 0 || c.state == closing {
-			c.schedule(soon)
+	tickIsComing := when == soon && paced && now.Sub(c.visited) < maxPollInterval
+	if !tickIsComing {
+		c.visited = now
+		c.flush(now)
+		if c.state == closing && (!c.waiting() || now.After(c.closeBy)) {
+			c.end(nil)
 		}
-		return false
+		to.take(&c.segments, c.addr)
+		to.take(&c.bare, c.addr)
+		if c.state == ended {
+			c.state, c.out = gone, sendWindow{}
+			return true
+		}
 	}
-	c.visited = now
-
-	if routine {
-		c.flush(resendInterval)
-	} else {
-		c.flush(updateInterval)
-	}
-	waiting := c.kcp.WaitSnd() > 0
-	if c.state == closing && (!waiting || now.After(c.closeBy)) {
-		c.end(nil)
-	}
-	out.take(&c.segments, c.addr)
-	out.take(&c.bare, c.addr)
-	if c.state == ended {
-		c.state, c.kcp = gone, nil
-		return true
-	}
-	if waiting {
-		c.hub.hurried = c.hub.hurried || c.pushed
+	if c.waiting() || len(c.segments.bytes) > 0 || c.state == closing {
 		c.schedule(soon)
 	}
 	return false
@@ -189,7 +171,7 @@ func (c *conn) sweep(now time.Time) {
 	case c.state != open:
 	case now.Sub(c.heard) >= wait:
 		c.end(fmt.Errorf("peer was idle for %v: %w", wait, os.ErrDeadlineExceeded))
-	case c.kcp.WaitSnd() > 0 && now.Sub(c.advanced) >= wait:
+	case c.waiting() && now.Sub(c.advanced) >= wait:
 		c.end(limit.NotReading.Errorf("peer acknowledged nothing for %v: %w", wait, os.ErrDeadlineExceeded))
 	case now.Sub(c.spoke) >= pingInterval:
 		c.push(kindPing, nil)
@@ -199,45 +181,40 @@ func (c *conn) sweep(now time.Time) {
 
 // The methods below need mu.
 
+// waiting reports whether anything has yet to be acknowledged.
+func (c *conn) waiting() bool { return len(c.out.segments) > 0 }
+
 // queued returns the bytes that wait to be acknowledged, in whole segments.
-func (c *conn) queued() int { return c.kcp.WaitSnd() * maxSegment }
+func (c *conn) queued() int { return len(c.out.segments) * maxSegment }
 
 // push queues a reliable message.
 func (c *conn) push(kind byte, batch []byte) {
 	c.spoke = time.Now()
-	if c.kcp.WaitSnd() == 0 {
+	if !c.waiting() {
 		c.advanced = c.spoke
 	}
-	buf := messages.Get().(*[]byte)
-	*buf = append((*buf)[:0], kind)
-	*buf = append(*buf, batch...)
-	c.kcp.Send(*buf) // refuses only sizes that Send has
-	c.pushed = true
-	messages.Put(buf)
+	c.out.push(kind, batch)
 }
 
-// flush has KCP put out new segments and overdue ones, unless it did so less than interval ago.
-func (c *conn) flush(interval time.Duration) {
-	switch {
-	case c.state >= ended || c.kcp.WaitSnd() == 0:
-		c.pushed = false
-	case time.Since(c.flushed) >= interval:
-		c.kcp.Update()
-		c.flushed, c.pushed = time.Now(), false
+func (c *conn) flush(now time.Time) {
+	if c.state < ended {
+		c.out.flush(stampOf(now), c.emit)
 	}
 }
 
-// emitSegments adds to a datagram that waits if it can, so that acknowledgements and data share one.
-func (c *conn) emitSegments(segments []byte) {
-	if c.segments.fits(len(segments)) || c.segments.begin(channelReliable, c.cookie) {
-		c.segments.extend(segments...)
+// emit adds to a datagram that waits if it can, so that acknowledgements and data share one.
+func (c *conn) emit(s segment) {
+	s.received = c.in.next
+	q := &c.segments
+	if q.fits(segmentHeader+len(s.data)) || q.begin(channelReliable, c.cookie) {
+		q.extend(s.appendTo(q.bytes))
 	}
 }
 
 func (c *conn) emitBare(kind byte, body []byte) {
-	if c.bare.begin(channelUnreliable, c.cookie) {
-		c.bare.extend(kind)
-		c.bare.extend(body...)
+	if q := &c.bare; q.begin(channelUnreliable, c.cookie) {
+		q.extend(append(q.bytes, kind))
+		q.extend(append(q.bytes, body...))
 	}
 }
 

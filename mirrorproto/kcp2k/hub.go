@@ -40,7 +40,6 @@ type hub struct {
 	visiting      []*conn
 	sender        sender
 	tended, swept time.Time // when it last visited those who asked for soon, and all
-	hurried       bool      // a peer has new data that KCP would not yet send
 }
 
 func newHub(s socket, opts Options) *hub {
@@ -152,7 +151,7 @@ func (h *hub) write() {
 		h.update(atOnce)
 	}
 	if now.Sub(h.tended) >= updateInterval && h.sender.flush() {
-		h.tended, h.hurried = now, false
+		h.tended = now
 		h.update(soon)
 	}
 	h.setTimer(h.sender.flush())
@@ -161,11 +160,10 @@ func (h *hub) write() {
 func (h *hub) setTimer(allWritten bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	paced := h.reader.paced()
 	switch {
 	case !allWritten:
 		h.timer.Reset(retryInterval)
-	case paced && !h.hurried:
+	case h.reader.paced():
 		h.timer.Reset(maxPollInterval)
 	case len(h.queues[atOnce]) > 0:
 		h.timer.Reset(0)
@@ -180,9 +178,9 @@ func (h *hub) update(when urgency) {
 	h.mu.Lock()
 	h.visiting, h.queues[when] = h.queues[when], h.visiting[:0]
 	h.mu.Unlock()
-	paced := h.reader.paced()
+	now, paced := time.Now(), h.reader.paced()
 	for _, c := range h.visiting {
-		last := c.update(when, paced, &h.sender)
+		last := c.update(when, now, paced, &h.sender)
 		if last || h.sender.full() {
 			h.sender.flush()
 		}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"github.com/xtaci/kcp-go/v5"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	tt "github.com/gasmirror/gasmirror/mirrorproto/internal/transporttest"
@@ -43,21 +42,17 @@ func TestEverySizeSurvivesABadLink(t *testing.T) {
 	}
 }
 
-func TestSendLeavesAtOnceOrAtKCPsNextUpdate(t *testing.T) {
+func TestSendLeavesAtOnce(t *testing.T) {
 	bubble(t, Options{}, func(t *testing.T, n *network) {
 		client, server := n.dial()
-		delay := func(ch mirrorproto.Channel, size int) time.Duration {
-			start := time.Now()
-			require.NoError(t, server.Send(ch, tt.Pattern(size)))
-			require.Equal(t, tt.Pattern(size), tt.Await(t, client.Batches[ch]))
-			return time.Since(start)
-		}
+		start := time.Now()
 		for size := 1; size < 6; size++ {
-			time.Sleep(updateInterval)
-			require.Zero(t, delay(reliable, size), "in virtual time")
-			require.Zero(t, delay(unreliable, size))
+			for _, ch := range []mirrorproto.Channel{reliable, unreliable} {
+				require.NoError(t, server.Send(ch, tt.Pattern(size)))
+				require.Equal(t, tt.Pattern(size), tt.Await(t, client.Batches[ch]))
+			}
 		}
-		require.LessOrEqual(t, delay(reliable, 6), updateInterval)
+		require.Zero(t, time.Since(start), "in virtual time")
 	})
 }
 
@@ -90,13 +85,13 @@ func TestStrangersAreNotAcceptedOrKept(t *testing.T) {
 	bubble(t, Options{}, func(t *testing.T, n *network) {
 		pending := &n.listener.hubs[0].handshakes
 		bare := n.socket()
-		k := newKCP(bare.say)
+		k := newKCPGo(bare.say)
 		for _, message := range [][]byte{{kindHello}, tt.Pattern(100), tt.Pattern(5000)} {
 			k.Send(message)
 			k.Update()
 			time.Sleep(updateInterval)
 		}
-		bare.say(segment{command: kcp.IKCP_CMD_PUSH, data: []byte{kindReliable, 1}}.appendTo(appendHeader(nil, channelReliable, 0)))
+		bare.say(segment{command: commandPush, data: []byte{kindReliable, 1}}.appendTo(appendHeader(nil, channelReliable, 0)))
 		require.Empty(t, bare.heard())
 		require.Zero(t, pending.count())
 
@@ -172,7 +167,7 @@ func TestPingsKeepAQuietConnection(t *testing.T) {
 
 func TestHalfAlivePeersAreDropped(t *testing.T) {
 	for cause, send := range map[string]func(*raw){
-		"idle":                 func(r *raw) { r.send(channelReliable, segment{command: kcp.IKCP_CMD_ACK}.appendTo(nil)...) },
+		"idle":                 func(r *raw) { r.send(channelReliable, segment{command: commandAck}.appendTo(nil)...) },
 		"acknowledged nothing": func(r *raw) { r.push(kindPing) },
 	} {
 		bubble(t, Options{}, func(t *testing.T, n *network) {

@@ -32,6 +32,7 @@ func (c *conn) linger(turnedAway *atomic.Int32) {
 	}
 	c.handler = lingering{c.handler, turnedAway}
 	if turnedAway.Add(1) > maxTurnedAway {
+		c.flush(time.Now())
 		c.end(nil)
 	}
 }

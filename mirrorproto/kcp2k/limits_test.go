@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"github.com/xtaci/kcp-go/v5"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/mirrorproto"
@@ -27,7 +26,7 @@ func everyKindOfDatagram() (all [][]byte) {
 		for _, cookie := range []uint32{0, 7} {
 			for kind := range byte(7) {
 				all = append(all, append(appendHeader(nil, channel, cookie), kind))
-				for command := byte(kcp.IKCP_CMD_PUSH - 1); command <= kcp.IKCP_CMD_WINS+1; command++ {
+				for command := byte(commandPush - 1); command <= commandTellWindow+1; command++ {
 					for _, data := range [][]byte{nil, {kind}, {kind, 1}} {
 						all = append(all, segment{command: command, data: data}.appendTo(appendHeader(nil, channel, cookie)))
 					}
@@ -94,7 +93,7 @@ func TestAFloodOfDatagramsDropsOnlyItsSender(t *testing.T) {
 	bubble(t, Options{MaxDatagramsPerSecond: 100}, func(t *testing.T, n *network) {
 		client, server := n.dial()
 		r, p := n.raw()
-		ask := segment{command: kcp.IKCP_CMD_WASK}.appendTo(nil)
+		ask := segment{command: commandAskWindow}.appendTo(nil)
 		for _, burst := range []int{990, 90, 90} {
 			for range burst {
 				r.send(channelReliable, ask...)
@@ -116,7 +115,7 @@ func TestAPeerThatTalksButTakesNothingIsDropped(t *testing.T) {
 		t.Run(fmt.Sprint("window ", offered), func(t *testing.T) {
 			bubble(t, Options{}, func(t *testing.T, n *network) {
 				r, p := n.raw()
-				ack := segment{command: kcp.IKCP_CMD_WINS, received: 1}.appendTo(nil)
+				ack := segment{command: commandTellWindow, received: 1}.appendTo(nil)
 				ack[6], ack[7] = offered, 0
 				for range 11 {
 					r.send(channelReliable, ack...)

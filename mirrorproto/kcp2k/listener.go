@@ -98,7 +98,6 @@ func (l *Listener) admit(h *hub, p packet, echo datagram) {
 	defer c.calls.Unlock()
 	if h.add(c) {
 		c.handler = l.accept(c)
-		c.confirm()
 		c.linger(&l.turnedAway)
 		c.input(echo, p.arrived)
 	}

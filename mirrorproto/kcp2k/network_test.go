@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"github.com/xtaci/kcp-go/v5"
 
 	tt "github.com/gasmirror/gasmirror/mirrorproto/internal/transporttest"
 )
@@ -143,7 +142,7 @@ func (s *fakeSocket) heard() (all [][]byte) {
 }
 
 func helloDatagram() []byte {
-	return segment{command: kcp.IKCP_CMD_PUSH, data: []byte{kindHello}}.appendTo(appendHeader(nil, channelReliable, 0))
+	return segment{command: commandPush, data: []byte{kindHello}}.appendTo(appendHeader(nil, channelReliable, 0))
 }
 
 // cookie says hello, and returns the cookie of the answer.
@@ -168,7 +167,7 @@ type raw struct {
 func (n *network) raw() (*raw, *tt.Peer) {
 	r := &raw{fakeSocket: n.socket(), next: 1}
 	r.cookie = r.fakeSocket.cookie(helloDatagram())
-	r.send(channelReliable, segment{command: kcp.IKCP_CMD_ACK, stamp: kcpClock(), received: 1}.appendTo(nil)...)
+	r.send(channelReliable, segment{command: commandAck, stamp: stampOf(time.Now()), received: 1}.appendTo(nil)...)
 	return r, tt.Await(n.t, n.peers)
 }
 
@@ -177,8 +176,7 @@ func (r *raw) send(channel byte, body ...byte) {
 }
 
 func (r *raw) push(message ...byte) {
-	b := segment{command: kcp.IKCP_CMD_PUSH, data: message}.appendTo(nil)
-	b[kcp.IKCP_SN_OFFSET] = r.next
+	b := segment{command: commandPush, number: uint32(r.next), data: message}.appendTo(nil)
 	r.next++
 	r.send(channelReliable, b...)
 }

@@ -13,12 +13,8 @@ import (
 )
 
 const (
-	// updateInterval is the least time from one of KCP's updates to the next, and
-	// the most that acknowledgements wait unless a tick is coming.
+	// updateInterval paces acknowledgements and retransmissions, unless a tick is coming.
 	updateInterval = 10 * time.Millisecond
-	// resendInterval is how long a peer goes without an update before it gets one only to
-	// retransmit. That is over a frame, since new data would have to wait behind it.
-	resendInterval = 40 * time.Millisecond
 	// retryInterval follows a write that found the socket's buffer full.
 	retryInterval = time.Millisecond
 	// sweepInterval is how often every peer is checked for pings and timeouts.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"github.com/xtaci/kcp-go/v5"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	tt "github.com/gasmirror/gasmirror/mirrorproto/internal/transporttest"
@@ -119,7 +118,7 @@ func TestAcknowledgementsShareTheTicksDatagram(t *testing.T) {
 		s.poller.Flush()
 		datagrams := s.client.heard()
 		require.Len(t, datagrams, 1)
-		require.EqualValues(t, kcp.IKCP_CMD_ACK, datagrams[0][headerSize+4])
+		require.EqualValues(t, commandAck, datagrams[0][headerSize+4])
 		segments, _ := dissect(t, datagrams)
 		require.Equal(t, []piece{{data: []byte{kindReliable, 8}}}, segments)
 	})

@@ -6,32 +6,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/xtaci/kcp-go/v5"
-
 	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// resume brings a new conn to where the listener's welcome left the peer: both hellos are sent.
+// resume brings a new conn to where the listener's welcome left the peer. Both hellos
+// have arrived, since the cookie travelled with ours.
 func (c *conn) resume(cookie uint32) {
-	hello := segment{command: kcp.IKCP_CMD_PUSH, data: []byte{kindHello}}
-	input(c.kcp.Input, hello.appendTo(nil))
-	c.kcp.Recv(hello.data)
-	c.push(kindHello, nil)
-	c.flush(updateInterval)
-	c.segments.reset()
 	c.state, c.cookie = open, cookie
-}
-
-// confirm tells KCP that our hello has arrived, since the cookie travelled with it.
-// That also has it put out what accept has sent, with no wait for an update.
-func (c *conn) confirm() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.state < ended {
-		input(c.kcp.Input, segment{command: kcp.IKCP_CMD_WINS, received: 1}.appendTo(nil))
-		c.schedule(atOnce)
-	}
+	c.in.next, c.out.first = 1, 1
 }
 
 // input takes a datagram from the peer's address. The caller holds calls.
@@ -58,32 +41,57 @@ func (c *conn) input(d datagram, arrived time.Time) {
 	}
 }
 
+// inputSegments keeps those before a malformed one and ignores the rest, as Mirror does.
 func (c *conn) inputSegments(segments []byte) {
-	waiting := c.kcp.WaitSnd()
-	input(c.kcp.Input, segments)
-	if c.kcp.WaitSnd() < waiting {
-		c.advanced = c.arrived
+	for c.state < ended {
+		s, rest, ok := parseSegment(segments)
+		if !ok {
+			break
+		}
+		segments = rest
+		c.inputSegment(s)
 	}
-	if len(c.segments.bytes) > maxDatagram { // a large transfer, which must not wait
+	manyAcknowledgements := len(c.segments.bytes) > maxDatagram
+	heldBack := c.out.sent < len(c.out.segments)
+	if manyAcknowledgements || heldBack { // a large transfer, which should not wait
 		c.schedule(atOnce)
 	} else {
-		c.schedule(soon) // acknowledgements wait for data to travel with
+		c.schedule(soon)
 	}
-	for c.state < ended {
-		size := c.kcp.PeekSize()
+}
+
+func (c *conn) inputSegment(s segment) {
+	c.out.peerWindow = int(s.window)
+	if c.out.release(s.received) {
+		c.advanced = c.arrived
+	}
+	switch s.command {
+	case commandAck:
+		c.out.acknowledge(s, stampOf(c.arrived))
+	case commandAskWindow:
+		c.emit(segment{command: commandTellWindow})
+	case commandPush:
+		c.inputPush(s)
+	}
+}
+
+func (c *conn) inputPush(push segment) {
+	ready, acknowledge := c.in.admit(push, make([]segment, 0, 1))
+	if acknowledge {
+		c.emit(segment{command: commandAck, stamp: push.stamp, number: push.number})
+	}
+	for _, s := range ready {
+		message, whole := c.in.assemble(s)
 		switch {
-		case size < 0:
+		case c.state >= ended:
 			return
-		case size == 0:
-			c.end(errors.New("received an empty message"))
-		case size > maxMessage:
+		case len(message) > maxMessage:
 			c.end(fmt.Errorf("received a message %w: limit %d bytes", mirrorproto.ErrTooLarge, maxMessage))
+		case !whole:
+		case len(message) == 0:
+			c.end(errors.New("received an empty message"))
 		default:
-			buf := messages.Get().(*[]byte)
-			*buf = slices.Grow((*buf)[:0], size)[:size]
-			c.kcp.Recv(*buf)
-			c.handle((*buf)[0], (*buf)[1:])
-			messages.Put(buf)
+			c.handle(message[0], message[1:])
 		}
 	}
 }

@@ -36,9 +36,9 @@ func (q *queue) fits(more int) bool { return len(q.bytes) > 0 && q.lastSize()+mo
 
 func (q *queue) lastSize() int { return len(q.bytes) - q.last - lengthSize }
 
-// extend adds to the last datagram.
-func (q *queue) extend(more ...byte) {
-	q.bytes = append(q.bytes, more...)
+// extend makes the last datagram reach to the end of bytes, which are the queue's with more appended.
+func (q *queue) extend(bytes []byte) {
+	q.bytes = bytes
 	binary.LittleEndian.PutUint16(q.bytes[q.last:], uint16(q.lastSize()))
 }
 

@@ -91,7 +91,7 @@ func (c *polled) read() error {
 		switch {
 		case c.in[0] == reliable:
 			c.cookie = [4]byte(c.in[1:])
-			input(c.kcp.Input, c.in[headerSize:n])
+			c.kcp.Input(c.in[headerSize:n], kcp.IKCP_PACKET_REGULAR, false)
 			c.takeMessages()
 		case c.in[headerSize] == bareGoodbye:
 			return errors.New("the server said goodbye")
@@ -99,12 +99,6 @@ func (c *polled) read() error {
 			c.handler.Receive(mirrorproto.Unreliable, c.in[headerSize+1:n])
 		}
 	}
-}
-
-// input calls KCP.Input for a regular packet: true in some releases of kcp-go, and a zero PacketType in others.
-func input[T any](call func([]byte, T, bool) int, segments []byte) {
-	regular, _ := any(true).(T)
-	call(segments, regular, false)
 }
 
 func (c *polled) takeMessages() {
