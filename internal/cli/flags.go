@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -140,8 +141,5 @@ var expectations = map[string]string{
 }
 
 func whyInvalid(bad *pflag.InvalidValueError) string {
-	if expectation, ok := expectations[bad.GetFlag().Value.Type()]; ok {
-		return expectation
-	}
-	return bad.Unwrap().Error()
+	return cmp.Or(expectations[bad.GetFlag().Value.Type()], bad.Unwrap().Error())
 }

@@ -29,14 +29,11 @@ func GameOperand(builtIn fs.FS) string {
 // LoadGame returns the game in dir, or its faults. With an empty dir it loads builtIn.
 func LoadGame(dir string, builtIn fs.FS) (*ruleset.Game, []Fault) {
 	game, err := loadGame(dir, builtIn)
-	if err == nil {
-		return game, []Fault{}
-	}
-	found, ok := errors.AsType[ruleset.Faults](err)
-	if !ok {
+	found, listed := errors.AsType[ruleset.Faults](err)
+	if err != nil && !listed {
 		found = ruleset.Faults{{Message: err.Error()}}
 	}
-	return nil, Locate(dir, found...)
+	return game, Locate(dir, found...)
 }
 
 func loadGame(dir string, builtIn fs.FS) (*ruleset.Game, error) {

@@ -35,12 +35,12 @@ It fails if a bot could not join, was disconnected, missed an answer or diverged
 	}
 	flags, c := command.Flags(), &b.config
 	flags.StringVar(&c.URL, "url", "", "the server's `URL`: ws://HOST:PORT, or wss, kcp or tcp (required)")
-	flags.IntVar(&c.Bots, "bots", 10, "join `N` bots")
-	flags.DurationVar(&c.Duration, "duration", 10*time.Second, "`TIME` to play once all have joined; 0 is until Ctrl-C")
+	cli.Var(flags, &c.Bots, "bots", "10", "join `N` bots", parseLimit)
+	cli.Var(flags, &c.Duration, "duration", "10s", "`TIME` to play once all have joined; 0 is until Ctrl-C", parseTime)
 	cli.Var(flags, &c.Style.Rate, "rate", "2", "each bot's casts `PER_SECOND`, or max", parseRate)
 	flags.BoolVar(&c.Style.Move, "move", false, "walk about instead of standing still")
-	flags.DurationVar(&c.Link.Latency, "latency", 0, "`TIME` added to each round trip")
-	flags.DurationVar(&c.Link.Jitter, "jitter", 0, "the most `TIME` added at random in each direction")
+	cli.Var(flags, &c.Link.Latency, "latency", "", "`TIME` added to each round trip", parseTime)
+	cli.Var(flags, &c.Link.Jitter, "jitter", "", "the most `TIME` added at random in each direction", parseTime)
 	flags.Float64Var(&c.Link.Loss, "loss", 0, "the `SHARE` of packets that are lost, such as 0.02")
 	flags.StringVar(&c.Room, "room", "", "join the room with this `NAME`, not the first with a free seat")
 	cli.List(flags, &c.Units, "unit", "play these `UNITS` in turn, with commas between")
@@ -130,10 +130,6 @@ func checkBotFlags(c *bot.Config) error {
 		return cli.Usagef("--url is missing; serve listens on %s by default", defaultURL)
 	case err != nil || !slices.Contains([]string{"ws", "wss", "kcp", "tcp"}, u.Scheme) || u.Hostname() == "":
 		return cli.Usagef("--url must look like ws://HOST:PORT, or the same with wss, kcp or tcp, not %q", c.URL)
-	case c.Bots < 1:
-		return cli.Usagef("--bots must be at least 1")
-	case c.Duration < 0 || c.Link.Latency < 0 || c.Link.Jitter < 0:
-		return cli.Usagef("--duration, --latency and --jitter must not be negative")
 	case !(c.Link.Loss >= 0 && c.Link.Loss < 1):
 		return cli.Usagef("--loss must be from 0 to below 1: 2%% is 0.02")
 	}

@@ -57,7 +57,7 @@ func TestWrongUsage(t *testing.T) {
 		"completion bsh":                     `did you mean "bash"?`,
 		"serve --game a":                     "unknown flag --game",
 		"serve --log-dir":                    "needs an argument: --log-dir",
-		bot + "--duration 10":                "--duration: it must be a time with a unit",
+		bot + "--duration 10":                "--duration: it must be 0 or a time with a unit",
 		"serve --ws 27777":                   "--ws: it must be HOST:PORT",
 		"serve --admin :99999":               "--admin: it must be HOST:PORT",
 		"serve --kcp 7777":                   "--kcp: it must be HOST:PORT",

@@ -12,38 +12,6 @@ import (
 
 const loginTickets, loginBasic, loginDevice = "tickets", "basic", "device"
 
-// loginFlags choose who may play on a server.
-type loginFlags struct {
-	credentials
-	none bool
-}
-
-func (f *loginFlags) define(flags *pflag.FlagSet) {
-	f.credentials.define(flags)
-	flags.BoolVar(&f.none, "no-login", false, "let anybody play, also from other machines")
-}
-
-// configure leaves the program's own login in place if no flag chooses another.
-func (f *loginFlags) configure(config *server.Config) (err error) {
-	if f.none && f.method != "" {
-		return cli.Usagef("--login and --no-login contradict each other")
-	}
-	if err := f.load(); err != nil {
-		return err
-	}
-	switch {
-	case f.none:
-		config.Login = nil
-	case f.method == loginTickets:
-		config.Login, err = auth.Tickets(auth.TicketConfig{Keys: []*auth.Key{f.key}, Audience: f.audience})
-	case f.method == loginBasic:
-		config.Login = auth.Basic(f.username, f.password)
-	case f.method == loginDevice:
-		config.Login = auth.Device()
-	}
-	return err
-}
-
 // credentials are the flags that serve and bot must agree on.
 type credentials struct {
 	ticketFlags
@@ -86,4 +54,25 @@ func (c *credentials) readPassword() error {
 		return cli.Usagef("--login basic needs USER:PASSWORD, in --basic-auth-file or %s", c.basic.Variable)
 	}
 	return nil
+}
+
+// configure chooses who may play. It leaves the program's own login in place if no flag chooses another.
+func (c *credentials) configure(config *server.Config, noLogin bool) (err error) {
+	if noLogin && c.method != "" {
+		return cli.Usagef("--login and --no-login contradict each other")
+	}
+	if err := c.load(); err != nil {
+		return err
+	}
+	switch {
+	case noLogin:
+		config.Login = nil
+	case c.method == loginTickets:
+		config.Login, err = auth.Tickets(auth.TicketConfig{Keys: []*auth.Key{c.key}, Audience: c.audience})
+	case c.method == loginBasic:
+		config.Login = auth.Basic(c.username, c.password)
+	case c.method == loginDevice:
+		config.Login = auth.Device()
+	}
+	return err
 }

@@ -21,7 +21,7 @@ type options struct {
 	consoleFormat, consoleLevel string
 	parent                      int
 	drainTimeout                time.Duration
-	agones                      bool
+	noLogin, agones             bool
 	agonesHold                  time.Duration
 }
 
@@ -33,6 +33,7 @@ func (o *options) define(flags *pflag.FlagSet, config *server.Config) {
 	flags.IntVar(&o.parent, "exit-with-pid", 0, "stop once the process `PID` has ended")
 	// The default fits in the 30 s that Kubernetes gives a pod.
 	cli.Var(flags, &o.drainTimeout, "drain-timeout", "25s", "the `TIME` that rooms get after SIGTERM", parseTime)
+	flags.BoolVar(&o.noLogin, "no-login", false, "let anybody play, also from other machines")
 	flags.BoolVar(&o.agones, "agones", false, "report to the Agones sidecar in this pod")
 	cli.Var(flags, &o.agonesHold, "agones-hold", "2m", "keep an allocated room's place for `TIME`", parsePositiveTime)
 
@@ -57,18 +58,6 @@ func (o *options) define(flags *pflag.FlagSet, config *server.Config) {
 	limit(&limits.MessagesPerSecond, "max-message-rate", "messages a second per client (default 1000)")
 	limit(&limits.BytesPerSecond, "max-byte-rate", "bytes a second per client (default 65536)")
 	limit(&limits.CastsPerSecond, "max-cast-rate", "casts a second per client (default 60)")
-}
-
-// check refuses a flag that would have no effect.
-func (o *options) check(flags *pflag.FlagSet) error {
-	limitsLogs := flags.Changed("log-max-size") || flags.Changed("log-max-age")
-	if limitsLogs && flags.Lookup("log-dir").Value.String() == "" {
-		return cli.Usagef("--log-max-size and --log-max-age apply only to --log-dir")
-	}
-	if flags.Changed("agones-hold") && !o.agones {
-		return cli.Usagef("--agones-hold applies only to --agones")
-	}
-	return nil
 }
 
 func parseTime(text string) (time.Duration, error) {

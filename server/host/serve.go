@@ -1,10 +1,16 @@
 package host
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -61,22 +67,23 @@ func (s *service) settle(flags *pflag.FlagSet, gameDir string, stderr io.Writer)
 	for _, warning := range warnings {
 		s.log.Warn(warning)
 	}
-	if err != nil {
+	limitsLogs := flags.Changed("log-max-size") || flags.Changed("log-max-age")
+	switch {
+	case err != nil:
 		return err
-	}
-	if s.gameDir == "" && s.program.Game == nil {
+	case s.gameDir == "" && s.program.Game == nil:
 		return cli.Usagef("GAME_DIR is missing")
-	}
-	if s.program.WhileServing == nil && s.network.allOff() {
+	case s.program.WhileServing == nil && s.network.allOff():
 		return cli.Usagef("every listener is off")
-	}
-	if err := s.options.check(flags); err != nil {
-		return err
+	case limitsLogs && s.config.Log.Dir == "":
+		return cli.Usagef("--log-max-size and --log-max-age apply only to --log-dir")
+	case flags.Changed("agones-hold") && !s.options.agones:
+		return cli.Usagef("--agones-hold applies only to --agones")
 	}
 	if err := s.network.load(); err != nil {
 		return err
 	}
-	if err := s.login.configure(&s.config); err != nil {
+	if err := s.login.configure(&s.config, s.options.noLogin); err != nil {
 		return err
 	}
 	if configure := s.program.Configure; configure != nil {
@@ -84,7 +91,7 @@ func (s *service) settle(flags *pflag.FlagSet, gameDir string, stderr io.Writer)
 			return err
 		}
 	}
-	return s.network.checkExposure(s.config.Login != nil || s.login.none)
+	return s.network.checkExposure(s.config.Login != nil || s.options.noLogin)
 }
 
 func (s *service) logsJSON() bool { return s.options.consoleFormat == "json" }
@@ -112,4 +119,48 @@ func (s *service) loadGame(stderr io.Writer) error {
 		cli.PrintFaults(stderr, checked.Faults)
 	}
 	return cli.ErrReported
+}
+
+// obeySignals reloads on SIGHUP, drains on a first SIGTERM, and halts on SIGINT or a second
+// signal. One more after that ends the process. It does so for the rest of the process's life.
+func (s *service) obeySignals(drain, halt func()) {
+	stops, hangups := make(chan os.Signal, 2), make(chan os.Signal, 1)
+	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
+	signal.Notify(hangups, syscall.SIGHUP)
+	// Ctrl-C on "serve | tee" ends the reader first, and the next message would then kill us before the logs are written.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		// On Windows, SIGTERM means that the console is closing, which leaves no time to drain.
+		if <-stops == syscall.SIGTERM && runtime.GOOS != "windows" {
+			drain()
+			<-stops
+		}
+		signal.Stop(stops)
+		halt()
+	}()
+	go func() {
+		for range hangups {
+			_ = s.reload() // it logs why
+		}
+	}()
+}
+
+// afterProcess calls then once the process pid has ended, or ctx has.
+func afterProcess(ctx context.Context, pid int, then func()) error {
+	process, err := os.FindProcess(pid)
+	ended := func() bool { return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone) }
+	if pid <= 0 || err != nil || ended() {
+		return fmt.Errorf("there is no process %d", pid)
+	}
+	go func() {
+		defer then()
+		if runtime.GOOS == "windows" { // the only one that can wait for another's child
+			_, _ = process.Wait()
+			return
+		}
+		for ctx.Err() == nil && !ended() {
+			time.Sleep(250 * time.Millisecond)
+		}
+	}()
+	return nil
 }

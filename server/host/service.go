@@ -31,7 +31,7 @@ type service struct {
 	program *Program
 	options options
 	network network
-	login   loginFlags
+	login   credentials
 	gameDir string // empty for the built-in game
 	config  server.Config
 

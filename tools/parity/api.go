@@ -10,15 +10,10 @@ import (
 // api writes what game code can read of a view, in the order of ApiDump.cs. Each item of a list follows a 1, and a 0 ends it.
 func (t *trace) api(view *gas.View) {
 	t.put(int64(view.Tick()))
-	infos := view.Rules().Attributes()
 	var previous gas.AbilitySystemComponent
 	for e := range view.Entities() {
 		t.put(1, int64(e.ID()), int64(e.RelationTo(previous.ID())), bit(view.Rules().LineOfSight(previous.Position(), e.Position())))
-		t.component(e)
-		for _, a := range infos {
-			t.put(bit(e.HasAttribute(a.Name)), int64(e.Base(a.Name)), int64(e.Current(a.Name)))
-		}
-		t.lists(e, view.Rules())
+		t.component(e, view.Rules())
 		previous = e
 	}
 	t.put(0)
@@ -29,16 +24,16 @@ func (t *trace) api(view *gas.View) {
 	writeEach(t, view.Objects())
 }
 
-func (t *trace) component(e gas.AbilitySystemComponent) {
+func (t *trace) component(e gas.AbilitySystemComponent, rules *gas.Rules) {
 	t.text(e.Unit())
 	t.text(e.Team())
 	t.vec(e.Position())
 	t.vec(e.Facing())
 	t.fields(new(e.Motion()))
 	t.put(int64(e.Speed()), bit(e.Dead()), int64(e.RespawnTick()))
-}
-
-func (t *trace) lists(e gas.AbilitySystemComponent, rules *gas.Rules) {
+	for _, a := range rules.Attributes() {
+		t.put(bit(e.HasAttribute(a.Name)), int64(e.Base(a.Name)), int64(e.Current(a.Name)))
+	}
 	for tag := range e.Tags() {
 		t.put(1, int64(e.TagCount(tag)))
 		t.text(tag)

@@ -42,29 +42,21 @@ func command(args []string, explain bool) error {
 
 // record plays a few runs at a time, and writes their traces in order.
 func record(out io.Writer, runs []run, explain bool) error {
-	type result struct {
-		trace *trace
-		err   error
-	}
-	results := make([]chan result, len(runs))
+	traces, done := make([]*trace, len(runs)), make([]chan error, len(runs))
 	started := 0
 	for i := range runs {
 		for ; started < min(i+runtime.GOMAXPROCS(0), len(runs)); started++ {
-			r, done := runs[started], make(chan result, 1)
-			results[started] = done
-			go func() {
-				t := newTrace(&r, explain)
-				done <- result{t, r.play(t)}
-			}()
+			next := started
+			traces[next], done[next] = newTrace(&runs[next], explain), make(chan error, 1)
+			go func() { done[next] <- runs[next].play(traces[next]) }()
 		}
-		got := <-results[i]
-		results[i] = nil
-		if got.err != nil {
-			return fmt.Errorf("%s: %w", runs[i].name, got.err)
+		if err := <-done[i]; err != nil {
+			return fmt.Errorf("%s: %w", runs[i].name, err)
 		}
-		if _, err := out.Write(got.trace.bytes); err != nil {
+		if _, err := out.Write(traces[i].bytes); err != nil {
 			return err
 		}
+		traces[i] = nil // a long run of seeds would not fit in memory
 	}
 	return nil
 }

@@ -1,17 +1,22 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"strconv"
+	"testing/fstest"
 	"time"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/examples/classic"
 	"github.com/gasmirror/gasmirror/examples/moba"
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/tap"
 	"github.com/gasmirror/gasmirror/internal/testkit/scenario"
@@ -53,6 +58,24 @@ func example(files fs.FS, variants ...func(*server.Config)) func() (server.Confi
 	}
 }
 
+// everything serves the engine's own test game, which has the features that the examples lack, and Go code that no client has.
+func everything() (config server.Config, err error) {
+	text, err := os.ReadFile("gas/testdata/everything.yaml")
+	if err != nil {
+		return config, err
+	}
+	text = bytes.Replace(text, []byte("\n  Hero:\n"), []byte("\n  Hero:\n    assetId: 1\n"), 1)
+	config.Game, err = ruleset.Load(fstest.MapFS{
+		"game.yaml":    {Data: text},
+		"players.yaml": {Data: []byte("players: [Hero]\nstarts: [{at: [0, 0, 0]}, {at: [2, 0, -1]}, {at: [-2, 0, 5]}, {at: [-3, 0, -1]}]\n")},
+	})
+	config.Extensions = gas.Extensions{
+		Calculations: map[string]func(*gas.Context) attributes.Value{"Bite": func(c *gas.Context) attributes.Value { return c.Random(-6*attributes.One, 0) }},
+		Abilities:    map[string]gas.CustomAbility{"Rite": {Check: func(c *gas.Context) bool { return c.Random(0, 3*attributes.One) > 0 }}},
+	}
+	return config, err
+}
+
 func plan(args []string) ([]run, error) {
 	switch {
 	case len(args) == 1 && args[0] == "scenarios":
@@ -65,10 +88,7 @@ func plan(args []string) ([]run, error) {
 		if err := cmp.Or(badFirst, badCount); err != nil {
 			return nil, err
 		}
-		if args[0] == "random" {
-			return trials(first, count), nil
-		}
-		return randomRuns(args[0], first, count)
+		return seededRuns(args[0], first, count)
 	}
 	return nil, errors.New("the arguments are `scenarios [FILE]` or `GAME FIRST-SEED COUNT`")
 }
@@ -107,48 +127,90 @@ func scenarios(pattern string) (runs []run, err error) {
 	return runs, nil
 }
 
-// trials plays a generated game for each seed. What the simulator's own checks find in them is for its tests to report.
-func trials(first, count uint64) (runs []run) {
-	for seed := first; seed < first+count; seed++ {
-		runs = append(runs, run{name: fmt.Sprintf("random seed %d", seed), again: fmt.Sprintf("random %d 1", seed), play: func(t *trace) error {
-			_, err := trial.New(seed).Play(func(s *sim.Sim) {
-				s.NoReplay = true
-				s.Tap = func(*sim.Client) tap.Tap { return t.tap }
-			})
-			return err
-		}})
-	}
-	return runs
+// playGenerated plays a game of the seed's own. What the simulator's checks find in it is for its tests to report.
+func playGenerated(t *trace, seed uint64) error {
+	_, err := trial.New(seed).Play(func(s *sim.Sim) {
+		s.NoReplay = true
+		s.Tap = func(*sim.Client) tap.Tap { return t.tap }
+	})
+	return err
 }
 
-func randomRuns(name string, first, count uint64) (runs []run, err error) {
-	load, ok := games[name]
-	if !ok {
-		return nil, fmt.Errorf("there is no game %q", name)
-	}
-	config, err := load()
-	if err != nil {
-		return nil, err
-	}
-	config.Grace = 10 * time.Second // so that connections are cut too
-	for seed := first; seed < first+count; seed++ {
-		// Most runs are short. A few are long enough for deaths, respawns and the longer cooldowns.
-		length := 3 * time.Second
-		if seed%50 == 0 {
-			length = 40 * time.Second
+func seededRuns(game string, first, count uint64) (runs []run, err error) {
+	play := playGenerated
+	if load, ok := games[game]; ok {
+		config, err := load()
+		if err != nil {
+			return nil, err
 		}
-		runs = append(runs, run{name: fmt.Sprintf("%s seed %d", name, seed), again: fmt.Sprintf("%s %d 1", name, seed), play: func(t *trace) error {
-			s, err := sim.New(config, seed)
-			if err != nil {
-				return err
-			}
-			s.NoReplay = true
-			s.Tap = func(c *sim.Client) tap.Tap {
-				c.OnFrame = fumbler(c, seed+uint64(len(s.Clients))<<32)
-				return t.tap
-			}
-			return s.RandomPlay(config.Game, length)
-		}})
+		play = func(t *trace, seed uint64) error { return playAtRandom(t, seed, config) }
+	} else if game != "random" {
+		return nil, fmt.Errorf("there is no game %q", game)
+	}
+	for seed := first; seed < first+count; seed++ {
+		name, again := fmt.Sprintf("%s seed %d", game, seed), fmt.Sprintf("%s %d 1", game, seed)
+		runs = append(runs, run{name: name, again: again, play: func(t *trace) error { return play(t, seed) }})
 	}
 	return runs, nil
+}
+
+func playAtRandom(t *trace, seed uint64, config server.Config) error {
+	config.Grace = 10 * time.Second // so that connections are cut too
+	s, err := sim.New(config, seed)
+	if err != nil {
+		return err
+	}
+	s.NoReplay = true
+	s.Tap = func(c *sim.Client) tap.Tap {
+		c.OnFrame = fumbler(c, seed+uint64(len(s.Clients))<<32)
+		return t.tap
+	}
+	// Most runs are short. A few are long enough for deaths, respawns and the longer cooldowns.
+	if seed%50 == 0 {
+		return s.RandomPlay(config.Game, 40*time.Second)
+	}
+	return s.RandomPlay(config.Game, 3*time.Second)
+}
+
+// fumbler returns a frame's work that now and then does what a bot knows better
+// than to do: it presses any key at any time, and aims anywhere.
+func fumbler(c *sim.Client, seed uint64) func() {
+	random := rand.New(rand.NewPCG(seed, 2))
+	coordinate := func() attributes.Value {
+		if random.IntN(40) == 0 {
+			return attributes.Value(random.Int64() >> random.IntN(40))
+		}
+		return attributes.Value(random.Int64N(int64(40*attributes.One))) - 20*attributes.One
+	}
+	vec := func() gas.Vec { return gas.Vec{X: coordinate(), Y: coordinate() / 16, Z: coordinate()} }
+	return func() {
+		if c.Bot == nil || random.IntN(16) != 0 {
+			return
+		}
+		names := []string{"NoSuchAbility"}
+		for ability := range c.Self().Abilities() {
+			names = append(names, ability.Name)
+		}
+		name := names[random.IntN(len(names))]
+		target := gas.Target{Entity: gas.EntityID(random.IntN(12)), Point: vec(), Direction: vec()}
+		// The trace has the errors.
+		switch random.IntN(12) {
+		case 0:
+			_, _ = c.Stop(name)
+			return
+		case 1:
+			_ = c.Move(target.Point, target.Direction)
+			return
+		case 2:
+			target.Direction = gas.Vec{}
+		case 3, 4:
+			input := []string{"Heat", "Hold"}[random.IntN(2)] // the moba has one, and everything the other
+			target.Inputs = map[string]attributes.Value{input: coordinate() / 4}
+		case 5, 6:
+			for range random.IntN(10) {
+				target.Entities = append(target.Entities, gas.EntityID(random.IntN(12)))
+			}
+		}
+		_, _ = c.Activate(name, target)
+	}
 }

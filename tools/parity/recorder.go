@@ -44,7 +44,11 @@ func (t *trace) tap(inner tap.Link, hello wire.Hello) tap.Link {
 	return l
 }
 
-func (l *link) begin(c call) { l.put(int64(c), l.number) }
+// begin opens a call with the first of its numbers.
+func (l *link) begin(c call, numbers ...int64) {
+	l.put(int64(c), l.number)
+	l.put(numbers...)
+}
 
 // end closes a call. At a milestone, game code would look at the view.
 func (l *link) end(milestone bool) {
@@ -90,8 +94,7 @@ func (l *link) Predictor() tap.Predictor {
 
 func (l *link) Receive(id uint16, body []byte) error {
 	err := l.Link.Receive(id, body)
-	l.begin(callReceive)
-	l.put(int64(id))
+	l.begin(callReceive, int64(id))
 	l.raw(body)
 	l.outcome(err)
 	difference, done := l.Audit()
@@ -103,29 +106,23 @@ func (l *link) Receive(id uint16, body []byte) error {
 
 func (l *link) RequestAudit() {
 	l.Link.RequestAudit()
-	l.begin(callRequestAudit)
-	l.put(0)
+	l.begin(callRequestAudit, 0)
 }
 
-func (l *link) Flush(s wire.Sender) error {
-	l.begin(callFlush)
-	err := l.Link.Flush(sender{Sender: s, trace: l.trace})
-	l.put(0, 0)
-	return err
+func (l *link) Flush(s wire.Sender) error   { return l.sending(callFlush, l.Link.Flush, s) }
+func (l *link) Goodbye(s wire.Sender) error { return l.sending(callGoodbye, l.Link.Goodbye, s) }
+
+// sending records a call with the messages that it sends.
+func (l *link) sending(c call, send func(wire.Sender) error, s wire.Sender) error {
+	l.begin(c)
+	defer l.put(0, 0)
+	return send(sender{Sender: s, trace: l.trace})
 }
 
 func (l *link) Suspend() {
 	l.Link.Suspend()
-	l.begin(callSuspend)
-	l.put(l.Grace().Milliseconds(), bit(l.Away()))
+	l.begin(callSuspend, l.Grace().Milliseconds(), bit(l.Away()))
 	l.end(false)
-}
-
-func (l *link) Goodbye(s wire.Sender) error {
-	l.begin(callGoodbye)
-	err := l.Link.Goodbye(sender{Sender: s, trace: l.trace})
-	l.put(0, 0)
-	return err
 }
 
 type sender struct {
@@ -146,27 +143,23 @@ type predictor struct {
 
 func (p *predictor) SetEnabled(on bool) {
 	p.Predictor.SetEnabled(on)
-	p.link.begin(callSetEnabled)
-	p.link.put(bit(on), 0)
+	p.link.begin(callSetEnabled, bit(on), 0)
 }
 
 func (p *predictor) SetSeen(at time.Duration) {
 	p.Predictor.SetSeen(at)
-	p.link.begin(callSetSeen)
-	p.link.put(int64(at), 0)
+	p.link.begin(callSetSeen, int64(at), 0)
 }
 
 func (p *predictor) Update(arrival time.Duration) {
 	p.Predictor.Update(arrival)
-	p.link.begin(callUpdate)
-	p.link.put(int64(arrival))
+	p.link.begin(callUpdate, int64(arrival))
 	p.link.end(true)
 }
 
 func (p *predictor) Abandon() {
 	p.Predictor.Abandon()
-	p.link.begin(callAbandon)
-	p.link.put(0)
+	p.link.begin(callAbandon, 0)
 }
 
 func (p *predictor) AppendEvents(dst []gas.Event) []gas.Event {
@@ -181,8 +174,7 @@ func (p *predictor) AppendEvents(dst []gas.Event) []gas.Event {
 
 func (p *predictor) Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
 	l := p.link
-	l.begin(callActivate)
-	l.put(int64(entity))
+	l.begin(callActivate, int64(entity))
 	l.text(ability)
 	l.put(int64(t.Entity), int64(len(t.Entities)))
 	for _, id := range t.Entities {
@@ -199,8 +191,7 @@ func (p *predictor) Activate(entity gas.EntityID, ability string, t gas.Target) 
 }
 
 func (p *predictor) Stop(entity gas.EntityID, ability string) (uuid.UUID, error) {
-	p.link.begin(callStop)
-	p.link.put(int64(entity))
+	p.link.begin(callStop, int64(entity))
 	p.link.text(ability)
 	return p.link.answer(p.Predictor.Stop(entity, ability))
 }
@@ -221,8 +212,7 @@ func (p *predictor) Place(entity gas.EntityID, position, facing gas.Vec, precisi
 }
 
 func (l *link) posed(c call, entity gas.EntityID, position, facing gas.Vec, precision attributes.Value, err error) error {
-	l.begin(c)
-	l.put(int64(entity))
+	l.begin(c, int64(entity))
 	l.vec(position)
 	l.vec(facing)
 	l.put(int64(precision))

@@ -115,32 +115,28 @@ func (c *Codec) Offsets(e *core.Entity) {
 // privateParts codes the parts that are the same in both directions.
 func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 	p := &e.Private
-	if mask&deltaCounter != 0 {
-		more, ahead := int64(p.LastSeq-lastSeq), p.LastStamp-c.World.Tick
-		bin.Int(&c.Coder, &more)
-		bin.Int(&c.Coder, &ahead)
-		p.LastSeq, p.LastStamp = lastSeq+uint64(more), c.World.Tick+ahead
-	}
-	if mask&deltaRequests != 0 {
-		c.requests(p)
-	}
-	if mask&deltaWalk != 0 {
-		c.walk(p)
-	}
-	if mask&deltaCaptures != 0 {
-		c.captures(e.Effects)
-	}
-	if mask&deltaGrace != 0 {
-		c.grace(p)
-	}
-	if mask&deltaHome != 0 {
-		c.home(p)
-	}
-	if mask&deltaMemory != 0 {
-		c.memory(p)
-	}
-	if mask&deltaAir != 0 {
-		c.air(&p.Air)
+	for ; mask != 0; mask &= mask - 1 {
+		switch lowest := mask & -mask; lowest {
+		case deltaCounter:
+			more, ahead := int64(p.LastSeq-lastSeq), p.LastStamp-c.World.Tick
+			bin.Int(&c.Coder, &more)
+			bin.Int(&c.Coder, &ahead)
+			p.LastSeq, p.LastStamp = lastSeq+uint64(more), c.World.Tick+ahead
+		case deltaRequests:
+			c.requests(p)
+		case deltaWalk:
+			c.walk(p)
+		case deltaCaptures:
+			c.captures(e.Effects)
+		case deltaGrace:
+			c.grace(p)
+		case deltaHome:
+			c.home(p)
+		case deltaMemory:
+			c.memory(p)
+		case deltaAir:
+			c.air(&p.Air)
+		}
 	}
 }
 

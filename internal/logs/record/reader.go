@@ -57,7 +57,6 @@ type Reader struct {
 	loaded   bool      // a keyframe has come, and no gap since
 	entry    Entry
 	spawning map[core.EntityID]core.Prefix // by its inputs
-	err      error
 }
 
 // NewReader reads a log's header.
@@ -99,42 +98,32 @@ func (r *Reader) SkipTo(tick core.Tick) error {
 	return err
 }
 
-// Next returns an entry that is valid until the next call. Its errors are those of [logfile.Reader.Next], and last.
-func (r *Reader) Next() (*Entry, error) {
-	if r.err == nil {
-		r.err = r.next()
-	}
-	if r.err != nil {
-		return nil, r.err
-	}
-	return &r.entry, nil
-}
-
-func (r *Reader) next() (err error) {
-	e := &r.entry
+// Next returns an entry that is valid until the next call. Its errors are those of [logfile.Reader.Next]. Call it no more after one.
+func (r *Reader) Next() (e *Entry, err error) {
+	e = &r.entry
 	*e = Entry{Inputs: e.Inputs[:0], Verdicts: e.Verdicts[:0], Notes: e.Notes[:0], Changed: e.Changed[:0]}
 	clear(r.spawning)
 	for done := false; !done; {
 		if !r.rest.More() {
 			if r.chunk, err = r.file.Next(); err != nil {
-				return err
+				return nil, err
 			}
 			r.rest.Read(r.chunk.Body)
 			switch r.chunk.Kind {
 			case logfile.Gap:
 				e.Kind, e.Tick, e.Until = Gap, core.Tick(r.chunk.First), core.Tick(r.chunk.Last)
 				r.loaded = false
-				return nil
+				return e, nil
 			case logfile.Key:
 				clear(r.players)
 			}
 			continue
 		}
 		if done, err = r.record(); err != nil {
-			return &logfile.DamageError{Offset: r.chunk.Offset, Reason: err.Error()}
+			return nil, &logfile.DamageError{Offset: r.chunk.Offset, Reason: err.Error()}
 		}
 	}
-	return nil
+	return e, nil
 }
 
 // record reads one record, and reports whether it completes the entry.

@@ -62,7 +62,7 @@ func (s *stage) sayPrediction(c *cast) {
 
 // accepted waits for a verdict that has no reason to be a refusal.
 func (s *stage) accepted(c *cast) moment {
-	verdict := s.verdict(s.hero, c.guid)
+	verdict := s.verdict(c.guid)
 	s.hope(verdict.Kind == gas.Accepted, "the cast was refused (%v)", verdict.Reason.String())
 	return verdict
 }

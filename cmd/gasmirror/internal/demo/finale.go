@@ -24,7 +24,14 @@ func (s *stage) finale(number int, length time.Duration) error {
 		return !has
 	})
 	played := s.brawl(length, false)
-	s.audit()
+	s.untilAll("the last verdicts", func(a *actor) bool { return a.Pending() == 0 })
+	for _, a := range s.actors {
+		a.RequestAudit()
+	}
+	s.untilAll("the snapshots", func(a *actor) bool {
+		_, done := a.Audit()
+		return done
+	})
 	if s.err != nil {
 		return s.err
 	}
@@ -73,17 +80,6 @@ func (a *actor) countVerdicts() {
 		}
 	}
 	a.heard = a.heard[:0]
-}
-
-func (s *stage) audit() {
-	s.untilAll("the last verdicts", func(a *actor) bool { return a.Pending() == 0 })
-	for _, a := range s.actors {
-		a.RequestAudit()
-	}
-	s.untilAll("the snapshots", func(a *actor) bool {
-		_, done := a.Audit()
-		return done
-	})
 }
 
 func (s *stage) printResults(played time.Duration) (err error) {

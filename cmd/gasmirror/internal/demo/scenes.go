@@ -58,7 +58,7 @@ func (s *stage) followRollback(c *cast) {
 	})
 	at, tick, now := time.Now(), s.hero.View().Tick(), s.read(s.hero.View(), c.target)
 	_, isStunned := s.hero.Self().Effect(stunned)
-	verdict := s.verdict(s.hero, c.guid)
+	verdict := s.verdict(c.guid)
 	s.hope(verdict.Kind != gas.Accepted, "the cast beat the stun")
 	s.hope(isStunned && tick < c.predicted.cooldownEnd, "the stun came after the cooldown had run out")
 	restored := now == c.before && s.read(s.hero.View(), c.target) == c.before

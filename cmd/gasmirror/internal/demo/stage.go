@@ -179,11 +179,11 @@ func (s *stage) untilAll(what string, done func(*actor) bool) {
 	s.until(what, func() bool { return !slices.ContainsFunc(s.actors, pending) })
 }
 
-// verdict waits for the server's answer to a request.
-func (s *stage) verdict(a *actor, guid uuid.UUID) (verdict moment) {
-	s.until(a.name+"'s verdict", func() (found bool) {
-		if verdict, found = a.find(gas.Accepted, guid, ""); !found {
-			verdict, found = a.find(gas.Refused, guid, "")
+// verdict waits for the server's answer to a request of the hero's.
+func (s *stage) verdict(guid uuid.UUID) (verdict moment) {
+	s.until(s.hero.name+"'s verdict", func() (found bool) {
+		if verdict, found = s.hero.find(gas.Accepted, guid, ""); !found {
+			verdict, found = s.hero.find(gas.Refused, guid, "")
 		}
 		return found
 	})

@@ -1,8 +1,7 @@
-package command
+package replay
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -53,25 +52,19 @@ func logFirst(operands []string) (log, other string) {
 
 // file is a log being read. It shows progress, and fails once its command should stop.
 type file struct {
-	io.ReadSeekCloser
-	ctx      context.Context
+	*os.File
 	job      *job
 	header   *record.Header
-	name     string
-	size     int64
 	nextShow time.Time
 }
 
 // open opens the log that e names, and describes it there. The file is at its start.
-func (j *job) open(ctx context.Context, e *extent) (*file, error) {
+func (j *job) open(e *extent) (*file, error) {
 	opened, err := os.Open(e.Path)
 	if err != nil {
 		return nil, err
 	}
-	f := &file{ReadSeekCloser: opened, ctx: ctx, job: j, name: filepath.Base(e.Path), nextShow: time.Now().Add(400 * time.Millisecond)}
-	if info, err := opened.Stat(); err == nil {
-		f.size = info.Size()
-	}
+	f := &file{File: opened, job: j, nextShow: time.Now().Add(400 * time.Millisecond)}
 	r, err := f.reader()
 	if err == nil {
 		_, err = f.Seek(0, io.SeekStart)
@@ -94,23 +87,16 @@ func (f *file) reader() (*record.Reader, error) {
 	return record.NewReader(f)
 }
 
-var errInterrupted = errors.New("interrupted")
-
-// stop returns why the command should not go on.
-func (f *file) stop() error {
-	_, unwritten := f.job.out.Write(nil)
-	return cmp.Or(interruption(f.ctx), unwritten)
-}
-
 func (f *file) Read(p []byte) (int, error) {
-	if err := f.stop(); err != nil {
+	if err := f.job.stopped(); err != nil {
 		return 0, err
 	}
 	if time.Now().After(f.nextShow) {
 		f.nextShow = time.Now().Add(100 * time.Millisecond)
-		if at, err := f.Seek(0, io.SeekCurrent); err == nil {
-			f.job.progress.Show(strconv.QuoteToASCII(f.name), at, f.size)
+		at, seekErr := f.Seek(0, io.SeekCurrent)
+		if info, err := f.Stat(); cmp.Or(seekErr, err) == nil {
+			f.job.progress.Show(strconv.QuoteToASCII(info.Name()), at, info.Size())
 		}
 	}
-	return f.ReadSeekCloser.Read(p)
+	return f.File.Read(p)
 }

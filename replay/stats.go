@@ -1,8 +1,7 @@
-package command
+package replay
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,11 +19,11 @@ func statsCommand(j *job) *cobra.Command {
 		Long: `Prints a table by ability and one by player. Damage and healing are what effects did
 to the game's life attribute, credited to the ability and the player behind them.
 Tables are rounded; --json and --csv are exact.`,
-		RunE: j.runs(func(ctx context.Context, operands []string) error {
+		RunE: j.runs(func(operands []string) error {
 			if asCSV && j.json {
 				return cli.Usagef("choose one of --csv and --json")
 			}
-			return j.read(ctx, operands[0], func(s *session) error { return j.stats(s, asCSV) })
+			return j.read(operands[0], func(s *session) error { return j.stats(s, asCSV) })
 		}),
 	}
 	j.defineReading(command.Flags())

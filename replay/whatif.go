@@ -1,8 +1,7 @@
-package command
+package replay
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,7 +19,7 @@ import (
 func whatifCommand(j *job) *cobra.Command {
 	w := &whatifJob{job: j}
 	command := &cobra.Command{
-		Use:   "whatif LOG " + cli.GameOperand(j.game),
+		Use:   "whatif LOG " + cli.GameOperand(j.options.Game),
 		Short: "Run the same inputs under changed numbers, beside the original",
 		Long: `Runs the inputs of LOG under the rules in GAME_DIR too, and prints where the runs part,
 the stats of both, and the verdicts that changed. Players do not react: they press
@@ -54,16 +53,16 @@ type whatifResult struct {
 	Skipped     map[string]int            `json:"skipped"`
 }
 
-func (w *whatifJob) run(ctx context.Context, operands []string) error {
+func (w *whatifJob) run(operands []string) error {
 	if w.list < 0 {
 		return cli.Usagef("--list must not be negative")
 	}
 	log, dir := logFirst(operands)
-	return w.read(ctx, log, func(s *session) error { return w.whatif(s, dir) })
+	return w.read(log, func(s *session) error { return w.whatif(s, dir) })
 }
 
 func (w *whatifJob) whatif(s *session, dir string) error {
-	game, faults := cli.LoadGame(dir, w.game)
+	game, faults := cli.LoadGame(dir, w.options.Game)
 	if len(faults) > 0 {
 		if !w.json {
 			cli.PrintFaults(w.stderr, faults)
@@ -125,8 +124,8 @@ func (w *whatifJob) print(r *whatifResult) {
 		w.printf("The runs never part: every event is the same in both.")
 	} else {
 		w.printf("The runs part at %s:", clock.At(p.Tick))
-		w.printEvent("original", p.Original)
-		w.printEvent("changed", p.Changed)
+		w.printf("  original  %s", eventText(p.Original))
+		w.printf("  changed   %s", eventText(p.Changed))
 	}
 	for _, by := range w.tables() {
 		w.printf("")
@@ -150,12 +149,11 @@ func (w *whatifJob) print(r *whatifResult) {
 	first.Print(w.out)
 }
 
-func (w *whatifJob) printEvent(run string, line *timeline.Line) {
+func eventText(line *timeline.Line) string {
 	if line == nil {
-		w.printf("  %-9s nothing like it in this tick", run)
-	} else {
-		w.printf("  %-9s %s", run, line.Text)
+		return "nothing like it in this tick"
 	}
+	return line.Text
 }
 
 func deaths(s *stats.Summary) (total int64) {

@@ -1,8 +1,7 @@
-package command
+package replay
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -60,7 +59,7 @@ type session struct {
 }
 
 // read runs work on the log that an operand names, which may be a folder that holds a single one.
-func (j *job) read(ctx context.Context, operand string, work func(*session) error) error {
+func (j *job) read(operand string, work func(*session) error) error {
 	logs, err := logsIn(operand)
 	if err != nil {
 		return err
@@ -69,7 +68,7 @@ func (j *job) read(ctx context.Context, operand string, work func(*session) erro
 		return cli.Usagef("%s holds %d logs; name one, such as %s", operand, len(logs), logs[len(logs)-1])
 	}
 	s := &session{job: j, extent: extent{Path: logs[0], Notes: []string{}}, to: math.MaxInt64}
-	if s.file, err = j.open(ctx, &s.extent); err != nil {
+	if s.file, err = j.open(&s.extent); err != nil {
 		return s.failure(err)
 	}
 	defer s.file.Close()
@@ -84,7 +83,7 @@ func (j *job) read(ctx context.Context, operand string, work func(*session) erro
 }
 
 func (s *session) options(o playback.Options) playback.Options {
-	o.Extensions, o.WithoutExtensions = s.job.extensions, s.job.withoutExtensions
+	o.Extensions, o.WithoutExtensions = s.job.options.Extensions, s.job.withoutExtensions
 	return o
 }
 
@@ -114,7 +113,7 @@ func (s *session) each(visit func(*playback.Frame) bool) error {
 	defer s.writeNotes()
 	for {
 		f, err := s.player.Next()
-		switch err = cmp.Or(s.file.stop(), err); {
+		switch err = cmp.Or(s.job.stopped(), err); {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:

@@ -1,10 +1,9 @@
-package command
+package replay
 
 import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -30,11 +29,11 @@ func reportCommand(j *job) *cobra.Command {
 		Short: "Write one HTML file with a map, graphs, lanes and explanations",
 		Long: `Writes a page that needs nothing else, by default beside LOG. It replaces an earlier
 report, and no other file.`,
-		RunE: j.runs(func(ctx context.Context, operands []string) error {
+		RunE: j.runs(func(operands []string) error {
 			if path == "-" && j.json {
 				return cli.Usagef("-o - and --json both need standard output")
 			}
-			return j.read(ctx, operands[0], func(s *session) error { return j.report(ctx, s, path) })
+			return j.read(operands[0], func(s *session) error { return j.report(s, path) })
 		}),
 	}
 	j.defineReading(command.Flags())
@@ -42,9 +41,9 @@ report, and no other file.`,
 	return command
 }
 
-func (j *job) report(ctx context.Context, s *session, path string) error {
+func (j *job) report(s *session, path string) error {
 	if path == "-" {
-		return s.conclude(s.writeReport(ctx, j.out))
+		return s.conclude(s.writeReport(j.out))
 	}
 	path = cmp.Or(path, strings.TrimSuffix(s.Path, logfile.Ext)+".html")
 	if err := checkReplaceable(path); err != nil {
@@ -53,7 +52,7 @@ func (j *job) report(ctx context.Context, s *session, path string) error {
 	var cutShort error
 	size, err := replace(path, func(w io.Writer) error {
 		// A page of what came before the damage is worth keeping.
-		if cutShort = s.writeReport(ctx, w); s.seen && errors.As(cutShort, new(*logfile.DamageError)) {
+		if cutShort = s.writeReport(w); s.seen && errors.As(cutShort, new(*logfile.DamageError)) {
 			return nil
 		}
 		return cmp.Or(cutShort, s.outside())
@@ -68,14 +67,14 @@ func (j *job) report(ctx context.Context, s *session, path string) error {
 	return s.conclude(cutShort)
 }
 
-func (s *session) writeReport(ctx context.Context, w io.Writer) error {
+func (s *session) writeReport(w io.Writer) error {
 	options := viewer.ReportOptions{Playback: s.options(playback.Options{From: s.from}), Observe: s.observe}
 	if s.job.to.Given() {
 		options.To = max(s.to, 1)
 	}
-	err := viewer.Report(ctx, w, s.file, options)
+	err := viewer.Report(s.job.ctx, w, s.file, options)
 	s.writeNotes()
-	return s.failure(cmp.Or(interruption(ctx), err))
+	return s.failure(cmp.Or(s.job.stopped(), err))
 }
 
 // reportMark is near the start of every report.

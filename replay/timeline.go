@@ -1,8 +1,7 @@
-package command
+package replay
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,10 +44,12 @@ type timelineJob struct {
 	filter              timeline.Filter
 	abilities, verdicts []string
 	at                  text.Moment
-	players             playerSearch
+
+	unmet []string        // the players asked for who have yet to appear
+	met   map[string]bool // for hints
 }
 
-func (t *timelineJob) run(ctx context.Context, operands []string) error {
+func (t *timelineJob) run(operands []string) error {
 	reasons, err := lookUp(verdictNames(), t.verdicts, "--verdict takes accepted, refused or a reason, not")
 	if err != nil {
 		return err
@@ -60,7 +61,7 @@ func (t *timelineJob) run(ctx context.Context, operands []string) error {
 		}
 		t.from, t.to = t.at, t.at
 	}
-	return t.read(ctx, operands[0], t.show)
+	return t.read(operands[0], t.show)
 }
 
 func (t *timelineJob) show(s *session) (err error) {
@@ -76,7 +77,7 @@ func (t *timelineJob) show(s *session) (err error) {
 	if err := s.start(options); err != nil {
 		return err
 	}
-	t.players = playerSearch{unmet: slices.Clone(t.filter.Players), names: map[string]bool{}}
+	t.unmet, t.met = slices.Clone(t.filter.Players), map[string]bool{}
 	if t.at.Given() {
 		return t.showState(s)
 	}
@@ -87,7 +88,7 @@ func (t *timelineJob) list(s *session) error {
 	reader, shown := timeline.NewReader(t.filter, s.player.Name), 0
 	var unwritten error
 	err := s.each(func(f *playback.Frame) bool {
-		t.players.see(s.player, f)
+		t.meetPlayers(s.player, f)
 		for _, line := range reader.Lines(f) {
 			shown++
 			if t.json {
@@ -102,7 +103,7 @@ func (t *timelineJob) list(s *session) error {
 		s.Notes = append(s.Notes, "A ~ marks what is recomputed; the other lines are as recorded.")
 	}
 	err = s.conclude(cmp.Or(unwritten, err))
-	err = cmp.Or(err, t.players.check())
+	err = cmp.Or(err, t.checkPlayers())
 	if err == nil && shown == 0 {
 		t.note("Nothing matches in " + s.span() + ".")
 	}
@@ -113,7 +114,7 @@ func (t *timelineJob) showState(s *session) error {
 	var state *timeline.State
 	err := s.each(func(f *playback.Frame) bool {
 		if f.Tick == s.to {
-			t.players.see(s.player, f)
+			t.meetPlayers(s.player, f)
 			state = timeline.StateOf(f.World, s.player.Name, t.filter.Players)
 		}
 		return true
@@ -121,7 +122,7 @@ func (t *timelineJob) showState(s *session) error {
 	if state == nil {
 		return s.conclude(err)
 	}
-	if err := t.players.check(); err != nil {
+	if err := t.checkPlayers(); err != nil {
 		return err
 	}
 	if t.json {
@@ -164,29 +165,23 @@ func verdictNames() map[string][]core.Reason {
 	return table
 }
 
-// playerSearch finds out whether the players that were asked for ever appear.
-type playerSearch struct {
-	unmet []string
-	names map[string]bool // for hints
-}
-
-func (c *playerSearch) see(p *playback.Player, f *playback.Frame) {
+func (t *timelineJob) meetPlayers(p *playback.Player, f *playback.Frame) {
 	const maxNames = 4096
-	if len(c.unmet) == 0 {
+	if len(t.unmet) == 0 {
 		return
 	}
 	for _, e := range f.World.Entities {
 		name := p.Name(e.ID)
-		c.unmet = slices.DeleteFunc(c.unmet, func(typed string) bool { return timeline.Means(typed, e.ID, name) })
-		if len(c.names) < maxNames {
-			c.names[name] = true
+		t.unmet = slices.DeleteFunc(t.unmet, func(typed string) bool { return timeline.Means(typed, e.ID, name) })
+		if len(t.met) < maxNames {
+			t.met[name] = true
 		}
 	}
 }
 
-func (c *playerSearch) check() error {
-	if len(c.unmet) == 0 {
+func (t *timelineJob) checkPlayers() error {
+	if len(t.unmet) == 0 {
 		return nil
 	}
-	return cli.Usagef("nobody in the ticks read is called %q%s", c.unmet[0], suggest.Nearest(c.unmet[0], slices.Collect(maps.Keys(c.names))))
+	return cli.Usagef("nobody in the ticks read is called %q%s", t.unmet[0], suggest.Nearest(t.unmet[0], slices.Collect(maps.Keys(t.met))))
 }

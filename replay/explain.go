@@ -1,8 +1,7 @@
-package command
+package replay
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,9 +18,9 @@ func explainCommand(j *job) *cobra.Command {
 		Long: `Prints what was asked, when it arrived, which check failed and by how much, and where
 each number of the outcome came from. GUID is as the timeline prints it, or a start
 or end of it that only one activation has.`,
-		RunE: j.runs(func(ctx context.Context, operands []string) error {
+		RunE: j.runs(func(operands []string) error {
 			log, guid := logFirst(operands)
-			return j.read(ctx, log, func(s *session) error { return j.explain(s, guid) })
+			return j.read(log, func(s *session) error { return j.explain(s, guid) })
 		}),
 	}
 	j.defineReading(command.Flags())

@@ -1,8 +1,7 @@
-package command
+package replay
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 
@@ -21,7 +20,7 @@ func verifyCommand(j *job) *cobra.Command {
 		Short: "Run logs again, and name the first thing that differs",
 		Long: `Runs each LOG again, or each log in a folder, and compares every tick with its record.
 It fails on a difference or a damaged record. A torn end or a gap is only noted.`,
-		RunE: j.runs(func(ctx context.Context, operands []string) error { return j.verifyAll(ctx, operands, eachKeyframe) }),
+		RunE: j.runs(func(operands []string) error { return j.verifyAll(operands, eachKeyframe) }),
 	}
 	command.Flags().BoolVar(&eachKeyframe, "each-keyframe", false, "start afresh from every keyframe")
 	return command
@@ -35,7 +34,7 @@ type verified struct {
 	Difference *playback.Difference `json:"difference"`
 }
 
-func (j *job) verifyAll(ctx context.Context, operands []string, eachKeyframe bool) error {
+func (j *job) verifyAll(operands []string, eachKeyframe bool) error {
 	var paths []string
 	for _, operand := range operands {
 		logs, err := logsIn(operand)
@@ -48,8 +47,8 @@ func (j *job) verifyAll(ctx context.Context, operands []string, eachKeyframe boo
 	failed := 0
 	for _, path := range paths {
 		v := &verified{extent: extent{Path: path, Notes: []string{}}}
-		if err := j.verify(ctx, v, eachKeyframe); err != nil {
-			v.Error = cmp.Or(interruption(ctx), err).Error()
+		if err := j.verify(v, eachKeyframe); err != nil {
+			v.Error = cmp.Or(j.stopped(), err).Error()
 		}
 		v.OK = v.Error == "" && v.Difference == nil
 		if !v.OK {
@@ -59,7 +58,7 @@ func (j *job) verifyAll(ctx context.Context, operands []string, eachKeyframe boo
 		if !j.json {
 			j.printVerified(v)
 		}
-		if j.flush() != nil || ctx.Err() != nil {
+		if j.flush() != nil || j.ctx.Err() != nil {
 			break
 		}
 	}
@@ -73,18 +72,11 @@ func (j *job) verifyAll(ctx context.Context, operands []string, eachKeyframe boo
 	if failed > 0 {
 		return cli.ErrReported
 	}
-	return interruption(ctx)
+	return j.stopped()
 }
 
-func interruption(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return errInterrupted
-	}
-	return nil
-}
-
-func (j *job) verify(ctx context.Context, v *verified, eachKeyframe bool) error {
-	f, err := j.open(ctx, &v.extent)
+func (j *job) verify(v *verified, eachKeyframe bool) error {
+	f, err := j.open(&v.extent)
 	if errors.Is(err, logfile.ErrTorn) {
 		v.Torn, v.Notes = true, []string{tornNote}
 		return nil
@@ -92,7 +84,7 @@ func (j *job) verify(ctx context.Context, v *verified, eachKeyframe bool) error 
 		return err
 	}
 	defer f.Close()
-	r, err := playback.Verify(ctx, f, playback.VerifyOptions{Extensions: j.extensions, EachKeyframe: eachKeyframe})
+	r, err := playback.Verify(j.ctx, f, playback.VerifyOptions{Extensions: j.options.Extensions, EachKeyframe: eachKeyframe})
 	v.First, v.Last, v.Gaps, v.Torn, v.Recomputed = r.First, r.Last, r.Gaps, r.Torn, r.OtherRevision
 	v.Ticks, v.Keyframes, v.Difference = r.Ticks, r.Keyframes, r.Difference
 	if r.OtherRevision {
