@@ -74,7 +74,13 @@ func (r watchedReader) Read(p []byte) (int, error) {
 func peakHeap(b *testing.B, log []byte) (peak int64) {
 	liveHeap() // pools take two collections to empty
 	before := liveHeap()
-	source := watchedReader{bytes.NewReader(log), func() { peak = max(peak, liveHeap()-before) }}
+	reads := 0
+	source := watchedReader{bytes.NewReader(log), func() {
+		reads++
+		if reads%16 == 0 { // a collection is slow
+			peak = max(peak, liveHeap()-before)
+		}
+	}}
 	result, err := Verify(b.Context(), source, VerifyOptions{})
 	require.NoError(b, err)
 	require.Nil(b, result.Difference)
