@@ -28,8 +28,7 @@ func (c AbilitySystemComponent) ID() EntityID { return core.Handle(c).ID() }
 
 // Exists reports whether the entity is in the view now.
 func (c AbilitySystemComponent) Exists() bool {
-	_, e := core.Handle(c).Open()
-	return e != nil
+	return read(c, func(*core.World, *core.Entity) bool { return true })
 }
 
 // Unit returns the name of its kind.
@@ -63,19 +62,10 @@ func (c AbilitySystemComponent) Facing() Vec {
 }
 
 // Speed returns how many units a second its owner may move it.
-func (c AbilitySystemComponent) Speed() attributes.Value {
-	return read(c, func(w *core.World, e *core.Entity) attributes.Value {
-		if w.Rules.Speed == rules.None {
-			return 0
-		}
-		return max(e.Attrs[w.Rules.Speed].Current, 0)
-	})
-}
+func (c AbilitySystemComponent) Speed() attributes.Value { return read(c, (*core.World).Speed) }
 
 // Radius returns the radius of its body.
-func (c AbilitySystemComponent) Radius() attributes.Value {
-	return read(c, func(w *core.World, e *core.Entity) attributes.Value { return w.Rules.Units[e.Unit].Radius })
-}
+func (c AbilitySystemComponent) Radius() attributes.Value { return read(c, (*core.World).Radius) }
 
 // Motion is a dash or knockback: a straight move at even speed.
 type Motion struct {

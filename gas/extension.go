@@ -1,7 +1,6 @@
 package gas
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -126,64 +125,51 @@ func (a *Activation) call() *core.Call { return (*core.Call)(a) }
 // Context returns the reading side.
 func (a *Activation) Context() *Context { return (*Context)(a) }
 
-func (a *Activation) entity(id EntityID) (*core.Entity, error) {
-	if e := a.call().World().Entity(id); e != nil {
-		return e, nil
+// act calls do with an entity, unless err is set or there is no such entity.
+func (a *Activation) act(id EntityID, err error, do func(*core.Entity)) error {
+	e := a.call().World().Entity(id)
+	if err == nil && e == nil {
+		return errNoEntity(id)
 	}
-	return nil, errNoEntity(id)
+	if err == nil {
+		do(e)
+	}
+	return err
 }
 
 // Apply applies an effect from the caster. If the target refuses it, the error is the [Reason].
 func (a *Activation) Apply(app Application) error {
 	effect, values, err := app.resolve(a.call().World())
-	e, missing := a.entity(app.Target)
-	if err = cmp.Or(err, missing); err != nil {
-		return err
-	}
-	if reason := a.call().Apply(effect, e, app.Level, values); reason != core.OK {
+	reason := core.OK
+	err = a.act(app.Target, err, func(e *core.Entity) { reason = a.call().Apply(effect, e, app.Level, values) })
+	if reason != core.OK {
 		return Reason(reason)
 	}
-	return nil
+	return err
 }
 
 // RemoveEffect removes every instance of an effect from an entity.
 func (a *Activation) RemoveEffect(id EntityID, effect string) error {
 	def, err := core.Lookup(a.call().World().Rules.EffectByName, "effect", effect)
-	e, missing := a.entity(id)
-	if err = cmp.Or(err, missing); err == nil {
-		a.call().RemoveEffect(def, e)
-	}
-	return err
+	return a.act(id, err, func(e *core.Entity) { a.call().RemoveEffect(def, e) })
 }
 
 // Signal sends an entity a gameplay event from the caster.
 func (a *Activation) Signal(id EntityID, tag string, magnitude attributes.Value) error {
 	def, err := core.Lookup(a.call().World().Rules.TagByName, "tag", tag)
-	e, missing := a.entity(id)
-	if err = cmp.Or(err, missing); err == nil {
-		a.call().Signal(def, e, magnitude)
-	}
-	return err
+	return a.act(id, err, func(e *core.Entity) { a.call().Signal(def, e, magnitude) })
 }
 
 // Teleport puts an entity somewhere.
 func (a *Activation) Teleport(id EntityID, position Vec) error {
-	_, err := poseOf(position, Vec{})
-	e, missing := a.entity(id)
-	if err = cmp.Or(err, missing); err == nil {
-		a.call().Teleport(e, space.Vec(position))
-	}
-	return err
+	to := core.Pose{Position: space.Vec(position)}
+	return a.act(id, to.Check(), func(e *core.Entity) { a.call().Teleport(e, to.Position) })
 }
 
 // Remember keeps a value on an entity, where it is saved and checksummed with the world.
 func (a *Activation) Remember(id EntityID, name string, value attributes.Value) error {
-	e, err := a.entity(id)
 	if len(name) > codec.MaxMemoName || !utf8.ValidString(name) {
-		err = fmt.Errorf("a remembered value needs a name of at most %d bytes of UTF-8", codec.MaxMemoName)
+		return fmt.Errorf("a remembered value needs a name of at most %d bytes of UTF-8", codec.MaxMemoName)
 	}
-	if err == nil {
-		a.call().Remember(e, name, value)
-	}
-	return err
+	return a.act(id, nil, func(e *core.Entity) { a.call().Remember(e, name, value) })
 }

@@ -3,7 +3,6 @@ package gas
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/google/uuid"
 
@@ -49,23 +48,13 @@ type Application struct {
 
 // Spawn adds an entity and returns its id, which other inputs may use at once.
 func (w *World) Spawn(s Spawn) (EntityID, error) {
-	if err := w.checkBetweenSteps(); err != nil {
-		return 0, err
-	}
 	engine := w.engine()
-	unit, err := core.Lookup(engine.Rules.UnitByName, "unit", s.Unit)
-	if err != nil {
-		return 0, err
-	}
-	team := slices.Index(engine.Rules.Teams, s.Team)
-	if team < 0 {
-		return 0, fmt.Errorf("the game has no team %q", s.Team)
-	}
-	in := core.Input{Kind: core.InputSpawn, Def: int32(unit), Team: rules.TeamID(team)}
-	if in.Pose, err = poseOf(s.Position, s.Facing); err != nil {
-		return 0, err
-	}
-	if in.Carryover, err = s.Carryover.into(engine); err != nil {
+	unit, unitErr := core.Lookup(engine.Rules.UnitByName, "unit", s.Unit)
+	team, teamErr := core.Lookup(engine.Rules.TeamByName, "team", s.Team)
+	carryover, carryoverErr := s.Carryover.into(engine)
+	in := core.Input{Kind: core.InputSpawn, Def: int32(unit), Team: team, Carryover: carryover}
+	in.Pose = core.Pose{Position: space.Vec(s.Position), Facing: space.Vec(s.Facing)}
+	if err := cmp.Or(w.checkBetweenSteps(), unitErr, teamErr, in.Pose.Check(), carryoverErr); err != nil {
 		return 0, err
 	}
 	in.Subject, in.Prefix = engine.NewEntity()
@@ -83,36 +72,31 @@ func (w *World) Despawn(id EntityID) error {
 
 // Grant gives an entity an ability, or changes its level. Levels start at 1.
 func (w *World) Grant(id EntityID, ability string, level int) error {
-	in := core.Input{Kind: core.InputGrant, Subject: id, Level: level}
-	var err error
-	in.Ability, err = core.Lookup(w.engine().Rules.AbilityByName, "ability", ability)
+	def, err := core.Lookup(w.engine().Rules.AbilityByName, "ability", ability)
+	in := core.Input{Kind: core.InputGrant, Subject: id, Request: core.Request{Ability: def}, Level: level}
 	return w.queue(&in, cmp.Or(err, checkLevel(level, 1)))
 }
 
 // Revoke takes back a grant, and ends the ability if it is running.
 func (w *World) Revoke(id EntityID, ability string) error {
-	in := core.Input{Kind: core.InputRevoke, Subject: id}
-	var err error
-	in.Ability, err = core.Lookup(w.engine().Rules.AbilityByName, "ability", ability)
-	return w.queue(&in, err)
+	def, err := core.Lookup(w.engine().Rules.AbilityByName, "ability", ability)
+	return w.queue(&core.Input{Kind: core.InputRevoke, Subject: id, Request: core.Request{Ability: def}}, err)
 }
 
 // Activate starts an ability for the server, with the usual checks. An
 // [Accepted] or [Refused] event with the returned GUID gives the verdict.
 func (w *World) Activate(id EntityID, ability string, t Target) (uuid.UUID, error) {
 	aim := core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs}
-	r, err := w.engine().NewRequest(ability, &aim)
-	return w.request(id, &r, err)
+	return w.request(id, ability, &aim)
 }
 
 // Stop cancels a cast or channel, or switches off a toggle.
 func (w *World) Stop(id EntityID, ability string) (uuid.UUID, error) {
-	r, err := w.engine().NewRequest(ability, &core.Aim{})
-	r.Stop = true
-	return w.request(id, &r, err)
+	return w.request(id, ability, &core.Aim{Stop: true})
 }
 
-func (w *World) request(id EntityID, r *core.Request, err error) (uuid.UUID, error) {
+func (w *World) request(id EntityID, ability string, aim *core.Aim) (uuid.UUID, error) {
+	r, err := w.engine().NewRequest(ability, aim)
 	prefix, missing := w.expect(id)
 	if w.engine().Leaving(id) {
 		missing = errNoEntity(id) // its verdict would come too late to carry the GUID
@@ -121,15 +105,14 @@ func (w *World) request(id EntityID, r *core.Request, err error) (uuid.UUID, err
 		return uuid.Nil, err
 	}
 	r.Activation = w.engine().NewActivation(id)
-	w.engine().Queue(&core.Input{Kind: core.InputRequest, Subject: id, Request: *r})
+	w.engine().Queue(&core.Input{Kind: core.InputRequest, Subject: id, Request: r})
 	return prefix.GUID(r.Seq), nil
 }
 
 // Apply applies an effect.
 func (w *World) Apply(a Application) error {
 	effect, values, err := a.resolve(w.engine())
-	in := core.Input{Kind: core.InputApply, Subject: a.Target, Def: int32(effect), Level: a.Level}
-	in.Values = values
+	in := core.Input{Kind: core.InputApply, Subject: a.Target, Def: int32(effect), Level: a.Level, Request: core.Request{Values: values}}
 	return w.queueFrom(a.Source, &in, err)
 }
 
@@ -173,10 +156,9 @@ func (w *World) Teleport(id EntityID, position, facing Vec) error {
 	return w.place(core.InputTeleport, id, position, facing)
 }
 
-func (w *World) place(kind core.InputKind, id EntityID, position, facing Vec) (err error) {
-	in := core.Input{Kind: kind, Subject: id}
-	in.Pose, err = poseOf(position, facing)
-	return w.queue(&in, err)
+func (w *World) place(kind core.InputKind, id EntityID, position, facing Vec) error {
+	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
+	return w.queue(&core.Input{Kind: kind, Subject: id, Request: core.Request{Pose: pose}}, pose.Check())
 }
 
 // queue adds in unless err is set or its subject is unknown.
@@ -201,25 +183,14 @@ func (w *World) queueFrom(source EntityID, in *core.Input, err error) error {
 }
 
 func (w *World) expect(id EntityID) (core.Prefix, error) {
-	if err := w.checkBetweenSteps(); err != nil {
-		return core.Prefix{}, err
-	}
 	prefix, ok := w.engine().Expected(id)
 	if !ok {
-		return prefix, errNoEntity(id)
+		return prefix, cmp.Or(w.checkBetweenSteps(), errNoEntity(id))
 	}
-	return prefix, nil
+	return prefix, w.checkBetweenSteps()
 }
 
 func errNoEntity(id EntityID) error { return fmt.Errorf("there is no entity %d", id) }
-
-func poseOf(position, facing Vec) (core.Pose, error) {
-	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
-	if !pose.Position.Valid() || !pose.Facing.Valid() {
-		return pose, core.ErrOutOfBounds
-	}
-	return pose, nil
-}
 
 func checkLevel(level, lowest int) error {
 	if level < lowest || level > rules.MaxLevel {

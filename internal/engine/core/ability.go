@@ -74,7 +74,6 @@ func (w *World) runningScope(e *Entity, run *Running) scope {
 	return w.castScope(e, &r, run.Level)
 }
 
-// AbilityEvent describes something that happened to a running ability.
 func AbilityEvent(kind EventKind, e *Entity, run *Running) Event {
 	return Event{
 		Kind: kind, Entity: e.ID, Other: run.Target.Entities[0], Def: int32(run.Ability),
@@ -84,9 +83,7 @@ func AbilityEvent(kind EventKind, e *Entity, run *Running) Event {
 
 // start runs an ability that has passed its checks.
 func (w *World) start(e *Entity, r *Request) {
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Starting{*r})()
-	}
+	defer within(w, Starting{*r})()
 	def := &w.Rules.Abilities[r.Ability]
 	s := w.castScope(e, r, w.levelFor(e, r))
 	run := Running{Ability: r.Ability, Seq: r.Seq, Level: s.level, Start: w.Tick, Target: s.target, Values: s.values}
@@ -97,19 +94,14 @@ func (w *World) start(e *Entity, r *Request) {
 	}
 	// The price is fixed first: what is cancelled below may have lowered it.
 	cost, _ := w.price(&s, def.Cost)
-	for i := range e.Running {
-		other := &w.Rules.Abilities[e.Running[i].Ability]
-		if !e.Running[i].Gone && !other.Persistent && w.Rules.AnyIs(other.Tags, def.Cancels) {
-			w.end(e, i, Cancelled)
-		}
-	}
+	w.cancel(e, func(other *rules.Ability) bool { return w.Rules.AnyIs(other.Tags, def.Cancels) })
 
 	index := len(e.Running)
 	e.Running = append(e.Running, run)
 	w.mark(e)
 	w.trackAim(e, &run)
 	w.Emit(AbilityEvent(AbilityActivated, e, &run))
-	w.countAll(e, def.Owned, 1)
+	w.count(e, 1, def.Owned...)
 	w.settle()
 	w.beginPhase(&s, index, &cost)
 }
@@ -120,7 +112,7 @@ func (w *World) commit(s *scope, ability rules.AbilityID, cost *bill) {
 	w.pay(s.source, def.Cost, cost)
 	w.settle()
 	w.runActions(s, def.OnCommit)
-	w.callCustom(s, def, hookCommit)
+	w.callCustom(s, def, w.custom(def).Commit)
 }
 
 // runAbility runs a due pulse, and then the end of a phase whose time is up.
@@ -134,9 +126,7 @@ func (w *World) runAbility(e *Entity, index int) {
 	if w.reached(run.End) {
 		w.assure()
 	}
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Continuing{w.op.actor})()
-	}
+	defer within(w, Continuing{w.op.actor})()
 	if w.reached(run.Next) {
 		age := w.Tick - run.Start
 		run.Next = run.Start + def.Period.NextAge(age)
@@ -150,12 +140,12 @@ func (w *World) runAbility(e *Entity, index int) {
 	w.finish()
 }
 
-// stop carries out a request to stop a running ability.
-func (w *World) stop(e *Entity, index int) {
-	if w.PhaseOf(&e.Running[index]).Releasable {
-		w.completePhase(e, index)
-	} else {
-		w.end(e, index, Cancelled)
+// cancel ends those of e's running abilities that match, unless they are persistent.
+func (w *World) cancel(e *Entity, matches func(*rules.Ability) bool) {
+	for i := range e.Running {
+		if def := &w.Rules.Abilities[e.Running[i].Ability]; !def.Persistent && matches(def) {
+			w.end(e, i, Cancelled)
+		}
 	}
 }
 
@@ -166,9 +156,7 @@ func (w *World) pulse(e *Entity, index int) {
 		return
 	}
 	run.Pulses++
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Pulsing{Activation{e.ID, run.Seq}})()
-	}
+	defer within(w, Pulsing{Activation{e.ID, run.Seq}})()
 	s := w.runningScope(e, run)
 	s.key.Occurrence = run.Pulses
 	cost, reason := w.price(&s, def.PulseCost)
@@ -176,7 +164,7 @@ func (w *World) pulse(e *Entity, index int) {
 		reason = w.checkTarget(&s, &def.Target)
 	}
 	reason = w.weighRun(&s, run.Ability, def.PulseCost, Cost, reason)
-	w.traceCheck(reason)
+	note(w, Rechecked{reason})
 	switch {
 	case e.Dead && !def.WhileDead:
 	case reason == unsure:
@@ -188,7 +176,7 @@ func (w *World) pulse(e *Entity, index int) {
 		w.pay(e, def.PulseCost, &cost)
 		w.settle()
 		w.runActions(&s, def.OnPulse)
-		w.callCustom(&s, def, hookPulse)
+		w.callCustom(&s, def, w.custom(def).Pulse)
 	case !def.Persistent:
 		w.end(e, index, reason)
 	}
@@ -206,7 +194,7 @@ func (w *World) end(e *Entity, index int, reason Reason) {
 	ev := AbilityEvent(AbilityEnded, e, run)
 	ev.Reason = reason
 	w.Emit(ev)
-	w.countAll(e, def.Owned, -1)
+	w.count(e, -1, def.Owned...)
 	if def.Lasting {
 		w.untie(e, run.Seq, func(*Effect) bool { return true })
 	}
@@ -220,10 +208,5 @@ func (w *World) end(e *Entity, index int, reason Reason) {
 
 // RunningSeq returns the running ability with that number, or nil.
 func (e *Entity) RunningSeq(seq uint64) *Running {
-	for i := range e.Running {
-		if run := &e.Running[i]; !run.Gone && run.Seq == seq {
-			return run
-		}
-	}
-	return nil
+	return Find(e.Running, func(run *Running) bool { return !run.Gone && run.Seq == seq })
 }

@@ -30,13 +30,11 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 			w.actOn(s, id, s.source)
 		}
 	case action.To == rules.ToShape:
-		if w.Tracer != nil {
-			defer w.Tracer.Enter(w, Shaping{})()
-		}
+		defer within(w, Shaping{})()
 		w.doubtStrays(s, &action.Filter, func(d doubter, e *Entity) { d.actOn(id, e) })
 		// Nested actions search too, so each search keeps its own stretch of w.found.
 		from := len(w.found)
-		w.search(s, s.center(action), s.dir, &query{action.Shape, &action.Filter, action.Limit, action.ThroughWalls})
+		w.search(s, s.center(action), s.dir, &Query{action.Shape, action.Filter, action.Limit, action.ThroughWalls})
 		for i, to := from, len(w.found); i < to && !w.exhausted(s.source); i++ {
 			w.actOn(s, id, w.found[i].entity)
 		}
@@ -45,11 +43,7 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 	case s.target.Count == 0 && action.Kind == rules.CreateObject:
 		w.actOn(s, id, nil)
 	default:
-		for _, target := range s.target.Entities[:s.target.Count] {
-			if e := w.byID[target]; e != nil {
-				w.actOn(s, id, e)
-			}
-		}
+		w.visit(s.target.IDs(), func(e *Entity) { w.actOn(s, id, e) })
 	}
 }
 
@@ -78,13 +72,8 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	}
 	s := *outer
 	s.depth++
-	s.key.Action, s.key.Target = id, 0
-	if e != nil {
-		s.key.Target = e.ID
-	}
-	if action.Level > 0 {
-		s.level = action.Level
-	}
+	s.key.Action, s.key.Target = id, idOf(e)
+	s.level = cmp.Or(action.Level, s.level)
 	s.failure = w.assign(&s, action, e)
 	if s.failure != OK && action.Kind != rules.ApplyEffect {
 		w.reportFailure(s.failure, &s, e)
@@ -150,7 +139,7 @@ func (w *World) assign(s *scope, action *rules.Action, e *Entity) Reason {
 	}
 	var values Values
 	for _, a := range action.Values {
-		v, reason := w.eval(a.Value, s, e, saltValue+salt(a.Index))
+		v, reason := w.eval(a.Value, s, e, ForValue+Salt(a.Index))
 		secrecy := Public
 		switch {
 		case failed(reason):

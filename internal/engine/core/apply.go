@@ -10,9 +10,7 @@ import (
 
 // apply applies an effect under s.key. A refusal changes nothing.
 func (w *World) apply(s *scope, id rules.EffectID, tied bool, e *Entity) Reason {
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Applying{s.key, id, s.level, e})()
-	}
+	defer within(w, Applying{s.key, id, s.level, e})()
 	def := &w.Rules.Effects[id]
 	fx := Effect{Def: id, Key: s.key, Level: s.level, Stacks: 1, Start: w.Tick, Tied: tied, Team: s.team}
 	ev := Event{Kind: EffectApplied, Entity: e.ID, Other: s.key.Entity, Def: int32(id), Key: s.key, Position: e.Position}
@@ -65,13 +63,13 @@ func (w *World) admit(s *scope, id rules.EffectID, e *Entity) Reason {
 	case s.failure != OK || len(def.Chance) == 0:
 		return s.failure
 	}
-	chance, reason := w.eval(def.Chance, s, e, saltChance)
+	chance, reason := w.eval(def.Chance, s, e, ForChance)
 	switch {
 	case reason != OK || chance >= attributes.One:
 		return reason
 	case w.mode != Authority:
 		return unsure
-	case !w.lucky(s.key, saltChance, chance):
+	case !w.lucky(s.key, ForChance, chance):
 		return Chance
 	}
 	return OK
@@ -82,11 +80,8 @@ func revives(def *rules.Effect) bool { return slices.Contains(def.Application.Al
 
 func (w *World) immune(e *Entity, incoming *rules.Effect, s *scope) bool {
 	for _, i := range w.effectsIn(e, immunizing) {
-		if !e.Effects[i].Active() {
-			continue
-		}
 		def := &w.Rules.Effects[e.Effects[i].Def]
-		if w.matches(incoming, def.ImmuneTo) || w.sourceHasAny(s, def.ImmuneSources) {
+		if e.Effects[i].Active() && (w.matches(incoming, def.ImmuneTo) || w.sourceHasAny(s, def.ImmuneSources)) {
 			return true
 		}
 	}
@@ -122,7 +117,7 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 		}
 	}
 	if def.Lifetime == rules.Timed {
-		fx.Length, reason = w.evalTicks(def.Duration, s, e, saltDuration)
+		fx.Length, reason = w.evalTicks(def.Duration, s, e, ForDuration)
 		if reason != OK {
 			return false, reason
 		}
@@ -139,7 +134,7 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 		return false, reason
 	}
 	w.capture(s, fx)
-	fx.Shield, reason = w.eval(def.Shield.Amount, s, e, saltShield)
+	fx.Shield, reason = w.eval(def.Shield.Amount, s, e, ForShield)
 	fx.Shield = max(fx.Shield, 0)
 	if def.Stacking.Group != rules.NoStacking {
 		fx.StackShield = fx.Shield
@@ -149,7 +144,7 @@ func (w *World) resolve(s *scope, fx *Effect, e *Entity) (critical bool, reason 
 
 func (w *World) evalModifier(def *rules.Effect, index int, s *scope, e *Entity) (Value, Reason) {
 	m := &def.Modifiers[index]
-	v, reason := w.eval(m.Magnitude, s, e, saltModifier+salt(index))
+	v, reason := w.eval(m.Magnitude, s, e, ForModifier+Salt(index))
 	if reason == OK && m.Op == attributes.Divide && v == 0 {
 		return 0, DividedByZero
 	}
@@ -158,26 +153,26 @@ func (w *World) evalModifier(def *rules.Effect, index int, s *scope, e *Entity) 
 
 // probeSideEffects finds a formula that would fail when it is too late to refuse the effect.
 func (w *World) probeSideEffects(def *rules.Effect, s *scope, e *Entity) Reason {
-	reason := w.probe(def.Lifesteal.Share, s, e, saltLifesteal)
+	reason := w.probe(def.Lifesteal.Share, s, e, ForLifesteal)
 	for i := 0; i < len(def.Cooldowns) && reason == OK; i++ {
-		change, salt := &def.Cooldowns[i], saltCooldown+salt(2*i)
+		change, salt := &def.Cooldowns[i], ForCooldown+Salt(2*i)
 		reason = cmp.Or(w.probe(change.Ticks, s, e, salt), w.probe(change.Share, s, e, salt+1))
 	}
 	return reason
 }
 
 func (w *World) rollCritical(s *scope, c *rules.Critical, e *Entity) (hit bool, multiplier Value, reason Reason) {
-	chance, reason := w.eval(c.Chance, s, e, saltCritical)
+	chance, reason := w.eval(c.Chance, s, e, ForCritical)
 	switch {
 	case reason != OK || chance <= 0:
 		return false, 0, reason
 	case chance >= attributes.One:
 	case w.mode != Authority:
 		return false, 0, unsure
-	case !w.lucky(s.key, saltCritical, chance):
+	case !w.lucky(s.key, ForCritical, chance):
 		return false, 0, OK
 	}
-	multiplier, reason = w.eval(c.Multiplier, s, e, saltCritical+1)
+	multiplier, reason = w.eval(c.Multiplier, s, e, ForCritical+1)
 	return true, multiplier, reason
 }
 

@@ -1,11 +1,11 @@
 package core
 
 import (
+	"cmp"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
-
-type aggregate = attributes.Aggregator
 
 // Has reports whether e has the attribute and this world may know it.
 func (w *World) Has(e *Entity, attr rules.AttrID) bool {
@@ -53,18 +53,13 @@ func (w *World) baseBounds(e *Entity, attr rules.AttrID, wanted Value) attribute
 
 func (w *World) setBase(e *Entity, attr rules.AttrID, v Value) {
 	bounds := w.baseBounds(e, attr, v)
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Rebased{e, attr, v, bounds})
-	}
+	note(w, Rebased{e, attr, v, bounds})
 	e.Attrs[attr].Base = bounds.Clamp(v)
 	if c := e.cutOf(attr); c != nil && c.amount > 0 && v < bounds.Min {
 		c.amount = max(c.amount.Sub(bounds.Min.Sub(v)), 0) // the rest of the loss
 	}
 	w.touch(e)
-	if !w.Rules.Attributes[attr].IsBound {
-		return
-	}
-	if followed := w.recompute(e); followed {
+	if w.Rules.Attributes[attr].IsBound && w.recompute(e) {
 		w.wakeFollowers(e)
 	}
 }
@@ -77,41 +72,27 @@ type cut struct {
 }
 
 func (e *Entity) cutOf(attr rules.AttrID) *cut {
-	for i := range e.book.cuts {
-		if c := &e.book.cuts[i]; c.attr == attr {
-			return c
-		}
-	}
-	return nil
+	return Find(e.book.cuts, func(c *cut) bool { return c.attr == attr })
 }
 
 func (e *Entity) forgetCuts() { e.book.cuts = e.book.cuts[:0] }
 
 // rebound holds a base value to its bounds as they are now.
 func (w *World) rebound(e *Entity, attr rules.AttrID) {
-	a, c := &e.Attrs[attr], e.cutOf(attr)
-	var owed Value
-	if c != nil {
-		owed = c.amount
-	}
-	bounds := w.baseBounds(e, attr, min(a.Base, a.Base.Add(owed)))
-	wanted := a.Base
-	if c != nil {
-		eased := attributes.Bounds{Min: min(bounds.Min.Sub(c.bounds.Min), 0), Max: max(bounds.Max.Sub(c.bounds.Max), 0)}
-		wanted = wanted.Add(eased.Clamp(owed))
-	}
+	a, earlier := &e.Attrs[attr], e.cutOf(attr)
+	c := cmp.Or(earlier, &cut{attr: attr})
+	bounds := w.baseBounds(e, attr, min(a.Base, a.Base.Add(c.amount)))
+	eased := attributes.Bounds{Min: min(bounds.Min.Sub(c.bounds.Min), 0), Max: max(bounds.Max.Sub(c.bounds.Max), 0)}
+	wanted := a.Base.Add(eased.Clamp(c.amount))
 	base := bounds.Clamp(wanted)
 	if base == a.Base {
 		return
 	}
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Rebased{e, attr, wanted, bounds})
+	note(w, Rebased{e, attr, wanted, bounds})
+	c.amount, c.bounds = c.amount.Add(a.Base.Sub(base)), bounds
+	if earlier == nil {
+		e.book.cuts = append(e.book.cuts, *c)
 	}
-	if c == nil {
-		e.book.cuts = append(e.book.cuts, cut{attr: attr})
-		c = e.cutOf(attr)
-	}
-	c.amount, c.bounds = owed.Add(a.Base.Sub(base)), bounds
 	a.Base = base
 }
 

@@ -60,11 +60,7 @@ func (w *World) overrun(e *Entity) {
 	}
 	w.op.overrun = true
 	w.overworked = w.work >= w.tickBudget()
-	ev := Event{Kind: Overrun, Key: Key{Activation: w.op.actor}}
-	if e != nil {
-		ev.Entity = e.ID
-	}
-	w.Emit(ev)
+	w.Emit(Event{Kind: Overrun, Entity: idOf(e), Key: Key{Activation: w.op.actor}})
 	for i := 0; w.mode == Predict && i < len(w.Entities); i++ {
 		w.doubter(nil, firm).add(w.Entities[i], doubtAll, 0) // the server goes on from here
 	}

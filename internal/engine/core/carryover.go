@@ -56,7 +56,7 @@ func (w *World) carryOver(e, c *Entity) {
 		if i, running := e.CooldownIndex(cd.Tag); !running {
 			cd.End += w.Tick
 			e.Cooldowns = slices.Insert(e.Cooldowns, i, cd)
-			w.countQuietly(e, cd.Tag, 1)
+			w.countQuietly(e, 1, cd.Tag)
 		}
 	}
 	for _, charges := range c.Charges {
@@ -66,7 +66,12 @@ func (w *World) carryOver(e, c *Entity) {
 		}
 	}
 	if c.Dead {
-		w.carryDeath(e, c)
+		e.Dead = true
+		w.countQuietly(e, 1, rules.TagDead) // its triggers fired when it died
+		w.dropAuras(e)
+		if c.RespawnAt != 0 {
+			e.RespawnAt = w.Tick + c.RespawnAt
+		}
 	}
 	for i, fx := range c.Effects {
 		w.carryEffect(e, fx, c.ID, uint64(i))
@@ -78,15 +83,6 @@ func (w *World) carryOver(e, c *Entity) {
 		if w.Has(e, attr) && w.Has(c, attr) && w.isPool(attr) {
 			w.setBase(e, attr, c.Attrs[attr].Base)
 		}
-	}
-}
-
-func (w *World) carryDeath(e, c *Entity) {
-	e.Dead = true
-	w.countQuietly(e, rules.TagDead, 1) // its triggers fired when it died
-	w.dropAuras(e)
-	if c.RespawnAt != 0 {
-		e.RespawnAt = w.Tick + c.RespawnAt
 	}
 }
 

@@ -9,12 +9,7 @@ import (
 
 // RunningIndex returns where an ability is in e.Running, or -1.
 func (e *Entity) RunningIndex(ability rules.AbilityID) int {
-	for i := range e.Running {
-		if !e.Running[i].Gone && e.Running[i].Ability == ability {
-			return i
-		}
-	}
-	return -1
+	return Index(e.Running, func(run *Running) bool { return !run.Gone && run.Ability == ability })
 }
 
 // Judge returns the answer that r would get now, and changes nothing. A request that would wait in the
@@ -70,16 +65,14 @@ func (w *World) check(e *Entity, r *Request) Reason {
 	if reason := w.checkCommit(&s, r.Ability); reason != OK {
 		return reason
 	}
-	return w.probe(def.Phases[0].Length, &s, w.firstTarget(&s), saltDuration)
+	return w.probe(def.Phases[0].Length, &s, w.firstTarget(&s), ForDuration)
 }
 
 func (w *World) blocked(e *Entity, def *rules.Ability) bool {
-	for i := range e.Running {
-		if run := &e.Running[i]; !run.Gone && w.Rules.AnyIs(def.Tags, w.Rules.Abilities[run.Ability].Blocks) {
-			return true
-		}
+	blocks := func(run *Running) bool {
+		return !run.Gone && w.Rules.AnyIs(def.Tags, w.Rules.Abilities[run.Ability].Blocks)
 	}
-	return false
+	return Find(e.Running, blocks) != nil
 }
 
 // checkCommit holds the checks that a cast repeats when its time is up.
@@ -116,7 +109,7 @@ func (w *World) price(s *scope, cost []rules.Cost) (bill, Reason) {
 	e := s.source
 	for i, line := range cost {
 		var reason Reason
-		b.amounts[i], reason = w.eval(line.Amount, s, w.firstTarget(s), saltCost+salt(i))
+		b.amounts[i], reason = w.eval(line.Amount, s, w.firstTarget(s), ForCost+Salt(i))
 		b.unknown[i] = reason == unsure || !w.knows(e, line.Attr)
 		if reason == DividedByZero {
 			return b, reason
@@ -132,9 +125,7 @@ func (w *World) price(s *scope, cost []rules.Cost) (bill, Reason) {
 			floor = 0
 		}
 		if a := &e.Attrs[line.Attr]; !b.unknown[i] && sum > 0 && a.Base.Sub(sum) < floor {
-			if w.Tracer != nil {
-				w.Tracer.Note(w, Short{line.Attr, sum, floor})
-			}
+			note(w, Short{line.Attr, sum, floor})
 			return b, Cost
 		}
 	}
@@ -151,9 +142,7 @@ func (b *bill) total(cost []rules.Cost, attr rules.AttrID) (sum Value) {
 }
 
 func (w *World) pay(e *Entity, cost []rules.Cost, b *bill) {
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Paying{cost})()
-	}
+	defer within(w, Paying{cost})()
 	for i, line := range cost {
 		if b.unknown[i] || w.DoubtsValue(e, line.Attr) {
 			w.doubter(e, firm).value(e, line.Attr, doubtSpending)
@@ -169,32 +158,26 @@ func (w *World) pay(e *Entity, cost []rules.Cost, b *bill) {
 
 func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 	t := &s.target
-	switch want.Kind {
-	case rules.TargetSelf:
+	point, direction := want.Kind == rules.TargetPoint, want.Kind == rules.TargetDirection
+	switch {
+	case (point || direction) && !t.Vec.Valid(), direction && t.Vec.IsZero():
+		return BadTarget
+	case direction, want.Kind == rules.TargetSelf:
 		return OK
-	case rules.TargetDirection:
-		if !t.Vec.Valid() || t.Vec.IsZero() {
-			return BadTarget
-		}
-		return OK
-	case rules.TargetPoint:
-		if !t.Vec.Valid() {
-			return BadTarget
-		}
+	case point:
 		w.traceAim(s, 0)
 		return w.checkReach(s.origin, t.Vec, 0, want)
-	}
-	if t.Count == 0 || t.Count > max(want.Max, 1) {
+	case t.Count == 0 || t.Count > max(want.Max, 1):
 		return BadTarget
 	}
-	for i, id := range t.Entities[:t.Count] {
+	for i, id := range t.IDs() {
 		w.traceAim(s, id)
 		e := w.byID[id]
 		fits := e != nil && s.relates(e, &want.Filter) && alive(e, &want.Filter)
 		if repeated := slices.Contains(t.Entities[:i], id); repeated || !fits {
 			return BadTarget
 		}
-		if reason := w.checkReach(s.origin, w.positionSeen(s, e), w.Rules.Units[e.Unit].Radius, want); reason != OK {
+		if reason := w.checkReach(s.origin, w.positionSeen(s, e), w.Radius(e), want); reason != OK {
 			return reason
 		}
 		if !e.meets(&want.Filter.Require) {

@@ -25,12 +25,8 @@ func (w *World) Claim(e *Entity, pose Pose, warps Warps) {
 
 // jumpedInThisTick reports a jump that e's owner cannot have heard of. Any jump marks e.
 func (w *World) jumpedInThisTick(e *Entity) bool {
-	for i := 0; e.book.changed && e.book.moved && i < len(w.Events); i++ {
-		if ev := &w.Events[i]; ev.Kind == Teleported && ev.Entity == e.ID {
-			return true
-		}
-	}
-	return false
+	jump := func(ev *Event) bool { return ev.Kind == Teleported && ev.Entity == e.ID }
+	return e.book.changed && e.book.moved && Find(w.Events, jump) != nil
 }
 
 func (w *World) claim(e *Entity, pose Pose, warps Warps) {
@@ -43,18 +39,18 @@ func (w *World) claim(e *Entity, pose Pose, warps Warps) {
 		return
 	}
 	w.ground(e)
-	w.earn(e, w.speed(e))
-	allowed := w.limit(e, pose.Position, e.Private.Allowance)
-	e.Private.Allowance = max(e.Private.Allowance-allowed.effort, 0)
-	descent := e.Position.Y - allowed.to.Y
+	w.earn(e, w.Speed(e))
+	to, effort, reason := w.limit(e, pose.Position, e.Private.Allowance)
+	e.Private.Allowance = max(e.Private.Allowance-effort, 0)
+	descent := e.Position.Y - to.Y
 	tooHigh := pose.Position.Y > w.ceiling(e)
-	w.walk(e, Pose{Position: allowed.to, Facing: pose.Facing})
+	w.walk(e, Pose{Position: to, Facing: pose.Facing})
 	if tooHigh {
 		w.drop(e)
 	}
 	w.trackHeight(e, descent)
-	if allowed.reason != OK {
-		w.correct(e, allowed.reason)
+	if reason != OK {
+		w.correct(e, reason)
 	}
 }
 
@@ -69,11 +65,25 @@ func (e *Entity) takesClaims(warps Warps) bool {
 	return warps == e.Warps && e.Motion.End == 0 && !e.Dead
 }
 
-func (w *World) speed(e *Entity) (speed Value) {
-	if w.Rules.Speed != rules.None {
-		speed, _ = w.read(e, w.Rules.Speed)
+// Speed returns how many units a second e's owner may move it.
+func (w *World) Speed(e *Entity) Value {
+	if w.Rules.Speed == rules.None {
+		return 0
 	}
-	return max(speed, 0)
+	return max(e.Attrs[w.Rules.Speed].Current, 0)
+}
+
+// RecentSpeed returns how fast e's owner may be seen to walk.
+func (w *World) RecentSpeed(e *Entity) Value {
+	if p := &e.Private; w.slowMayBeUnheard(p, w.Tick) {
+		return max(w.Speed(e), p.GraceSpeed)
+	}
+	return w.Speed(e)
+}
+
+// slowMayBeUnheard allows for an owner who hears of a slow late, and later still after a stall.
+func (w *World) slowMayBeUnheard(p *Private, at Tick) bool {
+	return at < p.GraceUntil+Tick(w.Rules.TickRate)*3/2
 }
 
 // unpaid returns the part of a path that does not count against e's speed: any fall, and the rise of a jump.
@@ -91,16 +101,9 @@ func (w *World) effort(e *Entity, to Vec) Value {
 	return path.Sub(w.unpaid(e, path)).Len()
 }
 
-// stride is as much of a claim as is allowed.
-type stride struct {
-	to     Vec
-	effort Value
-	reason Reason // why it fell short by more than the owner may be left to believe
-}
-
-// limit returns how far toward a place e gets on an allowance.
-func (w *World) limit(e *Entity, wanted Vec, allowance Value) stride {
-	walls, radius := w.Rules.Space, w.radius(e)
+// limit returns how far toward a place e gets on an allowance, and why, if it falls short by more than its owner may be left to believe.
+func (w *World) limit(e *Entity, wanted Vec, allowance Value) (to Vec, effort Value, reason Reason) {
+	walls, radius := w.Rules.Space, w.Radius(e)
 	goal := wanted
 	goal.Y = min(max(goal.Y, w.Rules.Ground), w.ceiling(e))
 	offLimits := wanted.Y > goal.Y || wanted.Y < goal.Y-space.Step
@@ -118,18 +121,15 @@ func (w *World) limit(e *Entity, wanted Vec, allowance Value) stride {
 		to = walls.Travel(e.Position, reachable, radius)
 		detour = 0
 	}
-	allowed := stride{to: to, effort: w.effort(e, to).Add(detour)}
 	switch {
 	case to.Dist(goal) <= stillMargin && !offLimits:
 	case to.Dist(reachable) <= stillMargin:
-		allowed.reason = OutOfRange
+		reason = OutOfRange
 	default:
-		allowed.reason = NoLineOfSight
+		reason = NoLineOfSight
 	}
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Limited{e, wanted, to, allowance, w.ceiling(e), allowed.reason})
-	}
-	return allowed
+	note(w, Limited{e, wanted, to, allowance, w.ceiling(e), reason})
+	return to, w.effort(e, to).Add(detour), reason
 }
 
 // changeSpeed settles the time that passed at the old speed. A slow takes as
@@ -138,7 +138,7 @@ func (w *World) changeSpeed(e *Entity, old Value) {
 	w.earn(e, old)
 	p := &e.Private
 	fasterGraceHolds := w.Tick < p.GraceUntil && p.GraceSpeed > old
-	if slowed := old > w.speed(e); slowed && !fasterGraceHolds {
+	if slowed := old > w.Speed(e); slowed && !fasterGraceHolds {
 		p.GraceSpeed, p.GraceUntil = old, w.Tick+w.Rules.MaxRewind
 	}
 }
@@ -167,7 +167,7 @@ func (w *World) earn(e *Entity, speed Value) {
 // good at a tick. At first that is all of it, since the slow may be stuck on its
 // way. A little stays for the slow's end, which a client runs slightly early.
 func (w *World) keptFromSlow(p *Private, at Tick) Value {
-	if at < p.GraceUntil+Tick(w.Rules.TickRate)*3/2 {
+	if w.slowMayBeUnheard(p, at) {
 		return p.GraceSpeed.Mul(speedMargin)
 	}
 	return p.GraceSpeed.Mul(leanTime)
@@ -176,7 +176,7 @@ func (w *World) keptFromSlow(p *Private, at Tick) Value {
 // forfeit settles e's walk before a move by the server. If that is not its own
 // doing, it loses most of the distance saved, which would take it straight back.
 func (w *World) forfeit(e *Entity) {
-	p, speed := &e.Private, w.speed(e)
+	p, speed := &e.Private, w.Speed(e)
 	w.earn(e, speed)
 	if w.op.actor.Entity != e.ID {
 		p.Allowance = min(p.Allowance, max(speed, p.GraceSpeed).Mul(leanTime))
@@ -189,8 +189,9 @@ func (w *World) forfeit(e *Entity) {
 func (w *World) lean(e *Entity, r *Request) {
 	if e.takesClaims(r.Warps) {
 		w.ground(e)
-		allowance := w.speed(e).Mul(leanTime).Add(stillMargin)
-		w.place(e, w.limit(e, r.Pose.Position.Clamp(), allowance).to)
+		allowance := w.Speed(e).Mul(leanTime).Add(stillMargin)
+		to, _, _ := w.limit(e, r.Pose.Position.Clamp(), allowance)
+		w.place(e, to)
 		e.face(r.Pose.Facing)
 	}
 }

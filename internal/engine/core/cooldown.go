@@ -56,7 +56,7 @@ func (w *World) startCooldowns(s *scope, ability rules.AbilityID) {
 	e, def := s.source, &w.Rules.Abilities[ability]
 	w.mark(e)
 	for n, cd := range def.Cooldowns {
-		length, reason := w.evalTicks(cd.Duration, s, w.firstTarget(s), saltCooldown+salt(n))
+		length, reason := w.evalTicks(cd.Duration, s, w.firstTarget(s), ForCooldown+Salt(n))
 		if reason != OK || length <= 0 {
 			w.skipCooldown(s, cd.Tag, reason)
 			continue
@@ -64,14 +64,14 @@ func (w *World) startCooldowns(s *scope, ability rules.AbilityID) {
 		i, running := e.CooldownIndex(cd.Tag)
 		if !running {
 			e.Cooldowns = slices.Insert(e.Cooldowns, i, Cooldown{Tag: cd.Tag})
-			w.count(e, cd.Tag, 1)
+			w.count(e, 1, cd.Tag)
 		}
 		e.Cooldowns[i].Start(w.Tick, length)
 	}
 	if def.Charges == 0 {
 		return
 	}
-	length, reason := w.evalTicks(def.Refill, s, w.firstTarget(s), saltRefill)
+	length, reason := w.evalTicks(def.Refill, s, w.firstTarget(s), forRefill)
 	if reason != OK {
 		w.skipCooldown(s, def.ChargeTag, reason)
 		return
@@ -83,7 +83,7 @@ func (w *World) startCooldowns(s *scope, ability rules.AbilityID) {
 	e.Charges[i].Spend(w.Tick, length)
 }
 
-const saltRefill = saltCooldown + rules.MaxCosts
+const forRefill = ForCooldown + rules.MaxCosts
 
 func (w *World) skipCooldown(s *scope, tag rules.TagID, reason Reason) {
 	if reason == unsure {
@@ -95,17 +95,15 @@ func (w *World) skipCooldown(s *scope, tag rules.TagID, reason Reason) {
 // probeCooldowns finds a cooldown or refill that would have no length.
 func (w *World) probeCooldowns(s *scope, def *rules.Ability) Reason {
 	for n := range def.Cooldowns {
-		if reason := w.probe(def.Cooldowns[n].Duration, s, w.firstTarget(s), saltCooldown+salt(n)); reason != OK {
+		if reason := w.probe(def.Cooldowns[n].Duration, s, w.firstTarget(s), ForCooldown+Salt(n)); reason != OK {
 			return reason
 		}
 	}
-	return w.probe(def.Refill, s, w.firstTarget(s), saltRefill)
+	return w.probe(def.Refill, s, w.firstTarget(s), forRefill)
 }
 
-func (w *World) shortenCooldowns(s *scope, e *Entity, change *rules.CooldownChange, salt salt) {
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Shortening{e, change.Tag})()
-	}
+func (w *World) shortenCooldowns(s *scope, e *Entity, change *rules.CooldownChange, salt Salt) {
+	defer within(w, Shortening{e, change.Tag})()
 	ticks, reason := w.evalTicks(change.Ticks, s, e, salt)
 	share, shareReason := w.eval(change.Share, s, e, salt+1)
 	reason = cmp.Or(reason, shareReason)
@@ -139,7 +137,7 @@ func (w *World) expireCooldowns(e *Entity) {
 		if cd.End > w.Tick {
 			return false
 		}
-		w.count(e, cd.Tag, -1)
+		w.count(e, -1, cd.Tag)
 		return true
 	})
 	e.Charges = sweep(e.Charges, func(c *Charges) bool {

@@ -25,16 +25,6 @@ func (e *Entity) CopyWithPrivate(src *Entity) {
 // CopyFrom copies src, reusing o's storage.
 func (o *Object) CopyFrom(src *Object) { copyObject(o, src) }
 
-// AppendTight is append, but grows a short list only by what it needs: such lists are most of a player's memory.
-func AppendTight[T any](list []T, more ...T) []T {
-	const short = 16
-	size := len(list) + len(more)
-	if size > cap(list) && size <= short {
-		list = append(make([]T, 0, size), list...)
-	}
-	return append(list, more...)
-}
-
 // Sees reports whether an attribute is kept up to date for an entity's owner, or to the others.
 func Sees(r *rules.Rules, attr rules.AttrID, owner bool) bool {
 	switch r.Attributes[attr].Visibility {
@@ -78,7 +68,7 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 		return
 	}
 	for _, cd := range dst.Cooldowns {
-		w.countQuietly(dst, cd.Tag, -1)
+		w.countQuietly(dst, -1, cd.Tag)
 	}
 	dst.Grants, dst.Cooldowns, dst.Charges = dst.Grants[:0], dst.Cooldowns[:0], dst.Charges[:0]
 	for i := range dst.Running {
@@ -129,20 +119,20 @@ func (w *World) ProjectObject(dst, src *Object, owner bool) {
 func (w *World) Rebuild(e *Entity) {
 	e.Tags = slices.Grow(e.Tags[:0], len(w.Rules.Tags))[:len(w.Rules.Tags)]
 	clear(e.Tags)
-	w.countAllQuietly(e, w.Rules.Units[e.Unit].Tags, 1)
+	w.countQuietly(e, 1, w.Rules.Units[e.Unit].Tags...)
 	if e.Dead {
-		w.countQuietly(e, rules.TagDead, 1)
+		w.countQuietly(e, 1, rules.TagDead)
 	}
 	for i := range e.Effects {
 		if fx := &e.Effects[i]; fx.Active() {
-			w.countAllQuietly(e, w.Rules.Effects[fx.Def].Grants, 1)
+			w.countQuietly(e, 1, w.Rules.Effects[fx.Def].Grants...)
 		}
 	}
 	for i := range e.Running {
-		w.countAllQuietly(e, w.Rules.Abilities[e.Running[i].Ability].Owned, 1)
+		w.countQuietly(e, 1, w.Rules.Abilities[e.Running[i].Ability].Owned...)
 	}
 	for _, cd := range e.Cooldowns {
-		w.countQuietly(e, cd.Tag, 1)
+		w.countQuietly(e, 1, cd.Tag)
 	}
 	e.book.index.reset()
 	sums := w.aggregate(e)

@@ -21,12 +21,9 @@ func (w *World) heldUp(e *Entity, r *Request, reason Reason) bool {
 		return false
 	}
 	p := &e.Private
-	for i := range p.Queue {
-		other := &p.Queue[i]
-		stillHeld := other.Held && other.Tick > w.Tick
-		if stillHeld && other.Ability == r.Ability && other.Seq < r.Seq {
-			return true
-		}
+	stillHeld := func(other *Request) bool { return other.Held && other.Tick > w.Tick }
+	if Find(p.Queue, func(other *Request) bool { return stillHeld(other) && other.Ability == r.Ability && other.Seq < r.Seq }) != nil {
+		return true
 	}
 	left := p.Delay - r.Late
 	if left <= 0 || r.Tick-r.Late >= p.DelayUntil || e.Dead {
@@ -60,12 +57,8 @@ func (r *Request) putOff() {
 // Waits reports whether one of e's requests is in the input buffer, or held up.
 func (e *Entity) Waits(seq uint64) bool {
 	p := &e.Private
-	for i := range p.Queue {
-		if p.Queue[i].Held && p.Queue[i].Seq == seq {
-			return true
-		}
-	}
-	return p.BufferedUntil != 0 && p.Buffered.Seq == seq
+	held := Find(p.Queue, func(r *Request) bool { return r.Held && r.Seq == seq })
+	return held != nil || p.BufferedUntil != 0 && p.Buffered.Seq == seq
 }
 
 // Rebuffer puts a request whose tick has passed with no verdict into a view's input buffer, and

@@ -24,16 +24,12 @@ const (
 	doubtReduction                  // tag, whose cooldowns and refills may be shorter
 	doubtPlace
 	doubtAll
+	// The rest hold nothing back, and only note what has been followed up.
 	doubtAction // action
 	doubtShape  // action
 	doubtCast   // ability
 	doubtDeath
 )
-
-// isFollowUp reports whether a kind holds nothing back, and only notes what has been followed up.
-func (k doubtKind) isFollowUp() bool {
-	return k == doubtAction || k == doubtShape || k == doubtCast || k == doubtDeath
-}
 
 // grade says how much a doubt holds back. Each adds to the one before.
 type grade uint8
@@ -112,12 +108,8 @@ func (w *World) doubtsFormula(p rules.Program, source, target *Entity) bool {
 }
 
 func (w *World) doubtsModifiers(e *Entity, def *rules.Effect) bool {
-	for i := 0; w.mode == Predict && i < len(def.Modifiers); i++ {
-		if attr := def.Modifiers[i].Attr; w.Has(e, attr) && w.DoubtsValue(e, attr) {
-			return true
-		}
-	}
-	return false
+	doubted := func(m rules.Modifier) bool { return w.Has(e, m.Attr) && w.DoubtsValue(e, m.Attr) }
+	return w.mode == Predict && slices.ContainsFunc(def.Modifiers, doubted)
 }
 
 // doubtsApplication reports whether an effect's admission, or what it would change, is in doubt.
@@ -176,11 +168,8 @@ func (w *World) doubtStrays(s *scope, f *rules.Filter, follow func(doubter, *Ent
 
 // doubtsTie reports whether the ability that an action would tie its effect to may have ended.
 func (w *World) doubtsTie(s *scope, action *rules.Action) bool {
-	if !w.tiesEffect(action) {
-		return false
-	}
 	run := s.running()
-	return run != nil && w.doubts(s.source, doubtRun, int32(run.Ability), firm)
+	return w.tiesEffect(action) && run != nil && w.doubts(s.source, doubtRun, int32(run.Ability), firm)
 }
 
 // doubtsRecipient reports whether it is in doubt that an action runs for e, or where it takes e.

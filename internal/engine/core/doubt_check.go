@@ -115,7 +115,7 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 	if reach && w.doubtsPlace(s.source, least) {
 		return true
 	}
-	return want.Kind != rules.TargetSelf && slices.ContainsFunc(s.target.Entities[:s.target.Count], func(id EntityID) bool {
+	return want.Kind != rules.TargetSelf && slices.ContainsFunc(s.target.IDs(), func(id EntityID) bool {
 		switch e := w.byID[id]; {
 		case e == nil:
 			return false
@@ -167,13 +167,4 @@ func (w *World) mayHave(e *Entity, ability rules.AbilityID) bool {
 	innate := slices.ContainsFunc(w.Rules.Units[e.Unit].Abilities, func(g rules.Grant) bool { return g.Ability == ability })
 	lent := slices.ContainsFunc(e.book.doubts, func(d doubt) bool { return d.kind == doubtGrant && d.id == int32(ability) })
 	return innate && !e.Owned || lent
-}
-
-// doubtEndings takes in that the time of another player's cast or channel is up.
-func (w *World) doubtEndings(e *Entity) {
-	for i := 0; w.mode == Predict && i < len(e.Running); i++ {
-		if run := &e.Running[i]; w.reached(run.End) {
-			w.doubter(e, faint).ending(run)
-		}
-	}
 }

@@ -33,13 +33,6 @@ func (d doubter) afterLength(length rules.Program) doubter {
 	return d.after(Tick(ticks.Int()))
 }
 
-func (d doubter) sourceID() EntityID {
-	if d.source == nil {
-		return 0
-	}
-	return d.source.ID
-}
-
 // add notes a doubt, and reports whether it is new. That is what ends loops.
 func (d doubter) add(e *Entity, kind doubtKind, id int32) bool { return d.addFor(0, e, kind, id) }
 
@@ -67,7 +60,7 @@ func (d doubter) addFor(other EntityID, e *Entity, kind doubtKind, id int32) boo
 // forgetFollowUps lets casts and actions be followed up anew, since the view may have gained more for them to cancel or dispel.
 func (w *World) forgetFollowUps() {
 	for _, e := range w.doubted {
-		e.book.doubts = slices.DeleteFunc(e.book.doubts, func(d doubt) bool { return d.kind.isFollowUp() })
+		e.book.doubts = slices.DeleteFunc(e.book.doubts, func(d doubt) bool { return d.kind > doubtAll })
 	}
 	w.doubted = slices.DeleteFunc(w.doubted, func(e *Entity) bool { return len(e.book.doubts) == 0 })
 }
@@ -165,9 +158,7 @@ func (d doubter) cooldown(tag rules.TagID) {
 // script is Go code, which is taken to change anything about its source and targets.
 func (d doubter) script(target Target) {
 	d.add(d.source, doubtAll, 0)
-	for _, id := range target.Entities[:target.Count] {
-		d.add(d.w.byID[id], doubtAll, 0)
-	}
+	d.w.visit(target.IDs(), func(e *Entity) { d.add(e, doubtAll, 0) })
 }
 
 // ending is the end of one of the source's running abilities.
@@ -180,11 +171,7 @@ func (d doubter) ending(run *Running) {
 }
 
 func (d doubter) tiesOnOthers(seq uint64) {
-	for _, id := range d.source.book.carriers {
-		if carrier := d.w.byID[id]; carrier != nil {
-			d.ties(carrier, seq)
-		}
-	}
+	d.w.visit(d.source.book.carriers, func(carrier *Entity) { d.ties(carrier, seq) })
 }
 
 func (d doubter) ties(carrier *Entity, seq uint64) {
@@ -208,15 +195,11 @@ func (d doubter) action(id rules.ActionID, target Target) {
 	case action.OnSource(), action.To == rules.ToTarget && target.Count == 0:
 		d.actOn(id, d.source)
 	case action.To == rules.ToShape:
-		if d.addFor(d.sourceID(), d.anchor(), doubtShape, int32(id)) {
+		if d.addFor(idOf(d.source), d.anchor(), doubtShape, int32(id)) {
 			d.eachRelated(&action.Filter, func(e *Entity) { d.actOn(id, e) })
 		}
 	default:
-		for _, recipient := range target.Entities[:target.Count] {
-			if e := d.w.byID[recipient]; e != nil {
-				d.actOn(id, e)
-			}
-		}
+		d.w.visit(target.IDs(), func(e *Entity) { d.actOn(id, e) })
 	}
 }
 
@@ -238,7 +221,7 @@ func (d doubter) actOn(id rules.ActionID, e *Entity) {
 	if action.Kind == rules.CreateObject {
 		e = d.anchor()
 	}
-	if !d.addFor(d.sourceID(), e, doubtAction, int32(id)) {
+	if !d.addFor(idOf(d.source), e, doubtAction, int32(id)) {
 		return
 	}
 	switch action.Kind {
@@ -251,6 +234,6 @@ func (d doubter) actOn(id rules.ActionID, e *Entity) {
 	case rules.Dash, rules.Knockback:
 		d.add(e, doubtPlace, 0)
 	case rules.SendSignal:
-		d.signal(e, action.Tag, d.sourceID())
+		d.signal(e, action.Tag, idOf(d.source))
 	}
 }

@@ -13,7 +13,7 @@ func (d doubter) application(id rules.EffectID, e *Entity) {
 	case def.Lifetime == rules.Instant:
 		d.execution(def, e)
 		for _, tag := range def.Grants {
-			d.signal(e, tag, d.sourceID())
+			d.signal(e, tag, idOf(d.source))
 		}
 	case def.Period == 0:
 		d.sideEffects(def, e)
@@ -36,9 +36,6 @@ func (d doubter) application(id rules.EffectID, e *Entity) {
 }
 
 func (d doubter) execution(def *rules.Effect, e *Entity) {
-	if d.w.mode != Predict {
-		return
-	}
 	for i := range def.Modifiers {
 		d.change(e, def.Modifiers[i].Attr)
 	}
@@ -55,7 +52,7 @@ func (d doubter) sideEffects(def *rules.Effect, e *Entity) {
 	}
 	for _, signal := range def.Signals {
 		if !signal.ToSource {
-			d.signal(e, signal.Tag, d.sourceID())
+			d.signal(e, signal.Tag, idOf(d.source))
 		} else if d.source != nil {
 			d.signal(d.source, signal.Tag, e.ID)
 		}
@@ -64,9 +61,6 @@ func (d doubter) sideEffects(def *rules.Effect, e *Entity) {
 
 // change is an execution of one modifier, which may use up shields.
 func (d doubter) change(e *Entity, attr rules.AttrID) {
-	if d.w.mode != Predict {
-		return
-	}
 	d.value(e, attr, doubtValue)
 	for _, i := range d.w.effectsIn(e, shielding) {
 		fx := &e.Effects[i]
@@ -138,11 +132,7 @@ func (d doubter) followers(e *Entity, asSource, asTarget rules.Opcode, matches f
 		}
 	}
 	follow(e)
-	for _, id := range e.book.carriers {
-		if carrier := d.w.byID[id]; carrier != nil {
-			follow(carrier)
-		}
-	}
+	d.w.visit(e.book.carriers, follow)
 }
 
 func (d doubter) tags(e *Entity, tags []rules.TagID) {
@@ -174,7 +164,7 @@ func (d doubter) tag(e *Entity, tag rules.TagID) {
 	}
 	for _, id := range r.Triggers {
 		if awaited := r.Abilities[id].Trigger; awaited.On != rules.OnSignal && answers(awaited.Tag) {
-			d.triggered(e, id, d.sourceID())
+			d.triggered(e, id, idOf(d.source))
 		}
 	}
 	d.followers(e, rules.OpSourceTag, rules.OpTargetTag, func(read int64) bool { return answers(rules.TagID(read)) })
@@ -208,7 +198,7 @@ func (d doubter) death(e *Entity) {
 		d.signal(e, rules.TagRespawn, e.ID)
 		return
 	}
-	d.signal(e, rules.TagDeath, d.sourceID())
+	d.signal(e, rules.TagDeath, idOf(d.source))
 	if e.Motion.End != 0 {
 		d.add(e, doubtPlace, 0) // death stops it
 	}

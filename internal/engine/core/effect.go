@@ -1,6 +1,10 @@
 package core
 
-import "github.com/gasmirror/gasmirror/internal/engine/rules"
+import (
+	"cmp"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
 
 // EffectIdentity names an instance for as long as it lasts, whoever stacks onto it.
 func (w *World) EffectIdentity(fx *Effect) uint64 {
@@ -22,7 +26,6 @@ func (w *World) OriginOf(fx *Effect) uint32 {
 	return uint32(fx.Key.Hash())
 }
 
-// EffectEvent describes something that happened to an instance.
 func (w *World) EffectEvent(kind EventKind, e *Entity, fx *Effect) Event {
 	return Event{
 		Kind: kind, Entity: e.ID, Other: fx.Key.Entity, Def: int32(fx.Def), Key: fx.Key,
@@ -64,14 +67,14 @@ func (w *World) setActive(e *Entity, fx *Effect, active bool) {
 	if active {
 		w.reportLent(e, def, AbilityGranted)
 		fx.Inhibited = false
-		w.countAll(e, def.Grants, 1)
+		w.count(e, 1, def.Grants...)
 	} else {
 		earlier := len(w.op.lapsed)
 		w.noteLapse(e, fx)
 		fx.Inhibited = true
 		w.effectChanged(e, fx)
 		w.reportLent(e, def, AbilityRevoked)
-		w.countAll(e, def.Grants, -1)
+		w.count(e, -1, def.Grants...)
 		w.op.lapsed = w.op.lapsed[:earlier]
 	}
 	w.touch(e)
@@ -80,9 +83,7 @@ func (w *World) setActive(e *Entity, fx *Effect, active bool) {
 func (w *World) inhibit(e *Entity, fx *Effect, inhibited bool) {
 	w.setActive(e, fx, !inhibited)
 	w.effectChanged(e, fx)
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Inhibited{e, fx})
-	}
+	note(w, Inhibited{e, fx})
 	def := &w.Rules.Effects[fx.Def]
 	if inhibited || def.Period == 0 || def.Resume == rules.KeepPhase {
 		return
@@ -102,10 +103,9 @@ func (w *World) scopeOf(e *Entity, fx *Effect) scope {
 
 // standAtSource takes the source's team and pose. With no source, it takes the pose of the effect's carrier.
 func (s *scope) standAtSource(carrier *Entity) {
-	s.standAt(carrier)
+	s.standAt(cmp.Or(s.source, carrier))
 	if s.source != nil {
 		s.team = s.source.Team
-		s.standAt(s.source)
 	}
 }
 
@@ -144,9 +144,7 @@ func (w *World) runExpiry(e *Entity, index int) {
 		cause = Mix(cause, uint64(fx.End)) // nothing else tells its restarts apart
 	}
 	w.begin(cause, Activation{})
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Expiring{e, fx})()
-	}
+	defer within(w, Expiring{e, fx})()
 	w.op.instigator = fx.Key.Entity
 	switch policy := def.Stacking.Expiry; {
 	case policy == rules.RestartOnly:

@@ -85,7 +85,6 @@ func (ev *Event) Measure(def *rules.Effect) {
 	}
 }
 
-// Emit records an event at the current tick.
 func (w *World) Emit(ev Event) {
 	w.spend()
 	if w.quiet {
@@ -94,9 +93,7 @@ func (w *World) Emit(ev Event) {
 	ev.Tick = w.Tick
 	ev.GUID = w.GUID(ev.Key.Activation)
 	w.Events = append(w.Events, ev)
-	if w.Tracer != nil {
-		w.Tracer.Note(w, ev)
-	}
+	note(w, ev)
 }
 
 // GUID returns uuid.Nil for an activation whose entity is gone or unseen.
@@ -111,4 +108,25 @@ func (w *World) GUID(a Activation) uuid.UUID {
 		return w.prefixOf(0).GUID(a.Seq)
 	}
 	return uuid.Nil
+}
+
+// Name names what Def indexes. It relies on the kinds being grouped by table.
+func (ev *Event) Name(r *rules.Rules) string {
+	switch {
+	case ev.Kind <= Teleported:
+		return r.Units[ev.Def].Name
+	case ev.Kind <= AbilityEnded:
+		return r.Abilities[ev.Def].Name
+	case ev.Kind <= EffectRemoved:
+		return r.Effects[ev.Def].Name
+	case ev.Kind <= ObjectRemoved:
+		return r.Objects[ev.Def].Name
+	case ev.Kind <= Signal:
+		return r.Tags[ev.Def].Name
+	case ev.Kind <= Correction:
+		return r.Attributes[ev.Def].Name
+	case ev.Kind <= CueStopped:
+		return r.Cues[ev.Def]
+	}
+	return ""
 }

@@ -27,9 +27,7 @@ func (w *World) execute(s *scope, fx *Effect, e *Entity) Value {
 			continue
 		}
 		amount := m.Op.Stack(fx.Magnitudes[i], fx.Stacks)
-		if w.Tracer != nil {
-			w.Tracer.Note(w, Modifying{i, fx.Stacks, fx.Magnitudes[i], amount})
-		}
+		note(w, Modifying{i, fx.Stacks, fx.Magnitudes[i], amount})
 		if m.Op == attributes.Add && amount < 0 {
 			amount = w.absorb(e, m.Attr, def, amount.Neg()).Neg()
 		}
@@ -58,16 +56,12 @@ func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, los
 		}
 		fx := &e.Effects[i]
 		shield := &w.Rules.Effects[fx.Def].Shield
-		if !fx.Active() || len(shield.Amount) == 0 || shield.Attr != attr {
-			continue
-		}
-		if len(shield.Only) > 0 && !w.Rules.AnyIs(incoming.Tags, shield.Only) {
+		stops := len(shield.Only) == 0 || w.Rules.AnyIs(incoming.Tags, shield.Only)
+		if !fx.Active() || len(shield.Amount) == 0 || shield.Attr != attr || !stops {
 			continue
 		}
 		taken := min(fx.Shield, loss)
-		if w.Tracer != nil {
-			w.Tracer.Note(w, Absorbed{Instance{e, fx}, taken})
-		}
+		note(w, Absorbed{Instance{e, fx}, taken})
 		loss -= taken
 		fx.Shield -= taken
 		if fx.Shield == 0 {
@@ -82,9 +76,7 @@ func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, los
 func (w *World) executePeriodic(e *Entity, fx *Effect) {
 	def := &w.Rules.Effects[fx.Def]
 	fx.Executions++
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Executing{e, fx})()
-	}
+	defer within(w, Executing{e, fx})()
 	takenForDead := w.mode != Authority && w.doomed(e)
 	if e.Dead || takenForDead || w.exhausted(e) {
 		return
@@ -109,7 +101,7 @@ func (w *World) executePeriodic(e *Entity, fx *Effect) {
 // sideEffects does what follows an execution or application, which ev describes.
 func (w *World) sideEffects(s *scope, def *rules.Effect, e *Entity, ev *Event) {
 	for i := range def.Cooldowns {
-		w.shortenCooldowns(s, e, &def.Cooldowns[i], saltCooldown+salt(2*i))
+		w.shortenCooldowns(s, e, &def.Cooldowns[i], ForCooldown+Salt(2*i))
 	}
 	if !def.Contributes() {
 		w.steal(s, &def.Lifesteal, e, ev)
@@ -135,7 +127,7 @@ func (w *World) steal(s *scope, steal *rules.Lifesteal, victim *Entity, ev *Even
 	if ev.Value >= 0 && !blind {
 		return
 	}
-	share, reason := w.eval(steal.Share, s, victim, saltLifesteal)
+	share, reason := w.eval(steal.Share, s, victim, ForLifesteal)
 	switch {
 	case reason == unsure || blind || !w.drives(thief) || w.DoubtsValue(thief, steal.Attr):
 		w.doubter(thief, faint).value(thief, steal.Attr, doubtValue)

@@ -20,12 +20,13 @@ type Custom struct {
 	End           func(*Call, Reason)
 }
 
-type hook uint8
-
-const (
-	hookCommit hook = iota
-	hookPulse
-)
+// custom returns no functions for an ability that has no Go code.
+func (w *World) custom(def *rules.Ability) Custom {
+	if def.Custom == rules.None {
+		return Custom{}
+	}
+	return w.extensions.Abilities[def.Custom]
+}
 
 // Call is what Go code sees of the step in hand. It is valid until that code returns.
 type Call struct {
@@ -42,10 +43,7 @@ func (w *World) enter(s *scope, target *Entity) *Call {
 	}
 	c := w.calls[w.callDepth]
 	w.callDepth++
-	*c = Call{world: w}
-	if target != nil {
-		c.target = w.byID[target.ID]
-	}
+	*c = Call{world: w, target: w.byID[idOf(target)]}
 	c.scope = scope{
 		key: s.key, source: w.byID[s.key.Entity], team: s.team, level: s.level, values: s.values, target: s.target,
 		origin: s.origin, aim: s.aim, dir: s.dir, aimed: s.aimed, seen: s.seen, depth: s.depth,
@@ -63,23 +61,16 @@ func (w *World) calculate(index int, s *scope, target *Entity, site uint64) Valu
 }
 
 func (w *World) callCustomCheck(s *scope, def *rules.Ability) bool {
-	if def.Custom == rules.None || w.extensions.Abilities[def.Custom].Check == nil {
+	if w.custom(def).Check == nil {
 		return true
 	}
 	defer w.leave()
-	return w.extensions.Abilities[def.Custom].Check(w.enter(s, w.firstTarget(s)))
+	return w.custom(def).Check(w.enter(s, w.firstTarget(s)))
 }
 
-func (w *World) callCustom(s *scope, def *rules.Ability, which hook) {
+func (w *World) callCustom(s *scope, def *rules.Ability, run func(*Call)) {
 	if def.Scripted {
 		w.doubter(s.source, faint).script(s.target)
-	}
-	if def.Custom == rules.None {
-		return
-	}
-	run := w.extensions.Abilities[def.Custom].Commit
-	if which == hookPulse {
-		run = w.extensions.Abilities[def.Custom].Pulse
 	}
 	if run != nil {
 		s.followSource()
@@ -90,10 +81,8 @@ func (w *World) callCustom(s *scope, def *rules.Ability, which hook) {
 
 func (w *World) callCustomEnd(e *Entity, index int, reason Reason) {
 	run := &e.Running[index]
-	if end := w.extensions.Abilities[w.Rules.Abilities[run.Ability].Custom].End; end != nil {
-		if w.Tracer != nil {
-			defer w.Tracer.Enter(w, Ending{Activation{e.ID, run.Seq}})()
-		}
+	if end := w.custom(&w.Rules.Abilities[run.Ability]).End; end != nil {
+		defer within(w, Ending{Activation{e.ID, run.Seq}})()
 		s := w.runningScope(e, run)
 		s.key.Occurrence = ^uint32(0) // apart from the commit and every pulse
 		defer w.leave()
@@ -107,19 +96,13 @@ func (c *Call) Level() int             { return c.scope.level }
 func (c *Call) Values() *Values        { return &c.scope.values }
 func (c *Call) Aim() Vec               { return c.scope.aim }
 func (c *Call) Direction() Vec         { return c.scope.dir }
-func (c *Call) Targets() []EntityID    { return c.scope.target.Entities[:c.scope.target.Count] }
-
-func (c *Call) Target() EntityID {
-	if c.target == nil {
-		return 0
-	}
-	return c.target.ID
-}
+func (c *Call) Target() EntityID       { return idOf(c.target) }
+func (c *Call) Targets() []EntityID    { return c.scope.target.IDs() }
 
 // Random gives each call within one Call a roll of its own.
 func (c *Call) Random(low, high Value) Value {
 	c.made++
-	return c.world.between(c.scope.key, Mix(uint64(saltCustom), c.made), low, high)
+	return c.world.between(c.scope.key, Mix(uint64(ForCustom), c.made), low, high)
 }
 
 func (c *Call) next() scope {
@@ -138,7 +121,7 @@ func (c *Call) Apply(effect rules.EffectID, e *Entity, level int, values Values)
 }
 
 func (c *Call) RemoveEffect(effect rules.EffectID, e *Entity) {
-	c.world.removeAll(e, effect)
+	c.world.removeAll(e, func(def rules.EffectID) bool { return def == effect })
 	c.world.settle()
 }
 

@@ -27,20 +27,20 @@ type scope struct {
 	failure Reason // of the action's caller values
 }
 
-// salt tells apart the formulas that share a key, so that each rolls on its own.
-type salt uint64
+// Salt says what a formula or roll is for, so that those which share a key each roll on their own.
+type Salt uint64
 
 const (
-	saltChance salt = iota << 16
-	saltDuration
-	saltModifier
-	saltShield
-	saltCritical
-	saltLifesteal
-	saltCooldown
-	saltCost
-	saltValue
-	saltCustom
+	ForChance Salt = iota << 16
+	ForDuration
+	ForModifier
+	ForShield
+	ForCritical // index 1 is the multiplier
+	ForLifesteal
+	ForCooldown
+	ForCost
+	ForValue
+	ForCustom
 )
 
 // operand is a value on the machine's stack. Both sides of a choice are worked
@@ -51,7 +51,7 @@ type operand struct {
 }
 
 // eval runs p. It fails with MissingValue or DividedByZero, or on a client with unsure.
-func (w *World) eval(p rules.Program, s *scope, target *Entity, salt salt) (_ Value, failure Reason) {
+func (w *World) eval(p rules.Program, s *scope, target *Entity, salt Salt) (_ Value, failure Reason) {
 	if len(p) == 0 {
 		return 0, OK
 	}
@@ -113,7 +113,7 @@ func undefined(op rules.Opcode, a, b operand) bool {
 func failed(reason Reason) bool { return reason == MissingValue || reason == DividedByZero }
 
 // probe returns why a formula that will be needed later has no value, or else OK. Only a failure is traced.
-func (w *World) probe(p rules.Program, s *scope, target *Entity, salt salt) Reason {
+func (w *World) probe(p rules.Program, s *scope, target *Entity, salt Salt) Reason {
 	if !p.MayFail() {
 		return OK
 	}
@@ -132,18 +132,13 @@ func (w *World) probe(p rules.Program, s *scope, target *Entity, salt salt) Reas
 
 // reportFailure tells of a formula that failed where there is nothing left to refuse.
 func (w *World) reportFailure(reason Reason, s *scope, e *Entity) {
-	if !failed(reason) {
-		return
+	if failed(reason) {
+		w.Emit(Event{Kind: FormulaFailed, Entity: idOf(e), Other: s.key.Entity, Key: s.key, Reason: reason})
 	}
-	ev := Event{Kind: FormulaFailed, Other: s.key.Entity, Key: s.key, Reason: reason}
-	if e != nil {
-		ev.Entity = e.ID
-	}
-	w.Emit(ev)
 }
 
 // evalTicks runs a program that gives a length of time, and rounds it up.
-func (w *World) evalTicks(p rules.Program, s *scope, target *Entity, salt salt) (Tick, Reason) {
+func (w *World) evalTicks(p rules.Program, s *scope, target *Entity, salt Salt) (Tick, Reason) {
 	v, reason := w.eval(p, s, target, salt)
 	return min(max(Tick(v.Ceil().Int()), -rules.MaxTicks), rules.MaxTicks), reason
 }
@@ -233,13 +228,10 @@ func (w *World) readSourceTag(s *scope, tag rules.TagID) (Value, Reason) {
 }
 
 func (w *World) readTag(e *Entity, tag rules.TagID) (Value, Reason) {
-	if e == nil {
-		return 0, OK
-	}
 	if w.doubtsTags(e, []rules.TagID{tag}, faint) {
 		return 0, unsure
 	}
-	return rules.Truth(e.HasTag(tag)), OK
+	return rules.Truth(e != nil && e.HasTag(tag)), OK
 }
 
 // between rolls from a to b in either order, in whole steps if both are whole.
@@ -253,10 +245,8 @@ func (w *World) between(key Key, salt uint64, a, b Value) Value {
 }
 
 // lucky rolls against a chance from 0 to 1.
-func (w *World) lucky(key Key, salt salt, chance Value) bool {
+func (w *World) lucky(key Key, salt Salt, chance Value) bool {
 	roll := Value(w.roll(key, uint64(salt)<<8, attributes.Scale))
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Rolled{Use(salt), roll, chance})
-	}
+	note(w, Rolled{salt, roll, chance})
 	return roll < chance
 }

@@ -1,6 +1,10 @@
 package core
 
-import "github.com/gasmirror/gasmirror/internal/engine/space"
+import (
+	"cmp"
+
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
 
 // The server has no physics. It bounds the heights that an owner claims: no lower than the ground, no higher than a
 // jump, and in the air no longer than the slowest honest fall.
@@ -24,7 +28,7 @@ func (w *World) freePlace(e *Entity, at Vec) Vec {
 	if e.Private.Air.Falls {
 		at.Y = max(at.Y, w.Rules.Ground)
 	}
-	return w.Rules.Space.Free(at, w.radius(e))
+	return w.Rules.Space.Free(at, w.Radius(e))
 }
 
 // takeFooting starts e's jumps and falls afresh, from where the server has put it.
@@ -36,7 +40,7 @@ func (w *World) takeFooting(e *Entity) {
 }
 
 func (w *World) floor(e *Entity) Value {
-	return w.Rules.Space.Floor(e.Position, w.radius(e), w.Rules.Ground)
+	return w.Rules.Space.Floor(e.Position, w.Radius(e), w.Rules.Ground)
 }
 
 // ceiling returns the greatest height that e's owner may claim.
@@ -60,10 +64,8 @@ func (w *World) trackHeight(e *Entity, descent Value) {
 	case height <= space.Step+min(descent, maxTouchdown):
 		// It may land and jump again before its next claim.
 		air.Footing, air.Since = floor, w.Tick
-	case wasInAir:
-		air.Footing = max(air.Footing, floor)
 	default:
-		air.Footing, air.Since = max(air.Footing, floor), w.Tick
+		air.Footing, air.Since = max(air.Footing, floor), cmp.Or(air.Since, w.Tick)
 	}
 	if wasInAir || air.Since != 0 {
 		w.Reschedule(e)
@@ -81,9 +83,8 @@ func (w *World) dropsAt(e *Entity) Tick {
 	return air.Since + Tick((rise+fall+airStall)*Value(w.Rules.TickRate)/one)
 }
 
-// drop puts e on the floor.
 func (w *World) drop(e *Entity) {
-	walls, radius := w.Rules.Space, w.radius(e)
+	walls, radius := w.Rules.Space, w.Radius(e)
 	below := Vec{X: e.Position.X, Y: w.floor(e), Z: e.Position.Z}
 	to, _ := walls.Slide(e.Position, walls.Free(below, radius), radius)
 	w.walk(e, Pose{Position: to})

@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -45,7 +46,7 @@ func (r role) playedBy(def *rules.Effect, fx *Effect) bool {
 type effectIndex struct {
 	byRole  [roles][]int32
 	covered int // effects
-	sums    []aggregate
+	sums    []attributes.Aggregator
 	summed  int // contributing effects
 }
 
@@ -91,7 +92,7 @@ func (w *World) effectChanged(e *Entity, fx *Effect) {
 }
 
 // aggregate returns e's modifiers by attribute. They are valid until the next call.
-func (w *World) aggregate(e *Entity) []aggregate {
+func (w *World) aggregate(e *Entity) []attributes.Aggregator {
 	places := w.effectsIn(e, contributing)
 	sums, summed := w.sums, 0
 	if x := e.book.index; len(e.Effects) > len(shortList) {

@@ -67,10 +67,8 @@ func (w *World) Expected(id EntityID) (Prefix, bool) {
 	if e := w.byID[id]; e != nil {
 		return e.Prefix, true
 	}
-	for i := range w.Inputs {
-		if in := &w.Inputs[i]; in.Kind == InputSpawn && in.Subject == id {
-			return in.Prefix, true
-		}
+	if spawn := Find(w.Inputs, func(in *Input) bool { return in.Kind == InputSpawn && in.Subject == id }); spawn != nil {
+		return spawn.Prefix, true
 	}
 	return Prefix{}, false
 }
@@ -114,7 +112,7 @@ func (w *World) change(e *Entity, in *Input) {
 		s.level, s.values = max(in.Level, 1), w.fromGo(in.Values)
 		w.actOn(&s, rules.ActionID(in.Def), e)
 	case InputRemove:
-		w.removeAll(e, rules.EffectID(in.Def))
+		w.removeAll(e, func(def rules.EffectID) bool { return def == rules.EffectID(in.Def) })
 	case InputSignal:
 		magnitude, _ := in.Values.Get(rules.CallerMagnitude)
 		w.signal(e, &Event{
@@ -139,9 +137,9 @@ func (w *World) outsideScope(a Activation, target *Entity) scope {
 	return s
 }
 
-func (w *World) removeAll(e *Entity, def rules.EffectID) {
+func (w *World) removeAll(e *Entity, matches func(rules.EffectID) bool) {
 	for i := range e.Effects {
-		if fx := &e.Effects[i]; !fx.Gone && fx.Def == def {
+		if fx := &e.Effects[i]; !fx.Gone && matches(fx.Def) {
 			w.removeEffect(e, fx)
 		}
 	}
@@ -218,11 +216,7 @@ func (w *World) despawn(e *Entity) {
 	e.book.leaving = true
 	// With no abilities left, nothing that follows can start one on it.
 	e.Grants = nil
-	for i := range e.Effects {
-		if fx := &e.Effects[i]; !fx.Gone && len(w.Rules.Effects[fx.Def].Abilities) > 0 {
-			w.removeEffect(e, fx)
-		}
-	}
+	w.removeAll(e, func(def rules.EffectID) bool { return len(w.Rules.Effects[def].Abilities) > 0 })
 	for i := range e.Running {
 		w.end(e, i, Cancelled)
 	}

@@ -28,12 +28,9 @@ func (w *World) Leaver(id EntityID) *Leaver {
 
 // Current gives 0 for a nil leaver, and for an attribute that it lacked.
 func (l *Leaver) Current(attr rules.AttrID) Value {
-	if l == nil {
-		return 0
-	}
-	for _, a := range l.Attrs {
-		if a.Attr == attr {
-			return a.Value
+	for i := 0; l != nil && i < len(l.Attrs); i++ {
+		if l.Attrs[i].Attr == attr {
+			return l.Attrs[i].Value
 		}
 	}
 	return 0
@@ -60,30 +57,18 @@ func (w *World) rememberLeaver(e *Entity) {
 
 // forgetLeavers drops those of whom nothing is left. It reads every effect, so it runs only in a tick with a departure.
 func (w *World) forgetLeavers() {
-	needed := make([]bool, len(w.Leavers))
-	need := func(source EntityID) {
-		if i, ok := w.leaverIndex(source); ok {
-			needed[i] = true
-		}
-	}
+	needed := map[EntityID]bool{}
 	for _, e := range w.Entities {
-		for i := range e.Effects {
-			need(e.Effects[i].Key.Entity)
-		}
-		for i := range e.Parts {
-			need(e.Parts[i].Key.Entity)
+		for _, list := range [...][]Effect{e.Effects, e.Parts} {
+			for i := range list {
+				needed[list[i].Key.Entity] = true
+			}
 		}
 	}
 	for _, o := range w.Objects {
-		need(o.Key.Entity)
+		needed[o.Key.Entity] = true
 	}
-	kept := w.Leavers[:0]
-	for i, l := range w.Leavers {
-		if needed[i] {
-			kept = append(kept, l)
-		}
-	}
-	w.Leavers = kept
+	w.Leavers = slices.DeleteFunc(w.Leavers, func(l Leaver) bool { return !needed[l.ID] })
 }
 
 // sourceHasAny asks about the source's tags, or those that it left with.
@@ -95,10 +80,6 @@ func (w *World) sourceHasAny(s *scope, tags []rules.TagID) bool {
 }
 
 func (w *World) sourceMeets(s *scope, q *rules.Requirement) bool {
-	for i := range q.All {
-		if !w.sourceHasAny(s, q.All[i:i+1]) {
-			return false
-		}
-	}
-	return !w.sourceHasAny(s, q.Not)
+	lacks := func(tag rules.TagID) bool { return !w.sourceHasAny(s, []rules.TagID{tag}) }
+	return !slices.ContainsFunc(q.All, lacks) && !w.sourceHasAny(s, q.Not)
 }

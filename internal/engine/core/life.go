@@ -82,22 +82,19 @@ func (w *World) die(e *Entity) {
 	e.Dead = true
 	e.Motion = Motion{}
 	e.Private.Wounded = Activation{}
-	w.shakeOff(e)
+	for _, o := range w.Objects {
+		w.noticeDeath(o, e) // at once, since a respawn can come before they next fly
+	}
 	if delay := w.Rules.Units[e.Unit].Respawn; delay > 0 {
 		e.RespawnAt = w.Tick + delay
 	}
 	w.Emit(Event{Kind: Died, Entity: e.ID, Other: blow.Entity, Def: int32(e.Unit), Key: blow, Position: e.Position})
-	w.count(e, rules.TagDead, 1)
+	w.count(e, 1, rules.TagDead)
 	w.trigger(e, rules.Trigger{On: rules.OnSignal, Tag: rules.TagDeath}, blow.Entity)
 	if killer := w.byID[blow.Entity]; killer != nil && killer != e {
 		w.trigger(killer, rules.Trigger{On: rules.OnSignal, Tag: rules.TagKill}, e.ID)
 	}
-	for i := range e.Running {
-		def := &w.Rules.Abilities[e.Running[i].Ability]
-		if !e.Running[i].Gone && !def.Persistent && !def.WhileDead {
-			w.end(e, i, Cancelled)
-		}
-	}
+	w.cancel(e, func(def *rules.Ability) bool { return !def.WhileDead })
 	w.dropAuras(e)
 	w.withdraw(e, func(fx *Effect) bool { return !w.outlasts(e, fx) })
 	if len(e.book.aimers) > 0 {
@@ -152,7 +149,7 @@ func (w *World) noteFull(e *Entity) {
 func (w *World) revive(e *Entity) {
 	e.Dead, e.RespawnAt = false, 0
 	w.Emit(Event{Kind: Respawned, Entity: e.ID, Def: int32(e.Unit), Position: e.Position})
-	w.count(e, rules.TagDead, -1)
+	w.count(e, -1, rules.TagDead)
 	w.trigger(e, rules.Trigger{On: rules.OnSignal, Tag: rules.TagRespawn}, e.ID)
 	w.later(deferred{kind: deferAuras, entity: e})
 	e.forgetCuts()

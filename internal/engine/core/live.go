@@ -72,10 +72,8 @@ func (w *World) carries(e *Entity, source EntityID) (live, tied bool) {
 			tied = tied || fx.Tied
 		}
 	}
-	for i := 0; i < len(e.Parts) && !tied; i++ {
-		tied = e.Parts[i].Tied && e.Parts[i].Key.Entity == source
-	}
-	return false, tied
+	tiedPart := func(part *Effect) bool { return part.Tied && part.Key.Entity == source }
+	return false, tied || Find(e.Parts, tiedPart) != nil
 }
 
 // refreshLive brings the live magnitudes that make up e's current values up to date.

@@ -52,7 +52,7 @@ func (w *World) warpOf(s *scope, e *Entity, to Vec) Warps {
 // Imposed counts the moves that were not the entity's own doing.
 func (n Warps) Imposed() uint8 { return uint8(n) }
 
-func (w *World) radius(e *Entity) Value { return w.Rules.Units[e.Unit].Radius }
+func (w *World) Radius(e *Entity) Value { return w.Rules.Units[e.Unit].Radius }
 
 func (w *World) place(e *Entity, at Vec) {
 	e.Position = at.Clamp()
@@ -83,7 +83,7 @@ func (w *World) step(e *Entity, pose Pose) {
 	}
 	e.Private.Air = Air{}
 	w.Reschedule(e)
-	walls, radius := w.Rules.Space, w.radius(e)
+	walls, radius := w.Rules.Space, w.Radius(e)
 	if pose.Position.Dist(e.Position) <= maxStep {
 		pose.Position, _ = walls.Slide(e.Position, pose.Position, radius)
 	} else {
@@ -98,11 +98,7 @@ func (w *World) walk(e *Entity, pose Pose) {
 		return
 	}
 	if p := &e.Private; w.mode == Authority && pose.Position != e.Position {
-		stale := 0
-		for stale < len(p.Trail) && p.Trail[stale].Until <= w.Tick-w.Rules.MaxRewind {
-			stale++
-		}
-		p.Trail = slices.Delete(p.Trail, 0, stale)
+		p.Trail = slices.DeleteFunc(p.Trail, func(old Footprint) bool { return old.Until <= w.Tick-w.Rules.MaxRewind })
 		if n := len(p.Trail); n == 0 || p.Trail[n-1].Until < w.Tick {
 			p.Trail = append(p.Trail, Footprint{Until: w.Tick, Position: e.Position})
 		}
@@ -161,10 +157,8 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	if e.Motion.Imposed && !imposed {
 		w.place(e, e.Motion.To)
 	}
-	to := w.Rules.Space.Travel(e.Position, e.Position.Add(offset).Clamp(), w.radius(e))
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Pushed{e, offset, to, length})
-	}
+	to := w.Rules.Space.Travel(e.Position, e.Position.Add(offset).Clamp(), w.Radius(e))
+	note(w, Pushed{e, offset, to, length})
 	w.warp(e, w.warpOf(s, e, to))
 	if length == 0 {
 		e.book.sweptAt = 0

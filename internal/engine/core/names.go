@@ -8,7 +8,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// Lookup finds a name in one of the rules' tables.
 func Lookup[ID any](table map[string]ID, what, name string) (ID, error) {
 	id, ok := table[name]
 	if !ok {
@@ -38,6 +37,7 @@ type Aim struct {
 	Entities         []EntityID
 	Point, Direction Vec
 	Inputs           map[string]Value
+	Stop             bool // it asks to stop the ability
 }
 
 // NewRequest resolves an ability's name, and takes from aim what the ability needs.
@@ -45,6 +45,7 @@ func (w *World) NewRequest(ability string, aim *Aim) (r Request, err error) {
 	if r.Ability, err = Lookup(w.Rules.AbilityByName, "ability", ability); err != nil {
 		return r, err
 	}
+	r.Stop = aim.Stop
 	switch t := &r.Target; w.Rules.Abilities[r.Ability].Target.Kind {
 	case rules.TargetEntity, rules.TargetEntities:
 		if aim.Entity != 0 {
@@ -62,8 +63,7 @@ func (w *World) NewRequest(ability string, aim *Aim) (r Request, err error) {
 	if !r.Target.Vec.Valid() {
 		return r, ErrOutOfBounds
 	}
-	r.Values, err = w.ValuesOf(aim.Inputs)
-	if err != nil {
+	if r.Values, err = w.ValuesOf(aim.Inputs); err != nil {
 		return r, err
 	}
 	withInputs := r.Values
@@ -73,6 +73,14 @@ func (w *World) NewRequest(ability string, aim *Aim) (r Request, err error) {
 		}
 	}
 	return r, nil
+}
+
+// Check returns an error for a pose that a caller may not give.
+func (p Pose) Check() error {
+	if !p.Position.Valid() || !p.Facing.Valid() {
+		return ErrOutOfBounds
+	}
+	return nil
 }
 
 var (

@@ -8,7 +8,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// ObjectEvent describes something that happened to an object.
 func ObjectEvent(kind EventKind, o *Object) Event {
 	return Event{
 		Kind: kind, Entity: o.Key.Entity, Other: o.Key.Target, Def: int32(o.Def), Key: o.Key,
@@ -74,17 +73,8 @@ func (w *World) objectScope(o *Object) scope {
 	}
 }
 
-func (w *World) runObjects() {
-	// Objects made in this tick first act in the next.
-	for i := 0; i < len(w.Objects) && w.Objects[i].Born < w.Tick; i++ {
-		w.runObject(w.Objects[i])
-	}
-}
-
 func (w *World) runObject(o *Object) {
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Acting{o})()
-	}
+	defer within(w, Acting{o})()
 	def := &w.Rules.Objects[o.Def]
 	age := w.Tick - o.Born
 	source := w.byID[o.Key.Entity]
@@ -121,13 +111,11 @@ func (w *World) endObject(o *Object, acts bool) {
 }
 
 func (w *World) pulseArea(o *Object, repeat uint64, depth int) {
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Sweeping{o})()
-	}
+	defer within(w, Sweeping{o})()
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	from := len(w.found)
-	w.search(&s, o.Position, o.Facing, &query{shape: def.Shape, filter: &def.Filter, throughWalls: def.ThroughWalls})
+	w.search(&s, o.Position, o.Facing, &Query{Shape: def.Shape, Filter: def.Filter, ThroughWalls: def.ThroughWalls})
 	for i, to := from, len(w.found); i < to; i++ {
 		w.hit(o, w.found[i].entity, repeat<<32|uint64(w.Tick-o.Born), depth)
 	}
@@ -136,9 +124,7 @@ func (w *World) pulseArea(o *Object, repeat uint64, depth int) {
 
 // hit runs an object's actions on e. An area's pulses differ by their age, with a count of those before in the tick above it.
 func (w *World) hit(o *Object, e *Entity, pulse uint64, depth int) {
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, Hitting{o, e})()
-	}
+	defer within(w, Hitting{o, e})()
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	if w.exhausted(s.source) || w.strays(e, &def.Filter) {

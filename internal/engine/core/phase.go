@@ -6,7 +6,6 @@ import "github.com/gasmirror/gasmirror/internal/engine/rules"
 // the next at once; any other waits until its time is up or a request releases it, and is then completed.
 // Abilities start only between the steps of an operation, so Entity.Running does not grow during any of this.
 
-// PhaseOf returns the phase that an activation is in.
 func (w *World) PhaseOf(run *Running) *rules.Phase {
 	return &w.Rules.Abilities[run.Ability].Phases[run.Phase]
 }
@@ -14,7 +13,7 @@ func (w *World) PhaseOf(run *Running) *rules.Phase {
 // timePhase sets the end and the first pulse of the phase that run is about to begin.
 func (w *World) timePhase(s *scope, run *Running) Reason {
 	phase := w.PhaseOf(run)
-	length, reason := w.evalTicks(phase.Length, s, w.firstTarget(s), saltDuration+salt(run.Phase))
+	length, reason := w.evalTicks(phase.Length, s, w.firstTarget(s), ForDuration+Salt(run.Phase))
 	length = max(length, phase.MinLength)
 	run.End, run.Next, run.Pulses = 0, 0, 0
 	if reason == unsure {
@@ -91,17 +90,17 @@ func (w *World) completePhase(e *Entity, index int) {
 func (w *World) recheck(s *scope, ability rules.AbilityID) Reason {
 	def := &w.Rules.Abilities[ability]
 	// Its own tags must not fail its own requirement.
-	w.countAllQuietly(s.source, def.Owned, -1)
+	w.countQuietly(s.source, -1, def.Owned...)
 	reason := w.weighRun(s, ability, def.Cost, SourceTags, w.checkCommit(s, ability))
-	w.traceCheck(reason)
-	w.countAllQuietly(s.source, def.Owned, 1)
+	note(w, Rechecked{reason})
+	w.countQuietly(s.source, 1, def.Owned...)
 	return reason
 }
 
 func (w *World) runFinish(s *scope, ability rules.AbilityID) {
 	def := &w.Rules.Abilities[ability]
 	reason := w.weighRun(s, ability, nil, BadTarget, w.checkTarget(s, &def.Target))
-	w.traceCheck(reason)
+	note(w, Rechecked{reason})
 	switch reason {
 	case OK:
 		w.runActions(s, def.OnFinish)

@@ -79,7 +79,7 @@ func (w *World) strike(o *Object, leg Leg, stopped bool) (spent bool) {
 	from := len(w.found)
 	w.sweepBodies(o, leg)
 	if w.Tracer != nil {
-		w.Tracer.Note(w, Flew{o, leg, stopped, w.foundFrom(from)})
+		w.Tracer.Note(w, Flew{o, leg, stopped, w.appendFound(nil, from)})
 	}
 	for i, to := from, len(w.found); i < to; i++ {
 		c := w.found[i]
@@ -102,13 +102,6 @@ func (o *Object) homes(def *rules.Object) bool { return def.Homing && o.Key.Targ
 func (w *World) noticeDeath(o *Object, e *Entity) {
 	if def := &w.Rules.Objects[o.Def]; def.Homing && o.Key.Target == e.ID && !alive(e, &def.Filter) {
 		o.TargetLost = true
-	}
-}
-
-// shakeOff tells the projectiles of a death at once, since a respawn can come before they next fly.
-func (w *World) shakeOff(e *Entity) {
-	for _, o := range w.Objects {
-		w.noticeDeath(o, e)
 	}
 }
 
@@ -144,7 +137,7 @@ func (w *World) sweepBodies(o *Object, leg Leg) {
 		if !wanted || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) {
 			continue
 		}
-		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, def.Radius.Add(w.radius(e)))
+		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, def.Radius.Add(w.Radius(e)))
 		// A wide projectile must not reach a body through the wall that it stands behind.
 		if hit && (def.ThroughWalls || w.Rules.Space.Clear(leg.At(distance), body)) {
 			w.found = append(w.found, candidate{e, distance})

@@ -6,9 +6,7 @@ import "slices"
 func (w *World) receive(in *Request) {
 	r := *in
 	r.Early = r.Tick - w.Tick
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Received{r})
-	}
+	note(w, Received{r})
 	e := w.byID[r.Entity]
 	if e == nil {
 		w.verdict(&r, NotAllowed)
@@ -73,9 +71,7 @@ func (w *World) runBuffered(e *Entity) {
 	}
 	r := p.unbuffer()
 	w.beginRequest(&r)
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, w.deciding(e, &r, FromBuffer))()
-	}
+	defer within(w, w.deciding(e, &r, FromBuffer))()
 	w.carryAim(e, &r)
 	w.decide(e, &r, w.check(e, &r))
 	w.finish()
@@ -94,9 +90,7 @@ func (w *World) beginRequest(r *Request) {
 
 func (w *World) runRequest(e *Entity, r *Request) {
 	w.beginRequest(r)
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, w.deciding(e, r, FromQueue))()
-	}
+	defer within(w, w.deciding(e, r, FromQueue))()
 	switch {
 	case r.Held: // its place was heeded when it first had its turn
 	case r.Placed && e.Carried && w.mode == Authority:
@@ -109,9 +103,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 	p := &e.Private
 	reason := w.check(e, r)
 	if w.heldUp(e, r, reason) {
-		if w.Tracer != nil {
-			w.Tracer.Note(w, Held{reason})
-		}
+		note(w, Held{reason})
 		r.putOff()
 		w.finish()
 		return
@@ -152,12 +144,14 @@ func (w *World) decide(e *Entity, r *Request, reason Reason) {
 		return
 	}
 	w.verdict(r, reason)
-	switch {
+	switch running := e.RunningIndex(r.Ability); {
 	case reason != OK:
-	case r.Stop:
-		w.stop(e, e.RunningIndex(r.Ability))
-	default:
+	case !r.Stop:
 		w.start(e, r)
+	case w.PhaseOf(&e.Running[running]).Releasable:
+		w.completePhase(e, running)
+	default:
+		w.end(e, running, Cancelled)
 	}
 }
 

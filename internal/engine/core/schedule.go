@@ -33,11 +33,10 @@ func (s *schedule) set(e *Entity, wake Tick) {
 	switch {
 	case wake == 0 && e.book.slot != 0:
 		heap.Remove(s, e.book.slot-1)
-	case wake == 0:
-	case e.book.slot == 0:
-		heap.Push(s, e)
-	default:
+	case e.book.slot != 0:
 		heap.Fix(s, e.book.slot-1)
+	case wake != 0:
+		heap.Push(s, e)
 	}
 }
 

@@ -8,11 +8,11 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-type query struct {
-	shape        space.Shape
-	filter       *rules.Filter
-	limit        int
-	throughWalls bool
+type Query struct {
+	Shape        space.Shape
+	Filter       rules.Filter
+	Limit        int
+	ThroughWalls bool
 }
 
 type candidate struct {
@@ -56,24 +56,24 @@ func (w *World) nearby(center Vec, radius Value) []*Entity {
 }
 
 // search appends the entities in a shape to w.found, nearest first.
-func (w *World) search(s *scope, center, dir Vec, q *query) {
+func (w *World) search(s *scope, center, dir Vec, q *Query) {
 	from := len(w.found)
-	reach := q.shape.Reach()
+	reach := q.Shape.Reach()
 	if s.seen != 0 {
 		reach = reach.Add(maxRewindDistance)
 	}
 	for _, e := range w.nearby(center, reach) {
 		at := w.positionSeen(s, e)
-		if !s.picks(e, q.filter) || !q.shape.Touches(center, dir, at, w.Rules.Units[e.Unit].Radius) {
+		if !s.picks(e, &q.Filter) || !q.Shape.Touches(center, dir, at, w.Radius(e)) {
 			continue
 		}
-		if q.throughWalls || w.Rules.Space.Clear(center, at) {
+		if q.ThroughWalls || w.Rules.Space.Clear(center, at) {
 			w.found = append(w.found, candidate{e, center.Dist(at)})
 		}
 	}
-	w.rank(from, q.limit)
+	w.rank(from, q.Limit)
 	if w.Tracer != nil {
-		w.Tracer.Note(w, Searched{s.key.Entity, s.team, center, dir, q.shape, *q.filter, q.limit, q.throughWalls, s.seen, w.foundFrom(from)})
+		w.Tracer.Note(w, Searched{s.key.Entity, s.team, center, dir, *q, s.seen, w.appendFound(nil, from)})
 	}
 }
 
@@ -90,11 +90,17 @@ func (w *World) rank(from, limit int) {
 // Within appends the living entities whose bodies touch a sphere, nearest first.
 func (w *World) Within(dst []EntityID, center Vec, radius Value) []EntityID {
 	from := len(w.found)
-	q := query{shape: space.Shape{Kind: space.Sphere, Radius: radius}, filter: &rules.Filter{Relations: rules.Anyone}, throughWalls: true}
+	q := Query{Shape: space.Shape{Kind: space.Sphere, Radius: radius}, Filter: rules.Filter{Relations: rules.Anyone}, ThroughWalls: true}
 	w.search(&scope{}, center, space.Forward, &q)
-	for _, c := range w.found[from:] {
-		dst = append(dst, c.entity.ID)
-	}
+	dst = w.appendFound(dst, from)
 	w.found = w.found[:from]
 	return dst
+}
+
+// appendFound appends the ids of the candidates from an index on.
+func (w *World) appendFound(ids []EntityID, from int) []EntityID {
+	for _, c := range w.found[from:] {
+		ids = append(ids, c.entity.ID)
+	}
+	return ids
 }

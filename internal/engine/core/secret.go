@@ -97,7 +97,6 @@ func (v *Values) conceal(owner bool) {
 	}
 }
 
-// Hide blanks the entry at an index, and marks it as hidden.
 func (v *Values) Hide(i int) {
 	v.Of[i] = 0
 	v.Secrecy[i] = Hidden

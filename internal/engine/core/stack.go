@@ -40,22 +40,12 @@ func (w *World) StackOf(e *Entity, fx *Effect) *Effect {
 
 // shared reports whether a stack has parts.
 func (w *World) shared(e *Entity, stack *Effect) bool {
-	for i := range e.Parts {
-		if w.sameStack(stack, &e.Parts[i]) {
-			return true
-		}
-	}
-	return false
+	return Find(e.Parts, func(part *Effect) bool { return w.sameStack(stack, part) }) != nil
 }
 
 // partIndex returns where the share of fx's holder is in e.Parts, or -1.
 func (w *World) partIndex(e *Entity, fx *Effect) int {
-	for i := range e.Parts {
-		if part := &e.Parts[i]; w.sameStack(part, fx) && part.holder() == fx.holder() {
-			return i
-		}
-	}
-	return -1
+	return Index(e.Parts, func(part *Effect) bool { return w.sameStack(part, fx) && part.holder() == fx.holder() })
 }
 
 // takesRoom reports whether an application adds an instance or a part. held is the stack that it meets, if any.
@@ -177,27 +167,20 @@ func (w *World) withdraw(e *Entity, goes func(*Effect) bool) {
 // withdrawParts leaves a stack as its other parts would have made it.
 func (w *World) withdrawParts(e *Entity, stack *Effect, goes func(*Effect) bool) {
 	before := len(e.Parts)
-	kept := e.Parts[:0]
+	e.Parts = sweep(e.Parts, func(part *Effect) bool { return w.sameStack(stack, part) && goes(part) })
+	if len(e.Parts) == before {
+		return
+	}
 	var newest *Effect
 	var parts, stacks int
 	var end Tick
 	for i := range e.Parts {
-		part := &e.Parts[i]
-		own := w.sameStack(stack, part)
-		if own && goes(part) {
-			continue
-		}
-		kept = append(kept, *part)
-		if own {
-			newest = &kept[len(kept)-1]
+		if part := &e.Parts[i]; w.sameStack(stack, part) {
+			newest = part
 			parts++
 			stacks += newest.Stacks
 			end = max(end, newest.End)
 		}
-	}
-	e.Parts = kept
-	if len(kept) == before {
-		return
 	}
 	if parts == 0 {
 		w.removeEffect(e, stack)

@@ -91,6 +91,8 @@ type Target struct {
 	Vec      Vec                        `fact:"aim"` // a point or a direction
 }
 
+func (t *Target) IDs() []EntityID { return t.Entities[:t.Count] }
+
 func At(id EntityID) Target { return Target{Count: 1, Entities: [rules.MaxTargets]EntityID{id}} }
 
 type Pose struct {

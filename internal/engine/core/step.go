@@ -7,7 +7,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
-// Step runs the next tick.
 func (w *World) Step() {
 	w.forgetStep()
 	w.Tick++
@@ -19,7 +18,10 @@ func (w *World) Step() {
 	}
 	slices.SortFunc(w.due, byID)
 	w.runTimers()
-	w.runObjects()
+	// Objects made in this tick first act in the next.
+	for i := 0; i < len(w.Objects) && w.Objects[i].Born < w.Tick; i++ {
+		w.runObject(w.Objects[i])
+	}
 	for i := range w.Inputs {
 		w.runInput(&w.Inputs[i], i)
 	}
@@ -119,21 +121,6 @@ func (w *World) tidy() {
 	}
 }
 
-// sweep is slices.DeleteFunc without a copy of each large entry.
-func sweep[T any](list []T, gone func(*T) bool) []T {
-	kept := 0
-	for i := range list {
-		if gone(&list[i]) {
-			continue
-		}
-		if kept != i {
-			list[kept] = list[i]
-		}
-		kept++
-	}
-	return list[:kept]
-}
-
 // timerKind orders the timers of one tick.
 type timerKind uint8
 
@@ -188,13 +175,12 @@ func (w *World) collectTimers(e *Entity) {
 		}
 	}
 	w.timers = append(w.timers, timer{timerRecover, 0, e, 0})
-	if !w.drives(e) {
-		w.doubtEndings(e)
-		return
-	}
 	for i := range e.Running {
-		if run := &e.Running[i]; w.reached(run.Next) || w.reached(run.End) {
+		switch run := &e.Running[i]; {
+		case w.drives(e) && (w.reached(run.Next) || w.reached(run.End)):
 			w.timers = append(w.timers, timer{timerAbility, run.Start, e, i})
+		case w.reached(run.End): // another player's cast or channel
+			w.doubter(e, faint).ending(run)
 		}
 	}
 }

@@ -1,25 +1,18 @@
 package core
 
-import "github.com/gasmirror/gasmirror/internal/engine/rules"
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
 
 func (e *Entity) HasTag(tag rules.TagID) bool { return e.Tags[tag] > 0 }
 
-func (e *Entity) hasAny(tags []rules.TagID) bool {
-	for _, tag := range tags {
-		if e.HasTag(tag) {
-			return true
-		}
-	}
-	return false
-}
+func (e *Entity) hasAny(tags []rules.TagID) bool { return slices.ContainsFunc(tags, e.HasTag) }
 
 func (e *Entity) meets(q *rules.Requirement) bool {
-	for _, tag := range q.All {
-		if !e.HasTag(tag) {
-			return false
-		}
-	}
-	return !e.hasAny(q.Not)
+	lacks := func(tag rules.TagID) bool { return !e.HasTag(tag) }
+	return !slices.ContainsFunc(q.All, lacks) && !e.hasAny(q.Not)
 }
 
 // removes reports whether e's tags call for the removal of an effect.
@@ -27,41 +20,33 @@ func (e *Entity) removes(def *rules.Effect) bool {
 	return !def.Removal.Empty() && e.meets(&def.Removal)
 }
 
-// count adds 1 or -1 to a tag and its ancestors.
-func (w *World) count(e *Entity, tag rules.TagID, delta int32) {
-	for ; tag != rules.None; tag = w.Rules.Tags[tag].Parent {
-		had := e.HasTag(tag)
-		e.Tags[tag] += delta
-		if e.HasTag(tag) == had {
-			continue
-		}
-		kind, trigger := TagGained, rules.OnTagGained
-		if had {
-			kind, trigger = TagLost, rules.OnTagLost
-		}
-		w.Emit(Event{Kind: kind, Entity: e.ID, Def: int32(tag), Key: Key{Activation: w.op.actor}})
-		w.trigger(e, rules.Trigger{On: trigger, Tag: tag}, w.op.instigator)
-		w.touch(e)
-		e.book.retest = true
-		w.wakeFollowers(e)
-	}
-}
-
-func (w *World) countAll(e *Entity, tags []rules.TagID, delta int32) {
+// count adds 1 or -1 to each tag and its ancestors.
+func (w *World) count(e *Entity, delta int32, tags ...rules.TagID) {
 	for _, tag := range tags {
-		w.count(e, tag, delta)
+		for ; tag != rules.None; tag = w.Rules.Tags[tag].Parent {
+			had := e.HasTag(tag)
+			e.Tags[tag] += delta
+			if e.HasTag(tag) == had {
+				continue
+			}
+			kind, trigger := TagGained, rules.OnTagGained
+			if had {
+				kind, trigger = TagLost, rules.OnTagLost
+			}
+			w.Emit(Event{Kind: kind, Entity: e.ID, Def: int32(tag), Key: Key{Activation: w.op.actor}})
+			w.trigger(e, rules.Trigger{On: trigger, Tag: tag}, w.op.instigator)
+			w.touch(e)
+			e.book.retest = true
+			w.wakeFollowers(e)
+		}
 	}
 }
 
-func (w *World) countQuietly(e *Entity, tag rules.TagID, delta int32) {
-	for ; tag != rules.None; tag = w.Rules.Tags[tag].Parent {
-		e.Tags[tag] += delta
-	}
-}
-
-func (w *World) countAllQuietly(e *Entity, tags []rules.TagID, delta int32) {
+func (w *World) countQuietly(e *Entity, delta int32, tags ...rules.TagID) {
 	for _, tag := range tags {
-		w.countQuietly(e, tag, delta)
+		for ; tag != rules.None; tag = w.Rules.Tags[tag].Parent {
+			e.Tags[tag] += delta
+		}
 	}
 }
 
@@ -82,14 +67,7 @@ func (w *World) retest(e *Entity) {
 			w.inhibit(e, fx, !fx.Inhibited)
 		}
 	}
-	if !w.drives(e) {
-		return
-	}
-	for i := range e.Running {
-		run := &e.Running[i]
-		def := &w.Rules.Abilities[run.Ability]
-		if !run.Gone && !def.Persistent && e.hasAny(def.InterruptedBy) {
-			w.end(e, i, Cancelled)
-		}
+	if w.drives(e) {
+		w.cancel(e, func(def *rules.Ability) bool { return e.hasAny(def.InterruptedBy) })
 	}
 }

@@ -12,11 +12,7 @@ func (w *World) untie(e *Entity, seq uint64, goes func(*Effect) bool) {
 	w.withdraw(e, tied)
 	// A copy, since taking an effect away can prune the list.
 	w.carriers = append(w.carriers[:0], e.book.carriers...)
-	for _, id := range w.carriers {
-		if carrier := w.byID[id]; carrier != nil {
-			w.withdraw(carrier, tied)
-		}
-	}
+	w.visit(w.carriers, func(carrier *Entity) { w.withdraw(carrier, tied) })
 }
 
 // An aura is a tied effect that a passive or toggle gives to those in a shape.
@@ -77,12 +73,10 @@ func (w *World) trackAim(e *Entity, run *Running) {
 	if !def.Lasting || def.Target.Kind == rules.TargetSelf {
 		return
 	}
-	for _, id := range run.Target.Entities[:run.Target.Count] {
-		if target := w.byID[id]; target != nil {
-			aimers := slices.DeleteFunc(target.book.aimers, func(aimer EntityID) bool { return w.byID[aimer] == nil })
-			target.book.aimers = withID(aimers, e.ID)
-		}
-	}
+	w.visit(run.Target.IDs(), func(target *Entity) {
+		aimers := slices.DeleteFunc(target.book.aimers, func(aimer EntityID) bool { return w.byID[aimer] == nil })
+		target.book.aimers = withID(aimers, e.ID)
+	})
 }
 
 // eachAim visits the running abilities that are aimed at an entity.
@@ -92,7 +86,7 @@ func (w *World) eachAim(target *Entity, visit func(aimer *Entity, index int)) {
 		for i := 0; aimer != nil && i < len(aimer.Running); i++ {
 			run := &aimer.Running[i]
 			aimed := w.Rules.Abilities[run.Ability].Target.Kind != rules.TargetSelf
-			if !run.Gone && aimed && slices.Contains(run.Target.Entities[:run.Target.Count], target.ID) {
+			if !run.Gone && aimed && slices.Contains(run.Target.IDs(), target.ID) {
 				visit(aimer, i)
 			}
 		}

@@ -3,7 +3,6 @@ package core
 import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // Tracer hears how an authoritative world reaches its results. It may read the
@@ -16,6 +15,24 @@ type Tracer interface {
 	Enter(w *World, span any) (leave func())
 	// Note reports an Event or one of the facts below.
 	Note(w *World, fact any)
+}
+
+// within opens a span, if there is a Tracer. It is generic so that nothing is boxed when there is none.
+func within[Span any](w *World, span Span) (leave func()) {
+	if w.Tracer == nil {
+		return leaveNothing
+	}
+	return w.Tracer.Enter(w, span)
+}
+
+// leaveNothing is no literal, since one in a generic function is allocated.
+func leaveNothing() {}
+
+// note is the same for a fact.
+func note[Fact any](w *World, fact Fact) {
+	if w.Tracer != nil {
+		w.Tracer.Note(w, fact)
+	}
 }
 
 // The spans.
@@ -98,15 +115,12 @@ type (
 	// Rechecked is the result of the checks at a pulse, or at the end of a cast or channel.
 	Rechecked struct{ Reason Reason }
 	Searched  struct {
-		Source       EntityID
-		Team         rules.TeamID
-		Center, Dir  Vec
-		Shape        space.Shape
-		Filter       rules.Filter
-		Limit        int
-		ThroughWalls bool
-		Rewound      Tick
-		Found        []EntityID
+		Source      EntityID
+		Team        rules.TeamID
+		Center, Dir Vec
+		Query
+		Rewound Tick
+		Found   []EntityID
 	}
 	// Flew is a leg of a flight, before its hits. A wall cut it short if Stopped.
 	Flew struct {
@@ -133,7 +147,7 @@ type (
 		Program        rules.Program
 		Failure        Reason // MissingValue, DividedByZero or OK
 		Results        []Value
-		Use            Use
+		Use            Salt
 		Index          int // of the modifier, cost, cooldown or caller value
 		Key            Key
 		Level          int
@@ -143,7 +157,7 @@ type (
 	}
 	// Rolled succeeds if Roll is below Chance.
 	Rolled struct {
-		Use          Use
+		Use          Salt
 		Roll, Chance Value
 	}
 	// Modifying comes before a modifier executes. Amount is its Magnitude over all stacks.
@@ -172,30 +186,15 @@ type (
 	}
 )
 
-// Use says what a formula or roll is for.
-type Use uint64
-
-const (
-	ForChance    = Use(saltChance)
-	ForDuration  = Use(saltDuration)
-	ForModifier  = Use(saltModifier)
-	ForShield    = Use(saltShield)
-	ForCritical  = Use(saltCritical) // index 1 is the multiplier
-	ForLifesteal = Use(saltLifesteal)
-	ForCooldown  = Use(saltCooldown)
-	ForCost      = Use(saltCost)
-	ForValue     = Use(saltValue)
-)
-
 func (w *World) deciding(e *Entity, r *Request, from Route) Deciding {
 	return Deciding{Request: *r, From: from, Rewound: w.rewound(r), Claims: r.Held || e.takesClaims(r.Warps)}
 }
 
 // traceFormula reports the results that eval has noted from an index on.
-func (w *World) traceFormula(p rules.Program, s *scope, target *Entity, salt salt, from int, failure *Reason) {
+func (w *World) traceFormula(p rules.Program, s *scope, target *Entity, salt Salt, from int, failure *Reason) {
 	const indexes = 1<<16 - 1
 	f := Evaluated{
-		Program: p, Failure: *failure, Results: w.results[from:], Use: Use(salt &^ indexes), Index: int(salt & indexes),
+		Program: p, Failure: *failure, Results: w.results[from:], Use: salt &^ indexes, Index: int(salt & indexes),
 		Key: s.key, Level: s.level, Source: s.source, Target: target,
 	}
 	if s.effect != nil && !s.effect.Gone { // the actions of one that expired apply others
@@ -208,12 +207,6 @@ func (w *World) traceFormula(p rules.Program, s *scope, target *Entity, salt sal
 	w.results = w.results[:from]
 }
 
-func (w *World) traceCheck(reason Reason) {
-	if w.Tracer != nil {
-		w.Tracer.Note(w, Rechecked{reason})
-	}
-}
-
 func (w *World) traceAim(s *scope, target EntityID) {
 	if w.Tracer == nil {
 		return
@@ -223,13 +216,6 @@ func (w *World) traceAim(s *scope, target EntityID) {
 		aim.To = w.positionSeen(s, e)
 	}
 	w.Tracer.Note(w, aim)
-}
-
-func (w *World) foundFrom(from int) (ids []EntityID) {
-	for _, c := range w.found[from:] {
-		ids = append(ids, c.entity.ID)
-	}
-	return ids
 }
 
 // Around appends a superset of the entities, the dead too, that could have been
@@ -246,6 +232,6 @@ func (w *World) Seen(caster EntityID, tick Tick, e *Entity) Vec {
 // Unclamped returns what e's base and modifiers make of an attribute, before its bounds.
 func (w *World) Unclamped(e *Entity, attr rules.AttrID) Value {
 	// A Tracer may ask while w.sums is in use.
-	apart := World{Rules: w.Rules, sums: make([]aggregate, len(w.sums))}
+	apart := World{Rules: w.Rules, sums: make([]attributes.Aggregator, len(w.sums))}
 	return apart.aggregate(e)[attr].Result(e.Attrs[attr].Base)
 }

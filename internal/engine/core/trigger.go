@@ -104,8 +104,6 @@ func (w *World) runTrigger(job *deferred) {
 		}
 	}
 	w.op.instigator = e.ID
-	if w.Tracer != nil {
-		defer w.Tracer.Enter(w, w.deciding(e, &r, FromTrigger))()
-	}
+	defer within(w, w.deciding(e, &r, FromTrigger))()
 	w.decide(e, &r, w.check(e, &r))
 }

@@ -5,9 +5,9 @@
 package core
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -88,7 +88,7 @@ type World struct {
 	near         []*Entity
 	carriers     []EntityID
 	found        []candidate
-	sums         []aggregate
+	sums         []attributes.Aggregator
 	results      []Value // of the formulas being traced
 	spareObjects []*Object
 	spare        []*Entity
@@ -148,15 +148,28 @@ func New(sealed *rules.Sealed, mode Mode, seed uint64, extensions Extensions) *W
 	}
 	w.Seed, w.sealed.world = seed, w
 	w.lent = Sealed{world: w, lent: true}
-	w.sums = make([]aggregate, len(w.Rules.Attributes))
+	w.sums = make([]attributes.Aggregator, len(w.Rules.Attributes))
 	return w
 }
 
 // Entity returns nil for an unknown id.
 func (w *World) Entity(id EntityID) *Entity { return w.byID[id] }
 
-func (w *World) entityIndex(id EntityID) (int, bool) {
-	return slices.BinarySearchFunc(w.Entities, id, func(e *Entity, id EntityID) int { return cmp.Compare(e.ID, id) })
+// idOf gives 0 for no entity.
+func idOf(e *Entity) EntityID {
+	if e == nil {
+		return 0
+	}
+	return e.ID
+}
+
+// visit passes over the ids of entities that are gone or unseen.
+func (w *World) visit(ids []EntityID, visit func(*Entity)) {
+	for _, id := range ids {
+		if e := w.byID[id]; e != nil {
+			visit(e)
+		}
+	}
 }
 
 // Insert adopts e, whose derived fields need not be set, in place of any entity with its id.
@@ -168,7 +181,7 @@ func (w *World) Insert(e *Entity) {
 
 func (w *World) hold(e *Entity) {
 	w.Remove(e.ID)
-	i, _ := w.entityIndex(e.ID)
+	i, _ := slices.BinarySearchFunc(w.Entities, e, byID)
 	w.Entities = slices.Insert(w.Entities, i, e)
 	w.byID[e.ID] = e
 	old := &e.book
@@ -185,11 +198,11 @@ func (w *World) hold(e *Entity) {
 
 // Remove forgets an entity, with none of the consequences of a despawn.
 func (w *World) Remove(id EntityID) {
-	i, ok := w.entityIndex(id)
-	if !ok {
+	e := w.byID[id]
+	if e == nil {
 		return
 	}
-	e := w.Entities[i]
+	i, _ := slices.BinarySearchFunc(w.Entities, e, byID)
 	w.Entities = slices.Delete(w.Entities, i, i+1)
 	delete(w.byID, id)
 	w.schedule.set(e, 0)
@@ -203,13 +216,12 @@ func (w *World) Remove(id EntityID) {
 // Load replaces the world's state with s, which it takes over.
 func (w *World) Load(s State) {
 	w.clear()
-	entities := s.Entities
 	w.State = s
 	w.Entities, w.Inputs, w.leaving = nil, nil, nil
 	for i := range s.Inputs {
 		w.Queue(&s.Inputs[i])
 	}
-	for _, e := range entities {
+	for _, e := range s.Entities {
 		w.Rebuild(e)
 		w.hold(e)
 	}
@@ -246,16 +258,6 @@ func (w *World) clear() {
 	for len(w.Entities) > 0 {
 		w.Remove(w.Entities[len(w.Entities)-1].ID)
 	}
-}
-
-func take[T any](spare *[]*T) *T {
-	n := len(*spare)
-	if n == 0 {
-		return new(T)
-	}
-	item := (*spare)[n-1]
-	*spare = (*spare)[:n-1]
-	return item
 }
 
 // Sealed is a World with no exported field, for a public type to be defined on.

@@ -45,7 +45,6 @@ func Decode(data []byte) (*Rules, error) {
 type codec struct {
 	*bin.Coder
 	r        *Rules
-	version  int
 	promised int // bytes that the tables sized so far must take
 }
 
@@ -76,20 +75,16 @@ func sized[T any](c *codec, table *[]T, entryBytes int) {
 
 func (c *codec) rules() {
 	r := c.r
-	c.version = r.Format
-	bin.Index(c.Coder, &c.version, MaxEntries)
-	if c.version < 1 || c.version > Format {
-		c.Failf("their format is version %d, and this program reads up to version %d: update gasmirror", c.version, Format)
-	}
-	if c.Reading() {
-		r.Format = c.version
+	bin.Index(c.Coder, &c.r.Format, MaxEntries)
+	if c.r.Format < 1 || c.r.Format > Format {
+		c.Failf("their format is version %d, and this program reads up to version %d: update gasmirror", c.r.Format, Format)
 	}
 	bin.Range(c.Coder, &r.TickRate, 1, MaxTickRate)
 	c.ticks(&r.InputBuffer)
 	c.ticks(&r.MaxRewind)
 	list(c, &r.Cues, MaxEntries, c.name)
 	list(c, &r.Teams, MaxEntries, c.name)
-	if c.version >= 2 {
+	if c.r.Format >= 2 {
 		list(c, &r.CallerValues, MaxEntries, c.name)
 	} else {
 		list(c, &r.CallerValues, MaxCallerValues, c.name) // its state has a bit for each
@@ -98,7 +93,7 @@ func (c *codec) rules() {
 	list(c, &r.CustomAbilities, MaxEntries, c.name)
 	list(c, &r.Tables, MaxEntries, c.table)
 	list(c, &r.Walls, MaxEntries, c.wall)
-	if c.version >= 2 {
+	if c.r.Format >= 2 {
 		c.height(&r.Ground)
 	} else if c.Reading() {
 		r.Ground = -space.Limit
@@ -138,7 +133,7 @@ func (c *codec) tag(id *TagID)   { bin.Index(c.Coder, id, len(c.r.Tags)) }
 func (c *codec) caller(i *int)   { bin.Index(c.Coder, i, len(c.r.CallerValues)) }
 
 func (c *codec) period(p *Period) {
-	if c.version >= 2 {
+	if c.r.Format >= 2 {
 		c.Value((*Value)(p))
 	} else {
 		whole := Tick(Value(*p).Int())
@@ -191,18 +186,13 @@ func (c *codec) table(t *[]Value) {
 }
 
 func (c *codec) tagTable() {
-	var depths []int
 	for i := range bin.List(c.Coder, &c.r.Tags, MaxEntries) {
 		c.name(&c.r.Tags[i].Name)
 		bin.Range(c.Coder, &c.r.Tags[i].Parent, None, TagID(i-1))
-		if c.Err() != nil {
-			return
+		depth := 0
+		for tag := TagID(i); tag != None && c.Err() == nil; tag = c.r.Tags[tag].Parent {
+			depth++
 		}
-		depth := 1
-		if parent := c.r.Tags[i].Parent; parent != None {
-			depth += depths[parent]
-		}
-		depths = append(depths, depth)
 		if depth > maxTagDepth {
 			c.Failf("a tag is nested more than %d deep", maxTagDepth)
 		}
@@ -279,7 +269,7 @@ func (c *codec) unit(u *Unit) {
 	c.Value(&u.Radius)
 	c.ticks(&u.Respawn)
 	c.Flags(&u.Carried)
-	if c.version >= 2 {
+	if c.r.Format >= 2 {
 		c.height(&u.Jump)
 		c.Flags(&u.Fly)
 	} else if c.Reading() {
@@ -373,7 +363,7 @@ func (c *codec) ability(a *Ability) {
 	c.actions(&a.OnCommit, &a.OnPulse, &a.OnFinish)
 	bin.Range(c.Coder, &a.Custom, None, int32(len(c.r.CustomAbilities)-1))
 	c.cues(&a.Cue, &a.LoopCue)
-	if c.version >= 2 {
+	if c.r.Format >= 2 {
 		c.Flags(&a.Scripted)
 	}
 }
@@ -420,7 +410,7 @@ func (c *codec) object(o *Object) {
 	} else {
 		c.values(&o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
 		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)
-		if c.version >= 2 {
+		if c.r.Format >= 2 {
 			c.Value(&o.Range)
 		}
 	}

@@ -26,6 +26,7 @@ type Linked struct {
 	EffectByName  map[string]EffectID
 	AbilityByName map[string]AbilityID
 	UnitByName    map[string]UnitID
+	TeamByName    map[string]TeamID
 
 	steps int
 }
@@ -39,6 +40,7 @@ func (r *Rules) Link() error {
 		EffectByName:  index[EffectID](r.Effects, func(e *Effect) string { return e.Name }),
 		AbilityByName: index[AbilityID](r.Abilities, func(a *Ability) string { return a.Name }),
 		UnitByName:    index[UnitID](r.Units, func(u *Unit) string { return u.Name }),
+		TeamByName:    index[TeamID](r.Teams, func(name *string) string { return *name }),
 	}
 	if err := r.orderAttributes(); err != nil {
 		return err
@@ -51,9 +53,7 @@ func (r *Rules) Link() error {
 	for i := range r.Abilities {
 		r.linkAbility(AbilityID(i))
 	}
-	for i := range r.Objects {
-		r.linkObject(&r.Objects[i])
-	}
+	each(r.Objects, r.linkObject)
 	r.SecretValues = r.secretValues()
 	if r.steps > maxLinkSteps {
 		return errors.New("the rules' abilities and objects lead to too many effects")

@@ -55,9 +55,6 @@ type Phase struct {
 	Finishes bool // OnFinish runs if the target is still valid
 }
 
-// Waits reports whether the phase can take time.
-func (p *Phase) Waits() bool { return p.Open || len(p.Length) > 0 }
-
 // PlanOf compiles an ability's kind.
 func PlanOf(a *Ability) Plan {
 	commit := Phase{Commits: true}
@@ -86,9 +83,8 @@ func PlanOf(a *Ability) Plan {
 	return plan
 }
 
-// Add appends a phase.
 func (p *Plan) Add(phase Phase) {
-	if phase.Waits() {
+	if waits := phase.Open || len(phase.Length) > 0; waits {
 		p.Lasting = true
 		p.LastWait = len(p.Phases)
 	}

@@ -3,6 +3,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/cooldowns"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
@@ -185,10 +187,8 @@ func (r *Rules) Is(tag, query TagID) bool {
 // AnyIs reports whether one of tags matches one of queries.
 func (r *Rules) AnyIs(tags, queries []TagID) bool {
 	for _, query := range queries {
-		for _, tag := range tags {
-			if r.Is(tag, query) {
-				return true
-			}
+		if slices.ContainsFunc(tags, func(tag TagID) bool { return r.Is(tag, query) }) {
+			return true
 		}
 	}
 	return false

@@ -22,13 +22,7 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 		fresh.Objects[i] = new(core.Object)
 		c.Object(fresh.Objects[i])
 	}
-	var entities []*core.Entity
-	for c.More() {
-		entities = append(entities, c.ReadEntity())
-		if len(entities) > MaxInView {
-			c.Fail(errTooManyInView)
-		}
-	}
+	entities := readEntities(&c, 0)
 	if fresh.Tick != p.confirmed.Tick || p.midTick {
 		c.Failf("it is of tick %d, not %d", fresh.Tick, p.confirmed.Tick)
 	}

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
@@ -30,20 +31,12 @@ func (p *Predictor) momentary(ev *core.Event) bool {
 
 // identity is the same for an event whenever it is predicted and when it is confirmed, whatever its tick.
 func identity(ev *core.Event) uint64 {
-	which := ev.ID
-	if which == 0 {
-		which = ev.Key.Hash()
-	}
+	which := cmp.Or(ev.ID, ev.Key.Hash())
 	return core.Mix(uint64(ev.Kind), which, uint64(ev.Entity), uint64(ev.Def), uint64(ev.Age))
 }
 
 func (p *Predictor) ledgerIndex(id uint64) int {
-	for i := range p.ledger {
-		if p.ledger[i].id == id {
-			return i
-		}
-	}
-	return -1
+	return core.Index(p.ledger, func(told *entry) bool { return told.id == id })
 }
 
 // foresee tells a predicted event unless it has been told.
@@ -110,16 +103,13 @@ func (p *Predictor) tell(ev *core.Event) {
 	case core.AbilityEnded:
 		p.showEnd(ev.Entity, ev.Key.Seq, ev.Reason, ev.Predicted)
 	case core.ObjectRemoved:
-		p.shown.noteEnd(ev)
+		if o := core.Find(p.shown.objects, func(o *core.Event) bool { return o.ID == ev.ID }); o != nil {
+			o.Position = ev.Position // for when its removal is told
+		}
 	default:
 		p.emit(*ev)
 	}
 	p.bursts(core.CuePlayed, ev)
-}
-
-// cancelUnfounded gives up the events that are no longer predicted and can no longer come.
-func (p *Predictor) cancelUnfounded() {
-	p.cancel(func(told *entry) bool { return !told.current && !p.mayStillCome(&told.event) })
 }
 
 func (p *Predictor) cancel(unfounded func(*entry) bool) {
@@ -146,37 +136,29 @@ func (p *Predictor) mayStillCome(ev *core.Event) bool {
 	if e := p.confirmed.Entity(from.Entity); e != nil && e.RunningSeq(from.Seq) != nil {
 		return true
 	}
-	if e := p.confirmed.Entity(ev.Key.Target); e != nil {
-		for i := range e.Effects {
-			if e.Effects[i].Key.Activation == from {
-				return true
-			}
-		}
+	applied := func(fx *core.Effect) bool { return fx.Key.Activation == from }
+	if e := p.confirmed.Entity(ev.Key.Target); e != nil && core.Find(e.Effects, applied) != nil {
+		return true
 	}
 	return slices.ContainsFunc(p.confirmed.Objects, func(o *core.Object) bool { return o.Key.Activation == from })
 }
 
 // bursts raises an event of the given kind for each burst cue of ev.
 func (p *Predictor) bursts(kind core.EventKind, ev *core.Event) {
-	var cue, critical rules.CueID
-	switch ev.Kind {
+	switch id := identity(ev); ev.Kind {
 	case core.AbilityActivated:
-		cue = p.rules.Abilities[ev.Def].Cue
+		p.cue(kind, p.rules.Abilities[ev.Def].Cue, id, ev)
 	case core.EffectApplied:
-		cue = p.rules.Effects[ev.Def].Cue
+		p.cue(kind, p.rules.Effects[ev.Def].Cue, id, ev)
 		if ev.Critical {
-			critical = p.rules.Effects[ev.Def].Critical.Cue
+			p.cue(kind, p.rules.Effects[ev.Def].Critical.Cue, id+1, ev)
 		}
 	case core.EffectExecuted:
-		cue = p.rules.Effects[ev.Def].PeriodCue
+		p.cue(kind, p.rules.Effects[ev.Def].PeriodCue, id, ev)
 	case core.ObjectHit:
-		cue = p.rules.Objects[ev.Def].HitCue
+		p.cue(kind, p.rules.Objects[ev.Def].HitCue, id, ev)
 	case core.ObjectRemoved:
-		cue = p.rules.Objects[ev.Def].EndCue
-	}
-	if cue != 0 || critical != 0 {
-		p.cue(kind, cue, identity(ev), ev)
-		p.cue(kind, critical, identity(ev)+1, ev)
+		p.cue(kind, p.rules.Objects[ev.Def].EndCue, id, ev)
 	}
 }
 

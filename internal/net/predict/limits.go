@@ -1,8 +1,7 @@
 package predict
 
 import (
-	"fmt"
-
+	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
@@ -20,12 +19,6 @@ const (
 	maxObjects = 2 * core.MaxObjects
 )
 
-var (
-	errFlooded        = fmt.Errorf("over %d events wait for one frame", maxArrived)
-	errTooManyInView  = fmt.Errorf("over %d entities are in view", MaxInView)
-	errTooManyObjects = fmt.Errorf("over %d projectiles and areas are in view", maxObjects)
-)
-
 // Full reports whether so many events wait that Update should come before the next message.
 func (p *Predictor) Full() bool { return len(p.arrived) >= frameEvents && !p.midTick }
 
@@ -33,10 +26,21 @@ func (p *Predictor) Full() bool { return len(p.arrived) >= frameEvents && !p.mid
 func (p *Predictor) checkEvents() {
 	switch {
 	case len(p.arrived) > maxArrived:
-		p.codec.Fail(errFlooded)
+		p.codec.Failf("over %d events wait for one frame", maxArrived)
 	case len(p.confirmed.Objects) > maxObjects:
-		p.codec.Fail(errTooManyObjects)
+		p.codec.Failf("over %d projectiles and areas are in view", maxObjects)
 	}
+}
+
+// readEntities reads the rest of a message, whose entities join so many others in view.
+func readEntities(c *codec.Codec, others int) (entities []*core.Entity) {
+	for c.More() {
+		entities = append(entities, c.ReadEntity())
+		if len(entities)+others > MaxInView {
+			c.Failf("over %d entities are in view", MaxInView)
+		}
+	}
+	return entities
 }
 
 // staying returns how many entities a snapshot would add to.

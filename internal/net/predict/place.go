@@ -28,14 +28,6 @@ func (c claim) poseFor(e *core.Entity) core.Pose {
 	return c.pose
 }
 
-func poseOf(position, facing gas.Vec) (core.Pose, error) {
-	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
-	if !pose.Position.Valid() || !pose.Facing.Valid() {
-		return pose, core.ErrOutOfBounds
-	}
-	return pose, nil
-}
-
 // Move says where the player has put an owned entity. Requests that need a
 // place carry it, and the server bounds it. It does nothing to the dead or
 // during a dash or knockback. A zero facing keeps the old one.
@@ -44,8 +36,8 @@ func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
 	if err != nil {
 		return err
 	}
-	pose, err := poseOf(position, facing)
-	if err != nil || e.Dead || e.Motion.End != 0 {
+	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
+	if err := pose.Check(); err != nil || e.Dead || e.Motion.End != 0 {
 		return err
 	}
 	p.view.Claim(e, pose, e.Warps)
@@ -60,9 +52,9 @@ func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
 // Place says where a NetworkTransform, which rounds to a precision, has put an entity
 // that the player does not move; our own messages leave that out. An unknown entity is ignored.
 func (p *Predictor) Place(entity gas.EntityID, position, facing gas.Vec, precision attributes.Value) error {
-	pose, err := poseOf(position, facing)
+	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
 	e := p.confirmed.Entity(entity)
-	if err != nil || e == nil || !e.Carried {
+	if err := pose.Check(); err != nil || e == nil || !e.Carried {
 		return err
 	}
 	c := claim{entity: entity, pose: pose, warps: e.Warps, precision: precision}
@@ -99,4 +91,40 @@ func (p *Predictor) applyClaims(w *core.World) {
 		w.Claim(e, c.pose, c.warps)
 		return false
 	})
+}
+
+// Basis is what the view's position of an entity rests on. A NetworkTransform sends bare positions, so the owner
+// sends this beside them. The server then takes none that rests on a move which it has not made, or lacks one.
+type Basis struct {
+	Entity   core.EntityID
+	Warps    core.Warps
+	InMotion bool
+}
+
+// toldBasis is the last basis sent for an entity. A snapshot replaces the confirmed entity, and so voids it.
+type toldBasis struct {
+	Basis
+	confirmed *core.Entity
+}
+
+// FlushBases passes send the basis of each owned entity with a transform, if it is new.
+func (p *Predictor) FlushBases(send func(Basis) error) error {
+	if p.away {
+		return nil
+	}
+	for _, e := range p.view.Entities {
+		if !e.Owned || !e.Carried {
+			delete(p.bases, e.ID)
+			continue
+		}
+		now := toldBasis{Basis{e.ID, e.Warps, e.Motion.End != 0}, p.confirmed.Entity(e.ID)}
+		if now == p.bases[e.ID] {
+			continue
+		}
+		if err := send(now.Basis); err != nil {
+			return err
+		}
+		p.bases[e.ID] = now
+	}
+	return nil
 }

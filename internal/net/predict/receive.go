@@ -17,13 +17,7 @@ func (p *Predictor) Snapshot(body []byte) error {
 	c := codec.Codec{World: core.New(p.confirmed.Sealed, core.Derive, 0, core.Extensions{})}
 	c.Read(body)
 	c.Tick(&c.World.Tick)
-	var entities []*core.Entity
-	for c.More() {
-		entities = append(entities, c.ReadEntity())
-		if len(entities)+p.staying() > MaxInView {
-			c.Fail(errTooManyInView)
-		}
-	}
+	entities := readEntities(&c, p.staying())
 	if c.World.Tick == 0 || p.started && c.World.Tick <= p.confirmed.Tick {
 		c.Failf("its tick %d has passed", c.World.Tick)
 	}
@@ -61,9 +55,7 @@ func (p *Predictor) Changes(body []byte) error {
 	c.Read(body)
 	var gap core.Tick
 	bin.Range(&c.Coder, &gap, 1, codec.MaxTickGap)
-	if c.Err() == nil {
-		p.derive(gap)
-	}
+	p.derive(gap)
 	first := len(p.arrived)
 	p.stream.Restart()
 	for c.More() {
@@ -82,7 +74,8 @@ func (p *Predictor) Changes(body []byte) error {
 		p.addMissedDeaths(first)
 	}
 	if p.away {
-		p.catchUp()
+		p.away, p.shown.gap = false, true
+		p.unsent = nil // the server has answered for them
 	}
 	for i := first; i < len(p.arrived); i++ {
 		p.locate(&p.arrived[i])
@@ -94,7 +87,7 @@ func (p *Predictor) Changes(body []byte) error {
 
 // derive runs the confirmed state's own timers for some ticks.
 func (p *Predictor) derive(ticks core.Tick) {
-	for range ticks {
+	for ; ticks > 0 && p.codec.Err() == nil; ticks-- {
 		p.confirmed.Step()
 		for i := range p.confirmed.Events {
 			if ev := &p.confirmed.Events[i]; ev.Kind == core.EffectExecuted {
@@ -102,9 +95,6 @@ func (p *Predictor) derive(ticks core.Tick) {
 			}
 		}
 		p.checkEvents()
-		if p.codec.Err() != nil {
-			return
-		}
 	}
 }
 
@@ -118,10 +108,7 @@ func (p *Predictor) take(item *codec.Item) {
 	case codec.ItemObjectAdded:
 		o := new(core.Object)
 		p.codec.Object(o)
-		if p.codec.Err() != nil {
-			return
-		}
-		if i, known := w.ObjectIndex(o.ID); !known {
+		if i, known := w.ObjectIndex(o.ID); !known && p.codec.Err() == nil {
 			w.Objects = slices.Insert(w.Objects, i, o)
 		}
 	case codec.ItemObjectRemoved:

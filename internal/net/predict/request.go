@@ -34,21 +34,12 @@ type pending struct {
 // only the server knows, returns the GUID of the earlier one.
 func (p *Predictor) Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
 	aim := core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs}
-	r, err := p.view.NewRequest(ability, &aim)
-	if err != nil {
-		return uuid.Nil, err
-	}
-	return p.request(entity, &r)
+	return p.request(entity, ability, &aim)
 }
 
 // Stop requests that a cast or channel be cancelled, or a toggle switched off. It answers as Activate does.
 func (p *Predictor) Stop(entity gas.EntityID, ability string) (uuid.UUID, error) {
-	r, err := p.view.NewRequest(ability, &core.Aim{})
-	if err != nil {
-		return uuid.Nil, err
-	}
-	r.Stop = true
-	return p.request(entity, &r)
+	return p.request(entity, ability, &core.Aim{Stop: true})
 }
 
 func (p *Predictor) owned(id core.EntityID) (*core.Entity, error) {
@@ -58,7 +49,11 @@ func (p *Predictor) owned(id core.EntityID) (*core.Entity, error) {
 	return nil, fmt.Errorf("this client does not own entity %d", id)
 }
 
-func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error) {
+func (p *Predictor) request(id core.EntityID, ability string, aim *core.Aim) (uuid.UUID, error) {
+	r, err := p.view.NewRequest(ability, aim)
+	if err != nil {
+		return uuid.Nil, err
+	}
 	if p.away {
 		return uuid.Nil, gas.Disconnected
 	}
@@ -77,12 +72,12 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	}
 	reason, doubtful := core.OK, false
 	if !p.disabled {
-		reason, doubtful = p.view.Judge(r)
-		if earlier := p.repeated(e, r, doubtful); earlier != nil {
+		reason, doubtful = p.view.Judge(&r)
+		if earlier := p.repeated(e, &r, doubtful); earlier != nil {
 			return earlier.guid, nil
 		}
 	}
-	if reason != core.OK && !p.mayBeRunning(r, reason) {
+	if reason != core.OK && !p.mayBeRunning(&r, reason) {
 		return uuid.Nil, gas.Reason(reason)
 	}
 	if len(p.pending) == maxPending {
@@ -90,10 +85,10 @@ func (p *Predictor) request(id core.EntityID, r *core.Request) (uuid.UUID, error
 	}
 	p.lastSeq++
 	guid := e.Prefix.GUID(r.Seq)
-	p.pending = append(p.pending, pending{Request: *r, guid: guid, predicted: !p.disabled, early: p.view.IsEarly(e, r), doubtful: doubtful})
-	p.outbox = append(p.outbox, *r)
+	p.pending = append(p.pending, pending{Request: r, guid: guid, predicted: !p.disabled, early: p.view.IsEarly(e, &r), doubtful: doubtful})
+	p.outbox = append(p.outbox, r)
 	if !p.disabled {
-		p.view.Submit(r)
+		p.view.Submit(&r)
 		p.collect()
 		p.publish()
 	}
@@ -129,30 +124,27 @@ func (p *Predictor) mayBeRunning(stop *core.Request, reason core.Reason) bool {
 }
 
 // Flush passes the body of each new request to send, which must not keep it.
-func (p *Predictor) Flush(send func(body []byte) error) (err error) {
-	for i := range p.outbox {
+func (p *Predictor) Flush(send func(body []byte) error) error {
+	for len(p.outbox) > 0 {
 		p.codec.Write(p.encoded[:0])
-		p.codec.Request(&p.outbox[i])
+		p.codec.Request(&p.outbox[0])
 		p.encoded = p.codec.Bytes()
-		if err = p.codec.Err(); err == nil {
-			err = send(p.encoded)
-		}
-		if err != nil {
-			p.outbox = slices.Delete(p.outbox, 0, i)
+		if err := p.codec.Err(); err != nil {
 			return err
 		}
+		if err := send(p.encoded); err != nil {
+			return err
+		}
+		p.outbox = slices.Delete(p.outbox, 0, 1)
 	}
-	p.outbox = p.outbox[:0]
 	return nil
 }
-
-var errStrayVerdict = errors.New("a verdict names no pending request")
 
 // settle takes the request that a verdict answers off the list, and completes the event.
 func (p *Predictor) settle(verdict *core.Event) error {
 	i := slices.IndexFunc(p.pending, func(r pending) bool { return r.Seq == verdict.Key.Seq })
 	if i < 0 {
-		return errStrayVerdict
+		return errors.New("a verdict names no pending request")
 	}
 	r := &p.pending[i]
 	verdict.Entity = r.Entity

@@ -10,12 +10,7 @@ import (
 // supplies most of them; showRunning mends what snapshots and mispredictions leave.
 
 func (s *shownEntity) runningIndex(seq uint64) int {
-	for i := range s.running {
-		if s.running[i].Key.Seq == seq {
-			return i
-		}
-	}
-	return -1
+	return core.Index(s.running, func(start *core.Event) bool { return start.Key.Seq == seq })
 }
 
 func (p *Predictor) showStart(ev *core.Event) {

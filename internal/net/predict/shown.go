@@ -38,22 +38,6 @@ func (s *shown) entity(id core.EntityID) *shownEntity {
 	return nil
 }
 
-// noteEnd records where an object ended, for when its removal is told.
-func (s *shown) noteEnd(end *core.Event) {
-	if i := indexOfID(s.objects, end.ID); i >= 0 {
-		s.objects[i].Position = end.Position
-	}
-}
-
-func indexOfID(list []core.Event, id uint64) int {
-	for i := range list {
-		if list[i].ID == id {
-			return i
-		}
-	}
-	return -1
-}
-
 // idSearch looks for the entries of one list in another. Both mostly keep their order, so it goes on from its last find.
 type idSearch struct {
 	list []core.Event
@@ -146,7 +130,10 @@ func (p *Predictor) showRevoked(s *shownEntity, e *core.Entity) {
 
 // showEffects notes an inhibited effect with the reason TargetTags, since its loop is silent.
 func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
-	if effectsAsShown(s, e) {
+	asShown := func(told core.Event, fx core.Effect) bool {
+		return told.Def == int32(fx.Def) && told.Key == fx.Key && told.Reason == inhibition(&fx)
+	}
+	if slices.EqualFunc(s.effects, e.Effects, asShown) {
 		return
 	}
 	next := p.shown.next[:0]
@@ -159,30 +146,35 @@ func (p *Predictor) showEffects(s *shownEntity, e *core.Entity) {
 		ev.Predicted = e.Effects[i].Start > p.confirmed.Tick
 		next = append(next, ev)
 	}
+	p.showDifference(&s.effects, next, core.EffectRemoved, func(def int32) rules.CueID { return p.rules.Effects[def].LoopCue })
+}
+
+// showDifference tells which effects or objects, and which of their loops, have ended and begun, and makes next the list that was told.
+func (p *Predictor) showDifference(told *[]core.Event, next []core.Event, removed core.EventKind, loopOf func(def int32) rules.CueID) {
 	search := idSearch{list: next}
-	for _, old := range s.effects {
+	for _, old := range *told {
 		i := search.find(old.ID)
 		old.Predicted, old.Resumed = false, false
 		if old.Reason == core.OK && (i < 0 || next[i].Reason != core.OK) {
-			p.cue(core.CueStopped, p.rules.Effects[old.Def].LoopCue, old.ID, &old)
+			p.cue(core.CueStopped, loopOf(old.Def), old.ID, &old)
 		}
 		if i < 0 {
-			old.Kind, old.Reason = core.EffectRemoved, core.OK
+			old.Kind, old.Reason = removed, core.OK
 			p.emit(old)
 		}
 	}
-	search = idSearch{list: s.effects}
+	search = idSearch{list: *told}
 	for _, ev := range next {
 		i, looping := search.find(ev.ID), ev.Reason == core.OK
 		ev.Reason = core.OK
 		if i < 0 {
 			p.emit(ev)
 		}
-		if looping && (i < 0 || s.effects[i].Reason != core.OK) {
-			p.cue(core.CueStarted, p.rules.Effects[ev.Def].LoopCue, ev.ID, &ev)
+		if looping && (i < 0 || (*told)[i].Reason != core.OK) {
+			p.cue(core.CueStarted, loopOf(ev.Def), ev.ID, &ev)
 		}
 	}
-	s.effects = append(s.effects[:0], next...)
+	*told = append((*told)[:0], next...)
 	p.shown.next = next
 }
 
@@ -191,18 +183,6 @@ func inhibition(fx *core.Effect) core.Reason {
 		return core.TargetTags
 	}
 	return core.OK
-}
-
-func effectsAsShown(s *shownEntity, e *core.Entity) bool {
-	if len(s.effects) != len(e.Effects) {
-		return false
-	}
-	for i := range e.Effects {
-		if told, fx := &s.effects[i], &e.Effects[i]; told.Def != int32(fx.Def) || told.Key != fx.Key || told.Reason != inhibition(fx) {
-			return false
-		}
-	}
-	return true
 }
 
 func (p *Predictor) showObjects() {
@@ -216,22 +196,5 @@ func (p *Predictor) showObjects() {
 		ev.Resumed = o.Born < p.confirmed.Tick && unseenUntilNow
 		next = append(next, ev)
 	}
-	search := idSearch{list: next}
-	for _, old := range p.shown.objects {
-		if search.find(old.ID) < 0 {
-			old.Kind = core.ObjectRemoved
-			old.Predicted = false
-			old.Resumed = false
-			p.cue(core.CueStopped, p.rules.Objects[old.Def].LoopCue, old.ID, &old)
-			p.emit(old)
-		}
-	}
-	search = idSearch{list: p.shown.objects}
-	for i := range next {
-		if ev := &next[i]; search.find(ev.ID) < 0 {
-			p.emit(*ev)
-			p.cue(core.CueStarted, p.rules.Objects[ev.Def].LoopCue, ev.ID, ev)
-		}
-	}
-	p.shown.objects, p.shown.next = next, p.shown.objects
+	p.showDifference(&p.shown.objects, next, core.ObjectRemoved, func(def int32) rules.CueID { return p.rules.Objects[def].LoopCue })
 }

@@ -15,6 +15,7 @@ namespace GasMirror.Core
         Reduction, // tag, whose cooldowns and refills may be shorter
         Place,
         All,
+        // The rest hold nothing back, and only note what has been followed up.
         Action, // action
         Shape, // action
         Cast, // ability
@@ -37,8 +38,5 @@ namespace GasMirror.Core
         public int ID;
         public uint Other; // the source or target that it was followed up for
         public long From; // the first tick at which it holds
-
-        /// <summary>Whether it holds nothing back, and only notes what has been followed up.</summary>
-        public readonly bool IsFollowUp => Kind is DoubtKind.Action or DoubtKind.Shape or DoubtKind.Cast or DoubtKind.Death;
     }
 }

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 
 namespace GasMirror.Core
 {
@@ -71,18 +72,14 @@ namespace GasMirror.Core
             }
             // The price is fixed first: what is cancelled below may have lowered it.
             Price(s, def.Cost, out Bill cost);
-            for (int i = 0; i < e.Running.Count; i++)
-            {
-                AbilityDef other = Rules.Abilities[e.Running[i].Ability];
-                if (!e.Running[i].Gone && !other.Plan.Persistent && Rules.AnyIs(other.Tags, def.Cancels)) End(e, i, Reason.Cancelled);
-            }
+            Cancel(e, def, static (w, other, def) => w.Rules.AnyIs(other.Tags, def.Cancels));
 
             int index = e.Running.Count;
             e.Running.Add(run);
             Mark(e);
             TrackAim(e, run);
             Emit(AbilityEvent(EventKind.AbilityActivated, e, run));
-            CountAll(e, def.Owned, 1);
+            Count(e, def.Owned, 1);
             Settle();
             BeginPhase(s, index, cost);
         }
@@ -116,11 +113,14 @@ namespace GasMirror.Core
             Finish();
         }
 
-        /// <summary>Carries out a request to stop a running ability.</summary>
-        private void Stop(Entity e, int index)
+        /// <summary>Ends those of e's running abilities that match, unless they are persistent.</summary>
+        private void Cancel<T>(Entity e, T query, Func<World, AbilityDef, T, bool> matches)
         {
-            if (PhaseOf(e.Running[index]).Releasable) CompletePhase(e, index);
-            else End(e, index, Reason.Cancelled);
+            for (int i = 0; i < e.Running.Count; i++)
+            {
+                AbilityDef def = Rules.Abilities[e.Running[i].Ability];
+                if (!def.Plan.Persistent && matches(this, def, query)) End(e, i, Reason.Cancelled);
+            }
         }
 
         private void Pulse(Entity e, int index)
@@ -164,7 +164,7 @@ namespace GasMirror.Core
             Event ev = AbilityEvent(EventKind.AbilityEnded, e, run);
             ev.Reason = reason;
             Emit(ev);
-            CountAll(e, def.Owned, -1);
+            Count(e, def.Owned, -1);
             if (def.Plan.Lasting) Untie(e, new Ties { Holder = ev.Key.Activation, Aura = Tables.None });
             DoubtScript(e, def, run.Target);
         }

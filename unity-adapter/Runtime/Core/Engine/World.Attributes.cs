@@ -109,13 +109,13 @@ namespace GasMirror.Core
         {
             if (e.Tags.Length != Rules.Tags.Length) e.Tags = new int[Rules.Tags.Length];
             Array.Clear(e.Tags, 0, e.Tags.Length);
-            CountAllQuietly(e, Rules.Units[e.Unit].Tags, 1);
+            CountQuietly(e, Rules.Units[e.Unit].Tags, 1);
             if (e.Dead) CountQuietly(e, Tables.TagDead, 1);
             foreach (ref Effect fx in e.Effects)
             {
-                if (fx.Active) CountAllQuietly(e, Rules.Effects[fx.Def].Grants, 1);
+                if (fx.Active) CountQuietly(e, Rules.Effects[fx.Def].Grants, 1);
             }
-            foreach (ref Running run in e.Running) CountAllQuietly(e, Rules.Abilities[run.Ability].Owned, 1);
+            foreach (ref Running run in e.Running) CountQuietly(e, Rules.Abilities[run.Ability].Owned, 1);
             foreach (ref TagCooldown cd in e.Cooldowns) CountQuietly(e, cd.Tag, 1);
             e.Book.Index?.Reset();
             Aggregator[] sums = Aggregate(e);

@@ -171,14 +171,5 @@ namespace GasMirror.Core
             }
             return false;
         }
-
-        /// <summary>Takes in that the time of another player's cast or channel is up.</summary>
-        private void DoubtEndings(Entity e)
-        {
-            foreach (ref Running run in e.Running)
-            {
-                if (Reached(run.End)) DoubterOf(e, Grade.Faint).Ending(run);
-            }
-        }
     }
 }

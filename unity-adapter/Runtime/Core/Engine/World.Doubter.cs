@@ -14,7 +14,7 @@ namespace GasMirror.Core
                 Slice<Doubt> doubts = e.Book.Doubts;
                 for (int i = doubts.Count - 1; i >= 0; i--)
                 {
-                    if (doubts[i].IsFollowUp) doubts.RemoveAt(i);
+                    if (doubts[i].Kind > DoubtKind.All) doubts.RemoveAt(i);
                 }
             }
             doubted.RemoveAll(static e => e.Book.Doubts.Count == 0);

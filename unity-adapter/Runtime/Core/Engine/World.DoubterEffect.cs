@@ -36,7 +36,6 @@ namespace GasMirror.Core
 
             public void Execution(EffectDef def, Entity e)
             {
-                if (w.mode != Mode.Predict) return;
                 foreach (Modifier m in def.Modifiers) Change(e, m.Attr);
                 if (!def.Lifesteal.Share.Empty && source != null) Value(source, def.Lifesteal.Attr, DoubtKind.Value);
                 SideEffects(def, e);
@@ -59,7 +58,6 @@ namespace GasMirror.Core
             /// <summary>An execution of one modifier, which may use up shields.</summary>
             public void Change(Entity e, int attr)
             {
-                if (w.mode != Mode.Predict) return;
                 Value(e, attr, DoubtKind.Value);
                 foreach (int i in w.EffectsIn(e, Role.Shielding))
                 {

@@ -65,7 +65,7 @@ namespace GasMirror.Core
             {
                 ReportLent(e, def, EventKind.AbilityGranted);
                 fx.Inhibited = false;
-                CountAll(e, def.Grants, 1);
+                Count(e, def.Grants, 1);
             }
             else
             {
@@ -74,7 +74,7 @@ namespace GasMirror.Core
                 fx.Inhibited = true;
                 EffectChanged(e, fx);
                 ReportLent(e, def, EventKind.AbilityRevoked);
-                CountAll(e, def.Grants, -1);
+                Count(e, def.Grants, -1);
                 lapsed.Resize(earlier);
             }
             Touch(e);

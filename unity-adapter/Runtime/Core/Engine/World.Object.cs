@@ -71,12 +71,6 @@ namespace GasMirror.Core
             Origin = o.Position, Aim = o.Position, Dir = o.Facing, Object = o,
         };
 
-        private void RunObjects()
-        {
-            // Objects made in this tick first act in the next.
-            for (int i = 0; i < Objects.Count && Objects[i].Born < Tick; i++) RunObject(Objects[i]);
-        }
-
         private void RunObject(WorldObject o)
         {
             ObjectDef def = Rules.Objects[o.Def];

@@ -88,9 +88,9 @@ namespace GasMirror.Core
         {
             AbilityDef def = Rules.Abilities[ability];
             // Its own tags must not fail its own requirement.
-            CountAllQuietly(s.Source!, def.Owned, -1);
+            CountQuietly(s.Source!, def.Owned, -1);
             Reason reason = WeighRun(s, ability, def.Cost, Reason.SourceTags, CheckCommit(s, ability));
-            CountAllQuietly(s.Source!, def.Owned, 1);
+            CountQuietly(s.Source!, def.Owned, 1);
             return reason;
         }
 

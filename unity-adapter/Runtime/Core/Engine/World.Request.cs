@@ -122,8 +122,10 @@ namespace GasMirror.Core
             if (!Foresees(e, r, reason)) return;
             Verdict(r, reason);
             if (reason != Reason.OK) return;
-            if (r.Stop) Stop(e, e.RunningIndex(r.Ability));
-            else Start(e, r);
+            int running = e.RunningIndex(r.Ability);
+            if (!r.Stop) Start(e, r);
+            else if (PhaseOf(e.Running[running]).Releasable) CompletePhase(e, running);
+            else End(e, running, Reason.Cancelled);
         }
 
         private void Verdict(in Request r, Reason reason) => Emit(new Event

@@ -41,7 +41,8 @@ namespace GasMirror.Core
                 if (Reached(e.Book.Wake)) due.Add(e);
             }
             RunTimers();
-            RunObjects();
+            // Objects made in this tick first act in the next.
+            for (int i = 0; i < Objects.Count && Objects[i].Born < Tick; i++) RunObject(Objects[i]);
             foreach (ref Request r in inputs) Receive(r);
             inputs.Clear();
             foreach (Entity e in due) Ask(e);
@@ -143,15 +144,11 @@ namespace GasMirror.Core
                 if (Reached(fx.End)) AddTimer(TimerKind.Expire, fx.Start, e, i);
             }
             AddTimer(TimerKind.Recover, 0, e, 0);
-            if (!Drives(e))
-            {
-                DoubtEndings(e);
-                return;
-            }
             for (int i = 0; i < e.Running.Count; i++)
             {
                 ref Running run = ref e.Running[i];
-                if (Reached(run.Next) || Reached(run.End)) AddTimer(TimerKind.Ability, run.Start, e, i);
+                if (Drives(e) && (Reached(run.Next) || Reached(run.End))) AddTimer(TimerKind.Ability, run.Start, e, i);
+                else if (Reached(run.End)) DoubterOf(e, Grade.Faint).Ending(run); // another player's cast or channel
             }
         }
 

@@ -20,7 +20,7 @@ namespace GasMirror.Core
             }
         }
 
-        private void CountAll(Entity e, int[] tags, int delta)
+        private void Count(Entity e, int[] tags, int delta)
         {
             foreach (int tag in tags) Count(e, tag, delta);
         }
@@ -30,7 +30,7 @@ namespace GasMirror.Core
             for (; tag != Tables.None; tag = Rules.Tags[tag].Parent) e.Tags[tag] += delta;
         }
 
-        private void CountAllQuietly(Entity e, int[] tags, int delta)
+        private void CountQuietly(Entity e, int[] tags, int delta)
         {
             foreach (int tag in tags) CountQuietly(e, tag, delta);
         }
@@ -48,12 +48,7 @@ namespace GasMirror.Core
                 if (Removes(e, def)) RemoveEffect(e, ref fx);
                 else if (fx.Inhibited == e.Meets(def.Ongoing)) Inhibit(e, ref fx, !fx.Inhibited);
             }
-            if (!Drives(e)) return;
-            for (int i = 0; i < e.Running.Count; i++)
-            {
-                AbilityDef def = Rules.Abilities[e.Running[i].Ability];
-                if (!e.Running[i].Gone && !def.Plan.Persistent && e.HasAny(def.InterruptedBy)) End(e, i, Reason.Cancelled);
-            }
+            if (Drives(e)) Cancel(e, e, static (_, def, e) => e.HasAny(def.InterruptedBy));
         }
     }
 }

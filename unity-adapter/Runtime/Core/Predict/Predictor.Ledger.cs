@@ -102,14 +102,14 @@ namespace GasMirror.Core
             {
                 case EventKind.AbilityActivated: ShowStart(ev); break;
                 case EventKind.AbilityEnded: ShowEnd(ev.Entity, ev.Key.Seq, ev.Reason, ev.Predicted); break;
-                case EventKind.ObjectRemoved: shown.NoteEnd(ev); break;
+                case EventKind.ObjectRemoved:
+                    int i = new IdSearch(shown.Objects).Find(ev.ID);
+                    if (i >= 0) shown.Objects[i].Position = ev.Position; // for when its removal is told
+                    break;
                 default: Emit(ev); break;
             }
             Bursts(EventKind.CuePlayed, ev);
         }
-
-        // Gives up the events that are no longer predicted and can no longer come.
-        private void CancelUnfounded() => Cancel(null);
 
         // Gives up the events of a refused activation or, with none, the unfounded ones.
         private void Cancel(Activation? refused)

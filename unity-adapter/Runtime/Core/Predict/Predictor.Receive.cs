@@ -86,7 +86,9 @@ namespace GasMirror.Core
             }
             if (Away)
             {
-                CatchUp();
+                Away = false;
+                shown.Gap = true;
+                unsent.Clear(); // the server has answered for them
             }
             for (int i = first; i < arrived.Count; i++)
             {

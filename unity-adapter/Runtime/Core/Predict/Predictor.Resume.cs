@@ -73,13 +73,5 @@ namespace GasMirror.Core
             stream.LastSeq.Clear();
             claims.Clear();
         }
-
-        // Takes in that the first changes of a new connection have come.
-        private void CatchUp()
-        {
-            Away = false;
-            shown.Gap = true;
-            unsent.Clear(); // the server has answered for them
-        }
     }
 }

@@ -127,36 +127,44 @@ namespace GasMirror.Core
                 ev.Predicted = fx.Start > confirmed.Tick;
                 next.Add(ev);
             }
-            var search = new IdSearch(next);
-            foreach (ref Event old in s.Effects)
-            {
-                ShowEffectEnd(old, next, ref search);
-            }
-            search = new IdSearch(s.Effects);
-            foreach (ref Event ev in next)
-            {
-                ShowEffectStart(ev, s.Effects, ref search);
-            }
-            s.Effects.CopyFrom(next);
+            ShowDifference(s.Effects, next, EventKind.EffectRemoved);
         }
 
-        private void ShowEffectEnd(Event old, Slice<Event> next, ref IdSearch search)
+        // Tells which effects or objects, and which of their loops, have ended and begun, and makes next the list that was told.
+        private void ShowDifference(Slice<Event> told, Slice<Event> next, EventKind removed)
+        {
+            var search = new IdSearch(next);
+            foreach (ref Event old in told)
+            {
+                ShowEnded(old, next, removed, ref search);
+            }
+            search = new IdSearch(told);
+            foreach (ref Event ev in next)
+            {
+                ShowBegun(ev, told, ref search);
+            }
+            told.CopyFrom(next);
+        }
+
+        private int LoopOf(in Event added) => added.Kind == EventKind.EffectAdded ? rules.Effects[added.Def].LoopCue : rules.Objects[added.Def].LoopCue;
+
+        private void ShowEnded(Event old, Slice<Event> next, EventKind removed, ref IdSearch search)
         {
             int i = search.Find(old.ID);
             old.Predicted = old.Resumed = false;
             if (old.Reason == Reason.OK && (i < 0 || next[i].Reason != Reason.OK))
             {
-                Cue(EventKind.CueStopped, rules.Effects[old.Def].LoopCue, old.ID, old);
+                Cue(EventKind.CueStopped, LoopOf(old), old.ID, old);
             }
             if (i < 0)
             {
-                old.Kind = EventKind.EffectRemoved;
+                old.Kind = removed;
                 old.Reason = Reason.OK;
                 Emit(old);
             }
         }
 
-        private void ShowEffectStart(Event ev, Slice<Event> told, ref IdSearch search)
+        private void ShowBegun(Event ev, Slice<Event> told, ref IdSearch search)
         {
             int i = search.Find(ev.ID);
             bool looping = ev.Reason == Reason.OK;
@@ -167,7 +175,7 @@ namespace GasMirror.Core
             }
             if (looping && (i < 0 || told[i].Reason != Reason.OK))
             {
-                Cue(EventKind.CueStarted, rules.Effects[ev.Def].LoopCue, ev.ID, ev);
+                Cue(EventKind.CueStarted, LoopOf(ev), ev.ID, ev);
             }
         }
 
@@ -203,27 +211,7 @@ namespace GasMirror.Core
                 ev.Resumed = o.Born < confirmed.Tick && (shown.Gap || (shown.Entity(o.Key.Entity)?.New ?? true));
                 next.Add(ev);
             }
-            var search = new IdSearch(next);
-            foreach (ref Event old in shown.Objects)
-            {
-                if (search.Find(old.ID) < 0)
-                {
-                    old.Kind = EventKind.ObjectRemoved;
-                    old.Predicted = old.Resumed = false;
-                    Cue(EventKind.CueStopped, rules.Objects[old.Def].LoopCue, old.ID, old);
-                    Emit(old);
-                }
-            }
-            search = new IdSearch(shown.Objects);
-            foreach (ref Event ev in next)
-            {
-                if (search.Find(ev.ID) < 0)
-                {
-                    Emit(ev);
-                    Cue(EventKind.CueStarted, rules.Objects[ev.Def].LoopCue, ev.ID, ev);
-                }
-            }
-            shown.Objects.CopyFrom(next);
+            ShowDifference(shown.Objects, next, EventKind.ObjectRemoved);
         }
     }
 }

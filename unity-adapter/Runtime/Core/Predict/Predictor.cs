@@ -209,7 +209,7 @@ namespace GasMirror.Core
             }
             arrived.Clear();
             predicted.Clear();
-            CancelUnfounded();
+            Cancel(refused: null);
             for (int i = 0; i < misses.Count; i++)
             {
                 output.Add(misses[i]);

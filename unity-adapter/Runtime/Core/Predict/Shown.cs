@@ -36,16 +36,6 @@ namespace GasMirror.Core
             int i = Index(id, out bool found);
             return found ? Entities[i] : null;
         }
-
-        /// <summary>Records where an object ended, for when its removal is told.</summary>
-        public void NoteEnd(in Event end)
-        {
-            int i = new IdSearch(Objects).Find(end.ID);
-            if (i >= 0)
-            {
-                Objects[i].Position = end.Position;
-            }
-        }
     }
 
     internal sealed class ShownEntity
