@@ -83,7 +83,7 @@ func AbilityEvent(kind EventKind, e *Entity, run *Running) Event {
 
 // start runs an ability that has passed its checks.
 func (w *World) start(e *Entity, r *Request) {
-	defer within(w, Starting{*r})()
+	defer enterSpan(w, Starting{*r})()
 	def := &w.Rules.Abilities[r.Ability]
 	s := w.castScope(e, r, w.levelFor(e, r))
 	run := Running{Ability: r.Ability, Seq: r.Seq, Level: s.level, Start: w.Tick, Target: s.target, Values: s.values}
@@ -126,7 +126,7 @@ func (w *World) runAbility(e *Entity, index int) {
 	if w.reached(run.End) {
 		w.assure()
 	}
-	defer within(w, Continuing{w.op.actor})()
+	defer enterSpan(w, Continuing{w.op.actor})()
 	if w.reached(run.Next) {
 		age := w.Tick - run.Start
 		run.Next = run.Start + def.Period.NextAge(age)
@@ -156,7 +156,7 @@ func (w *World) pulse(e *Entity, index int) {
 		return
 	}
 	run.Pulses++
-	defer within(w, Pulsing{Activation{e.ID, run.Seq}})()
+	defer enterSpan(w, Pulsing{Activation{e.ID, run.Seq}})()
 	s := w.runningScope(e, run)
 	s.key.Occurrence = run.Pulses
 	cost, reason := w.price(&s, def.PulseCost)

@@ -30,7 +30,7 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 			w.actOn(s, id, s.source)
 		}
 	case action.To == rules.ToShape:
-		defer within(w, Shaping{})()
+		defer enterSpan(w, Shaping{})()
 		w.doubtStrays(s, &action.Filter, func(d doubter, e *Entity) { d.actOn(id, e) })
 		// Nested actions search too, so each search keeps its own stretch of w.found.
 		from := len(w.found)

@@ -142,7 +142,7 @@ func (b *bill) total(cost []rules.Cost, attr rules.AttrID) (sum Value) {
 }
 
 func (w *World) pay(e *Entity, cost []rules.Cost, b *bill) {
-	defer within(w, Paying{cost})()
+	defer enterSpan(w, Paying{cost})()
 	for i, line := range cost {
 		if b.unknown[i] || w.DoubtsValue(e, line.Attr) {
 			w.doubter(e, firm).value(e, line.Attr, doubtSpending)

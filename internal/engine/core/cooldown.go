@@ -103,7 +103,7 @@ func (w *World) probeCooldowns(s *scope, def *rules.Ability) Reason {
 }
 
 func (w *World) shortenCooldowns(s *scope, e *Entity, change *rules.CooldownChange, salt Salt) {
-	defer within(w, Shortening{e, change.Tag})()
+	defer enterSpan(w, Shortening{e, change.Tag})()
 	ticks, reason := w.evalTicks(change.Ticks, s, e, salt)
 	share, shareReason := w.eval(change.Share, s, e, salt+1)
 	reason = cmp.Or(reason, shareReason)

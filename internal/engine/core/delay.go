@@ -21,9 +21,12 @@ func (w *World) heldUp(e *Entity, r *Request, reason Reason) bool {
 		return false
 	}
 	p := &e.Private
-	stillHeld := func(other *Request) bool { return other.Held && other.Tick > w.Tick }
-	if Find(p.Queue, func(other *Request) bool { return stillHeld(other) && other.Ability == r.Ability && other.Seq < r.Seq }) != nil {
-		return true
+	for i := range p.Queue {
+		other := &p.Queue[i]
+		stillHeld := other.Held && other.Tick > w.Tick
+		if stillHeld && other.Ability == r.Ability && other.Seq < r.Seq {
+			return true
+		}
 	}
 	left := p.Delay - r.Late
 	if left <= 0 || r.Tick-r.Late >= p.DelayUntil || e.Dead {

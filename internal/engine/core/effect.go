@@ -144,7 +144,7 @@ func (w *World) runExpiry(e *Entity, index int) {
 		cause = Mix(cause, uint64(fx.End)) // nothing else tells its restarts apart
 	}
 	w.begin(cause, Activation{})
-	defer within(w, Expiring{e, fx})()
+	defer enterSpan(w, Expiring{e, fx})()
 	w.op.instigator = fx.Key.Entity
 	switch policy := def.Stacking.Expiry; {
 	case policy == rules.RestartOnly:

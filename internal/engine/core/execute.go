@@ -76,7 +76,7 @@ func (w *World) absorb(e *Entity, attr rules.AttrID, incoming *rules.Effect, los
 func (w *World) executePeriodic(e *Entity, fx *Effect) {
 	def := &w.Rules.Effects[fx.Def]
 	fx.Executions++
-	defer within(w, Executing{e, fx})()
+	defer enterSpan(w, Executing{e, fx})()
 	takenForDead := w.mode != Authority && w.doomed(e)
 	if e.Dead || takenForDead || w.exhausted(e) {
 		return

@@ -82,7 +82,7 @@ func (w *World) callCustom(s *scope, def *rules.Ability, run func(*Call)) {
 func (w *World) callCustomEnd(e *Entity, index int, reason Reason) {
 	run := &e.Running[index]
 	if end := w.custom(&w.Rules.Abilities[run.Ability]).End; end != nil {
-		defer within(w, Ending{Activation{e.ID, run.Seq}})()
+		defer enterSpan(w, Ending{Activation{e.ID, run.Seq}})()
 		s := w.runningScope(e, run)
 		s.key.Occurrence = ^uint32(0) // apart from the commit and every pulse
 		defer w.leave()

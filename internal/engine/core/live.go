@@ -23,11 +23,9 @@ func (w *World) trackEffect(e *Entity, fx *Effect) {
 	if !fx.Tied && !w.Rules.Effects[fx.Def].Live {
 		return
 	}
-	source := w.sourceOf(e, fx)
-	if source == nil || source == e {
-		return
+	if source := w.sourceOf(e, fx); source != nil && source != e {
+		source.book.carriers = withID(source.book.carriers, e.ID)
 	}
-	source.book.carriers = withID(source.book.carriers, e.ID)
 }
 
 // withID adds an id to a sorted set.

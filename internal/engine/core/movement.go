@@ -92,11 +92,8 @@ func (w *World) step(e *Entity, pose Pose) {
 	w.walk(e, pose)
 }
 
-// walk moves e in a way that clients cannot foresee, so it leaves a trail to rewind along.
+// walk moves e, which is alive and in no motion, in a way that clients cannot foresee, so it leaves a trail to rewind along.
 func (w *World) walk(e *Entity, pose Pose) {
-	if e.Motion.End != 0 || e.Dead {
-		return
-	}
 	if p := &e.Private; w.mode == Authority && pose.Position != e.Position {
 		p.Trail = slices.DeleteFunc(p.Trail, func(old Footprint) bool { return old.Until <= w.Tick-w.Rules.MaxRewind })
 		if n := len(p.Trail); n == 0 || p.Trail[n-1].Until < w.Tick {

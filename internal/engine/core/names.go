@@ -16,7 +16,6 @@ func Lookup[ID any](table map[string]ID, what, name string) (ID, error) {
 	return id, nil
 }
 
-// ValuesOf resolves caller values by name.
 func (w *World) ValuesOf(named map[string]Value) (Values, error) {
 	var values Values
 	for name, v := range named {

@@ -74,7 +74,7 @@ func (w *World) objectScope(o *Object) scope {
 }
 
 func (w *World) runObject(o *Object) {
-	defer within(w, Acting{o})()
+	defer enterSpan(w, Acting{o})()
 	def := &w.Rules.Objects[o.Def]
 	age := w.Tick - o.Born
 	source := w.byID[o.Key.Entity]
@@ -111,7 +111,7 @@ func (w *World) endObject(o *Object, acts bool) {
 }
 
 func (w *World) pulseArea(o *Object, repeat uint64, depth int) {
-	defer within(w, Sweeping{o})()
+	defer enterSpan(w, Sweeping{o})()
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	from := len(w.found)
@@ -124,7 +124,7 @@ func (w *World) pulseArea(o *Object, repeat uint64, depth int) {
 
 // hit runs an object's actions on e. An area's pulses differ by their age, with a count of those before in the tick above it.
 func (w *World) hit(o *Object, e *Entity, pulse uint64, depth int) {
-	defer within(w, Hitting{o, e})()
+	defer enterSpan(w, Hitting{o, e})()
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	if w.exhausted(s.source) || w.strays(e, &def.Filter) {

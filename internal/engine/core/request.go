@@ -71,7 +71,7 @@ func (w *World) runBuffered(e *Entity) {
 	}
 	r := p.unbuffer()
 	w.beginRequest(&r)
-	defer within(w, w.deciding(e, &r, FromBuffer))()
+	defer enterSpan(w, w.deciding(e, &r, FromBuffer))()
 	w.carryAim(e, &r)
 	w.decide(e, &r, w.check(e, &r))
 	w.finish()
@@ -90,7 +90,7 @@ func (w *World) beginRequest(r *Request) {
 
 func (w *World) runRequest(e *Entity, r *Request) {
 	w.beginRequest(r)
-	defer within(w, w.deciding(e, r, FromQueue))()
+	defer enterSpan(w, w.deciding(e, r, FromQueue))()
 	switch {
 	case r.Held: // its place was heeded when it first had its turn
 	case r.Placed && e.Carried && w.mode == Authority:

@@ -48,7 +48,7 @@ func (w *World) nextWake(e *Entity) Tick {
 	var wake Tick
 	consider := func(t Tick) {
 		if t != 0 && (wake == 0 || t < wake) {
-			wake = t
+			wake = max(t, w.Tick+1)
 		}
 	}
 	for i := range e.Effects {
@@ -77,10 +77,7 @@ func (w *World) nextWake(e *Entity) Tick {
 	if e.Motion.End != 0 || e.Private.BufferedUntil != 0 {
 		consider(w.Tick + 1)
 	}
-	if wake == 0 {
-		return 0
-	}
-	return max(wake, w.Tick+1)
+	return wake
 }
 
 // drives reports whether this world runs e's abilities.

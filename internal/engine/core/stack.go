@@ -27,9 +27,6 @@ func (w *World) sameStack(a, b *Effect) bool {
 
 // StackOf returns the instance that fx would stack onto, or nil.
 func (w *World) StackOf(e *Entity, fx *Effect) *Effect {
-	if w.Rules.Effects[fx.Def].Stacking.Group == rules.NoStacking {
-		return nil
-	}
 	for _, i := range w.effectsIn(e, stacking) {
 		if held := &e.Effects[i]; !held.Gone && w.sameStack(held, fx) {
 			return held
@@ -56,7 +53,6 @@ func (w *World) takesRoom(e *Entity, fx, held *Effect) bool {
 	return held.holder() != fx.holder() && w.partIndex(e, fx) < 0
 }
 
-// restack adds an application to a stack.
 func (w *World) restack(stack, fx *Effect, e *Entity) {
 	if shared := w.shared(e, stack); shared || stack.holder() != fx.holder() {
 		if !shared {

@@ -17,16 +17,13 @@ type Tracer interface {
 	Note(w *World, fact any)
 }
 
-// within opens a span, if there is a Tracer. It is generic so that nothing is boxed when there is none.
-func within[Span any](w *World, span Span) (leave func()) {
+// enterSpan tells the Tracer, if there is one. It is generic so that nothing is boxed when there is none.
+func enterSpan[Span any](w *World, span Span) (leave func()) {
 	if w.Tracer == nil {
 		return leaveNothing
 	}
 	return w.Tracer.Enter(w, span)
 }
-
-// leaveNothing is no literal, since one in a generic function is allocated.
-func leaveNothing() {}
 
 // note is the same for a fact.
 func note[Fact any](w *World, fact Fact) {
@@ -34,6 +31,9 @@ func note[Fact any](w *World, fact Fact) {
 		w.Tracer.Note(w, fact)
 	}
 }
+
+// leaveNothing is no literal, since one in a generic function is allocated.
+func leaveNothing() {}
 
 // The spans.
 type (

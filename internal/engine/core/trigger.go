@@ -104,6 +104,6 @@ func (w *World) runTrigger(job *deferred) {
 		}
 	}
 	w.op.instigator = e.ID
-	defer within(w, w.deciding(e, &r, FromTrigger))()
+	defer enterSpan(w, w.deciding(e, &r, FromTrigger))()
 	w.decide(e, &r, w.check(e, &r))
 }

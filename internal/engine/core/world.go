@@ -163,11 +163,11 @@ func idOf(e *Entity) EntityID {
 	return e.ID
 }
 
-// visit passes over the ids of entities that are gone or unseen.
-func (w *World) visit(ids []EntityID, visit func(*Entity)) {
+// visit calls do with each of these entities that is neither gone nor unseen.
+func (w *World) visit(ids []EntityID, do func(*Entity)) {
 	for _, id := range ids {
 		if e := w.byID[id]; e != nil {
-			visit(e)
+			do(e)
 		}
 	}
 }

@@ -54,6 +54,12 @@ func each[T any](list []T, code func(*T)) {
 	}
 }
 
+func all[T any](code func(*T), fields ...*T) {
+	for _, field := range fields {
+		code(field)
+	}
+}
+
 func list[T any](c *codec, entries *[]T, limit int, code func(*T)) {
 	each(bin.List(c.Coder, entries, limit), code)
 }
@@ -130,7 +136,14 @@ func (c *codec) name(s *string)  { c.String(s, MaxName) }
 func (c *codec) ticks(t *Tick)   { bin.Range(c.Coder, t, 0, MaxTicks) }
 func (c *codec) attr(id *AttrID) { bin.Index(c.Coder, id, len(c.r.Attributes)) }
 func (c *codec) tag(id *TagID)   { bin.Index(c.Coder, id, len(c.r.Tags)) }
+func (c *codec) cue(id *CueID)   { bin.Index(c.Coder, id, len(c.r.Cues)) }
 func (c *codec) caller(i *int)   { bin.Index(c.Coder, i, len(c.r.CallerValues)) }
+
+func (c *codec) tags(tags *[]TagID) { list(c, tags, MaxEntries, c.tag) }
+
+func (c *codec) actions(ids *[]ActionID) {
+	list(c, ids, MaxEntries, func(id *ActionID) { bin.Index(c.Coder, id, len(c.r.Actions)) })
+}
 
 func (c *codec) period(p *Period) {
 	if c.r.Format >= 2 {
@@ -144,30 +157,6 @@ func (c *codec) period(p *Period) {
 	}
 	if *p != 0 && (*p < MinPeriod || *p > Every(MaxTicks)) {
 		c.Failf("a period of %v ticks is out of range", Value(*p))
-	}
-}
-
-func (c *codec) tags(lists ...*[]TagID) {
-	for _, l := range lists {
-		list(c, l, MaxEntries, c.tag)
-	}
-}
-
-func (c *codec) actions(lists ...*[]ActionID) {
-	for _, l := range lists {
-		list(c, l, MaxEntries, func(id *ActionID) { bin.Index(c.Coder, id, len(c.r.Actions)) })
-	}
-}
-
-func (c *codec) cues(ids ...*CueID) {
-	for _, id := range ids {
-		bin.Index(c.Coder, id, len(c.r.Cues))
-	}
-}
-
-func (c *codec) values(values ...*Value) {
-	for _, v := range values {
-		c.Value(v)
 	}
 }
 
@@ -199,11 +188,9 @@ func (c *codec) tagTable() {
 	}
 }
 
-func (c *codec) programs(programs ...*Program) {
-	for _, p := range programs {
-		list(c, (*[]Instr)(p), MaxProgram, c.instr)
-		c.Fail(p.Check())
-	}
+func (c *codec) program(p *Program) {
+	list(c, (*[]Instr)(p), MaxProgram, c.instr)
+	c.Fail(p.Check())
 }
 
 func (c *codec) instr(in *Instr) {
@@ -227,17 +214,17 @@ func (c *codec) instr(in *Instr) {
 func (c *codec) wall(w *space.Wall) {
 	bin.Range(c.Coder, &w.Kind, 0, space.CapsuleWall)
 	for _, v := range []*space.Vec{&w.Center, &w.Size, &w.Rotation} {
-		c.values(&v.X, &v.Y, &v.Z)
+		all(c.Value, &v.X, &v.Y, &v.Z)
 	}
-	c.values(&w.Radius, &w.Height)
+	all(c.Value, &w.Radius, &w.Height)
 }
 
 func (c *codec) shape(s *space.Shape) {
 	bin.Range(c.Coder, &s.Kind, 0, space.Ray)
-	c.values(&s.Radius, &s.Angle, &s.Length, &s.Width, &s.Height)
+	all(c.Value, &s.Radius, &s.Angle, &s.Length, &s.Width, &s.Height)
 }
 
-func (c *codec) requirement(q *Requirement) { c.tags(&q.All, &q.Not) }
+func (c *codec) requirement(q *Requirement) { all(c.tags, &q.All, &q.Not) }
 
 func (c *codec) filter(f *Filter) {
 	bin.Range(c.Coder, &f.Relations, 0, Anyone)
@@ -252,7 +239,7 @@ func (c *codec) grant(g *Grant) {
 func (c *codec) attribute(a *Attribute) {
 	c.name(&a.Name)
 	bin.Range(c.Coder, &a.Visibility, 0, InitialOnly)
-	c.values(&a.Bounds.Min, &a.Bounds.Max)
+	all(c.Value, &a.Bounds.Min, &a.Bounds.Max)
 	list(c, &a.MinOf, MaxEntries, c.attr)
 	list(c, &a.MaxOf, MaxEntries, c.attr)
 }
@@ -283,18 +270,16 @@ func (c *codec) effect(e *Effect) {
 	bin.Range(c.Coder, &e.Resume, 0, ExecuteAndReset)
 	c.Flags(&e.ExecuteOnApply, &e.KeepOnDeath, &e.Stacking.KeepPeriod, &e.Stacking.RefuseAtLimit)
 	c.period(&e.Period)
-	c.programs(&e.Duration, &e.Chance, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
+	all(c.program, &e.Duration, &e.Chance, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
 	list(c, &e.Modifiers, MaxModifiers, func(m *Modifier) {
 		c.attr(&m.Attr)
 		bin.Range(c.Coder, &m.Op, 0, attributes.Override)
 		c.Flags(&m.Live)
-		c.programs(&m.Magnitude)
+		c.program(&m.Magnitude)
 	})
-	c.tags(&e.Tags, &e.Grants, &e.Dispels, &e.ImmuneTo, &e.ImmuneSources)
+	all(c.tags, &e.Tags, &e.Grants, &e.Dispels, &e.ImmuneTo, &e.ImmuneSources)
 	list(c, &e.Abilities, MaxEntries, c.grant)
-	c.requirement(&e.Application)
-	c.requirement(&e.Ongoing)
-	c.requirement(&e.Removal)
+	all(c.requirement, &e.Application, &e.Ongoing, &e.Removal)
 	bin.Range(c.Coder, &e.Stacking.Group, 0, ByTarget)
 	if e.Stacking.Group != NoStacking {
 		bin.Range(c.Coder, &e.Stacking.Limit, 1, MaxStacks)
@@ -310,41 +295,41 @@ func (c *codec) effect(e *Effect) {
 	}
 	list(c, &e.Cooldowns, MaxEntries, func(change *CooldownChange) {
 		c.tag(&change.Tag)
-		c.programs(&change.Ticks, &change.Share)
+		all(c.program, &change.Ticks, &change.Share)
 	})
 	list(c, &e.Signals, MaxEntries, func(s *Signal) {
 		c.tag(&s.Tag)
 		c.Flags(&s.ToSource)
 	})
-	c.actions(&e.OnApply, &e.OnExpire, &e.OnOverflow)
-	c.cues(&e.Cue, &e.PeriodCue, &e.LoopCue, &e.Critical.Cue)
+	all(c.actions, &e.OnApply, &e.OnExpire, &e.OnOverflow)
+	all(c.cue, &e.Cue, &e.PeriodCue, &e.LoopCue, &e.Critical.Cue)
 }
 
 func (c *codec) cost(line *Cost) {
 	c.attr(&line.Attr)
-	c.programs(&line.Amount)
+	c.program(&line.Amount)
 }
 
 func (c *codec) ability(a *Ability) {
 	c.name(&a.Name)
 	bin.Range(c.Coder, &a.Kind, 0, KindTriggered)
 	c.Flags(&a.WhileDead, &a.ServerOnly, &a.Unpredicted, &a.Uncancellable, &a.PulseOnStart, &a.Target.LineOfSight)
-	c.tags(&a.Tags, &a.Owned, &a.Cancels, &a.Blocks, &a.InterruptedBy)
+	all(c.tags, &a.Tags, &a.Owned, &a.Cancels, &a.Blocks, &a.InterruptedBy)
 	c.requirement(&a.Require)
 	list(c, &a.Cost, MaxCosts, c.cost)
 	list(c, &a.PulseCost, MaxCosts, c.cost)
 	list(c, &a.Cooldowns, MaxCosts, func(cd *Cooldown) {
 		c.tag(&cd.Tag)
-		c.programs(&cd.Duration)
+		c.program(&cd.Duration)
 	})
 	c.ticks(&a.Tolerance.Ticks)
 	c.Value(&a.Tolerance.Share)
 	bin.Range(c.Coder, &a.Charges, 0, MaxStacks)
 	if a.Charges > 0 {
 		c.tag(&a.ChargeTag)
-		c.programs(&a.Refill)
+		c.program(&a.Refill)
 	}
-	c.programs(&a.Duration)
+	c.program(&a.Duration)
 	c.period(&a.Period)
 	bin.Range(c.Coder, &a.Target.Kind, 0, TargetDirection)
 	if a.Target.Kind == TargetEntities {
@@ -354,15 +339,15 @@ func (c *codec) ability(a *Ability) {
 	c.filter(&a.Target.Filter)
 	list(c, &a.Inputs, MaxCallerValues, func(in *Input) {
 		c.caller(&in.Index)
-		c.values(&in.Min, &in.Max)
+		all(c.Value, &in.Min, &in.Max)
 	})
 	if PlanOf(a).StartedBy == ByTrigger {
 		bin.Range(c.Coder, &a.Trigger.On, 0, OnTagLost)
 		c.tag(&a.Trigger.Tag)
 	}
-	c.actions(&a.OnCommit, &a.OnPulse, &a.OnFinish)
+	all(c.actions, &a.OnCommit, &a.OnPulse, &a.OnFinish)
 	bin.Range(c.Coder, &a.Custom, None, int32(len(c.r.CustomAbilities)-1))
-	c.cues(&a.Cue, &a.LoopCue)
+	all(c.cue, &a.Cue, &a.LoopCue)
 	if c.r.Format >= 2 {
 		c.Flags(&a.Scripted)
 	}
@@ -379,7 +364,7 @@ func (c *codec) action(a *Action) {
 	}
 	list(c, &a.Values, MaxCallerValues, func(v *Assignment) {
 		c.caller(&v.Index)
-		c.programs(&v.Value)
+		c.program(&v.Value)
 	})
 	if mayOverflow := len(c.r.CallerValues) > MaxCallerValues; mayOverflow && len(a.Values) > 0 {
 		list(c, &a.Keeps, MaxCallerValues-len(a.Values), c.caller)
@@ -392,7 +377,7 @@ func (c *codec) action(a *Action) {
 		bin.Index(c.Coder, &a.Object, len(c.r.Objects))
 		c.Value(&a.Yaw)
 	case Dash, Knockback:
-		c.values(&a.Yaw, &a.Distance)
+		all(c.Value, &a.Yaw, &a.Distance)
 		c.ticks(&a.Duration)
 	case SendSignal:
 		c.tag(&a.Tag)
@@ -408,12 +393,12 @@ func (c *codec) object(o *Object) {
 		c.shape(&o.Shape)
 		c.period(&o.Period)
 	} else {
-		c.values(&o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
+		all(c.Value, &o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
 		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)
 		if c.r.Format >= 2 {
 			c.Value(&o.Range)
 		}
 	}
-	c.actions(&o.OnHit, &o.OnEnd)
-	c.cues(&o.LoopCue, &o.HitCue, &o.EndCue)
+	all(c.actions, &o.OnHit, &o.OnEnd)
+	all(c.cue, &o.LoopCue, &o.HitCue, &o.EndCue)
 }

@@ -58,14 +58,13 @@ func (r *Rules) Link() error {
 	if r.steps > maxLinkSteps {
 		return errors.New("the rules' abilities and objects lead to too many effects")
 	}
-	for i := range r.Units {
-		u := &r.Units[i]
+	each(r.Units, func(u *Unit) {
 		u.Has = make([]bool, len(r.Attributes))
 		for _, start := range u.Attributes {
 			u.Has[start.Attr] = true
 		}
 		r.MaxRadius = max(r.MaxRadius, u.Radius)
-	}
+	})
 	return nil
 }
 
@@ -145,9 +144,7 @@ func (r *Rules) secretValues() []bool {
 	// An action can work one value out from others.
 	formulas := make([][]Program, len(r.CallerValues))
 	each(r.Actions, func(a *Action) {
-		for _, v := range a.Values {
-			formulas[v.Index] = append(formulas[v.Index], v.Value)
-		}
+		each(a.Values, func(v *Assignment) { formulas[v.Index] = append(formulas[v.Index], v.Value) })
 	})
 	secret := make([]bool, len(r.CallerValues))
 	var taint func(p *Program)
@@ -189,18 +186,14 @@ func (r *Rules) linkAbility(id AbilityID) {
 
 func (r *Rules) linkObject(o *Object) {
 	o.Captures = nil
-	capture := func(programs ...Program) {
-		for _, p := range programs {
-			o.Captures = p.sourceReads(o.Captures)
-			r.steps += 1 + len(p)
-		}
+	capture := func(p *Program) {
+		o.Captures = p.sourceReads(o.Captures)
+		r.steps += 1 + len(*p)
 	}
 	r.walk(slices.Concat(o.OnHit, o.OnEnd), func(action *Action) {
-		for _, v := range action.Values {
-			capture(v.Value)
-		}
+		each(action.Values, func(v *Assignment) { capture(&v.Value) })
 		if action.Kind == ApplyEffect {
-			capture(r.Effects[action.Effect].Formulas()...)
+			each(r.Effects[action.Effect].Formulas(), capture)
 		}
 	})
 	slices.Sort(o.Captures)

@@ -71,17 +71,15 @@ func (s *Sealed) EncodedClient() []byte { return s.encodedClient }
 func (r *Rules) strip() {
 	tables := r.Tables
 	r.Tables, r.Calculations, r.CustomAbilities = nil, nil, nil
-	hide := func(programs ...*Program) {
-		for _, p := range programs {
-			if r.secret(*p) {
-				*p = Program{{Op: OpHidden}}
-			}
-			// Only the tables of formulas that stay are kept.
-			for i := range *p {
-				if in := &(*p)[i]; in.Op == OpTable {
-					r.Tables = append(r.Tables, tables[in.Arg])
-					in.Arg = int64(len(r.Tables) - 1)
-				}
+	hide := func(p *Program) {
+		if r.secret(*p) {
+			*p = Program{{Op: OpHidden}}
+		}
+		// Only the tables of formulas that stay are kept.
+		for i := range *p {
+			if in := &(*p)[i]; in.Op == OpTable {
+				r.Tables = append(r.Tables, tables[in.Arg])
+				in.Arg = int64(len(r.Tables) - 1)
 			}
 		}
 	}
@@ -89,18 +87,18 @@ func (r *Rules) strip() {
 		if chance, _ := e.Chance.Const(); len(e.Chance) > 0 && chance < attributes.One {
 			e.Chance = Constant(0)
 		}
-		hide(&e.Duration, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
+		all(hide, &e.Duration, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
 		each(e.Modifiers, func(m *Modifier) {
 			if r.secretModifier(m) {
 				m.Magnitude = Program{{Op: OpHidden}}
 			}
 			hide(&m.Magnitude)
 		})
-		each(e.Cooldowns, func(c *CooldownChange) { hide(&c.Ticks, &c.Share) })
+		each(e.Cooldowns, func(c *CooldownChange) { all(hide, &c.Ticks, &c.Share) })
 	})
 	each(r.Abilities, func(a *Ability) {
 		a.Scripted, a.Custom = a.Custom != None, None
-		hide(&a.Refill, &a.Duration)
+		all(hide, &a.Refill, &a.Duration)
 		each(a.Cost, func(c *Cost) { hide(&c.Amount) })
 		each(a.PulseCost, func(c *Cost) { hide(&c.Amount) })
 		each(a.Cooldowns, func(c *Cooldown) { hide(&c.Duration) })

@@ -63,7 +63,7 @@ func (p *Predictor) confirm(ev *core.Event) {
 		return
 	case core.Refused:
 		p.emit(*ev)
-		p.cancel(func(told *entry) bool { return told.event.Key.Activation == ev.Key.Activation })
+		p.cancel(func(told entry) bool { return told.event.Key.Activation == ev.Key.Activation })
 		p.showEnd(ev.Entity, ev.Key.Seq, ev.Reason, false)
 		return
 	}
@@ -112,16 +112,14 @@ func (p *Predictor) tell(ev *core.Event) {
 	p.bursts(core.CuePlayed, ev)
 }
 
-func (p *Predictor) cancel(unfounded func(*entry) bool) {
-	kept := p.ledger[:0]
-	for i := range p.ledger {
-		if told := &p.ledger[i]; unfounded(told) {
+func (p *Predictor) cancel(unfounded func(entry) bool) {
+	p.ledger = slices.DeleteFunc(p.ledger, func(told entry) bool {
+		gone := unfounded(told)
+		if gone {
 			p.bursts(core.CueCancelled, &told.event)
-		} else {
-			kept = append(kept, *told)
 		}
-	}
-	p.ledger = kept
+		return gone
+	})
 }
 
 // mayStillCome keeps an event that is only late from being cancelled and then played again.

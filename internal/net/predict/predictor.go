@@ -206,7 +206,7 @@ func (p *Predictor) publish() {
 		p.foresee(&p.predicted[i])
 	}
 	p.arrived, p.predicted = p.arrived[:0], p.predicted[:0]
-	p.cancel(func(told *entry) bool { return !told.current && !p.mayStillCome(&told.event) })
+	p.cancel(func(told entry) bool { return !told.current && !p.mayStillCome(&told.event) })
 	p.out, p.misses = append(p.out, p.misses...), p.misses[:0]
 	p.showState()
 	p.shown.gap = false
