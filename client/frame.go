@@ -164,11 +164,8 @@ func (c *Client) Flush() error {
 			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.Ready{}),
 			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.AddPlayer{}))
 	}
-	if c.options.Mirror == mirrorproto.V96_0_1 {
-		err = errors.Join(err, c.out.SendOn(mirrorproto.Unreliable, mirrorproto.IDTimeSnapshot, nil))
-	} else {
-		err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: c.out.Time}))
-	}
+	snapshot := mirrorproto.TimeSnapshot{ScaledTime: c.out.Time, Empty: c.options.Mirror == mirrorproto.V96_0_1}
+	err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Unreliable, snapshot))
 	if err != nil {
 		c.fail(err)
 		return c.err

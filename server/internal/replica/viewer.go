@@ -20,7 +20,7 @@ type Viewer struct {
 	Data any
 
 	set    *Set
-	link   *link.Link
+	link   *link.Link // nil while it is suspended, and once it has left
 	peer   *wire.Peer // nil for a plain Mirror client
 	bodyID gas.EntityID
 	body   *Subject
@@ -151,7 +151,6 @@ func (v *Viewer) Suspend() {
 		v.peer.Suspend()
 	}
 	v.forget()
-	v.link = nil
 }
 
 // Reconnect gives a suspended viewer its next connection.
@@ -179,5 +178,6 @@ func (v *Viewer) forget() {
 	for _, view := range v.views {
 		view.detach()
 	}
+	v.link = nil
 	v.client = client{views: map[gas.EntityID]*view{}}
 }
