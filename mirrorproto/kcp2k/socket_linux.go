@@ -2,8 +2,6 @@ package kcp2k
 
 import (
 	"cmp"
-	"encoding/binary"
-	"errors"
 	"net"
 	"os"
 	"sync"
@@ -11,40 +9,24 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/net/ipv4"
 	"golang.org/x/sys/unix"
-)
-
-const (
-	// stampSize is that of 64-bit seconds and microseconds.
-	stampSize = 16
-	// maxAge bounds what a stamp can claim, since it is by the wall clock, which may be set.
-	maxAge = time.Second
 )
 
 // stampedSocket moves many datagrams in one system call, and has the kernel note when each arrived.
 // It is kept out of Go's poller, which wakes a thread for every datagram even if nobody is reading.
 type stampedSocket struct {
-	file   fileConn
-	batch  *ipv4.PacketConn // whose batches serve IPv6 too
+	file   *os.File
+	raw    syscall.RawConn
+	local  net.Addr
 	closed atomic.Bool
 
-	in      [batchSize]ipv4.Message
+	in      vector
+	buffers [batchSize][readBuffer]byte
 	packets []packet
 
-	writing   sync.Mutex
-	out       [batchSize]ipv4.Message
-	addresses [batchSize]net.UDPAddr
-	ips       [batchSize][net.IPv6len]byte
+	writing sync.Mutex
+	out     vector
 }
-
-// fileConn shows a file to package ipv4 as the UDPConn, now closed, that it was copied from.
-type fileConn struct {
-	*net.UDPConn
-	copy *os.File
-}
-
-func (c fileConn) SyscallConn() (syscall.RawConn, error) { return c.copy.SyscallConn() }
 
 func listenerSocket(udp *net.UDPConn) socket {
 	file, err := copyStamped(udp)
@@ -52,11 +34,12 @@ func listenerSocket(udp *net.UDPConn) socket {
 		return &plainSocket{udpConn: udp}
 	}
 	_ = udp.Close()
-	s := &stampedSocket{file: fileConn{udp, file}}
-	s.batch = ipv4.NewPacketConn(s.file)
+	s := &stampedSocket{file: file, local: udp.LocalAddr()}
+	s.raw, _ = file.SyscallConn() // fails only for a nil file
+	s.in.init(unix.SYS_RECVMMSG)
+	s.out.init(unix.SYS_SENDMMSG)
 	for i := range batchSize {
-		s.in[i] = ipv4.Message{Buffers: [][]byte{make([]byte, readBuffer)}, OOB: make([]byte, unix.CmsgSpace(stampSize))}
-		s.out[i] = ipv4.Message{Buffers: make([][]byte, 1), Addr: &s.addresses[i]}
+		s.in.expect(i, s.buffers[i][:])
 	}
 	return s
 }
@@ -81,39 +64,25 @@ func copyStamped(udp *net.UDPConn) (*os.File, error) {
 }
 
 func (s *stampedSocket) read(wait bool) ([]packet, error) {
-	flags := unix.MSG_DONTWAIT
 	if wait {
-		flags = unix.MSG_WAITFORONE
+		_ = s.raw.Control(awaitDatagram) // the read meets any failure too
 	}
-	n, err := s.batch.ReadBatch(s.in[:], flags)
+	n, err := s.in.move(s.raw, batchSize)
 	if s.closed.Load() {
 		return nil, net.ErrClosed
-	}
-	if err != nil {
-		return nil, err
 	}
 	now := time.Now()
 	s.packets = s.packets[:0]
 	for i := range n {
-		m := &s.in[i]
-		s.packets = append(s.packets, packet{
-			addr:    m.Addr.(*net.UDPAddr).AddrPort(),
-			data:    m.Buffers[0][:m.N],
-			arrived: now.Add(-age(m.OOB[:m.NN], now)),
-		})
+		s.packets = append(s.packets, s.in.received(i, s.buffers[i][:], now))
+		s.in.expect(i, s.buffers[i][:])
 	}
-	return s.packets, nil
+	return s.packets, err
 }
 
-// age reads a datagram's stamp, which is its only control message.
-func age(control []byte, now time.Time) time.Duration {
-	if len(control) != unix.CmsgSpace(stampSize) {
-		return 0
-	}
-	stamp := control[unix.CmsgLen(0):]
-	seconds, micros := binary.NativeEndian.Uint64(stamp), binary.NativeEndian.Uint64(stamp[8:])
-	arrived := time.UnixMicro(int64(seconds*1e6 + micros))
-	return min(max(now.Sub(arrived), 0), maxAge)
+func awaitDatagram(fd uintptr) {
+	const forever = -1
+	_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, forever)
 }
 
 func (s *stampedSocket) write(packets []packet) int {
@@ -121,24 +90,22 @@ func (s *stampedSocket) write(packets []packet) int {
 	defer s.writing.Unlock()
 	packets = packets[:min(len(packets), batchSize)]
 	for i, p := range packets {
-		s.ips[i] = p.addr.Addr().As16()
-		s.addresses[i] = net.UDPAddr{IP: s.ips[i][:], Port: int(p.addr.Port()), Zone: p.addr.Addr().Zone()}
-		s.out[i].Buffers[0] = p.data
+		s.out.offer(i, p)
 	}
-	sent, err := s.batch.WriteBatch(s.out[:len(packets)], unix.MSG_DONTWAIT)
-	if errors.Is(err, unix.EAGAIN) {
-		return 0
+	sent, err := s.out.move(s.raw, len(packets))
+	if err != nil {
+		return 1 // the first is lost
 	}
-	return max(sent, 1)
+	return sent
 }
 
 func (*stampedSocket) pollable() bool { return true }
 
-func (s *stampedSocket) LocalAddr() net.Addr { return s.file.LocalAddr() }
+func (s *stampedSocket) LocalAddr() net.Addr { return s.local }
 
 // Close shuts the socket down first, which alone ends a read that waits.
 func (s *stampedSocket) Close() error {
 	s.closed.Store(true)
-	_ = unix.Shutdown(int(s.file.copy.Fd()), unix.SHUT_RDWR) // it works, yet reports that there is no connection
-	return s.file.copy.Close()
+	_ = unix.Shutdown(int(s.file.Fd()), unix.SHUT_RDWR) // it works, yet reports that there is no connection
+	return s.file.Close()
 }

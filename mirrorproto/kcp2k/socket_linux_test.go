@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 )
 
 func TestTheKernelsStampTellsWhenADatagramArrived(t *testing.T) {
@@ -27,13 +26,4 @@ func TestTheKernelsStampTellsWhenADatagramArrived(t *testing.T) {
 		packets, err := s.read(true)
 		return err == nil && packets[0].arrived.After(start) && packets[0].arrived.Before(written)
 	}, time.Minute, time.Millisecond)
-}
-
-func FuzzStamp(f *testing.F) {
-	f.Add(make([]byte, unix.CmsgSpace(stampSize)))
-	f.Fuzz(func(t *testing.T, control []byte) {
-		waited := age(control, time.Now())
-		require.GreaterOrEqual(t, waited, time.Duration(0))
-		require.LessOrEqual(t, waited, maxAge)
-	})
 }
