@@ -164,7 +164,7 @@ func (h *hub) setTimer(allWritten bool) {
 	case !allWritten:
 		h.timer.Reset(retryInterval)
 	case h.reader.paced():
-		h.timer.Reset(maxPollInterval)
+		h.timer.Reset(takeOverAfter)
 	case len(h.queues[atOnce]) > 0:
 		h.timer.Reset(0)
 	case len(h.queues[soon]) > 0:

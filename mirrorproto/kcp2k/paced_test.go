@@ -153,7 +153,7 @@ func TestTheListenerGoesOnByItselfWhenTicksStop(t *testing.T) {
 	whileTicking(t, func(t *testing.T, s *ticking) {
 		s.client.push(kindReliable, 7)
 		require.NoError(t, s.peer.Send(reliable, []byte{8}))
-		time.Sleep(maxPollInterval)
+		time.Sleep(takeOverAfter)
 		require.NotEmpty(t, s.client.heard())
 		require.Len(t, s.peer.Batches[reliable], 1)
 

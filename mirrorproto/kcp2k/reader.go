@@ -11,6 +11,9 @@ import (
 const (
 	// maxPollInterval is the slowest pace that is kept to: 20 ticks a second, with some jitter.
 	maxPollInterval = 60 * time.Millisecond
+	// takeOverAfter is when the goroutines go on if ticks have stopped. Go may wake for a
+	// timer though it has been put off, so one much sooner would cost a wake-up in most ticks.
+	takeOverAfter = 100 * time.Millisecond
 	// backlog is how many datagrams should gather between reads. Linux's default buffer holds
 	// two to four times as many, and a tick is not held up for long by reading them.
 	backlog = 128
@@ -95,7 +98,7 @@ func (r *reader) drain(wait bool) {
 		count += len(packets)
 		more = len(packets) == batchSize && !packets[batchSize-1].arrived.After(start)
 	}
-	r.timer.Reset(min(timeToFill(r.peers(), count, start.Sub(r.readAt)), maxPollInterval))
+	r.timer.Reset(min(timeToFill(r.peers(), count, start.Sub(r.readAt)), takeOverAfter))
 	r.readAt = start
 }
 
