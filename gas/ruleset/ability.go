@@ -83,10 +83,7 @@ func (l *loader) checkKind(kind rules.Kind, n *node) {
 		if slices.Contains(use.kinds, kind) {
 			continue
 		}
-		var fitting []string
-		for _, k := range use.kinds {
-			fitting = append(fitting, abilityKinds[k])
-		}
+		fitting := mapped(use.kinds, func(k rules.Kind) string { return abilityKinds[k] })
 		l.forbid(n, fmt.Sprintf("makes no sense in an ability of kind %s; it needs kind %s", abilityKinds[kind], choices(fitting)), use.keys...)
 	}
 	switch {

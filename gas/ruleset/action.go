@@ -1,6 +1,8 @@
 package ruleset
 
 import (
+	"cmp"
+
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -154,14 +156,11 @@ func (l *loader) compileValues(action *node) []rules.Assignment {
 
 // compileFilter reads the keys team and require of n.
 func (l *loader) compileFilter(n *node, fallback rules.Relations) rules.Filter {
-	f := rules.Filter{Require: l.compileRequirement(n.get("require"))}
+	var relations rules.Relations
 	for _, word := range n.get("team").entries() {
-		f.Relations |= []rules.Relations{rules.Self, rules.Ally, rules.Enemy, rules.Anyone}[word.whole()]
+		relations |= []rules.Relations{rules.Self, rules.Ally, rules.Enemy, rules.Anyone}[word.whole()]
 	}
-	if f.Relations == 0 {
-		f.Relations = fallback
-	}
-	return f
+	return rules.Filter{Relations: cmp.Or(relations, fallback), Require: l.compileRequirement(n.get("require"))}
 }
 
 func compileShape(n *node) space.Shape {

@@ -62,10 +62,7 @@ func (l *loader) checkCycles() {
 
 func describeCycle(around []int, names []string) string {
 	const shown = 12
-	var steps []string
-	for _, v := range around[:min(len(around), shown)] {
-		steps = append(steps, names[v])
-	}
+	steps := mapped(around[:min(len(around), shown)], func(v int) string { return names[v] })
 	if len(around) > shown {
 		steps = append(steps, "...")
 	}

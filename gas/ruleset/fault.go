@@ -31,12 +31,13 @@ func (f Fault) Error() string {
 type Faults []Fault
 
 // Error returns one fault on each line.
-func (faults Faults) Error() string {
-	lines := make([]string, len(faults))
-	for i, f := range faults {
-		lines[i] = f.Error()
+func (faults Faults) Error() string { return strings.Join(mapped(faults, Fault.Error), "\n") }
+
+// add leaves out a fault that is there already. Aliases repeat a text, and so its faults.
+func (faults *Faults) add(at place, message string) {
+	if f := (Fault{File: at.file, Line: at.line, Message: message}); !slices.Contains(*faults, f) {
+		*faults = append(*faults, f)
 	}
-	return strings.Join(lines, "\n")
 }
 
 type place struct {
@@ -66,12 +67,8 @@ type report struct {
 func (r *report) full() bool { return len(r.faults) > maxFaults }
 
 func (r *report) faultAt(at place, format string, args ...any) {
-	if r.full() {
-		return
-	}
-	// Aliases repeat a text, and so its faults.
-	if f := (Fault{File: at.file, Line: at.line, Message: fmt.Sprintf(format, args...)}); !slices.Contains(r.faults, f) {
-		r.faults = append(r.faults, f)
+	if !r.full() {
+		r.faults.add(at, fmt.Sprintf(format, args...))
 	}
 }
 
@@ -83,11 +80,8 @@ func (r *report) fault(n *node, format string, args ...any) {
 
 // warn notes something that is probably a mistake, in a game that loads all the same.
 func (r *report) warn(n *node, format string, args ...any) {
-	if n == nil || len(r.warnings) == maxFaults {
-		return
-	}
-	if f := (Fault{File: n.file, Line: n.line, Message: fmt.Sprintf(format, args...)}); !slices.Contains(r.warnings, f) {
-		r.warnings = append(r.warnings, f)
+	if n != nil && len(r.warnings) < maxFaults {
+		r.warnings.add(n.place, fmt.Sprintf(format, args...))
 	}
 }
 

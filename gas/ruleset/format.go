@@ -29,17 +29,14 @@ var (
 	angle       = numberForm{min: attributes.FromInt(-360), max: attributes.FromInt(360)}
 	level       = oneTo(rules.MaxLevel)
 
-	duration = textForm{want: wantDuration, json: object{"anyOf": []object{
-		{"type": "string", "pattern": durationPattern}, {"const": 0},
-	}}}
-	tolerance = textForm{want: "a duration or a share such as 10%", json: object{"anyOf": []object{
-		duration.json, {"type": "string", "pattern": percentPattern},
-	}}}
+	zero         = object{"const": 0}
+	percentage   = object{"type": "string", "pattern": percentPattern}
 	numberOrText = object{"type": []string{"number", "string"}}
-	oneTiming    = textForm{want: "a duration or a formula in seconds", json: object{"anyOf": []object{
-		{"type": "string"}, {"const": 0},
-	}}}
-	timing = &eitherForm{
+
+	duration  = textForm{want: wantDuration, json: anyOf(object{"type": "string", "pattern": durationPattern}, zero)}
+	tolerance = textForm{want: "a duration or a share such as 10%", json: anyOf(duration.json, percentage)}
+	oneTiming = textForm{want: "a duration or a formula in seconds", json: anyOf(object{"type": "string"}, zero)}
+	timing    = &eitherForm{
 		name:   "timing",
 		want:   "a duration, a list of one for each level, or a formula in seconds",
 		scalar: oneTiming,

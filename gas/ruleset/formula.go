@@ -80,7 +80,7 @@ func (f *formula) compile(tree ast.Node) rules.Program {
 	case *ast.MemberNode:
 		return f.member(n)
 	case *ast.UnaryNode:
-		return f.unary(n.Operator, f.compile(n.Node))
+		return unary(n.Operator, f.compile(n.Node))
 	case *ast.BinaryNode:
 		return f.binary(n.Operator, f.compile(n.Left), f.compile(n.Right))
 	case *ast.ConditionalNode:
@@ -108,7 +108,7 @@ func (f *formula) identifier(name string) rules.Program {
 	if strings.EqualFold(name, "level") {
 		return push(rules.OpLevel, 0)
 	}
-	if _, ok := f.attributes.ids[name]; ok {
+	if f.attributes.has(name) {
 		return f.fail("say whose %[1]s: source.%[1]s or target.%[1]s", name)
 	}
 	return f.fail("unknown word %.60q; a formula reads source.X, target.X, caller.X, event.magnitude and level", name)
@@ -141,7 +141,7 @@ func (f *formula) member(n *ast.MemberNode) rules.Program {
 	return f.fail("cannot read %.60s; a formula reads source.X, target.X, caller.X, event.magnitude and level", n)
 }
 
-func (f *formula) unary(operator string, operand rules.Program) rules.Program {
+func unary(operator string, operand rules.Program) rules.Program {
 	switch operator {
 	case "+":
 		return operand
@@ -231,10 +231,7 @@ var functions = []function{
 func (f *formula) function(name string, arguments []ast.Node) rules.Program {
 	i := slices.IndexFunc(functions, func(fn function) bool { return strings.EqualFold(fn.name, name) })
 	if i < 0 {
-		var known []string
-		for _, fn := range functions {
-			known = append(known, fn.name)
-		}
+		known := mapped(functions, func(fn function) string { return fn.name })
 		return f.fail("unknown function %.60q%s", name, nameHint(name, known))
 	}
 	fn := functions[i]
@@ -247,11 +244,7 @@ func (f *formula) function(name string, arguments []ast.Node) rules.Program {
 		}
 		return f.fail("write %s as %s", fn.name, fn.usage)
 	}
-	operands := make([]rules.Program, len(arguments))
-	for i, argument := range arguments {
-		operands[i] = f.compile(argument)
-	}
-	return f.combine(fn, operands)
+	return f.combine(fn, mapped(arguments, f.compile))
 }
 
 func (f *formula) combine(fn function, operands []rules.Program) rules.Program {

@@ -31,10 +31,7 @@ type loader struct {
 
 func newLoader() *loader {
 	r := rules.New()
-	var tags []string
-	for _, tag := range r.Tags {
-		tags = append(tags, tag.Name)
-	}
+	tags := mapped(r.Tags, func(tag rules.Tag) string { return tag.Name })
 	return &loader{
 		report:       report{lost: map[string]bool{}},
 		rules:        r,

@@ -3,6 +3,7 @@ package ruleset
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -151,13 +152,8 @@ func refer[ID ~int32](l *loader, s *namespace, n *node) ID {
 
 // referAll returns the ids of the things that a list names, without those at fault.
 func referAll[ID ~int32](l *loader, s *namespace, list *node) []ID {
-	var ids []ID
-	for _, item := range list.entries() {
-		if id := refer[ID](l, s, item); id != rules.None {
-			ids = append(ids, id)
-		}
-	}
-	return ids
+	ids := collect(list, func(n *node) ID { return refer[ID](l, s, n) })
+	return slices.DeleteFunc(ids, func(id ID) bool { return id == rules.None })
 }
 
 // defineTag makes a tag and its ancestors exist.

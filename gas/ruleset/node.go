@@ -127,10 +127,13 @@ func (n *node) found() string {
 }
 
 // collect compiles each entry of a list or map.
-func collect[T any](n *node, compile func(*node) T) []T {
-	var list []T
-	for _, item := range n.entries() {
-		list = append(list, compile(item))
+func collect[T any](n *node, compile func(*node) T) []T { return mapped(n.entries(), compile) }
+
+// mapped returns what f makes of each item, or nil if there are none.
+func mapped[T, U any](items []T, f func(T) U) []U {
+	var list []U
+	for _, item := range items {
+		list = append(list, f(item))
 	}
 	return list
 }

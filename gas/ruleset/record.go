@@ -46,11 +46,7 @@ func (f *record) find(name string) *key {
 }
 
 func (f *record) names() []string {
-	names := make([]string, len(f.keys))
-	for i, k := range f.keys {
-		names[i] = k.name
-	}
-	return names
+	return mapped(f.keys, func(k key) string { return k.name })
 }
 
 func (f *record) read(l *loader, n *node) {
@@ -129,15 +125,14 @@ func (f *record) checkOneOf(l *loader, n *node) {
 	given := slices.DeleteFunc(slices.Clone(f.oneOf), func(name string) bool { return !n.has(name) })
 	switch {
 	case len(f.oneOf) == 0 || len(given) == 1:
+		return
 	case n.doubtful:
-		n.silence()
 	case len(given) == 0:
 		l.fault(n, "%s needs one of the keys %s", n.key, choices(f.oneOf))
-		n.silence()
 	default:
 		l.fault(n.get(given[1]), "%s cannot go with %s: give only one of %s", given[1], given[0], choices(f.oneOf))
-		n.silence()
 	}
+	n.silence()
 }
 
 // forbid reports the keys of n that are given although they can do nothing. A flag may still be written as false.

@@ -1,6 +1,7 @@
 package ruleset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -143,12 +144,9 @@ func (l *loader) resolve(entries layers) Replication {
 		LineOfSight:  entries.get("lineOfSight").on(),
 		Linger:       l.ticks(entries.get("linger"), 0),
 		UpdateEvery:  max(l.ticks(entries.get("updateEvery"), 1), 1),
-		Priority:     attributes.One,
+		Priority:     cmp.Or(entries.get("priority").value(), attributes.One),
 		NoMovement:   off("movement"),
 		NoProperties: off("properties"),
-	}
-	if n := entries.get("priority"); n != nil {
-		r.Priority = n.value()
 	}
 	r.Hysteresis = r.Distance / 10
 	if n := entries.get("hysteresis"); n != nil && r.Distance > 0 {

@@ -128,12 +128,8 @@ func (f *record) body(defs object) object {
 	if needed != nil {
 		s["required"] = needed
 	}
-	var choices []object
-	for _, name := range f.oneOf {
-		choices = append(choices, object{"required": []string{name}})
-	}
-	if choices != nil {
-		s["oneOf"] = choices
+	if len(f.oneOf) > 0 {
+		s["oneOf"] = mapped(f.oneOf, func(name string) object { return object{"required": []string{name}} })
 	} else if needed == nil {
 		s["type"] = []string{"object", "null"}
 	}

@@ -1,6 +1,7 @@
 package ruleset
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -83,10 +84,7 @@ func (l *loader) keyAttribute(n *node) rules.AttrID {
 func (l *loader) compileGrants(list *node, defaultLevel int) []rules.Grant {
 	l.dropRepeats(list, func(n *node) string { return n.get("ability").word() })
 	return collect(list, func(n *node) rules.Grant {
-		g := rules.Grant{Ability: refer[rules.AbilityID](l, l.abilities, n.get("ability")), Level: defaultLevel}
-		if n.has("level") {
-			g.Level = n.get("level").whole()
-		}
-		return g
+		ability := refer[rules.AbilityID](l, l.abilities, n.get("ability"))
+		return rules.Grant{Ability: ability, Level: cmp.Or(n.get("level").whole(), defaultLevel)}
 	})
 }

@@ -158,20 +158,14 @@ func (l *loader) checkValueLimits(users []*valueUser, sources []valueSource) {
 		if len(values) <= rules.MaxCallerValues {
 			return
 		}
-		var names []string
-		for _, name := range values[:rules.MaxCallerValues+1] {
-			names = append(names, l.callers.names[name])
-		}
+		names := mapped(values[:rules.MaxCallerValues+1], func(name int) string { return l.callers.names[name] })
 		l.fault(u.at, "%s %s %s more than the limit of %d caller values: %s", u.kind, u.at.key, what, rules.MaxCallerValues, strings.Join(names, ", "))
 	}
 	for _, u := range users {
 		check(u, "reads or passes on", slices.Sorted(maps.Keys(u.needs)))
 	}
 	for _, source := range sources {
-		passed := slices.Clone(source.action.Keeps)
-		for _, v := range source.action.Values {
-			passed = append(passed, v.Index)
-		}
-		check(source.owner, "has an action that passes on", passed)
+		set := mapped(source.action.Values, func(v rules.Assignment) int { return v.Index })
+		check(source.owner, "has an action that passes on", slices.Concat(source.action.Keeps, set))
 	}
 }
