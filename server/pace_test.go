@@ -85,7 +85,7 @@ func TestTheBudgetHoldsUnderManyTimesItsDemand(t *testing.T) {
 	}{"transforms": {"Scout", 40, 8}, "patches": {"Ghost", 40, 8}, "updates larger than a tick's share": {"Scout", 4, 400}} {
 		t.Run(name, func(t *testing.T) {
 			m := newMoor(t, withBandwidth(budget))
-			m.Loosen(false, true) // a patch that is always behind is never seen to be right
+			m.ExpectDelays() // a patch that is always behind is never seen to be right
 			w := m.join("Red")
 			herd := m.herd(c.unit, c.size, make([]ruleset.Replication, c.count)...)
 			m.run(time.Second)
@@ -113,7 +113,7 @@ func TestTheBudgetHoldsUnderManyTimesItsDemand(t *testing.T) {
 
 func TestPrioritySharesOutTheBudget(t *testing.T) {
 	m := newMoor(t, withBandwidth(3000))
-	m.Loosen(false, true)
+	m.ExpectDelays()
 	w := m.join("Red")
 	settings := make([]ruleset.Replication, 30)
 	settings[0].Priority, settings[1].Priority = 4*attributes.One, attributes.One/10
@@ -132,7 +132,7 @@ func TestPrioritySharesOutTheBudget(t *testing.T) {
 
 func TestNothingStarvesWhenCallsAloneExceedTheBudget(t *testing.T) {
 	m := newMoor(t, withBandwidth(2000))
-	m.Loosen(false, true)
+	m.ExpectDelays()
 	w := m.join("Red")
 	herd := m.herd("Scout", 40, make([]ruleset.Replication, 10)...)
 	move := m.eachTick
@@ -152,7 +152,7 @@ func TestNothingStarvesWhenCallsAloneExceedTheBudget(t *testing.T) {
 
 func TestAVerdictComesAtOnceWithWhatItTouched(t *testing.T) {
 	m := newMoor(t, withBandwidth(1000))
-	m.Loosen(false, true)
+	m.ExpectDelays()
 	w, other := m.join("Red"), m.join("Red")
 	target := m.add(gas.Spawn{Unit: "Ghost"}, ruleset.Replication{UpdateEvery: 1000})
 	m.apply("Brand", target.ID())

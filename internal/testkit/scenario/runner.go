@@ -70,7 +70,8 @@ func (s *Script) Run(game *Game, setting Setting) (transcript string, err error)
 		}
 		err := l.command.call(r, l.args)
 		outputs[i], r.output = r.output, nil
-		if err = cmp.Or(r.failed(), err); err != nil {
+		failedCheck := r.sim.Run(0)
+		if err = cmp.Or(failedCheck, err); err != nil {
 			return s.format(outputs), s.errorAt(&l, fmt.Errorf("%s: %w", l.text, err))
 		}
 	}
@@ -85,9 +86,6 @@ func (r *runner) printf(format string, args ...any) {
 		r.output = append(r.output, fmt.Sprintf(format, args...))
 	}
 }
-
-// failed returns the first of the simulator's checks that has failed.
-func (r *runner) failed() error { return r.sim.Run(0) }
 
 // wait lets time pass until done says so.
 func (r *runner) wait(done func() bool) error {
@@ -113,8 +111,7 @@ func (r *runner) mark(a arguments) error {
 }
 
 func (r *runner) tick(text string) (gas.Tick, error) {
-	parts := tickPattern.FindStringSubmatch(text)
-	if parts != nil {
+	if parts := tickPattern.FindStringSubmatch(text); parts != nil {
 		if tick, ok := r.marks[parts[1]]; ok {
 			offset, err := strconv.Atoi(cmp.Or(parts[2], "0"))
 			return tick + gas.Tick(offset), err

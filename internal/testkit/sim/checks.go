@@ -2,6 +2,8 @@ package sim
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -29,8 +31,15 @@ func (c *Client) checkConfirmed() {
 
 // midTick reports whether a snapshot has come a batch ahead of its tick, and so brought an entity that no event has told of.
 func (c *Client) midTick() bool {
-	for e := range c.Confirmed().Entities() {
-		if !c.events.present[presence{came: gas.EntityAdded, entity: e.ID(), name: e.Unit()}] {
+	return some(c.Confirmed().Entities(), func(e gas.AbilitySystemComponent) bool {
+		return !c.events.present[presence{came: gas.EntityAdded, entity: e.ID(), name: e.Unit()}]
+	})
+}
+
+// some reports whether any item passes a test.
+func some[T any](items iter.Seq[T], test func(T) bool) bool {
+	for item := range items {
+		if test(item) {
 			return true
 		}
 	}
@@ -53,13 +62,12 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	busy := c.hasWorkInHand(c.Confirmed()) || c.hasWorkInHand(c.View())
 	open := c.Pending() > 0 || busy || c.awaitsServer()
 	guid, err := send()
-	if guid == uuid.Nil || !c.events.ask(guid, c.sim.Now()) {
+	if guid == uuid.Nil || c.events.requests[guid] != nil {
 		return guid, err
 	}
 	c.Tally.Requested++
-	r := c.events.requests[guid]
-	r.tick = c.View().Tick()
-	r.confirmed = c.Confirmed().Tick()
+	r := &request{at: c.sim.Now(), tick: c.View().Tick(), confirmed: c.Confirmed().Tick()}
+	c.events.requests[guid] = r
 	if !c.predicts {
 		return guid, err
 	}
@@ -105,52 +113,28 @@ func (c *Client) excuses(open bool) map[string]excuse {
 // hasWorkInHand reports whether the player's entity has something under way that may act with no further request.
 func (c *Client) hasWorkInHand(view *gas.View) bool {
 	self := view.Entity(c.Self().ID())
-	for run := range self.Running() {
-		if def := c.sim.ability(run.Name); def.Kind != rules.KindPassive || def.Period > 0 {
-			return true
-		}
+	acts := func(run gas.Running) bool {
+		def := c.sim.ability(run.Name)
+		return def.Kind != rules.KindPassive || def.Period > 0
 	}
-	for a := range self.Abilities() {
-		if c.sim.waitsForTag(a.Name) {
-			return true
-		}
+	involvesSelf := func(e gas.AbilitySystemComponent) bool {
+		return some(e.Effects(), func(fx gas.Effect) bool {
+			return (e.ID() == self.ID() || fx.Source == self.ID()) && c.sim.leadsOn(fx)
+		})
 	}
-	for o := range view.Objects() {
-		if o.Source == self.ID() {
-			return true
-		}
-	}
-	for e := range view.Entities() {
-		for fx := range e.Effects() {
-			if (e.ID() == self.ID() || fx.Source == self.ID()) && c.sim.leadsOn(fx.Name) {
-				return true
-			}
-		}
-	}
-	return false
+	launched := func(o gas.Object) bool { return o.Source == self.ID() }
+	return some(self.Running(), acts) || some(self.Abilities(), c.sim.waitsForTag) ||
+		some(view.Objects(), launched) || some(view.Entities(), involvesSelf)
 }
 
 // awaitsServer reports whether the view holds something whose outcome only the
 // server can tell: a death, a respawn, or what another entity has under way.
 func (c *Client) awaitsServer() bool {
-	for _, view := range [...]*gas.View{c.Confirmed(), c.View()} {
-		for e := range view.Entities() {
-			if e.RespawnTick() != 0 || c.sim.isDoomed(e) {
-				return true
-			}
-			for run := range e.Running() {
-				if run.End != 0 && run.End <= c.View().Tick() {
-					return true
-				}
-			}
-			for fx := range e.Effects() {
-				if c.sim.leadsOn(fx.Name) {
-					return true
-				}
-			}
-		}
+	due := func(run gas.Running) bool { return run.End != 0 && run.End <= c.View().Tick() }
+	undecided := func(e gas.AbilitySystemComponent) bool {
+		return e.RespawnTick() != 0 || c.sim.isDoomed(e) || some(e.Running(), due) || some(e.Effects(), c.sim.leadsOn)
 	}
-	return false
+	return some(c.Confirmed().Entities(), undecided) || some(c.View().Entities(), undecided)
 }
 
 // checkPending runs while nothing happens but the passing of time: a cooldown that
@@ -176,22 +160,14 @@ func (c *Client) checkPending() {
 
 // isHurried reports whether an effect on the player may have ended a cooldown early.
 func (c *Client) isHurried() bool {
-	for fx := range c.Self().Effects() {
-		if c.sim.changesCooldowns(fx.Name) {
-			return true
-		}
-	}
-	return false
+	return some(c.Self().Effects(), func(fx gas.Effect) bool { return c.sim.changesCooldowns(fx.Name) })
 }
 
 // heldUp reports whether an earlier request is overdue. The view then runs that later, and its cooldown can keep r from running.
 func (c *Client) heldUp(r *request) bool {
-	for _, earlier := range c.events.requests {
-		if !earlier.answered && earlier.tick < r.tick && earlier.tick <= c.Confirmed().Tick() {
-			return true
-		}
-	}
-	return false
+	return some(maps.Values(c.events.requests), func(earlier *request) bool {
+		return !earlier.answered && earlier.tick < r.tick && earlier.tick <= c.Confirmed().Tick()
+	})
 }
 
 // cooling is an ability as a pending cast left it.
@@ -281,14 +257,10 @@ func (c *Client) checkSettled() {
 
 // isPutOffForGood reports whether a cue is that of an execution which stays predicted, while new stacks keep restarting its period.
 func (c *Client) isPutOffForGood(cue string) bool {
-	for e := range c.View().Entities() {
-		for fx := range e.Effects() {
-			def := c.sim.effect(fx.Name)
-			restarts := def.Stacking.Group != rules.NoStacking && !def.Stacking.KeepPeriod
-			if restarts && c.sim.tables().Cues[def.PeriodCue] == cue {
-				return true
-			}
-		}
+	putsOff := func(fx gas.Effect) bool {
+		def := c.sim.effect(fx.Name)
+		restarts := def.Stacking.Group != rules.NoStacking && !def.Stacking.KeepPeriod
+		return restarts && c.sim.tables().Cues[def.PeriodCue] == cue
 	}
-	return false
+	return some(c.View().Entities(), func(e gas.AbilitySystemComponent) bool { return some(e.Effects(), putsOff) })
 }

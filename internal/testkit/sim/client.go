@@ -55,7 +55,10 @@ type Tally struct {
 
 // Join connects a client. It runs options.FrameRate frames a second, or 60.
 func (s *Sim) Join(link Link, options client.Options) *Client {
-	options.Clock, options.Room = s.clientClock(), s.Room.Name()
+	// Its clock starts somewhere else than the server's, as real clocks do.
+	ahead := time.Duration(s.random.Int64N(int64(time.Hour)))
+	options.Clock = func() time.Duration { return s.Now() + ahead }
+	options.Room = s.Room.Name()
 	c := &Client{
 		Client: client.New(options), Tally: Tally{Refused: map[gas.Reason]int{}},
 		sim: s, number: len(s.Clients) + 1, predicts: !options.NoPrediction, events: newEventCheck(), behind: map[gas.EntityID]gas.Tick{},
@@ -71,12 +74,6 @@ func (c *Client) accept(conn mirrorproto.Conn) mirrorproto.Handler {
 		conn = tap.Conn{Conn: conn, Tap: c.sim.Tap(c)}
 	}
 	return c.Accept(conn)
-}
-
-// clientClock starts somewhere else than the server's, as real clocks do.
-func (s *Sim) clientClock() func() time.Duration {
-	ahead := time.Duration(s.random.Int64N(int64(time.Hour)))
-	return func() time.Duration { return s.Now() + ahead }
 }
 
 // Leave disconnects the client.

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/google/uuid"
@@ -66,15 +67,6 @@ func newEventCheck() eventCheck {
 		requests: map[uuid.UUID]*request{}, started: map[uuid.UUID]string{}, bursts: map[uint64]burst{},
 		present: map[presence]bool{}, values: map[presence]attributes.Value{}, dead: map[gas.EntityID]bool{},
 	}
-}
-
-// ask enters a request, and reports whether it is a new one.
-func (s *eventCheck) ask(guid uuid.UUID, now time.Duration) bool {
-	if s.requests[guid] != nil {
-		return false
-	}
-	s.requests[guid] = &request{at: now}
-	return true
 }
 
 func (s *eventCheck) check(ev *gas.Event, now time.Duration, tally *Tally) error {
@@ -160,11 +152,7 @@ func (s *eventCheck) remove(came gas.EventKind, ev *gas.Event) error {
 			return errors.New("an entity went while " + other.name + " was still on it")
 		}
 	}
-	for other := range s.values {
-		if other.entity == ev.Entity {
-			delete(s.values, other)
-		}
-	}
+	maps.DeleteFunc(s.values, func(other presence, _ attributes.Value) bool { return other.entity == ev.Entity })
 	return nil
 }
 

@@ -27,9 +27,9 @@ type oracle struct {
 	game       *ruleset.Game
 	// Partial says that clients need not have every entity, and Paced that others' state may be put off.
 	Partial, Paced bool
-	// These say that Go code does so in ways that the history does not show.
-	hiddenByGo, putOffByGo bool
-	rules                  map[string]func(*server.Player, *server.Object) bool
+	// putOffByGo says that Go code puts it off in ways that the history does not show.
+	putOffByGo bool
+	rules      map[string]func(*server.Player, *server.Object) bool
 }
 
 // ViewCopy is a copy of a view.

@@ -22,8 +22,8 @@ func (s *Sim) ability(name string) *rules.Ability {
 func (s *Sim) changesCooldowns(effect string) bool { return len(s.effect(effect).Cooldowns) > 0 }
 
 // leadsOn reports whether an effect's timers do more than change attributes by known amounts.
-func (s *Sim) leadsOn(effect string) bool {
-	def := s.effect(effect)
+func (s *Sim) leadsOn(fx gas.Effect) bool {
+	def := s.effect(fx.Name)
 	executionDoesMore := def.Opaque || len(def.Signals) > 0 || len(def.Cooldowns) > 0
 	return len(def.OnExpire) > 0 || def.Period > 0 && executionDoesMore
 }
@@ -39,8 +39,8 @@ func (s *Sim) isDoomed(e gas.AbilitySystemComponent) bool {
 func (s *Sim) runsGoCode(ability string) bool { return s.ability(ability).Custom != rules.None }
 
 // waitsForTag reports whether an ability can be set off by the end of an effect or cooldown.
-func (s *Sim) waitsForTag(ability string) bool {
-	def := s.ability(ability)
+func (s *Sim) waitsForTag(a gas.Ability) bool {
+	def := s.ability(a.Name)
 	return def.Kind == rules.KindTriggered && def.Trigger.On != rules.OnSignal
 }
 

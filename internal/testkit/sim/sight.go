@@ -101,7 +101,7 @@ func (o *oracle) checkRelevance(got *ViewCopy, self gas.EntityID) string {
 	now, scan := got.Tick, o.perSecond(scansPerSecond)
 	// A snapshot can arrive a batch ahead of its tick.
 	soon := now + o.perSecond(heartbeatsPerSecond)
-	if o.hiddenByGo || o.entityAt(now, self) == nil {
+	if o.entityAt(now, self) == nil {
 		return ""
 	}
 	for i := range o.ticks[now%history].entities {

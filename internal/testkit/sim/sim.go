@@ -60,11 +60,7 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 			gameTick(r, events)
 		}
 		if r == s.Room {
-			s.oracle.record(r)
-			s.recordVerdicts(events)
-			if slices.ContainsFunc(events, func(ev gas.Event) bool { return ev.Kind == gas.Overrun }) {
-				s.overranAt = r.World().Tick()
-			}
+			s.record(events)
 		}
 	}
 	var err error
@@ -78,9 +74,14 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 	return s, watch.Copy(s.Room, &s.log)
 }
 
-func (s *Sim) recordVerdicts(events []gas.Event) {
+// record keeps what the clients are later held to.
+func (s *Sim) record(events []gas.Event) {
+	s.oracle.record(s.Room)
 	for i := range events {
-		if ev := &events[i]; isVerdict(ev) && !s.verdicts.give(ev) {
+		switch ev := &events[i]; {
+		case ev.Kind == gas.Overrun:
+			s.overranAt = s.World().Tick()
+		case isVerdict(ev) && !s.verdicts.give(ev):
 			s.failf("request %v has had a verdict before", ev.GUID)
 		}
 	}
@@ -93,16 +94,8 @@ func (s *Sim) tickAt(tick gas.Tick) {
 	})
 }
 
-// Loosen tells the checks that Go code will hide entities, or put their updates off.
-// They need this only where the settings of its entities do not show it.
-func (s *Sim) Loosen(hidden, putOff bool) {
-	if hidden {
-		s.oracle.Partial, s.oracle.hiddenByGo = true, true
-	}
-	if putOff {
-		s.oracle.Paced, s.oracle.putOffByGo = true, true
-	}
-}
+// ExpectDelays tells the checks that Go code will put updates off, in ways that the settings of its entities do not show.
+func (s *Sim) ExpectDelays() { s.oracle.Paced, s.oracle.putOffByGo = true, true }
 
 // World returns the room's world. Between runs, the caller may read it and queue inputs.
 func (s *Sim) World() *gas.World { return s.Room.World() }

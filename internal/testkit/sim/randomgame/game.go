@@ -5,8 +5,7 @@
 package randomgame
 
 import (
-	"maps"
-	"slices"
+	"math/rand/v2"
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
@@ -52,7 +51,11 @@ type (
 
 // New returns the same game for the same seed and options.
 func New(seed uint64, options Options) Game {
-	return Game{root: newGenerator(seed, options).game()}
+	g := &generator{
+		Options: options, random: rand.New(rand.NewPCG(seed, 4)), taste: map[string]float64{},
+		effects: table{}, projectiles: table{}, areas: table{}, abilities: table{},
+	}
+	return Game{root: g.game()}
 }
 
 // Load compiles the game's text.
@@ -71,7 +74,7 @@ func (g Game) Value(path ...string) any {
 // Names lists what a top-level key such as "effects" defines.
 func (g Game) Names(key string) []string {
 	defined, _ := g.root[key].(table)
-	return slices.Sorted(maps.Keys(defined))
+	return sortedKeys(defined)
 }
 
 // Extensions returns the Go code that games may name.

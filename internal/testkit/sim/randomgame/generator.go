@@ -26,13 +26,6 @@ type cause struct {
 	lasting   bool
 }
 
-func newGenerator(seed uint64, options Options) *generator {
-	return &generator{
-		Options: options, random: rand.New(rand.NewPCG(seed, 4)), taste: map[string]float64{},
-		effects: table{}, projectiles: table{}, areas: table{}, abilities: table{},
-	}
-}
-
 func (g *generator) game() table {
 	g.effectNames, g.abilityNames = numbered("E", g.whole(4, 9)), numbered("A", g.whole(3, 7))
 	if g.Secrets {

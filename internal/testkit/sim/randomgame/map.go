@@ -1,6 +1,9 @@
 package randomgame
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // maxRadius is that of the largest body.
 const maxRadius = 0.9
@@ -62,20 +65,12 @@ func (p *plot) statue(game table) table {
 func (p *plot) spot(radius float64) list {
 	for reach := Extent / 2.0; ; reach += 0.1 {
 		c := circle{x: p.number(-reach, reach), z: p.number(-reach, reach), radius: radius}
-		if p.isFree(c) {
+		touches := func(other circle) bool { return math.Hypot(c.x-other.x, c.z-other.z) < c.radius+other.radius+0.1 }
+		if !slices.ContainsFunc(p.taken, touches) {
 			p.taken = append(p.taken, c)
 			return list{c.x, p.ground, c.z}
 		}
 	}
-}
-
-func (p *plot) isFree(c circle) bool {
-	for _, other := range p.taken {
-		if math.Hypot(c.x-other.x, c.z-other.z) < c.radius+other.radius+0.1 {
-			return false
-		}
-	}
-	return true
 }
 
 // wall returns one wall, or two with a seam between them.

@@ -1,6 +1,9 @@
 package randomgame
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // There are few tags, so that what grants one meets what asks for it.
 var (
@@ -25,9 +28,7 @@ func (g *generator) queryBesides(tag string) string {
 	}
 }
 
-func answers(tag, query string) bool {
-	return tag == query || len(tag) > len(query) && tag[:len(query)+1] == query+"."
-}
+func answers(tag, query string) bool { return strings.HasPrefix(tag+".", query+".") }
 
 // requirement returns one that owning a tag, if one is given, neither meets nor breaks.
 func (g *generator) requirement(besides string) table {
@@ -47,12 +48,8 @@ func (g *generator) requirement(besides string) table {
 	return requirement
 }
 
-func (g *generator) relations() any {
-	return pick[any](g, "any", "any", "enemy", "ally", "self", list{"self", "ally"}, list{"self", "enemy"})
-}
-
 // addFilter says whom a target, action, projectile or area reaches.
 func (g *generator) addFilter(t table) {
-	g.maybe(t, "team", 0.2, g.relations())
+	g.maybe(t, "team", 0.2, pick[any](g, "any", "any", "enemy", "ally", "self", list{"self", "ally"}, list{"self", "enemy"}))
 	g.maybe(t, "require", 0.1, g.requirement(""))
 }

@@ -121,11 +121,14 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 		if ev.Reason == gas.MissingValue || ev.Reason == gas.DividedByZero {
 			l.disturb(now) // a flaw of the game's, in a formula that the client may not be sent
 		}
-		if l.losesGamble(ev) {
+		// A client rightly bets against these outcomes, since waiting for them would leave little to predict.
+		if ev.Reason == gas.Declined || ev.Reason == gas.Cost && l.run.sim.HasHiddenCost(ev.Name) {
 			l.gambled[now] = true
 		}
 		if ev.Kind == gas.Died {
-			l.noteDeath(ev.Entity, now)
+			foreseenAt := cmp.Or(l.doomedAt[ev.Entity], now)
+			l.deaths[now] = max(l.deaths[now], foreseenAt)
+			delete(l.doomedAt, ev.Entity)
 		}
 		if ev.Kind == gas.EffectApplied {
 			l.happened[application{ev.GUID, ev.Entity, ev.Name, ev.Value}] = true
@@ -135,23 +138,6 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	for ; len(l.unsent) > 0 && l.unsent[0].tick == now; l.unsent = l.unsent[1:] {
 		l.judgeWithheld(&l.unsent[0])
 	}
-}
-
-// losesGamble reports an outcome that a client rightly bets against, since waiting for it would leave little to predict.
-func (l *loneCheck) losesGamble(ev *gas.Event) bool {
-	switch ev.Reason {
-	case gas.Declined:
-		return true
-	case gas.Cost:
-		return l.run.sim.HasHiddenCost(ev.Name)
-	}
-	return false
-}
-
-func (l *loneCheck) noteDeath(id gas.EntityID, now gas.Tick) {
-	foreseenAt := cmp.Or(l.doomedAt[id], now)
-	l.deaths[now] = max(l.deaths[now], foreseenAt)
-	delete(l.doomedAt, id)
 }
 
 func (l *loneCheck) othersAct(events []gas.Event) bool {
@@ -215,14 +201,14 @@ func (l *loneCheck) onlyRounded(places map[gas.EntityID]gas.Vec) bool {
 	return furthest > 0 && furthest <= rounding
 }
 
-func (l *loneCheck) hear(ev *gas.Event) {
+func (l *loneCheck) hear(ev gas.Event) {
 	confirmed := l.Confirmed().Tick()
 	from, shown := l.shownAt[ev.GUID]
 	switch {
 	case ev.Kind == gas.AbilityActivated && ev.Predicted && !shown:
 		l.shownAt[ev.GUID] = confirmed
 	case ev.Kind == gas.AttributeChanged && ev.Name == "Health":
-		l.noteHealth(ev)
+		l.noteHealth(&ev)
 	case ev.Kind == gas.EffectApplied && ev.Predicted:
 		l.foreseen = append(l.foreseen, forecast{application{ev.GUID, ev.Entity, ev.Name, ev.Value}, confirmed, ev.Tick})
 	case ev.Kind == gas.Correction && shown:

@@ -29,7 +29,7 @@ type player struct {
 func newPlayer(r *run, c *sim.Client) *player {
 	p := &player{Client: c, run: r}
 	p.moves.player = p
-	c.OnFrame, c.OnEvent = p.frame, p.hear
+	c.OnFrame = p.frame
 	p.recordTraffic()
 	return p
 }
@@ -74,12 +74,6 @@ func (p *player) cut(outage time.Duration) {
 			p.recordTraffic()
 		}
 	})
-}
-
-func (p *player) hear(ev gas.Event) {
-	if p.run.lone != nil {
-		p.run.lone.hear(&ev)
-	}
 }
 
 func (p *player) frame() {

@@ -62,6 +62,7 @@ func (t Trial) play(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (
 	}
 	if t.Kind == Lone && len(r.players) == 1 {
 		r.lone = newLoneCheck(r.players[0])
+		r.lone.OnEvent = r.lone.hear
 	}
 	for _, step := range t.Script {
 		r.sim.At(step.At, func() { r.take(step) })
