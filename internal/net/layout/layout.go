@@ -66,9 +66,6 @@ func checkComponents(components []mirrorproto.Component) error {
 		return fmt.Errorf("%d components are more than Mirror's %d", len(components), maxComponents)
 	}
 	for i, c := range components {
-		if c.Transform == nil {
-			continue
-		}
 		if err := checkTransform(c.Transform); err != nil {
 			return fmt.Errorf("component %d: %w", i, err)
 		}
@@ -80,6 +77,7 @@ func checkTransform(t *mirrorproto.Transform) error {
 	// A precision may be left at 0 where nothing is quantized with it.
 	usable := func(x float64, needed bool) bool { return x <= math.MaxFloat32 && (x > 0 || x == 0 && !needed) }
 	switch {
+	case t == nil:
 	case !usable(float64(t.PositionPrecision), t.Position && !t.Unreliable):
 		return errors.New("the position precision must be finite and above 0")
 	case !usable(float64(t.ScalePrecision), t.Scale && !t.Unreliable):

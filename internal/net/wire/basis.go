@@ -5,10 +5,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/net/predict"
-	"github.com/gasmirror/gasmirror/mirrorproto"
 )
-
-var idBasis = mirrorproto.MessageID("GasMirror.BasisMessage")
 
 // IsBasis reports whether a Mirror message id is that of a [predict.Basis].
 func IsBasis(id uint16) bool { return id == idBasis }

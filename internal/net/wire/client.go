@@ -35,7 +35,7 @@ type Client struct {
 // is the server's rules, from an earlier connection, they are not sent again.
 func NewClient(hello Hello, cached *gas.Rules) *Client {
 	if cached != nil {
-		hello.cached = sealed(cached).ClientHash()
+		hello.cached = (*rules.Sealed)(cached).ClientHash()
 	}
 	return &Client{hello: hello, cached: cached}
 }

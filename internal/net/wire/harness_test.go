@@ -112,6 +112,9 @@ func (b *table) run(ticks int) {
 		}
 		b.replicator.Update()
 		for _, s := range b.seats {
+			for _, id := range s.peer.AppendWaiting(nil) {
+				s.peer.Release(id)
+			}
 			b.deliver(s)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/mirrorproto"
@@ -22,6 +21,7 @@ var (
 	idRequest      = mirrorproto.MessageID("GasMirror.RequestMessage")
 	idAuditRequest = mirrorproto.MessageID("GasMirror.AuditRequestMessage")
 	idReceipt      = mirrorproto.MessageID("GasMirror.ReceiptMessage")
+	idBasis        = mirrorproto.MessageID("GasMirror.BasisMessage")
 	idGoodbye      = mirrorproto.MessageID("GasMirror.GoodbyeMessage")
 
 	idWelcome  = mirrorproto.MessageID("GasMirror.WelcomeMessage")
@@ -185,5 +185,3 @@ var ErrRefused = errors.New("disconnected by the server")
 func errUnexpected(id uint16) error {
 	return fmt.Errorf("gasmirror message %d is not expected now", id)
 }
-
-func sealed(r *gas.Rules) *rules.Sealed { return (*rules.Sealed)(r) }

@@ -13,9 +13,6 @@ import (
 func TestPeersAtOneBaselineShareOneEncoding(t *testing.T) {
 	b := newTable(t, parse(t, "version: 1\nplayers: [Hero]\nattributes: {Health: {}}\nunits: {Hero: {assetId: 1, attributes: {Health: 1}}}"), 1)
 	walker, first, second, slow := b.sit(), b.sit(), b.sit(), b.sit()
-	for _, s := range b.seats {
-		s.peer.Pace()
-	}
 	b.run(1)
 	track := b.replicator.tracks[walker.entity]
 	base := func(s *seat) *baseline { return s.peer.viewers[walker.entity].base }

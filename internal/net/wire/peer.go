@@ -36,7 +36,6 @@ type Peer struct {
 	started  bool
 	sentTick core.Tick
 
-	paced   bool
 	waiting []core.EntityID
 
 	looking bool
@@ -135,13 +134,9 @@ func (p *Peer) forget(v *viewer) {
 	}
 }
 
-// Pace makes patches wait for Release, where otherwise Update sends them all.
-// These never wait: patches of the peer's own entities, of those that its
-// activations touched, of those whose death or lasting ability it is told of,
-// and those that call off a periodic execution.
-func (p *Peer) Pace() { p.paced = true }
-
 // AppendWaiting appends the entities whose patches have begun to wait since its last call.
+// Patches wait for Release, except those of the peer's own entities, of those that its activations touched,
+// of those whose death or lasting ability it is told of, and those that call off a periodic execution.
 func (p *Peer) AppendWaiting(dst []gas.EntityID) []gas.EntityID {
 	dst, p.waiting = append(dst, p.waiting...), p.waiting[:0]
 	return dst

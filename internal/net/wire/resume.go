@@ -105,7 +105,7 @@ func (p *Peer) Suspend() {
 	p.refuseStrays()
 	p.blind()
 	*p = Peer{
-		Allow: p.Allow, replicator: p.replicator, room: p.room, owned: p.owned, lastSeq: p.lastSeq, verdicts: p.verdicts, paced: p.paced,
+		Allow: p.Allow, replicator: p.replicator, room: p.room, owned: p.owned, lastSeq: p.lastSeq, verdicts: p.verdicts,
 		nextAudit: p.nextAudit, viewers: p.viewers, sighted: map[uint32]core.Tick{}, away: true,
 	}
 }

@@ -154,7 +154,7 @@ func (r *Replicator) change(t *track) {
 // mayWait reports whether the viewer lacks something that can be put off.
 func (v *viewer) mayWait() bool {
 	r := v.peer.replicator
-	urgent := !v.peer.paced || v.audience == owner || v.urgentAt == r.world.Tick
+	urgent := v.audience == owner || v.urgentAt == r.world.Tick
 	return !urgent && len(r.patchOf(v.track, v.base)) > 0 && !v.base.pressing
 }
 

@@ -129,7 +129,6 @@ type Welcome struct {
 func (v *Viewer) Greet(hello wire.Hello, welcome Welcome, allow func() bool) {
 	if v.peer == nil {
 		v.peer = v.set.Replicator.Add(hello, welcome.Room)
-		v.peer.Pace()
 		if v.bodyID != 0 && v.body == nil {
 			v.peer.Own(v.bodyID)
 		}
