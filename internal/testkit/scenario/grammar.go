@@ -2,9 +2,14 @@ package scenario
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
@@ -103,4 +108,129 @@ func (c *command) call(r *runner, args arguments) error {
 		}
 	}
 	return c.run(r, args)
+}
+
+// arguments are those of one command. The name of each parameter says which field it sets.
+type arguments struct {
+	words []string // as written
+
+	// These are parsed with the script.
+	time   time.Duration
+	point  gas.Vec
+	events []pattern
+
+	// These are looked up just before the command runs.
+	client   *player
+	entities []gas.EntityID
+	target   gas.Target
+	request  *request
+	tick     gas.Tick
+}
+
+var (
+	namePattern = regexp.MustCompile(`^[a-z]+$`)
+	tickPattern = regexp.MustCompile(`^([a-z]+[0-9]*)([+-][0-9]{1,6})?$`)
+	reserved    = []string{"server", "all", "none", "unknown", "predicted", "resumed"}
+)
+
+func (a *arguments) parse(param, word string) (err error) {
+	switch param {
+	case "NAME":
+		if !namePattern.MatchString(word) || slices.Contains(reserved, word) {
+			err = fmt.Errorf("%q cannot be a name: use small letters, and none of %s", word, strings.Join(reserved, ", "))
+		}
+	case "TICK":
+		if !tickPattern.MatchString(word) {
+			err = fmt.Errorf("%q is not a tick such as a1 or start+30", word)
+		}
+	case "COUNT":
+		if n, bad := strconv.Atoi(word); bad != nil || n < 0 || strconv.Itoa(n) != word {
+			err = fmt.Errorf("%q is not a count", word)
+		}
+	case "TIME":
+		a.time, err = parseTime(word)
+	case "POINT":
+		a.point, err = parsePoint(word)
+	case "NUMBER":
+		_, err = attributes.Parse(word)
+	case "EVENT":
+		var event pattern
+		event, err = parsePattern(word)
+		a.events = append(a.events, event)
+	default:
+		if choices := strings.Split(param, "|"); len(choices) > 1 && !slices.Contains(choices, word) {
+			err = fmt.Errorf("%q is not %s", word, strings.Join(choices, " or "))
+		}
+	}
+	return err
+}
+
+func (a *arguments) resolve(r *runner, param, word string) (err error) {
+	switch param {
+	case "CLIENT":
+		a.client, err = r.player(word)
+	case "ENTITY":
+		var id gas.EntityID
+		id, err = r.entity(word)
+		a.entities = append(a.entities, id)
+	case "TARGET":
+		err = r.addTarget(&a.target, word)
+	case "REQUEST":
+		a.request, err = r.request(word)
+	case "TICK":
+		a.tick, err = r.tick(word)
+	case "EVENT":
+		err = r.checkWords(strings.Split(word, ":")[1:]...)
+	}
+	return err
+}
+
+// addTarget takes an entity, or a pair that serves as both point and direction.
+func (r *runner) addTarget(t *gas.Target, word string) error {
+	if strings.Contains(word, ",") {
+		point, err := parsePoint(word)
+		t.Point, t.Direction = point, point
+		return err
+	}
+	id, err := r.entity(word)
+	t.Entities = append(t.Entities, id)
+	return err
+}
+
+func parseTime(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 || d > maxWait {
+		return 0, fmt.Errorf("%q is not a time from 0ms to 60s", text)
+	}
+	return d, nil
+}
+
+func parsePoint(text string) (gas.Vec, error) {
+	first, second, _ := strings.Cut(text, ",")
+	x, badX := attributes.Parse(first)
+	z, badZ := attributes.Parse(second)
+	if badX != nil || badZ != nil {
+		return gas.Vec{}, fmt.Errorf("%q is not a point x,z such as 0,5", text)
+	}
+	return gas.Vec{X: x, Z: z}, nil
+}
+
+// pattern picks events: their kind, and words that their lines in the transcript must have.
+type pattern struct {
+	kind  gas.EventKind
+	words []string
+}
+
+func parsePattern(text string) (pattern, error) {
+	words := strings.Split(text, ":")
+	for kind := gas.EntityAdded; kind <= gas.FormulaFailed; kind++ {
+		if kind.String() == words[0] && !slices.Contains(words, "") {
+			return pattern{kind: kind, words: words[1:]}, nil
+		}
+	}
+	return pattern{}, fmt.Errorf("%q is not an event such as Correction or CuePlayed:Spark", text)
+}
+
+func (p pattern) matches(ev heard) bool {
+	return ev.kind == p.kind && !slices.ContainsFunc(p.words, func(word string) bool { return !slices.Contains(ev.words, word) })
 }

@@ -5,10 +5,15 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
+	"testing/fstest"
 	"time"
 
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
@@ -120,4 +125,68 @@ func (s *Script) format(outputs [][]string) string {
 		}
 	}
 	return b.String()
+}
+
+// Game is a script's game. Any number of runs may share it.
+type Game struct {
+	loaded *ruleset.Game
+	// vocabulary holds each word that an expectation may name.
+	vocabulary map[string]bool
+}
+
+var wordPattern = regexp.MustCompile(`[\w.]+`)
+
+// Load loads the script's game. dir holds the file that it names.
+func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
+	files := fstest.MapFS{"inline.yaml": {Data: []byte(s.game)}}
+	if s.gameFile != "" {
+		data, err := fs.ReadFile(dir, s.gameFile)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.name, err)
+		}
+		shared, err := textfile.Decode(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", s.name, s.gameFile, err)
+		}
+		files[s.gameFile] = &fstest.MapFile{Data: []byte(shared)}
+	}
+	game := &Game{vocabulary: map[string]bool{"predicted": true, "resumed": true, "critical": true}}
+	if game.loaded, err = ruleset.Load(files); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.name, err)
+	}
+	for _, file := range files {
+		for _, word := range wordPattern.FindAll(file.Data, -1) {
+			game.vocabulary[string(word)] = true
+		}
+	}
+	for reason := gas.NotGranted; reason <= gas.Unanswered; reason++ {
+		game.vocabulary[reason.String()] = true
+	}
+	return game, nil
+}
+
+// timings move the frames against the ticks. The smallest batch splits rules, snapshots and changes.
+var timings = []struct {
+	frameRate, maxBatch int
+	phase               time.Duration
+}{
+	{frameRate: 30, phase: time.Millisecond},
+	{frameRate: 60, phase: 15 * time.Millisecond, maxBatch: 80},
+	{frameRate: 30, phase: 31 * time.Millisecond},
+	{frameRate: 50, phase: 9 * time.Millisecond},
+	{frameRate: 144, phase: 22 * time.Millisecond},
+}
+
+// Variations gives each of the script's round trips one timing, or all of them.
+func (s *Script) Variations(thorough bool) (settings []Setting) {
+	for i, roundTrip := range s.RoundTrips {
+		for j, timing := range timings {
+			if thorough || j == (len(s.name)+i)%len(timings) {
+				setting := Setting{FrameRate: timing.frameRate, Phase: timing.phase, Seed: uint64(2 + i*len(timings) + j)}
+				setting.Link.RoundTrip, setting.Link.MaxBatch = roundTrip, timing.maxBatch
+				settings = append(settings, setting)
+			}
+		}
+	}
+	return settings
 }

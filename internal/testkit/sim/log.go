@@ -1,6 +1,13 @@
 package sim
 
-import "strings"
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+)
 
 const kickReason = "kicked by the simulator"
 
@@ -24,4 +31,36 @@ func (w logWatcher) foreseen(warning string) bool {
 		return w.sim.FlawedGame
 	}
 	return strings.Contains(warning, kickReason)
+}
+
+// Log closes the server and returns the room's whole ability log.
+func (s *Sim) Log() []byte {
+	s.Server.Close()
+	return s.log.Bytes()
+}
+
+// VerifyLog runs the log again, from its start and from each keyframe, as far as
+// it has been written: up to a second ago. It returns the first check that failed.
+func (s *Sim) VerifyLog() error {
+	if s.NoReplay || s.log.Len() == s.verified {
+		return s.err
+	}
+	s.verified = s.log.Len()
+	for _, each := range [...]bool{false, true} {
+		if s.err != nil {
+			break
+		}
+		result, err := playback.Verify(context.Background(), bytes.NewReader(s.log.Bytes()), playback.VerifyOptions{Extensions: s.extensions, EachKeyframe: each})
+		switch {
+		case err != nil:
+			s.failf("the log cannot be replayed: %v", err)
+		case result.Difference != nil:
+			s.failf("the log does not verify: %v", result.Difference)
+		case result.Gaps > 0 || result.Last < s.World().Tick()-gas.Tick(s.rules.TickRate()):
+			s.failf("the log has %d gaps and ends at tick %d", result.Gaps, result.Last)
+		case result.Keyframes == 1:
+			return nil
+		}
+	}
+	return s.err
 }

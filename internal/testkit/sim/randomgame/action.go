@@ -108,11 +108,13 @@ func addOwnValues(a table) {
 	}
 }
 
-// passOnOwnValue makes an object's actions read one of its own values, which all that launch it supply.
-func passOnOwnValue(object string, actions any) {
-	for _, a := range actions.(list) {
+// addObject defines a projectile or area. The actions under a key read one of its own values, which all that launch it supply.
+func (g *generator) addObject(section table, c cause, object table, key string) {
+	section[c.name] = object
+	g.causes = append(g.causes, c)
+	for _, a := range object[key].(list) {
 		if values, ok := a.(table)["values"].(table); ok {
-			values["Passed"] = "caller." + object + "_0"
+			values["Passed"] = "caller." + c.name + "_0"
 		}
 	}
 }

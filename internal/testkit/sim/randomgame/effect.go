@@ -12,18 +12,10 @@ func (g *generator) addCauses() {
 		g.effects[name] = effect
 		g.causes = append(g.causes, cause{key: "effect", name: name, lasting: effect["duration"] != nil})
 		if g.likes("projectiles", 0.2) {
-			name := fmt.Sprint("P", i)
-			projectile := g.projectile()
-			passOnOwnValue(name, projectile["onHit"])
-			g.projectiles[name] = projectile
-			g.causes = append(g.causes, cause{key: "projectile", name: name})
+			g.addObject(g.projectiles, cause{key: "projectile", name: fmt.Sprint("P", i)}, g.projectile(), "onHit")
 		}
 		if g.likes("areas", 0.12) {
-			name := fmt.Sprint("Z", i)
-			area := g.area()
-			passOnOwnValue(name, area["onPulse"])
-			g.areas[name] = area
-			g.causes = append(g.causes, cause{key: "area", name: name})
+			g.addObject(g.areas, cause{key: "area", name: fmt.Sprint("Z", i)}, g.area(), "onPulse")
 		}
 	}
 }

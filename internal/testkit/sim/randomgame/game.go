@@ -5,7 +5,13 @@
 package randomgame
 
 import (
+	"fmt"
+	"maps"
 	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
@@ -90,3 +96,103 @@ const (
 	calculation   = "Roll"
 	customAbility = "Rite"
 )
+
+// String returns the game as YAML, with a line for each thing that it defines.
+func (g Game) String() string {
+	var text strings.Builder
+	for _, key := range sortedKeys(g.root) {
+		section, isTable := g.root[key].(table)
+		if !isTable || len(section) == 0 {
+			fmt.Fprintf(&text, "%s: %s\n", key, flow(g.root[key]))
+			continue
+		}
+		fmt.Fprintf(&text, "%s:\n", key)
+		for _, name := range sortedKeys(section) {
+			fmt.Fprintf(&text, "  %s: %s\n", name, flow(section[name]))
+		}
+	}
+	return text.String()
+}
+
+func sortedKeys(t table) []string { return slices.Sorted(maps.Keys(t)) }
+
+var needsNoQuotes = regexp.MustCompile(`^\w[\w.%]*$`)
+
+// flow writes a value on one line.
+func flow(value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case table:
+		for _, key := range sortedKeys(value) {
+			parts = append(parts, key+": "+flow(value[key]))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case list:
+		for _, item := range value {
+			parts = append(parts, flow(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case string:
+		if needsNoQuotes.MatchString(value) {
+			return value
+		}
+		return "'" + value + "'"
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}
+
+// Shrink takes out every key and list entry without which the game still
+// loads and is still wanted. One pass may leave some that a second takes.
+func (g Game) Shrink(wanted func(Game) bool) Game {
+	root := shrink(g.root, func(root any) bool {
+		smaller := Game{root: root.(table)}
+		_, err := smaller.Load()
+		return err == nil && smaller.hidesSecrets() && wanted(smaller)
+	})
+	return Game{root: root.(table)}
+}
+
+// shrink changes nothing in place. It tries whole parts before their insides.
+func shrink(value any, wanted func(any) bool) any {
+	switch value := value.(type) {
+	case table:
+		return shrinkTable(value, wanted)
+	case list:
+		return shrinkList(value, wanted)
+	}
+	return value
+}
+
+func shrinkTable(t table, wanted func(any) bool) table {
+	for _, key := range sortedKeys(t) {
+		without := maps.Clone(t)
+		delete(without, key)
+		if wanted(without) {
+			t = without
+		}
+	}
+	for _, key := range sortedKeys(t) {
+		with := func(part any) table {
+			changed := maps.Clone(t)
+			changed[key] = part
+			return changed
+		}
+		t = with(shrink(t[key], func(part any) bool { return wanted(with(part)) }))
+	}
+	return t
+}
+
+func shrinkList(l list, wanted func(any) bool) list {
+	for i := len(l) - 1; i >= 0; i-- {
+		if without := slices.Concat(l[:i], l[i+1:]); wanted(without) {
+			l = without
+		}
+	}
+	for i := range l {
+		with := func(part any) list { return slices.Concat(l[:i], list{part}, l[i+1:]) }
+		l = with(shrink(l[i], func(part any) bool { return wanted(with(part)) }))
+	}
+	return l
+}

@@ -8,10 +8,13 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim/randomgame"
 )
@@ -85,4 +88,130 @@ func (t Trial) String() string {
 		fmt.Fprintf(&text, "# %v\n", step)
 	}
 	return text.String()
+}
+
+// Step is one line of a script. It does nothing if what it names is not there.
+type Step struct {
+	At, For    time.Duration
+	Verb       Verb
+	Who, Other Actor
+	Name       string
+	Place      gas.Vec // a point, with its height above the ground, or a direction
+	Amount     int     // a level, and every caller value
+}
+
+// Actor is a player's seat from 0 up, or from -1 down one of the entities that no player owns.
+type Actor int
+
+func (a Actor) String() string {
+	if a < 0 {
+		return fmt.Sprintf("NPC %d", -a)
+	}
+	return fmt.Sprintf("client %d", a+1)
+}
+
+type Verb string
+
+// What players do.
+const (
+	Press     Verb = "presses" // in every frame for a time, and at least once
+	Release   Verb = "stops"
+	Walk      Verb = "walks"    // and keeps clear of walls
+	Blunder   Verb = "blunders" // into walls, the ground or the air
+	Freeze    Verb = "freezes"  // from now on it does nothing, for a time, whenever the server moves it
+	Unpredict Verb = "does not predict"
+	Leave     Verb = "leaves"
+)
+
+// What happens to their links.
+const (
+	StallUp   Verb = "is not heard"
+	StallDown Verb = "hears nothing"
+	Cut       Verb = "is cut off"
+)
+
+// What the server does to an entity.
+const (
+	Teleport Verb = "is teleported"
+	Apply    Verb = "is given"
+	Confide  Verb = "is given in secret"
+	Remove   Verb = "is rid of"
+	Grant    Verb = "is granted"
+	Revoke   Verb = "loses"
+	Activate Verb = "is made to use"
+	Signal   Verb = "is sent"
+	Spawn    Verb = "is joined by"
+	Despawn  Verb = "is despawned"
+)
+
+func (s Step) String() string {
+	text := fmt.Sprintf("%v: %v %s", s.At, s.Who, s.Verb)
+	if s.Name != "" {
+		text += fmt.Sprintf(" %s (%v, amount %d)", s.Name, s.Other, s.Amount)
+	}
+	if s.Place != (gas.Vec{}) {
+		text += fmt.Sprintf(" %v", s.Place)
+	}
+	if s.For > 0 {
+		text += fmt.Sprintf(" for %v", s.For)
+	}
+	return text
+}
+
+func (s Step) amount() attributes.Value { return attributes.FromInt(int64(s.Amount)) }
+
+// Shrink takes steps, players, bad luck and parts of the game out of a trial, for as long as it fails in the same way.
+func (t Trial) Shrink(failure Failure) Trial {
+	fails := func(smaller Trial) bool {
+		result, _ := smaller.Play(func(s *sim.Sim) { s.NoReplay = failure.Check != Agreement })
+		again, failed := result.Failures[failure.Check]
+		return failed && again.Gist() == failure.Gist()
+	}
+	for before := ""; t.String() != before; {
+		before = t.String()
+		t = t.shrinkScript(fails).shrinkSeats(fails)
+		t.Game = t.Game.Shrink(func(game randomgame.Game) bool {
+			smaller := t
+			smaller.Game = game
+			return fails(smaller)
+		})
+	}
+	return t
+}
+
+// shrinkScript tries long stretches first.
+func (t Trial) shrinkScript(fails func(Trial) bool) Trial {
+	for size := len(t.Script); size > 0; size /= 2 {
+		for end := len(t.Script); end > 0; end -= size {
+			smaller := t
+			smaller.Script = slices.Concat(t.Script[:max(end-size, 0)], t.Script[end:])
+			if fails(smaller) {
+				t = smaller
+			}
+		}
+	}
+	return t
+}
+
+func (t Trial) shrinkSeats(fails func(Trial) bool) Trial {
+	for i := len(t.Seats) - 1; i >= 0; i-- {
+		fewer, calmer := t, t
+		fewer.Seats = t.Seats[:i]
+		calmer.Seats = slices.Clone(t.Seats)
+		calmer.Seats[i].Link = sim.Link{RoundTrip: t.Seats[i].Link.RoundTrip}
+		if i == len(t.Seats)-1 && fails(fewer) {
+			t = fewer
+		} else if fails(calmer) {
+			t = calmer
+		}
+	}
+	return t
+}
+
+// particulars matches what is in brackets, and any word with a digit.
+var particulars = regexp.MustCompile(`[({\[].*|\S*\d\S*`)
+
+// Gist is what failures of one kind have in common.
+func (f Failure) Gist() string {
+	return string(f.Check) + ": " + particulars.ReplaceAllString(f.Detail, "_")
 }
