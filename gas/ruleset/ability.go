@@ -140,12 +140,10 @@ func (l *loader) abilityActions(a *rules.Ability, n *node, sureOfKind bool) {
 }
 
 func (l *loader) compileCost(list *node) []rules.Cost {
-	var lines []rules.Cost
-	for _, table := range list.entries() {
-		for _, n := range table.entries() {
-			lines = append(lines, rules.Cost{Attr: l.keyAttribute(n), Amount: l.magnitude(n, notNegative)})
-		}
-	}
+	written := slices.Concat(collect(list, (*node).entries)...)
+	lines := mapped(written, func(n *node) rules.Cost {
+		return rules.Cost{Attr: l.keyAttribute(n), Amount: l.magnitude(n, notNegative)}
+	})
 	if len(lines) > rules.MaxCosts {
 		l.fault(list, "cost has %d lines, and the limit is %d", len(lines), rules.MaxCosts)
 	}

@@ -46,8 +46,10 @@ func (l *loader) compileEffect(id int, n *node) {
 	e.Cue = l.cue(n.get("cue"))
 	e.PeriodCue = l.cue(n.get("periodCue"))
 	e.LoopCue = l.cue(n.get("loopCue"))
-	l.checkOwnTags(e, n)
-	l.checkLive(e, n)
+	if e.Lifetime != rules.Instant {
+		l.checkOwnTags(e, n)
+		l.checkLive(e, n)
+	}
 }
 
 // forbidInEffect reports the keys that do nothing in this kind of effect.
@@ -172,11 +174,8 @@ func (l *loader) firstMatch(tags, queries []rules.TagID) (rules.TagID, bool) {
 	return rules.None, false
 }
 
-// checkOwnTags finds effects that switch themselves off.
+// checkOwnTags finds lasting effects that switch themselves off.
 func (l *loader) checkOwnTags(e *rules.Effect, n *node) {
-	if e.Lifetime == rules.Instant {
-		return
-	}
 	if tag, ok := l.firstMatch(e.Grants, e.Ongoing.Not); ok {
 		l.fault(n.get("ongoing"), "effect %s forbids %s, which it grants, so it would inhibit itself", e.Name, l.rules.Tags[tag].Name)
 	}
@@ -194,9 +193,6 @@ func (l *loader) checkOwnTags(e *rules.Effect, n *node) {
 
 // checkLive checks the magnitudes that follow attributes, and notes what they follow on the target.
 func (l *loader) checkLive(e *rules.Effect, n *node) {
-	if e.Lifetime == rules.Instant {
-		return
-	}
 	contributes := n.lacks("period")
 	for i, m := range e.Modifiers {
 		if !m.Live {

@@ -7,6 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/cooldowns"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/version"
 )
 
 // loader turns files into a game in three passes: YAML into one tree of nodes, the forms over that tree, and the
@@ -72,7 +73,7 @@ func (l *loader) load(files []file) (*Game, error) {
 
 func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	if !root.has("version") && !l.incomplete {
-		l.faultAt(place{file: firstFile, line: 1}, `one of the game's files needs the line "version: %d"`, formatVersion)
+		l.faultAt(place{file: firstFile, line: 1}, `one of the game's files needs the line "version: %d"`, version.GameFormat)
 	}
 	gameForm.read(l, root)
 	game := l.compile(root)
@@ -94,10 +95,10 @@ func newerVersion(documents []*node) Faults {
 	for _, document := range documents {
 		for _, item := range document.entries() {
 			v, err := attributes.Parse(item.word())
-			if k := gameForm.find(item.key); k != nil && k.name == "version" && err == nil && v.Int() > formatVersion {
+			if k := gameForm.find(item.key); k != nil && k.name == "version" && err == nil && v.Int() > version.GameFormat {
 				var r report
 				r.fault(item, "the game is in version %s of the format, and this program reads only up to version %d; "+
-					"update gasmirror", v, formatVersion)
+					"update gasmirror", v, version.GameFormat)
 				return r.faults
 			}
 		}

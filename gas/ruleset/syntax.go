@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/unicode/norm"
 
@@ -26,20 +27,23 @@ const (
 
 // parseFile returns the documents in a file.
 func (l *loader) parseFile(f file) []*node {
-	text, ok := l.decode(f)
-	if !ok {
+	if len(f.data) > maxFileBytes {
+		l.abandon(place{file: f.path}, "the file is larger than the limit of %d KiB; split it into several", maxFileBytes>>10)
+		return nil
+	}
+	text, err := decode(f.data)
+	if bad, ok := errors.AsType[*textfile.Error](err); ok {
+		l.abandon(place{file: f.path, line: bad.Line}, "%s", bad.Problem)
 		return nil
 	}
 	bodies, fault := textfile.ParseYAML(text, checkTokens)
 	if fault != nil {
 		l.abandon(place{file: f.path, line: fault.Line}, "%s%s", fault.Problem, syntaxHint(text, fault.Line))
 	}
-	var documents []*node
-	for _, body := range bodies {
+	return mapped(bodies, func(body ast.Node) *node {
 		c := converter{loader: l, file: f.path, anchors: map[string]*node{}}
-		documents = append(documents, c.convert(body, "", 0))
-	}
-	return documents
+		return c.convert(body, "", 0)
+	})
 }
 
 // checkTokens refuses, in linear time, the texts on which the parser would take long.
@@ -132,20 +136,12 @@ func syntaxHint(text string, line int) string {
 }
 
 // decode returns a file as UTF-8 in NFC, with plain spaces and line ends.
-func (r *report) decode(f file) (text string, ok bool) {
-	if len(f.data) > maxFileBytes {
-		r.abandon(place{file: f.path}, "the file is larger than the limit of %d KiB; split it into several", maxFileBytes>>10)
-		return "", false
-	}
-	text, err := textfile.Decode(slices.Concat(impliedMark(f.data), f.data))
+func decode(data []byte) (string, error) {
+	text, err := textfile.Decode(slices.Concat(impliedMark(data), data))
 	if err == nil {
 		text, err = textfile.PlainYAML(text)
 	}
-	if bad, ok := errors.AsType[*textfile.Error](err); ok {
-		r.abandon(place{file: f.path, line: bad.Line}, "%s", bad.Problem)
-		return "", false
-	}
-	return norm.NFC.String(text), true
+	return norm.NFC.String(text), err
 }
 
 // impliedMark returns the byte order mark that a file in UTF-16 may leave out. YAML 1.2 (5.2, "Character Encodings")

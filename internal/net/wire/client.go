@@ -82,7 +82,11 @@ func (c *Client) Flush(s Sender) error {
 	}
 	err := c.predictor.Flush(func(body []byte) error { return s.Send(idRequest, body) })
 	if err == nil {
-		err = c.flushBases(s)
+		err = c.predictor.FlushBases(func(b predict.Basis) error {
+			var w bin.Coder
+			codeBasis(&w, &b)
+			return s.Send(idBasis, w.Bytes())
+		})
 	}
 	if err == nil && c.wantAudit {
 		c.wantAudit, c.auditing = false, true

@@ -206,11 +206,3 @@ func codeBasis(c *bin.Coder, b *predict.Basis) {
 	bin.Uint(c, &b.Warps)
 	c.Flags(&b.InMotion)
 }
-
-func (c *Client) flushBases(s Sender) error {
-	return c.predictor.FlushBases(func(b predict.Basis) error {
-		var w bin.Coder
-		codeBasis(&w, &b)
-		return s.Send(idBasis, w.Bytes())
-	})
-}

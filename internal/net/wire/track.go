@@ -260,15 +260,11 @@ func (r *Replicator) trimValues(fx *core.Effect, owned bool) {
 
 // readsLater reports whether a formula that an audience runs after an effect's application reads a caller value.
 func readsLater(client *rules.Rules, def *rules.Effect, name int, owned bool) bool {
-	for _, m := range def.Modifiers {
-		if m.Live && core.Sees(client, m.Attr, owned) && m.Magnitude.Reads(name) {
-			return true
-		}
-	}
-	for _, change := range def.Cooldowns {
-		if owned && (change.Ticks.Reads(name) || change.Share.Reads(name)) {
-			return true
-		}
-	}
-	return def.Lifesteal.Share.Reads(name)
+	inModifier := slices.ContainsFunc(def.Modifiers, func(m rules.Modifier) bool {
+		return m.Live && core.Sees(client, m.Attr, owned) && m.Magnitude.Reads(name)
+	})
+	inCooldown := owned && slices.ContainsFunc(def.Cooldowns, func(change rules.CooldownChange) bool {
+		return change.Ticks.Reads(name) || change.Share.Reads(name)
+	})
+	return inModifier || inCooldown || def.Lifesteal.Share.Reads(name)
 }

@@ -23,8 +23,6 @@ type command struct {
 	run    func(*runner, arguments) error
 }
 
-func (c *command) expects() bool { return strings.HasPrefix(c.name, "expect ") }
-
 var commands = []command{
 	{"join", "NAME [TIME]", (*runner).join},
 	{"connect", "NAME [TIME]", (*runner).connect},

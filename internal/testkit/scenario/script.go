@@ -62,7 +62,8 @@ func Parse(name, content string) (*Script, error) {
 		}
 		s.lines = append(s.lines, l)
 	}
-	if !slices.ContainsFunc(s.lines, func(l line) bool { return l.command != nil && l.command.expects() }) {
+	expects := func(l line) bool { return l.command != nil && strings.HasPrefix(l.command.name, "expect ") }
+	if !slices.ContainsFunc(s.lines, expects) {
 		return nil, fmt.Errorf("%s: the script has no expect, so nothing states its right result", name)
 	}
 	return s, nil

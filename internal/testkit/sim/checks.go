@@ -78,17 +78,14 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 	r.excuses = c.excuses(open)
 	name, shown := c.events.started[guid]
 	r.shown = shown
+	info, _ := c.View().Rules().Ability(name)
+	needsPlace := info.Range > 0 || info.LineOfSight
 	// Only a cast that needs no place, and has nothing else going on, is sure to stand as time passes.
-	if shown && !c.needsPlace(name) && !busy {
+	if shown && !needsPlace && !busy {
 		ability, _ := c.Self().Ability(name)
 		c.cooling = append(c.cooling, cooling{Ability: ability, guid: guid, disruptions: c.events.disruptions})
 	}
 	return guid, err
-}
-
-func (c *Client) needsPlace(ability string) bool {
-	info, _ := c.View().Rules().Ability(ability)
-	return info.Range > 0 || info.LineOfSight
 }
 
 // excuses says, for each ability, whether a request for it need not have shown
@@ -150,17 +147,14 @@ func (c *Client) checkPending() {
 		if !granted || now.CooldownEnd != 0 {
 			continue
 		}
-		excused := c.heldUp(r) || c.isHurried() || c.sim.isDoomed(c.Self())
+		// An effect on the player may have ended a cooldown early.
+		hurried := some(c.Self().Effects(), func(fx gas.Effect) bool { return c.sim.changesCooldowns(fx.Name) })
+		excused := c.heldUp(r) || hurried || c.sim.isDoomed(c.Self())
 		if !excused {
 			c.failf("the cooldown of a pending cast is missing from the view: %s", cast.Name)
 		}
 	}
 	c.cooling = slices.DeleteFunc(c.cooling, func(cast cooling) bool { return c.events.requests[cast.guid].answered })
-}
-
-// isHurried reports whether an effect on the player may have ended a cooldown early.
-func (c *Client) isHurried() bool {
-	return some(c.Self().Effects(), func(fx gas.Effect) bool { return c.sim.changesCooldowns(fx.Name) })
 }
 
 // heldUp reports whether an earlier request is overdue. The view then runs that later, and its cooldown can keep r from running.

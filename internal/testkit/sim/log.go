@@ -26,7 +26,7 @@ func (w logWatcher) foreseen(warning string) bool {
 	switch {
 	case strings.Contains(warning, "cannot be resumed"):
 		// An attempt to resume is rightly refused if the next has overtaken it. A client that hears of that fails.
-		return w.sim.grace > 0
+		return w.sim.config.Grace > 0
 	case strings.Contains(warning, "was cut at its limit"), strings.Contains(warning, "a formula has no value"):
 		return w.sim.FlawedGame
 	}
@@ -50,7 +50,7 @@ func (s *Sim) VerifyLog() error {
 		if s.err != nil {
 			break
 		}
-		result, err := playback.Verify(context.Background(), bytes.NewReader(s.log.Bytes()), playback.VerifyOptions{Extensions: s.extensions, EachKeyframe: each})
+		result, err := playback.Verify(context.Background(), bytes.NewReader(s.log.Bytes()), playback.VerifyOptions{Extensions: s.config.Extensions, EachKeyframe: each})
 		switch {
 		case err != nil:
 			s.failf("the log cannot be replayed: %v", err)

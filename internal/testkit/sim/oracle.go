@@ -206,15 +206,11 @@ func (o *oracle) compareEntity(got, want *entityState, owner bool) string {
 	}
 	for i, info := range o.attributes {
 		visible := want.attributes[i]
-		switch info.Visibility {
-		case gas.VisibleInitially:
+		switch v := info.Visibility; {
+		case v == gas.VisibleInitially:
 			visible.Base, visible.Current = got.attributes[i].Base, got.attributes[i].Current
-		case gas.VisibleToServer:
+		case v == gas.VisibleToServer, v == gas.VisibleToOwner && !owner, v == gas.VisibleToOthers && owner:
 			visible = attribute{}
-		case gas.VisibleToOwner, gas.VisibleToOthers:
-			if owner != (info.Visibility == gas.VisibleToOwner) {
-				visible = attribute{}
-			}
 		}
 		if got.attributes[i] != visible {
 			return differ(info.Name, got.attributes[i], visible)

@@ -33,7 +33,7 @@ func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
 		if random.IntN(2) == 0 {
 			link.StallEvery, link.StallFor = 4*time.Second, 600*time.Millisecond
 		}
-		flaky := s.grace > 0 && random.IntN(2) == 0
+		flaky := s.config.Grace > 0 && random.IntN(2) == 0
 		if flaky && random.IntN(2) == 0 {
 			link.MaxBatch = 256 // so that a cut can fall within a tick's messages
 		}
@@ -51,7 +51,7 @@ func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
 	s.At(upTo(length), func() { join() })
 	if leaver := s.Clients[0]; random.IntN(2) == 0 {
 		s.At(upTo(length), leaver.Leave)
-	} else if s.grace > 0 && random.IntN(2) == 0 {
+	} else if s.config.Grace > 0 && random.IntN(2) == 0 {
 		s.At(upTo(length), leaver.kick)
 	}
 	if c := s.Clients[len(s.Clients)-1]; random.IntN(4) == 0 {

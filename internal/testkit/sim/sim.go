@@ -33,31 +33,28 @@ type Sim struct {
 	// Tap, if set, gives each client that joins a tap.
 	Tap func(*Client) tap.Tap
 
-	seed       uint64
-	rules      *gas.Rules
-	extensions gas.Extensions
-	oracle     *oracle
-	verdicts   verdicts
-	overranAt  gas.Tick // the latest tick that a limit cut short
-	grace      time.Duration
-	err        error
-	log        bytes.Buffer
-	verified   int // bytes of the log
+	seed      uint64
+	config    server.Config // as given
+	rules     *gas.Rules
+	oracle    *oracle
+	verdicts  verdicts
+	overranAt gas.Tick // the latest tick that a limit cut short
+	err       error
+	log       bytes.Buffer
+	verified  int // bytes of the log
 }
 
 // New starts a server with the given configuration, on a virtual clock and with seeded randomness.
 func New(config server.Config, seed uint64) (*Sim, error) {
-	s := &Sim{Net: NewNet(seed), seed: seed, rules: config.Game.Rules, extensions: config.Extensions, oracle: newOracle(&config)}
-	s.verdicts, s.grace = verdicts{}, config.Grace
+	s := &Sim{Net: NewNet(seed), seed: seed, config: config, rules: config.Game.Rules, oracle: newOracle(&config), verdicts: verdicts{}}
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
 	warnings := slog.NewTextHandler(logWatcher{sim: s}, &slog.HandlerOptions{Level: slog.LevelWarn})
 	config.Logger = cmp.Or(config.Logger, slog.New(warnings))
-	gameTick := config.Hooks.Tick
 	config.Hooks.Tick = func(r *server.Room, events []gas.Event) {
-		if gameTick != nil {
-			gameTick(r, events)
+		if s.config.Hooks.Tick != nil {
+			s.config.Hooks.Tick(r, events)
 		}
 		if r == s.Room {
 			s.record(events)
@@ -120,7 +117,7 @@ func (s *Sim) Settle() error {
 		wait = max(wait, 2*(c.Wire.RoundTrip+c.Wire.Jitter+c.Wire.StallFor))
 	}
 	wait += 2500 * time.Millisecond
-	for end := s.Now() + s.grace; s.Now() < end && slices.ContainsFunc(s.Clients, (*Client).cutOff); {
+	for end := s.Now() + s.config.Grace; s.Now() < end && slices.ContainsFunc(s.Clients, (*Client).cutOff); {
 		if err := s.Run(100 * time.Millisecond); err != nil {
 			return err
 		}

@@ -146,12 +146,12 @@ func flow(value any) string {
 // Shrink takes out every key and list entry without which the game still
 // loads and is still wanted. One pass may leave some that a second takes.
 func (g Game) Shrink(wanted func(Game) bool) Game {
-	root := shrink(g.root, func(root any) bool {
+	root := shrinkTable(g.root, func(root any) bool {
 		smaller := Game{root: root.(table)}
 		_, err := smaller.Load()
 		return err == nil && smaller.hidesSecrets() && wanted(smaller)
 	})
-	return Game{root: root.(table)}
+	return Game{root: root}
 }
 
 // shrink changes nothing in place. It tries whole parts before their insides.

@@ -73,8 +73,6 @@ func newLoneCheck(p *player) *loneCheck {
 	}
 }
 
-func (l *loneCheck) disturb(tick gas.Tick) { l.disturbed[tick] = true }
-
 // serverActed takes in a step of the server's, which runs in its next tick.
 func (l *loneCheck) serverActed(s Step) {
 	first := l.run.world().Tick() + 1
@@ -83,7 +81,7 @@ func (l *loneCheck) serverActed(s Step) {
 		last += l.run.engine().Rules.InputBuffer
 	}
 	for tick := first; tick <= last; tick++ {
-		l.disturb(tick)
+		l.disturbed[tick] = true
 	}
 }
 
@@ -106,20 +104,20 @@ func (l *loneCheck) sent() {
 func (l *loneCheck) afterTick(events []gas.Event) {
 	now := l.run.world().Tick()
 	if l.othersAct(events) {
-		l.disturb(now)
+		l.disturbed[now] = true
 	}
 	if l.pulsesBlindly() {
 		l.gambled[now] = true
 	}
 	for _, ev := range l.run.engine().Events {
 		for tick := now + ev.Early; ev.Early < 0 && tick <= now; tick++ {
-			l.disturb(tick)
+			l.disturbed[tick] = true
 		}
 	}
 	for i := range events {
 		ev := &events[i]
 		if ev.Reason == gas.MissingValue || ev.Reason == gas.DividedByZero {
-			l.disturb(now) // a flaw of the game's, in a formula that the client may not be sent
+			l.disturbed[now] = true // a flaw of the game's, in a formula that the client may not be sent
 		}
 		// A client rightly bets against these outcomes, since waiting for them would leave little to predict.
 		if ev.Reason == gas.Declined || ev.Reason == gas.Cost && l.run.sim.HasHiddenCost(ev.Name) {

@@ -54,8 +54,12 @@ func (r *Result) failf(check Check, format string, args ...any) {
 // maxWork leaves room for what each request is assured, and for the events of effects that end.
 const maxWork = core.MaxTickWork + 16*core.AssuredWork + 4*core.MaxEffects
 
+// maxRunEvents lets one tick that is used up reach the clients. A game that goes on like that would take minutes to check.
+const maxRunEvents = 1 << 16
+
 // checkBudget counts a tick's actions and events by World.Budget, which the engine's own bounds do not use.
-func (r *run) checkBudget() {
+// It halts a run that has failed so, or that raises too many events.
+func (r *run) checkBudget(events []gas.Event) {
 	w := r.engine()
 	work := math.MaxInt - w.Budget
 	w.Budget = math.MaxInt
@@ -71,12 +75,6 @@ func (r *run) checkBudget() {
 			r.failf(Budget, "at tick %d entity %d has %d effects", w.Tick, e.ID, len(e.Effects))
 		}
 	}
-}
-
-// maxRunEvents lets one tick that is used up reach the clients. A game that goes on like that would take minutes to check.
-const maxRunEvents = 1 << 16
-
-func (r *run) haltIfFlooded(events []gas.Event) {
 	r.events += len(events)
 	if _, overspent := r.Failures[Budget]; overspent || r.events > maxRunEvents {
 		r.CutShort = true

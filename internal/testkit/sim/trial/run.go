@@ -101,8 +101,7 @@ func (r *run) stopped() bool {
 }
 
 func (r *run) afterTick(_ *server.Room, events []gas.Event) {
-	r.checkBudget()
-	r.haltIfFlooded(events)
+	r.checkBudget(events)
 	r.checkBodies()
 	for _, p := range r.players {
 		p.moves.afterTick(events)
