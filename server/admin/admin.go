@@ -31,9 +31,9 @@ func Handler(s *server.Server, options Options) http.Handler {
 
 	routes := map[string]methods{
 		"/metrics":                  {http.MethodGet: metrics(s)},
-		"/debug/pprof/{$}":          {http.MethodGet: fallible(listProfiles)},
+		"/debug/pprof/{$}":          {http.MethodGet: http.HandlerFunc(listProfiles)},
 		"/debug/pprof/{profile}":    {http.MethodGet: fallible(profile)},
-		"/api/rooms":                {http.MethodGet: fallible(a.list), http.MethodPost: fallible(a.create)},
+		"/api/rooms":                {http.MethodGet: http.HandlerFunc(a.list), http.MethodPost: fallible(a.create)},
 		"/api/rooms/{room}":         {http.MethodGet: a.inRoom(a.show), http.MethodDelete: a.inRoom(closeRoom)},
 		"/api/rooms/{room}/kick":    {http.MethodPost: a.inRoom(kick)},
 		"/api/rooms/{room}/effects": {http.MethodPost: a.inRoom(applyEffect)},

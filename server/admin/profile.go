@@ -3,6 +3,7 @@ package admin
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"runtime"
 	"runtime/pprof"
@@ -30,10 +31,8 @@ var recordings = map[string]recording{
 	"trace":   {start: trace.Start, stop: trace.Stop, seconds: 1},
 }
 
-func profileNames() (names []string) {
-	for name := range recordings {
-		names = append(names, name)
-	}
+func profileNames() []string {
+	names := slices.Collect(maps.Keys(recordings))
 	for _, p := range pprof.Profiles() {
 		names = append(names, p.Name())
 	}
@@ -41,9 +40,8 @@ func profileNames() (names []string) {
 	return names
 }
 
-func listProfiles(w http.ResponseWriter, _ *http.Request) error {
+func listProfiles(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, http.StatusOK, map[string]any{"profiles": profileNames()})
-	return nil
 }
 
 func profile(w http.ResponseWriter, r *http.Request) error {

@@ -44,13 +44,12 @@ func (a *api) summarize(room *server.Room, stalled []string) roomSummary {
 	}
 }
 
-func (a *api) list(w http.ResponseWriter, _ *http.Request) error {
+func (a *api) list(w http.ResponseWriter, _ *http.Request) {
 	rooms, stalled := []roomSummary{}, a.server.Status().Stalled
 	for _, room := range a.server.Rooms() {
 		rooms = append(rooms, a.summarize(room, stalled))
 	}
 	writeJSON(w, http.StatusOK, map[string]any{"rooms": rooms})
-	return nil
 }
 
 func (a *api) create(w http.ResponseWriter, r *http.Request) error {

@@ -79,7 +79,8 @@ func start(s *server.Server, options Options, url string, transport *http.Transp
 	var loops sync.WaitGroup
 	loops.Go(func() { newTask(a.log, "health").repeat(ctx, nil, a.ping) })
 	loops.Go(func() { a.watch(ctx) })
-	loops.Go(func() { a.reconcile(ctx, cmp.Or(options.Hold, 2*time.Minute)) })
+	r := &reconciler{agent: a, ledger: ledger{hold: cmp.Or(options.Hold, 2*time.Minute), seen: map[string]time.Time{}}}
+	loops.Go(func() { newTask(a.log, "state").repeat(ctx, a.changed, r.step) })
 	return sync.OnceValue(func() error {
 		cancel()
 		loops.Wait()
@@ -110,30 +111,6 @@ func (a *agent) watch(ctx context.Context) {
 			}
 		})
 	})
-}
-
-func (a *agent) reconcile(ctx context.Context, hold time.Duration) {
-	r := &reconciler{sidecar: a.sidecar, log: a.log, ledger: ledger{hold: hold, seen: map[string]time.Time{}}}
-	newTask(a.log, "state").repeat(ctx, a.changed, func(ctx context.Context) error {
-		now := a.report()
-		g, err := a.sidecar.gameServer(ctx)
-		if err != nil {
-			return err
-		}
-		if g.ending() {
-			a.ending()
-		}
-		return r.step(ctx, now, &g)
-	})
-}
-
-func (a *agent) report() report {
-	status := a.server.Status()
-	now := report{players: status.Players, maxRooms: status.MaxRooms, maxPlayers: status.MaxRooms * status.Seats, draining: status.Draining}
-	for _, room := range a.server.Rooms() {
-		now.rooms = append(now.rooms, room.Name())
-	}
-	return now
 }
 
 func (a *agent) shutdown() (err error) {

@@ -3,9 +3,11 @@ package agones
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/gasmirror/gasmirror/server"
 )
 
 const (
@@ -22,18 +24,15 @@ const (
 
 // report is the server at one moment.
 type report struct {
-	rooms                []string
-	players              int
-	maxRooms, maxPlayers int
-	draining             bool
+	server.Status
+	rooms []string
 }
 
 // reconciler brings the GameServer into line with the server. Each step starts from what the
 // sidecar says, so a step that fails, or a write that the sidecar loses, is mended by the next.
 type reconciler struct {
-	sidecar *sidecar
-	log     *slog.Logger
-	ledger  ledger
+	*agent
+	ledger ledger
 
 	state, allocation string    // as last seen
 	busyAt            time.Time // when there was last a room or an allocation
@@ -43,18 +42,29 @@ type reconciler struct {
 	playersAt         time.Time
 }
 
-// step takes the server's report, and the GameServer as read after it.
-func (r *reconciler) step(ctx context.Context, server report, g *gameServer) error {
+// step reads the server first, and the GameServer after it.
+func (r *reconciler) step(ctx context.Context) error {
+	server := report{Status: r.server.Status()}
+	for _, room := range r.server.Rooms() {
+		server.rooms = append(server.rooms, room.Name())
+	}
+	g := new(gameServer)
+	if err := r.sidecar.call(ctx, http.MethodGet, "/gameserver", nil, g); err != nil {
+		return err
+	}
+	if g.ending() {
+		r.ending()
+		server.Draining = true
+	}
 	now := time.Now()
 	r.observe(now, g)
-	server.draining = server.draining || g.ending()
 	rooms, roomsErr := r.countRooms(ctx, now, server, g)
 	if rooms > 0 {
 		r.busyAt = now
 	}
 	idle := r.state == stateAllocated && now.Sub(r.busyAt) >= r.ledger.hold
-	err := r.setAccepting(ctx, g, !server.draining && !idle)
-	if err == nil && !server.draining {
+	err := r.setAccepting(ctx, g, !server.Draining && !idle)
+	if err == nil && !server.Draining {
 		switch {
 		case g.starting():
 			err = r.ask(ctx, now, "/ready")
@@ -91,11 +101,11 @@ func (r *reconciler) countRooms(ctx context.Context, now time.Time, server repor
 	if err != nil {
 		return len(server.rooms), err
 	}
-	capacity := server.maxRooms
-	if server.draining {
+	capacity := server.MaxRooms
+	if server.Draining {
 		capacity = len(server.rooms) // so that an autoscaler sees nothing to spare here
 	}
-	rooms := r.ledger.settle(now, server.rooms, min(c.Count, server.maxRooms))
+	rooms := r.ledger.settle(now, server.rooms, min(c.Count, server.MaxRooms))
 	if c.Capacity != capacity {
 		// The sidecar cuts the count down to the capacity, so the count is left to the next step.
 		return rooms, r.sidecar.updateCounter(ctx, roomsCounter, "capacity", capacity)
@@ -111,7 +121,8 @@ func (r *reconciler) countRooms(ctx context.Context, now time.Time, server repor
 // countPlayers writes at most once a period, however fast players come and go: each write reaches Kubernetes.
 func (r *reconciler) countPlayers(ctx context.Context, now time.Time, server report, g *gameServer) error {
 	c, ok := g.Status.Counters[playersCounter]
-	want := counter{Count: min(server.players, server.maxPlayers), Capacity: server.maxPlayers}
+	seats := server.MaxRooms * server.Seats
+	want := counter{Count: min(server.Players, seats), Capacity: seats}
 	if !ok || c == want || now.Sub(r.playersAt) < period {
 		return nil
 	}
@@ -130,7 +141,7 @@ func (r *reconciler) setAccepting(ctx context.Context, g *gameServer, accepting 
 		return nil
 	}
 	r.label = ""
-	err := r.sidecar.setLabel(ctx, acceptingLabel, value)
+	err := r.sidecar.call(ctx, http.MethodPut, "/metadata/label", fields{"key": acceptingLabel, "value": value}, nil)
 	if err == nil {
 		r.label = value
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -45,11 +46,7 @@ type counter struct {
 
 // starting reports whether Agones has yet to hear that the server is ready.
 func (g *gameServer) starting() bool {
-	switch g.Status.State {
-	case "PortAllocation", "Creating", "Starting", "Scheduled":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"PortAllocation", "Creating", "Starting", "Scheduled"}, g.Status.State)
 }
 
 // ending reports whether Agones is done with the server. There is no way back.
@@ -109,15 +106,6 @@ func (s *sidecar) call(ctx context.Context, method, path string, body fields, re
 // post makes a call that takes and returns nothing.
 func (s *sidecar) post(ctx context.Context, path string) error {
 	return s.call(ctx, http.MethodPost, path, fields{}, nil)
-}
-
-func (s *sidecar) gameServer(ctx context.Context) (g gameServer, err error) {
-	err = s.call(ctx, http.MethodGet, "/gameserver", nil, &g)
-	return g, err
-}
-
-func (s *sidecar) setLabel(ctx context.Context, key, value string) error {
-	return s.call(ctx, http.MethodPut, "/metadata/label", fields{"key": key, "value": value}, nil)
 }
 
 // counter includes the changes that the sidecar has yet to write, which the GameServer does not.

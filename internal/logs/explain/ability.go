@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -10,16 +9,10 @@ import (
 )
 
 // run returns the running ability of an activation.
-func (t *tracer) run(a core.Activation) (*core.Entity, *core.Running) {
-	e := t.w.Entity(a.Entity)
-	return e, e.RunningSeq(a.Seq)
-}
+func (t *tracer) run(a core.Activation) *core.Running { return t.w.Entity(a.Entity).RunningSeq(a.Seq) }
 
 func (t *tracer) activated(s *span, ev *core.Event) {
-	if s.story == nil {
-		return
-	}
-	_, run := t.run(ev.Key.Activation)
+	run := t.run(ev.Key.Activation)
 	def := &t.w.Rules.Abilities[run.Ability]
 	var text string
 	switch phase := t.w.PhaseOf(run); {
@@ -39,20 +32,8 @@ func (t *tracer) activated(s *span, ev *core.Event) {
 	s.at.add(Phase, "%s", text).attach(s.duration...)
 }
 
-func (t *tracer) continuing(s *span, a core.Activation) {
-	_, run := t.run(a)
-	t.book.resume(a)
-	s.spot = t.abilitySpot(a, run.Ability)
-}
-
-func (t *tracer) pulsing(s *span, a core.Activation) {
-	_, run := t.run(a)
-	s.spot = t.abilitySpot(a, run.Ability)
-	s.at = s.at.repeat(Phase, "pulse %d", run.Pulses)
-}
-
 func (t *tracer) rechecked(s *span, reason core.Reason) {
-	e, run := t.run(s.by)
+	e, run := t.w.Entity(s.by.Entity), t.run(s.by)
 	def := &t.w.Rules.Abilities[run.Ability]
 	_, pulsing := s.of.(core.Pulsing)
 	phase := t.w.PhaseOf(run)
@@ -90,7 +71,7 @@ func (t *tracer) paying(s, outer *span, cost []rules.Cost) {
 }
 
 func (t *tracer) cooling(s *span) {
-	e, run := t.run(s.by)
+	e, run := t.w.Entity(s.by.Entity), t.run(s.by)
 	if run == nil { // its own tags have interrupted it, but it commits all the same
 		return
 	}
@@ -168,23 +149,22 @@ func (t *tracer) shortening(s *span, of core.Shortening) {
 	cooldowns := slices.Clone(e.Cooldowns)
 	charges := slices.Clone(e.Charges)
 	s.leave = func() {
-		var changes []string
+		changed := false
 		for _, old := range cooldowns {
 			if cd := e.CooldownOf(old.Tag); cd != old.Cooldown {
-				changes = append(changes, fmt.Sprintf("%s: %s -> %s left", t.tag(old.Tag), t.time(old.Remaining(t.w.Tick)), t.time(cd.Remaining(t.w.Tick))))
+				changed = true
+				s.at.add(Cooldown, "%s: %s -> %s left", t.tag(old.Tag), t.time(old.Remaining(t.w.Tick)), t.time(cd.Remaining(t.w.Tick)))
 			}
 		}
 		for _, old := range charges {
 			if c, def := e.ChargesOf(old.Ability), &t.w.Rules.Abilities[old.Ability]; c != old.Charges {
-				changes = append(changes, fmt.Sprintf("%s: charges %d -> %d, the next in %s -> %s", def.Name,
-					old.Available(def.Charges), c.Available(def.Charges), t.time(old.Next-t.w.Tick), t.time(max(c.Next-t.w.Tick, 0))))
+				changed = true
+				s.at.add(Cooldown, "%s: charges %d -> %d, the next in %s -> %s", def.Name,
+					old.Available(def.Charges), c.Available(def.Charges), t.time(old.Next-t.w.Tick), t.time(max(c.Next-t.w.Tick, 0)))
 			}
 		}
-		if len(changes) == 0 {
-			changes = []string{"none changed"}
-		}
-		for _, change := range changes {
-			s.at.add(Cooldown, "%s", change)
+		if !changed {
+			s.at.add(Cooldown, "none changed")
 		}
 	}
 }

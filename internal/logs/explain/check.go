@@ -45,8 +45,7 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 	case core.BadTarget:
 		return check("%s", t.badTarget(s, e, def))
 	case core.OutOfRange:
-		distance := t.distance(s.aim)
-		by := distance.Sub(def.Target.Range)
+		by := t.distance(s.aim).Sub(def.Target.Range)
 		step := draft(Check, "%s was %s beyond a range of %v", t.aimed(s.aim), length(by), def.Target.Range)
 		return []*node{step.about(s.aim.Target, "").with("by", by).with("range", def.Target.Range).over(t.between(s.aim))}
 	case core.NoLineOfSight:
@@ -99,13 +98,9 @@ func (t *tracer) blockers(e *core.Entity, def *rules.Ability) (why []*node) {
 }
 
 // matching returns the queries that one of the tags answers.
-func (t *tracer) matching(queries, tags []rules.TagID) (found []rules.TagID) {
-	for i, query := range queries {
-		if t.w.Rules.AnyIs(tags, queries[i:i+1]) {
-			found = append(found, query)
-		}
-	}
-	return found
+func (t *tracer) matching(queries, tags []rules.TagID) []rules.TagID {
+	unanswered := func(query rules.TagID) bool { return !t.w.Rules.AnyIs(tags, []rules.TagID{query}) }
+	return slices.DeleteFunc(slices.Clone(queries), unanswered)
 }
 
 // waits tells the cooldowns and charges that hold an ability back.
@@ -138,7 +133,11 @@ func (t *tracer) shortfall(s *span, e *core.Entity, def *rules.Ability) *node {
 		return draft(Check, "its cost needs a caller value that was not supplied")
 	}
 	if s.short == nil {
-		attr := t.attr(costOf(s, def)[len(s.costs)-1].Attr)
+		cost := def.Cost
+		if _, pulsing := s.of.(core.Pulsing); pulsing {
+			cost = def.PulseCost
+		}
+		attr := t.attr(cost[len(s.costs)-1].Attr)
 		return draft(Check, "it costs %s, which %s does not have at all", attr, t.who(e.ID)).about(e.ID, attr)
 	}
 	attr, have := t.attr(s.short.Attr), e.Attrs[s.short.Attr]
@@ -152,18 +151,10 @@ func (t *tracer) shortfall(s *span, e *core.Entity, def *rules.Ability) *node {
 	return draft(Check, "%s", text).about(e.ID, attr).with("need", s.short.Need).with("had", have.Base)
 }
 
-func costOf(s *span, def *rules.Ability) []rules.Cost {
-	if _, pulsing := s.of.(core.Pulsing); pulsing {
-		return def.PulseCost
-	}
-	return def.Cost
-}
-
 func (t *tracer) badTarget(s *span, e *core.Entity, def *rules.Ability) string {
-	var named core.Target
-	if d, ok := s.of.(core.Deciding); ok {
-		named = d.Target
-	} else {
+	d, deciding := s.of.(core.Deciding)
+	named := d.Target
+	if !deciding {
 		named = e.RunningSeq(s.by.Seq).Target
 	}
 	target, most := t.w.Entity(s.aim.Target), max(def.Target.Max, 1)
@@ -199,12 +190,10 @@ func (t *tracer) aimed(aim core.Aimed) string {
 func (t *tracer) distance(aim core.Aimed) core.Value {
 	distance := aim.From.Dist(aim.To)
 	if e := t.w.Entity(aim.Target); e != nil {
-		return distance.Sub(t.radius(e))
+		return distance.Sub(t.w.Radius(e))
 	}
 	return distance
 }
-
-func (t *tracer) radius(e *core.Entity) core.Value { return t.w.Rules.Units[e.Unit].Radius }
 
 func (t *tracer) between(aim core.Aimed) *node {
 	e := t.w.Entity(aim.Target)
@@ -239,7 +228,7 @@ func (t *tracer) wall(from, to core.Vec) string {
 // obstacle names the first wall that e's body meets on its way to a place.
 func (t *tracer) obstacle(e *core.Entity, to core.Vec) string {
 	return t.firstWall(func(wall *space.Walls) (core.Value, bool) {
-		end := wall.Travel(e.Position, to, t.radius(e))
+		end := wall.Travel(e.Position, to, t.w.Radius(e))
 		return e.Position.Dist(end), end != to
 	})
 }

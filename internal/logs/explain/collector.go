@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 
@@ -19,7 +20,7 @@ type Collector struct {
 	limits  limits
 	search  *search // nil for all activations
 	stories map[core.Activation]*story
-	touched []*story
+	touched map[*story]bool // since the last frame
 	opened  int
 }
 
@@ -27,8 +28,8 @@ type Collector struct {
 func NewCollector() *Collector { return newCollector(limits{steps: 1500, first: 8, last: 4}) }
 
 func newCollector(l limits) *Collector {
-	c := &Collector{limits: l, stories: map[core.Activation]*story{}}
-	c.tracer = newTracer(c)
+	c := &Collector{limits: l, stories: map[core.Activation]*story{}, touched: map[*story]bool{}}
+	c.tracer = tracer{book: c, blows: map[core.EntityID]spot{}, rebased: map[slot]bool{}, verdicts: map[core.Activation]core.Reason{}}
 	return c
 }
 
@@ -49,7 +50,7 @@ func (c *Collector) Frame(f *playback.Frame) (finished []*Explanation) {
 	c.endTick()
 	// State that was loaded or put right changes with no event, so all stories are looked at now and then.
 	if f.Loaded || f.Gap || int(f.Tick)%c.w.Rules.TickRate == 0 {
-		for _, s := range c.inOrder() {
+		for _, s := range inOrder(maps.Values(c.stories)) {
 			if f.Gap {
 				c.touch(s).root.repeat(Omitted, "the log has a gap before this tick, so what happened in it is unknown")
 			} else if !s.lives() {
@@ -57,9 +58,7 @@ func (c *Collector) Frame(f *playback.Frame) (finished []*Explanation) {
 			}
 		}
 	}
-	slices.SortFunc(c.touched, byOrder)
-	for _, s := range c.touched {
-		s.touched = false
+	for _, s := range inOrder(maps.Keys(c.touched)) {
 		s.head.Recomputed = s.head.Recomputed || f.Recomputed
 		if !s.lives() {
 			delete(c.stories, s.activation)
@@ -67,7 +66,6 @@ func (c *Collector) Frame(f *playback.Frame) (finished []*Explanation) {
 		}
 	}
 	clear(c.touched)
-	c.touched = c.touched[:0]
 	if c.search != nil && len(finished) > 0 {
 		c.search.finished = finished[0]
 	}
@@ -76,7 +74,7 @@ func (c *Collector) Frame(f *playback.Frame) (finished []*Explanation) {
 
 // Running returns copies of the unfinished explanations that have changed since the last call.
 func (c *Collector) Running() (running []*Explanation) {
-	for _, s := range c.inOrder() {
+	for _, s := range inOrder(maps.Values(c.stories)) {
 		if s.changed {
 			s.changed = false
 			running = append(running, s.explanation(true))
@@ -85,9 +83,9 @@ func (c *Collector) Running() (running []*Explanation) {
 	return running
 }
 
-func (c *Collector) inOrder() []*story { return slices.SortedFunc(maps.Values(c.stories), byOrder) }
-
-func byOrder(a, b *story) int { return cmp.Compare(a.order, b.order) }
+func inOrder(stories iter.Seq[*story]) []*story {
+	return slices.SortedFunc(stories, func(a, b *story) int { return cmp.Compare(a.order, b.order) })
+}
 
 // open returns the story of an activation that begins now, or nil if it is not wanted.
 func (c *Collector) open(a core.Activation) *story {
@@ -141,8 +139,6 @@ func (c *Collector) resume(a core.Activation) *story {
 
 func (c *Collector) touch(s *story) *story {
 	s.changed = true
-	if !s.touched {
-		s.touched, c.touched = true, append(c.touched, s)
-	}
+	c.touched[s] = true
 	return s
 }

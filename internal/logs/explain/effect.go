@@ -72,7 +72,7 @@ func (t *tracer) applied(s *span, ev *core.Event) {
 		text = "lasts until the ability ends"
 	}
 	if a.def.Period > 0 {
-		text += ", and executes every " + t.period(a.def.Period)
+		text += ", and executes every " + timeOf(core.Value(a.def.Period).Float64(), t.w.Rules.TickRate)
 	}
 	if len(a.def.Grants) > 0 {
 		text += "; gives " + t.tags(a.def.Grants)
@@ -91,9 +91,6 @@ func (t *tracer) applied(s *span, ev *core.Event) {
 }
 
 func (t *tracer) effectRefused(s *span, ev *core.Event) {
-	if s.story == nil {
-		return
-	}
 	a, who := s.effect, t.who(ev.Entity)
 	var why []*node
 	switch ev.Reason {

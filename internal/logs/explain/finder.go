@@ -69,8 +69,7 @@ func (c *Collector) Done() bool {
 func (c *Collector) Found() (*Explanation, error) {
 	s := c.search
 	if len(s.matches) > 1 {
-		some := s.matches[:min(len(s.matches), maxMatches)]
-		return nil, fmt.Errorf("%q matches several activations, such as %s", s.pattern, list(some, ", ", uuid.UUID.String))
+		return nil, fmt.Errorf("%q matches several activations, such as %s", s.pattern, list(first(s.matches, maxMatches), ", ", uuid.UUID.String))
 	}
 	if s.finished != nil {
 		return s.finished, nil

@@ -17,16 +17,12 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		return
 	}
 	v, complete := result(f)
-	if f.Failure != core.OK {
+	if !complete {
 		s.failed = []*node{t.formula("a formula", f)}
 	}
 	if f.Failure == core.MissingValue && s.effect != nil {
 		s.effect.missing = t.w.Rules.CallerValues[f.Program[len(f.Results)].Arg]
 	}
-	if f.Failure != core.OK && f.Use == core.ForLifesteal {
-		return
-	}
-	_, shortening := s.of.(core.Shortening)
 	switch f.Use {
 	case core.ForCost:
 		if f.Index == 0 {
@@ -44,7 +40,7 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 			s.duration = []*node{step}
 		}
 	case core.ForCooldown:
-		if shortening {
+		if _, shortening := s.of.(core.Shortening); shortening {
 			s.at.attach(t.formula([]string{"by ticks", "by a share of what is left"}[f.Index%2], f))
 		} else {
 			s.cooldowns = append(s.cooldowns, t.formula("length in ticks", f))
@@ -55,7 +51,9 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 	case core.ForShield:
 		s.at.attach(t.formula("shield", f))
 	case core.ForLifesteal:
-		s.at.add(Number, "lifesteal: %s of the %v that %s lost", percent(v), s.effect.result.Abs(), t.who(f.Target.ID)).attach(t.unlessPlain("share", f)...)
+		if complete {
+			s.at.add(Number, "lifesteal: %v%% of the %v that %s lost", v.Mul(whole(100)), s.effect.result.Abs(), t.who(f.Target.ID)).attach(t.unlessPlain("share", f)...)
+		}
 	case core.ForChance:
 		s.at.attach(t.unlessPlain("chance", f)...)
 	case core.ForCritical:

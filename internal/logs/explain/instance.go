@@ -30,14 +30,6 @@ func (t *tracer) enterInstance(s *span, of core.Instance) {
 	s.effect = &application{def: &t.w.Rules.Effects[of.Effect.Def], key: of.Effect.Key, carrier: of.Carrier}
 }
 
-func (t *tracer) executing(s *span, of core.Instance) {
-	t.enterInstance(s, of)
-	s.at = s.at.repeat(Phase, "execution %d", of.Effect.Executions)
-	if of.Carrier.Dead {
-		s.at.add(Check, "%s was dead", t.who(of.Carrier.ID))
-	}
-}
-
 func (t *tracer) expiring(s *span, of core.Instance) {
 	t.enterInstance(s, of)
 	step, key := s.at.repeat(Ended, "expired"), of.Effect.Key
@@ -96,13 +88,4 @@ func (t *tracer) removed(in *span, ev *core.Event) {
 	}
 	in.story.highlight("removed %s from %s", def.Name, t.who(e.ID))
 	in.at.add(Ended, "removed %s from %s", t.effectName(fx), t.who(e.ID)).about(e.ID, def.Name).linking(ev.GUID)
-}
-
-// departed ends the effects that an entity takes with it.
-func (t *tracer) departed(e *core.Entity) {
-	for i := range e.Effects {
-		if fx := &e.Effects[i]; !fx.Gone {
-			t.instanceSpot(fx).at.add(Ended, "it went when %s left", t.who(e.ID))
-		}
-	}
 }

@@ -55,10 +55,10 @@ func (n *node) add(kind Kind, format string, args ...any) *node {
 
 // adopt appends a tree that belongs to no story.
 func (n *node) adopt(kid *node) {
-	if !n.live() || kid == nil {
+	if !n.live() {
 		return
 	}
-	kid.parent, n.kids = n, append(n.kids, kid)
+	n.over(kid)
 	kid.walk(func(k *node) {
 		k.story, k.depth = n.story, k.parent.depth+1
 		n.story.size++

@@ -39,9 +39,6 @@ func (t *tracer) object(id uint32) *core.Object {
 }
 
 func (t *tracer) launched(s *span, ev *core.Event) {
-	if s.story == nil {
-		return
-	}
 	o := t.object(ev.Object)
 	def := &t.w.Rules.Objects[o.Def]
 	text := fmt.Sprintf("launched %s from %s along %s, with a radius of %v and a speed of %v", def.Name, point(o.Position), point(o.Facing), def.Radius, def.Speed)
@@ -60,17 +57,6 @@ func (t *tracer) launched(s *span, ev *core.Event) {
 		step.attach(captured.say("captured source.%s = %v%s", t.attr(attr), o.Captured[i], captured.Text).with("value", o.Captured[i]))
 	}
 	s.story.objects[o.ID] = &flight{node: step, closest: map[core.EntityID]miss{}}
-}
-
-func (t *tracer) hitting(s *span, of core.Hitting) {
-	if s.story == nil {
-		return
-	}
-	if !t.w.Rules.Objects[of.Object.Def].Area {
-		s.story.hit = true
-		delete(t.flight(s.story, of.Object).closest, of.Entity.ID)
-		s.at = s.at.add(Hit, "hit %s at %s", t.who(of.Entity.ID), point(of.Object.Position)).about(of.Entity.ID, "")
-	}
 }
 
 // flew notes how close a projectile has come to each body that it has not hit.
@@ -98,7 +84,7 @@ func (t *tracer) flew(s *span, f *core.Flew) {
 func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, worthTelling bool) {
 	o, def := f.Object, &t.w.Rules.Objects[f.Object.Def]
 	sweep := func(extra core.Value) (core.Value, core.Vec, bool) {
-		return f.Meets(t.w.PositionBefore(e), e.Position, def.Radius.Add(t.radius(e)).Add(extra))
+		return f.Meets(t.w.PositionBefore(e), e.Position, def.Radius.Add(t.w.Radius(e)).Add(extra))
 	}
 	by, near := gap(max(most, 0), func(extra core.Value) bool { _, _, hit := sweep(extra); return hit })
 	if !near || most < 0 {
@@ -133,9 +119,6 @@ func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, 
 }
 
 func (t *tracer) landed(s *span, ev *core.Event) {
-	if s.story == nil {
-		return
-	}
 	o := t.object(ev.Object)
 	def, fl := &t.w.Rules.Objects[o.Def], t.flight(s.story, o)
 	if !def.Area {

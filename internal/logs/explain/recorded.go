@@ -14,7 +14,10 @@ func (c *Collector) recorded(f *playback.Frame) {
 	for i := range f.Notes {
 		switch note := &f.Notes[i]; note.Kind {
 		case record.Unseen:
-			c.unseen(&note.Request)
+			if s := c.stories[note.Request.Activation]; s != nil {
+				s.hidden = fmt.Sprintf("the client named %s, but a target that is hidden from a client counts as none", c.targets(&note.Request.Target))
+				s.root.add(Check, "%s", s.hidden)
+			}
 		case record.Stray:
 			c.stray(note.Entity, &note.Request)
 		}
@@ -38,15 +41,6 @@ func (c *Collector) overrule(ev *core.Event) {
 	s.head.Totals = nil
 	s.highlight("accepted as recorded, but not when run again")
 	s.root.add(Kind(s.head.Verdict), "the room's own verdict was %s, which running it again did not give", verdictOf(ev.Reason))
-}
-
-func (c *Collector) unseen(sent *core.Request) {
-	s := c.stories[sent.Activation]
-	if s == nil {
-		return
-	}
-	s.hidden = fmt.Sprintf("the client named %s, but a target that is hidden from a client counts as none", c.targets(&sent.Target))
-	s.root.add(Check, "%s", s.hidden)
 }
 
 func (c *Collector) stray(sender core.EntityID, r *core.Request) {

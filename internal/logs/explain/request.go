@@ -84,19 +84,14 @@ func (t *tracer) asked(s *story, r *core.Request, origin string) *node {
 }
 
 func inputBounds(def *rules.Ability, index int, v core.Value, origin string) string {
-	if origin != byClient {
-		return ""
+	switch in := core.Find(def.Inputs, func(in *rules.Input) bool { return in.Index == index }); {
+	case origin != byClient:
+	case in == nil:
+		return ", which is ignored: it is not among the ability's inputs"
+	case v < in.Min || v > in.Max:
+		return fmt.Sprintf(", which is clamped to between %v and %v", in.Min, in.Max)
 	}
-	for _, in := range def.Inputs {
-		switch {
-		case in.Index != index:
-		case v < in.Min || v > in.Max:
-			return fmt.Sprintf(", which is clamped to between %v and %v", in.Min, in.Max)
-		default:
-			return ""
-		}
-	}
-	return ", which is ignored: it is not among the ability's inputs"
+	return ""
 }
 
 func (t *tracer) aimOf(r *core.Request, def *rules.Ability) string {

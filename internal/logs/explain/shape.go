@@ -66,7 +66,7 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 		return m, false
 	}
 	at := t.w.Seen(q.Source, q.Rewound, e)
-	by, near := gap(nearMiss, func(extra core.Value) bool { return q.Shape.Touches(q.Center, q.Dir, at, t.radius(e).Add(extra)) })
+	by, near := gap(nearMiss, func(extra core.Value) bool { return q.Shape.Touches(q.Center, q.Dir, at, t.w.Radius(e).Add(extra)) })
 	if !near {
 		return m, false
 	}
@@ -98,7 +98,7 @@ func (t *tracer) tellMisses(s spot, misses []miss, nobodyHit bool) {
 	slices.SortFunc(misses, func(a, b miss) int {
 		return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(rank(a), rank(b)), cmp.Compare(a.entity, b.entity))
 	})
-	for _, m := range misses[:min(len(misses), maxMisses)] {
+	for _, m := range first(misses, maxMisses) {
 		step := s.at.add(Miss, "%s %s", t.who(m.entity), m.text).about(m.entity, "").with("by", m.gap)
 		if m.seen != nil {
 			step.with("x", m.seen.X).with("z", m.seen.Z)
@@ -113,13 +113,14 @@ func (t *tracer) tellMisses(s spot, misses []miss, nobodyHit bool) {
 	if !nobodyHit {
 		return
 	}
+	summary := "hit nobody"
 	if len(misses) == 0 {
 		s.at.add(Miss, "nobody that it could take was within %v of it", nearMiss)
-		s.story.missed("hit nobody")
-		return
+	} else {
+		best := misses[max(slices.IndexFunc(misses, func(m miss) bool { return m.fit }), 0)]
+		summary += ": " + t.who(best.entity) + " " + best.text
 	}
-	best := misses[max(slices.IndexFunc(misses, func(m miss) bool { return m.fit }), 0)]
-	s.story.missed("hit nobody: " + t.who(best.entity) + " " + best.text)
+	s.story.miss = cmp.Or(s.story.miss, summary)
 }
 
 // outline gives a shape's step the numbers to draw it from above.

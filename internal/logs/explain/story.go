@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,28 +34,25 @@ type story struct {
 
 	hidden     string // why a target that was named counts as none
 	refusal    string
-	highlights []string
-	cut        bool // there were more highlights
+	highlights []string // at most one more than the summary shows
 	hit        bool
 	miss       string // the first time that it hit nobody
 	paid       map[string]core.Value
 
-	touched, changed bool // since the last frame; since it was last handed out
+	changed bool // since it was last handed out
 }
 
 // lives reports whether anything of the activation is left in the world, and forgets what is not.
 func (s *story) lives() bool {
 	w := s.world
-	for key := range s.effects {
-		if e := w.Entity(key.Target); e == nil || effectOf(e, key) == nil {
-			delete(s.effects, key)
-		}
-	}
-	for id := range s.objects {
-		if _, ok := w.ObjectIndex(id); !ok {
-			delete(s.objects, id)
-		}
-	}
+	maps.DeleteFunc(s.effects, func(key core.Key, _ *node) bool {
+		e := w.Entity(key.Target)
+		return e == nil || effectOf(e, key) == nil
+	})
+	maps.DeleteFunc(s.objects, func(id uint32, _ *flight) bool {
+		_, exists := w.ObjectIndex(id)
+		return !exists
+	})
 	if len(s.effects)+len(s.objects) > 0 {
 		return true
 	}
@@ -71,12 +69,7 @@ func buffered(e *core.Entity, a core.Activation) bool {
 }
 
 func effectOf(e *core.Entity, key core.Key) *core.Effect {
-	for i := range e.Effects {
-		if fx := &e.Effects[i]; !fx.Gone && fx.Key == key {
-			return fx
-		}
-	}
-	return nil
+	return core.Find(e.Effects, func(fx *core.Effect) bool { return !fx.Gone && fx.Key == key })
 }
 
 func (s *story) top() *node {
@@ -88,19 +81,13 @@ func (s *story) top() *node {
 
 // highlight offers a few words to the summary.
 func (s *story) highlight(format string, args ...any) {
-	if s == nil {
+	if s == nil || len(s.highlights) > maxHighlights {
 		return
 	}
-	switch text := fmt.Sprintf(format, args...); {
-	case slices.Contains(s.highlights, text):
-	case len(s.highlights) == maxHighlights:
-		s.cut = true
-	default:
+	if text := fmt.Sprintf(format, args...); !slices.Contains(s.highlights, text) {
 		s.highlights = append(s.highlights, text)
 	}
 }
-
-func (s *story) missed(text string) { s.miss = cmp.Or(s.miss, text) }
 
 func (s *story) total(entity core.EntityID, player, attribute string, change core.Value) {
 	if s == nil || change == 0 {
@@ -141,24 +128,21 @@ func (s *story) summary() string {
 		return s.refusal
 	}
 	var parts []string
-	cut := s.cut
 	for _, t := range s.head.Totals {
 		change := t.Gained.Sub(t.Lost)
 		if t.Entity == s.head.Entity {
 			change = change.Add(s.paid[t.Attribute]) // a cost is not worth a mention
 		}
-		switch {
-		case change == 0:
-		case len(parts) == maxHighlights:
-			cut = true
-		default:
+		if change != 0 {
 			parts = append(parts, fmt.Sprintf("%s's %s %s", t.Player, t.Attribute, signed(change)))
 		}
 	}
+	cut := max(len(parts), len(s.highlights)) > maxHighlights
+	parts = first(parts, maxHighlights)
 	if s.miss != "" && !s.hit {
 		parts = append(parts, s.miss)
 	}
-	parts = append(parts, s.highlights...)
+	parts = append(parts, first(s.highlights, maxHighlights)...)
 	if cut {
 		parts = append(parts, "and more")
 	}

@@ -25,10 +25,6 @@ type tracer struct {
 	loose    spot // the last event that the server sent
 }
 
-func newTracer(c *Collector) tracer {
-	return tracer{book: c, blows: map[core.EntityID]spot{}, rebased: map[slot]bool{}, verdicts: map[core.Activation]core.Reason{}}
-}
-
 type slot struct {
 	entity core.EntityID
 	attr   rules.AttrID
@@ -75,22 +71,27 @@ func (t *tracer) Enter(w *core.World, of any) func() {
 	case core.Starting:
 		s.spot = t.abilitySpot(of.Activation, of.Ability)
 	case core.Continuing:
-		t.continuing(s, of.Activation)
+		t.book.resume(of.Activation)
+		s.spot = t.abilitySpot(of.Activation, t.run(of.Activation).Ability)
 	case core.Pulsing:
-		t.pulsing(s, of.Activation)
+		run := t.run(of.Activation)
+		s.spot = t.abilitySpot(of.Activation, run.Ability)
+		s.at = s.at.repeat(Phase, "pulse %d", run.Pulses)
 	case core.Paying:
 		t.paying(s, outer, of.Cost)
 	case core.Ending:
-		s.by = of.Activation
-		s.what = "Go code"
-		s.story = t.book.resume(of.Activation)
-		s.at = s.story.top()
+		story := t.book.resume(of.Activation)
+		s.spot = spot{by: of.Activation, what: "Go code", story: story, at: story.top()}
 	case core.Shaping:
 		s.at = s.at.add(Shape, "")
 	case core.Applying:
 		t.applying(s, &of)
 	case core.Executing:
-		t.executing(s, core.Instance(of))
+		t.enterInstance(s, core.Instance(of))
+		s.at = s.at.repeat(Phase, "execution %d", of.Effect.Executions)
+		if of.Carrier.Dead {
+			s.at.add(Check, "%s was dead", t.who(of.Carrier.ID))
+		}
 	case core.Expiring:
 		t.expiring(s, core.Instance(of))
 	case core.Shortening:
@@ -101,7 +102,11 @@ func (t *tracer) Enter(w *core.World, of any) func() {
 		s.spot = t.objectSpot(of.Object)
 		s.at = s.at.repeat(Shape, "")
 	case core.Hitting:
-		t.hitting(s, of)
+		if s.story != nil && !w.Rules.Objects[of.Object.Def].Area {
+			s.story.hit = true
+			delete(t.flight(s.story, of.Object).closest, of.Entity.ID)
+			s.at = s.at.add(Hit, "hit %s at %s", t.who(of.Entity.ID), point(of.Object.Position)).about(of.Entity.ID, "")
+		}
 	}
 	t.spans = append(t.spans, s)
 	return func() {
@@ -130,15 +135,10 @@ func (t *tracer) Note(w *core.World, fact any) {
 		t.rebase(s, fact)
 	case core.Inhibited:
 		t.inhibited(s, core.Instance(fact))
-	default:
-		if s.story != nil {
-			t.detail(s, fact)
-		}
 	}
-}
-
-// detail takes the facts that matter only to the story in hand.
-func (t *tracer) detail(s *span, fact any) {
+	if s.story == nil {
+		return // the other facts matter only to the story in hand
+	}
 	switch fact := fact.(type) {
 	case core.Limited:
 		t.limited(s, fact)
@@ -169,22 +169,14 @@ func (t *tracer) event(s *span, ev *core.Event) {
 	switch ev.Kind {
 	case core.Accepted, core.Refused:
 		t.verdict(s, ev)
-	case core.AbilityActivated:
-		t.activated(s, ev)
 	case core.AbilityEnded:
 		t.ended(s, ev)
 	case core.EffectApplied:
 		t.applied(s, ev)
-	case core.EffectRefused:
-		t.effectRefused(s, ev)
 	case core.EffectExecuted:
 		s.effect.result = ev.Value
 	case core.EffectRemoved:
 		t.removed(s, ev)
-	case core.ObjectAdded:
-		t.launched(s, ev)
-	case core.ObjectRemoved:
-		t.landed(s, ev)
 	case core.AttributeChanged:
 		t.currentChanged(s, ev)
 	case core.Signal:
@@ -198,11 +190,28 @@ func (t *tracer) event(s *span, ev *core.Event) {
 			s.at.add(Place, "put %s at %s", t.who(ev.Entity), point(ev.Position)).about(ev.Entity, "")
 		}
 	case core.EntityRemoved:
-		t.departed(t.w.Entity(ev.Entity))
+		for _, fx := range t.w.Entity(ev.Entity).Effects {
+			if !fx.Gone {
+				t.instanceSpot(&fx).at.add(Ended, "it went when %s left", t.who(ev.Entity))
+			}
+		}
 	case core.FormulaFailed:
 		s.at.add(Refused, "a step was left out: %s", gas.Reason(ev.Reason).Error()).attach(t.takeAssigned(ev.Key)...)
 	case core.Overrun:
 		s.at.add(Omitted, "the engine cut this short at one of its limits: the game's files may hold a loop")
+	}
+	if s.story == nil {
+		return // the other events matter only to the story in hand
+	}
+	switch ev.Kind {
+	case core.AbilityActivated:
+		t.activated(s, ev)
+	case core.EffectRefused:
+		t.effectRefused(s, ev)
+	case core.ObjectAdded:
+		t.launched(s, ev)
+	case core.ObjectRemoved:
+		t.landed(s, ev)
 	}
 }
 

@@ -45,6 +45,8 @@ func (t *tracer) targets(named *core.Target) string {
 	return list(named.Entities[:named.Count], ", ", t.target)
 }
 
+func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }
+
 // list puts each item into words.
 func list[T any](items []T, between string, word func(T) string) string {
 	var words []string
@@ -56,10 +58,6 @@ func list[T any](items []T, between string, word func(T) string) string {
 
 func (t *tracer) time(ticks core.Tick) string {
 	return timeOf(int64(ticks), t.w.Rules.TickRate)
-}
-
-func (t *tracer) period(p rules.Period) string {
-	return timeOf(core.Value(p).Float64(), t.w.Rules.TickRate)
 }
 
 func timeOf[N int64 | float64](ticks N, rate int) string {
@@ -90,8 +88,6 @@ func signed(v core.Value) string {
 	}
 	return v.String()
 }
-
-func percent(v core.Value) string { return v.Mul(whole(100)).String() + "%" }
 
 // length rounds a distance to hundredths, but never to nothing.
 func length(v core.Value) string {

@@ -38,7 +38,6 @@ type disk interface {
 type file struct {
 	folder    *Folder
 	w         *Writer
-	name      string
 	disk      disk
 	size      int64
 	dirtyTail bool // part of a failed write may lie beyond size

@@ -102,7 +102,7 @@ func probe(dir string) error {
 // Create starts a room's log. It does no I/O, and keeps head until it is written.
 func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
 	name := fileName(room, start)
-	l := &file{folder: f, name: name}
+	l := &file{folder: f}
 	w := newWriter(l, head)
 	w.path = filepath.Join(f.opts.Dir, name)
 	w.wake, w.onLoss = f.wake, f.lose
@@ -205,7 +205,7 @@ func (f *Folder) retire(l *file) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	delete(f.open, l.name)
+	delete(f.open, filepath.Base(l.w.path))
 	f.openBytes.Add(-l.size)
 	f.otherBytes.Add(l.size)
 }

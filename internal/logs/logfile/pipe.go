@@ -14,6 +14,7 @@ const pipePeriod = 100 * time.Millisecond
 // the room; a watcher that falls behind gets a gap. Close may be called during a Read, and abandons the Writer.
 func NewPipe(head []byte) (*Writer, io.ReadCloser) {
 	p := &pipe{wake: make(chan struct{}, 1), closed: make(chan struct{})}
+	p.stop = sync.OnceFunc(func() { close(p.closed) })
 	p.w = newWriter(&p.ready, head)
 	p.w.wake = p.wake
 	return p.w, p
@@ -25,7 +26,7 @@ type pipe struct {
 	ready        bytes.Buffer
 	finished     bool
 	wake, closed chan struct{}
-	once         sync.Once
+	stop         func()
 }
 
 func (p *pipe) Read(b []byte) (int, error) {
@@ -46,9 +47,7 @@ func (p *pipe) Read(b []byte) (int, error) {
 }
 
 func (p *pipe) Close() error {
-	p.once.Do(func() {
-		p.w.abandoned.Store(true)
-		close(p.closed)
-	})
+	p.w.abandoned.Store(true)
+	p.stop()
 	return nil
 }

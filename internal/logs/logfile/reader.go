@@ -64,11 +64,8 @@ func NewReader(src io.Reader) (*Reader, error) {
 	if err := r.preamble(); err != nil {
 		return nil, err
 	}
-	var err error
-	r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxBody), zstd.WithDecodeAllCapLimit(true))
-	if err != nil {
-		return nil, err
-	}
+	// It fails only on bad options.
+	r.zstd, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxBody), zstd.WithDecodeAllCapLimit(true))
 	h, err := r.header()
 	if err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ func keepText(steps []*explain.Step) {
 type feed struct {
 	player    *playback.Player
 	collector *explain.Collector
-	builder   *builder
+	builder   builder
 	// held is a frame that belongs to the next segment.
 	held *playback.Frame
 	// The ticks to give out. A last of 0 is the log's.
@@ -55,7 +55,8 @@ const leadIn = 600
 var errCut = errors.New("the span of time is over")
 
 func openFeed(log io.Reader, options playback.Options) (*feed, error) {
-	f := &feed{collector: explain.NewCollector(), builder: newBuilder(), first: options.From}
+	f := &feed{collector: explain.NewCollector(), first: options.From}
+	f.builder = builder{tracks: map[core.EntityID]*track{}, objects: map[uint32]*Object{}}
 	options.From = max(options.From-leadIn, 0)
 	var err error
 	f.player, err = f.collector.Open(log, options)
@@ -66,7 +67,7 @@ func openFeed(log io.Reader, options playback.Options) (*feed, error) {
 // A segment, which may be nil, comes with the error that ends the feed.
 func (f *feed) next(ticks int64) (segment *Segment, finished Batch, err error) {
 	finished = Batch{}
-	for b := f.builder; b.segment == nil || b.segment.To-b.segment.From < ticks; {
+	for b := &f.builder; b.segment == nil || b.segment.To-b.segment.From < ticks; {
 		frame := f.held
 		f.held = nil
 		if frame == nil {
@@ -98,7 +99,7 @@ func (f *feed) add(frame *playback.Frame) {
 	if f.observe != nil {
 		f.observe(f.player, frame)
 	}
-	b, w := f.builder, frame.World
+	b, w := &f.builder, frame.World
 	if frame.Again {
 		if i := len(frame.Notes) - 1; i >= 0 && frame.Notes[i].Kind == record.Ended {
 			f.why = frame.Notes[i].Text

@@ -61,7 +61,10 @@ func Report(ctx context.Context, w io.Writer, log io.Reader, options ReportOptio
 	running.add(f.collector.Running())
 	r.explanations(running)
 	r.plain("room", roomOf(f.player)) // only now is its notice known
-	return errors.Join(err, r.finish())
+	r.summary.Players = each(slices.Sorted(maps.Keys(r.players)), func(id *uint32) Identity { return r.players[*id] })
+	r.plain("summary", &r.summary)
+	fmt.Fprint(r.out, reportPage().tail)
+	return errors.Join(err, cmp.Or(r.err, r.out.Flush()))
 }
 
 // report writes the page's elements. All text from a log goes in as base64, or as JSON with <, > and & escaped.
@@ -107,11 +110,4 @@ func (r *report) explanations(batch Batch) {
 		from, to = min(from, e.Tick), max(to, e.Tick+1)
 	}
 	r.packed("explanations", from, to, batch)
-}
-
-func (r *report) finish() error {
-	r.summary.Players = each(slices.Sorted(maps.Keys(r.players)), func(id *uint32) Identity { return r.players[*id] })
-	r.plain("summary", &r.summary)
-	fmt.Fprint(r.out, reportPage().tail)
-	return cmp.Or(r.err, r.out.Flush())
 }

@@ -61,15 +61,13 @@ func shapeOf(o *rules.Object) Shape {
 // a capsule, so the outline takes each of those in order of direction, and then each of them back.
 func outlineOf(w *space.Wall) Wall {
 	outline := Wall{Radius: w.Radius.Abs().Float64()}
-	var edges []complex128
+	edges := []complex128{0} // of a sphere
 	switch w.Kind {
 	case space.BoxWall:
 		outline.Radius = 0
-		edges = append(edges, shadow(w, w.Size.X.Float64(), 0, 0), shadow(w, 0, w.Size.Y.Float64(), 0), shadow(w, 0, 0, w.Size.Z.Float64()))
+		edges = []complex128{shadow(w, w.Size.X.Float64(), 0, 0), shadow(w, 0, w.Size.Y.Float64(), 0), shadow(w, 0, 0, w.Size.Z.Float64())}
 	case space.CapsuleWall:
-		edges = append(edges, shadow(w, 0, max(w.Height.Abs().Float64()-2*outline.Radius, 0), 0))
-	case space.SphereWall:
-		edges = append(edges, 0)
+		edges = []complex128{shadow(w, 0, max(w.Height.Abs().Float64()-2*outline.Radius, 0), 0)}
 	}
 	slices.SortFunc(edges, func(a, b complex128) int { return cmp.Compare(cmplx.Phase(a), cmplx.Phase(b)) })
 	corner := complex(w.Center.X.Float64(), w.Center.Z.Float64())

@@ -16,10 +16,6 @@ type builder struct {
 	objects map[uint32]*Object // of this segment
 }
 
-func newBuilder() *builder {
-	return &builder{tracks: map[core.EntityID]*track{}, objects: map[uint32]*Object{}}
-}
-
 // add takes the state of a world that has just run a tick.
 func (b *builder) add(w *core.World) {
 	tick := int64(w.Tick)

@@ -26,12 +26,7 @@ func (t *Tracker) Ability(a core.Activation) rules.AbilityID {
 
 // Request returns nil for an activation that nobody asked for, such as a triggered one. The first of a repeated request counts.
 func (t *Tracker) Request(a core.Activation) *core.Request {
-	for i := range t.requests {
-		if t.requests[i].Activation == a {
-			return &t.requests[i]
-		}
-	}
-	return nil
+	return core.Find(t.requests, func(r *core.Request) bool { return r.Activation == a })
 }
 
 // Learn must see every tick, with the world after it, before anything is asked about it.

@@ -119,7 +119,7 @@ func (c *Counter) actor(id core.EntityID) *actor {
 
 func (a *actor) using(s Source) *use {
 	if a.uses[s] == nil {
-		a.uses[s] = &use{}
+		a.uses[s] = &use{Figures: noFigures()}
 	}
 	return a.uses[s]
 }

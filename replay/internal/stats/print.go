@@ -160,8 +160,6 @@ func (s *Summary) WriteCSV(w io.Writer, by By) error {
 		records = append(records, cells)
 	}
 	// Without the byte order mark, Excel reads accents in the system's own code page.
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return err
-	}
+	records[0][0] = "\uFEFF" + records[0][0]
 	return csv.NewWriter(w).WriteAll(records)
 }

@@ -69,9 +69,6 @@ type Figures struct {
 }
 
 func (f *Figures) refuse(reason string, n int64) {
-	if f.Reasons == nil {
-		f.Reasons = map[string]int64{}
-	}
 	f.Refused += n
 	f.Reasons[reason] += n
 }

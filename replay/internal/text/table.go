@@ -35,6 +35,3 @@ func (t *Table) Print(w io.Writer) {
 	t.table.SetOutputMirror(w)
 	t.table.Render()
 }
-
-// Width counts a terminal's columns.
-func Width(s string) int { return pretty.StringWidthWithoutEscSequences(s) }

@@ -5,13 +5,16 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/google/uuid"
+	pretty "github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/replay/internal/cause"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 
@@ -57,13 +60,50 @@ func (l *Line) Format(clock text.Clock) string {
 		mark = "~"
 	}
 	if l.GUID != uuid.Nil {
-		words += strings.Repeat(" ", max(textWidth-text.Width(words), 0)) + "  " + l.GUID.String()
+		words = pretty.Pad(words, textWidth, ' ') + "  " + l.GUID.String()
 	}
 	return fmt.Sprintf("%10s %6d %s%s", clock.Time(l.Tick), l.Tick, mark, words)
 }
 
 // Names gives an entity's display name.
 type Names func(core.EntityID) string
+
+// orNone gives entity 0 no name.
+func (names Names) orNone(id core.EntityID) string {
+	if id == 0 {
+		return ""
+	}
+	return names(id)
+}
+
+// sentences has the usual words for each kind of event that a server's world gives.
+var sentences = map[core.EventKind]string{
+	core.EntityAdded:      "$player spawns as $name at $position",
+	core.EntityRemoved:    "$player is removed",
+	core.Died:             "$player dies",
+	core.Respawned:        "$player respawns at $position",
+	core.Teleported:       "$player is moved to $position",
+	core.AbilityGranted:   "$player is granted $name",
+	core.AbilityRevoked:   "$player no longer has $name",
+	core.Accepted:         "$player ${verb}s $name$aim",
+	core.Refused:          "$player cannot $verb $name$aim: $reason",
+	core.AbilityActivated: "$player's $name begins",
+	core.AbilityEnded:     "$player's $name ends",
+	core.EffectApplied:    "$player gets $effect",
+	core.EffectRefused:    "$player does not get $effect: $reason",
+	core.EffectExecuted:   "$player feels $effect",
+	core.EffectAdded:      "$player now carries $effect",
+	core.EffectRemoved:    "$effect ends on $player",
+	core.ObjectAdded:      "$player's $name appears at $position",
+	core.ObjectHit:        "$other's $name hits $player",
+	core.ObjectRemoved:    "$player's $name is gone at $position",
+	core.TagGained:        "$player gains the tag $name",
+	core.TagLost:          "$player loses the tag $name",
+	core.Signal:           "$player gets the event $name, magnitude $value",
+	core.AttributeChanged: "$player's $name goes from $old to $value",
+	core.Overrun:          "a chain of consequences is cut at its limit, at $anybody",
+	core.FormulaFailed:    "a formula for $anybody has no value: $reason",
+}
 
 // Describe puts an event into words. A verdict's request may be nil.
 func Describe(r *rules.Rules, names Names, ev *core.Event, request *core.Request) Line {
@@ -76,26 +116,17 @@ func Describe(r *rules.Rules, names Names, ev *core.Event, request *core.Request
 		l.Stop = request.Stop
 		aim = l.aim(&r.Abilities[ev.Def], names, &request.Target)
 	}
-	if l.Entity != 0 {
-		l.Player = names(l.Entity)
-	}
-	if l.Other != 0 {
-		l.OtherName = names(l.Other)
-	}
+	l.Player, l.OtherName = names.orNone(l.Entity), names.orNone(l.Other)
 	if ev.Reason != core.OK {
 		l.Reason = gas.Reason(ev.Reason).String()
 	}
-	switch {
-	case ev.Kind <= core.Teleported:
-		l.Position = new(vec(ev.Position))
-		l.Text = l.ofEntity(ev)
-	case ev.Kind <= core.AbilityEnded:
-		l.Text = l.ofAbility(&r.Abilities[ev.Def], ev, aim)
-	case ev.Kind <= core.EffectRemoved:
-		l.Text = l.ofEffect(r, ev)
-	default:
-		l.Text = l.ofRest(ev)
+	l.addNumbers(r, ev)
+	words := map[string]any{
+		"player": l.Player, "anybody": cmp.Or(l.Player, "no entity"), "other": l.OtherName, "name": l.Name, "reason": l.Reason,
+		"verb": l.verb(r, ev), "aim": aim, "effect": l.effect(ev),
+		"position": l.Position, "attribute": l.Attribute, "value": ev.Value, "loss": ev.Value.Neg(), "old": ev.Old,
 	}
+	l.Text = os.Expand(l.sentence(ev), func(word string) string { return fmt.Sprint(words[word]) })
 	return l
 }
 
@@ -120,108 +151,64 @@ func (l *Line) aim(def *rules.Ability, names Names, t *core.Target) string {
 	return " at " + strings.Join(targets, ", ")
 }
 
-func (l *Line) ofEntity(ev *core.Event) string {
+func (l *Line) addNumbers(r *rules.Rules, ev *core.Event) {
+	instant := ev.Kind == core.EffectApplied && r.Effects[ev.Def].Lifetime == rules.Instant
 	switch {
-	case ev.Kind == core.EntityAdded:
-		return fmt.Sprintf("%s spawns as %s at %v", l.Player, l.Name, l.Position)
-	case ev.Kind == core.EntityRemoved:
-		return l.Player + " is removed"
-	case ev.Kind == core.Died && l.Other != 0 && l.Other != l.Entity:
-		return fmt.Sprintf("%s is killed by %s", l.Player, l.OtherName)
-	case ev.Kind == core.Died:
-		return l.Player + " dies"
-	case ev.Kind == core.Respawned:
-		return fmt.Sprintf("%s respawns at %v", l.Player, l.Position)
-	case l.Reason != "":
-		return fmt.Sprintf("%s is held back at %v: %s", l.Player, l.Position, l.Reason)
+	case ev.Kind <= core.Teleported, ev.Kind >= core.ObjectAdded && ev.Kind <= core.ObjectRemoved:
+		l.Position = new(vec(ev.Position))
+	case ev.Measured && (instant || ev.Kind == core.EffectExecuted):
+		l.Attribute, l.Value = r.Attributes[ev.Attr].Name, new(ev.Value)
+	case ev.Kind == core.Signal:
+		l.Value = new(ev.Value)
+	case ev.Kind == core.AttributeChanged:
+		l.Attribute, l.Value, l.Old = l.Name, new(ev.Value), new(ev.Old)
 	}
-	return fmt.Sprintf("%s is moved to %v", l.Player, l.Position)
 }
 
-func (l *Line) ofAbility(def *rules.Ability, ev *core.Event, aim string) string {
-	verb := "cast"
+func (l *Line) sentence(ev *core.Event) string {
+	measured := executes(ev) && l.Value != nil
 	switch {
+	case ev.Kind == core.Died && l.byAnother():
+		return "$player is killed by $other"
+	case ev.Kind == core.Teleported && l.Reason != "":
+		return "$player is held back at $position: $reason"
+	case ev.Kind == core.AbilityEnded && l.Reason != "":
+		return "$player's $name is cut short: $reason"
+	case measured && ev.Value > 0:
+		return "$player gains $value $attribute from $effect"
+	case measured && ev.Value < 0:
+		return "$player loses $loss $attribute to $effect"
+	case measured:
+		return "$player's $attribute is unchanged by $effect"
+	}
+	return sentences[ev.Kind]
+}
+
+func executes(ev *core.Event) bool {
+	return ev.Kind == core.EffectApplied || ev.Kind == core.EffectExecuted
+}
+
+func (l *Line) byAnother() bool { return l.Other != 0 && l.Other != l.Entity }
+
+var verbs = map[rules.Starter]string{rules.ByRequest: "cast", rules.ByTrigger: "trigger", rules.ByGrant: "start"}
+
+func (l *Line) verb(r *rules.Rules, ev *core.Event) string {
+	switch {
+	case !cause.IsVerdict(ev):
+		return ""
 	case l.Stop:
-		verb = "stop"
-	case def.StartedBy == rules.ByTrigger:
-		verb = "trigger"
-	case def.StartedBy == rules.ByGrant:
-		verb = "start"
+		return "stop"
 	}
-	switch {
-	case ev.Kind == core.AbilityGranted:
-		return l.Player + " is granted " + l.Name
-	case ev.Kind == core.AbilityRevoked:
-		return l.Player + " no longer has " + l.Name
-	case ev.Kind == core.Accepted:
-		return fmt.Sprintf("%s %ss %s%s", l.Player, verb, l.Name, aim)
-	case ev.Kind == core.Refused:
-		return fmt.Sprintf("%s cannot %s %s%s: %s", l.Player, verb, l.Name, aim, l.Reason)
-	case ev.Kind == core.AbilityActivated:
-		return fmt.Sprintf("%s's %s begins", l.Player, l.Name)
-	case l.Reason != "":
-		return fmt.Sprintf("%s's %s is cut short: %s", l.Player, l.Name, l.Reason)
-	}
-	return fmt.Sprintf("%s's %s ends", l.Player, l.Name)
+	return verbs[r.Abilities[ev.Def].StartedBy]
 }
 
-func (l *Line) ofEffect(r *rules.Rules, ev *core.Event) string {
+func (l *Line) effect(ev *core.Event) string {
 	effect := l.Name
-	if l.Other != 0 && l.Other != l.Entity {
+	if l.byAnother() {
 		effect = l.OtherName + "'s " + effect
 	}
-	switch ev.Kind {
-	case core.EffectRefused:
-		return fmt.Sprintf("%s does not get %s: %s", l.Player, effect, l.Reason)
-	case core.EffectAdded:
-		return fmt.Sprintf("%s now carries %s", l.Player, effect)
-	case core.EffectRemoved:
-		return fmt.Sprintf("%s ends on %s", effect, l.Player)
-	}
-	if ev.Critical {
+	if ev.Critical && executes(ev) {
 		effect += ", critical"
 	}
-	lasting := r.Effects[ev.Def].Lifetime != rules.Instant
-	switch {
-	case !ev.Measured && ev.Kind == core.EffectExecuted:
-		return l.Player + " feels " + effect
-	case !ev.Measured, ev.Kind == core.EffectApplied && lasting:
-		return l.Player + " gets " + effect
-	}
-	l.Attribute, l.Value = r.Attributes[ev.Attr].Name, new(ev.Value)
-	switch {
-	case ev.Value > 0:
-		return fmt.Sprintf("%s gains %v %s from %s", l.Player, ev.Value, l.Attribute, effect)
-	case ev.Value < 0:
-		return fmt.Sprintf("%s loses %v %s to %s", l.Player, ev.Value.Neg(), l.Attribute, effect)
-	}
-	return fmt.Sprintf("%s's %s is unchanged by %s", l.Player, l.Attribute, effect)
-}
-
-func (l *Line) ofRest(ev *core.Event) string {
-	if ev.Kind <= core.ObjectRemoved {
-		l.Position = new(vec(ev.Position))
-	}
-	switch ev.Kind {
-	case core.ObjectAdded:
-		return fmt.Sprintf("%s's %s appears at %v", l.Player, l.Name, l.Position)
-	case core.ObjectHit:
-		return fmt.Sprintf("%s's %s hits %s", l.OtherName, l.Name, l.Player)
-	case core.ObjectRemoved:
-		return fmt.Sprintf("%s's %s is gone at %v", l.Player, l.Name, l.Position)
-	case core.TagGained:
-		return l.Player + " gains the tag " + l.Name
-	case core.TagLost:
-		return l.Player + " loses the tag " + l.Name
-	case core.Signal:
-		l.Value = new(ev.Value)
-		return fmt.Sprintf("%s gets the event %s, magnitude %v", l.Player, l.Name, ev.Value)
-	case core.AttributeChanged:
-		l.Attribute, l.Value, l.Old = l.Name, new(ev.Value), new(ev.Old)
-		return fmt.Sprintf("%s's %s goes from %v to %v", l.Player, l.Name, ev.Old, ev.Value)
-	case core.FormulaFailed:
-		return fmt.Sprintf("a formula for %s has no value: %s", cmp.Or(l.Player, "no entity"), l.Reason)
-	default:
-		return "a chain of consequences is cut at its limit, at " + cmp.Or(l.Player, "no entity")
-	}
+	return effect
 }

@@ -47,9 +47,7 @@ func (s *State) printEntity(w io.Writer, clock text.Clock, e *Entity) {
 		head.add(true, "reaches %v in %s", e.Motion.To, clock.Time(e.Motion.End-s.Tick))
 	}
 	head.add(e.Dead, "dead")
-	if e.RespawnAt != 0 {
-		head.add(true, "respawns in %s", clock.Time(e.RespawnAt-s.Tick))
-	}
+	head.add(e.RespawnAt != 0, "respawns in %s", clock.Time(e.RespawnAt-s.Tick))
 	fmt.Fprintf(w, "\n%s\n", head.join())
 	row := func(label, content string) {
 		if content != "" {

@@ -123,9 +123,7 @@ func (r *Reader) stray(w *core.World, note *record.Note) Line {
 	l := Line{Kind: "Stray", Entity: note.Entity, Other: note.Request.Entity, Reason: gas.NotAllowed.String()}
 	l.Name = w.Rules.Abilities[note.Request.Ability].Name
 	l.OtherName = r.names(l.Other)
-	if l.Entity != 0 {
-		l.Player = r.names(l.Entity)
-	}
+	l.Player = r.names.orNone(l.Entity)
 	l.Text = fmt.Sprintf("%s cannot cast %s as %s, who is not theirs: %s", cmp.Or(l.Player, "a client"), l.Name, l.OtherName, l.Reason)
 	return l
 }

@@ -101,11 +101,7 @@ func StateOf(w *core.World, names Names, players []string) *State {
 }
 
 func caused(w *core.World, names Names, name string, by core.Activation) Work {
-	work := Work{Name: name, GUID: w.GUID(by), Source: by.Entity}
-	if by.Entity != 0 {
-		work.SourceName = names(by.Entity)
-	}
-	return work
+	return Work{Name: name, GUID: w.GUID(by), Source: by.Entity, SourceName: names.orNone(by.Entity)}
 }
 
 func entityOf(w *core.World, names Names, e *core.Entity) Entity {

@@ -67,7 +67,10 @@ func New(names timeline.Names, list int) *Comparison {
 // Add takes both worlds after a tick.
 func (c *Comparison) Add(original, changed *core.World) {
 	if c.Parting == nil {
-		c.Parting = part(original, changed, c.names)
+		a, b := firstOnlyIn(original, changed, c.names), firstOnlyIn(changed, original, c.names)
+		if a != nil || b != nil {
+			c.Parting = &Parting{original.Tick, text.Clock(original.Rules.TickRate).Seconds(original.Tick), a, b}
+		}
 	}
 	for side, w := range [...]*core.World{original, changed} {
 		for i := range w.Events {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/replay/internal/text"
 	"github.com/gasmirror/gasmirror/replay/internal/timeline"
 )
 
@@ -31,15 +30,7 @@ func happeningOf(w *core.World, ev *core.Event) happening {
 	return happening{ev.Kind, ev.Entity, ev.Other, ev.Name(w.Rules), ev.Reason, ev.Value, ev.Position}
 }
 
-// part returns nil if both worlds had the same events in their last tick, in whatever order.
-func part(original, changed *core.World, names timeline.Names) *Parting {
-	a, b := firstOnlyIn(original, changed, names), firstOnlyIn(changed, original, names)
-	if a == nil && b == nil {
-		return nil
-	}
-	return &Parting{original.Tick, text.Clock(original.Rules.TickRate).Seconds(original.Tick), a, b}
-}
-
+// firstOnlyIn returns nil if the other world had all the events of the last tick too, in whatever order.
 func firstOnlyIn(w, other *core.World, names timeline.Names) *timeline.Line {
 	others := map[happening]int{}
 	for i := range other.Events {
