@@ -3,7 +3,9 @@ package agones
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -44,9 +46,9 @@ type reconciler struct {
 
 // step reads the server first, and the GameServer after it.
 func (r *reconciler) step(ctx context.Context) error {
-	server := report{Status: r.server.Status()}
+	status := report{Status: r.server.Status()}
 	for _, room := range r.server.Rooms() {
-		server.rooms = append(server.rooms, room.Name())
+		status.rooms = append(status.rooms, room.Name())
 	}
 	g := new(gameServer)
 	if err := r.sidecar.call(ctx, http.MethodGet, "/gameserver", nil, g); err != nil {
@@ -54,17 +56,17 @@ func (r *reconciler) step(ctx context.Context) error {
 	}
 	if g.ending() {
 		r.ending()
-		server.Draining = true
+		status.Draining = true
 	}
 	now := time.Now()
 	r.observe(now, g)
-	rooms, roomsErr := r.countRooms(ctx, now, server, g)
+	rooms, roomsErr := r.countRooms(ctx, now, status, g)
 	if rooms > 0 {
 		r.busyAt = now
 	}
 	idle := r.state == stateAllocated && now.Sub(r.busyAt) >= r.ledger.hold
-	err := r.setAccepting(ctx, g, !server.Draining && !idle)
-	if err == nil && !server.Draining {
+	err := r.setAccepting(ctx, g, !status.Draining && !idle)
+	if err == nil && !status.Draining {
 		switch {
 		case g.starting():
 			err = r.ask(ctx, now, "/ready")
@@ -77,7 +79,7 @@ func (r *reconciler) step(ctx context.Context) error {
 			err = r.ask(ctx, now, "/allocate")
 		}
 	}
-	return errors.Join(roomsErr, err, r.countPlayers(ctx, now, server, g))
+	return errors.Join(roomsErr, err, r.countPlayers(ctx, now, status, g))
 }
 
 func (r *reconciler) observe(now time.Time, g *gameServer) {
@@ -93,19 +95,19 @@ func (r *reconciler) observe(now time.Time, g *gameServer) {
 }
 
 // countRooms returns how many rooms are open or waited for.
-func (r *reconciler) countRooms(ctx context.Context, now time.Time, server report, g *gameServer) (int, error) {
+func (r *reconciler) countRooms(ctx context.Context, now time.Time, status report, g *gameServer) (int, error) {
 	if _, ok := g.Status.Counters[roomsCounter]; !ok {
-		return len(server.rooms), nil
+		return len(status.rooms), nil
 	}
 	c, err := r.sidecar.counter(ctx, roomsCounter)
 	if err != nil {
-		return len(server.rooms), err
+		return len(status.rooms), err
 	}
-	capacity := server.MaxRooms
-	if server.Draining {
-		capacity = len(server.rooms) // so that an autoscaler sees nothing to spare here
+	capacity := status.MaxRooms
+	if status.Draining {
+		capacity = len(status.rooms) // so that an autoscaler sees nothing to spare here
 	}
-	rooms := r.ledger.settle(now, server.rooms, min(c.Count, server.MaxRooms))
+	rooms := r.ledger.settle(now, status.rooms, min(c.Count, status.MaxRooms))
 	if c.Capacity != capacity {
 		// The sidecar cuts the count down to the capacity, so the count is left to the next step.
 		return rooms, r.sidecar.updateCounter(ctx, roomsCounter, "capacity", capacity)
@@ -119,10 +121,10 @@ func (r *reconciler) countRooms(ctx context.Context, now time.Time, server repor
 }
 
 // countPlayers writes at most once a period, however fast players come and go: each write reaches Kubernetes.
-func (r *reconciler) countPlayers(ctx context.Context, now time.Time, server report, g *gameServer) error {
+func (r *reconciler) countPlayers(ctx context.Context, now time.Time, status report, g *gameServer) error {
 	c, ok := g.Status.Counters[playersCounter]
-	seats := server.MaxRooms * server.Seats
-	want := counter{Count: min(server.Players, seats), Capacity: seats}
+	seats := status.MaxRooms * status.Seats
+	want := counter{Count: min(status.Players, seats), Capacity: seats}
 	if !ok || c == want || now.Sub(r.playersAt) < period {
 		return nil
 	}
@@ -158,4 +160,43 @@ func (r *reconciler) ask(ctx context.Context, now time.Time, path string) error 
 		r.asked, r.askedAt = path, now
 	}
 	return err
+}
+
+// ledger works out what the rooms counter should be: the open rooms, plus those that have
+// been allocated and wait for a player. An allocation does not say which room it is for,
+// so it is known only as a rise in the counter. Where that leaves doubt the ledger counts
+// too many, which costs a room's capacity for one hold; too few would overbook the server.
+type ledger struct {
+	hold time.Duration
+	// expected is the least that the counter can be if nobody else has raised it.
+	expected int
+	// waiting holds when each allocation that has no room yet lapses, soonest first.
+	waiting []time.Time
+	// seen holds when each room was last open, for one hold.
+	seen map[string]time.Time
+}
+
+// settle takes the names of the open rooms and the counter as read after them, and returns what it should be.
+func (l *ledger) settle(now time.Time, open []string, count int) int {
+	for range count - l.expected {
+		l.waiting = append(l.waiting, now.Add(l.hold))
+	}
+	l.expected = count
+	l.waiting = slices.DeleteFunc(l.waiting, func(lapses time.Time) bool { return !now.Before(lapses) })
+	for _, name := range open {
+		// A room that emptied and opened again must not take the place of another's allocation.
+		if _, known := l.seen[name]; !known && len(l.waiting) > 0 {
+			l.waiting = l.waiting[1:]
+		}
+		l.seen[name] = now
+	}
+	maps.DeleteFunc(l.seen, func(_ string, last time.Time) bool { return now.Sub(last) > l.hold })
+	return len(open) + len(l.waiting)
+}
+
+// changed records a change that we sent. One that failed may have been applied all the same.
+func (l *ledger) changed(diff int, err error) {
+	if err == nil || diff < 0 {
+		l.expected += diff
+	}
 }

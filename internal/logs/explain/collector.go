@@ -2,15 +2,20 @@ package explain
 
 import (
 	"cmp"
+	"encoding/hex"
+	"fmt"
 	"io"
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 // Collector writes explanations while a log plays. It keeps only those that are
@@ -141,4 +146,129 @@ func (c *Collector) touch(s *story) *story {
 	s.changed = true
 	c.touched[s] = true
 	return s
+}
+
+const (
+	guidDigits = 32
+	// maxMatches is how many GUIDs an error lists.
+	maxMatches = 5
+)
+
+// search picks the activations whose GUID begins or ends with some digits, and tells the first.
+type search struct {
+	pattern, digits string
+	matches         []uuid.UUID
+	finished        *Explanation
+	// stray is a request that never reached the world. A client chooses its GUID, so any real match goes first.
+	stray *Explanation
+}
+
+// NewFinder returns a collector of one activation, named by its GUID or by the
+// start or end of that. Its limits on size are far wider.
+func NewFinder(pattern string) (*Collector, error) {
+	digits := strings.ToLower(strings.ReplaceAll(strings.Trim(pattern, "{} "), "-", ""))
+	if digits == "" || len(digits) > guidDigits || strings.Trim(digits, "0123456789abcdef") != "" {
+		return nil, fmt.Errorf("%q is not a GUID, nor the start or end of one", pattern)
+	}
+	c := newCollector(limits{steps: 20000, first: 60, last: 20})
+	c.search = &search{pattern: pattern, digits: digits}
+	return c, nil
+}
+
+func (s *search) fits(guid uuid.UUID) bool {
+	var buffer [guidDigits]byte
+	hex.Encode(buffer[:], guid[:])
+	n := len(s.digits)
+	return string(buffer[:n]) == s.digits || string(buffer[guidDigits-n:]) == s.digits
+}
+
+func (s *search) takes(guid uuid.UUID) bool {
+	if !s.fits(guid) {
+		return false
+	}
+	if len(s.matches) > maxMatches || slices.Contains(s.matches, guid) {
+		return guid == s.matches[0] && s.finished == nil
+	}
+	s.matches = append(s.matches, guid)
+	return len(s.matches) == 1
+}
+
+// Done reports whether the rest of the log could not change a finder's answer.
+// Part of a GUID may always match a later one too.
+func (c *Collector) Done() bool {
+	s := c.search
+	if s == nil {
+		return false
+	}
+	found := len(s.digits) == guidDigits && s.finished != nil
+	return found || len(s.matches) > maxMatches
+}
+
+// Found returns a finder's explanation as it stands. It fails unless exactly one activation matched.
+func (c *Collector) Found() (*Explanation, error) {
+	s := c.search
+	if len(s.matches) > 1 {
+		return nil, fmt.Errorf("%q matches several activations, such as %s", s.pattern, list(first(s.matches, maxMatches), ", ", uuid.UUID.String))
+	}
+	if s.finished != nil {
+		return s.finished, nil
+	}
+	for _, running := range c.stories {
+		return running.explanation(true), nil
+	}
+	if s.stray != nil {
+		return s.stray, nil
+	}
+	return nil, fmt.Errorf("no activation in the log matches %q", s.pattern)
+}
+
+// recorded adds what the log knows of a tick and running it again cannot show.
+func (c *Collector) recorded(f *playback.Frame) {
+	for i := range f.Notes {
+		switch note := &f.Notes[i]; note.Kind {
+		case record.Unseen:
+			if s := c.stories[note.Request.Activation]; s != nil {
+				s.hidden = fmt.Sprintf("the client named %s, but a target that is hidden from a client counts as none", c.targets(&note.Request.Target))
+				s.root.add(Check, "%s", s.hidden)
+			}
+		case record.Stray:
+			c.stray(note.Entity, &note.Request)
+		}
+	}
+	for i := range f.Verdicts {
+		ev := &f.Verdicts[i]
+		if reason, given := c.verdicts[ev.Key.Activation]; f.Recomputed && (!given || reason != ev.Reason) {
+			c.overrule(ev)
+		}
+	}
+}
+
+// overrule lets the room's own verdict stand where this engine gave another, or none.
+func (c *Collector) overrule(ev *core.Event) {
+	s := c.open(ev.Key.Activation)
+	if s == nil {
+		return
+	}
+	s.decide(ev, c.w.Rules.Abilities[ev.Def].Name)
+	s.refusal = gas.Reason(ev.Reason).Error() + ", as recorded"
+	s.head.Totals = nil
+	s.highlight("accepted as recorded, but not when run again")
+	s.root.add(Kind(s.head.Verdict), "the room's own verdict was %s, which running it again did not give", verdictOf(ev.Reason))
+}
+
+func (c *Collector) stray(sender core.EntityID, r *core.Request) {
+	guid := c.w.GUID(core.Activation{Entity: sender, Seq: r.Seq})
+	if sender == 0 {
+		guid = c.w.GUID(r.Activation)
+	}
+	if c.search == nil || c.search.stray != nil || !c.search.fits(guid) {
+		return
+	}
+	tick := int64(c.w.Tick)
+	why := fmt.Sprintf("it was for %s, whom its client does not own", c.target(r.Entity))
+	c.search.stray = &Explanation{
+		GUID: guid, Entity: uint32(sender), Player: c.target(sender), Ability: c.w.Rules.Abilities[r.Ability].Name, Origin: byClient,
+		Tick: tick, TickRate: c.w.Rules.TickRate, Verdict: refused, Reason: gas.NotAllowed.String(), Summary: why,
+		Steps: []*Step{{Kind: Refused, Tick: tick, Text: verdictOf(core.NotAllowed), Steps: []*Step{{Kind: Check, Text: why}}}},
+	}
 }
