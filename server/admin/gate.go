@@ -62,7 +62,9 @@ func (g *gate) check(w http.ResponseWriter, r *http.Request) error {
 		w.Header().Set("Retry-After", strconv.Itoa(seconds))
 		return failf(http.StatusTooManyRequests, "too many wrong tokens from this address: try again in %d s", seconds)
 	}
-	right := g.opens(r)
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	digest := sha256.Sum256([]byte(strings.TrimLeft(token, " ")))
+	right := subtle.ConstantTimeCompare(digest[:], g.digest) == 1 && strings.EqualFold(scheme, "Bearer")
 	g.guesses.End(turn, right)
 	if !right {
 		g.warnings.Warn(g.logger, now, "wrong admin token", "address", r.RemoteAddr)
@@ -82,12 +84,6 @@ func (g *gate) protectPage(page http.Handler) http.Handler {
 		return page
 	}
 	return g.protect(page)
-}
-
-func (g *gate) opens(r *http.Request) bool {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	digest := sha256.Sum256([]byte(strings.TrimLeft(token, " ")))
-	return subtle.ConstantTimeCompare(digest[:], g.digest) == 1 && strings.EqualFold(scheme, "Bearer")
 }
 
 var proxyHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Real-Ip", "Via"}

@@ -115,7 +115,9 @@ func (r *reconciler) countRooms(ctx context.Context, now time.Time, status repor
 	// A difference, unlike a count, keeps an allocation that lands before the sidecar writes.
 	if diff := min(rooms, capacity) - c.Count; diff != 0 {
 		err = r.sidecar.updateCounter(ctx, roomsCounter, "countDiff", diff)
-		r.ledger.changed(diff, err)
+		if err == nil || diff < 0 { // a change that failed may have been applied all the same
+			r.ledger.expected += diff
+		}
 	}
 	return rooms, err
 }
@@ -192,11 +194,4 @@ func (l *ledger) settle(now time.Time, open []string, count int) int {
 	}
 	maps.DeleteFunc(l.seen, func(_ string, last time.Time) bool { return now.Sub(last) > l.hold })
 	return len(open) + len(l.waiting)
-}
-
-// changed records a change that we sent. One that failed may have been applied all the same.
-func (l *ledger) changed(diff int, err error) {
-	if err == nil || diff < 0 {
-		l.expected += diff
-	}
 }

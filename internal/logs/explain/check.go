@@ -21,6 +21,10 @@ func joined(steps []*node) string {
 // said which, so this only looks up the facts behind it.
 func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reason core.Reason) []*node {
 	def, who := &t.w.Rules.Abilities[ability], t.who(e.ID)
+	aimed := "the point"
+	if s.aim.Target != 0 {
+		aimed = t.who(s.aim.Target)
+	}
 	switch reason {
 	case core.NotGranted:
 		return check("%s does not have %s", who, def.Name)
@@ -47,10 +51,10 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 		return check("%s", t.badTarget(s, e, def))
 	case core.OutOfRange:
 		by := t.distance(s.aim).Sub(def.Target.Range)
-		step := draft(Check, "%s was %s beyond a range of %v", t.aimed(s.aim), length(by), def.Target.Range)
+		step := draft(Check, "%s was %s beyond a range of %v", aimed, length(by), def.Target.Range)
 		return []*node{step.about(s.aim.Target, "").with("by", by).with("range", def.Target.Range).over(t.between(s.aim))}
 	case core.NoLineOfSight:
-		step := draft(Check, "%s was behind %s", t.aimed(s.aim), t.wall(s.aim.From, s.aim.To))
+		step := draft(Check, "%s was behind %s", aimed, t.wall(s.aim.From, s.aim.To))
 		return []*node{step.about(s.aim.Target, "").over(t.between(s.aim))}
 	case core.TargetTags:
 		return t.unmet(t.w.Entity(s.aim.Target), def.Target.Filter.Require, core.Activation{})
@@ -178,13 +182,6 @@ func (t *tracer) badTarget(s *span, e *core.Entity, def *rules.Ability) string {
 		return t.who(target.ID) + " was dead"
 	}
 	return t.who(target.ID) + " was named twice"
-}
-
-func (t *tracer) aimed(aim core.Aimed) string {
-	if aim.Target == 0 {
-		return "the point"
-	}
-	return t.who(aim.Target)
 }
 
 // distance is what a range is held against: to a point, or to the edge of a body.

@@ -210,16 +210,14 @@ func (c *Collector) Found() (*Explanation, error) {
 	if len(s.matches) > 1 {
 		return nil, fmt.Errorf("%q matches several activations, such as %s", s.pattern, list(first(s.matches, maxMatches), ", ", uuid.UUID.String))
 	}
-	if s.finished != nil {
-		return s.finished, nil
-	}
+	found := s.finished
 	for _, running := range c.stories {
-		return running.explanation(true), nil
+		found = cmp.Or(found, running.explanation(true))
 	}
-	if s.stray != nil {
-		return s.stray, nil
+	if found = cmp.Or(found, s.stray); found == nil {
+		return nil, fmt.Errorf("no activation in the log matches %q", s.pattern)
 	}
-	return nil, fmt.Errorf("no activation in the log matches %q", s.pattern)
+	return found, nil
 }
 
 // recorded adds what the log knows of a tick and running it again cannot show.
@@ -257,10 +255,7 @@ func (c *Collector) overrule(ev *core.Event) {
 }
 
 func (c *Collector) stray(sender core.EntityID, r *core.Request) {
-	guid := c.w.GUID(core.Activation{Entity: sender, Seq: r.Seq})
-	if sender == 0 {
-		guid = c.w.GUID(r.Activation)
-	}
+	guid := c.w.GUID(core.Activation{Entity: cmp.Or(sender, r.Entity), Seq: r.Seq})
 	if c.search == nil || c.search.stray != nil || !c.search.fits(guid) {
 		return
 	}

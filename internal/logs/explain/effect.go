@@ -104,8 +104,7 @@ func (t *tracer) effectRefused(s *span, ev *core.Event) {
 			why = []*node{t.removal(a.carrier, a.def)}
 		}
 	case core.Chance:
-		why = check("the roll was %v, and had to be below %v", a.roll.Roll, a.roll.Chance)
-		why[0].with("roll", a.roll.Roll).with("chance", a.roll.Chance)
+		why = []*node{draft(Check, "the roll was %v, and had to be below %v", a.roll.Roll, a.roll.Chance).with("roll", a.roll.Roll).with("chance", a.roll.Chance)}
 	case core.MissingValue:
 		why = check("it needs caller.%s, which was not supplied", a.missing)
 		if a.missing == "" {
@@ -121,8 +120,7 @@ func (t *tracer) effectRefused(s *span, ev *core.Event) {
 			why = check("%s or the room had the most effects that there can be", who)
 			break
 		}
-		why = check("%s already had %s of it, which is the limit%s", who, count(a.held.Stacks, "stack"), t.left(a.held.End))
-		why[0].linking(t.guid(a.held.Key.Activation))
+		why = []*node{draft(Check, "%s already had %s of it, which is the limit%s", who, count(a.held.Stacks, "stack"), t.left(a.held.End)).linking(t.guid(a.held.Key.Activation))}
 	}
 	s.story.highlight("no %s on %s: %s", a.def.Name, who, joined(why))
 	s.at.as(Refused).say("%s refused %s: %s", who, a.def.Name, gas.Reason(ev.Reason).String()).attach(why...)

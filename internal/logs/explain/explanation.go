@@ -137,11 +137,11 @@ func (x *Explanation) WriteText(w io.Writer) error {
 	if x.Running {
 		line("%6s  still running at the last tick read", "")
 	}
-	for i, t := range x.Totals {
-		if i == 0 {
-			line("")
-			line("In all:")
-		}
+	if len(x.Totals) > 0 {
+		line("")
+		line("In all:")
+	}
+	for _, t := range x.Totals {
 		var parts []string
 		if t.Lost > 0 {
 			parts = append(parts, fmt.Sprintf("lost %v", t.Lost))

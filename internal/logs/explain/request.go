@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -218,11 +219,9 @@ func (t *tracer) verdict(in *span, ev *core.Event) {
 	case own:
 		why = t.failure(in, t.w.Entity(ev.Entity), rules.AbilityID(ev.Def), ev.Reason)
 	case ev.Reason == core.Replaced && d.Stop && d.Ability == rules.AbilityID(ev.Def):
-		why = check("a request to stop called it off while it waited in the input buffer")
-		why[0].linking(t.guid(d.Activation))
+		why = []*node{draft(Check, "a request to stop called it off while it waited in the input buffer").linking(t.guid(d.Activation))}
 	case ev.Reason == core.Replaced:
-		why = check("a newer request, for %s, took the one place in the input buffer", in.what)
-		why[0].linking(t.guid(d.Activation))
+		why = []*node{draft(Check, "a newer request, for %s, took the one place in the input buffer", in.what).linking(t.guid(d.Activation))}
 	case ev.Reason == core.Stale:
 		why = check("it arrived %s late, when its moment had passed", t.time(-ev.Early))
 	case ev.Reason == core.QueueFull:
@@ -237,12 +236,7 @@ func (t *tracer) verdict(in *span, ev *core.Event) {
 func (s *story) decide(ev *core.Event, ability string) {
 	s.head.Ability = ability
 	s.head.Tick = int64(ev.Tick)
-	s.head.Verdict = accepted
-	s.head.Reason = ""
-	if ev.Reason != core.OK {
-		s.head.Verdict = refused
-		s.head.Reason = gas.Reason(ev.Reason).String()
-	}
+	s.head.Verdict, s.head.Reason, _ = strings.Cut(verdictOf(ev.Reason), ": ")
 }
 
 func verdictOf(reason core.Reason) string {

@@ -46,7 +46,13 @@ func (t *tracer) searched(s *span, q *core.Searched) {
 	}
 	s.story.hit = s.story.hit || len(q.Found) > 0
 	s.at.say("%s: %s", shapeOf(q), count(len(q.Found), "hit")).with("hits", whole(len(q.Found)))
-	outline(s.at, q)
+	// The viewer draws the shape from these.
+	s.at.with("x", q.Center.X).with("z", q.Center.Z).with("dirX", q.Dir.X).with("dirZ", q.Dir.Z)
+	for name, size := range map[string]core.Value{"radius": q.Shape.Radius, "angle": q.Shape.Angle, "length": q.Shape.Length, "width": q.Shape.Width} {
+		if size != 0 {
+			s.at.with(name, size)
+		}
+	}
 	for _, id := range q.Found {
 		e := t.w.Entity(id)
 		at := t.w.Seen(q.Source, q.Rewound, e)
@@ -121,16 +127,6 @@ func (t *tracer) tellMisses(s spot, misses []miss, nobodyHit bool) {
 		summary += ": " + t.who(best.entity) + " " + best.text
 	}
 	s.story.miss = cmp.Or(s.story.miss, summary)
-}
-
-// outline gives a shape's step the numbers to draw it from above.
-func outline(step *node, q *core.Searched) {
-	step.with("x", q.Center.X).with("z", q.Center.Z).with("dirX", q.Dir.X).with("dirZ", q.Dir.Z)
-	for name, size := range map[string]core.Value{"radius": q.Shape.Radius, "angle": q.Shape.Angle, "length": q.Shape.Length, "width": q.Shape.Width} {
-		if size != 0 {
-			step.with(name, size)
-		}
-	}
 }
 
 func shapeOf(q *core.Searched) string {

@@ -1,10 +1,12 @@
 package logfile
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // A Writer holds minBuffer and room for bufferedAppends of the largest Append so far, so that the bound suits a crowd
@@ -286,4 +288,49 @@ func (s *stream) send(p *packer, g gap, end bool) bool {
 	s.offset += int64(len(p.out))
 	s.gap, s.head, s.finished = g, nil, end
 	return true
+}
+
+// pipePeriod is how far a watcher that keeps up is behind its room.
+const pipePeriod = 100 * time.Millisecond
+
+// NewPipe returns a Writer and the log that it writes, for a live watcher. Compression happens in Read, which waits for
+// the room; a watcher that falls behind gets a gap. Close may be called during a Read, and abandons the Writer.
+func NewPipe(head []byte) (*Writer, io.ReadCloser) {
+	p := &pipe{wake: make(chan struct{}, 1), closed: make(chan struct{})}
+	p.stop = sync.OnceFunc(func() { close(p.closed) })
+	p.w = newWriter(&p.ready, head)
+	p.w.wake = p.wake
+	return p.w, p
+}
+
+type pipe struct {
+	w            *Writer
+	packer       *packer
+	ready        bytes.Buffer
+	finished     bool
+	wake, closed chan struct{}
+	stop         func()
+}
+
+func (p *pipe) Read(b []byte) (int, error) {
+	for p.ready.Len() == 0 && !p.finished {
+		if p.packer == nil {
+			p.packer = newPacker() // not in NewPipe, which a room may call
+		} else {
+			select {
+			case <-p.closed:
+				return 0, io.ErrClosedPipe
+			case <-p.wake:
+			case <-time.After(pipePeriod):
+			}
+		}
+		p.finished = p.w.flush(p.packer)
+	}
+	return p.ready.Read(b)
+}
+
+func (p *pipe) Close() error {
+	p.w.abandoned.Store(true)
+	p.stop()
+	return nil
 }

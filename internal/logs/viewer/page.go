@@ -18,16 +18,13 @@ var web embed.FS
 // page is the HTML before and after a report's data, with the style and script inside.
 type page struct{ head, tail, policy string }
 
-var (
-	reportPage = sync.OnceValue(func() page { return assemble("'none'") })
-	livePage   = sync.OnceValue(func() page { return assemble("'self'") })
-)
+var reportPage = sync.OnceValue(func() page { return assemble("'none'") })
 
 // LivePage returns the inspector and its Content-Security-Policy.
-func LivePage() (html, policy string) {
-	p := livePage()
+var LivePage = sync.OnceValues(func() (html, policy string) {
+	p := assemble("'self'")
 	return p.head + p.tail, p.policy
-}
+})
 
 // assemble makes a page that can run only its own script, and connect only to one source.
 func assemble(connect string) page {

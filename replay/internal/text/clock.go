@@ -38,26 +38,28 @@ func (c Clock) Seconds(t core.Tick) json.Number {
 
 // Moment is a flag that holds a time or a tick.
 type Moment struct {
-	given bool
-	time  time.Duration
-	tick  core.Tick
+	text string
+	time time.Duration
+	tick core.Tick
 }
+
+func (m *Moment) String() string { return m.text }
 
 func (m *Moment) Set(text string) error {
 	if tick, err := strconv.ParseUint(text, 10, 32); err == nil {
-		*m = Moment{given: true, tick: core.Tick(tick)}
+		*m = Moment{text: text, tick: core.Tick(tick)}
 		return nil
 	}
 	d, err := time.ParseDuration(text)
 	if err != nil || d < 0 {
 		return errors.New("it must be a time such as 1m30s, or a tick such as 2700")
 	}
-	*m = Moment{given: true, time: d}
+	*m = Moment{text: text, time: d}
 	return nil
 }
 
 // Given reports whether the flag was used.
-func (m *Moment) Given() bool { return m.given }
+func (m *Moment) Given() bool { return m.text != "" }
 
 // Tick returns the nearest tick.
 func (m *Moment) Tick(c Clock) core.Tick {

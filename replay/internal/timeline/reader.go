@@ -52,7 +52,11 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 		return nil
 	}
 	if f.Gap {
-		r.lines = append(r.lines, Line{Kind: "Gap", Text: gapText(previous, f.Tick)})
+		gap := Line{Kind: "Gap", Text: "GAP: the ticks before this one were not logged"}
+		if previous != 0 {
+			gap.Text = fmt.Sprintf("GAP: what happened in ticks %d to %d was not logged", previous+1, f.Tick)
+		}
+		r.lines = append(r.lines, gap)
 	}
 	r.addNotes(f, true)
 	if f.Recomputed {
@@ -71,13 +75,6 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 		r.lines[i].Seconds = text.Clock(w.Rules.TickRate).Seconds(f.Tick)
 	}
 	return r.lines
-}
-
-func gapText(before, after core.Tick) string {
-	if before == 0 {
-		return "GAP: the ticks before this one were not logged"
-	}
-	return fmt.Sprintf("GAP: what happened in ticks %d to %d was not logged", before+1, after)
 }
 
 // addNotes adds those that read best before the tick's events, or the others.
