@@ -13,13 +13,9 @@ const forgetEvery = 10 * time.Second
 type Addresses struct {
 	Most int
 
-	uses     map[netip.Prefix]use
+	held     Held
+	uses     map[netip.Prefix]Bucket
 	forgetAt time.Duration
-}
-
-type use struct {
-	held  int
-	taken Bucket
 }
 
 // Source returns what a HOST:PORT counts against: its IPv4 address, or its IPv6
@@ -46,30 +42,25 @@ func (a *Addresses) Take(source netip.Prefix, now time.Duration) error {
 	}
 	if now >= a.forgetAt {
 		a.forgetAt = now + forgetEvery
-		maps.DeleteFunc(a.uses, func(_ netip.Prefix, u use) bool { return u.held == 0 && u.taken.fullAt <= now })
+		maps.DeleteFunc(a.uses, func(p netip.Prefix, b Bucket) bool { return a.held.Count(p) == 0 && b.fullAt <= now })
 	}
-	u := a.uses[source]
-	if u.held >= a.Most {
+	if a.held.Count(source) >= a.Most {
 		return PerAddress.Errorf("too many connections from this address: the limit is %d", a.Most)
 	}
-	if !u.taken.Take(Rate{Count: a.Most, Period: time.Minute, Burst: 2 * time.Minute}, now, 1) {
+	taken := a.uses[source]
+	if !taken.Take(Rate{Count: a.Most, Period: time.Minute, Burst: 2 * time.Minute}, now, 1) {
 		return ConnectRate.Errorf("this address connects too often: the limit is %d times a minute", a.Most)
 	}
-	u.held++
+	a.held.Add(source, 1)
 	if a.uses == nil {
-		a.uses = map[netip.Prefix]use{}
+		a.uses = map[netip.Prefix]Bucket{}
 	}
-	a.uses[source] = u
+	a.uses[source] = taken
 	return nil
 }
 
 // Release undoes a Take that succeeded.
-func (a *Addresses) Release(source netip.Prefix) {
-	if u, ok := a.uses[source]; ok {
-		u.held--
-		a.uses[source] = u
-	}
-}
+func (a *Addresses) Release(source netip.Prefix) { a.held.Add(source, -1) }
 
 // Held counts what each [Source] holds of one thing. The zero value is ready. It has no lock.
 type Held struct {

@@ -30,8 +30,7 @@ type Options struct {
 //
 // The inspector runs a room again on the request's goroutine, which calls the server's Config.Extensions.
 func Handler(s *server.Server, options Options) http.Handler {
-	a := &api{server: s, reloadGame: options.Reload}
-	i := &inspector{server: s, watchers: make(chan struct{}, maxWatchers)}
+	a := &api{server: s, reloadGame: options.Reload, watchers: make(chan struct{}, maxWatchers)}
 	gate := newGate(options.Token, s.Logger())
 
 	routes := map[string]methods{
@@ -55,9 +54,9 @@ func Handler(s *server.Server, options Options) http.Handler {
 	})))
 	mux.Handle("/healthz", methods{http.MethodGet: probe(s, false)})
 	mux.Handle("/readyz", methods{http.MethodGet: probe(s, true)})
-	mux.Handle("/{$}", gate.protectPage(methods{http.MethodGet: http.HandlerFunc(i.page)}))
-	mux.Handle("/inspect/rooms", gate.protect(methods{http.MethodGet: http.HandlerFunc(i.rooms)}))
-	mux.Handle("/inspect/stream", gate.protect(methods{http.MethodGet: http.HandlerFunc(i.stream)}))
+	mux.Handle("/{$}", gate.protectPage(methods{http.MethodGet: http.HandlerFunc(inspectorPage)}))
+	mux.Handle("/inspect/rooms", gate.protect(methods{http.MethodGet: http.HandlerFunc(a.listings)}))
+	mux.Handle("/inspect/stream", gate.protect(methods{http.MethodGet: http.HandlerFunc(a.stream)}))
 	return guard(mux)
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/logs/viewer"
 	"github.com/gasmirror/gasmirror/internal/logs/watch"
-	"github.com/gasmirror/gasmirror/server"
 )
 
 const (
@@ -20,29 +19,24 @@ const (
 	writeTimeout = 10 * time.Second
 )
 
-// inspector serves the page and what it asks for. All its work is on the requests' goroutines.
-type inspector struct {
-	server   *server.Server
-	watchers chan struct{} // holds one for each
-}
-
-func (*inspector) page(w http.ResponseWriter, _ *http.Request) {
+// inspectorPage holds no data. It and what it asks for are served on the requests' goroutines.
+func inspectorPage(w http.ResponseWriter, _ *http.Request) {
 	html, policy := viewer.LivePage()
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", policy+"; frame-ancestors 'none'")
 	fmt.Fprint(w, html)
 }
 
-func (i *inspector) rooms(w http.ResponseWriter, _ *http.Request) {
+func (a *api) listings(w http.ResponseWriter, _ *http.Request) {
 	listings := []viewer.Listing{}
-	for _, room := range i.server.Rooms() {
+	for _, room := range a.server.Rooms() {
 		listings = append(listings, viewer.Listing{Name: room.Name(), Players: watch.Players(room)})
 	}
 	writeJSON(w, http.StatusOK, listings)
 }
 
 // stream follows a room until it ends or the browser goes. A failure is an event too, since a page can read no other.
-func (i *inspector) stream(w http.ResponseWriter, r *http.Request) {
+func (a *api) stream(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no") // for proxies
 	if r.Method == http.MethodHead {
@@ -54,15 +48,15 @@ func (i *inspector) stream(w http.ResponseWriter, r *http.Request) {
 		_ = send("end", viewer.End{Kind: "failed", Text: fmt.Sprintf(format, args...)})
 	}
 	select {
-	case i.watchers <- struct{}{}:
-		defer func() { <-i.watchers }()
+	case a.watchers <- struct{}{}:
+		defer func() { <-a.watchers }()
 	default:
 		fail("The server already has %d watchers. Close one of their pages.", maxWatchers)
 		return
 	}
 	name := r.URL.Query().Get("room")
 	var watcher *watch.Watcher
-	if room := named(i.server.Rooms(), name); room != nil {
+	if room := named(a.server.Rooms(), name); room != nil {
 		watcher, _ = watch.Attach(room) // fails only if it has just ended
 	}
 	if watcher == nil {

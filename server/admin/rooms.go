@@ -24,7 +24,8 @@ const (
 type api struct {
 	server     *server.Server
 	reloadGame func() error
-	reloading  sync.Mutex // or else an older reading of the files could land last
+	reloading  sync.Mutex    // or else an older reading of the files could land last
+	watchers   chan struct{} // holds one for each of the inspector's streams
 }
 
 type roomSummary struct {

@@ -99,7 +99,8 @@ func (r *reconciler) countRooms(ctx context.Context, now time.Time, status repor
 	if _, ok := g.Status.Counters[roomsCounter]; !ok {
 		return len(status.rooms), nil
 	}
-	c, err := r.sidecar.counter(ctx, roomsCounter)
+	var c counter // with the changes that the sidecar has yet to write, which the GameServer lacks
+	err := r.sidecar.call(ctx, http.MethodGet, "/v1beta1/counters/"+roomsCounter, nil, &c)
 	if err != nil {
 		return len(status.rooms), err
 	}

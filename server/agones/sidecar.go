@@ -108,12 +108,6 @@ func (s *sidecar) post(ctx context.Context, path string) error {
 	return s.call(ctx, http.MethodPost, path, fields{}, nil)
 }
 
-// counter includes the changes that the sidecar has yet to write, which the GameServer does not.
-func (s *sidecar) counter(ctx context.Context, name string) (c counter, err error) {
-	err = s.call(ctx, http.MethodGet, "/v1beta1/counters/"+name, nil, &c)
-	return c, err
-}
-
 // updateCounter sends one of count, capacity and countDiff.
 func (s *sidecar) updateCounter(ctx context.Context, name, field string, value int) error {
 	return s.call(ctx, http.MethodPatch, "/v1beta1/counters/"+name, fields{field: fmt.Sprint(value)}, nil)

@@ -66,7 +66,7 @@ func (t *tracer) paying(s, outer *span, cost []rules.Cost) {
 	}
 	if len(cost) > 0 {
 		s.at = s.at.add(Cost, "paid its cost")
-		s.at.attach(slices.DeleteFunc(outer.costs, plain)...)
+		s.at.attach(slices.DeleteFunc(outer.costs, func(cost *node) bool { return cost.constant })...)
 	}
 }
 
@@ -86,7 +86,7 @@ func (t *tracer) cooling(s *span) {
 		} else {
 			step = s.at.add(Cooldown, "did not start %s", name).about(e.ID, name)
 		}
-		if !plain(formula) {
+		if !formula.constant {
 			step.attach(formula)
 		}
 	}

@@ -19,7 +19,7 @@ func joined(steps []*node) string {
 
 // failure puts into words the check that has just failed in s. The engine has
 // said which, so this only looks up the facts behind it.
-func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reason core.Reason) []*node {
+func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reason core.Reason) (why []*node) {
 	def, who := &t.w.Rules.Abilities[ability], t.who(e.ID)
 	aimed := "the point"
 	if s.aim.Target != 0 {
@@ -36,7 +36,13 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 	case core.AlreadyActive:
 		return []*node{t.running(e, &e.Running[e.RunningIndex(ability)], "")}
 	case core.Blocked:
-		return t.blockers(e, def)
+		for i := range e.Running {
+			run := &e.Running[i]
+			if blocks := t.matching(t.w.Rules.Abilities[run.Ability].Blocks, def.Tags); !run.Gone && len(blocks) > 0 {
+				why = append(why, t.running(e, run, ", and blocks "+t.tags(blocks)))
+			}
+		}
+		return why
 	case core.SourceTags:
 		if e.Dead && !def.WhileDead {
 			return check("%s was dead", who)
@@ -90,16 +96,6 @@ func (t *tracer) left(end core.Tick) string {
 		return ""
 	}
 	return fmt.Sprintf(", with %s left", t.time(end-t.w.Tick))
-}
-
-func (t *tracer) blockers(e *core.Entity, def *rules.Ability) (why []*node) {
-	for i := range e.Running {
-		run := &e.Running[i]
-		if blocks := t.matching(t.w.Rules.Abilities[run.Ability].Blocks, def.Tags); !run.Gone && len(blocks) > 0 {
-			why = append(why, t.running(e, run, ", and blocks "+t.tags(blocks)))
-		}
-	}
-	return why
 }
 
 // matching returns the queries that one of the tags answers.

@@ -37,7 +37,7 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		}
 		t.assigned = append(t.assigned, t.formula("caller."+t.w.Rules.CallerValues[f.Index], f))
 	case core.ForDuration:
-		if step := t.formula("duration in ticks", f); !plain(step) {
+		if step := t.formula("duration in ticks", f); !step.constant {
 			s.duration = []*node{step}
 		}
 	case core.ForCooldown:
@@ -100,11 +100,8 @@ func result(f *core.Evaluated) (v core.Value, complete bool) {
 	return f.Results[len(f.Results)-1], true
 }
 
-// plain reports whether a formula's step is a bare constant.
-func plain(step *node) bool { return step.constant }
-
 func (t *tracer) unlessPlain(label string, f *core.Evaluated) []*node {
-	if step := t.formula(label, f); !plain(step) {
+	if step := t.formula(label, f); !step.constant {
 		return []*node{step}
 	}
 	return nil

@@ -50,20 +50,16 @@ func (t *tracer) received(r *core.Request) {
 			arrival = t.ticks(-r.Early) + " late"
 		}
 		asked.add(Timing, "it asked for tick %d and arrived %s", r.Tick, arrival).with("asked", whole(r.Tick)).with("early", whole(r.Early))
-		t.queued(s, r, e)
+		// Lateness is not the only reason why it may miss the tick that it asked for.
+		switch {
+		case e.Private.LastStamp > max(r.Tick, t.w.Tick):
+			s.root.add(Timing, "it is queued behind an earlier request for tick %d", e.Private.LastStamp)
+		case r.Early > core.Tick(t.w.Rules.TickRate):
+			s.root.add(Timing, "it is brought forward, since a request may be at most 1 s ahead")
+		}
 	}
 	if repeated {
 		s.root.repeat(Timing, "a request with this GUID was ignored, since the server had already seen that number or a later one")
-	}
-}
-
-// queued says why a request will not run at the tick that it asked for, if lateness is not why.
-func (t *tracer) queued(s *story, r *core.Request, e *core.Entity) {
-	switch {
-	case e.Private.LastStamp > max(r.Tick, t.w.Tick):
-		s.root.add(Timing, "it is queued behind an earlier request for tick %d", e.Private.LastStamp)
-	case r.Early > core.Tick(t.w.Rules.TickRate):
-		s.root.add(Timing, "it is brought forward, since a request may be at most 1 s ahead")
 	}
 }
 

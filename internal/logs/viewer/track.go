@@ -53,11 +53,6 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 			t.Values[attr] = append(values, float64(tick-segmentFrom), now)
 		}
 	}
-	t.observeSpans(w, e)
-	t.closeSpans(tick + 1)
-}
-
-func (t *track) observeSpans(w *core.World, e *core.Entity) {
 	for i := range e.Running {
 		if run := &e.Running[i]; !run.Gone {
 			t.extend(w, &Span{Kind: "running", Def: int(run.Ability), ID: uint32(run.Seq), Due: int64(run.End)}, run.Start, core.Activation{Entity: e.ID, Seq: run.Seq})
@@ -80,6 +75,7 @@ func (t *track) observeSpans(w *core.World, e *core.Entity) {
 	if e.Dead {
 		t.extend(w, &Span{Kind: "dead", Due: int64(e.RespawnAt)}, w.Tick, core.Activation{})
 	}
+	t.closeSpans(tick + 1)
 }
 
 // extend notes that a bar covers this tick. Its start counts only for what was under way when the track began.
