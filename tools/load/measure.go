@@ -49,6 +49,7 @@ func (b *bench) measure(ctx context.Context, programs build, w workload, profile
 	}
 	defer server.kill()
 	p := probe{ctx: ctx}
+	p.verdicts(server) // first, so that what /metrics takes is not counted against the clients
 	idle := p.resident(server.pid())
 
 	bots, err := programs.startBots(ctx, w, server.urls[w.transport])

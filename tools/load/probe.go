@@ -38,7 +38,8 @@ func get(ctx context.Context, url string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Close = true // a kept connection would be a goroutine
+	request.Close = true                              // a kept connection would be a goroutine
+	request.Header.Set("Accept-Encoding", "identity") // a compressor would take a megabyte of the server's
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err
