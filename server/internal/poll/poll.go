@@ -18,7 +18,13 @@ type Group struct {
 	mu      sync.Mutex
 	pollers []mirrorproto.Poller // replaced, never changed
 	readFor time.Duration        // when the latest tick that was read for was due
-	reading chan struct{}        // nil, or closed when the read in progress ends
+	reading bool
+
+	// Rooms that wake during a read share one timer, since one each would be most of a server's garbage.
+	waiters sync.Cond
+	timer   *time.Timer
+	timing  bool
+	overdue bool // the read in progress has outlasted the timer
 }
 
 // Add takes in conn's transport, if it can be polled.
@@ -43,34 +49,53 @@ func (g *Group) remove(closed mirrorproto.Poller) {
 // Read returns once the handlers have what arrived for a tick that is due now or was due earlier.
 func (g *Group) Read(due time.Duration) {
 	g.mu.Lock()
-	pollers, reading := g.pollers, g.reading
-	first := reading == nil && due > g.readFor && len(pollers) > 0
-	if first {
-		g.readFor, g.reading = due, make(chan struct{})
-	}
-	g.mu.Unlock()
-
+	defer g.mu.Unlock()
 	switch {
-	case first:
-		g.read(pollers)
-	case reading != nil:
-		select {
-		case <-reading:
-		case <-time.After(maxWait):
+	case g.reading:
+		g.await()
+	case due > g.readFor:
+		g.readFor, g.reading, g.overdue = due, true, false
+		g.read(g.pollers)
+		g.reading = false
+		if g.timing {
+			g.timing = false
+			g.timer.Stop()
+			g.waiters.Broadcast()
 		}
 	}
 }
 
+// read lets go of mu while the handlers run.
 func (g *Group) read(pollers []mirrorproto.Poller) {
+	g.mu.Unlock()
+	defer g.mu.Lock()
 	for _, p := range pollers {
 		if open := p.Poll(); !open {
 			g.remove(p)
 		}
 	}
+}
+
+// await needs mu.
+func (g *Group) await() {
+	if g.timer == nil {
+		g.waiters.L = &g.mu
+		g.timer = time.AfterFunc(maxWait, g.giveUp)
+	}
+	for g.reading && !g.overdue {
+		if !g.timing {
+			g.timing = true
+			g.timer.Reset(maxWait)
+		}
+		g.waiters.Wait()
+	}
+}
+
+func (g *Group) giveUp() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	close(g.reading)
-	g.reading = nil
+	g.overdue = true
+	g.waiters.Broadcast()
 }
 
 // Write sends what a tick has left with the transports.
