@@ -18,7 +18,7 @@ const (
 // runSoak has the first number of clients come and go, each staying for about a thirtieth of the time.
 func (b *bench) runSoak(ctx context.Context, programs build) error {
 	stay := b.soak / 30
-	server, err := programs.startServer(ctx, "--grace", (stay / 8).String())
+	server, err := programs.startServer(ctx, "--grace", (stay / 8).String(), "--console-level", "error") // drops are expected
 	if err != nil {
 		return err
 	}
