@@ -24,8 +24,8 @@ const (
 	joinInterval = 3 * time.Millisecond
 	// leads is about how many bots stay whole clients.
 	leads = 30
-	// churnSeats leaves a room's other seats to those who dropped, during their grace.
-	churnSeats = 5
+	// churnSeats leaves a room's other seats to those who have just left, or wait out their grace.
+	churnSeats = 3
 )
 
 var (

@@ -87,12 +87,12 @@ func (p *player) Receive(ch mirrorproto.Channel, batch []byte) {
 
 func (p *player) Closed(err error) { p.handler.Closed(err) }
 
-// play runs frames until a time, or for ever if that is zero. As with real clients, no two
-// rates are quite alike, so that the frames drift past each other and the server's ticks.
+// play runs frames until it has joined and a time has come, or for ever if that is zero. As with real
+// clients, no two rates are quite alike, so that the frames drift past each other and the server's ticks.
 func (p *player) play(until time.Time, joined func()) {
 	rate := *frameRate + p.random.Float64() - 0.5
 	period := time.Duration(float64(time.Second) / rate)
-	for due := time.Now(); until.IsZero() || due.Before(until); due = due.Add(period) {
+	for due := time.Now(); !p.joined || until.IsZero() || due.Before(until); due = due.Add(period) {
 		if time.Since(due) > maxLateness {
 			due = time.Now()
 		}
