@@ -11,17 +11,24 @@ import (
 const restsPerSecond = 5
 
 // Transform is a NetworkTransform of either kind. It shows a body, and lets its owner move it.
-type Transform struct{ body *Body }
+type Transform struct {
+	body *Body
+	// Most viewers hold one baseline, so each delta is kept for the next.
+	delta    mirrorproto.Writer
+	from, to transform.Baseline
+	deltaAt  gas.Tick
+}
 
 // NewTransform returns the component with that index among those of the body's subject.
-func NewTransform(body *Body, index int) Transform {
+func NewTransform(body *Body, index int) *Transform {
 	body.index = index
-	return Transform{body}
+	return &Transform{body: body}
 }
 
 // transformView is a NetworkTransform as one client has it.
 type transformView struct {
 	replica.Slot
+	shared       *Transform
 	body         *Body
 	moves, jumps uint32
 	baseline     transform.Baseline
@@ -30,9 +37,9 @@ type transformView struct {
 	owner  *ownership // nil unless this client moves the body
 }
 
-func (t Transform) View(slot replica.Slot) replica.ComponentView {
+func (t *Transform) View(slot replica.Slot) replica.ComponentView {
 	b := t.body
-	v := &transformView{Slot: slot, body: b, moves: b.moves, jumps: b.jumps, restAt: replica.Never}
+	v := &transformView{Slot: slot, shared: t, body: b, moves: b.moves, jumps: b.jumps, restAt: replica.Never}
 	v.baseline = transform.BaselineOf(v.settings(), b.subject.Pose())
 	if v.Writes() {
 		v.startSteering()
@@ -101,7 +108,14 @@ func (v *transformView) Update(now gas.Tick) bool {
 }
 
 func (v *transformView) WriteDelta(w *mirrorproto.Writer) {
-	v.baseline.WriteDelta(w, v.settings(), v.Subject().Pose())
+	t, now := v.shared, v.body.world.Tick()
+	if t.deltaAt != now || t.from != v.baseline {
+		t.deltaAt, t.from, t.to = now, v.baseline, v.baseline
+		t.delta.Reset()
+		t.to.WriteDelta(&t.delta, v.settings(), v.Subject().Pose())
+	}
+	w.Raw(t.delta.Bytes())
+	v.baseline = t.to
 }
 
 func (v *transformView) sendSync(channel mirrorproto.Channel) {

@@ -3,7 +3,6 @@
 package link
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
@@ -38,7 +37,11 @@ func Post[M mirrorproto.Message](l *Link, channel mirrorproto.Channel, message M
 }
 
 // Fail keeps err, unless it is nil or another came first.
-func (l *Link) Fail(err error) { l.err = cmp.Or(l.err, err) }
+func (l *Link) Fail(err error) {
+	if l.err == nil {
+		l.err = err
+	}
+}
 
 // Err returns the first failure, after which the client must be dropped.
 func (l *Link) Err() error { return l.err }

@@ -35,7 +35,12 @@ func (v *Viewer) Receive(m link.Message) (taken bool, err error) {
 
 // spawned returns the view of an object that the client has been given, or nil.
 func (v *Viewer) spawned(netID uint32) *view {
-	view := v.views[gas.EntityID(netID)]
+	var view *view
+	if id := gas.EntityID(netID); v.body != nil && id == v.bodyID { // as for nearly every message
+		view = v.body.ownerView
+	} else {
+		view = v.views[id]
+	}
 	if view == nil || !view.spawned || view.subject.Prefab == nil {
 		return nil
 	}

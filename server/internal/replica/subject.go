@@ -34,6 +34,7 @@ type Subject struct {
 	set       *Set
 	owner     *Viewer
 	views     []*view
+	ownerView *view   // the owner's among them, which each of its messages needs
 	lastViews []*view // in the tick that destroyed it, for its last calls
 	changed   bool
 	gone      bool
@@ -101,10 +102,7 @@ func (s *Subject) Owner() *Viewer { return s.owner }
 
 // OwnersView returns what a component keeps for the owner, or nil while no owner's client has the subject.
 func (s *Subject) OwnersView(index int) ComponentView {
-	if s.owner == nil {
-		return nil
-	}
-	if v := s.owner.views[s.ID]; v != nil && v.spawned {
+	if v := s.ownerView; v != nil && v.spawned {
 		return v.components[index]
 	}
 	return nil
@@ -140,8 +138,11 @@ func (s *Subject) handOver(to *Viewer) {
 	if from == to {
 		return
 	}
-	s.owner = to
+	s.owner, s.ownerView = to, nil
 	for _, v := range s.views {
+		if v.viewer == to {
+			s.ownerView = v
+		}
 		if v.viewer == from || v.viewer == to {
 			v.handOver()
 		}

@@ -33,6 +33,9 @@ func (viewer *Viewer) open(s *Subject) *view {
 	viewer.views[s.ID] = v
 	viewer.entering = append(viewer.entering, v)
 	s.views = append(s.views, v)
+	if v.owned() {
+		s.ownerView = v
+	}
 	if s.Entity != nil && viewer.peer != nil {
 		viewer.peer.Show(s.ID)
 	}
@@ -57,6 +60,9 @@ func (v *view) close(destroyed bool) {
 func (v *view) detach() {
 	v.closed = true
 	v.subject.views = without(v.subject.views, v)
+	if v.owned() {
+		v.subject.ownerView = nil
+	}
 }
 
 func (v *view) owned() bool { return v.subject.owner == v.viewer }
