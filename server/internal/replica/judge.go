@@ -15,12 +15,15 @@ const (
 
 // consider opens, keeps or closes the view of a subject, at most once a tick.
 func (v *Viewer) consider(s *Subject) {
-	pass, now := v.set.relevance.pass, v.set.world.Tick()
-	if s.gone || s.judgedIn == pass {
-		return
+	if !s.gone && s.judgedIn != v.set.relevance.pass {
+		v.decide(s, v.views[s.ID])
 	}
-	s.judgedIn = pass
-	view := v.views[s.ID]
+}
+
+// decide is consider for a subject whose view, or lack of one, is at hand.
+func (v *Viewer) decide(s *Subject, view *view) {
+	now := v.set.world.Tick()
+	s.judgedIn = v.set.relevance.pass
 	if view != nil && !view.polled {
 		view.relevantAt = now - 1 // it was so all along, with no scan to note it
 	}

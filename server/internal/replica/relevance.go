@@ -145,7 +145,9 @@ func (r *relevance) look(v *Viewer) {
 func (r *relevance) scan(v *Viewer) {
 	r.held = append(r.held[:0], v.polled...)
 	for _, view := range r.held {
-		v.consider(view.subject)
+		if view.subject.judgedIn != r.pass {
+			v.decide(view.subject, view)
+		}
 	}
 	if v.body != nil {
 		r.found = r.nearby.Near(r.found[:0], space.Vec(*v.body.Position), r.farthest)

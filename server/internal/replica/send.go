@@ -55,6 +55,10 @@ func (v *Viewer) sendSpawns() {
 func (v *Viewer) sendUpdates() {
 	v.queuePatches()
 	now, bandwidth := v.set.world.Tick(), v.set.game.Bandwidth
+	// A loop of its own lets the processor fetch many views at once.
+	for _, view := range v.queued {
+		view.dueAt = view.due()
+	}
 	if bandwidth > 0 {
 		v.budget.refill(bandwidth, v.set.tickRate())
 		slices.SortStableFunc(v.queued, func(a, b *view) int { return cmp.Compare(b.need(now), a.need(now)) })
@@ -63,9 +67,9 @@ func (v *Viewer) sendUpdates() {
 		if view.closed {
 			return true
 		}
-		if due := view.due(); due > now {
+		if view.dueAt > now {
 			view.queuedAt = now
-			view.queued = due != Never
+			view.queued = view.dueAt != Never
 		} else {
 			v.serve(view, now)
 		}

@@ -20,7 +20,7 @@ type view struct {
 	patchWaits      bool // in the replicator
 	patchIsNew      bool // since the last update, so it may hold movement
 
-	queuedAt, sentAt, relevantAt gas.Tick
+	queuedAt, dueAt, sentAt, relevantAt gas.Tick
 }
 
 type departure struct {
