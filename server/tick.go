@@ -38,8 +38,8 @@ func (r *Room) tick(now time.Duration) {
 		r.reportClients()
 	}
 	timeSnapshot := r.timeSnapshotDue()
-	for _, v := range r.replicas.Viewers() {
-		playerOf(v).send(timeSnapshot)
+	for _, p := range r.players.all {
+		p.send(timeSnapshot)
 	}
 	// Last, so that no client waits for a keyframe.
 	r.journal.Commit()

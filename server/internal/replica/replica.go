@@ -22,7 +22,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
@@ -94,9 +93,6 @@ func (set *Set) Remove(s *Subject) {
 
 // Update opens and closes views, and queues those whose subjects have changed.
 func (set *Set) Update() {
-	if set.world.Tick()%set.tickRate() == 0 {
-		slices.SortStableFunc(set.viewers, byPlace)
-	}
 	set.relevance.update(set.viewers)
 	set.routeCalls()
 	for _, s := range set.changed {
@@ -108,17 +104,6 @@ func (set *Set) Update() {
 	clear(set.changed)
 	set.changed = set.changed[:0]
 	set.Replicator.Update()
-}
-
-// Viewers returns the viewers with neighbours together, which is the order to Send in.
-// They read the same subjects, which in a large room then stay in the processor's cache.
-func (set *Set) Viewers() []*Viewer { return set.viewers }
-
-// byPlace orders viewers in rows of squares.
-func byPlace(a, b *Viewer) int {
-	const side = 16 * attributes.One
-	p, q := a.place(), b.place()
-	return cmp.Or(cmp.Compare(p.Z/side, q.Z/side), cmp.Compare(p.X/side, q.X/side))
 }
 
 // writer returns the room's one buffer for the state of components, emptied.

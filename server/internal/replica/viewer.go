@@ -54,7 +54,7 @@ const (
 	playing        // they have been sent
 )
 
-// AddViewer returns a new viewer.
+// AddViewer returns a new viewer, which comes after the others in each tick.
 func (set *Set) AddViewer(l *link.Link, data any) *Viewer {
 	v := &Viewer{Data: data, set: set, link: l}
 	v.views = map[gas.EntityID]*view{}
@@ -99,13 +99,6 @@ func (v *Viewer) SetBody(id gas.EntityID) {
 	if v.peer != nil {
 		v.peer.Own(id)
 	}
-}
-
-func (v *Viewer) place() gas.Vec {
-	if v.body == nil {
-		return gas.Vec{}
-	}
-	return *v.body.Position
 }
 
 func (v *Viewer) adopt(s *Subject) {
