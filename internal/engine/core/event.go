@@ -110,6 +110,9 @@ func (w *World) GUID(a Activation) uuid.UUID {
 	return uuid.Nil
 }
 
+// IsVerdict reports whether the event answers a request.
+func (ev *Event) IsVerdict() bool { return ev.Kind == Accepted || ev.Kind == Refused }
+
 // Name names what Def indexes. It relies on the kinds being grouped by table.
 func (ev *Event) Name(r *rules.Rules) string {
 	switch {

@@ -45,7 +45,7 @@ func (r *rerun) putBack(verdicts []core.Event) error {
 	w := r.world
 	events, before := w.Events, slices.Clone(w.Departed)
 	if r.compareVerdicts(verdicts) != nil {
-		events = slices.Concat(verdicts, slices.DeleteFunc(events, func(ev core.Event) bool { return isVerdict(&ev) }))
+		events = slices.Concat(verdicts, slices.DeleteFunc(events, func(ev core.Event) bool { return ev.IsVerdict() }))
 	}
 	for _, e := range w.Entities {
 		before = append(before, e.ID)
@@ -161,7 +161,7 @@ func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
 	w := r.world
 	r.verdicts = r.verdicts[:0]
 	for i := range w.Events {
-		if ev := &w.Events[i]; isVerdict(ev) {
+		if ev := &w.Events[i]; ev.IsVerdict() {
 			r.verdicts = append(r.verdicts, *ev)
 		}
 	}
@@ -172,8 +172,6 @@ func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
 	}
 	return compareVerdicts(w.Rules, recorded, r.verdicts)
 }
-
-func isVerdict(ev *core.Event) bool { return ev.Kind == core.Accepted || ev.Kind == core.Refused }
 
 // Rules can make one tick's work grow exponentially. These bounds are far beyond a room that keeps time.
 const (

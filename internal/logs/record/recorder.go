@@ -129,7 +129,7 @@ func (r *Recorder) After() {
 	r.touched = Touched(r.touched, w)
 	verdicts := 0
 	for i := range w.Events {
-		if ev := &w.Events[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
+		if ev := &w.Events[i]; ev.IsVerdict() {
 			c.Verdict(ev)
 			verdicts++
 		}

@@ -126,7 +126,7 @@ func (p *Predictor) takeEvent(item *codec.Item) {
 	w, ev := p.confirmed, &item.Event
 	e := w.Entity(ev.Entity)
 	switch {
-	case ev.Kind == core.Accepted || ev.Kind == core.Refused:
+	case ev.IsVerdict():
 		p.codec.Fail(p.settle(ev))
 	case ev.Kind == core.ObjectHit:
 		for _, o := range w.Objects {
@@ -151,7 +151,7 @@ func (p *Predictor) takeEvent(item *codec.Item) {
 
 func (p *Predictor) arrive(ev core.Event) {
 	ev.Tick = p.confirmed.Tick
-	if ev.Kind != core.Accepted && ev.Kind != core.Refused {
+	if !ev.IsVerdict() {
 		ev.GUID = p.confirmed.GUID(ev.Key.Activation)
 	}
 	p.arrived = append(p.arrived, ev)

@@ -38,7 +38,7 @@ func (p *Predictor) AppendPending(dst []uint64) []uint64 {
 func (p *Predictor) Abandon() {
 	p.dropOutbox()
 	for i := range p.arrived { // a snapshot may have held them up
-		if ev := &p.arrived[i]; ev.Kind == core.Accepted || ev.Kind == core.Refused {
+		if ev := &p.arrived[i]; ev.IsVerdict() {
 			p.confirm(ev)
 		}
 	}

@@ -76,6 +76,3 @@ func (t *Tracker) sweep(w *core.World) {
 	}
 	t.abilities = kept
 }
-
-// IsVerdict reports whether an event answers a request.
-func IsVerdict(ev *core.Event) bool { return ev.Kind == core.Accepted || ev.Kind == core.Refused }

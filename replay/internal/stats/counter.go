@@ -127,7 +127,7 @@ func (a *actor) using(s Source) *use {
 func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
 	for i := range events {
 		ev := &events[i]
-		if !cause.IsVerdict(ev) {
+		if !ev.IsVerdict() {
 			continue
 		}
 		if r := c.causes.Request(ev.Key.Activation); r != nil && r.Stop {

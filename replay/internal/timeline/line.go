@@ -14,7 +14,6 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/replay/internal/cause"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 
@@ -194,7 +193,7 @@ var verbs = map[rules.Starter]string{rules.ByRequest: "cast", rules.ByTrigger: "
 
 func (l *Line) verb(r *rules.Rules, ev *core.Event) string {
 	switch {
-	case !cause.IsVerdict(ev):
+	case !ev.IsVerdict():
 		return ""
 	case l.Stop:
 		return "stop"

@@ -65,7 +65,7 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 		}
 	}
 	for i := range w.Events {
-		if ev := &w.Events[i]; !f.Recomputed || !cause.IsVerdict(ev) {
+		if ev := &w.Events[i]; !f.Recomputed || !ev.IsVerdict() {
 			r.add(w, ev, f.Recomputed)
 		}
 	}
@@ -131,7 +131,7 @@ func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
 	if ev.Kind >= core.AbilityGranted && ev.Kind <= core.AbilityEnded {
 		ability = rules.AbilityID(ev.Def)
 	}
-	if cause.IsVerdict(ev) {
+	if ev.IsVerdict() {
 		request = r.causes.Request(ev.Key.Activation)
 		if request != nil {
 			others = request.Target.Entities[:request.Target.Count]
@@ -139,7 +139,7 @@ func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
 	}
 	switch {
 	case !r.All && small(ev):
-	case len(r.Verdicts) > 0 && (!cause.IsVerdict(ev) || !slices.Contains(r.Verdicts, ev.Reason)):
+	case len(r.Verdicts) > 0 && (!ev.IsVerdict() || !slices.Contains(r.Verdicts, ev.Reason)):
 	case !passes(r.Abilities, ability):
 	case r.involves(ev.Entity) || len(r.Verdicts) == 0 && slices.ContainsFunc(others, r.involves):
 		l := Describe(w.Rules, r.names, ev, request)

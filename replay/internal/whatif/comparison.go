@@ -76,7 +76,7 @@ func (c *Comparison) Add(original, changed *core.World) {
 	for side, w := range [...]*core.World{original, changed} {
 		for i := range w.Events {
 			ev := &w.Events[i]
-			if !cause.IsVerdict(ev) || !ev.Key.Requested() {
+			if !ev.IsVerdict() || !ev.Key.Requested() {
 				continue
 			}
 			first, both := c.alone[1-side][ev.Key.Activation]
