@@ -12,6 +12,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/limit"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/burst"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/pace"
 )
 
 // goodbyes is how often a disconnect is sent, since nothing acknowledges it.
@@ -142,7 +143,7 @@ func (c *conn) update(when urgency, now time.Time, paced bool, to *sender) (last
 	if c.state == gone {
 		return false
 	}
-	tickIsComing := when == soon && paced && now.Sub(c.visited) < maxPollInterval
+	tickIsComing := when == soon && paced && now.Sub(c.visited) < pace.MaxInterval
 	if !tickIsComing {
 		c.visited = now
 		c.flush(now)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/pace"
 )
 
 type urgency uint8
@@ -98,7 +100,7 @@ func (h *hub) Poll() (open bool) {
 
 // Flush implements [mirrorproto.Poller].
 func (h *hub) Flush() {
-	if !h.socket.pollable() || !h.writing.TryLock() {
+	if !h.reader.pollable() || !h.writing.TryLock() {
 		h.wakeWriter()
 		return
 	}
@@ -119,7 +121,7 @@ func (h *hub) enqueue(c *conn, when urgency) {
 	h.queues[when] = append(h.queues[when], c)
 	switch {
 	case len(h.queues[when]) > 1: // the first has seen to it
-	case h.reader.paced(): // a Flush will follow, or else the timer
+	case h.reader.pace.Steady(): // a Flush will follow, or else the timer
 	case when == atOnce:
 		h.wakeWriter()
 	default:
@@ -163,8 +165,8 @@ func (h *hub) setTimer(allWritten bool) {
 	switch {
 	case !allWritten:
 		h.timer.Reset(retryInterval)
-	case h.reader.paced():
-		h.timer.Reset(takeOverAfter)
+	case h.reader.pace.Steady():
+		h.timer.Reset(pace.TakeOverAfter)
 	case len(h.queues[atOnce]) > 0:
 		h.timer.Reset(0)
 	case len(h.queues[soon]) > 0:
@@ -178,7 +180,7 @@ func (h *hub) update(when urgency) {
 	h.mu.Lock()
 	h.visiting, h.queues[when] = h.queues[when], h.visiting[:0]
 	h.mu.Unlock()
-	now, paced := time.Now(), h.reader.paced()
+	now, paced := time.Now(), h.reader.pace.Steady()
 	for _, c := range h.visiting {
 		last := c.update(when, now, paced, &h.sender)
 		if last || h.sender.full() {
@@ -212,6 +214,9 @@ func (h *hub) closePeers() {
 	for _, c := range peers {
 		c.Close()
 	}
+	// The ticks may have stopped too, and an exit is not to wait for the takeover.
+	h.timer.Reset(pace.MaxInterval)
+	h.reader.timer.Reset(pace.MaxInterval)
 }
 
 // close waits until every peer's handler is told, and then ends the socket and both goroutines.

@@ -10,18 +10,23 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/pace"
 	tt "github.com/gasmirror/gasmirror/mirrorproto/internal/transporttest"
 )
 
-const tick = time.Second / 30
+const (
+	tick    = time.Second / 30
+	backlog = 128 // in the smallest buffer that Linux grants by default
+)
 
 // pollableSocket is a fakeSocket that behaves as a listener's does on Linux.
 type pollableSocket struct {
 	*fakeSocket
-	full bool // its buffer takes no write; guarded by mu
+	larger int  // bytes of its buffer past the smallest
+	full   bool // its buffer takes no write; guarded by mu
 }
 
-func (*pollableSocket) pollable() bool { return true }
+func (s *pollableSocket) capacity() int { return backlog*datagramRoom + s.larger }
 
 func (s *pollableSocket) read(wait bool) (packets []packet, err error) {
 	if wait {
@@ -153,7 +158,7 @@ func TestTheListenerGoesOnByItselfWhenTicksStop(t *testing.T) {
 	whileTicking(t, func(t *testing.T, s *ticking) {
 		s.client.push(kindReliable, 7)
 		require.NoError(t, s.peer.Send(reliable, []byte{8}))
-		time.Sleep(takeOverAfter)
+		time.Sleep(pace.TakeOverAfter)
 		require.NotEmpty(t, s.client.heard())
 		require.Len(t, s.peer.Batches[reliable], 1)
 
@@ -199,8 +204,26 @@ func TestHeavyTrafficIsReadBetweenTicks(t *testing.T) {
 }
 
 func TestManyPeersAreReadOftenEvenAfterALull(t *testing.T) {
-	require.Equal(t, time.Millisecond, timeToFill(1000, 0, tick))
-	require.Greater(t, timeToFill(10, 40, tick), maxPollInterval)
+	peers := 1000
+	r := reader{socket: new(pollableSocket), peers: func() int { return peers }}
+	require.Equal(t, time.Millisecond, r.timeToFill(0, tick))
+	peers = 10
+	require.Greater(t, r.timeToFill(40, tick), pace.MaxInterval)
+}
+
+func TestALargeBufferIsReadOnlyBeforeTheTick(t *testing.T) {
+	r := reader{socket: &pollableSocket{larger: socketBuffer}, peers: func() int { return 400 }}
+	require.Greater(t, r.timeToFill(1300, tick), tick)
+}
+
+func TestAListenerThatClosesAfterTheLastTickWaitsForNoTakeover(t *testing.T) {
+	whileTicking(t, func(t *testing.T, s *ticking) {
+		s.nextTick()
+		s.poller.Flush()
+		start := time.Now()
+		require.NoError(t, s.listener.Close())
+		require.LessOrEqual(t, time.Since(start), pace.MaxInterval)
+	})
 }
 
 func TestPollReportsAClosedListener(t *testing.T) {

@@ -6,17 +6,15 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/pace"
 )
 
 const (
-	// maxPollInterval is the slowest pace that is kept to: 20 ticks a second, with some jitter.
-	maxPollInterval = 60 * time.Millisecond
-	// takeOverAfter is when the goroutines go on if ticks have stopped. Go may wake for a
-	// timer though it has been put off, so one much sooner would cost a wake-up in most ticks.
-	takeOverAfter = 100 * time.Millisecond
-	// backlog is how many datagrams should gather between reads. Linux's default buffer holds
-	// two to four times as many, and a tick is not held up for long by reading them.
-	backlog = 128
+	// datagramRoom is what a datagram is given of a socket's buffer. One takes a quarter to a half of that.
+	datagramRoom = 3328
+	// maxBacklog bounds the datagrams that gather between reads, since a tick waits while they are read.
+	maxBacklog = 2048
 	// peerRate is the datagrams that a stock client sends in a second, with a margin.
 	peerRate = 128
 )
@@ -34,20 +32,19 @@ type reader struct {
 	take   func(packet)
 	failed func(error) // for one datagram
 	timer  *time.Timer // for the goroutine's next read
+	pace   pace.Pace
 	closed atomic.Bool
 
 	reading sync.Mutex // held while it waits in the socket, too
 	readAt  time.Time
-
-	mu         sync.Mutex
-	polled     time.Time
-	pacedUntil time.Time
 }
+
+func (r *reader) pollable() bool { return r.socket.capacity() > 0 }
 
 // run lasts until the socket is closed.
 func (r *reader) run() {
 	for !r.closed.Load() {
-		prompt := !r.socket.pollable() || !r.paced()
+		prompt := !r.pollable() || !r.pace.Steady()
 		if !prompt {
 			<-r.timer.C
 		}
@@ -59,27 +56,11 @@ func (r *reader) run() {
 
 // poll has nothing to read if the goroutine is at it.
 func (r *reader) poll() {
-	r.notePoll()
-	if r.socket.pollable() && r.reading.TryLock() {
+	r.pace.Note()
+	if r.pollable() && r.reading.TryLock() {
 		defer r.reading.Unlock()
 		r.drain(false)
 	}
-}
-
-func (r *reader) notePoll() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	now := time.Now()
-	if steady := now.Sub(r.polled) < maxPollInterval; steady {
-		r.pacedUntil = now.Add(maxPollInterval)
-	}
-	r.polled = now
-}
-
-func (r *reader) paced() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return time.Until(r.pacedUntil) > 0
 }
 
 // drain takes what had arrived when it began, and sets the timer.
@@ -98,13 +79,18 @@ func (r *reader) drain(wait bool) {
 		count += len(packets)
 		more = len(packets) == batchSize && !packets[batchSize-1].arrived.After(start)
 	}
-	r.timer.Reset(min(timeToFill(r.peers(), count, start.Sub(r.readAt)), takeOverAfter))
+	next := r.timeToFill(count, start.Sub(r.readAt))
+	if tickIsSooner := next > pace.MaxInterval; tickIsSooner {
+		next = pace.TakeOverAfter
+	}
+	r.timer.Reset(next)
 	r.readAt = start
 }
 
 // timeToFill returns how soon a backlog may gather: at the peers' usual rate, or at the latest one.
-func timeToFill(peers, datagrams int, elapsed time.Duration) time.Duration {
-	usual := backlog * time.Second / time.Duration(max(peers, 1)*peerRate)
+func (r *reader) timeToFill(datagrams int, elapsed time.Duration) time.Duration {
+	backlog := time.Duration(min(max(r.socket.capacity()/datagramRoom, 1), maxBacklog))
+	usual := backlog * time.Second / time.Duration(max(r.peers(), 1)*peerRate)
 	if datagrams == 0 {
 		return usual
 	}

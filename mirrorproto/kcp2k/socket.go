@@ -23,8 +23,9 @@ type packet struct {
 
 // socket moves datagrams. Reads do not overlap.
 type socket interface {
-	// pollable reports whether it can read and write without waiting, and tells when each packet arrived.
-	pollable() bool
+	// capacity returns the bytes of its receive buffer if it is pollable, and else 0.
+	// A pollable socket can read and write without waiting, and tells when each packet arrived.
+	capacity() int
 	// read returns up to batchSize packets, which are valid until its next call. It waits for the first
 	// if told to, or if it is not pollable. Only net.ErrClosed is final: other errors are about one datagram.
 	read(wait bool) ([]packet, error)
@@ -72,4 +73,4 @@ func (s *plainSocket) write(packets []packet) int {
 	return len(packets)
 }
 
-func (*plainSocket) pollable() bool { return false }
+func (*plainSocket) capacity() int { return 0 }

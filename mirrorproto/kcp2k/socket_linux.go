@@ -15,10 +15,11 @@ import (
 // stampedSocket moves many datagrams in one system call, and has the kernel note when each arrived.
 // It is kept out of Go's poller, which wakes a thread for every datagram even if nobody is reading.
 type stampedSocket struct {
-	file   *os.File
-	raw    syscall.RawConn
-	local  net.Addr
-	closed atomic.Bool
+	file    *os.File
+	raw     syscall.RawConn
+	local   net.Addr
+	granted int
+	closed  atomic.Bool
 
 	in      vector
 	buffers [batchSize][readBuffer]byte
@@ -35,7 +36,8 @@ func listenerSocket(udp *net.UDPConn) socket {
 	}
 	_ = udp.Close()
 	s := &stampedSocket{file: file, local: udp.LocalAddr()}
-	s.raw, _ = file.SyscallConn() // fails only for a nil file
+	s.raw, _ = file.SyscallConn()                                                      // fails only for a nil file
+	s.granted, _ = unix.GetsockoptInt(int(file.Fd()), unix.SOL_SOCKET, unix.SO_RCVBUF) // fails only for a bad descriptor
 	s.in.init(unix.SYS_RECVMMSG)
 	s.out.init(unix.SYS_SENDMMSG)
 	for i := range batchSize {
@@ -99,7 +101,7 @@ func (s *stampedSocket) write(packets []packet) int {
 	return sent
 }
 
-func (*stampedSocket) pollable() bool { return true }
+func (s *stampedSocket) capacity() int { return s.granted }
 
 func (s *stampedSocket) LocalAddr() net.Addr { return s.local }
 

@@ -13,7 +13,7 @@ func TestTheKernelsStampTellsWhenADatagramArrived(t *testing.T) {
 	require.NoError(t, err)
 	s := listenerSocket(udp)
 	defer s.Close()
-	require.True(t, s.pollable())
+	require.Positive(t, s.capacity())
 	none, _ := s.read(false)
 	require.Empty(t, none)
 

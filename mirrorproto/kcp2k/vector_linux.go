@@ -9,10 +9,9 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
-)
 
-// maxAge bounds what a datagram's stamp can claim, since it is by the wall clock, which may be set.
-const maxAge = time.Second
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/pace"
+)
 
 // vector is the argument of recvmmsg or sendmmsg. Every wrapper of those calls allocates an
 // address for each datagram, and that garbage would add half to a server's memory.
@@ -22,20 +21,14 @@ type vector struct {
 		size uint32
 	}
 	slots [batchSize]struct {
-		part    unix.Iovec
-		control timestamp
-		name    sockaddr
+		part  unix.Iovec
+		stamp pace.Stamp
+		name  sockaddr
 	}
 
 	call         func(fd uintptr) // made once, since each would be an allocation
 	count, moved int
 	errno        syscall.Errno
-}
-
-// timestamp is the control message of SO_TIMESTAMP_NEW.
-type timestamp struct {
-	unix.Cmsghdr
-	seconds, micros int64
 }
 
 func (v *vector) init(trap uintptr) {
@@ -77,19 +70,14 @@ func (v *vector) expect(i int, buffer []byte) {
 	h, slot := &v.headers[i], &v.slots[i]
 	slot.part.Base = &buffer[0]
 	slot.part.SetLen(len(buffer))
-	slot.control = timestamp{}
-	h.Namelen, h.Control = uint32(len(slot.name)), (*byte)(unsafe.Pointer(&slot.control))
-	h.SetControllen(int(unsafe.Sizeof(slot.control)))
+	slot.stamp.Expect(&h.Msghdr)
+	h.Namelen = uint32(len(slot.name))
 }
 
 // received returns the i-th datagram of a read that has just ended.
 func (v *vector) received(i int, buffer []byte, now time.Time) packet {
 	slot := &v.slots[i]
-	var age time.Duration
-	if t := &slot.control; t.Type == unix.SO_TIMESTAMP_NEW {
-		age = min(max(now.Sub(time.Unix(t.seconds, 1000*t.micros)), 0), maxAge)
-	}
-	return packet{addr: slot.name.addrPort(), data: buffer[:v.headers[i].size], arrived: now.Add(-age)}
+	return packet{addr: slot.name.addrPort(), data: buffer[:v.headers[i].size], arrived: slot.stamp.Time(now)}
 }
 
 // sockaddr is a sockaddr_in or a sockaddr_in6.
