@@ -1,6 +1,9 @@
 package mirrorproto
 
-import "time"
+import (
+	"sync"
+	"time"
+)
 
 // Channel is one of Mirror's two delivery classes.
 type Channel uint8
@@ -52,8 +55,8 @@ type Elastic interface {
 	Stretched() bool
 }
 
-// Polled is a Conn whose transport can keep to its user's ticks, and so wake once for each
-// and not for each packet. A wrapper of a Conn should pass these methods on.
+// Polled is a Conn on a shared socket, whose transport can keep to its user's ticks, and so
+// wake once for each and not for each packet. A wrapper of a Conn should pass these methods on.
 type Polled interface {
 	// Poller returns what reads and writes for this connection. Many share one, and it is comparable.
 	Poller() Poller
@@ -69,6 +72,16 @@ type Poller interface {
 	Poll() (open bool)
 	// Flush writes what was sent, together with acknowledgements. Call it after a tick.
 	Flush()
+}
+
+// Paced is a Conn with a stream of its own, which can be read once for each of its
+// user's ticks. A wrapper of a Conn should pass these methods on.
+type Paced interface {
+	// Fetch has what has arrived passed to the handler, and counts that in done. While
+	// calls keep coming, what arrives may wait for the next. Call it before a tick.
+	Fetch(done *sync.WaitGroup)
+	// Arrived returns when the last of the batches that were read together reached this machine. Call it in Receive.
+	Arrived() time.Time
 }
 
 // Handler is the receiving half of a connection. Calls for one connection

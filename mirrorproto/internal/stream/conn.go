@@ -159,6 +159,7 @@ func (c *Conn) endLocked(cause error) {
 		c.framing.Goodbye()
 		c.socket.finish()
 	}
+	c.socket.stopResting()
 	c.cutTime = time.AfterFunc(grace, func() { _ = c.socket.Close() })
 }
 
@@ -167,6 +168,7 @@ func (c *Conn) endLocked(cause error) {
 // resets it, which can lose the last batches.
 func (c *Conn) Run(h mirrorproto.Handler) {
 	c.read(h, math.MaxInt64)
+	c.socket.endFetch()
 	c.end(fault(c.readErr, "peer was idle", c.config.IdleTimeout))
 	c.socket.deliver() // or the courier could start a flusher after the wait
 	c.socket.flusher.Wait()
@@ -179,7 +181,7 @@ func (c *Conn) Run(h mirrorproto.Handler) {
 // read passes on that many batches, unless reading fails.
 func (c *Conn) read(h mirrorproto.Handler, batches int64) {
 	deliver := func(batch []byte) {
-		c.socket.filler.delivered(len(batch))
+		c.socket.delivered(len(batch))
 		if !c.muted.Load() {
 			h.Receive(mirrorproto.Reliable, batch)
 		}

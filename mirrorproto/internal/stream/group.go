@@ -38,12 +38,14 @@ func (g *Group) Serve(c *Conn, accept mirrorproto.Accept) {
 		g.conns = map[*Conn]struct{}{}
 		g.couriers = make([]courier, max(runtime.GOMAXPROCS(0)/2, 1))
 	}
+	var conn mirrorproto.Conn = c
 	if g.served++; c.socket.direct.usable() {
 		c.socket.courier = &g.couriers[g.served%len(g.couriers)]
+		conn = pacedConn{c}
 	}
 	g.conns[c] = struct{}{}
 	g.running.Go(func() {
-		h := accept(c)
+		h := accept(conn)
 		if c.muted.Load() {
 			defer g.turnedAway.Add(-1)
 			if g.turnedAway.Add(1) > maxTurnedAway {

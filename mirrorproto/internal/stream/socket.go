@@ -17,8 +17,8 @@ import (
 // On a listener, a small write is first held for a [courier].
 type Socket struct {
 	net.Conn
+	intake
 	direct  direct
-	filler  filler
 	owner   *Conn    // nil during the handshake
 	courier *courier // nil if it makes all its own writes
 
@@ -47,14 +47,6 @@ func (l Listener) Accept() (net.Conn, error) {
 		return nil, err
 	}
 	return NewSocket(conn), nil
-}
-
-func (s *Socket) Read(b []byte) (int, error) {
-	n, err := s.direct.read(s.Conn, b)
-	if err == nil {
-		err = s.filler.read(n)
-	}
-	return n, err
 }
 
 // SetWriteDeadline applies only to the handshake. After it, the flusher sets its own.
