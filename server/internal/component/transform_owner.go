@@ -11,7 +11,7 @@ import (
 
 // ownership is what a NetworkTransform keeps for the client that moves its body.
 type ownership struct {
-	tracker  *steer.Tracker
+	tracker  steer.Tracker
 	baseline transform.Baseline // of what the owner sends
 	recalled bool               // the next update teleports the owner
 	turned   bool               // and the next teleport also turns it

@@ -55,8 +55,8 @@ type report struct {
 }
 
 // New returns a tracker for an owner that has the object at pose.
-func New(world *core.World, entity *core.Entity, owner *link.Link, pose transform.Pose) *Tracker {
-	return &Tracker{world: world, entity: entity, link: owner, latest: pose}
+func New(world *core.World, entity *core.Entity, owner *link.Link, pose transform.Pose) Tracker {
+	return Tracker{world: world, entity: entity, link: owner, latest: pose}
 }
 
 // Impose voids the owner's reports until it has heard what this tick tells it.

@@ -36,7 +36,7 @@ func (unread) Limits(mirrorproto.Channel) mirrorproto.Limits {
 
 // rig is an owner at the origin, who reports once a tick.
 type rig struct {
-	*steer.Tracker
+	steer.Tracker
 	world  *gas.World
 	entity *core.Entity
 	link   link.Link
