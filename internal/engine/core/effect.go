@@ -35,7 +35,7 @@ func (w *World) EffectEvent(kind EventKind, e *Entity, fx *Effect) Event {
 
 // addEffect returns the new instance, which is valid until the next is added.
 func (w *World) addEffect(e *Entity, fx *Effect) *Effect {
-	e.Effects = AppendTight(e.Effects, *fx)
+	e.Effects = append(e.Effects, *fx)
 	added := &e.Effects[len(e.Effects)-1]
 	added.Inhibited, added.Origin = true, w.OriginOf(added)
 	w.Emit(w.EffectEvent(EffectAdded, e, added))
