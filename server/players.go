@@ -2,6 +2,7 @@ package server
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -9,6 +10,10 @@ import (
 	"github.com/gasmirror/gasmirror/server/internal/session"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
+
+// maxFetched is the most players whose streams a tick waits to have read. In a larger room
+// that would take much of the tick, so their batches are read as they arrive.
+const maxFetched = 100
 
 // players are those of one room, from the arrival of a session until its seat is free.
 type players struct {
@@ -22,6 +27,8 @@ type players struct {
 	// What waits for its place in the tick.
 	joining []*Player
 	leavers []leaver
+
+	fetching sync.WaitGroup
 }
 
 // leaver is a player that was removed in this tick. Its entity goes in the step, and may first be hit or finish a cast.
@@ -156,4 +163,15 @@ func (p *Player) keepCarryover() {
 	if p.body != nil && p.identity.Player != "" {
 		p.seat.Keep(p.room.world.Carryover(p.entity), p.team)
 	}
+}
+
+// fetch returns once the sessions have what has arrived on their streams.
+func (ps *players) fetch() {
+	if len(ps.all) > maxFetched {
+		return
+	}
+	for _, p := range ps.all {
+		p.session.Fetch(&ps.fetching)
+	}
+	ps.fetching.Wait()
 }

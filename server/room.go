@@ -16,6 +16,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/watch"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
+	"github.com/gasmirror/gasmirror/server/internal/poll"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
@@ -46,9 +47,10 @@ type Room struct {
 	journal  *watch.Journal
 	watchable
 
-	// Tick t is due at tick t+offset of the batch clock. All rooms tick
-	// together, so that the process wakes once for all of them.
+	turn *poll.Turn // nil with Config.Clock
+	// Tick t is due shift after tick t+offset of the batch clock.
 	offset gas.Tick
+	shift  time.Duration
 	begun  bool
 	ended  bool
 	done   chan struct{}

@@ -13,27 +13,26 @@ import (
 const maxBacklog = 8
 
 // due returns when the next tick is to run.
-func (r *Room) due() time.Duration { return r.rules().Duration(r.world.Tick() + 1 + r.offset) }
+func (r *Room) due() time.Duration { return r.rules().Duration(r.world.Tick()+1+r.offset) + r.shift }
 
 // anchor makes the next tick due within one tick after now.
 func (r *Room) anchor(now time.Duration) {
+	now -= r.shift
 	rate := time.Duration(r.rules().TickRate())
 	passed := gas.Tick(now/time.Second*rate + now%time.Second*rate/time.Second)
 	r.offset = passed - r.world.Tick()
 	r.replicas.Replicator.SetClock(r.world.Tick()+1, r.due())
 }
 
-// run is the room's goroutine. Its timer is the only one that fires while a small room plays over KCP.
+// run is the room's goroutine.
 func (r *Room) run() {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
+	r.turn = r.server.polled.Join()
+	defer r.turn.Leave()
+	r.shift = r.turn.Shift(r.rules().Duration(1))
+	r.anchor(r.server.now())
 	for !r.ended {
-		select {
-		case <-timer.C:
-		case <-r.wake:
-		}
+		r.turn.Sleep(r.due()-r.server.now(), r.wake)
 		r.catchUp()
-		timer.Reset(r.due() - r.server.now())
 	}
 }
 
@@ -47,7 +46,10 @@ func (r *Room) catchUp() {
 		if s.now() < r.due() {
 			return
 		}
-		s.polled.Read(r.due())
+		if r.turn != nil {
+			r.turn.Read(r.due(), s.now)
+			r.players.fetch()
+		}
 		now := s.now()
 		behind := now - r.due()
 		if behind > r.rules().Duration(maxBacklog) {

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"bytes"
+	"strconv"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server"
 )
@@ -18,7 +20,7 @@ type polledConn struct {
 	handler mirrorproto.Handler
 
 	mu              sync.Mutex
-	unread          []byte
+	unread          [][]byte
 	arrived         time.Time
 	queued, written [][]byte
 }
@@ -42,10 +44,10 @@ func (c *polledConn) Send(_ mirrorproto.Channel, batch []byte) error {
 
 func (c *polledConn) Poll() bool {
 	c.mu.Lock()
-	batch := c.unread
+	batches := c.unread
 	c.unread = nil
 	c.mu.Unlock()
-	if batch != nil {
+	for _, batch := range batches {
 		c.handler.Receive(mirrorproto.Reliable, batch)
 	}
 	return true
@@ -57,9 +59,9 @@ func (c *polledConn) Flush() {
 	c.written, c.queued = append(c.written, c.queued...), nil
 }
 
-func (c *polledConn) arrive(messages ...mirrorproto.Message) {
+func stampedBatch(sentAt float64, messages ...mirrorproto.Message) []byte {
 	var batch mirrorproto.Writer
-	batch.Float64(0)
+	batch.Float64(sentAt)
 	for _, m := range messages {
 		var message mirrorproto.Writer
 		message.Uint16(m.ID())
@@ -67,9 +69,27 @@ func (c *polledConn) arrive(messages ...mirrorproto.Message) {
 		batch.VarUint(uint64(message.Len()))
 		batch.Raw(message.Bytes())
 	}
+	return batch.Bytes()
+}
+
+func (c *polledConn) arrive(sentAt float64, messages ...mirrorproto.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.unread, c.arrived = batch.Bytes(), time.Now()
+	c.unread, c.arrived = append(c.unread, stampedBatch(sentAt, messages...)), time.Now()
+}
+
+// pongs returns the times of arrival that those written since the last call report.
+func (c *polledConn) pongs(t *testing.T) (arrivals []float64) {
+	for _, batch := range c.takeWritten() {
+		for r := mirrorproto.ReadBatch(batch); r.Next(); {
+			if r.ID() == mirrorproto.IDPong {
+				var pong mirrorproto.Pong
+				require.NoError(t, pong.Decode(r.Body()))
+				arrivals = append(arrivals, pong.LocalTime+pong.ErrorUnadjusted)
+			}
+		}
+	}
+	return arrivals
 }
 
 func (c *polledConn) takeWritten() [][]byte {
@@ -97,22 +117,66 @@ func TestATickReadsAndWritesAPolledTransportThoughAnotherRoomIsStuck(t *testing.
 		conn := new(polledConn)
 		conn.handler = s.Accept(conn)
 		time.Sleep(2*tick + tick/5)
-		conn.arrive(mirrorproto.Ping{}, mirrorproto.Ready{}, mirrorproto.AddPlayer{})
+		conn.arrive(0, mirrorproto.Ping{}, mirrorproto.Ready{}, mirrorproto.AddPlayer{})
 		time.Sleep(2 * tick)
 		require.NotEmpty(t, conn.takeWritten())
 
-		conn.arrive(mirrorproto.Ping{})
+		conn.arrive(0, mirrorproto.Ping{})
 		time.Sleep(tick)
-		var pongs []float64
-		for _, batch := range conn.takeWritten() {
-			for r := mirrorproto.ReadBatch(batch); r.Next(); {
-				if r.ID() == mirrorproto.IDPong {
-					var pong mirrorproto.Pong
-					require.NoError(t, pong.Decode(r.Body()))
-					pongs = append(pongs, pong.ErrorUnadjusted)
-				}
-			}
+		require.Equal(t, []float64{(4*tick + tick/5).Seconds()}, conn.pongs(t), "the time of arrival, not of the tick")
+	})
+}
+
+// pacedConn is a stream that is read only when it is told to.
+type pacedConn struct {
+	mirrorproto.Conn
+	stream *polledConn
+}
+
+func (c pacedConn) Fetch(done *sync.WaitGroup) { done.Go(func() { c.stream.Poll() }) }
+func (c pacedConn) Arrived() time.Time         { return c.stream.arrived }
+
+func TestATickReadsItsStreamsAndTellsWhenEachPingArrived(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, err := server.New(testConfig(t))
+		require.NoError(t, err)
+		defer s.Close()
+		stream := new(polledConn)
+		stream.handler = s.Accept(pacedConn{stream, stream})
+		stream.arrive(0, mirrorproto.Ready{}, mirrorproto.AddPlayer{})
+		stream.Poll()
+
+		const clientClock, frame = 100, tick / 2
+		time.Sleep(2*tick + tick/5)
+		stream.arrive(clientClock, mirrorproto.Ping{LocalTime: clientClock})
+		time.Sleep(frame)
+		stream.arrive(clientClock+frame.Seconds(), mirrorproto.TimeSnapshot{})
+		time.Sleep(frame)
+		stream.Flush()
+		require.InDeltaSlice(t, []float64{(2*tick + tick/5).Seconds()}, stream.pongs(t), 1e-6)
+	})
+}
+
+func TestRoomsTickInShiftsOfTen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var ticked sync.Map
+		start := time.Now()
+		config := testConfig(t)
+		config.Hooks.Tick = func(r *server.Room, _ []gas.Event) { ticked.Store(r.Name(), time.Since(start)) }
+		s, err := server.New(config)
+		require.NoError(t, err)
+		defer s.Close()
+		for i := range 11 {
+			_, err := s.OpenRoom(strconv.Itoa(i))
+			require.NoError(t, err)
+			synctest.Wait()
 		}
-		require.Equal(t, []float64{(4*tick + tick/5).Seconds()}, pongs, "the time of arrival, not of the tick")
+		time.Sleep(3*tick + tick/2)
+		at := func(room string) time.Duration {
+			when, _ := ticked.Load(room)
+			return when.(time.Duration)
+		}
+		require.Equal(t, at("0"), at("9"))
+		require.Equal(t, 1500*time.Microsecond, at("10")-at("0"))
 	})
 }

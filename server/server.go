@@ -29,7 +29,7 @@ type Server struct {
 	now     func() time.Duration    // the batch clock
 	gate    *session.Gate
 	lobby   *lobby.Lobby
-	polled  poll.Group      // empty with Config.Clock
+	polled  *poll.Group     // empty with Config.Clock
 	logs    *logfile.Folder // or nil
 	faults  limit.Log       // of the game's files, which a client can cause with each cast
 	tap
@@ -60,7 +60,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, now: config.Clock}
+	s := &Server{config: config, now: config.Clock, polled: poll.NewGroup()}
 	if s.logs, err = config.Log.open(config.Logger); err != nil {
 		return nil, err
 	}

@@ -1,31 +1,29 @@
-// Package poll has a server's transports keep to its ticks, so that the process wakes once for each.
+// Package poll has a server's rooms and shared sockets keep time together, so that the process wakes once for each tick.
+//
+// Each room has a [Turn]. Turns follow each other closely, so the rooms run in one burst,
+// and yet each reads, steps and writes at its own time, which its clients know.
 package poll
 
 import (
 	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// maxWait is how long a room waits for another's read. Past that it ticks with what it has.
-const maxWait = 10 * time.Millisecond
-
-// Group is the transports that can be polled. Rooms tick together, so the first to wake
-// reads for all. Any goroutine may call its methods, and the zero value is ready.
+// Group is a server's turns, and its transports that can be polled. Any goroutine may call its methods.
 type Group struct {
+	reading chan struct{} // a lock that can be given up on
+	readFor atomic.Int64  // all that had arrived by this time has been read
+
 	mu      sync.Mutex
 	pollers []mirrorproto.Poller // replaced, never changed
-	readFor time.Duration        // when the latest tick that was read for was due
-	reading bool
-
-	// Rooms that wake during a read share one timer, since one each would be most of a server's garbage.
-	waiters sync.Cond
-	timer   *time.Timer
-	timing  bool
-	overdue bool // the read in progress has outlasted the timer
+	places  []int                // of the turns, in order
 }
+
+// NewGroup returns an empty group.
+func NewGroup() *Group { return &Group{reading: make(chan struct{}, 1)} }
 
 // Add takes in conn's transport, if it can be polled.
 func (g *Group) Add(conn mirrorproto.Conn) {
@@ -46,63 +44,15 @@ func (g *Group) remove(closed mirrorproto.Poller) {
 	g.pollers = slices.DeleteFunc(slices.Clone(g.pollers), func(p mirrorproto.Poller) bool { return p == closed })
 }
 
-// Read returns once the handlers have what arrived for a tick that is due now or was due earlier.
-func (g *Group) Read(due time.Duration) {
+func (g *Group) members() (pollers []mirrorproto.Poller, turns int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	switch {
-	case g.reading:
-		g.await()
-	case due > g.readFor:
-		g.readFor, g.reading, g.overdue = due, true, false
-		g.read(g.pollers)
-		g.reading = false
-		if g.timing {
-			g.timing = false
-			g.timer.Stop()
-			g.waiters.Broadcast()
-		}
-	}
-}
-
-// read lets go of mu while the handlers run.
-func (g *Group) read(pollers []mirrorproto.Poller) {
-	g.mu.Unlock()
-	defer g.mu.Lock()
-	for _, p := range pollers {
-		if open := p.Poll(); !open {
-			g.remove(p)
-		}
-	}
-}
-
-// await needs mu.
-func (g *Group) await() {
-	if g.timer == nil {
-		g.waiters.L = &g.mu
-		g.timer = time.AfterFunc(maxWait, g.giveUp)
-	}
-	for g.reading && !g.overdue {
-		if !g.timing {
-			g.timing = true
-			g.timer.Reset(maxWait)
-		}
-		g.waiters.Wait()
-	}
-}
-
-func (g *Group) giveUp() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.overdue = true
-	g.waiters.Broadcast()
+	return g.pollers, len(g.places)
 }
 
 // Write sends what a tick has left with the transports.
 func (g *Group) Write() {
-	g.mu.Lock()
-	pollers := g.pollers
-	g.mu.Unlock()
+	pollers, _ := g.members()
 	for _, p := range pollers {
 		p.Flush()
 	}

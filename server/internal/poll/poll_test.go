@@ -29,44 +29,96 @@ func (t *transport) Poll() bool {
 	return !t.closed
 }
 
-func TestOneReadServesEveryRoomOfATick(t *testing.T) {
+// clock is the time since it was made.
+func clock() func() time.Duration {
+	start := time.Now()
+	return func() time.Duration { return time.Since(start) }
+}
+
+func TestOneReadServesEveryRoomThatWasDue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var g Group
+		g, now := NewGroup(), clock()
 		socket := &transport{takes: time.Millisecond}
 		g.Add(socket)
 		g.Add(socket)
 		g.Add(struct{ mirrorproto.Conn }{})
-		go g.Read(1)
+		time.Sleep(2)
+		go g.Join().Read(1, now)
 		synctest.Wait()
 		for range 2 { // a room that wakes during the read, and one that wakes after it
-			g.Read(1)
+			g.Join().Read(2, now)
 			require.EqualValues(t, 1, socket.polls.Load())
 		}
-		g.Read(2)
+	})
+}
+
+func TestARoomThatFallsDueDuringAReadReadsAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, now := NewGroup(), clock()
+		socket := &transport{takes: time.Millisecond}
+		g.Add(socket)
+		time.Sleep(1)
+		go g.Join().Read(1, now)
+		time.Sleep(1)
+		g.Join().Read(2, now)
 		require.EqualValues(t, 2, socket.polls.Load())
 	})
 }
 
 func TestAStuckReadHoldsUpOtherRoomsOnlyBriefly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var g Group
+		g, now := NewGroup(), clock()
 		g.Add(&transport{takes: time.Hour})
-		go g.Read(1)
+		go g.Join().Read(1, now)
 		synctest.Wait()
-		start := time.Now()
-		g.Read(2)
-		require.Equal(t, maxWait, time.Since(start))
+		g.Join().Read(2, now)
+		require.Equal(t, maxWait, now())
 		time.Sleep(time.Hour)
 	})
 }
 
 func TestAClosedTransportIsForgotten(t *testing.T) {
-	var g Group
+	g := NewGroup()
 	open, closed := new(transport), &transport{closed: true}
 	g.Add(closed)
 	g.Add(open)
-	g.Read(1)
+	g.Join().Read(1, clock())
 	g.Write()
 	require.EqualValues(t, 1, open.flushes.Load())
 	require.Zero(t, closed.flushes.Load())
+}
+
+func TestANewRoomFillsTheEarliestShift(t *testing.T) {
+	const tick = 2*shiftSpacing + 1
+	g := NewGroup()
+	var turns []*Turn
+	shifts := map[time.Duration]int{}
+	for i := range 3*shiftRooms + 1 {
+		turns = append(turns, g.Join())
+		shifts[turns[i].Shift(tick)]++
+	}
+	want := map[time.Duration]int{0: shiftRooms, shiftSpacing: shiftRooms, 2 * shiftSpacing: shiftRooms, shiftSpacing - 1: 1}
+	require.Equal(t, want, shifts, "the fourth is in the next tick")
+	turns[shiftRooms].Leave()
+	turns[3].Leave()
+	require.Zero(t, g.Join().Shift(tick))
+	require.Equal(t, shiftSpacing, g.Join().Shift(tick))
+}
+
+func TestASleepLastsItsTimeUnlessItIsWoken(t *testing.T) {
+	for _, pollers := range []int{0, 1} { // with one, a lone room tries the kernel's timer
+		synctest.Test(t, func(t *testing.T) {
+			g, now := NewGroup(), clock()
+			for range pollers {
+				g.Add(new(transport))
+			}
+			turn, wake := g.Join(), make(chan struct{}, 1)
+			defer turn.Leave()
+			turn.Sleep(time.Millisecond, wake)
+			require.Equal(t, time.Millisecond, now())
+			wake <- struct{}{}
+			turn.Sleep(time.Hour, wake)
+			require.Equal(t, time.Millisecond, now())
+		})
+	}
 }

@@ -46,6 +46,7 @@ type Limits struct {
 // Gate admits connections, within the limits. Any goroutine may call its methods.
 type Gate struct {
 	config    Config
+	epoch     time.Time // when Now was 0, unless that is virtual
 	lobby     Lobby
 	deadlines deadlines
 	guesses   limit.Guesses
@@ -58,7 +59,7 @@ type Gate struct {
 
 // NewGate returns a gate whose sessions get their seats from lobby.
 func NewGate(config Config, lobby Lobby) *Gate {
-	g := &Gate{config: config, lobby: lobby}
+	g := &Gate{config: config, epoch: time.Now().Add(-config.Now()), lobby: lobby}
 	g.addresses.Most = config.Limits.ConnectionsPerAddress
 	g.guesses.PerMinute = config.Limits.GuessesPerMinute
 	return g
@@ -67,7 +68,12 @@ func NewGate(config Config, lobby Lobby) *Gate {
 // Accept is a [mirrorproto.Accept].
 func (g *Gate) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 	s := &Session{gate: g, conn: conn, source: limit.Source(conn.RemoteAddr())}
-	r := &reader{session: s}
+	r := &s.reader
+	r.session = s
+	if !g.config.Virtual {
+		r.stamped, _ = conn.(stamped)
+		s.paced, _ = conn.(mirrorproto.Paced)
+	}
 	g.config.Counters.Opened.Add(1)
 	if err := g.reserve(s); err != nil {
 		// Waiting for a hello would cost what the limit is there to save. A

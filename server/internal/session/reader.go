@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
@@ -18,10 +19,14 @@ const savedUp = 10 * time.Second
 // reader is the part of a session that runs on its transport's goroutine.
 type reader struct {
 	session         *Session
-	reserved        bool // it counts against the gate's limits
-	seated          bool // the login's, until that is over
+	stamped         stamped // nil if batches are passed on as they arrive
+	reserved        bool    // it counts against the gate's limits
+	seated          bool    // the login's, until that is over
 	messages, bytes limit.Bucket
 }
+
+// stamped is a connection that is [mirrorproto.Polled] or [mirrorproto.Paced].
+type stamped interface{ Arrived() time.Time }
 
 func perSecond(count int) limit.Rate {
 	return limit.Rate{Count: count, Period: time.Second, Burst: savedUp}
@@ -36,6 +41,9 @@ func (r *reader) Receive(_ mirrorproto.Channel, batch []byte) {
 		s.Drop(limit.ByteRate.Errorf("it sent more than %d bytes a second", most))
 	}
 	messages := mirrorproto.ReadBatch(batch)
+	if s.paced != nil {
+		s.delay.Store(math.Float64bits(now.Seconds() - messages.Time()))
+	}
 	for !s.Gone() && messages.Next() {
 		m := link.Message{ID: messages.ID(), Body: messages.Body(), Arrived: now, SentAt: messages.Time()}
 		if err := r.take(m); err != nil {
@@ -52,11 +60,11 @@ func (r *reader) Receive(_ mirrorproto.Channel, batch []byte) {
 
 // arrival returns when the batch in hand reached the machine, which may be a tick before it was read.
 func (r *reader) arrival() time.Duration {
-	config := &r.session.gate.config
-	if conn, ok := r.session.conn.(mirrorproto.Polled); ok && !config.Virtual {
-		return config.Now() - time.Since(conn.Arrived())
+	gate := r.session.gate
+	if r.stamped != nil {
+		return r.stamped.Arrived().Sub(gate.epoch)
 	}
-	return config.Now()
+	return gate.config.Now()
 }
 
 func (r *reader) Closed(err error) {
@@ -182,7 +190,7 @@ func (r *reader) answerNow(m link.Message) error {
 	if m.ID == mirrorproto.IDPong {
 		return new(mirrorproto.Pong).Decode(m.Body)
 	}
-	return r.session.SendNow(func(out *mirrorproto.Outbox) error { return answerPing(out, m) })
+	return r.session.SendNow(func(out *mirrorproto.Outbox) error { return answerPing(out, m.Body, m.Arrived.Seconds()) })
 }
 
 func isPingOrPong(m link.Message) bool {

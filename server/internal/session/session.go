@@ -33,13 +33,12 @@ var errReplaced = errors.New("this player has connected again from elsewhere")
 type Session struct {
 	gate   *Gate
 	conn   mirrorproto.Conn
-	source netip.Prefix
+	reader reader
 	inbox  inbox
+	login  atomic.Pointer[login] // until it has succeeded
 
-	login atomic.Pointer[login] // until it has succeeded
-	// These are fixed before it is seated.
-	identity    auth.Identity
-	spendTicket func() error
+	paced mirrorproto.Paced // conn, or nil
+	delay atomic.Uint64     // if paced: the float64 seconds from the latest batch's stamp to its arrival
 
 	// greeted says that the client knows our messages; any other would disconnect on one.
 	greeted  atomic.Bool
@@ -49,8 +48,13 @@ type Session struct {
 	// release is the Mirror release that its time snapshots show, once one has come.
 	release atomic.Pointer[mirrorproto.Version]
 
-	deadline deadline
 	holding
+	deadline deadline
+
+	// These are fixed before it is seated.
+	source      netip.Prefix
+	identity    auth.Identity
+	spendTicket func() error
 }
 
 // Identity returns what the login said of the player.

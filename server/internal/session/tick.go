@@ -1,6 +1,8 @@
 package session
 
 import (
+	"math"
+	"sync"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
@@ -31,6 +33,13 @@ func (s *Session) Link() *link.Link {
 	return &s.link
 }
 
+// Fetch has a stream read for the coming tick, and counts that in done.
+func (s *Session) Fetch(done *sync.WaitGroup) {
+	if s.paced != nil {
+		s.paced.Fetch(done)
+	}
+}
+
 // Read begins a tick. It passes handle what has come since the last, other than pings and Ready.
 // At the first error it drops the client and reports false.
 func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool {
@@ -52,7 +61,7 @@ func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool 
 func (s *Session) handle(m link.Message, next func(link.Message) error) error {
 	switch m.ID {
 	case mirrorproto.IDPing:
-		return answerPing(s.link.Out, m)
+		return answerPing(s.link.Out, m.Body, s.arrivalOf(m))
 	case mirrorproto.IDPong:
 		return s.takePong(m)
 	case mirrorproto.IDReady:
@@ -125,7 +134,7 @@ func (s *Session) takePong(m link.Message) error {
 		s.link.Answer(pong.LocalTime, m.SentAt)
 		return nil
 	}
-	seconds := m.Arrived.Seconds() + pong.LocalTime
+	seconds := s.arrivalOf(m) + pong.LocalTime
 	if seconds >= 0 && seconds < maxRoundTrip.Seconds() {
 		sample := time.Duration(seconds * float64(time.Second))
 		if s.roundTrip == 0 {
@@ -136,14 +145,22 @@ func (s *Session) takePong(m link.Message) error {
 	return nil
 }
 
+// arrivalOf returns the seconds at which a message came. A paced stream tells only when
+// the last batch of a read did, so the others are taken to have been as long on the way.
+func (s *Session) arrivalOf(m link.Message) float64 {
+	if s.paced == nil {
+		return m.Arrived.Seconds()
+	}
+	return min(m.Arrived.Seconds(), m.SentAt+math.Float64frombits(s.delay.Load()))
+}
+
 // answerPing reports the time of arrival, not of the tick, so that a client can tell how early to send.
-func answerPing(out *mirrorproto.Outbox, m link.Message) error {
+func answerPing(out *mirrorproto.Outbox, body []byte, arrived float64) error {
 	var ping mirrorproto.Ping
-	if err := ping.Decode(m.Body); err != nil {
+	if err := ping.Decode(body); err != nil {
 		return err
 	}
-	now := m.Arrived.Seconds()
 	return mirrorproto.Post(out, mirrorproto.Unreliable, mirrorproto.Pong{
-		LocalTime: ping.LocalTime, ErrorUnadjusted: now - ping.LocalTime, ErrorAdjusted: now - ping.PredictedTime,
+		LocalTime: ping.LocalTime, ErrorUnadjusted: arrived - ping.LocalTime, ErrorAdjusted: arrived - ping.PredictedTime,
 	})
 }

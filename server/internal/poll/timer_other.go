@@ -1,0 +1,11 @@
+//go:build !linux
+
+package poll
+
+import "time"
+
+type kernelTimer struct{}
+
+func (kernelTimer) sleep(time.Duration) {}
+
+func (kernelTimer) close() {}
