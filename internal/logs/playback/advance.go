@@ -1,7 +1,6 @@
 package playback
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -109,9 +108,6 @@ func (p *Player) step(e *record.Entry) error {
 	}
 	p.rerun.queue(e.Inputs)
 	if p.other != nil {
-		if err := cmp.Or(checkSize(w), checkSize(p.other.world)); err != nil {
-			return err
-		}
 		p.other.step(w)
 	}
 	step(w)

@@ -177,7 +177,6 @@ func (r *rerun) compareVerdicts(recorded []core.Event) *Difference {
 const (
 	workPerTick  = 1 << 18 // actions and events
 	workPerThing = 64      // more for each input, entity and object
-	maxEffects   = 1 << 20 // in a world
 )
 
 func step(w *core.World) {

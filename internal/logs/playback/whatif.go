@@ -146,15 +146,3 @@ func actionsMoved[T any](from, to []T, t *table, actions func(*T) []rules.Action
 	}
 	return false
 }
-
-// checkSize is for a world that is not held to a record, and so could grow without end.
-func checkSize(w *core.World) error {
-	effects := 0
-	for _, e := range w.Entities {
-		effects += len(e.Effects)
-	}
-	if effects > maxEffects {
-		return fmt.Errorf("more than %d effects are active", maxEffects)
-	}
-	return nil
-}
