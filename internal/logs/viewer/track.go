@@ -53,18 +53,15 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 			t.Values[attr] = append(values, float64(tick-segmentFrom), now)
 		}
 	}
-	for i := range e.Running {
-		if run := &e.Running[i]; !run.Gone {
-			t.extend(w, &Span{Kind: "running", Def: int(run.Ability), ID: uint32(run.Seq), Due: int64(run.End)}, run.Start, core.Activation{Entity: e.ID, Seq: run.Seq})
-		}
+	for _, run := range e.Running {
+		t.extend(w, &Span{Kind: "running", Def: int(run.Ability), ID: uint32(run.Seq), Due: int64(run.End)}, run.Start, core.Activation{Entity: e.ID, Seq: run.Seq})
 	}
 	for i := range e.Effects {
-		if fx := &e.Effects[i]; !fx.Gone {
-			t.extend(w, &Span{
-				Kind: "effect", Def: int(fx.Def), ID: uint32(core.Mix(w.EffectIdentity(fx), uint64(fx.Start))), Due: int64(fx.End),
-				Count: fx.Stacks, Inhibited: fx.Inhibited, Source: uint32(fx.Key.Entity),
-			}, fx.Start, fx.Key.Activation)
-		}
+		fx := &e.Effects[i]
+		t.extend(w, &Span{
+			Kind: "effect", Def: int(fx.Def), ID: uint32(core.Mix(w.EffectIdentity(fx), uint64(fx.Start))), Due: int64(fx.End),
+			Count: fx.Stacks, Inhibited: fx.Inhibited, Source: uint32(fx.Key.Entity),
+		}, fx.Start, fx.Key.Activation)
 	}
 	for _, cd := range e.Cooldowns {
 		t.extend(w, &Span{Kind: "cooldown", Def: int(cd.Tag), Due: int64(cd.End)}, cd.End-cd.Length, core.Activation{})
