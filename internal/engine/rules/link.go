@@ -31,7 +31,7 @@ type Linked struct {
 	steps int
 }
 
-// Link fills in the derived fields. Every index must already be in range.
+// Link fills in the derived fields, which must not be set yet. Every index must already be in range.
 func (r *Rules) Link() error {
 	r.Linked = Linked{
 		Space:         space.NewWalls(r.Walls),
@@ -108,8 +108,6 @@ func (r *Rules) orderAttributes() error {
 }
 
 func (r *Rules) linkEffect(e *Effect) error {
-	e.Order, e.Captures = nil, nil
-	e.Live = false
 	// Deriving has no budget, so it is kept to one execution of an effect in a tick.
 	e.Opaque = e.Period > 0 && e.Period < Every(1)
 	for _, attr := range r.AttrOrder {
@@ -185,7 +183,6 @@ func (r *Rules) linkAbility(id AbilityID) {
 }
 
 func (r *Rules) linkObject(o *Object) {
-	o.Captures = nil
 	capture := func(p *Program) {
 		o.Captures = p.sourceReads(o.Captures)
 		r.steps += 1 + len(*p)
