@@ -102,7 +102,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 		c.applied(s, item, arg)
 	case itemVerdict:
 		ev.Reason = c.reason(arg)
-		ev.Kind = verdictKind(ev.Reason)
+		ev.Kind = ev.Reason.Verdict()
 		bin.Range(&c.Coder, &ev.Key.Seq, 1, core.ServerSeq-1)
 		bin.Int(&c.Coder, &ev.Early)
 	case itemEnded:
@@ -162,13 +162,6 @@ func (s *Stream) argument(item *Item) (arg int) {
 		arg = int(item.Reason)
 	}
 	return arg
-}
-
-func verdictKind(reason core.Reason) core.EventKind {
-	if reason == core.OK {
-		return core.Accepted
-	}
-	return core.Refused
 }
 
 // reason lets through numbers that a later server may add.

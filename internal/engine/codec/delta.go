@@ -224,5 +224,5 @@ func (c *Codec) Verdict(ev *core.Event) {
 	bin.Index(&c.Coder, &ev.Def, len(c.rules().Abilities))
 	bin.Uint(&c.Coder, &ev.Reason)
 	bin.Int(&c.Coder, &ev.Early)
-	ev.Kind, ev.Entity = verdictKind(ev.Reason), ev.Key.Entity
+	ev.Kind, ev.Entity = ev.Reason.Verdict(), ev.Key.Entity
 }

@@ -37,3 +37,11 @@ const (
 	// unsure is a prediction's answer when only the server can know.
 	unsure Reason = 255
 )
+
+// Verdict returns the kind of event that answers a request with this reason.
+func (r Reason) Verdict() EventKind {
+	if r == OK {
+		return Accepted
+	}
+	return Refused
+}

@@ -156,11 +156,7 @@ func (w *World) decide(e *Entity, r *Request, reason Reason) {
 }
 
 func (w *World) verdict(r *Request, reason Reason) {
-	kind := Accepted
-	if reason != OK {
-		kind = Refused
-	}
-	w.Emit(Event{Kind: kind, Entity: r.Entity, Def: int32(r.Ability), Key: Key{Activation: r.Activation}, Reason: reason, Early: r.Early})
+	w.Emit(Event{Kind: reason.Verdict(), Entity: r.Entity, Def: int32(r.Ability), Key: Key{Activation: r.Activation}, Reason: reason, Early: r.Early})
 }
 
 // countersPerTick is far more requests than a client makes in a tick.
