@@ -176,10 +176,8 @@ func NewFinder(pattern string) (*Collector, error) {
 }
 
 func (s *search) fits(guid uuid.UUID) bool {
-	var buffer [guidDigits]byte
-	hex.Encode(buffer[:], guid[:])
-	n := len(s.digits)
-	return string(buffer[:n]) == s.digits || string(buffer[guidDigits-n:]) == s.digits
+	digits := hex.EncodeToString(guid[:])
+	return strings.HasPrefix(digits, s.digits) || strings.HasSuffix(digits, s.digits)
 }
 
 func (s *search) takes(guid uuid.UUID) bool {

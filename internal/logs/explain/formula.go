@@ -37,9 +37,7 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		}
 		t.assigned = append(t.assigned, t.formula("caller."+t.w.Rules.CallerValues[f.Index], f))
 	case core.ForDuration:
-		if step := t.formula("duration in ticks", f); !step.constant {
-			s.duration = []*node{step}
-		}
+		s.duration = t.unlessPlain("duration in ticks", f)
 	case core.ForCooldown:
 		if _, shortening := s.of.(core.Shortening); shortening {
 			s.at.attach(t.formula([]string{"by ticks", "by a share of what is left"}[f.Index%2], f))

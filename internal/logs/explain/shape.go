@@ -95,14 +95,9 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 
 // tellMisses tells the nearest misses. If nobody was hit, the best of them goes into the summary.
 func (t *tracer) tellMisses(s spot, misses []miss, nobodyHit bool) {
-	rank := func(m miss) int {
-		if m.fit {
-			return 0
-		}
-		return 1
-	}
 	slices.SortFunc(misses, func(a, b miss) int {
-		return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(rank(a), rank(b)), cmp.Compare(a.entity, b.entity))
+		fitFirst := cmp.Compare(rules.Truth(b.fit), rules.Truth(a.fit))
+		return cmp.Or(cmp.Compare(a.gap, b.gap), fitFirst, cmp.Compare(a.entity, b.entity))
 	})
 	for _, m := range first(misses, maxMisses) {
 		step := s.at.add(Miss, "%s %s", t.who(m.entity), m.text).about(m.entity, "").with("by", m.gap)
