@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
@@ -143,10 +145,4 @@ func nameHint(name string, known []string) string {
 }
 
 // choices lists words as "a, b or c".
-func choices(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
-}
+func choices(words []string) string { return english.WordSeries(words, "or") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/suggest"
 	"github.com/gasmirror/gasmirror/internal/textfile"
 )
@@ -221,12 +222,7 @@ func preset(name string, f form, value, doc string) key {
 
 // find returns the key of that name in any letter case, or nil.
 func (f *record) find(name string) *key {
-	for i := range f.keys {
-		if strings.EqualFold(f.keys[i].name, name) {
-			return &f.keys[i]
-		}
-	}
-	return nil
+	return core.Find(f.keys, func(k *key) bool { return strings.EqualFold(k.name, name) })
 }
 
 func (f *record) names() []string {

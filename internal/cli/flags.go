@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -34,8 +35,7 @@ func Var[T any](flags *pflag.FlagSet, target *T, name, initial, usage string, pa
 
 // Choice defines a flag that takes one of a few words, in any case.
 func Choice(flags *pflag.FlagSet, target *string, name, initial, usage string, choices ...string) {
-	last := len(choices) - 1
-	list := strings.Join(choices[:last], ", ") + " or " + choices[last]
+	list := english.WordSeries(choices, "or")
 	Var(flags, target, name, initial, usage+": "+list, func(text string) (string, error) {
 		word := strings.ToLower(text)
 		if !slices.Contains(choices, word) {
