@@ -71,9 +71,9 @@ func (s *collectionSlot[K, V]) writeDefault(w *writer, _ bool) {
 	w.Uint32(0)
 }
 
-func (s *collectionSlot[K, V]) writeDelta(w *writer, since uint64) {
+func (s *collectionSlot[K, V]) writeDelta(w *writer, u update) {
 	shape := s.decl.shape
-	recent := s.log[sort.Search(len(s.log), func(i int) bool { return s.log[i].version > since }):]
+	recent := s.log[sort.Search(len(s.log), func(i int) bool { return s.log[i].version > u.since }):]
 	size := 0
 	for _, l := range recent {
 		size += 1 + len(l.wire)
@@ -81,7 +81,7 @@ func (s *collectionSlot[K, V]) writeDelta(w *writer, since uint64) {
 			size += 4
 		}
 	}
-	if refillSize := 1 + len(s.entries) + s.wireSize; since < s.logSince || refillSize < size {
+	if refillSize := 1 + len(s.entries) + s.wireSize; u.all || u.since < s.logSince || refillSize < size {
 		s.writeAll(w)
 		return
 	}

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
@@ -38,9 +39,7 @@ type slot interface {
 	changedAt() uint64
 	writeInitial(w *writer)
 	writeDefault(w *writer, initial bool)
-	writeDelta(w *writer, since uint64)
-	// writeAll writes a delta that does not depend on what the receiver has.
-	writeAll(w *writer)
+	writeDelta(w *writer, u update)
 	read(r *reader, initial bool) edit
 }
 
@@ -109,30 +108,20 @@ func (in *Instance) initialOnly(p *property) bool {
 
 // WriteInitial writes the state in a Spawn, for the owner or for anyone else.
 func (in *Instance) WriteInitial(w *mirrorproto.Writer, owner bool) {
-	in.layout.inInitialOrder(func(p *property) {
+	for _, p := range in.layout.initialOrder {
 		if in.sees(p, owner) {
 			in.slots[p.slot].writeInitial(w)
 		} else {
 			in.slots[p.slot].writeDefault(w, true)
-		}
-	})
-}
-
-func (l *layout) inInitialOrder(visit func(*property)) {
-	for _, p := range l.collections {
-		visit(p)
-	}
-	for _, p := range l.properties {
-		if p.form != formCollection {
-			visit(p)
 		}
 	}
 }
 
 // update selects what goes into a delta.
 type update struct {
-	owner, all bool
-	since      uint64
+	owner bool
+	all   bool // the delta must not depend on what the receiver has
+	since uint64
 }
 
 func (in *Instance) due(p *property, u update) bool {
@@ -149,12 +138,8 @@ func (in *Instance) due(p *property, u update) bool {
 // Changed reports whether anything that this audience is told about has changed
 // after version since.
 func (in *Instance) Changed(owner bool, since uint64) bool {
-	for _, p := range in.layout.properties {
-		if in.due(p, update{owner: owner, since: since}) {
-			return true
-		}
-	}
-	return false
+	u := update{owner: owner, since: since}
+	return slices.ContainsFunc(in.layout.properties, func(p *property) bool { return in.due(p, u) })
 }
 
 // WriteDelta writes what changed after version since, for a receiver that has
@@ -176,7 +161,7 @@ func (in *Instance) writeUpdate(w *writer, u update) {
 	if p := l.custom; p != nil {
 		// Custom state has no mask, so something has to be written.
 		if in.sees(p, u.owner) {
-			in.slots[p.slot].writeAll(w)
+			in.slots[p.slot].writeDelta(w, u)
 		} else {
 			in.slots[p.slot].writeDefault(w, false)
 		}
@@ -198,12 +183,8 @@ func (in *Instance) writeUpdate(w *writer, u update) {
 
 func (in *Instance) writeMasked(w *writer, properties []*property, mask uint64, u update) {
 	for _, p := range properties {
-		switch {
-		case mask&(1<<p.bit) == 0:
-		case u.all:
-			in.slots[p.slot].writeAll(w)
-		default:
-			in.slots[p.slot].writeDelta(w, u.since)
+		if mask&(1<<p.bit) != 0 {
+			in.slots[p.slot].writeDelta(w, u)
 		}
 	}
 }
@@ -231,7 +212,9 @@ func (in *Instance) Read(r *mirrorproto.Reader, initial bool) ([]Change, error) 
 		}
 	}
 	if l := in.layout; initial || l.custom != nil {
-		l.inInitialOrder(read)
+		for _, p := range l.initialOrder {
+			read(p)
+		}
 	} else {
 		readMasked(l.collections, r.Uint64())
 		for _, class := range l.classes {

@@ -96,12 +96,8 @@ func (r *Router[C]) Allow(c C, changes []Change) []Change {
 		return changes
 	}
 	return slices.DeleteFunc(slices.Clone(changes), func(change Change) bool {
-		for _, allow := range r.validators[change.property] {
-			if !allow(c, change.edit) {
-				return true
-			}
-		}
-		return false
+		refuses := func(allow func(C, edit) bool) bool { return !allow(c, change.edit) }
+		return slices.ContainsFunc(r.validators[change.property], refuses)
 	})
 }
 

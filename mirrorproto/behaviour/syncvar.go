@@ -110,9 +110,7 @@ func (s *varSlot[T]) set(value T) (changed bool) {
 
 func (s *varSlot[T]) writeInitial(w *writer) { w.Raw(s.wire) }
 
-func (s *varSlot[T]) writeDelta(w *writer, _ uint64) { s.writeAll(w) }
-
-func (s *varSlot[T]) writeAll(w *writer) {
+func (s *varSlot[T]) writeDelta(w *writer, _ update) {
 	if s.decl.writeDelta != nil {
 		s.decl.writeDelta(w, s.value)
 	} else {

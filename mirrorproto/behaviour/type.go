@@ -31,13 +31,14 @@ type Type struct {
 
 // layout is a type together with its bases.
 type layout struct {
-	properties  []*property   // by slot
-	classes     [][]*property // the SyncVars of each class that has any, base first
-	syncVars    int
-	collections []*property
-	custom      *property
-	functions   map[uint16]*Function
-	faults      []error
+	properties   []*property   // by slot
+	initialOrder []*property   // as in a Spawn: the collections, then the rest
+	classes      [][]*property // the SyncVars of each class that has any, base first
+	syncVars     int
+	collections  []*property
+	custom       *property
+	functions    map[uint16]*Function
+	faults       []error
 }
 
 // NewType declares a class by its name with its namespace, such as "Demo.Profile".
@@ -69,12 +70,7 @@ func (t *Type) Condition() Condition {
 
 // Is reports whether other is t or one of its bases.
 func (t *Type) Is(other *Type) bool {
-	for ; t != nil; t = t.base {
-		if t == other {
-			return true
-		}
-	}
-	return false
+	return t != nil && (t == other || t.base.Is(other))
 }
 
 // Function returns the function of t or a base that has this hash in either
@@ -152,6 +148,8 @@ func (t *Type) layOutProperties(l *layout) {
 	if class != nil {
 		l.classes = append(l.classes, class)
 	}
+	rest := slices.DeleteFunc(slices.Clone(l.properties), func(p *property) bool { return p.form == formCollection })
+	l.initialOrder = slices.Concat(l.collections, rest)
 	if l.syncVars > maxBits || len(l.collections) > maxBits {
 		t.fault("%d SyncVars and %d collections are too many: Mirror allows %d of each", l.syncVars, len(l.collections), maxBits)
 	}
