@@ -55,22 +55,16 @@ func Decode(data []byte) ([]mirrorproto.Prefab, error) {
 func readPrefab(r *mirrorproto.Reader) mirrorproto.Prefab {
 	p := mirrorproto.Prefab{Name: string(r.Blob()), AssetID: r.VarUint32(), SceneID: r.VarUint()}
 	p.Components = mirrorproto.ReadList(r, readComponentSettings)
-	if err := checkComponents(p.Components); err != nil {
-		r.Fail(fmt.Errorf("%.80q: %w", p.Name, err))
+	if len(p.Components) > maxComponents {
+		r.Fail(fmt.Errorf("%.80q: %d components are more than Mirror's %d", p.Name, len(p.Components), maxComponents))
 	}
-	return p
-}
-
-func checkComponents(components []mirrorproto.Component) error {
-	if len(components) > maxComponents {
-		return fmt.Errorf("%d components are more than Mirror's %d", len(components), maxComponents)
-	}
-	for i, c := range components {
+	for i, c := range p.Components {
 		if err := checkTransform(c.Transform); err != nil {
-			return fmt.Errorf("component %d: %w", i, err)
+			r.Fail(fmt.Errorf("%.80q: component %d: %w", p.Name, i, err))
+			break
 		}
 	}
-	return nil
+	return p
 }
 
 func checkTransform(t *mirrorproto.Transform) error {
