@@ -1,9 +1,11 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +22,7 @@ const (
 	warmUp           = 200 * time.Millisecond
 	progressInterval = 250 * time.Millisecond
 	defaultTimeout   = 10 * time.Second
+	forever          = time.Duration(math.MaxInt64)
 )
 
 // Config describes a crowd for [Run].
@@ -188,7 +191,7 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 		}
 		return nil, err
 	}
-	c.tally.add(&c.tally.report.Joined)
+	c.tally.add(&c.tally.report.Joined, 1)
 	rules = conn.View().Rules()
 	c.checking.Add(1)
 	c.connected.Go(newMember(c, index, conn, style).run)
@@ -206,20 +209,12 @@ func (c *crowd) dial(ctx context.Context, index int, options client.Options) (*c
 
 // awaitEnd returns when the time is up, ctx ends, or no bot is left.
 func (c *crowd) awaitEnd(ctx context.Context) {
-	var timeUp <-chan time.Time
-	if c.config.Duration > 0 {
-		timeUp = time.After(c.config.Duration)
-	}
-	allGone := make(chan struct{})
+	ctx, allGone := context.WithCancel(ctx)
 	go func() {
+		defer allGone()
 		c.connected.Wait()
-		close(allGone)
 	}()
-	select {
-	case <-timeUp:
-	case <-ctx.Done():
-	case <-allGone:
-	}
+	pause(ctx, cmp.Or(c.config.Duration, forever))
 }
 
 // pause reports whether the time passed before ctx ended.

@@ -39,9 +39,7 @@ func (m *member) run() {
 	if err == nil {
 		err = m.until(m.crowd.dismissed.Load)
 	}
-	for range m.client.Stats().Reconnects {
-		m.tally.add(&m.tally.report.Reconnects)
-	}
+	m.tally.add(&m.tally.report.Reconnects, m.client.Stats().Reconnects)
 	if err != nil {
 		m.tally.fault(&m.tally.report.Disconnects, 1, m.index, "lost its connection: "+err.Error())
 	}
@@ -58,7 +56,7 @@ func (m *member) play() error {
 		// Repeating a buffered request gives its GUID again.
 		if _, repeated := m.waiting[guid]; guid != uuid.Nil && !repeated {
 			m.waiting[guid] = time.Now()
-			m.tally.add(&m.tally.report.Requested)
+			m.tally.add(&m.tally.report.Requested, 1)
 		}
 		if err := m.frame(); err != nil {
 			return err
@@ -115,7 +113,7 @@ func (m *member) frame() error {
 				m.tally.verdict(ev, time.Since(sent))
 			}
 		case gas.Correction:
-			m.tally.add(&m.tally.report.Corrections)
+			m.tally.add(&m.tally.report.Corrections, 1)
 		}
 	}
 	return err

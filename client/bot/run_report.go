@@ -80,11 +80,11 @@ func newTally(bots int) *tally {
 	return &tally{report: Report{Bots: bots, Rejected: map[string]int{}}, latencies: map[int]int{}}
 }
 
-// add counts one more in a field of t.report.
-func (t *tally) add(field *int) {
+// add counts n more in a field of t.report.
+func (t *tally) add(field *int, n int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	*field++
+	*field += n
 }
 
 // fault counts n more in a field of t.report, and keeps the first description.
