@@ -73,18 +73,14 @@ func (s *stage) ready() *actor {
 	s.afford(s.hero)
 	s.until(s.hero.name+" to be ready", func() bool {
 		view := s.hero.Confirmed()
-		unburnt := slices.DeleteFunc(slices.Clone(s.extras), func(a *actor) bool {
-			_, burning := view.Entity(a.id).Effect(burn)
-			return burning
-		})
+		unburnt := slices.DeleteFunc(slices.Clone(s.extras), func(a *actor) bool { return a.has(view, burn) })
 		if len(unburnt) == 0 {
 			return false
 		}
 		target = slices.MaxFunc(unburnt, func(a, b *actor) int {
 			return int(view.Entity(a.id).Current(health).Sub(view.Entity(b.id).Current(health)).Int())
 		})
-		_, isStunned := view.Entity(s.hero.id).Effect(stunned)
-		return !isStunned && s.hero.Pending() == 0 && s.read(s.hero.View(), target).cooldownEnd == 0
+		return !s.hero.has(view, stunned) && s.hero.Pending() == 0 && s.read(s.hero.View(), target).cooldownEnd == 0
 	})
 	return target
 }

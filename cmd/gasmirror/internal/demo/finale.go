@@ -63,23 +63,10 @@ func (s *stage) brawl(length time.Duration, move bool) (played time.Duration) {
 		s.step()
 		for _, a := range s.actors {
 			a.after = a.Stats()
-			a.countVerdicts()
+			a.heard = a.heard[:0] // so that a long brawl does not pile events up
 		}
 	}
 	return played
-}
-
-// countVerdicts uses up the events so far, so that a long brawl does not pile them up.
-func (a *actor) countVerdicts() {
-	for _, m := range a.heard {
-		switch m.Kind {
-		case gas.Accepted:
-			a.accepted++
-		case gas.Refused:
-			a.refused++
-		}
-	}
-	a.heard = a.heard[:0]
 }
 
 func (s *stage) printResults(played time.Duration) (err error) {
@@ -90,13 +77,12 @@ func (s *stage) printResults(played time.Duration) (err error) {
 	}
 	fmt.Fprintf(table, row, "Client", "Round trip", "Accepted", "Refused", "Abilities B/s in/out", "With Mirror B/s in/out", "State")
 	for _, a := range s.actors {
-		a.countVerdicts()
 		state := "matches"
 		if difference, _ := a.Audit(); difference != "" {
 			state = "DIFFERS"
 			err = errors.Join(err, fmt.Errorf("%s differs from the server: %s", a.name, difference))
 		}
-		fmt.Fprintf(table, row, a.name, fmt.Sprintf("%d ms", a.RoundTrip().Milliseconds()), a.accepted, a.refused,
+		fmt.Fprintf(table, row, a.name, fmt.Sprintf("%d ms", a.RoundTrip().Milliseconds()), a.counts[gas.Accepted], a.counts[gas.Refused],
 			rates(a.after.AbilityReceived-a.before.AbilityReceived, a.after.AbilitySent-a.before.AbilitySent),
 			rates(a.after.Received-a.before.Received, a.after.Sent-a.before.Sent), state)
 	}

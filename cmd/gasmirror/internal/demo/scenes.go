@@ -57,7 +57,7 @@ func (s *stage) followRollback(c *cast) {
 		return s.hero.Pending() == 0 || s.read(s.hero.View(), c.target).mana != c.predicted.mana
 	})
 	at, tick, now := time.Now(), s.hero.View().Tick(), s.read(s.hero.View(), c.target)
-	_, isStunned := s.hero.Self().Effect(stunned)
+	isStunned := s.hero.has(s.hero.View(), stunned)
 	verdict := s.verdict(c.guid)
 	s.hope(verdict.Kind != gas.Accepted, "the cast beat the stun")
 	s.hope(isStunned && tick < c.predicted.cooldownEnd, "the stun came after the cooldown had run out")
@@ -81,7 +81,7 @@ func (s *stage) ignite() (c *cast, added moment, tries int) {
 		target := s.ready()
 		s.begin()
 		c = s.fire(target)
-		_, guessed := s.hero.View().Entity(target.id).Effect(burn)
+		guessed := target.has(s.hero.View(), burn)
 		s.accepted(c)
 		added, burning := s.hero.find(gas.EffectAdded, c.guid, burn)
 		s.check(!guessed && !added.Predicted, "the client predicted a chance effect")

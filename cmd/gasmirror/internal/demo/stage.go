@@ -45,11 +45,11 @@ type actor struct {
 	name    string
 	latency time.Duration
 	id      gas.EntityID
-	heard   []moment // since the take began
+	heard   []moment              // since the take began
+	counts  map[gas.EventKind]int // likewise
 
 	// Of the brawl.
-	accepted, refused int
-	before, after     client.Stats
+	before, after client.Stats
 }
 
 // moment is an event and when its client raised it.
@@ -101,7 +101,7 @@ func (a *actor) dial(ctx context.Context, url string, room *server.Room) (err er
 	if a.Client, err = client.Dial(ctx, url, client.Options{Room: room.Name(), Link: client.Link{Latency: a.latency}}); err != nil {
 		return err
 	}
-	a.id = a.Self().ID()
+	a.id, a.counts = a.Self().ID(), map[gas.EventKind]int{}
 	room.Do(func(r *server.Room) {
 		for p := range r.Players() {
 			if p.Entity() == a.id {
@@ -123,6 +123,7 @@ func (a *actor) hear(events []gas.Event, err error) error {
 	now := time.Now()
 	for _, ev := range events {
 		a.heard = append(a.heard, moment{Event: ev, at: now})
+		a.counts[ev.Kind]++
 	}
 	if err != nil {
 		return fmt.Errorf("%s lost the connection: %w", a.name, err)
@@ -138,6 +139,12 @@ func (a *actor) find(kind gas.EventKind, guid uuid.UUID, name string) (moment, b
 		}
 	}
 	return moment{}, false
+}
+
+// has reports whether a view shows an effect on the actor.
+func (a *actor) has(view *gas.View, effect string) bool {
+	_, found := view.Entity(a.id).Effect(effect)
+	return found
 }
 
 func (s *stage) fail(err error) { s.err = cmp.Or(s.err, err) }
@@ -205,7 +212,7 @@ func (s *stage) regenerate(on bool) {
 	actors := slices.Clone(s.actors)
 	s.onServer(func(w *gas.World) (err error) {
 		for _, a := range actors {
-			if _, has := w.Entity(a.id).Effect(recovery); on && !has {
+			if on && !a.has(w.View(), recovery) {
 				err = errors.Join(err, w.Apply(gas.Application{Effect: recovery, Target: a.id}))
 			} else if !on {
 				err = errors.Join(err, w.RemoveEffect(a.id, recovery))
@@ -213,10 +220,7 @@ func (s *stage) regenerate(on bool) {
 		}
 		return err
 	})
-	s.untilAll("regeneration to switch", func(a *actor) bool {
-		_, has := s.hero.Confirmed().Entity(a.id).Effect(recovery)
-		return has == on
-	})
+	s.untilAll("regeneration to switch", func(a *actor) bool { return a.has(s.hero.Confirmed(), recovery) == on })
 }
 
 // begin starts the clock of a take, and forgets the events before it.
@@ -224,6 +228,7 @@ func (s *stage) begin() {
 	s.began = time.Now()
 	for _, a := range s.actors {
 		a.heard = a.heard[:0]
+		clear(a.counts)
 	}
 }
 
