@@ -112,9 +112,9 @@ func (r *runner) checkWords(words ...string) error {
 		var err error
 		switch key, value, _ := strings.Cut(word, "="); {
 		case key == "on" || key == "other":
-			_, err = r.entity(value)
+			_, err = named(r.entities, "entity", value)
 		case key == "of":
-			_, err = r.request(value)
+			_, err = named(r.requests, "request", value)
 		case key == "id", key == "value", word == "", strings.Contains(word, "->"):
 		case !r.vocabulary[word]:
 			err = fmt.Errorf("%q is no flag or reason, and is not in the game", word)
@@ -127,10 +127,7 @@ func (r *runner) checkWords(words ...string) error {
 }
 
 func (*runner) expectShown(a arguments) error {
-	var got []string
-	for _, v := range a.client.shown[reading{entity: a.entities[0], attribute: a.words[2]}] {
-		got = append(got, v.String())
-	}
+	got := a.client.shown[reading{entity: a.entities[0], attribute: a.words[2]}]
 	return same(strings.Join(got, " "), strings.Join(a.words[3:], " "))
 }
 

@@ -115,7 +115,7 @@ type arguments struct {
 	// These are parsed with the script.
 	time   time.Duration
 	point  gas.Vec
-	events []pattern
+	events []event
 
 	// These are looked up just before the command runs.
 	client   *player
@@ -152,9 +152,9 @@ func (a *arguments) parse(param, word string) (err error) {
 	case "NUMBER":
 		_, err = attributes.Parse(word)
 	case "EVENT":
-		var event pattern
-		event, err = parsePattern(word)
-		a.events = append(a.events, event)
+		var pattern event
+		pattern, err = parsePattern(word)
+		a.events = append(a.events, pattern)
 	default:
 		if choices := strings.Split(param, "|"); len(choices) > 1 && !slices.Contains(choices, word) {
 			err = fmt.Errorf("%q is not %s", word, strings.Join(choices, " or "))
@@ -169,18 +169,27 @@ func (a *arguments) resolve(r *runner, param, word string) (err error) {
 		a.client, err = r.player(word)
 	case "ENTITY":
 		var id gas.EntityID
-		id, err = r.entity(word)
+		id, err = named(r.entities, "entity", word)
 		a.entities = append(a.entities, id)
 	case "TARGET":
 		err = r.addTarget(&a.target, word)
 	case "REQUEST":
-		a.request, err = r.request(word)
+		a.request, err = named(r.requests, "request", word)
 	case "TICK":
 		a.tick, err = r.tick(word)
 	case "EVENT":
 		err = r.checkWords(strings.Split(word, ":")[1:]...)
 	}
 	return err
+}
+
+// named looks up what the script has given a name.
+func named[T any](all map[string]T, kind, name string) (T, error) {
+	found, ok := all[name]
+	if !ok {
+		return found, fmt.Errorf("there is no %s %q", kind, name)
+	}
+	return found, nil
 }
 
 // addTarget takes an entity, or a pair that serves as both point and direction.
@@ -190,7 +199,7 @@ func (r *runner) addTarget(t *gas.Target, word string) error {
 		t.Point, t.Direction = point, point
 		return err
 	}
-	id, err := r.entity(word)
+	id, err := named(r.entities, "entity", word)
 	t.Entities = append(t.Entities, id)
 	return err
 }
@@ -213,22 +222,23 @@ func parsePoint(text string) (gas.Vec, error) {
 	return gas.Vec{X: x, Z: z}, nil
 }
 
-// pattern picks events: their kind, and words that their lines in the transcript must have.
-type pattern struct {
+// event is one in the words of the transcript. A script's pattern is one with only the words that it asks for.
+type event struct {
 	kind  gas.EventKind
 	words []string
 }
 
-func parsePattern(text string) (pattern, error) {
+func parsePattern(text string) (event, error) {
 	words := strings.Split(text, ":")
 	for kind := gas.EntityAdded; kind <= gas.FormulaFailed; kind++ {
 		if kind.String() == words[0] && !slices.Contains(words, "") {
-			return pattern{kind: kind, words: words[1:]}, nil
+			return event{kind: kind, words: words[1:]}, nil
 		}
 	}
-	return pattern{}, fmt.Errorf("%q is not an event such as Correction or CuePlayed:Spark", text)
+	return event{}, fmt.Errorf("%q is not an event such as Correction or CuePlayed:Spark", text)
 }
 
-func (p pattern) matches(ev heard) bool {
+// matches reports whether the pattern p picks ev.
+func (p event) matches(ev event) bool {
 	return ev.kind == p.kind && !slices.ContainsFunc(p.words, func(word string) bool { return !slices.Contains(ev.words, word) })
 }

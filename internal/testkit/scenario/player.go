@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
@@ -26,8 +25,8 @@ type player struct {
 	name    string
 	asked   int
 	frameAt time.Duration
-	heard   []heard
-	shown   map[reading][]attributes.Value
+	heard   []event
+	shown   map[reading][]string
 }
 
 type reading struct {
@@ -38,13 +37,6 @@ type reading struct {
 type request struct {
 	verdict string   // as its client knows it
 	ran     gas.Tick // when the server gave it
-}
-
-func (r *runner) request(name string) (*request, error) {
-	if q := r.requests[name]; q != nil {
-		return q, nil
-	}
-	return nil, fmt.Errorf("there is no request %q", name)
 }
 
 func (r *runner) player(name string) (*player, error) {
@@ -87,7 +79,7 @@ func (r *runner) connect(a arguments) error {
 	if err := r.sim.Run(start - r.sim.Now()); err != nil {
 		return err
 	}
-	p := &player{Client: r.sim.Join(link, client.Options{FrameRate: r.setting.FrameRate}), name: name, shown: map[reading][]attributes.Value{}}
+	p := &player{Client: r.sim.Join(link, client.Options{FrameRate: r.setting.FrameRate}), name: name, shown: map[reading][]string{}}
 	p.OnEvent = func(ev gas.Event) { r.hear(p, &ev) }
 	p.OnFrame = func() {
 		p.frameAt = r.sim.Now()
@@ -118,7 +110,7 @@ func (p *player) look() {
 	infos := p.View().Rules().Attributes()
 	for e := range p.View().Entities() {
 		for _, info := range infos {
-			key, now := reading{entity: e.ID(), attribute: info.Name}, e.Current(info.Name)
+			key, now := reading{entity: e.ID(), attribute: info.Name}, e.Current(info.Name).String()
 			if past := p.shown[key]; e.HasAttribute(info.Name) && (len(past) == 0 || past[len(past)-1] != now) {
 				p.shown[key] = append(past, now)
 			}

@@ -159,13 +159,6 @@ func (r *runner) claim(name string) error {
 	return nil
 }
 
-func (r *runner) entity(name string) (gas.EntityID, error) {
-	if id := r.entities[name]; id != 0 {
-		return id, nil
-	}
-	return 0, fmt.Errorf("there is no entity %q", name)
-}
-
 func (r *runner) spawn(a arguments) (err error) {
 	name, unit := a.words[0], a.words[1]
 	if err = r.claim(name); err == nil {

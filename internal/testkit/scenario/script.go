@@ -14,6 +14,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/internal/textfile"
 )
 
@@ -47,10 +48,8 @@ func Parse(name, content string) (*Script, error) {
 	if bad, ok := errors.AsType[*textfile.Error](err); ok {
 		return nil, s.errorAt(&line{number: bad.Line}, errors.New(bad.Problem))
 	}
-	number := 0
-	for text := range strings.Lines(text) {
-		number++
-		l := line{number: number, text: strings.TrimRight(text, " \t\r\n")}
+	for i, text := range slices.Collect(strings.Lines(text)) {
+		l := line{number: i + 1, text: strings.TrimRight(text, " \t\r\n")}
 		if strings.HasPrefix(l.text, outputPrefix) {
 			if len(s.lines) == 0 || s.lines[len(s.lines)-1].command == nil {
 				return nil, s.errorAt(&l, errors.New("an indented line is output, and must follow a command"))
@@ -167,24 +166,21 @@ func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
 }
 
 // timings move the frames against the ticks. The smallest batch splits rules, snapshots and changes.
-var timings = []struct {
-	frameRate, maxBatch int
-	phase               time.Duration
-}{
-	{frameRate: 30, phase: time.Millisecond},
-	{frameRate: 60, phase: 15 * time.Millisecond, maxBatch: 80},
-	{frameRate: 30, phase: 31 * time.Millisecond},
-	{frameRate: 50, phase: 9 * time.Millisecond},
-	{frameRate: 144, phase: 22 * time.Millisecond},
+var timings = []Setting{
+	{FrameRate: 30, Phase: time.Millisecond},
+	{FrameRate: 60, Phase: 15 * time.Millisecond, Link: sim.Link{MaxBatch: 80}},
+	{FrameRate: 30, Phase: 31 * time.Millisecond},
+	{FrameRate: 50, Phase: 9 * time.Millisecond},
+	{FrameRate: 144, Phase: 22 * time.Millisecond},
 }
 
 // Variations gives each of the script's round trips one timing, or all of them.
 func (s *Script) Variations(thorough bool) (settings []Setting) {
 	for i, roundTrip := range s.RoundTrips {
-		for j, timing := range timings {
+		for j, setting := range timings {
 			if thorough || j == (len(s.name)+i)%len(timings) {
-				setting := Setting{FrameRate: timing.frameRate, Phase: timing.phase, Seed: uint64(2 + i*len(timings) + j)}
-				setting.Link.RoundTrip, setting.Link.MaxBatch = roundTrip, timing.maxBatch
+				setting.Seed = uint64(2 + i*len(timings) + j)
+				setting.Link.RoundTrip = roundTrip
 				settings = append(settings, setting)
 			}
 		}

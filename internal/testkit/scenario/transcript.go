@@ -12,13 +12,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
-// heard is an event in the words of the transcript.
-type heard struct {
-	kind  gas.EventKind
-	words []string
-}
-
-func (p *player) count(want pattern) (n int) {
+func (p *player) count(want event) (n int) {
 	for _, ev := range p.heard {
 		if want.matches(ev) {
 			n++
@@ -35,7 +29,7 @@ func (r *runner) hear(p *player, ev *gas.Event) {
 		q.verdict = ev.Reason.String()
 	}
 	words := r.describe(ev)
-	p.heard = append(p.heard, heard{kind: ev.Kind, words: words})
+	p.heard = append(p.heard, event{kind: ev.Kind, words: words})
 	r.printf("%s @%d %s %s", p.name, ev.Tick, ev.Kind, strings.Join(words, " "))
 }
 
