@@ -65,7 +65,7 @@ func (s *Sim) Join(link Link, options client.Options) *Client {
 	}
 	c.Wire = s.Connect(link, s.Server.Accept, c.accept)
 	s.Clients = append(s.Clients, c)
-	c.frameAt(s.Now(), time.Second/time.Duration(cmp.Or(options.FrameRate, 60)))
+	c.frameAfter(0, time.Second/time.Duration(cmp.Or(options.FrameRate, 60)))
 	return c
 }
 
@@ -112,12 +112,19 @@ func (c *Client) failf(format string, args ...any) {
 	c.sim.failf("client %d: %s", c.number, fmt.Sprintf(format, args...))
 }
 
-func (c *Client) frameAt(when, length time.Duration) {
-	c.sim.At(when, func() {
+// after schedules work, which is dropped if the client has left by then.
+func (c *Client) after(wait time.Duration, work func()) {
+	c.sim.At(c.sim.Now()+wait, func() {
 		if !c.left {
-			c.frame()
-			c.frameAt(when+length, length)
+			work()
 		}
+	})
+}
+
+func (c *Client) frameAfter(wait, length time.Duration) {
+	c.after(wait, func() {
+		c.frame()
+		c.frameAfter(length, length)
 	})
 }
 

@@ -107,10 +107,9 @@ func (s *eventCheck) check(ev *gas.Event, now time.Duration, tally *Tally) error
 		return s.add(ev)
 	case gas.AbilityGranted, gas.EffectAdded, gas.ObjectAdded, gas.TagGained, gas.CueStarted:
 		return s.add(ev)
-	default:
-		if came, ok := cameBy[ev.Kind]; ok {
-			return s.remove(came, ev)
-		}
+	}
+	if came, ok := cameBy[ev.Kind]; ok {
+		return s.remove(came, ev)
 	}
 	return nil
 }

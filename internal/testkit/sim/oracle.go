@@ -41,16 +41,13 @@ type ViewCopy struct {
 
 type entityState struct {
 	outline
-	sharing
 	attributes []attribute
 	tags       []tag
 	effects    []gas.Effect
 	running    []gas.Running
 	abilities  []gas.Ability
-}
 
-// sharing is known on the server only.
-type sharing struct {
+	// These are known on the server only.
 	owner    gas.EntityID // the owner's own entity
 	settings ruleset.Replication
 	ruled    bool // by Go code
@@ -94,7 +91,8 @@ func (o *oracle) record(r *server.Room) {
 		state := &p.entities[i]
 		object := r.Object(state.ID)
 		s := object.Replication()
-		state.sharing = sharing{settings: s, ruled: o.rules[object.Name()] != nil}
+		state.settings, state.owner = s, 0
+		state.ruled = o.rules[object.Name()] != nil
 		if owner := object.Owner(); owner != nil {
 			state.owner = owner.Entity()
 		}

@@ -87,14 +87,6 @@ func (k *cutter) upTo(d time.Duration) time.Duration {
 	return time.Duration(k.random.Int64N(int64(d) + 1))
 }
 
-func (k *cutter) after(d time.Duration, work func()) {
-	k.sim.At(k.sim.Now()+d, func() {
-		if !k.left {
-			work()
-		}
-	})
-}
-
 // start waits for the welcome, before which there is nothing to resume. Some first cuts fall within the joining.
 func (k *cutter) start() {
 	switch {

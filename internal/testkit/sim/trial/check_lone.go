@@ -30,7 +30,7 @@ type loneCheck struct {
 	findings []finding
 
 	unsent   []request // withheld, for ticks that the server has yet to run
-	foreseen []forecast
+	foreseen []finding // of predicted effects, each at fault unless it happened
 	happened map[application]bool
 	doomedAt map[gas.EntityID]gas.Tick // the confirmed tick at which the view showed its last Health go
 	shownAt  map[uuid.UUID]gas.Tick    // the confirmed tick at which a cast was first shown
@@ -40,7 +40,8 @@ type loneCheck struct {
 type finding struct {
 	check    Check
 	from, to gas.Tick
-	fault    string // empty if it passed
+	fault    string      // empty if it passed
+	unless   application // or if this happened
 }
 
 type request struct {
@@ -59,11 +60,6 @@ type application struct {
 	entity gas.EntityID
 	effect string
 	value  attributes.Value
-}
-
-type forecast struct {
-	application
-	confirmed, tick gas.Tick
 }
 
 func newLoneCheck(p *player) *loneCheck {
@@ -140,10 +136,8 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 
 func (l *loneCheck) othersAct(events []gas.Event) bool {
 	for e := range l.run.world().View().Entities() {
-		for range e.Running() {
-			if e.ID() != l.id {
-				return true
-			}
+		if e.ID() != l.id && len(slices.Collect(e.Running())) > 0 {
+			return true
 		}
 	}
 	return slices.ContainsFunc(events, func(ev gas.Event) bool {
@@ -208,7 +202,9 @@ func (l *loneCheck) hear(ev gas.Event) {
 	case ev.Kind == gas.AttributeChanged && ev.Name == "Health":
 		l.noteHealth(&ev)
 	case ev.Kind == gas.EffectApplied && ev.Predicted:
-		l.foreseen = append(l.foreseen, forecast{application{ev.GUID, ev.Entity, ev.Name, ev.Value}, confirmed, ev.Tick})
+		fault := fmt.Sprintf("%s was shown on entity %d with the value %v at tick %d, with tick %d confirmed", ev.Name, ev.Entity, ev.Value, ev.Tick, confirmed)
+		landed := application{ev.GUID, ev.Entity, ev.Name, ev.Value}
+		l.foreseen = append(l.foreseen, finding{check: Shown, from: confirmed, to: ev.Tick, fault: fault, unless: landed})
 	case ev.Kind == gas.Correction && shown:
 		fault := fmt.Sprintf("%s of entity %d was corrected from %v to %v at tick %d", ev.Name, ev.Entity, ev.Old, ev.Value, ev.Tick)
 		l.findings = append(l.findings, finding{check: Shown, from: from, to: l.View().Tick(), fault: fault})
@@ -228,19 +224,12 @@ func (l *loneCheck) noteHealth(change *gas.Event) {
 }
 
 func (l *loneCheck) finish() {
-	for _, f := range l.foreseen {
-		judged := finding{check: Shown, from: f.confirmed, to: f.tick}
-		if !l.happened[f.application] {
-			judged.fault = fmt.Sprintf("%s was shown on entity %d with the value %v at tick %d, with tick %d confirmed", f.effect, f.entity, f.value, f.tick, f.confirmed)
-		}
-		l.findings = append(l.findings, judged)
-	}
-	for _, f := range l.findings {
+	for _, f := range slices.Concat(l.findings, l.foreseen) {
 		if !l.calm(f) {
 			continue
 		}
 		l.run.Judged[f.check]++
-		if f.fault != "" {
+		if f.fault != "" && !l.happened[f.unless] {
 			l.run.failf(f.check, "%s", f.fault)
 		}
 	}

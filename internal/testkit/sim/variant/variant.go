@@ -2,6 +2,7 @@
 package variant
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -14,16 +15,14 @@ import (
 // Fog gives each unit other rules, and each player a dummy that is as relevant as its owner.
 func Fog(config *server.Config) {
 	const one = attributes.One
-	for unit, settings := range map[string]ruleset.Replication{
+	maps.Copy(config.Game.Replication, map[string]ruleset.Replication{
 		"Warden":     {Distance: 10 * one, Hysteresis: one, LineOfSight: true},
 		"Pyromancer": {Distance: 9 * one, Hysteresis: one, LineOfSight: true, Linger: 60, Team: ruleset.AlwaysTeam},
 		"Reaver":     {Distance: 8 * one},
 		"Oracle":     {LineOfSight: true, Team: ruleset.AlwaysTeam},
 		"Turret":     {Distance: 12 * one, Team: ruleset.OnlyTeam},
 		"Dummy":      {Relevance: ruleset.WithOwner, Distance: 10 * one},
-	} {
-		config.Game.Replication[unit] = settings
-	}
+	})
 	config.Hooks.Join = func(r *server.Room, p *server.Player) {
 		at := p.Object().Position()
 		at.Z /= 2
