@@ -27,10 +27,9 @@ const apiEvery = 16
 type link struct {
 	tap.Link
 	*trace
-	number    int64
-	dumps     int
-	predictor *predictor
-	states    [2]stateDump // of the confirmed world and the view
+	number int64
+	dumps  int
+	states [2]stateDump // of the confirmed world and the view
 }
 
 func (t *trace) tap(inner tap.Link, hello wire.Hello) tap.Link {
@@ -82,14 +81,10 @@ func (l *link) outcome(err error) {
 }
 
 func (l *link) Predictor() tap.Predictor {
-	if l.predictor == nil {
-		inner := l.Link.Predictor()
-		if inner == nil {
-			return nil
-		}
-		l.predictor = &predictor{Predictor: inner, link: l}
+	if inner := l.Link.Predictor(); inner != nil {
+		return &predictor{Predictor: inner, link: l}
 	}
-	return l.predictor
+	return nil
 }
 
 func (l *link) Receive(id uint16, body []byte) error {
