@@ -51,7 +51,7 @@ func Tickets(config TicketConfig) (Authenticator, error) {
 		config.Now = time.Now
 	}
 	return &tickets{
-		config: config, spent: spent{capacity: maxSpent},
+		config: config, spent: spent{capacity: maxSpent, until: map[[16]byte]int64{}},
 		parser: jwt.NewParser(jwt.WithStrictDecoding(), jwt.WithoutClaimsValidation()),
 	}, nil
 }
@@ -106,16 +106,13 @@ func (t *tickets) spend(c *claims) error {
 	return t.spent.add(c.ID, c.ExpiresAt.Add(leeway), t.config.Now())
 }
 
-// keysFor offers a key only to its own algorithm.
+// keysFor offers a key only to its own algorithm. The parser refuses a ticket that is offered none.
 func (t *tickets) keysFor(token *jwt.Token) (any, error) {
 	var set jwt.VerificationKeySet
 	for _, key := range t.config.Keys {
 		if _, checking := key.material(); token.Method == key.method {
 			set.Keys = append(set.Keys, checking)
 		}
-	}
-	if len(set.Keys) == 0 {
-		return nil, errInvalid
 	}
 	return set, nil
 }
@@ -182,8 +179,6 @@ func (s *spent) add(id string, until, now time.Time) error {
 		return errExpired
 	case len(s.until) >= s.capacity:
 		return errBusy
-	case s.until == nil:
-		s.until = map[[16]byte]int64{}
 	}
 	s.until[key] = until.Unix()
 	return nil
