@@ -24,12 +24,6 @@ const (
 	askAgain = 10 * time.Second
 )
 
-// report is the server at one moment.
-type report struct {
-	server.Status
-	rooms []string
-}
-
 // reconciler brings the GameServer into line with the server. Each step starts from what the
 // sidecar says, so a step that fails, or a write that the sidecar loses, is mended by the next.
 type reconciler struct {
@@ -46,9 +40,10 @@ type reconciler struct {
 
 // step reads the server first, and the GameServer after it.
 func (r *reconciler) step(ctx context.Context) error {
-	status := report{Status: r.server.Status()}
+	status := r.server.Status()
+	var open []string
 	for _, room := range r.server.Rooms() {
-		status.rooms = append(status.rooms, room.Name())
+		open = append(open, room.Name())
 	}
 	g := new(gameServer)
 	if err := r.sidecar.call(ctx, http.MethodGet, "/gameserver", nil, g); err != nil {
@@ -60,7 +55,7 @@ func (r *reconciler) step(ctx context.Context) error {
 	}
 	now := time.Now()
 	r.observe(now, g)
-	rooms, roomsErr := r.countRooms(ctx, now, status, g)
+	rooms, roomsErr := r.countRooms(ctx, now, status, open, g)
 	if rooms > 0 {
 		r.busyAt = now
 	}
@@ -94,21 +89,21 @@ func (r *reconciler) observe(now time.Time, g *gameServer) {
 	}
 }
 
-// countRooms returns how many rooms are open or waited for.
-func (r *reconciler) countRooms(ctx context.Context, now time.Time, status report, g *gameServer) (int, error) {
+// countRooms takes the names of the open rooms, and returns how many are open or waited for.
+func (r *reconciler) countRooms(ctx context.Context, now time.Time, status server.Status, open []string, g *gameServer) (int, error) {
 	if _, ok := g.Status.Counters[roomsCounter]; !ok {
-		return len(status.rooms), nil
+		return len(open), nil
 	}
 	var c counter // with the changes that the sidecar has yet to write, which the GameServer lacks
 	err := r.sidecar.call(ctx, http.MethodGet, "/v1beta1/counters/"+roomsCounter, nil, &c)
 	if err != nil {
-		return len(status.rooms), err
+		return len(open), err
 	}
 	capacity := status.MaxRooms
 	if status.Draining {
-		capacity = len(status.rooms) // so that an autoscaler sees nothing to spare here
+		capacity = len(open) // so that an autoscaler sees nothing to spare here
 	}
-	rooms := r.ledger.settle(now, status.rooms, min(c.Count, status.MaxRooms))
+	rooms := r.ledger.settle(now, open, min(c.Count, status.MaxRooms))
 	if c.Capacity != capacity {
 		// The sidecar cuts the count down to the capacity, so the count is left to the next step.
 		return rooms, r.sidecar.updateCounter(ctx, roomsCounter, "capacity", capacity)
@@ -124,7 +119,7 @@ func (r *reconciler) countRooms(ctx context.Context, now time.Time, status repor
 }
 
 // countPlayers writes at most once a period, however fast players come and go: each write reaches Kubernetes.
-func (r *reconciler) countPlayers(ctx context.Context, now time.Time, status report, g *gameServer) error {
+func (r *reconciler) countPlayers(ctx context.Context, now time.Time, status server.Status, g *gameServer) error {
 	c, ok := g.Status.Counters[playersCounter]
 	seats := status.MaxRooms * status.Seats
 	want := counter{Count: min(status.Players, seats), Capacity: seats}
