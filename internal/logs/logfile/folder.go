@@ -105,7 +105,8 @@ func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
 	l := &file{folder: f}
 	w := newWriter(l, head)
 	w.path = filepath.Join(f.opts.Dir, name)
-	w.wake, w.onLoss = f.wake, f.lose
+	w.hurry = func() { signal(f.wake) }
+	w.onLoss = f.lose
 	l.w = w
 
 	f.mu.Lock()

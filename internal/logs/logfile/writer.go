@@ -35,14 +35,13 @@ type Writer struct {
 
 	wantsKey  atomic.Bool
 	abandoned atomic.Bool
-	wake      chan<- struct{} // asks for a flush ahead of time
+	hurry     func() // flushes, or asks for a flush ahead of time
 	onLoss    func(cause error, ticks int, newGap bool)
 	path      string
 
 	stream stream // belongs to whoever flushes
 
-	inline        *packer // set if Append itself flushes
-	ticksPerChunk uint32
+	ticksPerChunk uint32 // set if Append itself flushes
 }
 
 // batch is what a room has handed over between two flushes.
@@ -69,7 +68,7 @@ type span struct {
 }
 
 func newWriter(dst io.Writer, head []byte) *Writer {
-	w := &Writer{broken: true, onLoss: func(error, int, bool) {}, stream: stream{dst: dst, head: head}}
+	w := &Writer{broken: true, hurry: func() {}, onLoss: func(error, int, bool) {}, stream: stream{dst: dst, head: head}}
 	w.wantsKey.Store(true)
 	return w
 }
@@ -78,7 +77,9 @@ func newWriter(dst io.Writer, head []byte) *Writer {
 // writes the rest. A write of which dst takes nothing leaves a gap; one of which it takes a part ends the log there.
 func NewWriter(dst io.Writer, head []byte, ticksPerChunk int) *Writer {
 	w := newWriter(dst, head)
-	w.inline, w.ticksPerChunk = newPacker(), uint32(max(ticksPerChunk, 1))
+	p := newPacker()
+	w.hurry = func() { w.flush(p) }
+	w.ticksPerChunk = uint32(max(ticksPerChunk, 1))
 	return w
 }
 
@@ -100,7 +101,7 @@ func (w *Writer) Append(tick uint32, key bool, data []byte) {
 		return
 	}
 	pressing := w.add(tick, key, data)
-	due := w.inline != nil && tick-w.filling.spans[0].first >= w.ticksPerChunk-1
+	due := w.ticksPerChunk > 0 && tick-w.filling.spans[0].first >= w.ticksPerChunk-1
 	w.mu.Unlock()
 	if pressing || due {
 		w.hurry()
@@ -153,14 +154,6 @@ func (w *Writer) Close() {
 	w.closed = true
 	w.mu.Unlock()
 	w.hurry()
-}
-
-func (w *Writer) hurry() {
-	if w.inline != nil {
-		w.flush(w.inline)
-		return
-	}
-	signal(w.wake)
 }
 
 func signal(c chan<- struct{}) {
@@ -299,7 +292,7 @@ func NewPipe(head []byte) (*Writer, io.ReadCloser) {
 	p := &pipe{wake: make(chan struct{}, 1), closed: make(chan struct{})}
 	p.stop = sync.OnceFunc(func() { close(p.closed) })
 	p.w = newWriter(&p.ready, head)
-	p.w.wake = p.wake
+	p.w.hurry = func() { signal(p.wake) }
 	return p.w, p
 }
 
