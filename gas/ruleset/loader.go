@@ -109,6 +109,7 @@ func newerVersion(documents []*node) Faults {
 // mergeDocuments joins the lists and maps that several documents give under one key.
 func (l *loader) mergeDocuments(documents []*node) *node {
 	root := &node{kind: mapNode, key: "the game"}
+	merged := map[string]*node{}
 	for _, document := range documents {
 		if document.kind != mapNode {
 			if document.kind != emptyNode {
@@ -124,9 +125,10 @@ func (l *loader) mergeDocuments(documents []*node) *node {
 				l.fault(item, "%q is given twice: here and at %s", item.key, first.place)
 			}
 			seen[item.key] = item
-			if earlier := root.get(item.key); earlier != nil {
+			if earlier, ok := merged[item.key]; ok {
 				l.mergeValues(earlier, item)
 			} else {
+				merged[item.key] = item
 				root.items = append(root.items, item)
 			}
 		}
