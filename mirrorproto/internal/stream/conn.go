@@ -153,7 +153,6 @@ func (c *Conn) endLocked(cause error) {
 	if cause != nil {
 		c.cause = fmt.Errorf("%s: %w", c.config.Transport, cause)
 		c.muted.Store(true)
-		c.socket.deliver()
 		grace = 0
 	} else {
 		c.framing.Goodbye()
@@ -170,7 +169,6 @@ func (c *Conn) Run(h mirrorproto.Handler) {
 	c.read(h, math.MaxInt64)
 	c.socket.endFetch()
 	c.end(fault(c.readErr, "peer was idle", c.config.IdleTimeout))
-	c.socket.deliver() // or the courier could start a flusher after the wait
 	c.socket.flusher.Wait()
 	// Both fields are final once end has returned.
 	c.cutTime.Stop()

@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -19,11 +18,9 @@ type Group struct {
 	running    sync.WaitGroup
 	turnedAway atomic.Int32
 
-	mu       sync.Mutex
-	closed   bool
-	conns    map[*Conn]struct{}
-	couriers []courier
-	served   int
+	mu     sync.Mutex
+	closed bool
+	conns  map[*Conn]struct{}
 }
 
 // Serve calls accept and runs c on a new goroutine, or drops c if the group is closed.
@@ -36,11 +33,9 @@ func (g *Group) Serve(c *Conn, accept mirrorproto.Accept) {
 	}
 	if g.conns == nil {
 		g.conns = map[*Conn]struct{}{}
-		g.couriers = make([]courier, max(runtime.GOMAXPROCS(0)/2, 1))
 	}
 	var conn mirrorproto.Conn = c
-	if g.served++; c.socket.direct.usable() {
-		c.socket.courier = &g.couriers[g.served%len(g.couriers)]
+	if c.socket.direct.usable() {
 		conn = pacedConn{c}
 	}
 	g.conns[c] = struct{}{}

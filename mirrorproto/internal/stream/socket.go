@@ -14,13 +14,11 @@ import (
 // Socket is a TCP connection below TLS and framing. Once a [Conn] has it, a
 // Write never waits: the kernel takes what it can at once, and the rest goes to
 // a bounded outbox, with a goroutine that lasts only until that is empty.
-// On a listener, a small write is first held for a [courier].
 type Socket struct {
 	net.Conn
 	intake
-	direct  direct
-	owner   *Conn    // nil during the handshake
-	courier *courier // nil if it makes all its own writes
+	direct direct
+	owner  *Conn // nil during the handshake
 
 	flusher sync.WaitGroup
 
@@ -28,8 +26,6 @@ type Socket struct {
 	outbox   []byte // the flusher runs while it holds anything
 	bursts   burst.Allowance
 	finished bool // the stream is to end after the outbox
-	holding  int  // bytes of held, which come before any others
-	held     [maxHeld]byte
 }
 
 func NewSocket(conn net.Conn) *Socket {
@@ -63,29 +59,6 @@ func (s *Socket) Write(b []byte) (int, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.courier != nil && s.holding == 0 && len(s.outbox) == 0 && len(b) <= maxHeld {
-		s.holding = copy(s.held[:], b)
-		s.courier.add(s)
-		return len(b), nil
-	}
-	s.writeHeld()
-	return s.write(b)
-}
-
-func (s *Socket) deliver() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.writeHeld()
-}
-
-func (s *Socket) writeHeld() {
-	if s.holding > 0 {
-		_, _ = s.write(s.held[:s.holding]) // the outbox is empty, so it fits
-		s.holding = 0
-	}
-}
-
-func (s *Socket) write(b []byte) (int, error) {
 	rest := b
 	if len(s.outbox) == 0 {
 		rest = b[s.direct.tryWrite(b):]
@@ -132,7 +105,6 @@ func (s *Socket) next(written int) []byte {
 func (s *Socket) finish() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.writeHeld()
 	s.finished = true
 	s.endStream()
 }

@@ -28,28 +28,6 @@ func connectedSocket(t *testing.T) (*Socket, net.Conn) {
 	return s, far
 }
 
-func TestHeldWritesKeepTheirOrder(t *testing.T) {
-	s, far := connectedSocket(t)
-	s.courier = &courier{running: true} // so that the test says when it runs
-	var want []byte
-	for _, size := range []int{10, 20, maxHeld, maxHeld + 1, 30, 0, 0, 40} {
-		if size == 0 {
-			s.courier.run()
-			require.Zero(t, s.holding)
-			s.courier.running = true
-			continue
-		}
-		b := bytes.Repeat([]byte{byte(size)}, size)
-		want = append(want, b...)
-		_, err := s.Write(b)
-		require.NoError(t, err)
-	}
-	s.finish()
-	got, err := io.ReadAll(far)
-	require.NoError(t, err)
-	require.Equal(t, want, got)
-}
-
 // Each burst is more than the kernel takes, so writes are cut and go on in the outbox.
 func TestWritesKeepTheirOrderThroughTheOutbox(t *testing.T) {
 	s, far := connectedSocket(t)
