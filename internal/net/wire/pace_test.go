@@ -54,3 +54,18 @@ func TestPeersAtOneBaselineShareOneEncoding(t *testing.T) {
 	assert.Len(t, track.baselines, 2, "one for each audience")
 	b.audit()
 }
+
+func TestOneCopyStandsForBothAudiencesThroughASwitchOfMovement(t *testing.T) {
+	b := newTable(t, parse(t, "version: 1\nplayers: [Hero]\nattributes: {Health: {}}\nunits: {Hero: {assetId: 1, attributes: {Health: 1}}}"), 1)
+	walker := b.sit()
+	b.sit()
+	b.run(1)
+	require.NoError(t, b.world.Move(walker.entity, gas.Vec{X: attributes.One}, gas.Vec{}))
+	b.run(1)
+	for _, on := range []bool{false, true} {
+		assert.Nil(t, b.replicator.tracks[walker.entity].current[owner].state)
+		b.replicator.SetMovement(walker.entity, on)
+		b.run(30) // since audits are rationed
+		b.audit()
+	}
+}

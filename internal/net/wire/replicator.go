@@ -65,6 +65,9 @@ func (r *Replicator) SetLayout(layout []byte) { r.layout = layout }
 // SetMovement says whether an entity's walk is sent. Its dashes and teleports always are.
 func (r *Replicator) SetMovement(id gas.EntityID, on bool) {
 	if wasOn := !r.still[id]; on != wasOn {
+		if t := r.tracks[id]; t != nil {
+			r.unfold(t.current[others]) // its holders have it by the old setting
+		}
 		r.still[id] = !on
 		r.toggled = append(r.toggled, id)
 	}

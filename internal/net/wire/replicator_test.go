@@ -73,7 +73,7 @@ func TestAnAudienceSharesOneEncoding(t *testing.T) {
 	}
 
 	// An error put into the one baseline shows in every viewer's patch, and not in the owner's.
-	shared.state.Attrs[0].Base--
+	b.replicator.catchUp(shared).Attrs[0].Base--
 	require.NoError(t, b.world.Grant(owner.entity, "Zap", 2))
 	b.run(1)
 	for _, s := range b.seats[1:] {
@@ -147,7 +147,7 @@ func TestACallerValueThatALiveFormulaReadsIsSent(t *testing.T) {
 	b.run(1)
 	b.cast(s, "Meditate", 0)
 	b.run(1)
-	effects := b.replicator.tracks[s.entity].current[owner].state.Effects
+	effects := b.replicator.catchUp(b.replicator.tracks[s.entity].current[owner]).Effects
 	focus := effects[len(effects)-1]
 	assert.Positive(t, focus.Magnitudes[0])
 	assert.Equal(t, focus.Magnitudes[0], focus.Values.Of[0])

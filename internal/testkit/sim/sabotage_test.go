@@ -36,7 +36,7 @@ var sabotages = []sabotage{
 		game: "arena", complaint: "pending cast is missing",
 	},
 	{
-		name: "a patch is lost", file: "internal/net/wire/track.go",
+		name: "a patch is lost", file: "internal/net/wire/baseline.go",
 		sound: "if !differs {", broken: "if !differs || BROKEN && r.world.Tick%5 == 0 {",
 		game: "arena", complaint: "confirmed state at tick",
 	},
