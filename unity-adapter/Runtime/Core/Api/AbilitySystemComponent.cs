@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 using System.Collections.Generic;
 using GasMirror.Core;
 
@@ -10,7 +9,7 @@ namespace GasMirror
     /// and for what this client is not sent or a name that the game lacks, it gives zero, false or nothing.
     /// A method that takes a list clears it and fills it.
     /// </summary>
-    internal readonly struct AbilitySystemComponent : IEquatable<AbilitySystemComponent>
+    internal readonly struct AbilitySystemComponent
     {
         // Null only in a default handle, for which Open finds nothing.
         private readonly World world;
@@ -52,12 +51,6 @@ namespace GasMirror
 
         /// <summary>The tick at which a dead entity comes back, or 0.</summary>
         public long RespawnTick => Open() is Entity e ? e.RespawnAt : 0;
-
-        /// <summary>Whether two handles read the same entity of the same view.</summary>
-        public static bool operator ==(AbilitySystemComponent a, AbilitySystemComponent b) => a.Equals(b);
-
-        /// <summary>Whether two handles differ in entity or view.</summary>
-        public static bool operator !=(AbilitySystemComponent a, AbilitySystemComponent b) => !a.Equals(b);
 
         /// <summary>Says how another entity stands to this one.</summary>
         public Relation RelationTo(uint other) =>
@@ -172,15 +165,6 @@ namespace GasMirror
             if (index >= 0) running = new RunningAbility(world, e, e.Running[index]);
             return index >= 0;
         }
-
-        /// <inheritdoc/>
-        public bool Equals(AbilitySystemComponent other) => world == other.world && Id == other.Id;
-
-        /// <inheritdoc/>
-        public override bool Equals(object? obj) => obj is AbilitySystemComponent other && Equals(other);
-
-        /// <inheritdoc/>
-        public override int GetHashCode() => (int)Id;
 
         private Entity? Open() => world?.Entity(Id);
 

@@ -35,7 +35,7 @@ namespace GasMirror.Core
     }
 
     /// <summary>The part of a GUID that one login's activations share.</summary>
-    internal readonly struct Prefix : IEquatable<Prefix>
+    internal readonly struct Prefix
     {
         public const int Length = 10;
 
@@ -51,12 +51,6 @@ namespace GasMirror.Core
         public Guid GUID(ulong seq) => new Guid(
             (uint)(head >> 32), (ushort)(head >> 16), (ushort)head, (byte)(tail >> 8), (byte)tail,
             (byte)(seq >> 40), (byte)(seq >> 32), (byte)(seq >> 24), (byte)(seq >> 16), (byte)(seq >> 8), (byte)seq);
-
-        public bool Equals(Prefix other) => head == other.head && tail == other.tail;
-        public override bool Equals(object? obj) => obj is Prefix other && Equals(other);
-        public override int GetHashCode() => HashCode.Combine(head, tail);
-        public static bool operator ==(in Prefix a, in Prefix b) => a.Equals(b);
-        public static bool operator !=(in Prefix a, in Prefix b) => !a.Equals(b);
     }
 
     /// <summary>Names one thing that an activation caused, the same on server and client.</summary>

@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 
 namespace GasMirror.Core
 {
@@ -39,7 +38,7 @@ namespace GasMirror.Core
     }
 
     /// <summary>What a request aims at (core.Target in Go). The ability says which part counts.</summary>
-    internal struct Targets : IEquatable<Targets>
+    internal struct Targets
     {
         public int Count;
         public Inline8<uint> Entities;
@@ -61,7 +60,7 @@ namespace GasMirror.Core
             return false;
         }
 
-        public readonly bool Equals(Targets other)
+        public readonly bool Same(in Targets other)
         {
             for (int i = 0; i < Tables.MaxTargets; i++)
             {
@@ -69,14 +68,9 @@ namespace GasMirror.Core
             }
             return Count == other.Count && Vec == other.Vec;
         }
-
-        public override readonly bool Equals(object? obj) => obj is Targets other && Equals(other);
-        public override readonly int GetHashCode() => HashCode.Combine(Entities[0], Vec);
-        public static bool operator ==(in Targets a, in Targets b) => a.Equals(b);
-        public static bool operator !=(in Targets a, in Targets b) => !a.Equals(b);
     }
 
-    internal struct Pose : IEquatable<Pose>
+    internal struct Pose
     {
         public Vec Position, Facing;
 
@@ -86,10 +80,6 @@ namespace GasMirror.Core
             Facing = facing;
         }
 
-        public readonly bool Equals(Pose other) => Position == other.Position && Facing == other.Facing;
-        public override readonly bool Equals(object? obj) => obj is Pose other && Equals(other);
-        public override readonly int GetHashCode() => HashCode.Combine(Position, Facing);
-        public static bool operator ==(in Pose a, in Pose b) => a.Equals(b);
-        public static bool operator !=(in Pose a, in Pose b) => !a.Equals(b);
+        public readonly bool Same(in Pose other) => Position == other.Position && Facing == other.Facing;
     }
 }

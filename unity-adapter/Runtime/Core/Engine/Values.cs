@@ -10,7 +10,7 @@ namespace GasMirror.Core
     /// The caller values that an activation, effect or object holds. The first Count entries of each array
     /// are in use, in order of name, and the rest are zero.
     /// </summary>
-    internal struct Values : IEquatable<Values>
+    internal struct Values
     {
         public byte Count;
         public Inline8<Secrecy> Secrecy; // Hidden is set, but only the server knows to what
@@ -79,7 +79,7 @@ namespace GasMirror.Core
             this = fits ? all : kept;
         }
 
-        public readonly bool Equals(Values other)
+        public readonly bool Same(in Values other)
         {
             for (int i = 0; i < Count; i++)
             {
@@ -87,10 +87,5 @@ namespace GasMirror.Core
             }
             return Count == other.Count;
         }
-
-        public override readonly bool Equals(object? obj) => obj is Values other && Equals(other);
-        public override readonly int GetHashCode() => HashCode.Combine(Count, Of[0]);
-        public static bool operator ==(in Values a, in Values b) => a.Equals(b);
-        public static bool operator !=(in Values a, in Values b) => !a.Equals(b);
     }
 }

@@ -36,13 +36,13 @@ namespace GasMirror.Core
                         if (reason != Reason.OK) return reason;
                         break;
                     case 1:
-                        a.Value = instr.Op.Apply(a.Value, Value.Zero, Value.Zero);
+                        a.Value = instr.Op.Apply(a.Value, Value.Zero);
                         break;
                     case 2:
                         if (instr.Op == Opcode.Random) return Reasons.Unsure; // the seed never leaves the server
                         Operand b = stack[top + 1];
                         a.Undefined = Undefined(instr.Op, a, b);
-                        a.Value = instr.Op.Apply(a.Value, b.Value, Value.Zero);
+                        a.Value = instr.Op.Apply(a.Value, b.Value);
                         break;
                     default:
                         Operand chosen = stack[a.Value != Value.Zero ? top + 1 : top + 2];

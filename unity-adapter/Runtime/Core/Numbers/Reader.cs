@@ -59,8 +59,6 @@ namespace GasMirror.Core
         /// <summary>A position in a table of n entries.</summary>
         public int Index(int n) => Range(0, n - 1);
 
-        public byte Byte() => (byte)Range(0, byte.MaxValue);
-
         public uint UInt32() => (uint)Range(0L, uint.MaxValue);
 
         /// <summary>A signed number in zigzag form.</summary>

@@ -9,7 +9,7 @@ namespace GasMirror
     /// A number with four decimal places, which gives the same bits on the server and on every client.
     /// Arithmetic stops at <see cref="MinValue"/> and <see cref="MaxValue"/> and never throws.
     /// </summary>
-    internal readonly struct Value : IEquatable<Value>, IComparable<Value>
+    internal readonly struct Value : IEquatable<Value>
     {
         /// <summary>The number of steps in <see cref="One"/>.</summary>
         public const long Scale = 10000;
@@ -140,9 +140,6 @@ namespace GasMirror
 
         /// <inheritdoc/>
         public override int GetHashCode() => Raw.GetHashCode();
-
-        /// <inheritdoc/>
-        public int CompareTo(Value other) => Raw.CompareTo(other.Raw);
 
         /// <summary>Returns the whole part, cut toward zero.</summary>
         internal long Int() => Raw / Scale;

@@ -73,7 +73,7 @@ namespace GasMirror.Core
         {
             foreach (Entity e in confirmed.Entities)
             {
-                if (places.TryGetValue(e.ID, out Claim c) && c.PoseFor(e) != e.Pose)
+                if (places.TryGetValue(e.ID, out Claim c) && !c.PoseFor(e).Same(e.Pose))
                 {
                     confirmed.Claim(e, c.PoseFor(e), c.Warps);
                 }

@@ -119,7 +119,7 @@ namespace GasMirror.Core
                 {
                     continue;
                 }
-                bool same = !earlier.Stop && earlier.Target == r.Target && earlier.Values == r.Values;
+                bool same = !earlier.Stop && earlier.Target.Same(r.Target) && earlier.Values.Same(r.Values);
                 bool unanswerable = pending[i].Doubtful ? doubtful && r.Tick - earlier.Tick <= rules.InputBuffer : view.MayBeCooling(e, r.Ability);
                 return same && (unanswerable || e.Private.Waits(earlier.Seq)) ? i : -1;
             }

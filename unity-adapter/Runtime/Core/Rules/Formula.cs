@@ -88,7 +88,7 @@ namespace GasMirror.Core
         public static int Operands(this Opcode op) => op <= Opcode.Hidden ? 0 : op <= Opcode.Secret ? 1 : op <= Opcode.Random ? 2 : 3;
 
         /// <summary>Works out an instruction that needs nothing but its operands, which come first to last.</summary>
-        public static Value Apply(this Opcode op, Value a, Value b, Value c) => op switch
+        public static Value Apply(this Opcode op, Value a, Value b) => op switch
         {
             Opcode.Neg => -a,
             Opcode.Abs => a.Abs(),
@@ -107,7 +107,7 @@ namespace GasMirror.Core
             Opcode.Eq => Formula.Truth(a == b),
             Opcode.And => Formula.Truth(a != 0 && b != 0),
             Opcode.Or => Formula.Truth(a != 0 || b != 0),
-            _ => a != 0 ? b : c,
+            _ => throw new ArgumentOutOfRangeException(nameof(op)),
         };
     }
 }

@@ -36,7 +36,7 @@ namespace GasMirror.Core
             customAbilities = List(Name).Length;
             rules.Levels = List(LevelTable);
             rules.Space = new Walls(List(ReadWall));
-            rules.Ground = Height();
+            Height(); // the ground's, which only the server uses
             rules.Tags = TagTable();
 
             // The tables refer to each other, so all their sizes come first.
@@ -52,7 +52,7 @@ namespace GasMirror.Core
             rules.Actions = Sized<ActionDef>(9);
             rules.Speed = reader.Range(Tables.None, rules.Attributes.Length - 1);
             rules.Life = reader.Range(Tables.None, rules.Attributes.Length - 1);
-            rules.Restore = Indexes(rules.Attributes.Length);
+            Indexes(rules.Attributes.Length); // what a respawn restores, which only the server does
             Fill(rules.Attributes, ReadAttribute);
             Fill(rules.Effects, ReadEffect);
             Fill(rules.Abilities, ReadAbility);

@@ -33,7 +33,6 @@ namespace GasMirror.Core
         public int TickRate;
         public long InputBuffer, MaxRewind;
         public int Speed, Life; // attributes; optional
-        public int[] Restore = Array.Empty<int>();
 
         public AttributeDef[] Attributes = Array.Empty<AttributeDef>();
         public TagDef[] Tags = Array.Empty<TagDef>();
@@ -50,7 +49,6 @@ namespace GasMirror.Core
         public string[] Teams = Array.Empty<string>(); // 0 is no team
         public string[] CallerValues = Array.Empty<string>();
         public Walls Space = new Walls(Array.Empty<Wall>());
-        public Value Ground; // the height that no player goes below
 
         // Set by the linker.
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds

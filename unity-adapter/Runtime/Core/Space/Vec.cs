@@ -93,8 +93,6 @@ namespace GasMirror
         internal static bool Sweep(Vec from, Vec to, Vec center, Value radius, out Value dist) =>
             new Segment(from, to).InSphere(center, radius.Raw).First(out dist);
 
-        internal Vec Scale(Value k) => new Vec(X * k, Y * k, Z * k);
-
         internal Vec Flat() => new Vec(X, 0, Z);
 
         internal Vec Unit() => WithLen(Value.One);

@@ -42,8 +42,6 @@ namespace GasMirror
 
         public IReadOnlyList<(double Time, AbilitySystemEvent Event)> Corrections => corrections;
 
-        public int CorrectionCount { get; private set; }
-
         public void Add(in AbilitySystemEvent e)
         {
             Collect();
@@ -181,7 +179,6 @@ namespace GasMirror
         {
             if (corrections.Count == KeptCorrections) corrections.RemoveAt(0);
             corrections.Add((NetworkTime.localTime, correction));
-            CorrectionCount++;
         }
     }
 }

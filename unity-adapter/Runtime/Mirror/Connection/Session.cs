@@ -67,8 +67,6 @@ namespace GasMirror
         public IReadOnlyList<(double Time, AbilitySystemEvent Event)> Corrections =>
             Entities?.Events.Corrections ?? Array.Empty<(double, AbilitySystemEvent)>();
 
-        public int CorrectionCount => Entities?.Events.CorrectionCount ?? 0;
-
         /// <summary>Says hello, unless it has.</summary>
         public void Greet()
         {
