@@ -22,7 +22,7 @@ namespace GasMirror
     /// <summary>Something that happened, in Unity's terms. <see cref="EventKind"/> says which members each kind sets.</summary>
     public readonly struct AbilitySystemEvent
     {
-        internal AbilitySystemEvent(in AbilityEvent e) : this(e.Kind, e.Entity, e.Name, e.Guid, e.Reason, e.Id)
+        internal AbilitySystemEvent(in Core.Event e) : this(e.Kind, e.Entity, e.Name, e.GUID, e.Reason, e.ID)
         {
             OtherId = e.Other;
             Value = e.Value.ToFloat();

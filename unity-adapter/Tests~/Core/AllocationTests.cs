@@ -11,7 +11,7 @@ internal static class AllocationTests
         Client client = Exchange.After(5);
         Predictor p = client.Predictor!;
         var sender = new Counter();
-        List<AbilityEvent> events = [];
+        List<Event> events = [];
         byte[] accepted = [0, 0x03, 0, 0, 0x11, 1, 0x32, 1, 0x14, 0, 1, 0x73, 30, 30];
         int tick = 0, corrections = 0;
         Play(3);
@@ -28,7 +28,7 @@ internal static class AllocationTests
                 if (tick % 40 == 0) p.Activate(1, "Heal", default, out _);
                 events.Clear();
                 p.AppendEvents(events);
-                foreach (AbilityEvent ev in events) corrections += ev.Kind == EventKind.Correction ? 1 : 0;
+                foreach (Event ev in events) corrections += ev.Kind == EventKind.Correction ? 1 : 0;
                 client.Flush(sender);
                 accepted[2] = (byte)(tick / 40);
                 client.Receive(MessageKind.Changes, accepted.AsSpan(0, tick % 40 == 0 ? accepted.Length : 1));

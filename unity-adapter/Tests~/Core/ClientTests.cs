@@ -45,7 +45,7 @@ internal static class ClientTests
 
         foreach (Message message in m[7..]) client.Receive(message.Kind, message.Body);
         p.Update(5 * Tick);
-        Assert.SequenceEqual([(EventKind.Accepted, guid)], Events(p).Select(ev => (ev.Kind, ev.Guid)));
+        Assert.SequenceEqual([(EventKind.Accepted, guid)], Events(p).Select(ev => (ev.Kind, ev.GUID)));
         Assert.Equal(0, p.Pending);
         Assert.Equal(5, p.ConfirmedWorld.Tick);
         Assert.Equal("55 20", Attributes(p.ConfirmedWorld));
@@ -206,9 +206,9 @@ internal static class ClientTests
 
     private static string Attributes(World world) => string.Join(' ', world.Entities[0].Attrs.Select(attr => attr.Current));
 
-    private static List<AbilityEvent> Events(Predictor p)
+    private static List<Event> Events(Predictor p)
     {
-        List<AbilityEvent> events = [];
+        List<Event> events = [];
         p.AppendEvents(events);
         return events;
     }

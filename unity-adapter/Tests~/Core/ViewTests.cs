@@ -46,7 +46,7 @@ internal static class ViewTests
     [Test]
     static void DescribesTheRules()
     {
-        Rules rules = AfterHeal().Rules;
+        Tables rules = AfterHeal().Rules;
         Assert.Equal(1.5, rules.Seconds(45));
         Assert.SequenceEqual(
             [("Health", AttributeVisibility.Everyone), ("Mana", AttributeVisibility.OwnerOnly)],

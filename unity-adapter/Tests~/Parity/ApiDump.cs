@@ -1,3 +1,5 @@
+using GasMirror.Core;
+
 namespace GasMirror.Tests.Parity;
 
 /// <summary>Checks what game code can read, in the order of tools/parity/api.go.</summary>
@@ -20,7 +22,7 @@ internal sealed class ApiDump
             t.Entity = entity.Id;
             t.Check(entity.Id);
             t.Check((long)entity.RelationTo(previous.Id));
-            t.Check(view.Rules.LineOfSight(previous.Position, entity.Position));
+            t.Check(view.Rules.Space.Clear(previous.Position, entity.Position));
             CheckComponent(t, entity, view.Rules);
             CheckLists(t, entity, view.Rules);
             previous = entity;
@@ -36,7 +38,7 @@ internal sealed class ApiDump
         }
     }
 
-    private static void CheckComponent(Trace t, AbilitySystemComponent entity, Rules rules)
+    private static void CheckComponent(Trace t, AbilitySystemComponent entity, Tables rules)
     {
         t.Check(entity.Unit);
         t.Check(entity.Team);
@@ -46,7 +48,7 @@ internal sealed class ApiDump
         t.Check(entity.Speed);
         t.Check(entity.Dead);
         t.Check(entity.RespawnTick);
-        foreach (AttributeInfo info in rules.Attributes)
+        foreach (AttributeDef info in rules.Attributes)
         {
             t.Item = info.Name;
             t.Check(entity.HasAttribute(info.Name));
@@ -55,7 +57,7 @@ internal sealed class ApiDump
         }
     }
 
-    private void CheckLists(Trace t, AbilitySystemComponent entity, Rules rules)
+    private void CheckLists(Trace t, AbilitySystemComponent entity, Tables rules)
     {
         foreach (string tag in Each(t, tags, entity.GetTags, "tag"))
         {

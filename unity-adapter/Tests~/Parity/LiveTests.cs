@@ -19,7 +19,7 @@ internal static class LiveTests
         Thread.Sleep(1000); // for the fight to be under way
 
         using var client = new TelepathyClient(url);
-        List<AbilityEvent> events = [];
+        List<Event> events = [];
         Play(client, events, "join", () => events.Count > 0);
         Predictor predictor = client.Link.Predictor!;
         Assert.True(events.Count(ev => ev.Kind == EventKind.EntityAdded) > Bots);
@@ -33,8 +33,8 @@ internal static class LiveTests
                 events.Any(ev => ev.Kind == EventKind.AbilityActivated && ev.Entity != client.Player && !ev.Resumed);
         });
         Play(client, events, "hear every verdict", () => predictor.Pending == 0);
-        Assert.SequenceEqual(asked.Order(), events.Where(ev => ev.Kind is EventKind.Accepted or EventKind.Refused).Select(ev => ev.Guid).Order());
-        Assert.True(events.Any(ev => ev.Kind == EventKind.AbilityActivated && ev.Predicted && asked.Contains(ev.Guid)));
+        Assert.SequenceEqual(asked.Order(), events.Where(ev => ev.Kind is EventKind.Accepted or EventKind.Refused).Select(ev => ev.GUID).Order());
+        Assert.True(events.Any(ev => ev.Kind == EventKind.AbilityActivated && ev.Predicted && asked.Contains(ev.GUID)));
         Assert.Equal("", Audit(client, events), "the audit during the fight");
 
         using JsonDocument report = JsonDocument.Parse(bots.Interrupt());
@@ -58,7 +58,7 @@ internal static class LiveTests
         }
     }
 
-    private static string Audit(TelepathyClient client, List<AbilityEvent> events)
+    private static string Audit(TelepathyClient client, List<Event> events)
     {
         string difference = "";
         client.Link.RequestAudit();
@@ -66,7 +66,7 @@ internal static class LiveTests
         return difference;
     }
 
-    private static void Play(TelepathyClient client, List<AbilityEvent> events, string goal, Func<bool> done)
+    private static void Play(TelepathyClient client, List<Event> events, string goal, Func<bool> done)
     {
         for (var watch = Stopwatch.StartNew(); !done(); client.Frame(events))
         {

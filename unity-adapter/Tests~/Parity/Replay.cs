@@ -11,7 +11,7 @@ internal sealed class Replay : ISender
     private const int DumpsApi = 2;
 
     private readonly List<Client> clients = [];
-    private readonly List<AbilityEvent> events = [];
+    private readonly List<Event> events = [];
     private readonly ApiDump api = new();
     private Trace t = null!;
     private string run = "", again = "";
@@ -129,7 +129,7 @@ internal sealed class Replay : ISender
 
     private void CheckEvents()
     {
-        foreach (AbilityEvent ev in events)
+        foreach (Event ev in events)
         {
             CheckNextKind(ev.Kind, ev.Name);
             Heard.Add(ev.Kind);

@@ -5,7 +5,7 @@ namespace GasMirror.Tests.Parity;
 /// <summary>A new client, for recorded steps to be made on. What it sends goes nowhere.</summary>
 internal sealed class Session : ISender
 {
-    private readonly List<AbilityEvent> events = new(1024);
+    private readonly List<Event> events = new(1024);
     private readonly List<AbilitySystemComponent> entities = new(64);
     private readonly List<ActiveObject> objects = new(256);
     private readonly List<ActiveEffect> effects = new(64);

@@ -17,7 +17,7 @@ internal sealed record Step(Call Call)
     public Value Precision { get; init; }
 
     /// <summary>Makes the call. It returns a request's reason, and lets every exception through but that of a refusal.</summary>
-    public Reason Make(Client client, ISender sender, List<AbilityEvent> events, out Guid guid)
+    public Reason Make(Client client, ISender sender, List<Event> events, out Guid guid)
     {
         Predictor predictor = client.Predictor!;
         guid = Guid.Empty;

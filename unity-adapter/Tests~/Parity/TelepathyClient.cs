@@ -25,7 +25,7 @@ internal sealed class TelepathyClient(Uri server) : ISender, IDisposable
     private long Now => clock.Elapsed.Ticks * 100;
 
     /// <summary>Sends what waits, takes in a frame's worth of batches, and updates the view.</summary>
-    public void Frame(List<AbilityEvent> events)
+    public void Frame(List<Event> events)
     {
         Flush();
         while (socket.Client.Poll(TimeSpan.FromMilliseconds(10), SelectMode.SelectRead)) ReceiveBatch();

@@ -44,7 +44,7 @@ namespace GasMirror
             : Value.Zero;
 
         /// <summary>The dash or knockback under way. Its End is 0 if there is none.</summary>
-        public ForcedMove Motion => Open() is Entity e ? new ForcedMove(e.Motion) : default;
+        public Motion Motion => Open() is Entity e ? e.Motion : default;
 
         /// <summary>Whether the server has declared it dead.</summary>
         public bool Dead => Open() is Entity e && e.Dead;

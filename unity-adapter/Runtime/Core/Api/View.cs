@@ -12,17 +12,13 @@ namespace GasMirror
     {
         private readonly World world;
 
-        internal View(World world)
-        {
-            this.world = world;
-            Rules = new Rules(world.Rules);
-        }
+        internal View(World world) => this.world = world;
 
         /// <summary>The tick that the view shows.</summary>
         public long Tick => world.Tick;
 
         /// <summary>The game's rules.</summary>
-        public Rules Rules { get; }
+        public Tables Rules => world.Rules;
 
         /// <summary>Returns the entity with that netId, which need not exist.</summary>
         public AbilitySystemComponent Entity(uint id) => new AbilitySystemComponent(world, id);

@@ -10,6 +10,8 @@ namespace GasMirror.Core
         /// <summary>Entity is whom it happened to. Other is the source of an effect, the target of an ability, the killer.</summary>
         public uint Entity, Other;
         public int Def;
+        /// <summary>That of Def. It is set only in what the predictor hands out.</summary>
+        public string Name;
         public Key Key;
         public Guid GUID;
         /// <summary>The identity of the instance, execution, object or cue.</summary>

@@ -94,11 +94,12 @@ namespace GasMirror.Core
         }
 
         /// <summary>Appends the events since its last call, in order.</summary>
-        public void AppendEvents(List<AbilityEvent> into)
+        public void AppendEvents(List<Event> into)
         {
-            for (int i = 0; i < output.Count; i++)
+            foreach (ref Event ev in output)
             {
-                into.Add(new AbilityEvent(rules, output[i]));
+                ev.Name = rules.NameOf(ev);
+                into.Add(ev);
             }
             output.Clear();
         }

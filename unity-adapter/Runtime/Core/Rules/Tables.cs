@@ -73,6 +73,30 @@ namespace GasMirror.Core
             return rules;
         }
 
+        /// <summary>The name of the unit, ability, effect, object, tag, attribute or cue that an event is about.</summary>
+        public string NameOf(in Event ev) => ev.Kind switch
+        {
+            // The kinds are grouped by the table that Def indexes.
+            <= EventKind.Teleported => Units[ev.Def].Name,
+            <= EventKind.AbilityEnded => Abilities[ev.Def].Name,
+            <= EventKind.EffectRemoved => Effects[ev.Def].Name,
+            <= EventKind.ObjectRemoved => Objects[ev.Def].Name,
+            <= EventKind.Signal => Tags[ev.Def].Name,
+            <= EventKind.Correction => Attributes[ev.Def].Name,
+            <= EventKind.CueStopped => Cues[ev.Def],
+            _ => "",
+        };
+
+        public double Seconds(long ticks) => (double)ticks / TickRate;
+
+        /// <summary>Describes an ability, or returns false if the game has none of that name.</summary>
+        public bool TryGetAbility(string name, out AbilityInfo ability)
+        {
+            bool found = AbilityByName.TryGetValue(name, out int id);
+            ability = found ? new AbilityInfo(Abilities[id]) : default;
+            return found;
+        }
+
         /// <summary>Whether tag is query or one of its descendants.</summary>
         public bool Is(int tag, int query)
         {

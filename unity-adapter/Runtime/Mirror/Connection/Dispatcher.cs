@@ -21,7 +21,7 @@ namespace GasMirror
         readonly Predictor predictor;
         readonly Spawned spawned;
         readonly Stage stage;
-        readonly List<AbilityEvent> fresh = new List<AbilityEvent>();
+        readonly List<Event> fresh = new List<Event>();
         readonly List<(double Time, AbilitySystemEvent Event)> held = new List<(double, AbilitySystemEvent)>();
         readonly List<(double Time, AbilitySystemEvent Event)> corrections = new List<(double, AbilitySystemEvent)>(KeptCorrections);
         readonly List<AbilitySystemEvent> queue = new List<AbilitySystemEvent>();
@@ -130,7 +130,7 @@ namespace GasMirror
         void Collect()
         {
             predictor.AppendEvents(fresh);
-            foreach (AbilityEvent told in fresh)
+            foreach (Event told in fresh)
             {
                 var e = new AbilitySystemEvent(told);
                 queue.Add(e.IsVerdict && stops.Remove(e.Guid) ? new AbilitySystemEvent(e, Delivery.StopVerdict) : e);
