@@ -25,14 +25,7 @@ namespace GasMirror.Core
         public int Counted; // effects that the world has counted
 
         /// <summary>Returns where an attribute is in Cuts, or -1.</summary>
-        public int CutIndex(int attr)
-        {
-            for (int i = 0; i < Cuts.Count; i++)
-            {
-                if (Cuts[i].Attr == attr) return i;
-            }
-            return -1;
-        }
+        public int CutIndex(int attr) => Cuts.FindIndex(attr, static (in Cut cut, int attr) => cut.Attr == attr);
 
         public void Clear()
         {

@@ -95,49 +95,18 @@ namespace GasMirror.Core
         }
 
         /// <summary>Returns where an ability is in Running, or -1.</summary>
-        public int RunningIndex(int ability)
-        {
-            for (int i = 0; i < Running.Count; i++)
-            {
-                if (!Running[i].Gone && Running[i].Ability == ability) return i;
-            }
-            return -1;
-        }
+        public int RunningIndex(int ability) =>
+            Running.FindIndex(ability, static (in Running run, int ability) => !run.Gone && run.Ability == ability);
 
         /// <summary>Returns where the activation with that number is in Running, or -1.</summary>
-        public int RunningSeq(ulong seq)
-        {
-            for (int i = 0; i < Running.Count; i++)
-            {
-                if (!Running[i].Gone && Running[i].Seq == seq) return i;
-            }
-            return -1;
-        }
+        public int RunningSeq(ulong seq) => Running.FindIndex(seq, static (in Running run, ulong seq) => !run.Gone && run.Seq == seq);
 
         // These three return where an entry is, or belongs.
-        public int GrantIndex(int ability, out bool found)
-        {
-            int i = 0;
-            while (i < Grants.Count && Grants[i].Ability < ability) i++;
-            found = i < Grants.Count && Grants[i].Ability == ability;
-            return i;
-        }
+        public int GrantIndex(int ability, out bool found) => Grants.Search(ability, static grant => grant.Ability, out found);
 
-        public int CooldownIndex(int tag, out bool found)
-        {
-            int i = 0;
-            while (i < Cooldowns.Count && Cooldowns[i].Tag < tag) i++;
-            found = i < Cooldowns.Count && Cooldowns[i].Tag == tag;
-            return i;
-        }
+        public int CooldownIndex(int tag, out bool found) => Cooldowns.Search(tag, static held => held.Tag, out found);
 
-        public int ChargesIndex(int ability, out bool found)
-        {
-            int i = 0;
-            while (i < Charges.Count && Charges[i].Ability < ability) i++;
-            found = i < Charges.Count && Charges[i].Ability == ability;
-            return i;
-        }
+        public int ChargesIndex(int ability, out bool found) => Charges.Search(ability, static held => held.Ability, out found);
 
         /// <summary>Returns the zero value when the tag is not cooling down.</summary>
         public Cooldown CooldownOf(int tag)

@@ -15,6 +15,9 @@ namespace GasMirror.Core
         /// <summary>Makes a list that has its storage at once, so that its first use in play allocates nothing.</summary>
         public static Slice<T> Reserved(int capacity) => new Slice<T> { items = new T[capacity] };
 
+        /// <summary>Tests an entry. The query is an argument so that a lambda can be static, and allocate nothing.</summary>
+        public delegate bool Match<TQuery>(in T item, TQuery query);
+
         public int Count { get; private set; }
 
         public Span<T> Span => new Span<T>(items, 0, Count);
@@ -29,6 +32,25 @@ namespace GasMirror.Core
         }
 
         public Span<T>.Enumerator GetEnumerator() => Span.GetEnumerator();
+
+        /// <summary>Returns where the first entry that matches is, or -1.</summary>
+        public int FindIndex<TQuery>(TQuery query, Match<TQuery> matches)
+        {
+            for (int i = 0; i < Count; i++)
+            {
+                if (matches(items[i], query)) return i;
+            }
+            return -1;
+        }
+
+        /// <summary>Returns where the entry with a key is, or belongs, in a short list that is sorted by that key.</summary>
+        public int Search(int key, Func<T, int> keyOf, out bool found)
+        {
+            int i = 0;
+            while (i < Count && keyOf(items[i]) < key) i++;
+            found = i < Count && keyOf(items[i]) == key;
+            return i;
+        }
 
         public void Add(in T item)
         {

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 
 namespace GasMirror.Core
 {
@@ -30,14 +31,7 @@ namespace GasMirror.Core
         /// <summary>Whether it can hit nothing but its target.</summary>
         public bool Homes(ObjectDef def) => def.Homing && Key.Target != 0;
 
-        public bool HasHit(uint entity)
-        {
-            foreach (uint id in Hits)
-            {
-                if (id == entity) return true;
-            }
-            return false;
-        }
+        public bool HasHit(uint entity) => Hits.Span.IndexOf(entity) >= 0;
 
         public void CopyFrom(WorldObject src)
         {

@@ -19,17 +19,7 @@ namespace GasMirror.Core
         private static ulong Identity(in Event ev) =>
             Hashing.Mix((ulong)ev.Kind, ev.ID != 0 ? ev.ID : ev.Key.Hash(), ev.Entity, (ulong)ev.Def, (ulong)ev.Age);
 
-        private int LedgerIndex(ulong id)
-        {
-            for (int i = 0; i < ledger.Count; i++)
-            {
-                if (ledger[i].ID == id)
-                {
-                    return i;
-                }
-            }
-            return -1;
-        }
+        private int LedgerIndex(ulong id) => ledger.FindIndex(id, static (in Entry told, ulong id) => told.ID == id);
 
         // Tells a predicted event unless it has been told.
         private void Foresee(ref Event ev)

@@ -142,17 +142,7 @@ namespace GasMirror.Core
         }
 
         // Returns where the request with a counter is in the list, or -1. No two have the same.
-        private int PendingIndex(ulong seq)
-        {
-            for (int i = 0; i < pending.Count; i++)
-            {
-                if (pending[i].Request.Seq == seq)
-                {
-                    return i;
-                }
-            }
-            return -1;
-        }
+        private int PendingIndex(ulong seq) => pending.FindIndex(seq, static (in PendingRequest r, ulong seq) => r.Request.Seq == seq);
 
         // Takes the request that a verdict answers off the list, and completes the event.
         private void Settle(ref Event verdict)

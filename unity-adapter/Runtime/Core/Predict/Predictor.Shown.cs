@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 
 namespace GasMirror.Core
 {
@@ -29,16 +30,12 @@ namespace GasMirror.Core
 
         private void ShowGranted(ShownEntity s, Entity e)
         {
-            int at = 0;
             for (int id = view.NextAbility(e, Tables.None); id != Tables.None; id = view.NextAbility(e, id))
             {
-                while (at < s.Abilities.Count && s.Abilities[at] < id)
+                int at = s.Abilities.Span.BinarySearch(id);
+                if (at < 0)
                 {
-                    at++;
-                }
-                if (at == s.Abilities.Count || s.Abilities[at] != id)
-                {
-                    s.Abilities.Insert(at, id);
+                    s.Abilities.Insert(~at, id);
                     Emit(new Event { Kind = EventKind.AbilityGranted, Entity = e.ID, Def = id });
                 }
             }

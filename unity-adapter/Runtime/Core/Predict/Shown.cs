@@ -57,16 +57,6 @@ namespace GasMirror.Core
             Tags = new int[e.Tags.Length];
         }
 
-        public int RunningIndex(ulong seq)
-        {
-            for (int i = 0; i < Running.Count; i++)
-            {
-                if (Running[i].Key.Seq == seq)
-                {
-                    return i;
-                }
-            }
-            return -1;
-        }
+        public int RunningIndex(ulong seq) => Running.FindIndex(seq, static (in Event start, ulong seq) => start.Key.Seq == seq);
     }
 }
