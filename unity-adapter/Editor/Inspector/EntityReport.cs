@@ -55,14 +55,10 @@ namespace GasMirror.Editor
             effect.Inhibited ? "inhibited" : "",
             Listed<ActiveEffect>(confirmed.GetEffects).Exists(known => known.Id == effect.Id) ? "" : Predicted));
 
-        private (string, string) AbilityRow(AbilityState ability)
-        {
-            bool charged = view.Rules.TryGetAbility(ability.Name, out AbilityInfo info) && info.MaxCharges > 0;
-            return (ability.Name, Join(
-                ability.Running ? "running" : "",
-                ability.CooldownEnd > view.Tick ? $"cooldown {Left(ability.CooldownEnd)}" : "no cooldown",
-                charged ? Invariant($"{ability.Charges} of {info.MaxCharges} charges") : ""));
-        }
+        private (string, string) AbilityRow(AbilityState ability) => (ability.Name, Join(
+            ability.Running ? "running" : "",
+            ability.CooldownEnd > view.Tick ? $"cooldown {Left(ability.CooldownEnd)}" : "no cooldown",
+            ability.MaxCharges > 0 ? Invariant($"{ability.Charges} of {ability.MaxCharges} charges") : ""));
 
         private string Left(long end) => Invariant($"{view.Rules.Seconds(Math.Max(end - view.Tick, 0)):0.0} s");
 

@@ -6,7 +6,7 @@ namespace GasMirror
     /// <summary>A lasting effect as it is in this frame. Times are seconds.</summary>
     public readonly struct EffectStatus
     {
-        internal EffectStatus(in ActiveEffect effect, float duration, float timeLeft)
+        internal EffectStatus(in ActiveEffect effect, SmoothClock clock)
         {
             Name = effect.Name;
             Id = effect.Id;
@@ -17,8 +17,8 @@ namespace GasMirror
             IsInhibited = effect.Inhibited;
             Magnitude = effect.Magnitude.ToFloat();
             Shield = effect.Shield.ToFloat();
-            Duration = Math.Max(duration, timeLeft);
-            TimeLeft = timeLeft;
+            TimeLeft = clock.UntilEnd(effect.End);
+            Duration = Math.Max(clock.Seconds(effect.Length), TimeLeft);
         }
 
         /// <summary>The effect's name.</summary>
@@ -58,7 +58,7 @@ namespace GasMirror
     /// <summary>An ability of an owned entity as it is in this frame. Times are seconds, and fall smoothly between ticks.</summary>
     public readonly struct AbilityStatus
     {
-        internal AbilityStatus(in AbilityState ability, int maxCharges, SmoothClock clock)
+        internal AbilityStatus(in AbilityState ability, SmoothClock clock)
         {
             Name = ability.Name;
             Level = ability.Level;
@@ -66,7 +66,7 @@ namespace GasMirror
             CooldownLeft = clock.Until(ability.CooldownEnd);
             CooldownDuration = clock.Seconds(ability.CooldownLength);
             Charges = ability.Charges;
-            MaxCharges = maxCharges;
+            MaxCharges = ability.MaxCharges;
             NextChargeIn = clock.Until(ability.NextCharge);
         }
 

@@ -22,6 +22,7 @@ namespace GasMirror
             CooldownEnd = last.End;
             CooldownLength = last.Length;
             Charges = charges.Available(def.Charges);
+            MaxCharges = def.Charges;
             NextCharge = charges.Next;
         }
 
@@ -42,6 +43,9 @@ namespace GasMirror
 
         /// <summary>How many charges are in stock.</summary>
         public int Charges { get; }
+
+        /// <summary>How many it can hold, or 0 if it uses none.</summary>
+        public int MaxCharges { get; }
 
         /// <summary>The tick at which a charge returns, or 0.</summary>
         public long NextCharge { get; }

@@ -17,6 +17,7 @@ namespace GasMirror
             Stacks = fx.Stacks;
             Start = fx.Start;
             End = fx.End;
+            Length = fx.Length;
             NextExecution = fx.Next;
             Inhibited = fx.Inhibited;
             Magnitude = fx.Magnitudes[0];
@@ -46,6 +47,9 @@ namespace GasMirror
 
         /// <summary>The tick at which its time runs out, or 0 if it is infinite.</summary>
         public long End { get; }
+
+        /// <summary>Its duration in ticks. That is not End less Start, since a refreshed stack keeps its start.</summary>
+        public long Length { get; }
 
         /// <summary>The tick at which it next executes, or 0 if it has no period.</summary>
         public long NextExecution { get; }

@@ -87,7 +87,7 @@ namespace GasMirror.Core
         /// <summary>How many values the instruction takes from the stack.</summary>
         public static int Operands(this Opcode op) => op <= Opcode.Hidden ? 0 : op <= Opcode.Secret ? 1 : op <= Opcode.Random ? 2 : 3;
 
-        /// <summary>Works out an instruction that needs nothing but its operands, which come first to last.</summary>
+        /// <summary>Works out an instruction that needs nothing but its one or two operands, which come first to last.</summary>
         public static Value Apply(this Opcode op, Value a, Value b) => op switch
         {
             Opcode.Neg => -a,

@@ -20,29 +20,27 @@ namespace GasMirror
 
         public void Effects(uint id, List<EffectStatus> into)
         {
-            effects.Clear();
             predictor.View.Entity(id).GetEffects(effects);
-            foreach (ActiveEffect effect in effects) into.Add(StatusOf(id, effect));
+            foreach (ActiveEffect effect in effects) into.Add(new EffectStatus(effect, clock));
         }
 
         public bool TryEffect(uint id, string name, out EffectStatus status)
         {
             bool found = predictor.View.Entity(id).TryGetEffect(name, out ActiveEffect effect);
-            status = found ? StatusOf(id, effect) : default;
+            status = found ? new EffectStatus(effect, clock) : default;
             return found;
         }
 
         public void Abilities(uint id, List<AbilityStatus> into)
         {
-            abilities.Clear();
             predictor.View.Entity(id).GetAbilities(abilities);
-            foreach (AbilityState ability in abilities) into.Add(StatusOf(ability));
+            foreach (AbilityState ability in abilities) into.Add(new AbilityStatus(ability, clock));
         }
 
         public bool TryAbility(uint id, string name, out AbilityStatus status)
         {
             bool found = predictor.View.Entity(id).TryGetAbility(name, out AbilityState ability);
-            status = found ? StatusOf(ability) : default;
+            status = found ? new AbilityStatus(ability, clock) : default;
             return found;
         }
 
@@ -52,18 +50,6 @@ namespace GasMirror
             elapsed = found ? clock.Seconds(clock.Now - run.Start) : 0;
             timeLeft = found ? clock.UntilEnd(run.End) : 0;
             return found;
-        }
-
-        AbilityStatus StatusOf(in AbilityState ability) =>
-            new AbilityStatus(ability, predictor.Rules.Abilities[predictor.Rules.AbilityByName[ability.Name]].Charges, clock);
-
-        // The length is not End less Start, since a refreshed stack keeps its start.
-        EffectStatus StatusOf(uint id, in ActiveEffect effect)
-        {
-            long length = 0;
-            foreach (ref Effect held in predictor.ViewWorld.Entity(id)!.Effects)
-                if (predictor.ViewWorld.EffectIdentity(held) == effect.Id) length = held.Length;
-            return new EffectStatus(effect, clock.Seconds(length), clock.UntilEnd(effect.End));
         }
     }
 }

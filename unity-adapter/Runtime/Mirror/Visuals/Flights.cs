@@ -39,7 +39,7 @@ namespace GasMirror
         public void Add(in AbilitySystemEvent e)
         {
             var flight = new Flight { Look = LookOf(e.Name), Place = e.Position, Rotation = Quaternion.identity };
-            ReadView();
+            predictor.View.GetObjects(objects);
             foreach (ActiveObject o in objects)
                 if (o.Id == e.Id) Aim(ref flight, o);
             flight.Visual = pool.Take(flight.Look?.Prefab, flight.Drawn, flight.Rotation, e);
@@ -62,7 +62,7 @@ namespace GasMirror
         public void Update()
         {
             if (flights.Count == 0) return;
-            ReadView();
+            predictor.View.GetObjects(objects);
             float fade = Mathf.Exp(-Time.unscaledDeltaTime / Settling);
             foreach (ActiveObject o in objects)
             {
@@ -73,12 +73,6 @@ namespace GasMirror
                 flight.Visual.Put(flight.Drawn, flight.Rotation);
                 flights[o.Id] = flight;
             }
-        }
-
-        void ReadView()
-        {
-            objects.Clear();
-            predictor.View.GetObjects(objects);
         }
 
         void Aim(ref Flight flight, in ActiveObject o)
