@@ -56,7 +56,7 @@ func newHub(s socket, opts Options) *hub {
 // start runs the hub until its close. The reader calls take for each datagram, and failed for each error.
 func (h *hub) start(take func(packet), failed func(error)) {
 	h.reader.take, h.reader.failed = take, failed
-	h.running.Go(h.reader.run)
+	h.running.Go(func() { h.reader.run(h.stop) })
 	h.running.Go(h.runWriter)
 }
 
@@ -222,6 +222,7 @@ func (h *hub) closePeers() {
 // close waits until every peer's handler is told, and then ends the socket and both goroutines.
 func (h *hub) close() error {
 	h.live.Wait()
+	h.reader.closed.Store(true)
 	close(h.stop)
 	defer h.running.Wait()
 	return h.socket.Close()

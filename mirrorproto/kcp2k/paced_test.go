@@ -29,6 +29,11 @@ type pollableSocket struct {
 func (s *pollableSocket) capacity() int { return backlog*datagramRoom + s.larger }
 
 func (s *pollableSocket) read(wait bool) (packets []packet, err error) {
+	select {
+	case <-s.closed:
+		return nil, net.ErrClosed
+	default:
+	}
 	if wait {
 		select {
 		case p := <-s.in:
@@ -223,6 +228,22 @@ func TestAListenerThatClosesAfterTheLastTickWaitsForNoTakeover(t *testing.T) {
 		start := time.Now()
 		require.NoError(t, s.listener.Close())
 		require.LessOrEqual(t, time.Since(start), pace.MaxInterval)
+	})
+}
+
+func TestAListenerThatClosesWhileTicksGoOnWaitsForNoTakeover(t *testing.T) {
+	whileTicking(t, func(t *testing.T, s *ticking) {
+		start := time.Now()
+		took := make(chan time.Duration, 1)
+		go func() {
+			_ = s.listener.Close()
+			took <- time.Since(start)
+		}()
+		for open := true; open; s.poller.Flush() {
+			time.Sleep(tick)
+			open = s.poller.Poll()
+		}
+		require.LessOrEqual(t, tt.Await(t, took), pace.MaxInterval)
 	})
 }
 

@@ -1,8 +1,6 @@
 package kcp2k
 
 import (
-	"errors"
-	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -41,12 +39,15 @@ type reader struct {
 
 func (r *reader) pollable() bool { return r.socket.capacity() > 0 }
 
-// run lasts until the socket is closed.
-func (r *reader) run() {
+// run lasts until the hub closes, which also ends both of its waits: by stop, and by closing the socket.
+func (r *reader) run(stop <-chan struct{}) {
 	for !r.closed.Load() {
 		prompt := !r.pollable() || !r.pace.Steady()
 		if !prompt {
-			<-r.timer.C
+			select {
+			case <-r.timer.C:
+			case <-stop:
+			}
 		}
 		r.reading.Lock()
 		r.drain(prompt)
@@ -68,9 +69,7 @@ func (r *reader) drain(wait bool) {
 	start, count := time.Now(), 0
 	for more := true; more; wait = false {
 		packets, err := r.socket.read(wait)
-		if errors.Is(err, net.ErrClosed) {
-			r.closed.Store(true)
-		} else if err != nil {
+		if err != nil {
 			r.failed(err)
 		}
 		for _, p := range packets {

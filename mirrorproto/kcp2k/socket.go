@@ -27,7 +27,7 @@ type socket interface {
 	// A pollable socket can read and write without waiting, and tells when each packet arrived.
 	capacity() int
 	// read returns up to batchSize packets, which are valid until its next call. It waits for the first
-	// if told to, or if it is not pollable. Only net.ErrClosed is final: other errors are about one datagram.
+	// if told to, or if it is not pollable. Until it is closed, an error is about one datagram.
 	read(wait bool) ([]packet, error)
 	// write returns how many of the packets it is done with, which is 0 only while a pollable
 	// socket's buffer is full. One that fails is lost; the timeouts notice if that lasts.

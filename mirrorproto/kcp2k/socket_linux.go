@@ -5,7 +5,6 @@ import (
 	"net"
 	"os"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -19,7 +18,6 @@ type stampedSocket struct {
 	raw     syscall.RawConn
 	local   net.Addr
 	granted int
-	closed  atomic.Bool
 
 	in      vector
 	buffers [batchSize][readBuffer]byte
@@ -70,9 +68,6 @@ func (s *stampedSocket) read(wait bool) ([]packet, error) {
 		_ = s.raw.Control(awaitDatagram) // the read meets any failure too
 	}
 	n, err := s.in.move(s.raw, batchSize)
-	if s.closed.Load() {
-		return nil, net.ErrClosed
-	}
 	now := time.Now()
 	s.packets = s.packets[:0]
 	for i := range n {
@@ -107,7 +102,6 @@ func (s *stampedSocket) LocalAddr() net.Addr { return s.local }
 
 // Close shuts the socket down first, which alone ends a read that waits.
 func (s *stampedSocket) Close() error {
-	s.closed.Store(true)
 	_ = unix.Shutdown(int(s.file.Fd()), unix.SHUT_RDWR) // it works, yet reports that there is no connection
 	return s.file.Close()
 }
