@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
@@ -36,8 +37,9 @@ type conn struct {
 	addr   netip.AddrPort
 	accept mirrorproto.Accept
 
-	calls   sync.Mutex // keeps the handler's calls apart; taken before mu
-	handler mirrorproto.Handler
+	calls     sync.Mutex // keeps the handler's calls apart; taken before mu
+	handler   mirrorproto.Handler
+	countedIn *atomic.Int32 // those turned away, if it is one of them
 
 	mu       sync.Mutex
 	state    state

@@ -183,7 +183,7 @@ func (h *hub) update(when urgency) {
 	now, paced := time.Now(), h.reader.pace.Steady()
 	for _, c := range h.visiting {
 		last := c.update(when, now, paced, &h.sender)
-		if last || h.sender.full() {
+		if last || len(h.sender.packets) >= batchSize {
 			h.sender.flush()
 		}
 		if last { // after the flush, since the socket may now close

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
-	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // meter counts a peer's datagrams, since acknowledgements and pings cost the
@@ -30,19 +29,9 @@ func (c *conn) linger(turnedAway *atomic.Int32) {
 	if c.state != closing {
 		return
 	}
-	c.handler = lingering{c.handler, turnedAway}
+	c.countedIn = turnedAway
 	if turnedAway.Add(1) > maxTurnedAway {
 		c.flush(time.Now())
 		c.end(nil)
 	}
-}
-
-type lingering struct {
-	mirrorproto.Handler
-	count *atomic.Int32
-}
-
-func (l lingering) Closed(err error) {
-	l.count.Add(-1)
-	l.Handler.Closed(err)
 }

@@ -132,6 +132,9 @@ func (c *conn) deliver(ch mirrorproto.Channel, batch []byte) {
 func (c *conn) tell() {
 	c.calls.Lock()
 	defer c.calls.Unlock()
+	if c.countedIn != nil {
+		c.countedIn.Add(-1)
+	}
 	if c.handler != nil {
 		c.handler.Closed(c.cause)
 	}

@@ -68,8 +68,6 @@ func (s *sender) take(q *queue, to netip.AddrPort) {
 	}
 }
 
-func (s *sender) full() bool { return len(s.packets) >= batchSize }
-
 // flush reports whether all is written. If not, the socket's buffer is full, and the rest is kept.
 func (s *sender) flush() bool {
 	for len(s.packets) > 0 {

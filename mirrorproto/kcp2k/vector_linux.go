@@ -27,7 +27,7 @@ type vector struct {
 	}
 
 	call         func(fd uintptr) // made once, since each would be an allocation
-	count, moved int
+	count, moved uintptr
 	errno        syscall.Errno
 }
 
@@ -39,22 +39,20 @@ func (v *vector) init(trap uintptr) {
 	}
 	// The call never blocks, so the scheduler need not hear of it.
 	v.call = func(fd uintptr) {
-		var moved uintptr
-		moved, _, v.errno = unix.RawSyscall6(trap, fd, uintptr(unsafe.Pointer(&v.headers)), uintptr(v.count), unix.MSG_DONTWAIT, 0, 0)
-		v.moved = int(moved)
+		v.moved, _, v.errno = unix.RawSyscall6(trap, fd, uintptr(unsafe.Pointer(&v.headers)), v.count, unix.MSG_DONTWAIT, 0, 0)
 	}
 }
 
 // move reads or writes up to count datagrams, and returns how many. It does not wait for any.
 func (v *vector) move(socket syscall.RawConn, count int) (int, error) {
-	v.count = count
+	v.count = uintptr(count)
 	switch err := socket.Control(v.call); {
 	case err != nil || v.errno == unix.EAGAIN:
 		return 0, err
 	case v.errno != 0:
 		return 0, v.errno
 	}
-	return v.moved, nil
+	return int(v.moved), nil
 }
 
 // offer sets up the i-th datagram of a write.
