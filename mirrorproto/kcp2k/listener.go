@@ -28,17 +28,15 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 	if err := opts.check(); err != nil {
 		return nil, fmt.Errorf("kcp2k: %w", err)
 	}
-	sockets, err := loopback.Listen(addr, func(addr string) (socket, net.Addr, error) {
-		s, err := net.ListenPacket("udp", addr)
-		if err != nil {
-			return nil, nil, err
-		}
-		udp := s.(*net.UDPConn)
-		enlargeBuffers(udp)
-		return listenerSocket(udp), udp.LocalAddr(), nil
-	})
+	conns, err := loopback.Listen("udp", addr, net.ListenPacket, net.PacketConn.LocalAddr)
 	if err != nil {
 		return nil, fmt.Errorf("kcp2k: %w", err)
+	}
+	var sockets []socket
+	for _, c := range conns {
+		udp := c.(*net.UDPConn)
+		enlargeBuffers(udp)
+		sockets = append(sockets, listenerSocket(udp))
 	}
 	return serve(sockets, accept, opts), nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"sync"
 	"time"
 
@@ -18,11 +17,6 @@ import (
 
 // writeBuffers are borrowed for one message at a time, so a connection at rest holds none.
 var writeBuffers sync.Pool
-
-var (
-	errEmpty = errors.New("received an empty message")
-	errText  = errors.New("received a text message")
-)
 
 func newConn(ws *websocket.Conn, f stream.Framing, opts Options) *stream.Conn {
 	ws.SetReadLimit(stream.MaxBatch)
@@ -45,7 +39,7 @@ func (f framing) Read(deliver func([]byte)) error {
 		return readFault(err)
 	}
 	if kind != websocket.BinaryMessage {
-		return errText
+		return errors.New("received a text message")
 	}
 	buf := stream.Buffers.Get().(*stream.Buffer)
 	defer stream.Buffers.Put(buf)
@@ -59,7 +53,7 @@ func (f framing) Read(deliver func([]byte)) error {
 	case !errors.Is(err, io.EOF):
 		return readFault(err)
 	case size == 0:
-		return errEmpty
+		return errors.New("received an empty message")
 	}
 	deliver(buf[:size:size])
 	return nil
@@ -79,18 +73,15 @@ func readFault(err error) error {
 func (f framing) Write(batch []byte) error {
 	// NextWriter could end in an empty frame, which disconnects native clients.
 	err := f.ws.WriteMessage(websocket.BinaryMessage, batch)
-	if errors.Is(err, websocket.ErrCloseSent) { // the reader refused a frame
-		err = stream.ErrReaderKnows
+	if errors.Is(err, websocket.ErrCloseSent) { // the reader refused a frame, and will report why
+		return nil
 	}
 	return err
 }
 
 // serverFraming writes its own frames, which need no mask. gorilla would
 // allocate for each, and that would be most of a server's garbage.
-type serverFraming struct {
-	framing
-	below net.Conn
-}
+type serverFraming struct{ framing }
 
 func (f serverFraming) Write(batch []byte) error {
 	const final, longLength = 0x80, 126
@@ -100,7 +91,7 @@ func (f serverFraming) Write(batch []byte) error {
 	if len(batch) >= longLength {
 		frame = binary.BigEndian.AppendUint16(frame, uint16(len(batch)))
 	}
-	_, err := f.below.Write(append(frame, batch...))
+	_, err := f.ws.NetConn().Write(append(frame, batch...))
 	return err
 }
 

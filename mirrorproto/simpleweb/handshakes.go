@@ -3,11 +3,11 @@ package simpleweb
 import (
 	"container/list"
 	"net"
-	"net/netip"
 	"sync"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/limit"
+	"github.com/gasmirror/gasmirror/mirrorproto/internal/stream"
 )
 
 // handshakes bounds the sockets that have yet to finish TLS and the upgrade.
@@ -19,14 +19,9 @@ type handshakes struct {
 
 	mu        sync.Mutex
 	addresses limit.Addresses
-	queue     list.List // of pending, oldest first
+	queue     list.List // of net.Conn, oldest first
 	// places is by the *net.TCPAddr of RemoteAddr, which a socket shares only with what wraps it.
 	places map[net.Addr]*list.Element
-}
-
-type pending struct {
-	socket net.Conn
-	source netip.Prefix
 }
 
 func newHandshakes(opts Options) *handshakes {
@@ -45,11 +40,11 @@ func (h *handshakes) begin(socket net.Conn) (loser net.Conn, why error) {
 		return socket, limit.Handshakes.Errorf("before the handshake: %w", err)
 	}
 	if h.queue.Len() >= h.most {
-		loser = h.queue.Front().Value.(pending).socket
+		loser = h.queue.Front().Value.(net.Conn)
 		why = limit.Handshakes.Errorf("it was the oldest of %d unfinished handshakes", h.most)
 		h.forget(loser)
 	}
-	h.places[socket.RemoteAddr()] = h.queue.PushBack(pending{socket, source})
+	h.places[socket.RemoteAddr()] = h.queue.PushBack(socket)
 	return loser, why
 }
 
@@ -62,12 +57,13 @@ func (h *handshakes) end(socket net.Conn) {
 
 func (h *handshakes) forget(socket net.Conn) {
 	if place := h.places[socket.RemoteAddr()]; place != nil {
-		h.addresses.Release(h.queue.Remove(place).(pending).source)
+		h.queue.Remove(place)
+		h.addresses.Release(limit.Source(socket.RemoteAddr().String()))
 		delete(h.places, socket.RemoteAddr())
 	}
 }
 
-// gate is a listener whose sockets count as handshakes.
+// gate is a listener of *stream.Socket, each of which counts as a handshake.
 type gate struct {
 	net.Listener
 	handshakes *handshakes
@@ -85,7 +81,7 @@ func (g gate) Accept() (net.Conn, error) {
 			g.handshakes.refused(loser.RemoteAddr().String(), why)
 		}
 		if loser != socket {
-			return socket, nil
+			return stream.NewSocket(socket), nil
 		}
 	}
 }

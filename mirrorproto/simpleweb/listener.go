@@ -2,7 +2,6 @@ package simpleweb
 
 import (
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"log"
 	"net"
@@ -22,16 +21,15 @@ const maxRequestHead = 16 << 10
 
 // Listener accepts SimpleWeb clients. Any goroutine may call its methods.
 type Listener struct {
-	addr      net.Addr
-	accept    mirrorproto.Accept
-	opts      Options
-	server    http.Server
-	upgrader  websocket.Upgrader
-	refusals  warner
-	pending   *handshakes
-	conns     stream.Group
-	running   sync.WaitGroup // the accept loops and handshakes
-	serveErrs []error        // one for each socket; read only after running is done
+	addr     net.Addr
+	accept   mirrorproto.Accept
+	opts     Options
+	server   http.Server
+	upgrader websocket.Upgrader
+	refusals warner
+	pending  *handshakes
+	conns    stream.Group
+	running  sync.WaitGroup // the accept loops and handshakes
 }
 
 // Listen serves clients on the TCP address addr, under any URL path, and calls
@@ -41,13 +39,13 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 	if err := opts.check(); err != nil {
 		return nil, fmt.Errorf("simpleweb: %w", err)
 	}
-	sockets, err := loopback.ListenTCP(addr)
+	sockets, err := loopback.Listen("tcp", addr, net.Listen, net.Listener.Addr)
 	if err != nil {
 		return nil, fmt.Errorf("simpleweb: %w", err)
 	}
 	l := &Listener{
 		addr: sockets[0].Addr(), accept: accept, opts: opts,
-		pending: newHandshakes(opts), refusals: warner{log: opts.Logger}, serveErrs: make([]error, len(sockets)),
+		pending: newHandshakes(opts), refusals: warner{log: opts.Logger},
 	}
 	// Naming the buffers stops gorilla from keeping net/http's larger ones.
 	l.upgrader = websocket.Upgrader{
@@ -66,17 +64,12 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 		ErrorLog:       log.New(&warner{log: opts.Logger}, "", 0),
 	}
 	l.server.SetKeepAlivesEnabled(false)
-	for i, socket := range sockets {
+	for _, socket := range sockets {
 		socket = gate{stream.Patient(socket, opts.Logger), l.pending}
-		socket = stream.Listener{Listener: socket}
 		if opts.TLS != nil {
 			socket = tls.NewListener(socket, withoutHTTP2(opts.TLS))
 		}
-		l.running.Go(func() {
-			if err := l.server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {
-				l.serveErrs[i] = fmt.Errorf("simpleweb: %w", err)
-			}
-		})
+		l.running.Go(func() { _ = l.server.Serve(socket) }) // on a patient listener, only Close ends it
 	}
 	return l, nil
 }
@@ -98,7 +91,7 @@ func (l *Listener) Close() error {
 	err := l.server.Close()
 	l.conns.Close()
 	l.running.Wait()
-	return errors.Join(err, errors.Join(l.serveErrs...))
+	return err
 }
 
 func (l *Listener) countHandshakes(socket net.Conn, state http.ConnState) {
@@ -128,6 +121,6 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 	defer l.running.Done()
 	// On an error, Upgrade has told the client why.
 	if ws, err := l.upgrader.Upgrade(w, r, nil); err == nil {
-		l.conns.Serve(newConn(ws, serverFraming{framing{ws}, ws.NetConn()}, l.opts), l.accept)
+		l.conns.Serve(newConn(ws, serverFraming{framing{ws}}, l.opts), l.accept)
 	}
 }

@@ -71,13 +71,12 @@ func (o Options) withDefaults() Options {
 }
 
 func (o Options) check() error {
-	if o.HandshakeTimeout < 0 {
+	switch c := o.TLS; {
+	case o.HandshakeTimeout < 0:
 		return errors.New("HandshakeTimeout is negative")
-	}
-	if o.MaxHandshakes < 0 || o.MaxHandshakesPerAddress < 0 {
+	case o.MaxHandshakes < 0 || o.MaxHandshakesPerAddress < 0:
 		return errors.New("MaxHandshakes or MaxHandshakesPerAddress is negative")
-	}
-	if c := o.TLS; c != nil && len(c.Certificates) == 0 && c.GetCertificate == nil && c.GetConfigForClient == nil {
+	case c != nil && len(c.Certificates) == 0 && c.GetCertificate == nil && c.GetConfigForClient == nil:
 		return errors.New("TLS has no certificate")
 	}
 	for _, origin := range o.Origins {

@@ -12,8 +12,6 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto/internal/stream"
 )
 
-var errEmpty = errors.New("received an empty message")
-
 func newConn(conn net.Conn, config stream.Config) *stream.Conn {
 	socket := stream.NewSocket(conn)
 	return stream.New(socket, framing{socket: socket, in: bufio.NewReaderSize(socket, stream.ReadBufferSize)}, config)
@@ -32,7 +30,7 @@ func (f framing) Read(deliver func([]byte)) error {
 	size := binary.BigEndian.Uint32(head)
 	switch {
 	case size == 0:
-		return errEmpty
+		return errors.New("received an empty message")
 	case size > stream.MaxBatch:
 		return fmt.Errorf("received a message %w: %d bytes, limit %d; is the client's transport Telepathy?",
 			mirrorproto.ErrTooLarge, size, stream.MaxBatch)

@@ -59,25 +59,24 @@ func Listen(addr string, accept mirrorproto.Accept, opts Options) (*Listener, er
 	if err := config.Check(); err != nil {
 		return nil, fmt.Errorf("telepathy: %w", err)
 	}
-	sockets, err := loopback.ListenTCP(addr)
+	sockets, err := loopback.Listen("tcp", addr, net.Listen, net.Listener.Addr)
 	if err != nil {
 		return nil, fmt.Errorf("telepathy: %w", err)
 	}
 	l := &Listener{sockets: sockets}
 	for _, socket := range sockets {
-		l.accepting.Go(func() { l.acceptLoop(stream.Patient(socket, cmp.Or(opts.Logger, slog.Default())), accept, config) })
+		listening := stream.Patient(socket, cmp.Or(opts.Logger, slog.Default()))
+		l.accepting.Go(func() {
+			for {
+				conn, err := listening.Accept()
+				if err != nil {
+					return
+				}
+				l.conns.Serve(newConn(conn, config), accept)
+			}
+		})
 	}
 	return l, nil
-}
-
-func (l *Listener) acceptLoop(listening net.Listener, accept mirrorproto.Accept, config stream.Config) {
-	for {
-		socket, err := listening.Accept()
-		if err != nil {
-			return
-		}
-		l.conns.Serve(newConn(socket, config), accept)
-	}
 }
 
 // Addr returns the address being listened on; for localhost, the IPv4 one.

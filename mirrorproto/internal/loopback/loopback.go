@@ -11,9 +11,9 @@ import (
 // portTries bounds the search for a port that is free in both families.
 const portTries = 8
 
-// Listen opens addr with open, which also reports the address that it got. The
+// Listen opens addr with open, which is net.Listen or net.ListenPacket. The
 // host localhost gives 127.0.0.1 and, if the machine has it, ::1 on the same port.
-func Listen[S io.Closer](addr string, open func(addr string) (S, net.Addr, error)) ([]S, error) {
+func Listen[S io.Closer](network, addr string, open func(network, addr string) (S, error), addrOf func(S) net.Addr) ([]S, error) {
 	host, port, _ := net.SplitHostPort(addr) // open reports a bad address
 	both := strings.EqualFold(host, "localhost")
 	if both {
@@ -21,15 +21,15 @@ func Listen[S io.Closer](addr string, open func(addr string) (S, net.Addr, error
 		both = HasIPv6()
 	}
 	for try := 1; ; try++ {
-		first, bound, err := open(addr)
+		first, err := open(network, addr)
 		if err != nil {
 			return nil, err
 		}
 		if !both {
 			return []S{first}, nil
 		}
-		_, boundPort, _ := net.SplitHostPort(bound.String())
-		second, _, err := open(net.JoinHostPort("::1", boundPort))
+		_, boundPort, _ := net.SplitHostPort(addrOf(first).String())
+		second, err := open(network, net.JoinHostPort("::1", boundPort))
 		if err == nil {
 			return []S{first, second}, nil
 		}
@@ -38,16 +38,6 @@ func Listen[S io.Closer](addr string, open func(addr string) (S, net.Addr, error
 			return nil, err
 		}
 	}
-}
-
-func ListenTCP(addr string) ([]net.Listener, error) {
-	return Listen(addr, func(addr string) (net.Listener, net.Addr, error) {
-		socket, err := net.Listen("tcp", addr)
-		if err != nil {
-			return nil, nil, err
-		}
-		return socket, socket.Addr(), nil
-	})
 }
 
 // HasIPv6 reports whether the machine has ::1.

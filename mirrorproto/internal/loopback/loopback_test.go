@@ -61,6 +61,6 @@ func TestAPortTakenInOneFamilyIsAnError(t *testing.T) {
 	}
 	defer taken.Close()
 	_, port, _ := net.SplitHostPort(taken.Addr().String())
-	_, err = loopback.ListenTCP("localhost:" + port)
+	_, err = loopback.Listen("tcp", "localhost:"+port, net.Listen, net.Listener.Addr)
 	require.ErrorContains(t, err, port)
 }

@@ -37,9 +37,6 @@ type Buffer [MaxBatch + LengthSize]byte
 // Buffers lends a *Buffer for one message at a time, so a connection at rest holds none.
 var Buffers = sync.Pool{New: func() any { return new(Buffer) }}
 
-// ErrReaderKnows is a write's failure whose cause the reading side will report.
-var ErrReaderKnows = errors.New("the reader has the cause")
-
 // Framing is one transport's way to put batches on a [Socket]. One goroutine
 // calls Read. Calls of the rest never overlap.
 type Framing interface {
@@ -111,11 +108,9 @@ func (c *Conn) Send(_ mirrorproto.Channel, batch []byte) error {
 	if c.ending {
 		return fmt.Errorf("%s: %w", c.config.Transport, net.ErrClosed)
 	}
-	err := c.framing.Write(batch)
-	if err == nil || errors.Is(err, ErrReaderKnows) {
-		return nil
+	if err := c.framing.Write(batch); err != nil {
+		c.endLocked(err)
 	}
-	c.endLocked(err)
 	return c.cause
 }
 

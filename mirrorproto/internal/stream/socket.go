@@ -34,17 +34,6 @@ func NewSocket(conn net.Conn) *Socket {
 	return s
 }
 
-// Listener accepts a *Socket for each connection.
-type Listener struct{ net.Listener }
-
-func (l Listener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return NewSocket(conn), nil
-}
-
 // SetWriteDeadline applies only to the handshake. After it, the flusher sets its own.
 func (s *Socket) SetWriteDeadline(t time.Time) error {
 	if s.owner != nil {
