@@ -85,24 +85,6 @@ func (b *batcher) Len() int {
 	return b.out.Len()
 }
 
-// onlyBatch returns what is queued, and reports whether that is exactly one batch.
-func (b *batcher) onlyBatch() (batch []byte, ok bool) {
-	if b.queue == nil {
-		return nil, false
-	}
-	return b.out.buf, len(b.starts) == 1
-}
-
-// absorb adds the messages of a batch with that timestamp to the last one here, and reports whether they belong and fit.
-func (b *batcher) absorb(batch []byte, seconds float64) bool {
-	messages := batch[timestampSize:]
-	fit := b.takes(seconds, len(messages))
-	if fit {
-		b.out.Raw(messages)
-	}
-	return fit
-}
-
 // Flush passes each batch in order to send, stopping at its first error, and
 // then empties the queue. A batch is valid only during that call, and send must
 // not use the batcher.

@@ -48,8 +48,13 @@ func (o *Outbox) MaxBody() int { return o.conn.Limits(Reliable).MaxMessage() - 2
 // a lost segment does no harm, as a game's own unreliable messages might. Call it just before Flush.
 func (o *Outbox) Combine() {
 	reliable, unreliable := &o.own[Reliable], &o.own[Unreliable]
-	batch, only := unreliable.onlyBatch()
-	if only && isAllAboutTime(batch) && reliable.absorb(batch, unreliable.seconds) {
+	if unreliable.Len() == 0 || len(unreliable.starts) > 1 {
+		return
+	}
+	batch := unreliable.out.Bytes()
+	messages := batch[timestampSize:]
+	if isAllAboutTime(batch) && reliable.takes(unreliable.seconds, len(messages)) {
+		reliable.out.Raw(messages)
 		unreliable.reset()
 	}
 }

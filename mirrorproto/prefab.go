@@ -1,5 +1,7 @@
 package mirrorproto
 
+import "slices"
+
 // Prefab is what both ends must agree on about a networked prefab or scene
 // object, since none of it is on Mirror's wire.
 type Prefab struct {
@@ -40,10 +42,5 @@ type Transform struct {
 
 // TransformIndex returns the index of the component with a Transform, or -1.
 func (p *Prefab) TransformIndex() int {
-	for i := range p.Components {
-		if p.Components[i].Transform != nil {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(p.Components, func(c Component) bool { return c.Transform != nil })
 }

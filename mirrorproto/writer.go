@@ -73,7 +73,23 @@ func (w *Writer) Float32(v float32) { w.Uint32(math.Float32bits(v)) }
 func (w *Writer) Float64(v float64) { w.Uint64(math.Float64bits(v)) }
 
 // VarUint writes one to nine bytes in Mirror's own scheme, which is not LEB128.
-func (w *Writer) VarUint(v uint64) { w.buf = appendVarUint(w.buf, v) }
+func (w *Writer) VarUint(v uint64) {
+	switch {
+	case v <= varMax1:
+		w.Uint8(byte(v))
+	case v <= varMax2:
+		v -= varMax1
+		w.buf = append(w.buf, byte(241+v>>8), byte(v))
+	case v <= varMax3:
+		v -= varMax2 + 1
+		w.buf = append(w.buf, 249, byte(v>>8), byte(v))
+	default:
+		w.Uint8(byte(246 + varUintSize(v)))
+		for ; v != 0; v >>= 8 {
+			w.Uint8(byte(v))
+		}
+	}
+}
 
 // VarUint32 writes v as VarUint does.
 func (w *Writer) VarUint32(v uint32) { w.VarUint(uint64(v)) }
@@ -171,24 +187,6 @@ func varUintSize(v uint64) int {
 		return 3
 	}
 	return 1 + (bits.Len64(v)+7)/8
-}
-
-func appendVarUint(b []byte, v uint64) []byte {
-	switch {
-	case v <= varMax1:
-		return append(b, byte(v))
-	case v <= varMax2:
-		v -= varMax1
-		return append(b, byte(241+v>>8), byte(v))
-	case v <= varMax3:
-		v -= varMax2 + 1
-		return append(b, 249, byte(v>>8), byte(v))
-	}
-	b = append(b, byte(246+varUintSize(v)))
-	for ; v != 0; v >>= 8 {
-		b = append(b, byte(v))
-	}
-	return b
 }
 
 // swapGUID converts between RFC 4122's byte order and .NET's, either way.
