@@ -19,11 +19,11 @@ type Group struct {
 
 	mu      sync.Mutex
 	pollers []mirrorproto.Poller // replaced, never changed
-	places  []int                // of the turns, in order
+	places  map[int]bool         // that turns hold
 }
 
 // NewGroup returns an empty group.
-func NewGroup() *Group { return &Group{reading: make(chan struct{}, 1)} }
+func NewGroup() *Group { return &Group{reading: make(chan struct{}, 1), places: map[int]bool{}} }
 
 // Add takes in conn's transport, if it can be polled.
 func (g *Group) Add(conn mirrorproto.Conn) {

@@ -1,9 +1,6 @@
 package poll
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 const (
 	// Rooms tick in shifts of shiftRooms, which come shiftSpacing apart. That is a little less than
@@ -28,10 +25,10 @@ func (g *Group) Join() *Turn {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	place := 0
-	for place < len(g.places) && g.places[place] == place {
+	for g.places[place] {
 		place++
 	}
-	g.places = slices.Insert(g.places, place, place)
+	g.places[place] = true
 	return &Turn{group: g, place: place, timer: time.NewTimer(0)}
 }
 
@@ -41,7 +38,7 @@ func (t *Turn) Leave() {
 	g := t.group
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.places = slices.DeleteFunc(g.places, func(place int) bool { return place == t.place })
+	delete(g.places, t.place)
 }
 
 // Shift returns how long after the first turn this one comes.
