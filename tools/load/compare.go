@@ -57,11 +57,7 @@ func (b *bench) compare(ctx context.Context, builds []build, w workload) error {
 	samples := make([][]*sample, len(builds))
 	for range b.rounds {
 		for i, programs := range builds {
-			profile := b.profile
-			if i > 0 {
-				profile = ""
-			}
-			s, err := b.measure(ctx, programs, w, profile)
+			s, err := b.measure(ctx, programs, w, i == 0)
 			if err != nil {
 				return fmt.Errorf("%v: %w", w, err)
 			}

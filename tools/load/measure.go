@@ -42,7 +42,7 @@ type sample struct {
 func (s *sample) rate(name string) float64 { return s.counts[name] / float64(s.clients) / s.seconds }
 
 // measure starts a server and its bots, and watches them for one window.
-func (b *bench) measure(ctx context.Context, programs build, w workload, profile string) (*sample, error) {
+func (b *bench) measure(ctx context.Context, programs build, w workload, mayProfile bool) (*sample, error) {
 	server, err := programs.startServer(ctx)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (b *bench) measure(ctx context.Context, programs build, w workload, profile
 	defer server.kill()
 	p := probe{ctx: ctx}
 	p.verdicts(server) // first, so that what /metrics takes is not counted against the clients
-	idle := p.resident(server.pid())
+	idle := p.resident(server)
 
 	bots, err := programs.startBots(ctx, w, server.urls[w.transport])
 	if err != nil {
@@ -65,24 +65,24 @@ func (b *bench) measure(ctx context.Context, programs build, w workload, profile
 		return nil, err
 	}
 
-	start, serverBefore, botsBefore := time.Now(), p.usage(server.pid()), p.usage(bots.pid())
+	start, serverBefore, botsBefore := time.Now(), p.usage(server.process), p.usage(bots)
 	if err := pause(ctx, b.window); err != nil {
 		return nil, err
 	}
 	s := &sample{
 		seconds:  time.Since(start).Seconds(),
 		workload: w,
-		server:   p.usage(server.pid()).since(serverBefore),
-		bots:     p.usage(bots.pid()).since(botsBefore),
-		grown:    p.resident(server.pid()) - idle,
+		server:   p.usage(server.process).since(serverBefore),
+		bots:     p.usage(bots).since(botsBefore),
+		grown:    p.resident(server) - idle,
 	}
 	if s.counts, err = bots.report(); err != nil {
 		return nil, err
 	}
 	casts, accepted := p.verdicts(server)
 	s.counts["casts"], s.counts["accepted"] = casts-castsBefore, accepted-acceptedBefore
-	if profile != "" {
-		prefix := fmt.Sprintf("%s.%s.%d", profile, w.transport, w.clients)
+	if mayProfile && b.profile != "" {
+		prefix := fmt.Sprintf("%s.%s.%d", b.profile, w.transport, w.clients)
 		err = errors.Join(
 			os.WriteFile(prefix+".cpu", p.profile(server, "profile?seconds=5"), 0o644),
 			os.WriteFile(prefix+".heap", p.profile(server, "heap?gc=1"), 0o644))

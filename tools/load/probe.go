@@ -87,8 +87,8 @@ func (u usage) since(before usage) usage {
 	return usage{seconds: u.seconds - before.seconds, wakeUps: u.wakeUps - before.wakeUps}
 }
 
-func (p *probe) usage(pid int) (total usage) {
-	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+func (p *probe) usage(of *process) (total usage) {
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", of.cmd.Process.Pid))
 	p.keep(err)
 	for _, thread := range threads {
 		var ran, waited time.Duration
@@ -102,8 +102,8 @@ func (p *probe) usage(pid int) (total usage) {
 }
 
 // resident returns the bytes in memory that are not the program's file: heap, garbage, stacks and the runtime's own.
-func (p *probe) resident(pid int) float64 {
-	return 1024 * p.after("RssAnon:", p.file(fmt.Sprintf("/proc/%d/status", pid)))
+func (p *probe) resident(s *server) float64 {
+	return 1024 * p.after("RssAnon:", p.file(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid)))
 }
 
 // live returns the bytes of a server's heap after a collection, and of its stacks.

@@ -36,8 +36,6 @@ func (b build) start(ctx context.Context, program string, args ...string) (*proc
 	return &process{cmd: cmd, input: input, lines: bufio.NewScanner(output)}, cmd.Start()
 }
 
-func (p *process) pid() int { return p.cmd.Process.Pid }
-
 func (p *process) kill() {
 	_ = p.cmd.Process.Kill()
 	_ = p.cmd.Wait()

@@ -144,13 +144,9 @@ func (p *player) lead(events []gas.Event) {
 }
 
 func (p *player) timeVerdict(ev *gas.Event) {
-	if ev.Kind != gas.Accepted && ev.Kind != gas.Refused {
-		return
+	isVerdict := ev.Kind == gas.Accepted || ev.Kind == gas.Refused
+	if asked, own := p.asked[ev.GUID]; isVerdict && own {
+		delete(p.asked, ev.GUID)
+		countVerdict(time.Since(asked))
 	}
-	asked, own := p.asked[ev.GUID]
-	if !own {
-		return
-	}
-	delete(p.asked, ev.GUID)
-	countVerdict(time.Since(asked))
 }

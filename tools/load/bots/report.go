@@ -8,14 +8,11 @@ import (
 	"time"
 )
 
-// report is the bots' figures by name, which tools/load reads.
-type report map[string]float64
-
 var totals = struct {
 	sync.Mutex
-	counts   report
+	counts   map[string]float64 // by the names that tools/load reads
 	verdicts []time.Duration
-}{counts: report{}}
+}{counts: map[string]float64{}}
 
 func count(name string, n int) {
 	totals.Lock()
@@ -32,11 +29,11 @@ func countVerdict(took time.Duration) {
 }
 
 // takeReport returns the figures since its last call.
-func takeReport() report {
+func takeReport() map[string]float64 {
 	totals.Lock()
 	defer totals.Unlock()
 	counts, verdicts := totals.counts, totals.verdicts
-	totals.counts, totals.verdicts = report{}, nil
+	totals.counts, totals.verdicts = map[string]float64{}, nil
 	if len(verdicts) > 0 {
 		slices.Sort(verdicts)
 		counts["median verdict"] = verdicts[len(verdicts)/2].Seconds()
