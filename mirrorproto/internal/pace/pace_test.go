@@ -39,7 +39,7 @@ func TestAPaceEndsWithItsTicks(t *testing.T) {
 			time.Sleep(MaxInterval - 1)
 		}
 		require.True(t, p.Steady())
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		require.False(t, p.Steady())
 	})
 }

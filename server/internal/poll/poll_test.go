@@ -42,7 +42,7 @@ func TestOneReadServesEveryRoomThatWasDue(t *testing.T) {
 		g.Add(socket)
 		g.Add(socket)
 		g.Add(struct{ mirrorproto.Conn }{})
-		time.Sleep(2)
+		time.Sleep(2 * time.Nanosecond)
 		go g.Join().Read(1, now)
 		synctest.Wait()
 		for range 2 { // a room that wakes during the read, and one that wakes after it
@@ -57,9 +57,9 @@ func TestARoomThatFallsDueDuringAReadReadsAgain(t *testing.T) {
 		g, now := NewGroup(), clock()
 		socket := &transport{takes: time.Millisecond}
 		g.Add(socket)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		go g.Join().Read(1, now)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		g.Join().Read(2, now)
 		require.EqualValues(t, 2, socket.polls.Load())
 	})
