@@ -3,43 +3,36 @@ package session
 import (
 	"container/list"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
-// deadlines holds the sessions that have yet to ask for their player, oldest first.
-type deadlines struct {
-	mu       sync.Mutex
-	sessions list.List
-}
-
-// deadline is a session's place among them.
+// deadline is a session's place among those that have yet to ask for their player.
 type deadline struct {
 	at    time.Duration
-	place *list.Element // guarded by their lock
+	place *list.Element // guarded by the gate's lock
 	timer *time.Timer   // nil in virtual time
 }
 
-func (d *deadlines) add(s *Session) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	config := &s.gate.config
-	s.deadline = deadline{at: config.Now() + config.LoginTimeout, place: d.sessions.PushBack(s)}
+func (g *Gate) setDeadline(s *Session) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	config := &g.config
+	s.deadline = deadline{at: config.Now() + config.LoginTimeout, place: g.deadlines.PushBack(s)}
 	if !config.Virtual {
 		s.deadline.timer = time.AfterFunc(config.LoginTimeout, s.timeOut)
 	}
 }
 
-// remove lifts a session's deadline, and reports whether it had one.
-func (d *deadlines) remove(s *Session) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+// liftDeadline ends a session's deadline, and reports whether it had one.
+func (g *Gate) liftDeadline(s *Session) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	if s.deadline.place == nil {
 		return false
 	}
-	d.sessions.Remove(s.deadline.place)
+	g.deadlines.Remove(s.deadline.place)
 	if s.deadline.timer != nil {
 		s.deadline.timer.Stop()
 	}
@@ -47,17 +40,17 @@ func (d *deadlines) remove(s *Session) bool {
 	return true
 }
 
-func (d *deadlines) waiting() (sessions []*Session) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for place := d.sessions.Front(); place != nil; place = place.Next() {
+func (g *Gate) waiting() (sessions []*Session) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for place := g.deadlines.Front(); place != nil; place = place.Next() {
 		sessions = append(sessions, place.Value.(*Session))
 	}
 	return sessions
 }
 
 func (s *Session) timeOut() {
-	if !s.gate.deadlines.remove(s) {
+	if !s.gate.liftDeadline(s) {
 		return
 	}
 	step := "join the game"

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"container/list"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -45,16 +46,16 @@ type Limits struct {
 
 // Gate admits connections, within the limits. Any goroutine may call its methods.
 type Gate struct {
-	config    Config
-	epoch     time.Time // when Now was 0, unless that is virtual
-	lobby     Lobby
-	deadlines deadlines
-	guesses   limit.Guesses
-	logs      [tally.Causes]limit.Log // apart, so that a flood of one kind hides no other
+	config  Config
+	epoch   time.Time // when Now was 0, unless that is virtual
+	lobby   Lobby
+	guesses limit.Guesses
+	logs    [tally.Causes]limit.Log // apart, so that a flood of one kind hides no other
 
 	mu        sync.Mutex
 	open      int
 	addresses limit.Addresses
+	deadlines list.List // of the sessions that have one, oldest first
 }
 
 // NewGate returns a gate whose sessions get their seats from lobby.
@@ -85,14 +86,15 @@ func (g *Gate) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 	r.reserved = true
 	s.probe.needed = isStream(conn)
 	if g.config.Login == nil {
-		g.deadlines.add(s)
+		g.setDeadline(s)
 		s.sendScene()
 		return r
 	}
-	login := newLogin(r)
+	login := newLogin(s)
 	s.login.Store(login)
-	g.deadlines.add(s)
-	login.start()
+	g.setDeadline(s)
+	go login.run()
+	login.poll()
 	return r
 }
 
@@ -119,7 +121,7 @@ func (g *Gate) release(s *Session) {
 // Advance does what timers would have done by now.
 func (g *Gate) Advance() {
 	now := g.config.Now()
-	waiting := g.deadlines.waiting()
+	waiting := g.waiting()
 	for _, s := range waiting {
 		if s.deadline.at <= now {
 			s.timeOut()
@@ -134,7 +136,7 @@ func (g *Gate) Advance() {
 
 // TurnAway dismisses all that have yet to ask for their player.
 func (g *Gate) TurnAway(why error) {
-	for _, s := range g.deadlines.waiting() {
+	for _, s := range g.waiting() {
 		s.Dismiss(why)
 	}
 }

@@ -30,7 +30,6 @@ var errLoginFailed = auth.Refusal("the login could not be checked: try again lat
 // login runs the authenticator for one connection, and holds the client's messages back meanwhile.
 type login struct {
 	session *Session
-	reader  *reader
 	ctx     context.Context
 	cancel  func()
 	resumed atomic.Bool // a resume token has cut it short
@@ -51,10 +50,10 @@ type login struct {
 	over    bool
 }
 
-func newLogin(r *reader) *login {
-	l := &login{session: r.session, reader: r}
+func newLogin(s *Session) *login {
+	l := &login{session: s}
 	l.changed.L = &l.mu
-	if config := &r.session.gate.config; !config.Virtual {
+	if config := &s.gate.config; !config.Virtual {
 		l.ctx, l.cancel = context.WithTimeout(context.Background(), config.LoginTimeout)
 	} else {
 		l.ctx, l.cancel = context.WithCancel(context.Background())
@@ -65,13 +64,6 @@ func newLogin(r *reader) *login {
 		l.changed.Broadcast()
 	})
 	return l
-}
-
-func (l *login) start() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	go l.run()
-	l.wake()
 }
 
 // wake needs l.mu. In virtual time it waits for the authenticator's turn to end, so that runs repeat.
@@ -132,7 +124,9 @@ func (l *login) run() {
 // finish lets the client in or disconnects it. It holds no lock, since a local client may answer from within Send.
 func (l *login) finish(identity auth.Identity, err error) {
 	s := l.session
-	l.endTurn(err == nil)
+	if l.guessing { // a guess also counts if its sender has hung up, since it may have heard enough
+		s.gate.guesses.End(l.turn, err == nil)
+	}
 	switch {
 	case s.Gone():
 		if l.guessing && isVerdict(err) { // hanging up hides no guess
@@ -181,13 +175,9 @@ func (l *login) resume() {
 func (l *login) routeHello() {
 	l.mu.Lock()
 	m, found := l.pull(wire.IsHello)
-	hello := l.hello
 	l.mu.Unlock()
-	if !found || l.session.Gone() {
-		return
-	}
-	if err := l.reader.route(m, hello); err != nil {
-		l.session.Drop(err)
+	if s := l.session; found && !s.Gone() {
+		s.DropOn(s.reader.route(m))
 	}
 }
 
@@ -197,19 +187,13 @@ func (l *login) release() {
 	for !s.Gone() {
 		l.mu.Lock()
 		m, found := l.pull(func(uint16) bool { return true })
-		hello := l.hello
 		l.over = !found
 		l.mu.Unlock()
 		if !found {
 			s.login.Store(nil)
 			return
 		}
-		if !wire.IsHello(m.ID) {
-			hello = nil
-		}
-		if err := l.reader.route(m, hello); err != nil {
-			s.Drop(err)
-		}
+		s.DropOn(s.reader.route(m))
 	}
 }
 

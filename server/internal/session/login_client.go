@@ -134,8 +134,7 @@ func (l *login) awaitTurn() error {
 	g := l.session.gate
 	now := g.config.Now()
 	turn, err := g.guesses.Begin(l.session.Address(), now, guessPatience)
-	if err != nil {
-		l.session.Drop(err)
+	if l.session.DropOn(err) {
 		return err
 	}
 	l.turn, l.guessing = turn, true
@@ -151,16 +150,9 @@ func (l *login) awaitTurn() error {
 	return l.await(func() (bool, error) { return g.config.Now() >= turn.At, nil })
 }
 
-// poll has a login that waits for its turn look again. In virtual time, Advance calls it in place of a timer.
+// poll has the authenticator look again at what it waits for. In virtual time, Advance calls it in place of a timer.
 func (l *login) poll() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.wake()
-}
-
-// endTurn takes in the authenticator's result. A guess also counts if its sender has hung up, since it may have heard enough.
-func (l *login) endTurn(right bool) {
-	if l.guessing {
-		l.session.gate.guesses.End(l.turn, right)
-	}
 }

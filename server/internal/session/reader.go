@@ -46,13 +46,9 @@ func (r *reader) Receive(_ mirrorproto.Channel, batch []byte) {
 	}
 	for !s.Gone() && messages.Next() {
 		m := link.Message{ID: messages.ID(), Body: messages.Body(), Arrived: now, SentAt: messages.Time()}
-		if err := r.take(m); err != nil {
-			s.Drop(err)
-		}
+		s.DropOn(r.take(m))
 	}
-	if err := messages.Err(); err != nil {
-		s.Drop(err)
-	}
+	s.DropOn(messages.Err())
 	if l := s.login.Load(); l != nil {
 		l.endBatch()
 	}
@@ -107,7 +103,7 @@ func (r *reader) take(m link.Message) (err error) {
 			return err
 		}
 	}
-	return r.route(m, hello)
+	return r.route(m)
 }
 
 func (r *reader) charge(m link.Message) error {
@@ -146,19 +142,20 @@ func (r *reader) takeHello(m link.Message) (*wire.Hello, error) {
 	return &hello, nil
 }
 
-// route passes on a message of a client that may play. hello is the message's content, if it is one.
-func (r *reader) route(m link.Message, hello *wire.Hello) error {
+// route passes on a message of a client that may play.
+func (r *reader) route(m link.Message) error {
 	s := r.session
 	if m.ID == mirrorproto.IDAddPlayer {
-		s.gate.deadlines.remove(s)
+		s.gate.liftDeadline(s)
 	}
 	switch {
 	case r.seated:
 		return r.enqueue(m)
 	case isPingOrPong(m):
 		return r.answerNow(m)
-	case hello != nil:
-		return r.askForSeat(m, *hello)
+	case wire.IsHello(m.ID):
+		hello, _ := wire.ParseHello(m.Body) // takeHello has checked it
+		return r.askForSeat(m, hello)
 	case needsSeat(m):
 		return r.askForSeat(m, wire.Hello{})
 	case s.gate.lobby.Handles(m.ID):

@@ -112,6 +112,14 @@ func (s *Session) Drop(why error) {
 	}
 }
 
+// DropOn is Drop for an error that may be nil. It reports whether there was one.
+func (s *Session) DropOn(err error) bool {
+	if err != nil {
+		s.Drop(err)
+	}
+	return err != nil
+}
+
 // Oust dismisses a client whose player has come again by another connection.
 func (s *Session) Oust() {
 	if s.Dismiss(errReplaced) {
@@ -148,7 +156,7 @@ func (s *Session) sendScene() {
 
 // stopWaiting ends the login and the deadline of a session that is gone.
 func (s *Session) stopWaiting() {
-	s.gate.deadlines.remove(s)
+	s.gate.liftDeadline(s)
 	if l := s.login.Load(); l != nil {
 		l.cancel()
 	}

@@ -48,14 +48,14 @@ func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool 
 	for m := range s.inbox.drain() {
 		s.link.SentAt = max(s.link.SentAt, m.SentAt)
 		s.link.Fail(s.handle(m, handle))
-		if s.dropOnFailure() {
+		if s.DropOn(s.link.Err()) {
 			return false
 		}
 	}
 	if s.ready {
 		s.link.Fail(s.probe.tick(now, s.Received(), &s.link))
 	}
-	return !s.dropOnFailure()
+	return !s.DropOn(s.link.Err())
 }
 
 func (s *Session) handle(m link.Message, next func(link.Message) error) error {
@@ -79,7 +79,7 @@ func (s *Session) Flush(timeSnapshot bool) int {
 	if s.ready && timeSnapshot {
 		link.Post(&s.link, mirrorproto.Unreliable, mirrorproto.TimeSnapshot{ScaledTime: s.link.Out.Time})
 	}
-	if s.dropOnFailure() {
+	if s.DropOn(s.link.Err()) {
 		return 0
 	}
 	s.link.Out.Combine()
@@ -87,14 +87,6 @@ func (s *Session) Flush(timeSnapshot bool) int {
 	sent, _ := s.link.Out.Flush()
 	s.gate.config.Counters.Sent.Add(uint64(sent))
 	return sent
-}
-
-func (s *Session) dropOnFailure() bool {
-	err := s.link.Err()
-	if err != nil {
-		s.Drop(err)
-	}
-	return err != nil
 }
 
 // AllowCast charges one request, at the time of the tick.
