@@ -84,7 +84,7 @@ func newRoom(s *Server, listing *lobby.Room) (*Room, error) {
 		usedAt: s.now(), done: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
 	r.replicas = replica.NewSet(world, catalog.game, r.warnOnce)
-	r.replicas.Replicator.SetLayout(catalog.layout)
+	r.replicas.Replicator.Layout = catalog.layout
 	r.players = newPlayers(r)
 	r.objects = newObjects(r)
 	r.journal = watch.NewJournal(world, catalog.game.Name, listing.Name(), s.config.Extensions, r.log)

@@ -16,15 +16,13 @@ type Peer struct {
 	Allow func() bool
 
 	replicator *Replicator
-	room       string
+	welcome    welcome
 	cached     rules.Hash
 	welcomed   bool
 	clock      clock
 
-	token       Token
-	graceMillis uint32
-	away        bool
-	verdicts    []verdict // the latest
+	away     bool
+	verdicts []verdict // the latest
 
 	owned   []core.EntityID
 	viewers map[core.EntityID]*viewer
@@ -66,15 +64,8 @@ func (p *Peer) Own(id gas.EntityID) {
 func (p *Peer) regroup(id core.EntityID) {
 	if v := p.viewers[id]; v != nil {
 		v.leaveAudience()
-		v.joinAudience(p.audienceOf(id))
+		v.joinAudience()
 	}
-}
-
-func (p *Peer) audienceOf(id core.EntityID) int {
-	if p.replicator.owners[id] == p {
-		return owner
-	}
-	return others
 }
 
 // Show sends the peer a snapshot of an entity, and from then on its changes.
@@ -92,7 +83,7 @@ func (p *Peer) Show(id gas.EntityID) {
 		r.tracks[id] = t
 	}
 	v := &viewer{peer: p, track: t}
-	v.joinAudience(p.audienceOf(id))
+	v.joinAudience()
 	t.viewers = append(t.viewers, v)
 	p.viewers[id] = v
 	p.start()
@@ -146,13 +137,6 @@ func (p *Peer) AppendWaiting(dst []gas.EntityID) []gas.EntityID {
 func (p *Peer) Release(id gas.EntityID) {
 	if v := p.viewers[id]; v != nil && v.catchUp() > 0 {
 		v.track.prune()
-	}
-}
-
-// ReleaseMovement is Release for the entity's pose, dashes and teleports alone.
-func (p *Peer) ReleaseMovement(id gas.EntityID) {
-	if v := p.viewers[id]; v != nil {
-		v.catchUpMovement()
 	}
 }
 

@@ -21,11 +21,13 @@ import (
 // what still differs. So whatever they can derive costs nothing, and whatever
 // they derive wrongly is mended. Clients at one baseline share one encoding.
 type Replicator struct {
+	// Layout is what each peer is sent after its welcome; see [Client.Layout].
+	Layout []byte
+
 	world   *core.World
 	deriver core.Deriver
 	codec   codec.Codec
 	clock   clock
-	layout  []byte
 
 	peers   []*Peer
 	tracks  map[core.EntityID]*track
@@ -59,9 +61,6 @@ func NewReplicator(world *gas.World) *Replicator {
 // SetClock says when a tick runs on the batch clock. Call it at the start and after any slip.
 func (r *Replicator) SetClock(tick gas.Tick, at time.Duration) { r.clock = clock{tick: tick, at: at} }
 
-// SetLayout gives the bytes that each later peer is sent after its welcome; see [Client.Layout].
-func (r *Replicator) SetLayout(layout []byte) { r.layout = layout }
-
 // SetMovement says whether an entity's walk is sent. Its dashes and teleports always are.
 func (r *Replicator) SetMovement(id gas.EntityID, on bool) {
 	if wasOn := !r.still[id]; on != wasOn {
@@ -75,7 +74,7 @@ func (r *Replicator) SetMovement(id gas.EntityID, on bool) {
 
 // Add admits a client that has said hello to the room of that name.
 func (r *Replicator) Add(hello Hello, room string) *Peer {
-	p := &Peer{replicator: r, room: room, cached: hello.cached, viewers: map[core.EntityID]*viewer{}, sighted: map[uint32]core.Tick{}}
+	p := &Peer{replicator: r, welcome: welcome{room: room}, cached: hello.cached, viewers: map[core.EntityID]*viewer{}, sighted: map[uint32]core.Tick{}}
 	r.peers = append(r.peers, p)
 	return p
 }
@@ -155,8 +154,22 @@ func (r *Replicator) route(ev *core.Event) {
 		if p := cmp.Or(r.former[ev.Entity], r.owners[ev.Entity]); p != nil {
 			p.judge(verdict{ev.Key.Seq, ev.Reason}, ev.Early)
 		}
-	case core.ObjectAdded, core.ObjectHit, core.ObjectRemoved:
-		r.routeObject(ev)
+	case core.ObjectAdded:
+		if i, flying := r.world.ObjectIndex(ev.Object); flying {
+			r.offerObject(r.world.Objects[i])
+		}
+	case core.ObjectHit:
+		for _, p := range r.flights[ev.Object] {
+			if p.viewers[ev.Entity] != nil {
+				p.writeItem(codec.ItemOf(ev))
+			}
+		}
+	case core.ObjectRemoved:
+		for _, p := range r.flights[ev.Object] {
+			p.writeItem(codec.ItemOf(ev))
+			delete(p.sighted, ev.Object)
+		}
+		delete(r.flights, ev.Object)
 	default:
 		if t := r.tracks[ev.Entity]; t != nil {
 			r.routeToViewers(t, ev)
@@ -227,9 +240,7 @@ func (p *Peer) lookForObjects() {
 	}
 	p.looking = false
 	for _, o := range r.world.Objects {
-		if p.maySee(o) {
-			p.sendObject(o)
-		}
+		p.sendObject(o)
 	}
 }
 
@@ -258,10 +269,10 @@ func (p *Peer) hidden(id core.EntityID) *core.Entity {
 	return p.replicator.world.Entity(id)
 }
 
-// sendObject sends an object as it is at the end of the tick, unless the peer has it.
+// sendObject sends an object as it is at the end of the tick, if the peer may see it and does not have it.
 func (p *Peer) sendObject(o *core.Object) {
 	r := p.replicator
-	if !slices.Contains(r.flights[o.ID], p) {
+	if p.maySee(o) && !slices.Contains(r.flights[o.ID], p) {
 		r.flights[o.ID] = append(r.flights[o.ID], p)
 		// Its age and speed would give away where it was launched.
 		if p.hidden(o.Key.Entity) != nil && !r.world.Rules.Objects[o.Def].Area {
@@ -286,35 +297,13 @@ func (p *Peer) appendObject(dst []byte, o *core.Object) []byte {
 func (r *Replicator) offerObject(o *core.Object) {
 	if r.world.Entity(o.Key.Entity) == nil {
 		for _, p := range r.peers {
-			if p.started && p.maySee(o) {
+			if p.started {
 				p.sendObject(o)
 			}
 		}
 	} else if source := r.tracks[o.Key.Entity]; source != nil {
 		for _, v := range source.viewers {
-			if v.peer.maySee(o) {
-				v.peer.sendObject(o)
-			}
+			v.peer.sendObject(o)
 		}
-	}
-}
-
-func (r *Replicator) routeObject(ev *core.Event) {
-	if ev.Kind == core.ObjectAdded {
-		if i, flying := r.world.ObjectIndex(ev.Object); flying {
-			r.offerObject(r.world.Objects[i])
-		}
-		return
-	}
-	for _, p := range r.flights[ev.Object] {
-		if ev.Kind == core.ObjectRemoved || p.viewers[ev.Entity] != nil {
-			p.writeItem(codec.ItemOf(ev))
-		}
-		if ev.Kind == core.ObjectRemoved {
-			delete(p.sighted, ev.Object)
-		}
-	}
-	if ev.Kind == core.ObjectRemoved {
-		delete(r.flights, ev.Object)
 	}
 }

@@ -97,7 +97,7 @@ type verdict struct {
 
 // Offer has the peer's welcome bring a token, which holds for grace after the connection is lost.
 func (p *Peer) Offer(token Token, grace time.Duration) {
-	p.token, p.graceMillis = token, uint32((grace+time.Millisecond-1)/time.Millisecond)
+	p.welcome.token, p.welcome.graceMillis = token, uint32((grace+time.Millisecond-1)/time.Millisecond)
 }
 
 // Suspend makes the peer see nothing. It keeps its entities, and its verdicts for Resume. Do not flush it meanwhile.
@@ -105,8 +105,8 @@ func (p *Peer) Suspend() {
 	p.refuseStrays()
 	p.blind()
 	*p = Peer{
-		Allow: p.Allow, replicator: p.replicator, room: p.room, owned: p.owned, lastSeq: p.lastSeq, verdicts: p.verdicts,
-		nextAudit: p.nextAudit, viewers: p.viewers, sighted: map[uint32]core.Tick{}, away: true,
+		Allow: p.Allow, replicator: p.replicator, welcome: welcome{room: p.welcome.room}, owned: p.owned, lastSeq: p.lastSeq,
+		verdicts: p.verdicts, nextAudit: p.nextAudit, viewers: p.viewers, sighted: map[uint32]core.Tick{}, away: true,
 	}
 }
 

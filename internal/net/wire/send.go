@@ -76,16 +76,16 @@ func (p *Peer) FlushSnapshots(s Sender) error {
 func (p *Peer) sendWelcome(s Sender) error {
 	game := p.replicator.world.Sealed
 	var c bin.Coder
-	w := welcome{rules: game.ClientHash(), room: p.room, token: p.token, graceMillis: p.graceMillis}
-	w.code(&c)
+	p.welcome.rules = game.ClientHash()
+	p.welcome.code(&c)
 	if c.Err() != nil {
 		return fmt.Errorf("the room's name is over %d bytes", maxName)
 	}
 	err := s.Send(idWelcome, c.Bytes())
-	if layout := p.replicator.layout; err == nil && len(layout) > 0 {
+	if layout := p.replicator.Layout; err == nil && len(layout) > 0 {
 		err = sendSplit(s, idLayout, layout)
 	}
-	if err != nil || p.cached == w.rules {
+	if err != nil || p.cached == p.welcome.rules {
 		return err
 	}
 	return sendSplit(s, idRules, game.EncodedClient())

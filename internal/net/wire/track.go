@@ -3,6 +3,7 @@ package wire
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 )
 
@@ -97,32 +98,35 @@ func (v *viewer) mayWait() bool {
 	return !urgent && len(r.patchOf(v.base)) > 0 && !v.base.pressing
 }
 
+// behind reports whether the viewer holds an older baseline than the current one.
+func (v *viewer) behind() bool { return v.base != nil && v.base != v.track.current[v.audience] }
+
 // catchUp sends a viewer what it lacks, and returns the size of that.
 func (v *viewer) catchUp() int {
-	t := v.track
-	if v.base == nil || v.base == t.current[v.audience] {
+	if !v.behind() {
 		return 0
 	}
 	patch := v.peer.replicator.patchOf(v.base)
 	v.peer.patches = append(v.peer.patches, patch...)
-	v.hold(t.current[v.audience])
+	v.hold(v.track.current[v.audience])
 	return len(patch)
 }
 
-// catchUpMovement sends only where the entity is, which leaves the viewer at a baseline of its own.
-func (v *viewer) catchUpMovement() {
-	t, r := v.track, v.peer.replicator
-	if v.base == nil || v.base == t.current[v.audience] {
+// ReleaseMovement is Release for the entity's pose, dashes and teleports alone. It leaves the viewer at a baseline of its own.
+func (p *Peer) ReleaseMovement(id gas.EntityID) {
+	v := p.viewers[id]
+	if v == nil || !v.behind() {
 		return
 	}
+	t, r := v.track, p.replicator
 	held, truth, b := r.catchUp(v.base), r.catchUp(t.current[v.audience]), r.newBaseline(t, v.audience)
 	b.state.CopyFrom(held)
 	b.implied = v.base.implied
 	b.state.Pose, b.state.Motion, b.state.Warps, b.state.Carried = truth.Pose, truth.Motion, truth.Warps, truth.Carried
-	r.codec.Write(v.peer.patches)
+	r.codec.Write(p.patches)
 	r.codec.ID(&t.entity.ID)
 	if r.codec.WritePatch(held, b.state) {
-		v.peer.patches = r.written()
+		p.patches = r.written()
 		v.hold(b)
 	}
 	v.waiting = false // so that its next move is announced too
@@ -130,9 +134,12 @@ func (v *viewer) catchUpMovement() {
 }
 
 // joinAudience also has the viewer sent a snapshot.
-func (v *viewer) joinAudience(audience int) {
-	v.audience = audience
-	v.track.watching[audience]++
+func (v *viewer) joinAudience() {
+	v.audience = others
+	if v.peer.replicator.owners[v.track.entity.ID] == v.peer {
+		v.audience = owner
+	}
+	v.track.watching[v.audience]++
 	v.peer.fresh = append(v.peer.fresh, v)
 }
 
