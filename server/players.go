@@ -11,8 +11,8 @@ import (
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
-// maxFetched is the most players whose streams a tick waits to have read. In a larger room
-// that would take much of the tick, so their batches are read as they arrive.
+// maxFetched bounds the streams that a tick waits to have read. Those of later players are read as their
+// batches arrive. No player moves back in the order, which would leave its reader waiting for the takeover.
 const maxFetched = 100
 
 // players are those of one room, from the arrival of a session until its seat is free.
@@ -167,10 +167,7 @@ func (p *Player) keepCarryover() {
 
 // fetch returns once the sessions have what has arrived on their streams.
 func (ps *players) fetch() {
-	if len(ps.all) > maxFetched {
-		return
-	}
-	for _, p := range ps.all {
+	for _, p := range ps.all[:min(len(ps.all), maxFetched)] {
 		p.session.Fetch(&ps.fetching)
 	}
 	ps.fetching.Wait()

@@ -157,6 +157,33 @@ func TestATickReadsItsStreamsAndTellsWhenEachPingArrived(t *testing.T) {
 	})
 }
 
+func TestAGrowingRoomGoesOnReadingItsFirstStreams(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		config := testConfig(t)
+		game := *config.Game
+		game.Seats = 101
+		config.Game = &game
+		s, err := server.New(config)
+		require.NoError(t, err)
+		defer s.Close()
+		streams := make([]polledConn, game.Seats)
+		for i := range streams {
+			stream := &streams[i]
+			stream.handler = s.Accept(pacedConn{stream, stream})
+			stream.arrive(0, mirrorproto.Ready{})
+			stream.Poll()
+		}
+		require.Len(t, s.Rooms(), 1)
+		time.Sleep(2*tick + tick/2)
+		for i, fetched := range map[int]int{0: 1, 100: 0} {
+			streams[i].arrive(0, mirrorproto.Ping{})
+			time.Sleep(tick)
+			streams[i].Flush()
+			require.Len(t, streams[i].pongs(t), fetched, i)
+		}
+	})
+}
+
 func TestRoomsTickInShiftsOfTen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var ticked sync.Map
