@@ -7,23 +7,22 @@ package poll
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // Group is a server's turns, and its transports that can be polled. Any goroutine may call its methods.
 type Group struct {
-	reading chan struct{} // a lock that can be given up on
-	readFor atomic.Int64  // all that had arrived by this time has been read
-
 	mu      sync.Mutex
 	pollers []mirrorproto.Poller // replaced, never changed
+	reading chan struct{}        // during a read
+	readFor time.Duration        // all that had arrived by then has been read
 	places  map[int]bool         // that turns hold
 }
 
 // NewGroup returns an empty group.
-func NewGroup() *Group { return &Group{reading: make(chan struct{}, 1), places: map[int]bool{}} }
+func NewGroup() *Group { return &Group{places: map[int]bool{}} }
 
 // Add takes in conn's transport, if it can be polled.
 func (g *Group) Add(conn mirrorproto.Conn) {
@@ -38,10 +37,33 @@ func (g *Group) Add(conn mirrorproto.Conn) {
 	}
 }
 
-func (g *Group) remove(closed mirrorproto.Poller) {
+// read reads if a tick needs that. If another room is reading, it returns a channel that closes when that is done.
+func (g *Group) read(due time.Duration, now func() time.Duration) <-chan struct{} {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.pollers = slices.DeleteFunc(slices.Clone(g.pollers), func(p mirrorproto.Poller) bool { return p == closed })
+	if len(g.pollers) == 0 || g.readFor >= due {
+		return nil
+	}
+	if g.reading != nil {
+		return g.reading
+	}
+	g.reading = make(chan struct{})
+	start := now()
+	for _, p := range g.pollers {
+		if open := g.poll(p); !open {
+			g.pollers = slices.DeleteFunc(slices.Clone(g.pollers), func(other mirrorproto.Poller) bool { return other == p })
+		}
+	}
+	close(g.reading)
+	g.reading, g.readFor = nil, start
+	return nil
+}
+
+// poll lets go of mu while the handlers run.
+func (g *Group) poll(p mirrorproto.Poller) (open bool) {
+	g.mu.Unlock()
+	defer g.mu.Lock()
+	return p.Poll()
 }
 
 func (g *Group) members() (pollers []mirrorproto.Poller, turns int) {

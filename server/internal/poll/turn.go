@@ -67,37 +67,16 @@ func (t *Turn) Sleep(d time.Duration, wake <-chan struct{}) {
 
 // Read returns once the handlers have what had arrived when a tick was due. One room reads for all.
 func (t *Turn) Read(due time.Duration, now func() time.Duration) {
-	g := t.group
-	pollers, _ := g.members()
-	done := func() bool { return time.Duration(g.readFor.Load()) >= due }
-	if len(pollers) == 0 || done() || !t.lock() {
-		return
-	}
-	defer func() { <-g.reading }()
-	if done() {
-		return
-	}
-	start := now()
-	for _, p := range pollers {
-		if open := p.Poll(); !open {
-			g.remove(p)
+	for {
+		others := t.group.read(due, now)
+		if others == nil {
+			return
 		}
-	}
-	g.readFor.Store(int64(start))
-}
-
-// lock reports whether the room may read. It sets no timer unless it must wait, since that can wake a thread.
-func (t *Turn) lock() bool {
-	select {
-	case t.group.reading <- struct{}{}:
-		return true
-	default:
-	}
-	t.timer.Reset(maxWait)
-	select {
-	case t.group.reading <- struct{}{}:
-		return true
-	case <-t.timer.C:
-		return false
+		t.timer.Reset(maxWait)
+		select {
+		case <-others:
+		case <-t.timer.C:
+			return
+		}
 	}
 }
