@@ -164,7 +164,7 @@ func (c *Client) Flush() error {
 			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.Ready{}),
 			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.AddPlayer{}))
 	}
-	snapshot := mirrorproto.TimeSnapshot{ScaledTime: c.out.Time, Empty: c.options.Mirror == mirrorproto.V96_0_1}
+	snapshot := mirrorproto.TimeSnapshot{ScaledTime: c.out.Time, Empty: !c.options.Mirror.SendsScaledTime()}
 	err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Unreliable, snapshot))
 	if err != nil {
 		c.fail(err)

@@ -1,50 +1,23 @@
 package mirrorproto
 
-import (
-	"fmt"
-	"strings"
-	"unicode/utf16"
-)
+import "unicode/utf16"
 
-// Version is a Mirror release. The zero value is the newest one supported.
-type Version uint8
+// FunctionID is the id of a Command or Rpc in every release.
+type FunctionID struct{ hash uint32 }
 
-// The supported releases.
-//
-//nolint:revive // The underscores stand for the dots of a release number.
-const (
-	V96_11_0 Version = iota
-	V96_0_1          // the Asset Store's
-)
+// NewFunctionID takes a signature like "System.Void Demo.Stats::CmdMove(System.Int32,UnityEngine.Vector3)".
+func NewFunctionID(signature string) FunctionID { return FunctionID{hash32(signature)} }
 
-var versionNames = [...]string{V96_11_0: "v96.11.0", V96_0_1: "v96.0.1"}
-
-// ParseVersion parses a release such as "v96.0.1". The "v" is optional.
-func ParseVersion(s string) (Version, error) {
-	for v, name := range versionNames {
-		if s == name || s == name[1:] {
-			return Version(v), nil
-		}
+// In returns the id that a release gives the function.
+func (id FunctionID) In(version Version) uint16 {
+	if version < V96_9_21 {
+		return uint16(id.hash)
 	}
-	return 0, fmt.Errorf("unknown Mirror version %q: use %s", s, strings.Join(versionNames[:], " or "))
+	return fold(id.hash)
 }
 
-// String returns the release's tag, such as "v96.0.1".
-func (v Version) String() string {
-	if int(v) >= len(versionNames) {
-		return fmt.Sprintf("Version(%d)", uint8(v))
-	}
-	return versionNames[v]
-}
-
-// FunctionHash returns the id that this release gives a Command or Rpc, from a
-// signature like "System.Void Demo.Stats::CmdMove(System.Int32,UnityEngine.Vector3)".
-func (v Version) FunctionHash(signature string) uint16 {
-	if v == V96_0_1 {
-		return uint16(hash32(signature))
-	}
-	return fold(hash32(signature))
-}
+// Is reports whether some release gives the function that id.
+func (id FunctionID) Is(hash uint16) bool { return hash == fold(id.hash) || hash == uint16(id.hash) }
 
 // MessageID returns the id of a C# message type from its full name, such as
 // "Demo.Lobby+JoinMessage" for a nested type.

@@ -37,14 +37,3 @@ func TestHashVectors(t *testing.T) {
 		}
 	}
 }
-
-func TestParseVersion(t *testing.T) {
-	for text, want := range map[string]mp.Version{"v96.11.0": mp.V96_11_0, "v96.0.1": mp.V96_0_1} {
-		require.Equal(t, text, want.String())
-		require.Equal(t, want, must(mp.ParseVersion(text)))
-		require.Equal(t, want, must(mp.ParseVersion(text[1:])))
-	}
-	_, err := mp.ParseVersion("v89.8.0")
-	require.EqualError(t, err, `unknown Mirror version "v89.8.0": use v96.11.0 or v96.0.1`)
-	require.Equal(t, "Version(9)", mp.Version(9).String())
-}

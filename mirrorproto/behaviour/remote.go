@@ -49,7 +49,7 @@ type Function struct {
 	kind    Kind
 	owner   *Type
 	options Option
-	hashes  [2]uint16 // by version
+	hashes  hashes
 }
 
 // Name returns the method's name, or a message's full type name.
@@ -64,7 +64,15 @@ func (f *Function) String() string {
 }
 
 // Hash returns the function's id in a release, or a message's id.
-func (f *Function) Hash(version mirrorproto.Version) uint16 { return f.hashes[version] }
+func (f *Function) Hash(version mirrorproto.Version) uint16 {
+	if version < mirrorproto.V96_9_21 {
+		return f.hashes[1]
+	}
+	return f.hashes[0]
+}
+
+// hashes are a function's ids: that of the later releases, then that of the earlier.
+type hashes [2]uint16
 
 // Kind returns the function's kind.
 func (f *Function) Kind() Kind { return f.kind }
@@ -100,7 +108,7 @@ func Message[T any](name string, fields Codec[T], options ...Option) *Remote[T] 
 		panic(fmt.Sprintf("behaviour: message %s has an option other than Unreliable", name))
 	}
 	id := mirrorproto.MessageID(name)
-	m.function.hashes = [2]uint16{id, id}
+	m.function.hashes = hashes{id, id}
 	return m
 }
 
@@ -141,9 +149,8 @@ func method[T any](t *Type, kind Kind, name string, parameters Codec[T], options
 	if f.options&^allowedOptions[kind] != 0 {
 		t.fault("%v has an option that belongs to another kind of function", f)
 	}
-	for v := range f.hashes {
-		f.hashes[v] = mirrorproto.Version(v).FunctionHash(f.signature(parameters.Name))
-	}
+	id := mirrorproto.NewFunctionID(f.signature(parameters.Name))
+	f.hashes = hashes{id.In(mirrorproto.V96_11_0), id.In(mirrorproto.V96_0_1)}
 	t.functions = append(t.functions, f)
 	return m
 }

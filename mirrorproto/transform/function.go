@@ -17,30 +17,27 @@ const (
 	RPCResetState                      // none
 )
 
-var hashes = [...][2]uint16{
-	CmdSync:            hashesOf("Unreliable::CmdClientToServerSync(Mirror.SyncData)"),
-	RPCSync:            hashesOf("Unreliable::RpcServerToClientSync(Mirror.SyncData)"),
-	CmdTeleport:        hashesOf("Base::CmdTeleport(UnityEngine.Vector3)"),
-	CmdTeleportRotated: hashesOf("Base::CmdTeleport(UnityEngine.Vector3,UnityEngine.Quaternion)"),
-	RPCTeleport:        hashesOf("Base::RpcTeleport(UnityEngine.Vector3)"),
-	RPCTeleportRotated: hashesOf("Base::RpcTeleport(UnityEngine.Vector3,UnityEngine.Quaternion)"),
-	RPCResetState:      hashesOf("Base::RpcResetState()"),
+var ids = [...]mirrorproto.FunctionID{
+	CmdSync:            idOf("Unreliable::CmdClientToServerSync(Mirror.SyncData)"),
+	RPCSync:            idOf("Unreliable::RpcServerToClientSync(Mirror.SyncData)"),
+	CmdTeleport:        idOf("Base::CmdTeleport(UnityEngine.Vector3)"),
+	CmdTeleportRotated: idOf("Base::CmdTeleport(UnityEngine.Vector3,UnityEngine.Quaternion)"),
+	RPCTeleport:        idOf("Base::RpcTeleport(UnityEngine.Vector3)"),
+	RPCTeleportRotated: idOf("Base::RpcTeleport(UnityEngine.Vector3,UnityEngine.Quaternion)"),
+	RPCResetState:      idOf("Base::RpcResetState()"),
 }
 
-func hashesOf(method string) (byVersion [2]uint16) {
-	for v := range byVersion {
-		byVersion[v] = mirrorproto.Version(v).FunctionHash("System.Void Mirror.NetworkTransform" + method)
-	}
-	return byVersion
+func idOf(method string) mirrorproto.FunctionID {
+	return mirrorproto.NewFunctionID("System.Void Mirror.NetworkTransform" + method)
 }
 
 // Hash returns the id that a release gives f.
-func (f Function) Hash(version mirrorproto.Version) uint16 { return hashes[f][version] }
+func (f Function) Hash(version mirrorproto.Version) uint16 { return ids[f].In(version) }
 
-// FunctionOf returns the function that has this id in either release.
+// FunctionOf returns the function that has this id in some release.
 func FunctionOf(hash uint16) (Function, bool) {
-	for f, h := range hashes {
-		if hash == h[0] || hash == h[1] {
+	for f, id := range ids {
+		if id.Is(hash) {
 			return Function(f), true
 		}
 	}

@@ -26,7 +26,7 @@ func BaselineOf(settings *mirrorproto.Transform, pose Pose) Baseline {
 // in the fields of its Spawn message. RPCResetState leaves both directions at
 // the OwnerBaseline of the pose that the client shows.
 func OwnerBaseline(version mirrorproto.Version, settings *mirrorproto.Transform, spawn Pose) Baseline {
-	if version == mirrorproto.V96_0_1 {
+	if !version.ResetsToPosition() {
 		return Baseline{}
 	}
 	return BaselineOf(settings, spawn)
@@ -35,7 +35,7 @@ func OwnerBaseline(version mirrorproto.Version, settings *mirrorproto.Transform,
 // Teleported does to b what a client does to its baselines, in both directions,
 // on RPCTeleport or, if withRotation is set, RPCTeleportRotated.
 func (b *Baseline) Teleported(version mirrorproto.Version, settings *mirrorproto.Transform, pose Pose, withRotation bool) {
-	if withRotation || version == mirrorproto.V96_0_1 {
+	if withRotation || !version.TeleportKeepsBaseline() {
 		*b = OwnerBaseline(version, settings, pose)
 	}
 }

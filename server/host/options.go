@@ -38,7 +38,7 @@ func (o *options) define(flags *pflag.FlagSet, config *server.Config) {
 	cli.Var(flags, &o.agonesHold, "agones-hold", "2m", "keep an allocated room's place for `TIME`", parsePositiveTime)
 
 	releases := mirrorReleases()
-	cli.Var(flags, &config.Mirror, "mirror", releases[0], "the Mirror `VERSION` of clients with no hello", mirrorproto.ParseVersion)
+	cli.Var(flags, &config.Mirror, "mirror", releases[0], "the Mirror `VERSION` of clients with no hello, v94.12.1 or later", mirrorproto.ParseVersion)
 	cli.Offer(flags, "mirror", releases...)
 	cli.Var(flags, &config.Grace, "grace", "30s", "the `TIME` that a dropped player has to return", parseTime)
 	cli.Var(flags, &config.LoginTimeout, "login-timeout", "1m", "the `TIME` to log in and load the scene", parsePositiveTime)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,8 +35,8 @@ Go           %s %s
 Protocol     %d
 Game format  %d
 Log format   %d
-Mirror       %s
-`, p.Name, b.Version, cmp.Or(b.Commit, "unknown"), b.Go, b.Platform, b.Protocol, b.GameFormat, b.LogFormat, strings.Join(b.Mirror, ", "))
+Mirror       %s and later
+`, p.Name, b.Version, cmp.Or(b.Commit, "unknown"), b.Go, b.Platform, b.Protocol, b.GameFormat, b.LogFormat, b.Mirror[len(b.Mirror)-1])
 			return err
 		},
 	}
@@ -56,12 +55,10 @@ type build struct {
 	Mirror     []string `json:"mirror"`
 }
 
-// mirrorReleases lists those that the server speaks, the default first.
+// mirrorReleases lists the first release with each set of traits, newest first.
 func mirrorReleases() (names []string) {
-	for v := mirrorproto.Version(0); ; v++ {
-		if _, err := mirrorproto.ParseVersion(v.String()); err != nil {
-			return names
-		}
+	for _, v := range mirrorproto.Versions() {
 		names = append(names, v.String())
 	}
+	return names
 }

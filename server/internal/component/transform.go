@@ -143,7 +143,7 @@ func (v *transformView) sendTeleport(rotated bool) {
 	}
 	v.owner.recalled, v.owner.turned = false, false
 	v.owner.baseline.Teleported(version, settings, pose, rotated)
-	resetsBaseline := rotated || version == mirrorproto.V96_0_1
+	resetsBaseline := rotated || !version.TeleportKeepsBaseline()
 	if resetsBaseline && !settings.Unreliable {
 		v.Overwrite()
 	}

@@ -34,7 +34,7 @@ func (v *transformView) recall() {
 
 func (v *transformView) Overrule() {
 	v.Overwrite()
-	v.owner.turned = true // which resets the baseline in either release
+	v.owner.turned = true // which resets the baseline in every release
 	v.recall()
 }
 
