@@ -9,7 +9,6 @@ import (
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
-	"github.com/gasmirror/gasmirror/server/internal/component"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
@@ -87,12 +86,7 @@ func (objs *objects) newShared(prefab string) *Object {
 // add enters a new object in the room, and lets the game set it up.
 func (objs *objects) add(o *Object, owner *Player) {
 	r, s := objs.room, &o.subject
-	o.body = component.NewBody(s, r.world)
-	if s.Prefab != nil {
-		for index := range s.Prefab.Components {
-			s.Components = append(s.Components, objs.newComponent(o, index))
-		}
-	}
+	o.addComponents()
 	if rule := r.hooks.Relevant[o.name]; rule != nil {
 		s.Rule = func(v *replica.Viewer) bool { return rule(playerOf(v), o) }
 	}
@@ -100,18 +94,6 @@ func (objs *objects) add(o *Object, owner *Player) {
 	if r.hooks.Spawn != nil {
 		r.hooks.Spawn(r, o)
 	}
-}
-
-// newComponent picks the kind of one of an object's components. It returns nil for an inert one.
-func (objs *objects) newComponent(o *Object, index int) replica.Component {
-	catalog, settings := objs.room.catalog, o.subject.Prefab.Components[index]
-	switch script := catalog.scripts[settings.Type]; {
-	case settings.Transform != nil:
-		return component.NewTransform(o.body, index)
-	case script != nil:
-		return component.NewScript(&o.subject, script, catalog.router, callerOf)
-	}
-	return nil
 }
 
 func (objs *objects) remove(o *Object) {

@@ -18,7 +18,7 @@ func (p *Player) receive(now time.Duration) {
 		return
 	}
 	for _, s := range p.viewer.Owned() {
-		objectOf(s).body.Steer()
+		objectOf(s).steer()
 	}
 	if likely, differs := p.session.OtherRelease(); differs {
 		p.warnOfRelease(likely)

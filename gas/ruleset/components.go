@@ -1,0 +1,134 @@
+package ruleset
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
+)
+
+// compilePrefab compiles a prefab, or a unit's short form of one.
+func (l *loader) compilePrefab(n *node) mirrorproto.Prefab {
+	return mirrorproto.Prefab{Name: n.key, AssetID: assetOf(n), Components: l.compileComponents(n.get("components"))}
+}
+
+// The layouts of a NetworkTransform.
+const (
+	reliable   = "reliable"
+	unreliable = "unreliable"
+	hybrid     = "hybrid"
+)
+
+const maxSyncSeconds = 2 // the range of Mirror's inspector
+
+// transformLayouts lists Mirror's own transforms. The rigidbody ones inherit their layouts unchanged.
+var transformLayouts = map[string]string{
+	"Mirror.NetworkTransformReliable":     reliable,
+	"Mirror.NetworkRigidbodyReliable":     reliable,
+	"Mirror.NetworkRigidbodyReliable2D":   reliable,
+	"Mirror.NetworkTransformUnreliable":   unreliable,
+	"Mirror.NetworkRigidbodyUnreliable":   unreliable,
+	"Mirror.NetworkRigidbodyUnreliable2D": unreliable,
+	"Mirror.NetworkTransformHybrid":       hybrid,
+	"Mirror.NetworkRigidbodyHybridCORE":   hybrid,
+}
+
+func (l *loader) compileComponents(list *node) []mirrorproto.Component {
+	var mover *node
+	return collect(list, func(n *node) mirrorproto.Component {
+		c := l.compileComponent(n)
+		switch {
+		case c.Transform == nil || n.doubtful || n.get("child").is(spoiledNode):
+		case mover == nil:
+			mover = n
+		default:
+			l.fault(n, `only one transform may move the object itself, and the one at %s does; mark the others "child: true"`, mover.place)
+		}
+		return c
+	})
+}
+
+func (l *loader) compileComponent(n *node) mirrorproto.Component {
+	layout := l.transformLayout(n)
+	c := mirrorproto.Component{
+		Type:      n.get("type").word(),
+		FromOwner: n.get("syncDirection").on() || layout != "" && !n.has("syncDirection"),
+		OwnerOnly: n.get("syncMode").on(),
+		Hybrid:    n.get("syncMethod").on() || layout == hybrid,
+	}
+	switch layout {
+	case "":
+		if n.get("type").is(scalarNode) && n.lacks("transform") {
+			l.forbid(n, `is only for transforms; mark a subclass of one with "transform: reliable" or "transform: unreliable"`,
+				"child", "syncPosition", "syncRotation", "syncScale", "compressRotation",
+				"positionPrecision", "scalePrecision", "syncInterval", "allowTeleport")
+		}
+	case hybrid:
+		if !n.get("child").on() {
+			l.fault(n, "the server cannot move an object with %s; use a reliable or an unreliable transform", c.Type)
+		}
+	default:
+		if t := l.compileTransform(n, layout); !n.get("child").on() {
+			c.Transform = t
+		}
+	}
+	return c
+}
+
+// transformLayout returns the layout of a transform, or "" for any other component.
+func (l *loader) transformLayout(n *node) string {
+	class, marked := n.get("type"), n.get("transform").word()
+	if layout, ok := transformLayouts[class.word()]; ok {
+		if marked != "" && marked != layout {
+			l.fault(n.get("transform"), "%s is %s, not %s; transform is for a game's own subclass", class.text, layout, marked)
+		}
+		return layout
+	}
+	// Read as a plain component, a misspelled transform would leave the object standing still.
+	if n.lacks("transform") && looksLikeTransform(class.word()) {
+		l.reject(class, "unknown transform %.60q%s", class.text, nameHint(class.text, slices.Sorted(maps.Keys(transformLayouts))))
+	}
+	return marked
+}
+
+func looksLikeTransform(class string) bool {
+	for known := range transformLayouts {
+		if strings.EqualFold("Mirror."+class, known) {
+			return true
+		}
+	}
+	class = strings.ToLower(class)
+	return strings.HasPrefix(class, "mirror.networktransform") || strings.HasPrefix(class, "mirror.networkrigidbody")
+}
+
+func (l *loader) compileTransform(n *node, layout string) *mirrorproto.Transform {
+	if n.get("syncMethod").on() {
+		l.fault(n.get("syncMethod"), "syncMethod cannot be hybrid here: Mirror sets it to reliable on this kind of transform")
+	}
+	if layout == unreliable {
+		l.forbid(n, "is only for reliable transforms", "positionPrecision", "scalePrecision")
+	}
+	return &mirrorproto.Transform{
+		Unreliable:        layout == unreliable,
+		Position:          n.get("syncPosition").on(),
+		Rotation:          n.get("syncRotation").on(),
+		Scale:             n.get("syncScale").on(),
+		CompressRotation:  n.get("compressRotation").on(),
+		PositionPrecision: float32(n.get("positionPrecision").value().Float64()),
+		ScalePrecision:    float32(n.get("scalePrecision").value().Float64()),
+		Interval:          l.syncInterval(n.get("syncInterval")),
+		AllowTeleport:     n.get("allowTeleport").on(),
+	}
+}
+
+// syncInterval returns seconds. They are not rounded to ticks, since clients have no ticks.
+func (l *loader) syncInterval(n *node) float64 {
+	exact, rate := l.exactTicks(n), decimal.New(int64(l.rules.TickRate), 0)
+	if exact.IsNegative() || exact.GreaterThan(rate.Mul(decimal.New(maxSyncSeconds, 0))) {
+		l.fault(n, "syncInterval must be from 0 to %ds, not %s", maxSyncSeconds, n.text)
+	}
+	return exact.Div(rate).InexactFloat64()
+}

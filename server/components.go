@@ -1,0 +1,33 @@
+package server
+
+import (
+	"github.com/gasmirror/gasmirror/server/internal/component"
+	"github.com/gasmirror/gasmirror/server/internal/replica"
+)
+
+// addComponents gives a new object its body, and what its prefab lists.
+func (o *Object) addComponents() {
+	s := &o.subject
+	o.body = component.NewBody(s, o.room.world)
+	if s.Prefab == nil {
+		return
+	}
+	for index := range s.Prefab.Components {
+		s.Components = append(s.Components, o.newComponent(index))
+	}
+}
+
+// steer acts on what the object's owner has reported. It comes after the owner's messages, and before the Step.
+func (o *Object) steer() { o.body.Steer() }
+
+// newComponent picks the kind of one of an object's components. It returns nil for an inert one.
+func (o *Object) newComponent(index int) replica.Component {
+	catalog, settings := o.room.catalog, o.subject.Prefab.Components[index]
+	switch script := catalog.scripts[settings.Type]; {
+	case settings.Transform != nil:
+		return component.NewTransform(o.body, index)
+	case script != nil:
+		return component.NewScript(&o.subject, script, catalog.router, callerOf)
+	}
+	return nil
+}
