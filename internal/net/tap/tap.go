@@ -16,6 +16,7 @@ import (
 type Link interface {
 	Predictor() Predictor
 	Room() string
+	Visit() uint64
 	Layout() []byte
 	RequestAudit()
 	Audit() (difference string, done bool)

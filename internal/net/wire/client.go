@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -18,9 +17,9 @@ import (
 // feeds a predictor. One goroutine uses it at a time.
 type Client struct {
 	hello     Hello
-	cached    *gas.Rules
-	welcome   welcome // the latest
-	attempts  uint32  // to resume with its token
+	cached    *gas.Rules // the latest that it had
+	welcome   welcome    // the latest
+	attempts  uint32     // to resume with its token
 	predictor *predict.Predictor
 
 	// Of the present connection.
@@ -45,6 +44,9 @@ func (c *Client) Predictor() *predict.Predictor { return c.predictor }
 
 // Room returns the name of the room, once the server has said it.
 func (c *Client) Room() string { return c.welcome.room }
+
+// Visit counts the client's moves to another room. Each brings a new predictor: abandon the old one.
+func (c *Client) Visit() uint64 { return c.welcome.visit }
 
 // Layout returns the game's prefabs, for layout.Decode. They come
 // before the first spawn, and are nil if the server sent none.
@@ -100,7 +102,7 @@ func (c *Client) Flush(s Sender) error {
 func (c *Client) Receive(id uint16, body []byte) error {
 	switch {
 	case id == idRefusal: // it may come between parts
-		return fmt.Errorf("%w: %s", ErrRefused, strings.ToValidUTF8(string(body[:min(len(body), maxText)]), ""))
+		return fmt.Errorf("%w: %s", ErrRefused, textOf(body))
 	case len(c.parts)+len(body) > maxBody:
 		return fmt.Errorf("a message in parts is over the limit of %d bytes", maxBody)
 	case id == idPart:
@@ -110,7 +112,7 @@ func (c *Client) Receive(id uint16, body []byte) error {
 		body, c.parts = append(c.parts, body...), nil
 	}
 	switch {
-	case id == idWelcome && !c.welcomed:
+	case id == idWelcome:
 		return c.takeWelcome(body)
 	case id == idLayout && c.layout == nil:
 		c.layout = bytes.Clone(body)
@@ -133,7 +135,12 @@ func (c *Client) takeWelcome(body []byte) error {
 	case err != nil:
 		return fmt.Errorf("malformed welcome: %w", err)
 	}
-	if c.predictor != nil && w.rules != c.welcome.rules {
+	switch {
+	case w.visit != c.welcome.visit:
+		c.leaveWorld()
+	case c.welcomed:
+		return errUnexpected(idWelcome)
+	case c.predictor != nil && w.rules != c.welcome.rules:
 		return errors.New("the rules have changed since the last connection")
 	}
 	c.welcome, c.welcomed = w, true
@@ -144,13 +151,20 @@ func (c *Client) takeWelcome(body []byte) error {
 	return nil
 }
 
+// leaveWorld keeps only the rules, which the next room may have too.
+func (c *Client) leaveWorld() {
+	c.predictor, c.layout = nil, nil
+	c.wantAudit = c.wantAudit || c.auditing
+}
+
 func (c *Client) takeRules(body []byte) error {
 	if rules.HashOf(body) != c.welcome.rules {
 		return errors.New("the rules do not match their hash")
 	}
 	received, err := rules.SealClient(bytes.Clone(body))
 	if err == nil {
-		c.predictor = predict.New((*gas.Rules)(received))
+		c.cached, c.hello.cached = (*gas.Rules)(received), c.welcome.rules
+		c.predictor = predict.New(c.cached)
 	}
 	return err
 }

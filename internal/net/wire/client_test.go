@@ -17,7 +17,7 @@ import (
 
 func TestHello(t *testing.T) {
 	want := Hello{Mirror: "v96.0.1", Content: 1<<64 - 1, Room: strings.Repeat("r", maxName), Unit: "Mäge", Team: "Red", cached: rules.Hash{15: 1}}
-	want.Ticket, want.Resume = strings.Repeat("t", maxTicket), Resume{Token: Token{15: 1}, Attempt: 2, pending: []uint64{3, 300}}
+	want.Ticket, want.Resume = strings.Repeat("t", maxTicket), Resume{Token: Token{15: 1}, Attempt: 2, visit: 7, pending: []uint64{3, 300}}
 	var sent tape
 	require.NoError(t, NewClient(want, nil).Flush(&sent))
 	got, err := ParseHello(append(sent.messages[0].body, "fields of a later version"...))

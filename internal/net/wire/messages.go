@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/net/predict"
@@ -24,6 +25,7 @@ var (
 	idReceipt      = mirrorproto.MessageID("GasMirror.ReceiptMessage")
 	idBasis        = mirrorproto.MessageID("GasMirror.BasisMessage")
 	idGoodbye      = mirrorproto.MessageID("GasMirror.GoodbyeMessage")
+	idChoose       = mirrorproto.MessageID("GasMirror.ChooseMessage")
 
 	idWelcome  = mirrorproto.MessageID("GasMirror.WelcomeMessage")
 	idRefusal  = mirrorproto.MessageID("GasMirror.RefusalMessage")
@@ -34,6 +36,7 @@ var (
 	idChanges  = mirrorproto.MessageID("GasMirror.ChangesMessage")
 	idAudit    = mirrorproto.MessageID("GasMirror.AuditMessage")
 	idPart     = mirrorproto.MessageID("GasMirror.PartMessage")
+	idChoice   = mirrorproto.MessageID("GasMirror.ChoiceMessage")
 )
 
 const (
@@ -51,8 +54,8 @@ const (
 // Owns reports whether a Mirror message id is one of this package's.
 func Owns(id uint16) bool {
 	switch id {
-	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye, idBasis,
-		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart:
+	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye, idBasis, idChoose,
+		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart, idChoice:
 		return true
 	}
 	return false
@@ -60,6 +63,9 @@ func Owns(id uint16) bool {
 
 // IsHello reports whether a Mirror message id is that of [Hello].
 func IsHello(id uint16) bool { return id == idHello }
+
+// IsRequest reports whether a Mirror message id is that of a request to start or stop an ability.
+func IsRequest(id uint16) bool { return id == idRequest }
 
 // Sender puts messages on a connection's reliable channel.
 type Sender interface {
@@ -92,6 +98,11 @@ type Hello struct {
 	Resume Resume
 
 	cached rules.Hash // of the rules that the client has
+}
+
+// Onward returns the hello that holds in a client's next room, now that it has these rules.
+func (h Hello) Onward(has *gas.Rules) Hello {
+	return Hello{Mirror: h.Mirror, Content: h.Content, cached: (*rules.Sealed)(has).ClientHash()}
 }
 
 // ParseHello reads a hello's body. The error is fit to show to the player.
@@ -152,6 +163,7 @@ func checkProtocols(client, server uint16) error {
 type welcome struct {
 	rules       rules.Hash
 	room        string
+	visit       uint64 // how often the seat has moved to another room, and so to another world
 	token       Token
 	graceMillis uint32
 }
@@ -160,6 +172,7 @@ func (w *welcome) code(c *bin.Coder) {
 	c.Fail(checkProtocols(Protocol, codeProtocol(c)))
 	c.Raw(w.rules[:])
 	c.String(&w.room, maxName)
+	c.Uvarint(&w.visit)
 	if further(c, w.graceMillis != 0) {
 		c.Raw(w.token[:])
 		bin.Uint(c, &w.graceMillis)
@@ -168,7 +181,7 @@ func (w *welcome) code(c *bin.Coder) {
 
 // Refuse tells a client that has said hello why it is being turned away. A client of any version can read it.
 func Refuse(s Sender, reason string) error {
-	return s.Send(idRefusal, []byte(reason[:min(len(reason), maxText)]))
+	return s.Send(idRefusal, clip(reason))
 }
 
 // SendLayout sends the game's prefabs ahead of a refusal, so that a client can name those of its own that differ.

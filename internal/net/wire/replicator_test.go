@@ -85,7 +85,7 @@ func TestAnAudienceSharesOneEncoding(t *testing.T) {
 }
 
 func TestLargeMessagesTravelInParts(t *testing.T) {
-	for limit := 21; limit < 60; limit++ {
+	for limit := 22; limit < 60; limit++ {
 		b := secretsTable(t)
 		s := b.sit()
 		s.down.limit = limit

@@ -22,12 +22,14 @@ type Resume struct {
 	// Attempt counts the hellos with this token, so that one which was delayed cannot oust a later one.
 	Attempt uint32
 
+	visit   uint64   // of its last welcome
 	pending []uint64 // the counters that await verdicts
 }
 
 func (r *Resume) code(c *bin.Coder) {
 	c.Raw(r.Token[:])
 	bin.Uint(c, &r.Attempt)
+	c.Uvarint(&r.visit)
 	var last uint64
 	for i := range bin.List(c, &r.pending, core.MaxQueued) {
 		c.Uvarint(&r.pending[i])
@@ -82,7 +84,7 @@ func (c *Client) nextHello() Hello {
 		return hello
 	}
 	c.attempts++
-	hello.Ticket, hello.Resume = "", Resume{Token: c.welcome.token, Attempt: c.attempts}
+	hello.Ticket, hello.Resume = "", Resume{Token: c.welcome.token, Attempt: c.attempts, visit: c.welcome.visit}
 	if c.predictor != nil {
 		hello.cached, hello.Resume.pending = c.welcome.rules, c.predictor.AppendPending(nil)
 	}
@@ -96,7 +98,9 @@ type verdict struct {
 }
 
 // Offer has the peer's welcome bring a token, which holds for grace after the connection is lost.
-func (p *Peer) Offer(token Token, grace time.Duration) {
+// visit counts the seat's moves to another room.
+func (p *Peer) Offer(token Token, grace time.Duration, visit uint64) {
+	p.welcome.visit = visit
 	p.welcome.token, p.welcome.graceMillis = token, uint32((grace+time.Millisecond-1)/time.Millisecond)
 }
 
@@ -105,7 +109,7 @@ func (p *Peer) Suspend() {
 	p.refuseStrays()
 	p.blind()
 	*p = Peer{
-		Allow: p.Allow, replicator: p.replicator, welcome: welcome{room: p.welcome.room}, owned: p.owned, lastSeq: p.lastSeq,
+		Allow: p.Allow, replicator: p.replicator, welcome: p.welcome, owned: p.owned, lastSeq: p.lastSeq,
 		verdicts: p.verdicts, nextAudit: p.nextAudit, viewers: p.viewers, sighted: map[uint32]core.Tick{}, away: true,
 	}
 }
@@ -114,6 +118,9 @@ func (p *Peer) Suspend() {
 // the hello that does not still wait in the world. Show it its entities again.
 func (p *Peer) Resume(hello Hello) {
 	p.away, p.cached = false, hello.cached
+	if hello.Resume.visit != p.welcome.visit {
+		return // its requests were for the last room
+	}
 	for _, seq := range hello.Resume.pending {
 		if seq > p.lastSeq {
 			// It never came, and the moment that it was meant for has passed.

@@ -121,6 +121,7 @@ func (v *Viewer) Predicts() bool { return v.peer != nil }
 // Welcome is what a client that has said hello is told.
 type Welcome struct {
 	Room  string
+	Visit uint64
 	Token wire.Token
 	Grace time.Duration
 }
@@ -141,7 +142,7 @@ func (v *Viewer) Greet(hello wire.Hello, welcome Welcome, allow func() bool) {
 		v.peer.Resume(hello)
 	}
 	v.peer.Allow = allow
-	v.peer.Offer(welcome.Token, welcome.Grace)
+	v.peer.Offer(welcome.Token, welcome.Grace, welcome.Visit)
 }
 
 // Suspend forgets all that the client was told, so that the next is served as one that joins.
