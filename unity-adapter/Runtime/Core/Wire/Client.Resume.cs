@@ -46,10 +46,11 @@ namespace GasMirror.Core
             }
             Hello again = hello;
             again.Ticket = null;
-            again.Write(w, (Rules ?? cached)?.Hash ?? default);
+            again.Write(w, cached?.Hash ?? default);
             w.String("", Hello.MaxTicket);
             w.Raw(token);
             w.Uvarint(++attempts);
+            w.Uvarint(Visit);
             int pending = Predictor?.Pending ?? 0;
             w.Count(pending, World.MaxQueued);
             for (int i = 0; i < pending; i++)

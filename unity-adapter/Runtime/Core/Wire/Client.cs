@@ -17,8 +17,8 @@ namespace GasMirror.Core
         public const int MaxBody = 16 << 20;
 
         private readonly Hello hello;
-        private readonly Tables? cached;
         private readonly Reader reader = new Reader();
+        private Tables? cached; // the latest rules that it had
         private bool greeted, welcomed, owesReceipt; // on the present connection
         private RulesHash rulesHash;
 
@@ -46,6 +46,9 @@ namespace GasMirror.Core
 
         /// <summary>The name of the room, once the server has said it.</summary>
         public string Room { get; private set; } = "";
+
+        /// <summary>Counts the client's moves to another room. Each brings a new predictor: abandon the old one.</summary>
+        public ulong Visit { get; private set; }
 
         /// <summary>The game's prefabs. They come before the first spawn or a refusal, and are null if the server sent none.</summary>
         public IReadOnlyList<PrefabLayout>? Layout { get; private set; }
@@ -102,8 +105,7 @@ namespace GasMirror.Core
         {
             if (kind == MessageKind.Refusal) // it may come between parts
             {
-                Encoding lenient = Encoding.GetEncoding("utf-8", EncoderFallback.ReplacementFallback, new DecoderReplacementFallback(""));
-                throw new RefusedException(lenient.GetString(body.Slice(0, Math.Min(body.Length, MaxText))));
+                throw new RefusedException(TextOf(body));
             }
             Gather(body);
             if (kind == MessageKind.Part)
@@ -120,6 +122,13 @@ namespace GasMirror.Core
             {
                 throw new ProtocolException($"bad {kind} message: {e.Message}", e);
             }
+        }
+
+        // The server may have cut it inside a character.
+        private static string TextOf(ReadOnlySpan<byte> body)
+        {
+            Encoding lenient = Encoding.GetEncoding("utf-8", EncoderFallback.ReplacementFallback, new DecoderReplacementFallback(""));
+            return lenient.GetString(body.Slice(0, Math.Min(body.Length, MaxText)));
         }
 
         private void Gather(ReadOnlySpan<byte> body)
@@ -141,8 +150,11 @@ namespace GasMirror.Core
         {
             switch (kind)
             {
-                case MessageKind.Welcome when !welcomed:
+                case MessageKind.Welcome:
                     TakeWelcome(body);
+                    break;
+                case MessageKind.Choice when unanswered.Count > 0:
+                    TakeChoice(body);
                     break;
                 case MessageKind.Layout when Layout == null: // a stale client gets one with no welcome
                     Layout = PrefabLayout.Decode(body);
@@ -181,18 +193,36 @@ namespace GasMirror.Core
             }
             RulesHash hash = RulesHash.Read(reader);
             string room = reader.String(Hello.MaxName);
-            if (Predictor != null && hash != rulesHash)
+            ulong visit = reader.Uvarint();
+            if (visit != Visit)
+            {
+                LeaveWorld();
+            }
+            else if (welcomed)
+            {
+                throw new ProtocolException("it is not expected now");
+            }
+            else if (Predictor != null && hash != rulesHash)
             {
                 throw new ProtocolException("the rules have changed since the last connection");
             }
             TakeToken();
             rulesHash = hash;
             Room = room;
+            Visit = visit;
             welcomed = true;
             if (Predictor == null && cached != null && rulesHash == cached.Hash)
             {
                 Predictor = new Predictor(cached);
             }
+        }
+
+        // Keeps only the rules, which the next room may have too.
+        private void LeaveWorld()
+        {
+            Predictor = null;
+            Layout = null;
+            wantAudit = wantAudit || auditing;
         }
 
         private void TakeRules(ReadOnlySpan<byte> body)
@@ -201,7 +231,8 @@ namespace GasMirror.Core
             {
                 throw new ProtocolException("the rules do not match their hash");
             }
-            Predictor = new Predictor(Tables.Decode(body));
+            cached = Tables.Decode(body);
+            Predictor = new Predictor(cached);
         }
     }
 }

@@ -41,12 +41,18 @@ namespace GasMirror.Core
             w.String(Ticket, MaxTicket);
         }
 
-        private static void WriteName(Writer w, string name)
+        /// <summary>Throws an <see cref="ArgumentException"/> for a name that no message can carry.</summary>
+        public static void CheckName(string name)
         {
             if (Encoding.UTF8.GetByteCount(name) > MaxName)
             {
                 throw new ArgumentException($"the name of a room, unit or team is over {MaxName} bytes");
             }
+        }
+
+        private static void WriteName(Writer w, string name)
+        {
+            CheckName(name);
             w.String(name, MaxName);
         }
     }

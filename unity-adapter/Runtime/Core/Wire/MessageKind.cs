@@ -11,6 +11,7 @@ namespace GasMirror.Core
         Receipt = 6746,
         Goodbye = 58816,
         Basis = 35293,
+        Choose = 17144,
 
         Welcome = 20878,
         Refusal = 43241,
@@ -21,5 +22,6 @@ namespace GasMirror.Core
         Changes = 45795,
         Audit = 54798,
         Part = 10192,
+        Choice = 6108,
     }
 }

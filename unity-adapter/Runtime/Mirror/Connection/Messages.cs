@@ -67,6 +67,14 @@ namespace GasMirror
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct PartMessage : NetworkMessage { internal ArraySegment<byte> Body; }
 
+    /// <summary>Carries the protocol's Choose. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct ChooseMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
+    /// <summary>Carries the protocol's Choice. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct ChoiceMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
     /// <summary>Has Mirror's Weaver treat each message's body as raw bytes. It is not for game code.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public static class MessageBodies
@@ -160,6 +168,18 @@ namespace GasMirror
 
         /// <summary>Reads the body.</summary>
         public static BasisMessage ReadBasis(this NetworkReader reader) => new BasisMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteChoose(this NetworkWriter writer, ChooseMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static ChooseMessage ReadChoose(this NetworkReader reader) => new ChooseMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteChoice(this NetworkWriter writer, ChoiceMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static ChoiceMessage ReadChoice(this NetworkReader reader) => new ChoiceMessage { Body = Rest(reader) };
 
         static void Put(NetworkWriter writer, ArraySegment<byte> body)
         {
