@@ -38,6 +38,10 @@ type Options struct {
 	Handlers   []behaviour.Handler[Caller]
 	// TLS is for wss://. The default trusts the system's authorities.
 	TLS *tls.Config
+	// Encrypt has Dial speak Mirror's EncryptionTransport. Fingerprints does too, and
+	// pins the server's key to one of them. Without a pin, someone in between can pose as the server.
+	Encrypt      bool
+	Fingerprints []string
 	// Mirror is the release that the client behaves as.
 	Mirror mirrorproto.Version
 	// FrameRate is how many frames a second Next runs. The default is the game's tick rate.

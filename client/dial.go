@@ -13,6 +13,7 @@ import (
 	"github.com/gasmirror/gasmirror/client/internal/lag"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/encryption"
 	"github.com/gasmirror/gasmirror/mirrorproto/kcp2k"
 	"github.com/gasmirror/gasmirror/mirrorproto/memory"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
@@ -39,7 +40,12 @@ type Link struct {
 // The first call of Next returns the events of joining. The context bounds only the joining.
 func Dial(ctx context.Context, address string, options Options) (*Client, error) {
 	return join(ctx, address, options, func(ctx context.Context, accept mirrorproto.Accept) error {
-		return connect(ctx, address, accept, options.TLS)
+		plain := func(accept mirrorproto.Accept) error { return connect(ctx, address, accept, options.TLS) }
+		if !options.Encrypt && len(options.Fingerprints) == 0 {
+			return plain(accept)
+		}
+		_, err := encryption.Dial(ctx, plain, accept, options.Fingerprints...)
+		return err
 	})
 }
 

@@ -32,6 +32,9 @@ func ReadBatch(batch []byte) BatchReader {
 	if len(batch) < timestampSize {
 		return BatchReader{err: fmt.Errorf("malformed batch: %d bytes are too few for a timestamp", len(batch))}
 	}
+	if StartsEncryption(batch) {
+		return BatchReader{err: errEncrypted}
+	}
 	in := Reader{rest: batch}
 	seconds := in.Float64()
 	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {

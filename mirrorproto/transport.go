@@ -1,6 +1,7 @@
 package mirrorproto
 
 import (
+	"errors"
 	"sync"
 	"time"
 )
@@ -97,3 +98,15 @@ type Handler interface {
 // Accept returns the handler for a new connection. It may already use the
 // connection, and calls for different connections may overlap.
 type Accept func(Conn) Handler
+
+// encryptionStart is the opcode of EncryptionTransport's first packet, and the DER that comes before a point of P-256.
+// No batch begins so, since its timestamp would be 1e-105 s.
+const encryptionStart = "\x02\x30\x59\x30\x13\x06\x07\x2a\x86\x48\xce\x3d\x02\x01\x06\x08\x2a\x86\x48\xce\x3d\x03\x01\x07\x03\x42\x00"
+
+var errEncrypted = errors.New("the client uses Mirror's EncryptionTransport, and this port does not encrypt: see gasmirror serve --encrypt")
+
+// StartsEncryption reports whether a packet is no batch, but the first of a client with Mirror's EncryptionTransport.
+func StartsEncryption(packet []byte) bool {
+	const pointSize = 65
+	return len(packet) == len(encryptionStart)+pointSize && string(packet[:len(encryptionStart)]) == encryptionStart
+}
