@@ -8,6 +8,8 @@ type Prefab struct {
 	Name    string
 	AssetID uint32 // 0 for a scene object
 	SceneID uint64 // 0 for a prefab
+	// Scale is what a prefab spawns with. Nil stands for 1 on each axis.
+	Scale *Vector3
 	// Components are its NetworkBehaviours, in Unity's order. There are at most 64.
 	Components []Component
 }

@@ -5,12 +5,15 @@ import (
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
-// addComponents gives a new object its body, and what its prefab lists.
+// addComponents gives a new object its body, and the scale and components of its prefab.
 func (o *Object) addComponents() {
 	s := &o.subject
 	o.body = component.NewBody(s, o.room.world)
 	if s.Prefab == nil {
 		return
+	}
+	if s.Prefab.Scale != nil {
+		s.Scale = *s.Prefab.Scale
 	}
 	for index := range s.Prefab.Components {
 		s.Components = append(s.Components, o.newComponent(index))

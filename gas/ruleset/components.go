@@ -12,7 +12,17 @@ import (
 
 // compilePrefab compiles a prefab, or a unit's short form of one.
 func (l *loader) compilePrefab(n *node) mirrorproto.Prefab {
-	return mirrorproto.Prefab{Name: n.key, AssetID: assetOf(n), Components: l.compileComponents(n.get("components"))}
+	p := mirrorproto.Prefab{Name: n.key, AssetID: assetOf(n), Components: l.compileComponents(n.get("components"))}
+	if n.has("scale") {
+		scale := floatVector(n.get("scale"))
+		p.Scale = &scale
+	}
+	return p
+}
+
+func floatVector(n *node) mirrorproto.Vector3 {
+	v := vec(n)
+	return mirrorproto.Vector3{X: float32(v.X.Float64()), Y: float32(v.Y.Float64()), Z: float32(v.Z.Float64())}
 }
 
 // The layouts of a NetworkTransform.

@@ -19,6 +19,7 @@ var (
 
 var prefabForm = &record{name: "prefab", keys: []key{
 	required("assetId", assetID, "Mirror's asset id."),
+	optional("scale", vector(coordinate), "The scale that it spawns with. The default is 1 on each axis."),
 	optional("components", components, "Its NetworkBehaviours in Unity's order, with those of children and disabled ones."),
 }}
 

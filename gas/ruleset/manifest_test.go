@@ -23,7 +23,7 @@ func transform(keys string) string { return prefab("{type: " + mover + ", " + ke
 func TestManifest(t *testing.T) {
 	game := mustParse(t, everything(t))
 	assert.Equal(t, []mirrorproto.Prefab{
-		{Name: "Match", AssetID: 5},
+		{Name: "Match", AssetID: 5, Scale: &mirrorproto.Vector3{X: 2, Y: 0.5, Z: -1}},
 		{Name: "Seat", AssetID: 6, Components: []mirrorproto.Component{
 			{Type: "Demo.Score"}, {Type: "Demo.Profile", OwnerOnly: true, Hybrid: true},
 		}},
