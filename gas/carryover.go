@@ -6,6 +6,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // Carryover is what leaving must not undo: an entity's place, death, cooldowns, charges and timed
@@ -43,6 +44,17 @@ func (c *Carryover) After(away time.Duration) *Carryover {
 	later.entity = c.copyEntity()
 	core.Age(later.entity, Tick(max(away, 0)/tick))
 	return &later
+}
+
+// At returns c in another place, as for another scene. A zero facing keeps the old one.
+func (c *Carryover) At(position, facing Vec) *Carryover {
+	moved := *c
+	moved.entity = c.copyEntity()
+	moved.entity.Position = space.Vec(position).Clamp()
+	if facing != (Vec{}) {
+		moved.entity.Facing = space.Vec(facing).Clamp().Unit()
+	}
+	return &moved
 }
 
 func (c *Carryover) copyEntity() *core.Entity {

@@ -6,14 +6,16 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/cooldowns"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // Tick is a time, or a length of time, in steps of a World.
 type Tick = cooldowns.Tick
 
 // Rules is a game's compiled rules, as package ruleset loads them or as a
-// client receives them. They are immutable, so any goroutine may use them.
+// client receives them. Any goroutine may use them.
+//
+// The rules of a [View] answer questions about walls for the scenes that it has loaded at the time. Those
+// that package ruleset loads belong to no world, so in a game of several scenes they panic at such a question.
 type Rules rules.Sealed
 
 func (r *Rules) tables() *rules.Rules { return (*rules.Sealed)(r).Full() }
@@ -25,21 +27,6 @@ func (r *Rules) TickRate() int { return r.tables().TickRate }
 func (r *Rules) Duration(ticks Tick) time.Duration {
 	rate := Tick(r.TickRate())
 	return time.Duration(ticks/rate)*time.Second + time.Duration(ticks%rate)*time.Second/time.Duration(rate)
-}
-
-// LineOfSight reports whether no wall stands between two points.
-func (r *Rules) LineOfSight(from, to Vec) bool {
-	return r.tables().Space.Clear(space.Vec(from), space.Vec(to))
-}
-
-// InWall reports whether a body of that radius would overlap a wall. One that touches a wall, or stands on one, does not.
-func (r *Rules) InWall(at Vec, radius attributes.Value) bool {
-	return r.tables().Space.Overlaps(space.Vec(at), radius)
-}
-
-// Travel returns how far a body of that radius gets on the straight way between two points before a wall stops it.
-func (r *Rules) Travel(from, to Vec, radius attributes.Value) Vec {
-	return Vec(r.tables().Space.Travel(space.Vec(from).Clamp(), space.Vec(to).Clamp(), radius))
 }
 
 // Visibility says which clients are sent an attribute.

@@ -23,7 +23,7 @@ func (v *View) engine() *core.World { return (*core.Sealed)(v).Open() }
 // Tick returns the tick that the view shows.
 func (v *View) Tick() Tick { return v.engine().Tick }
 
-// Rules returns the game's rules.
+// Rules returns the game's rules, whose walls are always those of the scenes that the view has loaded.
 func (v *View) Rules() *Rules { return (*Rules)(v.engine().Sealed) }
 
 // Entity returns the entity with that id, which need not exist.

@@ -90,7 +90,7 @@ func TestRoom(t *testing.T) {
 		},
 		{Kind: space.SphereWall, Radius: num("2")},
 		{Kind: space.CapsuleWall, Radius: num("1"), Height: num("3")},
-	}, r.Walls)
+	}, r.Scenes[0].Walls)
 }
 
 func TestAttributesAndUnits(t *testing.T) {

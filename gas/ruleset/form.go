@@ -155,6 +155,8 @@ func keyOf(n *node) string { return n.key }
 type tableForm struct {
 	names nameForm
 	of    form
+	// inParts lets a name be given again, for more keys of its record.
+	inParts bool
 }
 
 func (f tableForm) read(l *loader, n *node) {
@@ -163,6 +165,9 @@ func (f tableForm) read(l *loader, n *node) {
 		return
 	}
 	n.kind = mapNode
+	if f.inParts {
+		l.joinParts(f.of.(*record), n)
+	}
 	for _, item := range n.items {
 		if problem := f.names.problem(item.key); problem != "" {
 			l.fault(item, "%s", problem)

@@ -85,11 +85,16 @@ var gameForm = &record{name: "top-level", keys: []key{
 	preset("cooldownTolerance", tolerance, "1 tick", "The default of each ability's tolerance."),
 	preset("seats", oneTo(math.MaxUint16), "10", "Players in a room."),
 	optional("players", names, "The units that a player may be. The first is the default."),
+	preset("unitChange", wordForm{"never", "dead", "always"}, "never", "When a client may change its unit after it has one."),
+	preset("spectators", flag, "false", "A client with no player is sent the whole room, whatever the distance."),
 	optional("teams", listForm{of: label, distinct: true}, "The names of the teams."),
 	optional("playerTeams", listForm{of: label, least: 1, distinct: true},
 		"The teams that a player may be on. The default is those that starts name, or all if they name none."),
 	optional("speedAttribute", identifier, "The attribute that says how many units a second an entity may move."),
 	optional("death", deathForm, "When entities die, and what respawning restores."),
+	optional("scenes", tableForm{names: title, of: sceneForm, inParts: true},
+		"The Unity scenes, by name. Top-level starts, npcs, walls, ground and sceneObjects belong to the first."),
+	optional("firstScene", title, "The scene that a room begins in. The default is the one whose path is onlineScene, or the only one."),
 	optional("starts", listForm{of: startForm}, "The places where players enter."),
 	optional("npcs", listForm{of: npcForm}, "The entities that each room begins with."),
 	optional("walls", listForm{of: wallForm, most: rules.MaxEntries}, "Static solids that stop movement, sight and projectiles."),
@@ -111,6 +116,16 @@ var gameForm = &record{name: "top-level", keys: []key{
 	optional("bandwidth", oneTo(math.MaxInt32), "Bytes a second to each client. The default is no limit."),
 	optional("replication", tableForm{names: dottedName, of: replicationForm},
 		"Who is sent what, by the name of a unit, prefab or scene object. The others start from the entry named default."),
+}}
+
+var sceneForm = &record{name: "scene", keys: []key{
+	optional("path", title, "What clients are told to load, such as Assets/Scenes/Cave.unity. One file must give it."),
+	optional("customHandling", flag, "The game's own client code loads it: Mirror's SceneMessage says customHandling."),
+	optional("starts", listForm{of: startForm}, "The places where players enter."),
+	optional("npcs", listForm{of: npcForm}, "The entities that come and go with it."),
+	optional("walls", listForm{of: wallForm, most: rules.MaxEntries}, "Static solids that stand while it is loaded."),
+	optional("ground", coordinate, "The height of its flat ground. The default is that of its lowest start; with no start it has none."),
+	optional("sceneObjects", tableForm{names: dottedName, of: sceneObjectForm}, "Its networked objects, by names that are unique in the game."),
 }}
 
 var deathForm = &record{name: "death", keys: []key{

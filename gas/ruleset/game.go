@@ -26,12 +26,18 @@ type Game struct {
 	Seats int
 	// Players names the units that a player may be. The first is the default.
 	Players []string
-	Teams   []string
+	// UnitChange says when a client may change its unit after it has one.
+	UnitChange UnitChange
+	// Spectators says that a client with no player is sent the whole room, whatever the distance.
+	Spectators bool
+	Teams      []string
 	// PlayerTeams names the teams that a player may be on. It is empty only if the game has no teams.
 	PlayerTeams []string
-	Starts      []Start
-	// NPCs are the entities that each room begins with.
-	NPCs []gas.Spawn
+	// Scenes is never empty. A room begins in the first.
+	Scenes []Scene
+	// Starts and NPCs are those of the first scene.
+	Starts []Start
+	NPCs   []gas.Spawn
 
 	// Content is the hash of the Unity project's export, or 0. A client that names another is refused.
 	Content uint64
@@ -41,17 +47,28 @@ type Game struct {
 	OnlineScene string
 	// Bandwidth is the bytes a second that each client may be sent, or 0 for no limit.
 	Bandwidth int
-	// Prefabs holds the prefabs, then those that units give as an assetId, then the scene objects. No two have one
+	// Prefabs holds the prefabs, then those that units give as an assetId, then every scene's objects. No two have one
 	// name; one given as an assetId has that of its first unit.
 	Prefabs []mirrorproto.Prefab
 	// UnitPrefabs leads from each unit that has a prefab to its name in Prefabs.
-	UnitPrefabs  map[string]string
+	UnitPrefabs map[string]string
+	// SceneObjects are those of the first scene.
 	SceneObjects []SceneObject
 	// MatchPrefab is spawned once in each room, and PlayerStatePrefab for each player. Either may be empty.
 	MatchPrefab, PlayerStatePrefab string
 	// Replication has an entry, with the defaults filled in, for the name of every unit, prefab and scene object.
 	Replication map[string]Replication
 }
+
+// UnitChange says when a client may change its unit.
+type UnitChange uint8
+
+// The times at which a unit may be changed.
+const (
+	UnitChangeNever UnitChange = iota
+	UnitChangeDead             // only while it is dead
+	UnitChangeAlways
+)
 
 // Start is a place where players enter.
 type Start struct {

@@ -22,7 +22,7 @@ type loader struct {
 
 	attributes, units, effects, abilities, objects    *namespace
 	tags, teams, cues, callers, calculations, customs *namespace
-	prefabs, sceneObjects                             *namespace
+	prefabs, scenes, sceneObjects                     *namespace
 
 	// dependencies leads from an attribute to those that its current value is computed from.
 	dependencies graph
@@ -48,6 +48,7 @@ func newLoader() *loader {
 		calculations: newNamespace("calculation"),
 		customs:      newNamespace("custom ability"),
 		prefabs:      newNamespace("prefab"),
+		scenes:       newNamespace("scene"),
 		sceneObjects: newNamespace("scene object"),
 		dependencies: graph{},
 		causes:       graph{},
@@ -109,7 +110,6 @@ func newerVersion(documents []*node) Faults {
 // mergeDocuments joins the lists and maps that several documents give under one key.
 func (l *loader) mergeDocuments(documents []*node) *node {
 	root := &node{kind: mapNode, key: "the game"}
-	merged := map[string]*node{}
 	for _, document := range documents {
 		if document.kind != mapNode {
 			if document.kind != emptyNode {
@@ -125,19 +125,48 @@ func (l *loader) mergeDocuments(documents []*node) *node {
 				l.fault(item, "%q is given twice: here and at %s", item.key, first.place)
 			}
 			seen[item.key] = item
-			if earlier, ok := merged[item.key]; ok {
-				l.mergeValues(earlier, item)
-			} else {
-				merged[item.key] = item
-				root.items = append(root.items, item)
-			}
+			l.joinKey(gameForm, root, item)
 		}
 	}
 	return root
 }
 
-func (l *loader) mergeValues(into, from *node) {
-	switch gameForm.find(into.key).form.(type) {
+// joinParts makes one entry of those that have the same name in a table of records.
+func (l *loader) joinParts(f *record, table *node) {
+	first := map[string]*node{}
+	table.keep(func(part *node) bool {
+		whole, repeated := first[part.key]
+		if part.kind == emptyNode {
+			part.kind = mapNode
+		}
+		if part.kind != mapNode {
+			return true // the record reports it
+		}
+		f.spell(l, part)
+		if !repeated {
+			first[part.key] = part
+			return true
+		}
+		l.dropRepeats(part, keyOf)
+		whole.doubtful = whole.doubtful || part.doubtful
+		for _, item := range part.items {
+			l.joinKey(f, whole, item)
+		}
+		return false
+	})
+}
+
+// joinKey adds a key to a record, or its entries to those that the record has under that key.
+func (l *loader) joinKey(f *record, whole, item *node) {
+	if earlier := whole.get(item.key); earlier != nil {
+		l.mergeValues(f.find(item.key).form, earlier, item)
+	} else {
+		whole.items = append(whole.items, item)
+	}
+}
+
+func (l *loader) mergeValues(f form, into, from *node) {
+	switch f.(type) {
 	case listForm:
 		into.asList()
 		from.asList()
@@ -149,8 +178,9 @@ func (l *loader) mergeValues(into, from *node) {
 		}
 		into.kind = mapNode
 	default:
-		// Each file may state the version.
-		if into.key != "version" || into.text != from.text {
+		// Each file may state the version, and each part of a scene its path.
+		repeatable := into.key == "version" || into.key == "path"
+		if !repeatable || into.text != from.text {
 			l.fault(from, "%q is given twice: here and at %s", from.key, into.place)
 		}
 		return
@@ -159,7 +189,8 @@ func (l *loader) mergeValues(into, from *node) {
 }
 
 func (l *loader) compile(root *node) *Game {
-	l.defineNames(root)
+	scenes := l.gatherScenes(root)
+	l.defineNames(root, scenes)
 	l.settings(root)
 	r := l.rules
 	r.Attributes = collect(root.get("attributes"), l.compileAttribute)
@@ -192,10 +223,10 @@ func (l *loader) compile(root *node) *Game {
 	r.CallerValues = l.callers.names
 	r.Calculations = l.calculations.names
 	r.CustomAbilities = l.customs.names
-	return l.compileRoom(root)
+	return l.compileRoom(root, scenes)
 }
 
-func (l *loader) defineNames(root *node) {
+func (l *loader) defineNames(root *node, scenes []*node) {
 	l.defineAll(l.attributes, root.get("attributes"))
 	l.defineAll(l.units, root.get("units"))
 	l.defineAll(l.effects, root.get("effects"))
@@ -203,7 +234,9 @@ func (l *loader) defineNames(root *node) {
 	l.defineAll(l.objects, root.get("projectiles"))
 	l.defineAll(l.objects, root.get("areas"))
 	l.defineAll(l.prefabs, root.get("prefabs"))
-	l.defineAll(l.sceneObjects, root.get("sceneObjects"))
+	for _, scene := range scenes {
+		l.defineAll(l.sceneObjects, scene.get("sceneObjects"))
+	}
 	for _, team := range root.get("teams").entries() {
 		l.intern(l.teams, team, team.word())
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
-// SceneObject is a networked object that is part of the Unity scene.
+// SceneObject is a networked object that is part of a Unity scene.
 type SceneObject struct {
 	// Name is also that of its entry in [Game.Prefabs]. Unit and Team may be empty.
 	Name, Unit, Team string
@@ -25,18 +25,18 @@ type SceneObject struct {
 type manifest struct {
 	*loader
 	game *Game
-	// assets and scenes hold the prefab, unit or scene object that first gave each id.
-	assets map[uint32]*node
-	scenes map[uint64]*node
-	byName map[string]mirrorproto.Prefab
+	// assets and sceneIDs hold the prefab, unit or scene object that first gave each id.
+	assets   map[uint32]*node
+	sceneIDs map[uint64]*node
+	byName   map[string]mirrorproto.Prefab
 	// bodies holds, by unit, the prefab or scene object that decides whether the unit is carried.
 	bodies map[string]string
 }
 
-func (l *loader) compileManifest(root *node, game *Game) {
+func (l *loader) compileManifest(root *node, scenes []*node, game *Game) {
 	m := manifest{
 		loader: l, game: game,
-		assets: map[uint32]*node{}, scenes: map[uint64]*node{},
+		assets: map[uint32]*node{}, sceneIDs: map[uint64]*node{},
 		byName: map[string]mirrorproto.Prefab{}, bodies: map[string]string{},
 	}
 	game.Content = m.content(root.get("content"))
@@ -53,7 +53,9 @@ func (l *loader) compileManifest(root *node, game *Game) {
 			game.UnitPrefabs[n.key], m.bodies[n.key] = name, name
 		}
 	}
-	game.SceneObjects = collect(root.get("sceneObjects"), m.compileSceneObject)
+	for i, n := range scenes {
+		game.Scenes[i].SceneObjects = collect(n.get("sceneObjects"), m.compileSceneObject)
+	}
 	for i := range l.rules.Units {
 		unit := &l.rules.Units[i]
 		unit.Carried = m.carries(m.bodies[unit.Name])
@@ -178,10 +180,10 @@ func (m *manifest) sceneID(object *node) uint64 {
 		m.mismatch(n, wantSceneID)
 		return 0
 	}
-	if first, taken := m.scenes[id]; taken {
+	if first, taken := m.sceneIDs[id]; taken {
 		m.fault(n, "sceneId %s is also that of %s, at %s", n.text, first.key, first.place)
 	} else {
-		m.scenes[id] = object
+		m.sceneIDs[id] = object
 	}
 	return id
 }

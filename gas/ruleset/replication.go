@@ -118,8 +118,10 @@ func (l *loader) compileReplication(root *node, game *Game) {
 	for _, name := range known[1:] {
 		resolve(name, name)
 	}
-	for _, o := range game.SceneObjects {
-		resolve(o.Name, o.Unit)
+	for _, scene := range game.Scenes {
+		for _, o := range scene.SceneObjects {
+			resolve(o.Name, o.Unit)
+		}
 	}
 	for _, key := range []string{"matchPrefab", "playerStatePrefab"} {
 		if n := root.get(key); l.prefabs.has(n.word()) {

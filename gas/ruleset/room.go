@@ -10,22 +10,27 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// compileRoom compiles what a room begins with.
-func (l *loader) compileRoom(root *node) *Game {
-	l.rules.Walls = collect(root.get("walls"), l.compileWall)
+// compileRoom compiles what rooms are made of.
+func (l *loader) compileRoom(root *node, scenes []*node) *Game {
+	l.rules.Scenes = nil
 	game := &Game{
-		Name:    root.get("name").word(),
-		Seats:   root.get("seats").whole(),
-		Players: collect(root.get("players"), func(n *node) string { return l.known(l.units, n) }),
-		Teams:   collect(root.get("teams"), (*node).word),
-		Starts:  collect(root.get("starts"), l.compileStart),
-		NPCs:    collect(root.get("npcs"), l.compileNPC),
+		Name:       root.get("name").word(),
+		Seats:      root.get("seats").whole(),
+		Players:    collect(root.get("players"), func(n *node) string { return l.known(l.units, n) }),
+		UnitChange: UnitChange(root.get("unitChange").whole()),
+		Spectators: root.get("spectators").on(),
+		Teams:      collect(root.get("teams"), (*node).word),
+		Scenes:     mapped(scenes, l.compileScene),
 	}
 	game.PlayerTeams = l.playerTeams(root.get("playerTeams"), game)
-	l.rules.Ground = groundOf(root.get("ground"), game.Starts)
-	l.checkPlaces(root, game)
-	l.compileManifest(root, game)
+	for i, n := range scenes {
+		l.checkPlaces(n, &game.Scenes[i], &l.rules.Scenes[i], game.Players)
+	}
+	l.compileManifest(root, scenes, game)
 	l.compileReplication(root, game)
+	first := &game.Scenes[0]
+	first.Path = cmp.Or(first.Path, game.OnlineScene)
+	game.Starts, game.NPCs, game.SceneObjects = first.Starts, first.NPCs, first.SceneObjects
 	return game
 }
 
@@ -33,44 +38,17 @@ func (l *loader) playerTeams(list *node, game *Game) []string {
 	if named := collect(list, func(n *node) string { return l.known(l.teams, n) }); len(named) > 0 {
 		return named
 	}
-	started := slices.DeleteFunc(slices.Clone(game.Teams), func(team string) bool {
-		return !slices.ContainsFunc(game.Starts, func(s Start) bool { return s.Team == team })
-	})
+	hasStart := map[string]bool{}
+	for _, scene := range game.Scenes {
+		for _, start := range scene.Starts {
+			hasStart[start.Team] = true
+		}
+	}
+	started := slices.DeleteFunc(slices.Clone(game.Teams), func(team string) bool { return !hasStart[team] })
 	if len(started) > 0 {
 		return started
 	}
 	return slices.Clone(game.Teams)
-}
-
-// checkPlaces warns of the starts and NPCs that will not stand where they are written.
-func (l *loader) checkPlaces(root *node, game *Game) {
-	walls := space.NewWalls(l.rules.Walls)
-	inWall := func(at gas.Vec, unit string) bool {
-		id, known := l.units.ids[unit]
-		return known && walls.Overlaps(space.Vec(at), l.rules.Units[id].Radius)
-	}
-	for i, n := range root.get("starts").entries() {
-		at := game.Starts[i].Position
-		if at.Y < l.rules.Ground {
-			l.warn(n, "this start is below the ground, which is at %s; players will be lifted onto it", l.rules.Ground)
-		}
-		if slices.ContainsFunc(game.Players, func(unit string) bool { return inWall(at, unit) }) {
-			l.warn(n, "a player's body overlaps a wall at this start; it will be put beside the wall")
-		}
-	}
-	for i, n := range root.get("npcs").entries() {
-		if npc := game.NPCs[i]; inWall(npc.Position, npc.Unit) {
-			l.warn(n, "the body of this %s overlaps a wall; it will be put beside the wall", npc.Unit)
-		}
-	}
-}
-
-func groundOf(n *node, starts []Start) rules.Value {
-	if n.is(scalarNode) || len(starts) == 0 {
-		return n.value()
-	}
-	lowest := slices.MinFunc(starts, func(a, b Start) int { return cmp.Compare(a.Position.Y, b.Position.Y) })
-	return lowest.Position.Y
 }
 
 // known returns a name, having checked that it is defined.

@@ -25,6 +25,7 @@ const (
 	itemObjectHit
 	ItemObjectRemoved
 	ItemEntityRemoved
+	ItemScenes // the loaded scenes follow
 )
 
 // MaxTickGap bounds the ticks between two messages of changes, and so a client's work for one.
@@ -37,7 +38,7 @@ const (
 	unusual // a number follows with the occurrence and two flags
 )
 
-// Item is an event, or a change to which entities and objects there are.
+// Item is an event, or a change to which entities, objects and scenes there are.
 type Item struct {
 	Kind ItemKind
 	core.Event
@@ -95,7 +96,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 	item.Kind, arg = ItemKind(head&15), head>>4
 	ev := &item.Event
 	switch item.Kind {
-	case ItemPatches, ItemObjectAdded:
+	case ItemPatches, ItemObjectAdded, ItemScenes:
 	case itemActivated:
 		c.activated(s, ev, arg)
 	case itemApplied, itemExecuted, itemImmune:

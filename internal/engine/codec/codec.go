@@ -184,6 +184,27 @@ func (c *Codec) target(t *core.Target, ability rules.AbilityID) {
 	}
 }
 
+// Scenes codes which are loaded. In a game of one scene that takes no bytes.
+func (c *Codec) Scenes(set *rules.SceneSet) {
+	count := len(c.rules().Scenes)
+	if c.Reading() {
+		*set = rules.SceneSet{} // others may share its list
+	}
+	if count == 1 {
+		return
+	}
+	bin.Index(&c.Coder, &set.Main, count)
+	last := rules.SceneID(rules.None)
+	for i := range bin.List(&c.Coder, &set.Additive, count-1) {
+		id := &set.Additive[i]
+		bin.Index(&c.Coder, id, count)
+		if *id <= last || *id == set.Main {
+			c.Failf("scene %d is out of order or loaded twice", *id)
+		}
+		last = *id
+	}
+}
+
 // Request codes what a client sends.
 func (c *Codec) Request(r *core.Request) {
 	c.activation(&r.Activation)

@@ -54,6 +54,7 @@ func (c *Codec) state(s *core.State, maxEntities int) {
 	c.ID(&s.LastEntity)
 	bin.Uint(&c.Coder, &s.LastObject)
 	bin.Range(&c.Coder, &s.LastSeq, 0, core.ServerSeq/2)
+	c.Scenes(&s.Scenes)
 	var lastEntity core.EntityID
 	for i := range bin.List(&c.Coder, &s.Entities, maxEntities) {
 		if c.Reading() {
@@ -228,7 +229,7 @@ func (c *Codec) waiting(r *core.Request) {
 // Input codes the fields that its kind uses.
 func (c *Codec) Input(in *core.Input) {
 	r := c.rules()
-	bin.Range(&c.Coder, &in.Kind, 0, core.InputHandOver)
+	bin.Range(&c.Coder, &in.Kind, 0, core.InputClearObjects)
 	c.ID(&in.Subject)
 	switch in.Kind {
 	case core.InputRequest:
@@ -257,6 +258,8 @@ func (c *Codec) Input(in *core.Input) {
 		c.callerValue(&in.Values, rules.CallerMagnitude)
 	case core.InputMove, core.InputTeleport, core.InputClaim:
 		c.pose(&in.Pose)
+	case core.InputScenes:
+		c.Scenes(&in.Scenes)
 	}
 }
 

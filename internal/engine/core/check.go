@@ -191,7 +191,7 @@ func (w *World) checkReach(from, to Vec, radius Value, want *rules.Targeting) Re
 	switch {
 	case want.Range > 0 && from.Dist(to) > want.Range.Add(radius):
 		return OutOfRange
-	case want.LineOfSight && !w.Rules.Space.Clear(from, to):
+	case want.LineOfSight && !w.Terrain.Walls.Clear(from, to):
 		return NoLineOfSight
 	}
 	return OK

@@ -103,9 +103,9 @@ func (w *World) effort(e *Entity, to Vec) Value {
 
 // limit returns how far toward a place e gets on an allowance, and why, if it falls short by more than its owner may be left to believe.
 func (w *World) limit(e *Entity, wanted Vec, allowance Value) (to Vec, effort Value, reason Reason) {
-	walls, radius := w.Rules.Space, w.Radius(e)
+	walls, radius := w.Terrain.Walls, w.Radius(e)
 	goal := wanted
-	goal.Y = min(max(goal.Y, w.Rules.Ground), w.ceiling(e))
+	goal.Y = min(max(goal.Y, w.Terrain.Ground), w.ceiling(e))
 	offLimits := wanted.Y > goal.Y || wanted.Y < goal.Y-space.Step
 	// The owner's own collider may be slimmer than the body.
 	if free := walls.Free(goal, radius); free.Dist(goal) <= radius.Mul(wallGive).Add(stillMargin) {

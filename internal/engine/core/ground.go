@@ -26,9 +26,9 @@ func (w *World) ground(e *Entity) {
 // freePlace returns the nearest place to at that the walls and the ground allow e.
 func (w *World) freePlace(e *Entity, at Vec) Vec {
 	if e.Private.Air.Falls {
-		at.Y = max(at.Y, w.Rules.Ground)
+		at.Y = max(at.Y, w.Terrain.Ground)
 	}
-	return w.Rules.Space.Free(at, w.Radius(e))
+	return w.Terrain.Walls.Free(at, w.Radius(e))
 }
 
 // takeFooting starts e's jumps and falls afresh, from where the server has put it.
@@ -40,7 +40,7 @@ func (w *World) takeFooting(e *Entity) {
 }
 
 func (w *World) floor(e *Entity) Value {
-	return w.Rules.Space.Floor(e.Position, w.Radius(e), w.Rules.Ground)
+	return w.Terrain.Walls.Floor(e.Position, w.Radius(e), w.Terrain.Ground)
 }
 
 // ceiling returns the greatest height that e's owner may claim.
@@ -84,7 +84,7 @@ func (w *World) dropsAt(e *Entity) Tick {
 }
 
 func (w *World) drop(e *Entity) {
-	walls, radius := w.Rules.Space, w.Radius(e)
+	walls, radius := w.Terrain.Walls, w.Radius(e)
 	below := Vec{X: e.Position.X, Y: w.floor(e), Z: e.Position.Z}
 	to, _ := walls.Slide(e.Position, walls.Free(below, radius), radius)
 	w.walk(e, Pose{Position: to})

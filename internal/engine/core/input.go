@@ -23,6 +23,10 @@ const (
 	InputTeleport                  // Pose
 	InputClaim                     // Pose
 	InputHandOver                  //
+
+	// These have no subject.
+	InputScenes       // Scenes
+	InputClearObjects //
 )
 
 // Input is one thing that enters the world from outside. The seed and the
@@ -37,6 +41,7 @@ type Input struct {
 	Prefix Prefix
 	// Carryover is optional, and never changed; see carryover.go.
 	Carryover *Entity
+	Scenes    rules.SceneSet
 }
 
 // innateSeq is the activation that gives an entity its unit's effects.
@@ -91,6 +96,10 @@ func (w *World) runInput(in *Input, index int) {
 	w.begin(Mix(causeInput, uint64(w.Tick), uint64(index)), in.Activation)
 	w.assure()
 	switch {
+	case in.Kind == InputScenes:
+		w.loadScenes(in.Scenes)
+	case in.Kind == InputClearObjects:
+		w.clearObjects()
 	case in.Kind == InputSpawn && e == nil:
 		w.spawn(in)
 	case e != nil:

@@ -83,7 +83,7 @@ func (w *World) step(e *Entity, pose Pose) {
 	}
 	e.Private.Air = Air{}
 	w.Reschedule(e)
-	walls, radius := w.Rules.Space, w.Radius(e)
+	walls, radius := w.Terrain.Walls, w.Radius(e)
 	if pose.Position.Dist(e.Position) <= maxStep {
 		pose.Position, _ = walls.Slide(e.Position, pose.Position, radius)
 	} else {
@@ -154,7 +154,7 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	if e.Motion.Imposed && !imposed {
 		w.place(e, e.Motion.To)
 	}
-	to := w.Rules.Space.Travel(e.Position, e.Position.Add(offset).Clamp(), w.Radius(e))
+	to := w.Terrain.Walls.Travel(e.Position, e.Position.Add(offset).Clamp(), w.Radius(e))
 	note(w, Pushed{e, offset, to, length})
 	w.warp(e, w.warpOf(s, e, to))
 	if length == 0 {

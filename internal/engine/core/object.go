@@ -33,7 +33,7 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 	if !def.Area {
 		at = s.origin.Add(dir.WithLen(def.Offset)).Clamp()
 		if !def.ThroughWalls {
-			at = w.Rules.Space.Reach(s.origin, at, wallGap)
+			at = w.Terrain.Walls.Reach(s.origin, at, wallGap)
 		}
 	}
 

@@ -62,8 +62,8 @@ func (w *World) nextLeg(o *Object, def *rules.Object) (leg Leg, stopped bool) {
 		length = max(def.Range.Sub(perTick.Mul(Value(age-1)*one)), 0)
 	}
 	leg = Leg{From: o.Position, To: o.Position.Add(o.Facing.WithLen(length)).Clamp(), Share: one}
-	if !def.ThroughWalls && !w.Rules.Space.Clear(leg.From, leg.To) {
-		leg.To = w.Rules.Space.Reach(leg.From, leg.To, wallGap)
+	if !def.ThroughWalls && !w.Terrain.Walls.Clear(leg.From, leg.To) {
+		leg.To = w.Terrain.Walls.Reach(leg.From, leg.To, wallGap)
 		stopped = true
 		length = leg.From.Dist(leg.To)
 	}
@@ -139,7 +139,7 @@ func (w *World) sweepBodies(o *Object, leg Leg) {
 		}
 		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, def.Radius.Add(w.Radius(e)))
 		// A wide projectile must not reach a body through the wall that it stands behind.
-		if hit && (def.ThroughWalls || w.Rules.Space.Clear(leg.At(distance), body)) {
+		if hit && (def.ThroughWalls || w.Terrain.Walls.Clear(leg.At(distance), body)) {
 			w.found = append(w.found, candidate{e, distance})
 		}
 	}

@@ -67,7 +67,7 @@ func (w *World) search(s *scope, center, dir Vec, q *Query) {
 		if !s.picks(e, &q.Filter) || !q.Shape.Touches(center, dir, at, w.Radius(e)) {
 			continue
 		}
-		if q.ThroughWalls || w.Rules.Space.Clear(center, at) {
+		if q.ThroughWalls || w.Terrain.Walls.Clear(center, at) {
 			w.found = append(w.found, candidate{e, center.Dist(at)})
 		}
 	}

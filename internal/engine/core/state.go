@@ -43,6 +43,8 @@ type State struct {
 	LastObject uint32   `fact:"projectiles and areas made so far"`
 	LastSeq    uint64   `fact:"activations started by the server so far"`
 
+	Scenes rules.SceneSet `fact:""`
+
 	Entities []*Entity // by id
 	Objects  []*Object // by id
 	Leavers  []Leaver  `fact:"last numbers of entity"` // by id

@@ -35,9 +35,12 @@ const (
 
 type World struct {
 	State
-	Rules  *rules.Rules
+	Rules *rules.Rules
+	// Sealed is the world's own fork, which answers for its terrain.
 	Sealed *rules.Sealed
-	Tracer Tracer // optional
+	// Terrain follows from Scenes.
+	Terrain *rules.Terrain
+	Tracer  Tracer // optional
 	// Budget, if not 0, is how many more actions and events may come before Step panics.
 	// It is for logs, whose inputs no server has limited.
 	Budget int
@@ -142,10 +145,11 @@ type bookkeeping struct {
 
 // New returns an empty world. Other modes than Authority use the client's rules.
 func New(sealed *rules.Sealed, mode Mode, seed uint64, extensions Extensions) *World {
-	w := &World{Sealed: sealed, Rules: sealed.Full(), mode: mode, extensions: extensions, byID: map[EntityID]*Entity{}}
+	w := &World{Sealed: sealed.Fork(), Rules: sealed.Full(), mode: mode, extensions: extensions, byID: map[EntityID]*Entity{}}
 	if mode != Authority {
 		w.Rules = sealed.Client()
 	}
+	w.Terrain = w.Rules.Terrain(w.Scenes)
 	w.Seed, w.sealed.world = seed, w
 	w.lent = Sealed{world: w, lent: true}
 	w.sums = make([]attributes.Aggregator, len(w.Rules.Attributes))
@@ -216,6 +220,7 @@ func (w *World) Remove(id EntityID) {
 // Load replaces the world's state with s, which it takes over.
 func (w *World) Load(s State) {
 	w.clear()
+	w.AdoptScenes(s.Scenes)
 	w.State = s
 	w.Entities, w.Inputs, w.leaving = nil, nil, nil
 	for i := range s.Inputs {
@@ -236,6 +241,7 @@ func (w *World) CopyFrom(src *World) {
 	w.spareObjects = append(w.spareObjects, w.Objects...)
 	w.clear()
 	w.Tick = src.Tick
+	w.setTerrain(src.Scenes, src.Terrain)
 	w.Objects = w.Objects[:0]
 	for _, from := range src.Entities {
 		e := take(&w.spare)

@@ -18,6 +18,8 @@ const (
 	MaxEncoded = 4 << 20
 	// MaxAttributes is lower than MaxEntries because every unit and entity has a slot for each.
 	MaxAttributes = 1 << 10
+	// MaxScenes is lower too, because each loaded scene adds to every question about walls.
+	MaxScenes = 1 << 12
 	// maxTagDepth is the most parts that a dotted name has room for.
 	maxTagDepth = (MaxName + 1) / 2
 )
@@ -98,12 +100,7 @@ func (c *codec) rules() {
 	list(c, &r.Calculations, MaxEntries, c.name)
 	list(c, &r.CustomAbilities, MaxEntries, c.name)
 	list(c, &r.Tables, MaxEntries, c.table)
-	list(c, &r.Walls, MaxEntries, c.wall)
-	if c.r.Format >= 2 {
-		c.height(&r.Ground)
-	} else if c.Reading() {
-		r.Ground = -space.Limit
-	}
+	c.scenes()
 	c.tagTable()
 
 	// The tables refer to each other, so all their sizes come first.
@@ -126,7 +123,7 @@ func (c *codec) rules() {
 	each(r.Units, c.unit)
 	each(r.Actions, c.action)
 
-	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0
+	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0 && len(r.Scenes) > 0
 	if !hasFirstNames || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {
 		c.Failf("a built-in entry is missing")
 	}
@@ -208,6 +205,26 @@ func (c *codec) instr(in *Instr) {
 		bin.Index(c.Coder, &in.Arg, len(c.r.CallerValues))
 	case OpCalc:
 		bin.Index(c.Coder, &in.Arg, len(c.r.Calculations))
+	}
+}
+
+func (c *codec) scenes() {
+	if c.r.Format >= 2 {
+		list(c, &c.r.Scenes, MaxScenes, c.scene)
+		return
+	}
+	if c.Reading() {
+		c.r.Scenes = []Scene{{Ground: -space.Limit, HasGround: true}}
+	}
+	list(c, &c.r.Scenes[0].Walls, MaxEntries, c.wall)
+}
+
+func (c *codec) scene(s *Scene) {
+	c.name(&s.Name)
+	list(c, &s.Walls, MaxEntries, c.wall)
+	c.Flags(&s.HasGround)
+	if s.HasGround {
+		c.height(&s.Ground)
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // maxLinkSteps bounds the walks from abilities and objects to all that they lead
@@ -15,8 +13,7 @@ const maxLinkSteps = 1 << 22
 // Linked is what Link works out from the tables.
 type Linked struct {
 	AttrOrder []AttrID // every bound before what it bounds
-	Space     *space.Walls
-	MaxRadius Value // of any unit
+	MaxRadius Value    // of any unit
 	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
 	SecretValues []bool
 	Triggers     []AbilityID // the triggered abilities
@@ -27,14 +24,15 @@ type Linked struct {
 	AbilityByName map[string]AbilityID
 	UnitByName    map[string]UnitID
 	TeamByName    map[string]TeamID
+	SceneByName   map[string]SceneID
 
+	first *Terrain // of the first scene alone
 	steps int
 }
 
 // Link fills in the derived fields, which must not be set yet. Every index must already be in range.
 func (r *Rules) Link() error {
 	r.Linked = Linked{
-		Space:         space.NewWalls(r.Walls),
 		AttrByName:    index[AttrID](r.Attributes, func(a *Attribute) string { return a.Name }),
 		TagByName:     index[TagID](r.Tags, func(t *Tag) string { return t.Name }),
 		EffectByName:  index[EffectID](r.Effects, func(e *Effect) string { return e.Name }),
@@ -42,6 +40,7 @@ func (r *Rules) Link() error {
 		UnitByName:    index[UnitID](r.Units, func(u *Unit) string { return u.Name }),
 		TeamByName:    index[TeamID](r.Teams, func(name *string) string { return *name }),
 	}
+	r.linkScenes()
 	if err := r.orderAttributes(); err != nil {
 		return err
 	}

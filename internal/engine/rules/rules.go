@@ -7,7 +7,6 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/cooldowns"
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 type (
@@ -24,6 +23,7 @@ type (
 	ActionID  int32
 	ObjectID  int32
 	UnitID    int32
+	SceneID   int32
 	// CueID 0 is no cue.
 	CueID int32
 	// TeamID 0 is no team: an enemy of everyone else.
@@ -78,8 +78,8 @@ type Rules struct {
 	Units      []Unit
 	// Actions[i] for i < len(Effects) is Direct(i); authored actions follow.
 	Actions []Action
-	Walls   []space.Wall
-	Ground  Value // the height that no player goes below
+	// Scenes is never empty. A world begins with the first.
+	Scenes []Scene
 
 	Tables          [][]Value // per-level values, none empty
 	Cues            []string
@@ -101,6 +101,7 @@ func New() *Rules {
 			{"State", None}, {"State.Dead", 0},
 			{"Event", None}, {"Event.Death", 2}, {"Event.Kill", 2}, {"Event.Respawn", 2},
 		},
+		Scenes:       []Scene{{}},
 		Cues:         []string{""},
 		Teams:        []string{""},
 		CallerValues: []string{"Magnitude"},

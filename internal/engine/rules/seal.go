@@ -3,6 +3,7 @@ package rules
 import (
 	"crypto/sha256"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/attributes"
 )
@@ -21,6 +22,8 @@ type Sealed struct {
 	full, client     *Rules
 	fullID, clientID Hash
 	encodedClient    []byte
+	// terrain is set only in a fork. It is atomic because any goroutine may use rules.
+	terrain *atomic.Pointer[Terrain]
 }
 
 // Seal checks and links r, and makes the copy that clients get.
@@ -66,6 +69,36 @@ func (s *Sealed) FullHash() Hash        { return s.fullID }
 func (s *Sealed) Client() *Rules        { return s.client }
 func (s *Sealed) ClientHash() Hash      { return s.clientID }
 func (s *Sealed) EncodedClient() []byte { return s.encodedClient }
+
+// Fork returns the same rules with a terrain of their own, which is at first that of the first scene.
+// A game of one scene has only that terrain, so its rules are returned as they are.
+func (s *Sealed) Fork() *Sealed {
+	if len(s.full.Scenes) == 1 {
+		return s
+	}
+	fork := *s
+	fork.terrain = new(atomic.Pointer[Terrain])
+	fork.terrain.Store(s.full.first)
+	return &fork
+}
+
+// SetTerrain is for what Fork returned.
+func (s *Sealed) SetTerrain(t *Terrain) {
+	if len(s.full.Scenes) > 1 {
+		s.terrain.Store(t)
+	}
+}
+
+// Terrain returns nil if the game has several scenes and s is no fork.
+func (s *Sealed) Terrain() *Terrain {
+	switch {
+	case len(s.full.Scenes) == 1:
+		return s.full.first
+	case s.terrain == nil:
+		return nil
+	}
+	return s.terrain.Load()
+}
 
 // strip removes what only the server may know or decide.
 func (r *Rules) strip() {

@@ -93,7 +93,7 @@ func (w *Walls) nudge(at Vec, radius value) (Vec, bool) {
 
 // leave moves a body in a fine direction until it is in no wall. Walls are convex, so it meets none twice.
 func (w *Walls) leave(at, dir Vec, radius value) Vec {
-	for range w.nodes {
+	for range w.size() {
 		s := w.overlapped(at, radius)
 		if s == nil || !at.Valid() {
 			break

@@ -8,8 +8,11 @@ import (
 
 // Walls is an index of static walls. It never changes, so any goroutine may use it. A nil *Walls is open space.
 type Walls struct {
-	nodes []node // a tree of bounding boxes, each node followed by its descendants
+	trees []tree // none empty
 }
+
+// tree holds bounding boxes, each node followed by its descendants.
+type tree []node
 
 type node struct {
 	low, high Vec
@@ -23,29 +26,47 @@ func NewWalls(walls []Wall) *Walls {
 	for i, wall := range walls {
 		solids[i] = newSolid(wall)
 	}
-	w := &Walls{nodes: make([]node, 0, 2*len(walls))}
-	if len(solids) > 0 {
-		w.build(solids)
+	if len(solids) == 0 {
+		return &Walls{}
 	}
-	return w
+	t := make(tree, 0, 2*len(walls))
+	t.build(solids)
+	return &Walls{trees: []tree{t}}
+}
+
+// Join returns one index of the walls of several, and shares their storage.
+func Join(parts ...*Walls) *Walls {
+	var joined Walls
+	for _, part := range parts {
+		joined.trees = append(joined.trees, part.trees...)
+	}
+	return &joined
+}
+
+// size is at least the number of walls.
+func (w *Walls) size() (nodes int) {
+	for _, t := range w.trees {
+		nodes += len(t)
+	}
+	return nodes
 }
 
 // build appends the tree over solids and returns its root.
-func (w *Walls) build(solids []solid) node {
-	index := len(w.nodes)
-	w.nodes = append(w.nodes, node{})
+func (t *tree) build(solids []solid) node {
+	index := len(*t)
+	*t = append(*t, node{})
 	var root node
 	if len(solids) == 1 {
 		root.leaf = &solids[0]
 		root.low, root.high = root.leaf.bounds()
 	} else {
 		cut := partition(solids)
-		left, right := w.build(solids[:cut]), w.build(solids[cut:])
+		left, right := t.build(solids[:cut]), t.build(solids[cut:])
 		root.low = left.low.atMost(right.low)
 		root.high = left.high.atLeast(right.high)
 	}
-	root.after = len(w.nodes)
-	w.nodes[index] = root
+	root.after = len(*t)
+	(*t)[index] = root
 	return root
 }
 
@@ -87,8 +108,16 @@ func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 		return 0, false
 	}
 	path, nearest := newSegment(from, to), nowhere
-	for i := 0; i < len(w.nodes); {
-		n := &w.nodes[i]
+	for _, t := range w.trees {
+		nearest = t.cast(path, nearest)
+	}
+	return nearest.first()
+}
+
+// cast returns the earlier of nearest and the path's first span in a wall.
+func (t tree) cast(path segment, nearest span) span {
+	for i := 0; i < len(t); {
+		n := &t[i]
 		if in := path.inBox(n.low, n.high); in.empty() || in.enter > nearest.enter {
 			i = n.after
 			continue
@@ -100,22 +129,27 @@ func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 		}
 		i++
 	}
-	return nearest.first()
+	return nearest
 }
 
 // near yields the walls that may be within reach of a path.
 func (w *Walls) near(path segment, reach value) iter.Seq[*solid] {
 	return func(yield func(*solid) bool) {
-		for i := 0; w != nil && i < len(w.nodes); {
-			n := &w.nodes[i]
-			if path.inBox(n.low.Sub(splat(reach)), n.high.Add(splat(reach))).empty() {
-				i = n.after
-				continue
+		if w == nil {
+			return
+		}
+		for _, t := range w.trees {
+			for i := 0; i < len(t); {
+				n := &t[i]
+				if path.inBox(n.low.Sub(splat(reach)), n.high.Add(splat(reach))).empty() {
+					i = n.after
+					continue
+				}
+				if n.leaf != nil && !yield(n.leaf) {
+					return
+				}
+				i++
 			}
-			if n.leaf != nil && !yield(n.leaf) {
-				return
-			}
-			i++
 		}
 	}
 }

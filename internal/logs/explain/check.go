@@ -214,7 +214,7 @@ func (t *tracer) inReach(s *span, def *rules.Ability) []*node {
 	return []*node{step.say("%s, within a range of %v", step.Text, def.Target.Range)}
 }
 
-// wall names the first wall on a way, by its place in the game's list.
+// wall names the first wall on a way, by its place in its scene's list.
 func (t *tracer) wall(from, to core.Vec) string {
 	return t.firstWall(func(wall *space.Walls) (core.Value, bool) { return wall.Cast(from, to) })
 }
@@ -228,18 +228,25 @@ func (t *tracer) obstacle(e *core.Entity, to core.Vec) string {
 }
 
 func (t *tracer) firstWall(meet func(*space.Walls) (distance core.Value, hit bool)) string {
-	walls := t.w.Rules.Walls
-	first, nearest := -1, core.Value(0)
-	for i := range walls {
-		if distance, hit := meet(space.NewWalls(walls[i : i+1])); hit && (first < 0 || distance < nearest) {
-			first, nearest = i, distance
+	name, found, nearest := "a wall", false, core.Value(0)
+	for _, id := range t.w.Scenes.IDs() {
+		scene := &t.w.Rules.Scenes[id]
+		for i := range scene.Walls {
+			if distance, hit := meet(space.NewWalls(scene.Walls[i : i+1])); hit && (!found || distance < nearest) {
+				name, found, nearest = wallName(scene, i), true, distance
+			}
 		}
 	}
-	if first < 0 {
-		return "a wall"
+	return name
+}
+
+func wallName(scene *rules.Scene, i int) string {
+	name, wall := fmt.Sprintf("wall %d", i+1), &scene.Walls[i]
+	if scene.Name != "" {
+		name += " of the scene " + scene.Name
 	}
-	kind := map[space.WallKind]string{space.BoxWall: "box", space.SphereWall: "sphere", space.CapsuleWall: "capsule"}[walls[first].Kind]
-	return fmt.Sprintf("wall %d (the %s at %s)", first+1, kind, point(walls[first].Center))
+	kind := map[space.WallKind]string{space.BoxWall: "box", space.SphereWall: "sphere", space.CapsuleWall: "capsule"}[wall.Kind]
+	return fmt.Sprintf("%s (the %s at %s)", name, kind, point(wall.Center))
 }
 
 // unmet tells each part of a requirement that e fails. The tags of the ability that runs under own do not count.

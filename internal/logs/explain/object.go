@@ -99,7 +99,7 @@ func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, 
 	}
 	distance, body, _ := sweep(by)
 	from := f.At(distance)
-	hidden := !def.ThroughWalls && !t.w.Rules.Space.Clear(from, body)
+	hidden := !def.ThroughWalls && !t.w.Terrain.Walls.Clear(from, body)
 	m = miss{entity: e.ID, gap: by, fit: unfit == "", tick: t.w.Tick}
 	switch {
 	case unfit != "":

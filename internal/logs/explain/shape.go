@@ -85,7 +85,7 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 		m.text = "was inside, but " + unfit
 	case by > 0:
 		m.text = fmt.Sprintf("was %s outside, %s", length(by), t.standing(e, at))
-	case !q.ThroughWalls && !t.w.Rules.Space.Clear(q.Center, at):
+	case !q.ThroughWalls && !t.w.Terrain.Walls.Clear(q.Center, at):
 		m.text = "was inside, but behind " + t.wall(q.Center, at)
 	default:
 		m.text = fmt.Sprintf("was inside, but it takes only the nearest %d", q.Limit)

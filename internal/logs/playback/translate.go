@@ -29,6 +29,7 @@ func tablesOf(r *rules.Rules) map[reflect.Type]*table {
 		reflect.TypeFor[rules.AbilityID](): newTable("ability", r.Abilities),
 		reflect.TypeFor[rules.ObjectID]():  newTable("projectile or area", r.Objects),
 		reflect.TypeFor[rules.UnitID]():    newTable("unit", r.Units),
+		reflect.TypeFor[rules.SceneID]():   newTable("scene", r.Scenes),
 		reflect.TypeFor[rules.TeamID]():    {kind: "team", names: r.Teams},
 		reflect.TypeFor[callerID]():        {kind: "caller value", names: r.CallerValues},
 	}
@@ -66,6 +67,10 @@ func newTranslator(from, to *rules.Rules) *translator {
 			own.to = append(own.to, slices.Index(other.names, name)) // None is -1 too
 		}
 	}
+	// A game that names no scenes has only a first one.
+	if from.Scenes[0].Name == "" || to.Scenes[0].Name == "" {
+		tableOf[rules.SceneID](t).to[0] = 0
+	}
 	return t
 }
 
@@ -91,6 +96,19 @@ func (t *translator) input(w *core.World, in *core.Input) (lacks string) {
 		return t.carry((*rules.TagID)(&in.Def))
 	}
 	return ""
+}
+
+// scenes returns a set as the other game has it, and names the scenes that it lacks. Its first stands in for a main one.
+func (t *translator) scenes(set rules.SceneSet) (carried rules.SceneSet, lacking []string) {
+	var ids []rules.SceneID
+	for _, id := range set.IDs() {
+		if lacks := t.carry(&id); lacks != "" {
+			lacking = append(lacking, lacks)
+		} else {
+			ids = append(ids, id)
+		}
+	}
+	return rules.NewSceneSet(max(placeOf(t, set.Main), 0), ids), lacking
 }
 
 // values drops those that the other game does not read.

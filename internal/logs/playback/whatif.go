@@ -52,6 +52,7 @@ func (x *whatif) load(original *core.World, gap bool) {
 	s := original.State
 	s.Entities, s.Objects, s.Inputs = nil, nil, nil
 	x.carry(&s) // what is left is the room's own, such as its leavers
+	s.Scenes = x.scenesFor(original.Scenes)
 	for _, src := range original.Entities {
 		if e, lacks := x.entity(x.world, src); e != nil {
 			s.Entities = append(s.Entities, e)
@@ -79,6 +80,8 @@ func (x *whatif) step(original *core.World) {
 		switch {
 		case lacks != "":
 			x.skip(&in, lacks)
+		case in.Kind == core.InputScenes:
+			in.Scenes = x.scenesFor(in.Scenes)
 		case in.Kind == core.InputRequest && in.Placed:
 			// The client would have heard of this world's jumps as it did of the original's.
 			if was, now := original.Entity(in.Entity), w.Entity(in.Entity); was != nil && now != nil {
@@ -88,6 +91,15 @@ func (x *whatif) step(original *core.World) {
 		w.Queue(&in)
 	}
 	step(w)
+}
+
+// scenesFor counts each scene that the other game lacks as skipped.
+func (x *whatif) scenesFor(recorded rules.SceneSet) rules.SceneSet {
+	set, lacking := x.scenes(recorded)
+	for _, lacks := range lacking {
+		x.skipped[lacks]++
+	}
+	return set
 }
 
 // skip leaves an input that does nothing, because rolls depend on each input's place in its tick.

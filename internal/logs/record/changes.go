@@ -39,6 +39,7 @@ type shadow struct {
 	objects    []core.Object
 	lastObject uint32
 	leavers    []core.Leaver // which never change, so their ids tell lists apart
+	scenes     rules.SceneSet
 }
 
 func (s *shadow) reset(w *core.World) {
@@ -50,6 +51,7 @@ func (s *shadow) reset(w *core.World) {
 		s.entities[e.ID].CopyWithPrivate(e)
 	}
 	s.keepObjects(w)
+	s.scenes = w.Scenes
 	s.leavers = append(s.leavers[:0], w.Leavers...)
 }
 
@@ -185,6 +187,14 @@ func readObjects(c *codec.Codec) {
 		default:
 			c.Failf("object %d is not as its change assumes", id)
 		}
+	}
+}
+
+// writeScenes writes the loaded scenes if they have changed.
+func (s *shadow) writeScenes(c *codec.Codec) {
+	if !s.scenes.Equal(c.World.Scenes) {
+		s.scenes = c.World.Scenes
+		c.Scenes(&s.scenes)
 	}
 }
 

@@ -31,6 +31,7 @@ const (
 	typeNote
 	typePlayer
 	typeLeavers
+	typeScenes
 )
 
 // What became of an entity or object, in the low bits beside its id.

@@ -9,6 +9,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 )
 
@@ -138,7 +139,7 @@ func (r *Reader) record() (done bool, err error) {
 	c.Read(rest[:size])
 	r.rest.Read(rest[size:])
 	switch {
-	case recordType > typeLeavers:
+	case recordType > typeScenes:
 		return false, nil
 	case recordType == typePlayer:
 		var player Note
@@ -199,6 +200,11 @@ func (r *Reader) tickRecord(recordType uint64) {
 		readObjects(c)
 	case typeLeavers:
 		c.Leavers(&w.Leavers)
+	case typeScenes:
+		var scenes rules.SceneSet
+		if c.Scenes(&scenes); c.Err() == nil {
+			w.AdoptScenes(scenes)
+		}
 	case typeNote:
 		var n Note
 		if !n.code(c) {

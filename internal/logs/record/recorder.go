@@ -143,6 +143,8 @@ func (r *Recorder) After() {
 	r.sealAny(typeObjects)
 	r.shadow.writeLeavers(c)
 	r.sealAny(typeLeavers)
+	r.shadow.writeScenes(c)
+	r.sealAny(typeScenes)
 	r.phase = stepped
 	r.flooded = r.flooded || verdicts > maxPerEntry
 }

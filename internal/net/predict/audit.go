@@ -18,6 +18,8 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	c := codec.Codec{World: fresh}
 	c.Read(body)
 	c.Tick(&fresh.Tick)
+	var scenes rules.SceneSet
+	c.Scenes(&scenes)
 	for i := range bin.List(&c.Coder, &fresh.Objects, core.MaxObjects) {
 		fresh.Objects[i] = new(core.Object)
 		c.Object(fresh.Objects[i])
@@ -29,7 +31,7 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	if err := c.Err(); err != nil {
 		return "", fmt.Errorf("malformed audit: %w", err)
 	}
-	fresh.Load(core.State{Tick: fresh.Tick, Entities: entities, Objects: fresh.Objects})
+	fresh.Load(core.State{Tick: fresh.Tick, Scenes: scenes, Entities: entities, Objects: fresh.Objects})
 	p.applyPlaces()
 	if d := p.compare(p.confirmed, fresh); d != "" {
 		return fmt.Sprintf("confirmed at tick %d: %s", fresh.Tick, d), nil
@@ -50,6 +52,9 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 }
 
 func (p *Predictor) compare(got, want *core.World) string {
+	if !got.Scenes.Equal(want.Scenes) {
+		return "other scenes are loaded"
+	}
 	if len(got.Entities) != len(want.Entities) || len(got.Objects) != len(want.Objects) {
 		return fmt.Sprintf("%d entities and %d objects, not %d and %d", len(got.Entities), len(got.Objects), len(want.Entities), len(want.Objects))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // Snapshot takes the body of a snapshot message: entities that have come into
@@ -17,6 +18,8 @@ func (p *Predictor) Snapshot(body []byte) error {
 	c := codec.Codec{World: core.New(p.confirmed.Sealed, core.Derive, 0, core.Extensions{})}
 	c.Read(body)
 	c.Tick(&c.World.Tick)
+	var scenes rules.SceneSet
+	c.Scenes(&scenes)
 	entities := readEntities(&c, p.staying())
 	if c.World.Tick == 0 || p.started && c.World.Tick <= p.confirmed.Tick {
 		c.Failf("its tick %d has passed", c.World.Tick)
@@ -24,6 +27,11 @@ func (p *Predictor) Snapshot(body []byte) error {
 	if err := c.Err(); err != nil {
 		return fmt.Errorf("malformed snapshot: %w", err)
 	}
+	// A confirmed state that goes on has the ticks before this one still to derive. It is told in the changes.
+	if !p.started || p.away {
+		p.confirmed.AdoptScenes(scenes)
+	}
+	p.view.AdoptScenes(scenes)
 	if !p.started {
 		p.started = true
 		p.confirmed.Tick = c.World.Tick - 1
@@ -105,6 +113,11 @@ func (p *Predictor) take(item *codec.Item) {
 		p.takePatches()
 	case codec.ItemEntityRemoved:
 		p.remove(item.Entity)
+	case codec.ItemScenes:
+		var scenes rules.SceneSet
+		if p.codec.Scenes(&scenes); p.codec.Err() == nil {
+			w.AdoptScenes(scenes)
+		}
 	case codec.ItemObjectAdded:
 		o := new(core.Object)
 		p.codec.Object(o)

@@ -33,6 +33,8 @@ type Peer struct {
 	// sentTick is the client's confirmed tick, once started.
 	started  bool
 	sentTick core.Tick
+	// scenes are those of the client's confirmed state, once started.
+	scenes rules.SceneSet
 
 	waiting []core.EntityID
 
@@ -42,6 +44,7 @@ type Peer struct {
 	// sighted holds the tick that the peer was given as the birth of each projectile of an unseen source.
 	sighted map[uint32]core.Tick
 
+	wantStart    bool
 	wantSnapshot bool // even of nothing
 	wantChanges  bool // even if there are none: they complete a snapshot
 	wantAudit    bool
@@ -86,12 +89,17 @@ func (p *Peer) Show(id gas.EntityID) {
 	v.joinAudience()
 	t.viewers = append(t.viewers, v)
 	p.viewers[id] = v
-	p.start()
+	p.Start()
 }
 
-func (p *Peer) start() {
-	if !p.started {
-		p.started, p.wantSnapshot, p.sentTick = true, true, p.replicator.world.Tick-1
+// Start makes the next Update write the peer's first snapshot, even of nothing. Show and LookAround do so too.
+func (p *Peer) Start() { p.wantStart = true }
+
+// begin is the first part of an Update.
+func (p *Peer) begin() {
+	if w := p.replicator.world; p.wantStart && !p.started {
+		p.started, p.wantSnapshot = true, true
+		p.sentTick, p.scenes = w.Tick-1, w.Scenes
 	}
 }
 

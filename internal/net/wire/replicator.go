@@ -115,6 +115,8 @@ func (r *Replicator) Update() {
 	w := r.world
 	r.deriver.Tick = w.Tick
 	for _, p := range r.peers {
+		p.begin()
+		p.writeScenes()
 		p.lookForObjects()
 	}
 	for _, touch := range w.Touches {
@@ -230,7 +232,7 @@ const cover = 2 * attributes.One
 // the entities that it sees are sent anyway. Once sent, one is followed to its end.
 func (p *Peer) LookAround(center gas.Vec, radius attributes.Value) {
 	p.looking, p.center, p.radius = true, space.Vec(center), radius
-	p.start()
+	p.Start()
 }
 
 func (p *Peer) lookForObjects() {

@@ -26,6 +26,19 @@ func (p *Peer) writeItem(item codec.Item) {
 	p.items = r.written()
 }
 
+// writeScenes tells of scenes that were loaded or unloaded, whatever the peer sees.
+func (p *Peer) writeScenes() {
+	r := p.replicator
+	if !p.started || p.scenes.Equal(r.world.Scenes) {
+		return
+	}
+	p.scenes = r.world.Scenes
+	p.writeItem(codec.Item{Kind: codec.ItemScenes})
+	r.codec.Write(p.items)
+	r.codec.Scenes(&p.scenes)
+	p.items = r.written()
+}
+
 // writeSnapshot encodes the entities that have come into view, and gives each a baseline.
 func (p *Peer) writeSnapshot() {
 	r := p.replicator
@@ -34,6 +47,7 @@ func (p *Peer) writeSnapshot() {
 	}
 	r.codec.Write(p.snapshot[:0])
 	r.codec.Tick(&r.deriver.Tick)
+	r.codec.Scenes(&p.scenes)
 	for _, v := range p.fresh {
 		t := v.track
 		r.project(&r.truth, t.entity, v.audience)
@@ -130,6 +144,7 @@ func (p *Peer) auditBody() []byte {
 	r := p.replicator
 	r.codec.Write(nil)
 	r.codec.Tick(&r.deriver.Tick)
+	r.codec.Scenes(&r.world.Scenes)
 	known := slices.DeleteFunc(slices.Clone(r.world.Objects), func(o *core.Object) bool { return !slices.Contains(r.flights[o.ID], p) })
 	r.codec.Count(len(known), core.MaxObjects)
 	body := r.written()

@@ -22,7 +22,7 @@ internal sealed class ApiDump
             t.Entity = entity.Id;
             t.Check(entity.Id);
             t.Check((long)entity.RelationTo(previous.Id));
-            t.Check(view.Rules.Space.Clear(previous.Position, entity.Position));
+            t.Check(view.Walls.Clear(previous.Position, entity.Position));
             CheckComponent(t, entity, view.Rules);
             CheckLists(t, entity, view.Rules);
             previous = entity;

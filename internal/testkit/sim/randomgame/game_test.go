@@ -59,6 +59,11 @@ func TestShrinkingKeepsWhatIsWanted(t *testing.T) {
 var leftOut = map[string]string{
 	"game.content":                  "it only turns clients away",
 	"game.onlineScene":              "it only tells Unity what to load",
+	"game.unitChange":               "it is for clients that choose their units",
+	"game.unitChange=never":         "likewise",
+	"game.unitChange=dead":          "likewise",
+	"game.unitChange=always":        "likewise",
+	"game.spectators":               "every client of a trial has a player",
 	"component.child":               "the server passes such a component over",
 	"component.syncPosition":        "without it a transform is as good as none",
 	"component.syncMode":            "it is for components that are written in Go",

@@ -18,7 +18,7 @@ type terrain struct {
 }
 
 func terrainOf(text randomgame.Game, game *ruleset.Game) terrain {
-	t := terrain{walls: (*rules.Sealed)(game.Rules).Full().Walls}
+	t := terrain{walls: (*rules.Sealed)(game.Rules).Full().Scenes[0].Walls}
 	for i, start := range game.Starts {
 		if i == 0 || start.Position.Y < t.ground {
 			t.ground = start.Position.Y

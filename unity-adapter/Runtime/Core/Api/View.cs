@@ -20,6 +20,9 @@ namespace GasMirror
         /// <summary>The game's rules.</summary>
         public Tables Rules => world.Rules;
 
+        /// <summary>The walls of the scenes that are loaded.</summary>
+        public Walls Walls => world.Walls;
+
         /// <summary>Returns the entity with that netId, which need not exist.</summary>
         public AbilitySystemComponent Entity(uint id) => new AbilitySystemComponent(world, id);
 

@@ -25,6 +25,23 @@ namespace GasMirror.Core
             _ => false,
         };
 
+        /// <summary>Reads which scenes are loaded, as <see cref="World.Scenes"/> has them. In a game of one scene that takes no bytes.</summary>
+        public int[] Scenes()
+        {
+            int count = rules.Scenes.Length;
+            if (count == 1) return World.FirstScene;
+            int main = r.Index(count), last = Tables.None;
+            var scenes = new int[1 + r.Count(count - 1)];
+            scenes[0] = main;
+            for (int i = 1; i < scenes.Length; i++)
+            {
+                int id = r.Index(count);
+                if (id <= last || id == main) throw new ProtocolException($"scene {id} is out of order or loaded twice");
+                scenes[i] = last = id;
+            }
+            return scenes;
+        }
+
         /// <summary>Reads one item. It leaves an event's tick, GUID and place to the caller, and the unit of one who died.</summary>
         public void ReadItem(ItemStream s, out Item item)
         {
@@ -33,7 +50,7 @@ namespace GasMirror.Core
             ref Event ev = ref item.Event;
             switch (item.Kind)
             {
-                case ItemKind.Patches or ItemKind.ObjectAdded:
+                case ItemKind.Patches or ItemKind.ObjectAdded or ItemKind.Scenes:
                     break;
                 case ItemKind.Activated:
                     Activated(s, ref ev, arg);

@@ -22,9 +22,11 @@ namespace GasMirror.Core
         ObjectHit,
         ObjectRemoved,
         EntityRemoved,
+        /// <summary>The loaded scenes follow.</summary>
+        Scenes,
     }
 
-    /// <summary>An event, or a change to which entities and objects there are.</summary>
+    /// <summary>An event, or a change to which entities, objects and scenes there are.</summary>
     internal struct Item
     {
         public ItemKind Kind;

@@ -147,7 +147,7 @@ namespace GasMirror.Core
         private Reason CheckReach(Vec from, Vec to, Value radius, Targeting want)
         {
             if (want.Range > Value.Zero && from.Dist(to) > want.Range + radius) return Reason.OutOfRange;
-            return want.LineOfSight && !Rules.Space.Clear(from, to) ? Reason.NoLineOfSight : Reason.OK;
+            return want.LineOfSight && !Walls.Clear(from, to) ? Reason.NoLineOfSight : Reason.OK;
         }
     }
 }

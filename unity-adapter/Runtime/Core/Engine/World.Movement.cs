@@ -24,7 +24,7 @@ namespace GasMirror.Core
             if (e.Dead || offset.IsZero()) return;
             // A knockback stands: the entity's own move starts where that ends.
             if (e.Motion.Imposed && !s.Imposes(e)) Place(e, e.Motion.To);
-            Vec to = Rules.Space.Travel(e.Position, (e.Position + offset).Clamp(), Rules.Units[e.Unit].Radius);
+            Vec to = Walls.Travel(e.Position, (e.Position + offset).Clamp(), Rules.Units[e.Unit].Radius);
             e.Warps += Warp.Of(s, e, to);
             e.Motion = default;
             Mark(e);

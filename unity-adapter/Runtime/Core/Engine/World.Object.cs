@@ -27,7 +27,7 @@ namespace GasMirror.Core
             if (!def.Area)
             {
                 at = (s.Origin + dir.WithLen(def.Offset)).Clamp();
-                if (!def.ThroughWalls) at = Rules.Space.Reach(s.Origin, at, WallGap);
+                if (!def.ThroughWalls) at = Walls.Reach(s.Origin, at, WallGap);
             }
 
             WorldObject o = TakeObject();

@@ -32,10 +32,10 @@ namespace GasMirror.Core
             long age = Tick - o.Born;
             if (def.Range > Value.Zero && age >= def.Lifetime) length = Value.Max(def.Range - perTick * Value.FromInt(age - 1), Value.Zero);
             var leg = new Leg { From = o.Position, To = (o.Position + o.Facing.WithLen(length)).Clamp(), Share = Value.One };
-            stopped = !def.ThroughWalls && !Rules.Space.Clear(leg.From, leg.To);
+            stopped = !def.ThroughWalls && !Walls.Clear(leg.From, leg.To);
             if (stopped)
             {
-                leg.To = Rules.Space.Reach(leg.From, leg.To, WallGap);
+                leg.To = Walls.Reach(leg.From, leg.To, WallGap);
                 length = leg.From.Dist(leg.To);
             }
             if (length < perTick) leg.Share = length / perTick;
@@ -90,7 +90,7 @@ namespace GasMirror.Core
                 Value reach = def.Radius + Rules.Units[e.Unit].Radius;
                 if (!leg.Meets(PositionBefore(e), e.Position, reach, out Value distance, out Vec body)) continue;
                 // A wide projectile must not reach a body through the wall that it stands behind.
-                if (def.ThroughWalls || Rules.Space.Clear(leg.At(distance), body)) Rank(from, e, distance);
+                if (def.ThroughWalls || Walls.Clear(leg.At(distance), body)) Rank(from, e, distance);
             }
             KeepNearest(from, Math.Max(def.MaxHits - o.Hits.Count, 1));
         }

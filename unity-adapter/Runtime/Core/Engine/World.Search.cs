@@ -27,7 +27,7 @@ namespace GasMirror.Core
             foreach (Entity e in Entities)
             {
                 if (!s.Picks(e, filter) || !shape.Touches(center, dir, e.Position, Rules.Units[e.Unit].Radius)) continue;
-                if (throughWalls || Rules.Space.Clear(center, e.Position)) Rank(from, e, center.Dist(e.Position));
+                if (throughWalls || Walls.Clear(center, e.Position)) Rank(from, e, center.Dist(e.Position));
             }
         }
 

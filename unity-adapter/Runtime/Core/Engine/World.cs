@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace GasMirror.Core
 {
@@ -25,6 +26,9 @@ namespace GasMirror.Core
         public const int MaxQueued = 64; // requests of one entity that wait for their ticks
         public const int MaxObjects = 8192;
 
+        /// <summary>The scenes that a world begins with.</summary>
+        public static readonly int[] FirstScene = { 0 };
+
         public readonly Tables Rules;
         public long Tick;
         public readonly List<Entity> Entities = new List<Entity>(); // by id
@@ -43,6 +47,23 @@ namespace GasMirror.Core
             Rules = rules;
             this.mode = mode;
             shortSums = new Aggregator[rules.Attributes.Length];
+            Walls = rules.Scenes[0];
+        }
+
+        /// <summary>The loaded scenes: the main one, then the additive ones in ascending order. Worlds share the array.</summary>
+        public int[] Scenes { get; private set; } = FirstScene;
+
+        /// <summary>The walls of the loaded scenes.</summary>
+        public Walls Walls { get; private set; }
+
+        public bool HasScenes(int[] scenes) => scenes.AsSpan().SequenceEqual(Scenes);
+
+        /// <summary>Makes the walls of these scenes stand. It keeps the array.</summary>
+        public void AdoptScenes(int[] scenes)
+        {
+            if (HasScenes(scenes)) return;
+            Scenes = scenes;
+            Walls = Walls.Join(scenes.Select(scene => Rules.Scenes[scene]));
         }
 
         /// <summary>Returns null for an unknown id.</summary>
@@ -111,6 +132,8 @@ namespace GasMirror.Core
             for (int i = Objects.Count - 1; i >= 0; i--) RemoveObjectAt(i);
             Clear();
             Tick = src.Tick;
+            Scenes = src.Scenes;
+            Walls = src.Walls;
             foreach (Entity from in src.Entities)
             {
                 Entity e = spare.Count > 0 ? spare.Pop() : new Entity();

@@ -39,6 +39,7 @@ namespace GasMirror.Core
             var c = new Codec(fresh);
             Reader r = c.Read(body);
             fresh.Tick = c.Tick();
+            fresh.AdoptScenes(c.Scenes());
             for (int n = r.Count(World.MaxObjects); n > 0; n--)
             {
                 var o = new WorldObject();
@@ -61,6 +62,10 @@ namespace GasMirror.Core
 
         private string? Compare(World got, World want)
         {
+            if (!got.HasScenes(want.Scenes))
+            {
+                return "other scenes are loaded";
+            }
             if (got.Entities.Count != want.Entities.Count || got.Objects.Count != want.Objects.Count)
             {
                 return $"{got.Entities.Count} entities and {got.Objects.Count} objects, not {want.Entities.Count} and {want.Objects.Count}";

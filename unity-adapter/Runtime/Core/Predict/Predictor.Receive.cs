@@ -20,6 +20,7 @@ namespace GasMirror.Core
         {
             snapshots.Read(body);
             long tick = snapshots.World.Tick = snapshots.Tick();
+            int[] scenes = snapshots.Scenes();
             entering.Clear();
             while (snapshots.More)
             {
@@ -30,6 +31,12 @@ namespace GasMirror.Core
             {
                 throw new ProtocolException($"its tick {tick} has passed");
             }
+            // A confirmed state that goes on has the ticks before this one still to derive. It is told in the changes.
+            if (!started || Away)
+            {
+                confirmed.AdoptScenes(scenes);
+            }
+            view.AdoptScenes(scenes);
             if (!started)
             {
                 started = true;
@@ -125,6 +132,9 @@ namespace GasMirror.Core
                     break;
                 case ItemKind.EntityRemoved:
                     Remove(item.Event.Entity);
+                    break;
+                case ItemKind.Scenes:
+                    confirmed.AdoptScenes(codec.Scenes());
                     break;
                 case ItemKind.ObjectAdded:
                     AddObject();

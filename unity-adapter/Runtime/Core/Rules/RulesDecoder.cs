@@ -35,8 +35,7 @@ namespace GasMirror.Core
             calculations = List(Name).Length;
             customAbilities = List(Name).Length;
             rules.Levels = List(LevelTable);
-            rules.Space = new Walls(List(ReadWall));
-            Height(); // the ground's, which only the server uses
+            rules.Scenes = List(ReadScene, Tables.MaxScenes);
             rules.Tags = TagTable();
 
             // The tables refer to each other, so all their sizes come first.
@@ -60,13 +59,22 @@ namespace GasMirror.Core
             Fill(rules.Units, ReadUnit);
             Fill(rules.Actions, ReadAction);
 
-            bool hasFirstNames = rules.Cues.Length > 0 && rules.Teams.Length > 0 && rules.CallerValues.Length > 0;
+            bool hasFirstNames = rules.Cues.Length > 0 && rules.Teams.Length > 0 && rules.CallerValues.Length > 0 && rules.Scenes.Length > 0;
             if (!hasFirstNames || rules.Tags.Length <= Tables.TagRespawn || rules.Actions.Length < rules.Effects.Length)
             {
                 throw new ProtocolException("a built-in entry is missing");
             }
             reader.Finish();
             return rules;
+        }
+
+        // Only the server uses a scene's name and ground.
+        private Walls ReadScene()
+        {
+            Name();
+            var walls = new Walls(List(ReadWall));
+            if (Flag()) Height();
+            return walls;
         }
 
         private static T[] Fill<T>(T[] entries, Func<T> read)

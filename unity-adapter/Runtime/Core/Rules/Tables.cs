@@ -22,6 +22,7 @@ namespace GasMirror.Core
         public const int MaxName = 255; // bytes
         public const int MaxEncoded = 4 << 20;
         public const int MaxAttributes = 1 << 10;
+        public const int MaxScenes = 1 << 12;
 
         // Tags that every game has.
         public const int TagDead = 1, TagDeath = 3, TagKill = 4, TagRespawn = 5;
@@ -48,7 +49,8 @@ namespace GasMirror.Core
         public string[] Cues = Array.Empty<string>(); // 0 is no cue
         public string[] Teams = Array.Empty<string>(); // 0 is no team
         public string[] CallerValues = Array.Empty<string>();
-        public Walls Space = new Walls(Array.Empty<Wall>());
+        /// <summary>The walls of each scene. A world begins with the first.</summary>
+        public Walls[] Scenes = { new Walls(Array.Empty<Wall>()) };
 
         // Set by the linker.
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds

@@ -1,20 +1,30 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 
 namespace GasMirror.Core
 {
     /// <summary>An index of static walls, which never changes.</summary>
     internal sealed class Walls
     {
-        // A tree of bounding boxes, each node followed by its descendants.
-        private readonly Node[] nodes;
+        // Trees of bounding boxes, each node followed by its descendants.
+        private readonly List<Node[]> trees = new List<Node[]>();
 
         public Walls(Wall[] walls)
         {
             var solids = new Solid[walls.Length];
             for (int i = 0; i < walls.Length; i++) solids[i] = new Solid(walls[i]);
-            nodes = new Node[Math.Max(2 * walls.Length - 1, 0)];
-            if (solids.Length > 0) Build(0, solids);
+            if (solids.Length == 0) return;
+            trees.Add(new Node[2 * walls.Length - 1]);
+            Build(trees[0], 0, solids);
+        }
+
+        /// <summary>One index of the walls of several, which shares their storage.</summary>
+        public static Walls Join(IEnumerable<Walls> parts)
+        {
+            var joined = new Walls(Array.Empty<Wall>());
+            foreach (Walls part in parts) joined.trees.AddRange(part.trees);
+            return joined;
         }
 
         /// <summary>The distance to the first wall on the segment: 0 if it starts inside one. A floor that it lies on is none.</summary>
@@ -22,6 +32,13 @@ namespace GasMirror.Core
         {
             var path = new Segment(from, to);
             Stretch nearest = Stretch.Nowhere;
+            foreach (Node[] tree in trees) nearest = Cast(tree, path, nearest);
+            return nearest.First(out dist);
+        }
+
+        // The earlier of nearest and the path's first stretch in a wall.
+        private static Stretch Cast(Node[] nodes, in Segment path, Stretch nearest)
+        {
             for (int i = 0; i < nodes.Length;)
             {
                 ref Node node = ref nodes[i];
@@ -38,7 +55,7 @@ namespace GasMirror.Core
                 }
                 i++;
             }
-            return nearest.First(out dist);
+            return nearest;
         }
 
         public bool Clear(Vec from, Vec to) => !Cast(from, to, out _);
@@ -67,9 +84,12 @@ namespace GasMirror.Core
         public bool Overlaps(Vec at, Value radius)
         {
             var spot = new Segment(at, at);
-            for (int i = 0; Next(ref i, spot, radius) is Solid solid;)
+            foreach (Node[] tree in trees)
             {
-                if (solid.Overlaps(at, radius.Raw)) return true;
+                for (int i = 0; Next(tree, ref i, spot, radius) is Solid solid;)
+                {
+                    if (solid.Overlaps(at, radius.Raw)) return true;
+                }
             }
             return false;
         }
@@ -79,9 +99,12 @@ namespace GasMirror.Core
         {
             var path = new Segment(from, to);
             long dist = path.Length;
-            for (int i = 0; Next(ref i, path, radius) is Solid solid;)
+            foreach (Node[] tree in trees)
             {
-                if (solid.Stops(path, radius.Raw, out long stop)) dist = Math.Min(dist, stop);
+                for (int i = 0; Next(tree, ref i, path, radius) is Solid solid;)
+                {
+                    if (solid.Stops(path, radius.Raw, out long stop)) dist = Math.Min(dist, stop);
+                }
             }
             // Rounding can leave the end in a wall, and so can leaving a slope by its side.
             bool startsFree = !Overlaps(from, radius);
@@ -95,7 +118,7 @@ namespace GasMirror.Core
         }
 
         // The first wall, from node i on, that may be within reach of a path. It leaves i at the node to go on from.
-        private Solid? Next(ref int i, in Segment path, Value reach)
+        private static Solid? Next(Node[] nodes, ref int i, in Segment path, Value reach)
         {
             while (i < nodes.Length)
             {
@@ -132,7 +155,7 @@ namespace GasMirror.Core
             return cut == solids.Length ? cut / 2 : cut; // all of them, if they share one centre
         }
 
-        private Node Build(int index, Span<Solid> solids)
+        private static Node Build(Node[] nodes, int index, Span<Solid> solids)
         {
             var root = new Node { After = index + 2 * solids.Length - 1 };
             if (solids.Length == 1)
@@ -143,7 +166,7 @@ namespace GasMirror.Core
             else
             {
                 int cut = Partition(solids);
-                Node left = Build(index + 1, solids.Slice(0, cut)), right = Build(left.After, solids.Slice(cut));
+                Node left = Build(nodes, index + 1, solids.Slice(0, cut)), right = Build(nodes, left.After, solids.Slice(cut));
                 root.Low = left.Low.AtMost(right.Low);
                 root.High = left.High.AtLeast(right.High);
             }

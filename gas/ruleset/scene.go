@@ -1,0 +1,131 @@
+package ruleset
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// Scene is one of a game's Unity scenes. It can be a room's main scene or an additive one. Its walls are in the rules.
+type Scene struct {
+	// Name is empty only in a game that names no scenes. Path is then [Game.OnlineScene].
+	Name, Path string
+	// CustomHandling says that the game's own client code loads it, and not Mirror's.
+	CustomHandling bool
+	Starts         []Start
+	NPCs           []gas.Spawn
+	SceneObjects   []SceneObject
+}
+
+// Scene returns the scene of that name, or nil.
+func (g *Game) Scene(name string) *Scene {
+	return core.Find(g.Scenes, func(s *Scene) bool { return s.Name == name })
+}
+
+// sceneContents are the keys of a scene that may also stand at the top level, for the first.
+var sceneContents = []string{"starts", "npcs", "walls", "ground", "sceneObjects"}
+
+// gatherScenes returns the scenes' entries, the first at the front and with what the top level gives it.
+// A game that names no scenes has one, with no name.
+func (l *loader) gatherScenes(root *node) []*node {
+	scenes := slices.Clone(root.get("scenes").entries())
+	l.defineAll(l.scenes, root.get("scenes"))
+	if len(scenes) > rules.MaxScenes {
+		l.fault(root.get("scenes"), "the game has %d scenes, and the limit is %d", len(scenes), rules.MaxScenes)
+	}
+	l.checkPaths(scenes)
+	first := l.firstScene(root, scenes)
+	if len(scenes) == 0 {
+		scenes = []*node{{kind: mapNode}}
+	}
+	front := scenes[first]
+	for _, key := range sceneContents {
+		if root.has(key) {
+			l.joinKey(sceneForm, front, root.get(key))
+		}
+	}
+	return slices.Insert(slices.Delete(scenes, first, first+1), 0, front)
+}
+
+func (l *loader) checkPaths(scenes []*node) {
+	byPath := map[string]*node{}
+	for _, n := range scenes {
+		path := n.get("path").word()
+		switch other := byPath[path]; {
+		case n.lacks("path") && !l.incomplete && !l.full():
+			others := slices.DeleteFunc(slices.Clone(l.scenes.names), func(name string) bool { return name == n.key })
+			l.fault(n, `the scene %s needs the key "path" in one of the files%s`, n.key, typoHint(n.key, others))
+		case path != "" && other != nil:
+			l.fault(n.get("path"), "%s is also the path of the scene %s, at %s", path, other.key, other.place)
+		}
+		byPath[path] = n
+	}
+}
+
+// firstScene returns the index of the scene that a room begins in. After a fault it is 0.
+func (l *loader) firstScene(root *node, scenes []*node) int {
+	if root.has("firstScene") {
+		return max(int(refer[rules.SceneID](l, l.scenes, root.get("firstScene"))), 0)
+	}
+	path := root.get("onlineScene").word()
+	online := slices.IndexFunc(scenes, func(n *node) bool { return path != "" && n.get("path").word() == path })
+	if online < 0 && len(scenes) > 1 && len(l.faults) == 0 {
+		l.fault(root.get("scenes"), `the game has %d scenes, and none has the path that onlineScene gives; say where a room begins, as in "firstScene: %s"`,
+			len(scenes), scenes[0].key)
+	}
+	return max(online, 0)
+}
+
+// compileScene adds a scene's walls and ground to the rules. Its scene objects come with the manifest.
+func (l *loader) compileScene(n *node) Scene {
+	scene := Scene{
+		Name:           n.key,
+		Path:           n.get("path").word(),
+		CustomHandling: n.get("customHandling").on(),
+		Starts:         collect(n.get("starts"), l.compileStart),
+		NPCs:           collect(n.get("npcs"), l.compileNPC),
+	}
+	terrain := rules.Scene{Name: n.key, Walls: collect(n.get("walls"), l.compileWall)}
+	terrain.Ground, terrain.HasGround = groundOf(n.get("ground"), scene.Starts)
+	l.rules.Scenes = append(l.rules.Scenes, terrain)
+	return scene
+}
+
+func groundOf(n *node, starts []Start) (height rules.Value, known bool) {
+	if n.is(scalarNode) || len(starts) == 0 {
+		return n.value(), n.is(scalarNode)
+	}
+	lowest := slices.MinFunc(starts, func(a, b Start) int { return cmp.Compare(a.Position.Y, b.Position.Y) })
+	return lowest.Position.Y, true
+}
+
+// checkPlaces warns of a scene's starts and NPCs that will not stand where they are written.
+func (l *loader) checkPlaces(n *node, scene *Scene, terrain *rules.Scene, players []string) {
+	walls := space.NewWalls(terrain.Walls)
+	inWall := func(at gas.Vec, unit string) bool {
+		id, known := l.units.ids[unit]
+		return known && walls.Overlaps(space.Vec(at), l.rules.Units[id].Radius)
+	}
+	where := ""
+	if scene.Name != "" {
+		where = " of the scene " + scene.Name
+	}
+	for i, start := range n.get("starts").entries() {
+		at := scene.Starts[i].Position
+		if at.Y < terrain.Ground {
+			l.warn(start, "this start is below the ground%s, which is at %s; players will be lifted onto it", where, terrain.Ground)
+		}
+		if slices.ContainsFunc(players, func(unit string) bool { return inWall(at, unit) }) {
+			l.warn(start, "a player's body overlaps a wall%s at this start; it will be put beside the wall", where)
+		}
+	}
+	for i, entry := range n.get("npcs").entries() {
+		if npc := scene.NPCs[i]; inWall(npc.Position, npc.Unit) {
+			l.warn(entry, "the body of this %s overlaps a wall%s; it will be put beside the wall", npc.Unit, where)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// Scene is what the engine knows of one of a game's scenes.
+type Scene struct {
+	Name  string // empty in a game that names no scenes
+	Walls []space.Wall
+	// Ground is the height that no player goes below. It counts only with HasGround.
+	Ground    Value
+	HasGround bool
+
+	Index *space.Walls // of Walls; set by Link
+}
+
+// SceneSet says which scenes are loaded. The zero value is the first scene alone. Copies share the list, so it never changes.
+type SceneSet struct {
+	Main     SceneID   `fact:"main scene"`
+	Additive []SceneID `fact:"additive scenes"` // ascending, and without Main
+}
+
+// NewSceneSet puts scenes in the one order that a set has, each once.
+func NewSceneSet(main SceneID, additive []SceneID) SceneSet {
+	sorted := slices.Compact(slices.Sorted(slices.Values(additive)))
+	return SceneSet{Main: main, Additive: slices.DeleteFunc(sorted, func(id SceneID) bool { return id == main })}
+}
+
+// IDs returns the main scene and then the others.
+func (s SceneSet) IDs() []SceneID { return append([]SceneID{s.Main}, s.Additive...) }
+
+func (s SceneSet) Has(id SceneID) bool { return id == s.Main || slices.Contains(s.Additive, id) }
+
+func (s SceneSet) Equal(other SceneSet) bool {
+	return s.Main == other.Main && slices.Equal(s.Additive, other.Additive)
+}
+
+// Terrain is the walls and the ground of the scenes that are loaded together. It never changes.
+type Terrain struct {
+	Walls *space.Walls
+	// Ground is the lowest of those that the scenes have, or 0 if none has one.
+	Ground Value
+}
+
+// Terrain joins the scenes' own indexes, so its cost does not depend on their walls.
+func (r *Rules) Terrain(set SceneSet) *Terrain {
+	if set.Equal(SceneSet{}) && r.first != nil {
+		return r.first
+	}
+	var t Terrain
+	var indexes []*space.Walls
+	var grounds []Value
+	for _, id := range set.IDs() {
+		scene := &r.Scenes[id]
+		indexes = append(indexes, scene.Index)
+		if scene.HasGround {
+			grounds = append(grounds, scene.Ground)
+		}
+	}
+	t.Walls = space.Join(indexes...)
+	if len(grounds) > 0 {
+		t.Ground = slices.Min(grounds)
+	}
+	return &t
+}
+
+// SceneNames returns the names of a set's scenes, the main one first.
+func (r *Rules) SceneNames(set SceneSet) (names []string) {
+	for _, id := range set.IDs() {
+		names = append(names, r.Scenes[id].Name)
+	}
+	return names
+}
+
+func (r *Rules) linkScenes() {
+	r.SceneByName = index[SceneID](r.Scenes, func(s *Scene) string { return s.Name })
+	each(r.Scenes, func(s *Scene) { s.Index = space.NewWalls(s.Walls) })
+	r.first = r.Terrain(SceneSet{})
+}
