@@ -70,6 +70,13 @@ func (w *World) Despawn(id EntityID) error {
 	return w.queue(&core.Input{Kind: core.InputDespawn, Subject: id}, nil)
 }
 
+// SetTeam moves an entity to a team, or to none for "". Auras and aimed abilities that no longer fit the sides end.
+// Its projectiles and areas stay on the side that launched them. In a room, use the player's method.
+func (w *World) SetTeam(id EntityID, team string) error {
+	def, err := core.Lookup(w.engine().Rules.TeamByName, "team", team)
+	return w.queue(&core.Input{Kind: core.InputTeam, Subject: id, Team: def}, err)
+}
+
 // Grant gives an entity an ability, or changes its level. Levels start at 1.
 func (w *World) Grant(id EntityID, ability string, level int) error {
 	def, err := core.Lookup(w.engine().Rules.AbilityByName, "ability", ability)

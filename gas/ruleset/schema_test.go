@@ -98,6 +98,7 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proven := map[*key]bool{}
 	proveKeys(t, everything(t), proven)
 	proveKeys(t, laterKeys, proven)
+	proveKeys(t, sceneKeys, proven)
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {
 			assert.True(t, proven[&r.keys[i]], "%s key %s is not in the sample, or changes nothing", r.name, k.name)
@@ -111,6 +112,8 @@ version: 1
 teams: [Red, Blue]
 playerTeams: [Red]
 ground: -3
+unitChange: dead
+spectators: true
 units:
   Frog: {jump: 5}
   Bird: {fly: true}

@@ -22,7 +22,7 @@ const now core.Tick = 1000
 func newCodec(t testing.TB) *codec.Codec {
 	text, err := os.ReadFile("../../../gas/testdata/everything.yaml")
 	require.NoError(t, err)
-	game, err := ruleset.Parse(string(text))
+	game, err := ruleset.Parse(string(text) + "\n---\nfirstScene: A\nscenes: {A: {path: A}, B: {path: B}, C: {path: C}}")
 	require.NoError(t, err)
 	w := core.New((*rules.Sealed)(game.Rules), core.Derive, 0, core.Extensions{})
 	w.Tick = now

@@ -258,6 +258,8 @@ func (c *Codec) Input(in *core.Input) {
 		c.callerValue(&in.Values, rules.CallerMagnitude)
 	case core.InputMove, core.InputTeleport, core.InputClaim:
 		c.pose(&in.Pose)
+	case core.InputTeam:
+		c.team(&in.Team)
 	case core.InputScenes:
 		c.Scenes(&in.Scenes)
 	}

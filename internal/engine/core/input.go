@@ -23,6 +23,7 @@ const (
 	InputTeleport                  // Pose
 	InputClaim                     // Pose
 	InputHandOver                  //
+	InputTeam                      // Team
 
 	// These have no subject.
 	InputScenes       // Scenes
@@ -136,6 +137,8 @@ func (w *World) change(e *Entity, in *Input) {
 		w.Claim(e, in.Pose, e.Warps)
 	case InputHandOver:
 		w.handOver(e)
+	case InputTeam:
+		w.changeTeam(e, in.Team)
 	}
 }
 

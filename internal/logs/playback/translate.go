@@ -92,6 +92,8 @@ func (t *translator) input(w *core.World, in *core.Input) (lacks string) {
 		return cmp.Or(t.carry((*rules.UnitID)(&in.Def)), t.carry(&in.Team))
 	case core.InputApply, core.InputRemove:
 		return t.carry((*rules.EffectID)(&in.Def))
+	case core.InputTeam:
+		return t.carry(&in.Team)
 	case core.InputSignal:
 		return t.carry((*rules.TagID)(&in.Def))
 	}
