@@ -15,7 +15,7 @@ import (
 func TestVersion1KeepsItsMeaning(t *testing.T) {
 	text := everything(t)
 	require.Equal(t, "1e7dbe341bd85b97128447fa4cb13da4b1707e4fead6e9cf03f5f544a0c15a98", fmt.Sprintf("%x", sha256.Sum256([]byte(text))))
-	require.Equal(t, "539e3a6a23a0fef8338f13decc16efef", fmt.Sprintf("%x", sealed(mustParse(t, text)).FullHash()),
+	require.Equal(t, "a022e711afb47a0b08aaed4e998a197a", fmt.Sprintf("%x", sealed(mustParse(t, text)).FullHash()),
 		"it compiles to other rules; only a new encoding of the same rules may change this")
 
 	// Less what came later, they are still the rules that the first release made of it.

@@ -40,7 +40,7 @@ internal static class RulesTests
 
         Refuses("021d05", "031d05", "their format is version 3, and this program reads version 2");
         Refuses("050f0100", "050f00", "0 is outside 0 to -1"); // no cue at all
-        Refuses("747564650000" + "0000", "747564650000" + "010000", "a level table is empty");
+        Refuses("747564650000" + "0001", "747564650000" + "010001", "a level table is empty");
         Refuses("05537461746500", "05537461746501", "0 is outside -1 to -1"); // a tag under itself
         Refuses("020101000102", "024001000102", "the data is too short for its tables");
         Refuses("010000044d616e61", "01010000044d616e61", "attribute Health is bounded by itself");
