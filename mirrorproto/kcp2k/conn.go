@@ -200,6 +200,9 @@ func (c *conn) push(kind byte, batch []byte) {
 }
 
 func (c *conn) flush(now time.Time) {
+	if c.state == greeting { // a hello is small, and its next copy is all that finds a link that is back
+		c.out.forgetLosses()
+	}
 	if c.state < ended {
 		c.out.flush(stampOf(now), c.emit)
 	}

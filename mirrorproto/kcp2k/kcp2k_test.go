@@ -167,7 +167,7 @@ func TestPingsKeepAQuietConnection(t *testing.T) {
 
 func TestHalfAlivePeersAreDropped(t *testing.T) {
 	for cause, send := range map[string]func(*raw){
-		"idle":                 func(r *raw) { r.send(channelReliable, segment{command: commandAck}.appendTo(nil)...) },
+		"idle":                 func(r *raw) { r.send(channelReliable, segment{command: commandAck, received: 1}.appendTo(nil)...) },
 		"acknowledged nothing": func(r *raw) { r.push(kindPing) },
 	} {
 		bubble(t, Options{}, func(t *testing.T, n *network) {

@@ -93,7 +93,7 @@ func TestAFloodOfDatagramsDropsOnlyItsSender(t *testing.T) {
 	bubble(t, Options{MaxDatagramsPerSecond: 100}, func(t *testing.T, n *network) {
 		client, server := n.dial()
 		r, p := n.raw()
-		ask := segment{command: commandAskWindow}.appendTo(nil)
+		ask := segment{command: commandAskWindow, received: 1}.appendTo(nil)
 		for _, burst := range []int{990, 90, 90} {
 			for range burst {
 				r.send(channelReliable, ask...)

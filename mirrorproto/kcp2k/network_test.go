@@ -176,7 +176,7 @@ func (r *raw) send(channel byte, body ...byte) {
 }
 
 func (r *raw) push(message ...byte) {
-	b := segment{command: commandPush, number: uint32(r.next), data: message}.appendTo(nil)
+	b := segment{command: commandPush, number: uint32(r.next), received: 1, data: message}.appendTo(nil)
 	r.next++
 	r.send(channelReliable, b...)
 }

@@ -20,6 +20,8 @@ const (
 	// sweepInterval is how often every peer is checked for pings and timeouts.
 	sweepInterval = 100 * time.Millisecond
 	pingInterval  = time.Second
+	// minOutage is a silence after which what was lost is put down to a link that was down, and not to a full one.
+	minOutage = 500 * time.Millisecond
 	// closeTimeout bounds the wait for the last batches to be acknowledged.
 	closeTimeout = 2 * time.Second
 	// maxTurnedAway bounds the peers that accept has closed, and that get closeTimeout to hear why.

@@ -21,12 +21,17 @@ func (c *conn) resume(cookie uint32) {
 func (c *conn) input(d datagram, arrived time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.arrived = arrived
 	if c.cookie == 0 { // a dialler adopts the first that it sees
 		c.cookie = d.cookie
 	}
+	if c.state >= ended || d.cookie != c.cookie {
+		return
+	}
+	if linkIsBack := arrived.Sub(c.arrived) >= minOutage; linkIsBack {
+		c.out.forgetLosses()
+	}
+	c.arrived = arrived
 	switch {
-	case c.state >= ended || d.cookie != c.cookie:
 	case !c.meter.take(c.hub.opts.MaxDatagramsPerSecond):
 		c.end(limit.MessageRate.Errorf("it sent more than %d datagrams a second", c.hub.opts.MaxDatagramsPerSecond))
 	case d.channel == channelReliable:
@@ -61,6 +66,12 @@ func (c *conn) inputSegments(segments []byte) {
 }
 
 func (c *conn) inputSegment(s segment) {
+	// Our hello came with the cookie. A peer that lacks it is a new socket at the address of the
+	// old, and has taken the cookie from what was meant for that. Both would wait for the timeout.
+	if c.state == open && s.received == 0 {
+		c.end(errors.New("the peer has begun again at the same address"))
+		return
+	}
 	c.out.peerWindow = int(s.window)
 	if c.out.release(s.received) {
 		c.advanced = c.arrived

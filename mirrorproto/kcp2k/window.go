@@ -74,6 +74,13 @@ func (w *sendWindow) flush(now stamp, emit func(segment)) {
 	}
 }
 
+// forgetLosses takes back the longer waits that earlier losses have earned.
+func (w *sendWindow) forgetLosses() {
+	for i := range w.segments[:w.sent] {
+		w.segments[i].resends = 0
+	}
+}
+
 // release lets go of the segments before that number, and reports whether there were any.
 func (w *sendWindow) release(number uint32) bool {
 	count := number - w.first

@@ -148,7 +148,7 @@ func TestAMessageWithNoEndIsRefused(t *testing.T) {
 	bubble(t, Options{}, func(t *testing.T, n *network) {
 		r, p := n.raw()
 		for i := range uint32(maxMessage/maxSegment + 1) {
-			r.send(channelReliable, segment{command: commandPush, fragment: 1, number: 1 + i, data: make([]byte, maxSegment)}.appendTo(nil)...)
+			r.send(channelReliable, segment{command: commandPush, fragment: 1, number: 1 + i, received: 1, data: make([]byte, maxSegment)}.appendTo(nil)...)
 		}
 		require.ErrorIs(t, tt.Await(t, p.End), mirrorproto.ErrTooLarge)
 	})
