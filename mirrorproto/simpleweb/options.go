@@ -44,8 +44,8 @@ type Options struct {
 	// TLS, if set, makes the listener speak wss:// instead of ws://.
 	TLS *tls.Config
 	// Origins are the web pages that may connect, such as
-	// "https://play.example.com", or "*" for all. Native clients, and pages from
-	// the listener's own host and port, always may.
+	// "https://play.example.com", or "*" for all. Native clients always may, as do pages
+	// from the listener's own host and port, and pages on loopback that connect by loopback.
 	Origins []string
 	// Logger is warned of refused origins, and of failed accepts and TLS
 	// handshakes, each about once a second at most. The default is slog.Default.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -29,15 +30,34 @@ func checkOrigin(origin string) error {
 }
 
 // allows reports whether r comes from a native client, from a page of the
-// listener's own address, or from one of Origins.
+// listener's own address, from a page of this machine, or from one of Origins.
 func (o Options) allows(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	if u, err := url.Parse(origin); origin == "" || err == nil && strings.EqualFold(u.Host, r.Host) {
+	if origin == "" {
+		return true
+	}
+	if page, err := url.Parse(origin); err == nil && (strings.EqualFold(page.Host, r.Host) || isLocalPage(page, r)) {
 		return true
 	}
 	return slices.ContainsFunc(o.Origins, func(allowed string) bool {
 		return allowed == anyOrigin || strings.EqualFold(allowed, origin)
 	})
+}
+
+// isLocalPage reports whether the page, its browser and the address that it asked for are all of this
+// machine, as with Unity's Build And Run, which picks a new port each time. A proxy alone is not enough.
+func isLocalPage(page *url.URL, r *http.Request) bool {
+	isWeb := page.Scheme == "http" || page.Scheme == "https"
+	return isWeb && isLoopback(page.Host) && isLoopback(r.Host) && isLoopback(r.RemoteAddr)
+}
+
+// isLoopback takes a HOST or HOST:PORT. It asks no DNS, which a stranger's name could point here.
+func isLoopback(address string) bool {
+	host := strings.ToLower((&url.URL{Host: address}).Hostname())
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback()
+	}
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
 // warner logs at most once a second, since strangers decide how often it is called.

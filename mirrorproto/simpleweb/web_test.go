@@ -59,6 +59,7 @@ func TestOrigins(t *testing.T) {
 		{game, game, true},
 		{"https://Play.Example", game, true},
 		{"*", "null", true},
+		{game, "http://localhost:61234", true},
 		{game, "http://play.example", false},
 		{game, game + ":8443", false},
 		{game, game + ".other.example", false},
