@@ -4,7 +4,7 @@ kind: Fleet
 metadata:
   name: gasmirror
 spec:
-  replicas: 2
+  # No replicas: autoscaler.yaml sets them, and each apply would put a number here back.
   scheduling: Packed
   # Marks the Allocated servers that an update has made old. allocation.yaml passes them over, so they empty.
   allocationOverflow:

@@ -88,6 +88,41 @@ func TestTheFleetFitsServe(t *testing.T) {
 	assert.Equal(t, strings.Count(string(allocation), "gameServerState:"), strings.Count(string(allocation), sidecartest.Accepting+`: "true"`))
 }
 
+// kubectl apply sets each field that a manifest has, and Agones then deletes servers to match, or marks them as surplus.
+func TestOnlyTheAutoscalerSizesTheFleet(t *testing.T) {
+	t.Parallel()
+	read := func(name string, into any) {
+		text, err := os.ReadFile("../../deploy/" + name)
+		require.NoError(t, err)
+		require.NoError(t, yaml.Unmarshal(text, into))
+	}
+	var fleet struct {
+		Metadata struct{ Name string }
+		Spec     map[string]any
+	}
+	var autoscaler struct {
+		Spec struct {
+			Fleet  string `yaml:"fleetName"`
+			Policy struct {
+				Counter struct {
+					Key   string
+					Least int `yaml:"minCapacity"`
+				}
+			}
+		}
+	}
+	read("fleet.yaml", &fleet)
+	read("autoscaler.yaml", &autoscaler)
+	assert.NotContains(t, fleet.Spec, "replicas")
+
+	// So a new fleet has no server, and Agones adds them by the template's capacity until it has the least.
+	assert.Equal(t, fleet.Metadata.Name, autoscaler.Spec.Fleet)
+	counter := autoscaler.Spec.Policy.Counter
+	each := readFleet(t).Counters[counter.Key].Capacity
+	assert.Positive(t, each)
+	assert.GreaterOrEqual(t, counter.Least, 2*each)
+}
+
 // The program runs with the fleet's own arguments, but on free ports of loopback.
 func TestAMatchOnAgones(t *testing.T) {
 	t.Parallel()
