@@ -107,21 +107,18 @@ func (c *conn) sendSealed(ch mirrorproto.Channel, batch []byte) error {
 	return c.inner.Send(ch, c.cipher.seal(*buffer, batch))
 }
 
-// release sends what is held, and what is added meanwhile, and then carries out a Close that has waited for that.
-func (c *conn) release() {
+// release sends what is held, and what is added meanwhile, and reports whether a Close has waited for that.
+func (c *conn) release() (closed bool) {
 	for {
 		c.mu.Lock()
 		held, closed := c.held, c.closed
 		c.held, c.released = nil, len(held) == 0
 		c.mu.Unlock()
+		if len(held) == 0 {
+			return closed
+		}
 		for _, h := range held {
 			_ = c.sendSealed(h.channel, h.batch) // a failure closes inner, which tells why
-		}
-		if len(held) == 0 {
-			if closed {
-				c.inner.Close()
-			}
-			return
 		}
 	}
 }

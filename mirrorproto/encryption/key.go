@@ -50,9 +50,9 @@ func ParseKey(text []byte) (*Key, error) {
 	if json.Unmarshal(text, &file) != nil || len(file.Private) == 0 {
 		return nil, errors.New("it is not a key pair in Mirror's JSON, with a PrivateKey in base64")
 	}
-	parsed, _ := x509.ParsePKCS8PrivateKey(file.Private)
+	parsed, err := x509.ParsePKCS8PrivateKey(file.Private)
 	signing, isElliptic := parsed.(*ecdsa.PrivateKey)
-	if !isElliptic {
+	if err != nil || !isElliptic {
 		return nil, errNotP256
 	}
 	private, err := signing.ECDH()
@@ -97,8 +97,8 @@ func ParseFingerprint(text string) (string, error) {
 }
 
 func parsePublicKey(der []byte) (*ecdh.PublicKey, error) {
-	parsed, _ := x509.ParsePKIXPublicKey(der)
-	if signing, isElliptic := parsed.(*ecdsa.PublicKey); isElliptic {
+	parsed, err := x509.ParsePKIXPublicKey(der)
+	if signing, isElliptic := parsed.(*ecdsa.PublicKey); err == nil && isElliptic {
 		if public, err := signing.ECDH(); err == nil && public.Curve() == ecdh.P256() {
 			return public, nil
 		}

@@ -88,7 +88,9 @@ func (c *serverConn) takeFin() error {
 	if err := c.sendSealed(mirrorproto.Reliable, greeting); err != nil {
 		return err
 	}
-	c.release()
+	if closed := c.release(); closed {
+		c.drop(errClosed)
+	}
 	return nil
 }
 

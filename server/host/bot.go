@@ -18,6 +18,7 @@ import (
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/client/bot"
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/mirrorproto/encryption"
 	"github.com/gasmirror/gasmirror/server/auth"
 )
 
@@ -47,6 +48,8 @@ It fails if a bot could not join, was disconnected, missed an answer or diverged
 	flags.Uint64Var(&c.Style.Seed, "seed", 1, "seed the bots' choices and their links with `N`")
 	flags.BoolVar(&c.NoPrediction, "no-prediction", false, "show only what the server has confirmed")
 	flags.BoolVar(&b.json, "json", false, "print the report as one JSON object")
+	flags.BoolVar(&b.encrypt, "encrypt", false, "speak Mirror's EncryptionTransport")
+	cli.Var(flags, &b.fingerprint, "fingerprint", "", "encrypt, and trust only the key with this `FINGERPRINT`", encryption.ParseFingerprint)
 	b.login.define(flags)
 	return command
 }
@@ -57,6 +60,9 @@ type botJob struct {
 	login   credentials
 	json    bool
 	crowd   string // keeps its players apart from those of another run
+
+	encrypt     bool
+	fingerprint string
 }
 
 func (b *botJob) run(command *cobra.Command, _ []string) error {
@@ -95,6 +101,10 @@ func (b *botJob) run(command *cobra.Command, _ []string) error {
 // prepare gives a bot the game's components, and makes it a player of its own.
 func (b *botJob) prepare(index int, options *client.Options) (err error) {
 	options.Behaviours = b.program.Behaviours
+	options.Encrypt = b.encrypt
+	if b.fingerprint != "" {
+		options.Fingerprints = []string{b.fingerprint}
+	}
 	player := fmt.Sprintf("bot-%s-%d", b.crowd, index)
 	switch b.login.method {
 	case loginTickets:

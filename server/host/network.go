@@ -9,11 +9,14 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/textfile"
+	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server"
 )
 
 const (
@@ -22,6 +25,8 @@ const (
 	defaultURL = "ws://127.0.0.1:27777"
 	// minAdminToken keeps a token from being guessed, even from many addresses.
 	minAdminToken = 16
+	// minIdleTimeout is twice the time between the pings of a KCP client that has nothing else to say.
+	minIdleTimeout = 2 * time.Second
 )
 
 // network says where serve listens, and what protects those ports.
@@ -30,6 +35,8 @@ type network struct {
 	origins             []string
 	certFile, keyFile   string
 	adminSecret         cli.Secret
+	encryption          encryptionFlags
+	idleTimeout         time.Duration // 0 leaves each transport its own
 
 	// What load has read.
 	tls        *tls.Config
@@ -45,6 +52,16 @@ func (n *network) define(flags *pflag.FlagSet) {
 	flags.StringVar(&n.certFile, "tls-cert", "", "serve wss:// on --ws with the PEM certificates in `FILE`")
 	flags.StringVar(&n.keyFile, "tls-key", "", "the PEM private key for --tls-cert, in `FILE`")
 	n.adminSecret.Define(flags, "admin-token", "require the token in `FILE` on --admin")
+	n.encryption.define(flags)
+	cli.Var(flags, &n.idleTimeout, "idle-timeout", "", "drop silent clients after `TIME` (kcp 10s, ws 20s, tcp 30s)", parseIdleTimeout)
+}
+
+func parseIdleTimeout(text string) (time.Duration, error) {
+	timeout, err := time.ParseDuration(text)
+	if err != nil || timeout < minIdleTimeout || timeout > 24*time.Hour {
+		return 0, fmt.Errorf("it must be a time from %v to 24h, such as 45s or 10m", minIdleTimeout)
+	}
+	return timeout, nil
 }
 
 func parseAddress(text string) (string, error) {
@@ -60,7 +77,7 @@ func parseAddress(text string) (string, error) {
 
 func (n *network) allOff() bool { return n.ws == off && n.kcp == off && n.tcp == off && n.admin == off }
 
-// load reads the certificate and the admin token.
+// load reads the certificate, the admin token and the encryption key.
 func (n *network) load() (err error) {
 	switch {
 	case (n.certFile == "") != (n.keyFile == ""):
@@ -80,7 +97,20 @@ func (n *network) load() (err error) {
 	if tooShort || unprintable {
 		return cli.Usagef("the admin token must be at least %d ASCII characters with no space: make one with `openssl rand -hex 32`", minAdminToken)
 	}
-	return nil
+	return n.encryption.load(map[string]string{"ws": n.ws, "kcp": n.kcp, "tcp": n.tcp})
+}
+
+// accepts returns what each transport passes its connections to, by the name of its flag.
+func (n *network) accepts(s *server.Server) (map[string]mirrorproto.Accept, error) {
+	accepts := map[string]mirrorproto.Accept{"ws": s.Accept, "kcp": s.Accept, "tcp": s.Accept}
+	if n.encryption.key == nil {
+		return accepts, nil
+	}
+	encrypted, err := s.AcceptEncrypted(n.encryption.key)
+	for _, transport := range n.encryption.transports {
+		accepts[transport] = encrypted
+	}
+	return accepts, err
 }
 
 func loadTLS(certFile, keyFile string) (*tls.Config, error) {

@@ -94,17 +94,21 @@ func (s *service) run(ctx context.Context, stdout io.Writer) (err error) {
 }
 
 func (s *service) listen() error {
+	accepts, err := s.network.accepts(s.server)
+	if err != nil {
+		return err
+	}
 	// The transports' limits stay above the server's, which can tell a client why.
-	limits, accept := s.config.Limits, s.server.Accept
+	limits, idle := s.config.Limits, s.network.idleTimeout
 	web := simpleweb.Options{
-		TLS: s.network.tls, Origins: s.network.origins, Logger: s.log,
+		TLS: s.network.tls, Origins: s.network.origins, Logger: s.log, IdleTimeout: idle,
 		Refused: s.server.Refused, MaxHandshakesPerAddress: 2 * limits.ConnectionsPerAddress,
 	}
-	var kcp kcp2k.Options
+	kcp := kcp2k.Options{IdleTimeout: idle}
 	if limits.MessagesPerSecond > 1000 { // a lower one must still leave room for acknowledgements
 		kcp.MaxDatagramsPerSecond = 2 * limits.MessagesPerSecond
 	}
-	tcp := telepathy.Options{Logger: s.log}
+	tcp := telepathy.Options{Logger: s.log, IdleTimeout: idle}
 	api := admin.Options{Token: s.network.adminToken}
 	if s.gameDir != "" {
 		api.Reload = s.reload
@@ -118,9 +122,9 @@ func (s *service) listen() error {
 		flag, address, url string
 		listen             func(address string) (listener, error)
 	}{
-		{"ws", s.network.ws, webURL, func(at string) (listener, error) { return simpleweb.Listen(at, accept, web) }},
-		{"kcp", s.network.kcp, "kcp://%s", func(at string) (listener, error) { return kcp2k.Listen(at, accept, kcp) }},
-		{"tcp", s.network.tcp, "tcp://%s", func(at string) (listener, error) { return telepathy.Listen(at, accept, tcp) }},
+		{"ws", s.network.ws, webURL, func(at string) (listener, error) { return simpleweb.Listen(at, accepts["ws"], web) }},
+		{"kcp", s.network.kcp, "kcp://%s", func(at string) (listener, error) { return kcp2k.Listen(at, accepts["kcp"], kcp) }},
+		{"tcp", s.network.tcp, "tcp://%s", func(at string) (listener, error) { return telepathy.Listen(at, accepts["tcp"], tcp) }},
 		{"admin", s.network.admin, "http://%s/", func(at string) (listener, error) { return cli.ListenHTTP(at, handler, s.log) }},
 	} {
 		if endpoint.address == off {
@@ -140,7 +144,11 @@ func (s *service) listen() error {
 
 // announce says where the server listens. A collector of JSON gets no other kind of line.
 func (s *service) announce(stdout io.Writer) {
+	encrypted := &s.network.encryption
 	if s.logsJSON() {
+		if encrypted.key != nil {
+			s.log.Info("encrypting", "transports", encrypted.transports, "fingerprint", encrypted.key.Fingerprint())
+		}
 		release, _ := version.Build()
 		s.log.Info("serving", "game", s.config.Game.Name, "version", release, "urls", s.urls)
 		return
@@ -151,6 +159,9 @@ func (s *service) announce(stdout io.Writer) {
 			url += " (the inspector)"
 		}
 		banner += "Listening on " + url + "\n"
+	}
+	if encrypted.key != nil {
+		banner += encrypted.describe() + "\n"
 	}
 	if s.config.Log.Dir != "" {
 		banner += "Writing ability logs in " + s.config.Log.Dir + "\n"
