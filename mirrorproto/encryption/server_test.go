@@ -199,6 +199,7 @@ func FuzzServer(f *testing.F) {
 	r := newRig(f, Options{HandshakesPerSecond: 1_000_000})
 	f.Add(r.connect().start(), fin, append([]byte{opData}, tt.Pattern(40)...))
 	f.Fuzz(func(t *testing.T, first, second, third []byte) {
+		r.t = t
 		v := r.connect()
 		for _, packet := range [][]byte{first, second, third} {
 			v.Receive(reliable, packet)
