@@ -11,6 +11,8 @@ import (
 
 // Carryover is what leaving must not undo: an entity's place, death, cooldowns, charges and timed
 // effects, and its attributes that have a maximum or that a respawn restores. It never changes.
+//
+// For another unit such an attribute keeps its share of the maximum, even through a unit that lacks it.
 type Carryover struct {
 	entity *core.Entity
 	rules  *rules.Sealed
@@ -59,7 +61,7 @@ func (c *Carryover) At(position, facing Vec) *Carryover {
 
 func (c *Carryover) copyEntity() *core.Entity {
 	e := new(core.Entity)
-	e.CopyFrom(c.entity)
+	e.CopyWithPrivate(c.entity)
 	return e
 }
 

@@ -141,7 +141,7 @@ func TestRandomPlayIsDeterministic(t *testing.T) {
 // format moves it, and makes old logs replay differently; another machine must not.
 func TestThePinnedChecksum(t *testing.T) {
 	r, x := everything(t)
-	require.Equal(t, "436745426c4408f4", fmt.Sprintf("%016x", checksum(t, newPlayer(t, r, x, 7).play(600).World)))
+	require.Equal(t, "994ce9b7857b9a2b", fmt.Sprintf("%016x", checksum(t, newPlayer(t, r, x, 7).play(600).World)))
 }
 
 func FuzzRestore(f *testing.F) {

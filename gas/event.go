@@ -72,9 +72,9 @@ const (
 
 // Events about projectiles and areas, with ID and Position.
 const (
-	ObjectAdded   = EventKind(core.ObjectAdded) // Entity is the source
-	ObjectHit     = EventKind(core.ObjectHit)   // Entity was hit; Other is the source
-	ObjectRemoved = EventKind(core.ObjectRemoved)
+	ObjectAdded   = EventKind(core.ObjectAdded)   // Entity is the source
+	ObjectHit     = EventKind(core.ObjectHit)     // Entity was hit; Other is the source
+	ObjectRemoved = EventKind(core.ObjectRemoved) // on the server, Reason is Cancelled if it was cleared away
 )
 
 // Events about tags and attributes.

@@ -109,3 +109,69 @@ effects: {Rot: {duration: 2s, period: 1s, modifiers: [{attribute: Health, add: -
 	h.through(310).happened(gas.TagLost, "Cooldown.Ult", 300)
 	h.happened(gas.EffectExecuted, "Rot", 32, 122)
 }
+
+const classes = `
+attributes:
+  Armor: {min: 0, max: 75}
+  Stamina: {min: 0, max: 50}
+units:
+  Mage: {attributes: {Health: 70, HealthMax: 70, Mana: 200, Armor: 5, Stamina: 50}}
+  Warrior: {attributes: {Health: 200, HealthMax: 200, Armor: 40, Stamina: 50}, effects: [Sturdy]}
+effects:
+  Sturdy: {duration: infinite, modifiers: [{attribute: HealthMax, add: 100}]}
+  Tire: {modifiers: [{attribute: Stamina, add: -20}]}`
+
+// become changes an entity's unit as a server does.
+func (h *harness) become(id gas.EntityID, unit string) gas.EntityID {
+	h.t.Helper()
+	left := h.Carryover(id)
+	h.ok(h.Despawn(id))
+	next, err := h.Spawn(gas.Spawn{Unit: unit, Carryover: left})
+	h.do(err)
+	return next
+}
+
+func TestAnotherUnitKeepsEachPoolsShare(t *testing.T) {
+	h := play(t, classes)
+	id := h.spawn("Mage", "red", 0, 0)
+	h.step()
+	id = h.become(id, "Warrior")
+	h.is(id, "Health", 300)
+	h.is(id, "Armor", 40)
+	h.write(id, "Health", 150)
+	h.apply(id, "Tire")
+
+	id = h.become(id, "Mage")
+	h.is(id, "Health", 35)
+	h.is(id, "Stamina", 30)
+	h.is(id, "Armor", 5)
+	h.write(id, "Mana", 50)
+
+	// A warrior has no mana, which must not refill it.
+	id = h.become(h.become(id, "Warrior"), "Warrior")
+	h.is(h.become(id, "Hero"), "Mana", 25)
+}
+
+func TestChangingUnitsBackAndForthGainsNothingAndKillsNobody(t *testing.T) {
+	for _, health := range []float64{0.0001, 1, 33.3333, 69.9999} {
+		h := play(t, classes)
+		id := h.spawn("Mage", "red", 0, 0)
+		h.write(id, "Health", health)
+		for range 10 {
+			id = h.become(h.become(id, "Warrior"), "Mage")
+		}
+		require.LessOrEqual(t, h.Entity(id).Current("Health"), num(health))
+		require.InDelta(t, health, h.Entity(id).Current("Health").Float64(), 0.002)
+		require.False(t, h.Entity(id).Dead())
+	}
+}
+
+func TestACarryoverCanBeTakenElsewhere(t *testing.T) {
+	h := play(t, "")
+	left := h.Carryover(bob)
+	again, err := h.Spawn(gas.Spawn{Unit: "Hero", Carryover: left.At(vec(7, 7), vec(-3, 0))})
+	h.do(err)
+	h.standsAt(again, 7, 7)
+	require.Equal(t, vec(-1, 0), h.Entity(again).Facing())
+	require.Equal(t, vec(0, 5), left.Position())
+}

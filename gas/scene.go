@@ -19,7 +19,7 @@ func (w *World) SetScenes(main string, additive ...string) error {
 	return w.queueForAll(&core.Input{Kind: core.InputScenes, Scenes: set}, err)
 }
 
-// ClearObjects ends every projectile and area, without their onEnd actions.
+// ClearObjects ends every projectile and area, without their onEnd actions and end cues.
 func (w *World) ClearObjects() error {
 	return w.queueForAll(&core.Input{Kind: core.InputClearObjects}, nil)
 }

@@ -132,6 +132,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 		c.vec(&ev.Position)
 		ev.Other, ev.ID = ev.Key.Entity, ev.Key.Hash()
 	case ItemObjectRemoved:
+		ev.Reason = c.reason(arg)
 		bin.Uint(&c.Coder, &ev.Object)
 		c.vec(&ev.Position)
 	case ItemEntityRemoved:
@@ -159,7 +160,7 @@ func (s *Stream) argument(item *Item) (arg int) {
 		if item.Key.Occurrence != 0 || item.Critical || !item.Implied {
 			arg |= unusual
 		}
-	case itemVerdict, itemEnded:
+	case itemVerdict, itemEnded, ItemObjectRemoved:
 		arg = int(item.Reason)
 	}
 	return arg

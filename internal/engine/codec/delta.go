@@ -34,7 +34,7 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 		maskIf(deltaCaptures, c.capturesDiffer(from, to)) |
 		maskIf(deltaOffsets, !slices.EqualFunc(from.Attrs, to.Attrs, sameOffset)) |
 		maskIf(deltaGrace, old.GraceSpeed != p.GraceSpeed || old.GraceUntil != p.GraceUntil) |
-		maskIf(deltaHome, old.Home != p.Home || old.Wounded != p.Wounded || !slices.Equal(old.StartedFull, p.StartedFull)) |
+		maskIf(deltaHome, homesDiffer(old, p)) |
 		maskIf(deltaMemory, !slices.Equal(old.Memory, p.Memory)) |
 		maskIf(deltaAir, old.Air != p.Air)
 	start := len(c.Bytes())
@@ -51,6 +51,10 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 		c.Offsets(to)
 	}
 	return mask != 0
+}
+
+func homesDiffer(a, b *core.Private) bool {
+	return a.Home != b.Home || a.Wounded != b.Wounded || !slices.Equal(a.StartedFull, b.StartedFull) || !slices.Equal(a.Shares, b.Shares)
 }
 
 func requestsDiffer(a, b *core.Private) bool {

@@ -169,7 +169,7 @@ func (c *Codec) air(air *core.Air) {
 	c.Tick(&air.Since)
 }
 
-// home codes what a death and a respawn go by.
+// home codes what a death, a respawn and a change of unit go by.
 func (c *Codec) home(p *core.Private) {
 	c.pose(&p.Home)
 	if c.version() < 2 {
@@ -179,6 +179,20 @@ func (c *Codec) home(p *core.Private) {
 	attrs := len(c.rules().Attributes)
 	for i := range bin.List(&c.Coder, &p.StartedFull, attrs) {
 		bin.Index(&c.Coder, &p.StartedFull[i], attrs)
+	}
+	c.shares(p)
+}
+
+func (c *Codec) shares(p *core.Private) {
+	attrs := len(c.rules().Attributes)
+	for i := range bin.List(&c.Coder, &p.Shares, attrs) {
+		share := &p.Shares[i]
+		bin.Index(&c.Coder, &share.Attr, attrs)
+		c.Value(&share.Amount)
+		c.Value(&share.Of)
+		if share.Of <= 0 {
+			c.Failf("a share is of nothing")
+		}
 	}
 }
 
@@ -285,5 +299,6 @@ func (c *Codec) carryover(in *core.Input) {
 	}
 	if c.Err() == nil {
 		c.captures(in.Carryover.Effects)
+		c.shares(&in.Carryover.Private)
 	}
 }

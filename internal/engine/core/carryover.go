@@ -3,14 +3,13 @@ package core
 import (
 	"slices"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // A carryover is what an entity that left passes to the one in which its player returns, so that
 // leaving undoes nothing. It is an entity as of tick 0: each of its ticks is a time that remains.
 
-// Carryover returns e's place, death, base values, cooldowns, charges and timed effects.
+// Carryover returns e's place, death, base values, shares, cooldowns, charges and timed effects.
 func (w *World) Carryover(e *Entity) *Entity {
 	e.book.carriesOver = true
 	c := w.Blank(e.ID, e.Unit, false)
@@ -21,6 +20,7 @@ func (w *World) Carryover(e *Entity) *Entity {
 	for id := range e.Attrs {
 		c.Attrs[id].Base = e.Attrs[id].Base
 	}
+	c.Private.Shares = w.shares(e)
 	c.Cooldowns = slices.Clone(e.Cooldowns)
 	c.Charges = slices.Clone(e.Charges)
 	for _, fx := range e.Effects {
@@ -79,11 +79,7 @@ func (w *World) carryOver(e, c *Entity) {
 	w.touchLive(e)
 	e.book.retest = true
 	w.settle()
-	for _, attr := range w.Rules.AttrOrder {
-		if w.Has(e, attr) && w.Has(c, attr) && w.isPool(attr) {
-			w.setBase(e, attr, c.Attrs[attr].Base)
-		}
-	}
+	w.carryPools(e, c)
 }
 
 func (w *World) carryEffect(e *Entity, fx Effect, formerID EntityID, index uint64) {
@@ -98,11 +94,4 @@ func (w *World) carryEffect(e *Entity, fx Effect, formerID EntityID, index uint6
 	if w.StackOf(e, &fx) == nil && w.hasRoom(e) {
 		w.addEffect(e, &fx)
 	}
-}
-
-// isPool reports whether an attribute is used up in play, as Health and Mana are. The
-// others start afresh, since a game may add to them each time that a player joins.
-func (w *World) isPool(attr rules.AttrID) bool {
-	def := &w.Rules.Attributes[attr]
-	return w.restores(attr) || len(def.MaxOf) > 0 || def.Bounds.Max != attributes.MaxValue
 }

@@ -55,9 +55,17 @@ func (w *World) loadScenes(set rules.SceneSet) {
 func (w *World) clearObjects() {
 	for _, o := range w.Objects {
 		if !o.Gone {
-			w.endObject(o, false)
+			w.cancelObject(o)
 		}
 	}
+}
+
+func (w *World) cancelObject(o *Object) {
+	defer enterSpan(w, Acting{o})()
+	o.Gone = true
+	ev := ObjectEvent(ObjectRemoved, o)
+	ev.Reason = Cancelled
+	w.Emit(ev)
 }
 
 // fitTerrain takes e out of new walls and of a ground that has risen, and lets it fall if what it stood on is gone.

@@ -214,6 +214,8 @@ type Private struct {
 	Home Pose `state:"server" fact:"respawn place"`
 	// StartedFull lists the attributes that a respawn takes to their maximum.
 	StartedFull []rules.AttrID `state:"server" fact:"attributes that respawn full"`
+	// Shares are those of pools that its unit lacks, from units that its player has been. A carryover has those of all.
+	Shares []Share `state:"server" fact:"share kept of"`
 	// Wounded names the blow that left it alive on a bonus alone.
 	Wounded Activation `state:"server" fact:"blow that left it on a bonus"`
 

@@ -6,11 +6,15 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
+// ChangingTeam is a span for a tracer.
+type ChangingTeam struct{}
+
 // changeTeam also ends what rests on e's old relations. What it has launched stays on the side that launched it.
 func (w *World) changeTeam(e *Entity, team rules.TeamID) {
 	if e.Team == team {
 		return
 	}
+	defer enterSpan(w, ChangingTeam{})()
 	e.Team = team
 	w.mark(e)
 	w.judgeAuras(e)

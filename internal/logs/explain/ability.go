@@ -106,6 +106,7 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 	}
 	s.head.Ability = def.Name
 	_, starting := in.of.(core.Starting)
+	_, changesTeams := in.of.(core.ChangingTeam)
 	d, deciding := in.of.(core.Deciding)
 	tags := t.owned(e, def.InterruptedBy, core.Activation{})
 	step := draft(Ended, "ended")
@@ -117,6 +118,8 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 	case ev.Reason == core.OK:
 	case ev.Reason == core.NotGranted:
 		step.say("ended: %s lost the ability, or has it at another level", t.who(e.ID))
+	case ev.Reason == core.BadTarget && changesTeams:
+		step.say("ended: a change of team put its target on the wrong side")
 	case ev.Reason == core.BadTarget && in.by != ev.Key.Activation:
 		step.say("ended: its target died or left")
 	case ev.Reason != core.Cancelled:

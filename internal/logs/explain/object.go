@@ -124,11 +124,13 @@ func (t *tracer) landed(s *span, ev *core.Event) {
 	if !def.Area {
 		t.tellMisses(s.spot, slices.Collect(maps.Values(fl.closest)), len(o.Hits) == 0)
 	}
-	s.at = s.at.add(Ended, "%s ended at %s: %s", def.Name, point(o.Position), spent(o, def, fl))
+	s.at = s.at.add(Ended, "%s ended at %s: %s", def.Name, point(o.Position), spent(o, def, fl, ev.Reason))
 }
 
-func spent(o *core.Object, def *rules.Object, fl *flight) string {
+func spent(o *core.Object, def *rules.Object, fl *flight, reason core.Reason) string {
 	switch {
+	case reason == core.Cancelled:
+		return "the server cleared it away, as at a change of scene"
 	case def.Area:
 		return "its time ran out"
 	case len(o.Hits) >= def.MaxHits, def.Homing && o.Key.Target != 0 && len(o.Hits) > 0:

@@ -112,7 +112,7 @@ func (r *rerun) sumAgrees(w *core.World, e *record.Entry) bool {
 	return r.snapshot.Take(w) == nil && r.snapshot.Checksum == e.Checksum
 }
 
-// changesAgree compares the objects, and the entities that either side changed. It may err towards false.
+// changesAgree compares the scenes, the objects, and the entities that either side changed. It may err towards false.
 func (r *rerun) changesAgree(e *record.Entry) bool {
 	w := r.world
 	r.codec.World = w
@@ -123,7 +123,8 @@ func (r *rerun) changesAgree(e *record.Entry) bool {
 			return false
 		}
 	}
-	return w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, r.sameObject)
+	sameObjects := w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, r.sameObject)
+	return sameObjects && w.Scenes.Equal(r.recorded.Scenes)
 }
 
 func (r *rerun) sameEntity(a, b *core.Entity) bool {

@@ -4,7 +4,10 @@
 // From but not To. Places are Unity's x and z. Empty lists, zeros and false are left out where a field says omitempty.
 package viewer
 
-import "github.com/gasmirror/gasmirror/gas"
+import (
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
 
 // Room is what does not change. Other types name abilities and the like by their index in its tables.
 type Room struct {
@@ -23,7 +26,12 @@ type Room struct {
 	Effects    []string    `json:"effects"`
 	Tags       []string    `json:"tags"`
 	Objects    []Shape     `json:"objects"`
-	Walls      []Wall      `json:"walls"`
+	Scenes     []Scene     `json:"scenes"`
+}
+
+type Scene struct {
+	Name  string `json:"name"` // empty in a game that names no scenes
+	Walls []Wall `json:"walls"`
 }
 
 type Attribute struct {
@@ -57,10 +65,18 @@ type Wall struct {
 // Segment holds all that is needed to show its ticks: 10 s in a report, a fraction of a second live.
 type Segment struct {
 	Extent
+	// Loads has an entry for From, and one for each later tick in which the loaded scenes changed.
+	Loads    []Load    `json:"loads"`
 	Entities []*Entity `json:"entities,omitempty"` // by id
 	Objects  []*Object `json:"objects,omitempty"`
 	Casts    []Cast    `json:"casts,omitempty"`
 	Marks    []Mark    `json:"marks,omitempty"`
+}
+
+// Load lists the scenes whose walls stand from a tick on, the main one first.
+type Load struct {
+	Tick   int64           `json:"tick"`
+	Scenes []rules.SceneID `json:"scenes"`
 }
 
 // Extent is what the scrubber shows of a segment.
@@ -75,7 +91,7 @@ type Extent struct {
 	Deaths     int  `json:"deaths,omitempty"`
 }
 
-// Identity says who an entity is. Name is the latest one, and anybody's text.
+// Identity says who an entity is. Name and Team are the latest ones. Name is anybody's text.
 type Identity struct {
 	ID     uint32 `json:"id"`
 	Name   string `json:"name"`
@@ -98,6 +114,8 @@ type Entity struct {
 	// is null for an attribute that the unit lacks.
 	Values [][]float64 `json:"values"`
 	Spans  []Span      `json:"spans,omitempty"`
+	// Teams has pairs of a tick and its team from then on, if that changed in the segment.
+	Teams []int64 `json:"teams,omitempty"`
 	trail
 }
 

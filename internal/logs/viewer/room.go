@@ -26,7 +26,7 @@ func roomOf(p *playback.Player) Room {
 		Effects:    each(r.Effects, func(e *rules.Effect) string { return e.Name }),
 		Tags:       each(r.Tags, func(t *rules.Tag) string { return t.Name }),
 		Objects:    each(r.Objects, shapeOf),
-		Walls:      each(r.Scenes[0].Walls, outlineOf),
+		Scenes:     each(r.Scenes, func(s *rules.Scene) Scene { return Scene{Name: s.Name, Walls: each(s.Walls, outlineOf)} }),
 	}
 }
 

@@ -14,6 +14,7 @@ type builder struct {
 	segment *Segment // nil between segments
 	tracks  map[core.EntityID]*track
 	objects map[uint32]*Object // of this segment
+	scenes  rules.SceneSet     // of the last tick
 }
 
 // add takes the state of a world that has just run a tick.
@@ -23,6 +24,10 @@ func (b *builder) add(w *core.World) {
 		b.segment = &Segment{Extent: Extent{From: tick}}
 	}
 	b.segment.To = tick + 1
+	if len(b.segment.Loads) == 0 || !w.Scenes.Equal(b.scenes) {
+		b.scenes = w.Scenes
+		b.segment.Loads = append(b.segment.Loads, Load{Tick: tick, Scenes: w.Scenes.IDs()})
+	}
 	for _, e := range w.Entities {
 		t := b.tracks[e.ID]
 		if t == nil {

@@ -46,6 +46,7 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 	}
 	t.To = tick + 1
 	t.follow(&t.Path, tick, e.Pose)
+	t.followTeam(tick, int(e.Team))
 	for attr, has := range w.Rules.Units[e.Unit].Has {
 		values, now := t.Values[attr], e.Attrs[attr].Current.Float64()
 		changed := values == nil || values[len(values)-1] != now
@@ -73,6 +74,16 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 		t.extend(w, &Span{Kind: "dead", Due: int64(e.RespawnAt)}, w.Tick, core.Activation{})
 	}
 	t.closeSpans(tick + 1)
+}
+
+func (t *track) followTeam(tick int64, team int) {
+	if team == t.Team {
+		return
+	}
+	if t.Teams == nil {
+		t.Teams = []int64{t.From, int64(t.Team)}
+	}
+	t.Team, t.Teams = team, append(t.Teams, tick, int64(team))
 }
 
 // extend notes that a bar covers this tick. Its start counts only for what was under way when the track began.

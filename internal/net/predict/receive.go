@@ -127,7 +127,10 @@ func (p *Predictor) take(item *codec.Item) {
 	case codec.ItemObjectRemoved:
 		if i, known := w.ObjectIndex(item.Object); known {
 			w.Objects[i].Position = item.Position
-			p.arrive(core.ObjectEvent(core.ObjectRemoved, w.Objects[i]))
+			// One that was cleared away just goes from the view. It has no end cue, and one that was predicted is cancelled.
+			if item.Reason == core.OK {
+				p.arrive(core.ObjectEvent(core.ObjectRemoved, w.Objects[i]))
+			}
 			w.Objects = slices.Delete(w.Objects, i, i+1)
 		}
 	default:

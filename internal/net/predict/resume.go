@@ -76,6 +76,7 @@ func (p *Predictor) remove(id core.EntityID) {
 	}
 	p.confirmed.Remove(id)
 	delete(p.places, id)
+	delete(p.bases, id)
 }
 
 // addMissedDeaths puts the deaths and respawns that returned entities had meanwhile ahead of the events from first on.

@@ -38,7 +38,9 @@ type Peer struct {
 
 	waiting []core.EntityID
 
-	looking bool
+	// With hasEye, it is sent the objects of unseen sources within radius of center.
+	hasEye  bool
+	looking bool // in the next Update
 	center  core.Vec
 	radius  core.Value
 	// sighted holds the tick that the peer was given as the birth of each projectile of an unseen source.

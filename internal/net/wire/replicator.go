@@ -231,9 +231,13 @@ const cover = 2 * attributes.One
 // of a point, or anywhere for 0, whose sources the peer does not see. Those of
 // the entities that it sees are sent anyway. Once sent, one is followed to its end.
 func (p *Peer) LookAround(center gas.Vec, radius attributes.Value) {
-	p.looking, p.center, p.radius = true, space.Vec(center), radius
+	p.hasEye, p.looking = true, true
+	p.center, p.radius = space.Vec(center), radius
 	p.Start()
 }
+
+// LookAway undoes LookAround, for a client that no longer has a place to look from.
+func (p *Peer) LookAway() { p.hasEye, p.looking = false, false }
 
 func (p *Peer) lookForObjects() {
 	r := p.replicator
@@ -254,7 +258,7 @@ func (p *Peer) maySee(o *core.Object) bool {
 		return true
 	}
 	near := p.radius == 0 || o.Position.Dist(p.center) <= p.radius
-	return near && !p.betrays(o, o.Key.Entity)
+	return p.hasEye && near && !p.betrays(o, o.Key.Entity)
 }
 
 // betrays reports whether an object marks the spot of an entity that the peer does not see.

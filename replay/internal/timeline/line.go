@@ -21,7 +21,7 @@ import (
 type Line struct {
 	Tick    core.Tick   `json:"tick"`
 	Seconds json.Number `json:"seconds"`
-	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Stray, RoomEnded or Gap.
+	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Team, Stray, Scenes, RoomEnded or Gap.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 
@@ -29,7 +29,7 @@ type Line struct {
 	Player    string        `json:"player,omitempty"`
 	Other     core.EntityID `json:"other,omitempty"`
 	OtherName string        `json:"otherName,omitempty"`
-	// Name is that of the unit, ability, effect, object, tag or attribute.
+	// Name is that of the unit, ability, effect, object, tag, attribute, team or main scene.
 	Name       string      `json:"name,omitempty"`
 	GUID       uuid.UUID   `json:"guid,omitzero"`
 	Reason     string      `json:"reason,omitempty"`
@@ -171,6 +171,8 @@ func (l *Line) sentence(ev *core.Event) string {
 		return "$player is killed by $other"
 	case ev.Kind == core.Teleported && l.Reason != "":
 		return "$player is held back at $position: $reason"
+	case ev.Kind == core.ObjectRemoved && l.Reason != "":
+		return "$player's $name is cleared away at $position"
 	case ev.Kind == core.AbilityEnded && l.Reason != "":
 		return "$player's $name is cut short: $reason"
 	case measured && ev.Value > 0:

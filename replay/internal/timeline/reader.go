@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -59,6 +61,7 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 		r.lines = append(r.lines, gap)
 	}
 	r.addNotes(f, true)
+	r.addInputs(f)
 	if f.Recomputed {
 		for i := range f.Verdicts {
 			r.add(w, &f.Verdicts[i], false)
@@ -75,6 +78,33 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 		r.lines[i].Seconds = text.Clock(w.Rules.TickRate).Seconds(f.Tick)
 	}
 	return r.lines
+}
+
+// addInputs adds the changes of scene and team, which raise no event.
+func (r *Reader) addInputs(f *playback.Frame) {
+	if len(r.Abilities)+len(r.Verdicts) > 0 {
+		return
+	}
+	game := f.World.Rules
+	for i := range f.Inputs {
+		switch in := &f.Inputs[i]; {
+		case in.Kind == core.InputScenes && len(game.Scenes) > 1:
+			names := game.SceneNames(in.Scenes)
+			r.lines = append(r.lines, Line{Kind: "Scenes", Name: names[0], Text: "the scene is " + describeScenes(names)})
+		case in.Kind == core.InputTeam && r.involves(in.Subject):
+			l := Line{Kind: "Team", Entity: in.Subject, Player: r.names(in.Subject), Name: game.Teams[in.Team]}
+			l.Text = fmt.Sprintf("%s is now on %s", l.Player, cmp.Or(l.Name, "no team"))
+			r.lines = append(r.lines, l)
+		}
+	}
+}
+
+// describeScenes takes the main scene first.
+func describeScenes(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return names[0] + ", with " + english.WordSeries(names[1:], "and")
 }
 
 // addNotes adds those that read best before the tick's events, or the others.

@@ -17,10 +17,12 @@ import (
 
 // State is a world after a tick. All its times are ticks, and are left out where there is none.
 type State struct {
-	Tick     core.Tick   `json:"tick"`
-	Seconds  json.Number `json:"seconds"`
-	Entities []Entity    `json:"entities"`
-	Objects  []Object    `json:"objects"`
+	Tick    core.Tick   `json:"tick"`
+	Seconds json.Number `json:"seconds"`
+	// Scenes are the loaded ones, the main one first, in a game that has several.
+	Scenes   []string `json:"scenes,omitempty"`
+	Entities []Entity `json:"entities"`
+	Objects  []Object `json:"objects"`
 }
 
 type Entity struct {
@@ -89,6 +91,9 @@ type Object struct {
 // StateOf describes the entities that players name, or all, with their objects.
 func StateOf(w *core.World, names Names, players []string) *State {
 	s := &State{Tick: w.Tick, Seconds: text.Clock(w.Rules.TickRate).Seconds(w.Tick), Entities: []Entity{}, Objects: []Object{}}
+	if len(w.Rules.Scenes) > 1 {
+		s.Scenes = w.Rules.SceneNames(w.Scenes)
+	}
 	r := Reader{Filter: Filter{Players: players}, names: names}
 	for _, e := range w.Entities {
 		if r.involves(e.ID) {
@@ -189,6 +194,9 @@ func (w *words) join() string { return text.Safe(strings.Join(*w, ", ")) }
 // Print writes the state for a terminal.
 func (s *State) Print(w io.Writer, clock text.Clock) {
 	fmt.Fprintf(w, "The state after %s\n", clock.At(s.Tick))
+	if len(s.Scenes) > 0 {
+		fmt.Fprintf(w, "The scene is %s\n", text.Safe(describeScenes(s.Scenes)))
+	}
 	for i := range s.Entities {
 		s.printEntity(w, clock, &s.Entities[i])
 	}

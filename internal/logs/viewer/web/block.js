@@ -1,9 +1,9 @@
-/** @import { Cast, Entity, Identity, Mark, Segment, Span, Thing } from './types.js' */
+/** @import { Cast, Entity, Identity, Load, Mark, Segment, Span, Thing } from './types.js' */
 
 /**
  * An entity within one block. Unlike a segment's, its path and values hold absolute numbers.
  * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | undefined)[],
- *   spans: Map<string, Span> }} Track
+ *   teams: number[], spans: Map<string, Span> }} Track
  */
 
 // What a cast, mark, span or track takes in memory, counted in numbers.
@@ -16,11 +16,15 @@ export class Block {
   /** @type {Cast[]} */ casts = [];
   /** @type {Map<number, Cast[]>} */ castsByEntity = new Map();
   /** @type {Mark[]} */ marks = [];
+  /** @type {Load[]} */ loads = [];
   /** Roughly how many numbers it holds. */
   weight = 0;
 
   /** @param {Segment} segment */
   append(segment) {
+    for (const load of segment.loads) {
+      if (String(load.scenes) !== String(this.loads.at(-1)?.scenes)) this.loads.push(load);
+    }
     for (const entity of segment.entities ?? []) this.#appendEntity(entity, segment.from);
     for (const thing of segment.objects ?? []) {
       const known = this.things.get(thing.id) ?? { ...thing, path: [] };
@@ -39,15 +43,21 @@ export class Block {
     return this;
   }
 
+  /** The scenes whose walls stand, the main one first. @param {number} tick */
+  scenesAt(tick) {
+    return this.loads.findLast((load) => load.tick <= tick)?.scenes ?? [];
+  }
+
   /** @param {Entity} entity @param {number} start */
   #appendEntity(entity, start) {
     let track = this.tracks.get(entity.id);
     if (!track) {
-      track = { ...entity, path: [], values: [], spans: new Map() };
+      track = { ...entity, path: [], values: [], teams: [], spans: new Map() };
       this.tracks.set(entity.id, track);
       this.weight += RECORD_WEIGHT * (1 + entity.values.length);
     }
     Object.assign(track, { name: entity.name, team: entity.team, player: entity.player, to: entity.to });
+    if (entity.teams || track.teams.at(-1) !== entity.team) track.teams.push(...(entity.teams ?? [entity.from, entity.team]));
     this.weight += appendPath(track.path, entity.path);
     for (const [attribute, pairs] of entity.values.entries()) {
       if (!pairs) continue;
@@ -104,6 +114,11 @@ export function poseAt(path, tick) {
 export function valueAt(track, attribute, tick) {
   const series = track.values[attribute];
   return series && series[entryAt(series, 2, tick) + 1];
+}
+
+/** @param {Track} track @param {number} tick */
+export function teamAt(track, tick) {
+  return track.teams[entryAt(track.teams, 2, tick) + 1];
 }
 
 /** @param {{ from: number, to: number }} range @param {number} tick */

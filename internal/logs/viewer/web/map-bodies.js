@@ -8,7 +8,7 @@ import { palette, teamColour } from './palette.js';
 
 /**
  * An entity on the canvas, in pixels. Health is a share of its most. A faint one is not relevant to the selected client.
- * @typedef {{ track: Track, x: number, y: number, radius: number, yaw: number, dead: boolean, health?: number,
+ * @typedef {{ track: Track, team: number, x: number, y: number, radius: number, yaw: number, dead: boolean, health?: number,
  *   faint: boolean, selected: boolean }} Body
  */
 
@@ -18,8 +18,8 @@ const MAX_NAMES = 60;
 const MAX_HITS = 40;
 
 /** @param {Pen} pen @param {Room} room @param {Body} body */
-export function drawBody(pen, room, { track, x, y, radius, yaw, dead, health, faint, selected }) {
-  const colour = teamColour(room, track.team);
+export function drawBody(pen, room, { team, x, y, radius, yaw, dead, health, faint, selected }) {
+  const colour = teamColour(room, team);
   if (selected) {
     traceCircle(pen, x, y, radius + 4);
     strokeWith(pen, palette.text, 1.5);

@@ -1,4 +1,4 @@
-import { covers, isDead, poseAt, valueAt } from './block.js';
+import { covers, isDead, poseAt, teamAt, valueAt } from './block.js';
 import { Camera } from './camera.js';
 import { beginDrawing, setFont } from './canvas.js';
 import { byId, setText } from './dom.js';
@@ -11,7 +11,7 @@ import { onPointer, wheelFactor } from './pointer.js';
 /** @import { Body } from './map-bodies.js' */
 /** @import { Recording } from './recording.js' */
 /** @import { State } from './state.js' */
-/** @import { Room, Thing } from './types.js' */
+/** @import { Room, Scene, Thing } from './types.js' */
 
 /** The room from above. */
 export class MapView {
@@ -19,6 +19,7 @@ export class MapView {
   #canvas = byId('map', HTMLCanvasElement);
   #camera = new Camera();
   /** @type {Recording | undefined} */ #shown;
+  /** @type {Scene | undefined} */ #mainScene;
   /** What was last drawn in view, for the pointer. @type {Body[]} */ #bodies = [];
   /** @type {{ thing: Thing, isAt: (x: number, y: number) => boolean }[]} */ #things = [];
 
@@ -48,12 +49,16 @@ export class MapView {
     const { tick, guid, explanation, selected, clients } = this.#state, { room } = recording, camera = this.#camera;
     const part = recording.partAt(tick);
     if (part && !part.block) return; // The last picture stays until this one is unpacked.
-    if (this.#shown !== recording) camera.refit();
+    // A game of one scene has its walls even at a moment that was not recorded.
+    const scenes = room.scenes.length === 1 ? room.scenes : (part?.block?.scenesAt(tick) ?? []).map((id) => room.scenes[id]);
+    const walls = scenes.flatMap((scene) => scene.walls);
+    if (this.#shown !== recording || this.#mainScene !== scenes[0]) camera.refit();
     this.#shown = recording;
+    this.#mainScene = scenes[0];
 
     const tracks = [...(part?.block?.tracks.values() ?? [])].filter((track) => covers(track, tick));
     const poses = tracks.map((track) => poseAt(track.path, tick));
-    for (const { points, radius } of room.walls) for (const [x, z] of points) camera.include(x, z, radius);
+    for (const { points, radius } of walls) for (const [x, z] of points) camera.include(x, z, radius);
     for (const { x, z } of poses) camera.include(x, z, 2);
     const { pen, width, height } = beginDrawing(this.#canvas);
     camera.frame(width, height);
@@ -67,6 +72,7 @@ export class MapView {
       y: camera.screenY(poses[i].z),
       yaw: poses[i].yaw,
       radius: Math.max(room.units[track.unit].radius * camera.scale, tracks.length > 100 ? 2.5 : 5.5),
+      team: teamAt(track, tick),
       dead: isDead(track, tick),
       health: healthOf(room, track, tick),
       faint: relevant ? !relevant.has(track.id) : false,
@@ -75,7 +81,7 @@ export class MapView {
     this.#bodies = bodies.filter(({ x, y, radius }) => Math.hypot(x - clamp(x, 0, width), y - clamp(y, 0, height)) < radius + 20);
 
     drawGrid(pen, camera);
-    drawWalls(pen, camera, room.walls);
+    drawWalls(pen, camera, walls);
     this.#things = [...(part?.block?.things.values() ?? [])]
       .filter((thing) => covers(thing, tick))
       .map((thing) => ({ thing, isAt: drawThing(pen, camera, room, thing, tick, thing.guid === guid) }));
@@ -93,6 +99,7 @@ export class MapView {
 
     const note = [
       !part && 'This moment was not recorded.',
+      room.scenes.length > 1 && scenes.length > 0 && `Scene: ${scenes.map((scene) => scene.name).join(' + ')}.`,
       part?.recomputed && 'Recomputed: the room may have done otherwise.',
       client && `Relevant to this client now: ${bodies.filter((body) => !body.faint).length} of ${bodies.length} entities.`,
     ].filter(Boolean).join(' ');

@@ -3,15 +3,18 @@
 /**
  * @typedef {{ game: string, name: string, tickRate: number, started: string, notice?: string,
  *   attributes: { name: string, max: number }[], life: number, units: { name: string, radius: number }[],
- *   teams: string[], abilities: string[], effects: string[], tags: string[], objects: Shape[], walls: Wall[] }} Room
+ *   teams: string[], abilities: string[], effects: string[], tags: string[], objects: Shape[], scenes: Scene[] }} Room
+ * @typedef {{ name: string, walls: Wall[] }} Scene
+ * @typedef {{ tick: number, scenes: number[] }} Load
  * @typedef {{ name: string, kind: string, radius: number, angle: number, length: number, width: number }} Shape
  * @typedef {{ points: [number, number][], radius: number }} Wall
  *
  * @typedef {{ from: number, to: number, gap?: boolean, recomputed?: boolean, accepted?: number, refused?: number,
  *   deaths?: number }} Extent
- * @typedef {Extent & { entities?: Entity[], objects?: Thing[], casts?: Cast[], marks?: Mark[] }} Segment
+ * @typedef {Extent & { loads: Load[], entities?: Entity[], objects?: Thing[], casts?: Cast[], marks?: Mark[] }} Segment
  * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean }} Identity
- * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | null)[], spans?: Span[] }} Entity
+ * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | null)[], spans?: Span[],
+ *   teams?: number[] }} Entity
  * @typedef {{ kind: string, def: number, id?: number, from: number, to: number, open?: boolean, due?: number,
  *   count?: number, inhibited?: boolean, source?: number, guid?: string }} Span
  * @typedef {{ id: number, def: number, source: number, team: number, guid?: string, from: number, to: number,

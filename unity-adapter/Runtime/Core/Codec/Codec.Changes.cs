@@ -97,6 +97,7 @@ namespace GasMirror.Core
                     ev.ID = ev.Key.Hash();
                     break;
                 case ItemKind.ObjectRemoved:
+                    ev.Reason = ReasonOf(arg);
                     ev.Object = r.UInt32();
                     ev.Position = Vec();
                     break;

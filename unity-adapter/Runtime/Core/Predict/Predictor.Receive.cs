@@ -140,7 +140,7 @@ namespace GasMirror.Core
                     AddObject();
                     break;
                 case ItemKind.ObjectRemoved:
-                    RemoveObject(item.Event.Object, item.Event.Position);
+                    RemoveObject(item.Event);
                     break;
                 default:
                     TakeEvent(ref item.Event, item.Implied);
@@ -160,13 +160,17 @@ namespace GasMirror.Core
             }
         }
 
-        private void RemoveObject(uint id, in Vec at)
+        private void RemoveObject(in Event removal)
         {
-            int i = confirmed.ObjectIndex(id, out bool known);
+            int i = confirmed.ObjectIndex(removal.Object, out bool known);
             if (known)
             {
-                confirmed.Objects[i].Position = at;
-                Arrive(World.ObjectEvent(EventKind.ObjectRemoved, confirmed.Objects[i]));
+                confirmed.Objects[i].Position = removal.Position;
+                // One that was cleared away just goes from the view. It has no end cue, and one that was predicted is cancelled.
+                if (removal.Reason == Reason.OK)
+                {
+                    Arrive(World.ObjectEvent(EventKind.ObjectRemoved, confirmed.Objects[i]));
+                }
                 confirmed.RemoveObjectAt(i);
             }
         }
