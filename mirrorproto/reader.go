@@ -14,9 +14,13 @@ import (
 // error every read returns a zero value, so check Err once, at the end.
 // Running out of bytes gives an error that wraps [io.ErrUnexpectedEOF].
 type Reader struct {
-	rest []byte
-	err  error
+	rest  []byte
+	err   error
+	depth int // of Nested
 }
+
+// MaxDepth is how deep values may lie within one another.
+const MaxDepth = 100
 
 // NewReader returns a reader of b, which must not change while it is in use.
 func NewReader(b []byte) *Reader { return &Reader{rest: b} }
@@ -35,6 +39,18 @@ func (r *Reader) Err() error { return r.err }
 func (r *Reader) Fail(err error) {
 	if r.err == nil {
 		r.rest, r.err = nil, err
+	}
+}
+
+// Nested runs read for a value that may hold another of its own type. It fails past [MaxDepth].
+func (r *Reader) Nested(read func()) {
+	if r.depth == MaxDepth {
+		r.Fail(fmt.Errorf("values are nested deeper than the limit of %d", MaxDepth))
+	}
+	if r.err == nil {
+		r.depth++
+		read()
+		r.depth--
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // absent is the codec of a list's keys and a set's values, which take no bytes.
 func absent[T any]() Codec[T] {
-	return Codec[T]{Write: func(*writer, T) {}, Read: func(*reader) (none T) { return none }}
+	return Codec[T]{Wire: " ", Write: func(*writer, T) {}, Read: func(*reader) (none T) { return none }}
 }
 
 // mustWrite appends v, which is a programming error if the codec cannot.

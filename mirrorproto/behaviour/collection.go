@@ -1,5 +1,7 @@
 package behaviour
 
+import "strings"
+
 // defaultLimit is how many elements a collection may hold unless its Limit
 // method says otherwise. It bounds what a peer can make the receiver store.
 const defaultLimit = 4096
@@ -43,6 +45,8 @@ type collection[K comparable, V any] struct {
 
 func (c *collection[K, V]) init(shape *shape, key Codec[K], value Codec[V]) (codecsComplete bool) {
 	c.shape, c.key, c.value, c.limit = shape, key, value, defaultLimit
+	c.typeName = shape.name + "<" + strings.Trim(key.Name+","+value.Name, ",") + ">"
+	c.wire = shape.name + " " + key.outline() + " " + value.outline()
 	c.newSlot = func(in *Instance) slot {
 		return &collectionSlot[K, V]{stamp: stamp{in: in}, contents: contents[K, V]{decl: c}}
 	}

@@ -81,7 +81,7 @@ func (s *collectionSlot[K, V]) writeDelta(w *writer, u update) {
 			size += 4
 		}
 	}
-	if refillSize := 1 + len(s.entries) + s.wireSize; u.all || u.since < s.logSince || refillSize < size {
+	if refillSize := 1 + s.size(); u.all || u.since < s.logSince || refillSize < size {
 		s.writeAll(w)
 		return
 	}
@@ -125,6 +125,14 @@ func (s *collectionSlot[K, V]) read(r *reader, initial bool) edit {
 	}
 	return e
 }
+
+func (s *collectionSlot[K, V]) preset(r *reader) {
+	if e := s.read(r, true); r.Err() == nil {
+		e.apply(s)
+	}
+}
+
+func (s *collectionSlot[K, V]) sizeAfter(e edit) int { return e.(*collectionEdit[K, V]).result.size() }
 
 func (e *collectionEdit[K, V]) readInitial(r *reader) {
 	decl := e.result.decl

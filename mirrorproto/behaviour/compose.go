@@ -34,6 +34,7 @@ func Enum[T Integer](name string) Codec[T] {
 func convert[T, Wire Integer](name string, wire Codec[Wire]) Codec[T] {
 	return Codec[T]{
 		Name:  name,
+		Wire:  wire.Wire,
 		Write: func(w *writer, v T) { wire.Write(w, Wire(v)) },
 		Read:  func(r *reader) T { return T(wire.Read(r)) },
 	}
@@ -48,9 +49,20 @@ func List[T any](element Codec[T]) Codec[[]T] {
 	return sequence("System.Collections.Generic.List`1<"+element.Name+">", element)
 }
 
+// HashSet returns the codec of HashSet<T>, which treats nil as [Array] does.
+func HashSet[T any](element Codec[T]) Codec[[]T] {
+	return sequence("System.Collections.Generic.HashSet`1<"+element.Name+">", element)
+}
+
+// ArraySegment returns the codec of ArraySegment<T>.
+func ArraySegment[T any](element Codec[T]) Codec[[]T] {
+	return sequence("System.ArraySegment`1<"+element.Name+">", element)
+}
+
 func sequence[T any](name string, element Codec[T]) Codec[[]T] {
 	return Codec[[]T]{
 		Name: name,
+		Wire: "[ " + element.outline() + " ]",
 		Write: func(w *writer, items []T) {
 			w.Count(len(items))
 			for _, item := range items {
@@ -87,6 +99,7 @@ func Class[T any](name string, fields ...Member[T]) Codec[*T] {
 func optional[T any](name string, value Codec[T]) Codec[*T] {
 	return Codec[*T]{
 		Name:  name,
+		Wire:  "? " + value.outline() + " ;",
 		Write: func(w *writer, v *T) { mirrorproto.WriteOptional(w, v, value.Write) },
 		Read:  func(r *reader) *T { return mirrorproto.ReadOptional(r, value.Read) },
 	}
@@ -95,6 +108,7 @@ func optional[T any](name string, value Codec[T]) Codec[*T] {
 // Member is one field of the Go struct T; see [Field].
 type Member[T any] struct {
 	typeName string
+	wire     string
 	write    func(*writer, *T)
 	read     func(*reader, *T)
 }
@@ -103,6 +117,7 @@ type Member[T any] struct {
 func Field[T, F any](codec Codec[F], at func(*T) *F) Member[T] {
 	return Member[T]{
 		typeName: codec.Name,
+		wire:     codec.outline(),
 		write:    func(w *writer, v *T) { codec.Write(w, *at(v)) },
 		read:     func(r *reader, v *T) { *at(v) = codec.Read(r) },
 	}
@@ -114,8 +129,13 @@ func Field[T, F any](codec Codec[F], at func(*T) *F) Member[T] {
 //		behaviour.Field(behaviour.Int, func(i *Item) *int32 { return &i.ID }),
 //		behaviour.Field(behaviour.String, func(i *Item) *string { return &i.Name }))
 func Struct[T any](name string, fields ...Member[T]) Codec[T] {
+	wires := make([]string, len(fields))
+	for i, f := range fields {
+		wires[i] = f.wire
+	}
 	return Codec[T]{
 		Name: name,
+		Wire: strings.Join(wires, " ") + " ", // never empty, which would mean unknown
 		Write: func(w *writer, v T) {
 			for _, f := range fields {
 				f.write(w, &v)
@@ -151,10 +171,51 @@ type Ref struct {
 func Reference(name string) Codec[Ref] {
 	return Codec[Ref]{
 		Name:  name,
+		Wire:  "ref",
 		Write: func(w *writer, v Ref) { w.Behaviour(v.NetID, v.Component) },
 		Read: func(r *reader) (v Ref) {
 			v.NetID, v.Component = r.Behaviour()
 			return v
+		},
+	}
+}
+
+// Forward stands for the codec of a type that holds itself, before that codec exists:
+//
+//	var forward behaviour.Forward[*Node]
+//	var NodeCodec = forward.Bind(behaviour.Class("Demo.Node",
+//		behaviour.Field(forward.Codec("Demo.Node"), func(n *Node) **Node { return &n.Next })))
+type Forward[T any] struct{ codec Codec[T] }
+
+// Bind sets the codec that f stands for, and returns it.
+func (f *Forward[T]) Bind(codec Codec[T]) Codec[T] {
+	f.codec = codec
+	return codec
+}
+
+// Codec returns a codec that works once f is bound. It refuses values deeper than [mirrorproto.MaxDepth].
+func (f *Forward[T]) Codec(name string) Codec[T] {
+	return Codec[T]{
+		Name:  name,
+		Write: func(w *writer, v T) { f.codec.Write(w, v) },
+		Read: func(r *reader) (v T) {
+			r.Nested(func() { v = f.codec.Read(r) })
+			return v
+		},
+	}
+}
+
+// Encoded returns a codec whose values are the bytes that codec writes. It makes a key of what Go cannot compare by value.
+func Encoded[T any](codec Codec[T]) Codec[string] {
+	return Codec[string]{
+		Name:  codec.Name,
+		Wire:  codec.Wire,
+		Write: func(w *writer, v string) { w.Raw([]byte(v)) },
+		Read: func(r *reader) string {
+			if v := codec.decode(r); r.Err() == nil {
+				return string(codec.encode(v))
+			}
+			return ""
 		},
 	}
 }

@@ -9,14 +9,15 @@ import (
 
 // shape is what sets the three kinds of collection apart.
 type shape struct {
+	name    string
 	ordered bool
 	codes   []Op // by their number on the wire
 }
 
 var (
-	listShape       = shape{ordered: true, codes: []Op{OpAdd, OpSet, OpInsert, OpRemove, OpClear}}
-	dictionaryShape = shape{codes: []Op{OpAdd, OpSet, OpRemove, OpClear}}
-	setShape        = shape{codes: []Op{OpAdd, OpRemove, OpClear}}
+	listShape       = shape{name: "SyncList", ordered: true, codes: []Op{OpAdd, OpSet, OpInsert, OpRemove, OpClear}}
+	dictionaryShape = shape{name: "SyncDictionary", codes: []Op{OpAdd, OpSet, OpRemove, OpClear}}
+	setShape        = shape{name: "SyncSet", codes: []Op{OpAdd, OpRemove, OpClear}}
 )
 
 func (s *shape) code(op Op) uint8 { return uint8(slices.Index(s.codes, op)) }
@@ -58,6 +59,9 @@ type contents[K comparable, V any] struct {
 func (c *contents[K, V]) clone() contents[K, V] {
 	return contents[K, V]{decl: c.decl, entries: slices.Clone(c.entries), index: maps.Clone(c.index), wireSize: c.wireSize}
 }
+
+// size is the most bytes that sending c can take: refilling it costs one more for each entry.
+func (c *contents[K, V]) size() int { return len(c.entries) + c.wireSize }
 
 func (c *contents[K, V]) all(yield func(K, V) bool) {
 	for _, e := range c.entries {

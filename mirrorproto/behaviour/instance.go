@@ -32,6 +32,7 @@ type Instance struct {
 	clock     *Clock
 	slots     []slot
 	scratch   writer
+	limit     int // on the bytes that an owner may fill it with; 0 for none
 }
 
 // slot is the value of one property in one instance.
@@ -41,6 +42,10 @@ type slot interface {
 	writeDefault(w *writer, initial bool)
 	writeDelta(w *writer, u update)
 	read(r *reader, initial bool) edit
+	// preset takes a value in its initial form from the game's own files.
+	preset(r *reader)
+	size() int
+	sizeAfter(e edit) int
 }
 
 // edit is a decoded update to a slot. Applying it records what it replaced.
@@ -69,6 +74,7 @@ func (s *stamp) announce() {
 // Change is what was received for one property; see [Instance.Read]. It does
 // not refer to the bytes that it came from.
 type Change struct {
+	instance *Instance
 	property *property
 	edit     edit
 }
@@ -79,7 +85,7 @@ func NewInstance(t *Type, clock *Clock) *Instance {
 	if clock == nil {
 		clock = new(Clock)
 	}
-	in := &Instance{typ: t, layout: t.seal(), condition: t.Condition(), clock: clock}
+	in := &Instance{typ: t, layout: t.seal(), condition: t.Condition(), clock: clock, limit: t.limit}
 	in.slots = make([]slot, len(in.layout.properties))
 	for i, p := range in.layout.properties {
 		in.slots[i] = p.newSlot(in)
@@ -176,8 +182,14 @@ func (in *Instance) writeUpdate(w *writer, u update) {
 	w.Uint64(masks[formCollection])
 	in.writeMasked(w, l.collections, masks[formCollection], u)
 	for _, class := range l.classes {
-		w.VarUint(masks[formSyncVar])
-		in.writeMasked(w, class, masks[formSyncVar], u)
+		mask := masks[formSyncVar]
+		for _, p := range class {
+			if !in.due(p, u) {
+				mask &^= 1 << p.bit // another class may use the same bit
+			}
+		}
+		w.VarUint(mask)
+		in.writeMasked(w, class, mask, u)
 	}
 }
 
@@ -191,13 +203,16 @@ func (in *Instance) writeMasked(w *writer, properties []*property, mask uint64, 
 
 // Read decodes an initial state or a delta into one Change per property in it,
 // and alters nothing. On an error, which also fails r, it returns no changes.
-// Apply or drop them before the next Read.
+// Apply or drop them before the next Read. For a stateless type the error is [mirrorproto.SkipComponent].
 func (in *Instance) Read(r *mirrorproto.Reader, initial bool) ([]Change, error) {
+	if in.typ.Stateless() {
+		return nil, mirrorproto.SkipComponent
+	}
 	var changes []Change
 	var failed *property
 	read := func(p *property) {
 		if r.Err() == nil {
-			changes = append(changes, Change{property: p, edit: in.slots[p.slot].read(r, initial)})
+			changes = append(changes, Change{instance: in, property: p, edit: in.slots[p.slot].read(r, initial)})
 			if r.Err() != nil {
 				failed = p
 			}

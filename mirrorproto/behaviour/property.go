@@ -42,12 +42,13 @@ var formNames = [...]string{"SyncVar", "collection", "custom state"}
 
 // property is the untyped side of a declaration.
 type property struct {
-	owner     *Type
-	form      form
-	condition Condition
-	newSlot   func(*Instance) slot
-	file      string // set for a package-level variable
-	line      int
+	owner          *Type
+	form           form
+	condition      Condition
+	typeName, wire string // of its codecs
+	newSlot        func(*Instance) slot
+	file           string // set for a package-level variable
+	line           int
 
 	// Set by the owner's seal, and the same in its subclasses.
 	slot, bit int
@@ -93,6 +94,9 @@ func (p *property) slotOf(obj Holder) slot {
 	in := obj.Behaviour(p.owner)
 	if in == nil || !in.typ.Is(p.owner) {
 		panic(fmt.Sprintf("behaviour: the object has no %s component", p.owner.name))
+	}
+	if all := in.layout.properties; p.slot >= len(all) || all[p.slot] != p {
+		panic(fmt.Sprintf("behaviour: %s writes its own state, so it does not have %v", in.typ.name, p))
 	}
 	return in.slots[p.slot]
 }

@@ -45,11 +45,13 @@ var allowedOptions = [...]Option{
 
 // Function is the untyped side of a [Remote].
 type Function struct {
-	name    string
-	kind    Kind
-	owner   *Type
-	options Option
-	hashes  hashes
+	name             string
+	kind             Kind
+	owner            *Type
+	options          Option
+	hashes           hashes
+	parameters, wire string // of its codec
+	source           string
 }
 
 // Name returns the method's name, or a message's full type name.
@@ -94,6 +96,14 @@ func (f *Function) SkipsOwner() bool { return f.options&ExcludeOwner != 0 }
 // Type returns the type that declares f, or nil for a message.
 func (f *Function) Type() *Type { return f.owner }
 
+// Source returns the description that f was generated from, or "".
+func (f *Function) Source() string {
+	if f.owner != nil {
+		return f.owner.source
+	}
+	return f.source
+}
+
 // Remote is a Command, ClientRpc, TargetRpc or message whose arguments are a T.
 type Remote[T any] struct {
 	function Function
@@ -113,7 +123,7 @@ func Message[T any](name string, fields Codec[T], options ...Option) *Remote[T] 
 }
 
 func newRemote[T any](t *Type, kind Kind, name string, codec Codec[T], options []Option) *Remote[T] {
-	m := &Remote[T]{function: Function{name: name, kind: kind, owner: t}, codec: codec}
+	m := &Remote[T]{function: Function{name: name, kind: kind, owner: t, parameters: codec.Name, wire: codec.outline()}, codec: codec}
 	for _, option := range options {
 		m.function.options |= option
 	}
@@ -172,6 +182,12 @@ func (f *Function) signature(parameters string) string {
 
 // Function returns the untyped side of m.
 func (m *Remote[T]) Function() *Function { return &m.function }
+
+// GeneratedFrom is [Type.GeneratedFrom] for a message.
+func (m *Remote[T]) GeneratedFrom(description string) *Remote[T] {
+	m.function.source = description
+	return m
+}
 
 // With returns a call of m, to hand to a server or client for sending.
 func (m *Remote[T]) With(args T) Call { return Call{function: &m.function, args: m.codec.encode(args)} }

@@ -11,6 +11,7 @@ import (
 // caller's goroutine in the order in which they were given. It never changes.
 type Router[C any] struct {
 	calls      map[*Function]func(C, *reader)
+	handled    []*Function // in the order of their handlers
 	messages   map[uint16]*Function
 	observers  map[*property][]func(C, edit)
 	validators map[*property][]func(C, edit) bool
@@ -24,6 +25,9 @@ var builtInMessages = []uint16{
 	mirrorproto.IDEntityState, mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta,
 	mirrorproto.IDCommand, mirrorproto.IDRPC,
 }
+
+// IsBuiltIn reports whether a message id is one of Mirror's own.
+func IsBuiltIn(id uint16) bool { return slices.Contains(builtInMessages, id) }
 
 // NewRouter returns a router for handlers. It fails if one is empty, if a
 // function has two, or if a message shares its id with another or with Mirror's own.
@@ -57,6 +61,7 @@ func (r *Router[C]) addCall(h Handler[C]) error {
 		return fmt.Errorf("%v has two handlers", f)
 	}
 	r.calls[f] = h.call
+	r.handled = append(r.handled, f)
 	if f.kind != KindMessage {
 		return nil
 	}
@@ -64,7 +69,7 @@ func (r *Router[C]) addCall(h Handler[C]) error {
 	if other := r.messages[id]; other != nil {
 		return fmt.Errorf("messages %v and %v have the same id %d: rename one", other, f, id)
 	}
-	if slices.Contains(builtInMessages, id) {
+	if IsBuiltIn(id) {
 		return fmt.Errorf("message %v has the id %d of one of Mirror's own: rename it", f, id)
 	}
 	r.messages[id] = f
@@ -90,8 +95,20 @@ func (r *Router[C]) Call(c C, f *Function, args []byte) (handled bool, err error
 // Message returns the message with this id if it has a handler, or nil.
 func (r *Router[C]) Message(id uint16) *Function { return r.messages[id] }
 
-// Allow returns the changes that no validator refuses. It does not modify changes.
+// Functions returns those that have a handler. The result must not be modified.
+func (r *Router[C]) Functions() []*Function { return r.handled }
+
+// Allow returns the changes from one Read that no validator refuses, or none if
+// they would overfill their instance. It does not modify changes.
 func (r *Router[C]) Allow(c C, changes []Change) []Change {
+	allowed := r.validate(c, changes)
+	if len(allowed) > 0 && allowed[0].instance.overfilledBy(allowed) {
+		return nil
+	}
+	return allowed
+}
+
+func (r *Router[C]) validate(c C, changes []Change) []Change {
 	if len(r.validators) == 0 {
 		return changes
 	}

@@ -36,6 +36,7 @@ func Custom[T any](t *Type, codec Codec[T]) *Var[T] {
 
 func newVar[T any](codec Codec[T]) *Var[T] {
 	v := &Var[T]{codec: codec}
+	v.typeName, v.wire = codec.Name, codec.outline()
 	v.newSlot = func(in *Instance) slot {
 		s := &varSlot[T]{stamp: stamp{in: in}, decl: v, value: v.newDefault()}
 		s.wire = codec.encode(s.value)
@@ -132,6 +133,16 @@ func (s *varSlot[T]) read(r *reader, initial bool) edit {
 	}
 	return &varEdit[T]{next: s.decl.codec.decode(r)}
 }
+
+func (s *varSlot[T]) preset(r *reader) {
+	if value := s.decl.codec.Read(r); r.Err() == nil {
+		s.set(value)
+	}
+}
+
+func (s *varSlot[T]) size() int { return len(s.wire) }
+
+func (s *varSlot[T]) sizeAfter(e edit) int { return len(s.decl.codec.encode(e.(*varEdit[T]).next)) }
 
 type varEdit[T any] struct {
 	previous, next T

@@ -21,6 +21,10 @@ type Type struct {
 	declared  []*property
 	functions []*Function
 	faults    []error
+	firstBit  *int // nil to go on from the base's
+	ownState  bool
+	limit     int
+	source    string
 
 	// A subclass may be declared before its base's properties are, so the
 	// layout is worked out on first use.
@@ -35,6 +39,8 @@ type layout struct {
 	initialOrder []*property   // as in a Spawn: the collections, then the rest
 	classes      [][]*property // the SyncVars of each class that has any, base first
 	syncVars     int
+	nextBit      int
+	ownState     bool
 	collections  []*property
 	custom       *property
 	functions    map[uint16]*Function
@@ -54,6 +60,43 @@ func (t *Type) Only(c Condition) *Type {
 	t.condition = &c
 	return t
 }
+
+// OwnState marks a class that overrides OnSerialize, and returns t. It inherits no properties.
+// Until it is given a [Custom] one it is [Type.Stateless].
+func (t *Type) OwnState() *Type {
+	t.mustBeOpen()
+	t.ownState = true
+	return t
+}
+
+// Stateless reports whether Go does not know how t's state is written. Only its calls work.
+func (t *Type) Stateless() bool {
+	l := t.seal()
+	return l.ownState && l.custom == nil
+}
+
+// FirstBit sets the dirty bit of t's first SyncVar, and returns t. Mirror's Weaver counts from 0 again below a generic base.
+func (t *Type) FirstBit(bit int) *Type {
+	t.mustBeOpen()
+	t.firstBit = &bit
+	return t
+}
+
+// Limit sets how many bytes of state an owner may fill t with, and returns t.
+func (t *Type) Limit(bytes int) *Type {
+	t.mustBeOpen()
+	t.limit = bytes
+	return t
+}
+
+// GeneratedFrom keeps the description of the project that t was generated from, and returns t.
+func (t *Type) GeneratedFrom(description string) *Type {
+	t.source = description
+	return t
+}
+
+// Source returns what [Type.GeneratedFrom] was given, or "".
+func (t *Type) Source() string { return t.source }
 
 // Name returns the class's name with its namespace.
 func (t *Type) Name() string { return t.name }
@@ -103,6 +146,9 @@ func (t *Type) seal() *layout {
 		if t.base != nil {
 			l = t.base.seal().clone()
 		}
+		if t.ownState {
+			l = layout{ownState: true, functions: l.functions, faults: l.faults}
+		}
 		t.layOutProperties(&l)
 		t.layOutFunctions(&l)
 		if t.name == "" {
@@ -127,12 +173,16 @@ func (l layout) clone() layout {
 
 func (t *Type) layOutProperties(l *layout) {
 	var class []*property
+	if t.firstBit != nil {
+		l.nextBit = *t.firstBit
+	}
 	for _, p := range t.declared {
 		p.slot = len(l.properties)
 		l.properties = append(l.properties, p)
 		switch p.form {
 		case formSyncVar:
-			p.bit = l.syncVars
+			p.bit = l.nextBit
+			l.nextBit++
 			l.syncVars++
 			class = append(class, p)
 		case formCollection:
@@ -152,6 +202,9 @@ func (t *Type) layOutProperties(l *layout) {
 	l.initialOrder = slices.Concat(l.collections, rest)
 	if l.syncVars > maxBits || len(l.collections) > maxBits {
 		t.fault("%d SyncVars and %d collections are too many: Mirror allows %d of each", l.syncVars, len(l.collections), maxBits)
+	}
+	if t.firstBit != nil && (*t.firstBit < 0 || l.nextBit > maxBits) {
+		t.fault("its SyncVars do not fit in Mirror's mask from bit %d on", *t.firstBit)
 	}
 	if l.custom != nil && len(l.properties) > 1 {
 		t.fault("a Custom property is the whole state, so it must be the only property")
