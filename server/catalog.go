@@ -10,44 +10,43 @@ import (
 	"github.com/gasmirror/gasmirror/internal/net/layout"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/mirrorproto/classes"
 )
 
 // abilityComponent is our own NetworkBehaviour. It serializes nothing.
 const abilityComponent = "GasMirror.AbilitySystemComponentMirror"
 
 // ErrUnknownComponent is wrapped by the error of [New] for a component that
-// clients send state for, and that is not among Config.Behaviours.
+// clients send state for, and whose state is neither declared in Config.Behaviours nor described in the game's files.
 var ErrUnknownComponent = errors.New("the server cannot read its state")
 
 // catalog joins one version of the game's files with its Go code. The rooms opened under it share it.
 type catalog struct {
 	game    *ruleset.Game
+	classes *classes.Description
 	prefabs map[string]*mirrorproto.Prefab
 	scripts map[string]*behaviour.Type
 	router  *behaviour.Router[Caller]
 	layout  []byte
 }
 
+// newCatalog reports all that it finds wrong, so that one fault does not hide another from the command check.
 func newCatalog(config *Config) (*catalog, error) {
-	if err := config.checkGame(); err != nil {
+	err := config.checkGame()
+	if config.Game == nil {
 		return nil, err
 	}
-	router, err := behaviour.NewRouter(config.Handlers)
-	c := &catalog{
-		game: config.Game, router: router, layout: layout.Encode(config.Game.Prefabs),
-		prefabs: map[string]*mirrorproto.Prefab{}, scripts: map[string]*behaviour.Type{},
-	}
-	for _, t := range config.Behaviours {
-		if c.scripts[t.Name()] != nil {
-			err = errors.Join(err, fmt.Errorf("Config.Behaviours has %s twice", t.Name()))
-		}
-		c.scripts[t.Name()] = t
-		err = errors.Join(err, t.Check())
-	}
+	c := &catalog{game: config.Game, classes: &config.Game.Classes, prefabs: map[string]*mirrorproto.Prefab{}}
+	c.layout = layout.Encode(config.Game.Prefabs)
+	codeErr := errors.Join(c.addScripts(config.Behaviours), c.addRouter(config))
+	err = errors.Join(err, codeErr)
 	for i := range config.Game.Prefabs {
 		prefab := &config.Game.Prefabs[i]
 		c.prefabs[prefab.Name] = prefab
 		err = errors.Join(err, c.checkReadable(prefab))
+		if codeErr == nil {
+			err = errors.Join(err, c.checkInitialValues(prefab))
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -63,9 +62,15 @@ func (c *catalog) inert(component mirrorproto.Component) bool {
 
 func (c *catalog) checkReadable(prefab *mirrorproto.Prefab) (err error) {
 	for _, component := range prefab.Components {
-		if c.inert(component) && component.FromOwner {
+		script := c.scripts[component.Type]
+		unreadable := c.inert(component) || script != nil && script.Stateless()
+		if unreadable && component.FromOwner {
+			remedy := "export the project again, declare it in Go"
+			if script != nil {
+				remedy = "supply its codec in Go"
+			}
 			err = errors.Join(err, fmt.Errorf("component %s of %s syncs from client to server, but %w: "+
-				"declare it in Go, or give it the direction Server To Client", component.Type, prefab.Name, ErrUnknownComponent))
+				"%s, or give it the direction Server To Client", component.Type, prefab.Name, ErrUnknownComponent, remedy))
 		}
 	}
 	return err

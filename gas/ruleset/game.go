@@ -14,6 +14,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/mirrorproto/classes"
 )
 
 // Game is a loaded game: its rules, and what a server needs to set up a room.
@@ -54,6 +56,10 @@ type Game struct {
 	UnitPrefabs map[string]string
 	// SceneObjects are those of the first scene.
 	SceneObjects []SceneObject
+	// Classes describes the Unity project's NetworkBehaviours and messages.
+	Classes classes.Description
+	// InitialValues are those of SyncVars and collections, by the name in Prefabs and then by the component's index.
+	InitialValues map[string]map[int][]behaviour.Preset
 	// MatchPrefab is spawned once in each room, and PlayerStatePrefab for each player. Either may be empty.
 	MatchPrefab, PlayerStatePrefab string
 	// Replication has an entry, with the defaults filled in, for the name of every unit, prefab and scene object.

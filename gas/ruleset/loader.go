@@ -78,6 +78,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	}
 	gameForm.read(l, root)
 	game := l.compile(root)
+	l.compileClasses(root, game)
 	if len(l.faults) == 0 {
 		l.linkValues(root)
 	}

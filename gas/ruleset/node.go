@@ -30,9 +30,11 @@ type node struct {
 	place
 	kind nodeKind
 	// key is the key that the value stands under. The entries of a list share the list's.
-	key   string
-	text  string
-	items []*node // the entries of a list or a map, in written order
+	key  string
+	text string
+	// quoted is a text in double quotes exactly as it was given, or "".
+	quoted string
+	items  []*node // the entries of a list or a map, in written order
 
 	// number is set by a form: a number's value, the index of a word, or 1 for true.
 	number  attributes.Value
@@ -199,7 +201,11 @@ func (c *converter) convert(source ast.Node, key string, depth int) *node {
 	case *ast.LiteralNode:
 		c.scalar(n, source.Value.Value)
 	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode, *ast.InfinityNode, *ast.NanNode:
-		c.scalar(n, source.GetToken().Value)
+		t := source.GetToken()
+		c.scalar(n, t.Value)
+		if t.Type == token.DoubleQuoteType {
+			n.quoted = t.Value
+		}
 	default:
 		c.reject(n, "game files do not use this kind of YAML")
 	}
@@ -254,7 +260,7 @@ func (c *converter) sequence(n *node, source *ast.SequenceNode, depth int) {
 
 // cutAtComma reports whether n looks like the first part of f(a, b).
 func cutAtComma(n *node) bool {
-	return strings.Count(n.text, "(") > strings.Count(n.text, ")")
+	return n.quoted == "" && strings.Count(n.text, "(") > strings.Count(n.text, ")")
 }
 
 // mixesCommas finds lists like [1,5, 2,5], where only some commas stand tight between digits.

@@ -87,6 +87,8 @@ func describe(f form) string {
 	switch f := f.(type) {
 	case flagForm:
 		return "flag"
+	case valueForm:
+		return "[value](generate.md#the-description)"
 	case nameForm:
 		return "name"
 	case wordForm:

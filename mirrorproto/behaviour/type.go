@@ -120,6 +120,9 @@ func (t *Type) Is(other *Type) bool {
 // release of Mirror, or nil.
 func (t *Type) Function(hash uint16) *Function { return t.seal().functions[hash] }
 
+// Functions returns those that t itself declares. The result must not be modified.
+func (t *Type) Functions() []*Function { return t.functions }
+
 // Check returns the faults in the declarations of t and its bases. A type that
 // has any must not be used.
 func (t *Type) Check() error {

@@ -27,6 +27,9 @@ func (d *Description) String() string {
 	return text.String()
 }
 
+// MarshalText returns [Description.String].
+func (d Description) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
 type switchWord struct {
 	word string
 	on   *bool

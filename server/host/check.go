@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,16 +18,17 @@ import (
 )
 
 func (p *Program) checkCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, withGo bool
 	command := &cobra.Command{
 		Use:   "check " + cli.GameOperand(p.ownGame()),
 		Short: "Report every fault in a game's files",
 		Long: `Loads the game and prints every fault as path:line: cause, including what serve
-would refuse. It lists the Go code that the game needs and this program lacks, and
-the components that stay inert unless Go code declares them.`,
+would refuse, such as Go code that the game needs and this program lacks. It also
+lists what does nothing until Go code declares or handles it, and what the Unity
+project uses that does not work here.`,
 		Args: cli.Operands,
 		RunE: func(command *cobra.Command, operands []string) error {
-			result := p.check(cli.Operand(operands, 0))
+			result := p.check(cli.Operand(operands, 0), p.config(), withGo)
 			if !asJSON {
 				result.print(command.OutOrStdout())
 			} else if err := cli.PrintJSON(command.OutOrStdout(), result); err != nil {
@@ -41,10 +41,9 @@ the components that stay inert unless Go code declares them.`,
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the result as one JSON object")
+	command.Flags().BoolVar(&withGo, "with-go", false, "another program has the Go code: list what this one lacks, and pass")
 	return command
 }
-
-const abilityComponent = "GasMirror.AbilitySystemComponentMirror"
 
 type checkResult struct {
 	OK     bool        `json:"ok"`
@@ -56,16 +55,26 @@ type checkResult struct {
 	Extensions []string `json:"extensions"`
 	// Inert names the components that do nothing unless Go code declares them.
 	Inert []string `json:"inert"`
+	// Undescribed lists the classes that have no state unless Go code supplies a codec.
+	Undescribed []undescribed `json:"undescribed"`
+	// These are the described Commands and messages that the program has no handler for.
+	UnhandledCommands []string `json:"unhandledCommands"`
+	UnhandledMessages []string `json:"unhandledMessages"`
 	// Names is for generators of constants. It is empty if the game did not load.
 	Names map[string][]string `json:"names"`
 
-	dir  string
-	game *ruleset.Game // nil if it did not load
+	dir     string
+	generic bool          // the program was not written for this game
+	game    *ruleset.Game // nil if it did not load
 }
 
-// check loads the game in dir, or the built-in one, and tries it with the program's Go code.
-func (p *Program) check(dir string) *checkResult {
-	r := &checkResult{dir: dir, Warnings: []cli.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{}}
+// check loads the game in dir, or the built-in one, and tries it on a server with config, as serve would make one.
+// With otherCode, Go code that config lacks is no fault.
+func (p *Program) check(dir string, config server.Config, otherCode bool) *checkResult {
+	r := &checkResult{
+		dir: dir, generic: p.Generic, Warnings: []cli.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{},
+		Undescribed: []undescribed{}, UnhandledCommands: []string{}, UnhandledMessages: []string{},
+	}
 	r.game, r.Faults = cli.LoadGame(dir, p.Game)
 	if r.game == nil {
 		return r
@@ -74,14 +83,16 @@ func (p *Program) check(dir string) *checkResult {
 	r.OK, r.Name = true, r.game.Name
 	r.Names = namesOf(r.game.Rules)
 	r.Warnings = cli.Locate(dir, r.game.Warnings...)
-	r.tryServer(p)
-	r.listComponents(p)
+	r.tryServer(config, otherCode)
+	r.listComponents(&config)
+	r.listUnhandled(&config)
 	return r
 }
 
 // tryServer records what a server would refuse.
-func (r *checkResult) tryServer(p *Program) {
-	_, err := gas.NewWorld(r.game.Rules, 0, p.Extensions)
+func (r *checkResult) tryServer(config server.Config, otherCode bool) {
+	config.Logger, config.Log = slog.New(slog.DiscardHandler), server.LogConfig{} // a trial leaves no trace
+	_, err := gas.NewWorld(r.game.Rules, 0, config.Extensions)
 	lacking := lines(err)
 	for _, line := range lacking {
 		line = strings.TrimPrefix(line, "the game needs the ")
@@ -90,41 +101,18 @@ func (r *checkResult) tryServer(p *Program) {
 	// A server stops at its first objection, so each player unit gets a try of its own too.
 	trials := append([][]string{r.game.Players}, slices.Collect(slices.Chunk(r.game.Players, 1))...)
 	for _, players := range trials {
-		game, config := *r.game, p.config()
+		game := *r.game
 		game.Players = players
-		config.Game, config.Logger = &game, slog.New(slog.DiscardHandler)
+		config.Game = &game
 		trial, err := server.New(config)
 		if err == nil {
 			trial.Close()
 		}
 		for _, line := range lines(err) {
 			lacksCode := slices.Contains(lacking, line) || strings.Contains(line, server.ErrUnknownComponent.Error())
-			if !lacksCode || !p.Generic {
+			if !lacksCode || !otherCode {
 				r.addFault(line)
 			}
-		}
-	}
-}
-
-// listComponents sorts the components that the program does not declare by whether a server must be able to read them.
-// It asks the manifest, since a server that lacks an extension stops before it looks at them.
-func (r *checkResult) listComponents(p *Program) {
-	needed := map[string]bool{}
-	for _, prefab := range r.game.Prefabs {
-		for _, c := range prefab.Components {
-			if c.Transform == nil && c.Type != abilityComponent {
-				needed[c.Type] = needed[c.Type] || c.FromOwner
-			}
-		}
-	}
-	for _, declared := range p.Behaviours {
-		delete(needed, declared.Name())
-	}
-	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		if needed[name] {
-			r.Extensions = append(r.Extensions, fmt.Sprintf("Go component %q", name))
-		} else {
-			r.Inert = append(r.Inert, name)
 		}
 	}
 }
@@ -150,18 +138,14 @@ func (r *checkResult) print(w io.Writer) {
 		fmt.Fprintln(w, ruleset.Fault(warning))
 	}
 	if !r.OK {
+		r.printCode(w)
 		cli.PrintFaults(w, r.Faults)
 		return
 	}
 	fmt.Fprintf(w, "%s: no faults (%s, %s, %s a room, %s a second)\n", r.Name,
 		cli.Count(len(r.game.Players), "player unit"), cli.Count(len(r.game.Rules.Attributes()), "attribute"),
 		cli.Count(r.game.Seats, "seat"), cli.Count(r.game.Rules.TickRate(), "tick"))
-	if len(r.Extensions) > 0 {
-		fmt.Fprintf(w, "Serve it from a Go program of your own that supplies: %s\n", strings.Join(r.Extensions, ", "))
-	}
-	if len(r.Inert) > 0 {
-		fmt.Fprintf(w, "Inert unless Go code declares them: %s\n", strings.Join(r.Inert, ", "))
-	}
+	r.printCode(w)
 }
 
 // namesOf lists what a game's client code may refer to, by kind.

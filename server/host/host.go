@@ -37,8 +37,7 @@ type Program struct {
 	Name string
 	// Game holds the files that stand in for a GAME_DIR that is left out. It is usually an [embed.FS].
 	Game fs.FS
-	// Generic marks a program for any game, as gasmirror itself is. Only serve falls back
-	// on its Game, and check lists the Go code that it lacks without counting that as a fault.
+	// Generic marks a program for any game, as gasmirror itself is. Only serve falls back on its Game.
 	Generic bool
 
 	// These are the game's Go code, as in [server.Config].
@@ -103,7 +102,7 @@ func (p *Program) root() *cobra.Command {
 		Long: p.Name + ` is a server for Unity Mirror clients, with a gameplay ability system.
 Exit status: 0 fine, 1 a check or run failed, 2 wrong usage.`,
 	}
-	root.AddCommand(p.initCommand(), p.checkCommand(), p.serveCommand(), p.ticketCommand(), p.botCommand(), p.versionCommand())
+	root.AddCommand(p.initCommand(), p.checkCommand(), p.generateCommand(), p.serveCommand(), p.ticketCommand(), p.botCommand(), p.versionCommand())
 	root.AddCommand(replay.Command(replay.Options{Extensions: p.Extensions, Game: p.ownGame()}))
 	root.AddCommand(p.Commands...)
 	return root

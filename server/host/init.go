@@ -21,6 +21,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/generate"
+	"github.com/gasmirror/gasmirror/mirrorproto/classes"
 )
 
 const modulePath = "github.com/gasmirror/gasmirror"
@@ -127,6 +129,11 @@ func initProgram(dir string, stdout io.Writer) error {
 		files, patterns = starterGame(), []string{`"*.yaml"`}
 	}
 	files["main.go"] = []byte(strings.Replace(starterProgram, "PATTERNS", strings.Join(patterns, " "), 1))
+	if _, err := os.Stat(filepath.Join(dir, generatedFile)); err != nil { // one that generate has written will do
+		if files[generatedFile], err = firstGenerated(dir); err != nil {
+			return err
+		}
+	}
 
 	steps := []string{"cd " + cli.Quote(dir)}
 	clone, cloneMod := findClone()
@@ -153,6 +160,19 @@ In another terminal, let bots play it:
 Without the dot, it uses the copy of the game that was built in.
 `, strings.Join(steps, "\n  "), "."+string(filepath.Separator)+name, defaultURL)
 	return err
+}
+
+// firstGenerated returns the Go for the classes of the game in dir. It has none if there is no game yet, or one with faults.
+func firstGenerated(dir string) ([]byte, error) {
+	description := new(classes.Description)
+	if game, err := ruleset.LoadDir(dir); err == nil {
+		description = &game.Classes
+	}
+	result, err := generate.File(description, generate.Package{Name: "main"})
+	if err != nil {
+		return nil, err
+	}
+	return result.Source, nil
 }
 
 // gamePatterns returns the go:embed patterns for the game's files in dir, or nil if it has none.

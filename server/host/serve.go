@@ -108,7 +108,7 @@ func (s *service) newLogger(stderr io.Writer) *slog.Logger {
 
 // loadGame reads the game to start with.
 func (s *service) loadGame(stderr io.Writer) error {
-	checked := s.program.check(s.gameDir)
+	checked := s.program.check(s.gameDir, s.config, false)
 	switch {
 	case checked.OK:
 		s.config.Game = checked.game

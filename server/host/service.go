@@ -178,7 +178,7 @@ func (s *service) reload() error {
 		s.log.Warn(why)
 		return errors.New(why)
 	}
-	checked := s.program.check(s.gameDir)
+	checked := s.program.check(s.gameDir, s.config, false)
 	if checked.OK {
 		for _, line := range lines(s.server.Reload(checked.game)) {
 			checked.addFault(line)
