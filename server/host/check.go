@@ -138,7 +138,9 @@ func (r *checkResult) print(w io.Writer) {
 		fmt.Fprintln(w, ruleset.Fault(warning))
 	}
 	if !r.OK {
-		r.printCode(w)
+		if r.generic && len(r.Extensions) > 0 {
+			r.printCode(w)
+		}
 		cli.PrintFaults(w, r.Faults)
 		return
 	}

@@ -91,9 +91,7 @@ func (r *checkResult) printCode(w io.Writer) {
 			fmt.Fprintf(w, "%s: %s\n", heading, strings.Join(names, ", "))
 		}
 	}
-	if r.OK || r.generic {
-		list("Serve it from a Go program of your own that supplies", r.Extensions)
-	}
+	list("Serve it from a Go program of your own that supplies", r.Extensions)
 	list("Inert unless Go code declares them", r.Inert)
 	for _, u := range r.Undescribed {
 		fmt.Fprintf(w, "%s has no state until Go code supplies a codec, since %s; generate says what to declare\n", u.Class, u.Cause)

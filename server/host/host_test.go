@@ -92,7 +92,8 @@ func TestInitThenCheck(t *testing.T) {
 	assert.Equal(t, cli.ExitOK, checked.status)
 	assert.Regexp(t, `^My Game: no faults .*\n$`, checked.stdout)
 	result, names, _ := strings.Cut(strings.Join(strings.Fields(gasmirror("check", dir, "--json").stdout), ""), `,"names":`)
-	assert.JSONEq(t, `{"ok":true,"name":"MyGame","faults":[],"warnings":[],"extensions":[],"inert":[]}`, result+"}")
+	assert.JSONEq(t, `{"ok":true,"name":"MyGame","faults":[],"warnings":[],"extensions":[],"inert":[],
+"undescribed":[],"unhandledCommands":[],"unhandledMessages":[]}`, result+"}")
 	for _, list := range []string{`"abilities":["Fireball","Heal","Zap"]`, `"units":["Cleric","Wizard"]`, `"teams":[]`, `"State.Dead"`} {
 		assert.Contains(t, names, list)
 	}
@@ -147,9 +148,12 @@ func TestCheckReportsWhatAServerRefuses(t *testing.T) {
 	}
 }
 
-func TestGoCodeIsListedByCheckAndRefusedByServe(t *testing.T) {
+func TestLackingGoCodeFailsCheckAndServe(t *testing.T) {
 	dir := gameDir(t, "version: 1\nplayers: [A]\nunits: {A: {assetId: 1}}\nabilities: {Blink: {custom: Teleport}}\n")
 	checked := gasmirror("check", dir)
+	assert.Equal(t, cli.ExitFailed, checked.status)
+	assert.Contains(t, checked.stdout, "supplies: Go ability \"Teleport\"\n")
+	checked = gasmirror("check", "--with-go", dir)
 	assert.Equal(t, cli.ExitOK, checked.status)
 	assert.Contains(t, checked.stdout, "supplies: Go ability \"Teleport\"\n")
 
@@ -174,7 +178,8 @@ prefabs:
   B: {assetId: 2, components: [Demo.Aim, Demo.Plate, Demo.Door]}
 `
 	for extra, needs := range map[string]string{"": "", "abilities: {Blink: {custom: Teleport}}": `Go ability "Teleport", `} {
-		checked := gasmirror("check", gameDir(t, game+extra))
+		assert.Equal(t, cli.ExitFailed, gasmirror("check", gameDir(t, game+extra)).status)
+		checked := gasmirror("check", "--with-go", gameDir(t, game+extra))
 		assert.Equal(t, cli.ExitOK, checked.status, checked.stdout)
 		assert.Contains(t, checked.stdout, "supplies: "+needs+"Go component \"Demo.Aim\"\n")
 		assert.Contains(t, checked.stdout, "declares them: Demo.Door, Demo.Plate\n")

@@ -41,9 +41,12 @@ namespace GasMirror.Editor
         public static string Require(Settings settings) => Find(settings) ?? throw new ExportException(NotFound);
 
         public static CheckResult Check(string binary, string game) =>
-            JsonUtility.FromJson<CheckResult>(Run(binary, "check --json", game, mayFail: true));
+            JsonUtility.FromJson<CheckResult>(Run(binary, "check --json --with-go", game, mayFail: true));
 
         public static void Init(string binary, string game) => Run(binary, "init", game, mayFail: false);
+
+        /// <summary>Writes a file of generated Go again, and returns what the command says of it.</summary>
+        public static string Generate(string binary, string game, string file) => Run(binary, "generate --out " + Quote(file), game, mayFail: false).Trim();
 
         private static string Run(string binary, string command, string game, bool mayFail)
         {
