@@ -11,7 +11,7 @@ namespace GasMirror
     /// It needs no other set-up. State can be read from OnStartClient on, and includes the player's predictions.
     /// Subscribe to its events in Awake, OnEnable or OnStartClient: Start may miss what was already under way.
     /// </summary>
-    [AddComponentMenu("Network/gasmirror/Ability System Component")]
+    [AddComponentMenu("Network/gasmirror/Ability System Component Mirror")]
     [DisallowMultipleComponent]
     public sealed partial class AbilitySystemComponentMirror : NetworkBehaviour
     {

@@ -5,7 +5,7 @@ namespace GasMirror
 {
     /// <summary>Keeps the colliders of this object and its children out of the exported manifest.</summary>
     [DisallowMultipleComponent]
-    [AddComponentMenu("gasmirror/Not A Wall")]
+    [AddComponentMenu("gasmirror/GasMirror Not A Wall")]
     public sealed class GasMirrorNotAWall : MonoBehaviour
     {
     }

@@ -5,7 +5,7 @@ namespace GasMirror
 {
     /// <summary>Makes a networked scene object an entity in the exported manifest.</summary>
     [DisallowMultipleComponent]
-    [AddComponentMenu("gasmirror/Unit")]
+    [AddComponentMenu("gasmirror/GasMirror Unit")]
     public sealed class GasMirrorUnit : MonoBehaviour
     {
         /// <summary>A unit of the game files.</summary>
