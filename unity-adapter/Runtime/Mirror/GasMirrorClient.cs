@@ -14,14 +14,17 @@ namespace GasMirror
         /// <summary>Mirror is connecting, or its authenticator is at work.</summary>
         Connecting,
 
-        /// <summary>The hello is sent, and the player has yet to be spawned.</summary>
+        /// <summary>The hello is sent, and the room's state has yet to come, as it does once Mirror is ready.</summary>
         Joining,
 
         /// <summary>The player is in the game.</summary>
         Joined,
 
-        /// <summary>The connection was lost, and the client is on its way back to its player. Meanwhile nothing is spawned.</summary>
+        /// <summary>The connection was lost, and the client is on its way back to its seat. Meanwhile nothing is spawned.</summary>
         Reconnecting,
+
+        /// <summary>The client is in a room with no player: in a menu, as a spectator, or between two players or scenes.</summary>
+        InRoom,
     }
 
     /// <summary>
@@ -29,7 +32,7 @@ namespace GasMirror
     /// <see cref="Instance"/> is always there and outlives scenes and connections. Add one to a scene only to set
     /// wishes in the inspector. It shows the same connection, and its events end with its scene.
     /// </summary>
-    [AddComponentMenu("Network/gasmirror/Client")]
+    [AddComponentMenu("Network/gasmirror/GasMirror Client")]
     [DisallowMultipleComponent]
     [DefaultExecutionOrder(-1000)]
     public sealed class GasMirrorClient : MonoBehaviour
@@ -44,15 +47,25 @@ namespace GasMirror
         [SerializeField] string team = "";
 
         Hub? hub;
-        Handlers<Action> hello, joined, reconnected;
-        Handlers<Action<string>> refused, reconnecting, disconnected;
+        Handlers<Action> hello, joined, reconnected, playerChanged;
+        Handlers<Action<string>> refused, reconnecting, disconnected, roomChanged;
+        Handlers<Action<UnitChoice>> choiceAnswered;
         Handlers<Action<AbilitySystemEvent>> any;
 
         /// <summary>The server accepted the hello, and <see cref="JoinedRoom"/> is known.</summary>
         public event Action? OnHello { add => hello.Add(value); remove => hello.Remove(value); }
 
-        /// <summary>The player is spawned, and its state can be read.</summary>
+        /// <summary>The client's first player is spawned, and its state can be read.</summary>
         public event Action? OnJoined { add => joined.Add(value); remove => joined.Remove(value); }
+
+        /// <summary>The local player came, was replaced or went, for whatever reason. Read <see cref="Player"/> again.</summary>
+        public event Action? OnPlayerChanged { add => playerChanged.Add(value); remove => playerChanged.Remove(value); }
+
+        /// <summary>The answer to a <see cref="ChooseUnit"/>. Each that was sent gets one, in order, also if the connection ends.</summary>
+        public event Action<UnitChoice>? OnChoiceAnswered { add => choiceAnswered.Add(value); remove => choiceAnswered.Remove(value); }
+
+        /// <summary>The server moved this client to another room, which is now the <see cref="JoinedRoom"/>. The last one's entities are gone.</summary>
+        public event Action<string>? OnRoomChanged { add => roomChanged.Add(value); remove => roomChanged.Remove(value); }
 
         /// <summary>The server turned this client away before it had joined, or the two do not fit, for a reason in plain words.</summary>
         public event Action<string>? OnRefused { add => refused.Add(value); remove => refused.Remove(value); }
@@ -60,7 +73,7 @@ namespace GasMirror
         /// <summary>The connection was lost, for a reason in plain words. <see cref="OnReconnected"/> or <see cref="OnDisconnected"/> follows.</summary>
         public event Action<string>? OnReconnecting { add => reconnecting.Add(value); remove => reconnecting.Remove(value); }
 
-        /// <summary>The client is back. <see cref="Player"/> is a new object for the same entity, and <see cref="OnJoined"/> is not repeated.</summary>
+        /// <summary>The client is back. <see cref="Player"/>, if it still has one, is a new object, and <see cref="OnJoined"/> is not repeated.</summary>
         public event Action? OnReconnected { add => reconnected.Add(value); remove => reconnected.Remove(value); }
 
         /// <summary>The connection ended for good or could not be made, for a reason in plain words. It also follows a refusal. A handler may connect again.</summary>
@@ -121,14 +134,14 @@ namespace GasMirror
         /// <summary>How far the connection has come.</summary>
         public ClientStatus Status => hub?.Status ?? ClientStatus.Offline;
 
-        /// <summary>The room that the server gave, or empty.</summary>
+        /// <summary>The room that the client is in, or empty.</summary>
         public string JoinedRoom => (hub?.Session ?? hub?.Reconnection?.Lost)?.Room ?? "";
 
         /// <summary>Why the last connection ended or was refused, in plain words. It is empty again once the game starts a new one, or has reconnected.</summary>
         public string DisconnectReason => hub?.DisconnectReason ?? "";
 
-        /// <summary>The local player's component, or null.</summary>
-        public AbilitySystemComponentMirror? Player => Mirror.NetworkClient.localPlayer != null ? Find(Mirror.NetworkClient.localPlayer.netId) : null;
+        /// <summary>The local player's component, or null if there is no player or it has no abilities.</summary>
+        public AbilitySystemComponentMirror? Player => Session.LocalPlayer is Mirror.NetworkIdentity player ? Find(player.netId) : null;
 
         /// <summary>The usual seconds from a ping to its answer, or 0.</summary>
         public float RoundTrip => hub?.Session?.RoundTrip ?? 0;
@@ -144,6 +157,14 @@ namespace GasMirror
         /// own StopClient leaves no time to tell the server, which then keeps the entity for its grace period.
         /// </summary>
         public void Leave() => hub?.Leave();
+
+        /// <summary>
+        /// Asks for a player of one of the game's <c>players</c>, in place of Mirror's AddPlayer, or to change to that unit where the
+        /// game allows. <see cref="OnChoiceAnswered"/> follows. It can be called from the manager's OnClientConnect on.
+        /// </summary>
+        /// <returns>Whether it was sent, as it is not while the client is offline, logging in or reconnecting.</returns>
+        /// <exception cref="ArgumentException">The name is over 255 bytes.</exception>
+        public bool ChooseUnit(string unit) => Shared.Choose(unit ?? throw new ArgumentNullException(nameof(unit)));
 
         /// <summary>Gives an ability's kind, target and range, as for aiming. It fails for an unknown name, and before the rules have come.</summary>
         public bool TryGetAbilityInfo(string ability, out AbilityInfo info)
@@ -166,6 +187,12 @@ namespace GasMirror
         internal void RaiseHello() => hello.Raise();
 
         internal void RaiseJoined() => joined.Raise();
+
+        internal void RaisePlayerChanged() => playerChanged.Raise();
+
+        internal void RaiseChoiceAnswered(UnitChoice choice) => choiceAnswered.Raise(choice);
+
+        internal void RaiseRoomChanged(string name) => roomChanged.Raise(name);
 
         internal void RaiseRefused(string reason) => refused.Raise(reason);
 

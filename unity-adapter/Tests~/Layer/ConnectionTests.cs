@@ -51,12 +51,35 @@ internal static class ConnectionTests
     }
 
     [Test]
-    private static void HelloNamesTheOlderMirror()
+    private static void HelloNamesTheFirstReleaseWithThisMirrorsTraits()
+    {
+        (string First, string Last)[] rows =
+            [("94.12.1", "96.1.0"), ("96.2.0", "96.7.0"), ("96.7.1", "96.9.12"), ("96.9.13", "96.9.20"), ("96.9.21", "96.10.2"), ("96.11.0", "97.0.0")];
+        foreach ((string first, string release) in rows.SelectMany(row => new[] { (row.First, row.First), row }))
+        {
+            using var rig = new Rig(serve: false);
+            MirrorLoop.Release = Version.Parse(release);
+            int objects = UnityLoop.Objects.Count;
+            Connect(rig);
+            byte[] hello = rig.Transport.Sent![0].Body;
+            Assert.Equal("v" + first, Encoding.UTF8.GetString(hello, 2, hello[1]), release);
+            Assert.Equal(objects, UnityLoop.Objects.Count);
+            Rig.AssertQuiet();
+        }
+    }
+
+    [Test]
+    private static void AnOlderMirrorIsRefusedByName() =>
+        Assert.Contains("older than v94.12.1", ReasonAfter(_ => MirrorLoop.Release = new Version(94, 12, 0), _ => { }));
+
+    [Test]
+    private static void HelloPrecedesTheGamesFirstMessage()
     {
         using var rig = new Rig(serve: false);
-        Writer<TimeSnapshotMessage>.write = (_, _) => { };
+        rig.Manager.onlineScene = "Far";
+        rig.Manager.Connected = () => NetworkClient.Send(new TimeSnapshotMessage());
         Connect(rig);
-        Assert.Contains("v96.0.1", Encoding.UTF8.GetString(rig.Transport.Sent![0].Body));
+        Assert.SequenceEqual([(ushort)MessageKind.Hello, NetworkMessageId<TimeSnapshotMessage>.Id], rig.Transport.Sent!.Take(2).Select(m => m.Id));
     }
 
     [Test]

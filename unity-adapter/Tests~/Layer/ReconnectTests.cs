@@ -13,7 +13,7 @@ internal static class ReconnectTests
         using var rig = new Rig();
         rig.Prefab.AddComponent<Listener>();
         rig.Manager.offlineScene = "Menu";
-        List<string> heard = Hear(rig);
+        List<string> heard = rig.Hear();
         rig.Join().AddRival();
         (uint id, string room) = (rig.Me.netId, rig.Client.JoinedRoom);
         Assert.True(rig.Me.TryActivateAbility("Zap", rig.Post) && rig.Me.TryActivateAbility("Chant"));
@@ -113,14 +113,14 @@ internal static class ReconnectTests
     {
         using var rig = new Rig(serve: true, "--grace", "20s");
         rig.Manager.offlineScene = "Menu";
-        List<string> heard = Hear(rig.Join());
+        List<string> heard = rig.Join().Hear();
         rig.Transport.Holding = rig.Transport.Unreachable = true;
         rig.Me.TryActivateAbility("Guard", default, out _, out Guid guid);
         rig.Transport.Cut();
-        Pass(19.5);
+        Rig.Pass(19.5);
         Assert.Equal((ClientStatus.Reconnecting, 0), (rig.Client.Status, MirrorLoop.OfflineSceneLoads));
-        Assert.True(rig.Transport.Attempts is >= 9 and <= 15, $"{rig.Transport.Attempts} attempts");
-        Pass(1);
+        Assert.True(rig.Transport.Attempts is >= 21 and <= 44, $"{rig.Transport.Attempts} attempts");
+        Rig.Pass(1);
         Assert.Equal((2, "disconnected: " + Session.TooLate), (heard.Count, heard[1]));
         Assert.Equal((ClientStatus.Offline, false, 1), (rig.Client.Status, NetworkClient.active, MirrorLoop.OfflineSceneLoads));
         Assert.SequenceEqual([Reason.Disconnected], Verdicts(rig.Events, guid));
@@ -145,11 +145,11 @@ internal static class ReconnectTests
             int loads = MirrorLoop.OfflineSceneLoads;
             rig.Join().Transport.Unreachable = true;
             rig.Transport.Cut();
-            Pass(wait);
+            Rig.Pass(wait);
             stop();
-            Pass(0.2);
+            Rig.Pass(0.2);
             int attempts = rig.Transport.Attempts;
-            Pass(10);
+            Rig.Pass(10);
             Assert.SequenceEqual([Session.ClosedHere], ends);
             Assert.Equal((ClientStatus.Offline, false, attempts, loads + 1), (rig.Client.Status, NetworkClient.active, rig.Transport.Attempts, MirrorLoop.OfflineSceneLoads));
             ends.Clear();
@@ -164,9 +164,9 @@ internal static class ReconnectTests
         {
             using var rig = new Rig(serve: true, "--grace", on ? "0" : "30s");
             rig.Client.AutoReconnect = on;
-            List<string> heard = Hear(rig.Join());
+            List<string> heard = rig.Join().Hear();
             rig.Transport.Cut();
-            Pass(5);
+            Rig.Pass(5);
             Assert.SequenceEqual(["disconnected: The connection to the server was lost."], heard);
             Assert.Equal(1, rig.Transport.Attempts);
         }
@@ -176,13 +176,13 @@ internal static class ReconnectTests
     private static void SilenceIsALossButALongFrameIsNot()
     {
         using var rig = new Rig();
-        List<string> heard = Hear(rig.Join());
+        List<string> heard = rig.Join().Hear();
         rig.Transport.Deaf = true;
         MirrorLoop.Frame(60);
-        Pass(4);
+        Rig.Pass(4);
         Assert.Equal(ClientStatus.Joined, rig.Client.Status);
         rig.Transport.Unreachable = true;
-        Pass(1.2);
+        Rig.Pass(1.2);
         rig.Transport.Deaf = rig.Transport.Unreachable = false;
         rig.Until(() => heard.Count == 2);
         Assert.SequenceEqual(["reconnecting: The connection to the server was lost.", "reconnected"], heard);
@@ -193,12 +193,12 @@ internal static class ReconnectTests
     {
         using var rig = new Rig();
         using var restarted = Command.Serve(Repo.PathOf("unity-adapter/Tests~/Layer"), out Uri url);
-        List<string> heard = Hear(rig.Join());
+        List<string> heard = rig.Join().Hear();
         (rig.Transport.Port, rig.Client.ReconnectUri) = (url.Port, new Uri("tcp4://localhost"));
         rig.Manager.networkAddress = "misspelt";
         rig.Transport.Cut();
         rig.Until(() => heard.Count == 2);
-        Pass(5);
+        Rig.Pass(5);
         Assert.Contains("disconnected: The server did not take this client back: ", heard[^1]);
         Assert.Equal((2, 2), (heard.Count, rig.Transport.Attempts));
     }
@@ -207,7 +207,7 @@ internal static class ReconnectTests
     private static void LeavingOrQuittingGivesUpTheSeat()
     {
         using var rig = new Rig(serve: true, "--grace", "5m");
-        List<string> heard = Hear(rig.Join());
+        List<string> heard = rig.Join().Hear();
         rig.AddRival();
         uint id = rig.Me.netId;
         Assert.True(rig.RivalSees(id));
@@ -223,24 +223,7 @@ internal static class ReconnectTests
         Rig.AssertQuiet();
     }
 
-    private static void Pass(double seconds)
-    {
-        for (; seconds > 0; seconds -= 0.05) MirrorLoop.Frame(0.05f);
-    }
-
     private static IEnumerable<Reason> Verdicts(List<AbilitySystemEvent> events, Guid guid) => events.Where(e => e.IsVerdict && e.Guid == guid).Select(e => e.Reason);
-
-    private static List<string> Hear(Rig rig)
-    {
-        List<string> heard = [];
-        rig.Client.OnHello += () => heard.Add("hello");
-        rig.Client.OnJoined += () => heard.Add("joined");
-        rig.Client.OnRefused += reason => heard.Add("refused: " + reason);
-        rig.Client.OnReconnecting += reason => heard.Add("reconnecting: " + reason);
-        rig.Client.OnReconnected += () => heard.Add("reconnected");
-        rig.Client.OnDisconnected += reason => heard.Add("disconnected: " + reason);
-        return heard;
-    }
 
     private sealed class PlainScript : GameplayAbilityBehaviour
     {

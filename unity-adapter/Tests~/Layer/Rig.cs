@@ -90,6 +90,25 @@ internal sealed class Rig : IDisposable
         }
     }
 
+    /// <summary>Runs frames in virtual time, with no wait for the server.</summary>
+    public static void Pass(double seconds)
+    {
+        for (; seconds > 0; seconds -= 0.05) MirrorLoop.Frame(0.05f);
+    }
+
+    /// <summary>Returns a list that gets a line for each event of the connection.</summary>
+    public List<string> Hear()
+    {
+        List<string> heard = [];
+        Client.OnHello += () => heard.Add("hello");
+        Client.OnJoined += () => heard.Add("joined");
+        Client.OnRefused += reason => heard.Add("refused: " + reason);
+        Client.OnReconnecting += reason => heard.Add("reconnecting: " + reason);
+        Client.OnReconnected += () => heard.Add("reconnected");
+        Client.OnDisconnected += reason => heard.Add("disconnected: " + reason);
+        return heard;
+    }
+
     /// <summary>Waits for every verdict.</summary>
     public void Settle() => Until(() => Session.Current!.Predictor!.Pending == 0);
 
@@ -100,6 +119,7 @@ internal sealed class Rig : IDisposable
     public void Dispose()
     {
         UnityLoop.Reset();
+        SceneLoader.Reset();
         rival?.Dispose();
         server?.Dispose();
     }
@@ -131,6 +151,14 @@ internal sealed class Rig : IDisposable
 internal sealed class Manager : NetworkManager
 {
     public string? ReasonAtDisconnect { get; private set; }
+
+    public Action? Connected { get; set; }
+
+    public override void OnClientConnect()
+    {
+        Connected?.Invoke();
+        base.OnClientConnect();
+    }
 
     public override void OnClientDisconnect() => ReasonAtDisconnect = GasMirrorClient.Instance.DisconnectReason;
 }

@@ -39,6 +39,8 @@ namespace GasMirror
         public double Report(Predictor predictor)
         {
             Entity? entity = predictor.ViewWorld.Entity(Id);
+            // An object that outlives its scene is where the server says when its entity returns, wherever it has walked.
+            wasForced |= entity == null && known;
             if (entity == null || mover == null || !Transform.position.TryToVec(out Vec at)) return 0;
             if (!Steers(entity))
             {

@@ -103,6 +103,27 @@ namespace GasMirror
             standing = null;
         }
 
+        /// <summary>Raises what waits, refuses what is pending, and then ends what still stands, as if all had left the view.</summary>
+        public void EndAll()
+        {
+            standing = null;
+            predictor.Abandon();
+            Collect();
+            predictor.Retell();
+            predictor.AppendEvents(fresh);
+            for (int i = fresh.Count - 1; i >= 0; i--)
+            {
+                Event end = fresh[i];
+                if (!(EndOf(end.Kind) is EventKind kind)) continue;
+                end.Kind = kind;
+                end.Reason = kind == EventKind.AbilityEnded ? Reason.Cancelled : Reason.OK;
+                end.Resumed = false;
+                queue.Add(new AbilitySystemEvent(end));
+            }
+            fresh.Clear();
+            Drain();
+        }
+
         /// <summary>Gives every request that is left its verdict, and raises nothing after that.</summary>
         public void Close()
         {
@@ -116,6 +137,17 @@ namespace GasMirror
                 if (e.IsVerdict) Raise(e);
             }
         }
+
+        // An entity that leaves the view takes its tags and abilities along, with no event for each.
+        static EventKind? EndOf(EventKind start) => start switch
+        {
+            EventKind.EntityAdded => EventKind.EntityRemoved,
+            EventKind.AbilityActivated => EventKind.AbilityEnded,
+            EventKind.EffectAdded => EventKind.EffectRemoved,
+            EventKind.ObjectAdded => EventKind.ObjectRemoved,
+            EventKind.CueStarted => EventKind.CueStopped,
+            _ => null,
+        };
 
         static bool Ends(in AbilitySystemEvent end, in AbilitySystemEvent start) => end.EntityId == start.EntityId && (start.Kind, end.Kind) switch
         {

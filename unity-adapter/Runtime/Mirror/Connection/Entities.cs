@@ -91,6 +91,16 @@ namespace GasMirror
             stage.Clear();
         }
 
+        /// <summary>Takes away the bursts and trails that would linger into the next scene, and the pooled prefabs of the last.</summary>
+        public void LeaveScene() => stage.Clear();
+
+        /// <summary>Closes, after game code has heard that all is gone.</summary>
+        public void LeaveRoom()
+        {
+            Events.EndAll();
+            Close();
+        }
+
         public void Close()
         {
             Events.Close();

@@ -11,16 +11,20 @@ namespace GasMirror
 
         public Uri? ReconnectUri { get; set; }
 
-        /// <summary>Null unless the player is on the way back.</summary>
+        /// <summary>Null unless the client is on the way back.</summary>
         public Reconnection? Reconnection { get; private set; }
 
         public ClientStatus Status => Reconnection != null ? ClientStatus.Reconnecting : Session?.Status ?? ClientStatus.Offline;
 
         /// <summary>Takes in that a session's connection is lost, and returns whether another will take it up.</summary>
-        public bool Retries(Session session, string reason, double grace)
+        public bool Retries(Session session, string reason)
         {
             if (!AutoReconnect || quitting || NetworkManager.singleton == null) return false;
-            if (Reconnection == null && grace > 0 && session.Status == ClientStatus.Joined) Reconnection = new Reconnection(session, reason, grace);
+            if (session.Welcomed && session.Seat.Grace > 0)
+            {
+                Reconnection ??= new Reconnection(session, reason);
+                Reconnection.StartGrace(session.Seat.Grace);
+            }
             if (Reconnection == null || Reconnection.Cancelled || Reconnection.Expired) return false;
             Reconnection.HoldScene();
             DisconnectReason = Reconnection.Reason;
@@ -30,13 +34,15 @@ namespace GasMirror
             return true;
         }
 
-        public void Joined()
+        /// <summary>Takes in that the session has all that the lost one had.</summary>
+        public void CaughtUp()
         {
-            bool again = Reconnection != null;
+            if (Reconnection == null) return;
+            bool asks = Reconnection.OwesAddPlayer && NetworkClient.ready && NetworkClient.localPlayer == null;
             StopReconnecting();
             DisconnectReason = "";
-            if (again) Tell(0, static (client, _) => client.RaiseReconnected());
-            else Tell(0, static (client, _) => client.RaiseJoined());
+            if (asks) NetworkClient.AddPlayer();
+            Tell(0, static (client, _) => client.RaiseReconnected());
         }
 
         public void Leave()

@@ -11,17 +11,23 @@ namespace GasMirror
     {
         const string HostMode = "Host mode is not supported, because the server is a separate program. Run `gasmirror serve`, and start a client instead of a host.";
 
-        // A transport that never reports its disconnect must not keep the news back.
+        // A transport that never reports its disconnect must not keep the news back, nor Mirror from winding up.
         const double LongestWindUp = 1;
 
         readonly List<GasMirrorClient> clients = new List<GasMirrorClient>();
+        readonly Tap tap;
         GasMirrorClient[] listeners = Array.Empty<GasMirrorClient>();
         GasMirrorClient? own;
         NetworkConnection? latest;
-        Transport? tapped;
         Session? unannounced;
         double endedAt;
         bool watching, quitting;
+
+        // The local player that game code last heard of. A pool may use one object for several.
+        NetworkIdentity? player;
+        uint playerId;
+
+        Hub() => tap = new Tap(batch => Session?.Link.Observe(batch), BeforeFailure);
 
         public static Hub? Current { get; private set; }
 
@@ -59,6 +65,11 @@ namespace GasMirror
             }
         }
 
+        // The server names its scene only after the ticket, so the hello cannot wait for Mirror to be ready.
+        static bool MayGreet => NetworkClient.isConnected && (NetworkClient.ready || NetworkClient.connection?.isAuthenticated == true);
+
+        bool WindUpIsOverdue => unannounced != null && NetworkTime.localTime > endedAt + LongestWindUp;
+
         public void Add(GasMirrorClient client)
         {
             clients.Add(client);
@@ -85,13 +96,33 @@ namespace GasMirror
             Watch();
         }
 
+        public bool Choose(string unit)
+        {
+            Track();
+            return Reconnection == null && Session != null && Session.Choose(unit);
+        }
+
+        /// <summary>Tells game code if the local player is another than it last heard of.</summary>
+        public void FollowPlayer()
+        {
+            NetworkIdentity? now = Status == ClientStatus.Joined ? Session.LocalPlayer : null;
+            uint id = now is null ? 0 : now.netId;
+            if (ReferenceEquals(now, player) && id == playerId) return;
+            (player, playerId) = (now, id);
+            Tell(0, static (client, _) => client.RaisePlayerChanged());
+        }
+
         public void Quit()
         {
+            if (quitting) return;
             quitting = true;
-            const string closing = "The game is closing.";
-            if (Session?.Greeted == true && NetworkClient.isConnected) Link.SayGoodbyeNow();
-            (Session ?? Reconnection?.Lost)?.End(closing, false);
+            // Mirror may have heard of the quit first, and ended the session in this very frame.
+            Seat? seat = Session?.Greeted == true ? Session.Seat : unannounced?.HungUp == true ? unannounced.Seat : null;
+            (Session ?? Reconnection?.Lost)?.End("The game is closing.", false);
             Unlisten();
+            if (seat?.Client == null) return;
+            if (Farewell.IsConnected) new Farewell(seat.Client).Say();
+            else if (seat.Grace > 0 && seat.Address != null) new Farewell(seat.Client).ReturnAndSay(seat.Address, ReconnectUri);
         }
 
         public void Ended(Session session, string reason)
@@ -110,6 +141,7 @@ namespace GasMirror
         static void Forget()
         {
             Current?.Unlisten();
+            Current?.tap.Follow(null);
             Current = null;
         }
 
@@ -131,59 +163,38 @@ namespace GasMirror
             NetworkLoop.OnLateUpdate -= LateUpdate;
             NetworkDiagnostics.OutMessageEvent -= BeforeSend;
             watching = false;
-            Tap(null);
         }
-
-        // Ahead of Mirror's own callbacks, and if possible before connecting.
-        void Tap(Transport? transport)
-        {
-            if (ReferenceEquals(transport, tapped)) return;
-            if (tapped is object)
-            {
-                tapped.OnClientDataReceived -= BeforeData;
-                tapped.OnClientError -= BeforeError;
-                tapped.OnClientDisconnected -= BeforeDisconnect;
-            }
-            tapped = transport;
-            if (transport is null) return;
-            transport.OnClientDataReceived = BeforeData + transport.OnClientDataReceived;
-            transport.OnClientError = BeforeError + transport.OnClientError;
-            transport.OnClientDisconnected = BeforeDisconnect + transport.OnClientDisconnected;
-        }
-
-        void BeforeData(ArraySegment<byte> batch, int channel) => Session?.Link.Observe(batch);
-
-        void BeforeError(TransportError error, string text) => BeforeDisconnect();
 
         // An attempt can fail before any frame has seen it, even within Connect.
-        void BeforeDisconnect()
+        void BeforeFailure()
         {
-            if (Session == null && NetworkClient.active) Track();
+            if (Session == null && NetworkClient.active && !quitting) Track();
         }
 
-        // Mirror boxes each message for a watcher, so we watch only until the hello is out, or the player is back.
+        // Mirror boxes each message for a watcher, so we watch only until the hello is out.
         void Watch()
         {
-            bool wanted = !NetworkServer.active && (Session?.Greeted != true || Reconnection != null);
+            bool wanted = !NetworkServer.active && Session?.Greeted != true;
             if (wanted && !watching) NetworkDiagnostics.OutMessageEvent += BeforeSend;
             if (!wanted && watching) NetworkDiagnostics.OutMessageEvent -= BeforeSend;
             watching = wanted;
-            Tap(Transport.active);
+            tap.Follow(Transport.active);
         }
 
-        // Mirror calls this before it queues a message. It is the one point that
-        // precedes Ready with any transport and any NetworkManager, which overwrites NetworkClient's own events.
+        // Mirror calls this before it queues a message. It is the one point that precedes Ready and the
+        // game's own messages with any transport and any NetworkManager, which overwrites NetworkClient's own events.
         void BeforeSend(NetworkDiagnostics.MessageInfo sent)
         {
-            if (sent.message is ReadyMessage) Track();
-            if (sent.message is AddPlayerMessage && Session != null) Session.AskedForPlayer = true;
+            if (MayGreet) Track();
         }
 
         void EarlyUpdate()
         {
+            if (WindUpIsOverdue && !NetworkClient.active && NetworkClient.connection != null) Transports.Drop();
             Track();
             Reconnect();
             Session?.EarlyUpdate();
+            FollowPlayer();
         }
 
         void LateUpdate()
@@ -196,10 +207,9 @@ namespace GasMirror
         {
             if (Session != null && (!NetworkClient.active || (Session.Connection ??= NetworkClient.connection) != NetworkClient.connection))
                 Session.End(Session.ClosedHere, false);
-            if (unannounced != null && (NetworkClient.connection != unannounced.Connection || NetworkTime.localTime > endedAt + LongestWindUp)) Announce();
+            if (unannounced != null && (NetworkClient.connection != unannounced.Connection || WindUpIsOverdue)) Announce();
             if (Session == null && NetworkClient.active && (NetworkClient.connection == null || NetworkClient.connection != latest)) Begin();
-            // The server names its scene only after the ticket, so the hello cannot wait for Mirror to be ready.
-            if (NetworkClient.isConnected && (NetworkClient.ready || NetworkClient.connection?.isAuthenticated == true)) Session?.Greet();
+            if (MayGreet) Session?.Greet();
             Watch();
         }
 
@@ -209,6 +219,7 @@ namespace GasMirror
             bool refused = unannounced!.Refused;
             string reason = DisconnectReason;
             unannounced = null;
+            FollowPlayer();
             if (refused) Tell(reason, static (client, why) => client.RaiseRefused(why));
             Tell(reason, static (client, why) => client.RaiseDisconnected(why));
         }
@@ -219,7 +230,7 @@ namespace GasMirror
             if (!NetworkClient.activeHost)
             {
                 DisconnectReason = Reconnection?.Reason ?? "";
-                Session = new Session(this, Reconnection?.Lost) { Connection = latest };
+                Session = new Session(this, Reconnection?.Lost.Seat) { Connection = latest };
                 return;
             }
             DisconnectReason = HostMode;

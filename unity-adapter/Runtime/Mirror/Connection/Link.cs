@@ -12,7 +12,7 @@ namespace GasMirror
         readonly Action<MessageKind, ArraySegment<byte>> receive;
         readonly NetworkReader batch = new NetworkReader(new ArraySegment<byte>(Array.Empty<byte>()));
         byte[] outgoing = new byte[256];
-        bool overhearing;
+        bool overhearing, heardSomething;
 
         public Link(Action<MessageKind, ArraySegment<byte>> receive) => this.receive = receive;
 
@@ -21,12 +21,12 @@ namespace GasMirror
         /// <summary>The body of a refusal, as soon as it is observed. Mirror drops it unread if the connection closes while a scene loads.</summary>
         public byte[]? Refusal { get; private set; }
 
-        /// <summary>Tells the releases apart by their time snapshot, which is empty in the older.</summary>
-        public static string MirrorRelease()
+        /// <summary>Returns whether anything has arrived since the last call.</summary>
+        public bool TakeSignOfLife()
         {
-            var writer = new NetworkWriter();
-            writer.Write(default(TimeSnapshotMessage));
-            return writer.Position == 0 ? "v96.0.1" : "v96.11.0";
+            bool any = heardSomething;
+            heardSomething = false;
+            return any;
         }
 
         public void Open()
@@ -40,6 +40,7 @@ namespace GasMirror
             NetworkClient.ReplaceHandler<ChangesMessage>(m => receive(MessageKind.Changes, m.Body), false);
             NetworkClient.ReplaceHandler<AuditMessage>(m => receive(MessageKind.Audit, m.Body), false);
             NetworkClient.ReplaceHandler<PartMessage>(m => receive(MessageKind.Part, m.Body), false);
+            NetworkClient.ReplaceHandler<ChoiceMessage>(m => receive(MessageKind.Choice, m.Body), false);
             overhearing = true;
             NetworkDiagnostics.InMessageEvent += Overhear;
         }
@@ -57,17 +58,8 @@ namespace GasMirror
             else if (kind == MessageKind.Hello) NetworkClient.connection.Send(new HelloMessage { Body = copy });
             else if (kind == MessageKind.Receipt) NetworkClient.connection.Send(new ReceiptMessage { Body = copy });
             else if (kind == MessageKind.Goodbye) NetworkClient.connection.Send(new GoodbyeMessage { Body = copy });
+            else if (kind == MessageKind.Choose) NetworkClient.connection.Send(new ChooseMessage { Body = copy });
             else NetworkClient.connection.Send(new AuditRequestMessage { Body = copy });
-        }
-
-        /// <summary>Says goodbye with no frame left in which Mirror would send it. On this channel kcp2k does not wait either.</summary>
-        public static void SayGoodbyeNow()
-        {
-            var writer = new NetworkWriter();
-            writer.WriteDouble(NetworkTime.localTime);
-            Compression.CompressVarUInt(writer, sizeof(ushort));
-            writer.WriteUShort((ushort)MessageKind.Goodbye);
-            Transport.active.ClientSend(writer.ToArraySegment(), Channels.Unreliable);
         }
 
         /// <summary>
@@ -77,6 +69,7 @@ namespace GasMirror
         public void Observe(ArraySegment<byte> data)
         {
             StopOverhearing();
+            heardSomething = true;
             long now = Timing.Duration(NetworkTime.localTime);
             batch.SetBuffer(data);
             try
@@ -103,11 +96,12 @@ namespace GasMirror
             }
         }
 
-        // This boxes every message, so it serves only while no batch is observed. That lasts if a
-        // transport that wraps another is chosen and started in one frame, as it copies its callbacks then.
+        // This boxes every message, so it serves only while no batch is observed. That lasts if a transport
+        // is chosen and started in one frame, and keeps a copy of its callbacks to itself.
         void Overhear(NetworkDiagnostics.MessageInfo heard)
         {
             if (NetworkClient.connection == null) return;
+            heardSomething = true;
             long now = Timing.Duration(NetworkTime.localTime);
             Timing.ObserveBatch(NetworkClient.connection.remoteTimeStamp, now);
             if (heard.message is NetworkPongMessage pong) Timing.ObservePong(pong.localTime, pong.predictionErrorUnadjusted, now);

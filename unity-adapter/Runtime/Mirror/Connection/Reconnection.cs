@@ -8,27 +8,33 @@ namespace GasMirror
     internal sealed class Reconnection
     {
         // Seconds from the start of one attempt to the next, which double.
-        const double FirstPause = 0.25, LongestPause = 4;
+        const double FirstPause = 0.25, LongestPause = 1;
 
         readonly Random jitter = new Random();
-        readonly double deadline;
-        double pause = FirstPause, due;
+        readonly double roundTrip;
+        readonly string scene = NetworkManager.networkSceneName;
+        double pause = FirstPause, due, deadline;
+        Attempt? attempt;
+        bool closed;
 
-        NetworkManager? held;
+        // The managers whose Offline Scene and Auto Create Player are switched off for now.
+        NetworkManager? keepsScene, addsNoPlayer;
         string offlineScene = "";
 
-        Transport? dialling;
-        Action? mirrorsHandlers;
-        bool failed, closed;
-
-        public Reconnection(Session lost, string reason, double grace)
+        public Reconnection(Session lost, string reason)
         {
             Lost = lost;
             Reason = reason;
-            deadline = NetworkTime.localTime + grace;
+            roundTrip = lost.RoundTrip;
+            // Mirror asks for a player on each connection, but the server has taken this client's away.
+            if (lost.PlayerWasRemoved && NetworkManager.singleton.autoCreatePlayer)
+            {
+                addsNoPlayer = NetworkManager.singleton;
+                addsNoPlayer.autoCreatePlayer = false;
+            }
         }
 
-        /// <summary>The session whose state each attempt takes up.</summary>
+        /// <summary>The session whose loss began it.</summary>
         public Session Lost { get; }
 
         public string Reason { get; }
@@ -40,71 +46,59 @@ namespace GasMirror
 
         public bool Expired => NetworkTime.localTime >= deadline;
 
+        /// <summary>Whether the scene has changed meanwhile, after which Mirror would have asked for a player had it not been kept from it.</summary>
+        public bool OwesAddPlayer => addsNoPlayer != null && NetworkManager.networkSceneName is { Length: > 0 } now && now != scene;
+
         public void Cancel() => Cancelled = true;
+
+        /// <summary>Counts the grace from now. The server does so anew for each connection that it had welcomed.</summary>
+        public void StartGrace(double seconds) => deadline = NetworkTime.localTime + seconds;
 
         /// <summary>Keeps the manager from loading its offline scene on the disconnect that it is about to hear of.</summary>
         public void HoldScene()
         {
             ReleaseScene();
-            held = NetworkManager.singleton;
-            offlineScene = held.offlineScene;
-            held.offlineScene = "";
+            keepsScene = NetworkManager.singleton;
+            offlineScene = keepsScene.offlineScene;
+            keepsScene.offlineScene = "";
         }
 
         public void Update(Uri? uri)
         {
             ReleaseScene();
-            bool now = Cancelled || Expired || NetworkTime.localTime >= due;
-            if (failed && now) StopWithholding();
-            if (!closed && now && !NetworkClient.active && NetworkManager.singleton != null)
-            {
-                ReleaseScene();
-                Attempt(uri);
-            }
+            bool over = Cancelled || Expired;
+            bool pauseIsOver = over || NetworkTime.localTime >= due;
+            if (attempt != null) Watch(attempt, pauseIsOver);
+            // The end of a load from the last connection would pass for that of one on the next.
+            bool loading = NetworkManager.loadingSceneAsync != null && !over;
+            if (closed || !pauseIsOver || loading || NetworkClient.active || NetworkManager.singleton == null) return;
+            ReleaseScene();
+            due = NetworkTime.localTime + pause * (0.5 + jitter.NextDouble() / 2);
+            pause = Math.Min(2 * pause, LongestPause);
+            attempt = Attempt.Start(uri, roundTrip);
         }
 
         public void Close()
         {
             closed = true;
             ReleaseScene();
-            StopWithholding();
+            if (addsNoPlayer != null) addsNoPlayer.autoCreatePlayer = true;
+            attempt?.Release();
+        }
+
+        void Watch(Attempt current, bool pauseIsOver)
+        {
+            bool waits = NetworkClient.isConnecting && (current.Failed ? !pauseIsOver : !current.Overdue);
+            if (waits) return;
+            attempt = null;
+            current.Release();
+            if (NetworkClient.isConnecting) Transports.Drop();
         }
 
         void ReleaseScene()
         {
-            if (held != null) held.offlineScene = offlineScene;
-            held = null;
-        }
-
-        void Attempt(Uri? uri)
-        {
-            due = NetworkTime.localTime + pause * (0.5 + jitter.NextDouble() / 2);
-            pause = Math.Min(2 * pause, LongestPause);
-            if (uri != null) NetworkManager.singleton.StartClient(uri);
-            else NetworkManager.singleton.StartClient();
-            if (!NetworkClient.isConnecting) return;
-            // Mirror hears of a failure only when the pause is over. Were it offline meanwhile, the game's StopClient would do nothing.
-            dialling = Transport.active;
-            mirrorsHandlers = dialling.OnClientDisconnected;
-            dialling.OnClientDisconnected = Withhold;
-            dialling.OnClientConnected = StopWithholding + dialling.OnClientConnected;
-        }
-
-        void Withhold()
-        {
-            failed = true;
-            if (!NetworkClient.active) StopWithholding();
-        }
-
-        void StopWithholding()
-        {
-            if (dialling is null) return;
-            Action? handlers = dialling.OnClientDisconnected = mirrorsHandlers + (dialling.OnClientDisconnected - Withhold);
-            dialling.OnClientConnected -= StopWithholding;
-            dialling = null;
-            if (!failed) return;
-            failed = false;
-            handlers?.Invoke();
+            if (keepsScene != null) keepsScene.offlineScene = offlineScene;
+            keepsScene = null;
         }
     }
 }

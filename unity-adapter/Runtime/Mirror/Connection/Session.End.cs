@@ -12,6 +12,8 @@ namespace GasMirror
         public const string ClosedHere = "This client closed the connection.";
         public const string TooLate = "The connection to the server was lost, and could not be made again in time.";
 
+        const string Unanswered = "The connection ended before the server answered.";
+
         // Seconds that the server has to hear a goodbye and close the connection.
         const double LongestGoodbye = 0.5;
 
@@ -21,14 +23,20 @@ namespace GasMirror
 
         public bool Refused { get; private set; }
 
+        /// <summary>Whether Mirror's client was stopped with no goodbye, so that the server still keeps the seat.</summary>
+        public bool HungUp { get; private set; }
+
         bool Leaving => !double.IsInfinity(leaveBy);
+
+        // Closing at this end clears the connection's flag, which a change of scene does not.
+        bool MirrorHasClosed => !NetworkClient.active || everReady && Connection?.isReady == false;
 
         /// <summary>Says goodbye. Mirror would drop that if it were stopped at once.</summary>
         public void Leave()
         {
             if (ended || Leaving) return;
             leaveBy = NetworkTime.localTime + LongestGoodbye;
-            if (Greeted && NetworkClient.isConnected) client!.Goodbye(Link);
+            if (Greeted && NetworkClient.isConnected) Client.Goodbye(Link);
             else Quit(ClosedHere, false);
         }
 
@@ -37,19 +45,28 @@ namespace GasMirror
         {
             if (ended && hub.Reconnection?.Lost != this) return;
             Refused = refused;
+            HungUp = Welcomed && !ended && !Leaving && reason == ClosedHere;
             Unhook();
             hub.Ended(this, reason);
-            if (refused) Debug.LogWarning("gasmirror: " + reason);
+            if (refused && !hasState) Debug.LogWarning("gasmirror: " + reason);
             Entities?.Close();
             Spawned.DetachAll(Reason.Cancelled);
+            AbandonChoices();
         }
 
         void Suspend()
         {
             Unhook();
-            Entities!.Suspend();
-            client!.Suspend();
+            Entities?.Suspend();
+            Client.Suspend();
             Spawned.DetachAll(Reason.Disconnected);
+            AbandonChoices();
+        }
+
+        void AbandonChoices()
+        {
+            Seat.Client?.AbandonChoices(Unanswered);
+            TellAnswers();
         }
 
         void Unhook()
@@ -65,7 +82,7 @@ namespace GasMirror
             Pump();
             if (ended) return;
             if (Leaving) Quit(ClosedHere, false);
-            else if (Status == ClientStatus.Joined) Quit("The server closed the connection: " + words, false);
+            else if (Status != ClientStatus.Joining) Quit("The server closed the connection: " + words, !Seat.HadPlayer);
             else if (resuming) Quit("The server did not take this client back: " + words, false);
             else Quit("The server refused this client: " + words, true);
         }
@@ -107,20 +124,19 @@ namespace GasMirror
             closing = true;
             if (Greeted && Link.Refusal != null) Receive(MessageKind.Refusal, new ArraySegment<byte>(Link.Refusal));
             if (ended) return;
-            // Whatever closes Mirror's connection at this end makes it unready first.
-            if (Leaving || !NetworkClient.active || Status == ClientStatus.Joined && !NetworkClient.ready) End(ClosedHere, false);
-            else if (resuming || Status == ClientStatus.Joined) Lose();
+            if (Leaving || MirrorHasClosed) End(ClosedHere, false);
+            else if (resuming || Welcomed) Lose();
             else if (NetworkClient.isConnecting) End("The server could not be reached. Is it running, on this address, port and transport?" + transportError, false);
             else if (!Greeted && NetworkManager.singleton != null && NetworkManager.singleton.authenticator != null)
                 End("The server did not accept the login of the NetworkManager's authenticator." + transportError, true);
-            else if (Greeted && !welcomed) End("The server closed the connection without answering the hello." + Advice + transportError, false);
+            else if (Greeted) End("The server closed the connection without answering the hello." + Advice + transportError, false);
             else Lose();
         }
 
         void Lose()
         {
             string reason = "The connection to the server was lost." + transportError;
-            if (hub.Retries(this, reason, (client?.Grace ?? 0) / 1e9)) Suspend();
+            if (hub.Retries(this, reason)) Suspend();
             else End(hub.Reconnection == null ? reason : hub.Reconnection.Cancelled ? ClosedHere : TooLate, false);
         }
     }

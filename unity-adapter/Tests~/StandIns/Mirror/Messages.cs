@@ -1,6 +1,6 @@
 #nullable disable
 using System;
-using System.Linq;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Mirror
@@ -9,6 +9,8 @@ namespace Mirror
 
     public partial struct ReadyMessage : NetworkMessage { }
     public partial struct AddPlayerMessage : NetworkMessage { }
+    public partial struct NotReadyMessage : NetworkMessage { }
+    public partial struct EntityStateMessageUnreliableBaseline : NetworkMessage { }
     public partial struct TimeSnapshotMessage : NetworkMessage { }
 
     public partial struct NetworkPingMessage : NetworkMessage
@@ -31,6 +33,21 @@ namespace Mirror
         public bool isLocalPlayer { get; set; }
     }
 
+    public enum SceneOperation : byte { Normal, LoadAdditive, UnloadAdditive }
+
+    public partial struct SceneMessage : NetworkMessage
+    {
+        public string sceneName;
+        public SceneOperation sceneOperation;
+    }
+
+    public partial struct ChangeOwnerMessage : NetworkMessage
+    {
+        public uint netId;
+        public bool isOwner { get; set; }
+        public bool isLocalPlayer { get; set; }
+    }
+
     public partial struct ObjectDestroyMessage : NetworkMessage
     {
         public uint netId;
@@ -43,9 +60,12 @@ namespace Mirror
 
     public static partial class NetworkMessageId<T> where T : struct, NetworkMessage
     {
-        public static readonly ushort Id = Fold(typeof(T).FullName.Aggregate(0x811c9dc5u, (hash, c) => unchecked((hash ^ (byte)c) * 0x1000193)));
+        public static readonly ushort Id = typeof(T).FullName.GetStableHashCode16();
+    }
 
-        static ushort Fold(uint hash) => unchecked((ushort)(hash >> 16 ^ hash));
+    public static partial class NetworkMessages
+    {
+        public static readonly Dictionary<ushort, Type> Lookup = new Dictionary<ushort, Type>();
     }
 
     public static partial class NetworkDiagnostics

@@ -19,6 +19,9 @@ namespace StandIns
         /// <summary>How often a manager would have gone to its offline scene.</summary>
         public static int OfflineSceneLoads { get; internal set; }
 
+        /// <summary>The release of Mirror whose traits the stand-ins have.</summary>
+        public static Version Release { get; set; } = new Version(96, 11, 0);
+
         /// <summary>Whether a Mirror server runs in this process.</summary>
         public static bool Hosting { get => NetworkServer.active; set => NetworkServer.active = value; }
 
@@ -26,12 +29,21 @@ namespace StandIns
         public static void Play(Action scene, params Assembly[] assemblies)
         {
             (nextPing, Hosting, OfflineSceneLoads) = (0, false, 0);
+            Release = new Version(96, 11, 0);
+            NetworkMessages.Lookup.Clear();
             WeaveMirror();
             foreach (Assembly assembly in assemblies) Weave(assembly);
             UnityLoop.Play(scene, assemblies.Append(typeof(MirrorLoop).Assembly).ToArray());
         }
 
-        public static void Frame(float delta) => UnityLoop.Frame(delta, EarlyUpdate, LateUpdate);
+        public static void Frame(float delta)
+        {
+            SceneLoader.Advance();
+            UnityLoop.Frame(delta, EarlyUpdate, LateUpdate);
+        }
+
+        public static bool Since(int major, int minor, int patch) =>
+            (Release.Major, Release.Minor, Release.Build).CompareTo((major, minor, patch)) >= 0;
 
         public static void SetAssetId(NetworkIdentity identity, uint assetId) => identity.assetId = assetId;
 
@@ -49,7 +61,12 @@ namespace StandIns
         static void LateUpdate()
         {
             NetworkLoop.OnLateUpdate?.Invoke();
-            if (!NetworkClient.isConnected || NetworkTime.localTime < nextPing) return;
+            if (NetworkClient.isConnected && NetworkTime.localTime >= nextPing) Ping();
+            if (Transport.active != null) Transport.active.ClientLateUpdate();
+        }
+
+        static void Ping()
+        {
             nextPing = NetworkTime.localTime + 0.1;
             NetworkClient.connection.Send(new NetworkPingMessage { localTime = NetworkTime.localTime }, Channels.Unreliable);
         }
@@ -75,7 +92,11 @@ namespace StandIns
         {
             Writer<ReadyMessage>.write = (w, m) => { };
             Writer<AddPlayerMessage>.write = (w, m) => { };
-            Writer<TimeSnapshotMessage>.write = (w, m) => w.WriteDouble(Time.time);
+            Writer<TimeSnapshotMessage>.write = (w, m) =>
+            {
+                if (Since(96, 11, 0)) w.WriteDouble(Time.time);
+            };
+            Writer<ChangeOwnerMessage>.write = WriteChangeOwner;
             Writer<NetworkPingMessage>.write = (w, m) =>
             {
                 w.WriteDouble(m.localTime);
@@ -95,6 +116,27 @@ namespace StandIns
             Reader<ObjectDestroyMessage>.read = r => new ObjectDestroyMessage { netId = (uint)Compression.DecompressVarUInt(r) };
             Reader<ObjectHideMessage>.read = r => new ObjectHideMessage { netId = (uint)Compression.DecompressVarUInt(r) };
             Reader<SpawnMessage>.read = ReadSpawn;
+            Reader<ChangeOwnerMessage>.read = ReadChangeOwner;
+            Reader<NotReadyMessage>.read = _ => default;
+            Reader<SceneMessage>.read = r => new SceneMessage
+            {
+                sceneName = System.Text.Encoding.UTF8.GetString(r.ReadBytesSegment(r.ReadUShort() - 1)), sceneOperation = (SceneOperation)r.ReadByte(),
+            };
+        }
+
+        static void WriteChangeOwner(NetworkWriter w, ChangeOwnerMessage m)
+        {
+            Compression.CompressVarUInt(w, m.netId);
+            (int owner, int player) = (m.isOwner ? 1 : 0, m.isLocalPlayer ? 1 : 0);
+            if (Since(94, 12, 1)) w.WriteByte((byte)(owner | player << 1));
+            else w.WriteUShort((ushort)(owner | player << 8));
+        }
+
+        static ChangeOwnerMessage ReadChangeOwner(NetworkReader r)
+        {
+            uint netId = (uint)Compression.DecompressVarUInt(r);
+            byte flags = r.ReadByte();
+            return new ChangeOwnerMessage { netId = netId, isOwner = (flags & 1) != 0, isLocalPlayer = (flags & 2) != 0 };
         }
 
         static SpawnMessage ReadSpawn(NetworkReader r)

@@ -22,7 +22,13 @@ namespace Mirror
         public abstract void ClientConnect(string address);
         public abstract void ClientSend(ArraySegment<byte> segment, int channelId = Channels.Reliable);
         public abstract void ClientDisconnect();
+        public virtual void ClientConnect(Uri uri) => ClientConnect(uri.Host);
+        public virtual bool ClientConnected() => false;
+        public virtual int GetMaxPacketSize(int channelId = Channels.Reliable) => 1 << 14;
         public virtual void ClientEarlyUpdate() { }
+        public virtual void ClientLateUpdate() { }
+        public virtual void Shutdown() { }
+        public virtual void OnApplicationQuit() => Shutdown();
     }
 
     public abstract partial class NetworkConnection
@@ -31,8 +37,9 @@ namespace Mirror
 
         internal NetworkConnection() { }
 
-        public bool isAuthenticated;
+        public bool isAuthenticated, isReady;
 
+        public NetworkIdentity identity { get; internal set; }
         public double remoteTimeStamp { get; internal set; }
 
         // Each message is a batch of its own, and leaves at once.
@@ -50,7 +57,14 @@ namespace Mirror
         }
     }
 
-    public partial class NetworkConnectionToServer : NetworkConnection { }
+    public partial class NetworkConnectionToServer : NetworkConnection
+    {
+        public void Disconnect()
+        {
+            isReady = NetworkClient.ready = false;
+            Transport.active.ClientDisconnect();
+        }
+    }
 
     public static partial class NetworkServer
     {

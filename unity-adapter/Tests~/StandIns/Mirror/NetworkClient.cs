@@ -1,17 +1,15 @@
 #nullable disable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using StandIns;
 using UnityEngine;
-using Object = UnityEngine.Object;
 
 namespace Mirror
 {
+    public enum ConnectState { None, Connecting, Connected, Disconnecting, Disconnected }
+
     public static partial class NetworkClient
     {
-        public static readonly Dictionary<uint, NetworkIdentity> spawned = new Dictionary<uint, NetworkIdentity>();
-        public static readonly Dictionary<uint, GameObject> prefabs = new Dictionary<uint, GameObject>();
         public static Action OnConnectedEvent, OnDisconnectedEvent;
         public static Action<TransportError, string> OnErrorEvent;
         public static bool ready, isLoadingScene;
@@ -19,57 +17,64 @@ namespace Mirror
         internal static readonly Dictionary<ushort, Action<NetworkReader>> Handlers = new Dictionary<ushort, Action<NetworkReader>>();
         static readonly NetworkReader Batch = new NetworkReader(default), Body = new NetworkReader(default);
 
+        // Messages that came while a scene was loading. They are read only when a further batch arrives.
+        static readonly Queue<(double Time, byte[] Message)> Held = new Queue<(double, byte[])>();
+        static ConnectState state;
+
         public static NetworkConnectionToServer connection { get; private set; }
-        public static NetworkIdentity localPlayer { get; private set; }
-        public static bool isConnecting { get; private set; }
-        public static bool isConnected { get; private set; }
+        public static bool isConnecting => state == ConnectState.Connecting;
+        public static bool isConnected => state == ConnectState.Connected;
         public static bool active => isConnecting || isConnected;
         public static bool activeHost => active && NetworkServer.active;
 
-        public static void RegisterPrefab(GameObject prefab) => prefabs[prefab.GetComponent<NetworkIdentity>().assetId] = prefab;
-
-        public static void RegisterPrefab(GameObject prefab, uint newAssetId)
+        public static void ReplaceHandler<T>(Action<T> handler, bool requireAuthentication = true) where T : struct, NetworkMessage
         {
-            prefab.GetComponent<NetworkIdentity>().assetId = newAssetId;
-            RegisterPrefab(prefab);
-        }
-
-        public static void ReplaceHandler<T>(Action<T> handler, bool requireAuthentication = true) where T : struct, NetworkMessage =>
+            NetworkMessages.Lookup[NetworkMessageId<T>.Id] = typeof(T);
             Handlers[NetworkMessageId<T>.Id] = reader =>
             {
                 T message = reader.Read<T>();
                 NetworkDiagnostics.OnReceive(message);
                 handler(message);
             };
+        }
 
         public static bool UnregisterHandler<T>() where T : struct, NetworkMessage => Handlers.Remove(NetworkMessageId<T>.Id);
 
         public static void Connect(string address)
         {
-            ReplaceHandler<SpawnMessage>(Spawn);
-            ReplaceHandler<ObjectDestroyMessage>(m => Despawn(m.netId));
-            ReplaceHandler<ObjectHideMessage>(m => Despawn(m.netId));
+            HandleObjects();
             ReplaceHandler<NetworkPongMessage>(_ => { });
             ReplaceHandler<NetworkPingMessage>(m => connection.Send(new NetworkPongMessage { localTime = m.localTime }));
+            if (MirrorLoop.Since(96, 2, 0)) ReplaceHandler<EntityStateMessageUnreliableBaseline>(_ => { });
+            LetGoOfTransport();
             Transport transport = Transport.active;
-            transport.OnClientConnected = transport.OnClientConnected - Connected + Connected;
-            transport.OnClientDisconnected = transport.OnClientDisconnected - Disconnected + Disconnected;
-            transport.OnClientError = transport.OnClientError - Failed + Failed;
-            transport.OnClientDataReceived = transport.OnClientDataReceived - Receive + Receive;
-            isConnecting = true;
+            transport.OnClientConnected += Connected;
+            transport.OnClientDisconnected += Disconnected;
+            transport.OnClientError += Failed;
+            transport.OnClientDataReceived += Receive;
+            state = ConnectState.Connecting;
             transport.ClientConnect(address);
             connection = new NetworkConnectionToServer();
         }
 
+        public static void Send<T>(T message, int channelId = Channels.Reliable) where T : struct, NetworkMessage
+        {
+            if (isConnected) connection.Send(message, channelId);
+            else Debug.LogError("A message is sent with no connection.");
+        }
+
         public static bool Ready()
         {
-            ready = true;
+            if (ready) return Mistake("Ready is called twice.");
+            ready = connection.isReady = true;
             connection.Send(new ReadyMessage());
             return true;
         }
 
         public static bool AddPlayer()
         {
+            if (!ready) return Mistake("AddPlayer comes before Ready.");
+            if (connection.identity != null) return Mistake("AddPlayer is called with a player.");
             connection.Send(new AddPlayerMessage());
             return true;
         }
@@ -77,24 +82,42 @@ namespace Mirror
         public static void Disconnect()
         {
             if (!active) return;
-            isConnecting = isConnected = ready = false;
-            Transport.active.ClientDisconnect();
+            state = ConnectState.Disconnecting;
+            ready = false;
+            connection?.Disconnect();
         }
 
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.BeforeSceneLoad)]
         public static void Shutdown()
         {
-            spawned.Keys.ToList().ForEach(Despawn);
-            prefabs.Clear();
+            ForgetObjects();
             Handlers.Clear();
-            isConnecting = isConnected = ready = isLoadingScene = false;
+            Held.Clear();
+            if (Transport.active != null) Transport.active.ClientDisconnect();
+            state = ConnectState.None;
+            ready = isLoadingScene = false;
             (connection, localPlayer, OnConnectedEvent, OnDisconnectedEvent, OnErrorEvent) = (null, null, null, null, null);
             MirrorLoop.Timeline = 0;
         }
 
+        static bool Mistake(string text)
+        {
+            Debug.LogError(text);
+            return false;
+        }
+
+        static void LetGoOfTransport()
+        {
+            Transport transport = Transport.active;
+            transport.OnClientConnected -= Connected;
+            transport.OnClientDisconnected -= Disconnected;
+            transport.OnClientError -= Failed;
+            transport.OnClientDataReceived -= Receive;
+        }
+
         static void Connected()
         {
-            (isConnecting, isConnected) = (false, true);
+            state = ConnectState.Connected;
             OnConnectedEvent?.Invoke();
         }
 
@@ -102,52 +125,36 @@ namespace Mirror
 
         static void Disconnected()
         {
+            if (state == ConnectState.Disconnected) return;
             OnDisconnectedEvent?.Invoke();
-            isConnecting = isConnected = ready = false;
-            connection = null;
+            (state, ready, connection) = (ConnectState.Disconnected, false, null);
+            LetGoOfTransport();
+        }
+
+        static void Receive(ArraySegment<byte> data, int channelId)
+        {
+            if (connection == null)
+            {
+                Debug.LogError("Data came with no connection.");
+                return;
+            }
+            while (!isLoadingScene && Held.TryDequeue(out (double Time, byte[] Message) late)) Handle(late.Time, late.Message);
+            Batch.SetBuffer(data);
+            double time = Batch.ReadDouble();
+            while (Batch.Remaining > 0 && connection != null)
+            {
+                ArraySegment<byte> message = Batch.ReadBytesSegment((int)Compression.DecompressVarUInt(Batch));
+                if (isLoadingScene) Held.Enqueue((time, message.ToArray()));
+                else Handle(time, message);
+            }
         }
 
         // Unlike Mirror, it passes over a message that has no handler.
-        static void Receive(ArraySegment<byte> data, int channelId)
+        static void Handle(double time, ArraySegment<byte> message)
         {
-            Batch.SetBuffer(data);
-            MirrorLoop.Timeline = connection.remoteTimeStamp = Batch.ReadDouble();
-            while (Batch.Remaining > 0)
-            {
-                Body.SetBuffer(Batch.ReadBytesSegment((int)Compression.DecompressVarUInt(Batch)));
-                if (Handlers.TryGetValue(Body.ReadUShort(), out Action<NetworkReader> handler)) handler(Body);
-            }
+            MirrorLoop.Timeline = connection.remoteTimeStamp = time;
+            Body.SetBuffer(message);
+            if (Handlers.TryGetValue(Body.ReadUShort(), out Action<NetworkReader> handler)) handler(Body);
         }
-
-        internal static void Spawn(SpawnMessage m)
-        {
-            if (spawned.ContainsKey(m.netId)) return;
-            NetworkIdentity identity = m.sceneId != 0
-                ? Resources.FindObjectsOfTypeAll<NetworkIdentity>().Single(i => i.sceneId == m.sceneId)
-                : Object.Instantiate(prefabs[m.assetId], m.position, m.rotation).GetComponent<NetworkIdentity>();
-            (identity.netId, identity.isClient, identity.isOwned, identity.isLocalPlayer) = (m.netId, true, m.isOwner, m.isLocalPlayer);
-            spawned[m.netId] = identity;
-            if (m.isLocalPlayer) localPlayer = identity;
-            identity.gameObject.SetActive(true);
-            Each(identity, b => b.OnStartClient());
-            if (m.isLocalPlayer) Each(identity, b => b.OnStartLocalPlayer());
-        }
-
-        static void Despawn(uint netId)
-        {
-            if (!spawned.Remove(netId, out NetworkIdentity identity) || identity == null) return;
-            if (identity.isLocalPlayer) Each(identity, b => b.OnStopLocalPlayer());
-            Each(identity, b => b.OnStopClient());
-            if (identity.sceneId == 0)
-            {
-                Object.Destroy(identity.gameObject);
-                return;
-            }
-            identity.gameObject.SetActive(false);
-            (identity.netId, identity.isClient, identity.isOwned) = (0, false, false);
-        }
-
-        static void Each(NetworkIdentity identity, Action<NetworkBehaviour> call) =>
-            Array.ForEach(identity.GetComponentsInChildren<NetworkBehaviour>(true), call);
     }
 }
