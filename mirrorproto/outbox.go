@@ -40,6 +40,9 @@ func (o *Outbox) Len() int {
 	return o.own[Reliable].Len() + o.own[Unreliable].Len()
 }
 
+// Multiplexed reports whether both channels share one stream, so that nothing is lost or overtaken.
+func (o *Outbox) Multiplexed() bool { return o.batchers[Unreliable] == o.batchers[Reliable] }
+
 // MaxBody returns the largest body that Send takes.
 func (o *Outbox) MaxBody() int { return o.conn.Limits(Reliable).MaxMessage() - 2 }
 

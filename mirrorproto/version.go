@@ -22,6 +22,7 @@ const (
 	V94_12_1 Version = (94*partBase+12)*partBase + 1 - zeroRelease // the oldest that is served
 	V96_0_1  Version = (96*partBase+0)*partBase + 1 - zeroRelease  // the Asset Store's
 	V96_2_0  Version = (96*partBase+2)*partBase + 0 - zeroRelease
+	V96_3_1  Version = (96*partBase+3)*partBase + 1 - zeroRelease
 	V96_7_1  Version = (96*partBase+7)*partBase + 1 - zeroRelease
 	V96_9_13 Version = (96*partBase+9)*partBase + 13 - zeroRelease
 	V96_9_21 Version = (96*partBase+9)*partBase + 21 - zeroRelease
@@ -61,6 +62,9 @@ func (v Version) String() string {
 
 // HasHybrid reports whether it knows [UnreliableBaseline] and [UnreliableDelta]. An older client disconnects on them.
 func (v Version) HasHybrid() bool { return v >= V96_2_0 }
+
+// ShowsHybridBaselines reports whether a hybrid transform's initial state moves the object, and has a rotation that deltas compress.
+func (v Version) ShowsHybridBaselines() bool { return v >= V96_3_1 }
 
 // TeleportKeepsBaseline reports whether a teleport with no rotation leaves a reliable transform's baselines as they are.
 func (v Version) TeleportKeepsBaseline() bool { return v >= V96_7_1 }

@@ -51,7 +51,7 @@ func (l *loader) compileComponents(list *node) []mirrorproto.Component {
 	return collect(list, func(n *node) mirrorproto.Component {
 		c := l.compileComponent(n)
 		switch {
-		case c.Transform == nil || n.doubtful || n.get("child").is(spoiledNode):
+		case c.Transform == nil || c.Child() != nil || n.doubtful || n.get("child").is(spoiledNode):
 		case mover == nil:
 			mover = n
 		default:
@@ -69,22 +69,17 @@ func (l *loader) compileComponent(n *node) mirrorproto.Component {
 		OwnerOnly: n.get("syncMode").on(),
 		Hybrid:    n.get("syncMethod").on() || layout == hybrid,
 	}
-	switch layout {
-	case "":
-		if n.get("type").is(scalarNode) && n.lacks("transform") {
-			l.forbid(n, `is only for transforms; mark a subclass of one with "transform: reliable" or "transform: unreliable"`,
-				"child", "syncPosition", "syncRotation", "syncScale", "compressRotation",
-				"positionPrecision", "scalePrecision", "syncInterval", "allowTeleport")
-		}
-	case hybrid:
-		if !n.get("child").on() {
-			l.fault(n, "the server cannot move an object with %s; use a reliable or an unreliable transform", c.Type)
-		}
-	default:
-		if t := l.compileTransform(n, layout); !n.get("child").on() {
-			c.Transform = t
-		}
+	if layout != "" {
+		l.forbid(n, "is only for an animator", "parameters", "layers")
+		c.Transform = l.compileTransform(n, layout)
+		return c
 	}
+	if n.get("type").is(scalarNode) && n.lacks("transform") {
+		l.forbid(n, `is only for transforms; mark a subclass of one with "transform: reliable", "transform: unreliable" or "transform: hybrid"`,
+			"child", "target", "rest", "parent", "coordinateSpace", "syncPosition", "syncRotation", "syncScale", "compressRotation",
+			"positionPrecision", "rotationPrecision", "scalePrecision", "syncInterval", "allowTeleport")
+	}
+	c.Animator = l.compileAnimator(n)
 	return c
 }
 
@@ -115,14 +110,15 @@ func looksLikeTransform(class string) bool {
 }
 
 func (l *loader) compileTransform(n *node, layout string) *mirrorproto.Transform {
-	if n.get("syncMethod").on() {
+	if n.get("syncMethod").on() && layout != hybrid {
 		l.fault(n.get("syncMethod"), "syncMethod cannot be hybrid here: Mirror sets it to reliable on this kind of transform")
 	}
 	if layout == unreliable {
-		l.forbid(n, "is only for reliable transforms", "positionPrecision", "scalePrecision")
+		l.forbid(n, "is only for reliable transforms, and hybrid ones", "positionPrecision", "scalePrecision")
 	}
-	return &mirrorproto.Transform{
+	t := &mirrorproto.Transform{
 		Unreliable:        layout == unreliable,
+		Hybrid:            layout == hybrid,
 		Position:          n.get("syncPosition").on(),
 		Rotation:          n.get("syncRotation").on(),
 		Scale:             n.get("syncScale").on(),
@@ -131,7 +127,42 @@ func (l *loader) compileTransform(n *node, layout string) *mirrorproto.Transform
 		ScalePrecision:    float32(n.get("scalePrecision").value().Float64()),
 		Interval:          l.syncInterval(n.get("syncInterval")),
 		AllowTeleport:     n.get("allowTeleport").on(),
+		Child:             l.compileChild(n),
 	}
+	if t.Hybrid {
+		t.RotationPrecision = float32(n.get("rotationPrecision").value().Float64())
+	} else {
+		l.forbid(n, "is only for hybrid transforms", "rotationPrecision")
+	}
+	return t
+}
+
+// compileChild returns nil for the transform that moves the object itself.
+func (l *loader) compileChild(n *node) *mirrorproto.Child {
+	if n.lacks("target") {
+		l.forbid(n, `is only for a child that has a "target"`, "rest", "parent", "coordinateSpace")
+	}
+	if !n.get("child").on() {
+		if !n.doubtful && !n.get("child").is(spoiledNode) {
+			l.forbid(n, `is only for a transform with "child: true"`, "target")
+		}
+		return nil
+	}
+	world := n.get("coordinateSpace").on()
+	if world {
+		l.forbid(n, "cannot go with the coordinate space world: Mirror turns it off", "syncScale")
+	}
+	return &mirrorproto.Child{Path: n.get("target").word(), Rest: placement(n.get("rest")), Parent: placement(n.get("parent")), World: world}
+}
+
+func placement(n *node) mirrorproto.Placement {
+	p := mirrorproto.Placement{
+		Position: floatVector(n.get("at")), Rotation: quaternion(vec(n.get("rotation"))), Scale: mirrorproto.Vector3{X: 1, Y: 1, Z: 1},
+	}
+	if n.has("scale") {
+		p.Scale = floatVector(n.get("scale"))
+	}
+	return p
 }
 
 // syncInterval returns seconds. They are not rounded to ticks, since clients have no ticks.

@@ -23,12 +23,15 @@ func transform(keys string) string { return prefab("{type: " + mover + ", " + ke
 func TestManifest(t *testing.T) {
 	game := mustParse(t, everything(t))
 	assert.Equal(t, []mirrorproto.Prefab{
-		{Name: "Match", AssetID: 5, Scale: &mirrorproto.Vector3{X: 2, Y: 0.5, Z: -1}},
+		{Name: "Match", AssetID: 5},
 		{Name: "Seat", AssetID: 6, Components: []mirrorproto.Component{
 			{Type: "Demo.Score"}, {Type: "Demo.Profile", OwnerOnly: true, Hybrid: true},
 		}},
 		{Name: "Puppet", AssetID: 7, Components: []mirrorproto.Component{
-			{Type: "Mirror.NetworkTransformUnreliable", FromOwner: true},
+			{Type: "Mirror.NetworkTransformUnreliable", FromOwner: true, Transform: &mirrorproto.Transform{
+				Unreliable: true, Position: true, Rotation: true, CompressRotation: true, PositionPrecision: 0.01, ScalePrecision: 0.01, Interval: 0.05,
+				Child: &mirrorproto.Child{Rest: unmoved, Parent: unmoved},
+			}},
 			{Type: "Demo.Mover", Transform: &mirrorproto.Transform{
 				Scale: true, PositionPrecision: 0.001, ScalePrecision: 0.5, Interval: 0.125, AllowTeleport: true,
 			}},
@@ -120,9 +123,9 @@ func TestManifestFaults(t *testing.T) {
 		prefab(mover + ", " + mover):                          "only one transform may move the object itself",
 		prefab("NetworkTransformReliable"):                    `did you mean "` + mover,
 		prefab("{type: " + mover + "e, syncScale: true}"):     `did you mean "` + mover,
-		prefab("Mirror.NetworkTransformHybrid"):               "the server cannot move an object with",
+		prefab(mover + ", Mirror.NetworkTransformHybrid"):     "only one transform may move the object itself",
 		prefab("{type: C, syncScale: true}"):                  "syncScale is only for transforms",
-		prefab("{type: C, transform: fast, syncScale: true}"): "transform must be reliable or unreliable",
+		prefab("{type: C, transform: fast, syncScale: true}"): "transform must be reliable, unreliable or hybrid",
 		transform("transform: unreliable"):                    "is reliable, not unreliable",
 		transform("syncMethod: hybrid"):                       "Mirror sets it to reliable",
 		transform("positionPrecision: 0"):                     "must be from 0.0001 to 1",

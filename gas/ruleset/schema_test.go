@@ -98,6 +98,7 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proven := map[*key]bool{}
 	proveKeys(t, everything(t), proven)
 	proveKeys(t, laterKeys, proven)
+	proveKeys(t, tankKeys, proven)
 	proveKeys(t, sceneKeys, proven)
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {

@@ -6,7 +6,7 @@ import "github.com/gasmirror/gasmirror/mirrorproto"
 type Function uint8
 
 // The remote calls and their arguments. The first two belong to the unreliable
-// kind and its channel; the rest are reliable, and belong to both kinds.
+// kind and its channel; the rest are reliable, and belong to every kind.
 const (
 	CmdSync            Function = iota // see WriteSync
 	RPCSync                            // see WriteSync

@@ -1,9 +1,9 @@
 // Package transform reads and writes the layouts of Mirror's
-// NetworkTransformReliable and NetworkTransformUnreliable, for any settings.
+// NetworkTransformReliable, NetworkTransformUnreliable and NetworkTransformHybrid, for any settings.
 //
 // A reader reports bad bytes through the Reader's Err, and then leaves the pose
-// and the baseline as they were. It does not judge values: check [Pose.Finite]
-// on whatever a client sent. Nothing here allocates or keeps its arguments.
+// and the baseline as they were. It does not judge values: check [Pose.Usable]
+// on whatever a client sent. Nothing here allocates.
 package transform
 
 import (
@@ -30,6 +30,34 @@ func (p Pose) Finite() bool {
 		}
 	}
 	return q != mirrorproto.Quaternion{}
+}
+
+// MaxCoordinate bounds each axis of a usable position and scale. Unity logs errors for objects far beyond it.
+const MaxCoordinate = 50_000
+
+// Usable reports whether Unity can show p: it is finite, within [MaxCoordinate], and its rotation is near unit length.
+func (p Pose) Usable() bool {
+	for _, x := range [...]float32{p.Position.X, p.Position.Y, p.Position.Z, p.Scale.X, p.Scale.Y, p.Scale.Z} {
+		if within := -MaxCoordinate <= x && x <= MaxCoordinate; !within {
+			return false
+		}
+	}
+	n := length(p.Rotation)
+	return 0.5 <= n && n <= 2
+}
+
+// With returns p with those parts of other that a transform synchronizes.
+func (p Pose) With(settings *mirrorproto.Transform, other Pose) Pose {
+	if settings.Position {
+		p.Position = other.Position
+	}
+	if settings.Rotation {
+		p.Rotation = other.Rotation
+	}
+	if settings.Scale {
+		p.Scale = other.Scale
+	}
+	return p
 }
 
 // WriteInitial writes the component's state in a Spawn. For the reliable kind,
@@ -64,9 +92,9 @@ func ReadInitial(r *mirrorproto.Reader, settings *mirrorproto.Transform, pose *P
 	}
 }
 
-// The unreliable kind compresses rotations in its remote calls only.
+// The unreliable kind compresses rotations in its remote calls only, and the hybrid kind in its deltas.
 func stateCompresses(settings *mirrorproto.Transform) bool {
-	return settings.CompressRotation && !settings.Unreliable
+	return settings.CompressRotation && !settings.Unreliable && !settings.Hybrid
 }
 
 func writeRotation(w *mirrorproto.Writer, settings *mirrorproto.Transform, q mirrorproto.Quaternion) {

@@ -32,10 +32,15 @@ func OwnerBaseline(version mirrorproto.Version, settings *mirrorproto.Transform,
 	return BaselineOf(settings, spawn)
 }
 
+// TeleportResets reports whether a client resets its baselines on RPCTeleport or, if withRotation is set, RPCTeleportRotated.
+func TeleportResets(version mirrorproto.Version, withRotation bool) bool {
+	return withRotation || !version.TeleportKeepsBaseline()
+}
+
 // Teleported does to b what a client does to its baselines, in both directions,
 // on RPCTeleport or, if withRotation is set, RPCTeleportRotated.
 func (b *Baseline) Teleported(version mirrorproto.Version, settings *mirrorproto.Transform, pose Pose, withRotation bool) {
-	if withRotation || !version.TeleportKeepsBaseline() {
+	if TeleportResets(version, withRotation) {
 		*b = OwnerBaseline(version, settings, pose)
 	}
 }

@@ -45,7 +45,7 @@ onlineScene: Assets/Scenes/Main Hall.unity
 matchPrefab: Match
 playerStatePrefab: Seat
 prefabs:
-  Match: {assetId: 5, scale: [2, 0.5, -1]}
+  Match: {assetId: 5}
   Seat:
     assetId: 6
     components: [Demo.Score, {type: Demo.Profile, syncMode: owner, syncMethod: hybrid}]

@@ -14,9 +14,12 @@ import (
 //
 //	prefabs   = u8 format, list of prefab
 //	prefab    = blob name, varuint assetId, varuint sceneId, list of component
-//	component = blob type, u8 flags (1 from owner, 2 owner only, 4 hybrid), optional transform
-//	transform = u8 flags (1 unreliable, 2 position, 4 rotation, 8 scale, 16 compress, 32 teleport),
-//	            f32 position precision, f32 scale precision, f64 interval
+//	component = blob type, u8 flags (1 from owner, 2 owner only, 4 hybrid, 8 animator), optional transform, [animator]
+//	transform = u8 flags (1 unreliable, 2 position, 4 rotation, 8 scale, 16 compress, 32 teleport, 64 hybrid, 128 child),
+//	            f32 position precision, f32 scale precision, f64 interval, [f32 rotation precision], [child]
+//	child     = blob path, bool world, pose rest, pose parent
+//	pose      = Vector3 position, Quaternion rotation, Vector3 scale
+//	animator  = list of (blob name, i32 hash, u8 type, f64 default), list of (blob name, f32 weight, optional i32 default state)
 const (
 	prefabFormat  = 1
 	maxComponents = 64
@@ -76,40 +79,68 @@ func checkTransform(t *mirrorproto.Transform) error {
 		return errors.New("the position precision must be finite and above 0")
 	case !usable(float64(t.ScalePrecision), t.Scale && !t.Unreliable):
 		return errors.New("the scale precision must be finite and above 0")
+	case !usable(float64(t.RotationPrecision), t.Hybrid && t.Rotation && !t.CompressRotation):
+		return errors.New("the rotation precision must be finite and above 0")
 	case !usable(t.Interval, false):
 		return errors.New("the interval must be finite and not negative")
 	}
 	return nil
 }
 
-func componentSwitches(c *mirrorproto.Component) []*bool {
-	return []*bool{&c.FromOwner, &c.OwnerOnly, &c.Hybrid}
+func componentSwitches(c *mirrorproto.Component, animator *bool) []*bool {
+	return []*bool{&c.FromOwner, &c.OwnerOnly, &c.Hybrid, animator}
 }
 
-func transformSwitches(t *mirrorproto.Transform) []*bool {
-	return []*bool{&t.Unreliable, &t.Position, &t.Rotation, &t.Scale, &t.CompressRotation, &t.AllowTeleport}
+func transformSwitches(t *mirrorproto.Transform, child *bool) []*bool {
+	return []*bool{&t.Unreliable, &t.Position, &t.Rotation, &t.Scale, &t.CompressRotation, &t.AllowTeleport, &t.Hybrid, child}
 }
 
 func writeComponentSettings(w *mirrorproto.Writer, c mirrorproto.Component) {
+	animator := c.Animator != nil
 	w.Blob([]byte(c.Type))
-	writeSwitches(w, componentSwitches(&c))
-	mirrorproto.WriteOptional(w, c.Transform, func(w *mirrorproto.Writer, t mirrorproto.Transform) {
-		writeSwitches(w, transformSwitches(&t))
-		w.Float32(t.PositionPrecision)
-		w.Float32(t.ScalePrecision)
-		w.Float64(t.Interval)
-	})
+	writeSwitches(w, componentSwitches(&c, &animator))
+	mirrorproto.WriteOptional(w, c.Transform, writeTransform)
+	if animator {
+		writeAnimator(w, c.Animator)
+	}
 }
 
 func readComponentSettings(r *mirrorproto.Reader) mirrorproto.Component {
+	var animator bool
 	c := mirrorproto.Component{Type: string(r.Blob())}
-	readSwitches(r, componentSwitches(&c))
-	c.Transform = mirrorproto.ReadOptional(r, func(r *mirrorproto.Reader) (t mirrorproto.Transform) {
-		readSwitches(r, transformSwitches(&t))
-		t.PositionPrecision, t.ScalePrecision, t.Interval = r.Float32(), r.Float32(), r.Float64()
-		return t
-	})
+	readSwitches(r, componentSwitches(&c, &animator))
+	c.Transform = mirrorproto.ReadOptional(r, readTransform)
+	if animator {
+		c.Animator = readAnimator(r)
+	}
 	return c
+}
+
+func writeTransform(w *mirrorproto.Writer, t mirrorproto.Transform) {
+	child := t.Child != nil
+	writeSwitches(w, transformSwitches(&t, &child))
+	w.Float32(t.PositionPrecision)
+	w.Float32(t.ScalePrecision)
+	w.Float64(t.Interval)
+	if t.Hybrid {
+		w.Float32(t.RotationPrecision)
+	}
+	if child {
+		writeChild(w, t.Child)
+	}
+}
+
+func readTransform(r *mirrorproto.Reader) (t mirrorproto.Transform) {
+	var child bool
+	readSwitches(r, transformSwitches(&t, &child))
+	t.PositionPrecision, t.ScalePrecision, t.Interval = r.Float32(), r.Float32(), r.Float64()
+	if t.Hybrid {
+		t.RotationPrecision = r.Float32()
+	}
+	if child {
+		t.Child = readChild(r)
+	}
+	return t
 }
 
 func writeSwitches(w *mirrorproto.Writer, switches []*bool) {

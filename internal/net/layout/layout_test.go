@@ -31,6 +31,17 @@ func samplePrefabs() []mirrorproto.Prefab {
 			{Transform: &mirrorproto.Transform{Unreliable: true, Position: true, Rotation: true, CompressRotation: true}},
 		}},
 		{Name: "Bare", AssetID: 1},
+		{Name: "Tank", AssetID: 2, Components: []mirrorproto.Component{
+			{Hybrid: true, Transform: &mirrorproto.Transform{Hybrid: true, Rotation: true, RotationPrecision: 0.001, Child: &mirrorproto.Child{
+				Path: "Hull/Turret", World: true,
+				Rest:   mirrorproto.Placement{Position: mirrorproto.Vector3{Y: 2}, Rotation: mirrorproto.Quaternion{W: 1}},
+				Parent: mirrorproto.Placement{Rotation: mirrorproto.Quaternion{Y: 1}, Scale: mirrorproto.Vector3{X: 3}},
+			}}},
+			{Animator: &mirrorproto.Animator{
+				Parameters: []mirrorproto.AnimatorParameter{{Name: "Gear", Hash: -5, Type: mirrorproto.IntParameter, Default: 2}},
+				Layers:     []mirrorproto.AnimatorLayer{{Name: "Base", Weight: 1, States: []mirrorproto.AnimatorState{{Hash: -7}}}, {Name: "Synced"}},
+			}},
+		}},
 	}
 }
 
@@ -53,10 +64,14 @@ func TestDecodePrefabsRefuses(t *testing.T) {
 	for fault, data := range map[string][]byte{
 		"format 2":           {2, 0},
 		"1 bytes follow":     append(with(), 0),
-		"unknown setting":    must(hex.DecodeString("0102" + "010000" + "02" + "010800")),
+		"unknown setting":    must(hex.DecodeString("0102" + "010000" + "02" + "018000")),
 		"65 components":      with(make([]mirrorproto.Component, 65)...),
 		"position precision": moving(mirrorproto.Transform{Position: true}),
 		"scale precision":    moving(mirrorproto.Transform{ScalePrecision: float32(math.NaN())}),
+		"rotation precision": moving(mirrorproto.Transform{Hybrid: true, Rotation: true}),
+		"a child's pose":     moving(mirrorproto.Transform{Child: &mirrorproto.Child{}}),
+		"no usable type":     with(mirrorproto.Component{Animator: &mirrorproto.Animator{Parameters: []mirrorproto.AnimatorParameter{{Type: 4}}}}),
+		"256 parameters":     with(mirrorproto.Component{Animator: &mirrorproto.Animator{Layers: make([]mirrorproto.AnimatorLayer, 256)}}),
 		"interval":           moving(mirrorproto.Transform{Interval: -1}),
 	} {
 		_, err := layout.Decode(data)
