@@ -21,9 +21,15 @@ type component interface {
 // newComponent picks the kind of one of an object's components. It returns nil for one that is not declared.
 func newComponent(o *Object, index int) component {
 	settings := o.prefab.Components[index]
-	if settings.Transform != nil {
+	switch {
+	case settings.Transform != nil && settings.Child() == nil:
 		o.transform = newNetworkTransform(o, index)
 		return o.transform
+	case settings.Bare():
+	case settings.Transform != nil:
+		return newNetworkTransform(o, index)
+	case settings.Animator != nil:
+		return newAnimator(o, index)
 	}
 	for _, t := range o.client.options.Behaviours {
 		if t.Name() == settings.Type {

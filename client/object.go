@@ -26,15 +26,17 @@ type Caller struct {
 // Object is an object that Mirror has spawned on the client. It is a
 // [behaviour.Holder]. One that leaves view and returns is a new Object.
 type Object struct {
-	client *Client
-	id     gas.EntityID
-	prefab *mirrorproto.Prefab
-	owned  bool
-	gone   bool
-	pose   transform.Pose
+	client   *Client
+	id       gas.EntityID
+	prefab   *mirrorproto.Prefab
+	owned    bool
+	gone     bool
+	spawning bool // its Spawn is being read
+	pose     transform.Pose
 
 	components []component       // nil for one that is not declared
 	transform  *networkTransform // the one that moves it, or nil
+	hybrid     hybridSync
 }
 
 // Object returns the spawned object with that netId, or nil.

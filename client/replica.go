@@ -36,6 +36,11 @@ func (c *Client) takeObjectMessage(id uint16, body []byte) (err error) {
 		if err = m.Decode(body); err == nil && c.objects[gas.EntityID(m.NetID)] != nil {
 			err = c.objects[gas.EntityID(m.NetID)].takeState(m.State, false)
 		}
+	case mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta:
+		var m mirrorproto.UnreliableBaseline // both have this layout
+		if err = m.Decode(body); err == nil && c.objects[gas.EntityID(m.NetID)] != nil {
+			err = c.objects[gas.EntityID(m.NetID)].takeHybrid(&m, id == mirrorproto.IDUnreliableBaseline)
+		}
 	case mirrorproto.IDRPC:
 		var m mirrorproto.RPC
 		if err = m.Decode(body); err == nil && c.objects[gas.EntityID(m.NetID)] != nil {
@@ -60,20 +65,28 @@ func (c *Client) findPrefab(m *mirrorproto.Spawn) (*mirrorproto.Prefab, error) {
 	return &mirrorproto.Prefab{AssetID: m.AssetID, SceneID: m.SceneID}, nil
 }
 
+// spawn keeps an object that the client has, as a stock client does.
 func (c *Client) spawn(m *mirrorproto.Spawn) error {
 	prefab, err := c.findPrefab(m)
 	if err != nil {
 		return err
 	}
-	pose := transform.Pose{Position: m.Position, Rotation: m.Rotation, Scale: m.Scale}
-	o := &Object{client: c, id: gas.EntityID(m.NetID), prefab: prefab, pose: pose}
-	for index := range prefab.Components {
-		o.components = append(o.components, newComponent(o, index))
+	id, pose := gas.EntityID(m.NetID), transform.Pose{Position: m.Position, Rotation: m.Rotation, Scale: m.Scale}
+	o := c.objects[id]
+	if o == nil || o.prefab != prefab {
+		c.forget(id)
+		o = &Object{client: c, id: id, prefab: prefab, pose: pose}
+		for index := range prefab.Components {
+			o.components = append(o.components, newComponent(o, index))
+		}
+		c.objects[id] = o
 	}
-	c.forget(o.id)
-	c.objects[o.id] = o
+	o.pose = pose
 	o.setFlags(m.Flags)
-	return o.takeState(m.State, true)
+	o.spawning = true
+	err = o.takeState(m.State, true)
+	o.spawning = false
+	return err
 }
 
 func (c *Client) forget(id gas.EntityID) {
@@ -90,6 +103,9 @@ func (o *Object) setFlags(flags mirrorproto.SpawnFlags) {
 	o.owned = flags&mirrorproto.FlagOwned != 0
 	if o.owned {
 		c.owned = append(c.owned, o)
+	}
+	if !o.owned {
+		o.hybrid.dirty = 0
 	}
 	for _, component := range o.components {
 		if s, ok := component.(*script); ok { // what it set before it was the owner stays local
@@ -143,8 +159,8 @@ func (o *Object) sendOwned(now time.Duration) error {
 			mask |= 1 << index
 		}
 	}
-	if mask == 0 {
-		return nil
+	if err := o.sendHybrid(now); err != nil || mask == 0 {
+		return err
 	}
 	w := o.client.writer()
 	mirrorproto.WriteState(w, mask, func(index int) { o.components[index].writeDelta(w) })

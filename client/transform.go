@@ -12,13 +12,15 @@ import (
 // unreliableRepeats is how often an unreliable transform says again where it stopped.
 const unreliableRepeats = 2
 
-// networkTransform is the component that moves an object.
+// networkTransform is the component that moves an object, or one of its children.
 type networkTransform struct {
 	object   *Object
 	index    int
 	settings *mirrorproto.Transform
 
-	received, sent transform.Baseline
+	pose *transform.Pose // of what it moves
+
+	received, sent transform.Stream
 	sentPose       transform.Pose
 	nextMove       time.Duration
 	syncedAt       float64
@@ -28,21 +30,27 @@ type networkTransform struct {
 
 func newNetworkTransform(o *Object, index int) *networkTransform {
 	settings := o.prefab.Components[index].Transform
-	baseline := transform.OwnerBaseline(o.client.options.Mirror, settings, o.pose)
-	return &networkTransform{object: o, index: index, settings: settings, sent: baseline, sentPose: o.pose}
+	pose := &o.pose
+	if settings.Child != nil {
+		pose = new(transform.RestsAt(o.prefab, settings.Child, o.pose))
+	}
+	stream := transform.NewStream(o.client.options.Mirror, settings, *pose)
+	return &networkTransform{object: o, index: index, settings: settings, pose: pose, received: stream, sent: stream, sentPose: *pose}
 }
 
 // steered reports whether this client is the one that moves the object.
 func (t *networkTransform) steered() bool { return t.object.writes(t.index) }
 
 func (t *networkTransform) read(r *mirrorproto.Reader, initial bool) error {
-	pose := t.object.pose
-	switch {
-	case initial:
-		transform.ReadInitial(r, t.settings, &pose)
-		t.received = transform.BaselineOf(t.settings, pose)
+	pose := *t.pose
+	t.received.Read(r, &pose, initial)
+	spawning := t.object.spawning
+	switch child := t.settings.Child != nil; {
+	case r.Err() != nil:
+	case spawning && !child: // the Spawn's own fields are more exact
+	case spawning && t.settings.Unreliable: // which even its owner takes
+		*t.pose, t.sentPose = pose, pose
 	case !t.settings.Unreliable:
-		t.received.ReadDelta(r, t.settings, &pose)
 		t.follow(pose)
 	}
 	return r.Err()
@@ -50,14 +58,17 @@ func (t *networkTransform) read(r *mirrorproto.Reader, initial bool) error {
 
 // follow takes a pose from the server, unless this client moves the object.
 func (t *networkTransform) follow(pose transform.Pose) {
-	if o := t.object; !t.steered() && pose.Finite() {
-		o.pose = pose
-		o.client.moved = append(o.client.moved, t)
+	if t.steered() || !pose.Finite() {
+		return
+	}
+	*t.pose = pose
+	if c := t.object.client; t.settings.Child == nil {
+		c.moved = append(c.moved, t)
 	}
 }
 
 func (t *networkTransform) call(hash uint16, args []byte) error {
-	r, pose, sentAt := mirrorproto.NewReader(args), t.object.pose, t.object.client.batchTime
+	r, pose, sentAt := mirrorproto.NewReader(args), *t.pose, t.object.client.batchTime
 	switch function, _ := transform.FunctionOf(hash); function {
 	case transform.RPCSync:
 		transform.ReadSync(r, &pose)
@@ -66,6 +77,9 @@ func (t *networkTransform) call(hash uint16, args []byte) error {
 			t.follow(pose)
 		}
 	case transform.RPCTeleport, transform.RPCTeleportRotated:
+		if t.settings.Child != nil { // only its owner's CmdTeleport gets one, and this client sends none
+			return nil
+		}
 		rotated := function == transform.RPCTeleportRotated
 		pose.Position = r.Vector3()
 		if rotated {
@@ -80,9 +94,8 @@ func (t *networkTransform) call(hash uint16, args []byte) error {
 }
 
 func (t *networkTransform) teleport(pose transform.Pose, rotated bool) {
-	version := t.object.client.options.Mirror
-	t.received.Teleported(version, t.settings, pose, rotated)
-	t.sent.Teleported(version, t.settings, pose, rotated)
+	t.received.Teleported(pose, rotated)
+	t.sent.Teleported(pose, rotated)
 	t.follow(pose)
 	t.object.pose = pose
 	t.repeats = 1
@@ -91,19 +104,23 @@ func (t *networkTransform) teleport(pose transform.Pose, rotated bool) {
 // update follows the view, which performs dashes and knockbacks.
 func (t *networkTransform) update(now time.Duration) (bool, error) {
 	o := t.object
-	if view := o.client.View(); view != nil && view.Entity(o.id).Exists() {
+	if view := o.client.View(); t == o.transform && view != nil && view.Entity(o.id).Exists() {
 		e := view.Entity(o.id)
 		o.pose.Position, o.pose.Rotation = wire.Vector3(e.Position()), wire.Rotation(e.Facing())
 	}
-	changed := o.pose != t.sentPose
+	changed := *t.pose != t.sentPose
 	if now < t.nextMove || !changed && t.repeats == 0 {
 		return false, nil
 	}
-	t.sentPose = o.pose
+	t.sentPose = *t.pose
 	t.repeats = max(t.repeats-1, 0)
 	// Counting from when it was due keeps the rate up at any frame rate.
 	interval := duration(t.settings.Interval)
 	t.nextMove = max(t.nextMove, now-interval/2) + interval
+	if t.settings.Hybrid {
+		o.hybrid.moved |= 1 << t.index
+		return false, nil
+	}
 	if !t.settings.Unreliable {
 		return true, nil
 	}
@@ -111,12 +128,12 @@ func (t *networkTransform) update(now time.Duration) (bool, error) {
 		t.repeats = unreliableRepeats
 	}
 	w := o.client.writer()
-	transform.WriteSync(w, t.settings, o.pose)
+	transform.WriteSync(w, t.settings, *t.pose)
 	return false, o.command(mirrorproto.Unreliable, t.index, transform.CmdSync.Hash(o.client.options.Mirror), w.Bytes())
 }
 
 func (t *networkTransform) writeDelta(w *mirrorproto.Writer) {
-	t.sent.WriteDelta(w, t.settings, t.object.pose)
+	t.sent.Write(w, *t.pose, false)
 }
 
 // place tells the predictor where the server has put an entity.

@@ -27,8 +27,14 @@ func (o *Object) steer() { o.body.Steer() }
 func (o *Object) newComponent(index int) replica.Component {
 	catalog, settings := o.room.catalog, o.subject.Prefab.Components[index]
 	switch script := catalog.scripts[settings.Type]; {
+	case settings.Bare() && script != nil: // the game has declared it itself
+		return component.NewScript(&o.subject, script, catalog.router, callerOf)
+	case settings.Child() != nil:
+		return component.NewChild(o.body, index)
 	case settings.Transform != nil:
 		return component.NewTransform(o.body, index)
+	case settings.Animator != nil:
+		return component.NewAnimator(o.body, index)
 	case script != nil:
 		return component.NewScript(&o.subject, script, catalog.router, callerOf)
 	}

@@ -17,7 +17,8 @@ const leastTurn = attributes.One / 50
 type Body struct {
 	subject *replica.Subject
 	world   *gas.World
-	index   int // of its Transform, or -1
+	index   int  // of its Transform, or -1
+	carries bool // a child whose pose travels in world space
 	last    trace
 	// Each view compares these counts with its own.
 	moves, jumps uint32
@@ -70,6 +71,23 @@ func (b *Body) Move(position gas.Vec, rotation mirrorproto.Quaternion) {
 	b.place(position)
 }
 
+// SetScale scales the subject.
+func (b *Body) SetScale(scale mirrorproto.Vector3) {
+	s := b.subject
+	if scale == s.Scale {
+		return
+	}
+	s.Scale = scale
+	b.moved()
+	carried := b.index >= 0 && s.Prefab.Components[b.index].Transform.Scale && !b.steered() && !s.Settings.NoMovement
+	if !carried {
+		s.Respawn()
+	}
+	if driver := b.driver(); driver != nil {
+		driver.owner.tracker.Impose()
+	}
+}
+
 func (b *Body) place(position gas.Vec) {
 	*b.subject.Position = position
 	b.moved()
@@ -78,7 +96,7 @@ func (b *Body) place(position gas.Vec) {
 func (b *Body) moved() {
 	b.moves++
 	b.subject.Moved()
-	if b.index >= 0 {
+	if b.index >= 0 || b.carries {
 		b.subject.Changed()
 	}
 }

@@ -7,10 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
-// restsPerSecond sets how soon after its last unreliable move a body's place is sent reliably.
-const restsPerSecond = 5
-
-// Transform is a NetworkTransform of either kind. It shows a body, and lets its owner move it.
+// Transform is a NetworkTransform of any kind. It shows a body, and lets its owner move it.
 type Transform struct {
 	body *Body
 	// Most viewers hold one baseline, so each delta is kept for the next.
@@ -31,16 +28,22 @@ type transformView struct {
 	shared       *Transform
 	body         *Body
 	moves, jumps uint32
-	baseline     transform.Baseline
-	// restAt is when to repeat the last unreliable move reliably, or Never.
-	restAt gas.Tick
-	owner  *ownership // nil unless this client moves the body
+	baseline     transform.Baseline // of the reliable kind
+	feed         *feed              // of the others
+	owner        *ownership         // nil unless this client moves the body
 }
 
 func (t *Transform) View(slot replica.Slot) replica.ComponentView {
+	if !speaks(slot) {
+		return nil
+	}
 	b := t.body
-	v := &transformView{Slot: slot, shared: t, body: b, moves: b.moves, jumps: b.jumps, restAt: replica.Never}
-	v.baseline = transform.BaselineOf(v.settings(), b.subject.Pose())
+	v := &transformView{Slot: slot, shared: t, body: b, moves: b.moves, jumps: b.jumps}
+	if settings := v.settings(); settings.Unreliable || settings.Hybrid {
+		v.feed = newFeed(slot, b.subject.Pose())
+	} else {
+		v.baseline = transform.BaselineOf(settings, b.subject.Pose())
+	}
 	if v.Writes() {
 		v.startSteering()
 		// A scene object's baseline is wherever it stood in the scene, until it is reset.
@@ -51,9 +54,23 @@ func (t *Transform) View(slot replica.Slot) replica.ComponentView {
 	return v
 }
 
+// speaks reports whether the client's release has this kind of transform. If the game depends on that, the client is dropped.
+func speaks(slot replica.Slot) bool {
+	l := slot.Link()
+	if !slot.Settings().Transform.Hybrid || l.Version.HasHybrid() {
+		return true
+	}
+	l.Fail(slot.Subject().Prefab.CheckRelease(l.Version))
+	return false
+}
+
 func (v *transformView) settings() *mirrorproto.Transform { return v.Settings().Transform }
 
 func (v *transformView) WriteInitial(w *mirrorproto.Writer) {
+	if v.feed != nil {
+		v.feed.stream.Write(w, v.Subject().Pose(), true)
+		return
+	}
 	transform.WriteInitial(w, v.settings(), v.Subject().Pose())
 }
 
@@ -61,7 +78,10 @@ func (v *transformView) Due() gas.Tick {
 	if v.moves != v.body.moves && !v.Subject().Settings.NoMovement {
 		return 0
 	}
-	return v.restAt
+	if v.feed != nil {
+		return v.feed.restAt
+	}
+	return replica.Never
 }
 
 // HandOver gives both directions a known baseline. Mirror's own
@@ -86,28 +106,25 @@ func (v *transformView) Update(now gas.Tick) bool {
 	if v.owner != nil && v.owner.recalled {
 		v.sendTeleport(v.owner.turned)
 	}
-	if v.owner != nil || frozen || !v.Visible() {
-		v.restAt = replica.Never
-		return false
-	}
-	if jumped {
+	follows := v.owner == nil && !frozen && v.Visible()
+	if follows && jumped {
 		v.sendTeleport(true)
 	}
-	if !v.settings().Unreliable {
-		return moved
-	}
 	switch {
-	case moved:
-		v.restAt = now + gas.Tick(v.body.engine().Rules.TickRate/restsPerSecond) + 1
-		v.sendSync(mirrorproto.Unreliable)
-	case now >= v.restAt: // in case the last move was lost
-		v.restAt = replica.Never
-		v.sendSync(mirrorproto.Reliable)
+	case v.feed == nil:
+		return follows && moved
+	case follows:
+		return v.feed.update(now, v.Subject().Pose(), moved)
 	}
+	v.feed.pause()
 	return false
 }
 
 func (v *transformView) WriteDelta(w *mirrorproto.Writer) {
+	if v.feed != nil {
+		v.feed.stream.Write(w, v.Subject().Pose(), false)
+		return
+	}
 	t, now := v.shared, v.body.world.Tick()
 	if t.deltaAt != now || t.from != v.baseline {
 		t.deltaAt, t.from, t.to = now, v.baseline, v.baseline
@@ -118,33 +135,21 @@ func (v *transformView) WriteDelta(w *mirrorproto.Writer) {
 	v.baseline = t.to
 }
 
-func (v *transformView) sendSync(channel mirrorproto.Channel) {
-	v.RPC(channel, transform.RPCSync.Hash(v.Link().Version), func(w *mirrorproto.Writer) {
-		transform.WriteSync(w, v.settings(), v.Subject().Pose())
-	})
-}
-
 // sendTeleport follows what the teleport does to the client's baselines.
 func (v *transformView) sendTeleport(rotated bool) {
-	version, settings, pose := v.Link().Version, v.settings(), v.Subject().Pose()
-	function := transform.RPCTeleport
-	if rotated {
-		function = transform.RPCTeleportRotated
+	pose := v.Subject().Pose()
+	writeTeleport(v.Slot, pose, rotated)
+	if v.feed != nil {
+		v.feed.teleported(pose, rotated)
+	} else {
+		v.baseline.Teleported(v.Link().Version, v.settings(), pose, rotated)
 	}
-	v.RPC(mirrorproto.Reliable, function.Hash(version), func(w *mirrorproto.Writer) {
-		w.Vector3(pose.Position)
-		if rotated {
-			w.Quaternion(pose.Rotation)
-		}
-	})
-	v.baseline.Teleported(version, settings, pose, rotated)
 	if v.owner == nil {
 		return
 	}
 	v.owner.recalled, v.owner.turned = false, false
-	v.owner.baseline.Teleported(version, settings, pose, rotated)
-	resetsBaseline := rotated || !version.TeleportKeepsBaseline()
-	if resetsBaseline && !settings.Unreliable {
+	v.owner.stream.Teleported(pose, rotated)
+	if losesDeltas(v.Slot, rotated) {
 		v.Overwrite()
 	}
 }

@@ -12,16 +12,16 @@ import (
 // ownership is what a NetworkTransform keeps for the client that moves its body.
 type ownership struct {
 	tracker  steer.Tracker
-	baseline transform.Baseline // of what the owner sends
-	recalled bool               // the next update teleports the owner
-	turned   bool               // and the next teleport also turns it
+	stream   transform.Stream // of what the owner sends
+	recalled bool             // the next update teleports the owner
+	turned   bool             // and the next teleport also turns it
 }
 
 func (v *transformView) startSteering() {
 	s := v.Subject()
 	v.owner = &ownership{
-		tracker:  steer.New(v.body.engine(), s.Entity, v.Link(), s.Pose()),
-		baseline: transform.OwnerBaseline(v.Link().Version, v.settings(), s.Pose()),
+		tracker: steer.New(v.body.engine(), s.Entity, v.Link(), s.Pose()),
+		stream:  transform.NewStream(v.Link().Version, v.settings(), s.Pose()),
 	}
 }
 
@@ -39,14 +39,19 @@ func (v *transformView) Overrule() {
 }
 
 func (v *transformView) Read(r *mirrorproto.Reader, origin replica.Origin) error {
-	if v.owner == nil || v.settings().Unreliable || origin.Initial {
+	if v.settings().Unreliable || origin.Initial && !v.settings().Hybrid {
 		return mirrorproto.SkipComponent
 	}
-	baseline := v.owner.baseline
+	if v.owner == nil { // other components may follow
+		unused := transform.NewStream(v.Link().Version, v.settings(), transform.Pose{})
+		unused.Read(r, new(transform.Pose), origin.Initial)
+		return r.Err()
+	}
+	stream := v.owner.stream
 	pose, _ := v.owner.tracker.Latest()
-	baseline.ReadDelta(r, v.settings(), &pose)
+	stream.Read(r, &pose, origin.Initial)
 	if r.Err() == nil && !origin.Stale {
-		v.owner.baseline = baseline
+		v.owner.stream = stream
 		v.report(pose, origin.SentAt)
 	}
 	return r.Err()
@@ -79,20 +84,15 @@ func (v *transformView) takeSync(r *mirrorproto.Reader, sentAt float64) {
 }
 
 func (v *transformView) takeTeleport(r *mirrorproto.Reader, rotated bool) {
-	if !v.settings().AllowTeleport {
-		name := v.Subject().Prefab.Name
-		v.Warn(name+"/teleport", "CmdTeleport is refused: set allowTeleport in the manifest to allow it", "prefab", name)
+	pose, _ := v.owner.tracker.Latest()
+	if !readTeleport(v.Slot, r, &pose, rotated) {
 		return
 	}
-	pose, _ := v.owner.tracker.Latest()
-	pose.Position = r.Vector3()
 	var rotation *mirrorproto.Quaternion
 	if rotated {
-		pose.Rotation = r.Quaternion()
 		rotation = &pose.Rotation
 	}
-	position, err := wire.Position(pose.Position)
-	if err == nil && r.Err() == nil && pose.Finite() {
+	if position, err := wire.Position(pose.Position); err == nil {
 		v.owner.tracker.Impose()
 		v.body.teleport(position, rotation)
 	}

@@ -11,6 +11,7 @@ import (
 // Component is one NetworkBehaviour of a subject. When it has something to send, it calls [Subject.Changed].
 type Component interface {
 	// View returns the state that it keeps for one more client, which is about to be sent the subject.
+	// For nil, the component is inert there.
 	View(Slot) ComponentView
 }
 
@@ -19,7 +20,7 @@ const Never gas.Tick = math.MaxInt64
 
 // ComponentView is one component as one client has it.
 type ComponentView interface {
-	// Visible reports whether the client is sent the component's state at all.
+	// Visible reports whether the component is in the Spawn.
 	Visible() bool
 	// WriteInitial writes its state in the Spawn.
 	WriteInitial(*mirrorproto.Writer)
@@ -47,6 +48,8 @@ type Origin struct {
 	Initial bool
 	// Stale says that it must only be read past.
 	Stale bool
+	// Void says that it is stale, and no longer part of what the client's next deltas count from.
+	Void bool
 }
 
 // Slot is a component's place in one client's view of a subject.
@@ -75,6 +78,18 @@ func (s Slot) Writes() bool { return s.Owned() && s.Settings().FromOwner }
 
 // Visible reports whether the component's sync mode includes this client.
 func (s Slot) Visible() bool { return s.Owned() || !s.Settings().OwnerOnly }
+
+// Before returns what the component kept for the client so far, if this Spawn is of an object that it has. Otherwise it is nil.
+func (s Slot) Before() ComponentView { return s.view.components[s.index] }
+
+// Left reports whether the viewer has left the room.
+func (s Slot) Left() bool { return s.view.viewer.left }
+
+// TickRate returns the ticks in a second.
+func (s Slot) TickRate() gas.Tick { return s.view.subject.set.tickRate() }
+
+// Queue has the component asked whether the client lacks something.
+func (s Slot) Queue() { s.view.queue() }
 
 // Hurry has the client updated in this tick.
 func (s Slot) Hurry() { s.view.hurry() }

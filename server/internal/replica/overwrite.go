@@ -32,6 +32,14 @@ func (v *view) ownerInput() *ownerInput {
 	return v.input
 }
 
+// renewed returns the input after a hand-over, which a client's baseline tick outlasts. The old one may be nil.
+func (old *ownerInput) renewed() *ownerInput {
+	if old == nil {
+		return new(ownerInput)
+	}
+	return &ownerInput{hybridTick: old.hybridTick, hybridAt: old.hybridAt}
+}
+
 func (v *view) overwriteOf(component int) *overwrite {
 	if v.input == nil {
 		return nil

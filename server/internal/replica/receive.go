@@ -47,6 +47,15 @@ func (v *Viewer) spawned(netID uint32) *view {
 	return view
 }
 
+// written returns the view that a state is for, or nil. A former owner's is stale, but may still move its baselines.
+func (v *Viewer) written(netID uint32) *view {
+	view := v.spawned(netID)
+	if view == nil || !view.owned() && view.input == nil {
+		return nil
+	}
+	return view
+}
+
 func (v *Viewer) takeCommand(m link.Message) error {
 	var command mirrorproto.Command
 	if err := command.Decode(m.Body); err != nil {
@@ -68,8 +77,8 @@ func (v *Viewer) takeDelta(m link.Message) error {
 	if err := delta.Decode(m.Body); err != nil {
 		return err
 	}
-	view := v.spawned(delta.NetID)
-	if view == nil || !view.owned() {
+	view := v.written(delta.NetID)
+	if view == nil {
 		return nil
 	}
 	return view.read(ownerState{delta.State, Origin{SentAt: m.SentAt}}, math.MaxUint64)
@@ -81,8 +90,8 @@ func (v *Viewer) takeHybrid(m link.Message) error {
 	if err := hybrid.Decode(m.Body); err != nil {
 		return err
 	}
-	view := v.spawned(hybrid.NetID)
-	if view == nil || !view.owned() {
+	view := v.written(hybrid.NetID)
+	if view == nil {
 		return nil
 	}
 	input := view.ownerInput()
@@ -107,10 +116,11 @@ func (v *view) read(state ownerState, wanted uint64) error {
 			return mirrorproto.SkipComponent
 		}
 		origin := state.Origin
-		origin.Stale = wanted>>index&1 == 0 || v.closed || v.handedOver || v.overwritten(index, state)
+		origin.Void = wanted>>index&1 == 0 || v.overwritten(index, state)
+		origin.Stale = origin.Void || v.closed || v.handedOver || !v.owned()
 		return v.components[index].Read(r, origin)
 	})
-	if err != nil {
+	if err != nil && v.owned() {
 		return fmt.Errorf("unreadable state for %s: %w", prefab.Name, err)
 	}
 	return nil

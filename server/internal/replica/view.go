@@ -1,6 +1,8 @@
 package replica
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/internal/link"
@@ -12,6 +14,7 @@ type view struct {
 	subject    *Subject
 	components []ComponentView // from its spawn on; nil for an inert one
 	input      *ownerInput     // nil until it is needed
+	hybrid     *hybridOutput   // likewise
 
 	spawned, closed bool
 	queued, urgent  bool
@@ -26,6 +29,7 @@ type view struct {
 type departure struct {
 	id        gas.EntityID
 	destroyed bool
+	prefab    *mirrorproto.Prefab
 }
 
 func (viewer *Viewer) open(s *Subject) *view {
@@ -53,7 +57,7 @@ func (v *view) close(destroyed bool) {
 		viewer.peer.Hide(s.ID)
 	}
 	if v.spawned && s.Prefab != nil {
-		viewer.departures = append(viewer.departures, departure{s.ID, destroyed})
+		viewer.departures = append(viewer.departures, departure{s.ID, destroyed, s.Prefab})
 	}
 }
 
@@ -82,7 +86,7 @@ func (v *view) hurry() {
 
 func (v *view) handOver() {
 	v.handedOver = true
-	v.input = nil
+	v.input = v.input.renewed()
 	v.hurry()
 }
 
@@ -96,6 +100,16 @@ func (v *view) flags() (flags mirrorproto.SpawnFlags) {
 	return flags
 }
 
+// Respawn sends the subject's Spawn again to the clients that have it. Nothing else sets its scale.
+func (s *Subject) Respawn() {
+	for _, v := range s.views {
+		if v.spawned && !slices.Contains(v.viewer.entering, v) {
+			v.viewer.entering = append(v.viewer.entering, v)
+		}
+	}
+}
+
+// spawn also serves a client that has the object already. A hand-over then brings its baselines into step.
 func (v *view) spawn() {
 	s := v.subject
 	v.spawned, v.handedOver = true, false
@@ -103,14 +117,19 @@ func (v *view) spawn() {
 	if v.closed || s.Prefab == nil {
 		return
 	}
+	if v.components == nil {
+		v.components = make([]ComponentView, len(s.Components))
+	} else {
+		v.handOver()
+	}
 	var visible uint64
-	v.components = make([]ComponentView, len(s.Components))
 	for index, component := range s.Components {
 		if component == nil {
 			continue
 		}
-		v.components[index] = component.View(Slot{v, index})
-		if v.components[index].Visible() {
+		c := component.View(Slot{v, index})
+		v.components[index] = c
+		if c != nil && c.Visible() {
 			visible |= 1 << index
 		}
 	}
@@ -160,6 +179,9 @@ func (v *view) update(now gas.Tick) {
 	if changed != 0 {
 		state := v.writeState(changed, ComponentView.WriteDelta)
 		link.Post(v.viewer.link, mirrorproto.Reliable, mirrorproto.EntityState{NetID: uint32(v.subject.ID), State: state})
+	}
+	if v.hybrid != nil {
+		v.sendHybrid(now)
 	}
 	v.askOverwrites()
 }

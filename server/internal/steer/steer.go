@@ -68,7 +68,7 @@ func (t *Tracker) Latest() (pose transform.Pose, sentAt float64) { return t.late
 // Report queues a pose from a batch with that stamp.
 func (t *Tracker) Report(pose transform.Pose, sentAt float64) {
 	_, err := wire.Position(pose.Position)
-	r := report{pose: pose, sentAt: sentAt, arrived: t.world.Tick, valid: err == nil && pose.Finite()}
+	r := report{pose: pose, sentAt: sentAt, arrived: t.world.Tick, valid: err == nil && pose.Usable()}
 	if t.entity != nil {
 		// Height is left out, since falling has no bound.
 		from, to := t.latest.Position, pose.Position
