@@ -22,7 +22,7 @@ type animatorView struct {
 
 func (a *Animator) View(slot replica.Slot) replica.ComponentView {
 	if v, again := slot.Before().(*animatorView); again {
-		v.inSpawn, v.writing = false, slot.Writes() // its states would start over
+		v.inSpawn = false // its states would start over
 		return v
 	}
 	v := &animatorView{Slot: slot, animator: a, version: a.version, writing: slot.Writes(), triggersFrom: a.world.Tick()}
@@ -110,8 +110,9 @@ func (v *animatorView) sendCalls() {
 	for i, p := range a.parameters {
 		settings := a.Settings.Parameters[i]
 		news := p.setIn > v.version || p.raised && p.setAt >= v.triggersFrom
+		missed := p.setAt < a.world.Tick()-1 // while the client changed scene
 		switch {
-		case settings.Type != mirrorproto.TriggerParameter || !news:
+		case settings.Type != mirrorproto.TriggerParameter || !news || missed:
 		case p.raised:
 			v.send(animator.Call{Function: animator.RPCTrigger, Trigger: settings.Hash})
 		default:

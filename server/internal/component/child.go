@@ -161,6 +161,9 @@ func (v *childView) Due() gas.Tick {
 
 // HandOver has a former owner sent the pose, since its last moves may not have counted.
 func (v *childView) HandOver() {
+	if v.Writes() {
+		v.child.reported = nil // an earlier owner's
+	}
 	if !v.Writes() && v.owner.wrote {
 		v.feed.restAt = 0
 	}

@@ -1,4 +1,4 @@
-// Package component holds the kinds of Mirror component that the server runs, each a [replica.Component].
+// Package component holds the kinds of Mirror component that the server runs: transforms, children, animators and scripts. Each is a [replica.Component].
 package component
 
 import (
