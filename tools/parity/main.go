@@ -5,7 +5,7 @@
 //	parity [-explain] GAME FIRST-SEED COUNT
 //	parity shapes
 //
-// GAME is one of the examples, a variant of one, or "random" for a generated game with each seed.
+// GAME is one of the examples, a variant of one, or "random" or "churn" for a generated game with each seed.
 // "shapes" prints, as JSON, which fields a dump holds of each struct. It runs in the repository's root.
 package main
 

@@ -19,6 +19,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/tap"
+	"github.com/gasmirror/gasmirror/internal/testkit/churn"
 	"github.com/gasmirror/gasmirror/internal/testkit/scenario"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim/trial"
@@ -127,6 +128,12 @@ func scenarios(pattern string) (runs []run, err error) {
 	return runs, nil
 }
 
+// generated are the runs in which each seed has a game of its own.
+var generated = map[string]func(*trace, uint64) error{
+	"random": playGenerated,
+	"churn": func(t *trace, seed uint64) error { return churn.Play(seed, t.tap) },
+}
+
 // playGenerated plays a game of the seed's own. What the simulator's checks find in it is for its tests to report.
 func playGenerated(t *trace, seed uint64) error {
 	_, err := trial.New(seed).Play(func(s *sim.Sim) {
@@ -137,14 +144,14 @@ func playGenerated(t *trace, seed uint64) error {
 }
 
 func seededRuns(game string, first, count uint64) (runs []run, err error) {
-	play := playGenerated
+	play := generated[game]
 	if load, ok := games[game]; ok {
 		config, err := load()
 		if err != nil {
 			return nil, err
 		}
 		play = func(t *trace, seed uint64) error { return playAtRandom(t, seed, config) }
-	} else if game != "random" {
+	} else if play == nil {
 		return nil, fmt.Errorf("there is no game %q", game)
 	}
 	for seed := first; seed < first+count; seed++ {

@@ -25,7 +25,10 @@ func (d *stateDump) write(t *trace, view *gas.View) {
 	if d.codec.World != w {
 		d.codec.World, d.last = w, map[core.EntityID]*hashedEntity{}
 	}
-	t.put(int64(w.Tick), int64(len(w.Entities)), int64(len(w.Objects)))
+	t.put(int64(w.Tick), int64(len(w.Entities)), int64(len(w.Objects)), int64(1+len(w.Scenes.Additive)))
+	for _, scene := range w.Scenes.IDs() {
+		t.put(int64(scene))
+	}
 	for _, e := range w.Entities {
 		if d.last[e.ID] == nil {
 			d.last[e.ID] = new(hashedEntity)

@@ -37,6 +37,7 @@ type ViewCopy struct {
 	Tick     gas.Tick
 	entities []entityState
 	objects  []gas.Object
+	scenes []string // the main one first
 }
 
 type entityState struct {
@@ -106,6 +107,8 @@ func (o *oracle) record(r *server.Room) {
 // take reuses p's storage.
 func (o *oracle) take(p *ViewCopy, view *gas.View) *ViewCopy {
 	p.Tick, p.entities = view.Tick(), p.entities[:0]
+	main, additive := view.Scenes()
+	p.scenes = append(append(p.scenes[:0], main), additive...)
 	p.objects = slices.AppendSeq(p.objects[:0], view.Objects())
 	for e := range view.Entities() {
 		p.entities = slices.Grow(p.entities, 1)[:len(p.entities)+1]

@@ -46,6 +46,16 @@ internal static class ParityTests
         Report(replay);
     }
 
+    // In these the scenes change, and the client's own entity and all that it sees come and go.
+    [Test]
+    private static void Churn()
+    {
+        var replay = new Replay();
+        Agree(replay, "churn 1 60");
+        Assert.Equal(60, replay.Runs);
+        Report(replay);
+    }
+
     [Test]
     private static void NoticesTheSmallestChangeOfState()
     {

@@ -11,6 +11,8 @@ internal static class StateDump
         t.Check(world.Tick);
         t.Check(world.Entities.Count);
         t.Check(world.Objects.Count);
+        t.Check(world.Scenes.Length);
+        foreach (int scene in world.Scenes) t.Check(scene);
         foreach (Entity entity in world.Entities)
         {
             t.Entity = entity.ID;

@@ -22,7 +22,7 @@ export class Block {
 
   /** @param {Segment} segment */
   append(segment) {
-    for (const load of segment.loads) {
+    for (const load of segment.loads ?? []) {
       if (String(load.scenes) !== String(this.loads.at(-1)?.scenes)) this.loads.push(load);
     }
     for (const entity of segment.entities ?? []) this.#appendEntity(entity, segment.from);

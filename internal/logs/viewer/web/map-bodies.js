@@ -18,7 +18,7 @@ const MAX_NAMES = 60;
 const MAX_HITS = 40;
 
 /** @param {Pen} pen @param {Room} room @param {Body} body */
-export function drawBody(pen, room, { team, x, y, radius, yaw, dead, health, faint, selected }) {
+export function drawBody(pen, room, { track, team, x, y, radius, yaw, dead, health, faint, selected }) {
   const colour = teamColour(room, team);
   if (selected) {
     traceCircle(pen, x, y, radius + 4);

@@ -11,7 +11,7 @@
  *
  * @typedef {{ from: number, to: number, gap?: boolean, recomputed?: boolean, accepted?: number, refused?: number,
  *   deaths?: number }} Extent
- * @typedef {Extent & { loads: Load[], entities?: Entity[], objects?: Thing[], casts?: Cast[], marks?: Mark[] }} Segment
+ * @typedef {Extent & { loads?: Load[], entities?: Entity[], objects?: Thing[], casts?: Cast[], marks?: Mark[] }} Segment
  * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean }} Identity
  * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | null)[], spans?: Span[],
  *   teams?: number[] }} Entity

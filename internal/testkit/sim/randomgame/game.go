@@ -42,6 +42,8 @@ type Options struct {
 	Secrets bool
 	// Storm adds the ability of that name, whose work multiplies without end.
 	Storm bool
+	// Scenes adds two scenes to the first.
+	Scenes bool
 }
 
 // Storm is the ability that [Options.Storm] adds.

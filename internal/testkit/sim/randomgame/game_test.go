@@ -17,7 +17,7 @@ import (
 )
 
 func sample(seed uint64) Game {
-	return New(seed, Options{InFullView: seed%4 == 0, Secrets: seed%3 == 0, Storm: seed%10 == 0})
+	return New(seed, Options{InFullView: seed%4 == 0, Secrets: seed%3 == 0, Storm: seed%10 == 0, Scenes: seed%2 == 0})
 }
 
 func TestEveryGameLoads(t *testing.T) {

@@ -49,6 +49,9 @@ func (g *generator) game() table {
 	g.addUnits(game)
 	g.addMap(game)
 	g.addReplication(game)
+	if g.Scenes {
+		g.addScenes(game)
+	}
 	return game
 }
 

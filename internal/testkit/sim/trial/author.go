@@ -183,6 +183,11 @@ func (a *author) meddle(s Step) Step {
 	return s
 }
 
+func (a *author) changeScenes(s Step) Step {
+	s.Verb, s.Name = pick(a, Load, Load, Unload), pick(a, randomgame.Annex, randomgame.Yard)
+	return s
+}
+
 func (a *author) stall(s Step) Step {
 	s.Verb, s.For = pick(a, StallUp, StallDown), a.between(50*ms, pick(a, 400*ms, 400*ms, 2500*ms))
 	return s

@@ -47,7 +47,7 @@ type run struct {
 }
 
 func (t Trial) play(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
-	r := &run{Trial: t, game: game, terrain: terrainOf(t.Game, game), secret: secret}
+	r := &run{Trial: t, game: game, terrain: terrainOf(t.Game, game, game.Scenes[0].Name), secret: secret}
 	r.Result = Result{Failures: map[Check]Failure{}, Judged: map[Check]int{}}
 	config := server.Config{Game: game, Extensions: randomgame.Extensions(), Grace: 10 * time.Second, Hooks: server.Hooks{Tick: r.afterTick}}
 	var err error
@@ -101,6 +101,8 @@ func (r *run) stopped() bool {
 }
 
 func (r *run) afterTick(_ *server.Room, events []gas.Event) {
+	main, additive := r.world().View().Scenes()
+	r.terrain = terrainOf(r.Game, r.game, append(additive, main)...)
 	r.checkBudget(events)
 	r.checkBodies()
 	for _, p := range r.players {
@@ -157,6 +159,13 @@ func (r *run) input(s Step) (err error) {
 		_, err = w.Spawn(gas.Spawn{Unit: s.Name, Position: r.terrain.point(s.Place)})
 	case Despawn:
 		return w.Despawn(who)
+	case Load, Unload:
+		main, additive := w.View().Scenes()
+		additive = slices.DeleteFunc(additive, func(name string) bool { return name == s.Name })
+		if s.Verb == Load {
+			additive = append(additive, s.Name)
+		}
+		return w.SetScenes(main, additive...)
 	}
 	return err
 }

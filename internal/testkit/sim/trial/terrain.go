@@ -2,6 +2,7 @@ package trial
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
@@ -17,15 +18,28 @@ type terrain struct {
 	walls  []space.Wall
 }
 
-func terrainOf(text randomgame.Game, game *ruleset.Game) terrain {
-	t := terrain{walls: (*rules.Sealed)(game.Rules).Full().Scenes[0].Walls}
-	for i, start := range game.Starts {
-		if i == 0 || start.Position.Y < t.ground {
-			t.ground = start.Position.Y
+func terrainOf(text randomgame.Game, game *ruleset.Game, loaded ...string) terrain {
+	var t terrain
+	var grounds []attributes.Value
+	for i, scene := range game.Scenes {
+		if !slices.Contains(loaded, scene.Name) {
+			continue
+		}
+		t.walls = append(t.walls, (*rules.Sealed)(game.Rules).Full().Scenes[i].Walls...)
+		written := text.Value("scenes", scene.Name, "ground")
+		if i == 0 {
+			written = text.Value("ground")
+		}
+		if height, given := written.(float64); given {
+			grounds = append(grounds, attributes.Value(math.Round(height*attributes.Scale)))
+			continue
+		}
+		for _, start := range scene.Starts {
+			grounds = append(grounds, start.Position.Y)
 		}
 	}
-	if height, given := text.Value("ground").(float64); given {
-		t.ground = attributes.Value(math.Round(height * attributes.Scale))
+	if len(grounds) > 0 {
+		t.ground = slices.Min(grounds)
 	}
 	return t
 }

@@ -62,8 +62,13 @@ func KindOf(seed uint64) Kind {
 // New returns the same trial for the same seed.
 func New(seed uint64) Trial {
 	t := Trial{Seed: seed, Kind: KindOf(seed)}
-	t.Game = randomgame.New(seed, randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm})
-	writers[t.Kind](&author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))})
+	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: seed%4 == 3}
+	t.Game = randomgame.New(seed, options)
+	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
+	writers[t.Kind](a)
+	if options.Scenes {
+		a.repeat(4, a.changeScenes)
+	}
 	slices.SortStableFunc(t.Script, func(x, y Step) int { return cmp.Compare(x.At, y.At) })
 	return t
 }
@@ -142,6 +147,12 @@ const (
 	Signal   Verb = "is sent"
 	Spawn    Verb = "is joined by"
 	Despawn  Verb = "is despawned"
+)
+
+// What the server does to the room, with a scene's name.
+const (
+	Load Verb = "sees loaded"
+	Unload Verb = "sees unloaded"
 )
 
 func (s Step) String() string {
