@@ -131,7 +131,7 @@ func scenarios(pattern string) (runs []run, err error) {
 // generated are the runs in which each seed has a game of its own.
 var generated = map[string]func(*trace, uint64) error{
 	"random": playGenerated,
-	"churn": func(t *trace, seed uint64) error { return churn.Play(seed, t.tap) },
+	"churn":  func(t *trace, seed uint64) error { return churn.Play(seed, t.tap) },
 }
 
 // playGenerated plays a game of the seed's own. What the simulator's checks find in it is for its tests to report.

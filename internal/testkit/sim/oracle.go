@@ -37,7 +37,7 @@ type ViewCopy struct {
 	Tick     gas.Tick
 	entities []entityState
 	objects  []gas.Object
-	scenes []string // the main one first
+	scenes   []string // the main one first
 }
 
 type entityState struct {
@@ -51,7 +51,8 @@ type entityState struct {
 	// These are known on the server only.
 	owner    gas.EntityID // the owner's own entity
 	settings ruleset.Replication
-	ruled    bool // by Go code
+	ruled    bool       // by Go code
+	walls    *gas.Rules // of the scenes that were loaded
 }
 
 type outline struct {
@@ -85,14 +86,15 @@ func (o *oracle) carried(unit string) bool {
 	})
 }
 
-func (o *oracle) record(r *server.Room) {
+func (o *oracle) record(r *server.Room) error {
 	view := r.World().View()
 	p := o.take(&o.ticks[view.Tick()%history], view)
+	walls, err := o.game.Rules.WithScenes(p.scenes[0], p.scenes[1:]...)
 	for i := range p.entities {
 		state := &p.entities[i]
 		object := r.Object(state.ID)
 		s := object.Replication()
-		state.settings, state.owner = s, 0
+		state.settings, state.owner, state.walls = s, 0, walls
 		state.ruled = o.rules[object.Name()] != nil
 		if owner := object.Owner(); owner != nil {
 			state.owner = owner.Entity()
@@ -102,6 +104,7 @@ func (o *oracle) record(r *server.Room) {
 		byViewer := state.ruled || s.Relevance > ruleset.Always || s.Team == ruleset.OnlyTeam
 		o.Partial = o.Partial || byPlace || byViewer
 	}
+	return err
 }
 
 // take reuses p's storage.
@@ -137,6 +140,9 @@ func (o *oracle) compareView(got *ViewCopy, self gas.EntityID) string {
 	want := &o.ticks[got.Tick%history]
 	if want.Tick != got.Tick {
 		return "the server has no record of that tick"
+	}
+	if !slices.Equal(got.scenes, want.scenes) {
+		return differ("scenes", got.scenes, want.scenes)
 	}
 	for i := range got.entities {
 		mine := &got.entities[i]

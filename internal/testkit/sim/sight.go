@@ -75,7 +75,7 @@ func (o *oracle) sightOf(e, self *entityState) sight {
 	away := distance(e.Position, self.Position)
 	tooFar := s.Distance > 0 && away > (s.Distance+s.Hysteresis).Float64()+edge
 	switch {
-	case tooFar, s.LineOfSight && !o.game.Rules.LineOfSight(self.Position, e.Position):
+	case tooFar, s.LineOfSight && !e.walls.LineOfSight(self.Position, e.Position):
 		return outOfSight
 	case s.Distance > 0 && away > s.Distance.Float64()-edge:
 		return unclear

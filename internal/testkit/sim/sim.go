@@ -73,7 +73,9 @@ func New(config server.Config, seed uint64) (*Sim, error) {
 
 // record keeps what the clients are later held to.
 func (s *Sim) record(events []gas.Event) {
-	s.oracle.record(s.Room)
+	if err := s.oracle.record(s.Room); err != nil {
+		s.failf("%v", err)
+	}
 	for i := range events {
 		switch ev := &events[i]; {
 		case ev.Kind == gas.Overrun:

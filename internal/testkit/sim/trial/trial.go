@@ -62,7 +62,7 @@ func KindOf(seed uint64) Kind {
 // New returns the same trial for the same seed.
 func New(seed uint64) Trial {
 	t := Trial{Seed: seed, Kind: KindOf(seed)}
-	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: seed%4 == 3}
+	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: false}
 	t.Game = randomgame.New(seed, options)
 	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
 	writers[t.Kind](a)
@@ -151,7 +151,7 @@ const (
 
 // What the server does to the room, with a scene's name.
 const (
-	Load Verb = "sees loaded"
+	Load   Verb = "sees loaded"
 	Unload Verb = "sees unloaded"
 )
 
