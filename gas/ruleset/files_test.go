@@ -179,7 +179,7 @@ func TestLimitsOfOneFile(t *testing.T) {
 		{text: numbered(maxSiblings+1, "k%d: 1\n"), want: "limit of 4096 keys"},
 		{text: strings.Repeat("---\na: 1\n", maxFiles+1), want: "limit of 1000 documents"},
 		{text: "a: &a x\nb: [" + strings.Repeat("*a, ", maxAliases+2) + "]", want: "limit of 10000 aliases"},
-		{text: bomb, want: "limit of 500000 values"},
+		{text: bomb, want: "limit of 2000000 values"},
 	} {
 		_, err := Parse(c.text)
 		faults := faultsOf(t, err)
@@ -198,8 +198,8 @@ func TestLimitsOfTheFolder(t *testing.T) {
 	}
 	_, err := Load(filled(maxFiles+1, ""))
 	assert.EqualError(t, err, "the game has more than the limit of 1000 files")
-	_, err = Load(filled(33, strings.Repeat("#", maxFileBytes)))
-	assert.EqualError(t, err, "the game's files are larger than the limit of 8 MiB in all")
+	_, err = Load(filled(129, strings.Repeat("#", maxFileBytes)))
+	assert.EqualError(t, err, "the game's files are larger than the limit of 32 MiB in all")
 	_, err = Load(fstest.MapFS{"pipe.yaml": {Mode: fs.ModeNamedPipe}})
 	assert.EqualError(t, err, "pipe.yaml: this is not an ordinary file")
 }

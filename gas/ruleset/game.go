@@ -43,6 +43,10 @@ type Game struct {
 
 	// Content is the hash of the Unity project's export, or 0. A client that names another is refused.
 	Content uint64
+	// Mirror is the Unity project's release of Mirror, or v96.11.0 if the files give none.
+	Mirror mirrorproto.Version
+	// Uses lists what that project uses that does not work here.
+	Uses []Use
 	// SendRate is that of Mirror's NetworkManager, in sends a second.
 	SendRate int
 	// OnlineScene is the scene that clients are told to load, or empty.
@@ -114,7 +118,7 @@ func Parse(yaml string) (*Game, error) {
 const (
 	maxFiles         = 1000
 	maxFileBytes     = 256 << 10
-	maxGameBytes     = 8 << 20
+	maxGameBytes     = 32 << 20
 	maxFolderDepth   = 16
 	maxFolderEntries = 100_000
 )

@@ -17,6 +17,7 @@ type loader struct {
 	rules     *rules.Rules
 	tolerance cooldowns.Tolerance
 
+	paths          []string // of the game's files
 	nodes, aliases int
 	exhausted      bool // a limit on the whole game was passed
 
@@ -58,6 +59,7 @@ func newLoader() *loader {
 func (l *loader) load(files []file) (*Game, error) {
 	var documents []*node
 	for _, f := range files {
+		l.paths = append(l.paths, f.path)
 		documents = append(documents, l.parseFile(f)...)
 		if l.exhausted {
 			return nil, l.sorted()
@@ -78,6 +80,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	}
 	gameForm.read(l, root)
 	game := l.compile(root)
+	l.compileProject(root, game)
 	l.compileClasses(root, game)
 	if len(l.faults) == 0 {
 		l.linkValues(root)

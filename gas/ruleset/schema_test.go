@@ -100,6 +100,7 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proveKeys(t, laterKeys, proven)
 	proveKeys(t, tankKeys, proven)
 	proveKeys(t, sceneKeys, proven)
+	proven[gameForm.find("continuedIn")] = true // it can only cause a fault: see TestAnExportThatLacksAFileIsRefused
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {
 			assert.True(t, proven[&r.keys[i]], "%s key %s is not in the sample, or changes nothing", r.name, k.name)
@@ -115,6 +116,8 @@ playerTeams: [Red]
 ground: -3
 unitChange: dead
 spectators: true
+mirror: v96.0.1
+uses: {meshCollider: {where: Rock, more: 2}}
 units:
   Frog: {jump: 5}
   Bird: {fly: true}

@@ -21,8 +21,8 @@ const (
 	maxTokens   = 50_000
 	maxSiblings = 4096
 	maxAliases  = 10_000
-	// maxNodes bounds a game's values after aliases are expanded.
-	maxNodes = 500_000
+	// maxNodes bounds a game's values after aliases are expanded. A rotated wall has 13.
+	maxNodes = 2_000_000
 )
 
 // parseFile returns the documents in a file.

@@ -60,6 +60,8 @@ type checkResult struct {
 	// These are the described Commands and messages that the program has no handler for.
 	UnhandledCommands []string `json:"unhandledCommands"`
 	UnhandledMessages []string `json:"unhandledMessages"`
+	// Unsupported lists what the Unity project uses that does not work here.
+	Unsupported []unsupported `json:"unsupported"`
 	// Names is for generators of constants. It is empty if the game did not load.
 	Names map[string][]string `json:"names"`
 
@@ -73,7 +75,7 @@ type checkResult struct {
 func (p *Program) check(dir string, config server.Config, otherCode bool) *checkResult {
 	r := &checkResult{
 		dir: dir, generic: p.Generic, Warnings: []cli.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{},
-		Undescribed: []undescribed{}, UnhandledCommands: []string{}, UnhandledMessages: []string{},
+		Undescribed: []undescribed{}, UnhandledCommands: []string{}, UnhandledMessages: []string{}, Unsupported: []unsupported{},
 	}
 	r.game, r.Faults = cli.LoadGame(dir, p.Game)
 	if r.game == nil {
@@ -83,6 +85,7 @@ func (p *Program) check(dir string, config server.Config, otherCode bool) *check
 	r.OK, r.Name = true, r.game.Name
 	r.Names = namesOf(r.game.Rules)
 	r.Warnings = cli.Locate(dir, r.game.Warnings...)
+	r.Unsupported = unsupportedIn(r.game)
 	r.tryServer(config, otherCode)
 	r.listComponents(&config)
 	r.listUnhandled(&config)
@@ -137,6 +140,7 @@ func (r *checkResult) print(w io.Writer) {
 		warning.Message = "warning: " + warning.Message
 		fmt.Fprintln(w, ruleset.Fault(warning))
 	}
+	printUnsupported(w, r.Unsupported)
 	if !r.OK {
 		if r.generic && len(r.Extensions) > 0 {
 			r.printCode(w)

@@ -37,9 +37,8 @@ func (o *options) define(flags *pflag.FlagSet, config *server.Config) {
 	flags.BoolVar(&o.agones, "agones", false, "report to the Agones sidecar in this pod")
 	cli.Var(flags, &o.agonesHold, "agones-hold", "2m", "keep an allocated room's place for `TIME`", parsePositiveTime)
 
-	releases := mirrorReleases()
-	cli.Var(flags, &config.Mirror, "mirror", releases[0], "the Mirror `VERSION` of clients with no hello, v94.12.1 or later", mirrorproto.ParseVersion)
-	cli.Offer(flags, "mirror", releases...)
+	cli.Var(flags, &config.Mirror, "mirror", "", "the Mirror `VERSION` of plain clients (default exported)", mirrorproto.ParseVersion)
+	cli.Offer(flags, "mirror", mirrorReleases()...)
 	cli.Var(flags, &config.Grace, "grace", "30s", "the `TIME` that a dropped player has to return", parseTime)
 	cli.Var(flags, &config.LoginTimeout, "login-timeout", "1m", "the `TIME` to log in and load the scene", parsePositiveTime)
 	flags.StringVar(&config.Log.Dir, "log-dir", "", "write each room's ability log in the folder `DIR`")

@@ -86,10 +86,9 @@ func (s *service) settle(flags *pflag.FlagSet, gameDir string, stderr io.Writer)
 	if err := s.login.configure(&s.config, s.options.noLogin); err != nil {
 		return err
 	}
-	if configure := s.program.Configure; configure != nil {
-		if err := configure(&s.config); err != nil {
-			return err
-		}
+	s.releaseChosen = flags.Changed("mirror")
+	if err := s.configure(); err != nil {
+		return err
 	}
 	return s.network.checkExposure(s.config.Login != nil || s.options.noLogin)
 }
@@ -112,6 +111,7 @@ func (s *service) loadGame(stderr io.Writer) error {
 	switch {
 	case checked.OK:
 		s.config.Game = checked.game
+		s.settleRelease(checked.game)
 		return nil
 	case s.logsJSON():
 		s.logFaults(checked.Faults)

@@ -34,6 +34,8 @@ type service struct {
 	login   credentials
 	gameDir string // empty for the built-in game
 	config  server.Config
+	// releaseChosen says that config.Mirror holds, whatever the game says.
+	releaseChosen bool
 
 	log        *slog.Logger
 	server     *server.Server

@@ -58,6 +58,11 @@ func TestShrinkingKeepsWhatIsWanted(t *testing.T) {
 // leftOut says why no game has these keys and words.
 var leftOut = map[string]string{
 	"game.content":                    "it only turns clients away",
+	"game.continuedIn":                "it only checks that files are there",
+	"game.mirror":                     "it is for clients with no hello",
+	"game.uses":                       "it is only for check to list",
+	"use.where":                       "likewise",
+	"use.more":                        "likewise",
 	"game.onlineScene":                "it only tells Unity what to load",
 	"game.unitChange":                 "it is for clients that choose their units",
 	"game.unitChange=never":           "likewise",
