@@ -28,6 +28,8 @@ type Options struct {
 	Ticket             string
 	Username, Password string
 	DeviceID           string
+	// NoPlayer joins with no player, as a spectator or for a menu. See [Client.AddPlayer] and [Client.ChooseUnit].
+	NoPlayer bool
 	// NoPrediction shows only what the server has confirmed. See [Client.SetPrediction].
 	NoPrediction bool
 	// Rules are those of an earlier connection. If the server's are the same, it does not send them.
@@ -84,11 +86,21 @@ type Client struct {
 	scratch   mirrorproto.Writer
 
 	introduced bool
-	replay     bool // events holds those of joining, which Next has yet to return
-	player     gas.EntityID
-	events     []gas.Event
-	stats      Stats
-	err        error
+	ready      bool // it has said so, since it connected or was told to load a scene
+	// changesScene says that it is to get ready again, once it hears in which scene.
+	changesScene bool
+	scene        string
+	additive     []string
+
+	player                      gas.EntityID // 0 while it has none
+	hadPlayer                   bool
+	wantsPlayer, askedForPlayer bool
+	choices                     choices
+
+	replay bool // events holds those of joining, which Next has yet to return
+	events []gas.Event
+	stats  Stats
+	err    error
 }
 
 // Stats counts what has passed on all of a client's connections.
@@ -125,8 +137,8 @@ func (o *Options) hello() wire.Hello {
 
 func (c *Client) predictor() tap.Predictor { return c.link.Predictor() }
 
-// Joined reports whether the client has its player. It is true once Dial returns.
-func (c *Client) Joined() bool { return c.player != 0 && c.predictor() != nil }
+// Joined reports whether the client has had its first player, or with Options.NoPlayer the rules. It is true once Dial returns.
+func (c *Client) Joined() bool { return (c.hadPlayer || c.options.NoPlayer) && c.predictor() != nil }
 
 // Room returns the name of the client's room.
 func (c *Client) Room() string { return c.link.Room() }
@@ -148,7 +160,7 @@ func (c *Client) Confirmed() *gas.View {
 	return c.predictor().Confirmed()
 }
 
-// Self returns the player's entity in the view.
+// Self returns the player's entity in the view. It does not exist while the client has none.
 func (c *Client) Self() gas.AbilitySystemComponent {
 	if !c.Joined() {
 		return gas.AbilitySystemComponent{}
@@ -186,7 +198,7 @@ func (c *Client) Move(position, facing gas.Vec) error {
 	if o := c.objects[c.player]; o != nil {
 		return o.Move(position, facing)
 	}
-	return errors.New("the player's object has been destroyed")
+	return errors.New("the client has no player, or its object has been destroyed")
 }
 
 func (c *Client) usable() error {

@@ -27,6 +27,7 @@ func (c *Client) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 func (c *Client) adopt(conn mirrorproto.Conn, in *inbox) {
 	c.conn, c.out, c.inbox, c.heardAt = conn, mirrorproto.NewOutbox(conn), in, c.now()
 	c.introduced = false
+	c.startOver()
 	c.timing.restart()
 }
 

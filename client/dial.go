@@ -35,7 +35,7 @@ type Link struct {
 	Seed uint64
 }
 
-// Dial connects to a ws://, wss://, kcp:// or tcp:// URL and returns once the client has its player.
+// Dial connects to a ws://, wss://, kcp:// or tcp:// URL and returns once the client has joined.
 // The port defaults to Mirror's: 27777 for WebSockets, else 7777.
 // The first call of Next returns the events of joining. The context bounds only the joining.
 func Dial(ctx context.Context, address string, options Options) (*Client, error) {

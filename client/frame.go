@@ -28,13 +28,13 @@ func (c *Client) Update() ([]gas.Event, error) {
 		return nil, errors.New("the client has no connection")
 	}
 	now := c.now()
+	c.events = c.events[:0]
 	if c.conn != nil {
 		c.listen(now)
 	}
 	if c.Reconnecting() {
 		c.tend(now)
 	}
-	c.events = c.events[:0]
 	if c.Joined() {
 		p := c.predictor()
 		p.SetEnabled(!c.options.NoPrediction)
@@ -88,6 +88,9 @@ func (c *Client) receive(arrived time.Duration, batch []byte) error {
 			return err
 		}
 	}
+	if c.player != 0 {
+		c.hadPlayer, c.wantsPlayer = true, false
+	}
 	// This comes after the batch, whose changes may bring the entities or teleport them.
 	for _, t := range c.moved {
 		t.place()
@@ -99,13 +102,17 @@ func (c *Client) receive(arrived time.Duration, batch []byte) error {
 func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
 	switch id {
 	case mirrorproto.IDSpawn, mirrorproto.IDObjectDestroy, mirrorproto.IDObjectHide, mirrorproto.IDChangeOwner,
-		mirrorproto.IDEntityState, mirrorproto.IDRPC:
+		mirrorproto.IDEntityState, mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta, mirrorproto.IDRPC:
 		if len(c.objects) > predict.MaxInView {
 			return errTooManyObjects
 		}
 		return c.takeObjectMessage(id, body)
 	case mirrorproto.IDObjectSpawnStarted:
 		c.respawn()
+	case mirrorproto.IDNotReady:
+		c.changesScene = true
+	case mirrorproto.IDScene:
+		return c.takeScene(body)
 	case mirrorproto.IDPing:
 		var ping mirrorproto.Ping
 		if err := ping.Decode(body); err != nil {
@@ -125,7 +132,7 @@ func (c *Client) handle(id uint16, body []byte, arrived time.Duration) error {
 		if c.outage != nil {
 			c.outage.answered = true
 		}
-		return c.link.Receive(id, body)
+		return c.receiveOurs(id, body)
 	}
 	// Unlike a stock client it passes over the rest, so that a bot can play a game whose messages it does not know.
 	if f := c.router.Message(id); f != nil {
@@ -158,12 +165,11 @@ func (c *Client) Flush() error {
 			err = errors.Join(err, o.sendOwned(now))
 		}
 	}
-	if !c.introduced {
-		c.introduced = true
-		err = errors.Join(err,
-			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.Ready{}),
-			mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.AddPlayer{}))
+	if !c.ready {
+		err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.Ready{}))
 	}
+	c.introduced, c.ready = true, true
+	err = errors.Join(err, c.askForPlayer())
 	snapshot := mirrorproto.TimeSnapshot{ScaledTime: c.out.Time, Empty: !c.options.Mirror.SendsScaledTime()}
 	err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Unreliable, snapshot))
 	if err != nil {

@@ -27,10 +27,11 @@ type outage struct {
 	answered  bool // the server has taken the new connection, so its grace no longer runs
 	respawned bool // the new connection has begun to send its objects
 
-	retries backoff.BackOff
-	dialAt  time.Duration
-	dialled chan attempt // nil unless one is under way
-	cancel  func()
+	retries   backoff.BackOff
+	dialAt    time.Duration
+	dialledAt time.Duration
+	dialled   chan attempt // nil unless one is under way
+	cancel    func()
 }
 
 // attempt is the outcome of dialling.
@@ -57,8 +58,9 @@ func (c *Client) lose(cause error) {
 	c.conn.Close()
 	c.conn = nil
 	c.link.Suspend()
+	c.choices.abandon()
 	if c.outage != nil && !c.outage.answered {
-		c.outage.failed(cause, c.now())
+		c.outage.failed(cause)
 		return
 	}
 	// The first attempt is at once. Later waits are uneven, so that those who were lost together do not return together.
@@ -66,10 +68,10 @@ func (c *Client) lose(cause error) {
 	c.outage = &outage{cause: cause, giveUpAt: c.now() + c.link.Grace(), retries: retries}
 }
 
-// failed plans the next attempt.
-func (o *outage) failed(cause error, now time.Duration) {
+// failed plans the next attempt. The wait counts from the start of the last, which may have taken seconds to fail.
+func (o *outage) failed(cause error) {
 	o.cause = cause
-	o.dialAt = now + o.retries.NextBackOff()
+	o.dialAt = o.dialledAt + o.retries.NextBackOff()
 }
 
 // tend moves an outage on by a frame. It never blocks.
@@ -86,7 +88,7 @@ func (c *Client) tend(now time.Duration) {
 			o.cancel()
 			o.dialled = nil
 			if a.err != nil {
-				o.failed(a.err, now)
+				o.failed(a.err)
 			} else {
 				c.adopt(a.conn, a.inbox)
 			}
@@ -95,7 +97,7 @@ func (c *Client) tend(now time.Duration) {
 	case c.conn == nil && c.open != nil && now >= o.dialAt:
 		var ctx context.Context
 		ctx, o.cancel = context.WithCancel(context.Background())
-		o.dialled = make(chan attempt)
+		o.dialled, o.dialledAt = make(chan attempt), now
 		go redial(ctx, c.open, &inbox{now: c.now}, o.dialled)
 	}
 }
@@ -122,8 +124,6 @@ func redial(ctx context.Context, open opener, in *inbox, outcome chan<- attempt)
 func (c *Client) respawn() {
 	if c.cutOff() {
 		c.outage.respawned = true
-		for id := range c.objects {
-			c.forget(id)
-		}
+		c.forgetAll()
 	}
 }

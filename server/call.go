@@ -33,7 +33,7 @@ func (p *Player) Call(o *Object, c behaviour.Call) error {
 // Send sends the player a custom message. A client with no handler for it disconnects.
 func (p *Player) Send(c behaviour.Call) error { return message(p.room, c, p.viewer) }
 
-// Broadcast sends every player a custom message.
+// Broadcast sends a custom message to every client that is ready or has a player.
 func (r *Room) Broadcast(c behaviour.Call) error { return message(r, c, nil) }
 
 func message(r *Room, c behaviour.Call, to *replica.Viewer) error {

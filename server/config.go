@@ -34,7 +34,7 @@ type Config struct {
 	Log LogConfig
 	// Login decides who may play. With none, anybody may.
 	Login auth.Authenticator
-	// LoginTimeout is how long a connection may take to log in, load its scene and ask for its player. The default is a minute.
+	// LoginTimeout is how long a connection may take to log in and get ready, and to load each later scene. The default is a minute.
 	LoginTimeout time.Duration
 	// Grace is how long a player whose connection was lost stays in its room, for its client to return. The default is not at all.
 	Grace time.Duration
@@ -70,8 +70,8 @@ func (c *Config) checkGame() error {
 	switch {
 	case c.Game == nil:
 		return errors.New("Config.Game is not set")
-	case len(c.Game.Players) == 0:
-		return errors.New(`the game has no "players": list the units that a player may be`)
+	case len(c.Game.Players) == 0 && c.Hooks.AddPlayer == nil && c.Hooks.Ready == nil && len(c.Handlers) == 0:
+		return errors.New(`the game has no "players": list the units that a player may be, or add players from Go`)
 	}
 	for _, unit := range c.Game.Players {
 		if c.Game.UnitPrefabs[unit] == "" {

@@ -16,7 +16,7 @@ import (
 	"github.com/gasmirror/gasmirror/server/auth"
 )
 
-func TestOneDeadlineCoversAllWhoHaveNotJoined(t *testing.T) {
+func TestOneDeadlineCoversAllWhoAreNotReady(t *testing.T) {
 	r := newRig(t)
 	silent, lurker, ready, slow := r.connect(), r.connect(), r.connect(), r.connect()
 	lurker.send(hello)
@@ -26,10 +26,10 @@ func TestOneDeadlineCoversAllWhoHaveNotJoined(t *testing.T) {
 	require.False(t, silent.closed || lurker.closed || ready.closed || slow.closed)
 	slow.send(msg("Ready"), msg("AddPlayer"))
 	r.settle()
-	assert.True(t, silent.closed && lurker.closed && ready.closed)
+	assert.True(t, silent.closed && lurker.closed)
 	assert.Contains(t, string(lurker.received("Refusal")[0].body), "more than 1m0s to join")
-	assert.False(t, slow.closed)
-	assert.Len(t, r.rooms(), 1, "the seats of the others are free again")
+	assert.False(t, slow.closed || ready.closed)
+	assert.Equal(t, 2, r.server.Status().Players, "the seats of the others are free again")
 }
 
 func TestTheDeadlineEndsALoginOnAVirtualClock(t *testing.T) {

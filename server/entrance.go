@@ -1,6 +1,7 @@
 package server
 
 import (
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
@@ -10,7 +11,17 @@ import (
 // entrance is a server as its sessions see it. It is apart, so that its methods are not Server's API.
 type entrance struct{ server *Server }
 
-func (e entrance) Scene() string { return e.server.Game().OnlineScene }
+func (e entrance) HomeScene() (path string, waits bool) {
+	game := e.server.Game()
+	return game.Scenes[0].Path, game.OnlineScene != ""
+}
+
+func (e entrance) LikelyScene(s *session.Session) session.Scene {
+	if listing := e.server.lobby.Likely(s.Identity()); listing != nil {
+		return roomOf(listing).scenes.wanted.Load().Main
+	}
+	return clientScene(&e.server.Game().Scenes[0])
+}
 
 func (e entrance) Handles(id uint16) bool { return e.server.catalog.Load().router.Message(id) != nil }
 
@@ -50,6 +61,8 @@ func (r runner) Start() {
 		r.server.done.Go(r.run)
 	}
 }
+
+func (r runner) Game() *ruleset.Game { return r.catalog.game }
 
 func (r runner) Stopped() bool { return r.stopped() != nil }
 

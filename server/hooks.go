@@ -12,7 +12,13 @@ type Hooks struct {
 	Start func(*Room)
 	// Spawn runs for each new object, before any client is sent it.
 	Spawn func(*Room, *Object)
-	// Join runs once a player's entity exists, and Leave while it still does.
+	// Enter runs when a client comes into the room, before any other hook or handler hears of it, and Exit last.
+	Enter, Exit func(*Room, *Player)
+	// Ready runs when a client has loaded the room's main scene, and again after each change of that.
+	Ready func(*Room, *Player)
+	// AddPlayer runs when a ready client with no player asks for one. The default is p.SetUnit(p.Unit()).
+	AddPlayer func(*Room, *Player)
+	// Join runs once a client has a player, and Leave as it loses it, while that still exists. Neither runs for a replacement.
 	Join, Leave func(*Room, *Player)
 	// Tick runs after each tick, with its events, which are valid during the call.
 	Tick func(*Room, []gas.Event)

@@ -143,25 +143,26 @@ func TestFunctionHashesFollowTheHelloOrElseTheSetting(t *testing.T) {
 	}
 }
 
+func helloOf(t *testing.T, release string) message {
+	c := client.New(client.Options{Mirror: mirrorproto.V96_0_1})
+	r, sink := newRig(t), new(raw)
+	r.Connect(labLink, func(mirrorproto.Conn) mirrorproto.Handler { return sink }, c.Accept)
+	require.NoError(t, c.Flush())
+	r.settle()
+	return msg("Hello", bytes.Replace(sink.received("Hello")[0].body, []byte("96.0.1"), []byte(release), 1)...)
+}
+
 func TestAVersionMismatchIsLoggedWithWhatToChange(t *testing.T) {
-	helloOf := func(release string) message {
-		c := client.New(client.Options{Mirror: mirrorproto.V96_0_1})
-		r, sink := newRig(t), new(raw)
-		r.Connect(labLink, func(mirrorproto.Conn) mirrorproto.Handler { return sink }, c.Accept)
-		require.NoError(t, c.Flush())
-		r.settle()
-		return msg("Hello", bytes.Replace(sink.received("Hello")[0].body, []byte("96.0.1"), []byte(release), 1)...)
-	}
 	old, recent := msg("TimeSnapshot"), msg("TimeSnapshot", make([]byte, 8)...)
 	for _, c := range []struct {
 		setting mirrorproto.Version
 		sent    []message
 		advice  string
 	}{
-		{mirrorproto.V96_11_0, []message{old}, "start the server with --mirror v96.0.1"},
-		{mirrorproto.V96_0_1, []message{recent}, "start the server with --mirror v96.11.0"},
-		{mirrorproto.V96_11_0, []message{helloOf("96.0.1"), recent}, "have the client's hello name v96.11.0"},
-		{mirrorproto.V96_11_0, []message{helloOf("89.8.0"), recent}, "build it with v96.11.0 or v96.0.1"},
+		{mirrorproto.V96_11_0, []message{old}, `served=v96.11.0 client="older than v96.11.0"`},
+		{mirrorproto.V96_0_1, []message{recent}, "start the server with --mirror"},
+		{mirrorproto.V96_11_0, []message{helloOf(t, "96.0.1"), recent}, "have the client's hello name its release"},
+		{mirrorproto.V96_9_21, []message{recent}, `served=v96.9.21 client="v96.11.0 or later"`},
 	} {
 		l := newLab(t, func(config *server.Config) { config.Mirror = c.setting })
 		plain := l.connect()
@@ -169,6 +170,14 @@ func TestAVersionMismatchIsLoggedWithWhatToChange(t *testing.T) {
 		require.Contains(t, l.log.String(), c.advice)
 		require.False(t, plain.closed)
 	}
+}
+
+func TestAClientOnAnOlderMirrorIsRefusedByName(t *testing.T) {
+	r := newRig(t)
+	old := r.connect()
+	old.exchange(helloOf(t, "89.8.0"), msg("Ready"), msg("AddPlayer"))
+	old.requireTold("v89.8.0 of Mirror is too old: update it to v94.12.1 or later")
+	require.Empty(t, r.rooms())
 }
 
 func TestAClientOfAnotherExportGetsTheLayoutAndARefusal(t *testing.T) {

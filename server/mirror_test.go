@@ -52,7 +52,7 @@ func TestAPlainMirrorClientWatchesAFight(t *testing.T) {
 			log := watchAFight(t, session)
 			// The captured client has components that this game's manifest lacks, and the server is set to v96.11.0.
 			assert.Equal(t, 1, strings.Count(log, "make the manifest match the prefab"))
-			assert.Equal(t, version == mirrorproto.V96_0_1, strings.Contains(log, "start the server with --mirror v96.0.1"))
+			assert.Equal(t, version == mirrorproto.V96_0_1, strings.Contains(log, "start the server with --mirror"))
 			assert.NotContains(t, log, "client dropped")
 		})
 	}

@@ -70,7 +70,7 @@ type track struct {
 
 func onEveryTrack(t *testing.T, test func(*testing.T, *track), edits ...string) {
 	for _, kind := range []string{"Reliable", "Unreliable"} {
-		for _, version := range []mirrorproto.Version{mirrorproto.V96_11_0, mirrorproto.V96_0_1} {
+		for _, version := range []mirrorproto.Version{mirrorproto.V96_11_0, mirrorproto.V96_7_1, mirrorproto.V96_0_1} {
 			t.Run(kind+"/"+version.String(), func(t *testing.T) {
 				k := newTrack(t, kind, version, edits...)
 				test(t, k)

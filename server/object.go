@@ -24,6 +24,9 @@ type Object struct {
 	name    string // of its unit, or else its prefab
 	subject replica.Subject
 	body    *component.Body
+	// player is the client whose player or state it is, or nil.
+	player   *Player
+	survives bool // a change of scene
 }
 
 var errGone = errors.New("the object no longer exists")
@@ -86,10 +89,10 @@ func (o *Object) Owner() *Player { return playerOf(o.subject.Owner()) }
 // owner may use its abilities and commands and move it, and it is destroyed
 // when the owner leaves. A player's own object and state cannot be given away.
 func (o *Object) SetOwner(p *Player) error {
-	switch owner := o.Owner(); {
+	switch {
 	case o.subject.Gone():
 		return errGone
-	case owner != nil && (o == owner.body || o == owner.state):
+	case o.player != nil:
 		return errors.New("a player's own object cannot change owner")
 	case p != nil && (p.room != o.room || p.stage == left):
 		return errors.New("the player is not in this room")
@@ -132,6 +135,16 @@ func (o *Object) Move(position gas.Vec, rotation mirrorproto.Quaternion) error {
 		return errors.New("the rotation is not a finite, non-zero quaternion")
 	}
 	o.body.Move(position, rotation)
+	return nil
+}
+
+// DontDestroyOnLoad has it survive each [Room.ChangeScene]. A player's entity is then put at a start.
+// A client that has not marked its own copy in the same way gets a new one.
+func (o *Object) DontDestroyOnLoad() error {
+	if prefab := o.subject.Prefab; prefab != nil && prefab.SceneID != 0 {
+		return fmt.Errorf("%s is a scene object, and goes with its scene: make it a prefab", o.name)
+	}
+	o.survives = true
 	return nil
 }
 

@@ -7,8 +7,10 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
+	"github.com/gasmirror/gasmirror/server/internal/lobby"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
@@ -53,6 +55,7 @@ type objects struct {
 	match    *Object
 	thinkers []*Object
 	moved    []gas.EntityID
+	turning  []gas.EntityID // that change team in this Step
 }
 
 func newObjects(r *Room) objects {
@@ -76,10 +79,11 @@ func (objs *objects) newPlain(prefab string, position gas.Vec) *Object {
 	return o
 }
 
-// newShared returns an object that everyone sees, wherever they are.
+// newShared returns an object that everyone sees, wherever they are and in whatever scene.
 func (objs *objects) newShared(prefab string) *Object {
 	o := objs.newPlain(prefab, gas.Vec{})
 	o.subject.Settings.Relevance = ruleset.Always
+	o.survives = true
 	return o
 }
 
@@ -91,6 +95,9 @@ func (objs *objects) add(o *Object, owner *Player) {
 		s.Rule = func(v *replica.Viewer) bool { return rule(playerOf(v), o) }
 	}
 	r.replicas.Add(s, viewerOf(owner))
+	if owner != nil && owner.coming == s.ID {
+		r.players.embody(owner, o)
+	}
 	if r.hooks.Spawn != nil {
 		r.hooks.Spawn(r, o)
 	}
@@ -103,37 +110,80 @@ func (objs *objects) remove(o *Object) {
 	}
 }
 
-// populate adds what the game's files put in every room.
-func (objs *objects) populate() {
-	r, game := objs.room, objs.room.Game()
-	if game.MatchPrefab != "" {
-		objs.match = objs.newShared(game.MatchPrefab)
+func (objs *objects) addMatch() {
+	if prefab := objs.room.Game().MatchPrefab; prefab != "" {
+		objs.match = objs.newShared(prefab)
 		objs.add(objs.match, nil)
-	}
-	for _, npc := range game.NPCs {
-		if _, err := r.world.Spawn(npc); err != nil {
-			r.log.Error("an NPC cannot spawn", "error", err)
-		}
-	}
-	for i := range game.SceneObjects {
-		objs.place(&game.SceneObjects[i])
 	}
 }
 
-func (objs *objects) place(placed *ruleset.SceneObject) {
+// populate adds what the game's files put in a scene, and returns the ids.
+func (objs *objects) populate(scene *ruleset.Scene) (ids []gas.EntityID) {
+	r := objs.room
+	for _, npc := range scene.NPCs {
+		id, err := r.world.Spawn(npc)
+		if err != nil {
+			r.log.Error("an NPC cannot spawn", "error", err)
+		}
+		ids = append(ids, id)
+	}
+	for i := range scene.SceneObjects {
+		ids = append(ids, objs.place(&scene.SceneObjects[i]))
+	}
+	return ids
+}
+
+func (objs *objects) place(placed *ruleset.SceneObject) gas.EntityID {
 	if placed.Unit == "" {
 		o := objs.newPlain(placed.Name, placed.Position)
 		o.subject.Team, o.subject.Rotation, o.subject.Scale = placed.Team, placed.Rotation, placed.Scale
 		objs.add(o, nil)
-		return
+		return o.ID()
 	}
 	id, err := objs.room.world.Spawn(gas.Spawn{Unit: placed.Unit, Team: placed.Team, Position: placed.Position, Facing: placed.Facing})
 	if err != nil {
 		objs.room.log.Error("a scene object cannot spawn", "error", err)
-		return
+		return 0
 	}
 	objs.placed[id] = placed
+	return id
 }
+
+// destroy passes over those that are gone.
+func (objs *objects) destroy(ids []gas.EntityID) {
+	for _, id := range ids {
+		if o := objs.room.Object(id); o != nil {
+			o.Destroy()
+		} else {
+			delete(objs.placed, id)
+			_ = objs.room.world.Despawn(id) // it may have no object yet
+		}
+	}
+}
+
+// clear destroys all that does not survive a change of scene, with the entities that have yet to spawn.
+func (objs *objects) clear() {
+	r := objs.room
+	var doomed []gas.EntityID
+	for o := range r.Objects() {
+		if o.subject.Entity == nil && !o.survives {
+			doomed = append(doomed, o.ID())
+		}
+	}
+	for e := range r.world.View().Entities() {
+		if o := r.Object(e.ID()); o == nil || !o.survives {
+			doomed = append(doomed, e.ID())
+		}
+	}
+	for _, in := range r.engine().Inputs {
+		if in.Kind == core.InputSpawn {
+			doomed = append(doomed, in.Subject)
+		}
+	}
+	objs.destroy(doomed)
+}
+
+func survives(s *replica.Subject) bool { return objectOf(s).survives }
 
 // addEntity makes the object of an entity that has just spawned.
 func (objs *objects) addEntity(e gas.AbilitySystemComponent) {
@@ -152,7 +202,32 @@ func (objs *objects) addEntity(e gas.AbilitySystemComponent) {
 	if r.hooks.Think[o.name] != nil {
 		objs.thinkers = append(objs.thinkers, o)
 	}
-	objs.add(o, r.players.embody(o))
+	objs.add(o, r.players.spawning[o.ID()])
+}
+
+// noteTeams comes before a Step, and notes whose team it will change.
+func (objs *objects) noteTeams() {
+	inputs := objs.room.engine().Inputs
+	for i := range inputs {
+		if inputs[i].Kind == core.InputTeam {
+			objs.turning = append(objs.turning, inputs[i].Subject)
+		}
+	}
+}
+
+func (objs *objects) followTeams() {
+	r := objs.room
+	for _, id := range objs.turning {
+		o, team := r.Object(id), r.world.Entity(id).Team()
+		if o == nil {
+			continue
+		}
+		o.subject.SetTeam(team)
+		if p := o.player; p != nil {
+			p.setRole(lobby.Role{Unit: p.Unit(), Team: team})
+		}
+	}
+	objs.turning = nil
 }
 
 // follow takes in what the world has done in a step.
@@ -174,6 +249,7 @@ func (objs *objects) follow(events []gas.Event) {
 			}
 		}
 	}
+	objs.followTeams()
 	objs.moved = r.world.AppendMoved(objs.moved[:0])
 	for _, id := range objs.moved {
 		if o := r.Object(id); o != nil {

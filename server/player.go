@@ -11,6 +11,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/server/auth"
+	"github.com/gasmirror/gasmirror/server/internal/link"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 	"github.com/gasmirror/gasmirror/server/internal/session"
@@ -19,37 +20,58 @@ import (
 
 const maxPlayerName = 64 // bytes
 
-// Player is a client in a room. It belongs to the room's goroutine.
+var errLeft = errors.New("the player has left the room")
+
+// Player is a client in a room, whether or not it has a player in Mirror's sense; see [Player.Object].
+// It belongs to the room's goroutine.
 type Player struct {
 	// Data is for the game's own state.
 	Data any
 
-	room     *Room
-	seat     *lobby.Seat
-	viewer   *replica.Viewer
-	identity auth.Identity
-	stage    stage
-	sent     int64 // bytes
+	room   *Room
+	seat   *lobby.Seat
+	viewer *replica.Viewer
+	stage  stage
+	sent   int64 // bytes
+	traveller
 
 	// Of its latest connection.
-	session  *session.Session
-	token    wire.Token
-	resumes  bool
-	presence presence
-	lapsesAt time.Duration // the end of its grace, while it is away
+	session *session.Session
+	token   wire.Token
+	resumes bool
+	ready   bool         // in this room's scene
+	asked   bool         // for a player, and has had no answer
+	arrival link.Receipt // of its move to this room
 
-	entity      gas.EntityID
-	unit, team  string
-	name        string
+	watches bool // it is sent the room's objects while it is ready
+	readyIn int  // the room's count of scene changes when Hooks.Ready last ran, or -1
+	journey *journey
+
 	body, state *Object
+	coming      gas.EntityID  // its next body, which is queued to spawn
+	waiting     bool          // for the Step to remove its last entity, before its next is queued
+	changesAt   time.Duration // when its client may next change its unit
 }
 
-// stage is how far a player has come in its room.
+// traveller is the part of a player that goes with it to another room.
+type traveller struct {
+	identity auth.Identity
+	name     string
+	hello    *wire.Hello // nil for a plain Mirror client
+	hasToken bool
+	visit    uint64
+
+	presence presence
+	lapsesAt time.Duration // the end of its grace, while it is away
+}
+
+// stage is where a client stands in its room. It may go from leaving back to seated.
 type stage uint8
 
 const (
-	seated stage = iota
-	joined       // its entity has spawned
+	seated  stage = iota // with no player
+	joined               // it has one
+	leaving              // Hooks.Leave is running
 	left
 )
 
@@ -59,17 +81,11 @@ type presence uint8
 const (
 	present   presence = iota
 	away               // its connection is lost, and its grace runs
-	returning          // a new connection has taken over, and has yet to ask for its player
+	returning          // a new connection has taken over, and is not yet ready
 )
 
-// Object returns the object of the player's entity, or nil before it has joined.
-func (p *Player) Object() *Object { return p.body }
-
-// State returns the player's object of the game's playerStatePrefab, or nil if there is none.
+// State returns the player's object of the game's playerStatePrefab, or nil if there is none or it has never had a player.
 func (p *Player) State() *Object { return p.state }
-
-// Entity returns the id of the player's entity.
-func (p *Player) Entity() gas.EntityID { return p.entity }
 
 // Identity returns what the login said of the player. With no login it is empty.
 func (p *Player) Identity() auth.Identity { return p.identity }
@@ -88,8 +104,8 @@ func (p *Player) Kick(reason string) {
 
 // Name returns what ability logs and the inspector call the player: by default its unit and entity id, as in "Mage 3".
 func (p *Player) Name() string {
-	if p.name == "" && p.entity != 0 {
-		return fmt.Sprintf("%s %d", p.unit, p.entity)
+	if id := p.Entity(); p.name == "" && id != 0 {
+		return fmt.Sprintf("%s %d", p.Unit(), id)
 	}
 	return p.name
 }
@@ -104,7 +120,7 @@ func (p *Player) SetName(name string) {
 		return r
 	}, name)
 	p.name = record.Clip(printable, maxPlayerName)
-	p.room.journal.Renamed(p.entity, p.Name())
+	p.room.journal.Renamed(p.Entity(), p.Name())
 }
 
 func playerOf(v *replica.Viewer) *Player {

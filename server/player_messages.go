@@ -14,25 +14,27 @@ import (
 
 // receive handles what the client has sent since the last tick.
 func (p *Player) receive(now time.Duration) {
-	if p.presence == away || !p.session.Read(now, p.handle) {
+	handle := func(m link.Message) error { return p.handle(m, now) }
+	if p.presence == away || !p.session.Read(now, handle) || p.session.DropOn(p.advance()) {
 		return
 	}
 	for _, s := range p.viewer.Owned() {
 		objectOf(s).steer()
 	}
-	if likely, differs := p.session.OtherRelease(); differs {
-		p.warnOfRelease(likely)
+	if p.session.OtherRelease() {
+		p.warnOfRelease()
 	}
 }
 
-func (p *Player) handle(m link.Message) error {
+func (p *Player) handle(m link.Message, now time.Duration) error {
 	switch {
-	case m.ID == mirrorproto.IDAddPlayer:
-		p.presence = present
-		if p.body != nil {
-			p.viewer.Watch()
-		}
-		return p.room.players.spawn(p)
+	case isAboutObjects(m.ID) && p.arrival.MissedBy(m.SentAt):
+		return nil
+	case m.ID == mirrorproto.IDReady, m.ID == mirrorproto.IDAddPlayer:
+		p.asked = p.asked || m.ID == mirrorproto.IDAddPlayer
+		return p.advance() // now, so that the hooks come before the handlers of what follows
+	case wire.IsChoose(m.ID):
+		return p.takeChoose(m.Body, now)
 	case wire.IsHello(m.ID):
 		return p.takeHello(m.Body)
 	case wire.IsReceipt(m.ID):
@@ -74,23 +76,32 @@ func (p *Player) takeHello(body []byte) error {
 			return session.Because(tally.Refused, err)
 		}
 	}
-	if version, err := mirrorproto.ParseVersion(hello.Mirror); err == nil {
+	if version, err := mirrorproto.ParseVersion(hello.Mirror); err == nil { // the session refuses all others but an empty one
 		p.session.Link().Version = version
-	} else if hello.Mirror != "" {
-		r.warnOnce("version", "a client has a Mirror release that is not supported, and is served as the server's setting says: "+
-			"build it with v96.11.0 or v96.0.1", "client", hello.Mirror, "setting", p.session.Link().Version)
 	}
-	p.viewer.Greet(hello, replica.Welcome{Room: r.Name(), Token: p.token, Grace: r.server.config.Grace}, p.session.AllowCast)
+	p.hello = &wire.Hello{Mirror: hello.Mirror, Content: hello.Content}
+	p.greet(hello)
 	return nil
 }
 
-func (p *Player) warnOfRelease(likely mirrorproto.Version) {
-	advice := "start the server with --mirror " + likely.String() + " (Config.Mirror in Go)"
-	if p.viewer.Predicts() {
-		advice = "have the client's hello name " + likely.String()
+func (p *Player) greet(hello wire.Hello) {
+	r := p.room
+	p.viewer.SetTeam(p.Team())
+	p.viewer.Greet(hello, replica.Welcome{Room: r.Name(), Visit: p.visit, Token: p.token, Grace: r.server.config.Grace}, p.session.AllowCast)
+}
+
+func (p *Player) warnOfRelease() {
+	served := p.session.Link().Version
+	actual := "older than " + mirrorproto.V96_11_0.String()
+	if !served.SendsScaledTime() {
+		actual = mirrorproto.V96_11_0.String() + " or later"
 	}
-	p.room.warnOnce("mismatch", "a client runs another Mirror release than it is served as, so remote calls and movement will fail: "+advice,
-		"address", p.Address(), "served", p.session.Link().Version)
+	advice := "start the server with --mirror (Config.Mirror in Go) and the number in Assets/Mirror/version.txt"
+	if p.hello != nil && p.hello.Mirror != "" {
+		advice = "have the client's hello name its release"
+	}
+	p.room.warnOnce("mismatch", "a client runs another Mirror release than it is served as, so remote calls and movement may fail: "+advice,
+		"address", p.Address(), "served", served, "client", actual)
 }
 
 // send writes the tick's messages.
@@ -98,7 +109,13 @@ func (p *Player) send(timeSnapshot bool) {
 	if p.presence == away {
 		return
 	}
+	scenes := p.room.scenes.wanted.Load()
+	if p.ready {
+		p.session.Load(scenes)
+	}
 	p.viewer.Send()
+	p.session.Unload(scenes)
+	p.hasToken = p.hello != nil
 	sent := p.session.Flush(timeSnapshot)
 	p.viewer.Charge(sent)
 	p.sent += int64(sent)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/server/internal/link"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
 	"github.com/gasmirror/gasmirror/server/internal/session"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
@@ -22,23 +23,19 @@ type players struct {
 	bySeat map[*lobby.Seat]*Player
 
 	spawning map[gas.EntityID]*Player // whose entities are queued
-	starts   map[string]int           // how many each team has used
 
 	// What waits for its place in the tick.
-	joining []*Player
-	leavers []leaver
+	awaited    []lobby.Arrival // from rooms that have yet to let them go
+	joining    []*Player
+	leavers    []*Player // whose entities go in the Step, and may first be hit or finish a cast
+	waiting    []*Player
+	travellers []*Player
 
 	fetching sync.WaitGroup
 }
 
-// leaver is a player that was removed in this tick. Its entity goes in the step, and may first be hit or finish a cast.
-type leaver struct {
-	player    *Player
-	successor *Player // who is the same person, and has already asked for an entity
-}
-
 func newPlayers(r *Room) players {
-	return players{room: r, bySeat: map[*lobby.Seat]*Player{}, spawning: map[gas.EntityID]*Player{}, starts: map[string]int{}}
+	return players{room: r, bySeat: map[*lobby.Seat]*Player{}, spawning: map[gas.EntityID]*Player{}}
 }
 
 // arrive gives a session the player of its seat, or a new one.
@@ -57,10 +54,23 @@ func (ps *players) arrive(a lobby.Arrival) {
 	default:
 		ps.remove(p)
 	}
-	p = &Player{room: ps.room, seat: a.Seat, session: a.Session, token: a.Token, resumes: a.Resumes, identity: a.Session.Identity()}
-	p.viewer = ps.room.replicas.AddViewer(a.Session.Link(), p)
+	ps.add(a)
+}
+
+func (ps *players) add(a lobby.Arrival) {
+	r := ps.room
+	p := &Player{room: r, seat: a.Seat, session: a.Session, token: a.Token, resumes: a.Resumes, readyIn: -1}
+	p.identity = a.Session.Identity()
+	p.viewer = r.replicas.AddViewer(a.Session.Link(), p)
+	p.viewer.SetTeam(p.Team())
 	ps.bySeat[a.Seat] = p
 	ps.all = append(ps.all, p)
+	if j, moved := a.Journey.(*journey); moved {
+		p.disembark(j)
+	}
+	if r.hooks.Enter != nil {
+		r.hooks.Enter(r, p)
+	}
 }
 
 // removeFormer is for a player who went to another room, and is back before this one has seen it go.
@@ -75,19 +85,21 @@ func (ps *players) takeOver(p *Player, a lobby.Arrival) {
 	p.session.Oust()
 	p.viewer.Suspend()
 	p.viewer.Reconnect(a.Session.Link(), a.Resumes)
-	p.session, p.token, p.resumes = a.Session, a.Token, a.Resumes
-	p.presence = returning
-	if !a.Resumes {
-		p.identity = a.Session.Identity()
+	if a.Resumes {
+		a.Session.InheritScenes(p.session)
+	} else {
+		p.identity, p.hello, p.hasToken, p.asked = a.Session.Identity(), nil, false, false
 	}
-	ps.room.log.Info("player returned", "entity", p.entity, "address", p.Address())
+	p.session, p.token, p.resumes = a.Session, a.Token, a.Resumes
+	p.presence, p.ready, p.arrival = returning, false, link.Receipt{}
+	ps.room.log.Info("player returned", "entity", p.Entity(), "address", p.Address())
 }
 
 // removeLeavers deals with the players whose connections have ended.
 func (ps *players) removeLeavers(now time.Duration) {
 	var gone []*Player
 	for _, p := range ps.all {
-		if p.session.Gone() {
+		if p.session.Gone() && p.journey == nil {
 			gone = append(gone, p)
 		}
 	}
@@ -98,70 +110,66 @@ func (ps *players) removeLeavers(now time.Duration) {
 			ps.remove(p)
 		case p.presence != away:
 			p.viewer.Suspend()
-			p.presence, p.lapsesAt = away, now+ps.room.server.config.Grace
-			ps.room.log.Info("player lost its connection", "entity", p.entity, "address", p.Address())
+			p.presence, p.ready, p.lapsesAt = away, false, now+ps.room.server.config.Grace
+			ps.room.log.Info("player lost its connection", "entity", p.Entity(), "address", p.Address())
 		}
 	}
 }
 
 // mayReturn reports whether the client was lost, and has a login or a token to come back with.
 func (ps *players) mayReturn(p *Player) bool {
-	hasToken := p.viewer.Predicts() && p.sent > 0
-	return ps.room.server.config.Grace > 0 && !p.session.Final() && (p.seat.LoggedIn() || hasToken)
+	return ps.room.server.config.Grace > 0 && !p.session.Final() && (p.seat.LoggedIn() || p.hasToken)
 }
 
-// remove destroys what a player still owns, as Mirror does. Its seat is freed after the step.
+// remove destroys what a player still owns, as Mirror does. Its seat is freed after the next Step.
 func (ps *players) remove(p *Player) {
 	r := ps.room
-	if p.stage == joined && r.hooks.Leave != nil {
-		r.hooks.Leave(r, p)
+	ps.runLeave(p)
+	p.stage = left
+	if r.hooks.Exit != nil {
+		r.hooks.Exit(r, p)
+	}
+	if id := p.Entity(); id != 0 {
+		r.log.Info("player left", "entity", id, "address", p.Address())
 	}
 	// Asking now has the world keep the entity's last state, for after the step.
 	p.keepCarryover()
-	p.stage = left
-	r.journal.Left(p.entity)
+	if p.body != nil {
+		r.journal.Left(p.body.ID())
+	}
 	for _, s := range r.replicas.RemoveViewer(p.viewer) {
 		objectOf(s).Destroy()
 	}
-	if ps.spawning[p.entity] == p {
-		delete(ps.spawning, p.entity)
-		_ = r.world.Despawn(p.entity) // it is queued to spawn, so this cannot fail
-	}
-	if p.entity != 0 {
-		r.log.Info("player left", "entity", p.entity, "address", p.Address())
-	}
-	ps.leavers = append(ps.leavers, leaver{player: p})
+	ps.cancelSpawn(p)
+	ps.leavers = append(ps.leavers, p)
 	ps.all = slices.DeleteFunc(ps.all, func(other *Player) bool { return other == p })
+	if p.journey != nil {
+		p.release()
+	}
 }
 
 // freeSeats comes after the step, and finishes with those who have left.
 func (ps *players) freeSeats() {
-	leavers := ps.leavers
-	ps.leavers = nil
-	for _, l := range leavers {
-		seat := l.player.seat
-		l.player.keepCarryover()
-		if ps.bySeat[seat] != l.player { // it was taken over in the meantime
+	for _, p := range ps.leavers {
+		p.keepCarryover()
+		if ps.bySeat[p.seat] != p { // it was taken over in the meantime
 			continue
 		}
-		delete(ps.bySeat, seat)
-		if roomClosed := seat.Free(); roomClosed {
+		delete(ps.bySeat, p.seat)
+		if roomClosed := p.seat.Free(); roomClosed {
 			ps.room.End()
 		}
 	}
-	for _, l := range leavers {
-		if p := l.successor; p != nil && p.stage != left {
-			if err := ps.spawn(p); err != nil {
-				p.session.Drop(err)
-			}
-		}
-	}
+	ps.leavers = nil
 }
 
-// keepCarryover leaves what was kept before if the entity never entered the world.
+// keepCarryover leaves what was kept before if the world has nothing of the entity.
 func (p *Player) keepCarryover() {
-	if p.body != nil && p.identity.Player != "" {
-		p.seat.Keep(p.room.world.Carryover(p.entity), p.team)
+	if p.body == nil || p.journey != nil {
+		return
+	}
+	if carryover := p.room.world.Carryover(p.body.ID()); carryover != nil {
+		p.seat.Keep(carryover, p.body.subject.Team, p.room.scenes.key())
 	}
 }
 

@@ -66,7 +66,7 @@ func (c *raw) token() []byte {
 
 func (r *rig) resume(token []byte, attempt byte) *raw {
 	c := r.connect()
-	c.exchange(msg("Hello", slices.Concat(hello.body, []byte{0}, token, []byte{attempt, 0})...), msg("Ready"), msg("AddPlayer"))
+	c.exchange(msg("Hello", slices.Concat(hello.body, []byte{0}, token, []byte{attempt, 0, 0})...), msg("Ready"), msg("AddPlayer"))
 	return c
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,7 +27,7 @@ var (
 	errFailed = errors.New("the room ended because of an error on the server")
 )
 
-// Room is one match. Any goroutine may call Name, Game, Do, End and Done. The rest
+// Room is one match. Any goroutine may call Name, Game, Current, Taken, Do, End and Done. The rest
 // belongs to the room's own goroutine: use it in hooks, or through Do.
 type Room struct {
 	// Data is for the game's own state.
@@ -35,6 +36,7 @@ type Room struct {
 	server  *Server
 	hooks   *Hooks
 	catalog *catalog
+	game    *ruleset.Game // the catalog's, with the world's rules
 	listing *lobby.Room
 	log     *slog.Logger
 	warned  map[string]bool
@@ -44,6 +46,7 @@ type Room struct {
 	replicas *replica.Set
 	players  players
 	objects  objects
+	scenes   scenes
 	journal  *watch.Journal
 	watchable
 
@@ -83,10 +86,12 @@ func newRoom(s *Server, listing *lobby.Room) (*Room, error) {
 		log: s.config.Logger.With("room", listing.Name()), warned: map[string]bool{},
 		usedAt: s.now(), done: make(chan struct{}), wake: make(chan struct{}, 1),
 	}
-	r.replicas = replica.NewSet(world, catalog.game, r.warnOnce)
+	r.game = withRules(catalog.game, world.View().Rules())
+	r.replicas = replica.NewSet(world, r.game, r.warnOnce)
 	r.replicas.Replicator.Layout = catalog.layout
 	r.players = newPlayers(r)
 	r.objects = newObjects(r)
+	r.scenes.init(r)
 	r.journal = watch.NewJournal(world, catalog.game.Name, listing.Name(), s.config.Extensions, r.log)
 	r.watchable = watch.NewTap(r.journal)
 	r.tickedAt.Store(int64(r.usedAt))
@@ -94,11 +99,24 @@ func newRoom(s *Server, listing *lobby.Room) (*Room, error) {
 	return r, nil
 }
 
+func withRules(game *ruleset.Game, rules *gas.Rules) *ruleset.Game {
+	if game.Rules == rules {
+		return game
+	}
+	own := *game
+	own.Rules = rules
+	return &own
+}
+
 // Name returns the room's name.
 func (r *Room) Name() string { return r.listing.Name() }
 
 // Game returns the room's game, which a reload leaves as it is. Do not change it.
-func (r *Room) Game() *ruleset.Game { return r.catalog.game }
+// Its rules have the walls of the scenes that the room has loaded, so ask about those only in hooks.
+func (r *Room) Game() *ruleset.Game { return r.game }
+
+// Current reports whether that is the game that a new room would get, and not one from before a reload.
+func (r *Room) Current() bool { return r.catalog == r.server.catalog.Load() }
 
 // World returns the room's world, to read and to queue inputs on. Its Restore fails and its Step panics: the room runs it.
 func (r *Room) World() *gas.World { return (*gas.World)(r.engine().Lend()) }
@@ -106,11 +124,17 @@ func (r *Room) World() *gas.World { return (*gas.World)(r.engine().Lend()) }
 // Logger returns the server's logger with the room's name attached.
 func (r *Room) Logger() *slog.Logger { return r.log }
 
-// Players yields the players who have joined, in the order that they came.
+// Taken returns how many of the room's seats are: one for each client, with those who may still return.
+func (r *Room) Taken() int { return r.listing.Taken() }
+
+// Clients yields all who are in the room, in the order that they came.
+func (r *Room) Clients() iter.Seq[*Player] { return slices.Values(slices.Clone(r.players.all)) }
+
+// Players yields those of them that have a player.
 func (r *Room) Players() iter.Seq[*Player] {
 	return func(yield func(*Player) bool) {
 		for _, p := range r.players.all {
-			if p.stage == joined && !yield(p) {
+			if (p.stage == joined || p.stage == leaving) && !yield(p) {
 				return
 			}
 		}
@@ -180,22 +204,36 @@ func (r *Room) endIfVacant(now time.Duration) {
 	}
 }
 
+// dismiss is for a room that ends. One that has failed runs no hook for its players.
+func (r *Room) dismiss(p *Player, why error, failed bool) {
+	if p.journey == nil {
+		p.session.Dismiss(why)
+	}
+	if !failed {
+		r.guard(func() { r.players.runLeave(p) })
+	}
+	p.stage = left
+	if !failed && r.hooks.Exit != nil {
+		r.guard(func() { r.hooks.Exit(r, p) })
+	}
+	r.journal.Left(p.Entity())
+	if p.journey != nil {
+		p.viewer.DestroyAll()
+		p.release()
+	}
+}
+
 func (r *Room) finish() {
 	r.ended = true
 	r.listing.Close()
 	why := r.stopped()
 	failed := errors.Is(why, errFailed)
 	arrivals, _ := r.collect()
-	for _, a := range arrivals {
+	for _, a := range slices.Concat(r.players.awaited, arrivals) {
 		a.Session.Dismiss(why)
 	}
 	for _, p := range r.players.all {
-		p.session.Dismiss(why)
-		if p.stage == joined && r.hooks.Leave != nil && !failed {
-			r.guard(func() { r.hooks.Leave(r, p) })
-		}
-		p.stage = left
-		r.journal.Left(p.entity)
+		r.dismiss(p, why, failed)
 	}
 	if r.begun && r.hooks.End != nil {
 		r.guard(func() { r.hooks.End(r) })

@@ -3,7 +3,6 @@ package server
 import (
 	"time"
 
-	"github.com/gasmirror/gasmirror/internal/logs/watch"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
@@ -15,9 +14,9 @@ type Status struct {
 	Rooms, MaxRooms int
 	// Seats is how many players a new room takes.
 	Seats int
-	// Players includes those who may still resume.
+	// Players counts the seats that are taken, with those of spectators and of players who may still resume.
 	Players int
-	// Connections includes the clients that have no player yet.
+	// Connections includes the clients that have no seat yet.
 	Connections int
 	Draining    bool
 	// Stalled names the rooms that have not finished a tick for 10 seconds, as when a hook blocks.
@@ -29,7 +28,7 @@ func (s *Server) Status() Status {
 	rooms, now := s.Rooms(), s.now()
 	status := Status{Rooms: len(rooms), MaxRooms: s.config.Limits.Rooms, Seats: s.Game().Seats, Draining: s.lobby.Draining()}
 	for _, r := range rooms {
-		status.Players += watch.Players(r)
+		status.Players += r.Taken()
 		if now-time.Duration(r.tickedAt.Load()) > stallLimit {
 			status.Stalled = append(status.Stalled, r.Name())
 		}

@@ -75,7 +75,7 @@ func (o *stockOwner) frame(x float32, send ...message) (teleports []mirrorproto.
 		send = append(send, o.delta())
 	}
 	var scaledTime []byte
-	if o.version == mirrorproto.V96_11_0 {
+	if o.version.SendsScaledTime() {
 		scaledTime = make([]byte, 8)
 	}
 	batch := batchOf(append(send, msg("TimeSnapshot", scaledTime...))...)
@@ -121,7 +121,7 @@ func (o *stockOwner) rest() (teleports []mirrorproto.Vector3) {
 }
 
 func eachStockOwner(t *testing.T, test func(*testing.T, *stockOwner)) {
-	for _, version := range []mirrorproto.Version{mirrorproto.V96_11_0, mirrorproto.V96_0_1} {
+	for _, version := range mirrorproto.Versions() {
 		for _, lag := range []time.Duration{0, 3 * tick} {
 			t.Run(fmt.Sprint(version, " ", lag), func(t *testing.T) {
 				o := newStockOwner(t, version)

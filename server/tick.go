@@ -14,9 +14,7 @@ func (r *Room) tick(now time.Duration) {
 		r.begin()
 	}
 	arrivals, tasks := r.collect()
-	for _, a := range arrivals {
-		r.players.arrive(a)
-	}
+	r.players.admit(arrivals)
 	for _, task := range tasks {
 		task(r)
 	}
@@ -25,9 +23,12 @@ func (r *Room) tick(now time.Duration) {
 	}
 	r.players.removeLeavers(now)
 	r.replicas.HandOver()
+	r.objects.noteTeams()
 
 	r.journal.Step()
 	r.players.freeSeats()
+	r.players.spawnWaiting()
+	r.scenes.finishUnloading()
 	r.events = r.world.AppendEvents(r.events[:0])
 	r.objects.follow(r.events)
 	r.warnOfFaults()
@@ -41,6 +42,7 @@ func (r *Room) tick(now time.Duration) {
 	for _, p := range r.players.all {
 		p.send(timeSnapshot)
 	}
+	r.players.sendOff()
 	// Last, so that no client waits for a keyframe.
 	r.journal.Commit()
 }
@@ -52,7 +54,8 @@ func (r *Room) begin() {
 	} else {
 		r.log.Info("room opened")
 	}
-	r.objects.populate()
+	r.objects.addMatch()
+	r.scenes.populate()
 	if r.hooks.Start != nil {
 		r.hooks.Start(r)
 	}
@@ -74,7 +77,7 @@ func (r *Room) warnOfFaults() {
 }
 
 func (r *Room) runHooks() {
-	r.players.join()
+	r.players.joinAll()
 	if r.hooks.Tick != nil {
 		r.hooks.Tick(r, r.events)
 	}
@@ -89,8 +92,11 @@ func (r *Room) runHooks() {
 func (r *Room) reportClients() {
 	var clients []watch.Client
 	for p := range r.Players() {
+		if p.Entity() == 0 {
+			continue
+		}
 		clients = append(clients, watch.Client{
-			Entity: p.entity, Name: p.Name(), Relevant: p.viewer.Entities(),
+			Entity: p.Entity(), Name: p.Name(), Relevant: p.viewer.Entities(),
 			RoundTrip: p.session.RoundTrip(), Sent: p.sent, Received: p.session.Received(),
 		})
 		if p.presence != away {

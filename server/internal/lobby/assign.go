@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/net/wire"
@@ -21,6 +22,8 @@ type Arrival struct {
 	Token wire.Token
 	// Resumes says that it came with an earlier one.
 	Resumes bool
+	// Journey is set, by the room that it comes from, for a player that moves.
+	Journey any
 }
 
 // Seat gives a session the seat that its token or its login has, or else a new one. If it fails, nothing has changed.
@@ -86,7 +89,9 @@ func (st *Seat) retake(s *session.Session, hello *wire.Hello) error {
 	if err := s.SpendTicket(); err != nil {
 		return err
 	}
-	st.member.Role = role
+	if !st.member.settled {
+		st.member.Role = role
+	}
 	return nil
 }
 
@@ -104,15 +109,19 @@ func (l *Lobby) newSeat(s *session.Session, hello *wire.Hello) (*Seat, error) {
 	if err := s.SpendTicket(); err != nil {
 		return nil, err
 	}
+	return l.addSeat(r, s.Source(), player, role), nil
+}
+
+func (l *Lobby) addSeat(r *Room, source netip.Prefix, player string, role Role) *Seat {
 	if !slices.Contains(l.rooms, r) {
 		l.list(r)
 	}
-	seat := &Seat{room: r, source: s.Source(), member: l.rosters.enter(r, player)}
-	seat.member.Role = role
+	seat := &Seat{room: r, source: source, member: l.rosters.enter(r, player)}
+	seat.member.Role, seat.member.settled = role, false
 	r.seats = append(r.seats, seat)
 	l.seatsHeld.Add(seat.source, 1)
 	if player != "" {
 		l.byPlayer[player] = seat
 	}
-	return seat, nil
+	return seat
 }

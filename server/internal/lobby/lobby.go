@@ -150,6 +150,25 @@ func (r *Room) Name() string { return r.name }
 // Policy returns what the room was opened with.
 func (r *Room) Policy() Policy { return r.policy }
 
+// Taken returns how many of its seats are.
+func (r *Room) Taken() int {
+	r.lobby.mu.Lock()
+	defer r.lobby.mu.Unlock()
+	return len(r.seats)
+}
+
+// ForgetCarryovers has each of its players, present or gone, start afresh.
+func (r *Room) ForgetCarryovers() {
+	r.lobby.mu.Lock()
+	defer r.lobby.mu.Unlock()
+	for _, m := range r.roster.members {
+		m.carried = carried{}
+	}
+	for _, st := range r.seats {
+		st.member.carried = carried{}
+	}
+}
+
 // CloseIfVacant takes the room off the list if it has no seat, and reports whether it did. Its players are remembered.
 func (r *Room) CloseIfVacant() bool {
 	r.lobby.mu.Lock()

@@ -27,12 +27,13 @@ type rig struct {
 	arrivals []lobby.Arrival
 }
 
-func (r *rig) Game() *ruleset.Game   { return r.game }
-func (r *rig) Start()                {}
-func (r *rig) Stopped() bool         { return false }
-func (r *rig) Admit(a lobby.Arrival) { r.arrivals = append(r.arrivals, a) }
-func (r *rig) Scene() string         { return "" }
-func (r *rig) Handles(uint16) bool   { return false }
+func (r *rig) Game() *ruleset.Game                        { return r.game }
+func (r *rig) Start()                                     {}
+func (r *rig) Stopped() bool                              { return false }
+func (r *rig) Admit(a lobby.Arrival)                      { r.arrivals = append(r.arrivals, a) }
+func (r *rig) HomeScene() (string, bool)                  { return "", false }
+func (r *rig) LikelyScene(*session.Session) session.Scene { return session.Scene{} }
+func (r *rig) Handles(uint16) bool                        { return false }
 
 func (r *rig) Seat(s *session.Session, wishes wire.Hello) error { return r.lobby.Seat(s, &wishes) }
 

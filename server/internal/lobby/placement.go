@@ -21,35 +21,55 @@ func (l *Lobby) place(s *session.Session, hello *wire.Hello) (*Room, error) {
 	}
 	l.rosters.expire(l.config.Now())
 	if hello.Room == "" {
-		return l.placeAnywhere(s.Identity(), hello)
+		return l.placeAnywhere(s.Identity(), hello, nil)
 	}
 	r := l.find(hello.Room)
 	switch {
 	case r == nil:
 		return l.preparePrivate(s, hello.Room)
 	case r.full():
-		return nil, fmt.Errorf("room %q is full", r.name)
+		return nil, r.errFull()
 	}
 	return r, nil
 }
 
-// placeAnywhere prefers the public room that the player was last in, then the oldest that suits it.
-func (l *Lobby) placeAnywhere(identity auth.Identity, hello *wire.Hello) (*Room, error) {
+// Likely returns the open room that a login with no wishes would get now, or nil.
+func (l *Lobby) Likely(identity auth.Identity) *Room {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch held := l.byPlayer[identity.Player]; {
+	case identity.Room != "":
+		return l.find(identity.Room)
+	case held != nil:
+		return held.room
+	}
+	return l.findPublic(identity, &wire.Hello{}, nil)
+}
+
+// findPublic prefers the room that the player was last in, then the oldest that suits it.
+func (l *Lobby) findPublic(identity auth.Identity, hello *wire.Hello, except *Room) *Room {
 	suits := func(r *Room) bool {
-		if r.policy.Private || r.Game() != l.config.Game() || r.full() || r.Stopped() {
+		if r == except || r.policy.Private || r.Game() != l.config.Game() || r.full() || r.Stopped() {
 			return false
 		}
 		m := r.roster.members[identity.Player]
 		role, err := r.roleFor(m, identity, hello)
 		return err == nil && r.hasPlace(role.Team, m)
 	}
-	last := l.rosters.lastPublic(identity.Player)
-	if last != nil && last.room != nil && suits(last.room) {
-		return last.room, nil
+	if last := l.rosters.lastPublic(identity.Player); last != nil && last.room != nil && suits(last.room) {
+		return last.room
 	}
 	if i := slices.IndexFunc(l.rooms, suits); i >= 0 {
-		return l.rooms[i], nil
+		return l.rooms[i]
 	}
+	return nil
+}
+
+func (l *Lobby) placeAnywhere(identity auth.Identity, hello *wire.Hello, except *Room) (*Room, error) {
+	if r := l.findPublic(identity, hello, except); r != nil {
+		return r, nil
+	}
+	last := l.rosters.lastPublic(identity.Player)
 	if last != nil && last.room == nil && !last.private {
 		return l.prepareAgain(last.name, Policy{})
 	}
@@ -86,3 +106,5 @@ func (l *Lobby) roomsPerAddress() int {
 }
 
 func (r *Room) full() bool { return len(r.seats) >= r.Game().Seats }
+
+func (r *Room) errFull() error { return fmt.Errorf("room %q is full", r.name) }

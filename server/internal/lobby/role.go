@@ -77,7 +77,7 @@ func (r *Room) unitFor(m *member, ordered, wished string) (string, error) {
 	returning := m != nil && m.played && slices.Contains(r.Game().Players, m.Unit)
 	switch {
 	case !returning:
-		return cmp.Or(wished, r.Game().Players[0]), nil
+		return cmp.Or(wished, cmp.Or(r.Game().Players...)), nil
 	case !r.binds(m):
 		return cmp.Or(wished, m.Unit), nil
 	case ordered != "" && ordered != m.Unit:

@@ -20,6 +20,7 @@ type member struct {
 	roster *roster
 	Role
 	played  bool // it has had an entity
+	settled bool // its room has decided its role, so wishes no longer count
 	carried carried
 	opening int // of the room that it was last seated in
 

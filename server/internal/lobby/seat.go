@@ -19,6 +19,7 @@ type Seat struct {
 	source netip.Prefix // the address that it counts against: the one that took it
 	member *member
 	latest *session.Session
+	closed bool
 }
 
 // carried is what a member's last entity left for its next.
@@ -26,6 +27,7 @@ type carried struct {
 	carryover *gas.Carryover // nil if there is nothing
 	takenAt   time.Duration
 	team      string
+	scenes    string
 	rules     rules.Hash
 }
 
@@ -35,8 +37,8 @@ type Entry struct {
 	Login uuid.UUID
 	// Carryover is what the player's last entity left, or nil.
 	Carryover *gas.Carryover
-	// ChangedTeam says that this was on another team.
-	ChangedTeam bool
+	// Displaced says that its place will not do: it was on another team, or in other scenes.
+	Displaced bool
 }
 
 // LoggedIn reports whether the seat's player has an id, with which it can come back.
@@ -57,14 +59,32 @@ func (st *Seat) Wish(s *session.Session, hello *wire.Hello) error {
 		return nil // a later login decides
 	}
 	role, err := st.room.roleFor(st.member, s.Identity(), hello)
-	if err == nil {
+	if err == nil && !st.member.settled {
 		st.member.Role = role
 	}
 	return err
 }
 
-// Enter fixes the player's role.
-func (st *Seat) Enter() (entry Entry, err error) {
+// Role returns what the player plays, or is to.
+func (st *Seat) Role() Role {
+	defer st.lock()()
+	return st.member.Role
+}
+
+// SetRole is for the room, which has checked it.
+func (st *Seat) SetRole(role Role) {
+	defer st.lock()()
+	st.member.Role, st.member.settled = role, true
+}
+
+// Bound reports whether the player has left something in this room that its next entity must carry on from.
+func (st *Seat) Bound() bool {
+	defer st.lock()()
+	return st.member.carried.carryover != nil
+}
+
+// Enter fixes the player's role. scenes stands for those that the room has loaded.
+func (st *Seat) Enter(scenes string) (entry Entry, err error) {
 	defer st.lock()()
 	m, config := st.member, &st.room.lobby.config
 	m.played = true
@@ -72,16 +92,16 @@ func (st *Seat) Enter() (entry Entry, err error) {
 	// A room that has opened again may have other rules.
 	if last := m.carried; last.carryover != nil && last.rules == st.room.rulesHash() {
 		entry.Carryover = last.carryover.After(config.Now() - last.takenAt)
-		entry.ChangedTeam = last.team != m.Team
+		entry.Displaced = last.team != m.Team || last.scenes != scenes
 	}
 	entry.Login, err = uuid.NewRandomFromReader(config.Random)
 	return entry, err
 }
 
-// Keep stores what the player's entity, on that team, leaves for its next.
-func (st *Seat) Keep(carryover *gas.Carryover, team string) {
+// Keep stores what the player's entity, on that team and in those scenes, leaves for its next.
+func (st *Seat) Keep(carryover *gas.Carryover, team, scenes string) {
 	defer st.lock()()
-	st.member.carried = carried{carryover, st.room.lobby.config.Now(), team, st.room.rulesHash()}
+	st.member.carried = carried{carryover, st.room.lobby.config.Now(), team, scenes, st.room.rulesHash()}
 }
 
 func (r *Room) rulesHash() rules.Hash { return (*rules.Sealed)(r.Game().Rules).FullHash() }
@@ -117,6 +137,7 @@ func (st *Seat) Free() (roomClosed bool) {
 
 func (st *Seat) close() {
 	l := st.room.lobby
+	st.closed = true
 	l.tokens.Revoke(st)
 	if l.byPlayer[st.member.player] == st {
 		delete(l.byPlayer, st.member.player)

@@ -18,7 +18,7 @@ func (s *Subject) Call(component int, c behaviour.Call, to *Viewer) {
 	s.set.calls = append(s.set.calls, call{Call: c, subject: s, component: component, to: to})
 }
 
-// Message sends a custom message to one viewer, or for nil to all that have a body.
+// Message sends a custom message to one viewer, or for nil to all that are ready or have a body.
 func (set *Set) Message(c behaviour.Call, to *Viewer) {
 	set.calls = append(set.calls, call{Call: c, to: to})
 }
@@ -34,7 +34,7 @@ func (set *Set) routeCalls() {
 			c.to.deliver(c)
 		default:
 			for _, v := range set.viewers {
-				if v.body != nil {
+				if v.started || v.body != nil {
 					v.deliver(c)
 				}
 			}

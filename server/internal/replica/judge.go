@@ -57,7 +57,7 @@ func (v *Viewer) considerFollowers(owner *Viewer) {
 
 func (v *Viewer) judge(s *Subject, seen bool) verdict {
 	settings := &s.Settings
-	teammate := s.Team != "" && s.Team == v.Team
+	teammate := s.Team != "" && s.Team == v.team
 	follower := settings.Relevance == ruleset.WithOwner && s.owner != nil && s.owner.body != nil && !s.isBody()
 	switch {
 	case s == v.body:
@@ -91,22 +91,23 @@ func either(ok bool, otherwise verdict) verdict {
 // perceives applies the subject's distance and line of sight.
 func (v *Viewer) perceives(s *Subject, seen bool) bool {
 	settings := &s.Settings
-	if v.body == nil {
-		return settings.Distance == 0 && !settings.LineOfSight
+	eye := v.eye()
+	if eye == nil {
+		return v.seesEverywhere() || settings.Distance == 0 && !settings.LineOfSight
 	}
 	distance := settings.Distance
 	if seen {
 		distance += settings.Hysteresis
 	}
-	if settings.Distance > 0 && !v.within(s, distance) {
+	if settings.Distance > 0 && !eye.within(s, distance) {
 		return false
 	}
-	return !settings.LineOfSight || v.set.game.Rules.LineOfSight(*v.body.Position, *s.Position)
+	return !settings.LineOfSight || v.set.game.Rules.LineOfSight(*eye.Position, *s.Position)
 }
 
 // within compares squares, which the size of the world keeps from overflowing.
-func (v *Viewer) within(s *Subject, distance attributes.Value) bool {
-	a, b := s.Position, v.body.Position
+func (s *Subject) within(other *Subject, distance attributes.Value) bool {
+	a, b := s.Position, other.Position
 	x, y, z := a.X-b.X, a.Y-b.Y, a.Z-b.Z
 	return x*x+y*y+z*z <= distance*distance
 }

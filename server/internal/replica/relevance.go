@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
-	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -129,7 +128,7 @@ func (r *relevance) look(v *Viewer) {
 	}
 	// Viewers take turns, to spread the work over the ticks.
 	period := max(v.set.tickRate()/scansPerSecond, 1)
-	itsTurn := (v.set.world.Tick()+gas.Tick(v.bodyID))%period == 0
+	itsTurn := (v.set.world.Tick()+v.turn)%period == 0
 	if v.scanDue || itsTurn {
 		v.scanDue = false
 		r.scan(v)
@@ -149,17 +148,19 @@ func (r *relevance) scan(v *Viewer) {
 			v.decide(view.subject, view)
 		}
 	}
-	if v.body != nil {
-		r.found = r.nearby.Near(r.found[:0], space.Vec(*v.body.Position), r.farthest)
+	if eye := v.eye(); eye != nil {
+		r.found = r.nearby.Near(r.found[:0], space.Vec(*eye.Position), r.farthest)
 		for _, s := range r.found {
-			if v.within(s, s.Settings.Distance) {
+			if eye.within(s, s.Settings.Distance) {
 				v.consider(s)
 			}
 		}
-		if v.peer != nil {
-			v.peer.LookAround(*v.body.Position, v.body.Settings.Distance)
+	} else if v.seesEverywhere() {
+		for s := range v.set.Subjects() {
+			v.consider(s)
 		}
 	}
+	v.lookForObjects()
 	for _, s := range r.anywhere {
 		v.consider(s)
 	}

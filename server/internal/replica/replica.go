@@ -39,6 +39,7 @@ type Set struct {
 
 	subjects  map[gas.EntityID]*Subject
 	viewers   []*Viewer
+	turns     gas.Tick // how many viewers there have been
 	relevance relevance
 
 	// What waits for its place in the tick.
@@ -69,7 +70,7 @@ func (set *Set) Add(s *Subject, owner *Viewer) {
 	s.set, s.owner = set, owner
 	set.subjects[s.ID] = s
 	if owner != nil {
-		owner.adopt(s)
+		owner.owned = append(owner.owned, s)
 	}
 	s.applySettings()
 }
@@ -95,6 +96,11 @@ func (set *Set) Remove(s *Subject) {
 func (set *Set) Update() {
 	set.relevance.update(set.viewers)
 	set.routeCalls()
+	for _, v := range set.viewers {
+		if v.started && v.peer != nil {
+			v.peer.Start()
+		}
+	}
 	for _, s := range set.changed {
 		for _, v := range s.views {
 			v.queue()

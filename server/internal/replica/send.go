@@ -2,6 +2,7 @@ package replica
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -38,7 +39,7 @@ func (v *Viewer) sendSpawns() {
 		if view.subject == v.body {
 			own = view
 		} else {
-			view.spawn()
+			v.spawn(view)
 		}
 	}
 	if first {
@@ -46,9 +47,46 @@ func (v *Viewer) sendSpawns() {
 		v.stage = playing
 	}
 	if own != nil {
-		own.spawn()
+		v.spawn(own)
 	}
 	v.entering = nil
+	if first {
+		v.hideKept()
+	}
+}
+
+// spawn also serves a client that has the object already, whose components must then be brought into step.
+func (v *Viewer) spawn(view *view) {
+	if view.closed {
+		return
+	}
+	again := view.spawned || v.kept[view.subject.ID] != nil
+	v.vacate(view.subject.Prefab)
+	view.spawn()
+	if again {
+		view.handOver()
+	}
+}
+
+// vacate sends the departure of a scene object ahead of its successor's spawn: the client has only the one.
+func (v *Viewer) vacate(prefab *mirrorproto.Prefab) {
+	if prefab == nil || prefab.SceneID == 0 {
+		return
+	}
+	if i := slices.IndexFunc(v.departures, func(d departure) bool { return d.prefab == prefab }); i >= 0 {
+		v.sendDeparture(v.departures[i])
+		v.departures = slices.Delete(v.departures, i, i+1)
+	}
+}
+
+// hideKept removes what the client kept from its last scene, and is no longer to have.
+func (v *Viewer) hideKept() {
+	for _, id := range slices.Sorted(maps.Keys(v.kept)) {
+		if v.views[id] == nil {
+			v.departures = append(v.departures, departure{id: id})
+		}
+	}
+	v.kept = nil
 }
 
 // sendUpdates serves the queued views that are due, as far as the budget goes.
@@ -121,11 +159,15 @@ func (v *view) need(now gas.Tick) float64 {
 
 func (v *Viewer) sendDepartures() {
 	for _, d := range v.departures {
-		if d.destroyed {
-			link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectDestroy{NetID: uint32(d.id)})
-		} else {
-			link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectHide{NetID: uint32(d.id)})
-		}
+		v.sendDeparture(d)
 	}
 	v.departures = v.departures[:0]
+}
+
+func (v *Viewer) sendDeparture(d departure) {
+	if d.destroyed {
+		link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectDestroy{NetID: uint32(d.id)})
+	} else {
+		link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectHide{NetID: uint32(d.id)})
+	}
 }

@@ -69,6 +69,12 @@ func (s *Subject) applySettings() {
 	}
 }
 
+// SetTeam changes its team, for the rules about who sees it.
+func (s *Subject) SetTeam(team string) {
+	s.Team = team
+	s.set.relevance.review(s)
+}
+
 // Changed says that a component may have something to send.
 func (s *Subject) Changed() {
 	if !s.changed {
@@ -128,6 +134,9 @@ func (set *Set) HandOver() {
 		heirLeft := h.to != nil && h.to.left
 		if !h.subject.gone && !heirLeft {
 			h.subject.handOver(h.to)
+		}
+		if h.to != nil && h.to.nextBody == h.subject && !heirLeft {
+			h.to.takeBody()
 		}
 	}
 	set.handovers = nil

@@ -12,26 +12,31 @@ import (
 // Viewer is one player in a room, over any number of connections.
 //
 // It is sent no subject until [Viewer.Watch], nor from [Viewer.Suspend] until the next Watch. It needs no
-// body, though with none it is near nothing. It is served as a plain Mirror client until [Viewer.Greet].
+// body, and may change it. It is served as a plain Mirror client until [Viewer.Greet].
 type Viewer struct {
-	// Team decides what it sees of subjects with a rule for teams.
-	Team string
 	// Data is the caller's.
 	Data any
 
-	set    *Set
-	link   *link.Link // nil while it is suspended, and once it has left
-	peer   *wire.Peer // nil for a plain Mirror client
-	bodyID gas.EntityID
-	body   *Subject
-	owned  []*Subject
-	left   bool
+	set   *Set
+	link  *link.Link // nil while it is suspended, and once it has left
+	peer  *wire.Peer // nil for a plain Mirror client
+	turn  gas.Tick   // spreads the viewers' scans over the ticks
+	team  string
+	owned []*Subject
+	left  bool
+
+	body     *Subject     // its client's local player, or nil
+	bodyID   gas.EntityID // of the latest
+	nextBody *Subject     // while that has to change hands
+	expected gas.EntityID // while that has to spawn
+	watched  *Subject     // what it looks from, if not its body
 	client
 }
 
 // client is all that one connection has been told, and what waits for it.
 type client struct {
 	stage   stage
+	started bool // it is sent snapshots, even of nothing
 	scanDue bool
 	// greeted says that its hello came in this tick, after its first views.
 	greeted bool
@@ -42,6 +47,7 @@ type client struct {
 
 	entering, queued []*view
 	departures       []departure
+	kept             map[gas.EntityID]*view // from its last scene, until its first spawns in this one
 	calls            []*call
 }
 
@@ -56,7 +62,8 @@ const (
 
 // AddViewer returns a new viewer, which comes after the others in each tick.
 func (set *Set) AddViewer(l *link.Link, data any) *Viewer {
-	v := &Viewer{Data: data, set: set, link: l}
+	v := &Viewer{Data: data, set: set, link: l, turn: set.turns}
+	set.turns++
 	v.views = map[gas.EntityID]*view{}
 	set.viewers = append(set.viewers, v)
 	return v
@@ -71,6 +78,9 @@ func (set *Set) RemoveViewer(v *Viewer) []*Subject {
 	set.viewers = without(set.viewers, v)
 	return slices.Clone(v.owned)
 }
+
+// Start says that its client is ready, and so gets snapshots, even before it is sent any subject.
+func (v *Viewer) Start() { v.started = true }
 
 // Watch starts sending it what is relevant.
 func (v *Viewer) Watch() { v.stage = max(v.stage, looking) }
@@ -92,21 +102,6 @@ func (v *Viewer) Entities() []gas.EntityID {
 
 // Owned returns what it owns, which is valid until that changes.
 func (v *Viewer) Owned() []*Subject { return v.owned }
-
-// SetBody names the entity that it will look from, before that has spawned. It may make requests for it at once.
-func (v *Viewer) SetBody(id gas.EntityID) {
-	v.bodyID = id
-	if v.peer != nil {
-		v.peer.Own(id)
-	}
-}
-
-func (v *Viewer) adopt(s *Subject) {
-	v.owned = append(v.owned, s)
-	if s.ID == v.bodyID {
-		v.body = s
-	}
-}
 
 // grant lets the client make requests for a subject that it owns.
 func (v *Viewer) grant(s *Subject) {
@@ -130,8 +125,8 @@ type Welcome struct {
 func (v *Viewer) Greet(hello wire.Hello, welcome Welcome, allow func() bool) {
 	if v.peer == nil {
 		v.peer = v.set.Replicator.Add(hello, welcome.Room)
-		if v.bodyID != 0 && v.body == nil {
-			v.peer.Own(v.bodyID)
+		if v.expected != 0 {
+			v.peer.Own(v.expected)
 		}
 		for _, s := range v.owned {
 			v.grant(s)

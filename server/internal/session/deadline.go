@@ -8,7 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
-// deadline is a session's place among those that have yet to ask for their player.
+// deadline is a session's place among those that have yet to get ready.
 type deadline struct {
 	at    time.Duration
 	place *list.Element // guarded by the gate's lock

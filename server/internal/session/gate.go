@@ -17,8 +17,10 @@ import (
 
 // Lobby is what a session needs of the game. Any goroutine may call it.
 type Lobby interface {
-	// Scene returns the scene that a client loads before it asks for a seat, or "".
-	Scene() string
+	// HomeScene returns the path of the scene that a new client is in, unless it waits to be told of one.
+	HomeScene() (path string, waits bool)
+	// LikelyScene returns the main scene of the room that a session would get if it had no wishes.
+	LikelyScene(s *Session) Scene
 	// Handles reports whether the game has a use for a custom message.
 	Handles(id uint16) bool
 	// Seat hands the session to someone who will read it, or says why not. The wishes are empty if there was no hello.
@@ -85,6 +87,8 @@ func (g *Gate) Accept(conn mirrorproto.Conn) mirrorproto.Handler {
 	}
 	r.reserved = true
 	s.probe.needed = isStream(conn)
+	s.scenes.main, s.reloads = g.lobby.HomeScene()
+	s.scenes.untold = s.reloads
 	if g.config.Login == nil {
 		g.setDeadline(s)
 		s.sendScene()
@@ -134,7 +138,7 @@ func (g *Gate) Advance() {
 	}
 }
 
-// TurnAway dismisses all that have yet to ask for their player.
+// TurnAway dismisses all that have yet to get ready.
 func (g *Gate) TurnAway(why error) {
 	for _, s := range g.waiting() {
 		s.Dismiss(why)

@@ -146,8 +146,8 @@ func (l *login) finish(identity auth.Identity, err error) {
 		}
 	default:
 		s.identity = identity
-		s.sendScene()
 		l.routeHello()
+		s.sendScene()
 		l.release()
 	}
 }
@@ -162,13 +162,10 @@ func (l *login) logFailure(err error) {
 	l.session.gate.Report(l.session.Address(), Because(tally.Login, errors.New(l.redact(err.Error()))))
 }
 
-// resume tries the token first: nothing else entitles this client to a seat, or to the scene's name.
+// resume tries the token first: nothing else entitles this client to a seat.
 func (l *login) resume() {
 	l.routeHello()
-	if !l.session.Gone() {
-		l.session.sendScene()
-		l.release()
-	}
+	l.release()
 }
 
 // routeHello lets a hello overtake what else is held, so that its wishes are met or refused before a ticket is spent.

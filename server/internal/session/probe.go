@@ -41,6 +41,9 @@ func (p *probe) hear(m link.Message, conn mirrorproto.Conn) {
 	}
 }
 
+// pause calls off the ping in hand.
+func (p *probe) pause() { p.dueAt, p.patience = 0, 0 }
+
 func (p *probe) tick(now time.Duration, received int64, l *link.Link) error {
 	switch awaited := p.patience > 0; {
 	case !p.needed:

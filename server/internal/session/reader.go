@@ -22,6 +22,7 @@ type reader struct {
 	stamped         stamped // nil if batches are passed on as they arrive
 	reserved        bool    // it counts against the gate's limits
 	seated          bool    // the login's, until that is over
+	playing         bool    // likewise: it has sent the game something
 	messages, bytes limit.Bucket
 }
 
@@ -118,12 +119,8 @@ func (r *reader) charge(m link.Message) error {
 }
 
 func (r *reader) takeTimeSnapshot(m link.Message) error {
-	if r.session.release.Load() == nil {
-		release := mirrorproto.V96_11_0
-		if len(m.Body) == 0 {
-			release = mirrorproto.V96_0_1
-		}
-		r.session.release.Store(&release)
+	if r.session.scaledTime.Load() == nil {
+		r.session.scaledTime.Store(new(len(m.Body) > 0))
 	}
 	return new(mirrorproto.TimeSnapshot).Decode(m.Body)
 }
@@ -134,6 +131,9 @@ func (r *reader) takeHello(m link.Message) (*wire.Hello, error) {
 	}
 	hello, err := wire.ParseHello(m.Body)
 	switch {
+	case err == nil && hello.Mirror != "":
+		_, err = mirrorproto.ParseVersion(hello.Mirror)
+		return &hello, Because(tally.Refused, err)
 	case errors.Is(err, wire.ErrOtherProtocol):
 		return nil, Because(tally.Refused, err)
 	case err != nil:
@@ -145,7 +145,8 @@ func (r *reader) takeHello(m link.Message) (*wire.Hello, error) {
 // route passes on a message of a client that may play.
 func (r *reader) route(m link.Message) error {
 	s := r.session
-	if m.ID == mirrorproto.IDAddPlayer {
+	if !r.playing && (needsSeat(m) || s.gate.lobby.Handles(m.ID)) {
+		r.playing = true
 		s.gate.liftDeadline(s)
 	}
 	switch {
@@ -156,10 +157,8 @@ func (r *reader) route(m link.Message) error {
 	case wire.IsHello(m.ID):
 		hello, _ := wire.ParseHello(m.Body) // takeHello has checked it
 		return r.askForSeat(m, hello)
-	case needsSeat(m):
+	case r.playing:
 		return r.askForSeat(m, wire.Hello{})
-	case s.gate.lobby.Handles(m.ID):
-		return r.enqueue(m) // for the room that it will get
 	}
 	// What else a stock client may send is about objects, and it has none yet.
 	return CheckUnused(m)

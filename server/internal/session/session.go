@@ -7,8 +7,8 @@
 //
 //   - Logging in, if the gate has an authenticator. That runs on a goroutine of its own. The client's messages
 //     are held back, and its pings are answered at once.
-//   - Admitted: it has been told which scene to load. Its hello, Ready or AddPlayer asks the lobby for a seat.
-//   - Seated: its messages wait in its inbox for the next tick. Until its AddPlayer, the gate's deadline still runs.
+//   - Admitted: it has been told which scene to load. Its hello, or its first message for the game, asks the lobby for a seat.
+//   - Seated: its messages wait in its inbox for the next tick. Until the game has had one of them, the gate's deadline still runs.
 //   - Gone: dismissed by the server, ended by the client's goodbye, or lost. Only a lost client may come back,
 //     as a new session, with one of its seat's [Tokens] or with a login.
 package session
@@ -45,8 +45,8 @@ type Session struct {
 	gone     atomic.Bool
 	final    atomic.Bool
 	received atomic.Int64
-	// release is the Mirror release that its time snapshots show, once one has come.
-	release atomic.Pointer[mirrorproto.Version]
+	// scaledTime says whether its time snapshots have a body, once one has come.
+	scaledTime atomic.Pointer[bool]
 
 	holding
 	deadline deadline
@@ -55,6 +55,7 @@ type Session struct {
 	source      netip.Prefix
 	identity    auth.Identity
 	spendTicket func() error
+	reloads     bool // each of its connections begins by loading a scene
 }
 
 // Identity returns what the login said of the player.
@@ -143,15 +144,6 @@ func (s *Session) Dismiss(why error) bool {
 
 func (s *Session) refuse(why error) {
 	_ = s.SendNow(func(out *mirrorproto.Outbox) error { return wire.Refuse(out, why.Error()) })
-}
-
-// sendScene lets a client with an online scene go on: it sends no Ready until it is told to load it.
-func (s *Session) sendScene() {
-	if scene := s.gate.lobby.Scene(); scene != "" {
-		_ = s.SendNow(func(out *mirrorproto.Outbox) error {
-			return mirrorproto.Post(out, mirrorproto.Reliable, mirrorproto.Scene{Name: scene})
-		})
-	}
 }
 
 // stopWaiting ends the login and the deadline of a session that is gone.

@@ -15,9 +15,9 @@ const maxRoundTrip = 30 * time.Second
 
 // holding is the part of a session that belongs to whoever holds it, as do the methods in this file.
 type holding struct {
-	link link.Link
-	// ready says that the client has loaded its scene. Mirror reads nothing while it loads one.
-	ready          bool
+	link           link.Link
+	ready          bool // it has loaded its main scene
+	scenes         loaded
 	releaseChecked bool
 	now            time.Duration // of the tick
 	roundTrip      time.Duration
@@ -40,7 +40,7 @@ func (s *Session) Fetch(done *sync.WaitGroup) {
 	}
 }
 
-// Read begins a tick. It passes handle what has come since the last, other than pings and Ready.
+// Read begins a tick. It passes handle what has come since the last, other than pings.
 // At the first error it drops the client and reports false.
 func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool {
 	s.now = now
@@ -52,7 +52,11 @@ func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool 
 			return false
 		}
 	}
-	if s.ready {
+	switch {
+	case s.loading():
+		s.probe.pause()
+		s.link.Fail(s.checkLoading())
+	case s.ready:
 		s.link.Fail(s.probe.tick(now, s.Received(), &s.link))
 	}
 	return !s.DropOn(s.link.Err())
@@ -66,9 +70,8 @@ func (s *Session) handle(m link.Message, next func(link.Message) error) error {
 		return s.takePong(m)
 	case mirrorproto.IDReady:
 		s.ready = true
-		return nil
 	case mirrorproto.IDAddPlayer:
-		s.ready = true
+		s.ready = s.ready || !s.loading() // or else it may have crossed a NotReady
 	}
 	return next(m)
 }
@@ -99,14 +102,14 @@ func (s *Session) AllowCast() bool {
 	return allowed
 }
 
-// OtherRelease reports, once, that the client's time snapshots show another Mirror release than it is served as.
-func (s *Session) OtherRelease() (likely mirrorproto.Version, found bool) {
-	release := s.release.Load()
-	if !s.ready || s.releaseChecked || release == nil {
-		return 0, false
+// OtherRelease reports, once, that the client's time snapshots cannot be of the Mirror release that it is served as.
+func (s *Session) OtherRelease() bool {
+	if !s.ready || s.releaseChecked {
+		return false
 	}
-	s.releaseChecked = true
-	return *release, *release != s.link.Version
+	scaledTime := s.scaledTime.Load()
+	s.releaseChecked = scaledTime != nil
+	return s.releaseChecked && *scaledTime != s.link.Version.SendsScaledTime()
 }
 
 // RoundTrip returns the usual time that the pings of MeasureRoundTrip took, or 0.

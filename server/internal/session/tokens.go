@@ -47,6 +47,14 @@ func (t *Tokens[S]) Confirm(holder S) {
 	}
 }
 
+// Move gives one holder's tokens to another, who has none.
+func (t *Tokens[S]) Move(from, to S) {
+	if passes, ok := t.passes[from]; ok {
+		t.Revoke(from)
+		t.Issue(to, passes[0].token, wire.Resume{Token: passes[1].token, Attempt: passes[1].attempt})
+	}
+}
+
 // Revoke spends all of a holder's tokens.
 func (t *Tokens[S]) Revoke(holder S) {
 	for _, p := range t.passes[holder] {

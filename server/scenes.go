@@ -1,0 +1,203 @@
+package server
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/suggest"
+	"github.com/gasmirror/gasmirror/server/internal/session"
+)
+
+// Scene returns the name of the room's main scene. It is empty in a game that names none.
+func (r *Room) Scene() string { return r.scenes.loaded[0].Name }
+
+// AdditiveScenes returns the names of those that are loaded beside it.
+func (r *Room) AdditiveScenes() []string { return r.scenes.names()[1:] }
+
+// ChangeScene starts the room over in a scene, which may be the one that it is in. Everything is destroyed, players
+// included, except the match, the players' states and what was marked by [Object.DontDestroyOnLoad].
+// Clients load the scene, and then ask for their players again.
+func (r *Room) ChangeScene(name string) error {
+	scene, err := r.scenes.find(name)
+	if err != nil {
+		return err
+	}
+	if r.scenes.changing {
+		return fmt.Errorf("the room is in the middle of changing to scene %s", r.Scene())
+	}
+	r.scenes.change(scene)
+	return nil
+}
+
+// LoadScene adds a scene's objects, NPCs, starts and walls to the room. Every client loads it, now or when it joins.
+func (r *Room) LoadScene(name string) error {
+	scene, err := r.scenes.find(name)
+	if err != nil {
+		return err
+	}
+	if r.scenes.index(scene) >= 0 {
+		return fmt.Errorf("scene %s is loaded already", name)
+	}
+	r.scenes.load(scene)
+	return nil
+}
+
+// UnloadScene undoes LoadScene.
+func (r *Room) UnloadScene(name string) error {
+	scene, err := r.scenes.find(name)
+	if err != nil {
+		return err
+	}
+	i := r.scenes.index(scene)
+	if i <= 0 {
+		return fmt.Errorf("scene %s is not loaded as an additive one", name)
+	}
+	r.scenes.unload(i)
+	return nil
+}
+
+// NextStart goes round the starts of the loaded scenes that serve a team. With none it returns the origin.
+func (r *Room) NextStart(team string) ruleset.Start {
+	var starts []ruleset.Start
+	for _, scene := range r.scenes.loaded {
+		starts = append(starts, scene.Starts...)
+	}
+	starts = slices.DeleteFunc(starts, func(s ruleset.Start) bool { return s.Team != "" && s.Team != team })
+	if len(starts) == 0 {
+		return ruleset.Start{}
+	}
+	next := r.scenes.started[team] % len(starts)
+	r.scenes.started[team]++
+	return starts[next]
+}
+
+// scenes are those that one room has loaded.
+type scenes struct {
+	room   *Room
+	loaded []loadedScene // the main one first
+	// unloading are kept by clients until the Step has removed their entities.
+	unloading []*ruleset.Scene
+	// wanted is what clients are to have. Any goroutine may read it.
+	wanted atomic.Pointer[session.Scenes]
+
+	changes  int            // of the main scene
+	changing bool           // while hooks run for a change
+	started  map[string]int // how many starts each team has used
+}
+
+type loadedScene struct {
+	*ruleset.Scene
+	placed []gas.EntityID // its objects and NPCs
+}
+
+func (sc *scenes) init(r *Room) {
+	sc.room, sc.started = r, map[string]int{}
+	sc.loaded = []loadedScene{{Scene: &r.Game().Scenes[0]}}
+	sc.publish()
+}
+
+func (sc *scenes) find(name string) (*ruleset.Scene, error) {
+	game := sc.room.Game()
+	if scene := game.Scene(name); scene != nil && scene.Path != "" {
+		return scene, nil
+	}
+	var names []string
+	for i := range game.Scenes {
+		names = append(names, game.Scenes[i].Name)
+	}
+	return nil, fmt.Errorf("the game has no scene %q%s", name, suggest.DidYouMean(name, names))
+}
+
+func (sc *scenes) index(scene *ruleset.Scene) int {
+	return slices.IndexFunc(sc.loaded, func(l loadedScene) bool { return l.Scene == scene })
+}
+
+func (sc *scenes) names() (names []string) {
+	for _, scene := range sc.loaded {
+		names = append(names, scene.Name)
+	}
+	return names
+}
+
+// key is the same for rooms that have the same scenes.
+func (sc *scenes) key() string { return strings.Join(slices.Sorted(slices.Values(sc.names())), "\n") }
+
+// populate adds what the files put in the scene that was loaded last.
+func (sc *scenes) populate() {
+	scene, changes := sc.loaded[len(sc.loaded)-1].Scene, sc.changes
+	placed := sc.room.objects.populate(scene)
+	// A hook may have changed the scenes meanwhile.
+	if i := sc.index(scene); i >= 0 && changes == sc.changes {
+		sc.loaded[i].placed = placed
+	} else {
+		sc.room.objects.destroy(placed)
+	}
+}
+
+func (sc *scenes) change(scene *ruleset.Scene) {
+	r := sc.room
+	sc.changing = true
+	r.players.leaveScene()
+	sc.changing = false
+	r.objects.clear()
+	_ = r.world.ClearObjects() // fails only within a Step
+	r.listing.ForgetCarryovers()
+
+	sc.changes++
+	sc.loaded, sc.unloading = []loadedScene{{Scene: scene}}, nil
+	clear(sc.started)
+	sc.apply()
+	r.players.enterScene()
+	r.log.Info("scene changed", "scene", scene.Name)
+	sc.populate()
+}
+
+func (sc *scenes) load(scene *ruleset.Scene) {
+	sc.loaded = append(sc.loaded, loadedScene{Scene: scene})
+	sc.apply()
+	sc.populate()
+}
+
+func (sc *scenes) unload(i int) {
+	scene := sc.loaded[i]
+	sc.room.objects.destroy(scene.placed)
+	sc.loaded = slices.Delete(sc.loaded, i, i+1)
+	sc.unloading = append(sc.unloading, scene.Scene)
+	sc.apply()
+}
+
+// finishUnloading comes after the Step.
+func (sc *scenes) finishUnloading() {
+	if sc.unloading != nil {
+		sc.unloading = nil
+		sc.publish()
+	}
+}
+
+// apply tells the world and the clients.
+func (sc *scenes) apply() {
+	names := sc.names()
+	_ = sc.room.world.SetScenes(names[0], names[1:]...) // they are the game's own
+	sc.publish()
+}
+
+func (sc *scenes) publish() {
+	wanted := &session.Scenes{Main: clientScene(sc.loaded[0].Scene)}
+	for _, scene := range sc.loaded[1:] {
+		wanted.Additive = append(wanted.Additive, clientScene(scene.Scene))
+	}
+	for _, scene := range sc.unloading {
+		if !slices.Contains(wanted.Additive, clientScene(scene)) {
+			wanted.Additive = append(wanted.Additive, clientScene(scene))
+		}
+	}
+	sc.wanted.Store(wanted)
+}
+
+func clientScene(scene *ruleset.Scene) session.Scene {
+	return session.Scene{Path: scene.Path, CustomHandling: scene.CustomHandling}
+}
