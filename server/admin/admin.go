@@ -41,6 +41,8 @@ func Handler(s *server.Server, options Options) http.Handler {
 		"/api/rooms/{room}":         {http.MethodGet: a.inRoom(a.show), http.MethodDelete: a.inRoom(closeRoom)},
 		"/api/rooms/{room}/kick":    {http.MethodPost: a.inRoom(kick)},
 		"/api/rooms/{room}/effects": {http.MethodPost: a.inRoom(applyEffect)},
+		"/api/rooms/{room}/move":    {http.MethodPost: a.inRoom(move)},
+		"/api/rooms/{room}/scene":   {http.MethodPost: a.inRoom(setScene)},
 		"/api/reload":               {http.MethodPost: fallible(a.reload)},
 	}
 	mux := http.NewServeMux()

@@ -45,38 +45,76 @@ func entitiesOf(room *server.Room) []entitySummary {
 	return entities
 }
 
-// subject is whom a request is about: an entity, or a player by the id of its login.
+// clientSummary is a client that has no entity.
+type clientSummary struct {
+	Name    string `json:"name,omitempty"`
+	Player  string `json:"player,omitempty"`
+	Address string `json:"address"`
+	Away    bool   `json:"away,omitempty"`
+}
+
+func clientsOf(room *server.Room) (clients []clientSummary) {
+	for p := range room.Clients() {
+		if !room.World().Entity(p.Entity()).Exists() {
+			clients = append(clients, clientSummary{Name: p.Name(), Player: p.Identity().Player, Address: p.Address(), Away: !p.Connected()})
+		}
+	}
+	return clients
+}
+
+// subject is whom a request is about: an entity, or a client by the id of its login or by its address.
 type subject struct {
-	entity gas.EntityID
-	player string
+	entity          gas.EntityID
+	player, address string
 }
 
 // read takes the subject and more from a body.
 func (s *subject) read(w http.ResponseWriter, r *http.Request, more fields) error {
-	more["entity"], more["player"] = &s.entity, &s.player
+	more["entity"], more["player"], more["address"] = &s.entity, &s.player, &s.address
 	if err := more.read(w, r); err != nil {
 		return err
 	}
-	if (s.entity == 0) == (s.player == "") {
-		return failf(http.StatusBadRequest, `give either "entity" or "player"`)
+	given := slices.DeleteFunc([]bool{s.entity != 0, s.player != "", s.address != ""}, func(set bool) bool { return !set })
+	if len(given) != 1 {
+		return failf(http.StatusBadRequest, `give either "entity" or "player", or else "address"`)
 	}
 	return nil
+}
+
+func (s *subject) is(p *server.Player) bool {
+	switch {
+	case s.entity != 0:
+		return p.Entity() == s.entity
+	case s.player != "":
+		return p.Identity().Player == s.player
+	}
+	return p.Address() == s.address
+}
+
+func (s *subject) findClient(room *server.Room) (*server.Player, error) {
+	entity, p, err := s.find(room)
+	if p == nil {
+		return nil, cmp.Or(err, failf(http.StatusUnprocessableEntity, "entity %d is not a player", entity))
+	}
+	return p, nil
 }
 
 // find runs on the room's goroutine. The player is nil for an NPC.
 func (s *subject) find(room *server.Room) (gas.EntityID, *server.Player, error) {
 	var ids []string
-	for p := range room.Players() {
-		id := p.Identity().Player
-		if p.Entity() == s.entity || id != "" && id == s.player {
+	for p := range room.Clients() {
+		if s.is(p) {
 			return p.Entity(), p, nil
-		} else if id != "" {
+		}
+		if id := p.Identity().Player; id != "" {
 			ids = append(ids, id)
 		}
 	}
 	switch {
 	case s.player != "":
 		return 0, nil, failf(http.StatusNotFound, "the room has no player %q%s", s.player, suggest.Nearest(s.player, ids))
+	case s.address != "":
+		return 0, nil, failf(http.StatusNotFound, "the room has no client at %q", s.address)
 	case !room.World().Entity(s.entity).Exists():
 		return 0, nil, failf(http.StatusNotFound, "the room has no entity %d", s.entity)
 	}
@@ -92,18 +130,13 @@ func kick(w http.ResponseWriter, r *http.Request, room *server.Room) error {
 	if len(reason) > maxReason {
 		return failf(http.StatusBadRequest, `field "reason" is longer than %d bytes`, maxReason)
 	}
-	err := ask(r.Context(), room, func() error {
-		entity, p, err := whom.find(room)
-		if p == nil {
-			return cmp.Or(err, failf(http.StatusUnprocessableEntity, "entity %d is not a player", entity))
+	return command(w, r, room, func() error {
+		p, err := whom.findClient(room)
+		if err == nil {
+			p.Kick(cmp.Or(reason, "an operator removed you from the room"))
 		}
-		p.Kick(cmp.Or(reason, "an operator removed you from the room"))
-		return nil
+		return err
 	})
-	if err == nil {
-		w.WriteHeader(http.StatusNoContent)
-	}
-	return err
 }
 
 // applyEffect queues an input like any other, so the room's log has it and a replay repeats it.
@@ -122,7 +155,7 @@ func applyEffect(w http.ResponseWriter, r *http.Request, room *server.Room) erro
 			return err
 		}
 		if err := room.World().Apply(a); err != nil {
-			return statusError{error: err, code: http.StatusUnprocessableEntity}
+			return unprocessable(err)
 		}
 		tick = room.World().Tick() + 1
 		return nil

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/logs/watch"
 	"github.com/gasmirror/gasmirror/internal/suggest"
 	"github.com/gasmirror/gasmirror/server"
 )
@@ -40,8 +39,8 @@ type roomSummary struct {
 func (a *api) summarize(room *server.Room, stalled []string) roomSummary {
 	game := room.Game()
 	return roomSummary{
-		Name: room.Name(), Game: game.Name, Seats: game.Seats, Taken: watch.Players(room),
-		Current: game == a.server.Game(), Stalled: slices.Contains(stalled, room.Name()),
+		Name: room.Name(), Game: game.Name, Seats: game.Seats, Taken: room.Taken(),
+		Current: room.Current(), Stalled: slices.Contains(stalled, room.Name()),
 	}
 }
 
@@ -80,12 +79,16 @@ func (a *api) show(w http.ResponseWriter, r *http.Request, room *server.Room) er
 	var details struct {
 		roomSummary
 		Tick     gas.Tick        `json:"tick"`
+		Scene    string          `json:"scene,omitempty"`
+		Additive []string        `json:"additive,omitempty"`
 		Entities []entitySummary `json:"entities"`
+		Clients  []clientSummary `json:"clients,omitempty"`
 	}
 	err := ask(r.Context(), room, func() error {
 		details.roomSummary = a.summarize(room, nil)
 		details.Tick = room.World().Tick()
-		details.Entities = entitiesOf(room)
+		details.Scene, details.Additive = room.Scene(), room.AdditiveScenes()
+		details.Entities, details.Clients = entitiesOf(room), clientsOf(room)
 		return nil
 	})
 	if err == nil {
