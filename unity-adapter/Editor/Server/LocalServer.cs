@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.ComponentModel;
 using System.Diagnostics;
 using System.Globalization;
@@ -58,7 +59,7 @@ rm -f ""$SUPERVISED_STATE/process""
             Files.OnWindows ? Cli.Quote(path) : "'" + path.Replace("'", @"'\''", StringComparison.Ordinal) + "'";
 
         /// <summary>Runs a shell command. Except on Windows, it also ends when the process <paramref name="editor"/> does.</summary>
-        public void Start(string command, string workingFolder, int editor)
+        public void Start(string command, string workingFolder, int editor, IReadOnlyDictionary<string, string>? variables = null)
         {
             Stop();
             Directory.CreateDirectory(folder);
@@ -76,6 +77,7 @@ rm -f ""$SUPERVISED_STATE/process""
                 start.EnvironmentVariables["SUPERVISED_EDITOR"] = editor.ToString(CultureInfo.InvariantCulture);
                 start.EnvironmentVariables["PATH"] = string.Join(Path.PathSeparator, Cli.SearchPath());
             }
+            foreach ((string name, string value) in variables ?? new Dictionary<string, string>()) start.EnvironmentVariables[name] = value;
             // Leaving Play does not wait for matches to finish.
             start.EnvironmentVariables["GASMIRROR_DRAIN_TIMEOUT"] = "0";
             start.UseShellExecute = false;

@@ -30,7 +30,7 @@ namespace GasMirror.Editor
             if (UseRunning(endpoint)) return;
             using Process editor = Process.GetCurrentProcess();
             if (!(Command(settings, endpoint, editor.Id) is string command)) return;
-            Server.Start(command, Files.ProjectRoot, editor.Id);
+            Server.Start(command, Files.ProjectRoot, editor.Id, endpoint.Variables);
             SessionState.SetInt(OffsetKey, 0);
             if (WaitUntilReady()) return;
 
