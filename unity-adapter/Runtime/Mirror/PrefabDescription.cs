@@ -85,7 +85,7 @@ namespace GasMirror
                 string? setting =
                     Setting("the class", Dotted(ours.Type), Dotted(theirs.Type)) ??
                     Setting("Sync Mode", ours.OwnerOnly ? "Owner" : "Observers", theirs.OwnerOnly ? "Owner" : "Observers") ??
-                    (theirs.Transform != null ? Setting("Sync Interval", (float)ours.Transform!.Interval, (float)theirs.Transform.Interval) : null);
+                    (theirs.Transform is { Bare: false } && ours.Transform != null ? Setting("Sync Interval", (float)ours.Transform.Interval, (float)theirs.Transform.Interval) : null);
                 if (setting != null) return Say(Differing(ours, setting));
             }
             return null;
@@ -108,24 +108,29 @@ namespace GasMirror
         static string? Compare(int index, ComponentDescription ours, ComponentLayout theirs)
         {
             // Transforms of one kind speak alike, whatever their class.
-            bool alike = ours.MovesObject && theirs.Transform != null
-                ? ours.Transform!.Unreliable == theirs.Transform.Unreliable
+            bool alike = ours.Transform != null && theirs.Transform != null
+                ? ours.Transform.Unreliable == theirs.Transform.Unreliable && ours.Transform.Hybrid == theirs.Transform.Hybrid
                 : Dotted(ours.Type) == Dotted(theirs.Type);
             if (!alike) return $"has {ours.Type} as its networked component {index + 1}, where the server expects {theirs.Type}";
             if (ours.Type == AbilityComponent) return null;
+            // An older manifest may have the wrong direction for an animator, and has no settings for a child. Neither gets state.
+            bool silentChild = theirs.Transform is { Bare: true } && !theirs.FromOwner && !ours.FromOwner && !ours.MovesObject;
+            if (theirs.BareAnimator || silentChild) return null;
             string? setting =
                 Setting("Sync Direction", Direction(ours.FromOwner), Direction(theirs.FromOwner)) ??
-                Setting("Target", ours.MovesObject ? "the object itself" : "a child", theirs.Transform != null ? "the object itself" : "a child") ??
-                (theirs.Transform != null ? Compare(ours.Transform!, theirs.Transform) : null);
+                Setting("Target", ours.MovesObject ? "the object itself" : "a child", theirs.Transform is { Child: false } ? "the object itself" : "a child") ??
+                (ours.Transform != null && theirs.Transform != null ? Compare(ours.Transform, theirs.Transform) : null);
             return setting == null ? null : Differing(ours, setting);
         }
 
         static string? Compare(TransformLayout ours, TransformLayout theirs) =>
+            (ours.Child ? Setting("Coordinate Space", ours.World ? "World" : "Local", theirs.World ? "World" : "Local") : null) ??
             Setting("Sync Position", ours.Position, theirs.Position) ??
             Setting("Sync Rotation", ours.Rotation, theirs.Rotation) ??
             Setting("Sync Scale", ours.Scale, theirs.Scale) ??
             (ours.Rotation ? Setting("Compress Rotation", ours.CompressRotation, theirs.CompressRotation) : null) ??
             (ours.Position && !ours.Unreliable ? Setting("Position Precision", ours.PositionPrecision, theirs.PositionPrecision) : null) ??
+            (ours.Hybrid && ours.Rotation && !ours.CompressRotation ? Setting("Rotation Precision", ours.RotationPrecision, theirs.RotationPrecision) : null) ??
             (ours.Scale && !ours.Unreliable ? Setting("Scale Precision", ours.ScalePrecision, theirs.ScalePrecision) : null);
 
         static string? Setting(string name, bool ours, bool theirs) => Setting(name, ours ? "on" : "off", theirs ? "on" : "off");

@@ -30,6 +30,19 @@ internal static class LayoutTests
     }
 
     [Test]
+    private static void ReadsChildrenHybridAndAnimators()
+    {
+        string pose = new('0', 80);
+        const string Steps = "0ad7233c" + "0ad7233c" + "0000000000000000" + "6f12833a";
+        const string Animator = "02" + "0247" + "fbffffff" + "01" + "0000000000000040" + "03" + "0242" + "0000803f" + "01f9ffffff" + "0253" + "00000000" + "00";
+        List<ComponentLayout> components = PrefabLayout.Decode(Convert.FromHexString(
+            "0102" + "010200" + "04" + "010401c4" + Steps + "025401" + pose + pose + "010800" + Animator + "010800" + "0101"))[0].Components;
+        TransformLayout t = components[0].Transform!;
+        Assert.Equal((true, true, true, false, 0.001f), (t.Hybrid, t.Child, t.World, t.Bare, t.RotationPrecision));
+        Assert.SequenceEqual([false, false, true], components.Select(c => c.BareAnimator));
+    }
+
+    [Test]
     private static void RefusesWhatGoRefuses()
     {
         for (int n = 0; n < Sample.Length; n++) Assert.Throws<ProtocolException>(() => PrefabLayout.Decode(Sample.AsSpan(0, n)), $"cut to {n} bytes");
@@ -40,7 +53,7 @@ internal static class LayoutTests
             ("1 bytes follow", "010000"),
             ("ends too early", "01ffffffffffffffffff"),
             ("does not fit", "010201fc00000000010000"),
-            ("unknown setting", "0102" + "010000" + "02" + "010800"),
+            ("unknown setting", "0102" + "010000" + "02" + "018000"),
             ("65 components", "0102" + "010000" + "42" + string.Concat(Enumerable.Repeat("010000", 65))),
             ("precision", Moving + "02" + Zero + Zero + Zero + Zero),
             ("precision", Moving + "00" + Zero + "0000c07f" + Zero + Zero),

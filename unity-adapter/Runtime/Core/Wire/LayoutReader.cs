@@ -10,6 +10,7 @@ namespace GasMirror.Core
     {
         private const int Format = 1;
         private const int MaxComponents = 64;
+        private const int PoseBytes = 10 * sizeof(float);
 
         private ReadOnlySpan<byte> data;
 
@@ -54,8 +55,8 @@ namespace GasMirror.Core
         private ComponentLayout Component()
         {
             string type = Text();
-            int flags = Switches(3);
-            return new ComponentLayout
+            int flags = Switches(4);
+            var component = new ComponentLayout
             {
                 Type = type,
                 FromOwner = (flags & 1) != 0,
@@ -63,11 +64,34 @@ namespace GasMirror.Core
                 Hybrid = (flags & 4) != 0,
                 Transform = Byte() != 0 ? Transform() : null,
             };
+            if ((flags & 8) != 0)
+            {
+                component.BareAnimator = AnimatorLayers() == 0;
+            }
+            return component;
+        }
+
+        // A prefab's Animator lists no parameters, so there is nothing to compare these with.
+        private int AnimatorLayers()
+        {
+            for (int parameters = Count(); parameters > 0; parameters--)
+            {
+                Text();
+                Raw(sizeof(int) + 1 + sizeof(double));
+            }
+            int layers = Count();
+            for (int i = 0; i < layers; i++)
+            {
+                Text();
+                Raw(sizeof(float));
+                Raw(Byte() != 0 ? sizeof(int) : 0ul);
+            }
+            return layers;
         }
 
         private TransformLayout Transform()
         {
-            int flags = Switches(6);
+            int flags = Switches(8);
             var t = new TransformLayout
             {
                 Unreliable = (flags & 1) != 0,
@@ -76,11 +100,24 @@ namespace GasMirror.Core
                 Scale = (flags & 8) != 0,
                 CompressRotation = (flags & 16) != 0,
                 AllowTeleport = (flags & 32) != 0,
+                Hybrid = (flags & 64) != 0,
+                Child = (flags & 128) != 0,
                 PositionPrecision = BitConverter.Int32BitsToSingle((int)LittleEndian(4)),
                 ScalePrecision = BitConverter.Int32BitsToSingle((int)LittleEndian(4)),
                 Interval = BitConverter.Int64BitsToDouble((long)LittleEndian(8)),
             };
-            if (!Usable(t.PositionPrecision, t.Position && !t.Unreliable) || !Usable(t.ScalePrecision, t.Scale && !t.Unreliable))
+            if (t.Hybrid)
+            {
+                t.RotationPrecision = BitConverter.Int32BitsToSingle((int)LittleEndian(4));
+            }
+            if (t.Child)
+            {
+                t.Bare = Text().Length == 0;
+                t.World = Byte() != 0;
+                Raw(2 * PoseBytes);
+            }
+            if (!Usable(t.RotationPrecision, t.Hybrid && t.Rotation && !t.CompressRotation) ||
+                !Usable(t.PositionPrecision, t.Position && !t.Unreliable) || !Usable(t.ScalePrecision, t.Scale && !t.Unreliable))
             {
                 throw new ProtocolException("a precision must be finite and above 0");
             }

@@ -37,8 +37,11 @@ namespace GasMirror.Core
         /// <summary>The sync method Hybrid.</summary>
         public bool Hybrid { get; set; }
 
-        /// <summary>Set for the NetworkTransform that moves the object itself.</summary>
+        /// <summary>Set for a NetworkTransform of any kind.</summary>
         public TransformLayout? Transform { get; set; }
+
+        /// <summary>It is an animator of which the manifest gives no layers.</summary>
+        public bool BareAnimator { get; set; }
     }
 
     /// <summary>The settings of a NetworkTransform.</summary>
@@ -46,6 +49,18 @@ namespace GasMirror.Core
     {
         /// <summary>Set for NetworkTransformUnreliable.</summary>
         public bool Unreliable { get; set; }
+
+        /// <summary>Set for NetworkTransformHybrid.</summary>
+        public bool Hybrid { get; set; }
+
+        /// <summary>It moves a child, and not the object itself.</summary>
+        public bool Child { get; set; }
+
+        /// <summary>It is a child of which an older manifest gives no path, and no settings.</summary>
+        public bool Bare { get; set; }
+
+        /// <summary>The coordinate space World, which the server knows only of a child.</summary>
+        public bool World { get; set; }
 
         public bool Position { get; set; }
         public bool Rotation { get; set; }
@@ -56,6 +71,7 @@ namespace GasMirror.Core
         public bool AllowTeleport { get; set; }
 
         public float PositionPrecision { get; set; }
+        public float RotationPrecision { get; set; }
         public float ScalePrecision { get; set; }
 
         /// <summary>The sync interval in seconds.</summary>

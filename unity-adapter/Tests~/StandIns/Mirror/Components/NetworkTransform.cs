@@ -22,9 +22,9 @@ namespace Mirror
 
     public partial class NetworkTransformUnreliable : NetworkTransformBase { }
 
-    // Its base class differs between the releases, and both descend from this one.
-    public partial class NetworkTransformHybrid : NetworkBehaviour
+    // As from v96.2.0. Before that it is another design, with only a NetworkBehaviour in common.
+    public partial class NetworkTransformHybrid : NetworkTransformBase
     {
-        public Transform target;
+        public float positionPrecision = 0.01f, rotationPrecision = 0.001f, scalePrecision = 0.01f;
     }
 }
