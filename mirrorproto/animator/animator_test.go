@@ -56,6 +56,7 @@ type capturedMessage struct {
 		Speed       float32
 		Layers      []capturedLayer
 		Parameters  struct {
+			Count  *int
 			Mask   animator.Mask `json:",string"`
 			Values map[string]any
 		}
@@ -139,6 +140,10 @@ func checkMessage(t *testing.T, settings *mirrorproto.Animator, m capturedMessag
 		require.True(t, known)
 		r := mirrorproto.NewReader(payload)
 		call := animator.ReadCall(r, function, settings, state.Values)
+		if count := want.Parameters.Count; count != nil && *count != len(state.Values) {
+			require.ErrorIs(t, r.Err(), animator.ErrOtherController)
+			return
+		}
 		require.NoError(t, r.Err())
 		require.Equal(t, animator.Call{
 			Function: function, Index: want.Layer, Layer: want.layer(), Mask: want.Parameters.Mask, Trigger: want.Hash, Speed: want.Speed,
