@@ -117,7 +117,8 @@ func (t *networkTransform) update(now time.Duration) (bool, error) {
 	// Counting from when it was due keeps the rate up at any frame rate.
 	interval := duration(t.settings.Interval)
 	t.nextMove = max(t.nextMove, now-interval/2) + interval
-	if t.settings.Hybrid {
+	// Where a baseline may lack the rotation, only a reliable delta is sure to bring the last one.
+	if t.settings.Hybrid && o.client.options.Mirror.ShowsHybridBaselines() {
 		o.hybrid.moved |= 1 << t.index
 		return false, nil
 	}

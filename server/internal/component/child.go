@@ -114,7 +114,7 @@ func (c *Child) View(slot replica.Slot) replica.ComponentView {
 	if v.Writes() && !v.settings().Unreliable {
 		c.take(v.shown) // such an owner ignores the initial state
 	}
-	v.Queue() // in case the Spawn does not move it
+	v.Hurry() // in case the Spawn does not move it
 	return v
 }
 

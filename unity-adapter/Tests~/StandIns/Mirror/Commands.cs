@@ -12,10 +12,6 @@ namespace Mirror
         public ArraySegment<byte> payload;
     }
 
-    public partial class SyncVarAttribute : Attribute { }
-
-    public abstract partial class SyncObject { }
-
     public abstract partial class NetworkBehaviour
     {
         // The Weaver would write this.
@@ -29,8 +25,6 @@ namespace Mirror
         };
 
         public byte ComponentIndex => (byte)Array.IndexOf(netIdentity.NetworkBehaviours, this);
-
-        public virtual void OnSerialize(NetworkWriter writer, bool initialState) { }
     }
 
     public sealed partial class NetworkIdentity
