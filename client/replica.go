@@ -114,6 +114,8 @@ func (o *Object) setFlags(flags mirrorproto.SpawnFlags) {
 	}
 	if flags&mirrorproto.FlagLocalPlayer != 0 {
 		c.player = o.id
+	} else if c.player == o.id {
+		c.player = 0
 	}
 }
 

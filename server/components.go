@@ -25,18 +25,19 @@ func (o *Object) steer() { o.body.Steer() }
 
 // newComponent picks the kind of one of an object's components. It returns nil for an inert one.
 func (o *Object) newComponent(index int) replica.Component {
-	catalog, settings := o.room.catalog, o.subject.Prefab.Components[index]
+	catalog, settings := o.room.catalog, &o.subject.Prefab.Components[index]
+	// A game may have declared a bare one itself.
 	switch script := catalog.scripts[settings.Type]; {
-	case settings.Bare() && script != nil: // the game has declared it itself
-		return component.NewScript(&o.subject, script, catalog.router, callerOf)
+	case script != nil && (!settings.Stock() || settings.Bare()):
+		made := component.NewScript(&o.subject, script, catalog.router, callerOf)
+		catalog.initialize(made.Instance, o.subject.Prefab, index)
+		return made
 	case settings.Child() != nil:
 		return component.NewChild(o.body, index)
 	case settings.Transform != nil:
 		return component.NewTransform(o.body, index)
 	case settings.Animator != nil:
 		return component.NewAnimator(o.body, index)
-	case script != nil:
-		return component.NewScript(&o.subject, script, catalog.router, callerOf)
 	}
 	return nil
 }

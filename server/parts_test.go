@@ -28,6 +28,8 @@ tickRate: 20
 seats: 5
 players: [Driver]
 units: {Driver: }
+firstScene: Yard
+scenes: {Yard: {path: Yard.unity}, Field: {path: Field.unity}}
 sceneObjects:
   Crane:
     sceneId: 5
@@ -203,6 +205,29 @@ func TestChildrenStayInStepAcrossOwnersAndSpawns(t *testing.T) {
 		moving = false
 		y.run(2 * time.Second)
 		requireParts(t, tank, drivers...)
+	})
+}
+
+func TestChildrenOfASurvivorStayInStepAcrossScenes(t *testing.T) {
+	inEveryYard(t, func(t *testing.T, y *yard) {
+		owner, observer := y.driver(), y.driver()
+		tank, moving := y.spawn("Tank", owner), true
+		tank.DontDestroyOnLoad()
+		y.run(time.Second)
+		y.every(tick/2, func() {
+			if moving {
+				require.NoError(t, owner.Object(tank.ID()).MoveChild("Turret", y.randomPose()))
+				require.NoError(t, tank.Child("Flag").Move(y.randomPose()))
+			}
+		})
+		y.run(time.Second)
+		require.NoError(t, y.firstRoom().ChangeScene("Field"))
+		y.run(2 * time.Second)
+		require.NoError(t, y.seatOf(owner).SetObject(tank))
+		y.run(time.Second)
+		moving = false
+		y.run(2 * time.Second)
+		requireParts(t, tank, owner, observer)
 	})
 }
 

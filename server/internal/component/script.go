@@ -44,7 +44,8 @@ func (v *scriptView[C]) Visible() bool {
 	if v.Owned() {
 		excluded = behaviour.SkipOwner
 	}
-	return v.Slot.Visible() && v.script.Instance.Type().Condition() != excluded
+	t := v.script.Instance.Type()
+	return v.Slot.Visible() && t.Condition() != excluded && !t.Stateless()
 }
 
 func (v *scriptView[C]) WriteInitial(w *mirrorproto.Writer) {

@@ -47,13 +47,16 @@ func (v *Viewer) spawned(netID uint32) *view {
 	return view
 }
 
-// written returns the view that a state is for, or nil. A former owner's is stale, but may still move its baselines.
+// written returns the view that a state is for, or nil. That of a former owner, or of
+// a client that is changing scene, is stale, but may still move the client's baselines.
 func (v *Viewer) written(netID uint32) *view {
-	view := v.spawned(netID)
-	if view == nil || !view.owned() && view.input == nil {
-		return nil
+	switch view := v.spawned(netID); {
+	case view == nil:
+		return v.kept[gas.EntityID(netID)]
+	case view.owned() || view.input != nil:
+		return view
 	}
-	return view
+	return nil
 }
 
 func (v *Viewer) takeCommand(m link.Message) error {
@@ -120,7 +123,7 @@ func (v *view) read(state ownerState, wanted uint64) error {
 		origin.Stale = origin.Void || v.closed || v.handedOver || !v.owned()
 		return v.components[index].Read(r, origin)
 	})
-	if err != nil && v.owned() {
+	if err != nil && v.owned() && !v.closed {
 		return fmt.Errorf("unreadable state for %s: %w", prefab.Name, err)
 	}
 	return nil

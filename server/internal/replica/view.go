@@ -33,7 +33,13 @@ type departure struct {
 }
 
 func (viewer *Viewer) open(s *Subject) *view {
-	v := &view{viewer: viewer, subject: s}
+	v := viewer.kept[s.ID]
+	if v == nil {
+		v = &view{viewer: viewer, subject: s}
+	} else { // the client has kept the object through a change of scene, and with it the baselines
+		queued := slices.Contains(viewer.queued, v)
+		*v = view{viewer: viewer, subject: s, components: v.components, input: v.input, hybrid: v.hybrid, queued: queued}
+	}
 	viewer.views[s.ID] = v
 	viewer.entering = append(viewer.entering, v)
 	s.views = append(s.views, v)
