@@ -67,6 +67,8 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 			// An effect's timer moves it in nobody's name, and may be the player's own doing.
 			byAnother := ev.Other != m.id && ev.Other != 0
 			moved = moved || byAnother || ev.Tick == m.teleportAt
+		case ev.Kind == gas.Teleported && m.fell(body):
+			m.anchor = ev.Position // which a wall may have pushed aside
 		case ev.Kind == gas.Respawned:
 			moved = moved || m.respawnAt == ev.Tick
 		case ev.Kind == gas.Died && m.motion.End != 0:
@@ -81,6 +83,12 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 	m.anchor = body.Position()
 	justShoved := m.motion.Start == m.run.world().Tick() && slices.ContainsFunc(events, m.isShove)
 	return moved || justShoved
+}
+
+// fell reports whether the body was left in the air, as when its floor is unloaded, and has come down.
+func (m *moveCheck) fell(body gas.AbilitySystemComponent) bool {
+	t := m.run.terrain
+	return !t.carries(m.anchor, body.Radius()) && t.carries(body.Position(), body.Radius()) && body.Position().Y < m.anchor.Y
 }
 
 func (m *moveCheck) isShove(ev gas.Event) bool {
