@@ -1,6 +1,9 @@
 package gas_test
 
 import (
+	"fmt"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -154,6 +157,25 @@ abilities:
 			h.ended("Drain", 2, gas.BadTarget)
 			require.Equal(t, h.Entity(bob).Team(), h.Entity(alice).Team())
 			require.EqualError(t, h.SetTeam(alice, "green"), `the game has no team "green"`)
+		})
+	}
+}
+
+// The time must not grow with the number of walls.
+func BenchmarkLoadingAScene(b *testing.B) {
+	for _, walls := range []int{10, 3000} {
+		b.Run(strconv.Itoa(walls), func(b *testing.B) {
+			var yaml strings.Builder
+			yaml.WriteString("firstScene: A\nscenes:\n  A: {path: A}\n  B:\n    path: B\n    walls:\n")
+			for i := range walls {
+				fmt.Fprintf(&yaml, "    - {sphere: 1, at: [%d, 0, 0]}\n", 10+3*i)
+			}
+			h := play(b, yaml.String())
+			for b.Loop() {
+				h.ok(h.SetScenes("A", "B"))
+				h.ok(h.SetScenes("A"))
+				h.Step()
+			}
 		})
 	}
 }

@@ -24,7 +24,7 @@ type step struct {
 }
 
 func record(t testing.TB) *recording {
-	r := newRig(t)
+	r := newRigOf(t, rigGame+"firstScene: A\nscenes: {A: {path: a}, B: {path: b, walls: [{sphere: 1, at: [2, 0, 2]}]}}")
 	rec := &recording{rules: r.View().Rules(), hero: r.hero, foe: r.foe}
 	keep := func() {
 		for _, m := range r.received {
@@ -42,6 +42,7 @@ func record(t testing.TB) *recording {
 	r.apply("Poison", third, r.foe)
 	_, err := r.world.Activate(third, "Beam", gas.Target{})
 	require.NoError(t, err)
+	require.NoError(t, r.world.SetScenes("A", "B"))
 	r.step(third)
 	require.Empty(t, r.audit())
 	r.peer.Hide(r.hero)
