@@ -37,13 +37,13 @@ func newCatalog(config *Config) (*catalog, error) {
 		return nil, err
 	}
 	c := &catalog{game: config.Game, classes: &config.Game.Classes, prefabs: map[string]*mirrorproto.Prefab{}}
-	c.layout = layout.Encode(config.Game.Prefabs)
+	c.layout = layout.WithClasses(layout.Encode(config.Game.Prefabs), c.classes.String())
 	codeErr := errors.Join(c.addScripts(config.Behaviours), c.addRouter(config))
 	err = errors.Join(err, codeErr)
 	for i := range config.Game.Prefabs {
 		prefab := &config.Game.Prefabs[i]
 		c.prefabs[prefab.Name] = prefab
-		err = errors.Join(err, c.checkReadable(prefab))
+		err = errors.Join(err, c.checkReadable(prefab), prefab.CheckRelease(min(config.Mirror, config.Game.Mirror)))
 		if codeErr == nil {
 			err = errors.Join(err, c.checkInitialValues(prefab))
 		}
@@ -57,7 +57,7 @@ func newCatalog(config *Config) (*catalog, error) {
 
 // inert reports whether a component gets no state, and its commands go nowhere.
 func (c *catalog) inert(component mirrorproto.Component) bool {
-	return component.Transform == nil && c.scripts[component.Type] == nil && component.Type != abilityComponent
+	return !component.Stock() && c.scripts[component.Type] == nil && component.Type != abilityComponent
 }
 
 func (c *catalog) checkReadable(prefab *mirrorproto.Prefab) (err error) {

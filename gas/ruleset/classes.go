@@ -32,7 +32,9 @@ func (l *loader) compileClasses(root *node, game *Game) {
 }
 
 // damaged reports whether a fault has been found in n.
-func damaged(n *node) bool { return n.quiet || n.doubtful || slices.ContainsFunc(n.items, damaged) }
+func damaged(n *node) bool {
+	return n.quiet || n.doubtful || csharpName.problem(n.key) != "" || slices.ContainsFunc(n.items, damaged)
+}
 
 func members(role classes.Role, table *node) []classes.Member {
 	return collect(table, func(n *node) classes.Member { return classes.Member{Role: role, Name: n.key, Type: n.word()} })
@@ -116,7 +118,10 @@ func (l *loader) compileInitialValues(table *node, game *Game) {
 		}
 		game.InitialValues[object.key] = map[int][]behaviour.Preset{}
 		taken := make([]bool, len(prefab.Components))
-		for _, n := range slices.DeleteFunc(object.items, damaged) {
+		for _, n := range object.entries() {
+			if n.quiet || n.doubtful || n.get("type").word() == "" {
+				continue // it has a fault already
+			}
 			name := n.get("type").word()
 			index := 0
 			for index < len(taken) && (taken[index] || prefab.Components[index].Type != name) {

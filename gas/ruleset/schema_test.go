@@ -100,6 +100,7 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proveKeys(t, laterKeys, proven)
 	proveKeys(t, tankKeys, proven)
 	proveKeys(t, sceneKeys, proven)
+	proveKeys(t, classKeys, proven)
 	proven[gameForm.find("continuedIn")] = true // it can only cause a fault: see TestAnExportThatLacksAFileIsRefused
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {

@@ -89,6 +89,7 @@ func (p *Program) check(dir string, config server.Config, otherCode bool) *check
 	r.tryServer(config, otherCode)
 	r.listComponents(&config)
 	r.listUnhandled(&config)
+	r.warnOfBare(&config)
 	return r
 }
 

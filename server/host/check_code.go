@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/classes"
@@ -24,7 +26,7 @@ func (r *checkResult) listComponents(config *server.Config) {
 	fromOwner := map[string]bool{}
 	for _, prefab := range r.game.Prefabs {
 		for _, c := range prefab.Components {
-			if c.Transform == nil && c.Type != abilityComponent {
+			if !c.Stock() && c.Type != abilityComponent {
 				fromOwner[c.Type] = fromOwner[c.Type] || c.FromOwner
 			}
 		}
@@ -41,6 +43,19 @@ func (r *checkResult) listComponents(config *server.Config) {
 			r.Extensions = append(r.Extensions, fmt.Sprintf("Go component %q", name))
 		} else if t == nil {
 			r.Inert = append(r.Inert, name)
+		}
+	}
+}
+
+// warnOfBare finds the children's transforms and the animators that the files only name.
+func (r *checkResult) warnOfBare(config *server.Config) {
+	for _, prefab := range r.game.Prefabs {
+		for _, c := range prefab.Components {
+			declared := slices.ContainsFunc(config.Behaviours, func(t *behaviour.Type) bool { return t.Name() == c.Type })
+			if c.Bare() && !declared {
+				message := fmt.Sprintf("%s of %s is not synchronized, since the files lack its details: export the manifest again", c.Type, prefab.Name)
+				r.Warnings = append(r.Warnings, cli.Locate(r.dir, ruleset.Fault{Message: message})...)
+			}
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // The body, in Mirror's encodings:
 //
-//	prefabs   = u8 format, list of prefab
+//	prefabs   = u8 format, list of prefab, [blob classes: their description as text, unless that is empty]
 //	prefab    = blob name, varuint assetId, varuint sceneId, list of component
 //	component = blob type, u8 flags (1 from owner, 2 owner only, 4 hybrid, 8 animator), optional transform, [animator]
 //	transform = u8 flags (1 unreliable, 2 position, 4 rotation, 8 scale, 16 compress, 32 teleport, 64 hybrid, 128 child),
@@ -38,21 +38,45 @@ func Encode(prefabs []mirrorproto.Prefab) []byte {
 	return w.Bytes()
 }
 
+// WithClasses returns a body from [Encode] with the description of the game's classes.
+func WithClasses(body []byte, description string) []byte {
+	var w mirrorproto.Writer
+	w.Raw(body)
+	if description != "" {
+		w.Blob([]byte(description))
+	}
+	return w.Bytes()
+}
+
 // Decode reads what [Encode] wrote, and refuses settings that no
 // codec could work with. The result does not refer to data.
 func Decode(data []byte) ([]mirrorproto.Prefab, error) {
+	prefabs, _, err := decode(data)
+	return prefabs, err
+}
+
+// Classes returns what [WithClasses] added, or "".
+func Classes(data []byte) (string, error) {
+	_, description, err := decode(data)
+	return description, err
+}
+
+func decode(data []byte) (prefabs []mirrorproto.Prefab, description string, err error) {
 	r := mirrorproto.NewReader(data)
 	if format := r.Uint8(); format != prefabFormat {
 		r.Fail(fmt.Errorf("format %d is not the supported format %d", format, prefabFormat))
 	}
-	prefabs := mirrorproto.ReadList(r, readPrefab)
-	if r.Len() > 0 {
-		r.Fail(fmt.Errorf("%d bytes follow the last one", r.Len()))
+	prefabs = mirrorproto.ReadList(r, readPrefab)
+	if rest := r.Len(); rest > 0 {
+		description = string(r.Blob())
+		if description == "" || r.Len() > 0 {
+			r.Fail(fmt.Errorf("%d bytes follow the last one, and are no description of classes", rest))
+		}
 	}
 	if r.Err() != nil {
-		return nil, fmt.Errorf("prefabs: %w", r.Err())
+		return nil, "", fmt.Errorf("prefabs: %w", r.Err())
 	}
-	return prefabs, nil
+	return prefabs, description, nil
 }
 
 func readPrefab(r *mirrorproto.Reader) mirrorproto.Prefab {

@@ -63,6 +63,9 @@ var leftOut = map[string]string{
 	"game.uses":                       "it is only for check to list",
 	"use.where":                       "likewise",
 	"use.more":                        "likewise",
+	"game.behaviours":                 "the Unity project's classes never reach the rules",
+	"game.types":                      "likewise",
+	"game.initialValues":              "likewise",
 	"game.onlineScene":                "it only tells Unity what to load",
 	"game.unitChange":                 "it is for clients that choose their units",
 	"game.unitChange=never":           "likewise",
@@ -105,13 +108,18 @@ var leftOut = map[string]string{
 	"component.syncMethod=hybrid":     "likewise",
 }
 
+// classRecords are those under the keys behaviours, types and initialValues.
+var classRecords = []string{"behaviour", "collection", "call", "type", "preset"}
+
 func TestGamesUseTheWholeFormat(t *testing.T) {
 	var s schema
 	require.NoError(t, json.Unmarshal(ruleset.Schema(), &s))
 	unused := map[string]bool{}
 	s.offer("game", unused)
 	for name, definition := range s.Definitions {
-		definition.offer(name, unused)
+		if !slices.Contains(classRecords, name) {
+			definition.offer(name, unused)
+		}
 	}
 	require.Greater(t, len(unused), 250)
 	for seed := range uint64(1000) {
