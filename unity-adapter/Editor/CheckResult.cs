@@ -17,9 +17,20 @@ namespace GasMirror.Editor
         /// <summary>Probable mistakes, which do not keep the game from being served.</summary>
         public Fault[] warnings = Array.Empty<Fault>();
         public string[] extensions = Array.Empty<string>();
+        public Unsupported[] unsupported = Array.Empty<Unsupported>();
         public Names names = new Names();
 
         public string DescribeFaults() => string.Join("\n", faults.Select(fault => fault.Describe()));
+
+        public string DescribeUnsupported() => string.Join("\n", unsupported.Select(use => $"{use.what} ({string.Join(", ", use.where)}): {use.advice}"));
+
+        [Serializable]
+        internal sealed class Unsupported
+        {
+            public string what = "";
+            public string[] where = Array.Empty<string>();
+            public string advice = "";
+        }
 
         [Serializable]
         internal sealed class Fault

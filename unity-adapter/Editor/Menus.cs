@@ -19,11 +19,13 @@ namespace GasMirror.Editor
         public static void Export() => Log.Failures(() =>
         {
             var settings = new Settings();
-            bool replace = ManifestFile.IsHandWritten(Files.Read(settings.ManifestPath));
-            string question = $"{settings.ManifestPath} was written or edited by hand. " +
-                $"Keep it as {Path.GetFileName(Exporter.BackupPath(settings))}, which the server ignores, and export a new one?";
-            if (replace && !EditorUtility.DisplayDialog("Export Manifest", question, "Export", "Cancel")) return;
-            Exporter.Export(settings, replace);
+            foreach (string path in new ExportedFiles(settings).HandWritten)
+            {
+                string question = $"{path} was written or edited by hand. " +
+                    $"Keep it as {Path.GetFileName(Exporter.BackupPath(path))}, which the server ignores, and export a new one?";
+                if (!EditorUtility.DisplayDialog("Export Manifest", question, "Export", "Cancel")) return;
+            }
+            Exporter.Export(settings, replaceHandWritten: true);
         });
 
         [MenuItem("Tools/gasmirror/Generate Constants")]

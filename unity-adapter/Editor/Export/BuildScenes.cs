@@ -1,8 +1,10 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.IO;
 using System.Linq;
+using System.Text.RegularExpressions;
 using Mirror;
 using UnityEditor;
 using UnityEditor.SceneManagement;
@@ -12,50 +14,54 @@ namespace GasMirror.Editor
 {
     /// <summary>
     /// The enabled scenes of Build Settings. An open scene is used as it is, and never saved or closed. Any other is
-    /// opened beside it until Dispose.
+    /// opened beside it until the next is opened: Mirror gives new ids to the objects of a copied scene that it meets beside the original.
     /// </summary>
     internal sealed class BuildScenes : IDisposable
     {
-        private readonly string[] paths = EditorBuildSettings.scenes
-            .Where(scene => scene.enabled && File.Exists(Files.Resolve(scene.path))).Select(scene => scene.path).ToArray();
+        /// <summary>A field of a component, or an override of a prefab's.</summary>
+        private static readonly Regex SavedId = new Regex(@"[sS]ceneId(?::|\s+value:) ([0-9]+)");
 
-        private readonly List<(Scene Scene, bool WasListed)> opened = new List<(Scene, bool)>();
+        public readonly string[] Paths = EditorBuildSettings.scenes
+            .Where(scene => scene.enabled && File.Exists(Files.Resolve(scene.path))).Select(scene => scene.path).Distinct().ToArray();
+
+        private (Scene Scene, bool WasListed)? opened;
 
         public static NetworkManager? ManagerIn(Scene scene) =>
             scene.GetRootGameObjects().SelectMany(root => root.GetComponentsInChildren<NetworkManager>(true))
                 .FirstOrDefault(manager => manager.gameObject.activeInHierarchy);
 
-        public NetworkManager? FindManager() => paths.Select(path => ManagerIn(Open(path))).FirstOrDefault(manager => manager != null);
+        public NetworkManager? FindManager() => Paths.Select(path => ManagerIn(Open(path))).FirstOrDefault(manager => manager != null);
 
-        /// <summary>Opens a scene by its path or its name, as Mirror would.</summary>
-        public Scene OpenOnline(string name) =>
-            Open(paths.FirstOrDefault(path => path == name || Path.GetFileNameWithoutExtension(path) == name) ??
-                throw new ExportException($"The NetworkManager's online scene, {name}, is not among the enabled scenes of Build Settings."));
+        /// <summary>Returns the path of a scene that is given by its path or its name, as Mirror takes either. It is null if there is none.</summary>
+        public string? Find(string name) => Paths.FirstOrDefault(path => path == name || Path.GetFileNameWithoutExtension(path) == name);
 
-        /// <summary>
-        /// Returns the file's text if the scene was opened here and is stored as text. Mirror invents a missing or
-        /// duplicate scene id on opening, and closing the scene would lose it.
-        /// </summary>
-        public string? TextOnDisk(Scene scene)
-        {
-            string? text = opened.Any(entry => entry.Scene.path == scene.path) ? Files.Read(Files.Resolve(scene.path)) : null;
-            return text != null && text.StartsWith("%YAML", StringComparison.Ordinal) ? text : null;
-        }
-
-        public void Dispose()
-        {
-            foreach ((Scene scene, bool wasListed) in opened) EditorSceneManager.CloseScene(scene, removeScene: !wasListed);
-            opened.Clear();
-        }
-
-        private Scene Open(string path)
+        public Scene Open(string path)
         {
             Scene scene = SceneManager.GetSceneByPath(path);
             bool listed = scene.IsValid();
             if (listed && scene.isLoaded) return scene;
+            Dispose();
             scene = EditorSceneManager.OpenScene(path, OpenSceneMode.Additive);
-            opened.Add((scene, listed));
+            opened = (scene, listed);
             return scene;
+        }
+
+        /// <summary>
+        /// Tells the scene ids that a build will have too. Mirror invents a missing or duplicate one on opening, and
+        /// closing the scene would lose it. That shows only in a scene that was opened here and is stored as text.
+        /// </summary>
+        public Predicate<ulong> LastingIds(Scene scene)
+        {
+            string? text = opened?.Scene.path == scene.path ? Files.Read(Files.Resolve(scene.path)) : null;
+            if (text == null || !text.StartsWith("%YAML", StringComparison.Ordinal)) return id => id != 0;
+            var saved = new HashSet<string>(SavedId.Matches(text).Select(match => match.Groups[1].Value));
+            return id => id != 0 && saved.Contains(id.ToString(CultureInfo.InvariantCulture));
+        }
+
+        public void Dispose()
+        {
+            if (opened is var (scene, wasListed)) EditorSceneManager.CloseScene(scene, removeScene: !wasListed);
+            opened = null;
         }
     }
 }

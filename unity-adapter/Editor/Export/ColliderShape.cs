@@ -31,6 +31,9 @@ namespace GasMirror.Editor
         /// <summary>The height of its lowest point.</summary>
         public float Bottom => center.y - Rise;
 
+        // A float would lose a short axis beside a large radius.
+        private double CapsuleHeight => Math.Min(2 * ((double)half.y + radius), Limits.Extent);
+
         private float Rise
         {
             get
@@ -68,14 +71,16 @@ namespace GasMirror.Editor
             }
         }
 
-        public string ToYaml()
+        /// <param name="path">Names the collider if it is past a limit.</param>
+        public string ToYaml(string path)
         {
             // A shorter axis could round to a height below twice the radius.
             bool round = radius > 0 && half.y < 0.001f;
+            Limits.Within(round ? Vector3.one * radius : (half + Vector3.one * radius) * 2, "collider's size", path);
             string shape = radius == 0 ? "box: " + Yaml.Vector(half * 2)
                 : round ? "sphere: " + Yaml.Number(radius)
-                : $"capsule: {{radius: {Yaml.Number(radius)}, height: {Yaml.Number(2 * (half.y + radius))}}}";
-            return Yaml.Map(Yaml.Place(center, round ? Quaternion.identity : rotation).Prepend(shape));
+                : $"capsule: {{radius: {Yaml.Number(radius)}, height: {Yaml.Number(CapsuleHeight)}}}";
+            return Yaml.Map(Yaml.Place(center, round ? Quaternion.identity : rotation, path).Prepend(shape));
         }
 
         private static float Radius(float scaled) => Math.Max(Math.Abs(scaled), LeastRadius);

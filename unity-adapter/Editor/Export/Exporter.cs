@@ -12,8 +12,6 @@ namespace GasMirror.Editor
     {
         public const string ContentAsset = "Assets/GasMirror/Resources/GasMirrorContent.txt";
 
-        private const int MostDifferences = 20;
-
         private static string? ClientContent => Files.Read(Files.Resolve(ContentAsset))?.Trim();
 
         public static bool HasExported(Settings settings) =>
@@ -27,19 +25,21 @@ namespace GasMirror.Editor
             {
                 throw new ExportException($"There is no game in {settings.GamePath}. Choose Tools > gasmirror > New Game, or set the Game Folder in Project Settings > gasmirror.");
             }
-            string? old = Files.Read(settings.ManifestPath);
-            bool handWritten = ManifestFile.IsHandWritten(old);
-            if (handWritten && !replaceHandWritten)
+            var files = new ExportedFiles(settings);
+            if (files.HandWritten.Count > 0 && !replaceHandWritten)
             {
-                throw new ExportException($"{settings.ManifestPath} was written or edited by hand. " +
+                throw new ExportException($"{files.HandWritten[0]} was written or edited by hand. " +
                     "To keep it as a backup and export a new one, choose Tools > gasmirror > Export Manifest, or pass -gasmirrorReplace in batch mode.");
             }
             Manifest manifest = Manifest.OfProject();
-            if (handWritten) MoveAside(settings, old!, manifest);
-            Files.Write(settings.ManifestPath, ManifestFile.Text(manifest.Body));
-            Files.WriteAsset(ContentAsset, ManifestFile.Hash(manifest.Body));
-            Log.Info(string.Join("\n", manifest.Notes.Prepend($"Exported {settings.ManifestPath}.")));
-            manifest.Warnings.ForEach(Log.Warning);
+            List<string> parts = ManifestSplitter.Split(manifest.Body);
+            foreach (string path in files.HandWritten) MoveAside(path, manifest);
+            string content = ManifestFile.ContentHash(manifest.Body);
+            files.Write(content, parts);
+            Files.WriteAsset(ContentAsset, content);
+            manifest.Classes.Finish(settings);
+            Log.Info(string.Join("\n", Report.Shortened(manifest.Report.Notes).Prepend($"Exported {settings.ManifestPath}.")));
+            foreach (string warning in Report.Shortened(manifest.Report.Warnings)) Log.Warning(warning);
             return Check(settings);
         }
 
@@ -47,45 +47,46 @@ namespace GasMirror.Editor
         public static string? Staleness(Settings settings)
         {
             if (!HasExported(settings)) return null;
-            List<string> differences = Differences(settings, Manifest.OfProject().Body);
+            Manifest manifest = Manifest.OfProject();
+            List<string> differences = manifest.Classes.Differences().Concat(Differences(settings, manifest.Body)).ToList();
             if (differences.Count == 0) return null;
-            IEnumerable<string> shown = differences.Take(MostDifferences);
-            if (differences.Count > MostDifferences) shown = shown.Append($"and {differences.Count - MostDifferences} more");
-            return "The exported manifest is stale. Choose Tools > gasmirror > Export Manifest.\n" + string.Join("\n", shown);
+            return "The exported manifest is stale. Choose Tools > gasmirror > Export Manifest.\n" + string.Join("\n", Report.Shortened(differences));
         }
 
         /// <summary>A name that no file has, and that the server does not load.</summary>
-        public static string BackupPath(Settings settings)
+        public static string BackupPath(string file)
         {
-            string path = settings.ManifestPath + ".bak";
-            for (int n = 2; File.Exists(path); n++) path = $"{settings.ManifestPath}.{n}.bak";
+            string path = file + ".bak";
+            for (int n = 2; File.Exists(path); n++) path = $"{file}.{n}.bak";
             return path;
         }
 
         private static List<string> Differences(Settings settings, string body)
         {
-            string? exported = Files.Read(settings.ManifestPath);
-            if (exported == null)
+            var files = new ExportedFiles(settings);
+            if (files.Text is not string exported)
             {
                 // A build machine or a cloned project may lack the game folder. The hash still tells.
-                bool same = !Directory.Exists(settings.GamePath) && ClientContent == ManifestFile.Hash(body);
+                bool same = !Directory.Exists(settings.GamePath) && ClientContent == ManifestFile.ContentHash(body);
                 return same ? new List<string>() : new List<string> { $"{settings.ManifestPath} is missing" };
             }
-            if (ManifestFile.IsHandWritten(exported)) return new List<string> { $"{settings.ManifestPath} was written or edited by hand" };
+            if (files.HandWritten.Count > 0) return files.HandWritten.Select(path => $"{path} was written or edited by hand").ToList();
+            if (files.Missing.Count > 0) return files.Missing.Select(path => $"{path} is missing").ToList();
             List<string> differences = ManifestDiff.Between(exported, body);
             if (ClientContent != ManifestFile.Content(exported)) differences.Add($"{ContentAsset} is missing, or is from another export");
             return differences;
         }
 
-        private static void MoveAside(Settings settings, string old, Manifest manifest)
+        private static void MoveAside(string path, Manifest manifest)
         {
-            string backup = BackupPath(settings);
-            File.Move(settings.ManifestPath, backup);
-            manifest.Notes.Add($"The hand-written manifest is now {backup}.");
-            string dropped = string.Join(", ", ManifestFile.TopLevelKeys(old).Except(ManifestFile.TopLevelKeys(manifest.Body), StringComparer.OrdinalIgnoreCase));
+            string backup = BackupPath(path);
+            File.Move(path, backup);
+            manifest.Report.Notes.Insert(0, $"The hand-written {Path.GetFileName(path)} is now {backup}.");
+            IEnumerable<string> kept = ManifestFile.TopLevelKeys(manifest.Body).Append(ManifestFile.PartsKey);
+            string dropped = string.Join(", ", ManifestFile.TopLevelKeys(Files.Read(backup)!).Except(kept, StringComparer.OrdinalIgnoreCase));
             if (dropped.Length > 0)
             {
-                manifest.Warnings.Add($"The export has no {dropped}. If the game needs them, copy them from {backup} to another .yaml file.");
+                manifest.Report.Warnings.Insert(0, $"The export has no {dropped}. If the game needs them, copy them from {backup} to another .yaml file.");
             }
         }
 
@@ -98,6 +99,7 @@ namespace GasMirror.Editor
             }
             CheckResult result = Cli.Check(binary, settings.GamePath);
             foreach (CheckResult.Fault warning in result.warnings) Log.Warning(warning.Describe());
+            if (result.unsupported.Length > 0) Log.Info("The project uses what does not work with this server:\n" + result.DescribeUnsupported());
             if (!result.ok) Log.Error("With this export, the game has faults:\n" + result.DescribeFaults());
             else if (result.extensions.Length > 0 && settings.Team.serverCommand.Length == 0)
             {

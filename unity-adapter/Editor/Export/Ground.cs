@@ -6,26 +6,37 @@ using UnityEngine;
 
 namespace GasMirror.Editor
 {
-    /// <summary>The colliders that lie below every start. They are not exported: the server's flat ground stands for them.</summary>
+    /// <summary>A scene's flat ground, and the floors that it stands for: the colliders that lie below every start.</summary>
     internal sealed class Ground
     {
         /// <summary>How far above a start a floor may reach.</summary>
         private const float Slack = 0.05f;
 
-        private readonly float lowestStart;
+        private readonly List<Solid> floors;
 
-        public Ground(SceneContents contents)
+        /// <param name="solids">The scene's colliders.</param>
+        /// <param name="lowestStart">The height of the scene's lowest start, if it has any.</param>
+        /// <param name="level">What stands in for that in a scene with none.</param>
+        /// <param name="pivot">The players' <see cref="PivotHeight"/>.</param>
+        public Ground(IEnumerable<Solid> solids, float? lowestStart, float level, float? pivot)
         {
-            lowestStart = contents.Starts.Select(start => start.position.y).DefaultIfEmpty(0).Min();
-            Floors = contents.Colliders.Where(collider => TopOf(collider) <= lowestStart + Slack).ToList();
+            level = lowestStart ?? level;
+            floors = solids.Where(solid => solid.Top <= level + Slack).ToList();
+            float? resting = floors.Max(floor => (float?)floor.Top) + pivot;
+            if (resting < level - Slack) Stated = resting;
+            else if (lowestStart == null && floors.Count > 0 && level != 0) Stated = level;
+            Height = Stated ?? lowestStart;
         }
 
-        public List<Collider> Floors { get; }
+        /// <summary>The height to export, unless the server's default is right.</summary>
+        public float? Stated { get; }
+
+        /// <summary>The height that the server will have, if any.</summary>
+        public float? Height { get; }
 
         /// <summary>How far a player that physics moves has its pivot above its feet. It is null for any other.</summary>
-        public static float? PivotHeight(GameObject? player)
+        public static float? PivotHeight(GameObject player)
         {
-            if (player == null) return null;
             if (player.TryGetComponent(out CharacterController body))
             {
                 float feet = body.center.y - Math.Max(body.height / 2, body.radius);
@@ -36,13 +47,14 @@ namespace GasMirror.Editor
             return player.transform.position.y - solids.Min(collider => ColliderShape.Of(collider)?.Bottom);
         }
 
-        /// <summary>Where a player comes to rest on the floor, if that is below the lowest start, which is the server's default.</summary>
-        public float? Height(GameObject? player)
+        /// <summary>
+        /// The floors that need not be walls. Scenes that are loaded together share the lowest of their grounds, so
+        /// a floor above the game's lowest must carry players itself, if it can.
+        /// </summary>
+        public List<Solid> Replaced(float? lowestGround)
         {
-            float? resting = Floors.Max(floor => (float?)TopOf(floor)) + PivotHeight(player);
-            return resting < lowestStart - Slack ? resting : null;
+            bool maySink = lowestGround < Height;
+            return floors.Where(floor => !(maySink && floor.Shape != null && floor.Top > lowestGround + Slack)).ToList();
         }
-
-        private static float TopOf(Collider collider) => ColliderShape.Of(collider)?.Top ?? collider.bounds.max.y;
     }
 }

@@ -15,11 +15,17 @@ namespace GasMirror.Editor
         /// <summary>The colliders that are solid and never move, of any kind.</summary>
         public readonly List<Collider> Colliders = new List<Collider>();
 
+        /// <summary>Likewise in 2D, of which the server knows nothing.</summary>
+        public readonly List<Component> Colliders2D = new List<Component>();
+
+        /// <summary>The scripts that a build has, inactive ones too.</summary>
+        public readonly List<MonoBehaviour> Scripts = new List<MonoBehaviour>();
+
         private readonly List<Transform> starts = new List<Transform>();
 
         public SceneContents(Scene scene)
         {
-            foreach (GameObject root in scene.GetRootGameObjects()) Visit(root, still: true);
+            foreach (GameObject root in scene.GetRootGameObjects()) Visit(root, parentActive: true, still: true);
         }
 
         /// <summary>In the order in which Mirror hands them out.</summary>
@@ -27,20 +33,30 @@ namespace GasMirror.Editor
 
         public static string PathOf(Transform t) => t.parent == null ? t.name : PathOf(t.parent) + "/" + t.name;
 
-        private void Visit(GameObject node, bool still)
+        /// <summary>Names an object of a scene in a message.</summary>
+        public static string Describe(Transform t) => $"{PathOf(t)} in {t.gameObject.scene.path}";
+
+        private void Visit(GameObject node, bool parentActive, bool still)
         {
             if (node.CompareTag("EditorOnly") || (node.hideFlags & HideFlags.DontSaveInEditor) != 0) return;
+            // A script whose class is missing is null.
+            Component[] components = node.GetComponents<Component>().Where(component => component != null).ToArray();
+            Scripts.AddRange(components.OfType<MonoBehaviour>());
             // Mirror activates and spawns an inactive scene object, but none whose parent is inactive.
-            if (node.TryGetComponent(out NetworkIdentity identity))
+            if (parentActive && node.TryGetComponent(out NetworkIdentity identity))
             {
                 if (!identity.serverOnly && node.hideFlags != HideFlags.NotEditable) Identities.Add(identity);
                 still = false;
             }
-            if (!node.activeSelf) return;
-            still &= !node.TryGetComponent(out Rigidbody _) && !node.TryGetComponent(out GasMirrorNotAWall _);
-            if (still) Colliders.AddRange(node.GetComponents<Collider>().Where(c => c.enabled && !c.isTrigger));
-            if (node.TryGetComponent(out NetworkStartPosition _)) starts.Add(node.transform);
-            for (int i = 0; i < node.transform.childCount; i++) Visit(node.transform.GetChild(i).gameObject, still);
+            bool active = parentActive && node.activeSelf;
+            still &= !components.Any(component => component is Rigidbody or GasMirrorNotAWall || Uses.IsBody2D(component));
+            if (active && still)
+            {
+                Colliders.AddRange(components.OfType<Collider>().Where(collider => collider.enabled && !collider.isTrigger));
+                Colliders2D.AddRange(components.Where(Uses.IsSolid2D));
+            }
+            if (active && node.TryGetComponent(out NetworkStartPosition _)) starts.Add(node.transform);
+            for (int i = 0; i < node.transform.childCount; i++) Visit(node.transform.GetChild(i).gameObject, active, still);
         }
     }
 }

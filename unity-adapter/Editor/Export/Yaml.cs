@@ -13,6 +13,7 @@ namespace GasMirror.Editor
     internal static class Yaml
     {
         private const int LongestName = 60; // with a suffix, still within 255 bytes of UTF-8
+        private const int LongestExcerpt = 80;
 
         public static string Number(double value) =>
             (Math.Round(value, 4, MidpointRounding.AwayFromZero) + 0.0).ToString("0.####", CultureInfo.InvariantCulture);
@@ -26,10 +27,17 @@ namespace GasMirror.Editor
         {
             bool plain = Regex.IsMatch(text, @"^[A-Za-z_][A-Za-z0-9_./+-]*\z") &&
                 !Regex.IsMatch(text.ToLowerInvariant(), "^(null|true|false|yes|no|on|off|y|n|nan|inf|infinity)$");
-            return plain ? text : "\"" + Regex.Replace(text, @"[\p{C}\p{Zl}\p{Zp}""\\#-[\p{Cs}]]", Escape) + "\"";
+            return plain ? text : "\"" + Regex.Replace(text, @"[\p{C}\p{Z}""\\#-[\p{Cs} ]]", Escape) + "\"";
         }
 
-        public static string Comment(string text) => " # " + Regex.Replace(text, @"[\p{C}\p{Zl}\p{Zp}]", " ").Trim();
+        public static string Comment(string text) => " # " + Excerpt(text);
+
+        /// <summary>The end of a text that is only for people to read, as one plain line.</summary>
+        public static string Excerpt(string text)
+        {
+            string line = Regex.Replace(text, @"[\p{C}\p{Z}]", " ").Trim();
+            return line.Length > LongestExcerpt ? "..." + line.Substring(line.Length - LongestExcerpt) : line;
+        }
 
         /// <summary>Turns a Unity object's name into one that a prefab or scene object may have.</summary>
         public static string Name(string unityName)
@@ -54,8 +62,28 @@ namespace GasMirror.Editor
         }
 
         /// <summary>The entries for a position and a rotation, without a rotation that is none.</summary>
-        public static IEnumerable<string> Place(Vector3 position, Quaternion rotation) =>
-            new[] { "at: " + Vector(position), "rotation: " + Vector(Euler(rotation)) }.Where(entry => entry != "rotation: [0, 0, 0]");
+        public static IEnumerable<string> Place(Vector3 position, Quaternion rotation, string path)
+        {
+            yield return "at: " + Vector(Limits.Within(position, "position", path));
+            string angles = Vector(Euler(Limits.Rotation(rotation, path)));
+            if (angles != "[0, 0, 0]") yield return "rotation: " + angles;
+        }
+
+        /// <summary>The entry for a scale, unless it is 1.</summary>
+        public static IEnumerable<string> Scale(Vector3 scale, string path)
+        {
+            string factors = Vector(Limits.Within(scale, "scale", path));
+            if (factors != "[1, 1, 1]") yield return "scale: " + factors;
+        }
+
+        /// <summary>A key with lines below it, or nothing if there are none.</summary>
+        public static IEnumerable<string> Block(string key, IEnumerable<string> lines)
+        {
+            List<string> indented = lines.Select(line => "  " + line).ToList();
+            return indented.Count > 0 ? indented.Prepend(key + ":") : indented;
+        }
+
+        public static IEnumerable<string> List(string key, IEnumerable<string> entries) => Block(key, entries.Select(entry => "- " + entry));
 
         private static float Degrees(double y, double x) => (float)((Math.Round(Math.Atan2(y, x) * 180 / Math.PI, 3) + 360) % 360);
 

@@ -100,6 +100,10 @@ internal static class ExportTests
             walls:
               - {box: [0.5, 2, 6], at: [4, 1, 0], rotation: [0, 45, 0]} # Wall
 
+            behaviours:
+              GasMirror.Tests.ExportTests+Aim: {}
+              GasMirror.Tests.ExportTests+Profile: {}
+
             """, text);
         Assert.Equal(text, project.Export());
         Assert.Equal($"Assets/GasMirror/Resources/{Session.ContentResource}.txt", Exporter.ContentAsset);
@@ -160,7 +164,6 @@ internal static class ExportTests
         (string Want, Action<NetworkManager> Spoil)[] cases =
         [
             ("has an active NetworkManager", m => m.gameObject.SetActive(false)),
-            ("no Player Prefab", m => m.playerPrefab = null),
             ("Gone.unity, is not among", m => m.onlineScene = "Assets/Gone.unity"),
             ("Bare, which the NetworkManager spawns", m => m.spawnPrefabs.Add(UnityLoop.Prefab("Bare"))),
             ("would be called", m => m.spawnPrefabs.Add(Prefab("MAGE", 2))),
@@ -175,6 +178,7 @@ internal static class ExportTests
         {
             var project = new EditorProject { Configure = spoil };
             project.CopyArena("manifest.yaml");
+            File.WriteAllText(Path.Combine(project.Root, Main), "%YAML 1.1\n  sceneId: 1\n");
             Assert.Contains(want, Assert.Throws<ExportException>(() => GasMirrorProject.Export(replaceHandWritten: true)).Message);
             Assert.Equal(File.ReadAllText(Repo.PathOf("examples/arena/manifest.yaml")), File.ReadAllText(project.ManifestPath));
             Assert.False(File.Exists(project.ContentPath));

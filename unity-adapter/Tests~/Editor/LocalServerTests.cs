@@ -68,7 +68,8 @@ internal static class LocalServerTests
     private static void WithNoGameItServesTheArenaUntilTheEditorQuits() => With<LatencySimulation>((project, port) =>
     {
         Directory.Delete(project.Game, recursive: true);
-        ((LatencySimulation)project.Manager.transport).wrap = project.Manager.gameObject.AddComponent<KcpTransport>();
+        var kcp = project.Manager.gameObject.AddComponent<KcpTransport>();
+        (((LatencySimulation)project.Manager.transport).wrap, kcp.Port) = (kcp, (ushort)port);
         Assert.True(EditorLoop.EnterPlay());
         Assert.Contains("built-in arena", Logged(LogType.Log));
         Assert.True(new Endpoint("kcp", port).InUse());

@@ -10,7 +10,10 @@ namespace GasMirror.Tests;
 
 internal static class StalenessTests
 {
-    private sealed class Profile : NetworkBehaviour;
+    private sealed class Profile : NetworkBehaviour
+    {
+        [SyncVar] public int level;
+    }
 
     [Test]
     private static void ABuildFailsNamingWhatDiffers()
@@ -28,6 +31,9 @@ internal static class StalenessTests
             ("sendRate: exported as 60, but is now 30", p => p.Manager.sendRate = 30),
             ("scene object Door: no longer in the project", _ => UnityEngine.Object.DestroyImmediate(Find("Door"))),
             ("scene object Door, at: exported as [0, 0, 0], but is now [0, 1, 0]", _ => Find("Door").transform.position = Vector3.up),
+            ("initial values of Statue: changed", _ => Find("Statue").GetComponent<Profile>().level = 2),
+            ("class GasMirror.Tests.StalenessTests+Profile has gained \"syncVar level int\"", p =>
+                File.WriteAllText(Path.Combine(p.Root, ClassExport.Asset), "behaviour GasMirror.Tests.StalenessTests+Profile\n")),
             ("wall Ball: exported as {sphere: 0.5, at: [5, 1, 0]}, but is now {sphere: 0.5, at: [5.01, 1, 0]}", _ => Find("Ball").transform.position = new(5.01f, 1, 0)),
             ("start 1, {at: [0, 0, 9], yaw: 0}: no longer in the project", _ => Find("Start").SetActive(false)),
             ($"{Exporter.ContentAsset} is missing, or is from another export", p => File.WriteAllText(p.ContentPath, "0123456789abcdef")),
@@ -94,6 +100,7 @@ internal static class StalenessTests
             Configure = _ =>
             {
                 Place<NetworkIdentity>("Door").sceneId = 1;
+                Place<NetworkIdentity>("Statue").gameObject.AddComponent<Profile>().level = 1;
                 Place<NetworkStartPosition>("Start", new(0, 0, 9));
                 Place<SphereCollider>("Ball", new(5, 1, 0));
                 Place<BoxCollider>("Crate", new(-5, 1, 0));

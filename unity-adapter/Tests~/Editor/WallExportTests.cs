@@ -49,7 +49,7 @@ internal static class WallExportTests
                     break;
             }
             ColliderShape shape = ColliderShape.Of(t.GetComponent<Collider>())!;
-            lines.Add(shape.ToYaml());
+            lines.Add(shape.ToYaml("Wall"));
             var walls = new Walls([Parse(lines[^1])]);
             for (int n = 0; n < 100; n++)
             {

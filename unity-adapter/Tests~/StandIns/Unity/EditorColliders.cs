@@ -45,5 +45,29 @@ namespace UnityEngine
 
     public partial class MeshCollider : Collider { }
 
-    public partial class Rigidbody : Component { }
+    public sealed partial class TerrainCollider : Collider { }
+
+    public partial class Rigidbody : Component
+    {
+        public bool isKinematic { get; set; }
+    }
+
+    public partial class Collider2D : Behaviour
+    {
+        public bool isTrigger { get; set; }
+    }
+
+    public sealed partial class BoxCollider2D : Collider2D { }
+
+    public enum RigidbodyType2D { Dynamic, Kinematic, Static }
+
+    public sealed partial class Rigidbody2D : Component
+    {
+        public RigidbodyType2D bodyType { get; set; }
+    }
+}
+
+namespace UnityEngine.AI
+{
+    public sealed partial class NavMeshAgent : Behaviour { }
 }

@@ -54,7 +54,9 @@ namespace UnityEditor.SceneManagement
             while (mode == OpenSceneMode.Single && sceneCount > 0) CloseScene(GetSceneAt(0), true);
             if (!GetSceneByPath(scenePath).IsValid()) StandIns.OpenScene.All.Add(new OpenScene { Path = scenePath });
             Scene scene = GetSceneByPath(scenePath);
-            if (mode != OpenSceneMode.AdditiveWithoutLoading && !scene.isLoaded) StandIns.OpenScene.Of(scene).Fill(EditorLoop.SavedScenes[scenePath]);
+            if (mode == OpenSceneMode.AdditiveWithoutLoading || scene.isLoaded) return scene;
+            StandIns.OpenScene.Of(scene).Fill(EditorLoop.SavedScenes[scenePath]);
+            UnityLoop.Validate(scene);
             return scene;
         }
 

@@ -20,7 +20,19 @@ namespace StandIns
 
         internal static string GuidOf(string path) => File.ReadAllLines(path + ".meta").Single(line => line.StartsWith("guid: ")).Substring(6);
 
-        internal static Object Read(string path) => File.Exists(path) ? Contents[int.Parse(File.ReadAllText(path))] : null;
+        internal static Object Read(string path) => File.Exists(OnDisk(path)) ? Parse(path, File.ReadAllText(OnDisk(path))) : null;
+
+        /// <summary>Puts an object in the project as it is, with its folders.</summary>
+        public static void Add(Object asset, string path)
+        {
+            Directory.CreateDirectory(Path.GetDirectoryName(OnDisk(path)));
+            File.WriteAllText(OnDisk(path), Contents.Count.ToString());
+            Contents.Add(asset);
+        }
+
+        static string OnDisk(string path) => Path.Combine(UnityLoop.DataPath, "..", path);
+
+        static Object Parse(string path, string text) => path.EndsWith(".txt") ? new TextAsset(text) : Contents[int.Parse(text)];
 
         internal static void Write(Object asset, string path)
         {
@@ -46,6 +58,9 @@ namespace UnityEditor
         public static void CreateAsset(Object asset, string path) => Assets.Write(asset, path);
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object => Assets.Read(assetPath) as T;
 
+        public static string[] GetAllAssetPaths() => Directory.GetFileSystemEntries(UnityLoop.DataPath, "*", SearchOption.AllDirectories)
+            .Where(path => !path.EndsWith(".meta")).Select(path => "Assets" + path[UnityLoop.DataPath.Length..].Replace('\\', '/')).ToArray();
+
         public static string CreateFolder(string parentFolder, string newFolderName)
         {
             Directory.CreateDirectory(Path.Combine(parentFolder, newFolderName));
@@ -69,6 +84,7 @@ namespace UnityEditor
     public partial class EditorUtility
     {
         public static void SetDirty(Object target) { }
+        public static bool IsPersistent(Object target) => UnityLoop.IsAsset(target);
     }
 
     public sealed partial class PrefabUtility
