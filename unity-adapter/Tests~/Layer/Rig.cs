@@ -8,7 +8,7 @@ using UnityEngine;
 namespace GasMirror.Tests.Layer;
 
 /// <summary>A Unity project in Play mode, with a real server for game.yaml or with none.</summary>
-internal sealed class Rig : IDisposable
+internal class Rig : IDisposable
 {
     private readonly Command? server;
     private readonly Uri? url;
@@ -21,6 +21,13 @@ internal sealed class Rig : IDisposable
         Play();
     }
 
+    /// <summary>Has a Go main package serve the game in its own folder.</summary>
+    protected Rig(string package)
+    {
+        server = Command.ServeWith(Repo.GoProgram(package), Repo.PathOf(package), out url);
+        Play();
+    }
+
     public Manager Manager { get; private set; } = null!;
     public LoopbackTransport Transport { get; private set; } = null!;
     public GameObject Prefab { get; private set; } = null!;
@@ -30,11 +37,13 @@ internal sealed class Rig : IDisposable
     public AbilitySystemComponentMirror Rival => Client.Find(rival!.Player)!;
     public List<AbilitySystemEvent> Events { get; } = [];
 
+    protected virtual string Team => "Blue";
+
     public void Play()
     {
         MirrorLoop.Play(BuildScene, typeof(GasMirrorClient).Assembly);
         Client.OnAnyEvent += Events.Add;
-        Client.Team = "Blue";
+        Client.Team = Team;
     }
 
     public Rig Join()
@@ -109,6 +118,15 @@ internal sealed class Rig : IDisposable
         return heard;
     }
 
+    /// <summary>Runs frames until the server has sent something more.</summary>
+    public void AwaitBatch()
+    {
+        bool came = false;
+        Transport.Around = (() => came = true, () => { });
+        Until(() => came);
+        Transport.Around = null;
+    }
+
     /// <summary>Waits for every verdict.</summary>
     public void Settle() => Until(() => Session.Current!.Predictor!.Pending == 0);
 
@@ -124,19 +142,29 @@ internal sealed class Rig : IDisposable
         server?.Dispose();
     }
 
+    protected static GameObject PlayerPrefab(string name, uint assetId)
+    {
+        GameObject prefab = UnityLoop.Prefab(name);
+        MirrorLoop.SetAssetId(prefab.AddComponent<NetworkIdentity>(), assetId);
+        var mover = prefab.AddComponent<NetworkTransformReliable>();
+        (mover.syncDirection, mover.syncInterval) = (SyncDirection.ClientToServer, 0.05f);
+        prefab.AddComponent<AbilitySystemComponentMirror>();
+        return prefab;
+    }
+
+    protected static AbilitySystemComponentMirror SceneObject(string name, ulong sceneId)
+    {
+        var holder = new GameObject(name);
+        holder.SetActive(false);
+        holder.AddComponent<NetworkIdentity>().sceneId = sceneId;
+        return holder.AddComponent<AbilitySystemComponentMirror>();
+    }
+
     private void BuildScene()
     {
-        Prefab = UnityLoop.Prefab("Hero");
-        MirrorLoop.SetAssetId(Prefab.AddComponent<NetworkIdentity>(), 1);
-        var mover = Prefab.AddComponent<NetworkTransformReliable>();
-        (mover.syncDirection, mover.syncInterval) = (SyncDirection.ClientToServer, 0.05f);
-        Prefab.AddComponent<AbilitySystemComponentMirror>();
-
-        var post = new GameObject("Gatepost");
-        post.SetActive(false);
-        post.transform.position = new Vector3(5, 0, 0);
-        post.AddComponent<NetworkIdentity>().sceneId = 77;
-        Post = post.AddComponent<AbilitySystemComponentMirror>();
+        Prefab = PlayerPrefab("Hero", 1);
+        Post = SceneObject("Gatepost", 77);
+        Post.transform.position = new Vector3(5, 0, 0);
 
         var network = new GameObject("Network");
         UnityEngine.Object.DontDestroyOnLoad(network);

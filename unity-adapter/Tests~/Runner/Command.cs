@@ -12,9 +12,11 @@ internal sealed class Command : IDisposable
     private readonly BlockingCollection<string> unread = [];
     private readonly ConcurrentQueue<string> output = [], errors = [];
 
-    public Command(params string[] arguments)
+    public Command(params string[] arguments) : this(Repo.Gasmirror, arguments) { }
+
+    private Command(string program, string[] arguments)
     {
-        process = Repo.Start(Repo.Gasmirror, arguments);
+        process = Repo.Start(program, arguments);
         process.OutputDataReceived += (_, line) => Take(output, line.Data);
         process.ErrorDataReceived += (_, line) => Take(errors, line.Data);
         process.BeginOutputReadLine();
@@ -24,10 +26,13 @@ internal sealed class Command : IDisposable
     private string Printed => string.Join('\n', output.Concat(errors));
 
     /// <summary>Serves a game's folder with Telepathy on a free loopback port.</summary>
-    public static Command Serve(string game, out Uri url, params string[] flags)
+    public static Command Serve(string game, out Uri url, params string[] flags) => ServeWith(Repo.Gasmirror, game, out url, flags);
+
+    /// <summary>Is Serve for a program that has Go code of its own.</summary>
+    public static Command ServeWith(string program, string game, out Uri url, params string[] flags)
     {
         const string listening = "Listening on ";
-        var server = new Command(["serve", game, "--tcp", "127.0.0.1:0", "--ws", "off", "--kcp", "off", "--drain-timeout", "0", .. flags]);
+        var server = new Command(program, ["serve", game, "--tcp", "127.0.0.1:0", "--ws", "off", "--kcp", "off", "--drain-timeout", "0", .. flags]);
         try
         {
             url = new Uri(server.Await(listening)[listening.Length..]);
