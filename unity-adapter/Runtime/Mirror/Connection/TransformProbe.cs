@@ -19,7 +19,9 @@ namespace GasMirror
             return traits;
         }
 
-        // In the editor, Mirror would complain that there is no NetworkIdentity.
+        // The editor may call these two on AddComponent, and Mirror's would find no target and no NetworkIdentity.
+        public override void Reset() { }
+
         protected override void OnValidate() { }
 
         bool TeleportKeepsBaseline()

@@ -22,6 +22,8 @@ namespace Mirror
 
         public virtual void ResetState() { }
 
+        public virtual void Reset() => ResetState();
+
         protected virtual void OnValidate() { }
 
         protected virtual void OnTeleport(Vector3 destination)
