@@ -77,9 +77,6 @@ func (t *networkTransform) call(hash uint16, args []byte) error {
 			t.follow(pose)
 		}
 	case transform.RPCTeleport, transform.RPCTeleportRotated:
-		if t.settings.Child != nil { // only its owner's CmdTeleport gets one, and this client sends none
-			return nil
-		}
 		rotated := function == transform.RPCTeleportRotated
 		pose.Position = r.Vector3()
 		if rotated {
@@ -87,17 +84,43 @@ func (t *networkTransform) call(hash uint16, args []byte) error {
 		}
 		if r.Err() == nil && pose.Finite() {
 			t.syncedAt = sentAt
-			t.teleport(pose, rotated)
+			t.teleport(t.inOwnSpace(pose, rotated), rotated)
 		}
 	}
 	return r.Err()
+}
+
+// inOwnSpace converts the destination of a teleport, which is in world space.
+func (t *networkTransform) inOwnSpace(world transform.Pose, rotated bool) transform.Pose {
+	child := t.settings.Child
+	if child == nil || child.World {
+		return world
+	}
+	local := t.parent().ToLocal(world)
+	local.Scale = world.Scale
+	if !rotated {
+		local.Rotation = world.Rotation
+	}
+	return local
+}
+
+// parent returns the world pose of a child's parent.
+func (t *networkTransform) parent() transform.Pose {
+	o := t.object
+	return transform.ParentOf(o.prefab, t.settings.Child, o.pose, func(index int) transform.Pose {
+		above := o.components[index].(*networkTransform)
+		if above.settings.Child.World {
+			return above.parent().ToLocal(*above.pose)
+		}
+		return *above.pose
+	})
 }
 
 func (t *networkTransform) teleport(pose transform.Pose, rotated bool) {
 	t.received.Teleported(pose, rotated)
 	t.sent.Teleported(pose, rotated)
 	t.follow(pose)
-	t.object.pose = pose
+	*t.pose = pose
 	t.repeats = 1
 }
 

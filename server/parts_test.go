@@ -212,11 +212,14 @@ func TestChildrenOfASurvivorStayInStepAcrossScenes(t *testing.T) {
 	inEveryYard(t, func(t *testing.T, y *yard) {
 		owner, observer := y.driver(), y.driver()
 		tank, moving := y.spawn("Tank", owner), true
-		tank.DontDestroyOnLoad()
+		require.NoError(t, tank.DontDestroyOnLoad())
 		y.run(time.Second)
 		y.every(tick/2, func() {
-			if moving {
-				require.NoError(t, owner.Object(tank.ID()).MoveChild("Turret", y.randomPose()))
+			if seen := owner.Object(tank.ID()); moving && seen != nil {
+				unscaled := y.randomPose()
+				unscaled.Scale.Y = 1
+				require.NoError(t, seen.MoveChild("Turret", unscaled))
+				require.NoError(t, seen.MoveChild("Barrel", y.randomPose()))
 				require.NoError(t, tank.Child("Flag").Move(y.randomPose()))
 			}
 		})

@@ -11,7 +11,7 @@ import (
 // local returns the pose of the child that the component with an index moves.
 func ParentOf(prefab *mirrorproto.Prefab, child *mirrorproto.Child, root Pose, local func(index int) Pose) Pose {
 	anchor := root
-	if index, above := movedAbove(prefab, child); above != nil {
+	if index, above := MovedAbove(prefab, child); above != nil {
 		anchor = ParentOf(prefab, above, root, local).ToWorld(local(index))
 	}
 	return anchor.ToWorld(Pose(child.Parent))
@@ -26,8 +26,8 @@ func RestsAt(prefab *mirrorproto.Prefab, child *mirrorproto.Child, root Pose) Po
 	return ParentOf(prefab, child, root, rest).ToWorld(Pose(child.Rest))
 }
 
-// movedAbove returns the nearest ancestor of a child that a transform moves, or nil.
-func movedAbove(prefab *mirrorproto.Prefab, child *mirrorproto.Child) (index int, nearest *mirrorproto.Child) {
+// MovedAbove returns the nearest ancestor of a child that a transform moves, with the index of that, or nil.
+func MovedAbove(prefab *mirrorproto.Prefab, child *mirrorproto.Child) (index int, nearest *mirrorproto.Child) {
 	for i := range prefab.Components {
 		other := prefab.Components[i].Child()
 		if other == nil || other.Path == "" {

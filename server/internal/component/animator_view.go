@@ -21,7 +21,7 @@ type animatorView struct {
 }
 
 func (a *Animator) View(slot replica.Slot) replica.ComponentView {
-	if v, again := slot.Before().(*animatorView); again {
+	if v, again := slot.Before().(*animatorView); again && !slot.Survived() {
 		v.inSpawn = false // its states would start over
 		return v
 	}
@@ -30,7 +30,7 @@ func (a *Animator) View(slot replica.Slot) replica.ComponentView {
 		return v
 	}
 	v.inSpawn = a.playable() && slot.Visible()
-	if v.writing {
+	if v.writing && !slot.Survived() {
 		v.adoptOwners()
 	} else {
 		v.lacksValues, v.lacksStates, v.lacksSpeed = !v.inSpawn, !v.inSpawn, !v.inSpawn

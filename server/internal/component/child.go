@@ -11,7 +11,7 @@ import (
 
 // Child is a NetworkTransform of any kind that moves a child object.
 //
-// Unlike a [Transform], it never brings a client into step with a teleport: that is in world space, and each client has
+// Unlike a [Transform], it avoids bringing a client into step with a teleport: that is in world space, and each client has
 // the parent somewhere else. So a view follows its client's baselines for as long as the client has the object.
 //
 // A bare one has no rest pose. It is left out of the Spawn, and a reliable one's pose then counts from wherever it rests.
@@ -94,14 +94,17 @@ type childView struct {
 	child *Child
 	feed  *feed
 	shown transform.Pose // where the client has it
-	// again says that the client had the object before its last Spawn.
+	// again says that the client surely had the object before its last Spawn.
 	again bool
 	owner childOwner
 }
 
 func (c *Child) View(slot replica.Slot) replica.ComponentView {
 	if v, again := slot.Before().(*childView); again {
-		v.again = true
+		v.again, v.owner.unsure = !slot.Survived(), slot.Survived()
+		if slot.Survived() {
+			v.feed.rebase()
+		}
 		return v
 	}
 	if !speaks(slot) {
@@ -163,6 +166,9 @@ func (v *childView) Due() gas.Tick {
 func (v *childView) HandOver() {
 	if v.Writes() {
 		v.child.reported = nil // an earlier owner's
+	}
+	if v.Writes() && v.countsFromBaseline() {
+		v.pin()
 	}
 	if !v.Writes() && v.owner.wrote {
 		v.feed.restAt = 0

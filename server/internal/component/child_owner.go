@@ -12,6 +12,8 @@ type childOwner struct {
 	sentAt float64 // of the last unreliable move
 	wrote  bool
 	based  bool // a hybrid transform's baseline has come
+	// unsure says that the scene has changed, and the client may have kept the object or made a new one.
+	unsure bool
 	// teleport is the world pose that the next update sends it to, or nil.
 	teleport *transform.Pose
 	rotated  bool
@@ -88,10 +90,33 @@ func (v *childView) takeTeleport(r *mirrorproto.Reader, rotated bool) {
 
 func (v *childView) recall(world transform.Pose, rotated bool) {
 	v.owner.teleport, v.owner.rotated = &world, v.owner.rotated || rotated
-	if losesDeltas(v.Slot, rotated) {
+	if v.Writes() && losesDeltas(v.Slot, rotated) {
 		v.Overwrite()
 	}
 	v.Hurry()
+}
+
+func (v *childView) countsFromBaseline() bool {
+	s := v.settings()
+	stepsRotation := s.Hybrid && s.Rotation && !s.CompressRotation
+	return !s.Unreliable && !v.Settings().Bare() && (s.Position || s.Scale || stepsRotation)
+}
+
+// pin gives an owner's unsure baseline a known value. The teleport is exact,
+// since the Spawn or hand-over has just placed the root, and the ancestors are pinned first.
+func (v *childView) pin() {
+	if !v.owner.unsure {
+		return
+	}
+	v.owner.unsure = false
+	if index, above := transform.MovedAbove(v.Subject().Prefab, v.Settings().Child()); above != nil {
+		if ancestor, ok := v.Subject().OwnersView(index).(*childView); ok {
+			ancestor.pin()
+		}
+	}
+	v.shown = v.child.pose()
+	v.recall(v.child.World(), true)
+	v.sendTeleport()
 }
 
 func (v *childView) Overrule() { v.recall(v.child.World(), true) }

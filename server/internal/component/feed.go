@@ -72,6 +72,11 @@ func (f *feed) sendSync(channel mirrorproto.Channel, pose transform.Pose) {
 // with a new one must follow: the client then drops the deltas that cross the teleport, either way.
 func (f *feed) teleported(pose transform.Pose, rotated bool) {
 	f.stream.Teleported(pose, rotated)
+	f.rebase()
+}
+
+// rebase has a hybrid transform's next update be a baseline.
+func (f *feed) rebase() {
 	if f.usesHybridMessages() {
 		f.restAt, f.rebaseAt = 0, 0
 	}

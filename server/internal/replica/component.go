@@ -82,6 +82,9 @@ func (s Slot) Visible() bool { return s.Owned() || !s.Settings().OwnerOnly }
 // Before returns what the component kept for the client so far, if this Spawn is of an object that it has. Otherwise it is nil.
 func (s Slot) Before() ComponentView { return s.view.components[s.index] }
 
+// Survived reports whether this Spawn follows a change of scene. The client then has the object only if its own scripts kept it.
+func (s Slot) Survived() bool { return s.view.viewer.kept[s.view.subject.ID] != nil }
+
 // Left reports whether the viewer has left the room.
 func (s Slot) Left() bool { return s.view.viewer.left }
 
