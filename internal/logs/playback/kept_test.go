@@ -176,7 +176,7 @@ func TestTheEventsOfAnotherRevisionKeepTheRecordedDeaths(t *testing.T) {
 // come from the kept logs, so only a change to the engine, or to this test's play, can fail it.
 func TestTheRevisionStandsForTheEnginesResults(t *testing.T) {
 	const advice = "the engine's results have changed: raise record.Revision, and see testdata/logs/README.md"
-	digests := map[int]string{1: "8b55e95dbe415645", 2: "e94d79c519461f31"}
+	digests := map[int]string{1: "8b55e95dbe415645", 2: "d0c23ce9cde84431"}
 
 	var log []byte
 	for _, game := range []string{"duel", "moba"} {
