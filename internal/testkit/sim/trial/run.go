@@ -159,13 +159,10 @@ func (r *run) input(s Step) (err error) {
 		_, err = w.Spawn(gas.Spawn{Unit: s.Name, Position: r.terrain.point(s.Place)})
 	case Despawn:
 		return w.Despawn(who)
-	case Load, Unload:
-		main, additive := w.View().Scenes()
-		additive = slices.DeleteFunc(additive, func(name string) bool { return name == s.Name })
-		if s.Verb == Load {
-			additive = append(additive, s.Name)
-		}
-		return w.SetScenes(main, additive...)
+	case Load:
+		return r.sim.Room.LoadScene(s.Name)
+	case Unload:
+		return r.sim.Room.UnloadScene(s.Name)
 	}
 	return err
 }

@@ -62,7 +62,7 @@ func KindOf(seed uint64) Kind {
 // New returns the same trial for the same seed.
 func New(seed uint64) Trial {
 	t := Trial{Seed: seed, Kind: KindOf(seed)}
-	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: false}
+	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: seed%4 == 3}
 	t.Game = randomgame.New(seed, options)
 	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
 	writers[t.Kind](a)
