@@ -31,12 +31,10 @@ func newComponent(o *Object, index int) component {
 	case settings.Animator != nil:
 		return newAnimator(o, index)
 	}
-	for _, t := range o.client.options.Behaviours {
-		if t.Name() == settings.Type {
-			s := &script{object: o}
-			s.instance = behaviour.NewInstance(t, &s.clock)
-			return s
-		}
+	if t := o.client.scriptType(settings.Type); t != nil {
+		s := &script{object: o}
+		s.instance = behaviour.NewInstance(t, &s.clock)
+		return s
 	}
 	return nil
 }

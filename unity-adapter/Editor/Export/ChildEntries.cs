@@ -48,7 +48,7 @@ namespace GasMirror.Editor
                 rotation = step.localRotation * rotation;
                 scale = Vector3.Scale(step.localScale, scale);
             }
-            List<string> parts = new[] { "at: " + Yaml.Vector(position), "rotation: " + Yaml.Vector(Yaml.Euler(rotation)), "scale: " + Yaml.Vector(scale) }.Except(new[] { "rotation: [0, 0, 0]", "scale: [1, 1, 1]" }).Where(part => part != "at: [0, 0, 0]").ToList();
+            List<string> parts = Yaml.Place(position, rotation, where).Concat(Yaml.Scale(scale, where)).Where(part => part != "at: [0, 0, 0]").ToList();
             if (parts.Count > 0) entries.Add($"{key}: {Yaml.Map(parts)}");
         }
     }
