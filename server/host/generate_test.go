@@ -77,18 +77,11 @@ func TestCheckListsWhatNoGoCodeAnswers(t *testing.T) {
 		behaviour.OnCall(behaviour.Command(tank, "CmdFire", behaviour.None), func(server.Caller, struct{}) {}),
 		behaviour.OnCall(behaviour.Message("Chat", behaviour.String), func(server.Caller, string) {}),
 	}}
-	assert.Regexp(t, `^.*no faults.*\n$`, runProgram(t, own, "check", dir).stdout)
-}
-
-func runProgram(t *testing.T, p Program, args ...string) outcome {
-	var stdout, stderr strings.Builder
-	status := p.Run(t.Context(), args, &stdout, &stderr)
-	return outcome{status: status, stdout: stdout.String(), stderr: stderr.String()}
+	assert.Regexp(t, `^.*no faults.*\n$`, run(own, "check", dir).stdout)
 }
 
 func TestCheckAndServeFailAlike(t *testing.T) {
 	const player = "version: 1\nplayers: [A]\nunits: {A: {}}\n"
-	stock := Program{Generic: true}
 	for want, c := range map[string]struct {
 		program Program
 		game    string
@@ -103,8 +96,8 @@ func TestCheckAndServeFailAlike(t *testing.T) {
 		"Go lacks its 1st SyncVar": {Program{Behaviours: []*behaviour.Type{behaviour.NewType("Tank")}}, tankGame},
 	} {
 		dir := gameDir(t, c.game)
-		checked := runProgram(t, c.program, "check", dir)
-		served := runProgram(t, c.program, "serve", dir, "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off)
+		checked := run(c.program, "check", dir)
+		served := run(c.program, "serve", dir, "--ws", "127.0.0.1:0", "--kcp", off, "--tcp", off)
 		assert.Equal(t, []int{cli.ExitFailed, cli.ExitFailed}, []int{checked.status, served.status}, want)
 		assert.Contains(t, served.stderr, want)
 		assert.Contains(t, checked.stdout, served.stderr)
