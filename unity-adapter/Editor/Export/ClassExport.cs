@@ -91,7 +91,7 @@ namespace GasMirror.Editor
         }
 
         [InitializeOnLoadMethod]
-        private static void ServePlayMode() => ClassCheck.DescribeNow = DescribeNamed;
+        public static void ServePlayMode() => ClassCheck.DescribeNow = DescribeNamed;
 
         private static string DescribeNamed(IEnumerable<string> names)
         {

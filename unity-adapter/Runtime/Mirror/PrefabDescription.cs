@@ -34,12 +34,13 @@ namespace GasMirror
         public static PrefabDescription Of(NetworkIdentity identity) => new PrefabDescription(identity);
 
         /// <summary>
-        /// Compares the registered prefabs and loaded scene objects with the server's. One that is
+        /// Compares the classes, registered prefabs and loaded scene objects with the server's. One that is
         /// missing here is no difference: a spawn handler or a later scene may supply it.
         /// If the exports are known to differ, it also names what would otherwise be harmless.
         /// </summary>
         public static string? FirstDifference(IReadOnlyList<PrefabLayout> layout, bool stale)
         {
+            if (layout is ServerLayout described && ClassCheck.FirstDifference(described.Classes) is string change) return change;
             var server = new Dictionary<(uint, ulong), PrefabLayout>();
             foreach (PrefabLayout prefab in layout) server[(prefab.AssetID, prefab.SceneID)] = prefab;
             string? harmless = null;

@@ -47,6 +47,44 @@ internal static class ClassExportTests
     }
 
     [Test]
+    private static void PlayModeComparesTheClassesAsTheyAreNow()
+    {
+        EditorLoop.PlayerAssemblies.Add(typeof(Demo.Stats).Assembly.GetName().Name!);
+        ClassExport.ServePlayMode();
+        try
+        {
+            string server = Files.Read(Facts)!;
+            Assert.Null(ClassCheck.FirstDifference(server));
+            Assert.Contains("Demo.Aim has gained \"syncVar pitch short\"", ClassCheck.FirstDifference(server.Replace(" syncVar pitch short\n", "")));
+            Assert.Contains("Demo.Note has lost \"field old bool\"", ClassCheck.FirstDifference(server.Replace("class Demo.Note\n", "class Demo.Note\n field old bool\n")));
+        }
+        finally
+        {
+            EditorLoop.PlayerAssemblies.Clear();
+            ClassCheck.DescribeNow = null;
+        }
+    }
+
+    [Test]
+    private static void AnExportRegeneratesGoAndABuildNamesAClassThatChangedSince()
+    {
+        var project = new EditorProject();
+        project.Player.AddComponent<Demo.Dog>().legs = 3;
+        string generated = Path.Combine(project.Game, "mirror_gen.go");
+        Assert.Equal(0, Repo.Run(Repo.Gasmirror, "init", "--go", project.Game).Status);
+        Assert.False(File.ReadAllText(generated).Contains("Dog"));
+        Assert.Contains("{type: Demo.Dog, values: {legs: 3, nick: \"rex\"}}", project.Export());
+        Assert.Contains("var Dog = ", File.ReadAllText(generated));
+        new BuildGuard().OnPreprocessBuild(null!);
+
+        // C# cannot change under a test, so the export does.
+        string asset = Path.Combine(project.Root, ClassExport.Asset);
+        File.WriteAllText(asset, File.ReadAllText(asset).Replace(" syncVar nick string\n", ""));
+        Assert.Contains("class Demo.Dog has gained \"syncVar nick string\"",
+            Assert.Throws<UnityEditor.Build.BuildFailedException>(() => new BuildGuard().OnPreprocessBuild(null!)).Message);
+    }
+
+    [Test]
     private static void AValueThatHoldsItselfIsRefused()
     {
         _ = new EditorProject();

@@ -16,19 +16,22 @@ namespace GasMirror.Core
 
         public LayoutReader(ReadOnlySpan<byte> data) => this.data = data;
 
-        public List<PrefabLayout> Prefabs()
+        public ServerLayout Prefabs()
         {
             byte format = Byte();
             if (format != Format)
             {
                 throw new ProtocolException($"format {format} is not the supported format {Format}");
             }
-            var prefabs = new List<PrefabLayout>();
+            var prefabs = new ServerLayout();
             for (int n = Count(); n > 0; n--)
             {
                 prefabs.Add(Prefab());
             }
-            return data.IsEmpty ? prefabs : throw new ProtocolException($"{data.Length} bytes follow the last prefab");
+            int rest = data.Length;
+            prefabs.Classes = rest > 0 ? Text() : "";
+            bool understood = rest == 0 || prefabs.Classes.Length > 0 && data.IsEmpty;
+            return understood ? prefabs : throw new ProtocolException($"{rest} bytes follow the last prefab, and are no description of classes");
         }
 
         private PrefabLayout Prefab()

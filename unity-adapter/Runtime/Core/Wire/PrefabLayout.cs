@@ -19,7 +19,7 @@ namespace GasMirror.Core
         public List<ComponentLayout> Components { get; set; } = new List<ComponentLayout>();
 
         /// <summary>Reads the body of a Layout message.</summary>
-        public static List<PrefabLayout> Decode(ReadOnlySpan<byte> body) => new LayoutReader(body).Prefabs();
+        public static ServerLayout Decode(ReadOnlySpan<byte> body) => new LayoutReader(body).Prefabs();
     }
 
     /// <summary>One NetworkBehaviour of a prefab, with its settings in the inspector.</summary>

@@ -1,0 +1,3 @@
+behaviours:
+  Demo.Tank:
+    syncVars: {health: int}
