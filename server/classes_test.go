@@ -134,7 +134,7 @@ func TestCallsAndMessagesWithNoHandlerWarnOnce(t *testing.T) {
 	}
 	r.settle()
 	require.NoError(t, p.err)
-	assert.Equal(t, 1, strings.Count(r.log.String(), "message=Hello"))
+	assert.Equal(t, 1, strings.Count(r.log.String(), "message=Demo.Hello"))
 	assert.Equal(t, 1, strings.Count(r.log.String(), "command=CmdSay"))
 }
 
@@ -178,7 +178,7 @@ func TestNewNamesWhatDoesNotFitTheClasses(t *testing.T) {
 	behaviour.SyncVar(byHand, behaviour.Float)
 	for want, config := range map[string]server.Config{
 		`Hello has "field words string" in place of "field text string" since the Go was generated`: {
-			Game:     demoGame(t, "  Hello:\n    message: true\n    struct:\n      text", "  Hello:\n    message: true\n    struct:\n      words"),
+			Game:     demoGame(t, "  Demo.Hello:\n    message: true\n    struct:\n      text", "  Demo.Hello:\n    message: true\n    struct:\n      words"),
 			Handlers: handle(demo.Messages.Hello),
 		},
 		"Demo.Counter differs from the C#: its 1st SyncVar is a System.Single in Go and a System.Int32 in C#": {

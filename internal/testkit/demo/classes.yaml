@@ -123,6 +123,10 @@ types:
       text: string
       room: uint
       stamp: long
+  Demo.Hello:
+    message: true
+    struct:
+      text: string
   Demo.Item:
     struct:
       id: int
@@ -189,10 +193,6 @@ types:
       None: 0
       Red: 1
       Blue: 300
-  Hello:
-    message: true
-    struct:
-      text: string
   "System.Collections.Generic.Dictionary`2<System.String,System.Int32>":
     custom: true
 

@@ -432,15 +432,15 @@ var NetworkRoomPlayer = func() (c NetworkRoomPlayerClass) {
 var Messages = struct {
 	BlobMessage *behaviour.Remote[BlobMessage]
 	ChatMessage *behaviour.Remote[ChatMessage]
+	Hello       *behaviour.Remote[Hello]
 	JoinMessage *behaviour.Remote[JoinMessage]
 	Nothing     *behaviour.Remote[Nothing]
-	Hello       *behaviour.Remote[Hello]
 }{
 	BlobMessage: behaviour.Message("Demo.BlobMessage", BlobMessageCodec).GeneratedFrom(describedClasses),
 	ChatMessage: behaviour.Message("Demo.ChatMessage", ChatMessageCodec).GeneratedFrom(describedClasses),
+	Hello:       behaviour.Message("Demo.Hello", HelloCodec).GeneratedFrom(describedClasses),
 	JoinMessage: behaviour.Message("Demo.Lobby+JoinMessage", JoinMessageCodec).GeneratedFrom(describedClasses),
 	Nothing:     behaviour.Message("Demo.Odd.Nothing", NothingCodec).GeneratedFrom(describedClasses),
-	Hello:       behaviour.Message("Hello", HelloCodec).GeneratedFrom(describedClasses),
 }
 
 // BlobMessage is the C# struct Demo.BlobMessage.
@@ -465,6 +465,16 @@ var ChatMessageCodec = behaviour.Struct[ChatMessage]("Demo.ChatMessage",
 	behaviour.Field(behaviour.String, func(v *ChatMessage) *string { return &v.Text }),
 	behaviour.Field(behaviour.UInt, func(v *ChatMessage) *uint32 { return &v.Room }),
 	behaviour.Field(behaviour.Long, func(v *ChatMessage) *int64 { return &v.Stamp }),
+)
+
+// Hello is the C# struct Demo.Hello.
+type Hello struct {
+	Text string
+}
+
+// HelloCodec reads and writes Hello.
+var HelloCodec = behaviour.Struct[Hello]("Demo.Hello",
+	behaviour.Field(behaviour.String, func(v *Hello) *string { return &v.Text }),
 )
 
 // DemoItem is the C# struct Demo.Item.
@@ -625,16 +635,6 @@ const (
 // WideCodec reads and writes Wide.
 var WideCodec = behaviour.Enum[Wide]("Demo.Odd.Wide")
 
-// Hello is the C# struct Hello.
-type Hello struct {
-	Text string
-}
-
-// HelloCodec reads and writes Hello.
-var HelloCodec = behaviour.Struct[Hello]("Hello",
-	behaviour.Field(behaviour.String, func(v *Hello) *string { return &v.Text }),
-)
-
 // System.Collections.Generic.Dictionary`2<System.String,System.Int32> has its own reader and writer, so what uses it is left out. Declare the type Dictionary and `var DictionaryCodec behaviour.Codec[Dictionary]` in this package, and generate again.
 
 // describedClasses is what this file was generated from. A server names each class that has changed since.
@@ -665,6 +665,9 @@ const describedClasses = "" +
 	"behaviour Demo.Dog\n" +
 	" base Demo.Animal\n" +
 	" syncVar nick string\n" +
+	"struct Demo.Hello\n" +
+	" message\n" +
+	" field text string\n" +
 	"struct Demo.Item\n" +
 	" field id int\n" +
 	" field name string\n" +
@@ -785,9 +788,6 @@ const describedClasses = "" +
 	" constant None 0\n" +
 	" constant Red 1\n" +
 	" constant Blue 300\n" +
-	"struct Hello\n" +
-	" message\n" +
-	" field text string\n" +
 	"behaviour Mirror.NetworkRoomPlayer\n" +
 	" syncVar readyToBegin bool\n" +
 	" syncVar index int\n" +

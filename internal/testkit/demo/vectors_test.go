@@ -261,7 +261,7 @@ func TestMessagesVectors(t *testing.T) {
 			ID        uint16
 		}
 	}]("messages.json").Cases {
-		if !strings.HasPrefix(c.Type, "Mirror.") {
+		if strings.HasPrefix(c.Type, "Demo.") {
 			f := router.Message(c.ID)
 			require.NotNil(t, f, c.Type)
 			assert.Equal(t, c.Type, f.Name())

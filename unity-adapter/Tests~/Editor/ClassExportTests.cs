@@ -96,7 +96,7 @@ internal static class ClassExportTests
 
     private static ClassExport DemoProject()
     {
-        var export = new ClassExport([.. typeof(Demo.Stats).Assembly.GetTypes().Where(type => type == typeof(global::Hello) || type.Namespace is "Demo" or "Demo.Odd")]);
+        var export = new ClassExport([.. typeof(Demo.Stats).Assembly.GetTypes().Where(type => type.Namespace is "Demo" or "Demo.Odd")]);
         export.Add("Player", Object("Player", typeof(Demo.Stats), typeof(Demo.Secret), typeof(Demo.Bag), typeof(Demo.Blob),
             typeof(Demo.Plain), typeof(Demo.Aim), typeof(Demo.Dog), typeof(Demo.Counter)));
         export.Add("RoomPlayer", Object("RoomPlayer", typeof(NetworkRoomPlayer), typeof(NetworkTransformReliable), typeof(AbilitySystemComponentMirror)));

@@ -4,10 +4,9 @@ using Mirror;
 using UnityEngine;
 
 // The project that testdata/mirror was captured from.
-public struct Hello : NetworkMessage { public string text; }
-
 namespace Demo
 {
+    public struct Hello : NetworkMessage { public string text; } // in no namespace there, where it would hide the adapter's
     public enum Team { None, Red, Blue = 300 }
     public enum Small : byte { A, B = 250 }
     public struct Item { public int id; public string name; public ushort count; }
