@@ -21,10 +21,12 @@ internal class Rig : IDisposable
         Play();
     }
 
-    /// <summary>Has a Go main package serve the game in its own folder.</summary>
-    protected Rig(string package)
+    /// <summary>Has a Go main package serve its game.yaml, with some more keys.</summary>
+    protected Rig(string package, string keys)
     {
-        server = Command.ServeWith(Repo.GoProgram(package), Repo.PathOf(package), out url);
+        string game = Repo.TempDir();
+        File.WriteAllText(Path.Combine(game, "game.yaml"), File.ReadAllText(Repo.PathOf(package + "/game.yaml")) + keys);
+        server = Command.ServeWith(Repo.GoProgram(package), game, out url);
         Play();
     }
 

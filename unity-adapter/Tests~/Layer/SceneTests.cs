@@ -51,17 +51,24 @@ internal static class SceneTests
         rig.AssertPlays();
         SceneLoader.Stalled = true;
         StageRig.Order("keep");
-        StageRig.Order("change Cave");
+        // Its start there is the very place that it had, so only its absence says that it must go back.
+        StageRig.Order("change Lobby");
         rig.Until(() => NetworkClient.isLoadingScene);
         rig.Frame();
         Assert.False(me.Exists || me.TryActivateAbility("Zap"));
         me.transform.position -= Vector3.up;
 
+        // The spawn, which also places it, comes in a later frame than the snapshot.
+        rig.Transport.Deferring = NetworkMessageId<SpawnMessage>.Id;
         SceneLoader.Stalled = false;
-        rig.Until(() => me.Exists && rig.Find("Statue") != null && kinds.Contains(EventKind.EntityAdded));
+        rig.Until(() => me.Exists);
+        Rig.AssertAt(Vector3.zero, me.transform.position);
+        rig.Transport.Release();
+        rig.Until(() => me.Exists && rig.Find("Gatepost") != null && kinds.Contains(EventKind.EntityAdded));
         Assert.SequenceEqual([EventKind.EntityRemoved, EventKind.EntityAdded], kinds.Where(kind => kind is EventKind.EntityRemoved or EventKind.EntityAdded));
         Assert.Equal((true, 90, 0, 1), (rig.Me == me, me.GetAttribute("Mana"), rig.Heard.Count, rig.AddPlayersSent));
-        Rig.AssertAt(rig.Client.Confirmed!.Entity(me.netId).Position.ToVector3(), me.transform.position);
+        Rig.AssertAt(Vector3.zero, me.transform.position);
+        Rig.AssertAt(Vector3.zero, rig.Client.View!.Entity(me.netId).Position.ToVector3());
         rig.AssertPlays();
     }
 
@@ -92,29 +99,48 @@ internal static class SceneTests
     [Test]
     private static void ItReconnectsIntoTheRoomsScenes()
     {
-        using var rig = new StageRig().Enter();
-        StageRig.Order("change Cave");
-        rig.Expect("player none", "player Hero");
-        StageRig.Order("load Annex");
-        rig.Until(() => rig.Find("Chest") != null);
-        uint id = rig.Me.netId;
-        rig.Transport.Cut();
-        rig.Expect(Lost, "player none", "reconnected", "player Hero");
-        rig.Until(() => rig.Find("Statue") != null && rig.Find("Chest") != null);
-        Assert.Equal(id, rig.Me.netId);
-        rig.AssertPlays();
+        foreach (bool onlineScene in new[] { false, true })
+        {
+            using var rig = new StageRig(onlineScene).Enter();
+            StageRig.Order("load Annex");
+            ReturnTo(rig, "Gatepost", "Chest");
+            StageRig.Order("change Cave");
+            rig.Expect("player none", "player Hero");
+            ReturnTo(rig, "Statue");
+            StageRig.Order("load Annex");
+            ReturnTo(rig, "Statue", "Chest");
+            Assert.Equal(0, MirrorLoop.OfflineSceneLoads);
+        }
+
+        static void ReturnTo(StageRig rig, params string[] objects)
+        {
+            rig.Until(() => objects.All(name => rig.Find(name) != null));
+            uint id = rig.Me.netId;
+            rig.Transport.Cut();
+            rig.Expect(Lost, "player none", "reconnected", "player Hero");
+            rig.Until(() => objects.All(name => rig.Find(name) != null));
+            Assert.Equal(id, rig.Me.netId);
+            rig.AssertPlays();
+        }
     }
 
     [Test]
-    private static void ItReconnectsWithAnAdditiveSceneOverTheFirst()
+    private static void AChangeThatWasMissedBringsAPlayerEvenToOneWhoHadLostIt()
     {
-        using var rig = new StageRig().Enter();
-        StageRig.Order("load Annex");
-        rig.Until(() => rig.Find("Chest") != null);
-        rig.Transport.Cut();
-        rig.Expect(Lost, "player none", "reconnected", "player Hero");
-        rig.Until(() => rig.Find("Gatepost") != null && rig.Find("Chest") != null);
-        rig.AssertPlays();
+        foreach ((bool onlineScene, bool removed) in new[] { (false, false), (false, true), (true, false), (true, true) })
+        {
+            using var rig = new StageRig(onlineScene).Enter();
+            if (removed) StageRig.Order("remove");
+            rig.Until(() => rig.Client.Status == (removed ? ClientStatus.InRoom : ClientStatus.Joined));
+            MirrorLoop.Handle(NetworkMessageId<NotReadyMessage>.Id, _ => rig.Transport.Deaf = NetworkClient.isLoadingScene = true);
+            StageRig.Order("change Cave");
+            rig.Until(() => rig.Transport.Deaf);
+            rig.Transport.Cut();
+            rig.Transport.Deaf = false;
+            rig.Until(() => rig.Heard.Contains("player Hero") && rig.Find("Statue") != null);
+            Assert.SequenceEqual(["player none", Lost, "reconnected", "player Hero"], rig.Heard);
+            rig.AssertPlays();
+        }
     }
 
     [Test]

@@ -8,12 +8,14 @@ namespace GasMirror.Tests.Layer;
 /// <summary>A project for the game of tools/stagerig, whose server changes players, scenes and rooms on order.</summary>
 internal sealed class StageRig : Rig
 {
-    public StageRig() : base("tools/stagerig")
+    /// <summary>Begins in the lobby, or with an online scene in a menu from which the server has it load the lobby.</summary>
+    public StageRig(bool onlineScene = false) : base("tools/stagerig", onlineScene ? "onlineScene: Lobby.unity" : "")
     {
+        if (onlineScene) (Manager.offlineScene, Manager.onlineScene) = ("Menu.unity", "Lobby.unity");
         GameObject ghost = UnityLoop.Prefab("Ghost");
         MirrorLoop.SetAssetId(ghost.AddComponent<NetworkIdentity>(), 3);
         Manager.spawnPrefabs.AddRange([PlayerPrefab("Troll", 2), ghost]);
-        OpenScene.All.Add(new OpenScene { Path = "Lobby.unity", Loaded = true });
+        OpenScene.All.Add(new OpenScene { Path = onlineScene ? "Menu.unity" : "Lobby.unity", Loaded = true });
         SceneLoader.Builders["Lobby.unity"] = () => SceneObject("Gatepost", 77);
         SceneLoader.Builders["Cave.unity"] = () => SceneObject("Statue", 78);
         SceneLoader.Builders["Annex.unity"] = () => SceneObject("Chest", 79);
