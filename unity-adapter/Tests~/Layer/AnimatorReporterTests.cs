@@ -10,6 +10,17 @@ internal static class AnimatorReporterTests
     private const string Idle = "79406955", Run = "5928A8CE";
 
     [Test]
+    private static void ASessionReportsWithNoSetUp()
+    {
+        using var rig = new Rig();
+        rig.Join().Transport.Holding = true;
+        Spawn(900, owned: true, SyncDirection.ClientToServer);
+        rig.Frame();
+        rig.Frame();
+        Assert.Equal(1, rig.Transport.Sent!.Count(m => m.Id == NetworkMessageId<CommandMessage>.Id));
+    }
+
+    [Test]
     private static void AnOwnerReportsEachStateThatItEnters()
     {
         using var rig = new Rig(serve: false);

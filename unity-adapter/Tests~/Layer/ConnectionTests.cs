@@ -54,7 +54,10 @@ internal static class ConnectionTests
     private static void HelloNamesTheFirstReleaseWithThisMirrorsTraits()
     {
         (string First, string Last)[] rows =
-            [("94.12.1", "96.1.0"), ("96.2.0", "96.7.0"), ("96.7.1", "96.9.12"), ("96.9.13", "96.9.20"), ("96.9.21", "96.10.2"), ("96.11.0", "97.0.0")];
+        [
+            ("94.12.1", "96.1.0"), ("96.2.0", "96.3.0"), ("96.3.1", "96.7.0"), ("96.7.1", "96.9.12"),
+            ("96.9.13", "96.9.20"), ("96.9.21", "96.10.2"), ("96.11.0", "97.0.0"),
+        ];
         foreach ((string first, string release) in rows.SelectMany(row => new[] { (row.First, row.First), row }))
         {
             using var rig = new Rig(serve: false);

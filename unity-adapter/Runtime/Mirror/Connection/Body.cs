@@ -14,16 +14,13 @@ namespace GasMirror
     {
         NetworkTransformBase? mover;
         Vec position, facing; // in the view, when the two last agreed
+        Value precision; // the step to which the mover rounds positions, or 0 if it sends them whole
         bool known, wasDead, wasForced;
 
         /// <summary>The netId, which Mirror clears before a scene object is destroyed.</summary>
         public uint Id { get; private set; }
 
         public Transform Transform { get; private set; } = null!;
-
-        /// <summary>The step to which the NetworkTransform rounds positions, or 0 if it sends them whole.</summary>
-        Value Precision =>
-            mover is NetworkTransformReliable reliable && Value.TryFromFloat(reliable.positionPrecision, out Value step) ? step : Value.Zero;
 
         public void Attach(AbilitySystemComponentMirror component)
         {
@@ -33,6 +30,7 @@ namespace GasMirror
             mover = null;
             foreach (NetworkTransformBase candidate in Transform.GetComponentsInChildren<NetworkTransformBase>(true))
                 if (candidate.syncPosition && (candidate.target != null ? candidate.target : candidate.transform) == Transform) mover = candidate;
+            precision = Value.TryFromFloat(ComponentDescription.PositionStep(mover), out Value step) ? step : Value.Zero;
         }
 
         /// <summary>Tells the predictor where the transform is, and returns the seconds by which that trails Mirror's timeline.</summary>
@@ -45,7 +43,7 @@ namespace GasMirror
             if (!Steers(entity))
             {
                 known = false;
-                predictor.Place(Id, at, Transform.rotation.ToFacing(), Precision);
+                predictor.Place(Id, at, Transform.rotation.ToFacing(), precision);
                 // What NetworkTransformBase adds to the time of each snapshot.
                 double intervals = mover.sendIntervalMultiplier;
                 return NetworkServer.sendInterval * (intervals - 1 + (mover.timelineOffset ? intervals : 0));

@@ -1,6 +1,7 @@
 #nullable enable
 using Mirror;
 using Mirror.RemoteCalls;
+using UnityEngine;
 
 namespace GasMirror
 {
@@ -19,12 +20,22 @@ namespace GasMirror
         {
             if (!PacksOwnerFlags()) return null;
             if (SendsScaledTime()) return "v96.11.0";
+            var asleep = new GameObject(nameof(MirrorRelease)) { hideFlags = HideFlags.HideAndDontSave };
+            asleep.SetActive(false);
+            string release = FindWithProbes(asleep);
+            Object.DestroyImmediate(asleep);
+            return release;
+        }
+
+        static string FindWithProbes(GameObject holder)
+        {
             // This also runs the static constructor that registers a transform's remote calls.
-            (bool teleportKeepsBaseline, bool resetsToPosition) = TransformProbe.Run();
+            TransformProbe reliable = holder.AddComponent<TransformProbe>();
             if (FoldsCallIds()) return "v96.9.21";
-            if (resetsToPosition) return "v96.9.13";
-            if (teleportKeepsBaseline) return "v96.7.1";
-            return HasHybridMessages() ? "v96.2.0" : Oldest;
+            if (reliable.ResetsToPosition()) return "v96.9.13";
+            if (reliable.TeleportKeepsBaseline()) return "v96.7.1";
+            if (!HasHybridMessages()) return Oldest;
+            return holder.AddComponent<HybridProbe>().WritesInitialRotation() ? "v96.3.1" : "v96.2.0";
         }
 
         // One byte of netId, and one of flags where there were two.

@@ -26,6 +26,7 @@ namespace GasMirror
 
         readonly Hub hub;
         readonly bool resuming;
+        readonly AnimatorReporter animators = new AnimatorReporter();
         float silence;
         bool hasState; // a whole tick has come on this connection
         bool wasReady; // in the last frame
@@ -134,7 +135,9 @@ namespace GasMirror
             everReady |= NetworkClient.ready;
             if (!Welcomed) return;
             if (!Client.Away) Entities?.LateUpdate();
-            if (!ended && !Leaving) Client.Flush(Link);
+            if (ended || Leaving) return;
+            Client.Flush(Link);
+            animators.Update();
         }
 
         /// <summary>Brings the view up to now, and raises its events.</summary>

@@ -3,7 +3,7 @@ using Mirror.RemoteCalls;
 using StandIns;
 using UnityEngine;
 
-// What teleports and resets do to a reliable transform's baseline, release by release.
+// What teleports and resets do to a transform's baseline, release by release.
 namespace Mirror
 {
     public partial struct Vector3Long
@@ -47,6 +47,18 @@ namespace Mirror
         {
             if (MirrorLoop.Since(96, 7, 1)) target.position = destination;
             else base.OnTeleport(destination);
+        }
+    }
+
+    public partial class NetworkTransformHybrid
+    {
+        public override void OnSerialize(NetworkWriter writer, bool initialState)
+        {
+            if (!initialState) throw new System.NotSupportedException();
+            (Vector3 at, Quaternion turn) = (target.localPosition, target.localRotation);
+            foreach (float number in new[] { at.x, at.y, at.z }) writer.WriteFloat(number);
+            if (compressRotation && !MirrorLoop.Since(96, 3, 1)) return;
+            foreach (float number in new[] { turn.x, turn.y, turn.z, turn.w }) writer.WriteFloat(number);
         }
     }
 }
