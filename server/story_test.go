@@ -27,13 +27,21 @@ type retelling struct {
 	clients map[string]*stock.Client
 	players map[string]*server.Player
 	spawned []*server.Object // in order, as Mirror numbers them
-	marked  bool             // the players, as DontDestroyOnLoad
+	step    *stock.Step
+	// survives says which prefabs the clients have marked DontDestroyOnLoad.
+	survives func(asset uint32) bool
+}
+
+func newRetelling(story stock.Story) *retelling {
+	r := &retelling{story: story, clients: map[string]*stock.Client{}, players: map[string]*server.Player{}}
+	r.survives = func(uint32) bool { return false }
+	return r
 }
 
 // actions leads from the words of a recorded step to what Go does. One that does nothing has no counterpart in our API.
 var actions = map[string]func(r *retelling, args []string) error{
 	`^(\w+) connects$`: func(r *retelling, args []string) error {
-		c := &stock.Client{SceneObjects: r.story.SceneObjects(), Survives: func(uint32) bool { return r.marked }}
+		c := &stock.Client{SceneObjects: r.story.SceneObjects(), Survives: func(asset uint32) bool { return r.survives(asset) }}
 		if r.server.Game().OnlineScene == "" {
 			c.Scenes = []string{r.server.Game().Scenes[0].Path}
 		}
@@ -41,6 +49,18 @@ var actions = map[string]func(r *retelling, args []string) error{
 		r.clients[args[0]], r.players[args[0]] = c, clientOf(r.room(), len(r.players))
 		return nil
 	},
+	`connects during the game`: func(r *retelling, _ []string) error {
+		late := new(stock.Client)
+		r.attach(late)
+		require.True(r.t, late.Gone)
+		return nil
+	},
+	`^(\w+) disconnects`: func(r *retelling, args []string) error {
+		r.players[args[0]].Kick("")
+		delete(r.clients, args[0])
+		return nil
+	},
+	`^(\w+) calls Cmd`: (*retelling).repeatCommands,
 	`(?:Replace|Add)PlayerForConnection\((\w+), (?:a new object|netId (\d+)),? ?(\w*)\)`: func(r *retelling, args []string) error {
 		if netID, err := strconv.Atoi(args[1]); err == nil {
 			return r.replace(args[0], r.spawned[netID-1], args[2])
@@ -54,7 +74,8 @@ var actions = map[string]func(r *retelling, args []string) error{
 		return nil
 	},
 	`(DontDestroyOnLoad)?(?:; )?server calls ServerChangeScene\((\w+)\)`: func(r *retelling, args []string) error {
-		if r.marked = args[0] != ""; r.marked {
+		if args[0] != "" {
+			r.survives = func(uint32) bool { return true }
 			for _, p := range r.players {
 				require.NoError(r.t, p.Object().DontDestroyOnLoad())
 			}
@@ -114,18 +135,23 @@ func TestClientsEndUpWithWhatMirrorsOwnServerHas(t *testing.T) {
 		require.NoError(t, err)
 		first, err := story.Steps[0].Clients()
 		require.NoError(t, err)
-		r := &retelling{story: story, clients: map[string]*stock.Client{}, players: map[string]*server.Player{}}
+		r := newRetelling(story)
 		r.rig = newRig(t, func(c *server.Config) {
 			c.Game, c.Extensions = gameOf(t, &story, first["owner"].Scenes[0]), gas.Extensions{}
 			c.Hooks.Spawn = func(_ *server.Room, o *server.Object) { r.spawned = append(r.spawned, o) }
 			c.Hooks.AddPlayer = func(_ *server.Room, p *server.Player) { require.NoError(t, p.SetObject(r.spawn())) }
 		})
-		for _, step := range story.Steps {
-			t.Run(name+"/"+step.Name, func(t *testing.T) {
-				r.act(t, &step)
-				r.check(t, &step)
-			})
-		}
+		t.Run(name, r.tell)
+	}
+}
+
+func (r *retelling) tell(t *testing.T) {
+	for _, step := range r.story.Steps {
+		r.step = &step
+		t.Run(step.Name, func(t *testing.T) {
+			r.act(t, &step)
+			r.check(t, &step)
+		})
 	}
 }
 
