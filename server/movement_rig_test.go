@@ -69,8 +69,11 @@ type track struct {
 }
 
 func onEveryTrack(t *testing.T, test func(*testing.T, *track), edits ...string) {
-	for _, kind := range []string{"Reliable", "Unreliable"} {
+	for _, kind := range []string{"Reliable", "Unreliable", "Hybrid"} {
 		for _, version := range []mirrorproto.Version{mirrorproto.V96_11_0, mirrorproto.V96_7_1, mirrorproto.V96_0_1} {
+			if kind == "Hybrid" && !version.HasHybrid() {
+				version = mirrorproto.V96_3_1
+			}
 			t.Run(kind+"/"+version.String(), func(t *testing.T) {
 				k := newTrack(t, kind, version, edits...)
 				test(t, k)
@@ -171,7 +174,8 @@ type puppet struct {
 
 	id         gas.EntityID
 	pose, sent transform.Pose
-	baseline   transform.Baseline
+	stream     transform.Stream
+	frames     int                 // in which it has sent a pose
 	velocity   mirrorproto.Vector3 // in units a second
 	teleports  []uint16            // the hashes of those it was sent
 	stubborn   bool                // it does not go where it is put
@@ -239,7 +243,7 @@ func (p *puppet) read(m message) {
 	switch {
 	case m.id == mirrorproto.IDSpawn && spawn.Decode(m.body) == nil && spawn.Flags&mirrorproto.FlagLocalPlayer != 0:
 		p.id, p.pose = gas.EntityID(spawn.NetID), transform.Pose{Position: spawn.Position, Rotation: spawn.Rotation, Scale: spawn.Scale}
-		p.baseline = transform.OwnerBaseline(p.track.version, p.settings, p.pose)
+		p.stream = transform.NewStream(p.track.version, p.settings, p.pose)
 	case m.id == mirrorproto.IDRPC && rpc.Decode(m.body) == nil && gas.EntityID(rpc.NetID) == p.id:
 		r, pose := mirrorproto.NewReader(rpc.Args), p.pose
 		rotated := rpc.Function == transform.RPCTeleportRotated.Hash(p.track.version)
@@ -248,7 +252,7 @@ func (p *puppet) read(m message) {
 		} else {
 			require.Equal(p.track.t, transform.RPCTeleport.Hash(p.track.version), rpc.Function)
 		}
-		p.baseline.Teleported(p.track.version, p.settings, pose, rotated)
+		p.stream.Teleported(pose, rotated)
 		if p.teleports = append(p.teleports, rpc.Function); !p.stubborn {
 			p.pose = pose
 		}
@@ -262,8 +266,19 @@ func (p *puppet) sendPose() {
 		p.command(transform.CmdSync, w.Bytes())
 		return
 	}
-	mirrorproto.WriteState(&w, 1, func(int) { p.baseline.WriteDelta(&w, p.settings, p.pose) })
-	require.NoError(p.track.t, mirrorproto.Post(p.out, mirrorproto.Reliable, mirrorproto.EntityState{NetID: uint32(p.id), State: w.Bytes()}))
+	const framesPerBaseline = 20
+	p.frames++
+	isBaseline := p.settings.Hybrid && p.frames%framesPerBaseline == 0
+	mirrorproto.WriteState(&w, 1, func(int) { p.stream.Write(&w, p.pose, isBaseline) })
+	hybrid := mirrorproto.UnreliableBaseline{BaselineTick: uint8(p.frames / framesPerBaseline), NetID: uint32(p.id), State: w.Bytes()}
+	switch {
+	case isBaseline:
+		require.NoError(p.track.t, mirrorproto.Post(p.out, mirrorproto.Reliable, hybrid))
+	case p.settings.Hybrid:
+		require.NoError(p.track.t, mirrorproto.Post(p.out, mirrorproto.Unreliable, mirrorproto.UnreliableDelta(hybrid)))
+	default:
+		require.NoError(p.track.t, mirrorproto.Post(p.out, mirrorproto.Reliable, mirrorproto.EntityState{NetID: uint32(p.id), State: w.Bytes()}))
+	}
 }
 
 func (p *puppet) command(f transform.Function, args []byte) {

@@ -9,6 +9,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
+	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 	"github.com/gasmirror/gasmirror/server/internal/component"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
@@ -46,6 +47,12 @@ func (o *Object) Name() string { return o.name }
 
 // Position returns where it is.
 func (o *Object) Position() gas.Vec { return *o.subject.Position }
+
+// Facing returns the direction of its +z.
+func (o *Object) Facing() gas.Vec { return wire.Facing(o.subject.Rotation) }
+
+// Pose returns its position, rotation and scale in Mirror's terms.
+func (o *Object) Pose() transform.Pose { return o.subject.Pose() }
 
 // Behaviour returns its first component of that type or of a subclass, or nil.
 func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {

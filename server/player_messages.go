@@ -14,6 +14,10 @@ import (
 
 // receive handles what the client has sent since the last tick.
 func (p *Player) receive(now time.Duration) {
+	if p.journey != nil { // what it has sent is left for its next room
+		p.session.Begin(now)
+		return
+	}
 	handle := func(m link.Message) error { return p.handle(m, now) }
 	if p.presence == away || !p.session.Read(now, handle) || p.session.DropOn(p.advance()) {
 		return

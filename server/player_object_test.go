@@ -115,8 +115,10 @@ func TestGoAddsReplacesAndRemovesAPlayer(t *testing.T) {
 	require.Equal(t, cursor.ID(), owner.Player().ID())
 	require.Zero(t, p.Entity())
 	require.Equal(t, mirrorproto.AutonomousProxy, owner.Object(mage.ID()).Role())
-	require.NoError(t, owner.Move(whole(7, 7), gas.Vec{}))
+	require.NoError(t, owner.Move(whole(7, 7), whole(1, 0)))
 	r.settle()
+	require.Equal(t, server.Vector3(whole(7, 7)), cursor.Pose().Position)
+	require.InDelta(t, 1, cursor.Facing().X.Float64(), 0.001)
 	require.Equal(t, whole(7, 7), cursor.Position())
 	require.Error(t, cursor.SetOwner(nil))
 

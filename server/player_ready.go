@@ -18,6 +18,9 @@ const changeEvery = time.Second
 // advance acts on a client's Ready and AddPlayer, once they hold for this room's scene.
 func (p *Player) advance() error {
 	r := p.room
+	if p.journey != nil {
+		return nil
+	}
 	if !p.ready {
 		scenes := r.scenes.wanted.Load()
 		p.session.Introduce(scenes)
@@ -25,7 +28,7 @@ func (p *Player) advance() error {
 			p.becomeReady()
 		}
 	}
-	if !p.ready || !p.asked {
+	if !p.ready || !p.asked || p.journey != nil {
 		return nil
 	}
 	p.asked = false

@@ -26,8 +26,8 @@ func (p *Player) MoveTo(room string) error {
 	if p.hello != nil {
 		content = p.hello.Content
 	}
-	j := &journey{wantsPlayer: p.hasPlayer() || p.asked}
-	err := p.seat.Move(room, content, lobby.Arrival{Session: p.session, Token: p.token, Journey: j})
+	j := &journey{wantsPlayer: p.hasPlayer()}
+	err := p.seat.Move(room, content, lobby.Arrival{Session: p.session, Token: p.token, Resumes: p.resumes, Journey: j})
 	if err == nil {
 		p.journey = j
 		p.room.players.travellers = append(p.room.players.travellers, p)
@@ -61,7 +61,7 @@ func (ps *players) sendOff() {
 func (p *Player) release() {
 	j := p.journey
 	j.traveller = p.traveller
-	j.data = p.Data
+	j.data, j.wantsPlayer = p.Data, j.wantsPlayer || p.asked
 	j.visit++
 	if p.hello != nil {
 		onward := p.hello.Onward(p.room.rules())

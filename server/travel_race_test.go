@@ -5,6 +5,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -34,15 +35,17 @@ func TestClientsHopBetweenRunningRooms(t *testing.T) {
 			_, err := s.OpenRoom(name)
 			require.NoError(t, err)
 		}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
 		var done sync.WaitGroup
 		for _, name := range []string{"east", "west"} {
 			done.Go(func() {
-				c, err := client.Local(context.Background(), s.Accept, client.Options{Room: name})
+				c, err := client.Local(ctx, s.Accept, client.Options{Room: name})
 				for b := bot.New(c, bot.Style{Rate: 10}); err == nil && (c.Room() != "end" || c.Player() == nil); {
 					b.Play()
-					_, err = c.Next(context.Background())
+					_, err = c.Next(ctx)
 				}
-				if assert.NoError(t, err) {
+				if assert.NoError(t, err, "in room %s", c.Room()) {
 					c.Close()
 				}
 			})

@@ -54,6 +54,25 @@ func TestAPlayerMovesToAnotherRoomOnOneConnection(t *testing.T) {
 	require.Empty(t, r.log.String())
 }
 
+func TestAClientThatIsSentOnAsItEntersIsAnsweredByItsNextRoom(t *testing.T) {
+	for _, more := range []string{"", online} {
+		r := newRealm(t, more, func(c *server.Config) {
+			c.Hooks.Enter = func(room *server.Room, p *server.Player) {
+				if room.Name() != "level" {
+					require.NoError(t, p.MoveTo("level"))
+				}
+			}
+		})
+		p, plain := r.join(client.Options{Unit: "Knight"}), r.attachPlain()
+		r.settle()
+		require.Equal(t, "[Exit Ready Join Exit Ready Join]", r.ran())
+		require.Equal(t, []string{"level", "Knight"}, []string{p.Room(), p.Self().Unit()})
+		require.NotZero(t, plain.Player)
+		require.Empty(t, plain.Logs)
+		p.requireInStep()
+	}
+}
+
 func TestWhatWasMeantForTheLastRoomDoesNothingInTheNext(t *testing.T) {
 	r := newRealm(t, "")
 	p := r.join(client.Options{})

@@ -154,7 +154,7 @@ func (r *Room) Policy() Policy { return r.policy }
 func (r *Room) Taken() int {
 	r.lobby.mu.Lock()
 	defer r.lobby.mu.Unlock()
-	return len(r.seats)
+	return r.taken()
 }
 
 // ForgetCarryovers has each of its players, present or gone, start afresh.

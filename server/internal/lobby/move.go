@@ -31,6 +31,7 @@ func (st *Seat) Move(name string, content uint64, a Arrival) error {
 	a.Seat.member.carried = carried{} // from an earlier stay
 	l.tokens.Move(st, a.Seat)
 	st.close()
+	st.moved = true
 	r.Admit(a)
 	return nil
 }

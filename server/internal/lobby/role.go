@@ -112,7 +112,7 @@ func (r *Room) smallestTeam(without *member) string {
 
 func (r *Room) teamSize(team string, without *member) (size int) {
 	for _, st := range r.seats {
-		if st.member != without && st.member.Team == team {
+		if !st.moved && st.member != without && st.member.Team == team {
 			size++
 		}
 	}

@@ -20,6 +20,7 @@ type Seat struct {
 	member *member
 	latest *session.Session
 	closed bool
+	moved  bool // its player has another, so that it no longer counts
 }
 
 // carried is what a member's last entity left for its next.

@@ -40,11 +40,16 @@ func (s *Session) Fetch(done *sync.WaitGroup) {
 	}
 }
 
-// Read begins a tick. It passes handle what has come since the last, other than pings.
-// At the first error it drops the client and reports false.
-func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool {
+// Begin begins a tick.
+func (s *Session) Begin(now time.Duration) {
 	s.now = now
 	s.Link().Out.Time = now.Seconds()
+}
+
+// Read is Begin, and then passes handle what has come since the last, other than pings.
+// At the first error it drops the client and reports false.
+func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool {
+	s.Begin(now)
 	for m := range s.inbox.drain() {
 		s.link.SentAt = max(s.link.SentAt, m.SentAt)
 		s.link.Fail(s.handle(m, handle))
