@@ -79,6 +79,10 @@ var adviceByFeature = map[string]struct{ what, advice string }{
 		"A NavMeshAgent that the server would drive",
 		"The server has no NavMesh, so it stays where it spawns. Make it a unit and steer it in Hooks.Think, or let an owner move it.",
 	},
+	"animatorWithState": {
+		"A subclass of NetworkAnimator with state of its own",
+		"The server does not know its layout. Move that state to a script of its own.",
+	},
 	"lagCompensation": {
 		"Lag compensation",
 		`Mirror's components record nothing here. Make the shot an ability: the server sees its targets as the client did, up to "maxRewind" ago.`,

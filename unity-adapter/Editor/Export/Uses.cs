@@ -58,8 +58,10 @@ namespace GasMirror.Editor
         /// <summary>Adds the scripts of a scene or a prefab.</summary>
         public void AddScripts(IEnumerable<MonoBehaviour> scripts)
         {
-            foreach (Type type in scripts.Where(script => script != null).Select(script => script.GetType()).Where(classes.Add))
+            foreach (MonoBehaviour script in scripts.Where(script => script != null && classes.Add(script.GetType())))
             {
+                Type type = script.GetType();
+                if (script is NetworkAnimator animator && !ComponentDescription.HasStockState(animator)) Add("animatorWithState", type.Name);
                 foreach (string name in ClassNames(type).Where(FeatureOfClass.ContainsKey)) Add(FeatureOfClass[name], type.Name);
                 bool networked = typeof(NetworkBehaviour).IsAssignableFrom(type);
                 AddMethods("serverMethods", type, method => IsServerOnly(method) || networked && IsServerCallback(method));

@@ -80,7 +80,7 @@ internal static class ExportTests
                   - {type: Mirror.NetworkTransformReliable, syncDirection: clientToServer, syncScale: true, positionPrecision: 0.001, syncInterval: 50ms, allowTeleport: true}
                   - GasMirror.AbilitySystemComponentMirror
                   - {type: GasMirror.Tests.ExportTests+Profile, syncMode: owner}
-                  - {type: Mirror.NetworkTransformReliable, syncDirection: serverToClient, child: true}
+                  - {type: Mirror.NetworkTransformReliable, syncDirection: serverToClient, child: true, target: Turret, syncInterval: 0ms, allowTeleport: true}
 
             sceneObjects:
               Dummy:
@@ -168,7 +168,7 @@ internal static class ExportTests
             ("Bare, which the NetworkManager spawns", m => m.spawnPrefabs.Add(UnityLoop.Prefab("Bare"))),
             ("would be called", m => m.spawnPrefabs.Add(Prefab("MAGE", 2))),
             ("Mage: the positionPrecision of Mirror.NetworkTransformReliable is 0.03125", m => m.playerPrefab.GetComponent<NetworkTransformReliable>().positionPrecision = 1f / 32),
-            ("cannot move an object with Mirror.NetworkTransformHybrid", m => m.playerPrefab.AddComponent<NetworkTransformHybrid>()),
+            ("both Mirror.NetworkTransformReliable and Mirror.NetworkTransformHybrid move the object itself", m => m.playerPrefab.AddComponent<NetworkTransformHybrid>()),
             ("Door has no scene id", _ => Place<NetworkIdentity>("Door")),
             ("Ogre names no unit", _ => Place<GasMirrorUnit>("Ogre").gameObject.AddComponent<NetworkIdentity>().sceneId = 1),
             ("Cave/Ogre has a parent that moves it", _ =>

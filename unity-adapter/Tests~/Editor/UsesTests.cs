@@ -55,6 +55,11 @@ internal static class UsesTests
         public void OnServerListRefreshed() { }
     }
 
+    private sealed class Puppet : NetworkAnimator
+    {
+        [SyncVar] public int mood = 1;
+    }
+
     private sealed class Mine : NetworkBehaviour
     {
         public override void OnStartServer() { }
@@ -73,7 +78,7 @@ internal static class UsesTests
         ogre.AddComponent<NavMeshAgent>();
         ball.AddComponent<Rigidbody>();
         puck.AddComponent<Rigidbody2D>();
-        foreach (Type type in (Type[])[typeof(PredictedRigidbody), typeof(LagCompensator), typeof(RemoteStatistics), typeof(Mine)]) ball.AddComponent(type);
+        foreach (Type type in (Type[])[typeof(PredictedRigidbody), typeof(LagCompensator), typeof(RemoteStatistics), typeof(Mine), typeof(Puppet)]) ball.AddComponent(type);
         project.Configure = plain =>
         {
             plain.gameObject.SetActive(false);
@@ -93,6 +98,7 @@ internal static class UsesTests
         JsonElement[] listed = [.. JsonDocument.Parse(Repo.Run(Repo.Gasmirror, "check", "--json", project.Game).Output).RootElement.GetProperty("unsupported").EnumerateArray()];
         Assert.SequenceEqual(
             [
+                "animatorWithState: Puppet",
                 "authenticator: SteamLogin",
                 "collider2D: Ledge in Main",
                 "discovery: NetworkDiscovery",
