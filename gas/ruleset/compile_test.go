@@ -67,9 +67,10 @@ func TestRoom(t *testing.T) {
 	game := mustParse(t, everything(t))
 	assert.Equal(t, &Game{
 		Name: "Café Arena", Rules: game.Rules, Warnings: game.Warnings, Seats: 4,
-		Scenes:  []Scene{{Path: game.OnlineScene, Starts: game.Starts, NPCs: game.NPCs, SceneObjects: game.SceneObjects}},
-		Players: []string{"Mage", "Dummy"},
-		Teams:   []string{"Red", "Blue", "Green"}, PlayerTeams: []string{"Red"},
+		firstAsLoaded: game.Scenes[0],
+		Scenes:        []Scene{{Path: game.OnlineScene, Starts: game.Starts, NPCs: game.NPCs, SceneObjects: game.SceneObjects}},
+		Players:       []string{"Mage", "Dummy"},
+		Teams:         []string{"Red", "Blue", "Green"}, PlayerTeams: []string{"Red"},
 		Starts:  []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},
 		NPCs:    []gas.Spawn{{Unit: "Dummy", Team: "Blue", Position: gas.Vec{Z: num("5")}, Facing: gas.Vec{Z: num("-1")}}},
 		Content: 0xc0ffee00c0ffee, SendRate: 60, OnlineScene: "Assets/Scenes/Main Hall.unity", Bandwidth: 8000,

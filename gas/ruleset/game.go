@@ -37,7 +37,7 @@ type Game struct {
 	PlayerTeams []string
 	// Scenes is never empty. A room begins in the first.
 	Scenes []Scene
-	// Starts and NPCs are those of the first scene.
+	// Starts and NPCs are those of the first scene. Go code may change them here or there; see [Game.Reconciled].
 	Starts []Start
 	NPCs   []gas.Spawn
 
@@ -68,6 +68,8 @@ type Game struct {
 	MatchPrefab, PlayerStatePrefab string
 	// Replication has an entry, with the defaults filled in, for the name of every unit, prefab and scene object.
 	Replication map[string]Replication
+
+	firstAsLoaded Scene
 }
 
 // UnitChange says when a client may change its unit.

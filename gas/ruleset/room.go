@@ -30,7 +30,7 @@ func (l *loader) compileRoom(root *node, scenes []*node) *Game {
 	l.compileReplication(root, game)
 	first := &game.Scenes[0]
 	first.Path = cmp.Or(first.Path, game.OnlineScene)
-	game.Starts, game.NPCs, game.SceneObjects = first.Starts, first.NPCs, first.SceneObjects
+	game.showFirstScene()
 	return game
 }
 

@@ -26,6 +26,48 @@ func (g *Game) Scene(name string) *Scene {
 	return core.Find(g.Scenes, func(s *Scene) bool { return s.Name == name })
 }
 
+// Reconciled returns a game whose first scene agrees with its Starts, NPCs and SceneObjects, for Go code may have
+// replaced either since loading. If it replaced both, the game's own win. That is g itself if they agree already.
+// A server does this with each game that it is given.
+func (g *Game) Reconciled() *Game {
+	var first Scene
+	if len(g.Scenes) > 0 {
+		first = g.Scenes[0]
+	}
+	path := first.Path
+	if first.Name == "" {
+		path = g.OnlineScene
+	}
+	samePlaces := slices.Equal(g.Starts, first.Starts) && slices.Equal(g.NPCs, first.NPCs) && slices.Equal(g.SceneObjects, first.SceneObjects)
+	if len(g.Scenes) > 0 && samePlaces && path == first.Path {
+		return g
+	}
+	first.Path = path
+	first.Starts = edited(g.firstAsLoaded.Starts, g.Starts, first.Starts)
+	first.NPCs = edited(g.firstAsLoaded.NPCs, g.NPCs, first.NPCs)
+	first.SceneObjects = edited(g.firstAsLoaded.SceneObjects, g.SceneObjects, first.SceneObjects)
+
+	agreed := *g
+	agreed.Scenes = append([]Scene{first}, g.Scenes[min(1, len(g.Scenes)):]...)
+	agreed.showFirstScene()
+	return &agreed
+}
+
+// edited returns the game's list if that has changed, and otherwise the scene's.
+func edited[T comparable](loaded, ofGame, ofScene []T) []T {
+	if slices.Equal(loaded, ofGame) {
+		return ofScene
+	}
+	return ofGame
+}
+
+// showFirstScene repeats the first scene's lists in the game's own fields.
+func (g *Game) showFirstScene() {
+	first := g.Scenes[0]
+	g.Starts, g.NPCs, g.SceneObjects = first.Starts, first.NPCs, first.SceneObjects
+	g.firstAsLoaded = first
+}
+
 // sceneContents are the keys of a scene that may also stand at the top level, for the first.
 var sceneContents = []string{"starts", "npcs", "walls", "ground", "sceneObjects"}
 

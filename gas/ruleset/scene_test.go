@@ -118,3 +118,19 @@ scenes:
 game.yaml:11: a player's body overlaps a wall of the scene Cave at this start; it will be put beside the wall
 game.yaml:12: the body of this U overlaps a wall of the scene Cave; it will be put beside the wall`)
 }
+
+func TestGoMayEditTheFirstSceneInEitherPlace(t *testing.T) {
+	game := mustParse(t, sceneKeys+"npcs: [{unit: Bat}]")
+	require.Same(t, game, game.Reconciled())
+	starts := []Start{{Team: "Red"}}
+	game.NPCs, game.Scenes[0].Starts = nil, starts
+
+	agreed := game.Reconciled()
+	assert.Equal(t, []Scene{{Name: "Lobby", Path: "Assets/Lobby.unity", Starts: starts}, game.Scenes[1]}, agreed.Scenes)
+	assert.Equal(t, starts, agreed.Starts)
+	assert.Same(t, agreed, agreed.Reconciled())
+	assert.Len(t, game.Scenes[0].NPCs, 1, "the original stays as it is")
+
+	byHand := &Game{OnlineScene: "Moon", Starts: starts}
+	assert.Equal(t, []Scene{{Path: "Moon", Starts: starts}}, byHand.Reconciled().Scenes)
+}
