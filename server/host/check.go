@@ -113,7 +113,11 @@ func (r *checkResult) tryServer(config server.Config, otherCode bool) {
 			trial.Close()
 		}
 		for _, line := range lines(err) {
-			lacksCode := slices.Contains(lacking, line) || strings.Contains(line, server.ErrUnknownComponent.Error())
+			lacksPlayers := strings.HasPrefix(line, `the game has no "players"`)
+			if lacksPlayers {
+				r.Extensions = append(r.Extensions, "Go code that adds players")
+			}
+			lacksCode := lacksPlayers || slices.Contains(lacking, line) || strings.Contains(line, server.ErrUnknownComponent.Error())
 			if !lacksCode || !otherCode {
 				r.addFault(line)
 			}

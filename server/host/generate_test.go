@@ -80,6 +80,14 @@ func TestCheckListsWhatNoGoCodeAnswers(t *testing.T) {
 	assert.Regexp(t, `^.*no faults.*\n$`, run(own, "check", dir).stdout)
 }
 
+func TestAGameWhosePlayersComeFromGoPassesOnlyWithGo(t *testing.T) {
+	dir := gameDir(t, strings.Replace(tankGame, "players: [Tank]", "", 1))
+	assert.Equal(t, cli.ExitFailed, gasmirror("check", dir).status)
+	checked := gasmirror("check", "--with-go", dir)
+	assert.Equal(t, cli.ExitOK, checked.status)
+	assert.Contains(t, checked.stdout, "supplies: Go code that adds players\n")
+}
+
 func TestCheckAndServeFailAlike(t *testing.T) {
 	const player = "version: 1\nplayers: [A]\nunits: {A: {}}\n"
 	for want, c := range map[string]struct {
