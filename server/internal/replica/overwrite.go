@@ -15,6 +15,8 @@ type ownerInput struct {
 	// The latest of the components that sync by the method Hybrid.
 	hybridTick uint8
 	hybridAt   float64
+	// mayBeNew says that the client may have made the object anew, whose tick is then 0 until its first baseline.
+	mayBeNew bool
 }
 
 // overwrite is a client-to-server component that the server has set on its
@@ -37,7 +39,7 @@ func (old *ownerInput) renewed() *ownerInput {
 	if old == nil {
 		return new(ownerInput)
 	}
-	return &ownerInput{hybridTick: old.hybridTick, hybridAt: old.hybridAt}
+	return &ownerInput{hybridTick: old.hybridTick, hybridAt: old.hybridAt, mayBeNew: old.mayBeNew}
 }
 
 func (v *view) overwriteOf(component int) *overwrite {

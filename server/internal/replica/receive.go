@@ -99,11 +99,13 @@ func (v *Viewer) takeHybrid(m link.Message) error {
 	}
 	input := view.ownerInput()
 	isBaseline := m.ID == mirrorproto.IDUnreliableBaseline
-	follows := hybrid.BaselineTick == input.hybridTick && m.SentAt > input.hybridAt
+	sameTick := hybrid.BaselineTick == input.hybridTick || input.mayBeNew && hybrid.BaselineTick == 0
+	follows := sameTick && m.SentAt > input.hybridAt
 	if !isBaseline && !follows {
 		return nil
 	}
 	input.hybridTick, input.hybridAt = hybrid.BaselineTick, m.SentAt
+	input.mayBeNew = input.mayBeNew && !isBaseline
 	return view.read(ownerState{hybrid.State, Origin{SentAt: m.SentAt, Initial: isBaseline}}, math.MaxUint64)
 }
 

@@ -36,9 +36,10 @@ func (viewer *Viewer) open(s *Subject) *view {
 	v := viewer.kept[s.ID]
 	if v == nil {
 		v = &view{viewer: viewer, subject: s}
-	} else { // the client has kept the object through a change of scene, and with it the baselines
+	} else { // the client may have kept the object through a change of scene, and with it the baselines
 		queued := slices.Contains(viewer.queued, v)
 		*v = view{viewer: viewer, subject: s, components: v.components, input: v.input, hybrid: v.hybrid, queued: queued}
+		v.ownerInput().mayBeNew = true
 	}
 	viewer.views[s.ID] = v
 	viewer.entering = append(viewer.entering, v)
