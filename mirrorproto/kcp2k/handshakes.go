@@ -18,6 +18,7 @@ type handshakes struct {
 	mu         sync.Mutex
 	young, old *generation // either may be nil
 	turned     time.Time
+	fading     bool // the old generation has too little time left to be offered again
 }
 
 type generation struct {
@@ -25,7 +26,11 @@ type generation struct {
 	// redeemed counts an address's connections. It is part of the cookie, so
 	// that a late datagram of one that has ended cannot open another.
 	redeemed map[netip.AddrPort]uint32
+	// offered marks the cookies that went out, by their low bits. A false mark does no harm.
+	offered [1 << 13]bool
 }
+
+func (g *generation) mark(cookie uint32) *bool { return &g.offered[int(cookie%uint32(len(g.offered)))] }
 
 // cookie is never 0. The hashed text has a fixed length, so it cannot be extended.
 func (g *generation) cookie(addr netip.AddrPort) uint32 {
@@ -39,15 +44,22 @@ func (g *generation) cookie(addr netip.AddrPort) uint32 {
 	return max(le.Uint32(sum[:]), 1)
 }
 
-// offer returns addr's cookie.
+// offer returns addr's cookie. A repeated hello gets the same one, since a stock client warns of any other.
 func (h *handshakes) offer(addr netip.AddrPort) uint32 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.old != nil && !h.fading {
+		if cookie := h.old.cookie(addr); *h.old.mark(cookie) {
+			return cookie
+		}
+	}
 	if h.young == nil {
 		h.young = &generation{redeemed: map[netip.AddrPort]uint32{}}
 		rand.Read(h.young.secret[:])
 	}
-	return h.young.cookie(addr)
+	cookie := h.young.cookie(addr)
+	*h.young.mark(cookie) = true
+	return cookie
 }
 
 // redeem reports, once, that cookie was offered to addr.
@@ -76,4 +88,5 @@ func (h *handshakes) expire(now time.Time, timeout time.Duration) {
 	if now.Sub(h.turned) >= timeout {
 		h.young, h.old, h.turned = nil, h.young, now
 	}
+	h.fading = now.Sub(h.turned) >= timeout/2
 }
