@@ -40,7 +40,8 @@ type Config struct {
 	Grace time.Duration
 	// Limits bound what clients may use.
 	Limits Limits
-	// Mirror is the release of clients that send no hello. The default is v96.11.0.
+	// Mirror is the release of clients that send no hello. The default is Game.Mirror.
+	// The zero value is also v96.11.0, so to force that release, set Game.Mirror too.
 	Mirror mirrorproto.Version
 
 	// Clock, if set, puts the server on the caller's time, which must never go
@@ -58,6 +59,9 @@ func (c *Config) complete() error {
 		return errors.New("Config.LoginTimeout is negative")
 	case c.Grace < 0 || c.Grace > wire.MaxGrace:
 		return errors.New("Config.Grace is negative, or over 49 days")
+	}
+	if c.Game != nil {
+		c.Mirror = cmp.Or(c.Mirror, c.Game.Mirror)
 	}
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	c.Random = cmp.Or(c.Random, rand.Reader)

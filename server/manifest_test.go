@@ -172,6 +172,15 @@ func TestAVersionMismatchIsLoggedWithWhatToChange(t *testing.T) {
 	}
 }
 
+func TestPlainClientsAreServedAsTheExportedRelease(t *testing.T) {
+	l := newLab(t, func(config *server.Config) {
+		game := *config.Game
+		game.Mirror, config.Game = mirrorproto.V96_9_13, &game
+	})
+	l.connect().exchange(msg("TimeSnapshot", make([]byte, 8)...), msg("AddPlayer"))
+	require.Contains(t, l.log.String(), "served=v96.9.13")
+}
+
 func TestAClientOnAnOlderMirrorIsRefusedByName(t *testing.T) {
 	r := newRig(t)
 	old := r.connect()
