@@ -74,12 +74,15 @@ func (g *generator) kit(player bool) (grants list) {
 
 func (g *generator) transform(player bool) table {
 	t := table{"type": "Mirror.NetworkTransformReliable", "syncDirection": "serverToClient"}
-	kind := pick(g, "reliable", "unreliable")
+	kind := pick(g, "reliable", "unreliable", "hybrid")
 	if kind == "unreliable" {
 		t["type"] = "Mirror.NetworkTransformUnreliable"
 	} else {
 		g.maybe(t, "positionPrecision", 0.2, 0.001)
 		g.maybe(t, "scalePrecision", 0.1, 0.1)
+	}
+	if kind == "hybrid" {
+		t["type"], t["rotationPrecision"] = "Mirror.NetworkTransformHybrid", 0.0001
 	}
 	if g.likes("subclasses", 0.1) {
 		t["type"], t["transform"] = "Random.Transform", kind
