@@ -42,8 +42,7 @@ func obey(room *server.Room, player *server.Player, verb, name string) error {
 		player.Object().Destroy()
 		return player.SetObject(nil)
 	case "keep":
-		player.Object().DontDestroyOnLoad()
-		return nil
+		return player.Object().DontDestroyOnLoad()
 	case "change":
 		return room.ChangeScene(name)
 	case "load":
