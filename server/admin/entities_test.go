@@ -24,6 +24,8 @@ version: 1
 tickRate: 20
 players: [Mage]
 npcs: [{unit: Mage}]
+firstScene: Hall
+scenes: {Hall: {path: Hall.unity}, Cellar: {path: Cellar.unity}}
 attributes: {Health: {}}
 units:
   Mage: {assetId: 1, attributes: {Health: 100}, abilities: [Zap]}
@@ -104,5 +106,33 @@ func TestAKickedPlayerIsToldWhyAndGetsNoGrace(t *testing.T) {
 		p.expect(route, `{"player":"ada","reason":"be nice"}`, http.StatusNoContent, "")
 		require.ErrorContains(t, s.Run(time.Second), "be nice")
 		assert.False(t, s.World().Entity(2).Exists())
+	})
+}
+
+func TestAnOperatorChangesScenesAndMovesClients(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, s := newDuel(t)
+		const scene, move = "POST /api/rooms/sim/scene", "POST /api/rooms/sim/move"
+		p.expect(scene, `{"load":"Cellar"}`, http.StatusNoContent, "")
+		p.expect("GET /api/rooms/sim", "", http.StatusOK, `"scene":"Hall","additive":["Cellar"]`)
+		p.expect(scene, `{"unload":"Cellar"}`, http.StatusNoContent, "")
+		p.expect(scene, `{"unload":"Cellar"}`, http.StatusUnprocessableEntity, "not loaded")
+		p.expect(scene, `{"change":"Celar"}`, http.StatusUnprocessableEntity, "did you mean 'Cellar'")
+		p.expect(scene, `{"change":"Hall","load":"Cellar"}`, http.StatusBadRequest, "one of")
+		p.expect(scene, `{"change":"Cellar"}`, http.StatusNoContent, "")
+		p.expect("GET /api/rooms/sim", "", http.StatusOK, `"scene":"Cellar","entities":[{"entity":3,"unit":"Mage","name":"Mage 3"`)
+
+		var address string
+		s.Server.Rooms()[0].Do(func(room *server.Room) {
+			for client := range room.Clients() {
+				address = client.Address()
+				require.NoError(t, client.SetObject(nil))
+			}
+		})
+		p.expect("GET /api/rooms/sim", "", http.StatusOK, `"clients":[{"player":"ada","address":`)
+		p.expect(move, `{"address":"nowhere","to":"next"}`, http.StatusNotFound, "no client at")
+		p.expect(move, `{"player":"ada","to":"sim"}`, http.StatusUnprocessableEntity, "already")
+		p.expect(move, `{"address":"`+address+`","to":"next"}`, http.StatusNoContent, "")
+		p.expect("GET /api/rooms/next", "", http.StatusOK, `"taken":1`)
 	})
 }
