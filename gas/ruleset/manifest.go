@@ -3,10 +3,12 @@ package ruleset
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
@@ -59,6 +61,22 @@ func (l *loader) compileManifest(root *node, scenes []*node, game *Game) {
 	for i := range l.rules.Units {
 		unit := &l.rules.Units[i]
 		unit.Carried = m.carries(m.bodies[unit.Name])
+	}
+	for _, n := range root.get("players").entries() {
+		m.checkSpeed(n)
+	}
+}
+
+// checkSpeed warns of a player whose client moves it, and whom the server would hold still.
+func (m *manifest) checkSpeed(player *node) {
+	id, known := m.units.ids[player.word()]
+	if !known || !m.rules.Units[id].Carried {
+		return
+	}
+	unit, prefab := &m.rules.Units[id], m.byName[m.bodies[player.word()]]
+	hasSpeed := slices.ContainsFunc(unit.Attributes, func(a rules.Start) bool { return a.Attr == m.rules.Speed })
+	if prefab.Components[prefab.TransformIndex()].FromOwner && !hasSpeed {
+		m.warn(player, `a %s cannot walk, since the server holds it to its speed and it has none; give it the attribute that "speedAttribute" names`, unit.Name)
 	}
 }
 
