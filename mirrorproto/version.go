@@ -31,7 +31,7 @@ const (
 
 // Versions returns the first release with each set of traits, newest first.
 func Versions() []Version {
-	return []Version{V96_11_0, V96_9_21, V96_9_13, V96_7_1, V96_2_0, V94_12_1}
+	return []Version{V96_11_0, V96_9_21, V96_9_13, V96_7_1, V96_3_1, V96_2_0, V94_12_1}
 }
 
 var versionPattern = regexp.MustCompile(`^[vV]?(\d{1,3})\.(\d{1,3})\.(\d{1,3})$`)

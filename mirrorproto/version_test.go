@@ -12,7 +12,8 @@ func TestEachReleaseHasTheTraitsOfItsRow(t *testing.T) {
 	const signature = "System.Void Demo.Stats::CmdMove(System.Int32,UnityEngine.Vector3)"
 	rows := [][]string{
 		{"v94.12.1", "v95.3.1", "v96.0.1", "v96.1.999"},
-		{"v96.2.0", "v96.7.0"},
+		{"v96.2.0", "v96.3.0"},
+		{"v96.3.1", "v96.7.0"},
 		{"v96.7.1", "v96.9.12"},
 		{"v96.9.13", "v96.9.20"},
 		{"v96.9.21", "v96.10.2"},
@@ -25,8 +26,8 @@ func TestEachReleaseHasTheTraitsOfItsRow(t *testing.T) {
 			v := must(mp.ParseVersion(release))
 			require.Equal(t, release, v.String())
 			folds := v.FunctionHash(signature) == mp.MessageID(signature)
-			traits := []bool{v.HasHybrid(), v.TeleportKeepsBaseline(), v.ResetsToPosition(), folds, v.SendsScaledTime()}
-			require.Equal(t, []bool{row >= 1, row >= 2, row >= 3, row >= 4, row >= 5}, traits, release)
+			traits := []bool{v.HasHybrid(), v.ShowsHybridBaselines(), v.TeleportKeepsBaseline(), v.ResetsToPosition(), folds, v.SendsScaledTime()}
+			require.Equal(t, []bool{row >= 1, row >= 2, row >= 3, row >= 4, row >= 5, row >= 6}, traits, release)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func newCatalog(config *Config) (*catalog, error) {
 	if config.Game == nil {
 		return nil, err
 	}
-	c := &catalog{game: config.Game.Reconciled(), classes: &config.Game.Classes, prefabs: map[string]*mirrorproto.Prefab{}}
+	c := &catalog{game: config.Game, classes: &config.Game.Classes, prefabs: map[string]*mirrorproto.Prefab{}}
 	c.layout = layout.WithClasses(layout.Encode(config.Game.Prefabs), c.classes.String())
 	codeErr := errors.Join(c.addScripts(config.Behaviours), c.addRouter(config))
 	err = errors.Join(err, codeErr)

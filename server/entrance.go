@@ -13,14 +13,14 @@ type entrance struct{ server *Server }
 
 func (e entrance) HomeScene() (path string, waits bool) {
 	game := e.server.Game()
-	return game.Scenes[0].Path, game.OnlineScene != ""
+	return game.FirstScene.Path, game.OnlineScene != ""
 }
 
 func (e entrance) LikelyScene(s *session.Session) session.Scene {
 	if listing := e.server.lobby.Likely(s.Identity()); listing != nil {
 		return roomOf(listing).scenes.wanted.Load().Main
 	}
-	return clientScene(&e.server.Game().Scenes[0])
+	return clientScene(&e.server.Game().FirstScene)
 }
 
 func (e entrance) Handles(id uint16) bool { return e.server.catalog.Load().router.Message(id) != nil }

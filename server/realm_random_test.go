@@ -70,7 +70,7 @@ func playRealm(t *testing.T, random *rand.Rand) {
 	var plains []*stock.Client
 	for range 2 {
 		p, plain := r.join(client.Options{}), r.attachPlain()
-		p.wire.Link.RoundTrip = time.Duration(random.IntN(300)) * time.Millisecond
+		p.wire.RoundTrip = time.Duration(random.IntN(300)) * time.Millisecond
 		plain.LoadTime = time.Duration(random.IntN(300)) * time.Millisecond
 		plain.Survives = pick(random, nil, func(asset uint32) bool { return asset == 15 })
 		players, plains = append(players, p), append(plains, plain)
@@ -94,7 +94,7 @@ func playRealm(t *testing.T, random *rand.Rand) {
 			r.run(3 * tick)
 			p.lose()
 			p.redial()
-			r.run(p.wire.Link.RoundTrip)
+			r.run(p.wire.RoundTrip)
 		case 1:
 			_ = p.ChooseUnit(pick(random, "Mage", "Knight"))
 		}

@@ -119,11 +119,10 @@ func (r *rig) do(room *server.Room, change func() error) {
 }
 
 // attach connects a model of a plain Mirror client.
-func (r *rig) attach(c *stock.Client) *sim.Wire {
-	wire := r.Connect(sim.Link{RoundTrip: 20 * time.Millisecond}, r.server.Accept, c.Accept)
+func (r *rig) attach(c *stock.Client) {
+	r.Connect(sim.Link{RoundTrip: 20 * time.Millisecond}, r.server.Accept, c.Accept)
 	r.every(tick/2, func() { c.Frame(r.Now()) })
 	r.settle()
-	return wire
 }
 
 func (r *rig) attachPlain() *stock.Client {

@@ -96,7 +96,7 @@ type loadedScene struct {
 
 func (sc *scenes) init(r *Room) {
 	sc.room, sc.started = r, map[string]int{}
-	sc.loaded = []loadedScene{{Scene: &r.Game().Scenes[0]}}
+	sc.loaded = []loadedScene{{Scene: &r.Game().FirstScene}}
 	sc.publish()
 }
 
@@ -106,8 +106,8 @@ func (sc *scenes) find(name string) (*ruleset.Scene, error) {
 		return scene, nil
 	}
 	var names []string
-	for i := range game.Scenes {
-		names = append(names, game.Scenes[i].Name)
+	for _, scene := range game.Scenes() {
+		names = append(names, scene.Name)
 	}
 	return nil, fmt.Errorf("the game has no scene %q%s", name, suggest.DidYouMean(name, names))
 }

@@ -39,11 +39,13 @@ func newRetelling(story stock.Story) *retelling {
 }
 
 // actions leads from the words of a recorded step to what Go does. One that does nothing has no counterpart in our API.
+//
+//nolint:unparam // They share one type.
 var actions = map[string]func(r *retelling, args []string) error{
 	`^(\w+) connects$`: func(r *retelling, args []string) error {
 		c := &stock.Client{SceneObjects: r.story.SceneObjects(), Survives: func(asset uint32) bool { return r.survives(asset) }}
 		if r.server.Game().OnlineScene == "" {
-			c.Scenes = []string{r.server.Game().Scenes[0].Path}
+			c.Scenes = []string{r.server.Game().FirstScene.Path}
 		}
 		r.attach(c)
 		r.clients[args[0]], r.players[args[0]] = c, clientOf(r.room(), len(r.players))

@@ -77,7 +77,7 @@ func TestWhatWasMeantForTheLastRoomDoesNothingInTheNext(t *testing.T) {
 	r := newRealm(t, "")
 	p := r.join(client.Options{})
 	id := p.Self().ID()
-	p.wire.Link.RoundTrip = 400 * time.Millisecond
+	p.wire.RoundTrip = 400 * time.Millisecond
 	require.NoError(t, clientOf(r.room(), 0).MoveTo("next"))
 	r.run(2 * tick)
 	_, err := p.Activate("Zap", gas.Target{Entity: dummy})

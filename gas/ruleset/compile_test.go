@@ -67,16 +67,17 @@ func TestRoom(t *testing.T) {
 	game := mustParse(t, everything(t))
 	assert.Equal(t, &Game{
 		Name: "Café Arena", Rules: game.Rules, Warnings: game.Warnings, Seats: 4,
-		firstAsLoaded: game.Scenes[0],
-		Scenes:        []Scene{{Path: game.OnlineScene, Starts: game.Starts, NPCs: game.NPCs, SceneObjects: game.SceneObjects}},
-		Players:       []string{"Mage", "Dummy"},
-		Teams:         []string{"Red", "Blue", "Green"}, PlayerTeams: []string{"Red"},
-		Starts:  []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},
-		NPCs:    []gas.Spawn{{Unit: "Dummy", Team: "Blue", Position: gas.Vec{Z: num("5")}, Facing: gas.Vec{Z: num("-1")}}},
+		Players: []string{"Mage", "Dummy"},
+		Teams:   []string{"Red", "Blue", "Green"}, PlayerTeams: []string{"Red"},
+		FirstScene: Scene{
+			Path: game.OnlineScene, SceneObjects: game.SceneObjects,
+			Starts: []Start{{Team: "Red", Position: gas.Vec{X: num("1"), Z: num("-2.5")}, Facing: gas.Vec{X: num("1")}}},
+			NPCs:   []gas.Spawn{{Unit: "Dummy", Team: "Blue", Position: gas.Vec{Z: num("5")}, Facing: gas.Vec{Z: num("-1")}}},
+		},
 		Content: 0xc0ffee00c0ffee, SendRate: 60, OnlineScene: "Assets/Scenes/Main Hall.unity", Bandwidth: 8000,
 		UnitPrefabs: map[string]string{"Mage": "Mage", "Dummy": "Puppet"},
 		MatchPrefab: "Match", PlayerStatePrefab: "Seat",
-		Prefabs: game.Prefabs, SceneObjects: game.SceneObjects, Replication: game.Replication,
+		Prefabs: game.Prefabs, Replication: game.Replication,
 	}, game)
 
 	r := sealed(game).Full()

@@ -35,11 +35,9 @@ type Game struct {
 	Teams      []string
 	// PlayerTeams names the teams that a player may be on. It is empty only if the game has no teams.
 	PlayerTeams []string
-	// Scenes is never empty. A room begins in the first.
-	Scenes []Scene
-	// Starts and NPCs are those of the first scene. Go code may change them here or there; see [Game.Reconciled].
-	Starts []Start
-	NPCs   []gas.Spawn
+	// FirstScene is where a room begins, and in most games the only scene.
+	FirstScene
+	OtherScenes []Scene
 
 	// Content is the hash of the Unity project's export, or 0. A client that names another is refused.
 	Content uint64
@@ -58,8 +56,6 @@ type Game struct {
 	Prefabs []mirrorproto.Prefab
 	// UnitPrefabs leads from each unit that has a prefab to its name in Prefabs.
 	UnitPrefabs map[string]string
-	// SceneObjects are those of the first scene.
-	SceneObjects []SceneObject
 	// Classes describes the Unity project's NetworkBehaviours and messages.
 	Classes classes.Description
 	// InitialValues are those of SyncVars and collections, by the name in Prefabs and then by the component's index.
@@ -68,8 +64,6 @@ type Game struct {
 	MatchPrefab, PlayerStatePrefab string
 	// Replication has an entry, with the defaults filled in, for the name of every unit, prefab and scene object.
 	Replication map[string]Replication
-
-	firstAsLoaded Scene
 }
 
 // UnitChange says when a client may change its unit.

@@ -55,8 +55,8 @@ func (l *loader) compileManifest(root *node, scenes []*node, game *Game) {
 			game.UnitPrefabs[n.key], m.bodies[n.key] = name, name
 		}
 	}
-	for i, n := range scenes {
-		game.Scenes[i].SceneObjects = collect(n.get("sceneObjects"), m.compileSceneObject)
+	for i, scene := range game.Scenes() {
+		scene.SceneObjects = collect(scenes[i].get("sceneObjects"), m.compileSceneObject)
 	}
 	for i := range l.rules.Units {
 		unit := &l.rules.Units[i]

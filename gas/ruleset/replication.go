@@ -118,7 +118,7 @@ func (l *loader) compileReplication(root *node, game *Game) {
 	for _, name := range known[1:] {
 		resolve(name, name)
 	}
-	for _, scene := range game.Scenes {
+	for _, scene := range game.Scenes() {
 		for _, o := range scene.SceneObjects {
 			resolve(o.Name, o.Unit)
 		}

@@ -20,17 +20,18 @@ func (l *loader) compileRoom(root *node, scenes []*node) *Game {
 		UnitChange: UnitChange(root.get("unitChange").whole()),
 		Spectators: root.get("spectators").on(),
 		Teams:      collect(root.get("teams"), (*node).word),
-		Scenes:     mapped(scenes, l.compileScene),
+	}
+	game.FirstScene = l.compileScene(scenes[0])
+	for _, n := range scenes[1:] {
+		game.OtherScenes = append(game.OtherScenes, l.compileScene(n))
 	}
 	game.PlayerTeams = l.playerTeams(root.get("playerTeams"), game)
-	for i, n := range scenes {
-		l.checkPlaces(n, &game.Scenes[i], &l.rules.Scenes[i], game.Players)
+	for i, scene := range game.Scenes() {
+		l.checkPlaces(scenes[i], scene, &l.rules.Scenes[i], game.Players)
 	}
 	l.compileManifest(root, scenes, game)
 	l.compileReplication(root, game)
-	first := &game.Scenes[0]
-	first.Path = cmp.Or(first.Path, game.OnlineScene)
-	game.showFirstScene()
+	game.FirstScene.Path = cmp.Or(game.FirstScene.Path, game.OnlineScene)
 	return game
 }
 
@@ -39,7 +40,7 @@ func (l *loader) playerTeams(list *node, game *Game) []string {
 		return named
 	}
 	hasStart := map[string]bool{}
-	for _, scene := range game.Scenes {
+	for _, scene := range game.Scenes() {
 		for _, start := range scene.Starts {
 			hasStart[start.Team] = true
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -21,51 +20,26 @@ type Scene struct {
 	SceneObjects   []SceneObject
 }
 
+// FirstScene is the name under which a [Game] embeds one.
+type FirstScene = Scene
+
+// Scenes returns all of the game's scenes, the first at the front.
+func (g *Game) Scenes() []*Scene {
+	scenes := []*Scene{&g.FirstScene}
+	for i := range g.OtherScenes {
+		scenes = append(scenes, &g.OtherScenes[i])
+	}
+	return scenes
+}
+
 // Scene returns the scene of that name, or nil.
 func (g *Game) Scene(name string) *Scene {
-	return core.Find(g.Scenes, func(s *Scene) bool { return s.Name == name })
-}
-
-// Reconciled returns a game whose first scene agrees with its Starts, NPCs and SceneObjects, for Go code may have
-// replaced either since loading. If it replaced both, the game's own win. That is g itself if they agree already.
-// A server does this with each game that it is given.
-func (g *Game) Reconciled() *Game {
-	var first Scene
-	if len(g.Scenes) > 0 {
-		first = g.Scenes[0]
+	for _, scene := range g.Scenes() {
+		if scene.Name == name {
+			return scene
+		}
 	}
-	path := first.Path
-	if first.Name == "" {
-		path = g.OnlineScene
-	}
-	samePlaces := slices.Equal(g.Starts, first.Starts) && slices.Equal(g.NPCs, first.NPCs) && slices.Equal(g.SceneObjects, first.SceneObjects)
-	if len(g.Scenes) > 0 && samePlaces && path == first.Path {
-		return g
-	}
-	first.Path = path
-	first.Starts = edited(g.firstAsLoaded.Starts, g.Starts, first.Starts)
-	first.NPCs = edited(g.firstAsLoaded.NPCs, g.NPCs, first.NPCs)
-	first.SceneObjects = edited(g.firstAsLoaded.SceneObjects, g.SceneObjects, first.SceneObjects)
-
-	agreed := *g
-	agreed.Scenes = append([]Scene{first}, g.Scenes[min(1, len(g.Scenes)):]...)
-	agreed.showFirstScene()
-	return &agreed
-}
-
-// edited returns the game's list if that has changed, and otherwise the scene's.
-func edited[T comparable](loaded, ofGame, ofScene []T) []T {
-	if slices.Equal(loaded, ofGame) {
-		return ofScene
-	}
-	return ofGame
-}
-
-// showFirstScene repeats the first scene's lists in the game's own fields.
-func (g *Game) showFirstScene() {
-	first := g.Scenes[0]
-	g.Starts, g.NPCs, g.SceneObjects = first.Starts, first.NPCs, first.SceneObjects
-	g.firstAsLoaded = first
+	return nil
 }
 
 // sceneContents are the keys of a scene that may also stand at the top level, for the first.

@@ -46,7 +46,7 @@ scenes:
 	}))
 	require.NoError(t, err)
 	lobby, cave := game.Scene("Lobby"), game.Scene("Cave 2")
-	require.Equal(t, []Scene{*lobby, *cave}, game.Scenes)
+	require.Equal(t, []*Scene{lobby, cave}, game.Scenes())
 	assert.Nil(t, game.Scene("Cave"))
 	assert.Equal(t, []string{"Lobby.unity", "Cave.unity"}, []string{lobby.Path, cave.Path})
 	assert.Equal(t, []bool{false, true}, []bool{lobby.CustomHandling, cave.CustomHandling})
@@ -71,7 +71,7 @@ func TestTheFirstScene(t *testing.T) {
 		"onlineScene: b" + two:                {Name: "B", Path: "b"},
 		"onlineScene: a\nfirstScene: B" + two: {Name: "B", Path: "b"},
 	} {
-		assert.Equal(t, want, mustParse(t, "version: 1\n"+text).Scenes[0], text)
+		assert.Equal(t, want, mustParse(t, "version: 1\n"+text).FirstScene, text)
 	}
 }
 
@@ -117,20 +117,4 @@ scenes:
 	assert.EqualError(t, game.Warnings, `game.yaml:11: this start is below the ground of the scene Cave, which is at 0; players will be lifted onto it
 game.yaml:11: a player's body overlaps a wall of the scene Cave at this start; it will be put beside the wall
 game.yaml:12: the body of this U overlaps a wall of the scene Cave; it will be put beside the wall`)
-}
-
-func TestGoMayEditTheFirstSceneInEitherPlace(t *testing.T) {
-	game := mustParse(t, sceneKeys+"npcs: [{unit: Bat}]")
-	require.Same(t, game, game.Reconciled())
-	starts := []Start{{Team: "Red"}}
-	game.NPCs, game.Scenes[0].Starts = nil, starts
-
-	agreed := game.Reconciled()
-	assert.Equal(t, []Scene{{Name: "Lobby", Path: "Assets/Lobby.unity", Starts: starts}, game.Scenes[1]}, agreed.Scenes)
-	assert.Equal(t, starts, agreed.Starts)
-	assert.Same(t, agreed, agreed.Reconciled())
-	assert.Len(t, game.Scenes[0].NPCs, 1, "the original stays as it is")
-
-	byHand := &Game{OnlineScene: "Moon", Starts: starts}
-	assert.Equal(t, []Scene{{Path: "Moon", Starts: starts}}, byHand.Reconciled().Scenes)
 }

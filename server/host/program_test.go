@@ -147,7 +147,7 @@ func TestCompletion(t *testing.T) {
 		"replay ve":                  {"verify", words},
 		"serve --console-l":          {"--console-level", words},
 		"serve --login ":             {"tickets", "basic", "device", words},
-		"serve --mirror ":            {"v96.11.0", "v96.9.21", "v96.9.13", "v96.7.1", "v96.2.0", "v94.12.1", words},
+		"serve --mirror ":            {"v96.11.0", "v96.9.21", "v96.9.13", "v96.7.1", "v96.3.1", "v96.2.0", "v94.12.1", words},
 		"replay stats a --by ":       {"ability", "player", "both", words},
 		"bot --bots ":                {words},
 		"serve --ticket-key-file ":   {anyFile},

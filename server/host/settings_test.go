@@ -47,7 +47,7 @@ func TestVersion(t *testing.T) {
 	var b build
 	require.NoError(t, json.Unmarshal([]byte(gasmirror("version", "--json").stdout), &b))
 	assert.Equal(t, runtime.Version(), b.Go)
-	assert.Equal(t, []string{"v96.11.0", "v96.9.21", "v96.9.13", "v96.7.1", "v96.2.0", "v94.12.1"}, b.Mirror)
+	assert.Equal(t, []string{"v96.11.0", "v96.9.21", "v96.9.13", "v96.7.1", "v96.3.1", "v96.2.0", "v94.12.1"}, b.Mirror)
 	assert.NotContains(t, []int{b.Protocol, b.GameFormat, b.LogFormat}, 0)
 	assert.True(t, strings.HasPrefix(gasmirror("--version").stdout, "gasmirror "+b.Version+"\n"))
 }

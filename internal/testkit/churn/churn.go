@@ -124,9 +124,9 @@ func (r *run) upset() {
 func (r *run) setScenes() {
 	var additive []string
 	for range r.random.IntN(3) {
-		additive = append(additive, pick(r, r.game.Scenes).Name)
+		additive = append(additive, pick(r, r.game.Scenes()).Name)
 	}
-	r.check(r.world.SetScenes(pick(r, r.game.Scenes).Name, additive...))
+	r.check(r.world.SetScenes(pick(r, r.game.Scenes()).Name, additive...))
 }
 
 func (r *run) setTeam() {

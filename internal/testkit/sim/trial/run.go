@@ -47,7 +47,7 @@ type run struct {
 }
 
 func (t Trial) play(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
-	r := &run{Trial: t, game: game, terrain: terrainOf(t.Game, game, game.Scenes[0].Name), secret: secret}
+	r := &run{Trial: t, game: game, terrain: terrainOf(t.Game, game, game.FirstScene.Name), secret: secret}
 	r.Result = Result{Failures: map[Check]Failure{}, Judged: map[Check]int{}}
 	config := server.Config{Game: game, Extensions: randomgame.Extensions(), Grace: 10 * time.Second, Hooks: server.Hooks{Tick: r.afterTick}}
 	var err error

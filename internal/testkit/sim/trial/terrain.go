@@ -21,7 +21,7 @@ type terrain struct {
 func terrainOf(text randomgame.Game, game *ruleset.Game, loaded ...string) terrain {
 	var t terrain
 	var grounds []attributes.Value
-	for i, scene := range game.Scenes {
+	for i, scene := range game.Scenes() {
 		if !slices.Contains(loaded, scene.Name) {
 			continue
 		}
