@@ -13,7 +13,7 @@ type entrance struct{ server *Server }
 
 func (e entrance) HomeScene() (path string, waits bool) {
 	game := e.server.Game()
-	return game.FirstScene.Path, game.OnlineScene != ""
+	return clientScene(&game.FirstScene).Path, game.OnlineScene != ""
 }
 
 func (e entrance) LikelyScene(s *session.Session) session.Scene {

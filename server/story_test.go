@@ -45,7 +45,7 @@ var actions = map[string]func(r *retelling, args []string) error{
 	`^(\w+) connects$`: func(r *retelling, args []string) error {
 		c := &stock.Client{SceneObjects: r.story.SceneObjects(), Survives: func(asset uint32) bool { return r.survives(asset) }}
 		if r.server.Game().OnlineScene == "" {
-			c.Scenes = []string{r.server.Game().FirstScene.Path}
+			c.Scenes = []string{r.server.Game().Scenes()[0].Path}
 		}
 		r.attach(c)
 		r.clients[args[0]], r.players[args[0]] = c, clientOf(r.room(), len(r.players))

@@ -31,7 +31,8 @@ func (l *loader) compileRoom(root *node, scenes []*node) *Game {
 	}
 	l.compileManifest(root, scenes, game)
 	l.compileReplication(root, game)
-	game.FirstScene.Path = cmp.Or(game.FirstScene.Path, game.OnlineScene)
+	first := &game.FirstScene
+	first.Path = cmp.Or(first.Path, game.OnlineScene)
 	return game
 }
 
