@@ -163,6 +163,11 @@ func (w *World) Teleport(id EntityID, position, facing Vec) error {
 	return w.place(core.InputTeleport, id, position, facing)
 }
 
+// SetRespawnPoint has an entity respawn there, in place of where it first spawned. A zero facing keeps the old one.
+func (w *World) SetRespawnPoint(id EntityID, position, facing Vec) error {
+	return w.place(core.InputHome, id, position, facing)
+}
+
 func (w *World) place(kind core.InputKind, id EntityID, position, facing Vec) error {
 	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
 	return w.queue(&core.Input{Kind: kind, Subject: id, Request: core.Request{Pose: pose}}, pose.Check())

@@ -243,7 +243,7 @@ func (c *Codec) waiting(r *core.Request) {
 // Input codes the fields that its kind uses.
 func (c *Codec) Input(in *core.Input) {
 	r := c.rules()
-	bin.Range(&c.Coder, &in.Kind, 0, core.InputClearObjects)
+	bin.Range(&c.Coder, &in.Kind, 0, core.InputHome)
 	c.ID(&in.Subject)
 	switch in.Kind {
 	case core.InputRequest:
@@ -270,7 +270,7 @@ func (c *Codec) Input(in *core.Input) {
 		bin.Index(&c.Coder, &in.Def, len(r.Tags))
 		c.activation(&in.Activation)
 		c.callerValue(&in.Values, rules.CallerMagnitude)
-	case core.InputMove, core.InputTeleport, core.InputClaim:
+	case core.InputMove, core.InputTeleport, core.InputClaim, core.InputHome:
 		c.pose(&in.Pose)
 	case core.InputTeam:
 		c.team(&in.Team)

@@ -25,9 +25,11 @@ const (
 	InputHandOver                  //
 	InputTeam                      // Team
 
-	// These have no subject.
+	// These two have no subject.
 	InputScenes       // Scenes
 	InputClearObjects //
+
+	InputHome // Pose
 )
 
 // Input is one thing that enters the world from outside. The seed and the
@@ -139,7 +141,18 @@ func (w *World) change(e *Entity, in *Input) {
 		w.handOver(e)
 	case InputTeam:
 		w.changeTeam(e, in.Team)
+	case InputHome:
+		w.setHome(e, in.Pose)
 	}
+}
+
+// setHome keeps the old facing for a zero one.
+func (w *World) setHome(e *Entity, pose Pose) {
+	e.Private.Home.Position = pose.Position
+	if !pose.Facing.IsZero() {
+		e.Private.Home.Facing = pose.Facing.Unit()
+	}
+	w.mark(e)
 }
 
 // outsideScope is the setting for an effect that no ability applies.
