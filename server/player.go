@@ -7,7 +7,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/server/auth"
@@ -28,54 +27,65 @@ type Player struct {
 	// Data is for the game's own state.
 	Data any
 
-	room   *Room
-	seat   *lobby.Seat
-	viewer *replica.Viewer
-	stage  stage
-	sent   int64 // bytes
-	traveller
-
-	// Of its latest connection.
-	session *session.Session
-	token   wire.Token
-	resumes bool
-	ready   bool         // in this room's scene
-	asked   bool         // for a player, and has had no answer
-	arrival link.Receipt // of its move to this room
+	profile
+	connection
+	room      *Room
+	seat      *lobby.Seat
+	viewer    *replica.Viewer
+	stage     stage
+	enteredAt time.Duration
+	transfer  *transfer // to another room, or nil
+	sent      int64     // bytes
 
 	watches bool // it is sent the room's objects while it is ready
 	readyIn int  // the room's count of scene changes when Hooks.Ready last ran, or -1
-	journey *journey
+	asked   bool // for a player, and has had no answer
 
 	body, state *Object
-	coming      gas.EntityID  // its next body, which is queued to spawn
-	waiting     bool          // for the Step to remove its last entity, before its next is queued
+	next        nextBody
 	changesAt   time.Duration // when its client may next change its unit
 }
 
-// traveller is the part of a player that goes with it to another room.
-type traveller struct {
+// profile is the part of a player that goes with it to another room.
+type profile struct {
 	identity auth.Identity
 	name     string
 	hello    *wire.Hello // nil for a plain Mirror client
 	hasToken bool
 	visit    uint64
+	tookPart bool // it has had a player, or sent the game a message
 
 	presence presence
 	lapsesAt time.Duration // the end of its grace, while it is away
 }
 
-// stage is where a client stands in its room. It may go from leaving back to seated.
+// connection is a player's latest.
+type connection struct {
+	session *session.Session
+	token   wire.Token
+	resumes bool
+	ready   bool         // in this room's scene
+	arrival link.Receipt // of its move to this room
+}
+
+func connectionOf(a lobby.Arrival) connection {
+	return connection{session: a.Session, token: a.Token, resumes: a.Resumes}
+}
+
+// stage is where a client stands in its room:
+//
+//	seated -> joined -> leaving -> seated, as it gains and loses a player
+//	seated -> left, as it goes or the room ends
 type stage uint8
 
 const (
 	seated  stage = iota // with no player
 	joined               // it has one
 	leaving              // Hooks.Leave is running
-	left
+	left                 // from Hooks.Exit on
 )
 
-// presence is how a player stands with its client.
+// presence is how a player stands with its client. From either of the first two it can go to returning, and from there to both.
 type presence uint8
 
 const (
@@ -97,9 +107,11 @@ func (p *Player) Address() string { return p.session.Address() }
 // the loss of a connection until another has taken its place; see Config.Grace.
 func (p *Player) Connected() bool { return p.presence == present && p.stage != left }
 
-// Kick disconnects the player, who is told the reason and gets no grace.
+// Kick disconnects the player, who is told the reason and gets no grace. It does nothing to one who has left, as for another room.
 func (p *Player) Kick(reason string) {
-	p.session.Drop(session.Because(tally.Kicked, errors.New(reason)))
+	if p.stage != left {
+		p.session.Drop(session.Because(tally.Kicked, errors.New(reason)))
+	}
 }
 
 // Name returns what ability logs and the inspector call the player: by default its unit and entity id, as in "Mage 3".

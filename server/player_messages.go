@@ -14,7 +14,7 @@ import (
 
 // receive handles what the client has sent since the last tick.
 func (p *Player) receive(now time.Duration) {
-	if p.journey != nil { // what it has sent is left for its next room
+	if p.transfer != nil { // what it has sent is left for its next room
 		p.session.Begin(now)
 		return
 	}
@@ -56,6 +56,7 @@ func (p *Player) handle(m link.Message, now time.Duration) error {
 	}
 	router := p.room.catalog.router
 	if f := router.Message(m.ID); f != nil {
+		p.tookPart = true
 		_, err := router.Call(Caller{Room: p.room, Player: p}, f, m.Body)
 		return err
 	}
@@ -118,7 +119,9 @@ func (p *Player) send(timeSnapshot bool) {
 		p.session.Load(scenes)
 	}
 	p.viewer.Send()
-	p.session.Unload(scenes)
+	if p.transfer == nil { // or else its next room says which scenes it keeps
+		p.session.Unload(scenes)
+	}
 	p.hasToken = p.hello != nil
 	sent := p.session.Flush(timeSnapshot)
 	p.viewer.Charge(sent)

@@ -16,10 +16,10 @@ func (p *Player) Object() *Object { return p.body }
 
 // Entity returns the id of the player's entity, which may be queued to spawn, or 0 if it has none.
 func (p *Player) Entity() gas.EntityID {
-	if p.coming == 0 && p.body != nil && p.body.subject.Entity != nil {
+	if p.next.id == 0 && p.isEntity() {
 		return p.body.ID()
 	}
-	return p.coming
+	return p.next.id
 }
 
 // Unit returns the unit that it plays, or would play if it asked for a player now.
@@ -59,12 +59,21 @@ func (p *Player) Spawn(s gas.Spawn) error {
 }
 
 func (p *Player) checkUnit(unit string) error {
-	game := p.room.Game()
+	if game := p.room.Game(); game.UnitPrefabs[unit] == "" {
+		return fmt.Errorf("the game has no unit %q with a prefab%s", unit, suggest.DidYouMean(unit, game.Players))
+	}
+	return p.checkMayGain()
+}
+
+// checkMayGain refuses a player that would be taken away again at once.
+func (p *Player) checkMayGain() error {
 	switch {
 	case p.stage == left:
 		return errLeft
-	case game.UnitPrefabs[unit] == "":
-		return fmt.Errorf("the game has no unit %q with a prefab%s", unit, suggest.DidYouMean(unit, game.Players))
+	case p.room.scenes.busy:
+		return errors.New("the room is changing its scenes: give the client its player afterwards, as in Hooks.Ready")
+	case p.stage == leaving:
+		return errors.New("the client is losing its player: give it another after Hooks.Leave")
 	}
 	return nil
 }
@@ -72,26 +81,32 @@ func (p *Player) checkUnit(unit string) error {
 // SetObject makes an object of the room its player and its own, or for nil leaves it with none, so that it may ask for another.
 // It still owns its former player: destroy that, or give it away.
 func (p *Player) SetObject(o *Object) error {
-	switch {
-	case p.stage == left:
-		return errLeft
-	case o == nil:
-		p.room.players.disembody(p)
+	if o == nil && p.stage != left {
+		p.room.players.removeBody(p)
 		return nil
-	case o.subject.Gone() || o.room != p.room:
+	}
+	switch err := p.checkMayGain(); {
+	case err != nil:
+		return err
+	case o.room != p.room || o.destroyed():
 		return errGone
+	case o == p.state:
+		return errors.New("a player's state cannot be its player too")
 	case o.subject.Prefab == nil:
 		return fmt.Errorf("%s has no prefab, and Mirror needs one for a player", o.name)
 	case o.player != nil && o.player != p:
 		return errors.New("the object is another client's player or state")
 	}
 	p.room.players.cancelSpawn(p)
-	p.setBody(o)
+	if o != p.body {
+		p.setBody(o)
+	}
 	p.room.players.join(p)
 	return nil
 }
 
 // SetTeam moves it to one of the game's teams, however full, with its entity and its state. The entity stays where it is.
+// If either team has starts of its own, it respawns at one of the new team's.
 func (p *Player) SetTeam(team string) error {
 	if p.stage == left {
 		return errLeft
@@ -99,9 +114,14 @@ func (p *Player) SetTeam(team string) error {
 	if teams := p.room.Game().Teams; !slices.Contains(teams, team) {
 		return fmt.Errorf("the game has no team %q%s", team, suggest.DidYouMean(team, teams))
 	}
+	former := p.Team()
 	p.setRole(lobby.Role{Unit: p.Unit(), Team: team})
-	if id := p.Entity(); id != 0 {
-		_ = p.room.world.SetTeam(id, team) // fails only if it has been destroyed
+	if p.Entity() == 0 {
+		return nil
+	}
+	_ = p.room.world.SetTeam(p.Entity(), team) // fails only if it has been destroyed
+	if scenes := &p.room.scenes; !slices.Equal(scenes.starts(former), scenes.starts(team)) {
+		p.renewRespawnPoint()
 	}
 	return nil
 }
@@ -124,7 +144,7 @@ func (p *Player) Watch(o *Object) error {
 		return errLeft
 	case o == nil:
 		p.viewer.LookFrom(nil)
-	case o.subject.Gone() || o.room != p.room:
+	case o.room != p.room || o.subject.Gone():
 		return errGone
 	default:
 		p.viewer.LookFrom(&o.subject)

@@ -18,7 +18,7 @@ const changeEvery = time.Second
 // advance acts on a client's Ready and AddPlayer, once they hold for this room's scene.
 func (p *Player) advance() error {
 	r := p.room
-	if p.journey != nil {
+	if p.transfer != nil {
 		return nil
 	}
 	if !p.ready {
@@ -28,7 +28,7 @@ func (p *Player) advance() error {
 			p.becomeReady()
 		}
 	}
-	if !p.ready || !p.asked || p.journey != nil {
+	if !p.ready || !p.asked || p.transfer != nil {
 		return nil
 	}
 	p.asked = false
@@ -80,7 +80,7 @@ func (p *Player) choose(unit string, now time.Duration) error {
 		return fmt.Errorf("this player's login makes it a %s", ordered)
 	case !p.hasPlayer():
 		return p.pick(unit)
-	case unit == p.Unit() && p.Entity() != 0:
+	case unit == p.Unit() && (p.next.pending() || p.playsItsUnit()):
 		return nil
 	}
 	if err := p.mayChange(now); err != nil {
@@ -101,6 +101,11 @@ func (p *Player) pick(unit string) error {
 	return nil
 }
 
+// playsItsUnit is false for one that has been put out, or that Go has given some other object.
+func (p *Player) playsItsUnit() bool {
+	return p.isEntity() && !p.body.destroyed() && p.body.name == p.Unit()
+}
+
 func (p *Player) mayChange(now time.Duration) error {
 	rule, entity := p.room.Game().UnitChange, p.room.world.Entity(p.Entity())
 	switch {
@@ -108,7 +113,7 @@ func (p *Player) mayChange(now time.Duration) error {
 		return errors.New("this game does not let a player change its unit")
 	case now < p.changesAt:
 		return errors.New("a player may change its unit only once a second")
-	case !entity.Exists():
+	case p.next.pending() || !p.playsItsUnit():
 		return errors.New("the player has no unit in the world to change")
 	case rule == ruleset.UnitChangeDead && !entity.Dead():
 		return errors.New("a player may change its unit only while it is dead")

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/server/internal/link"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
 	"github.com/gasmirror/gasmirror/server/internal/session"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
@@ -25,13 +24,19 @@ type players struct {
 	spawning map[gas.EntityID]*Player // whose entities are queued
 
 	// What waits for its place in the tick.
-	awaited    []lobby.Arrival // from rooms that have yet to let them go
-	joining    []*Player
-	leavers    []*Player // whose entities go in the Step, and may first be hit or finish a cast
-	waiting    []*Player
-	travellers []*Player
+	awaited  []lobby.Arrival // from rooms that have yet to let them go
+	joining  []*Player
+	leavers  []leaver
+	waiting  []*Player
+	outbound []*Player
 
 	fetching sync.WaitGroup
+}
+
+// leaver is a player whose entity goes in the next Step, and may first be hit or finish a cast.
+type leaver struct {
+	*Player
+	sceneChanges int // by then; after another, it has nothing to carry over
 }
 
 func newPlayers(r *Room) players {
@@ -59,14 +64,14 @@ func (ps *players) arrive(a lobby.Arrival) {
 
 func (ps *players) add(a lobby.Arrival) {
 	r := ps.room
-	p := &Player{room: r, seat: a.Seat, session: a.Session, token: a.Token, resumes: a.Resumes, readyIn: -1}
+	p := &Player{room: r, seat: a.Seat, connection: connectionOf(a), enteredAt: r.server.now(), readyIn: -1}
 	p.identity = a.Session.Identity()
 	p.viewer = r.replicas.AddViewer(a.Session.Link(), p)
 	p.viewer.SetTeam(p.Team())
 	ps.bySeat[a.Seat] = p
 	ps.all = append(ps.all, p)
-	if j, moved := a.Journey.(*journey); moved {
-		p.disembark(j)
+	if t, moved := a.Transfer.(*transfer); moved {
+		p.restore(t)
 	}
 	if r.hooks.Enter != nil {
 		r.hooks.Enter(r, p)
@@ -90,8 +95,7 @@ func (ps *players) takeOver(p *Player, a lobby.Arrival) {
 	} else {
 		p.identity, p.hello, p.hasToken, p.asked = a.Session.Identity(), nil, false, false
 	}
-	p.session, p.token, p.resumes = a.Session, a.Token, a.Resumes
-	p.presence, p.ready, p.arrival = returning, false, link.Receipt{}
+	p.connection, p.presence = connectionOf(a), returning
 	ps.room.log.Info("player returned", "entity", p.Entity(), "address", p.Address())
 }
 
@@ -99,7 +103,7 @@ func (ps *players) takeOver(p *Player, a lobby.Arrival) {
 func (ps *players) removeLeavers(now time.Duration) {
 	var gone []*Player
 	for _, p := range ps.all {
-		if p.session.Gone() && p.journey == nil {
+		if p.session.Gone() && p.transfer == nil {
 			gone = append(gone, p)
 		}
 	}
@@ -140,18 +144,29 @@ func (ps *players) remove(p *Player) {
 	for _, s := range r.replicas.RemoveViewer(p.viewer) {
 		objectOf(s).Destroy()
 	}
+	if p.body != nil && p.body.Owner() != p { // it had yet to change hands, and stays
+		p.body.player = nil
+	}
 	ps.cancelSpawn(p)
-	ps.leavers = append(ps.leavers, p)
+	ps.leavers = append(ps.leavers, leaver{p, r.scenes.changes})
+	ps.unlist(p)
+}
+
+// unlist is the last that a room does with a player's session.
+func (ps *players) unlist(p *Player) {
 	ps.all = slices.DeleteFunc(ps.all, func(other *Player) bool { return other == p })
-	if p.journey != nil {
+	if p.transfer != nil {
 		p.release()
 	}
 }
 
 // freeSeats comes after the step, and finishes with those who have left.
 func (ps *players) freeSeats() {
-	for _, p := range ps.leavers {
-		p.keepCarryover()
+	for _, l := range ps.leavers {
+		p := l.Player
+		if l.sceneChanges == ps.room.scenes.changes {
+			p.keepCarryover()
+		}
 		if ps.bySeat[p.seat] != p { // it was taken over in the meantime
 			continue
 		}
@@ -165,7 +180,7 @@ func (ps *players) freeSeats() {
 
 // keepCarryover leaves what was kept before if the world has nothing of the entity.
 func (p *Player) keepCarryover() {
-	if p.body == nil || p.journey != nil {
+	if p.body == nil || p.body.player != p || p.transfer != nil {
 		return
 	}
 	if carryover := p.room.world.Carryover(p.body.ID()); carryover != nil {

@@ -8,6 +8,19 @@ import (
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
 )
 
+// nextBody is the entity that is to be a client's player. It is in one of these states:
+//
+//   - None: the zero value.
+//   - Waiting, for the Step to remove the entity that it carries on from. One that carries on from none skips this.
+//   - Queued to spawn, with an id. Once it has an object it is the player, and there is no next one.
+type nextBody struct {
+	waiting bool
+	atStart bool // the scene changed while it waited
+	id      gas.EntityID
+}
+
+func (n nextBody) pending() bool { return n.waiting || n.id != 0 }
+
 // addPlayer answers a ready client that has asked for its player. One that has a player is ignored, as by a stock server.
 func (ps *players) addPlayer(p *Player) error {
 	r := ps.room
@@ -21,23 +34,26 @@ func (ps *players) addPlayer(p *Player) error {
 	return nil
 }
 
-func (p *Player) hasPlayer() bool { return p.body != nil || p.coming != 0 || p.waiting }
+func (p *Player) hasPlayer() bool { return p.body != nil || p.next.pending() }
+
+// isEntity reports whether its player is an entity, or was one until it was destroyed.
+func (p *Player) isEntity() bool { return p.body != nil && p.body.subject.Entity != nil }
 
 // respawn gives a player an entity for its role, which carries on from its last.
 // That one can be hit or finish a cast until the Step removes it, so the new one waits for that.
 func (ps *players) respawn(p *Player) error {
 	r := ps.room
-	if p.waiting {
+	if p.next.waiting {
 		return nil
 	}
 	ps.cancelSpawn(p)
 	if p.body != nil && r.world.Entity(p.body.ID()).Exists() {
 		p.keepCarryover() // which has the world keep its last state
 		p.body.Destroy()
-	} else if !slices.ContainsFunc(ps.leavers, func(leaver *Player) bool { return leaver.seat.SamePlayer(p.seat) }) {
+	} else if !slices.ContainsFunc(ps.leavers, func(l leaver) bool { return l.seat.SamePlayer(p.seat) }) {
 		return ps.enter(p)
 	}
-	p.waiting = true
+	p.next.waiting = true
 	ps.waiting = append(ps.waiting, p)
 	return nil
 }
@@ -45,10 +61,15 @@ func (ps *players) respawn(p *Player) error {
 // spawnWaiting comes after the Step, and after the leavers have kept what they carry over.
 func (ps *players) spawnWaiting() {
 	for _, p := range ps.waiting {
-		if p.waiting {
-			p.waiting = false
-			p.keepCarryover()
-			p.session.DropOn(ps.enter(p))
+		next := p.next
+		if !next.waiting {
+			continue
+		}
+		p.next = nextBody{}
+		p.keepCarryover()
+		p.session.DropOn(ps.enter(p))
+		if next.atStart {
+			p.putAtStart()
 		}
 	}
 	ps.waiting = nil
@@ -61,7 +82,7 @@ func (ps *players) enter(p *Player) error {
 		return err
 	}
 	start := r.NextStart(entry.Team)
-	if entry.Displaced {
+	if comesBack := !p.isEntity(); comesBack && entry.Displaced {
 		entry.Carryover = entry.Carryover.At(start.Position, start.Facing)
 	}
 	return ps.spawn(p, gas.Spawn{
@@ -77,9 +98,9 @@ func (ps *players) spawn(p *Player, s gas.Spawn) error {
 	}
 	ps.cancelSpawn(p)
 	p.setRole(lobby.Role{Unit: s.Unit, Team: s.Team})
-	p.coming, ps.spawning[id] = id, p
+	p.next.id, ps.spawning[id] = id, p
 	p.viewer.Expect(id)
-	if p.body != nil && p.body.subject.Entity != nil {
+	if p.isEntity() {
 		p.body.Destroy()
 	}
 	return nil
@@ -87,21 +108,22 @@ func (ps *players) spawn(p *Player, s gas.Spawn) error {
 
 // cancelSpawn calls off an entity that has yet to enter the world.
 func (ps *players) cancelSpawn(p *Player) {
-	p.waiting = false
-	if p.coming != 0 {
-		delete(ps.spawning, p.coming)
-		_ = ps.room.world.Despawn(p.coming) // it is queued to spawn, so this cannot fail
-		p.coming = 0
+	if id := p.next.id; id != 0 {
+		delete(ps.spawning, id)
+		_ = ps.room.world.Despawn(id) // fails only if the game has despawned it
 	}
+	p.next = nextBody{}
 }
 
-// embody gives a new object to the player who waits for it.
-func (ps *players) embody(p *Player, o *Object) {
+// assignBody gives a new object to the player who waits for it.
+func (ps *players) assignBody(p *Player, o *Object) {
 	delete(ps.spawning, o.ID())
-	if former := p.body; former != nil && former.subject.Entity == nil {
-		former.Destroy()
+	if p.isEntity() {
+		o.survives = p.body.survives
+	} else if p.body != nil {
+		p.body.Destroy()
 	}
-	p.coming = 0
+	p.next = nextBody{}
 	p.setBody(o)
 	p.seat.Keep(nil, "", "")
 	ps.joining = append(ps.joining, p)
@@ -110,9 +132,7 @@ func (ps *players) embody(p *Player, o *Object) {
 // joinAll lets in the players whose entities have spawned in this tick.
 func (ps *players) joinAll() {
 	for _, p := range ps.joining {
-		if p.body != nil { // an earlier one's hook may have taken it
-			ps.join(p)
-		}
+		ps.join(p)
 	}
 	ps.joining = nil
 }
@@ -120,28 +140,31 @@ func (ps *players) joinAll() {
 // join follows each new body. Only the first since it had none runs the hook.
 func (ps *players) join(p *Player) {
 	r := ps.room
-	if prefab := r.Game().PlayerStatePrefab; prefab != "" && p.state == nil {
+	if prefab := r.Game().PlayerStatePrefab; prefab != "" && p.state == nil && p.body != nil {
 		p.state = r.objects.newShared(prefab)
 		p.state.player, p.state.subject.Team = p, p.Team()
 		r.objects.add(p.state, p)
 	}
+	if p.body == nil { // a hook has taken it
+		return
+	}
 	p.SetName(cmp.Or(p.name, p.identity.Name))
 	p.watch()
 	if p.stage == seated {
-		p.stage = joined
+		p.stage, p.tookPart = joined, true
 		r.log.Info("player joined", "entity", p.Entity(), "unit", p.body.name, "address", p.Address())
 		if r.hooks.Join != nil {
 			r.hooks.Join(r, p)
 		}
 	}
 	// After the hook, so that a name given there is the first on record.
-	if p.body != nil && p.body.subject.Entity != nil {
+	if p.isEntity() {
 		r.journal.Joined(p.body.ID(), p.Name())
 	}
 }
 
-// disembody leaves a client with no player. It still owns the object.
-func (ps *players) disembody(p *Player) {
+// removeBody leaves a client with no player. It still owns the object.
+func (ps *players) removeBody(p *Player) {
 	ps.runLeave(p)
 	ps.cancelSpawn(p)
 	p.setBody(nil)
@@ -154,32 +177,5 @@ func (ps *players) runLeave(p *Player) {
 			r.hooks.Leave(r, p)
 		}
 		p.stage = seated
-	}
-}
-
-// leaveScene comes before the room's objects are destroyed for another scene.
-func (ps *players) leaveScene() {
-	for _, p := range ps.all {
-		if p.body == nil || !p.body.survives || p.body.subject.Gone() {
-			ps.disembody(p)
-		}
-	}
-	for _, p := range ps.all {
-		ps.cancelSpawn(p)
-		p.viewer.LeaveScene(survives)
-		p.viewer.LookFrom(nil)
-		p.session.ForgetScene()
-		p.ready, p.watches = false, p.body != nil
-	}
-}
-
-// enterScene puts the players that have survived at the new scene's starts.
-func (ps *players) enterScene() {
-	r := ps.room
-	for _, p := range ps.all {
-		if id := p.Entity(); id != 0 {
-			start := r.NextStart(p.Team())
-			_ = r.world.Teleport(id, start.Position, start.Facing) // fails only if it has been destroyed
-		}
 	}
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,9 +26,6 @@ func (r *Room) ChangeScene(name string) error {
 	scene, err := r.scenes.find(name)
 	if err != nil {
 		return err
-	}
-	if r.scenes.changing {
-		return fmt.Errorf("the room is in the middle of changing to scene %s", r.Scene())
 	}
 	r.scenes.change(scene)
 	return nil
@@ -62,11 +60,7 @@ func (r *Room) UnloadScene(name string) error {
 
 // NextStart goes round the starts of the loaded scenes that serve a team. With none it returns the origin.
 func (r *Room) NextStart(team string) ruleset.Start {
-	var starts []ruleset.Start
-	for _, scene := range r.scenes.loaded {
-		starts = append(starts, scene.Starts...)
-	}
-	starts = slices.DeleteFunc(starts, func(s ruleset.Start) bool { return s.Team != "" && s.Team != team })
+	starts := r.scenes.starts(team)
 	if len(starts) == 0 {
 		return ruleset.Start{}
 	}
@@ -78,15 +72,15 @@ func (r *Room) NextStart(team string) ruleset.Start {
 // scenes are those that one room has loaded.
 type scenes struct {
 	room   *Room
-	loaded []loadedScene // the main one first
+	loaded []*loadedScene // the main one first
 	// unloading are kept by clients until the Step has removed their entities.
 	unloading []*ruleset.Scene
 	// wanted is what clients are to have. Any goroutine may read it.
 	wanted atomic.Pointer[session.Scenes]
 
-	changes  int            // of the main scene
-	changing bool           // while hooks run for a change
-	started  map[string]int // how many starts each team has used
+	changes int            // of the main scene
+	busy    bool           // while Hooks.Leave runs for a change or an unloading
+	started map[string]int // how many starts each team has used
 }
 
 type loadedScene struct {
@@ -96,11 +90,14 @@ type loadedScene struct {
 
 func (sc *scenes) init(r *Room) {
 	sc.room, sc.started = r, map[string]int{}
-	sc.loaded = []loadedScene{{Scene: &r.Game().FirstScene}}
+	sc.loaded = []*loadedScene{{Scene: &r.Game().FirstScene}}
 	sc.publish()
 }
 
 func (sc *scenes) find(name string) (*ruleset.Scene, error) {
+	if sc.busy {
+		return nil, errors.New("the room is in the middle of changing its scenes")
+	}
 	game := sc.room.Game()
 	if scene := game.Scene(name); scene != nil && scene.Path != "" {
 		return scene, nil
@@ -113,7 +110,7 @@ func (sc *scenes) find(name string) (*ruleset.Scene, error) {
 }
 
 func (sc *scenes) index(scene *ruleset.Scene) int {
-	return slices.IndexFunc(sc.loaded, func(l loadedScene) bool { return l.Scene == scene })
+	return slices.IndexFunc(sc.loaded, func(l *loadedScene) bool { return l.Scene == scene })
 }
 
 func (sc *scenes) names() (names []string) {
@@ -123,51 +120,63 @@ func (sc *scenes) names() (names []string) {
 	return names
 }
 
+func (sc *scenes) starts(team string) (starts []ruleset.Start) {
+	for _, scene := range sc.loaded {
+		starts = append(starts, scene.Starts...)
+	}
+	return slices.DeleteFunc(starts, func(s ruleset.Start) bool { return s.Team != "" && s.Team != team })
+}
+
 // key is the same for rooms that have the same scenes.
 func (sc *scenes) key() string { return strings.Join(slices.Sorted(slices.Values(sc.names())), "\n") }
 
-// populate adds what the files put in the scene that was loaded last.
-func (sc *scenes) populate() {
-	scene, changes := sc.loaded[len(sc.loaded)-1].Scene, sc.changes
-	placed := sc.room.objects.populate(scene)
-	// A hook may have changed the scenes meanwhile.
-	if i := sc.index(scene); i >= 0 && changes == sc.changes {
-		sc.loaded[i].placed = placed
-	} else {
-		sc.room.objects.destroy(placed)
+// populate adds what the files put in a scene, unless a hook unloads it first.
+func (sc *scenes) populate(scene *loadedScene) {
+	for id := range sc.room.objects.populate(scene.Scene) {
+		scene.placed = append(scene.placed, id)
+		if !slices.Contains(sc.loaded, scene) {
+			sc.room.objects.destroy(scene.placed)
+			return
+		}
 	}
+}
+
+func (sc *scenes) whileBusy(work func()) {
+	sc.busy = true
+	work()
+	sc.busy = false
 }
 
 func (sc *scenes) change(scene *ruleset.Scene) {
 	r := sc.room
-	sc.changing = true
-	r.players.leaveScene()
-	sc.changing = false
+	sc.whileBusy(r.players.leaveScene)
 	r.objects.clear()
 	_ = r.world.ClearObjects() // fails only within a Step
 	r.listing.ForgetCarryovers()
 
 	sc.changes++
-	sc.loaded, sc.unloading = []loadedScene{{Scene: scene}}, nil
+	sc.loaded, sc.unloading = []*loadedScene{{Scene: scene}}, nil
 	clear(sc.started)
 	sc.apply()
 	r.players.enterScene()
 	r.log.Info("scene changed", "scene", scene.Name)
-	sc.populate()
+	sc.populate(sc.loaded[0])
 }
 
 func (sc *scenes) load(scene *ruleset.Scene) {
-	sc.loaded = append(sc.loaded, loadedScene{Scene: scene})
+	added := &loadedScene{Scene: scene}
+	sc.loaded = append(sc.loaded, added)
 	sc.apply()
-	sc.populate()
+	sc.populate(added)
 }
 
 func (sc *scenes) unload(i int) {
 	scene := sc.loaded[i]
-	sc.room.objects.destroy(scene.placed)
 	sc.loaded = slices.Delete(sc.loaded, i, i+1)
 	sc.unloading = append(sc.unloading, scene.Scene)
 	sc.apply()
+	sc.whileBusy(func() { sc.room.players.unloadScene(scene) })
+	sc.room.objects.destroy(scene.placed)
 }
 
 // finishUnloading comes after the Step.

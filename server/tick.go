@@ -42,7 +42,7 @@ func (r *Room) tick(now time.Duration) {
 	for _, p := range r.players.all {
 		p.send(timeSnapshot)
 	}
-	r.players.sendOff()
+	r.players.transferAll()
 	// Last, so that no client waits for a keyframe.
 	r.journal.Commit()
 }
@@ -54,8 +54,9 @@ func (r *Room) begin() {
 	} else {
 		r.log.Info("room opened")
 	}
+	first := r.scenes.loaded[0]
 	r.objects.addMatch()
-	r.scenes.populate()
+	r.scenes.populate(first)
 	if r.hooks.Start != nil {
 		r.hooks.Start(r)
 	}
@@ -82,7 +83,7 @@ func (r *Room) runHooks() {
 		r.hooks.Tick(r, r.events)
 	}
 	for _, o := range r.objects.thinkers {
-		if npc := r.world.Entity(o.ID()); o.Owner() == nil && !npc.Dead() {
+		if npc := r.world.Entity(o.ID()); o.Owner() == nil && !npc.Dead() && !o.destroyed() {
 			r.hooks.Think[o.name](r, npc)
 		}
 	}

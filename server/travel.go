@@ -19,36 +19,36 @@ func (p *Player) MoveTo(room string) error {
 	switch {
 	case p.stage == left || p.room.ended || p.session.Final():
 		return errLeft
-	case p.journey != nil:
+	case p.transfer != nil:
 		return errors.New("the player is on its way to another room already")
 	}
 	var content uint64
 	if p.hello != nil {
 		content = p.hello.Content
 	}
-	j := &journey{wantsPlayer: p.hasPlayer()}
-	err := p.seat.Move(room, content, lobby.Arrival{Session: p.session, Token: p.token, Resumes: p.resumes, Journey: j})
+	t := &transfer{wantsPlayer: p.hasPlayer()}
+	err := p.seat.Move(room, content, lobby.Arrival{Session: p.session, Token: p.token, Resumes: p.resumes, Transfer: t})
 	if err == nil {
-		p.journey = j
-		p.room.players.travellers = append(p.room.players.travellers, p)
+		p.transfer = t
+		p.room.players.outbound = append(p.room.players.outbound, p)
 	}
 	return err
 }
 
-// journey passes a client from one room to the next. The first has the session until it sets released.
-type journey struct {
+// transfer passes a client from one room to the next. The first has the session until it sets released.
+type transfer struct {
 	released atomic.Bool
 
-	traveller
+	profile
 	data        any
 	wantsPlayer bool
 }
 
-// sendOff comes after the tick's messages, and lets go of those who move to another room.
-func (ps *players) sendOff() {
-	for len(ps.travellers) > 0 { // a hook may add to them
-		p := ps.travellers[0]
-		ps.travellers = ps.travellers[1:]
+// transferAll comes after the tick's messages, and lets go of those who move to another room.
+func (ps *players) transferAll() {
+	for len(ps.outbound) > 0 { // a hook may add to them
+		p := ps.outbound[0]
+		ps.outbound = ps.outbound[1:]
 		if p.stage == left {
 			continue
 		}
@@ -57,26 +57,27 @@ func (ps *players) sendOff() {
 	}
 }
 
-// release is the last that a room does with the session of a player who moves on.
+// release hands the session to the next room.
 func (p *Player) release() {
-	j := p.journey
-	j.traveller = p.traveller
-	j.data, j.wantsPlayer = p.Data, j.wantsPlayer || p.asked
-	j.visit++
+	t := p.transfer
+	t.profile = p.profile
+	t.data, t.wantsPlayer = p.Data, t.wantsPlayer || p.asked
+	t.visit++
+	p.session.Link().Cancel(&p.arrival)
 	if p.hello != nil {
 		onward := p.hello.Onward(p.room.rules())
-		j.hello = &onward
+		t.hello = &onward
 	}
-	j.released.Store(true)
+	t.released.Store(true)
 }
 
-// admit takes in arrivals. One that its last room still holds waits, and so do later ones for its seat.
+// admit takes in arrivals. One that its last room still holds waits, and so do later ones of its player.
 func (ps *players) admit(arrivals []lobby.Arrival) {
 	arrivals, ps.awaited = slices.Concat(ps.awaited, arrivals), nil
 	for _, a := range arrivals {
-		j, _ := a.Journey.(*journey)
-		behindAnother := slices.ContainsFunc(ps.awaited, func(other lobby.Arrival) bool { return other.Seat == a.Seat })
-		if behindAnother || j != nil && !j.released.Load() {
+		t, _ := a.Transfer.(*transfer)
+		behindAnother := slices.ContainsFunc(ps.awaited, func(other lobby.Arrival) bool { return other.Seat.SamePlayer(a.Seat) })
+		if behindAnother || t != nil && !t.released.Load() {
 			ps.awaited = append(ps.awaited, a)
 		} else {
 			ps.arrive(a)
@@ -84,12 +85,15 @@ func (ps *players) admit(arrivals []lobby.Arrival) {
 	}
 }
 
-// disembark gives a new player what it brought from its last room.
-func (p *Player) disembark(j *journey) {
-	p.traveller, p.Data, p.asked = j.traveller, j.data, j.wantsPlayer
+// restore gives a new player what it brought from its last room.
+func (p *Player) restore(t *transfer) {
+	p.profile, p.Data, p.asked = t.profile, t.data, t.wantsPlayer
 	p.session.Link().Await(&p.arrival, nil)
 	if p.hello != nil {
 		p.greet(*p.hello)
+	}
+	if p.presence == away {
+		p.viewer.Suspend()
 	}
 }
 

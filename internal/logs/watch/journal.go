@@ -98,10 +98,12 @@ func (j *Journal) attach(log *logfile.Writer) {
 	j.recorder.Attach(log)
 }
 
-// Joined notes a new player.
+// Joined notes a player, if it is new.
 func (j *Journal) Joined(id gas.EntityID, name string) {
-	j.names[id] = name
-	j.note(record.Joined, id, name)
+	if _, joined := j.names[id]; !joined {
+		j.names[id] = name
+		j.note(record.Joined, id, name)
+	}
 }
 
 // Renamed notes the name of a player that has joined, if it is new.

@@ -38,6 +38,14 @@ func (l *Link) Await(r *Receipt, then func(exact bool)) {
 	*r = Receipt{awaited: true, then: then}
 }
 
+// Cancel stops waiting for r, which a client that answers no ping would otherwise keep in memory, with all that it is part of.
+func (l *Link) Cancel(r *Receipt) {
+	if r.awaited {
+		l.awaited = slices.DeleteFunc(l.awaited, func(other *Receipt) bool { return other == r })
+		*r = Receipt{}
+	}
+}
+
 // Ask sends the ping of an awaited receipt that has none yet.
 func (l *Link) Ask(r *Receipt) {
 	if r.awaited && r.ping == 0 {

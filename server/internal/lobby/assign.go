@@ -22,8 +22,8 @@ type Arrival struct {
 	Token wire.Token
 	// Resumes says that it came with an earlier one.
 	Resumes bool
-	// Journey is set, by the room that it comes from, for a player that moves.
-	Journey any
+	// Transfer is set, by the room that it comes from, for a player that moves.
+	Transfer any
 }
 
 // Seat gives a session the seat that its token or its login has, or else a new one. If it fails, nothing has changed.
@@ -62,6 +62,7 @@ func (l *Lobby) assign(s *session.Session, hello *wire.Hello) (former *session.S
 		former = held.latest
 	}
 	l.tokens.Issue(a.Seat, a.Token, hello.Resume)
+	a.Seat.member.noteOrder(s.Identity())
 	a.Seat.latest = s
 	a.Seat.room.Admit(a)
 	return former, nil

@@ -28,6 +28,7 @@ func (st *Seat) Move(name string, content uint64, a Arrival) error {
 	}
 	a.Seat = l.addSeat(r, st.source, st.member.player, role)
 	a.Seat.latest = a.Session
+	a.Seat.member.ordered = st.member.ordered
 	a.Seat.member.carried = carried{} // from an earlier stay
 	l.tokens.Move(st, a.Seat)
 	st.close()

@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"fmt"
 	"net/netip"
 	"slices"
 
@@ -104,16 +103,3 @@ func (l *Lobby) roomsPerAddress() int {
 	}
 	return (limits.Rooms + 1) / 2
 }
-
-func (r *Room) full() bool { return r.taken() >= r.Game().Seats }
-
-func (r *Room) taken() (count int) {
-	for _, st := range r.seats {
-		if !st.moved {
-			count++
-		}
-	}
-	return count
-}
-
-func (r *Room) errFull() error { return fmt.Errorf("room %q is full", r.name) }

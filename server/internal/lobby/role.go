@@ -51,12 +51,15 @@ func (r *Room) roleFor(m *member, identity auth.Identity, hello *wire.Hello) (Ro
 
 // teamFor puts the login's order first, then the team that the player has played on, then its wish.
 func (r *Room) teamFor(m *member, ordered, wished string) (string, error) {
-	returning := m != nil && m.played && slices.Contains(r.Game().PlayerTeams, m.Team)
-	if ordered != "" {
-		if returning && ordered != m.Team && r.binds(m) {
-			return "", fmt.Errorf("this player is on team %q in room %q, and cannot change to %q", m.Team, r.name, ordered)
-		}
+	returning := m != nil && m.played && (r.sameOpening(m) || slices.Contains(r.Game().PlayerTeams, m.Team))
+	switch {
+	case ordered == "":
+	case !returning || !r.binds(m):
 		return ordered, nil
+	case ordered == m.Team || ordered == m.ordered.Team:
+		return m.Team, nil
+	default:
+		return "", fmt.Errorf("this player is on team %q in room %q, and cannot change to %q", m.Team, r.name, ordered)
 	}
 	team := wished
 	seated := m != nil && m.seats > 0
@@ -74,13 +77,13 @@ func (r *Room) teamFor(m *member, ordered, wished string) (string, error) {
 
 // unitFor keeps a player to its unit while the room binds it: a pool that one unit lacks would come back full with the other.
 func (r *Room) unitFor(m *member, ordered, wished string) (string, error) {
-	returning := m != nil && m.played && slices.Contains(r.Game().Players, m.Unit)
+	returning := m != nil && m.played && (r.binds(m) || slices.Contains(r.Game().Players, m.Unit))
 	switch {
 	case !returning:
 		return cmp.Or(wished, cmp.Or(r.Game().Players...)), nil
 	case !r.binds(m):
 		return cmp.Or(wished, m.Unit), nil
-	case ordered != "" && ordered != m.Unit:
+	case ordered != "" && ordered != m.Unit && ordered != m.ordered.Unit:
 		return "", fmt.Errorf("this player is a %s in room %q, and cannot change to %s", m.Unit, r.name, ordered)
 	}
 	return m.Unit, nil
@@ -88,8 +91,16 @@ func (r *Room) unitFor(m *member, ordered, wished string) (string, error) {
 
 // binds reports whether m is in this very room, or has only just left it.
 func (r *Room) binds(m *member) bool {
-	sameRoom := r.roster.room == r && m.opening == r.roster.openings
-	return m.seats > 0 || sameRoom && r.lobby.config.Now()-m.leftAt < briefAbsence
+	return m.seats > 0 || r.sameOpening(m) && r.lobby.config.Now()-m.leftAt < briefAbsence
+}
+
+// sameOpening reports whether m was last in this very room, and not in an earlier one of its name.
+func (r *Room) sameOpening(m *member) bool {
+	return r.roster.room == r && m.opening == r.roster.openings
+}
+
+func (m *member) noteOrder(login auth.Identity) {
+	m.ordered = Role{Team: cmp.Or(login.Team, m.ordered.Team), Unit: cmp.Or(login.Unit, m.ordered.Unit)}
 }
 
 // hasPlace reports whether m is on a team already, or may join it within its share of the seats.

@@ -19,6 +19,7 @@ type member struct {
 	player string
 	roster *roster
 	Role
+	ordered Role // by its logins; the room may have changed its role since
 	played  bool // it has had an entity
 	settled bool // its room has decided its role, so wishes no longer count
 	carried carried
