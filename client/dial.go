@@ -23,6 +23,9 @@ import (
 // joinFrameRate is used until the game's tick rate is known.
 const joinFrameRate = 60
 
+// ErrNoPlayer is wrapped, with the context's error, by that of a Dial that got a seat and waited in vain for a player.
+var ErrNoPlayer = errors.New("the server let the client in but gave it no player, as when a game waits for a message of its own")
+
 // Link describes a bad network to add to the real one.
 type Link struct {
 	// Latency is added to the round trip, half in each direction.
@@ -85,6 +88,9 @@ func join(ctx context.Context, address string, options Options, open opener) (*C
 	for !c.Joined() {
 		if _, err := c.Next(ctx); err != nil {
 			c.Close()
+			if ctx.Err() != nil && c.predictor() != nil {
+				err = fmt.Errorf("%w: %w", ErrNoPlayer, err)
+			}
 			return nil, fmt.Errorf("cannot join at %s: %w", address, err)
 		}
 	}

@@ -48,10 +48,11 @@ func New(c *client.Client, style Style) *Bot {
 	return b
 }
 
-// Play acts for one frame. It returns the GUID of its request, if it made one.
+// Play acts for one frame. It returns the GUID of its request, if it made one. It idles while its player is no entity.
 func (b *Bot) Play() uuid.UUID {
 	view := b.client.View()
-	if view == nil {
+	if !b.client.Self().Exists() {
+		b.lastTick, b.turnAt = 0, 0 // its next entity may be in another room, whose ticks differ
 		return uuid.Nil
 	}
 	var seconds float64

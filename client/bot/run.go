@@ -184,7 +184,7 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 	conn, err := c.dial(limited, index, options)
 	if err != nil {
 		if ctx.Err() == nil {
-			if errors.Is(err, context.DeadlineExceeded) {
+			if errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, client.ErrNoPlayer) {
 				err = fmt.Errorf("no answer within %v: %w", c.config.Timeout, err)
 			}
 			c.tally.fault(&c.tally.report.JoinFailures, 1, index, err.Error())
