@@ -74,6 +74,15 @@ func (s Slot) Overwrite() {
 	})
 }
 
+// cancelOverwrites is for a view that has no more use for their receipts.
+func (v *view) cancelOverwrites() {
+	if v.input != nil {
+		for _, w := range v.input.overwrites {
+			v.viewer.link.Cancel(&w.receipt)
+		}
+	}
+}
+
 // askOverwrites follows an update at once, so that the client reads both in one frame.
 func (v *view) askOverwrites() {
 	if v.input != nil {

@@ -83,6 +83,7 @@ func (v *Viewer) vacate(prefab *mirrorproto.Prefab) {
 func (v *Viewer) hideKept() {
 	for _, id := range slices.Sorted(maps.Keys(v.kept)) {
 		if v.views[id] == nil {
+			v.kept[id].cancelOverwrites()
 			v.departures = append(v.departures, departure{id: id})
 		}
 	}

@@ -59,6 +59,9 @@ func (v *view) close(destroyed bool) {
 	v.poll(false)
 	v.detach()
 	delete(viewer.views, s.ID)
+	if viewer.kept[s.ID] != v {
+		v.cancelOverwrites()
+	}
 	// The replicator hides the destroyed itself, after their last events.
 	if s.Entity != nil && viewer.peer != nil && !destroyed {
 		viewer.peer.Hide(s.ID)
@@ -93,6 +96,7 @@ func (v *view) hurry() {
 
 func (v *view) handOver() {
 	v.handedOver = true
+	v.cancelOverwrites()
 	v.input = v.input.renewed()
 	v.hurry()
 }
