@@ -104,6 +104,7 @@ const (
 type Capture struct {
 	Wire []struct {
 		Dir string
+		At  float64 // seconds, where the capture has them
 		Hex Bytes
 	}
 	Batches []struct {
