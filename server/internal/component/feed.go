@@ -39,16 +39,19 @@ func (f *feed) update(now gas.Tick, pose transform.Pose, moved bool) bool {
 		return false
 	}
 	f.restAt = replica.Never
+	onlyBaselines := settings.Transform.Hybrid && settings.Bare() // its first baseline is not known
 	switch {
 	case settings.Transform.Unreliable && moved:
 		f.sendSync(mirrorproto.Unreliable, pose)
 		f.repeatLater(now)
 	case settings.Transform.Unreliable:
 		f.sendSync(mirrorproto.Reliable, pose)
-	case settings.Transform.Hybrid && settings.Bare(): // its first baseline is not known
-		f.slot.SendBaseline()
-	case !f.usesHybridMessages():
+	case !f.usesHybridMessages() && !onlyBaselines:
 		return true
+	case f.slot.Link().Loading: // a client refuses a hybrid message that seems to come on the other channel
+		f.restAt, f.rebaseAt = now+1, 0
+	case onlyBaselines:
+		f.slot.SendBaseline()
 	case moved && now < f.rebaseAt:
 		f.slot.SendUnreliably()
 		f.repeatLater(now)

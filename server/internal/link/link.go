@@ -24,6 +24,9 @@ type Link struct {
 	Version mirrorproto.Version
 	// SentAt is the stamp of the client's latest batch.
 	SentAt float64
+	// Loading says that this tick's messages may find the client loading a scene. Mirror then holds
+	// them, and later takes them to have come on the channel of whichever batch is next.
+	Loading bool
 
 	err      error
 	pings    float64 // how many were sent, which numbers them

@@ -69,6 +69,11 @@ func (l *loaded) has(main Scene) bool {
 	return main.Path == "" || l.main == main.Path && !l.stale
 }
 
+// differ reports whether the client is yet to be told of a change.
+func (l *loaded) differ(want *Scenes) bool {
+	return l.matches != want && (!l.has(want.Main) || !slices.Equal(l.additive, want.Additive))
+}
+
 // ForgetScene has the client load its next main scene, even if that is the one that it has.
 func (s *Session) ForgetScene() { s.scenes.stale, s.scenes.matches = true, nil }
 
@@ -83,6 +88,7 @@ func (s *Session) InheritScenes(former *Session) {
 
 // Load tells a ready client of the additive scenes that it lacks. It comes before the tick's spawns.
 func (s *Session) Load(want *Scenes) {
+	s.link.Loading = s.loading() || s.scenes.differ(want)
 	if s.scenes.matches == want {
 		return
 	}
