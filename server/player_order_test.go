@@ -225,3 +225,53 @@ func TestAPlayerWithAnotherObjectIsNotToldThatItHasItsUnit(t *testing.T) {
 	r.do(r.room(), func() error { return clientOf(r.room(), 0).SetObject(objectNamed(r.room(), "Dummy")) })
 	require.Error(t, c.choose("Mage"))
 }
+
+func TestAnEarlierGiftDoesNotTakeAPlayersObject(t *testing.T) {
+	r := newRealm(t, "")
+	r.join(client.Options{})
+	r.join(client.Options{})
+	room, npc := r.room(), r.room().Object(dummy)
+	first, second := clientOf(room, 0), clientOf(room, 1)
+	r.do(room, func() error {
+		return errors.Join(npc.DontDestroyOnLoad(), npc.SetOwner(first), room.ChangeScene("Cave"), second.SetObject(npc))
+	})
+	require.Same(t, second, npc.Owner())
+}
+
+func TestAChangeOfUnitRenewsNoSpawnProtection(t *testing.T) {
+	r := newRig(t, gameFromText(t, `
+version: 1
+players: [Mage, Knight]
+unitChange: always
+attributes: {Armor: , Reach: }
+units:
+  Mage: {assetId: 1, attributes: {Armor: 0, Reach: 0}, effects: [Protected]}
+  Knight: {assetId: 2, attributes: {Armor: 0, Reach: 0}, effects: [Protected, Lance]}
+effects:
+  Protected: {duration: 3s, modifiers: [{attribute: Armor, add: 100}]}
+  Lance: {duration: infinite, modifiers: [{attribute: Reach, add: 2}]}
+`))
+	p := r.join(client.Options{})
+	require.Equal(t, attributes.FromInt(100), p.Self().Current("Armor"))
+	r.run(3 * time.Second)
+	require.NoError(t, p.choose("Knight"))
+	require.Zero(t, p.Self().Current("Armor"))
+	require.Equal(t, attributes.FromInt(2), p.Self().Current("Reach"))
+}
+
+func TestAClientWithNoPlayerHearsNothingOfTheFight(t *testing.T) {
+	r := newRig(t, gameFromText(t, `
+version: 1
+players: [Mage]
+attributes: {Health: }
+units: {Mage: {assetId: 1, attributes: {Health: 10}, abilities: [Cloud]}}
+abilities: {Cloud: {effects: [{area: Cloud}]}}
+areas: {Cloud: {shape: {sphere: 3}, duration: 10s}}
+`))
+	idler, fighter := r.join(client.Options{NoPlayer: true}), r.join(client.Options{})
+	_, err := fighter.Activate("Cloud", gas.Target{})
+	require.NoError(t, err)
+	idler.requireAudit()
+	require.NotZero(t, fighter.count(gas.ObjectAdded))
+	require.Empty(t, idler.events)
+}

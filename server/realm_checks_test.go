@@ -75,7 +75,7 @@ func requireSamePoses(t *testing.T, room *server.Room, c *player) {
 		requireSamePlace(t, o.Pose().Position, seen.Pose().Position, o.Name(), o.ID())
 		for _, name := range cursorChildren {
 			if pose, ok := seen.Child(name); ok {
-				requireSamePlace(t, o.Child(name).Pose().Position, pose.Position, name, o.ID())
+				requireSamePlace(t, o.Child(name).Pose().Position, pose.Position, name, " of ", o.ID(), ", a ", seen.Role())
 			}
 		}
 	}

@@ -212,7 +212,11 @@ func (w *World) spawn(in *Input) {
 
 	unit := &w.Rules.Units[e.Unit]
 	s := w.outsideScope(Activation{e.ID, innateSeq}, e)
+	changesUnit := in.Carryover != nil && in.Carryover.Unit != e.Unit
 	for i, effect := range unit.Effects {
+		if changesUnit && w.Rules.Effects[effect].Lifetime == rules.Timed {
+			continue // or else each change would renew a spawn protection
+		}
 		s.key.Occurrence = uint32(i)
 		w.actOn(&s, rules.ActionID(effect), e)
 	}

@@ -1,6 +1,8 @@
 package replica
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -122,6 +124,7 @@ type handover struct {
 // SetOwner gives it to a viewer, or to nobody for nil. Unless nobody has it yet, that waits for [Set.HandOver].
 func (s *Subject) SetOwner(to *Viewer) {
 	if s.owner == nil && len(s.views) == 0 {
+		s.set.handovers = slices.DeleteFunc(s.set.handovers, func(earlier handover) bool { return earlier.subject == s })
 		s.handOver(to) // so that its first spawn says so
 		return
 	}
