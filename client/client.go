@@ -121,7 +121,7 @@ func New(options Options) *Client {
 	c := &Client{options: options, now: options.Clock, objects: map[gas.EntityID]*Object{}}
 	c.router, c.err = behaviour.NewRouter(options.Handlers)
 	for _, t := range options.Behaviours {
-		c.err = errors.Join(c.err, t.Check())
+		c.err = errors.Join(c.err, t.CheckIn(options.Mirror))
 	}
 	if c.now == nil {
 		start := time.Now()

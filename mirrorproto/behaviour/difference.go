@@ -44,10 +44,10 @@ func (t *Type) Difference(class *Type) string {
 			return difference
 		}
 	}
-	for _, hash := range slices.Sorted(maps.Keys(ours.functions)) {
-		f := ours.functions[hash]
-		method := theirs.functions[hash]
-		if method == nil || method.hashes != f.hashes {
+	for _, hash := range slices.Sorted(maps.Keys(ours.functions[0])) {
+		f := ours.functions[0][hash]
+		method := theirs.withHashes(f.hashes)
+		if method == nil {
 			return fmt.Sprintf("C# has no %v(%s)", f, f.parameters)
 		}
 		if difference := f.Difference(method); difference != "" {
@@ -55,6 +55,16 @@ func (t *Type) Difference(class *Type) string {
 		}
 	}
 	return ""
+}
+
+// withHashes returns the function that has both ids, or nil. Another may have taken its place under one of them.
+func (l *layout) withHashes(ids hashes) *Function {
+	for i, hash := range ids {
+		if f := l.functions[i][hash]; f != nil && f.hashes == ids {
+			return f
+		}
+	}
+	return nil
 }
 
 func propertyDifference(what string, ours, theirs []*property) string {

@@ -66,15 +66,17 @@ func (f *Function) String() string {
 }
 
 // Hash returns the function's id in a release, or a message's id.
-func (f *Function) Hash(version mirrorproto.Version) uint16 {
-	if version < mirrorproto.V96_9_21 {
-		return f.hashes[1]
-	}
-	return f.hashes[0]
-}
+func (f *Function) Hash(version mirrorproto.Version) uint16 { return f.hashes[hashIndex(version)] }
 
 // hashes are a function's ids: that of the later releases, then that of the earlier.
 type hashes [2]uint16
+
+func hashIndex(version mirrorproto.Version) int {
+	if version < mirrorproto.V96_9_21 {
+		return 1
+	}
+	return 0
+}
 
 // Kind returns the function's kind.
 func (f *Function) Kind() Kind { return f.kind }

@@ -1,12 +1,15 @@
 package behaviour
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // maxBits is how many SyncVars, and how many collections, fit in Mirror's masks.
@@ -43,7 +46,8 @@ type layout struct {
 	ownState     bool
 	collections  []*property
 	custom       *property
-	functions    map[uint16]*Function
+	functions    [len(hashes{})]map[uint16]*Function // by each of their ids
+	clashes      [len(hashes{})][]error              // of two functions with that id alone
 	faults       []error
 }
 
@@ -118,7 +122,13 @@ func (t *Type) Is(other *Type) bool {
 
 // Function returns the function of t or a base that has this hash in either
 // release of Mirror, or nil.
-func (t *Type) Function(hash uint16) *Function { return t.seal().functions[hash] }
+func (t *Type) Function(hash uint16) *Function { return t.FunctionIn(mirrorproto.V96_11_0, hash) }
+
+// FunctionIn is [Type.Function], but where two have the hash, it returns the one that has it in this release.
+func (t *Type) FunctionIn(version mirrorproto.Version, hash uint16) *Function {
+	tables := &t.seal().functions
+	return cmp.Or(tables[hashIndex(version)][hash], tables[0][hash], tables[1][hash])
+}
 
 // Functions returns those that t itself declares. The result must not be modified.
 func (t *Type) Functions() []*Function { return t.functions }
@@ -127,6 +137,15 @@ func (t *Type) Functions() []*Function { return t.functions }
 // has any must not be used.
 func (t *Type) Check() error {
 	if err := errors.Join(t.seal().faults...); err != nil {
+		return fmt.Errorf("behaviour %q: %w", t.name, err)
+	}
+	return nil
+}
+
+// CheckIn is [Type.Check], and also finds two functions that have one hash in this release alone.
+func (t *Type) CheckIn(version mirrorproto.Version) error {
+	l := t.seal()
+	if err := errors.Join(slices.Concat(l.faults, l.clashes[hashIndex(version)])...); err != nil {
 		return fmt.Errorf("behaviour %q: %w", t.name, err)
 	}
 	return nil
@@ -145,12 +164,12 @@ func (t *Type) fault(format string, args ...any) {
 func (t *Type) seal() *layout {
 	t.once.Do(func() {
 		t.sealed.Store(true)
-		l := layout{functions: map[uint16]*Function{}}
+		l := layout{functions: [...]map[uint16]*Function{{}, {}}}
 		if t.base != nil {
 			l = t.base.seal().clone()
 		}
 		if t.ownState {
-			l = layout{ownState: true, functions: l.functions, faults: l.faults}
+			l = layout{ownState: true, functions: l.functions, clashes: l.clashes, faults: l.faults}
 		}
 		t.layOutProperties(&l)
 		t.layOutFunctions(&l)
@@ -170,7 +189,9 @@ func (t *Type) seal() *layout {
 func (l layout) clone() layout {
 	l.properties, l.classes = slices.Clip(l.properties), slices.Clip(l.classes)
 	l.collections, l.faults = slices.Clip(l.collections), slices.Clip(l.faults)
-	l.functions = maps.Clone(l.functions)
+	for i := range l.functions {
+		l.functions[i], l.clashes[i] = maps.Clone(l.functions[i]), slices.Clip(l.clashes[i])
+	}
 	return l
 }
 
@@ -215,13 +236,17 @@ func (t *Type) layOutProperties(l *layout) {
 }
 
 func (t *Type) layOutFunctions(l *layout) {
+	const clash = "%v and %v have the same hash %d: rename one"
 	for _, f := range t.functions {
-		for _, hash := range f.hashes {
-			if other := l.functions[hash]; other != nil && other != f {
-				t.fault("%v and %v have the same hash %d: rename one", other, f, hash)
-				break
+		if twin := l.functions[0][f.hashes[0]]; twin != nil && twin.hashes == f.hashes {
+			t.fault(clash, twin, f, f.hashes[0])
+			continue
+		}
+		for i, hash := range f.hashes {
+			if other := l.functions[i][hash]; other != nil {
+				l.clashes[i] = append(l.clashes[i], fmt.Errorf(clash, other, f, hash))
 			}
-			l.functions[hash] = f
+			l.functions[i][hash] = f
 		}
 	}
 }

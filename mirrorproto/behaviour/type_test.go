@@ -71,18 +71,36 @@ func TestCheck(t *testing.T) {
 		"at least 1":     func(base, _ *b.Type) { b.SyncList(base, b.Int).Limit(0) },
 		"condition 9":    func(base, _ *b.Type) { b.SyncVar(base, b.Int).Only(9) },
 		"another kind":   func(base, _ *b.Type) { b.Command(base, "Cmd", b.None, b.ExcludeOwner) },
-		"the same hash": func(base, derived *b.Type) {
-			// Both releases' hashes are accepted, so they must not meet either.
-			hash := b.Command(base, "Cmd", b.None).Function().Hash(mirrorproto.V96_0_1)
-			b.Command(derived, collidingName(hash, func(name string) uint16 {
-				return mirrorproto.V96_11_0.FunctionHash("System.Void B::" + name + "()")
-			}), b.None)
-		},
+		"the same hash":  func(base, _ *b.Type) { b.Command(base, "Cmd", b.None); b.ClientRPC(base, "Cmd", b.None) },
 	} {
 		base := b.NewType("A")
 		derived := base.Derive("B")
 		declare(base, derived)
 		require.ErrorContains(t, derived.Check(), fault)
+	}
+}
+
+func TestHashesClashOnlyWithinOneRelease(t *testing.T) {
+	releases := []mirrorproto.Version{mirrorproto.V96_0_1, mirrorproto.V96_11_0}
+	for _, firsts := range releases {
+		for _, seconds := range releases {
+			base := b.NewType("A")
+			derived := base.Derive("B")
+			first := b.Command(base, "Cmd", b.None).Function()
+			hash := first.Hash(firsts)
+			name := collidingName(hash, func(name string) uint16 { return seconds.FunctionHash("System.Void B::" + name + "()") })
+			second := b.Command(derived, name, b.None).Function()
+			require.NoError(t, derived.Check())
+			for _, served := range releases {
+				if served == firsts && served == seconds {
+					require.ErrorContains(t, derived.CheckIn(served), "A.Cmd and B."+name+" have the same hash")
+					continue
+				}
+				require.NoError(t, derived.CheckIn(served))
+				require.Same(t, first, derived.FunctionIn(served, first.Hash(served)))
+				require.Same(t, second, derived.FunctionIn(served, second.Hash(served)))
+			}
+		}
 	}
 }
 
