@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
@@ -28,7 +29,12 @@ lists what does nothing until Go code declares or handles it, and what the Unity
 project uses that does not work here.`,
 		Args: cli.Operands,
 		RunE: func(command *cobra.Command, operands []string) error {
-			result := p.check(cli.Operand(operands, 0), p.config(), withGo)
+			dir := cli.Operand(operands, 0)
+			config, err := p.configured(dir)
+			result := p.check(dir, config, withGo)
+			for _, line := range lines(err) {
+				result.addFault("the program's Configure: " + line)
+			}
 			if !asJSON {
 				result.print(command.OutOrStdout())
 			} else if err := cli.PrintJSON(command.OutOrStdout(), result); err != nil {
@@ -43,6 +49,24 @@ project uses that does not work here.`,
 	command.Flags().BoolVar(&asJSON, "json", false, "print the result as one JSON object")
 	command.Flags().BoolVar(&withGo, "with-go", false, "another program has the Go code: list what this one lacks, and pass")
 	return command
+}
+
+// configured returns the config that serve would make with no flags on its command line.
+func (p *Program) configured(dir string) (server.Config, error) {
+	if p.Configure == nil {
+		return p.config(), nil
+	}
+	s, flags := &service{program: p, config: p.config()}, pflag.NewFlagSet("serve", pflag.ContinueOnError)
+	s.define(flags)
+	_, err := s.fill(flags, dir)
+	if err == nil {
+		s.gameDir, s.config.Logger = dir, slog.New(slog.DiscardHandler)
+		err = s.configure()
+	}
+	if err != nil {
+		return p.config(), err
+	}
+	return s.config, nil
 }
 
 type checkResult struct {

@@ -58,6 +58,7 @@ type Program struct {
 	// ServeFlags adds flags to serve. Like the stock ones, they may also come from the environment or the config file.
 	ServeFlags func(*pflag.FlagSet)
 	// Configure may change what serve has made of its flags. The game is loaded afterwards.
+	// check runs it too, with the settings of the environment.
 	Configure func(*server.Config) error
 	// WhileServing runs once the listeners are open, which may then all be off.
 	// serve stops when it returns, and ends its context when it stops for another reason.

@@ -140,6 +140,30 @@ func TestAGamesFlagIsASettingLikeTheOthers(t *testing.T) {
 	assert.Contains(t, got.stderr, "wrong user name or password")
 }
 
+func TestCheckRunsConfigureAsServeDoes(t *testing.T) {
+	var mode string
+	p := Program{
+		Game:       arena.Files,
+		ServeFlags: func(flags *pflag.FlagSet) { flags.StringVar(&mode, "mode", "", "") },
+		Configure: func(config *server.Config) error {
+			switch mode {
+			case "refused":
+				return errors.New("there is no such mode")
+			case "twice":
+				config.Behaviours = []*behaviour.Type{behaviour.NewType("A"), behaviour.NewType("A")}
+			}
+			return nil
+		},
+	}
+	assert.Equal(t, cli.ExitOK, run(p, "check").status)
+	for setting, want := range map[string]string{"refused": "there is no such mode", "twice": "Config.Behaviours has A twice"} {
+		t.Setenv("GASMIRROR_MODE", setting)
+		got := run(p, "check")
+		assert.Equal(t, cli.ExitFailed, got.status)
+		assert.Contains(t, got.stdout, want)
+	}
+}
+
 func TestCompletion(t *testing.T) {
 	const anyFile, words, extension, folders = ":0", ":4", ":8", ":16"
 	for typed, want := range map[string][]string{

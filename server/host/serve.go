@@ -47,21 +47,32 @@ log-dir in the --config file. GAME_DIR may be GASMIRROR_GAME, or the key game.`,
 			return err
 		},
 	}
-	s.options.define(command.Flags(), &s.config)
-	s.network.define(command.Flags())
-	s.login.define(command.Flags())
-	if p.ServeFlags != nil {
-		p.ServeFlags(command.Flags())
-	}
+	s.define(command.Flags())
 	return command
+}
+
+func (s *service) define(flags *pflag.FlagSet) {
+	s.options.define(flags, &s.config)
+	s.network.define(flags)
+	s.login.define(flags)
+	if s.program.ServeFlags != nil {
+		s.program.ServeFlags(flags)
+	}
+}
+
+// fill completes the flags from the environment and the file.
+func (s *service) fill(flags *pflag.FlagSet, gameDir string) (warnings []string, err error) {
+	// It is defined only now, since on the command line it is an operand.
+	flags.StringVar(&s.gameDir, "game", gameDir, "`DIR`")
+	flags.Lookup("game").Changed = gameDir != ""
+	warnings, err = cli.Fill(flags, os.Environ())
+	s.releaseChosen = flags.Changed("mirror")
+	return warnings, err
 }
 
 // settle completes the flags from the environment and the file, checks them, and reads the secrets that they name.
 func (s *service) settle(flags *pflag.FlagSet, gameDir string, stderr io.Writer) error {
-	// It is defined only now, since on the command line it is an operand.
-	flags.StringVar(&s.gameDir, "game", gameDir, "`DIR`")
-	flags.Lookup("game").Changed = gameDir != ""
-	warnings, err := cli.Fill(flags, os.Environ())
+	warnings, err := s.fill(flags, gameDir)
 	s.log = s.newLogger(stderr)
 	s.config.Logger = s.log
 	for _, warning := range warnings {
@@ -86,7 +97,6 @@ func (s *service) settle(flags *pflag.FlagSet, gameDir string, stderr io.Writer)
 	if err := s.login.configure(&s.config, s.options.noLogin); err != nil {
 		return err
 	}
-	s.releaseChosen = flags.Changed("mirror")
 	if err := s.configure(); err != nil {
 		return err
 	}
