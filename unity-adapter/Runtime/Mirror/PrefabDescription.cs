@@ -35,12 +35,12 @@ namespace GasMirror
 
         /// <summary>
         /// Compares the classes, registered prefabs and loaded scene objects with the server's. One that is
-        /// missing here is no difference: a spawn handler or a later scene may supply it.
+        /// missing here is no difference: a spawn handler or a later scene may supply it, and the content hash covers those.
         /// If the exports are known to differ, it also names what would otherwise be harmless.
         /// </summary>
-        public static string? FirstDifference(IReadOnlyList<PrefabLayout> layout, bool stale)
+        public static string? FirstDifference(ServerLayout layout, bool stale)
         {
-            if (layout is ServerLayout described && ClassCheck.FirstDifference(described.Classes) is string change) return change;
+            if (ClassCheck.FirstDifference(layout.Classes) is string change) return change;
             var server = new Dictionary<(uint, ulong), PrefabLayout>();
             foreach (PrefabLayout prefab in layout) server[(prefab.AssetID, prefab.SceneID)] = prefab;
             string? harmless = null;

@@ -51,7 +51,7 @@ namespace GasMirror.Core
         public ulong Visit { get; private set; }
 
         /// <summary>The game's prefabs. They come before the first spawn or a refusal, and are null if the server sent none.</summary>
-        public IReadOnlyList<PrefabLayout>? Layout { get; private set; }
+        public ServerLayout? Layout { get; private set; }
 
         /// <summary>Asks for a fresh snapshot, to compare the client's state with.</summary>
         public void RequestAudit()
