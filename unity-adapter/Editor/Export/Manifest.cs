@@ -104,9 +104,16 @@ namespace GasMirror.Editor
 
         private void AddRelease()
         {
-            if (MirrorRelease.OfProject() is not Version release) return;
-            if (release >= MirrorRelease.Oldest) Add($"mirror: v{release}");
-            else uses.Add("oldMirror", $"v{release}");
+            if (MirrorRelease.OfProject() is Version release)
+            {
+                if (release >= MirrorRelease.Oldest) Add($"mirror: v{release}");
+                else uses.Add("oldMirror", $"v{release}");
+            }
+            else if (MirrorRelease.IsBeforeDefault && MirrorRelease.VersionFiles().FirstOrDefault() is string file)
+            {
+                Report.Warnings.Add("This Mirror is older than v96.11.0 and does not say its release, so clients without this package would be served as v96.11.0. " +
+                    $"Write its number, such as 96.0.1, in {file}.");
+            }
         }
 
         /// <summary>Returns the colliders of a scene that are walls, and reports the others.</summary>
