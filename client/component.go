@@ -18,8 +18,23 @@ type component interface {
 	writeDelta(w *mirrorproto.Writer)
 }
 
-// newComponent picks the kind of one of an object's components. It returns nil for one that is not declared.
-func newComponent(o *Object, index int) component {
+// addComponent gives an object the next of its prefab's components.
+func (o *Object) addComponent() {
+	index := len(o.components)
+	c := newStock(o, index)
+	var s *script
+	if t := o.client.scriptType(o.prefab.Components[index].Type); t != nil {
+		s = &script{object: o}
+		s.instance = behaviour.NewInstance(t, &s.clock)
+	}
+	if c == nil && s != nil {
+		c = s
+	}
+	o.components, o.scripts = append(o.components, c), append(o.scripts, s)
+}
+
+// newStock returns a transform or an animator, or else nil.
+func newStock(o *Object, index int) component {
 	settings := o.prefab.Components[index]
 	switch {
 	case settings.Transform != nil && settings.Child() == nil:
@@ -30,11 +45,6 @@ func newComponent(o *Object, index int) component {
 		return newNetworkTransform(o, index)
 	case settings.Animator != nil:
 		return newAnimator(o, index)
-	}
-	if t := o.client.scriptType(settings.Type); t != nil {
-		s := &script{object: o}
-		s.instance = behaviour.NewInstance(t, &s.clock)
-		return s
 	}
 	return nil
 }
@@ -62,10 +72,14 @@ func (s *script) read(r *mirrorproto.Reader, initial bool) error {
 }
 
 func (s *script) call(hash uint16, args []byte) (err error) {
-	if f := s.instance.Type().Function(hash); f != nil && f.Kind() != behaviour.KindCommand {
+	if f := s.function(hash); f != nil && f.Kind() != behaviour.KindCommand {
 		_, err = s.object.client.router.Call(s.caller(), f, args)
 	}
 	return err
+}
+
+func (s *script) function(hash uint16) *behaviour.Function {
+	return s.instance.Type().FunctionIn(s.object.client.options.Mirror, hash)
 }
 
 func (s *script) caller() Caller { return Caller{Client: s.object.client, Object: s.object} }

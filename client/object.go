@@ -35,6 +35,7 @@ type Object struct {
 	pose     transform.Pose
 
 	components []component       // nil for one that is not declared
+	scripts    []*script         // the game's own class of each, or nil. Of a transform or an animator, it has only the calls.
 	transform  *networkTransform // the one that moves it, or nil
 	hybrid     hybridSync
 }
@@ -87,8 +88,8 @@ func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
 }
 
 func (o *Object) script(t *behaviour.Type) (index int, instance *behaviour.Instance) {
-	for index, c := range o.components {
-		if s, ok := c.(*script); ok && s.instance.Type().Is(t) {
+	for index, s := range o.scripts {
+		if s != nil && s.instance.Type().Is(t) {
 			return index, s.instance
 		}
 	}

@@ -76,8 +76,8 @@ func (c *Client) spawn(m *mirrorproto.Spawn) error {
 	if o == nil || o.prefab != prefab {
 		c.forget(id)
 		o = &Object{client: c, id: id, prefab: prefab, pose: pose}
-		for index := range prefab.Components {
-			o.components = append(o.components, newComponent(o, index))
+		for range prefab.Components {
+			o.addComponent()
 		}
 		c.objects[id] = o
 	}
@@ -140,10 +140,14 @@ func (o *Object) takeState(state []byte, initial bool) error {
 }
 
 func (o *Object) takeRPC(m *mirrorproto.RPC) error {
-	if index := int(m.Component); index < len(o.components) && o.components[index] != nil {
-		return o.components[index].call(m.Function, m.Args)
+	index := int(m.Component)
+	if index >= len(o.components) || o.components[index] == nil {
+		return nil
 	}
-	return nil
+	if s := o.scripts[index]; s != nil && s.function(m.Function) != nil {
+		return s.call(m.Function, m.Args)
+	}
+	return o.components[index].call(m.Function, m.Args)
 }
 
 // sendOwned sends what has changed in the components that sync from this client.

@@ -38,12 +38,13 @@ func newCatalog(config *Config) (*catalog, error) {
 	}
 	c := &catalog{game: config.Game, classes: &config.Game.Classes, prefabs: map[string]*mirrorproto.Prefab{}}
 	c.layout = layout.WithClasses(layout.Encode(config.Game.Prefabs), c.classes.String())
-	codeErr := errors.Join(c.addScripts(config.Behaviours), c.addRouter(config))
+	release := min(config.Mirror, config.Game.Mirror)
+	codeErr := errors.Join(c.addScripts(config.Behaviours, release), c.addRouter(config))
 	err = errors.Join(err, codeErr)
 	for i := range config.Game.Prefabs {
 		prefab := &config.Game.Prefabs[i]
 		c.prefabs[prefab.Name] = prefab
-		err = errors.Join(err, c.checkReadable(prefab), prefab.CheckRelease(min(config.Mirror, config.Game.Mirror)))
+		err = errors.Join(err, c.checkReadable(prefab), prefab.CheckRelease(release))
 		if codeErr == nil {
 			err = errors.Join(err, c.checkInitialValues(prefab))
 		}

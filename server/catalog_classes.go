@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/net/wire"
@@ -16,7 +17,7 @@ import (
 const ownerBytes = 12 << 10
 
 // addScripts takes the types that Go declares, and builds the others from the description of the classes.
-func (c *catalog) addScripts(declared []*behaviour.Type) (err error) {
+func (c *catalog) addScripts(declared []*behaviour.Type, release mirrorproto.Version) (err error) {
 	c.scripts = c.classes.Types(classes.Untrusted)
 	seen := map[string]bool{}
 	for _, t := range declared {
@@ -25,7 +26,9 @@ func (c *catalog) addScripts(declared []*behaviour.Type) (err error) {
 		}
 		seen[t.Name()] = true
 		c.scripts[t.Name()] = t
-		err = errors.Join(err, t.Check())
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.scripts)) {
+		err = errors.Join(err, c.scripts[name].CheckIn(release))
 	}
 	return err
 }
@@ -96,5 +99,11 @@ func (c *catalog) initialize(instance *behaviour.Instance, prefab *mirrorproto.P
 }
 
 func (c *catalog) ownerWrites(component mirrorproto.Component) bool {
-	return component.FromOwner && c.classes.Behaviour(component.Type) != nil
+	return component.FromOwner && !component.Stock() && c.classes.Behaviour(component.Type) != nil
+}
+
+// runsAsScript reports whether a component's type is all of it, and not only the calls that it adds to a transform or an animator.
+// Go may declare the whole of a bare one. The exporter never describes that.
+func (c *catalog) runsAsScript(component *mirrorproto.Component) bool {
+	return !component.Stock() || component.Bare() && c.classes.Behaviour(component.Type) == nil
 }

@@ -26,12 +26,15 @@ func (o *Object) steer() { o.body.Steer() }
 // newComponent picks the kind of one of an object's components. It returns nil for an inert one.
 func (o *Object) newComponent(index int) replica.Component {
 	catalog, settings := o.room.catalog, &o.subject.Prefab.Components[index]
-	// A game may have declared a bare one itself.
-	switch script := catalog.scripts[settings.Type]; {
-	case script != nil && (!settings.Stock() || settings.Bare()):
+	if script := catalog.scripts[settings.Type]; script != nil {
 		made := component.NewScript(&o.subject, script, catalog.router, callerOf)
-		catalog.initialize(made.Instance, o.subject.Prefab, index)
-		return made
+		if catalog.runsAsScript(settings) {
+			catalog.initialize(made.Instance, o.subject.Prefab, index)
+			return made
+		}
+		o.body.AddSubclass(index, made)
+	}
+	switch {
 	case settings.Child() != nil:
 		return component.NewChild(o.body, index)
 	case settings.Transform != nil:

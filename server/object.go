@@ -62,7 +62,11 @@ func (o *Object) Behaviour(t *behaviour.Type) *behaviour.Instance {
 
 func (o *Object) script(t *behaviour.Type) (index int, instance *behaviour.Instance) {
 	for index, c := range o.subject.Components {
-		if script, ok := c.(*component.Script[Caller]); ok && script.Instance.Type().Is(t) {
+		script, ok := c.(*component.Script[Caller])
+		if !ok {
+			script, ok = o.body.Subclass(index).(*component.Script[Caller])
+		}
+		if ok && script.Instance.Type().Is(t) {
 			return index, script.Instance
 		}
 	}

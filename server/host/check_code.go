@@ -52,7 +52,8 @@ func (r *checkResult) warnOfBare(config *server.Config) {
 	for _, prefab := range r.game.Prefabs {
 		for _, c := range prefab.Components {
 			declared := slices.ContainsFunc(config.Behaviours, func(t *behaviour.Type) bool { return t.Name() == c.Type })
-			if c.Bare() && !declared {
+			declaredWhole := declared && r.game.Classes.Behaviour(c.Type) == nil // a described one has only its calls
+			if c.Bare() && !declaredWhole {
 				message := fmt.Sprintf("%s of %s is not synchronized, since the files lack its details: export the manifest again", c.Type, prefab.Name)
 				r.Warnings = append(r.Warnings, cli.Locate(r.dir, ruleset.Fault{Message: message})...)
 			}

@@ -81,7 +81,11 @@ var adviceByFeature = map[string]struct{ what, advice string }{
 	},
 	"animatorWithState": {
 		"A subclass of NetworkAnimator with state of its own",
-		"The server does not know its layout. Move that state to a script of its own.",
+		"The server does not know its layout, so only its own calls work. Move that state to a script of its own.",
+	},
+	"transformWithState": {
+		"A subclass of a NetworkTransform with state of its own",
+		"The server reads and writes only the stock transform. Move its SyncVars, or what its OnSerialize adds, to a script of its own.",
 	},
 	"lagCompensation": {
 		"Lag compensation",

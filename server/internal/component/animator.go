@@ -22,6 +22,7 @@ const (
 //
 // Each change takes the next version. A view sends what is newer than its own, so changes between two updates merge.
 type Animator struct {
+	body     *Body
 	subject  *replica.Subject
 	world    *gas.World
 	Settings *mirrorproto.Animator
@@ -49,7 +50,7 @@ type layer struct {
 // NewAnimator returns the component with that index among those of the body's subject.
 func NewAnimator(body *Body, index int) *Animator {
 	settings := body.subject.Prefab.Components[index].Animator
-	a := &Animator{subject: body.subject, world: body.world, Settings: settings, state: animator.NewState(settings)}
+	a := &Animator{body: body, subject: body.subject, world: body.world, Settings: settings, state: animator.NewState(settings)}
 	a.parameters, a.layers = make([]parameter, len(settings.Parameters)), make([]layer, len(settings.Layers))
 	for i, l := range settings.Layers {
 		if len(l.States) > 0 {

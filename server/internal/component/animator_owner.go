@@ -16,7 +16,10 @@ const cmdState = 0x6761
 // Unlike a stock server, it takes no speed from an owner that has no authority over the animator.
 func (v *animatorView) Command(hash uint16, args []byte, _ float64) error {
 	function, stock := animator.FunctionOf(hash)
-	if !v.Writes() || !stock && hash != cmdState { // an unknown one is a subclass's own
+	if !stock && hash != cmdState {
+		return v.animator.body.subclassCommand(v.Slot, hash, args)
+	}
+	if !v.Writes() {
 		return nil
 	}
 	if v.Settings().Bare() {

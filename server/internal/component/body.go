@@ -22,6 +22,8 @@ type Body struct {
 	last    trace
 	// Each view compares these counts with its own.
 	moves, jumps uint32
+	// subclasses are by the index of their component. Most subjects have none.
+	subclasses map[int]Subclass
 }
 
 // trace is what a body notes of its entity after each move, to see what the next one changes.

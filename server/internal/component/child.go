@@ -16,6 +16,7 @@ import (
 //
 // A bare one has no rest pose. It is left out of the Spawn, and a reliable one's pose then counts from wherever it rests.
 type Child struct {
+	body     *Body
 	subject  *replica.Subject
 	settings *mirrorproto.Component
 	local    transform.Pose
@@ -29,7 +30,7 @@ type Child struct {
 func NewChild(body *Body, index int) *Child {
 	settings := &body.subject.Prefab.Components[index]
 	body.carries = body.carries || settings.Child().World
-	return &Child{subject: body.subject, settings: settings, local: transform.Pose(settings.Child().Rest)}
+	return &Child{body: body, subject: body.subject, settings: settings, local: transform.Pose(settings.Child().Rest)}
 }
 
 // Path returns its path from the root.

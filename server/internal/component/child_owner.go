@@ -49,7 +49,10 @@ func (v *childView) report(pose transform.Pose) {
 
 func (v *childView) Command(hash uint16, args []byte, sentAt float64) error {
 	function, known := transform.FunctionOf(hash)
-	if !known || !v.Writes() { // an unknown one is a subclass's own
+	if !known {
+		return v.child.body.subclassCommand(v.Slot, hash, args)
+	}
+	if !v.Writes() {
 		return nil
 	}
 	r := mirrorproto.NewReader(args)

@@ -112,18 +112,23 @@ func (v *scriptView[C]) Overrule() {
 }
 
 func (v *scriptView[C]) Command(hash uint16, args []byte, _ float64) error {
-	t := v.script.Instance.Type()
-	f := t.Function(hash)
+	return v.script.Command(v.Slot, hash, args)
+}
+
+// Command runs the handler of a call from the slot's client.
+func (s *Script[C]) Command(slot replica.Slot, hash uint16, args []byte) error {
+	t := s.Instance.Type()
+	f := t.FunctionIn(slot.Link().Version, hash)
 	if f == nil || f.Kind() != behaviour.KindCommand {
-		v.Warn(t.Name(), "a command is not declared in Go, or not with the parameters that it has in C#", "component", t.Name(), "hash", hash)
+		slot.Warn(t.Name(), "a command is not declared in Go, or not with the parameters that it has in C#", "component", t.Name(), "hash", hash)
 		return nil
 	}
-	if f.NeedsAuthority() && !v.Owned() {
+	if f.NeedsAuthority() && !slot.Owned() {
 		return nil
 	}
-	handled, err := v.script.router.Call(v.script.caller(v.Slot), f, args)
+	handled, err := s.router.Call(s.caller(slot), f, args)
 	if !handled {
-		v.Warn(f.Name(), "a command has no handler", "command", f.Name())
+		slot.Warn(f.Name(), "a command has no handler", "command", f.Name())
 	}
 	return err
 }

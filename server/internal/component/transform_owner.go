@@ -59,7 +59,10 @@ func (v *transformView) Read(r *mirrorproto.Reader, origin replica.Origin) error
 
 func (v *transformView) Command(hash uint16, args []byte, sentAt float64) error {
 	function, known := transform.FunctionOf(hash)
-	if !known || !v.Writes() || v.owner == nil { // an unknown one is a subclass's own
+	if !known {
+		return v.body.subclassCommand(v.Slot, hash, args)
+	}
+	if !v.Writes() || v.owner == nil {
 		return nil
 	}
 	r := mirrorproto.NewReader(args)

@@ -67,6 +67,9 @@ func (s Slot) Link() *link.Link { return s.view.viewer.link }
 // Subject returns what the component is on.
 func (s Slot) Subject() *Subject { return s.view.subject }
 
+// Index returns the component's place among those of its subject.
+func (s Slot) Index() int { return s.index }
+
 // Settings returns what the manifest says of the component.
 func (s Slot) Settings() *mirrorproto.Component { return &s.view.subject.Prefab.Components[s.index] }
 

@@ -16,7 +16,7 @@ namespace GasMirror.Editor
         private readonly Dictionary<Type, ClassDefinition> others = new Dictionary<Type, ClassDefinition>();
 
         // By behaviour, the dirty bit after its last SyncVar's.
-        private readonly Dictionary<Type, int> nextBits = new Dictionary<Type, int> { [typeof(NetworkBehaviour)] = 0 };
+        private readonly Dictionary<Type, int> nextBits = new Dictionary<Type, int>();
 
         public ClassDescriber(ClassTypes types) => this.types = types;
 
@@ -53,13 +53,16 @@ namespace GasMirror.Editor
         {
             var definition = behaviours[type] = new ClassDefinition("behaviour", type.FullName!);
             Type parent = ClassMembers.Definition(type.BaseType!);
-            if (parent != typeof(NetworkBehaviour)) definition.Add(Entry("base", parent.FullName!), "base " + parent.FullName);
+            if (!ClassMembers.IsStock(parent)) definition.Add(Entry("base", parent.FullName!), "base " + parent.FullName);
 
-            var state = ClassMembers.State(type).Where(member => member.Field.DeclaringType == type).ToLookup(member => ClassMembers.IsSyncVar(member.Field));
+            // An animator's state is left out, since nothing can be made of it.
+            var state = ClassMembers.State(type).Where(member => member.Field.DeclaringType == type && !type.IsSubclassOf(typeof(NetworkAnimator)))
+                .ToLookup(member => ClassMembers.IsSyncVar(member.Field));
             List<(string Name, FieldInfo Field)> syncVars = state[true].ToList();
-            int firstBit = syncVars.Select(syncVar => ClassMembers.DirtyBit(syncVar.Field)).FirstOrDefault() ?? nextBits[parent];
+            int nextBit = nextBits.GetValueOrDefault(parent);
+            int firstBit = syncVars.Select(syncVar => ClassMembers.DirtyBit(syncVar.Field)).FirstOrDefault() ?? nextBit;
             nextBits[type] = firstBit + syncVars.Count;
-            if (firstBit != nextBits[parent]) definition.Add($"firstBit: {Yaml.Number(firstBit)}", $"firstBit {Yaml.Number(firstBit)}");
+            if (firstBit != nextBit) definition.Add($"firstBit: {Yaml.Number(firstBit)}", $"firstBit {Yaml.Number(firstBit)}");
             if (ClassMembers.WritesOwnState(type)) definition.Add("ownState: true", "ownState");
 
             foreach ((string name, FieldInfo field) in syncVars)

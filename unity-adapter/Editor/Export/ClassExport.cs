@@ -16,12 +16,6 @@ namespace GasMirror.Editor
 
         private const string GeneratedFile = "mirror_gen.go";
 
-        /// <summary>The server runs these and their subclasses itself.</summary>
-        private static readonly string[] RunByServer =
-        {
-            "Mirror.NetworkTransformBase", "Mirror.NetworkTransformHybrid", "Mirror.NetworkAnimator", "GasMirror.AbilitySystemComponentMirror",
-        };
-
         private readonly List<Type> projectTypes;
         private readonly ClassTypes types;
         private readonly HashSet<Type> behaviours = new HashSet<Type>();
@@ -42,7 +36,7 @@ namespace GasMirror.Editor
         public void Add(string name, NetworkIdentity identity)
         {
             var components = identity.GetComponentsInChildren<NetworkBehaviour>(true)
-                .Where(component => component != null && !ClassMembers.SelfAndBases(component.GetType()).Any(type => RunByServer.Contains(type.FullName)))
+                .Where(component => component != null && !ClassMembers.IsStock(component.GetType()))
                 .Select(component => (Class: component.GetType(), Values: new ClassValues(types, component).Entries().ToList()))
                 .ToList();
             behaviours.UnionWith(components.Select(component => component.Class));

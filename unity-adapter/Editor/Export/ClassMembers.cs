@@ -14,8 +14,22 @@ namespace GasMirror.Editor
     {
         public const BindingFlags Own = BindingFlags.DeclaredOnly | BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
 
-        /// <summary>A behaviour's class and its bases below NetworkBehaviour, the furthest first.</summary>
-        public static IEnumerable<Type> Lineage(Type behaviour) => SelfAndBases(behaviour).TakeWhile(type => type != typeof(NetworkBehaviour)).Reverse();
+        /// <summary>A behaviour's class and its bases below the stock ones, the furthest first.</summary>
+        public static IEnumerable<Type> Lineage(Type behaviour) => SelfAndBases(behaviour).TakeWhile(type => !IsStock(type)).Reverse();
+
+        /// <summary>Whether the server itself knows a behaviour: the base of all, our own, or one of Mirror's transforms and animators.</summary>
+        public static bool IsStock(Type type)
+        {
+            bool isRun = IsTransform(type) || type == typeof(NetworkTransformBase) || type == typeof(NetworkAnimator);
+            return type == typeof(NetworkBehaviour) || type == typeof(AbilitySystemComponentMirror) || isRun && type.Namespace == "Mirror";
+        }
+
+        /// <summary>Whether it is or derives from a kind of transform. Their OnSerialize writes no SyncVars or collections, not even a subclass's.</summary>
+        public static bool IsTransform(Type type) => SelfAndBases(type).Any(current =>
+            current == typeof(NetworkTransformReliable) || current == typeof(NetworkTransformUnreliable) || current == typeof(NetworkTransformHybrid));
+
+        /// <summary>Whether a behaviour itself, and not a base, has SyncVars or collections, or code that writes its state.</summary>
+        public static bool AddsState(Type type) => FieldsOf(type).Any(field => IsSyncVar(field) || IsCollection(field)) || OverridesSerializing(type);
 
         public static IEnumerable<Type> SelfAndBases(Type type)
         {
@@ -27,7 +41,7 @@ namespace GasMirror.Editor
 
         /// <summary>The SyncVars and collections of a behaviour and its bases.</summary>
         public static List<(string Name, FieldInfo Field)> State(Type behaviour) =>
-            Named(Lineage(behaviour).SelectMany(type => FieldsOf(type).Where(IsSyncVar).Concat(FieldsOf(type).Where(IsCollection))));
+            Named(Lineage(behaviour).Where(type => !IsTransform(type)).SelectMany(type => FieldsOf(type).Where(IsSyncVar).Concat(FieldsOf(type).Where(IsCollection))));
 
         /// <summary>The fields that are sent of a struct or class: its own, then the inherited.</summary>
         public static List<(string Name, FieldInfo Field)> Sent(Type type) => Named(SelfAndBases(type).SelectMany(FieldsOf).Where(IsSent));
@@ -51,11 +65,9 @@ namespace GasMirror.Editor
         /// <summary>Whether a behaviour itself, and not a base, has code that writes its state.</summary>
         public static bool WritesOwnState(Type type)
         {
-            var overridden = new HashSet<string>(Methods(type).Where(IsOverride).Select(method => method.Name));
-            // The Weaver adds SerializeSyncVars to each class that has any.
-            bool byHand = overridden.Contains("SerializeSyncVars") && !FieldsOf(type).Any(IsSyncVar);
-            return byHand || overridden.Contains("OnSerialize") || overridden.Contains("OnDeserialize") ||
-                FieldsOf(type).Where(IsCollection).Any(field => StockCollection(field.FieldType) == null);
+            if (IsTransform(type)) return false; // the server writes the stock state, whatever the class adds
+            if (type.IsSubclassOf(typeof(NetworkAnimator))) return AddsState(type); // which goes in the midst of the animator's
+            return OverridesSerializing(type) || FieldsOf(type).Where(IsCollection).Any(field => StockCollection(field.FieldType) == null);
         }
 
         /// <summary>
@@ -70,6 +82,14 @@ namespace GasMirror.Editor
             byte[]? code = setter?.GetMethodBody()?.GetILAsByteArray();
             if (code == null || code.Length <= loadMask + sizeof(ulong) || code[loadMask] != ldcI8) return null;
             return (int)Math.Round(Math.Log(BitConverter.ToUInt64(code, loadMask + 1), 2));
+        }
+
+        private static bool OverridesSerializing(Type type)
+        {
+            var overridden = new HashSet<string>(Methods(type).Where(IsOverride).Select(method => method.Name));
+            // The Weaver adds SerializeSyncVars to each class that has any.
+            bool byHand = overridden.Contains("SerializeSyncVars") && !FieldsOf(type).Any(IsSyncVar);
+            return byHand || overridden.Contains("OnSerialize") || overridden.Contains("OnDeserialize");
         }
 
         private static bool IsOverride(MethodInfo method) => method.GetBaseDefinition().DeclaringType == typeof(NetworkBehaviour);

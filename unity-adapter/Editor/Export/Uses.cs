@@ -62,6 +62,7 @@ namespace GasMirror.Editor
             {
                 Type type = script.GetType();
                 if (script is NetworkAnimator animator && !ComponentDescription.HasStockState(animator)) Add("animatorWithState", type.Name);
+                if (ClassMembers.IsTransform(type) && ClassMembers.Lineage(type).Any(ClassMembers.AddsState)) Add("transformWithState", type.Name);
                 foreach (string name in ClassNames(type).Where(FeatureOfClass.ContainsKey)) Add(FeatureOfClass[name], type.Name);
                 bool networked = typeof(NetworkBehaviour).IsAssignableFrom(type);
                 AddMethods("serverMethods", type, method => IsServerOnly(method) || networked && IsServerCallback(method));

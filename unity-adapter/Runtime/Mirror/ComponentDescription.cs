@@ -68,6 +68,7 @@ namespace GasMirror
             for (Type type = animator.GetType(); type != typeof(NetworkAnimator); type = type.BaseType!)
             {
                 if (type.GetMember(nameof(NetworkBehaviour.OnSerialize), Declared).Length > 0) return false;
+                if (type.GetMember(nameof(NetworkBehaviour.OnDeserialize), Declared).Length > 0) return false;
                 if (Array.Exists(type.GetFields(Declared), IsSynchronized)) return false;
             }
             return true;

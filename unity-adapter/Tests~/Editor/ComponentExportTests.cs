@@ -8,7 +8,12 @@ namespace GasMirror.Tests;
 
 internal static class ComponentExportTests
 {
-    private sealed class Hoverer : NetworkTransformHybrid;
+    private sealed class Hoverer : NetworkTransformHybrid
+    {
+        [SyncVar] public int neverSent = 1;
+
+        [Command] public void CmdRise(float height) { }
+    }
 
     private sealed class Counting : NetworkAnimator
     {
@@ -30,6 +35,8 @@ internal static class ComponentExportTests
         string text = project.Export();
         Assert.Contains("Hoverer, syncDirection: clientToServer, transform: hybrid, child: true, target: Main_Hull/Mount/Turret, rest: {at: [0, 0.5, 0]}, " +
             "parent: {at: [2, 1, 0], rotation: [0, 90, 0], scale: [2, 2, 2]}, compressRotation: false, rotationPrecision: 0.01, syncInterval: 0ms}", text);
+        Assert.Contains("+Hoverer:\n    calls:\n      - {command: CmdRise, parameters: {height: float}}\n", text);
+        Assert.False(text.Contains("neverSent"));
         Assert.Contains("child: true, target: Main_Hull/Mount/Turret/Gun, syncInterval: 0ms}", text);
         Assert.Contains("target: \"Main_Hull/Mount/Turret/Gun~2\", rest: {rotation: [10, 0, 0]}, coordinateSpace: world,", text);
     }
@@ -71,5 +78,6 @@ internal static class ComponentExportTests
             $"{{name: Air.Fall_fast, hash: {Animator.StringToHash("Base Layer.Air.Fall, fast ")}}}]}}, {{name: Hurt, weight: 0.5}}]}}", text);
         Assert.Contains("- Mirror.NetworkAnimator\n", text);
         Assert.Contains("- GasMirror.Tests.ComponentExportTests+Counting\n", text);
+        Assert.Contains("+Counting:\n    ownState: true\n", text);
     }
 }

@@ -102,6 +102,7 @@ internal static class ExportTests
 
             behaviours:
               GasMirror.Tests.ExportTests+Aim: {}
+              GasMirror.Tests.ExportTests+Glider: {}
               GasMirror.Tests.ExportTests+Profile: {}
 
             """, text);

@@ -60,6 +60,11 @@ internal static class UsesTests
         [SyncVar] public int mood = 1;
     }
 
+    private sealed class Glider : NetworkTransformUnreliable
+    {
+        public override void OnSerialize(NetworkWriter writer, bool initialState) { }
+    }
+
     private sealed class Mine : NetworkBehaviour
     {
         public override void OnStartServer() { }
@@ -77,6 +82,7 @@ internal static class UsesTests
         GameObject ogre = Prefab("Ogre", 2), ball = Prefab("Ball", 3), puck = Prefab("Puck", 4);
         ogre.AddComponent<NavMeshAgent>();
         ball.AddComponent<Rigidbody>();
+        Place<Glider>("Wing", parent: ogre.transform);
         puck.AddComponent<Rigidbody2D>();
         foreach (Type type in (Type[])[typeof(PredictedRigidbody), typeof(LagCompensator), typeof(RemoteStatistics), typeof(Mine), typeof(Puppet)]) ball.AddComponent(type);
         project.Configure = plain =>
@@ -117,6 +123,7 @@ internal static class UsesTests
                 "serverMethods: Mine.OnStartServer, Mine.OnTriggerEnter",
                 "serverPhysics: Ball, Puck",
                 "terrainCollider: Hills in Main",
+                "transformWithState: Glider",
             ],
             listed.Select(use => $"{use.GetProperty("feature")}: {string.Join(", ", use.GetProperty("where").EnumerateArray())}"));
         // The server shows a feature's bare name only if it has no advice for it.
@@ -171,6 +178,15 @@ internal static class UsesTests
 
         File.WriteAllText(project.ManifestPath, text.Replace("v96.7.1", "v96.0.1"));
         Assert.Contains("written or edited by hand", project.Refusal());
+    }
+
+    [Test]
+    private static void ACloneOfAnOlderMirrorIsAskedForItsRelease()
+    {
+        var project = new EditorProject();
+        Files.Write(Path.Combine(project.Root, "Assets/Net/Core/NetworkIdentity.cs"), "");
+        Assert.False(project.Export().Contains("mirror:"));
+        Assert.Contains("Write its number, such as 96.0.1, in Assets/Net/version.txt.", Logged(LogType.Warning));
     }
 
     private static void InstallMirror(EditorProject project, string folder, string version)
