@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using UnityEngine;
 
 namespace GasMirror
@@ -22,9 +21,9 @@ namespace GasMirror
         public static string? FirstDifference(string server)
         {
             if (server.Length == 0) return null;
-            string ours = DescribeNow != null ? DescribeNow(Parse(server).Keys.Select(key => key.Name)) : Exported();
-            string? change = Changes(server, ours).FirstOrDefault();
-            return change == null ? null : $"The class {change} since the export that the server has.";
+            string ours = DescribeNow != null ? DescribeNow(NamesIn(server)) : Exported();
+            foreach (string change in Changes(server, ours)) return $"The class {change} since the export that the server has.";
+            return null;
         }
 
         /// <summary>Says, for each class or type that both describe, the first thing that has changed.</summary>
@@ -38,6 +37,11 @@ namespace GasMirror
             }
         }
 
+        static IEnumerable<string> NamesIn(string description)
+        {
+            foreach ((bool _, string name) in Parse(description).Keys) yield return name;
+        }
+
         static string Exported()
         {
             TextAsset asset = Resources.Load<TextAsset>(Resource);
@@ -48,8 +52,10 @@ namespace GasMirror
         {
             var definitions = new Dictionary<(bool, string), List<string>>();
             var facts = new List<string>();
-            foreach (string line in text.Split('\n').Select(line => line.TrimEnd()).Where(line => line.Length > 0))
+            foreach (string rawLine in text.Split('\n'))
             {
+                string line = rawLine.TrimEnd();
+                if (line.Length == 0) continue;
                 int space = line.IndexOf(' ', StringComparison.Ordinal);
                 if (space > 0) definitions[(line[..space] == "behaviour", line[(space + 1)..])] = facts = new List<string>();
                 facts.Add(line.Trim());

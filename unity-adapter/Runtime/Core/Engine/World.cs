@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace GasMirror.Core
 {
@@ -63,7 +62,7 @@ namespace GasMirror.Core
         {
             if (HasScenes(scenes)) return;
             Scenes = scenes;
-            Walls = Walls.Join(scenes.Select(scene => Rules.Scenes[scene]));
+            Walls = Walls.Join(Array.ConvertAll(scenes, scene => Rules.Scenes[scene]));
         }
 
         /// <summary>Returns null for an unknown id.</summary>

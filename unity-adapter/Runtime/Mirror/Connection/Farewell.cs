@@ -2,7 +2,6 @@
 using System;
 using System.Diagnostics;
 using System.Net.Sockets;
-using System.Threading;
 using GasMirror.Core;
 using Mirror;
 
@@ -85,7 +84,6 @@ namespace GasMirror
             while (!done() && waited.Elapsed < Patience)
             {
                 transport.ClientLateUpdate();
-                Thread.Sleep(1);
                 transport.ClientEarlyUpdate();
             }
         }
