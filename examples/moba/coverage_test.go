@@ -26,10 +26,13 @@ var unused = []string{
 	"game.cooldownTolerance", "game.inputBuffer", "game.maxRewind",
 	// The defaults suit a flat field on which all walk.
 	"game.playerTeams", "game.ground", "unit.jump", "unit.fly",
+	// It is one match on one map.
+	"game.scenes", "game.firstScene", "game.spectators", "game.unitChange", "game.unitChange=dead", "game.unitChange=always",
 }
 
-// outOfScope matches the manifest, and the settings for who is sent what. They are no part of a game's rules.
-var outOfScope = regexp.MustCompile(`^(prefab|placement|component|replication)\.` +
+// outOfScope matches the manifest and its classes, what a scene repeats of the top level, and the settings for who is sent what. They are no part of a game's rules.
+var outOfScope = regexp.MustCompile(`^(prefab|placement|component|pose|parameter|layer|state|use|scene|replication)\.` +
+	`|^(behaviour|collection|call|type|preset)\.|^game\.(behaviours|types|initialValues|mirror|uses|continuedIn)$` +
 	`|^game\.(content|sendRate|onlineScene|prefabs|sceneObjects|matchPrefab|playerStatePrefab|bandwidth|replication)$` +
 	`|^unit\.(prefab|assetId)$|^attribute\.visible=(others|initial)$`)
 

@@ -87,8 +87,8 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 
 // fell reports whether the body was left in the air, as when its floor is unloaded, and has come down.
 func (m *moveCheck) fell(body gas.AbilitySystemComponent) bool {
-	t := m.run.terrain
-	return !t.carries(m.anchor, body.Radius()) && t.carries(body.Position(), body.Radius()) && body.Position().Y < m.anchor.Y
+	drop := (m.anchor.Y - body.Position().Y).Float64()
+	return drop > stepHeight && m.run.terrain.carries(body.Position(), body.Radius())
 }
 
 func (m *moveCheck) isShove(ev gas.Event) bool {
