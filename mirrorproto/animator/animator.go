@@ -4,6 +4,7 @@
 package animator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -71,7 +72,8 @@ func (s *State) ReadInitial(r *mirrorproto.Reader, settings *mirrorproto.Animato
 		return
 	}
 	for i := range s.Layers {
-		s.Layers[i] = Layer{State: int32(r.Uint32()), Time: r.Float32(), Weight: r.Float32()}
+		state := cmp.Or(int32(r.Uint32()), s.Layers[i].State) // Unity takes 0 for the present one
+		s.Layers[i] = Layer{State: state, Time: r.Float32(), Weight: r.Float32()}
 	}
 	ReadParameters(r, settings, s.Values)
 }

@@ -45,6 +45,8 @@ type layer struct {
 	playedIn, weighedIn uint64
 	since               gas.Tick // when its state had the time that is kept
 	seconds             float32  // the state's length, or 0
+	// unsure says that a trigger may have led clients on from its state.
+	unsure bool
 }
 
 // NewAnimator returns the component with that index among those of the body's subject.
@@ -82,6 +84,9 @@ func (a *Animator) SetValue(index int, value float64) bool {
 // SetTrigger sets or resets a trigger.
 func (a *Animator) SetTrigger(index int, raised bool) {
 	a.parameters[index] = parameter{setIn: a.changed(), raised: raised, setAt: a.world.Tick()}
+	for i := range a.layers {
+		a.layers[i].unsure = a.layers[i].unsure || raised
+	}
 	a.subject.Hurry()
 }
 
@@ -134,6 +139,7 @@ func (a *Animator) Follow(layer int, state *mirrorproto.AnimatorState, time floa
 	if ok {
 		a.state.Layers[layer].State, a.state.Layers[layer].Time = state.Hash, time
 		a.layers[layer].since, a.layers[layer].seconds = a.world.Tick(), state.Seconds
+		a.layers[layer].unsure = false
 	}
 	return ok
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 )
 
+// playedOut is the normalized time at which a state ends, or loops.
+const playedOut = 1
+
 // animatorView is a NetworkAnimator as one client has it.
 type animatorView struct {
 	replica.Slot
@@ -57,6 +60,10 @@ func (v *animatorView) WriteInitial(w *mirrorproto.Writer) {
 	state.Layers = make([]animator.Layer, len(state.Layers))
 	for i := range state.Layers {
 		state.Layers[i] = v.animator.Layer(i)
+		if v.Survived() && v.animator.layers[i].unsure {
+			// The client's own state is the better one. It plays some state in any case, and 0 is the one that it is in.
+			state.Layers[i].State, state.Layers[i].Time = 0, playedOut
+		}
 	}
 	state.WriteInitial(w, v.animator.Settings)
 }
