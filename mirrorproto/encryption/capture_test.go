@@ -144,3 +144,10 @@ func FuzzParseKey(f *testing.F) {
 		}
 	})
 }
+
+func TestAKeyFileThatIsNotJSONNamesItsLine(t *testing.T) {
+	for text, want := range map[string]string{"": "line 1 ", "// mine\n{}": "line 1 ", "{\n\"PrivateKey\": \"AA==\",\n}": "line 3 "} {
+		_, err := ParseKey([]byte(text))
+		require.ErrorContains(t, err, want+"is not valid JSON")
+	}
+}

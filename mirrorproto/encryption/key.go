@@ -47,7 +47,13 @@ func newKey(private *ecdh.PrivateKey) (*Key, error) {
 // ParseKey reads a key pair in Mirror's JSON. Its errors quote nothing of the text.
 func ParseKey(text []byte) (*Key, error) {
 	var file keyFile
-	if json.Unmarshal(text, &file) != nil || len(file.Private) == 0 {
+	err := json.Unmarshal(text, &file)
+	if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+		// Its own message would quote a character of the secret.
+		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return nil, fmt.Errorf("it is not a key pair in Mirror's JSON: line %d is not valid JSON, which has no comments or trailing commas", line)
+	}
+	if err != nil || len(file.Private) == 0 {
 		return nil, errors.New("it is not a key pair in Mirror's JSON, with a PrivateKey in base64")
 	}
 	parsed, err := x509.ParsePKCS8PrivateKey(file.Private)
