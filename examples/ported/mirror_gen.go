@@ -13,10 +13,10 @@ var Behaviours = []*behaviour.Type{
 
 // PurseClass is the type of [Purse].
 type PurseClass struct {
-	Type     *behaviour.Type
-	Coins    *behaviour.Var[int32]
-	CmdDrop  *behaviour.Remote[struct{}]
-	RpcClink *behaviour.Remote[struct{}]
+	Type     *behaviour.Type             // the class itself
+	Coins    *behaviour.Var[int32]       // SyncVar<int> coins
+	CmdDrop  *behaviour.Remote[struct{}] // [Command] CmdDrop()
+	RpcClink *behaviour.Remote[struct{}] // [ClientRpc] RpcClink()
 }
 
 // Purse is the NetworkBehaviour Coins.Purse.

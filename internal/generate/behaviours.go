@@ -8,7 +8,10 @@ import (
 )
 
 // declaration is one field of a generated class.
-type declaration struct{ name, goType, value string }
+type declaration struct {
+	name, goType, value string
+	comment             string // what it is in C#
+}
 
 func (g *generator) writeBehaviours() {
 	var behaviours []*classes.Definition
@@ -35,7 +38,7 @@ func (g *generator) writeBehaviour(class *classes.Definition) {
 	name, classType, base := g.names[class], g.classTypes[class], g.Behaviour(class.Base)
 	fields := newScope("Type", g.classTypes[base])
 	hasState := !g.writesOwnState(class) && g.supplied(g.CustomTypes(g.State(class)...))
-	declarations := []declaration{{"Type", "*behaviour.Type", g.newType(class, hasState)}}
+	declarations := []declaration{{"Type", "*behaviour.Type", g.newType(class, hasState), "the class itself"}}
 	for _, m := range class.Members {
 		field := fields.take(exported(m.Name))
 		switch {
@@ -54,7 +57,7 @@ func (g *generator) writeBehaviour(class *classes.Definition) {
 		g.line("%s", g.classTypes[base])
 	}
 	for _, d := range declarations {
-		g.line("%s %s", d.name, d.goType)
+		g.line("%s %s // %s", d.name, d.goType, d.comment)
 	}
 	g.line("}\n\n// %s is the NetworkBehaviour %s.\nvar %[1]s = func() (c %[3]s) {", name, class.Name, classType)
 	if base != nil {
@@ -83,7 +86,12 @@ func (g *generator) newType(class *classes.Definition, hasState bool) string {
 func (g *generator) declareState(field string, m classes.Member) declaration {
 	t := g.Type(m.Type)
 	declare := func(holder, function, goTypes, codecs string) declaration {
-		return declaration{field, fmt.Sprintf("*behaviour.%s[%s]", holder, goTypes), fmt.Sprintf("behaviour.%s(c.Type, %s)", function, codecs)}
+		return declaration{
+			name:    field,
+			goType:  fmt.Sprintf("*behaviour.%s[%s]", holder, goTypes),
+			value:   fmt.Sprintf("behaviour.%s(c.Type, %s)", function, codecs),
+			comment: fmt.Sprintf("%s<%s> %s", function, strings.Join(m.TypeNames(), ", "), m.Name),
+		}
 	}
 	switch m.Role {
 	case classes.SyncVar:
@@ -119,10 +127,15 @@ func (g *generator) declareCall(class, field string, m classes.Member) declarati
 		g.line("\n// %s holds the arguments of %s.%s.", goType, class, field)
 		codec = "behaviour.Params(\n" + g.writeFields(goType, sent) + ")"
 	}
-	if len(sent) < len(signature) {
-		codec += fmt.Sprintf(".As(%q)", strings.Join(signature, ","))
+	arguments := []string{"c.Type", fmt.Sprintf("%q", m.Name)}
+	switch option := connectionOption(m); {
+	case len(sent) == len(signature):
+		arguments = append(arguments, codec)
+	case len(sent) == len(signature)-1 && option != "":
+		arguments = append(arguments, codec, option)
+	default:
+		arguments = append(arguments, fmt.Sprintf("%s.As(%q)", codec, strings.Join(signature, ",")))
 	}
-	arguments := []string{"c.Type", fmt.Sprintf("%q", m.Name), codec}
 	if m.Unreliable {
 		arguments = append(arguments, "behaviour.Unreliable")
 	}
@@ -133,5 +146,27 @@ func (g *generator) declareCall(class, field string, m classes.Member) declarati
 		arguments = append(arguments, "behaviour.ExcludeOwner")
 	}
 	value := fmt.Sprintf("behaviour.%s(%s)", callFunctions[m.Role], strings.Join(arguments, ", "))
-	return declaration{field, "*behaviour.Remote[" + goType + "]", value}
+	return declaration{field, "*behaviour.Remote[" + goType + "]", value, callInCSharp(m)}
+}
+
+// connectionOption returns the option that stands for a connection in its usual place among a call's parameters, or "".
+func connectionOption(m classes.Member) string {
+	const usual = "Mirror.NetworkConnectionToClient"
+	switch types := m.TypeNames(); {
+	case len(types) == 0:
+	case m.Role == classes.Command && types[len(types)-1] == usual:
+		return "behaviour.WithSender"
+	case m.Role == classes.TargetRPC && types[0] == usual:
+		return "behaviour.WithTarget"
+	}
+	return ""
+}
+
+// callInCSharp tells overloads apart, and says what a lone argument means.
+func callInCSharp(m classes.Member) string {
+	var parameters []string
+	for _, p := range m.Parameters {
+		parameters = append(parameters, p.Type+" "+p.Name)
+	}
+	return fmt.Sprintf("[%s] %s(%s)", exported(string(m.Role)), m.Name, strings.Join(parameters, ", "))
 }

@@ -35,9 +35,9 @@ var Behaviours = []*behaviour.Type{
 
 // AimClass is the type of [Aim].
 type AimClass struct {
-	Type  *behaviour.Type
-	Yaw   *behaviour.Var[float32]
-	Pitch *behaviour.Var[int16]
+	Type  *behaviour.Type         // the class itself
+	Yaw   *behaviour.Var[float32] // SyncVar<float> yaw
+	Pitch *behaviour.Var[int16]   // SyncVar<short> pitch
 }
 
 // Aim is the NetworkBehaviour Demo.Aim.
@@ -50,9 +50,9 @@ var Aim = func() (c AimClass) {
 
 // AnimalClass is the type of [Animal].
 type AnimalClass struct {
-	Type    *behaviour.Type
-	Legs    *behaviour.Var[int32]
-	CmdFeed *behaviour.Remote[struct{}]
+	Type    *behaviour.Type             // the class itself
+	Legs    *behaviour.Var[int32]       // SyncVar<int> legs
+	CmdFeed *behaviour.Remote[struct{}] // [Command] CmdFeed()
 }
 
 // Animal is the NetworkBehaviour Demo.Animal.
@@ -65,11 +65,11 @@ var Animal = func() (c AnimalClass) {
 
 // BagClass is the type of [Bag].
 type BagClass struct {
-	Type  *behaviour.Type
-	Slots *behaviour.Var[uint8]
-	List  *behaviour.ListVar[int32]
-	Dict  *behaviour.DictionaryVar[string, int32]
-	Set   *behaviour.SetVar[string]
+	Type  *behaviour.Type                         // the class itself
+	Slots *behaviour.Var[uint8]                   // SyncVar<byte> slots
+	List  *behaviour.ListVar[int32]               // SyncList<int> list
+	Dict  *behaviour.DictionaryVar[string, int32] // SyncDictionary<string, int> dict
+	Set   *behaviour.SetVar[string]               // SyncSet<string> set
 }
 
 // Bag is the NetworkBehaviour Demo.Bag.
@@ -86,7 +86,7 @@ var Bag = func() (c BagClass) {
 
 // BlobClass is the type of [Blob].
 type BlobClass struct {
-	Type *behaviour.Type
+	Type *behaviour.Type // the class itself
 }
 
 // Blob is the NetworkBehaviour Demo.Blob.
@@ -97,8 +97,8 @@ var Blob = func() (c BlobClass) {
 
 // CounterClass is the type of [Counter].
 type CounterClass struct {
-	Type  *behaviour.Type
-	Count *behaviour.Var[int32]
+	Type  *behaviour.Type       // the class itself
+	Count *behaviour.Var[int32] // SyncVar<int> count
 }
 
 // Counter is the NetworkBehaviour Demo.Counter.
@@ -111,8 +111,8 @@ var Counter = func() (c CounterClass) {
 // DogClass is the type of [Dog].
 type DogClass struct {
 	AnimalClass
-	Type *behaviour.Type
-	Nick *behaviour.Var[string]
+	Type *behaviour.Type        // the class itself
+	Nick *behaviour.Var[string] // SyncVar<string> nick
 }
 
 // Dog is the NetworkBehaviour Demo.Dog.
@@ -132,10 +132,10 @@ type CatCmdFeed2Args struct {
 // CatClass is the type of [Cat].
 type CatClass struct {
 	AnimalClass
-	Type       *behaviour.Type
-	CmdFeed    *behaviour.Remote[struct{}]
-	CmdFeed2   *behaviour.Remote[CatCmdFeed2Args]
-	TargetPurr *behaviour.Remote[float64]
+	Type       *behaviour.Type                    // the class itself
+	CmdFeed    *behaviour.Remote[struct{}]        // [Command] CmdFeed()
+	CmdFeed2   *behaviour.Remote[CatCmdFeed2Args] // [Command] CmdFeed(Demo.Odd.Item item, float m_grams)
+	TargetPurr *behaviour.Remote[float64]         // [TargetRpc] TargetPurr(Mirror.NetworkConnection target, double loudness)
 }
 
 // Cat is the NetworkBehaviour Demo.Odd.Cat.
@@ -153,27 +153,27 @@ var Cat = func() (c CatClass) {
 
 // EverythingClass is the type of [Everything].
 type EverythingClass struct {
-	Type    *behaviour.Type
-	Text    *behaviour.Var[string]
-	Far     *behaviour.Var[float32]
-	Tiny    *behaviour.Var[float32]
-	Turn    *behaviour.Var[mirrorproto.Quaternion]
-	Maybe   *behaviour.Var[*int64]
-	Wide    *behaviour.Var[Wide]
-	Price   *behaviour.Var[[4]uint32]
-	Born    *behaviour.Var[time.Time]
-	Id      *behaviour.Var[uuid.UUID]
-	Pet     *behaviour.Var[*Pet]
-	Tree    *behaviour.Var[*Tree]
-	X名前     *behaviour.Var[[]string]
-	Teams   *behaviour.Var[[]Team]
-	Segment *behaviour.Var[[]int16]
-	Friend  *behaviour.Var[behaviour.Ref]
-	Type2   *behaviour.Var[OddItem]
-	Auto    *behaviour.Var[bool]
-	Scores  *behaviour.ListVar[DemoItem]
-	Places  *behaviour.DictionaryVar[string, mirrorproto.Vector3]
-	Owned   *behaviour.SetVar[DemoItem]
+	Type    *behaviour.Type                                       // the class itself
+	Text    *behaviour.Var[string]                                // SyncVar<string> text
+	Far     *behaviour.Var[float32]                               // SyncVar<float> far
+	Tiny    *behaviour.Var[float32]                               // SyncVar<float> tiny
+	Turn    *behaviour.Var[mirrorproto.Quaternion]                // SyncVar<UnityEngine.Quaternion> turn
+	Maybe   *behaviour.Var[*int64]                                // SyncVar<long?> maybe
+	Wide    *behaviour.Var[Wide]                                  // SyncVar<Demo.Odd.Wide> wide
+	Price   *behaviour.Var[[4]uint32]                             // SyncVar<decimal> price
+	Born    *behaviour.Var[time.Time]                             // SyncVar<System.DateTime> born
+	Id      *behaviour.Var[uuid.UUID]                             // SyncVar<System.Guid> id
+	Pet     *behaviour.Var[*Pet]                                  // SyncVar<Demo.Odd.Pet> pet
+	Tree    *behaviour.Var[*Tree]                                 // SyncVar<Demo.Odd.Tree> tree
+	X名前     *behaviour.Var[[]string]                              // SyncVar<string[]> 名前
+	Teams   *behaviour.Var[[]Team]                                // SyncVar<HashSet<Demo.Team>> teams
+	Segment *behaviour.Var[[]int16]                               // SyncVar<ArraySegment<short>> segment
+	Friend  *behaviour.Var[behaviour.Ref]                         // SyncVar<Ref<Demo.Stats>> friend
+	Type2   *behaviour.Var[OddItem]                               // SyncVar<Demo.Odd.Item> type
+	Auto    *behaviour.Var[bool]                                  // SyncVar<bool> Auto
+	Scores  *behaviour.ListVar[DemoItem]                          // SyncList<Demo.Item> scores
+	Places  *behaviour.DictionaryVar[string, mirrorproto.Vector3] // SyncDictionary<Demo.Note, UnityEngine.Vector3> places
+	Owned   *behaviour.SetVar[DemoItem]                           // SyncSet<Demo.Item> owned
 }
 
 // Everything is the NetworkBehaviour Demo.Odd.Everything.
@@ -207,7 +207,7 @@ var Everything = func() (c EverythingClass) {
 // GhostClass is the type of [Ghost].
 type GhostClass struct {
 	AnimalClass
-	Type *behaviour.Type
+	Type *behaviour.Type // the class itself
 }
 
 // Ghost is the NetworkBehaviour Demo.Odd.Ghost.
@@ -220,8 +220,8 @@ var Ghost = func() (c GhostClass) {
 // HandClass is the type of [Hand].
 type HandClass struct {
 	HolderClass
-	Type  *behaviour.Type
-	Held2 *behaviour.Var[int32]
+	Type  *behaviour.Type       // the class itself
+	Held2 *behaviour.Var[int32] // SyncVar<int> held_2
 }
 
 // Hand is the NetworkBehaviour Demo.Odd.Hand.
@@ -234,9 +234,9 @@ var Hand = func() (c HandClass) {
 
 // HolderClass is the type of [Holder].
 type HolderClass struct {
-	Type    *behaviour.Type
-	Held    *behaviour.Var[int32]
-	CmdDrop *behaviour.Remote[int32]
+	Type    *behaviour.Type          // the class itself
+	Held    *behaviour.Var[int32]    // SyncVar<int> held
+	CmdDrop *behaviour.Remote[int32] // [Command] CmdDrop(Mirror.NetworkConnectionToClient sender, int count)
 }
 
 // Holder is the NetworkBehaviour Demo.Odd.Holder`1.
@@ -250,7 +250,7 @@ var Holder = func() (c HolderClass) {
 // KittenClass is the type of [Kitten].
 type KittenClass struct {
 	CatClass
-	Type *behaviour.Type
+	Type *behaviour.Type // the class itself
 }
 
 // Kitten is the NetworkBehaviour Demo.Odd.Kitten.
@@ -262,8 +262,8 @@ var Kitten = func() (c KittenClass) {
 
 // SafeClass is the type of [Safe].
 type SafeClass struct {
-	Type    *behaviour.Type
-	CmdOpen *behaviour.Remote[int32]
+	Type    *behaviour.Type          // the class itself
+	CmdOpen *behaviour.Remote[int32] // [Command] CmdOpen(int code)
 }
 
 // Safe is the NetworkBehaviour Demo.Odd.Safe.
@@ -275,9 +275,9 @@ var Safe = func() (c SafeClass) {
 
 // WalletClass is the type of [Wallet].
 type WalletClass struct {
-	Type  *behaviour.Type
-	Purse *behaviour.Var[Purse]
-	Coins *behaviour.Var[int32]
+	Type  *behaviour.Type       // the class itself
+	Purse *behaviour.Var[Purse] // SyncVar<Demo.Odd.Purse> purse
+	Coins *behaviour.Var[int32] // SyncVar<int> coins
 }
 
 // Wallet is the NetworkBehaviour Demo.Odd.Wallet.
@@ -290,7 +290,7 @@ var Wallet = func() (c WalletClass) {
 
 // PlainClass is the type of [Plain].
 type PlainClass struct {
-	Type *behaviour.Type
+	Type *behaviour.Type // the class itself
 }
 
 // Plain is the NetworkBehaviour Demo.Plain.
@@ -301,8 +301,8 @@ var Plain = func() (c PlainClass) {
 
 // SecretClass is the type of [Secret].
 type SecretClass struct {
-	Type *behaviour.Type
-	Pin  *behaviour.Var[int32]
+	Type *behaviour.Type       // the class itself
+	Pin  *behaviour.Var[int32] // SyncVar<int> pin
 }
 
 // Secret is the NetworkBehaviour Demo.Secret.
@@ -344,27 +344,27 @@ type StatsRpcRefArgs struct {
 
 // StatsClass is the type of [Stats].
 type StatsClass struct {
-	Type         *behaviour.Type
-	Health       *behaviour.Var[int32]
-	Title        *behaviour.Var[string]
-	Speed        *behaviour.Var[float32]
-	Gold         *behaviour.Var[uint32]
-	Home         *behaviour.Var[mirrorproto.Vector3]
-	Alive        *behaviour.Var[bool]
-	Team         *behaviour.Var[Team]
-	Target       *behaviour.Var[uint32]
-	Xp           *behaviour.Var[uint64]
-	CmdSay       *behaviour.Remote[string]
-	CmdMove      *behaviour.Remote[StatsCmdMoveArgs]
-	CmdNothing   *behaviour.Remote[struct{}]
-	CmdPoke      *behaviour.Remote[uint32]
-	CmdLook      *behaviour.Remote[float32]
-	CmdMany      *behaviour.Remote[StatsCmdManyArgs]
-	RpcSaid      *behaviour.Remote[StatsRpcSaidArgs]
-	RpcOthers    *behaviour.Remote[int64]
-	RpcRef       *behaviour.Remote[StatsRpcRefArgs]
-	TargetNotify *behaviour.Remote[string]
-	TargetScore  *behaviour.Remote[int32]
+	Type         *behaviour.Type                     // the class itself
+	Health       *behaviour.Var[int32]               // SyncVar<int> health
+	Title        *behaviour.Var[string]              // SyncVar<string> title
+	Speed        *behaviour.Var[float32]             // SyncVar<float> speed
+	Gold         *behaviour.Var[uint32]              // SyncVar<uint> gold
+	Home         *behaviour.Var[mirrorproto.Vector3] // SyncVar<UnityEngine.Vector3> home
+	Alive        *behaviour.Var[bool]                // SyncVar<bool> alive
+	Team         *behaviour.Var[Team]                // SyncVar<Demo.Team> team
+	Target       *behaviour.Var[uint32]              // SyncVar<Mirror.NetworkIdentity> target
+	Xp           *behaviour.Var[uint64]              // SyncVar<ulong> xp
+	CmdSay       *behaviour.Remote[string]           // [Command] CmdSay(string text)
+	CmdMove      *behaviour.Remote[StatsCmdMoveArgs] // [Command] CmdMove(int steps, UnityEngine.Vector3 to)
+	CmdNothing   *behaviour.Remote[struct{}]         // [Command] CmdNothing()
+	CmdPoke      *behaviour.Remote[uint32]           // [Command] CmdPoke(uint force, Mirror.NetworkConnectionToClient sender)
+	CmdLook      *behaviour.Remote[float32]          // [Command] CmdLook(float yaw)
+	CmdMany      *behaviour.Remote[StatsCmdManyArgs] // [Command] CmdMany(List<int> list, int[] array, byte[] bytes, Demo.Item item, int? maybe, Demo.Team team, UnityEngine.GameObject thing, Demo.Lobby+JoinMessage join)
+	RpcSaid      *behaviour.Remote[StatsRpcSaidArgs] // [ClientRpc] RpcSaid(string text, uint by)
+	RpcOthers    *behaviour.Remote[int64]            // [ClientRpc] RpcOthers(long value)
+	RpcRef       *behaviour.Remote[StatsRpcRefArgs]  // [ClientRpc] RpcRef(Mirror.NetworkIdentity identity, Ref<Demo.Stats> stats)
+	TargetNotify *behaviour.Remote[string]           // [TargetRpc] TargetNotify(Mirror.NetworkConnectionToClient target, string text)
+	TargetScore  *behaviour.Remote[int32]            // [TargetRpc] TargetScore(int score)
 }
 
 // Stats is the NetworkBehaviour Demo.Stats.
@@ -385,7 +385,7 @@ var Stats = func() (c StatsClass) {
 		behaviour.Field(behaviour.Vector3, func(v *StatsCmdMoveArgs) *mirrorproto.Vector3 { return &v.To }),
 	))
 	c.CmdNothing = behaviour.Command(c.Type, "CmdNothing", behaviour.None)
-	c.CmdPoke = behaviour.Command(c.Type, "CmdPoke", behaviour.UInt.As("System.UInt32,Mirror.NetworkConnectionToClient"), behaviour.NoAuthority)
+	c.CmdPoke = behaviour.Command(c.Type, "CmdPoke", behaviour.UInt, behaviour.WithSender, behaviour.NoAuthority)
 	c.CmdLook = behaviour.Command(c.Type, "CmdLook", behaviour.Float, behaviour.Unreliable)
 	c.CmdMany = behaviour.Command(c.Type, "CmdMany", behaviour.Params(
 		behaviour.Field(behaviour.List(behaviour.Int), func(v *StatsCmdManyArgs) *[]int32 { return &v.List }),
@@ -406,17 +406,17 @@ var Stats = func() (c StatsClass) {
 		behaviour.Field(behaviour.NetworkIdentity, func(v *StatsRpcRefArgs) *uint32 { return &v.Identity }),
 		behaviour.Field(behaviour.Reference("Demo.Stats"), func(v *StatsRpcRefArgs) *behaviour.Ref { return &v.Stats }),
 	))
-	c.TargetNotify = behaviour.TargetRPC(c.Type, "TargetNotify", behaviour.String.As("Mirror.NetworkConnectionToClient,System.String"))
+	c.TargetNotify = behaviour.TargetRPC(c.Type, "TargetNotify", behaviour.String, behaviour.WithTarget)
 	c.TargetScore = behaviour.TargetRPC(c.Type, "TargetScore", behaviour.Int)
 	return c
 }()
 
 // NetworkRoomPlayerClass is the type of [NetworkRoomPlayer].
 type NetworkRoomPlayerClass struct {
-	Type                *behaviour.Type
-	ReadyToBegin        *behaviour.Var[bool]
-	Index               *behaviour.Var[int32]
-	CmdChangeReadyState *behaviour.Remote[bool]
+	Type                *behaviour.Type         // the class itself
+	ReadyToBegin        *behaviour.Var[bool]    // SyncVar<bool> readyToBegin
+	Index               *behaviour.Var[int32]   // SyncVar<int> index
+	CmdChangeReadyState *behaviour.Remote[bool] // [Command] CmdChangeReadyState(bool readyState)
 }
 
 // NetworkRoomPlayer is the NetworkBehaviour Mirror.NetworkRoomPlayer.
