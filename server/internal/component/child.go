@@ -114,7 +114,7 @@ func (c *Child) View(slot replica.Slot) replica.ComponentView {
 	v := &childView{Slot: slot, child: c}
 	v.shown = c.enter(v)
 	v.feed = newFeed(slot, v.shown)
-	v.owner.stream = v.feed.stream
+	v.owner.stream, v.owner.hasOwned = v.feed.stream, v.Writes()
 	if v.Writes() && !v.settings().Unreliable {
 		c.take(v.shown) // such an owner ignores the initial state
 	}
@@ -163,15 +163,16 @@ func (v *childView) Due() gas.Tick {
 	return v.feed.restAt
 }
 
-// HandOver has a former owner sent the pose, since its last moves may not have counted.
+// HandOver has a former owner sent the pose, since its last moves may not have counted, or even been sent.
 func (v *childView) HandOver() {
 	if v.Writes() {
 		v.child.reported = nil // an earlier owner's
+		v.owner.hasOwned = true
 	}
 	if v.Writes() && v.countsFromBaseline() {
 		v.pin()
 	}
-	if !v.Writes() && v.owner.wrote {
+	if !v.Writes() && v.owner.hasOwned {
 		v.feed.restAt = 0
 	}
 }

@@ -8,10 +8,10 @@ import (
 
 // childOwner is what a child's view keeps of what its client sends, over any changes of owner.
 type childOwner struct {
-	stream transform.Stream
-	sentAt float64 // of the last unreliable move
-	wrote  bool
-	based  bool // a hybrid transform's baseline has come
+	stream   transform.Stream
+	sentAt   float64 // of the last unreliable move
+	hasOwned bool
+	based    bool // a hybrid transform's baseline has come
 	// unsure says that the scene has changed, and the client may have kept the object or made a new one.
 	unsure bool
 	// teleport is the world pose that the next update sends it to, or nil.
@@ -39,7 +39,7 @@ func (v *childView) report(pose transform.Pose) {
 	if !pose.Usable() {
 		return
 	}
-	v.shown, v.owner.wrote = v.shown.With(v.settings(), pose), true
+	v.shown = v.shown.With(v.settings(), pose)
 	if v.Writes() {
 		v.child.take(v.shown)
 	} else {
