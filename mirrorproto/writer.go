@@ -26,6 +26,9 @@ var errInvalidUTF8 = errors.New("string is not valid UTF-8")
 // Writer appends Mirror's encodings to a buffer that it owns and reuses. The
 // zero value is ready to use. Only Text can fail; see Err.
 type Writer struct {
+	// OnReference, if set, is told the netId of each object that is written.
+	OnReference func(netID uint32)
+
 	buf []byte
 	err error
 }
@@ -149,9 +152,17 @@ func (w *Writer) Quaternion(q Quaternion) {
 	w.Float32(q.W)
 }
 
+// Object writes a reference to a GameObject, a NetworkIdentity or a Transform; netID 0 is null.
+func (w *Writer) Object(netID uint32) {
+	w.Uint32(netID)
+	if netID != 0 && w.OnReference != nil {
+		w.OnReference(netID)
+	}
+}
+
 // Behaviour writes a reference to a NetworkBehaviour; netID 0 is null.
 func (w *Writer) Behaviour(netID uint32, component uint8) {
-	w.Uint32(netID)
+	w.Object(netID)
 	if netID != 0 {
 		w.Uint8(component)
 	}

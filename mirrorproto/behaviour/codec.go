@@ -58,9 +58,9 @@ var (
 	Bytes = Codec[[]byte]{Name: "System.Byte[]", Wire: "[ u8 ]", Write: (*writer).Blob, Read: func(r *reader) []byte { return bytes.Clone(r.Blob()) }}
 
 	// NetworkIdentity, GameObject and Transform are an object's netId; 0 is null.
-	NetworkIdentity = convert[uint32]("Mirror.NetworkIdentity", fixed32)
-	GameObject      = convert[uint32]("UnityEngine.GameObject", fixed32)
-	Transform       = convert[uint32]("UnityEngine.Transform", fixed32)
+	NetworkIdentity = netID.As("Mirror.NetworkIdentity")
+	GameObject      = netID.As("UnityEngine.GameObject")
+	Transform       = netID.As("UnityEngine.Transform")
 
 	// None stands for no parameters, or a message with no fields.
 	None = Params[struct{}]()
@@ -68,6 +68,7 @@ var (
 
 var (
 	fixed32 = Codec[uint32]{Wire: "u32", Write: (*writer).Uint32, Read: (*reader).Uint32}
+	netID   = Codec[uint32]{Wire: "u32", Write: (*writer).Object, Read: (*reader).Uint32}
 	fixed64 = Codec[uint64]{Wire: "u64", Write: (*writer).Uint64, Read: (*reader).Uint64}
 )
 

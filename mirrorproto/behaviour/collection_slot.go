@@ -66,6 +66,15 @@ func (s *collectionSlot[K, V]) writeInitial(w *writer) {
 	w.Uint32(0) // nothing to skip: each receiver's deltas start at its own version
 }
 
+func (s *collectionSlot[K, V]) writeValues(w *writer) {
+	for i := range s.entries {
+		if !s.decl.shape.ordered {
+			s.decl.key.Write(w, s.entries[i].key)
+		}
+		s.decl.value.Write(w, s.entries[i].value)
+	}
+}
+
 func (s *collectionSlot[K, V]) writeDefault(w *writer, _ bool) {
 	w.Uint32(0)
 	w.Uint32(0)

@@ -39,6 +39,8 @@ type Instance struct {
 type slot interface {
 	changedAt() uint64
 	writeInitial(w *writer)
+	// writeValues runs its codecs again, where the others copy what those wrote.
+	writeValues(w *writer)
 	writeDefault(w *writer, initial bool)
 	writeDelta(w *writer, u update)
 	read(r *reader, initial bool) edit
@@ -119,6 +121,17 @@ func (in *Instance) WriteInitial(w *mirrorproto.Writer, owner bool) {
 			in.slots[p.slot].writeInitial(w)
 		} else {
 			in.slots[p.slot].writeDefault(w, true)
+		}
+	}
+}
+
+// References calls found with the netId of each object that [Instance.WriteInitial] would name.
+func (in *Instance) References(owner bool, found func(netID uint32)) {
+	w := writer{OnReference: found}
+	for _, p := range in.layout.properties {
+		if in.sees(p, owner) {
+			w.Reset()
+			in.slots[p.slot].writeValues(&w)
 		}
 	}
 }

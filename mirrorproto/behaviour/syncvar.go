@@ -111,6 +111,8 @@ func (s *varSlot[T]) set(value T) (changed bool) {
 
 func (s *varSlot[T]) writeInitial(w *writer) { w.Raw(s.wire) }
 
+func (s *varSlot[T]) writeValues(w *writer) { s.decl.codec.Write(w, s.value) }
+
 func (s *varSlot[T]) writeDelta(w *writer, _ update) {
 	if s.decl.writeDelta != nil {
 		s.decl.writeDelta(w, s.value)

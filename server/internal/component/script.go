@@ -30,6 +30,11 @@ func (s *Script[C]) View(slot replica.Slot) replica.ComponentView {
 	return &scriptView[C]{Slot: slot, script: s, version: s.clock.Version}
 }
 
+// References makes it a [replica.Referrer].
+func (s *Script[C]) References(owner bool, found func(netID uint32)) {
+	s.Instance.References(owner, found)
+}
+
 type scriptView[C any] struct {
 	replica.Slot
 	script  *Script[C]

@@ -28,33 +28,6 @@ func (v *Viewer) Send() {
 // Charge takes the bytes of the whole tick from the viewer's budget.
 func (v *Viewer) Charge(sent int) { v.budget.charge(sent, v.set.game.Bandwidth) }
 
-// sendSpawns follows a stock server: the first spawns go between two markers, and the player's own after them.
-func (v *Viewer) sendSpawns() {
-	first := v.stage == spawning
-	if first {
-		link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectSpawnStarted{})
-	}
-	var own *view
-	for _, view := range v.entering {
-		if view.subject == v.body {
-			own = view
-		} else {
-			v.spawn(view)
-		}
-	}
-	if first {
-		link.Post(v.link, mirrorproto.Reliable, mirrorproto.ObjectSpawnFinished{})
-		v.stage = playing
-	}
-	if own != nil {
-		v.spawn(own)
-	}
-	v.entering = nil
-	if first {
-		v.hideKept()
-	}
-}
-
 // spawn also serves a client that has the object already, whose components must then be brought into step.
 func (v *Viewer) spawn(view *view) {
 	if view.closed {
