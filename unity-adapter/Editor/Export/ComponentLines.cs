@@ -21,6 +21,7 @@ namespace GasMirror.Editor
         {
             // The same description that a client compares with the server's.
             List<ComponentDescription> components = PrefabDescription.Of(identity).Components;
+            components.ForEach(ReleaseSettings.Complete);
             List<string> movers = components.Where(c => c.MovesObject).Select(c => c.Type).ToList();
             if (movers.Count > 1)
             {
@@ -53,7 +54,7 @@ namespace GasMirror.Editor
                 throw new ExportException($"{identity.name}: {component.Type} is of another design in this Mirror. " +
                     "Update Mirror to v96.2.0 or later, or use a reliable or an unreliable transform.");
             }
-            if (component.Behaviour is NetworkAnimator animator && ComponentDescription.HasStockState(animator))
+            if (component.Behaviour is NetworkAnimator animator && !ClassMembers.Lineage(animator.GetType()).Any(ClassMembers.AddsState))
             {
                 if (IsHybrid(component)) throw new ExportException($"{identity.name}: set the Sync Method of {component.Type} to Reliable.");
                 entries.AddRange(AnimatorEntries.Of(animator, identity.name));

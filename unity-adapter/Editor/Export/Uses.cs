@@ -61,7 +61,7 @@ namespace GasMirror.Editor
             foreach (MonoBehaviour script in scripts.Where(script => script != null && classes.Add(script.GetType())))
             {
                 Type type = script.GetType();
-                if (script is NetworkAnimator animator && !ComponentDescription.HasStockState(animator)) Add("animatorWithState", type.Name);
+                if (script is NetworkAnimator && ClassMembers.Lineage(type).Any(ClassMembers.AddsState)) Add("animatorWithState", type.Name);
                 if (ClassMembers.IsTransform(type) && ClassMembers.Lineage(type).Any(ClassMembers.AddsState)) Add("transformWithState", type.Name);
                 foreach (string name in ClassNames(type).Where(FeatureOfClass.ContainsKey)) Add(FeatureOfClass[name], type.Name);
                 bool networked = typeof(NetworkBehaviour).IsAssignableFrom(type);

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using GasMirror.Core;
 using Mirror;
 using UnityEngine;
 
@@ -21,28 +22,28 @@ namespace GasMirror
         NetworkConnection? connection;
 
         /// <summary>Call it once a frame. An animator that it skips for a frame is reported anew.</summary>
-        public void Update()
+        public void Update(ServerLayout? layout)
         {
             (last, current) = (current, last);
             current.Clear();
             if (connection != NetworkClient.connection) last.Clear();
             connection = NetworkClient.connection;
-            if (connection == null || !NetworkClient.ready) return;
+            if (connection == null || !NetworkClient.ready || layout == null) return;
             foreach (NetworkIdentity identity in connection.owned)
             {
                 if (identity == null) continue;
                 foreach (NetworkBehaviour behaviour in identity.NetworkBehaviours)
-                    if (behaviour is NetworkAnimator networked && IsPlaying(networked.animator)) Report(networked);
+                    if (behaviour is NetworkAnimator networked && IsPlaying(networked.animator)) Report(networked, layout);
             }
         }
 
         static bool IsPlaying(Animator animator) => animator != null && animator.isActiveAndEnabled && animator.runtimeAnimatorController != null;
 
-        void Report(NetworkAnimator networked)
+        void Report(NetworkAnimator networked, ServerLayout layout)
         {
             Animator animator = networked.animator;
             bool known = last.TryGetValue(networked, out Reported reported) && reported.NetId == networked.netId;
-            if (!known) reported = new Reported(networked);
+            if (!known) reported = new Reported(networked, layout);
             current[networked] = reported;
             for (int layer = 0; layer < Math.Min(reported.Layers.Length, animator.layerCount); layer++)
             {
@@ -73,9 +74,11 @@ namespace GasMirror
 
         sealed class Reported
         {
-            public Reported(NetworkAnimator networked)
+            public Reported(NetworkAnimator networked, ServerLayout layout)
             {
-                bool wanted = ComponentDescription.HasStockState(networked) && ComponentDescription.SyncsFromOwner(networked);
+                // The server's word comes first: before v96.6.0, an animator does not go by its sync direction.
+                ComponentLayout? served = layout.Component(networked.netIdentity.assetId, networked.netIdentity.sceneId, networked.ComponentIndex);
+                bool wanted = served != null ? served.Animator && served.FromOwner : networked.syncDirection == SyncDirection.ClientToServer;
                 NetId = networked.netId;
                 Layers = new AnimatorStateInfo[wanted ? networked.animator.layerCount : 0];
             }

@@ -114,9 +114,10 @@ namespace GasMirror
                 : Dotted(ours.Type) == Dotted(theirs.Type);
             if (!alike) return $"has {ours.Type} as its networked component {index + 1}, where the server expects {theirs.Type}";
             if (ours.Type == AbilityComponent) return null;
-            // An older manifest may have the wrong direction for an animator, and has no settings for a child. Neither gets state.
+            if (ours.Behaviour is NetworkAnimator) return null; // only the content hash covers its direction
+            // An older manifest has no settings for a child, which then gets no state.
             bool silentChild = theirs.Transform is { Bare: true } && !theirs.FromOwner && !ours.FromOwner && !ours.MovesObject;
-            if (theirs.BareAnimator || silentChild) return null;
+            if (silentChild) return null;
             string? setting =
                 Setting("Sync Direction", Direction(ours.FromOwner), Direction(theirs.FromOwner)) ??
                 Setting("Target", ours.MovesObject ? "the object itself" : "a child", theirs.Transform is { Child: false } ? "the object itself" : "a child") ??
@@ -124,15 +125,15 @@ namespace GasMirror
             return setting == null ? null : Differing(ours, setting);
         }
 
+        // Only the content hash covers a hybrid transform's precisions.
         static string? Compare(TransformLayout ours, TransformLayout theirs) =>
             (ours.Child ? Setting("Coordinate Space", ours.World ? "World" : "Local", theirs.World ? "World" : "Local") : null) ??
             Setting("Sync Position", ours.Position, theirs.Position) ??
             Setting("Sync Rotation", ours.Rotation, theirs.Rotation) ??
             Setting("Sync Scale", ours.Scale, theirs.Scale) ??
             (ours.Rotation ? Setting("Compress Rotation", ours.CompressRotation, theirs.CompressRotation) : null) ??
-            (ours.Position && !ours.Unreliable ? Setting("Position Precision", ours.PositionPrecision, theirs.PositionPrecision) : null) ??
-            (ours.Hybrid && ours.Rotation && !ours.CompressRotation ? Setting("Rotation Precision", ours.RotationPrecision, theirs.RotationPrecision) : null) ??
-            (ours.Scale && !ours.Unreliable ? Setting("Scale Precision", ours.ScalePrecision, theirs.ScalePrecision) : null);
+            (ours.Position && !ours.Unreliable && !ours.Hybrid ? Setting("Position Precision", ours.PositionPrecision, theirs.PositionPrecision) : null) ??
+            (ours.Scale && !ours.Unreliable && !ours.Hybrid ? Setting("Scale Precision", ours.ScalePrecision, theirs.ScalePrecision) : null);
 
         static string? Setting(string name, bool ours, bool theirs) => Setting(name, ours ? "on" : "off", theirs ? "on" : "off");
 

@@ -1,3 +1,4 @@
+using GasMirror.Core;
 using Mirror;
 using StandIns;
 using UnityEngine;
@@ -29,11 +30,14 @@ internal static class AnimatorReporterTests
         Animator mine = Spawn(9, owned: true, SyncDirection.ClientToServer);
         Spawn(10, owned: false, SyncDirection.ClientToServer);
         Spawn(11, owned: true, SyncDirection.ServerToClient);
+        // The server runs this one as no animator, since its class has state of its own.
+        Spawn(12, owned: true, SyncDirection.ClientToServer);
+        ServerLayout layout = [new PrefabLayout { SceneID = 12, Components = [new ComponentLayout { FromOwner = true }] }];
         var reporter = new AnimatorReporter();
         void Expect(params string[] want)
         {
             rig.Transport.Sent!.Clear();
-            reporter.Update();
+            reporter.Update(layout);
             Assert.SequenceEqual(
                 want.Select(state => "09" + "00" + "6167" + "0A" + "00" + state),
                 rig.Transport.Sent.Where(m => m.Id == NetworkMessageId<CommandMessage>.Id).Select(m => Convert.ToHexString(m.Body)));

@@ -69,6 +69,7 @@ namespace GasMirror.Core
             };
             if ((flags & 8) != 0)
             {
+                component.Animator = true;
                 component.BareAnimator = AnimatorLayers() == 0;
             }
             return component;

@@ -40,6 +40,9 @@ namespace GasMirror.Core
         /// <summary>Set for a NetworkTransform of any kind.</summary>
         public TransformLayout? Transform { get; set; }
 
+        /// <summary>The server runs it as a NetworkAnimator.</summary>
+        public bool Animator { get; set; }
+
         /// <summary>It is an animator of which the manifest gives no layers.</summary>
         public bool BareAnimator { get; set; }
     }

@@ -8,5 +8,16 @@ namespace GasMirror.Core
     {
         /// <summary>The description of the classes, as text. It is empty if the game's files have none.</summary>
         public string Classes { get; set; } = "";
+
+        /// <summary>Returns a component of a scene object, or else of a prefab, or null if the server has none such.</summary>
+        public ComponentLayout? Component(uint assetId, ulong sceneId, int index)
+        {
+            foreach (PrefabLayout prefab in this)
+            {
+                bool found = sceneId != 0 ? prefab.SceneID == sceneId : prefab.SceneID == 0 && prefab.AssetID == assetId;
+                if (found) return index < prefab.Components.Count ? prefab.Components[index] : null;
+            }
+            return null;
+        }
     }
 }

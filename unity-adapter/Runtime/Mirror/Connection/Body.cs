@@ -14,7 +14,7 @@ namespace GasMirror
     {
         NetworkTransformBase? mover;
         Vec position, facing; // in the view, when the two last agreed
-        Value precision; // the step to which the mover rounds positions, or 0 if it sends them whole
+        Value? precision; // the step to which the mover rounds positions, or 0 if it sends them whole; null until it is needed
         bool known, wasDead, wasForced;
 
         /// <summary>The netId, which Mirror clears before a scene object is destroyed.</summary>
@@ -30,7 +30,17 @@ namespace GasMirror
             mover = null;
             foreach (NetworkTransformBase candidate in Transform.GetComponentsInChildren<NetworkTransformBase>(true))
                 if (candidate.syncPosition && (candidate.target != null ? candidate.target : candidate.transform) == Transform) mover = candidate;
-            precision = Value.TryFromFloat(ComponentDescription.PositionStep(mover), out Value step) ? step : Value.Zero;
+            precision = null;
+        }
+
+        // Not every Mirror's hybrid transform has the field, so that one's comes from the server.
+        static Value StepOf(NetworkTransformBase mover)
+        {
+            float step = mover is NetworkTransformReliable reliable ? reliable.positionPrecision : 0;
+            NetworkIdentity identity = mover.netIdentity;
+            TransformLayout? served = Session.Current?.Layout?.Component(identity.assetId, identity.sceneId, mover.ComponentIndex)?.Transform;
+            if (served is { Hybrid: true }) step = served.PositionPrecision;
+            return Value.TryFromFloat(step, out Value exact) ? exact : Value.Zero;
         }
 
         /// <summary>Tells the predictor where the transform is, and returns the seconds by which that trails Mirror's timeline.</summary>
@@ -43,7 +53,7 @@ namespace GasMirror
             if (!Steers(entity))
             {
                 known = false;
-                predictor.Place(Id, at, Transform.rotation.ToFacing(), precision);
+                predictor.Place(Id, at, Transform.rotation.ToFacing(), precision ??= StepOf(mover));
                 // What NetworkTransformBase adds to the time of each snapshot.
                 double intervals = mover.sendIntervalMultiplier;
                 return NetworkServer.sendInterval * (intervals - 1 + (mover.timelineOffset ? intervals : 0));

@@ -45,6 +45,9 @@ namespace GasMirror
 
         public static Session? Current => Hub.Current?.Session;
 
+        /// <summary>The server's prefabs, once it has sent them.</summary>
+        public ServerLayout? Layout => Seat.Client?.Layout;
+
         /// <summary>Null if the transport gave up before Mirror had made one.</summary>
         public NetworkConnection? Connection { get; set; }
 
@@ -137,7 +140,7 @@ namespace GasMirror
             if (!Client.Away) Entities?.LateUpdate();
             if (ended || Leaving) return;
             Client.Flush(Link);
-            animators.Update();
+            animators.Update(Layout);
         }
 
         /// <summary>Brings the view up to now, and raises its events.</summary>
