@@ -96,11 +96,6 @@ func (set *Set) Remove(s *Subject) {
 func (set *Set) Update() {
 	set.relevance.update(set.viewers)
 	set.routeCalls()
-	for _, v := range set.viewers {
-		if v.started && v.peer != nil {
-			v.peer.Start()
-		}
-	}
 	for _, s := range set.changed {
 		for _, v := range s.views {
 			v.queue()

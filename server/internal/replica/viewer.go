@@ -80,7 +80,12 @@ func (set *Set) RemoveViewer(v *Viewer) []*Subject {
 }
 
 // Start says that its client is ready, and so gets snapshots, even before it is sent any subject.
-func (v *Viewer) Start() { v.started = true }
+func (v *Viewer) Start() {
+	v.started = true
+	if v.peer != nil {
+		v.peer.Start()
+	}
+}
 
 // Watch starts sending it what is relevant.
 func (v *Viewer) Watch() { v.stage = max(v.stage, looking) }
@@ -135,6 +140,9 @@ func (v *Viewer) Greet(hello wire.Hello, welcome Welcome, allow func() bool) {
 	}
 	if hello.Resumes() {
 		v.peer.Resume(hello)
+	}
+	if v.started {
+		v.peer.Start()
 	}
 	v.peer.Allow = allow
 	v.peer.Offer(welcome.Token, welcome.Grace, welcome.Visit)
