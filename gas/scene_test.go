@@ -122,6 +122,15 @@ func TestTheGroundIsTheLowestThatALoadedSceneHas(t *testing.T) {
 	}
 }
 
+func TestAGroundThatRisesLiftsAFlier(t *testing.T) {
+	h := play(t, scenes+"units: {Bat: {fly: true}}")
+	h.ok(h.SetScenes("Field", "Cellar"))
+	bat, err := h.Spawn(gas.Spawn{Unit: "Bat", Position: gas.Vec{X: num(9), Y: num(-4)}})
+	h.do(err)
+	h.do(h.SetScenes("Field"))
+	h.standsAt(bat, 9, 0)
+}
+
 func TestAPlayerFallsWhenItsFloorIsUnloaded(t *testing.T) {
 	h := play(t, scenes)
 	onStage := gas.Vec{X: num(20), Y: num(3)}

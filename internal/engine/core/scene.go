@@ -74,9 +74,13 @@ func (w *World) fitTerrain(e *Entity, newWalls *space.Walls) {
 	inWall := newWalls.Overlaps(e.Position, radius)
 	inMotion := e.Motion.End != 0
 	headsForWall := inMotion && newWalls.Travel(e.Position, e.Motion.To, radius) != e.Motion.To
-	underground := air.Falls && e.Position.Y < w.Terrain.Ground
+	heldToGround := air.Falls || w.Rules.Units[e.Unit].Fly
 	switch {
-	case inWall, headsForWall, underground:
+	case heldToGround && e.Position.Y < w.Terrain.Ground:
+		lifted := e.Position
+		lifted.Y = w.Terrain.Ground
+		w.teleport(e, Pose{Position: lifted})
+	case inWall, headsForWall:
 		w.teleport(e, Pose{Position: e.Position})
 	case !inMotion: // a motion looks for the floor at its end
 		w.trackHeight(e, 0)
