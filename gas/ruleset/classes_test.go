@@ -91,5 +91,13 @@ func TestFaultsInClasses(t *testing.T) {
 
 func FuzzClasses(f *testing.F) {
 	f.Add(classKeys)
-	f.Fuzz(func(_ *testing.T, text string) { _, _ = Parse(text) })
+	f.Fuzz(func(t *testing.T, text string) {
+		game, err := Parse(text)
+		if err != nil {
+			require.ErrorAs(t, err, new(Faults))
+			return
+		}
+		// Clients are compared with this text, so it must not depend on the order of a map.
+		require.Equal(t, game.Classes.String(), mustParse(t, text).Classes.String())
+	})
 }
