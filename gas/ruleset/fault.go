@@ -144,13 +144,5 @@ func nameHint(name string, known []string) string {
 	}
 }
 
-// typoHint ends a message about a name that may have been meant as one of the others.
-func typoHint(name string, others []string) string {
-	if best, typo := suggest.Closest(name, others); typo {
-		return fmt.Sprintf("; did you mean %q?", best)
-	}
-	return ""
-}
-
 // choices lists words as "a, b or c".
 func choices(words []string) string { return english.WordSeries(words, "or") }

@@ -7,6 +7,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
+	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
 // Scene is one of a game's Unity scenes. It can be a room's main scene or an additive one. Its walls are in the rules.
@@ -74,7 +75,7 @@ func (l *loader) checkPaths(scenes []*node) {
 		switch other := byPath[path]; {
 		case n.lacks("path") && !l.incomplete && !l.full():
 			others := slices.DeleteFunc(slices.Clone(l.scenes.names), func(name string) bool { return name == n.key })
-			l.fault(n, `the scene %s needs the key "path" in one of the files%s`, n.key, typoHint(n.key, others))
+			l.fault(n, `the scene %s needs the key "path" in one of the files%s`, n.key, suggest.DidYouMean(n.key, others))
 		case path != "" && other != nil:
 			l.fault(n.get("path"), "%s is also the path of the scene %s, at %s", path, other.key, other.place)
 		}

@@ -116,7 +116,7 @@ func (a *api) reload(w http.ResponseWriter, _ *http.Request) error {
 	a.reloading.Lock()
 	defer a.reloading.Unlock()
 	if err := a.reloadGame(); err != nil {
-		return statusError{error: err, code: http.StatusUnprocessableEntity}
+		return unprocessable(err)
 	}
 	w.WriteHeader(http.StatusNoContent)
 	return nil

@@ -41,8 +41,8 @@ func (v *Viewer) takeBody() {
 		v.views[former.ID].handOver()
 	}
 	// Only a Spawn makes an object the connection's player, as well as the local one.
-	if s != nil && v.Sees(s) && !slices.Contains(v.entering, v.views[s.ID]) {
-		v.entering = append(v.entering, v.views[s.ID])
+	if s != nil && v.Sees(s) {
+		v.views[s.ID].enter()
 	}
 	v.scanDue = true
 	for _, follower := range v.owned {

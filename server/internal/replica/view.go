@@ -114,9 +114,16 @@ func (v *view) flags() (flags mirrorproto.SpawnFlags) {
 // Respawn sends the subject's Spawn again to the clients that have it. Nothing else sets its scale.
 func (s *Subject) Respawn() {
 	for _, v := range s.views {
-		if v.spawned && !slices.Contains(v.viewer.entering, v) {
-			v.viewer.entering = append(v.viewer.entering, v)
+		if v.spawned {
+			v.enter()
 		}
+	}
+}
+
+// enter queues the view's Spawn, unless one waits already.
+func (v *view) enter() {
+	if !slices.Contains(v.viewer.entering, v) {
+		v.viewer.entering = append(v.viewer.entering, v)
 	}
 }
 
