@@ -1,0 +1,4 @@
+package space
+
+// Triangle is three corners, in either winding.
+type Triangle [3]Vec
