@@ -52,7 +52,8 @@ type Folder struct {
 
 	mu      sync.Mutex // never held during I/O
 	open    map[string]*file
-	backlog int // created since writeLoop last looked
+	backlog int      // created since writeLoop last looked
+	shared  []Shared // that those refer to
 	closed  bool
 
 	openBytes, otherBytes atomic.Int64 // in the logs being written here, and in the rest
@@ -99,8 +100,8 @@ func probe(dir string) error {
 	return cmp.Or(errors.Unwrap(err), err) // without the probe's name
 }
 
-// Create starts a room's log. It does no I/O, and keeps head until it is written.
-func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
+// Create starts a room's log. It does no I/O, and keeps head until it is written. The shared files are stored first.
+func (f *Folder) Create(room string, start time.Time, head []byte, shared ...Shared) *Writer {
 	name := fileName(room, start)
 	l := &file{folder: f}
 	w := newWriter(l, head)
@@ -123,8 +124,12 @@ func (f *Folder) Create(room string, start time.Time, head []byte) *Writer {
 		return w
 	}
 	f.open[name] = l
+	f.shared = append(f.shared, shared...)
 	return w
 }
+
+// Dir returns the folder's name, as its Options gave it.
+func (f *Folder) Dir() string { return f.opts.Dir }
 
 // Stats returns the totals so far.
 func (f *Folder) Stats() Stats {
@@ -174,6 +179,7 @@ func (f *Folder) writeLoop() {
 	ticker := time.NewTicker(turnPeriod)
 	defer ticker.Stop()
 	p := newPacker()
+	store := sharedStore{folder: f, failed: map[string]Shared{}}
 	for stopping := false; !stopping; {
 		timed := false
 		select {
@@ -185,9 +191,15 @@ func (f *Folder) writeLoop() {
 			stopping = true
 		}
 		f.mu.Lock()
-		f.backlog = 0
-		files := slices.Collect(maps.Values(f.open))
+		files, shared := slices.Collect(maps.Values(f.open)), f.shared
+		f.backlog, f.shared = 0, nil
 		f.mu.Unlock()
+		if timed || stopping {
+			store.retry()
+		}
+		for _, file := range shared {
+			store.add(file)
+		}
 		for _, l := range files {
 			due := timed || l.w.urgent()
 			if due && l.w.flush(p) {
