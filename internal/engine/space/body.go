@@ -3,7 +3,7 @@ package space
 import "github.com/gasmirror/gasmirror/attributes"
 
 // A body is a sphere about its position, which is also where its feet are. So a wall that is underfoot (a floor, a
-// kerb, a slope) stops only the position itself, and any other wall stops the whole sphere.
+// kerb, a slope) stops only the position itself, and any other wall stops the whole sphere. A mesh has rules of its own: see facet.
 const (
 	// Step is how far above a body's feet a wall may rise and still be underfoot. It is Unity's default step offset.
 	Step = attributes.One * 3 / 10
@@ -22,13 +22,13 @@ func (w *Walls) Overlaps(at Vec, radius attributes.Value) bool {
 	return w.overlapped(at, radius) != nil
 }
 
-func (w *Walls) overlapped(at Vec, radius value) *solid {
-	for s := range w.near(newSegment(at, at), radius) {
-		if s.overlaps(at, radius) {
-			return s
+func (w *Walls) overlapped(at Vec, radius value) (first collider) {
+	for c := range w.colliders(newSegment(at, at), radius) {
+		if (first == nil || precedes(c, first)) && c.overlaps(at, radius) {
+			first = c
 		}
 	}
-	return nil
+	return first
 }
 
 // Travel returns how far a body gets on the straight way from from to to. One that starts in a wall goes no deeper.
@@ -38,12 +38,13 @@ func (w *Walls) Travel(from, to Vec, radius attributes.Value) Vec {
 }
 
 // travel also returns the wall that was in the way, or nil.
-func (w *Walls) travel(from, to Vec, radius value) (end Vec, obstacle *solid) {
+func (w *Walls) travel(from, to Vec, radius value) (end Vec, obstacle collider) {
 	path := newSegment(from, to)
 	dist := path.length
-	for s := range w.near(path, radius) {
-		if stop, hit := s.stops(path, radius); hit && stop < dist {
-			dist, obstacle = stop, s
+	for c := range w.colliders(path, radius) {
+		stop, hit := c.stops(path, radius)
+		if hit && (stop < dist || stop == dist && precedes(c, obstacle)) {
+			dist, obstacle = stop, c
 		}
 	}
 	// Rounding can leave the end in a wall, and so can leaving a slope by its side.
@@ -78,7 +79,6 @@ func (s *solid) overlaps(at Vec, radius value) bool {
 	return gap <= 0 || gap < radius-overlapSlack && !s.underfoot(at)
 }
 
-// stops returns how far a body gets along a path before the solid stops it.
 func (s *solid) stops(path segment, radius value) (dist value, hit bool) {
 	radius = max(radius, graze) // even a point stays off the surface
 	clearance := min(radius, s.gap(path.from))

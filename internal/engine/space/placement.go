@@ -25,7 +25,7 @@ func (w *Walls) Slide(from, to Vec, radius attributes.Value) (end Vec, detour at
 		contact, obstacle := w.travel(start, to, radius)
 		end = contact
 		if obstacle != nil {
-			rest, normal := to.Sub(contact), obstacle.resists(contact, to)
+			rest, normal := to.Sub(contact), obstacle.resists(contact, to, radius)
 			end = w.Travel(contact, to.Sub(normal.ratio(rest.along(normal), fineOne)).Clamp(), radius)
 		}
 		walked += contact.Sub(start).Flat().Len() + end.Sub(contact).Flat().Len()
@@ -36,8 +36,7 @@ func (w *Walls) Slide(from, to Vec, radius attributes.Value) (end Vec, detour at
 	return end, max(walked-end.Sub(from).Flat().Len(), 0)
 }
 
-// resists returns the fine direction in which the solid pushes back a body that touches it on its way to a place.
-func (s *solid) resists(at, to Vec) Vec {
+func (s *solid) resists(at, to Vec, _ value) Vec {
 	normal := s.normal(at)
 	level := normal.Flat().fine()
 	underfoot := s.underfoot(at)
@@ -61,7 +60,7 @@ func (w *Walls) Free(at Vec, radius attributes.Value) Vec {
 	}
 	best := w.leave(at, up, radius)
 	cost := climbCost * at.Dist(best)
-	for _, axis := range [...]Vec{first.frame.forward, first.frame.right, first.frame.up} {
+	for _, axis := range first.axes() {
 		level := axis.Flat().fine()
 		if level.IsZero() {
 			continue
@@ -82,14 +81,23 @@ func (w *Walls) nudge(at Vec, radius value) (Vec, bool) {
 		if s == nil {
 			return at, at.Valid()
 		}
-		dir := s.normal(at).Flat().fine()
-		if dir.IsZero() || s.underfoot(at) {
+		dir := s.outward(at, radius)
+		if dir.IsZero() {
 			break
 		}
 		at = s.exit(at, dir, radius)
 	}
 	return at, false
 }
+
+func (s *solid) outward(at Vec, _ value) Vec {
+	if s.underfoot(at) {
+		return Vec{}
+	}
+	return s.normal(at).Flat().fine()
+}
+
+func (s *solid) axes() [3]Vec { return [3]Vec{s.frame.forward, s.frame.right, s.frame.up} }
 
 // leave moves a body in a fine direction until it is in no wall. Walls are convex, so it meets none twice.
 func (w *Walls) leave(at, dir Vec, radius value) Vec {
@@ -103,7 +111,6 @@ func (w *Walls) leave(at, dir Vec, radius value) Vec {
 	return at
 }
 
-// exit returns the first place in a fine direction where a body that overlaps the solid no longer does.
 func (s *solid) exit(at, dir Vec, radius value) Vec {
 	span := 2 * (s.half.Len() + s.radius + radius + skin)
 	back := newSegment(at.Add(dir.WithLen(span)), at)
@@ -120,15 +127,14 @@ func (s *solid) exit(at, dir Vec, radius value) Vec {
 func (w *Walls) Floor(at Vec, radius, ground attributes.Value) attributes.Value {
 	floor := ground
 	fall := newSegment(at, Vec{X: at.X, Y: min(at.Y, ground), Z: at.Z})
-	for s := range w.near(fall, radius) {
-		if height, ok := s.carries(fall, radius); ok {
+	for c := range w.colliders(fall, radius) {
+		if height, ok := c.carries(fall, radius); ok {
 			floor = max(floor, height)
 		}
 	}
 	return floor
 }
 
-// carries returns the height at which a falling body comes to stand on the solid, or on its edge.
 func (s *solid) carries(fall segment, radius value) (height value, ok bool) {
 	if dist, hit := s.cast(fall).first(); hit {
 		feet := fall.at(dist).Add(Vec{Y: skin})

@@ -8,7 +8,25 @@ import (
 
 // Walls is an index of static walls. It never changes, so any goroutine may use it. A nil *Walls is open space.
 type Walls struct {
-	trees []tree // none empty
+	trees  []tree // none empty
+	meshes []*mesh
+}
+
+// collider is what a body meets: a solid, or a facet of a mesh.
+type collider interface {
+	overlaps(at Vec, radius value) bool
+	// stops returns how far a body gets along a path before the collider stops it.
+	stops(path segment, radius value) (dist value, hit bool)
+	// resists returns the fine direction in which it pushes back a body that touches it on its way to a place.
+	resists(at, to Vec, radius value) Vec
+	// outward returns the fine direction in which to ease out a body that overlaps it, or zero if none is plain.
+	outward(at Vec, radius value) Vec
+	// axes returns fine directions along which the way out may be short.
+	axes() [3]Vec
+	// exit returns the first place in a fine direction where a body that overlaps it no longer does.
+	exit(at, dir Vec, radius value) Vec
+	// carries returns the height at which a falling body comes to stand on it, or on its edge.
+	carries(fall segment, radius value) (height value, ok bool)
 }
 
 // tree holds bounding boxes, each node followed by its descendants.
@@ -38,7 +56,10 @@ func NewWalls(walls []Wall) *Walls {
 func Join(parts ...*Walls) *Walls {
 	var joined Walls
 	for _, part := range parts {
-		joined.trees = append(joined.trees, part.trees...)
+		if part != nil {
+			joined.trees = append(joined.trees, part.trees...)
+			joined.meshes = append(joined.meshes, part.meshes...)
+		}
 	}
 	return &joined
 }
@@ -47,6 +68,9 @@ func Join(parts ...*Walls) *Walls {
 func (w *Walls) size() (nodes int) {
 	for _, t := range w.trees {
 		nodes += len(t)
+	}
+	for _, m := range w.meshes {
+		nodes += len(m.facets)
 	}
 	return nodes
 }
@@ -111,6 +135,9 @@ func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 	for _, t := range w.trees {
 		nearest = t.cast(path, nearest)
 	}
+	for f := range w.facetsNear(path, 0) {
+		nearest = nearest.earlier(f.cast(path))
+	}
 	return nearest.first()
 }
 
@@ -132,7 +159,7 @@ func (t tree) cast(path segment, nearest span) span {
 	return nearest
 }
 
-// near yields the walls that may be within reach of a path.
+// near yields the solids that may be within reach of a path.
 func (w *Walls) near(path segment, reach value) iter.Seq[*solid] {
 	return func(yield func(*solid) bool) {
 		if w == nil {
@@ -150,6 +177,20 @@ func (w *Walls) near(path segment, reach value) iter.Seq[*solid] {
 				}
 				i++
 			}
+		}
+	}
+}
+
+// colliders yields what a body may meet on a path.
+func (w *Walls) colliders(path segment, radius value) iter.Seq[collider] {
+	return func(yield func(collider) bool) {
+		for s := range w.near(path, radius) {
+			if !yield(s) {
+				return
+			}
+		}
+		if w != nil && len(w.meshes) > 0 {
+			w.eachFacet(bodyProbe(path, radius), func(f *facet) bool { return yield(f) })
 		}
 	}
 }
