@@ -39,6 +39,7 @@ func (c *Client) Update() ([]gas.Event, error) {
 		p := c.predictor()
 		p.SetEnabled(!c.options.NoPrediction)
 		p.SetSeen(duration(c.seen))
+		p.SetNow(now)
 		p.Update(now + c.timing.offset)
 		if c.err != nil {
 			p.Abandon()
@@ -160,6 +161,7 @@ func (c *Client) Flush() error {
 		err = errors.Join(err, c.sendCredentials())
 	}
 	err = errors.Join(err, c.link.Flush((*countingSender)(c)))
+	err = errors.Join(err, c.link.FlushUnreliable((*unreliableSender)(c), !c.out.Multiplexed()))
 	if !c.cutOff() {
 		for _, o := range c.owned {
 			err = errors.Join(err, o.sendOwned(now))
@@ -190,3 +192,14 @@ func (s *countingSender) Send(id uint16, body []byte) error {
 }
 
 func (s *countingSender) MaxBody() int { return s.out.MaxBody() }
+
+type unreliableSender Client
+
+func (s *unreliableSender) Send(id uint16, body []byte) error {
+	s.stats.AbilitySent += int64(len(body))
+	return s.out.SendOn(mirrorproto.Unreliable, id, body)
+}
+
+func (s *unreliableSender) MaxBody() int {
+	return s.conn.Limits(mirrorproto.Unreliable).MaxMessage() - 2
+}

@@ -77,8 +77,13 @@ func (o *Object) Role() mirrorproto.Role {
 	return mirrorproto.SimulatedProxy
 }
 
-// Pose returns where Mirror's messages, or its owner's moves, last put it.
-func (o *Object) Pose() transform.Pose { return o.pose }
+// Pose returns where Mirror's messages, or its owner's moves, last put it. A unit with "movement: server" is where [Client.Shown] says.
+func (o *Object) Pose() transform.Pose {
+	if position, facing, ok := o.client.Shown(o.id); ok && o.client.View().Entity(o.id).HasMotor() {
+		return transform.Pose{Position: wire.Vector3(position), Rotation: wire.Rotation(facing), Scale: o.pose.Scale}
+	}
+	return o.pose
+}
 
 // Behaviour returns its first component of that type or of a subclass, or nil.
 // Only changes to a client-to-server component of an owned object are sent.
@@ -146,7 +151,7 @@ func (o *Object) Move(position, facing gas.Vec) error {
 	switch err := o.usable(); {
 	case err != nil:
 		return err
-	case o.transform != nil && !o.transform.steered():
+	case o.transform != nil && !o.transform.steered() && !o.client.View().Entity(o.id).HasMotor():
 		return fmt.Errorf("the server moves object %d, not this client", o.id)
 	case o.client.View().Entity(o.id).Exists():
 		return o.client.predictor().Move(o.id, position, facing)

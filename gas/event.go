@@ -88,6 +88,10 @@ const (
 	Correction = EventKind(core.Correction)
 )
 
+// MoveCorrected tells a client that the server has one of its entities with a motor elsewhere than it
+// predicted. Value is how far, and Position where the view now has it.
+const MoveCorrected = EventKind(core.MoveCorrected)
+
 // Cues, which only clients raise, with ID, Value, Position and the source in Other.
 // A burst plays once; a predicted one is later confirmed or cancelled.
 const (
@@ -115,7 +119,7 @@ var eventNames = [...]string{
 	ObjectAdded: "ObjectAdded", ObjectHit: "ObjectHit", ObjectRemoved: "ObjectRemoved",
 	TagGained: "TagGained", TagLost: "TagLost", Signal: "Signal", AttributeChanged: "AttributeChanged", Correction: "Correction",
 	CuePlayed: "CuePlayed", CueConfirmed: "CueConfirmed", CueCancelled: "CueCancelled", CueStarted: "CueStarted", CueStopped: "CueStopped",
-	Overrun: "Overrun", FormulaFailed: "FormulaFailed",
+	Overrun: "Overrun", FormulaFailed: "FormulaFailed", MoveCorrected: "MoveCorrected",
 }
 
 // String returns the name of the constant.

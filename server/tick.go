@@ -23,6 +23,7 @@ func (r *Room) tick(now time.Duration) {
 	}
 	r.players.removeLeavers(now)
 	r.replicas.HandOver()
+	r.replicas.Replicator.Steer()
 	r.objects.noteTeams()
 
 	r.journal.Step()

@@ -103,5 +103,5 @@ func isAboutObjects(id uint16) bool {
 	case mirrorproto.IDCommand, mirrorproto.IDEntityState, mirrorproto.IDUnreliableBaseline, mirrorproto.IDUnreliableDelta:
 		return true
 	}
-	return wire.IsRequest(id) || wire.IsBasis(id)
+	return wire.IsRequest(id) || wire.IsBasis(id) || wire.IsUnreliable(id)
 }

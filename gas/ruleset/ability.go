@@ -19,6 +19,7 @@ var kindKeys = []struct {
 }{
 	{keys: []string{"castTime"}, kinds: []rules.Kind{rules.KindCast}},
 	{keys: []string{"duration", "onFinish"}, kinds: []rules.Kind{rules.KindChannel}},
+	{keys: []string{"moveSpeed", "cancelOnMove"}, kinds: []rules.Kind{rules.KindCast, rules.KindChannel, rules.KindToggle}},
 	{keys: []string{"trigger"}, kinds: []rules.Kind{rules.KindTriggered}},
 	{keys: []string{"pulse"}, kinds: []rules.Kind{rules.KindChannel, rules.KindPassive, rules.KindToggle}},
 	{
@@ -45,6 +46,8 @@ func (l *loader) compileAbility(n *node) rules.Ability {
 		ServerOnly:    n.get("serverOnly").on(),
 		Unpredicted:   !n.get("predict").on(),
 		Uncancellable: !n.get("cancellable").on(),
+		SpeedLoss:     speedLoss(n.get("moveSpeed")),
+		CancelOnMove:  n.get("cancelOnMove").on(),
 		Cost:          l.compileCost(n.get("cost")),
 		Target:        l.compileTarget(n.get("target")),
 		Inputs:        collect(n.get("inputs"), l.compileInput),

@@ -178,6 +178,8 @@ var unitForm = &record{name: "unit", keys: []key{
 	optional("abilities", grants, "The abilities that it starts with."),
 	optional("effects", listForm{of: dottedName, most: rules.MaxEntries}, "Effects applied when it spawns."),
 	preset("radius", distance, "0.5", "The radius of its body, for hits and walls."),
+	preset("movement", wordForm{"owner", "server"}, "owner",
+		"Who moves it. With server it has the motor: a player steers it, or it is told where to go."),
 	preset("jump", distance, "2", "How high a player may take it above what it last stood on."),
 	preset("fly", flag, "false", "A player may take it to any height above the ground, and keep it there."),
 	optional("respawn", duration, "The time from death to respawn. With none it stays dead."),

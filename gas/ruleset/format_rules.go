@@ -21,6 +21,8 @@ var abilityForm = &record{name: "ability", keys: []key{
 	optional("cancels", names, "It cancels the running abilities that carry one of these tags."),
 	optional("blocks", names, "While it runs, abilities that carry one of these tags cannot start."),
 	optional("interruptedBy", names, "It is cancelled when its owner has one of these tags."),
+	optional("moveSpeed", numberForm{max: 10 * attributes.One}, "The share of its speed that the owner's motor has while it runs. 0 roots."),
+	preset("cancelOnMove", flag, "false", "It ends a walk to a destination as it starts, and is cancelled if the owner's motor then walks."),
 	optional("require", requirement, "What the owner must meet."),
 	preset("whileDead", flag, "false", "The dead may use it."),
 	preset("serverOnly", flag, "false", "Clients may not start it."),

@@ -60,8 +60,9 @@ func (l *loader) compileManifest(root *node, scenes []*node, game *Game) {
 	}
 	for i := range l.rules.Units {
 		unit := &l.rules.Units[i]
-		unit.Carried = m.carries(m.bodies[unit.Name])
+		unit.Carried = !unit.Motor && m.carries(m.bodies[unit.Name])
 	}
+	m.checkMotors(root)
 	for _, n := range root.get("players").entries() {
 		m.checkSpeed(n)
 	}

@@ -158,6 +158,7 @@ func (l *loader) compileUnit(n *node) rules.Unit {
 		Radius:    n.get("radius").value(),
 		Jump:      n.get("jump").value(),
 		Fly:       n.get("fly").on(),
+		Motor:     n.get("movement").word() == "server",
 		Respawn:   l.ticks(n.get("respawn"), 0),
 	}
 }

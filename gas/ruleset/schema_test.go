@@ -101,6 +101,7 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proveKeys(t, tankKeys, proven)
 	proveKeys(t, sceneKeys, proven)
 	proveKeys(t, classKeys, proven)
+	proveKeys(t, motorKeys, proven)
 	proven[gameForm.find("continuedIn")] = true // it can only cause a fault: see TestAnExportThatLacksAFileIsRefused
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {

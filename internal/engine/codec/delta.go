@@ -21,6 +21,7 @@ const (
 	deltaHome
 	deltaMemory
 	deltaAir
+	deltaRoute
 	allDeltas = 1<<iota - 1
 )
 
@@ -36,7 +37,8 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 		maskIf(deltaGrace, old.GraceSpeed != p.GraceSpeed || old.GraceUntil != p.GraceUntil) |
 		maskIf(deltaHome, homesDiffer(old, p)) |
 		maskIf(deltaMemory, !slices.Equal(old.Memory, p.Memory)) |
-		maskIf(deltaAir, old.Air != p.Air)
+		maskIf(deltaAir, old.Air != p.Air) |
+		maskIf(deltaRoute, old.Unrouted != p.Unrouted)
 	start := len(c.Bytes())
 	bin.Range(&c.Coder, &mask, 0, allDeltas)
 	if c.writePatch(from, to, forLog) {
@@ -140,6 +142,8 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 			c.memory(p)
 		case deltaAir:
 			c.air(&p.Air)
+		case deltaRoute:
+			c.Flags(&p.Unrouted)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -87,6 +88,7 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 	for i := range sealed.Full().Abilities {
 		sealed.Full().Abilities[i].Add(rules.Phase{Open: true}) // a phase is coded only where there are several to wait in
 	}
+	sealed.Full().Units[0].Motor = true
 	held := map[string]bool{}
 	for _, aim := range []rules.TargetKind{rules.TargetEntity, rules.TargetPoint} {
 		w := core.New(sealed, core.Authority, 0, core.Extensions{})
@@ -207,6 +209,7 @@ func sampleEntity(w *core.World, aim rules.TargetKind) *core.Entity {
 	e.Carried, e.RespawnAt, e.Motion.End = false, now+5, now+5
 	fx := core.Effect{Def: periodic, Key: core.Key{Target: e.ID}, Level: 1, Stacks: 1, End: now + 5, Next: now + 5, Values: sampleValues()}
 	e.Effects, e.Parts, e.Running = []core.Effect{fx}, []core.Effect{fx}, []core.Running{run}
+	e.Walk.Path = []move.Waypoint{{Link: true}}
 	e.Cooldowns, e.Charges = make([]core.Cooldown, 1), make([]core.Charges, 1)
 	e.Cooldowns[0].End, e.Charges[0].Spent, e.Charges[0].Next = now+5, 1, now+5
 	request := core.Request{Ability: ability, Target: run.Target, Values: sampleValues(), Placed: true}

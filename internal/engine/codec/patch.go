@@ -30,6 +30,10 @@ const (
 	partGrants
 	partIdentity
 	partStacks
+	partDirection
+	partLook
+	partPath
+	partSteered
 )
 
 func (c *Codec) step(step, argument int) {
@@ -62,13 +66,17 @@ func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 		turned = moved
 	}
 	for part, differs := range [...]bool{
-		partPosition: moved,
-		partFacing:   turned,
-		partMotion:   warped,
-		partLife:     from.Dead != to.Dead || from.RespawnAt != to.RespawnAt,
-		partGrants:   !slices.Equal(from.Grants, to.Grants),
-		partIdentity: whole || from.Team != to.Team || from.Prefix != to.Prefix || from.Carried != to.Carried,
-		partStacks:   !slices.Equal(from.Parts, to.Parts) && c.version() >= 2,
+		partPosition:  moved,
+		partFacing:    turned,
+		partMotion:    warped,
+		partLife:      from.Dead != to.Dead || from.RespawnAt != to.RespawnAt,
+		partGrants:    !slices.Equal(from.Grants, to.Grants),
+		partIdentity:  whole || from.Team != to.Team || from.Prefix != to.Prefix || from.Carried != to.Carried,
+		partStacks:    !slices.Equal(from.Parts, to.Parts) && c.version() >= 2,
+		partDirection: from.Walk.Direction != to.Walk.Direction,
+		partLook:      from.Walk.Look != to.Walk.Look,
+		partPath:      !from.Walk.SamePath(&to.Walk),
+		partSteered:   from.Steered != to.Steered,
 	} {
 		if differs {
 			c.step(stepPart, part)
@@ -199,7 +207,7 @@ func (c *Codec) readStep(e *core.Entity, effects *cursor[core.Effect], running *
 		stepAttribute: len(r.Attributes), stepCooldown: len(r.Tags), stepCharges: len(r.Abilities),
 		stepSetEffect: effects.len() + 1, stepRemoveEffect: effects.len(),
 		stepSetRunning: running.len() + 1, stepRemoveRunning: running.len(),
-		stepPart: partStacks + 1,
+		stepPart: partSteered + 1,
 	}[step]
 	if arg >= limit {
 		c.Failf("step %d of entity %d names entry %d of %d", step, e.ID, arg, limit)
@@ -315,6 +323,8 @@ func (c *Codec) part(e *core.Entity, part int) {
 		c.Flags(&e.Carried)
 	case partStacks:
 		c.parts(e)
+	default:
+		c.walkPart(e, part)
 	}
 }
 

@@ -148,6 +148,9 @@ func (c *Codec) private(e *core.Entity) {
 	if c.version() >= 2 {
 		c.air(&p.Air)
 	}
+	if c.World.HasMotor(e) {
+		c.Flags(&p.Unrouted)
+	}
 }
 
 func (c *Codec) walk(p *core.Private) {
@@ -243,7 +246,7 @@ func (c *Codec) waiting(r *core.Request) {
 // Input codes the fields that its kind uses.
 func (c *Codec) Input(in *core.Input) {
 	r := c.rules()
-	bin.Range(&c.Coder, &in.Kind, 0, core.InputHome)
+	bin.Range(&c.Coder, &in.Kind, 0, core.InputRoute)
 	c.ID(&in.Subject)
 	switch in.Kind {
 	case core.InputRequest:
@@ -276,6 +279,10 @@ func (c *Codec) Input(in *core.Input) {
 		c.team(&in.Team)
 	case core.InputScenes:
 		c.Scenes(&in.Scenes)
+	case core.InputSteer:
+		c.steering(&in.Steering)
+	case core.InputRoute:
+		c.route(&in.Path)
 	}
 }
 

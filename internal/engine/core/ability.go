@@ -96,6 +96,8 @@ func (w *World) start(e *Entity, r *Request) {
 	cost, _ := w.price(&s, def.Cost)
 	w.cancel(e, func(other *rules.Ability) bool { return w.Rules.AnyIs(other.Tags, def.Cancels) })
 
+	w.haltFor(e, def)
+
 	index := len(e.Running)
 	e.Running = append(e.Running, run)
 	w.mark(e)

@@ -30,7 +30,7 @@ func (w *World) jumpedInThisTick(e *Entity) bool {
 }
 
 func (w *World) claim(e *Entity, pose Pose, warps Warps) {
-	if !e.takesClaims(warps) {
+	if !e.takesClaims(warps) || w.HasMotor(e) {
 		return
 	}
 	pose.Position = pose.Position.Clamp()

@@ -71,6 +71,7 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 		w.countQuietly(dst, -1, cd.Tag)
 	}
 	dst.Grants, dst.Cooldowns, dst.Charges = dst.Grants[:0], dst.Cooldowns[:0], dst.Charges[:0]
+	dst.Steered = 0
 	for i := range dst.Running {
 		run := &dst.Running[i]
 		run.Next = 0

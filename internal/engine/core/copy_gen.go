@@ -8,6 +8,7 @@ func copyEntity(dst, src *Entity) {
 	c.Effects = AppendTight(dst.Effects[:0], src.Effects...)
 	c.Parts = AppendTight(dst.Parts[:0], src.Parts...)
 	c.Running = AppendTight(dst.Running[:0], src.Running...)
+	c.Walk.Path = AppendTight(dst.Walk.Path[:0], src.Walk.Path...)
 	c.Grants = AppendTight(dst.Grants[:0], src.Grants...)
 	c.Cooldowns = AppendTight(dst.Cooldowns[:0], src.Cooldowns...)
 	c.Charges = AppendTight(dst.Charges[:0], src.Charges...)

@@ -48,6 +48,7 @@ const (
 
 	Overrun // nothing
 	FormulaFailed
+	MoveCorrected
 )
 
 type Event struct {

@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
@@ -18,13 +19,16 @@ const (
 
 // ground starts to hold e to the ground, from where it is, unless it may fly.
 func (w *World) ground(e *Entity) {
-	if air := &e.Private.Air; !air.Falls && !w.Rules.Units[e.Unit].Fly {
+	if air := &e.Private.Air; !air.Falls && !w.Rules.Units[e.Unit].Fly && !w.HasMotor(e) {
 		*air = Air{Falls: true, Footing: e.Position.Y}
 	}
 }
 
 // freePlace returns the nearest place to at that the walls and the ground allow e.
 func (w *World) freePlace(e *Entity, at Vec) Vec {
+	if w.HasMotor(e) {
+		return move.Place(at, w.Radius(e), w.Terrain)
+	}
 	if e.Private.Air.Falls {
 		at.Y = max(at.Y, w.Terrain.Ground)
 	}

@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -30,6 +31,10 @@ const (
 	InputClearObjects //
 
 	InputHome // Pose
+
+	// These two run before or after the rest of a tick; see walk.go.
+	InputSteer // Steering
+	InputRoute // Path
 )
 
 // Input is one thing that enters the world from outside. The seed and the
@@ -45,6 +50,8 @@ type Input struct {
 	// Carryover is optional, and never changed; see carryover.go.
 	Carryover *Entity
 	Scenes    rules.SceneSet
+	Steering  Steering
+	Path      []move.Waypoint
 }
 
 // innateSeq is the activation that gives an entity its unit's effects.
@@ -87,6 +94,8 @@ func (w *World) Leaving(id EntityID) bool { return slices.Contains(w.leaving, id
 func (w *World) runInput(in *Input, index int) {
 	e := w.byID[in.Subject]
 	switch {
+	case in.Kind == InputSteer, in.Kind == InputRoute:
+		return
 	case in.Kind == InputRequest && (in.Requested() || e == nil):
 		w.receive(&in.Request)
 		return

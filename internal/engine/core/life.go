@@ -81,6 +81,7 @@ func (w *World) die(e *Entity) {
 	}
 	e.Dead = true
 	e.Motion = Motion{}
+	w.dismount(e)
 	e.Private.Wounded = Activation{}
 	for _, o := range w.Objects {
 		w.noticeDeath(o, e) // at once, since a respawn can come before they next fly

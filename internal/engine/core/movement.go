@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -55,10 +56,15 @@ func (n Warps) Imposed() uint8 { return uint8(n) }
 func (w *World) Radius(e *Entity) Value { return w.Rules.Units[e.Unit].Radius }
 
 func (w *World) place(e *Entity, at Vec) {
-	e.Position = at.Clamp()
+	w.shift(e, at)
 	if !e.Carried {
 		w.mark(e)
 	}
+}
+
+// shift is place for a move that clients derive.
+func (w *World) shift(e *Entity, at Vec) {
+	e.Position = at.Clamp()
 	if w.mode != Authority {
 		return
 	}
@@ -81,6 +87,11 @@ func (w *World) step(e *Entity, pose Pose) {
 	if e.Motion.End != 0 || e.Dead {
 		return
 	}
+	if w.HasMotor(e) {
+		w.dropPath(e)
+		w.walk(e, Pose{w.freePlace(e, pose.Position), pose.Facing})
+		return
+	}
 	e.Private.Air = Air{}
 	w.Reschedule(e)
 	walls, radius := w.Terrain.Walls, w.Radius(e)
@@ -94,14 +105,18 @@ func (w *World) step(e *Entity, pose Pose) {
 
 // walk moves e, which is alive and in no motion, in a way that clients cannot foresee, so it leaves a trail to rewind along.
 func (w *World) walk(e *Entity, pose Pose) {
-	if p := &e.Private; w.mode == Authority && pose.Position != e.Position {
+	w.leaveFootprint(e, pose.Position)
+	w.place(e, pose.Position)
+	e.face(pose.Facing)
+}
+
+func (w *World) leaveFootprint(e *Entity, to Vec) {
+	if p := &e.Private; w.mode == Authority && to != e.Position {
 		p.Trail = slices.DeleteFunc(p.Trail, func(old Footprint) bool { return old.Until <= w.Tick-w.Rules.MaxRewind })
 		if n := len(p.Trail); n == 0 || p.Trail[n-1].Until < w.Tick {
 			p.Trail = append(p.Trail, Footprint{Until: w.Tick, Position: e.Position})
 		}
 	}
-	w.place(e, pose.Position)
-	e.face(pose.Facing)
 }
 
 // positionSeen returns where the caster saw e.
@@ -131,6 +146,7 @@ func (w *World) warp(e *Entity, by Warps) {
 func (w *World) teleport(e *Entity, pose Pose) {
 	w.warp(e, imposedWarp)
 	e.book.sweptAt = 0
+	w.dropPath(e)
 	w.place(e, w.freePlace(e, pose.Position))
 	w.takeFooting(e)
 	e.face(pose.Facing)
@@ -154,7 +170,8 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	if e.Motion.Imposed && !imposed {
 		w.place(e, e.Motion.To)
 	}
-	to := w.Terrain.Walls.Travel(e.Position, e.Position.Add(offset).Clamp(), w.Radius(e))
+	w.leavePath(e)
+	to := w.travel(e, e.Position.Add(offset).Clamp())
 	note(w, Pushed{e, offset, to, length})
 	w.warp(e, w.warpOf(s, e, to))
 	if length == 0 {
@@ -166,6 +183,24 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 	}
 	w.place(e, e.Position) // so that it counts as moved from its first tick
 	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + length, Imposed: imposed && w.Rules.Format >= 2}
+}
+
+// travel returns how far toward a place a dash or knockback takes e.
+func (w *World) travel(e *Entity, to Vec) Vec {
+	if w.HasMotor(e) {
+		return move.Travel(e.Position, to, w.Radius(e), w.Terrain)
+	}
+	return w.Terrain.Walls.Travel(e.Position, to, w.Radius(e))
+}
+
+// MotionAt returns where e's motion has it in the next tick, which is given.
+func (w *World) MotionAt(e *Entity, tick Tick) Vec {
+	m := &e.Motion
+	at := space.Lerp(m.From, m.To, int64(tick-m.Start), int64(m.End-m.Start))
+	if w.HasMotor(e) && tick < m.End {
+		return move.Along(e.Position, at, w.Scenery)
+	}
+	return at
 }
 
 func (w *World) runMotion(e *Entity) {
@@ -180,7 +215,7 @@ func (w *World) runMotion(e *Entity) {
 		air.Since++ // nor falls
 	}
 	e.book.sweptFrom, e.book.sweptAt = e.Position, w.Tick
-	w.place(e, space.Lerp(m.From, m.To, int64(w.Tick-m.Start), int64(m.End-m.Start)))
+	w.place(e, w.MotionAt(e, w.Tick))
 	w.longestSweep = max(w.longestSweep, e.book.sweptFrom.Dist(e.Position))
 	if w.Tick >= m.End {
 		e.Motion = Motion{}

@@ -33,6 +33,7 @@ const (
 	causeRecovery
 	causeObject
 	causeClosing
+	causeWalk
 )
 
 type deferredKind uint8

@@ -93,6 +93,8 @@ func (w *World) runRequest(e *Entity, r *Request) {
 	defer enterSpan(w, w.deciding(e, r, FromQueue))()
 	switch {
 	case r.Held: // its place was heeded when it first had its turn
+	case r.Placed && w.HasMotor(e):
+		e.face(r.Pose.Facing.Flat())
 	case r.Placed && e.Carried && w.mode == Authority:
 		defer w.leanBack(e, e.Position, e.Warps)
 		w.lean(e, r)
@@ -167,6 +169,7 @@ const countersPerTick = 1024
 func (w *World) handOver(e *Entity) {
 	w.refuseWaiting(e)
 	e.Private.LastSeq = uint64(w.Tick) * countersPerTick
+	w.releaseMotor(e)
 	w.Noted = append(w.Noted, e)
 }
 

@@ -26,7 +26,7 @@ func (w *World) AdoptScenes(set rules.SceneSet) {
 }
 
 func (w *World) setTerrain(set rules.SceneSet, t *rules.Terrain) {
-	w.Scenes, w.Terrain = set, t
+	w.Scenes, w.Scenery, w.Terrain = set, t, t
 	w.Sealed.SetTerrain(t)
 }
 
@@ -70,6 +70,10 @@ func (w *World) cancelObject(o *Object) {
 
 // fitTerrain takes e out of new walls and of a ground that has risen, and lets it fall if what it stood on is gone.
 func (w *World) fitTerrain(e *Entity, newWalls *space.Walls) {
+	if w.HasMotor(e) {
+		w.fitMotor(e)
+		return
+	}
 	radius, air := w.Radius(e), e.Private.Air
 	inWall := newWalls.Overlaps(e.Position, radius)
 	inMotion := e.Motion.End != 0

@@ -41,7 +41,10 @@ func (s *schedule) set(e *Entity, wake Tick) {
 }
 
 // Reschedule must follow any change to a held entity's timers from outside a Step.
-func (w *World) Reschedule(e *Entity) { w.schedule.set(e, w.nextWake(e)) }
+func (w *World) Reschedule(e *Entity) {
+	w.schedule.set(e, w.nextWake(e))
+	w.noteWalker(e)
+}
 
 // nextWake returns the first later tick at which e has something to do, or 0.
 func (w *World) nextWake(e *Entity) Tick {

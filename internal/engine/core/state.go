@@ -7,6 +7,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/cooldowns"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -116,8 +117,9 @@ type Entity struct {
 	Pose
 	// Carried says that the pose travels some other way, or not at all. It is
 	// then sent only in snapshots, and when the server moves the entity.
-	Carried bool   `fact:"moved by a NetworkTransform"`
-	Motion  Motion `fact:"dash or knockback"`
+	Carried bool      `fact:"moved by a NetworkTransform"`
+	Walk    move.Walk `fact:""`
+	Motion  Motion    `fact:"dash or knockback"`
 	// An owner's claim counts only if it was made after the same warps.
 	Warps  Warps `fact:"sum of its jumps and motions"`
 	Team   rules.TeamID
@@ -127,6 +129,7 @@ type Entity struct {
 	Grants    []rules.Grant `state:"sorted" fact:"ability"`
 	Cooldowns []Cooldown    `state:"sorted" fact:"cooldown"`
 	Charges   []Charges     `state:"sorted" fact:"charges of"`
+	Steered   uint32        `fact:"latest input to its motor"`
 
 	Private Private `fact:""`
 
@@ -234,6 +237,8 @@ type Private struct {
 	GraceUntil Tick        `state:"server" fact:"speed before a slow: holds until"`
 	Trail      []Footprint `state:"server" fact:"position before"` // oldest first
 	Air        Air         `state:"server" fact:""`
+	// Unrouted says that its path has a new destination, which nobody has searched the way to.
+	Unrouted bool `state:"server" fact:"waits for a route"`
 
 	Memory []Memo `state:"server" fact:"remembered value"` // by name
 

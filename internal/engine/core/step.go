@@ -11,6 +11,8 @@ func (w *World) Step() {
 	w.forgetStep()
 	w.Tick++
 	w.longestSweep = 0
+	w.runSteering(false)
+	w.runWalkers()
 	w.due = w.due[:0]
 	for len(w.schedule) > 0 && w.schedule[0].book.wake <= w.Tick {
 		w.due = append(w.due, w.schedule[0])
@@ -25,12 +27,14 @@ func (w *World) Step() {
 	for i := range w.Inputs {
 		w.runInput(&w.Inputs[i], i)
 	}
-	w.Inputs, w.leaving = w.Inputs[:0], w.leaving[:0]
+	w.leaving = w.leaving[:0]
 	for _, e := range w.due {
 		w.ask(e)
 	}
 	w.runRequests(true)
 	w.reapSpared()
+	w.runSteering(true)
+	w.Inputs = w.Inputs[:0]
 	w.tidy()
 }
 
@@ -56,13 +60,22 @@ func (d Deriver) Advance(e *Entity, from, to Tick) {
 	w := d.World
 	w.Tick = from
 	for wake := w.nextWake(e); wake != 0 && wake <= to; wake = w.nextWake(e) {
-		w.Tick = wake
+		d.walkUntil(e, wake)
 		w.due = append(w.due[:0], e)
 		w.runTimers()
 		w.tidy()
 		w.forgetStep()
 	}
-	w.Tick = to
+	d.walkUntil(e, to)
+}
+
+// walkUntil takes e's steps up to a tick, which it makes the world's.
+func (d Deriver) walkUntil(e *Entity, tick Tick) {
+	for d.Tick < tick && d.walks(e) {
+		d.Tick++
+		d.stride(e)
+	}
+	d.Tick = tick
 }
 
 func byID(a, b *Entity) int { return cmp.Compare(a.ID, b.ID) }

@@ -38,9 +38,9 @@ type World struct {
 	Rules *rules.Rules
 	// Sealed is the world's own fork, which answers for its terrain.
 	Sealed *rules.Sealed
-	// Terrain follows from Scenes.
-	Terrain *rules.Terrain
-	Tracer  Tracer // optional
+	// Scenery follows from Scenes. Terrain adds the walls that change.
+	Scenery, Terrain *rules.Terrain
+	Tracer           Tracer // optional
 	// Budget, if not 0, is how many more actions and events may come before Step panics.
 	// It is for logs, whose inputs no server has limited.
 	Budget int
@@ -48,7 +48,7 @@ type World struct {
 	// Stepping is set by the caller of Step, if it runs a game's Go code that could call back.
 	Stepping bool
 
-	// These describe the last Step. A carried entity that only walked is not among the changed.
+	// These describe the last Step. An entity that only walked, by its motor or its transform, is not among the changed.
 	Events   []Event
 	Changed  []*Entity
 	Moved    []*Entity
@@ -58,6 +58,9 @@ type World struct {
 	Carryovers []*Entity
 	// Noted holds, with repeats, entities whose private part may have changed though nothing else did.
 	Noted []*Entity
+
+	// Walkers are the entities whose motors may have something to do, by id.
+	Walkers []*Entity
 
 	// Screened, if set, is told of a client's request that does not reach the world as it was sent.
 	Screened func(why Screening, sender EntityID, sent Request)
@@ -120,6 +123,7 @@ type bookkeeping struct {
 	unsettled bool
 	regrant   bool // a deferGrants is queued
 	asking    bool
+	walking   bool // in Walkers
 	// spawning holds until its own effects are on, and leaving from the start of its despawn.
 	spawning, leaving bool
 	carriesOver       bool
@@ -149,7 +153,8 @@ func New(sealed *rules.Sealed, mode Mode, seed uint64, extensions Extensions) *W
 	if mode != Authority {
 		w.Rules = sealed.Client()
 	}
-	w.Terrain = w.Rules.Terrain(w.Scenes)
+	w.Scenery = w.Rules.Terrain(w.Scenes)
+	w.Terrain = w.Scenery
 	w.Seed, w.sealed.world = seed, w
 	w.lent = Sealed{world: w, lent: true}
 	w.sums = make([]attributes.Aggregator, len(w.Rules.Attributes))
@@ -210,6 +215,7 @@ func (w *World) Remove(id EntityID) {
 	w.Entities = slices.Delete(w.Entities, i, i+1)
 	delete(w.byID, id)
 	w.schedule.set(e, 0)
+	w.forgetWalker(e)
 	if w.mode == Authority {
 		w.grid.Remove(e, e.book.cell)
 	}

@@ -21,6 +21,10 @@ type Ability struct {
 	Unpredicted   bool
 	Uncancellable bool // clients may not stop it
 
+	// These bear on a motor while it runs.
+	SpeedLoss    Value // the share of its owner's speed that it takes
+	CancelOnMove bool
+
 	Cost      []Cost
 	Cooldowns []Cooldown
 	Tolerance cooldowns.Tolerance

@@ -275,7 +275,7 @@ func (c *codec) unit(u *Unit) {
 	c.Flags(&u.Carried)
 	if c.r.Format >= 2 {
 		c.height(&u.Jump)
-		c.Flags(&u.Fly)
+		c.Flags(&u.Fly, &u.Motor)
 	} else if c.Reading() {
 		u.Fly = true
 	}
@@ -365,8 +365,12 @@ func (c *codec) ability(a *Ability) {
 	all(c.actions, &a.OnCommit, &a.OnPulse, &a.OnFinish)
 	bin.Range(c.Coder, &a.Custom, None, int32(len(c.r.CustomAbilities)-1))
 	all(c.cue, &a.Cue, &a.LoopCue)
+	changesSpeed := a.SpeedLoss != 0
 	if c.r.Format >= 2 {
-		c.Flags(&a.Scripted)
+		c.Flags(&a.Scripted, &a.CancelOnMove, &changesSpeed)
+	}
+	if changesSpeed {
+		c.Value(&a.SpeedLoss)
 	}
 }
 

@@ -14,6 +14,7 @@ const maxLinkSteps = 1 << 22
 type Linked struct {
 	AttrOrder []AttrID // every bound before what it bounds
 	MaxRadius Value    // of any unit
+	HasMotor  bool     // some unit has one
 	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
 	SecretValues []bool
 	Triggers     []AbilityID // the triggered abilities
@@ -63,6 +64,7 @@ func (r *Rules) Link() error {
 			u.Has[start.Attr] = true
 		}
 		r.MaxRadius = max(r.MaxRadius, u.Radius)
+		r.HasMotor = r.HasMotor || u.Motor
 	})
 	return nil
 }

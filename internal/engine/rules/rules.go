@@ -160,6 +160,8 @@ type Unit struct {
 	Respawn    Tick       // 0 stays dead
 	// Carried says that a NetworkTransform carries its place, so our messages need not.
 	Carried bool
+	// Motor says that the server moves it, by its steering.
+	Motor bool
 
 	Has []bool // by attribute; set by Link
 }

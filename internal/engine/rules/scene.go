@@ -41,6 +41,8 @@ func (s SceneSet) Equal(other SceneSet) bool {
 // Terrain is the walls and the ground of the scenes that are loaded together. It never changes.
 type Terrain struct {
 	Walls *space.Walls
+	// Obstacles are the walls that stop a motor.
+	Obstacles *space.Walls
 	// Ground is the lowest of those that the scenes have, or 0 if none has one.
 	Ground Value
 }
@@ -61,6 +63,7 @@ func (r *Rules) Terrain(set SceneSet) *Terrain {
 		}
 	}
 	t.Walls = space.Join(indexes...)
+	t.Obstacles = t.Walls
 	if len(grounds) > 0 {
 		t.Ground = slices.Min(grounds)
 	}

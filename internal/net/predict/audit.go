@@ -38,9 +38,10 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	}
 	// If a frame came between the changes and the audit, the view has run on from places that have since changed.
 	p.refresh()
-	if len(p.pending) > 0 || p.updated {
+	if len(p.pending) > 0 || p.updated || p.steersAhead() {
 		return "", nil
 	}
+	p.placeOthers(fresh)
 	for fresh.Tick < p.view.Tick {
 		fresh.Step()
 	}

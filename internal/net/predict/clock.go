@@ -10,6 +10,7 @@ const (
 	maxMargin = 200 * time.Millisecond
 	// calmVerdicts is how many requests in a row must have a tick to spare before the margin shrinks.
 	calmVerdicts = 8
+	calmSeconds  = 10
 )
 
 // clock says which tick a request sent now is for.
@@ -23,6 +24,8 @@ type clock struct {
 	calm   int
 	// Requests up to this one were sent before the margin last grew.
 	raisedAt uint64
+	// So were the inputs to motors up to this tick.
+	lateUntil core.Tick
 }
 
 // FollowClock is SetClock for a clock that may have slipped. The view has run on through
@@ -38,6 +41,7 @@ func (p *Predictor) FollowClock(tick core.Tick, at time.Duration) {
 	for i := range p.pending {
 		p.pending[i].Tick = min(p.pending[i].Tick, p.view.Tick)
 	}
+	p.slipDrivers()
 }
 
 // tickFor returns the first tick that runs at or after an arrival.
@@ -54,6 +58,30 @@ func (c *clock) tickFor(arrival time.Duration) core.Tick {
 // tickAt returns the last tick that ran by a time. The millisecond covers the rounding of batch stamps.
 func (c *clock) tickAt(at time.Duration) core.Tick {
 	return c.tickFor(at+time.Millisecond-c.margin) - 1
+}
+
+// phaseAt returns a time on the server's batch clock in parts of a tick.
+func (c *clock) phaseAt(at time.Duration) phase { return phaseOf(c.tick) + c.phases(at-c.at) }
+
+func (c *clock) phases(d time.Duration) phase {
+	perSecond := c.rate * time.Duration(wholeTick)
+	return phase(d/time.Second*perSecond + d%time.Second*perSecond/time.Second)
+}
+
+// steerByInput takes in that the input for a tick was late, as the view is at another.
+func (c *clock) steerByInput(late, now core.Tick) {
+	if late > c.lateUntil {
+		c.margin = min(c.margin+time.Second/c.rate, maxMargin)
+		c.lateUntil, c.calm = now+2, 0
+	}
+}
+
+// relax shrinks a margin that late inputs have raised, once they have been on time for a while.
+func (c *clock) relax(now core.Tick) {
+	if c.lateUntil != 0 && now >= c.lateUntil+calmSeconds*core.Tick(c.rate) {
+		c.margin = max(c.margin-time.Second/c.rate/2, 0)
+		c.lateUntil = now
+	}
 }
 
 // steer takes in how early request seq arrived. A stall makes many requests

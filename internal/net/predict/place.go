@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -35,6 +36,9 @@ func (p *Predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
 	e, err := p.owned(entity)
 	if err != nil {
 		return err
+	}
+	if p.view.HasMotor(e) {
+		return fmt.Errorf(`a %s has "movement: server", so steer it with Walk or WalkTo`, p.rules.Units[e.Unit].Name)
 	}
 	pose := core.Pose{Position: space.Vec(position), Facing: space.Vec(facing)}
 	if err := pose.Check(); err != nil || e.Dead || e.Motion.End != 0 {

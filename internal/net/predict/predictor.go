@@ -17,6 +17,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -53,6 +54,17 @@ type Predictor struct {
 	outbox  []core.Request
 	encoded []byte
 
+	// Of motors.
+	drivers    []*driver
+	lastSteer  uint32
+	repeatedAt time.Duration
+	frame      frame
+	playback   playback
+	tracks     map[core.EntityID]*track
+	foreseen   []foresight
+	scratch    move.Walk
+	sending    []codec.Steer
+
 	// Events on their way to game code.
 	arrived   []core.Event // from the server
 	predicted []core.Event // from running the view
@@ -68,6 +80,7 @@ func New(r *gas.Rules) *Predictor {
 	sealed := (*rules.Sealed)(r)
 	p := &Predictor{
 		rules:     sealed.Client(),
+		tracks:    map[core.EntityID]*track{},
 		bases:     map[core.EntityID]toldBasis{},
 		wasDead:   map[core.EntityID]bool{},
 		places:    map[core.EntityID]claim{},
@@ -105,10 +118,13 @@ func (p *Predictor) Update(arrival time.Duration) {
 		return
 	}
 	p.updated = true
+	tick := p.beginFrame(arrival)
 	p.refresh()
 	if !p.disabled {
-		p.advance(p.bound(p.clock.tickFor(arrival)), nil)
+		p.placeOthers(p.view)
+		p.advance(p.bound(tick), nil)
 	}
+	p.fade()
 	p.publish()
 }
 
@@ -140,8 +156,12 @@ func (p *Predictor) refresh() {
 		tick = max(tick, p.pending[i].Tick) // the view falls behind them while prediction is off
 	}
 	tick = p.bound(tick)
+	p.acknowledge()
+	foreseenAt := p.view.Tick
+	p.noteForesight()
 	p.applyPlaces()
 	p.view.CopyFrom(p.confirmed)
+	p.placeOthers(p.view)
 	for i := range p.pending {
 		if e := p.view.Entity(p.pending[i].Entity); e != nil {
 			e.Private.Delay, e.Private.DelayUntil = p.delayed.Delay, p.delayed.DelayUntil
@@ -156,6 +176,7 @@ func (p *Predictor) refresh() {
 	}
 	p.applyClaims(p.view)
 	p.keepVisibleMisses()
+	p.correctMoves(foreseenAt)
 }
 
 // advance runs the view up to a tick, with each of requests at its own. One
@@ -173,6 +194,7 @@ func (p *Predictor) advance(to core.Tick, requests []pending) {
 				p.view.Queue(&core.Input{Kind: core.InputRequest, Subject: r.Entity, Request: r.Request})
 			}
 		}
+		p.queueSteering()
 		p.view.Step()
 		p.collect()
 	}

@@ -88,6 +88,7 @@ func (p *Predictor) Changes(body []byte) error {
 	for i := first; i < len(p.arrived); i++ {
 		p.locate(&p.arrived[i])
 	}
+	p.recordPoses()
 	p.midTick, p.stale = false, true
 	p.updated = false
 	return nil
@@ -97,6 +98,9 @@ func (p *Predictor) Changes(body []byte) error {
 func (p *Predictor) derive(ticks core.Tick) {
 	for ; ticks > 0 && p.codec.Err() == nil; ticks-- {
 		p.confirmed.Step()
+		if ticks > 1 { // the last has yet to be patched
+			p.recordPoses()
+		}
 		for i := range p.confirmed.Events {
 			if ev := &p.confirmed.Events[i]; ev.Kind == core.EffectExecuted {
 				p.arrived = append(p.arrived, *ev)

@@ -23,6 +23,7 @@ type pending struct {
 	predicted bool
 	early     bool // it was made before its ability was ready in the view
 	overtaken bool // a later one has had its verdict
+	repeats   int  // on the unreliable channel
 	doubtful  bool // it was sent only because something unpredicted may have made it legal
 }
 
@@ -68,7 +69,10 @@ func (p *Predictor) request(id core.EntityID, ability string, aim *core.Aim) (uu
 		r.Placed = true
 		r.Pose = e.Pose
 		r.Warps = e.Warps
-		r.Seen = cmp.Or(p.seen, p.confirmed.Tick)
+		r.Seen = cmp.Or(p.playback.tick(), p.seen, p.confirmed.Tick)
+		if d := p.driver(id); d != nil && !d.facing.IsZero() {
+			r.Pose.Facing = d.facing // its motor turns only in the next step
+		}
 	}
 	reason, doubtful := core.OK, false
 	if !p.disabled {
@@ -88,7 +92,7 @@ func (p *Predictor) request(id core.EntityID, ability string, aim *core.Aim) (uu
 	p.pending = append(p.pending, pending{Request: r, guid: guid, predicted: !p.disabled, early: p.view.IsEarly(e, &r), doubtful: doubtful})
 	p.outbox = append(p.outbox, r)
 	if !p.disabled {
-		p.view.Submit(&r)
+		p.submit(e, &r)
 		p.collect()
 		p.publish()
 	}

@@ -11,6 +11,7 @@ import (
 // fail, until the next connection's first snapshot and changes have replaced the confirmed state.
 // Nothing is sent again: the server answers for every pending request, whether it got it or not.
 func (p *Predictor) Suspend() {
+	p.releaseAll()
 	p.away = p.started
 	p.dropOutbox()
 }
@@ -77,6 +78,7 @@ func (p *Predictor) remove(id core.EntityID) {
 	p.confirmed.Remove(id)
 	delete(p.places, id)
 	delete(p.bases, id)
+	delete(p.tracks, id)
 }
 
 // addMissedDeaths puts the deaths and respawns that returned entities had meanwhile ahead of the events from first on.

@@ -21,6 +21,7 @@ type Link interface {
 	RequestAudit()
 	Audit() (difference string, done bool)
 	Flush(wire.Sender) error
+	FlushUnreliable(s wire.Sender, lossy bool) error
 	Receive(id uint16, body []byte) error
 	Grace() time.Duration
 	Away() bool
@@ -36,12 +37,17 @@ type Predictor interface {
 	Pending() int
 	SetEnabled(bool)
 	SetSeen(at time.Duration)
+	SetNow(now time.Duration)
 	Update(arrival time.Duration)
 	Abandon()
 	AppendEvents([]gas.Event) []gas.Event
 	Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error)
 	Stop(entity gas.EntityID, ability string) (uuid.UUID, error)
 	Move(entity gas.EntityID, position, facing gas.Vec) error
+	Walk(entity gas.EntityID, direction, facing gas.Vec) error
+	WalkTo(entity gas.EntityID, destination gas.Vec) error
+	Halt(entity gas.EntityID) error
+	Shown(entity gas.EntityID) (position, facing gas.Vec, ok bool)
 	Place(entity gas.EntityID, position, facing gas.Vec, precision attributes.Value) error
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -132,6 +133,9 @@ func executesAlike(old, fx *core.Effect) bool {
 func (r *Replicator) project(dst, e *core.Entity, audience int) {
 	r.world.Project(dst, e, audience == owner)
 	dst.Carried = e.Carried || audience == others && r.still[e.ID]
+	if dst.Carried {
+		dst.Walk = move.Walk{Path: dst.Walk.Path[:0]}
+	}
 	for i := range dst.Effects {
 		r.trimValues(&dst.Effects[i], audience == owner)
 	}

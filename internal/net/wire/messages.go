@@ -26,6 +26,8 @@ var (
 	idBasis        = mirrorproto.MessageID("GasMirror.BasisMessage")
 	idGoodbye      = mirrorproto.MessageID("GasMirror.GoodbyeMessage")
 	idChoose       = mirrorproto.MessageID("GasMirror.ChooseMessage")
+	idSteer        = mirrorproto.MessageID("GasMirror.SteerMessage")
+	idRepeat       = mirrorproto.MessageID("GasMirror.RepeatMessage")
 
 	idWelcome  = mirrorproto.MessageID("GasMirror.WelcomeMessage")
 	idRefusal  = mirrorproto.MessageID("GasMirror.RefusalMessage")
@@ -54,7 +56,7 @@ const (
 // Owns reports whether a Mirror message id is one of this package's.
 func Owns(id uint16) bool {
 	switch id {
-	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye, idBasis, idChoose,
+	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye, idBasis, idChoose, idSteer, idRepeat,
 		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart, idChoice:
 		return true
 	}

@@ -187,6 +187,10 @@ func (p *Peer) Receive(id uint16, body []byte) error {
 	case id == idAuditRequest: // a client may ask as soon as it has the rules
 		p.wantAudit = true
 		return nil
+	case id == idSteer:
+		return p.takeSteering(body)
+	case id == idRepeat:
+		return p.takeRepeat(body)
 	case id == idRequest && !p.started:
 		return errors.New("a request came before the first snapshot")
 	case id == idRequest:

@@ -39,7 +39,10 @@ type Replicator struct {
 	still   map[core.EntityID]bool
 	toggled []core.EntityID
 
+	queues []*inputQueue // by entity
+
 	// Storage.
+	steers []codec.Steer
 	truth  core.Entity
 	object core.Object
 	buf    []byte
@@ -82,6 +85,7 @@ func (r *Replicator) Add(hello Hello, room string) *Peer {
 // Remove forgets a peer.
 func (r *Replicator) Remove(p *Peer) {
 	p.blind()
+	p.stopMotors()
 	for _, id := range p.owned {
 		delete(r.owners, id)
 	}
@@ -107,6 +111,7 @@ func (r *Replicator) dropOwner(id core.EntityID) {
 	if p := r.owners[id]; p != nil {
 		delete(r.owners, id)
 		p.owned = without(p.owned, id)
+		r.dropQueue(id)
 	}
 }
 
@@ -114,6 +119,7 @@ func (r *Replicator) dropOwner(id core.EntityID) {
 func (r *Replicator) Update() {
 	w := r.world
 	r.deriver.Tick = w.Tick
+	r.followScenes()
 	for _, p := range r.peers {
 		p.begin()
 		p.writeScenes()

@@ -108,6 +108,7 @@ func (p *Peer) Offer(token Token, grace time.Duration, visit uint64) {
 func (p *Peer) Suspend() {
 	p.refuseStrays()
 	p.blind()
+	p.stopMotors()
 	*p = Peer{
 		Allow: p.Allow, replicator: p.replicator, welcome: p.welcome, owned: p.owned, lastSeq: p.lastSeq,
 		verdicts: p.verdicts, nextAudit: p.nextAudit, viewers: p.viewers, sighted: map[uint32]core.Tick{}, away: true,

@@ -119,6 +119,8 @@ func (p *Peer) FlushChanges(s Sender) error {
 	}
 	hasContent := p.Queued() > 0 || p.wantChanges || audit
 	heartbeatDue := gap*heartbeats >= core.Tick(r.world.Rules.TickRate) || len(r.world.Events) >= busyTick
+	// Clients show motors between ticks, so they need each.
+	heartbeatDue = heartbeatDue || r.world.Rules.HasMotor
 	if !p.started || !hasContent && !heartbeatDue {
 		return nil
 	}

@@ -112,7 +112,7 @@ func (v *viewer) catchUp() int {
 	return len(patch)
 }
 
-// ReleaseMovement is Release for the entity's pose, dashes and teleports alone. It leaves the viewer at a baseline of its own.
+// ReleaseMovement is Release for the entity's pose, walk, dashes and teleports alone. It leaves the viewer at a baseline of its own.
 func (p *Peer) ReleaseMovement(id gas.EntityID) {
 	v := p.viewers[id]
 	if v == nil || !v.behind() {
@@ -123,6 +123,7 @@ func (p *Peer) ReleaseMovement(id gas.EntityID) {
 	b.state.CopyFrom(held)
 	b.implied = v.base.implied
 	b.state.Pose, b.state.Motion, b.state.Warps, b.state.Carried = truth.Pose, truth.Motion, truth.Warps, truth.Carried
+	b.state.Walk.CopyFrom(&truth.Walk)
 	r.codec.Write(p.patches)
 	r.codec.ID(&t.entity.ID)
 	if r.codec.WritePatch(held, b.state) {

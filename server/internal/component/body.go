@@ -15,11 +15,12 @@ const leastTurn = attributes.One / 50
 
 // Body is where a subject is, and who moves it. Every subject has one, which a [Transform] may show.
 type Body struct {
-	subject *replica.Subject
-	world   *gas.World
-	index   int  // of its Transform, or -1
-	carries bool // a child whose pose travels in world space
-	last    trace
+	subject  *replica.Subject
+	world    *gas.World
+	index    int  // of its Transform, or -1
+	carries  bool // a child whose pose travels in world space
+	hasMotor bool
+	last     trace
 	// Each view compares these counts with its own.
 	moves, jumps uint32
 	// subclasses are by the index of their component. Most subjects have none.
@@ -40,6 +41,7 @@ func NewBody(s *replica.Subject, world *gas.World) *Body {
 	b := &Body{subject: s, world: world, index: -1}
 	if s.Entity != nil {
 		b.last = traceOf(s.Entity)
+		b.hasMotor = b.engine().HasMotor(s.Entity)
 	}
 	return b
 }
@@ -81,7 +83,7 @@ func (b *Body) SetScale(scale mirrorproto.Vector3) {
 	}
 	s.Scale = scale
 	b.moved()
-	carried := b.index >= 0 && s.Prefab.Components[b.index].Transform.Scale && !b.steered() && !s.Settings.NoMovement
+	carried := b.index >= 0 && s.Prefab.Components[b.index].Transform.Scale && !b.steered() && !b.hasMotor && !s.Settings.NoMovement
 	if !carried {
 		s.Respawn()
 	}

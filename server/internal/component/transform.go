@@ -66,6 +66,9 @@ func speaks(slot replica.Slot) bool {
 
 func (v *transformView) settings() *mirrorproto.Transform { return v.Settings().Transform }
 
+// derived reports whether the client works the pose out itself, from what the motor is told.
+func (v *transformView) derived() bool { return v.body.hasMotor && v.Viewer().Predicts() }
+
 func (v *transformView) WriteInitial(w *mirrorproto.Writer) {
 	if v.feed != nil {
 		v.feed.stream.Write(w, v.Subject().Pose(), true)
@@ -75,6 +78,9 @@ func (v *transformView) WriteInitial(w *mirrorproto.Writer) {
 }
 
 func (v *transformView) Due() gas.Tick {
+	if v.derived() {
+		return replica.Never
+	}
 	if v.moves != v.body.moves && !v.Subject().Settings.NoMovement {
 		return 0
 	}
@@ -93,7 +99,9 @@ func (v *transformView) HandOver() {
 		v.owner.tracker.Impose()
 	}
 	v.jumps = v.body.jumps
-	v.sendTeleport(true)
+	if !v.derived() {
+		v.sendTeleport(true)
+	}
 }
 
 func (v *transformView) Update(now gas.Tick) bool {
@@ -106,7 +114,7 @@ func (v *transformView) Update(now gas.Tick) bool {
 	if v.owner != nil && v.owner.recalled {
 		v.sendTeleport(v.owner.turned)
 	}
-	follows := v.owner == nil && !frozen && v.Visible()
+	follows := v.owner == nil && !frozen && v.Visible() && !v.derived()
 	if follows && jumped {
 		v.sendTeleport(true)
 	}

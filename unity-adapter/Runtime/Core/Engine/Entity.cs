@@ -12,6 +12,7 @@ namespace GasMirror.Core
         public Pose Pose;
         /// <summary>The pose travels some other way, or not at all.</summary>
         public bool Carried;
+        public readonly Walk Walk = new Walk();
         public Motion Motion;
         /// <summary>Sums up its jumps and motions; see <see cref="Warp"/>. An owner's claim counts only if it was made after the same ones.</summary>
         public uint Warps;
@@ -27,6 +28,8 @@ namespace GasMirror.Core
         public readonly Slice<Grant> Grants = new Slice<Grant>(); // by ability
         public readonly Slice<TagCooldown> Cooldowns = new Slice<TagCooldown>(); // by tag
         public readonly Slice<AbilityCharges> Charges = new Slice<AbilityCharges>(); // by ability
+        /// <summary>The number of the latest input to its motor.</summary>
+        public uint Steered;
 
         public bool Owned;
         /// <summary>Counts each tag with its descendants. It follows from the rest.</summary>
@@ -47,6 +50,8 @@ namespace GasMirror.Core
             Prefix = src.Prefix;
             Pose = src.Pose;
             Carried = src.Carried;
+            Walk.CopyFrom(src.Walk);
+            Steered = src.Steered;
             Motion = src.Motion;
             Warps = src.Warps;
             Dead = src.Dead;

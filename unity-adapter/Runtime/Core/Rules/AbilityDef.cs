@@ -33,6 +33,10 @@ namespace GasMirror.Core
         public readonly TriggerDef Trigger = new();
 
         public int[] OnCommit = Array.Empty<int>(), OnPulse = Array.Empty<int>(), OnFinish = Array.Empty<int>();
+        // These bear on a motor while it runs.
+        public Value SpeedLoss; // the share of its owner's speed that it takes
+        public bool CancelOnMove;
+
         public bool Scripted; // it has Go code, which is all that a client is told of that
         public int Cue, LoopCue;
 

@@ -14,19 +14,25 @@ namespace GasMirror.Core
             MaxOf = Indexes(rules.Attributes.Length),
         };
 
-        private UnitDef ReadUnit() => new UnitDef
+        private UnitDef ReadUnit()
         {
-            Name = Name(),
-            Attributes = List(() => new Start { Attr = Attr(), Value = reader.Value() }),
-            Tags = Tags(),
-            Abilities = List(ReadGrant),
-            Effects = Indexes(rules.Effects.Length),
-            Radius = reader.Value(),
-            Respawn = Ticks(),
-            Carried = Flag(),
-            Jump = Height(),
-            Fly = Flag(),
-        };
+            var u = new UnitDef
+            {
+                Name = Name(),
+                Attributes = List(() => new Start { Attr = Attr(), Value = reader.Value() }),
+                Tags = Tags(),
+                Abilities = List(ReadGrant),
+                Effects = Indexes(rules.Effects.Length),
+                Radius = reader.Value(),
+                Respawn = Ticks(),
+                Carried = Flag(),
+                Jump = Height(),
+            };
+            int flags = reader.Flags(2);
+            u.Fly = (flags & 1) != 0;
+            u.Motor = (flags & 2) != 0;
+            return u;
+        }
 
         private EffectDef ReadEffect()
         {
@@ -129,14 +135,17 @@ namespace GasMirror.Core
             reader.Range(Tables.None, customAbilities - 1);
             a.Cue = Cue();
             a.LoopCue = Cue();
-            a.Scripted = Flag();
+            int more = reader.Flags(3);
+            a.Scripted = (more & 1) != 0;
+            a.CancelOnMove = (more & 2) != 0;
+            if ((more & 4) != 0) a.SpeedLoss = reader.Value();
             return a;
         }
 
         private ActionDef ReadAction()
         {
             var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.SendSignal), To = (Recipients)UpTo((int)Recipients.ToShape) };
-            int flags = reader.Flags(3);
+            int flags = readereader.Flags(3);
             a.AtAim = Bit(flags, 0);
             a.ThroughWalls = Bit(flags, 1);
             a.Tied = Bit(flags, 2);

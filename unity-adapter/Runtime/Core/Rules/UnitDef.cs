@@ -45,6 +45,8 @@ namespace GasMirror.Core
         public long Respawn; // 0 stays dead
         /// <summary>A NetworkTransform carries its place, so our messages need not.</summary>
         public bool Carried;
+        /// <summary>The server moves it, by its steering.</summary>
+        public bool Motor;
 
         public bool[] Has = Array.Empty<bool>(); // by attribute; set by the linker
     }
