@@ -1,0 +1,62 @@
+// Package level holds a scene's meshes, ground to walk on and solid triangles, and answers questions about the ground.
+// Package bake makes levels. They never change, so any goroutine may use one.
+//
+// Everything is in integers, and the C# port gives the same bits. Ties go to the lowest polygon number, so no result
+// depends on the shape of the spatial index.
+package level
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+type (
+	Value = attributes.Value
+	Vec   = space.Vec
+)
+
+// Hash names a level by its encoded form. The zero value is no level.
+type Hash [16]byte
+
+func HashOf(encoded []byte) Hash {
+	sum := sha256.Sum256(encoded)
+	return Hash(sum[:len(Hash{})])
+}
+
+func (h Hash) IsZero() bool   { return h == Hash{} }
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
+
+// Level is the meshes of one scene. A nil *Level has none. Callers must not change the slices that it returns.
+type Level struct {
+	hash    Hash
+	encoded []byte
+	ground  *Ground
+	solids  []space.Triangle
+}
+
+func (l *Level) Hash() Hash {
+	if l == nil {
+		return Hash{}
+	}
+	return l.hash
+}
+
+func (l *Level) Encoded() []byte { return l.encoded }
+
+// Ground returns nil if the level has only solids.
+func (l *Level) Ground() *Ground {
+	if l == nil {
+		return nil
+	}
+	return l.ground
+}
+
+func (l *Level) Solids() []space.Triangle {
+	if l == nil {
+		return nil
+	}
+	return l.solids
+}
