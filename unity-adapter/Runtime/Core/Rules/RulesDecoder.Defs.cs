@@ -145,7 +145,7 @@ namespace GasMirror.Core
         private ActionDef ReadAction()
         {
             var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.SendSignal), To = (Recipients)UpTo((int)Recipients.ToShape) };
-            int flags = readereader.Flags(3);
+            int flags = reader.Flags(3);
             a.AtAim = Bit(flags, 0);
             a.ThroughWalls = Bit(flags, 1);
             a.Tied = Bit(flags, 2);
