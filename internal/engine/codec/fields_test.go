@@ -88,7 +88,9 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 	for i := range sealed.Full().Abilities {
 		sealed.Full().Abilities[i].Add(rules.Phase{Open: true}) // a phase is coded only where there are several to wait in
 	}
-	sealed.Full().Units[0].Motor = true
+	for i := range sealed.Full().Units {
+		sealed.Full().Units[i].Motor = true
+	}
 	held := map[string]bool{}
 	for _, aim := range []rules.TargetKind{rules.TargetEntity, rules.TargetPoint} {
 		w := core.New(sealed, core.Authority, 0, core.Extensions{})
