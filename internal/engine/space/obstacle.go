@@ -36,7 +36,21 @@ func (w *Walls) Obstacles(feet Vec, reach attributes.Value) iter.Seq[Obstacle] {
 				return
 			}
 		}
+		for f := range w.facetsNear(body, reach) {
+			if !yield(f.obstacle()) {
+				return
+			}
+		}
 	}
+}
+
+func (f *facet) obstacle() Obstacle {
+	t, bounds := f.triangle(), f.bounds()
+	if flatCross(t[1].Sub(t[0]), t[2].Sub(t[0])) < 0 {
+		t[1], t[2] = t[2], t[1]
+	}
+	corners := [6]Vec{t[0].Flat(), t[1].Flat(), t[2].Flat()}
+	return Obstacle{Bottom: bounds.low.vec().Y + skin, Top: bounds.high.vec().Y + skin, corners: corners, count: len(t)}
 }
 
 func (s *solid) obstacle() Obstacle {
