@@ -52,9 +52,12 @@ type job struct {
 	work func()
 }
 
-// Link describes a connection, which is an ordered stream like a WebSocket.
+// Link describes a connection, which is an ordered stream like a WebSocket unless it has a loss.
 type Link struct {
 	RoundTrip time.Duration
+	// Loss is the share of datagrams that are lost, as over KCP. An unreliable batch is then gone, and may also overtake
+	// others. A reliable one is sent again after a round trip, and holds up those behind it. Set it before connecting.
+	Loss float64
 	// Jitter is the most that is added at random in each direction.
 	Jitter time.Duration
 	// Each direction stalls about once in StallEvery, for up to StallFor.
@@ -106,16 +109,30 @@ func (n *Net) Connect(link Link, server, client mirrorproto.Accept) *Wire {
 // Hold stalls what this end sends from now, for a time.
 func (e *End) Hold(d time.Duration) { e.heldUntil = max(e.heldUntil, e.net.now+d) }
 
-// arrival decides when something sent now gets there. Nothing overtakes.
+// resendMargin is what KCP waits beyond a round trip.
+const resendMargin = 30 * time.Millisecond
+
+func (e *End) loses() bool { return e.wire.Loss > 0 && e.random.Float64() < e.wire.Loss }
+
+// arrival decides when something reliable that is sent now gets there. Nothing overtakes.
 func (e *End) arrival() time.Duration {
+	at := e.flight()
+	for e.loses() {
+		at += e.wire.RoundTrip + resendMargin
+	}
+	e.lastArrival = max(e.lastArrival, at)
+	return e.lastArrival
+}
+
+// flight decides when a datagram that is sent now gets there.
+func (e *End) flight() time.Duration {
 	link, n := &e.wire.Link, e.net
 	share := func(d time.Duration) time.Duration { return time.Duration(e.random.Float64() * float64(d)) }
 	if link.StallEvery > 0 && share(link.StallEvery) < n.now-e.lastSent {
 		e.Hold(share(link.StallFor))
 	}
 	e.lastSent = n.now
-	e.lastArrival = max(e.lastArrival, max(n.now, e.heldUntil)+link.RoundTrip/2+share(link.Jitter))
-	return e.lastArrival
+	return max(n.now, e.heldUntil) + link.RoundTrip/2 + share(link.Jitter)
 }
 
 func (e *End) Send(ch mirrorproto.Channel, batch []byte) error {
@@ -127,8 +144,15 @@ func (e *End) Send(ch mirrorproto.Channel, batch []byte) error {
 	case e.Tap != nil:
 		e.Tap(batch)
 	}
+	arrival := e.arrival
+	if ch == mirrorproto.Unreliable && !e.Multiplexed() {
+		if e.loses() {
+			return nil
+		}
+		arrival = e.flight
+	}
 	batch = bytes.Clone(batch)
-	e.net.At(e.arrival(), func() {
+	e.net.At(arrival(), func() {
 		if !e.severed && !e.peer.closing && !e.peer.closed {
 			e.peer.handler.Receive(ch, batch)
 		}
@@ -167,5 +191,5 @@ func (e *End) Limits(mirrorproto.Channel) mirrorproto.Limits {
 	return mirrorproto.Limits{MaxBatch: size, Threshold: size}
 }
 
-func (e *End) Multiplexed() bool  { return true }
+func (e *End) Multiplexed() bool  { return e.wire.Loss == 0 }
 func (e *End) RemoteAddr() string { return e.name }
