@@ -108,6 +108,8 @@ type AbilityInfo struct {
 	Range       attributes.Value
 	LineOfSight bool
 	MaxCharges  int
+	// CancelOnMove says that its owner must stand still while it runs.
+	CancelOnMove bool
 }
 
 // Ability describes an ability of the game.
@@ -118,15 +120,16 @@ func (r *Rules) Ability(name string) (AbilityInfo, bool) {
 	}
 	a := &r.tables().Abilities[id]
 	return AbilityInfo{
-		Name:        a.Name,
-		Kind:        AbilityKind(a.Kind),
-		Requestable: a.Requestable(),
-		Predicted:   !a.Unpredicted && !a.Duration.Uses(rules.OpHidden),
-		Target:      TargetKind(a.Target.Kind),
-		Relations:   Relation(a.Target.Filter.Relations),
-		MaxTargets:  max(a.Target.Max, 1),
-		Range:       a.Target.Range,
-		LineOfSight: a.Target.LineOfSight,
-		MaxCharges:  a.Charges,
+		Name:         a.Name,
+		Kind:         AbilityKind(a.Kind),
+		Requestable:  a.Requestable(),
+		Predicted:    !a.Unpredicted && !a.Duration.Uses(rules.OpHidden),
+		Target:       TargetKind(a.Target.Kind),
+		Relations:    Relation(a.Target.Filter.Relations),
+		MaxTargets:   max(a.Target.Max, 1),
+		Range:        a.Target.Range,
+		LineOfSight:  a.Target.LineOfSight,
+		MaxCharges:   a.Charges,
+		CancelOnMove: a.CancelOnMove,
 	}, true
 }

@@ -11,11 +11,11 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/client/bot"
-	"github.com/gasmirror/gasmirror/examples/moba"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim/variant"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 	"github.com/gasmirror/gasmirror/server"
@@ -73,7 +73,7 @@ func walkThrough(t *testing.T, k *track, link sim.Link, incident string) {
 }
 
 func TestBotsInTheMobaAreRarelyCorrected(t *testing.T) {
-	game, err := ruleset.Load(moba.Files)
+	game, err := ruleset.Load(variant.OwnerMoved())
 	require.NoError(t, err)
 	reasons := map[gas.Reason]int{}
 	r := newRig(t, func(c *server.Config) {

@@ -35,6 +35,9 @@ type Bot struct {
 	credit   float64 // casts that it may make
 	heading  gas.Vec
 	turnAt   gas.Tick
+	// stood is where its motor was at stoodAt.
+	stood   gas.Vec
+	stoodAt gas.Tick
 
 	abilities []gas.Ability
 	targets   []gas.EntityID
@@ -52,7 +55,7 @@ func New(c *client.Client, style Style) *Bot {
 func (b *Bot) Play() uuid.UUID {
 	view := b.client.View()
 	if !b.client.Self().Exists() {
-		b.lastTick, b.turnAt = 0, 0 // its next entity may be in another room, whose ticks differ
+		b.lastTick, b.turnAt, b.stoodAt = 0, 0, 0 // its next entity may be in another room, whose ticks differ
 		return uuid.Nil
 	}
 	var seconds float64
@@ -60,7 +63,9 @@ func (b *Bot) Play() uuid.UUID {
 		seconds = view.Rules().Duration(max(view.Tick()-b.lastTick, 0)).Seconds()
 	}
 	b.lastTick = view.Tick()
-	if b.style.Move {
+	if b.style.Move && b.client.Self().HasMotor() {
+		b.steer()
+	} else if b.style.Move {
 		b.walk(seconds)
 	}
 	if b.style.Rate == MaxRate {
@@ -96,6 +101,9 @@ func (b *Bot) cast() uuid.UUID {
 		default:
 			if target, ok := b.aim(&info); ok {
 				guid, _ = b.client.Activate(ability.Name, target)
+			}
+			if guid != uuid.Nil && info.CancelOnMove {
+				_ = b.client.Halt() // it fails only with no motor, which then has nothing to halt
 			}
 		}
 		if guid != uuid.Nil {
@@ -151,26 +159,3 @@ func (b *Bot) findTargets(relations gas.Relation, info *gas.AbilityInfo) {
 }
 
 func (b *Bot) randomHeading() gas.Vec { return gas.Heading(attributes.FromInt(b.random.Int64N(360))) }
-
-// walk heads for an enemy or anywhere, and turns every second or so and at walls.
-func (b *Bot) walk(seconds float64) {
-	view, self := b.client.View(), b.client.Self()
-	if view.Tick() >= b.turnAt {
-		b.turnAt = view.Tick() + 1 + gas.Tick(b.random.IntN(2*view.Rules().TickRate()))
-		b.heading = b.randomHeading()
-		if b.findTargets(gas.Enemy, &gas.AbilityInfo{}); len(b.targets) > 0 && b.random.IntN(3) > 0 {
-			b.heading = view.Entity(b.targets[0]).Position().Sub(self.Position())
-			b.heading.Y = 0
-		}
-	}
-	step, err := attributes.FromFloat(self.Speed().Float64() * seconds)
-	if err != nil {
-		return
-	}
-	from := self.Position()
-	to := from.Add(b.heading.WithLen(step))
-	blocked := view.Rules().Travel(from, to, self.Radius()) != to
-	if blocked || b.client.Move(to, b.heading) != nil {
-		b.turnAt = 0
-	}
-}

@@ -15,7 +15,6 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/examples/classic"
-	"github.com/gasmirror/gasmirror/examples/moba"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/tap"
@@ -40,10 +39,10 @@ type run struct {
 var games = map[string]func() (server.Config, error){
 	"arena":      example(arena.Files),
 	"classic":    example(classic.Files),
-	"moba":       example(moba.Files),
-	"fog":        example(moba.Files, variant.Fog),
-	"budget":     example(moba.Files, variant.Budget),
-	"shifting":   example(moba.Files, variant.Shifting),
+	"moba":       example(variant.OwnerMoved()),
+	"fog":        example(variant.OwnerMoved(), variant.Fog),
+	"budget":     example(variant.OwnerMoved(), variant.Budget),
+	"shifting":   example(variant.OwnerMoved(), variant.Shifting),
 	"everything": everything,
 }
 

@@ -4,6 +4,7 @@
 
 units:
   Oracle:
+    movement: server
     tags: [Unit.Hero]
     attributes: {Health: 180, HealthMax: 180, Mana: 100, Power: 18, Armor: 0, MoveSpeed: 5}
     abilities: [Wisps, Blessing, Doom, Miracle]

@@ -4,6 +4,7 @@
 
 units:
   Pyromancer:
+    movement: server
     tags: [Unit.Hero]
     attributes: {Health: 180, HealthMax: 180, Mana: 100, Power: 24, Armor: 0, MoveSpeed: 5, Luck: 0.25}
     # A list such as [20, 28, 36] has one entry for each level.
@@ -25,10 +26,11 @@ abilities:
       - {projectile: Flame}
     cue: Cue.Pyromancer.Throw
 
-  # The client says how much Heat to put in. More costs more and hits harder.
+  # The client says how much Heat to put in. More costs more and hits harder. She must stand still.
   Meteor:
     tags: [Ability.Spell]
     castTime: 700ms
+    cancelOnMove: true
     interruptedBy: [Debuff.Stunned, Debuff.Silenced]
     inputs:
       Heat: {min: 1, max: 3}

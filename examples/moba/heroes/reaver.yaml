@@ -3,6 +3,7 @@
 
 units:
   Reaver:
+    movement: server
     radius: 0.7
     tags: [Unit.Hero]
     attributes: {Health: 220, HealthMax: 220, Mana: 100, Power: 20, Armor: 10, MoveSpeed: 6}
@@ -20,9 +21,10 @@ abilities:
       - {effect: Gash, shape: {box: {length: 7, width: 4, height: 3}}}
     cue: Cue.Reaver.Cleave
 
-  # Pulls in and stuns the first hero on a line. Once begun, he cannot call it off.
+  # Pulls in and stuns the first hero on a line. Once begun, he can neither move nor call it off.
   Hook:
     castTime: 200ms
+    moveSpeed: 0
     cancellable: false
     interruptedBy: [Debuff.Stunned]
     cost: {Mana: 20}

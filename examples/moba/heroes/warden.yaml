@@ -4,6 +4,7 @@
 
 units:
   Warden:
+    movement: server
     tags: [Unit.Hero]
     attributes: {Health: 240, HealthMax: 240, Mana: 100, Power: 20, Armor: 20, MoveSpeed: 5, Haste: 25}
     abilities: [Javelin, Rush, Sanctum, Bulwark]
@@ -11,10 +12,11 @@ units:
     respawn: 3s
 
 abilities:
-  # A short wind-up, then a spear that goes through three enemies.
+  # A short wind-up at half speed, then a spear that goes through three enemies.
   Javelin:
     tags: [Ability.Throw]
     castTime: 400ms
+    moveSpeed: 0.5
     interruptedBy: [Debuff.Stunned]
     cost: {Mana: 15}
     # 1.2 s with his 25 Haste.

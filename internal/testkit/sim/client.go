@@ -42,8 +42,8 @@ type Client struct {
 
 // Tally counts what a client has done and heard.
 type Tally struct {
-	Requested, Accepted, Corrections int
-	Refused                          map[gas.Reason]int
+	Requested, Accepted, Corrections, MoveCorrections int
+	Refused                                           map[gas.Reason]int
 	// Verdicts holds the time from each request to the frame with its verdict.
 	Verdicts []time.Duration
 	// Shown and Unshown count the casts that were ready and predictable, by

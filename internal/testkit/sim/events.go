@@ -88,6 +88,8 @@ func (s *eventCheck) check(ev *gas.Event, now time.Duration, tally *Tally) error
 		s.dead[ev.Entity] = ev.Kind == gas.Died
 	case gas.Correction:
 		tally.Corrections++
+	case gas.MoveCorrected:
+		tally.MoveCorrections++
 	case gas.AttributeChanged:
 		key := presence{entity: ev.Entity, name: ev.Name}
 		last, told := s.values[key]

@@ -81,7 +81,8 @@ func newOracle(config *server.Config) *oracle {
 
 // carried reports whether a unit's pose travels outside the confirmed ticks.
 func (o *oracle) carried(unit string) bool {
-	return slices.ContainsFunc(o.game.Prefabs, func(p mirrorproto.Prefab) bool {
+	r := (*rules.Sealed)(o.game.Rules).Full()
+	return !r.Units[r.UnitByName[unit]].Motor && slices.ContainsFunc(o.game.Prefabs, func(p mirrorproto.Prefab) bool {
 		return p.Name == o.game.UnitPrefabs[unit] && p.TransformIndex() >= 0
 	})
 }

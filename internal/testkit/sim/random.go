@@ -10,6 +10,7 @@ import (
 	"github.com/gasmirror/gasmirror/client/bot"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -36,6 +37,9 @@ func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
 		flaky := s.config.Grace > 0 && random.IntN(2) == 0
 		if flaky && random.IntN(2) == 0 {
 			link.MaxBatch = 256 // so that a cut can fall within a tick's messages
+		}
+		if (*rules.Sealed)(game.Rules).Full().HasMotor && random.IntN(2) == 0 {
+			link.Loss = 0.05
 		}
 		players := game.Players
 		c := s.Join(link, client.Options{Unit: players[random.IntN(len(players))], FrameRate: 20 + random.IntN(41)})

@@ -44,6 +44,7 @@ func TestRandomPlay(t *testing.T) {
 		{"arena", arena.Files, (*seeds + 3) / 4, nil},
 		{"classic", classic.Files, (*seeds + 11) / 12, nil}, // slow: nothing limits its projectiles
 		{"moba", moba.Files, *seeds, nil},
+		{"owners", variant.OwnerMoved(), (*seeds + 1) / 2, nil},
 		{"fog", moba.Files, (*seeds + 1) / 2, variant.Fog},
 		{"budget", moba.Files, (*seeds + 3) / 4, variant.Budget},
 		{"shifting", moba.Files, (*seeds + 3) / 4, variant.Shifting},

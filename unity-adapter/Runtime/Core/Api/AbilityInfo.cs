@@ -19,6 +19,7 @@ namespace GasMirror
             ExactRange = def.Target.Range;
             NeedsLineOfSight = def.Target.LineOfSight;
             MaxCharges = def.Charges;
+            CancelOnMove = def.CancelOnMove;
         }
 
         /// <summary>Its name in the game's files.</summary>
@@ -50,6 +51,9 @@ namespace GasMirror
 
         /// <summary>The size of its stock of charges, or 0 if it uses none.</summary>
         public int MaxCharges { get; }
+
+        /// <summary>Whether its owner must stand still while it runs.</summary>
+        public bool CancelOnMove { get; }
 
         internal Value ExactRange { get; }
     }
