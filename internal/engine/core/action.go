@@ -15,6 +15,7 @@ func (w *World) runActions(s *scope, actions []rules.ActionID) {
 		if w.exhausted(s.source) {
 			return
 		}
+		w.settleBarriers()
 		s.followSource()
 		w.runAction(s, id)
 	}

@@ -166,7 +166,7 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		return OK
 	case point:
 		w.traceAim(s, 0)
-		return w.checkReach(s.origin, t.Vec, 0, want)
+		return checkReach(w.TerrainFor(s.source), s.origin, t.Vec, 0, want)
 	case t.Count == 0 || t.Count > max(want.Max, 1):
 		return BadTarget
 	}
@@ -177,7 +177,7 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		if repeated := slices.Contains(t.Entities[:i], id); repeated || !fits {
 			return BadTarget
 		}
-		if reason := w.checkReach(s.origin, w.positionSeen(s, e), w.Radius(e), want); reason != OK {
+		if reason := w.checkReachOf(s, e, want); reason != OK {
 			return reason
 		}
 		if !e.meets(&want.Filter.Require) {
@@ -187,11 +187,25 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 	return OK
 }
 
-func (w *World) checkReach(from, to Vec, radius Value, want *rules.Targeting) Reason {
+// checkReachOf asks that e's body be within reach, or else the edge of its wall.
+func (w *World) checkReachOf(s *scope, e *Entity, want *rules.Targeting) Reason {
+	t := w.TerrainBetween(s.source, nil, e)
+	reason := checkReach(t, s.origin, w.positionSeen(s, e), w.Radius(e), want)
+	edge, stands := w.EdgeOf(e, s.origin)
+	if reason == OK || !stands {
+		return reason
+	}
+	if atEdge := checkReach(t, s.origin, edge, 0, want); atEdge != OutOfRange {
+		return atEdge
+	}
+	return reason
+}
+
+func checkReach(t *rules.Terrain, from, to Vec, radius Value, want *rules.Targeting) Reason {
 	switch {
 	case want.Range > 0 && from.Dist(to) > want.Range.Add(radius):
 		return OutOfRange
-	case want.LineOfSight && !w.Terrain.Walls.Clear(from, to):
+	case want.LineOfSight && !t.Walls.Clear(from, to):
 		return NoLineOfSight
 	}
 	return OK

@@ -21,6 +21,9 @@ func (w *World) Claim(e *Entity, pose Pose, warps Warps) {
 	if w.mode != Authority || !w.jumpedInThisTick(e) {
 		w.claim(e, pose, warps)
 	}
+	if w.mode != Authority && w.barriersStale {
+		w.findBarriers() // a client claims between its steps
+	}
 }
 
 // jumpedInThisTick reports a jump that e's owner cannot have heard of. Any jump marks e.
@@ -103,7 +106,7 @@ func (w *World) effort(e *Entity, to Vec) Value {
 
 // limit returns how far toward a place e gets on an allowance, and why, if it falls short by more than its owner may be left to believe.
 func (w *World) limit(e *Entity, wanted Vec, allowance Value) (to Vec, effort Value, reason Reason) {
-	walls, radius := w.Terrain.Walls, w.Radius(e)
+	walls, radius := w.TerrainFor(e).Walls, w.Radius(e)
 	goal := wanted
 	goal.Y = min(max(goal.Y, w.Terrain.Ground), w.ceiling(e))
 	offLimits := wanted.Y > goal.Y || wanted.Y < goal.Y-space.Step

@@ -144,7 +144,8 @@ func (w *World) doubtsReach(s *scope, action *rules.Action) bool {
 	}
 	origin := s.object == nil && w.doubtsPlace(s.source, firm)
 	aim := action.AtAim && w.doubtsPlace(w.firstTarget(s), firm)
-	if origin || aim {
+	walls := action.To == rules.ToShape && w.doubtsWalls(s.center(action), action.Shape.Reach(), firm)
+	if origin || aim || walls {
 		return true
 	}
 	return action.Limit > 0 && slices.ContainsFunc(w.doubted, func(e *Entity) bool {
@@ -172,6 +173,12 @@ func (w *World) doubtsTie(s *scope, action *rules.Action) bool {
 	return w.tiesEffect(action) && run != nil && w.doubts(s.source, doubtRun, int32(run.Ability), firm)
 }
 
+// doubtsPush reports whether it is in doubt what walls would stop a dash or knockback.
+func (w *World) doubtsPush(action *rules.Action, e *Entity) bool {
+	pushes := action.Kind == rules.Dash || action.Kind == rules.Knockback
+	return pushes && w.doubtsWalls(e.Position, action.Distance.Abs(), firm)
+}
+
 // doubtsRecipient reports whether it is in doubt that an action runs for e, or where it takes e.
 func (w *World) doubtsRecipient(s *scope, action *rules.Action, e *Entity) bool {
 	switch {
@@ -181,7 +188,7 @@ func (w *World) doubtsRecipient(s *scope, action *rules.Action, e *Entity) bool 
 		return w.doubtsRequirement(s.source, &action.Filter.Require, faint)
 	case !s.relates(e, &action.Filter):
 		return false
-	case action.Kind == rules.Dash && w.doubtsLife(e, firm), w.doubtsTie(s, action):
+	case action.Kind == rules.Dash && w.doubtsLife(e, firm), w.doubtsTie(s, action), w.doubtsPush(action, e):
 		return true
 	case action.To == rules.ToShape || action.Kind == rules.Knockback:
 		return w.strays(e, &action.Filter)

@@ -115,6 +115,9 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 	if reach && w.doubtsPlace(s.source, least) {
 		return true
 	}
+	if reach && w.doubtsWalls(s.origin, max(want.Range, w.furthestAim(s)), least) {
+		return true
+	}
 	return want.Kind != rules.TargetSelf && slices.ContainsFunc(s.target.IDs(), func(id EntityID) bool {
 		switch e := w.byID[id]; {
 		case e == nil:
@@ -127,6 +130,12 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 			return reach && w.doubtsPlace(e, least)
 		}
 	})
+}
+
+func (w *World) furthestAim(s *scope) Value {
+	furthest := s.origin.Dist(s.aim)
+	w.visit(s.target.IDs(), func(e *Entity) { furthest = max(furthest, s.origin.Dist(e.Position)) })
+	return furthest
 }
 
 // coolsBy reports whether a tag names one of an ability's cooldowns, or its refill.

@@ -215,6 +215,12 @@ func (d doubter) eachRelated(f *rules.Filter, visit func(*Entity)) {
 	}
 }
 
+// object is all that a projectile or area of the source's does.
+func (d doubter) object(def *rules.Object) {
+	d.eachRelated(&def.Filter, func(e *Entity) { d.actions(def.OnHit, At(e.ID)) })
+	d.actions(def.OnEnd, Target{})
+}
+
 // actOn takes a nil recipient for a new object that has none.
 func (d doubter) actOn(id rules.ActionID, e *Entity) {
 	action := &d.w.Rules.Actions[id]
@@ -229,10 +235,14 @@ func (d doubter) actOn(id rules.ActionID, e *Entity) {
 		d.application(action.Effect, e)
 	case rules.CreateObject:
 		def := &d.w.Rules.Objects[action.Object]
-		d.eachRelated(&def.Filter, func(e *Entity) { d.actions(def.OnHit, At(e.ID)) })
-		d.actions(def.OnEnd, Target{})
+		if def.Barrier != nil {
+			d.areaWall()
+		}
+		d.object(def)
 	case rules.Dash, rules.Knockback:
-		d.add(e, doubtPlace, 0)
+		if !d.w.Fixed(e) {
+			d.add(e, doubtPlace, 0)
+		}
 	case rules.SendSignal:
 		d.signal(e, action.Tag, idOf(d.source))
 	}

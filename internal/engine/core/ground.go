@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
@@ -26,13 +27,26 @@ func (w *World) ground(e *Entity) {
 
 // freePlace returns the nearest place to at that the walls and the ground allow e.
 func (w *World) freePlace(e *Entity, at Vec) Vec {
+	if w.Fixed(e) {
+		return at
+	}
+	if w.Barriers != nil {
+		at = w.placeOn(w.Scenery, e, at)
+		if out, found := w.wayOut(e, at); found {
+			at = out
+		}
+	}
+	return w.placeOn(w.TerrainFor(e), e, at)
+}
+
+func (w *World) placeOn(t *rules.Terrain, e *Entity, at Vec) Vec {
 	if w.HasMotor(e) {
-		return move.Place(at, w.Radius(e), w.Terrain)
+		return move.Place(at, w.Radius(e), t)
 	}
 	if e.Private.Air.Falls {
-		at.Y = max(at.Y, w.Terrain.Ground)
+		at.Y = max(at.Y, t.Ground)
 	}
-	return w.Terrain.Walls.Free(at, w.Radius(e))
+	return t.Walls.Free(at, w.Radius(e))
 }
 
 // takeFooting starts e's jumps and falls afresh, from where the server has put it.
@@ -44,7 +58,7 @@ func (w *World) takeFooting(e *Entity) {
 }
 
 func (w *World) floor(e *Entity) Value {
-	return w.Terrain.Walls.Floor(e.Position, w.Radius(e), w.Terrain.Ground)
+	return w.TerrainFor(e).Walls.Floor(e.Position, w.Radius(e), w.Terrain.Ground)
 }
 
 // ceiling returns the greatest height that e's owner may claim.
@@ -88,7 +102,7 @@ func (w *World) dropsAt(e *Entity) Tick {
 }
 
 func (w *World) drop(e *Entity) {
-	walls, radius := w.Terrain.Walls, w.Radius(e)
+	walls, radius := w.TerrainFor(e).Walls, w.Radius(e)
 	below := Vec{X: e.Position.X, Y: w.floor(e), Z: e.Position.Z}
 	to, _ := walls.Slide(e.Position, walls.Free(below, radius), radius)
 	w.walk(e, Pose{Position: to})

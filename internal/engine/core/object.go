@@ -33,7 +33,7 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 	if !def.Area {
 		at = s.origin.Add(dir.WithLen(def.Offset)).Clamp()
 		if !def.ThroughWalls {
-			at = w.Terrain.Walls.Reach(s.origin, at, wallGap)
+			at = w.TerrainBetween(s.source, s.object, nil).Walls.Reach(s.origin, at, wallGap)
 		}
 	}
 
@@ -56,7 +56,9 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 	}
 	w.Objects = append(w.Objects, o)
 	w.Emit(ObjectEvent(ObjectAdded, o))
-	if def.Area && def.PulseOnStart {
+	w.noteArea(o)
+	w.settleBarriers()
+	if def.Area && def.PulseOnStart && !w.goesAstray(o) {
 		w.pulseArea(o, 0, s.depth)
 	}
 }
@@ -79,7 +81,7 @@ func (w *World) runObject(o *Object) {
 	age := w.Tick - o.Born
 	source := w.byID[o.Key.Entity]
 	w.begin(Mix(causeObject, o.Key.Hash(), uint64(age)), o.Key.Activation)
-	acts := w.drives(source) && !w.exhausted(source)
+	acts := w.drives(source) && !w.exhausted(source) && !w.goesAstray(o)
 	if acts && len(w.doubted) > 0 {
 		s := w.objectScope(o)
 		w.doubtStrays(&s, &def.Filter, func(d doubter, e *Entity) { d.actions(def.OnHit, At(e.ID)) })
@@ -102,6 +104,7 @@ func (w *World) runObject(o *Object) {
 
 func (w *World) endObject(o *Object, acts bool) {
 	o.Gone = true
+	w.noteArea(o)
 	w.Emit(ObjectEvent(ObjectRemoved, o))
 	if acts {
 		s := w.objectScope(o)

@@ -76,6 +76,7 @@ func (w *World) finish() {
 	for i, older := 0, 0; ; i++ {
 		w.settle()
 		w.reap()
+		w.settleBarriers()
 		w.noteOrphans(op.deferred[older:])
 		older, op.lapsed = len(op.deferred), op.lapsed[:0]
 		if i == len(op.deferred) {
@@ -139,6 +140,7 @@ func (w *World) caused(e *Entity, ability int32) Activation {
 // touch notes that e's requirements and values must be worked out again.
 func (w *World) touch(e *Entity) {
 	w.mark(e)
+	w.noteStanding(e)
 	if !e.book.unsettled {
 		e.book.unsettled = true
 		w.op.unsettled = append(w.op.unsettled, e)

@@ -62,8 +62,9 @@ func (w *World) nextLeg(o *Object, def *rules.Object) (leg Leg, stopped bool) {
 		length = max(def.Range.Sub(perTick.Mul(Value(age-1)*one)), 0)
 	}
 	leg = Leg{From: o.Position, To: o.Position.Add(o.Facing.WithLen(length)).Clamp(), Share: one}
-	if !def.ThroughWalls && !w.Terrain.Walls.Clear(leg.From, leg.To) {
-		leg.To = w.Terrain.Walls.Reach(leg.From, leg.To, wallGap)
+	terrain := w.derivedTerrain(w.byID[o.Key.Entity])
+	if !def.ThroughWalls && !terrain.Walls.Clear(leg.From, leg.To) {
+		leg.To = terrain.Walls.Reach(leg.From, leg.To, wallGap)
 		stopped = true
 		length = leg.From.Dist(leg.To)
 	}
@@ -77,7 +78,7 @@ func (w *World) nextLeg(o *Object, def *rules.Object) (leg Leg, stopped bool) {
 func (w *World) strike(o *Object, leg Leg, stopped bool) (spent bool) {
 	def := &w.Rules.Objects[o.Def]
 	from := len(w.found)
-	w.sweepBodies(o, leg)
+	w.sweepBodies(o, leg, stopped)
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Flew{o, leg, stopped, w.appendFound(nil, from)})
 	}
@@ -125,12 +126,12 @@ func (w *World) steer(o *Object, def *rules.Object) {
 }
 
 // sweepBodies appends to w.found what a projectile hits on a leg, in order.
-func (w *World) sweepBodies(o *Object, leg Leg) {
+func (w *World) sweepBodies(o *Object, leg Leg, stopped bool) {
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	from := len(w.found)
 	for _, e := range w.nearby(leg.From, w.Span(leg).Add(def.Radius)) {
-		wanted := e.ID != o.Key.Entity
+		wanted := e.ID != o.Key.Entity && !w.Fixed(e) // an open door is no target
 		if o.homes(def) {
 			wanted = e.ID == o.Key.Target && !o.TargetLost
 		}
@@ -139,9 +140,12 @@ func (w *World) sweepBodies(o *Object, leg Leg) {
 		}
 		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, def.Radius.Add(w.Radius(e)))
 		// A wide projectile must not reach a body through the wall that it stands behind.
-		if hit && (def.ThroughWalls || w.Terrain.Walls.Clear(leg.At(distance), body)) {
+		if hit && (def.ThroughWalls || w.TerrainBetween(s.source, nil, e).Walls.Clear(leg.At(distance), body)) {
 			w.found = append(w.found, candidate{e, distance})
 		}
+	}
+	if w.Barriers != nil {
+		w.sweepBarriers(&s, leg, stopped, from)
 	}
 	w.rank(from, max(def.MaxHits-len(o.Hits), 1))
 }

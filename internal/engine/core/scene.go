@@ -21,13 +21,9 @@ func LookupScenes(r *rules.Rules, main string, additive []string) (rules.SceneSe
 // AdoptScenes makes the walls of these scenes stand, with none of the consequences of an [InputScenes].
 func (w *World) AdoptScenes(set rules.SceneSet) {
 	if !set.Equal(w.Scenes) {
-		w.setTerrain(set, w.Rules.Terrain(set))
+		w.Scenes, w.Scenery = set, w.Rules.Terrain(set)
+		w.joinTerrain()
 	}
-}
-
-func (w *World) setTerrain(set rules.SceneSet, t *rules.Terrain) {
-	w.Scenes, w.Scenery, w.Terrain = set, t, t
-	w.Sealed.SetTerrain(t)
 }
 
 func (w *World) loadScenes(set rules.SceneSet) {
@@ -38,6 +34,7 @@ func (w *World) loadScenes(set rules.SceneSet) {
 	w.AdoptScenes(set)
 	if set.Main != before.Main {
 		w.clearObjects()
+		w.settleBarriers()
 	}
 	var added []*space.Walls
 	for _, id := range set.IDs() {
@@ -47,7 +44,9 @@ func (w *World) loadScenes(set rules.SceneSet) {
 	}
 	newWalls := space.Join(added...)
 	for _, e := range w.Entities {
-		w.fitTerrain(e, newWalls)
+		if !w.Fixed(e) {
+			w.fitTerrain(e, newWalls)
+		}
 	}
 }
 
@@ -63,6 +62,7 @@ func (w *World) clearObjects() {
 func (w *World) cancelObject(o *Object) {
 	defer enterSpan(w, Acting{o})()
 	o.Gone = true
+	w.noteArea(o)
 	ev := ObjectEvent(ObjectRemoved, o)
 	ev.Reason = Cancelled
 	w.Emit(ev)

@@ -67,9 +67,12 @@ func (w *World) search(s *scope, center, dir Vec, q *Query) {
 		if !s.picks(e, &q.Filter) || !q.Shape.Touches(center, dir, at, w.Radius(e)) {
 			continue
 		}
-		if q.ThroughWalls || w.Terrain.Walls.Clear(center, at) {
+		if q.ThroughWalls || w.TerrainBetween(s.source, s.object, e).Walls.Clear(center, at) {
 			w.found = append(w.found, candidate{e, center.Dist(at)})
 		}
+	}
+	if w.Barriers != nil {
+		w.searchBarriers(s, center, dir, q, from)
 	}
 	w.rank(from, q.Limit)
 	if w.Tracer != nil {

@@ -309,4 +309,6 @@ type Object struct {
 	Gone bool `state:"derived"`
 	// unsure marks, in a prediction, captures that only the server knows.
 	unsure bool
+	// astray marks, in a prediction, one that has come near a wall which is in doubt.
+	astray bool
 }

@@ -13,6 +13,7 @@ func (w *World) Step() {
 	w.longestSweep = 0
 	w.runSteering(false)
 	w.runWalkers()
+	w.settleBarriers()
 	w.due = w.due[:0]
 	for len(w.schedule) > 0 && w.schedule[0].book.wake <= w.Tick {
 		w.due = append(w.due, w.schedule[0])
@@ -90,7 +91,7 @@ func (w *World) forgetStep() {
 	}
 	w.Events, w.Changed, w.Moved = w.Events[:0], w.Changed[:0], w.Moved[:0]
 	w.Touches, w.Departed, w.Noted = w.Touches[:0], w.Departed[:0], w.Noted[:0]
-	w.Carryovers = nil
+	w.Carryovers, w.Toggled = nil, w.Toggled[:0]
 	w.work, w.overworked = 0, false
 }
 
@@ -111,6 +112,7 @@ func (w *World) mark(e *Entity) {
 
 // tidy drops what ended in this tick and sets the next timers.
 func (w *World) tidy() {
+	w.settleBarriers()
 	for _, e := range w.Changed {
 		if e.book.ended > 0 {
 			e.Effects = sweep(e.Effects, func(fx *Effect) bool { return fx.Gone })
@@ -159,6 +161,7 @@ func (w *World) runTimers() {
 		w.runMotion(e)
 		w.collectTimers(e)
 	}
+	w.settleBarriers()
 	// Stable, so that ties go to the lower entity id and then the older entry.
 	slices.SortStableFunc(w.timers, func(a, b timer) int {
 		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.start, b.start))

@@ -69,10 +69,7 @@ func (w *World) stride(e *Entity) {
 	if e.Motion.End != 0 || e.Dead {
 		return
 	}
-	terrain := w.Terrain
-	if w.mode == Derive {
-		terrain = w.Scenery // clients differ in the walls that they know
-	}
+	terrain := w.derivedTerrain(e)
 	body := move.Body{Position: e.Position, Facing: e.Facing, Radius: w.Radius(e)}
 	hadPath := len(e.Walk.Path) > 0
 	metObstacle := move.Step(&body, &e.Walk, w.StepLength(e), terrain)
@@ -220,7 +217,7 @@ func (w *World) leavePath(e *Entity) {
 // dismount drops e's path, and puts it on the nearest ground if it is on a link.
 func (w *World) dismount(e *Entity) {
 	if e.Walk.Crossing {
-		w.place(e, move.Place(e.Position, w.Radius(e), w.Terrain))
+		w.place(e, move.Place(e.Position, w.Radius(e), w.TerrainFor(e)))
 	}
 	w.dropPath(e)
 }

@@ -40,7 +40,11 @@ type World struct {
 	Sealed *rules.Sealed
 	// Scenery follows from Scenes. Terrain adds the walls that change.
 	Scenery, Terrain *rules.Terrain
-	Tracer           Tracer // optional
+	// Standing lists those: the entities' by id, then the areas'. Barriers indexes them, and is nil for none.
+	// All three are replaced, never changed.
+	Standing []Barrier
+	Barriers *space.Walls
+	Tracer   Tracer // optional
 	// Budget, if not 0, is how many more actions and events may come before Step panics.
 	// It is for logs, whose inputs no server has limited.
 	Budget int
@@ -54,6 +58,7 @@ type World struct {
 	Moved    []*Entity
 	Touches  []Touch
 	Departed []EntityID
+	Toggled  []EntityID // their walls have risen or fallen
 	// Carryovers has one for each of the departed that was asked for one before.
 	Carryovers []*Entity
 	// Noted holds, with repeats, entities whose private part may have changed though nothing else did.
@@ -78,6 +83,10 @@ type World struct {
 
 	longestSweep Value // of the motions in this tick
 
+	barriersStale bool
+	// areaWallsFrom is, by grade, the tick from which an area's wall may stand that a prediction lacks, or 0.
+	areaWallsFrom [firm + 1]Tick
+
 	op         operation
 	leaving    []EntityID // queued to despawn
 	closing    bool       // nobody is spared any more
@@ -98,6 +107,8 @@ type World struct {
 	results      []Value // of the formulas being traced
 	spareObjects []*Object
 	spare        []*Entity
+	foundStands  []Stand
+	partial      partialTerrain
 }
 
 // Screening is why a client's request was changed or refused on its way to the world.
@@ -186,6 +197,7 @@ func (w *World) Insert(e *Entity) {
 	w.Rebuild(e)
 	w.hold(e)
 	w.track(e)
+	w.noteStanding(e)
 }
 
 func (w *World) hold(e *Entity) {
@@ -216,6 +228,7 @@ func (w *World) Remove(id EntityID) {
 	delete(w.byID, id)
 	w.schedule.set(e, 0)
 	w.forgetWalker(e)
+	w.noteMoved(e)
 	if w.mode == Authority {
 		w.grid.Remove(e, e.book.cell)
 	}
@@ -239,6 +252,7 @@ func (w *World) Load(s State) {
 	for _, e := range w.Entities {
 		w.track(e)
 	}
+	w.FindBarriers()
 }
 
 // CopyFrom makes w a copy of a client's confirmed state, reusing storage.
@@ -247,7 +261,7 @@ func (w *World) CopyFrom(src *World) {
 	w.spareObjects = append(w.spareObjects, w.Objects...)
 	w.clear()
 	w.Tick = src.Tick
-	w.setTerrain(src.Scenes, src.Terrain)
+	w.copyTerrain(src)
 	w.Objects = w.Objects[:0]
 	for _, from := range src.Entities {
 		e := take(&w.spare)
@@ -267,6 +281,7 @@ func (w *World) CopyFrom(src *World) {
 func (w *World) clear() {
 	w.forgetStep()
 	w.doubted = w.doubted[:0]
+	clear(w.areaWallsFrom[:])
 	for len(w.Entities) > 0 {
 		w.Remove(w.Entities[len(w.Entities)-1].ID)
 	}

@@ -67,6 +67,12 @@ func (s *surface) march(from, to Vec, next func(from, to Vec) Vec) Vec {
 	return to
 }
 
+// Fits reports whether a body is in no obstacle.
+func Fits(at Vec, radius Value, t *rules.Terrain) bool {
+	s := newSurface(t, radius)
+	return s.isFree(at)
+}
+
 // Place returns a place near at that is on the ground and in no obstacle: at itself, if it can.
 func Place(at Vec, radius Value, t *rules.Terrain) Vec {
 	s := newSurface(t, radius)

@@ -99,6 +99,7 @@ type Object struct {
 	Shape        space.Shape
 	Period       Period // 0 never pulses
 	PulseOnStart bool
+	Barrier      *Barrier // optional
 
 	// OnHit runs for each entity hit, or inside at a pulse. OnEnd runs with no
 	// target where the object ends.

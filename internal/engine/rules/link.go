@@ -15,6 +15,8 @@ type Linked struct {
 	AttrOrder []AttrID // every bound before what it bounds
 	MaxRadius Value    // of any unit
 	HasMotor  bool     // some unit has one
+	// HasBarriers says that some unit or area has a wall.
+	HasBarriers bool
 	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
 	SecretValues []bool
 	Triggers     []AbilityID // the triggered abilities
@@ -66,6 +68,7 @@ func (r *Rules) Link() error {
 		r.MaxRadius = max(r.MaxRadius, u.Radius)
 		r.HasMotor = r.HasMotor || u.Motor
 	})
+	r.linkBarriers()
 	return nil
 }
 

@@ -161,9 +161,12 @@ type Unit struct {
 	// Carried says that a NetworkTransform carries its place, so our messages need not.
 	Carried bool
 	// Motor says that the server moves it, by its steering.
-	Motor bool
+	Motor   bool
+	Barrier *Barrier // optional
 
-	Has []bool // by attribute; set by Link
+	// Set by Link.
+	Has   []bool // by attribute
+	Fixed bool   // it has a wall and no speed, so only Go code moves it
 }
 
 type Start struct {

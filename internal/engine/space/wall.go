@@ -30,6 +30,7 @@ type solid struct {
 	radius value
 
 	bottom, top value // its lowest and highest points
+	number      int   // of a placed wall, its place in its list plus one
 }
 
 // skin is how much lower than described every wall stands. What lies on a wall's top, give or take the rounding of a

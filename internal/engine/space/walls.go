@@ -10,6 +10,8 @@ import (
 type Walls struct {
 	trees  []tree // none empty
 	meshes []*mesh
+	// lacking are the placed walls that it passes over; see Without.
+	lacking []int
 }
 
 // collider is what a body meets: a solid, or a facet of a mesh.
@@ -44,10 +46,14 @@ func NewWalls(walls []Wall) *Walls {
 	for i, wall := range walls {
 		solids[i] = newSolid(wall)
 	}
+	return newIndex(solids)
+}
+
+func newIndex(solids []solid) *Walls {
 	if len(solids) == 0 {
 		return &Walls{}
 	}
-	t := make(tree, 0, 2*len(walls))
+	t := make(tree, 0, 2*len(solids))
 	t.build(solids)
 	return &Walls{trees: []tree{t}}
 }
@@ -133,7 +139,7 @@ func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 	}
 	path, nearest := newSegment(from, to), nowhere
 	for _, t := range w.trees {
-		nearest = t.cast(path, nearest)
+		nearest = w.cast(t, path, nearest)
 	}
 	for f := range w.facetsNear(path, 0) {
 		nearest = nearest.earlier(f.cast(path))
@@ -141,15 +147,15 @@ func (w *Walls) Cast(from, to Vec) (dist attributes.Value, hit bool) {
 	return nearest.first()
 }
 
-// cast returns the earlier of nearest and the path's first span in a wall.
-func (t tree) cast(path segment, nearest span) span {
+// cast returns the earlier of nearest and the path's first span in a wall of a tree.
+func (w *Walls) cast(t tree, path segment, nearest span) span {
 	for i := 0; i < len(t); {
 		n := &t[i]
 		if in := path.inBox(n.low, n.high); in.empty() || in.enter > nearest.enter {
 			i = n.after
 			continue
 		}
-		if n.leaf != nil {
+		if w.has(n.leaf) {
 			if in := n.leaf.cast(path); !in.empty() {
 				nearest = nearest.earlier(in)
 			}
@@ -172,7 +178,7 @@ func (w *Walls) near(path segment, reach value) iter.Seq[*solid] {
 					i = n.after
 					continue
 				}
-				if n.leaf != nil && !yield(n.leaf) {
+				if w.has(n.leaf) && !yield(n.leaf) {
 					return
 				}
 				i++

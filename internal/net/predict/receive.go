@@ -50,6 +50,8 @@ func (p *Predictor) Snapshot(body []byte) error {
 		early.CopyFrom(e)
 		p.view.Insert(early)
 	}
+	p.confirmed.FindBarriers()
+	p.view.FindBarriers()
 	return nil
 }
 
@@ -89,6 +91,7 @@ func (p *Predictor) Changes(body []byte) error {
 		p.locate(&p.arrived[i])
 	}
 	p.recordPoses()
+	w.FindBarriers()
 	p.midTick, p.stale = false, true
 	p.updated = false
 	return nil
