@@ -111,11 +111,16 @@ func (w *World) walk(e *Entity, pose Pose) {
 }
 
 func (w *World) leaveFootprint(e *Entity, to Vec) {
-	if p := &e.Private; w.mode == Authority && to != e.Position {
-		p.Trail = slices.DeleteFunc(p.Trail, func(old Footprint) bool { return old.Until <= w.Tick-w.Rules.MaxRewind })
-		if n := len(p.Trail); n == 0 || p.Trail[n-1].Until < w.Tick {
-			p.Trail = append(p.Trail, Footprint{Until: w.Tick, Position: e.Position})
-		}
+	if w.mode == Authority && to != e.Position {
+		w.tread(&e.Private, e.Position)
+	}
+}
+
+// tread adds the place that an entity leaves in this tick to its trail.
+func (w *World) tread(p *Private, from Vec) {
+	p.Trail = slices.DeleteFunc(p.Trail, func(old Footprint) bool { return old.Until <= w.Tick-w.Rules.MaxRewind })
+	if n := len(p.Trail); n == 0 || p.Trail[n-1].Until < w.Tick {
+		p.Trail = append(p.Trail, Footprint{Until: w.Tick, Position: from})
 	}
 }
 

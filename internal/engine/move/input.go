@@ -35,6 +35,9 @@ func (d Direction) vec() Vec { return Vec{X: Value(d.X), Z: Value(d.Z)} }
 // Unit returns it with length 1, or zero.
 func (d Direction) Unit() Vec { return d.vec().Unit() }
 
+// Share returns it with the length of its share of full speed.
+func (d Direction) Share() Vec { return d.offset(attributes.One) }
+
 // offset returns how far it takes a body that could walk that distance.
 func (d Direction) offset(distance Value) Vec {
 	v := d.vec()

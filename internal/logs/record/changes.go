@@ -12,9 +12,22 @@ import (
 
 // Touched adds the entities that w's last Step may have changed or removed to ids, and returns them sorted, each once.
 func Touched(ids []core.EntityID, w *core.World) []core.EntityID {
+	for _, e := range w.Walkers {
+		ids = append(ids, e.ID)
+	}
+	return underived(ids, w)
+}
+
+// underived is Touched without those that only took a step of their motors.
+func underived(ids []core.EntityID, w *core.World) []core.EntityID {
 	ids = append(ids, w.Departed...)
-	for _, list := range [...][]*core.Entity{w.Changed, w.Moved, w.Noted} {
+	for _, list := range [...][]*core.Entity{w.Changed, w.Noted} {
 		for _, e := range list {
+			ids = append(ids, e.ID)
+		}
+	}
+	for _, e := range w.Moved {
+		if !w.HasMotor(e) {
 			ids = append(ids, e.ID)
 		}
 	}
@@ -40,6 +53,7 @@ type shadow struct {
 	lastObject uint32
 	leavers    []core.Leaver // which never change, so their ids tell lists apart
 	scenes     rules.SceneSet
+	motor      *core.Deriver // or nil
 }
 
 func (s *shadow) reset(w *core.World) {

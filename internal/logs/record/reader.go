@@ -37,7 +37,7 @@ type Entry struct {
 	Inputs   []core.Input // queued before the tick
 	Verdicts []core.Event
 	Notes    []Note
-	// Changed names the entities that the tick added, changed or removed.
+	// Changed names the entities that the tick added, changed or removed, and those that walked. It may repeat one.
 	Changed []core.EntityID
 	// Checksum is of the state after the entry, if Summed. Every keyframe has one, and some steps.
 	Checksum uint32
@@ -46,12 +46,13 @@ type Entry struct {
 	Saved []byte
 }
 
-// Reader decodes a log, and follows the state that it records without running the engine.
+// Reader decodes a log, and follows the state that it records without running the engine, but for its motor.
 type Reader struct {
 	file    *logfile.Reader
 	header  Header
 	codec   codec.Codec
 	players map[core.EntityID]string
+	motor   *core.Deriver // or nil
 
 	chunk    logfile.Chunk
 	rest     bin.Coder // of the chunk
@@ -71,6 +72,7 @@ func NewReader(src io.Reader) (*Reader, error) {
 		return nil, fmt.Errorf("the log's header cannot be read: %w", err)
 	}
 	r.codec.World = core.New(r.header.Rules, core.Authority, r.header.Seed, core.Extensions{})
+	r.motor = newMotor(r.World())
 	return r, nil
 }
 
@@ -164,8 +166,10 @@ func (r *Reader) tickRecord(recordType uint64) {
 	if e.Tick == 0 {
 		e.Tick = w.Tick + 1
 	}
-	if recordType == typeStep || recordType == typeEntities || recordType == typeObjects {
+	needsSteps := recordType == typeStep || recordType == typeEntities || recordType == typeObjects || recordType == typeScenes
+	if needsSteps && w.Tick != e.Tick {
 		w.Tick = e.Tick
+		r.walk()
 	}
 	switch recordType {
 	case typeCounters:

@@ -56,7 +56,7 @@ func NewRecorder(w *core.World) *Recorder {
 	r := &Recorder{
 		world:      w,
 		players:    map[core.EntityID]string{},
-		shadow:     shadow{entities: map[core.EntityID]*core.Entity{}},
+		shadow:     shadow{entities: map[core.EntityID]*core.Entity{}, motor: newMotor(w)},
 		codec:      codec.Codec{World: w},
 		tick:       w.Tick,
 		lastEntity: w.LastEntity,
@@ -126,7 +126,7 @@ func (r *Recorder) After() {
 			r.touched = append(r.touched, e.ID)
 		}
 	}
-	r.touched = Touched(r.touched, w)
+	r.touched = r.shadow.walk(w, underived(r.touched, w))
 	verdicts := 0
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.IsVerdict() {

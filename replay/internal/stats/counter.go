@@ -28,6 +28,7 @@ type Counter struct {
 	byEntity map[core.EntityID]*actor // those that may still be credited
 	byUnit   map[string]*actor
 	actors   []*actor
+	hasMotor bool
 }
 
 // actor is a player, or all entities of one unit that no player owns.
@@ -60,6 +61,7 @@ func NewCounter() *Counter {
 func (c *Counter) Add(t Tick) {
 	w := t.World
 	w.Tracer = &c.tracer
+	c.hasMotor = w.Rules.HasMotor
 	c.causes.Learn(w, t.Inputs)
 	c.meet(w, t.Players)
 	if !t.Skip {
@@ -67,6 +69,7 @@ func (c *Counter) Add(t Tick) {
 		c.countHits(w)
 		c.countDeaths(w)
 		c.countUptime(w)
+		c.countWalking(w)
 	}
 	c.tracer.hits = c.tracer.hits[:0]
 	if w.Tick%cause.SweepEvery == 0 {
@@ -159,6 +162,15 @@ func (c *Counter) countDeaths(w *core.World) {
 			if ev.Other != 0 && ev.Other != ev.Entity {
 				c.actor(ev.Other).Kills++
 			}
+		}
+	}
+}
+
+func (c *Counter) countWalking(w *core.World) {
+	for _, e := range w.Moved {
+		if w.HasMotor(e) {
+			a := c.actor(e.ID)
+			a.Walked = a.Walked.Add(e.Position.Sub(e.SteppedFrom(w.Tick)).Flat().Len())
 		}
 	}
 }

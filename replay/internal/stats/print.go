@@ -40,7 +40,7 @@ type row struct {
 	reasons map[string]int64
 }
 
-func (s *Summary) sheet(by By) *sheet {
+func (s *Summary) sheet(by By, walking bool) *sheet {
 	t := &sheet{by: by, columns: []string{"casts", "refused", "damage", "absorbed", "healing", "uptime"}}
 	add := func(r row, f *Figures, more ...attributes.Value) {
 		r.values = []attributes.Value{attributes.FromInt(f.Casts), attributes.FromInt(f.Refused), f.Damage, f.Absorbed, f.Healing, f.Uptime}
@@ -55,8 +55,15 @@ func (s *Summary) sheet(by By) *sheet {
 		}
 	case ByPlayer:
 		t.columns = append(t.columns, "taken", "kills", "deaths")
+		if walking {
+			t.columns = append(t.columns, "walked")
+		}
 		for _, p := range s.Players {
-			add(row{who: p.Who, unit: p.Unit}, &p.Figures, p.DamageTaken, attributes.FromInt(p.Kills), attributes.FromInt(p.Deaths))
+			more := []attributes.Value{p.DamageTaken, attributes.FromInt(p.Kills), attributes.FromInt(p.Deaths)}
+			if walking {
+				more = append(more, p.Walked)
+			}
+			add(row{who: p.Who, unit: p.Unit}, &p.Figures, more...)
 		}
 	case ByBoth:
 		for _, u := range s.Uses {
@@ -108,7 +115,7 @@ func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 // Print writes one table.
 func (s *Summary) Print(w io.Writer, by By) {
-	t := s.sheet(by)
+	t := s.sheet(by, s.showsWalking)
 	head := t.labels("Player", "Ability")
 	table := text.Table{Align: strings.Repeat("l", len(head)) + strings.Repeat("r", len(t.columns)) + "l"}
 	for _, column := range t.columns {
@@ -138,7 +145,7 @@ func commonest(reasons map[string]int64) string {
 
 // WriteCSV writes one table, with a column for each reason that occurs.
 func (s *Summary) WriteCSV(w io.Writer, by By) error {
-	t, reasons := s.sheet(by), map[string]int64{}
+	t, reasons := s.sheet(by, s.showsWalking), map[string]int64{}
 	for _, r := range t.rows {
 		maps.Copy(reasons, r.reasons)
 	}
@@ -176,7 +183,8 @@ type Change struct {
 
 // pair gives two tables the same rows, with zeros in those that one lacks.
 func pair(original, changed *Summary, by By) (a, b *sheet) {
-	a, b = original.sheet(by), changed.sheet(by)
+	walking := original.showsWalking || changed.showsWalking
+	a, b = original.sheet(by, walking), changed.sheet(by, walking)
 	order := func(x, y row) int { return cmp.Or(compareWho(x.who, y.who), compareSources(x.source, y.source)) }
 	fill := func(to, from *sheet) {
 		for _, r := range from.rows {

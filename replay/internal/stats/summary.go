@@ -13,6 +13,8 @@ type Summary struct {
 	Abilities []Ability `json:"abilities"`
 	Players   []Player  `json:"players"`
 	Uses      []Use     `json:"uses"`
+
+	showsWalking bool
 }
 
 // Source is an ability or, where none is known to be behind it, an effect.
@@ -46,6 +48,8 @@ type Player struct {
 	DamageTaken core.Value `json:"damageTaken"`
 	Kills       int64      `json:"kills"`
 	Deaths      int64      `json:"deaths"`
+	// Walked is the distance that its motor took it.
+	Walked core.Value `json:"walked,omitempty"`
 }
 
 // Use is what one player did with one source.
@@ -105,7 +109,7 @@ func compareWho(a, b Who) int {
 
 // Summary sums up what has been added.
 func (c *Counter) Summary() *Summary {
-	s := &Summary{Abilities: []Ability{}, Players: []Player{}, Uses: []Use{}}
+	s := &Summary{Abilities: []Ability{}, Players: []Player{}, Uses: []Use{}, showsWalking: c.hasMotor}
 	totals := map[Source]*Figures{}
 	slices.SortFunc(c.actors, func(a, b *actor) int { return compareWho(a.Who, b.Who) })
 	for _, a := range c.actors {
@@ -124,7 +128,7 @@ func (c *Counter) Summary() *Summary {
 			p.add(&u.Figures)
 			s.Uses = append(s.Uses, u)
 		}
-		tookPart := len(a.uses) > 0 || p.DamageTaken > 0 || p.Deaths > 0
+		tookPart := len(a.uses) > 0 || p.DamageTaken > 0 || p.Deaths > 0 || p.Walked > 0
 		playerWasThere := a.Entity != 0 && a.present > 0
 		if tookPart || playerWasThere {
 			s.Players = append(s.Players, p)

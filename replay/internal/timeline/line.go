@@ -21,7 +21,7 @@ import (
 type Line struct {
 	Tick    core.Tick   `json:"tick"`
 	Seconds json.Number `json:"seconds"`
-	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Team, Stray, Scenes, RoomEnded or Gap.
+	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Team, Stray, Scenes, RoomEnded, Gap, or one of moves.go.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 
@@ -37,6 +37,7 @@ type Line struct {
 	Value      *core.Value `json:"value,omitempty"`
 	Old        *core.Value `json:"old,omitempty"`
 	Position   *Vec        `json:"position,omitempty"`
+	Path       []Waypoint  `json:"path,omitempty"`
 	Critical   bool        `json:"critical,omitempty"`
 	Stop       bool        `json:"stop,omitempty"`
 	Recomputed bool        `json:"recomputed,omitempty"`

@@ -29,6 +29,8 @@ type Filter struct {
 	Verdicts []core.Reason
 	// All adds the small events, such as changes of tags and attributes.
 	All bool
+	// Moves adds where those with a motor go.
+	Moves bool
 }
 
 // Reader turns frames into lines.
@@ -36,6 +38,7 @@ type Reader struct {
 	Filter
 	names  Names
 	causes cause.Tracker
+	moves  moves
 	last   core.Tick
 	lines  []Line
 }
@@ -50,6 +53,7 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 	r.causes.Learn(w, f.Inputs)
 	r.lines = r.lines[:0]
 	r.last = f.Tick
+	moved := r.moved(f)
 	if f.Tick < r.From {
 		return nil
 	}
@@ -72,12 +76,21 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 			r.add(w, ev, f.Recomputed)
 		}
 	}
+	r.lines = append(r.lines, moved...)
 	r.addNotes(f, false)
 	for i := range r.lines {
 		r.lines[i].Tick = f.Tick
 		r.lines[i].Seconds = text.Clock(w.Rules.TickRate).Seconds(f.Tick)
 	}
 	return r.lines
+}
+
+func (r *Reader) moved(f *playback.Frame) []Line {
+	wanted := (r.Moves || r.All) && len(r.Abilities)+len(r.Verdicts) == 0
+	if !wanted {
+		return nil
+	}
+	return slices.DeleteFunc(r.moves.lines(f, r.names), func(l Line) bool { return !r.involves(l.Entity) })
 }
 
 // addInputs adds the changes of scene and team, which raise no event.

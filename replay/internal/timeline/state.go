@@ -33,6 +33,7 @@ type Entity struct {
 	Position   Vec                   `json:"position"`
 	Facing     Vec                   `json:"facing"`
 	Motion     *Motion               `json:"motion,omitempty"`
+	Walk       *Walk                 `json:"walk,omitempty"`
 	Dead       bool                  `json:"dead"`
 	RespawnAt  core.Tick             `json:"respawnAt,omitempty"`
 	Attributes []Attribute           `json:"attributes"`
@@ -118,7 +119,7 @@ func entityOf(w *core.World, names Names, e *core.Entity) Entity {
 	r := w.Rules
 	out := Entity{
 		ID: e.ID, Name: names(e.ID), Unit: r.Units[e.Unit].Name, Team: r.Teams[e.Team],
-		Position: vec(e.Position), Facing: vec(e.Facing), Dead: e.Dead, RespawnAt: e.RespawnAt,
+		Position: vec(e.Position), Facing: vec(e.Facing), Walk: walkOf(e), Dead: e.Dead, RespawnAt: e.RespawnAt,
 		Tags: map[string]int32{}, Abilities: map[string]int{}, Memory: map[string]core.Value{},
 		Attributes: []Attribute{}, Effects: []Work{}, Running: []Work{}, Waiting: []Work{}, Cooldowns: []Work{}, Charges: []Work{},
 	}
@@ -228,6 +229,9 @@ func (s *State) printEntity(w io.Writer, clock text.Clock, e *Entity) {
 	for _, a := range e.Attributes {
 		attributes.add(a.Base == a.Current, "%s %v", a.Name, a.Current)
 		attributes.add(a.Base != a.Current, "%s %v (base %v)", a.Name, a.Current, a.Base)
+	}
+	if e.Walk != nil {
+		row("walks", e.Walk.describe())
 	}
 	row("attributes", attributes.join())
 	row("tags", list(e.Tags, 1, "%s x%v"))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/replay/internal/cause"
@@ -69,6 +70,9 @@ func New(names timeline.Names, list int) *Comparison {
 func (c *Comparison) Add(original, changed *core.World) {
 	if c.Parting == nil {
 		a, b := firstOnlyIn(original, changed, c.names), firstOnlyIn(changed, original, c.names)
+		if a == nil && b == nil {
+			a, b = firstAstray(original, changed, c.names)
+		}
 		if a != nil || b != nil {
 			c.Parting = &Parting{original.Tick, text.Clock(original.Rules.TickRate).Seconds(original.Tick), a, b}
 		}
@@ -133,6 +137,7 @@ func (c *Comparison) Verdicts() Verdicts {
 }
 
 // Parting is the first tick whose events differ, with the first event that only each run has, if any.
+// If a motor takes an entity elsewhere before that, it has the two places instead.
 type Parting struct {
 	Tick     core.Tick      `json:"tick"`
 	Seconds  json.Number    `json:"seconds"`
@@ -153,6 +158,20 @@ type happening struct {
 func happeningOf(w *core.World, ev *core.Event) happening {
 	return happening{ev.Kind, ev.Entity, ev.Other, ev.Name(w.Rules), ev.Reason, ev.Value, ev.Position}
 }
+
+// firstAstray returns the two places of the first entity that a motor has taken different ways, if there is one. No event says that.
+func firstAstray(original, changed *core.World, names timeline.Names) (a, b *timeline.Line) {
+	for _, e := range slices.Concat(original.Walkers, changed.Walkers) {
+		was, now := original.Entity(e.ID), changed.Entity(e.ID)
+		if was != nil && now != nil && was.Position.Dist(now.Position) >= astray {
+			return new(timeline.Place(original, names, was)), new(timeline.Place(changed, names, now))
+		}
+	}
+	return nil, nil
+}
+
+// astray is the least distance that shows in a line, which has hundredths.
+const astray = attributes.One / 50
 
 // firstOnlyIn returns nil if the other world had all the events of the last tick too, in whatever order.
 func firstOnlyIn(w, other *core.World, names timeline.Names) *timeline.Line {

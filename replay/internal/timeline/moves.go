@@ -1,0 +1,168 @@
+package timeline
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/replay/internal/text"
+)
+
+// drift is how far a destination moves before it gets another line. A held pointer gives a new one in every tick.
+const drift = 2 * attributes.One
+
+// course is what the timeline last said of an entity that is on its way.
+type course struct {
+	steered     bool // by a direction
+	destination core.Vec
+}
+
+// moves follows those who walk by a motor. It tells when they set off, choose a destination, get a route and stop, but no turn of a stick.
+type moves struct {
+	courses map[core.EntityID]course
+}
+
+// lines must see every frame.
+func (m *moves) lines(f *playback.Frame, names Names) (lines []Line) {
+	w := f.World
+	if f.Again || !w.Rules.HasMotor {
+		return nil
+	}
+	say := func(kind string, id core.EntityID, at core.Vec, words string) {
+		l := Line{Kind: kind, Entity: id, Player: names(id), Position: new(vec(at))}
+		l.Text = fmt.Sprintf("%s %s %v", l.Player, words, l.Position)
+		lines = append(lines, l)
+	}
+	if f.Loaded {
+		m.courses = map[core.EntityID]course{}
+	}
+	for i := range f.Inputs {
+		if in := &f.Inputs[i]; in.Kind == core.InputRoute {
+			lines = append(lines, routeLine(in, names))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(m.courses)) {
+		e := w.Entity(id)
+		if e != nil && isOnItsWay(e) {
+			continue
+		}
+		delete(m.courses, id)
+		if e != nil && !e.Dead {
+			say("Stops", id, e.Position, "stops at")
+		}
+	}
+	for _, e := range w.Walkers {
+		if !isOnItsWay(e) {
+			continue
+		}
+		now := courseOf(e)
+		was, known := m.courses[e.ID]
+		if known && was.steered == now.steered && was.destination.Dist(now.destination) <= drift {
+			continue
+		}
+		m.courses[e.ID] = now
+		switch {
+		case f.Loaded:
+		case now.steered:
+			say("Walks", e.ID, e.Position, "starts to walk from")
+		default:
+			say("Destination", e.ID, now.destination, "heads for")
+		}
+	}
+	return lines
+}
+
+func isOnItsWay(e *core.Entity) bool { return !e.Dead && e.Walk.Going() }
+
+// courseOf counts a link that a direction leads over as part of that walk.
+func courseOf(e *core.Entity) course {
+	path := e.Walk.Path
+	onlyCrosses := e.Walk.Crossing && len(path) == 1 && !e.Walk.Direction.IsZero()
+	if len(path) == 0 || onlyCrosses {
+		return course{steered: true}
+	}
+	return course{destination: path[len(path)-1].At}
+}
+
+func routeLine(in *core.Input, names Names) Line {
+	l := Line{Kind: "Route", Entity: in.Subject, Player: names(in.Subject), Path: waypointsOf(in.Path)}
+	if len(in.Path) == 0 {
+		l.Text = l.Player + " gets no route"
+		return l
+	}
+	l.Position = new(vec(in.Path[len(in.Path)-1].At))
+	l.Text = fmt.Sprintf("%s gets a route %s", l.Player, describePath(l.Path))
+	return l
+}
+
+// Waypoint is a corner of a path. Link says that a link leads to it.
+type Waypoint struct {
+	Position Vec  `json:"position"`
+	Link     bool `json:"link,omitempty"`
+}
+
+func waypointsOf(path []move.Waypoint) (waypoints []Waypoint) {
+	for _, point := range path {
+		waypoints = append(waypoints, Waypoint{vec(point.At), point.Link})
+	}
+	return waypoints
+}
+
+// describePath takes one that is not empty.
+func describePath(path []Waypoint) string {
+	links := 0
+	for _, point := range path {
+		if point.Link {
+			links++
+		}
+	}
+	text := fmt.Sprintf("to %v by %s", path[len(path)-1].Position, cli.Count(len(path), "waypoint"))
+	if links > 0 {
+		text += " and " + cli.Count(links, "link")
+	}
+	return text
+}
+
+// Walk is where an entity's motor is taking it. A path comes before the direction, whose length is its share of full speed.
+type Walk struct {
+	Direction *Vec       `json:"direction,omitempty"`
+	Path      []Waypoint `json:"path,omitempty"`
+	OnLink    bool       `json:"onLink,omitempty"`
+	// Unrouted says that it heads straight for its destination, until the server has searched the way.
+	Unrouted bool `json:"unrouted,omitempty"`
+}
+
+// walkOf returns nil for an entity that is going nowhere.
+func walkOf(e *core.Entity) *Walk {
+	if !isOnItsWay(e) {
+		return nil
+	}
+	walk := &Walk{Path: waypointsOf(e.Walk.Path), OnLink: e.Walk.Crossing, Unrouted: e.Private.Unrouted}
+	if !e.Walk.Direction.IsZero() {
+		walk.Direction = new(vec(e.Walk.Direction.Share()))
+	}
+	return walk
+}
+
+func (walk *Walk) describe() string {
+	var w words
+	if len(walk.Path) > 0 {
+		w.add(true, "%s", describePath(walk.Path))
+	}
+	w.add(walk.OnLink, "now on a link")
+	w.add(walk.Unrouted, "waits for a route")
+	w.add(walk.Direction != nil, "along %v", walk.Direction)
+	return w.join()
+}
+
+// Place says where an entity is.
+func Place(w *core.World, names Names, e *core.Entity) Line {
+	l := Line{Tick: w.Tick, Seconds: text.Clock(w.Rules.TickRate).Seconds(w.Tick), Kind: "Place", Entity: e.ID, Player: names(e.ID), Position: new(vec(e.Position))}
+	l.Text = fmt.Sprintf("%s is at %v", l.Player, l.Position)
+	return l
+}
