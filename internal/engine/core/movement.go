@@ -210,7 +210,7 @@ func (w *World) MotionAt(e *Entity, tick Tick) Vec {
 
 func (w *World) runMotion(e *Entity) {
 	m := e.Motion
-	if m.End == 0 || w.Tick <= m.Start {
+	if m.End == 0 || w.Tick <= m.Start || w.isAhead(e) {
 		return
 	}
 	if w.mode == Authority {

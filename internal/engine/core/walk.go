@@ -34,6 +34,14 @@ func (w *World) walks(e *Entity) bool {
 	return e.Walk.Going() || !look.IsZero() && look.Unit() != e.Facing
 }
 
+// InsertAhead is Insert for an entity as of a tick that the world has yet to reach. Its motor waits until then.
+func (w *World) InsertAhead(e *Entity, tick Tick) {
+	w.Insert(e)
+	e.book.asOf = tick
+}
+
+func (w *World) isAhead(e *Entity) bool { return w.Tick <= e.book.asOf && w.HasMotor(e) }
+
 // noteWalker adds e to w.Walkers if it walks.
 func (w *World) noteWalker(e *Entity) {
 	if !e.book.walking && w.walks(e) {
@@ -66,7 +74,7 @@ func (w *World) runWalkers() {
 
 // stride takes e's step of this tick.
 func (w *World) stride(e *Entity) {
-	if e.Motion.End != 0 || e.Dead {
+	if e.Motion.End != 0 || e.Dead || w.isAhead(e) {
 		return
 	}
 	terrain := w.derivedTerrain(e)

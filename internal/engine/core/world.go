@@ -128,6 +128,7 @@ type Touch struct {
 type bookkeeping struct {
 	held      bool // the world's own, not a lone copy
 	wake      Tick
+	asOf      Tick // of its snapshot
 	slot      int // in the schedule, plus one
 	changed   bool
 	moved     bool

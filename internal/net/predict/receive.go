@@ -45,7 +45,7 @@ func (p *Predictor) Snapshot(body []byte) error {
 		p.lastSeq = max(p.lastSeq, e.Private.LastSeq)
 		e.Private.LastSeq = 0
 		delete(p.places, e.ID)
-		p.confirmed.Insert(e)
+		p.confirmed.InsertAhead(e, c.World.Tick)
 		early := new(core.Entity)
 		early.CopyFrom(e)
 		p.view.Insert(early)
