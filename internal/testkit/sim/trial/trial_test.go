@@ -101,7 +101,9 @@ func logEvents(t *testing.T, wanted bool) func(*sim.Sim) {
 			for i, c := range s.Clients {
 				check := c.OnEvent
 				c.OnEvent = func(ev gas.Event) {
-					check(ev)
+					if check != nil {
+						check(ev)
+					}
 					t.Logf("client %d at %d, with %d confirmed: @%d %v %s on=%d of=%x value=%v %s predicted=%v",
 						i+1, c.View().Tick(), c.Confirmed().Tick(), ev.Tick, ev.Kind, ev.Name, ev.Entity, ev.GUID[14:], ev.Value, ev.Reason.String(), ev.Predicted)
 				}
