@@ -37,6 +37,23 @@ func (w *Walls) Travel(from, to Vec, radius attributes.Value) Vec {
 	return end
 }
 
+// Stop says what ended a body's way. The zero value is nothing.
+type Stop struct {
+	Blocked bool
+	// By tells one wall from another: it is a solid's centre. All meshes count as one wall, with no centre.
+	By Vec
+}
+
+// Collide is Travel, and also says what was in the way.
+func (w *Walls) Collide(from, to Vec, radius attributes.Value) (Vec, Stop) {
+	end, obstacle := w.travel(from, to, radius)
+	stop := Stop{Blocked: end != to}
+	if s, isSolid := obstacle.(*solid); isSolid {
+		stop.By = s.center
+	}
+	return end, stop
+}
+
 // travel also returns the wall that was in the way, or nil.
 func (w *Walls) travel(from, to Vec, radius value) (end Vec, obstacle collider) {
 	path := newSegment(from, to)

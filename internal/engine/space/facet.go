@@ -43,6 +43,11 @@ func (f *facet) face() (t Triangle, normal Vec) {
 
 func steep(normal Vec) bool { return normal.Y.Abs() < slopeCos }
 
+func (f *facet) steep() bool {
+	_, normal := f.face()
+	return steep(normal)
+}
+
 func (f *facet) cast(path segment) span {
 	t := f.triangle()
 	return t.cast(path)

@@ -48,7 +48,6 @@ func (w *Walls) Near(from, to Vec, reach attributes.Value) iter.Seq[int] {
 }
 
 // Without returns the index less some of the placed walls that were joined into it. It keeps the slice.
-// The result is not for joining.
 func (w *Walls) Without(places []int) Walls {
 	return Walls{trees: w.trees, meshes: w.meshes, lacking: places}
 }

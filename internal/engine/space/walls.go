@@ -65,6 +65,7 @@ func Join(parts ...*Walls) *Walls {
 		if part != nil {
 			joined.trees = append(joined.trees, part.trees...)
 			joined.meshes = append(joined.meshes, part.meshes...)
+			joined.lacking = append(joined.lacking, part.lacking...)
 		}
 	}
 	return &joined

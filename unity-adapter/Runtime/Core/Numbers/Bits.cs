@@ -22,14 +22,20 @@ namespace GasMirror.Core
             return length + (int)n;
         }
 
-        /// <summary>(a * b + bias) / c through a 128-bit product. It stops at long.MaxValue, also when c is 0.</summary>
-        public static long MulDiv(ulong a, ulong b, ulong bias, ulong c)
+        /// <summary>The upper 64 bits of a * b.</summary>
+        public static ulong MulHigh(ulong a, ulong b)
         {
             ulong aLow = a & LowHalf, aHigh = a >> 32, bLow = b & LowHalf, bHigh = b >> 32;
             ulong first = aHigh * bLow + (aLow * bLow >> 32);
             ulong second = aLow * bHigh + (first & LowHalf);
+            return aHigh * bHigh + (first >> 32) + (second >> 32);
+        }
+
+        /// <summary>(a * b + bias) / c through a 128-bit product. It stops at long.MaxValue, also when c is 0.</summary>
+        public static long MulDiv(ulong a, ulong b, ulong bias, ulong c)
+        {
             ulong low = a * b + bias;
-            ulong high = aHigh * bHigh + (first >> 32) + (second >> 32) + (low < bias ? 1UL : 0UL);
+            ulong high = MulHigh(a, b) + (low < bias ? 1UL : 0UL);
             if (high >= c) return long.MaxValue;
             ulong quotient = high == 0 ? low / c : Div128(high, low, c);
             return quotient > long.MaxValue ? long.MaxValue : (long)quotient;

@@ -8,15 +8,15 @@ namespace GasMirror.Core
     internal sealed partial class Solid
     {
         // How far above a body's feet a wall may rise and still be underfoot. It is Unity's default step offset.
-        private const long Step = Value.Scale * 3 / 10;
+        public const long Step = Value.Scale * 3 / 10;
         // The cosine of the steepest slope that is underfoot: 60 degrees.
-        private const long SlopeCos = Fine.One / 2;
+        public const long SlopeCos = Fine.One / 2;
         // How much closer than it started a body may come to a wall, so that rounding cannot stop it along one.
-        private const long Graze = Value.Scale / 500;
+        public const long Graze = Value.Scale / 500;
         // How deep a body may be in a wall and count as touching it.
-        private const long OverlapSlack = Value.Scale / 200;
+        public const long OverlapSlack = Value.Scale / 200;
         // Twice what the longest grazing approach takes. Only sizes past the limit could need more.
-        private const int MaxRounds = 64;
+        public const int MaxRounds = 64;
 
         public bool Overlaps(Vec at, long bodyRadius)
         {
@@ -40,6 +40,9 @@ namespace GasMirror.Core
             dist = Math.Max(surface.Raw - Graze, 0);
             return meets;
         }
+
+        /// <summary>Whether the surface at a point is gentle enough to walk on.</summary>
+        public bool WalkableAt(Vec surface) => Normal(surface + Vec.FromRaw(0, Skin, 0)).Y.Raw >= SlopeCos;
 
         // The way to a point from the nearest one of the core, in the solid's frame. The core is the box, or the axis of the capsule.
         private Vec Away(Vec point)

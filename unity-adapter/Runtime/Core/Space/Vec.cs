@@ -115,7 +115,7 @@ namespace GasMirror
         internal Vec Ratio(long num, long den) =>
             FromRaw(Fine.MulDiv(X.Raw, num, den), Fine.MulDiv(Y.Raw, num, den), Fine.MulDiv(Z.Raw, num, den));
 
-        private ulong Squares() => (ulong)(X.Raw * X.Raw) + (ulong)(Y.Raw * Y.Raw) + (ulong)(Z.Raw * Z.Raw);
+        internal ulong Squares() => (ulong)(X.Raw * X.Raw) + (ulong)(Y.Raw * Y.Raw) + (ulong)(Z.Raw * Z.Raw);
 
         private int BitLen() => Bits.Len64((ulong)(X.Abs().Raw | Y.Abs().Raw | Z.Abs().Raw));
 

@@ -17,10 +17,10 @@ namespace GasMirror.Core
     internal sealed partial class Solid
     {
         // Far more than a cast can be off by, so the index never changes a result.
-        private const long BoundsSlack = Value.Scale / 100;
+        public const long BoundsSlack = Value.Scale / 100;
         // How much lower than described every wall stands. What lies on a wall's top, give or take the
         // rounding of a NetworkTransform, is thus clear of it: feet, a line of sight, a shot.
-        private const long Skin = Value.Scale / 50;
+        public const long Skin = Value.Scale / 50;
 
         public readonly Vec Center;
 

@@ -9,6 +9,7 @@ namespace GasMirror.Core
     {
         // Trees of bounding boxes, each node followed by its descendants.
         private readonly List<Node[]> trees = new List<Node[]>();
+        private readonly List<FacetTree> meshes = new List<FacetTree>();
 
         public Walls(Wall[] walls)
         {
@@ -19,11 +20,23 @@ namespace GasMirror.Core
             Build(trees[0], 0, solids);
         }
 
+        /// <summary>Indexes triangles as walls.</summary>
+        public static Walls NewMesh(IReadOnlyList<Triangle> triangles)
+        {
+            var walls = new Walls(Array.Empty<Wall>());
+            if (triangles.Count > 0) walls.meshes.Add(new FacetTree(triangles));
+            return walls;
+        }
+
         /// <summary>One index of the walls of several, which shares their storage.</summary>
         public static Walls Join(IEnumerable<Walls> parts)
         {
             var joined = new Walls(Array.Empty<Wall>());
-            foreach (Walls part in parts) joined.trees.AddRange(part.trees);
+            foreach (Walls part in parts)
+            {
+                joined.trees.AddRange(part.trees);
+                joined.meshes.AddRange(part.meshes);
+            }
             return joined;
         }
 
@@ -33,6 +46,10 @@ namespace GasMirror.Core
             var path = new Segment(from, to);
             Stretch nearest = Stretch.Nowhere;
             foreach (Node[] tree in trees) nearest = Cast(tree, path, nearest);
+            foreach (FacetTree mesh in meshes)
+            {
+                foreach (ref readonly Facet facet in mesh.Near(new Probe(from, to, default))) nearest = nearest.Earlier(facet.Triangle.Cast(path));
+            }
             return nearest.First(out dist);
         }
 
@@ -91,30 +108,84 @@ namespace GasMirror.Core
                     if (solid.Overlaps(at, radius.Raw)) return true;
                 }
             }
+            foreach (FacetTree mesh in meshes)
+            {
+                foreach (ref readonly Facet facet in mesh.Near(Probe.OfBody(spot, radius)))
+                {
+                    if (facet.Overlaps(at, radius.Raw)) return true;
+                }
+            }
             return false;
         }
 
         /// <summary>How far a body gets on the straight way between two places. One that starts in a wall goes no deeper.</summary>
-        public Vec Travel(Vec from, Vec to, Value radius)
+        public Vec Travel(Vec from, Vec to, Value radius) => Collide(from, to, radius, out _);
+
+        /// <summary>Travel, which also says what was in the way.</summary>
+        public Vec Collide(Vec from, Vec to, Value radius, out Stop stop)
         {
+            stop = default;
             var path = new Segment(from, to);
             long dist = path.Length;
             foreach (Node[] tree in trees)
             {
                 for (int i = 0; Next(tree, ref i, path, radius) is Solid solid;)
                 {
-                    if (solid.Stops(path, radius.Raw, out long stop)) dist = Math.Min(dist, stop);
+                    if (solid.Stops(path, radius.Raw, out long reached) && reached < dist) (dist, stop.By) = (reached, solid.Center);
                 }
             }
-            // Rounding can leave the end in a wall, and so can leaving a slope by its side.
-            bool startsFree = !Overlaps(from, radius);
+            foreach (FacetTree mesh in meshes)
+            {
+                foreach (ref readonly Facet facet in mesh.Near(Probe.OfBody(path, radius)))
+                {
+                    if (facet.Stops(path, radius.Raw, out long reached) && reached < dist) (dist, stop.By) = (reached, default);
+                }
+            }
+            Vec end = LastFree(path, dist, radius);
+            stop.Blocked = end != to;
+            return end;
+        }
+
+        /// <summary>
+        /// Finds the highest surface at a point's x and z that is gentle enough to walk on, no more than above over
+        /// the point and below under it. It leaves out a solid that rises past that.
+        /// </summary>
+        public bool Footing(Vec at, Value above, Value below, out Value height)
+        {
+            var fall = new Segment(at + Vec.FromRaw(0, above.Raw - Solid.Skin, 0), at - Vec.FromRaw(0, below.Raw + Solid.Skin, 0));
+            Stretch nearest = Stretch.Nowhere;
+            foreach (Node[] tree in trees)
+            {
+                for (int i = 0; Next(tree, ref i, fall, Value.Zero) is Solid solid;)
+                {
+                    Stretch inside = solid.Cast(fall);
+                    if (!inside.Empty && inside.Enter > 0 && solid.WalkableAt(fall.At(inside.Enter))) nearest = nearest.Earlier(inside);
+                }
+            }
+            foreach (FacetTree mesh in meshes)
+            {
+                foreach (ref readonly Facet facet in mesh.Near(new Probe(fall.From, fall.To, default)))
+                {
+                    Stretch inside = facet.Triangle.Cast(fall);
+                    if (!inside.Empty && inside.Enter < nearest.Enter && !Facet.Steep(facet.Normal)) nearest = inside;
+                }
+            }
+            bool found = nearest.First(out Value dist);
+            height = at.Y + above - dist;
+            return found;
+        }
+
+        // Rounding can leave the end of a way in a wall, and so can leaving a slope by its side.
+        private Vec LastFree(in Segment path, long dist, Value radius)
+        {
+            bool startsFree = !Overlaps(path.From, radius);
             for (Value retreat = Value.FromRaw(1); dist > 0; retreat += retreat)
             {
                 Vec end = path.At(dist);
                 if (!startsFree || !Overlaps(end, radius)) return end;
                 dist -= retreat.Raw;
             }
-            return from;
+            return path.From;
         }
 
         // The first wall, from node i on, that may be within reach of a path. It leaves i at the node to go on from.
