@@ -24,7 +24,7 @@ var (
 	distance    = numberForm{max: space.Limit}
 	size        = numberForm{min: step, max: space.Limit}
 	angle       = numberForm{min: attributes.FromInt(-360), max: attributes.FromInt(360)}
-	level       = oneTo(rules.MaxLevel)
+	levelNumber = oneTo(rules.MaxLevel)
 
 	zero         = object{"const": 0}
 	percentage   = object{"type": "string", "pattern": percentPattern}
@@ -52,7 +52,7 @@ var (
 	}}
 	grants = listForm{of: &record{name: "grant", short: "ability", keys: []key{
 		required("ability", plainName, "The ability."),
-		optional("level", level, "Its level. A unit's default is 1; an effect's is the effect's level."),
+		optional("level", levelNumber, "Its level. A unit's default is 1; an effect's is the effect's level."),
 	}}}
 )
 
@@ -93,12 +93,13 @@ var gameForm = &record{name: "top-level", keys: []key{
 	optional("speedAttribute", identifier, "The attribute that says how many units a second an entity may move."),
 	optional("death", deathForm, "When entities die, and what respawning restores."),
 	optional("scenes", tableForm{names: title, of: sceneForm, inParts: true},
-		"The Unity scenes, by name. Top-level starts, npcs, walls, ground and sceneObjects belong to the first."),
+		"The Unity scenes, by name. Top-level starts, npcs, walls, ground, solids and sceneObjects belong to the first."),
 	optional("firstScene", title, "The scene that a room begins in. The default is the one whose path is onlineScene, or the only one."),
 	optional("starts", listForm{of: startForm}, "The places where players enter."),
 	optional("npcs", listForm{of: npcForm}, "The entities that each room begins with."),
 	optional("walls", listForm{of: wallForm, most: rules.MaxEntries}, "Static solids that stop movement, sight and projectiles."),
-	optional("ground", coordinate, "The height of the flat ground, which carries players. The default is that of the lowest start."),
+	optional("ground", groundForm{}, "What bodies walk on: the height of a flat ground, or an OBJ file. The default is the height of the lowest start."),
+	optional("solids", meshForm{}, "An OBJ file of triangles that stop movement, sight and projectiles, as walls do."),
 	optional("tags", newTags, "Tags that exist although nothing in the files owns, carries or sends them."),
 	optional("attributes", tableForm{names: identifier, of: attributeForm}, "The numbers that entities have, by name."),
 	optional("units", tableForm{names: dottedName, of: unitForm}, "The kinds of entity, by name."),
@@ -130,7 +131,8 @@ var sceneForm = &record{name: "scene", keys: []key{
 	optional("starts", listForm{of: startForm}, "The places where players enter."),
 	optional("npcs", listForm{of: npcForm}, "The entities that come and go with it."),
 	optional("walls", listForm{of: wallForm, most: rules.MaxEntries}, "Static solids that stand while it is loaded."),
-	optional("ground", coordinate, "The height of its flat ground. The default is that of its lowest start; with no start it has none."),
+	optional("ground", groundForm{}, "The height of its flat ground, or an OBJ file. The default is the height of its lowest start; with no start it has none."),
+	optional("solids", meshForm{}, "An OBJ file of triangles that stand while it is loaded."),
 	optional("sceneObjects", tableForm{names: dottedName, of: sceneObjectForm}, "Its networked objects, by names that are unique in the game."),
 }}
 

@@ -176,7 +176,7 @@ var actionForm = &record{
 		optional("require", requirement, "What a recipient must meet, or the source if there is none. The dead pass only if all names State.Dead."),
 		optional("values", tableForm{names: identifier, of: magnitude}, "Caller values for what the action causes, by name."),
 		optional("magnitude", magnitude, "Short for the caller value Magnitude."),
-		optional("level", level, "The level of what the action causes. The default is that of its cause."),
+		optional("level", levelNumber, "The level of what the action causes. The default is that of its cause."),
 		optional("tied", flag, "Remove the effect when the ability ends. The default is true in a passive's or toggle's effects."),
 		preset("yaw", angle, "0", "Degrees added to the aim of a projectile, area or dash."),
 	},

@@ -83,10 +83,11 @@ type Start struct {
 	Position, Facing gas.Vec
 }
 
-// Load reads the game made of every .yaml and .yml file in fsys. Hidden files and folders are skipped.
+// Load reads the game made of every .yaml and .yml file in fsys, and the meshes that they name. Hidden files and folders are skipped.
 // If the files are at fault, the error is a [Faults].
 func Load(fsys fs.FS) (*Game, error) {
 	l := newLoader()
+	l.fsys = fsys
 	files, err := l.readFiles(fsys)
 	if err != nil {
 		return nil, fmt.Errorf("reading the game: %w", err)
@@ -106,7 +107,7 @@ func LoadDir(dir string) (*Game, error) {
 	return Load(os.DirFS(dir))
 }
 
-// Parse loads a whole game from one text, which faults call game.yaml.
+// Parse loads a whole game from one text, which faults call game.yaml. Such a game can have no meshes.
 func Parse(yaml string) (*Game, error) {
 	return newLoader().load([]file{{path: "game.yaml", data: []byte(yaml)}})
 }

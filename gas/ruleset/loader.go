@@ -1,11 +1,13 @@
 package ruleset
 
 import (
+	"io/fs"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/cooldowns"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/level"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/version"
 )
@@ -17,9 +19,13 @@ type loader struct {
 	rules     *rules.Rules
 	tolerance cooldowns.Tolerance
 
+	fsys           fs.FS    // nil for a game that is one text
 	paths          []string // of the game's files
 	nodes, aliases int
 	exhausted      bool // a limit on the whole game was passed
+
+	levels    map[meshFiles]*level.Level
+	meshBytes int64
 
 	attributes, units, effects, abilities, objects    *namespace
 	tags, teams, cues, callers, calculations, customs *namespace
@@ -37,6 +43,7 @@ func newLoader() *loader {
 	return &loader{
 		report:       report{lost: map[string]bool{}},
 		rules:        r,
+		levels:       map[meshFiles]*level.Level{},
 		attributes:   newNamespace("attribute"),
 		units:        newNamespace("unit"),
 		effects:      newNamespace("effect"),
@@ -79,7 +86,8 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 		l.faultAt(place{file: firstFile, line: 1}, `one of the game's files needs the line "version: %d"`, version.GameFormat)
 	}
 	gameForm.read(l, root)
-	game := l.compile(root)
+	scenes := l.gatherScenes(root)
+	game := l.compile(root, scenes)
 	l.compileProject(root, game)
 	l.compileClasses(root, game)
 	if len(l.faults) == 0 {
@@ -91,6 +99,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	if len(l.faults) > 0 {
 		return nil, l.sorted()
 	}
+	l.checkPlaces(scenes, game)
 	game.Warnings = byPlace(l.warnings)
 	return game, nil
 }
@@ -192,8 +201,7 @@ func (l *loader) mergeValues(f form, into, from *node) {
 	into.items = append(into.items, from.items...)
 }
 
-func (l *loader) compile(root *node) *Game {
-	scenes := l.gatherScenes(root)
+func (l *loader) compile(root *node, scenes []*node) *Game {
 	l.defineNames(root, scenes)
 	l.settings(root)
 	r := l.rules

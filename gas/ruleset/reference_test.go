@@ -95,6 +95,10 @@ func describe(f form) string {
 		return codeChoices(f)
 	case numberForm:
 		return describeNumber(f)
+	case meshForm:
+		return "path"
+	case groundForm:
+		return "number or path"
 	case textForm:
 		if reflect.DeepEqual(f, duration) {
 			return "duration"

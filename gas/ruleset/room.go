@@ -26,9 +26,7 @@ func (l *loader) compileRoom(root *node, scenes []*node) *Game {
 		game.OtherScenes = append(game.OtherScenes, l.compileScene(n))
 	}
 	game.PlayerTeams = l.playerTeams(root.get("playerTeams"), game)
-	for i, scene := range game.Scenes() {
-		l.checkPlaces(scenes[i], scene, &l.rules.Scenes[i], game.Players)
-	}
+	l.markObstacles()
 	l.compileManifest(root, scenes, game)
 	l.compileReplication(root, game)
 	first := &game.FirstScene

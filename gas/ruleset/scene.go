@@ -6,7 +6,6 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
@@ -19,6 +18,8 @@ type Scene struct {
 	Starts         []Start
 	NPCs           []gas.Spawn
 	SceneObjects   []SceneObject
+	// GroundFile and SolidsFile are the paths of its meshes in the game's folder, or empty.
+	GroundFile, SolidsFile string
 }
 
 // FirstScene is the name under which a [Game] embeds one.
@@ -44,7 +45,7 @@ func (g *Game) Scene(name string) *Scene {
 }
 
 // sceneContents are the keys of a scene that may also stand at the top level, for the first.
-var sceneContents = []string{"starts", "npcs", "walls", "ground", "sceneObjects"}
+var sceneContents = []string{"starts", "npcs", "walls", "ground", "solids", "sceneObjects"}
 
 // gatherScenes returns the scenes' entries, the first at the front and with what the top level gives it.
 // A game that names no scenes has one, with no name.
@@ -97,7 +98,7 @@ func (l *loader) firstScene(root *node, scenes []*node) int {
 	return max(online, 0)
 }
 
-// compileScene adds a scene's walls and ground to the rules. Its scene objects come with the manifest.
+// compileScene adds a scene's walls, ground and level to the rules. Its scene objects come with the manifest.
 func (l *loader) compileScene(n *node) Scene {
 	scene := Scene{
 		Name:           n.key,
@@ -105,9 +106,20 @@ func (l *loader) compileScene(n *node) Scene {
 		CustomHandling: n.get("customHandling").on(),
 		Starts:         collect(n.get("starts"), l.compileStart),
 		NPCs:           collect(n.get("npcs"), l.compileNPC),
+		GroundFile:     meshFile(n.get("ground")),
+		SolidsFile:     meshFile(n.get("solids")),
 	}
-	terrain := rules.Scene{Name: n.key, Walls: collect(n.get("walls"), l.compileWall)}
+	terrain := rules.Scene{Name: n.key, Walls: collect(n.get("walls"), l.compileWall), Level: l.compileLevel(n)}
+	terrain.LevelHash = terrain.Level.Hash()
 	terrain.Ground, terrain.HasGround = groundOf(n.get("ground"), scene.Starts)
+	// Solids may have valleys below every start. But with no ground mesh, motors need a flat ground that is where they start.
+	hasMotor := slices.ContainsFunc(l.rules.Units, func(u rules.Unit) bool { return u.Motor })
+	switch {
+	case terrain.Level.Ground() != nil:
+		terrain.Ground = lowestPoint(terrain.Level)
+	case terrain.Level != nil && terrain.HasGround && !n.has("ground") && !hasMotor:
+		terrain.Ground = min(terrain.Ground, lowestPoint(terrain.Level))
+	}
 	l.rules.Scenes = append(l.rules.Scenes, terrain)
 	return scene
 }
@@ -118,31 +130,4 @@ func groundOf(n *node, starts []Start) (height rules.Value, known bool) {
 	}
 	lowest := slices.MinFunc(starts, func(a, b Start) int { return cmp.Compare(a.Position.Y, b.Position.Y) })
 	return lowest.Position.Y, true
-}
-
-// checkPlaces warns of a scene's starts and NPCs that will not stand where they are written.
-func (l *loader) checkPlaces(n *node, scene *Scene, terrain *rules.Scene, players []string) {
-	walls := space.NewWalls(terrain.Walls)
-	inWall := func(at gas.Vec, unit string) bool {
-		id, known := l.units.ids[unit]
-		return known && walls.Overlaps(space.Vec(at), l.rules.Units[id].Radius)
-	}
-	where := ""
-	if scene.Name != "" {
-		where = " of the scene " + scene.Name
-	}
-	for i, start := range n.get("starts").entries() {
-		at := scene.Starts[i].Position
-		if at.Y < terrain.Ground {
-			l.warn(start, "this start is below the ground%s, which is at %s; players will be lifted onto it", where, terrain.Ground)
-		}
-		if slices.ContainsFunc(players, func(unit string) bool { return inWall(at, unit) }) {
-			l.warn(start, "a player's body overlaps a wall%s at this start; it will be put beside the wall", where)
-		}
-	}
-	for i, entry := range n.get("npcs").entries() {
-		if npc := scene.NPCs[i]; inWall(npc.Position, npc.Unit) {
-			l.warn(entry, "the body of this %s overlaps a wall%s; it will be put beside the wall", npc.Unit, where)
-		}
-	}
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/internal/testkit/meshes"
 )
 
 var repository = os.DirFS("../..")
@@ -102,6 +104,7 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proveKeys(t, sceneKeys, proven)
 	proveKeys(t, classKeys, proven)
 	proveKeys(t, motorKeys, proven)
+	proveKeys(t, levelKeys, proven)
 	proven[gameForm.find("continuedIn")] = true // it can only cause a fault: see TestAnExportThatLacksAFileIsRefused
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {
@@ -125,12 +128,23 @@ units:
   Bird: {fly: true}
 `
 
+const levelKeys = `
+version: 1
+firstScene: A
+solids: solids.obj
+scenes: {A: {path: a}, B: {path: b, solids: solids.obj}}
+`
+
 // proveKeys notes the keys that matter in a sample.
 func proveKeys(t *testing.T, text string, proven map[*key]bool) {
-	whole := fingerprint(mustParse(t, text))
+	files := meshes.Game(text, meshes.Yard(), meshes.Wall(0, 0, 1, 0, 0, 1))
+	loaded, err := Load(files)
+	require.NoError(t, err)
+	whole := fingerprint(loaded)
 	sample := newLoader().parseFile(file{path: "game.yaml", data: []byte(text)})[0]
 	matters := func(path []int) bool {
 		l := newLoader()
+		l.fsys = files
 		root := (&converter{loader: l}).clone(sample, 0)
 		parent, last := root, len(path)-1
 		for _, i := range path[:last] {

@@ -8,6 +8,7 @@ package level
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"sync"
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
@@ -35,6 +36,9 @@ type Level struct {
 	encoded []byte
 	ground  *Ground
 	solids  []space.Triangle
+
+	indexed sync.Once
+	walls   *space.Walls
 }
 
 func (l *Level) Hash() Hash {
@@ -59,4 +63,10 @@ func (l *Level) Solids() []space.Triangle {
 		return nil
 	}
 	return l.solids
+}
+
+// Walls returns the index of the solids, which all rules with this level share.
+func (l *Level) Walls() *space.Walls {
+	l.indexed.Do(func() { l.walls = space.NewMesh(l.solids) })
+	return l.walls
 }

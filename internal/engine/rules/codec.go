@@ -222,9 +222,20 @@ func (c *codec) scenes() {
 func (c *codec) scene(s *Scene) {
 	c.name(&s.Name)
 	list(c, &s.Walls, MaxEntries, c.wall)
-	c.Flags(&s.HasGround)
+	hasLevel, hasOnMesh := !s.LevelHash.IsZero(), len(s.OnMesh) > 0
+	c.Flags(&s.HasGround, &hasLevel, &hasOnMesh)
 	if s.HasGround {
 		c.height(&s.Ground)
+	}
+	if hasLevel {
+		c.Raw(s.LevelHash[:])
+	}
+	if hasOnMesh {
+		least := 0
+		list(c, &s.OnMesh, len(s.Walls), func(i *int) {
+			bin.Range(c.Coder, i, least, len(s.Walls)-1)
+			least = *i + 1
+		})
 	}
 }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/internal/engine/level"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
@@ -13,9 +14,27 @@ type Scene struct {
 	// Ground is the height that no player goes below. It counts only with HasGround.
 	Ground    Value
 	HasGround bool
+	// LevelHash names its meshes, and is zero for none. It is all that the rules' bytes hold of them.
+	LevelHash level.Hash
+	// OnMesh lists, in ascending order, the Walls that a ground mesh runs through. A mesh was baked round or over the
+	// others, so only these need stop a motor on it.
+	OnMesh []int
 
-	Index *space.Walls // of Walls; set by Link
+	Level *level.Level // set by WithLevels
+	// Set by Link.
+	Index       *space.Walls // of Walls, and of the level's solids
+	onMeshIndex *space.Walls
 }
+
+func (s *Scene) link() {
+	var onMesh []space.Wall
+	for _, i := range s.OnMesh {
+		onMesh = append(onMesh, s.Walls[i])
+	}
+	s.Index, s.onMeshIndex = space.NewWalls(s.Walls), space.NewWalls(onMesh)
+}
+
+func (s *Scene) setLevel(l *level.Level) { s.Level, s.Index = l, space.Join(s.Index, l.Walls()) }
 
 // SceneSet says which scenes are loaded. The zero value is the first scene alone. Copies share the list, so it never changes.
 type SceneSet struct {
@@ -45,6 +64,8 @@ type Terrain struct {
 	Obstacles *space.Walls
 	// Ground is the lowest of those that the scenes have, or 0 if none has one.
 	Ground Value
+	// Mesh is what motors walk on. If it is nil, the ground is flat.
+	Mesh *level.Ground
 }
 
 // Terrain joins the scenes' own indexes, so its cost does not depend on their walls.
@@ -53,17 +74,23 @@ func (r *Rules) Terrain(set SceneSet) *Terrain {
 		return r.first
 	}
 	var t Terrain
-	var indexes []*space.Walls
+	var indexes, onMesh []*space.Walls
+	var meshes []*level.Ground
 	var grounds []Value
 	for _, id := range set.IDs() {
 		scene := &r.Scenes[id]
 		indexes = append(indexes, scene.Index)
+		onMesh = append(onMesh, scene.onMeshIndex)
+		meshes = append(meshes, scene.Level.Ground())
 		if scene.HasGround {
 			grounds = append(grounds, scene.Ground)
 		}
 	}
 	t.Walls = space.Join(indexes...)
 	t.Obstacles = t.Walls
+	if t.Mesh = level.Join(meshes...); t.Mesh != nil {
+		t.Obstacles = space.Join(onMesh...)
+	}
 	if len(grounds) > 0 {
 		t.Ground = slices.Min(grounds)
 	}
@@ -80,6 +107,6 @@ func (r *Rules) SceneNames(set SceneSet) (names []string) {
 
 func (r *Rules) linkScenes() {
 	r.SceneByName = index[SceneID](r.Scenes, func(s *Scene) string { return s.Name })
-	each(r.Scenes, func(s *Scene) { s.Index = space.NewWalls(s.Walls) })
+	each(r.Scenes, (*Scene).link)
 	r.first = r.Terrain(SceneSet{})
 }

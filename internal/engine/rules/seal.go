@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/level"
 )
 
 // Hash names a set of encoded rules.
@@ -26,7 +27,7 @@ type Sealed struct {
 	terrain *atomic.Pointer[Terrain]
 }
 
-// Seal checks and links r, and makes the copy that clients get.
+// Seal checks and links r, and makes the copy that clients get. It keeps the levels that r's scenes have.
 func Seal(r *Rules) (*Sealed, error) {
 	encoded, err := Encode(r)
 	if err != nil {
@@ -51,7 +52,16 @@ func Seal(r *Rules) (*Sealed, error) {
 		return nil, err
 	}
 	s.full, s.fullID = full, HashOf(encoded)
-	return s, nil
+	var levels []*level.Level
+	for i := range r.Scenes {
+		if l := r.Scenes[i].Level; l != nil {
+			levels = append(levels, l)
+		}
+	}
+	if len(levels) == 0 {
+		return s, nil
+	}
+	return s.WithLevels(levels...)
 }
 
 // SealClient reads a client copy. It keeps encoded.

@@ -46,14 +46,16 @@ namespace GasMirror.Core
             Rules = rules;
             this.mode = mode;
             shortSums = new Aggregator[rules.Attributes.Length];
-            Walls = rules.Scenes[0];
+            Terrain = new Terrain(rules, FirstScene);
         }
 
         /// <summary>The loaded scenes: the main one, then the additive ones in ascending order. Worlds share the array.</summary>
         public int[] Scenes { get; private set; } = FirstScene;
 
-        /// <summary>The walls of the loaded scenes.</summary>
-        public Walls Walls { get; private set; }
+        /// <summary>The walls and the ground of the loaded scenes.</summary>
+        public Terrain Terrain { get; private set; }
+
+        public Walls Walls => Terrain.Walls;
 
         public bool HasScenes(int[] scenes) => scenes.AsSpan().SequenceEqual(Scenes);
 
@@ -62,7 +64,7 @@ namespace GasMirror.Core
         {
             if (HasScenes(scenes)) return;
             Scenes = scenes;
-            Walls = Walls.Join(Array.ConvertAll(scenes, scene => Rules.Scenes[scene]));
+            Terrain = new Terrain(Rules, scenes);
         }
 
         /// <summary>Returns null for an unknown id.</summary>
@@ -132,7 +134,7 @@ namespace GasMirror.Core
             Clear();
             Tick = src.Tick;
             Scenes = src.Scenes;
-            Walls = src.Walls;
+            Terrain = src.Terrain;
             foreach (Entity from in src.Entities)
             {
                 Entity e = spare.Count > 0 ? spare.Pop() : new Entity();

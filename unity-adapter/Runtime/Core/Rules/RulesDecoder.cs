@@ -68,13 +68,23 @@ namespace GasMirror.Core
             return rules;
         }
 
-        // Only the server uses a scene's name and ground.
-        private Walls ReadScene()
+        private SceneDef ReadScene()
         {
-            Name();
-            var walls = new Walls(List(ReadWall));
-            if (Flag()) Height();
-            return walls;
+            Name(); // which only the server uses
+            Wall[] walls = List(ReadWall);
+            int flags = reader.Flags(3), least = 0;
+            var scene = new SceneDef { Index = new Walls(walls), HasGround = Bit(flags, 0) };
+            if (scene.HasGround) scene.Ground = Height();
+            if (Bit(flags, 1)) scene.LevelHash = RulesHash.Read(reader);
+            if (Bit(flags, 2)) scene.OnMesh = new Walls(List(NextWall, walls.Length));
+            return scene;
+
+            Wall NextWall()
+            {
+                int i = reader.Range(least, walls.Length - 1);
+                least = i + 1;
+                return walls[i];
+            }
         }
 
         private static T[] Fill<T>(T[] entries, Func<T> read)

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace GasMirror.Core
 {
@@ -49,13 +50,35 @@ namespace GasMirror.Core
         public string[] Cues = Array.Empty<string>(); // 0 is no cue
         public string[] Teams = Array.Empty<string>(); // 0 is no team
         public string[] CallerValues = Array.Empty<string>();
-        /// <summary>The walls of each scene. A world begins with the first.</summary>
-        public Walls[] Scenes = { new Walls(Array.Empty<Wall>()) };
+        /// <summary>A world begins with the first.</summary>
+        public SceneDef[] Scenes = { new SceneDef() };
 
         // Set by the linker.
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds
         public readonly List<int> Triggers = new(); // the triggered abilities
         public readonly Dictionary<string, int> AttrByName = new(), TagByName = new(), AbilityByName = new();
+
+        /// <summary>Names the levels that the scenes have, each once, in the order of the scenes.</summary>
+        public RulesHash[] LevelHashes() => Scenes.Select(scene => scene.LevelHash).Where(hash => hash != default).Distinct().ToArray();
+
+        /// <summary>Whether <see cref="WithLevels"/> must come before any world is made.</summary>
+        public bool LacksLevels => Array.Exists(Scenes, scene => scene.LacksLevel);
+
+        /// <summary>The same rules with their levels, which must all be among these. It ignores any others.</summary>
+        public Tables WithLevels(IEnumerable<Level> levels)
+        {
+            if (!LacksLevels) return this;
+            var byHash = new Dictionary<RulesHash, Level>();
+            foreach (Level level in levels) byHash[level.Hash] = level;
+            var whole = (Tables)MemberwiseClone();
+            whole.Scenes = Array.ConvertAll(Scenes, scene =>
+            {
+                if (!scene.LacksLevel) return scene;
+                if (byHash.TryGetValue(scene.LevelHash, out Level? level)) return scene.WithLevel(level);
+                throw new ProtocolException($"the rules need the level {scene.LevelHash}, which is missing");
+            });
+            return whole;
+        }
 
         /// <summary>Reads, checks and links the rules that a server sent. It does not keep data.</summary>
         public static Tables Decode(ReadOnlySpan<byte> data)

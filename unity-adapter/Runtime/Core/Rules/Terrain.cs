@@ -1,0 +1,28 @@
+#nullable enable
+using System;
+using System.Linq;
+
+namespace GasMirror.Core
+{
+    /// <summary>The walls and the ground of the scenes that are loaded together. It never changes.</summary>
+    internal sealed partial class Terrain
+    {
+        public Walls Walls;
+        /// <summary>The walls that stop a motor.</summary>
+        public Walls Obstacles;
+        /// <summary>The lowest of the heights that the scenes have, or 0 if none has one.</summary>
+        public Value Ground;
+        /// <summary>Null on flat ground.</summary>
+        public Ground? Mesh;
+
+        /// <summary>Joins the scenes' own indexes, so its cost does not depend on their walls.</summary>
+        public Terrain(Tables rules, int[] loaded)
+        {
+            SceneDef[] scenes = Array.ConvertAll(loaded, id => rules.Scenes[id]);
+            Walls = Walls.Join(scenes.Select(scene => scene.Index));
+            Mesh = Core.Ground.Join(scenes.Select(scene => scene.Level?.Ground));
+            Obstacles = Mesh == null ? Walls : Walls.Join(scenes.Select(scene => scene.OnMesh));
+            Ground = Value.FromRaw(scenes.Where(scene => scene.HasGround).Select(scene => scene.Ground.Raw).DefaultIfEmpty().Min());
+        }
+    }
+}
