@@ -14,8 +14,8 @@ type Tick = cooldowns.Tick
 // Rules is a game's compiled rules, as package ruleset loads them or as a
 // client receives them. Any goroutine may use them.
 //
-// The rules of a [View] answer questions about walls for the scenes that it has loaded at the time. Those
-// that package ruleset loads belong to no world, so in a game of several scenes they panic at such a question.
+// The rules of a [View] answer questions about walls for those that stand in it at the time. Those that package ruleset
+// loads belong to no world, so they know of no door, and in a game of several scenes they panic at such a question.
 type Rules rules.Sealed
 
 func (r *Rules) tables() *rules.Rules { return (*rules.Sealed)(r).Full() }

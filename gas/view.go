@@ -23,7 +23,7 @@ func (v *View) engine() *core.World { return (*core.Sealed)(v).Open() }
 // Tick returns the tick that the view shows.
 func (v *View) Tick() Tick { return v.engine().Tick }
 
-// Rules returns the game's rules, whose walls are always those of the scenes that the view has loaded.
+// Rules returns the game's rules, whose walls are always those that stand in the view: its scenes', its entities' and its areas'.
 func (v *View) Rules() *Rules { return (*Rules)(v.engine().Sealed) }
 
 // Entity returns the entity with that id, which need not exist.
@@ -53,6 +53,7 @@ type Object struct {
 	ID     uint64
 	Name   string
 	Area   bool
+	Wall   bool      // it is an area that stands as a wall
 	GUID   uuid.UUID // zero if the source is gone or unseen
 	Source EntityID
 	Target EntityID // that it was aimed at, if any
@@ -68,7 +69,7 @@ func (v *View) Objects() iter.Seq[Object] {
 		for _, o := range w.Objects {
 			def := &w.Rules.Objects[o.Def]
 			if !o.Gone && !yield(Object{
-				ID: o.Key.Hash(), Name: def.Name, Area: def.Area, GUID: w.GUID(o.Key.Activation),
+				ID: o.Key.Hash(), Name: def.Name, Area: def.Area, Wall: def.Barrier != nil, GUID: w.GUID(o.Key.Activation),
 				Source: o.Key.Entity, Target: o.Key.Target, Start: o.Born, End: o.Born + def.Lifetime,
 				Position: Vec(o.Position), Facing: Vec(o.Facing),
 			}) {

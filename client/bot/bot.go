@@ -150,7 +150,7 @@ func (b *Bot) findTargets(relations gas.Relation, info *gas.AbilityInfo) {
 		switch {
 		case e.Dead() || self.RelationTo(e.ID())&relations == 0:
 		case info.Range > 0 && e.Position().Sub(self.Position()).Len() > info.Range:
-		case info.LineOfSight && !view.Rules().LineOfSight(self.Position(), e.Position()):
+		case info.LineOfSight && !self.HasLineOfSight(e.ID()):
 		default:
 			b.targets = append(b.targets, e.ID())
 		}

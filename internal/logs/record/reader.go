@@ -126,6 +126,7 @@ func (r *Reader) Next() (e *Entry, err error) {
 			return nil, &logfile.DamageError{Offset: r.chunk.Offset, Reason: err.Error()}
 		}
 	}
+	r.World().FindBarriers()
 	return e, nil
 }
 

@@ -130,6 +130,9 @@ func (r *Replicator) Update() {
 			p.viewers[touch.Entity].urgentAt = w.Tick
 		}
 	}
+	for _, id := range w.Toggled {
+		r.hurry(id)
+	}
 	for i := range w.Events {
 		if ev := &w.Events[i]; codec.Travels(w.Rules, ev) {
 			r.route(ev)
@@ -152,6 +155,15 @@ func (r *Replicator) Update() {
 	r.toggled = r.toggled[:0]
 	for _, p := range r.peers {
 		p.writeSnapshot()
+	}
+}
+
+// hurry has an entity's patch sent to all in this tick.
+func (r *Replicator) hurry(id core.EntityID) {
+	if t := r.tracks[id]; t != nil {
+		for _, v := range t.viewers {
+			v.urgentAt = r.world.Tick
+		}
 	}
 }
 
@@ -257,14 +269,22 @@ func (p *Peer) lookForObjects() {
 }
 
 func (p *Peer) maySee(o *core.Object) bool {
-	if p.replicator.world.Rules.Objects[o.Def].Area && p.betrays(o, o.Key.Target) {
+	def := &p.replicator.world.Rules.Objects[o.Def]
+	if def.Barrier != nil && p.isNear(o, def.Barrier.Extent) {
+		return true // whatever it gives away, or the client would walk into it
+	}
+	if def.Area && p.betrays(o, o.Key.Target) {
 		return false
 	}
 	if p.viewers[o.Key.Entity] != nil {
 		return true
 	}
-	near := p.radius == 0 || o.Position.Dist(p.center) <= p.radius
-	return p.hasEye && near && !p.betrays(o, o.Key.Entity)
+	return p.isNear(o, 0) && !p.betrays(o, o.Key.Entity)
+}
+
+// isNear reports whether the peer looks as far as an object that reaches so far.
+func (p *Peer) isNear(o *core.Object, extent attributes.Value) bool {
+	return p.hasEye && (p.radius == 0 || o.Position.Dist(p.center) <= p.radius+extent)
 }
 
 // betrays reports whether an object marks the spot of an entity that the peer does not see.
@@ -305,9 +325,9 @@ func (p *Peer) appendObject(dst []byte, o *core.Object) []byte {
 	return r.written()
 }
 
-// offerObject sends a new object to those who see its source, or if that has left, to all who are near.
+// offerObject sends a new object to those who see its source, or if that has left or it is a wall, to all who are near.
 func (r *Replicator) offerObject(o *core.Object) {
-	if r.world.Entity(o.Key.Entity) == nil {
+	if r.world.Entity(o.Key.Entity) == nil || r.world.Rules.Objects[o.Def].Barrier != nil {
 		for _, p := range r.peers {
 			if p.started {
 				p.sendObject(o)

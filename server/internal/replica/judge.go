@@ -95,14 +95,14 @@ func (v *Viewer) perceives(s *Subject, seen bool) bool {
 	if eye == nil {
 		return v.seesEverywhere() || settings.Distance == 0 && !settings.LineOfSight
 	}
-	distance := settings.Distance
+	distance := s.sightRange()
 	if seen {
 		distance += settings.Hysteresis
 	}
 	if settings.Distance > 0 && !eye.within(s, distance) {
 		return false
 	}
-	return !settings.LineOfSight || v.set.game.Rules.LineOfSight(*eye.Position, *s.Position)
+	return !settings.LineOfSight || eye.hasLineTo(s)
 }
 
 // within compares squares, which the size of the world keeps from overflowing.

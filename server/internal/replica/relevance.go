@@ -54,12 +54,12 @@ func (s *Subject) settled() bool {
 }
 
 func (r *relevance) add(s *Subject) {
-	s.reach = reachOf(s)
+	s.reach, s.extent = reachOf(s), s.wallExtent()
 	switch s.reach {
 	case nearby:
 		s.filedAt = space.Vec(*s.Position)
 		r.nearby.Insert(s, s.filedAt)
-		r.farthest = max(r.farthest, s.Settings.Distance)
+		r.farthest = max(r.farthest, s.Settings.Distance+s.extent)
 	case anywhere:
 		r.anywhere = append(r.anywhere, s)
 	}
@@ -151,7 +151,7 @@ func (r *relevance) scan(v *Viewer) {
 	if eye := v.eye(); eye != nil {
 		r.found = r.nearby.Near(r.found[:0], space.Vec(*eye.Position), r.farthest)
 		for _, s := range r.found {
-			if eye.within(s, s.Settings.Distance) {
+			if eye.within(s, s.sightRange()) {
 				v.consider(s)
 			}
 		}

@@ -3,6 +3,7 @@ package replica
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -43,7 +44,8 @@ type Subject struct {
 
 	// For relevance.
 	reach     reach
-	filedAt   space.Vec // in the grid
+	filedAt   space.Vec        // in the grid
+	extent    attributes.Value // of its wall
 	reviewing bool
 	judgedIn  uint64
 }

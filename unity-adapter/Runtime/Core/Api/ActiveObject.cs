@@ -13,6 +13,7 @@ namespace GasMirror
             Id = o.Key.Hash();
             Name = def.Name;
             Area = def.Area;
+            Wall = def.Barrier != null;
             Guid = world.GUID(o.Key.Activation);
             Source = o.Key.Entity;
             Target = o.Key.Target;
@@ -30,6 +31,9 @@ namespace GasMirror
 
         /// <summary>Whether it is an area and not a projectile.</summary>
         public bool Area { get; }
+
+        /// <summary>Whether it is an area that stands as a wall.</summary>
+        public bool Wall { get; }
 
         /// <summary>The activation that made it. It is empty if the source is gone or unseen.</summary>
         public Guid Guid { get; }

@@ -66,6 +66,7 @@ namespace GasMirror.Core
         public Shape Shape;
         public Period Period; // with none it never pulses
         public bool PulseOnStart;
+        public BarrierDef? Barrier;
 
         public int[] OnHit = Array.Empty<int>(), OnEnd = Array.Empty<int>();
         public int LoopCue, HitCue, EndCue;

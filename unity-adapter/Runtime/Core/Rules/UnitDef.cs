@@ -47,8 +47,11 @@ namespace GasMirror.Core
         public bool Carried;
         /// <summary>The server moves it, by its steering.</summary>
         public bool Motor;
+        public BarrierDef? Barrier;
 
         public bool[] Has = Array.Empty<bool>(); // by attribute; set by the linker
+        /// <summary>It has a wall and no speed, so only Go code moves it. Set by the linker.</summary>
+        public bool Fixed;
     }
 
     internal struct Start
