@@ -30,7 +30,7 @@ func (t *trace) component(e gas.AbilitySystemComponent, rules *gas.Rules) {
 	t.vec(e.Position())
 	t.vec(e.Facing())
 	t.fields(new(e.Motion()))
-	t.put(int64(e.Speed()), bit(e.Dead()), int64(e.RespawnTick()))
+	t.put(int64(e.Speed()), bit(e.Dead()), int64(e.RespawnTick()), bit(e.HasMotor()), bit(e.Walking()))
 	for _, a := range rules.Attributes() {
 		t.put(bit(e.HasAttribute(a.Name)), int64(e.Base(a.Name)), int64(e.Current(a.Name)))
 	}

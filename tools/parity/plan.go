@@ -130,6 +130,7 @@ func scenarios(pattern string) (runs []run, err error) {
 // generated are the runs in which each seed has a game of its own.
 var generated = map[string]func(*trace, uint64) error{
 	"random": playGenerated,
+	"walk":   playWalkers,
 	"churn":  func(t *trace, seed uint64) error { return churn.Play(seed, t.tap) },
 }
 

@@ -107,9 +107,13 @@ func (l *link) RequestAudit() {
 func (l *link) Flush(s wire.Sender) error   { return l.sending(callFlush, l.Link.Flush, s) }
 func (l *link) Goodbye(s wire.Sender) error { return l.sending(callGoodbye, l.Link.Goodbye, s) }
 
+func (l *link) FlushUnreliable(s wire.Sender, lossy bool) error {
+	return l.sending(callFlushUnreliable, func(s wire.Sender) error { return l.Link.FlushUnreliable(s, lossy) }, s, bit(lossy))
+}
+
 // sending records a call with the messages that it sends.
-func (l *link) sending(c call, send func(wire.Sender) error, s wire.Sender) error {
-	l.begin(c)
+func (l *link) sending(c call, send func(wire.Sender) error, s wire.Sender, arguments ...int64) error {
+	l.begin(c, arguments...)
 	defer l.put(0, 0)
 	return send(sender{Sender: s, trace: l.trace})
 }
@@ -150,6 +154,25 @@ func (p *predictor) Update(arrival time.Duration) {
 	p.Predictor.Update(arrival)
 	p.link.begin(callUpdate, int64(arrival))
 	p.link.end(true)
+	for e := range p.View().Entities() {
+		if e.HasMotor() {
+			p.Shown(e.ID())
+		}
+	}
+}
+
+func (p *predictor) SetNow(now time.Duration) {
+	p.Predictor.SetNow(now)
+	p.link.begin(callSetNow, int64(now), 0)
+}
+
+func (p *predictor) Shown(entity gas.EntityID) (position, facing gas.Vec, ok bool) {
+	position, facing, ok = p.Predictor.Shown(entity)
+	p.link.begin(callShown, int64(entity), bit(ok))
+	p.link.vec(position)
+	p.link.vec(facing)
+	p.link.put(0)
+	return position, facing, ok
 }
 
 func (p *predictor) Abandon() {
@@ -204,6 +227,21 @@ func (p *predictor) Move(entity gas.EntityID, position, facing gas.Vec) error {
 
 func (p *predictor) Place(entity gas.EntityID, position, facing gas.Vec, precision attributes.Value) error {
 	return p.link.posed(callPlace, entity, position, facing, precision, p.Predictor.Place(entity, position, facing, precision))
+}
+
+func (p *predictor) Walk(entity gas.EntityID, direction, facing gas.Vec) error {
+	defer p.Shown(entity)
+	return p.link.posed(callWalk, entity, direction, facing, 0, p.Predictor.Walk(entity, direction, facing))
+}
+
+func (p *predictor) WalkTo(entity gas.EntityID, destination gas.Vec) error {
+	defer p.Shown(entity)
+	return p.link.posed(callWalkTo, entity, destination, gas.Vec{}, 0, p.Predictor.WalkTo(entity, destination))
+}
+
+func (p *predictor) Halt(entity gas.EntityID) error {
+	defer p.Shown(entity)
+	return p.link.posed(callHalt, entity, gas.Vec{}, gas.Vec{}, 0, p.Predictor.Halt(entity))
 }
 
 func (l *link) posed(c call, entity gas.EntityID, position, facing gas.Vec, precision attributes.Value, err error) error {

@@ -29,6 +29,12 @@ const (
 	callSuspend
 	callGoodbye
 	callAbandon
+	callSetNow
+	callWalk
+	callWalkTo
+	callHalt
+	callShown
+	callFlushUnreliable
 )
 
 // trace is one run's record, in signed varints. Each call has its kind, its

@@ -48,6 +48,8 @@ internal sealed class ApiDump
         t.Check(entity.Speed);
         t.Check(entity.Dead);
         t.Check(entity.RespawnTick);
+        t.Check(entity.HasMotor);
+        t.Check(entity.Walking);
         foreach (AttributeDef info in rules.Attributes)
         {
             t.Item = info.Name;

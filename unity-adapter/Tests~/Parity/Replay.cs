@@ -3,7 +3,11 @@ using GasMirror.Core;
 namespace GasMirror.Tests.Parity;
 
 /// <summary>The calls of tools/parity/trace.go.</summary>
-internal enum Call { Run, New, Receive, Flush, RequestAudit, SetEnabled, SetSeen, Update, AppendEvents, Activate, Stop, Move, Place, Suspend, Goodbye, Abandon }
+internal enum Call
+{
+    Run, New, Receive, Flush, RequestAudit, SetEnabled, SetSeen, Update, AppendEvents, Activate, Stop, Move, Place, Suspend, Goodbye, Abandon,
+    SetNow, Walk, WalkTo, Halt, Shown, FlushUnreliable,
+}
 
 /// <summary>Makes the calls that Go's clients made, and requires the same results.</summary>
 internal sealed class Replay : ISender
@@ -84,17 +88,18 @@ internal sealed class Replay : ISender
     private Step ReadStep(Call call) => call switch
     {
         Call.Receive => new(call) { Kind = (MessageKind)t.Long(), Body = t.Bytes() },
-        Call.SetEnabled or Call.SetSeen or Call.Update => new(call) { Number = t.Long() },
+        Call.SetEnabled or Call.SetSeen or Call.SetNow or Call.Update or Call.Shown or Call.FlushUnreliable => new(call) { Number = t.Long() },
         Call.Activate => new(call) { Number = t.Long(), Ability = t.Text(), Target = ReadTarget() },
         Call.Stop => new(call) { Number = t.Long(), Ability = t.Text() },
-        Call.Move or Call.Place => new(call) { Number = t.Long(), Position = t.Vec(), Facing = t.Vec(), Precision = Value.FromRaw(t.Long()) },
+        Call.Move or Call.Place or Call.Walk or Call.WalkTo or Call.Halt =>
+            new(call) { Number = t.Long(), Position = t.Vec(), Facing = t.Vec(), Precision = Value.FromRaw(t.Long()) },
         _ => new(call),
     };
 
     private void Make(Step step, Client client)
     {
         if (client.Predictor != null) Tamper?.Invoke(step.Call, client.Predictor);
-        if (step.Call is Call.Activate or Call.Stop or Call.Move or Call.Place)
+        if (step.MayBeMistaken)
         {
             Act(step, client);
             return;
@@ -103,7 +108,8 @@ internal sealed class Replay : ISender
         switch (step.Call)
         {
             case Call.Receive: CheckLink(client, step.Kind); break;
-            case Call.Flush or Call.Goodbye: t.Check(0, "the next message's id"); break;
+            case Call.Shown: CheckShown(client.Predictor!, (uint)step.Number); break;
+            case Call.Flush or Call.FlushUnreliable or Call.Goodbye: t.Check(0, "the next message's id"); break;
             case Call.Suspend: t.Check(client.Grace / 1_000_000, "the grace"); t.Check(client.Away); break;
             case Call.AppendEvents: CheckEvents(); break;
         }
@@ -118,6 +124,15 @@ internal sealed class Replay : ISender
         t.Check(difference != "");
         t.Item = "";
         t.Check(client.Room);
+    }
+
+    private void CheckShown(Predictor predictor, uint entity)
+    {
+        t.Entity = entity;
+        t.Check(predictor.Shown(entity, out Pose shown));
+        t.Check(shown.Position);
+        t.Check(shown.Facing);
+        t.Entity = 0;
     }
 
     void ISender.Send(MessageKind kind, ReadOnlySpan<byte> body)

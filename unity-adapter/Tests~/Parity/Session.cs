@@ -31,7 +31,7 @@ internal sealed class Session : ISender
             if (step.Call == Call.AppendEvents) Read(Client.Predictor!.View);
             return true;
         }
-        catch (ArgumentException e) when (e.GetType() == typeof(ArgumentException) && step.Call is Call.Activate or Call.Stop or Call.Move or Call.Place)
+        catch (ArgumentException e) when (e.GetType() == typeof(ArgumentException) && step.MayBeMistaken)
         {
             return false;
         }

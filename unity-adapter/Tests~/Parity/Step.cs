@@ -16,6 +16,9 @@ internal sealed record Step(Call Call)
     public Vec Facing { get; init; }
     public Value Precision { get; init; }
 
+    /// <summary>Whether game code gives the arguments, so that the call may fail.</summary>
+    public bool MayBeMistaken => Call is Call.Activate or Call.Stop or Call.Move or Call.Place or Call.Walk or Call.WalkTo or Call.Halt;
+
     /// <summary>Makes the call. It returns a request's reason, and lets every exception through but that of a refusal.</summary>
     public Reason Make(Client client, ISender sender, List<Event> events, out Guid guid)
     {
@@ -35,6 +38,12 @@ internal sealed record Step(Call Call)
             case Call.Stop: return predictor.Stop((uint)Number, Ability, out guid);
             case Call.Move: predictor.Move((uint)Number, Position, Facing); break;
             case Call.Place: predictor.Place((uint)Number, Position, Facing, Precision); break;
+            case Call.SetNow: predictor.SetNow(Number); break;
+            case Call.Walk: return predictor.Walk((uint)Number, Position, Facing);
+            case Call.WalkTo: return predictor.WalkTo((uint)Number, Position);
+            case Call.Halt: return predictor.Halt((uint)Number);
+            case Call.Shown: predictor.Shown((uint)Number, out _); break;
+            case Call.FlushUnreliable: client.FlushUnreliable(sender, Number != 0); break;
             case Call.Suspend: client.Suspend(); break;
             case Call.Goodbye: client.Goodbye(sender); break;
             case Call.Abandon: predictor.Abandon(); break;

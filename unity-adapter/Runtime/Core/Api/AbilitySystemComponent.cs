@@ -39,9 +39,13 @@ namespace GasMirror
         public Vec Facing => Open() is Entity e ? e.Facing : default;
 
         /// <summary>How many units a second its owner may move it.</summary>
-        public Value Speed => Open() is Entity e && world.Rules.Speed != Tables.None
-            ? Value.Max(e.Attrs[world.Rules.Speed].Current, Value.Zero)
-            : Value.Zero;
+        public Value Speed => Open() is Entity e ? world.Speed(e) : Value.Zero;
+
+        /// <summary>Whether its unit has "movement: server".</summary>
+        public bool HasMotor => Open() is Entity e && world.HasMotor(e);
+
+        /// <summary>Whether its motor has a direction or a path. A root, or a wall, may still hold it in place.</summary>
+        public bool Walking => Open() is { Dead: false } e && e.Walk.Going;
 
         /// <summary>The dash or knockback under way. Its End is 0 if there is none.</summary>
         public Motion Motion => Open() is Entity e ? e.Motion : default;

@@ -80,5 +80,8 @@ namespace GasMirror
         Overrun,
         /// <summary>A formula had no value where nothing was left to refuse. Only the server raises it.</summary>
         FormulaFailed,
+
+        /// <summary>The server has one of this client's entities with a motor elsewhere than predicted. Value is how far, and Position where it now is.</summary>
+        MoveCorrected,
     }
 }

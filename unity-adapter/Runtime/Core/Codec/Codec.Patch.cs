@@ -14,7 +14,7 @@ namespace GasMirror.Core
         // The arguments of Step.Part.
         private enum Part
         {
-            Position, Facing, Motion, Life, Grants, Identity, Stacks,
+            Position, Facing, Motion, Life, Grants, Identity, Stacks, Direction, Look, Path, Steered,
         }
 
         public Entity ReadEntity()
@@ -67,7 +67,7 @@ namespace GasMirror.Core
                 Step.RemoveEffect => effects.Count,
                 Step.SetRunning => running.Count + 1,
                 Step.RemoveRunning => running.Count,
-                _ => (int)Part.Stacks + 1,
+                _ => (int)Part.Steered + 1,
             };
             if (arg >= limit)
             {
@@ -150,6 +150,7 @@ namespace GasMirror.Core
                     e.Carried = r.Flags(1) != 0;
                     break;
                 case Part.Stacks: Parts(e); break;
+                default: ReadWalkPart(e, part); break;
             }
         }
 

@@ -13,12 +13,13 @@ namespace GasMirror.Core
         public static string? Of(Entity a, Entity b) =>
             Field(".ID", a.ID, b.ID) ?? Field(".Unit", a.Unit, b.Unit) ?? Field(".Team", a.Team, b.Team) ??
             Field(".Prefix", a.Prefix.GUID(0), b.Prefix.GUID(0)) ?? Of(a.Pose, b.Pose) ?? Field(".Carried", a.Carried, b.Carried) ??
+            In(".Walk", Of(a.Walk, b.Walk)) ??
             In(".Motion", Of(a.Motion, b.Motion)) ?? Field(".Warps", a.Warps, b.Warps) ?? Field(".Dead", a.Dead, b.Dead) ??
             Field(".RespawnAt", a.RespawnAt, b.RespawnAt) ?? List<Attr>(".Attrs", a.Attrs, b.Attrs, Of) ??
             List(".Effects", a.Effects.Span, b.Effects.Span, Of) ?? List(".Running", a.Running.Span, b.Running.Span, Of) ??
             List(".Parts", a.Parts.Span, b.Parts.Span, Of) ??
             List(".Grants", a.Grants.Span, b.Grants.Span, Of) ?? List(".Cooldowns", a.Cooldowns.Span, b.Cooldowns.Span, Of) ??
-            List(".Charges", a.Charges.Span, b.Charges.Span, Of) ?? Field(".Owned", a.Owned, b.Owned) ??
+            List(".Charges", a.Charges.Span, b.Charges.Span, Of) ?? Field(".Steered", a.Steered, b.Steered) ?? Field(".Owned", a.Owned, b.Owned) ??
             List<int>(".Tags", a.Tags, b.Tags, Plain);
 
         /// <summary>Leaves out the id and the hits, which a client cannot always know.</summary>
@@ -54,6 +55,14 @@ namespace GasMirror.Core
         private static string? Of(AbilityCharges a, AbilityCharges b) =>
             Field(".Ability", a.Ability, b.Ability) ?? Field(".Charges.Spent", a.Charges.Spent, b.Charges.Spent) ??
             Field(".Charges.Next", a.Charges.Next, b.Charges.Next) ?? Field(".Charges.Length", a.Charges.Length, b.Charges.Length);
+
+        private static string? Of(Walk a, Walk b) =>
+            In(".Direction", Of(a.Direction, b.Direction)) ?? In(".Look", Of(a.Look, b.Look)) ??
+            List(".Path", a.Path.Span, b.Path.Span, Of) ?? Field(".Crossing", a.Crossing, b.Crossing);
+
+        private static string? Of(Direction a, Direction b) => Field(".X", a.X, b.X) ?? Field(".Z", a.Z, b.Z);
+
+        private static string? Of(Waypoint a, Waypoint b) => In(".At", Of(a.At, b.At)) ?? Field(".Link", a.Link, b.Link);
 
         private static string? Of(Motion a, Motion b) =>
             In(".From", Of(a.From, b.From)) ?? In(".To", Of(a.To, b.To)) ?? Field(".Start", a.Start, b.Start) ??

@@ -6,7 +6,9 @@ namespace GasMirror.Core
     internal sealed class Bookkeeping
     {
         public long Wake; // the tick of its first timer, or 0
+        public long AsOf; // the tick of its snapshot
         public bool Changed, Unsettled, Asking;
+        public bool Walking; // in Walkers
         public bool Regrant; // a check of its grants is queued
         /// <summary>These say that requirements, or live magnitudes, may be out of date.</summary>
         public bool Retest, Refresh;
@@ -29,8 +31,8 @@ namespace GasMirror.Core
 
         public void Clear()
         {
-            Wake = SweptAt = 0;
-            Changed = Unsettled = Asking = Regrant = Retest = Refresh = false;
+            Wake = AsOf = SweptAt = 0;
+            Changed = Unsettled = Asking = Walking = Regrant = Retest = Refresh = false;
             Ended = Counted = 0;
             Carriers.Clear();
             Aimers.Clear();

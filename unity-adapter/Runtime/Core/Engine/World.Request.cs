@@ -79,7 +79,9 @@ namespace GasMirror.Core
         private void RunRequest(Entity e, ref Request r)
         {
             BeginRequest(r);
-            if (r.Placed && !r.Held) Claim(e, r.Pose, r.Warps); // a held one's place was heeded when it first had its turn
+            bool heedsPlace = r.Placed && !r.Held; // a held one's was heeded when it first had its turn
+            if (heedsPlace && HasMotor(e)) e.Face(r.Pose.Facing.Flat());
+            else if (heedsPlace) Claim(e, r.Pose, r.Warps);
             CarryAim(e, ref r);
             Private p = e.Private;
             Reason reason = Check(e, r);

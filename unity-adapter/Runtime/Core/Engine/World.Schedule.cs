@@ -31,6 +31,7 @@ namespace GasMirror.Core
             if (e.Private.Queue.Count > 0) Consider(e.Private.Queue[0].Tick);
             if (e.Motion.End != 0 || e.Private.BufferedUntil != 0) Consider(Tick + 1);
             e.Book.Wake = wake == 0 ? 0 : Math.Max(wake, Tick + 1);
+            NoteWalker(e);
 
             void Consider(long t)
             {

@@ -34,6 +34,8 @@ namespace GasMirror.Core
         {
             ForgetStep();
             Tick++;
+            RunSteering();
+            RunWalkers();
             due.Clear();
             // The server keeps a heap for this. A client sees few entities, and would build it anew for every view.
             foreach (Entity e in Entities)

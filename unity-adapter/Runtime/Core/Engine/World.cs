@@ -110,6 +110,7 @@ namespace GasMirror.Core
         {
             if (!byID.Remove(id, out Entity? e)) return;
             Entities.Remove(e);
+            Walkers.Remove(e);
             effectCount -= e.Book.Counted;
         }
 
@@ -149,6 +150,7 @@ namespace GasMirror.Core
         {
             ForgetStep();
             Entities.Clear();
+            Walkers.Clear();
             byID.Clear();
             doubted.Clear();
             effectCount = 0;

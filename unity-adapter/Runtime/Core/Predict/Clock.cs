@@ -6,12 +6,17 @@ namespace GasMirror.Core
     /// <summary>Says which tick a request sent now is for. Times are nanoseconds.</summary>
     internal sealed class Clock
     {
-        private const long Millisecond = 1_000_000;
-        private const long Second = 1000 * Millisecond;
+        public const long Millisecond = 1_000_000;
+        public const long Second = 1000 * Millisecond;
+
+        /// <summary>A phase is a time in parts of a tick, which has this many.</summary>
+        public const long WholeTick = 1024;
+
         private const long MaxMargin = 200 * Millisecond;
 
         // How many requests in a row must have a tick to spare before the margin shrinks.
         private const int CalmVerdicts = 8;
+        private const long CalmSeconds = 10;
 
         private readonly long rate; // ticks a second
         private long tick, at; // that tick ran at that time
@@ -19,6 +24,9 @@ namespace GasMirror.Core
 
         // Requests up to this one were sent before the margin last grew.
         private ulong raisedAt;
+
+        // So were the inputs to motors up to this tick.
+        private long lateUntil;
 
         public Clock(long rate) => this.rate = rate;
 
@@ -46,6 +54,38 @@ namespace GasMirror.Core
 
         /// <summary>Returns the last tick that ran by a time. The millisecond covers the rounding of batch stamps.</summary>
         public long TickAt(long time) => TickFor(time + Millisecond - Margin) - 1;
+
+        public static long PhaseOf(long tick) => tick * WholeTick;
+
+        /// <summary>Returns a time on the server's batch clock as a phase.</summary>
+        public long PhaseAt(long time) => PhaseOf(tick) + Phases(time - at);
+
+        public long Phases(long duration)
+        {
+            long perSecond = rate * WholeTick;
+            return duration / Second * perSecond + duration % Second * perSecond / Second;
+        }
+
+        /// <summary>Takes in that the input for a tick was late, as the view is at another.</summary>
+        public void SteerByInput(long late, long now)
+        {
+            if (late > lateUntil)
+            {
+                Margin = Math.Min(Margin + Second / rate, MaxMargin);
+                lateUntil = now + 2;
+                calm = 0;
+            }
+        }
+
+        /// <summary>Shrinks a margin that late inputs have raised, once they have been on time for a while.</summary>
+        public void Relax(long now)
+        {
+            if (lateUntil != 0 && now >= lateUntil + CalmSeconds * rate)
+            {
+                Margin = Math.Max(Margin - Second / rate / 2, 0);
+                lateUntil = now;
+            }
+        }
 
         /// <summary>
         /// Takes in how early request seq arrived. A stall makes many requests very

@@ -19,6 +19,9 @@ namespace GasMirror.Core
         /// <summary>A later one has had its verdict.</summary>
         public bool Overtaken;
 
+        /// <summary>How often it has been repeated on the unreliable channel.</summary>
+        public int Repeats;
+
         /// <summary>It was sent only because something unpredicted may have made it legal.</summary>
         public bool Doubtful;
 

@@ -21,6 +21,7 @@ namespace GasMirror.Core
             confirmed.Remove(id);
             places.Remove(id);
             bases.Remove(id);
+            tracks.Remove(id);
         }
 
         // Puts the deaths and respawns that returned entities had meanwhile ahead of the events from first on.

@@ -21,10 +21,11 @@ namespace GasMirror.Core
             }
             Refresh();
             // If a frame came between the changes and the audit, the view has run on from places that have since changed.
-            if (pending.Count > 0 || updated)
+            if (pending.Count > 0 || updated || SteersAhead)
             {
                 return "";
             }
+            PlaceOthers(fresh);
             while (fresh.Tick < view.Tick)
             {
                 fresh.Step();

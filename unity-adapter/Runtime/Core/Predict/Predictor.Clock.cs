@@ -23,6 +23,7 @@ namespace GasMirror.Core
             {
                 r.Request.Tick = Math.Min(r.Request.Tick, view.Tick);
             }
+            SlipDrivers();
         }
     }
 }

@@ -17,6 +17,10 @@ namespace GasMirror.Core
         public void Move(uint entity, in Vec position, in Vec facing)
         {
             Entity e = Owned(entity);
+            if (view.HasMotor(e))
+            {
+                throw new ArgumentException($"a {rules.Units[e.Unit].Name} has \"movement: server\", so steer it with Walk or WalkTo");
+            }
             Pose pose = PoseOf(position, facing);
             if (e.Dead || e.Motion.End != 0)
             {

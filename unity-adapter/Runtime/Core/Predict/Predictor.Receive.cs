@@ -53,7 +53,7 @@ namespace GasMirror.Core
                 lastSeq = Math.Max(lastSeq, e.Private.LastSeq);
                 e.Private.LastSeq = 0;
                 places.Remove(e.ID);
-                confirmed.Insert(e);
+                confirmed.InsertAhead(e, tick);
                 var early = new Entity();
                 early.CopyFrom(e);
                 view.Insert(early);
@@ -101,6 +101,7 @@ namespace GasMirror.Core
             {
                 Locate(ref arrived[i]);
             }
+            RecordPoses();
             midTick = false;
             stale = true;
             updated = false;
@@ -112,6 +113,10 @@ namespace GasMirror.Core
             for (; ticks > 0; ticks--)
             {
                 confirmed.Step();
+                if (ticks > 1) // the last has yet to be patched
+                {
+                    RecordPoses();
+                }
                 foreach (ref Event ev in confirmed.Events)
                 {
                     if (ev.Kind == EventKind.EffectExecuted)

@@ -72,7 +72,11 @@ namespace GasMirror.Core
                 r.Placed = true;
                 r.Pose = e.Pose;
                 r.Warps = e.Warps;
-                r.Seen = seen != 0 ? seen : confirmed.Tick;
+                r.Seen = playback.Tick != 0 ? playback.Tick : seen != 0 ? seen : confirmed.Tick;
+                if (FindDriver(id) is Driver d && !d.Facing.IsZero())
+                {
+                    r.Pose.Facing = d.Facing; // its motor turns only in the next step
+                }
             }
             bool doubtful = false;
             if (!disabled)
@@ -102,7 +106,7 @@ namespace GasMirror.Core
             outbox.Add(r);
             if (!disabled)
             {
-                view.Submit(r);
+                Submit(e, r);
                 Collect();
                 Publish();
             }

@@ -17,6 +17,7 @@ namespace GasMirror.Core
         /// </summary>
         public void Suspend()
         {
+            ReleaseAll();
             Away = started;
             DropOutbox();
         }

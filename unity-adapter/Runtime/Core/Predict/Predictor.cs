@@ -15,7 +15,7 @@ namespace GasMirror.Core
     {
         // How many seconds the view may run ahead of the confirmed state.
         // Past that the link is as good as dead, and the view stands still.
-        private const long MaxLead = 2;
+        public const long MaxLead = 2;
 
         private readonly Tables rules;
         private readonly World confirmed, view;
@@ -85,11 +85,14 @@ namespace GasMirror.Core
                 return;
             }
             updated = true;
+            long tick = BeginFrame(arrival);
             Refresh();
             if (!disabled)
             {
-                Advance(Bound(clock.TickFor(arrival)), replay: false);
+                PlaceOthers(view);
+                Advance(Bound(tick), replay: false);
             }
+            Fade();
             Publish();
         }
 
@@ -127,8 +130,12 @@ namespace GasMirror.Core
                 tick = Math.Max(tick, pending[i].Request.Tick); // the view falls behind them while prediction is off
             }
             tick = Bound(tick);
+            Acknowledge();
+            long foreseenAt = view.Tick;
+            NoteForesight();
             ApplyPlaces();
             view.CopyFrom(confirmed);
+            PlaceOthers(view);
             foreach (ref PendingRequest r in pending)
             {
                 if (view.Entity(r.Entity) is Entity e)
@@ -147,6 +154,7 @@ namespace GasMirror.Core
             }
             ApplyClaims(view);
             KeepVisibleMisses();
+            CorrectMoves(foreseenAt);
         }
 
         // Runs the view up to a tick, in a replay with each pending request at its own.
@@ -167,6 +175,7 @@ namespace GasMirror.Core
                         view.Queue(pending[next].Request);
                     }
                 }
+                QueueSteering();
                 view.Step();
                 Collect();
             }

@@ -32,6 +32,7 @@ namespace GasMirror.Core
             {
                 unit.Has = new bool[rules.Attributes.Length];
                 foreach (Start start in unit.Attributes) unit.Has[start.Attr] = true;
+                rules.HasMotor |= unit.Motor;
             }
         }
 

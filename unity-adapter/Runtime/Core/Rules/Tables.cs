@@ -54,6 +54,7 @@ namespace GasMirror.Core
         public SceneDef[] Scenes = { new SceneDef() };
 
         // Set by the linker.
+        public bool HasMotor; // some unit has one
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds
         public readonly List<int> Triggers = new(); // the triggered abilities
         public readonly Dictionary<string, int> AttrByName = new(), TagByName = new(), AbilityByName = new();

@@ -5,7 +5,7 @@ using System.Collections.Generic;
 namespace GasMirror.Core
 {
     /// <summary>An index of static walls, which never changes.</summary>
-    internal sealed class Walls
+    internal sealed partial class Walls
     {
         // Trees of bounding boxes, each node followed by its descendants.
         private readonly List<Node[]> trees = new List<Node[]>();

@@ -97,6 +97,20 @@ namespace GasMirror.Core
             }
         }
 
+        /// <summary>Sends what belongs on the unreliable channel. Lossy says that it is not the reliable one in disguise.</summary>
+        public void FlushUnreliable(ISender sender, bool lossy)
+        {
+            if (Predictor == null || !welcomed)
+            {
+                return;
+            }
+            Predictor.FlushSteering(sender, lossy);
+            if (lossy)
+            {
+                Predictor.FlushRepeats(sender);
+            }
+        }
+
         /// <summary>
         /// Takes a message, and does not keep its body. After a <see cref="ProtocolException"/>
         /// or a <see cref="RefusedException"/>, give up the connection.

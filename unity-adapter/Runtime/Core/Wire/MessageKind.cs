@@ -12,6 +12,8 @@ namespace GasMirror.Core
         Goodbye = 58816,
         Basis = 35293,
         Choose = 17144,
+        Steer = 23428,
+        Repeat = 25442,
 
         Welcome = 20878,
         Refusal = 43241,
