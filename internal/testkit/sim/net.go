@@ -78,6 +78,8 @@ type Wire struct {
 type End struct {
 	// Tap, if set, sees each batch that this end sends.
 	Tap func(batch []byte)
+	// Arrived, if set, sees each that it receives.
+	Arrived func(batch []byte)
 
 	net     *Net
 	random  *rand.Rand
@@ -153,9 +155,13 @@ func (e *End) Send(ch mirrorproto.Channel, batch []byte) error {
 	}
 	batch = bytes.Clone(batch)
 	e.net.At(arrival(), func() {
-		if !e.severed && !e.peer.closing && !e.peer.closed {
-			e.peer.handler.Receive(ch, batch)
+		if e.severed || e.peer.closing || e.peer.closed {
+			return
 		}
+		if e.peer.Arrived != nil {
+			e.peer.Arrived(batch)
+		}
+		e.peer.handler.Receive(ch, batch)
 	})
 	return nil
 }
