@@ -90,6 +90,8 @@ func (p *Predictor) smooth(id core.EntityID, from, to core.Vec) {
 
 // submit runs a request in the view. A root or a dash changes the step that is being shown; a blink is meant to be seen.
 func (p *Predictor) submit(e *core.Entity, r *core.Request) {
+	p.rewindFor(r)
+	defer p.placeOthers(p.view, p.playback.tick())
 	if !p.view.HasMotor(e) {
 		p.view.Submit(r)
 		return
@@ -101,15 +103,22 @@ func (p *Predictor) submit(e *core.Entity, r *core.Request) {
 	}
 }
 
-// placeOthers puts the view's other motors where they are shown, so that hits are predicted as the server will judge them.
-func (p *Predictor) placeOthers(view *core.World) {
+// placeOthers puts a view's other motors where they were shown at a tick, so that hits are predicted as the server will judge them.
+func (p *Predictor) placeOthers(view *core.World, seen core.Tick) {
 	if !p.rules.HasMotor || p.disabled {
 		return
 	}
 	for _, e := range view.Entities {
 		if t := p.tracks[e.ID]; t != nil && !p.showsView(e, t) {
-			e.Pose = t.poseAt(p.playback.tick())
+			e.Pose = t.poseAt(seen)
 		}
+	}
+}
+
+// rewindFor puts the others where the server will have them for a request.
+func (p *Predictor) rewindFor(r *core.Request) {
+	if r.Placed {
+		p.placeOthers(p.view, max(r.Seen, r.Tick-p.rules.MaxRewind))
 	}
 }
 

@@ -121,7 +121,7 @@ func (p *Predictor) Update(arrival time.Duration) {
 	tick := p.beginFrame(arrival)
 	p.refresh()
 	if !p.disabled {
-		p.placeOthers(p.view)
+		p.placeOthers(p.view, p.playback.tick())
 		p.advance(p.bound(tick), nil)
 	}
 	p.fade()
@@ -161,7 +161,7 @@ func (p *Predictor) refresh() {
 	p.noteForesight()
 	p.applyPlaces()
 	p.view.CopyFrom(p.confirmed)
-	p.placeOthers(p.view)
+	p.placeOthers(p.view, p.playback.tick())
 	for i := range p.pending {
 		if e := p.view.Entity(p.pending[i].Entity); e != nil {
 			e.Private.Delay, e.Private.DelayUntil = p.delayed.Delay, p.delayed.DelayUntil
@@ -189,13 +189,18 @@ func (p *Predictor) advance(to core.Tick, requests []pending) {
 		}
 	}
 	for p.view.Tick < to {
+		waiting := len(requests)
 		for ; len(requests) > 0 && requests[0].Tick <= p.view.Tick+1; requests = requests[1:] {
 			if r := &requests[0]; r.predicted {
+				p.rewindFor(&r.Request)
 				p.view.Queue(&core.Input{Kind: core.InputRequest, Subject: r.Entity, Request: r.Request})
 			}
 		}
 		p.queueSteering()
 		p.view.Step()
+		if len(requests) < waiting {
+			p.placeOthers(p.view, p.playback.tick())
+		}
 		p.collect()
 	}
 }

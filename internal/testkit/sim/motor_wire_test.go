@@ -109,7 +109,7 @@ func TestPlainClientsFollowTransformsAndOursOnlyHearOfTurns(t *testing.T) {
 
 	var baseline transform.Baseline
 	var plainSees transform.Pose
-	plain := &stock.Client{}
+	plain := &stock.Client{Scenes: []string{"Main"}}
 	var frame func()
 	frame = func() {
 		plain.Frame(s.Now())
