@@ -7,6 +7,7 @@ package move
 
 import (
 	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/level"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -72,7 +73,7 @@ func (m *motor) followDirection(distance Value) {
 // takeLink starts across the first link that leads on from an edge in about a direction.
 func (m *motor) takeLink(direction Vec) {
 	at := m.body.Position
-	for link := range m.mesh.Links(at, linkReach) {
+	for link := range m.terrain.Mesh.Links(at, linkReach) {
 		if leadsOn(link, direction) && m.isOpen(at, link.To) {
 			m.walk.Follow(Waypoint{At: link.To, Link: true})
 			m.walk.Crossing = true
@@ -81,7 +82,7 @@ func (m *motor) takeLink(direction Vec) {
 	}
 }
 
-func leadsOn(link link, direction Vec) bool {
+func leadsOn(link level.Link, direction Vec) bool {
 	way := link.To.Sub(link.From).Flat()
 	if isLadder := way.Len() < linkReach/2; isLadder {
 		return true
@@ -121,7 +122,7 @@ func (m *motor) approach(to Vec, distance Value) (used Value, arrived bool) {
 	}
 	b.Position, _ = m.slide(b.Position, to)
 	left := to.Sub(b.Position)
-	onItsFloor := m.mesh == nil || left.Y.Abs() <= arrivalHeight
+	onItsFloor := m.terrain.Mesh == nil || left.Y.Abs() <= arrivalHeight
 	return length, onItsFloor && left.Flat().Len() <= arrivalRadius
 }
 

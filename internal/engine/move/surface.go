@@ -2,7 +2,6 @@ package move
 
 import (
 	"cmp"
-	"iter"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
@@ -17,20 +16,9 @@ const (
 	maxPushes = 6
 )
 
-type link struct{ From, To Vec }
-
-// mesh is what the motor asks of a ground that is not flat.
-type mesh interface {
-	Nearest(at Vec, reach Value) (Vec, bool)
-	Trace(from, to Vec) (end Vec, blocked bool)
-	Slide(from, to Vec) (end Vec, blocked bool)
-	Links(near Vec, reach Value) iter.Seq[link]
-}
-
 // surface is a terrain as one body walks it.
 type surface struct {
 	terrain *rules.Terrain
-	mesh    mesh // nil on flat ground
 	radius  Value
 	// metObstacle says that one has had a say in a result.
 	metObstacle bool
@@ -56,7 +44,7 @@ func (c contact) before(other contact) bool {
 
 // nearest returns the contact with the nearest obstacle, or a gap of reach if none is nearer.
 func (s *surface) nearest(at Vec, reach Value) contact {
-	if s.mesh == nil {
+	if s.terrain.Mesh == nil {
 		at.Y = s.terrain.Ground // kerbs are no stairs
 	}
 	best := contact{gap: reach}
@@ -76,7 +64,7 @@ func (s *surface) isFree(at Vec) bool { return s.nearest(at, 0).gap >= -slack }
 
 // glide moves along the ground and its edges, through any obstacle.
 func (s *surface) glide(from, to Vec) (end Vec, atEdge bool) {
-	if mesh := s.mesh; mesh != nil {
+	if mesh := s.terrain.Mesh; mesh != nil {
 		return mesh.Slide(from, to)
 	}
 	return s.onFlatGround(to), false

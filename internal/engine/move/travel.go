@@ -17,10 +17,10 @@ const (
 // Travel returns where a dash ends: on the straight way along the ground, at the first edge or obstacle.
 func Travel(from, to Vec, radius Value, t *rules.Terrain) Vec {
 	s := newSurface(t, radius)
-	if s.mesh == nil {
+	if s.terrain.Mesh == nil {
 		to = s.onFlatGround(to)
 	} else {
-		to, _ = s.mesh.Trace(from, to)
+		to, _ = s.terrain.Mesh.Trace(from, to)
 	}
 	return s.march(from, to, s.along)
 }
@@ -95,11 +95,11 @@ func Place(at Vec, radius Value, t *rules.Terrain) Vec {
 
 // land returns the nearest point on the ground.
 func (s *surface) land(at Vec) Vec {
-	if s.mesh == nil {
+	if s.terrain.Mesh == nil {
 		return s.onFlatGround(at)
 	}
 	const anywhere = 4 * space.Limit
-	on, _ := s.mesh.Nearest(at, anywhere)
+	on, _ := s.terrain.Mesh.Nearest(at, anywhere)
 	return on
 }
 
