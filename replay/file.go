@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
@@ -65,26 +66,42 @@ func (j *job) open(e *extent) (*file, error) {
 		return nil, err
 	}
 	f := &file{File: opened, job: j, nextShow: time.Now().Add(400 * time.Millisecond)}
-	r, err := f.reader()
-	if err == nil {
-		_, err = f.Seek(0, io.SeekStart)
-	}
-	if err != nil {
+	if err := f.readHeader(); err != nil {
 		f.Close()
 		return nil, err
 	}
-	h := r.Header()
-	f.header = h
+	h := f.header
 	e.Game, e.Room, e.Start, e.Revision, e.TickRate = h.Game, h.Room, h.Start, h.Revision, h.Rules.Full().TickRate
 	return f, nil
 }
 
-// reader reads the log from its start.
-func (f *file) reader() (*record.Reader, error) {
-	if _, err := f.Seek(0, io.SeekStart); err != nil {
-		return nil, errors.New("this is a pipe; save the log to a file first")
+func (f *file) readHeader() (err error) {
+	if err := f.rewind(); err != nil {
+		return err
 	}
-	return record.NewReader(f)
+	if f.header, err = record.ReadHeader(f); err != nil {
+		return err
+	}
+	return f.rewind()
+}
+
+func (f *file) rewind() error {
+	if _, err := f.Seek(0, io.SeekStart); err != nil {
+		return errors.New("this is a pipe; save the log to a file first")
+	}
+	return nil
+}
+
+// lastTick reports false if the log has none.
+func (f *file) lastTick() (core.Tick, bool) {
+	if f.rewind() != nil {
+		return 0, false
+	}
+	r, err := record.NewReader(f, &f.job.levels.Levels)
+	if err != nil {
+		return 0, false
+	}
+	return r.LastTick()
 }
 
 func (f *file) Read(p []byte) (int, error) {

@@ -31,7 +31,7 @@ type Options struct {
 	Name string
 	// Extensions is the Go code that the server had when it wrote the logs.
 	Extensions gas.Extensions
-	// Game, if set, holds the files that whatif uses when it is given no GAME_DIR.
+	// Game, if set, holds the files that whatif uses when it is given no GAME_DIR. It also supplies a level that a log's folder lacks.
 	Game fs.FS
 }
 
@@ -52,6 +52,7 @@ func Command(options Options) *cobra.Command {
 		command := define(j)
 		command.Args = cli.Operands
 		command.Flags().BoolVar(&j.json, "json", false, "print JSON")
+		command.Flags().StringVar(&j.levels.gameDir, "game", "", "take a level that the log's folder lacks from the game in `GAME_DIR`")
 		group.AddCommand(command)
 	}
 	return group
@@ -67,6 +68,7 @@ func (j *job) runs(work func(operands []string) error) func(*cobra.Command, []st
 		j.ctx, j.program, j.stderr = command.Context(), command.Parent().CommandPath(), command.ErrOrStderr()
 		j.progress = &cli.Progress{Out: j.stderr}
 		j.out = bufio.NewWriterSize(sink{command.OutOrStdout(), j.progress}, 32<<10)
+		j.levels.start(j.options)
 		return j.finish(work(operands))
 	}
 }
@@ -77,6 +79,7 @@ type job struct {
 	program string
 	options Options
 	json    bool
+	levels  levelSource
 	// The flags that several commands have.
 	by                               string
 	withoutExtensions, offersWithout bool

@@ -84,6 +84,7 @@ func (j *job) read(operand string, work func(*session) error) error {
 
 func (s *session) options(o playback.Options) playback.Options {
 	o.Extensions, o.WithoutExtensions = s.job.options.Extensions, s.job.withoutExtensions
+	o.Levels = &s.job.levels.Levels
 	return o
 }
 
@@ -104,6 +105,7 @@ func (s *session) failure(err error) error {
 	case errors.Is(err, errInterrupted) && s.reached > 0:
 		err = fmt.Errorf("%w at %s", errInterrupted, s.clock().At(s.reached))
 	}
+	err = s.job.levels.advise(err)
 	s.Error = err.Error()
 	return fmt.Errorf("%s: %w", s.Path, err)
 }
@@ -167,10 +169,8 @@ func (s *session) outside() error {
 	case s.reached > s.to:
 		return s.failure(fmt.Errorf("nothing was logged then; the next tick in the log is %s", s.clock().At(s.reached)))
 	}
-	if r, err := s.file.reader(); err == nil {
-		if last, ok := r.LastTick(); ok {
-			return s.failure(fmt.Errorf("the log ends before that, at %s", s.clock().At(last)))
-		}
+	if last, ok := s.file.lastTick(); ok {
+		return s.failure(fmt.Errorf("the log ends before that, at %s", s.clock().At(last)))
 	}
 	return s.failure(logfile.ErrTorn)
 }

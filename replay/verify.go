@@ -48,7 +48,7 @@ func (j *job) verifyAll(operands []string, eachKeyframe bool) error {
 	for _, path := range paths {
 		v := &verified{extent: extent{Path: path, Notes: []string{}}}
 		if err := j.verify(v, eachKeyframe); err != nil {
-			v.Error = cmp.Or(j.stopped(), err).Error()
+			v.Error = cmp.Or(j.stopped(), j.levels.advise(err)).Error()
 		}
 		v.OK = v.Error == "" && v.Difference == nil
 		if !v.OK {
@@ -84,7 +84,7 @@ func (j *job) verify(v *verified, eachKeyframe bool) error {
 		return err
 	}
 	defer f.Close()
-	r, err := playback.Verify(j.ctx, f, playback.VerifyOptions{Extensions: j.options.Extensions, EachKeyframe: eachKeyframe})
+	r, err := playback.Verify(j.ctx, f, playback.VerifyOptions{Extensions: j.options.Extensions, Levels: &j.levels.Levels, EachKeyframe: eachKeyframe})
 	v.First, v.Last, v.Gaps, v.Torn, v.Recomputed = r.First, r.Last, r.Gaps, r.Torn, r.OtherRevision
 	v.Ticks, v.Keyframes, v.Difference = r.Ticks, r.Keyframes, r.Difference
 	if r.OtherRevision {

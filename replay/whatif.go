@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/replay/internal/stats"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
@@ -70,6 +71,7 @@ func (w *whatifJob) whatif(s *session, dir string) error {
 		}
 		return cmp.Or(w.printJSON(map[string]any{"faults": faults}), cli.ErrReported)
 	}
+	w.levels.Hold((*rules.Sealed)(game.Rules)) // it often has the same
 	if err := s.start(playback.Options{Rules: game.Rules}); err != nil {
 		return err
 	}

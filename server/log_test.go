@@ -40,7 +40,7 @@ func newLoggedRig(t *testing.T, changes ...func(*server.Config)) (*rig, func() [
 }
 
 func notesOf(t *testing.T, log []byte) (notes []string) {
-	r, err := record.NewReader(bytes.NewReader(log))
+	r, err := record.NewReader(bytes.NewReader(log), nil)
 	require.NoError(t, err)
 	for {
 		e, err := r.Next()

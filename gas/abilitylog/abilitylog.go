@@ -7,13 +7,16 @@ package abilitylog
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"maps"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 // Options say how to read a log.
@@ -24,6 +27,24 @@ type Options struct {
 	WithoutExtensions bool
 	// From is the first tick wanted. A source that can seek is skipped by its keyframes.
 	From gas.Tick
+	// A log names its levels, which are files of their own. They are found beside a source that is an *os.File, and in the
+	// folder where the log was written. LevelDir is another folder that holds them, and Game the rules of a game that has them.
+	LevelDir string
+	Game     *gas.Rules
+}
+
+func (o *Options) levels() *record.Levels {
+	levels := record.LevelsOf((*rules.Sealed)(o.Game))
+	levels.Dir = o.LevelDir
+	return levels
+}
+
+// advise adds what to do to an error about a missing level.
+func advise(err error) error {
+	if errors.As(err, new(*record.MissingLevelError)) {
+		return fmt.Errorf("%w; set Options.LevelDir to a folder that holds it, or Options.Game to the rules that the server had", err)
+	}
+	return err
 }
 
 // Log is an open log. One goroutine uses it at a time.
@@ -33,12 +54,13 @@ type Log struct {
 }
 
 // Open reads a log's header. It fails, naming each one, if the game needs extensions that the options lack.
+// It also fails if it does not find a level.
 func Open(src io.Reader, options Options) (*Log, error) {
 	player, err := playback.Open(src, playback.Options{
-		Extensions: options.Extensions, WithoutExtensions: options.WithoutExtensions, From: options.From,
+		Extensions: options.Extensions, WithoutExtensions: options.WithoutExtensions, From: options.From, Levels: options.levels(),
 	})
 	if err != nil {
-		return nil, err
+		return nil, advise(err)
 	}
 	return &Log{player: player}, nil
 }
@@ -132,6 +154,11 @@ func (d *Difference) String() string { return (*playback.Difference)(d).String()
 // Verify runs a log again until its end or the first difference. Damage, a
 // lacking extension and a panic are errors; a difference and a torn end are not.
 func Verify(ctx context.Context, src io.Reader, extensions gas.Extensions) (Result, error) {
-	r, err := playback.Verify(ctx, src, playback.VerifyOptions{Extensions: extensions})
-	return Result{Ticks: r.Ticks, Gaps: r.Gaps, Torn: r.Torn, OtherRevision: r.OtherRevision, Difference: (*Difference)(r.Difference)}, err
+	return VerifyWith(ctx, src, Options{Extensions: extensions})
+}
+
+// VerifyWith is [Verify] with the options' Extensions, LevelDir and Game.
+func VerifyWith(ctx context.Context, src io.Reader, options Options) (Result, error) {
+	r, err := playback.Verify(ctx, src, playback.VerifyOptions{Extensions: options.Extensions, Levels: options.levels()})
+	return Result{Ticks: r.Ticks, Gaps: r.Gaps, Torn: r.Torn, OtherRevision: r.OtherRevision, Difference: (*Difference)(r.Difference)}, advise(err)
 }

@@ -59,6 +59,7 @@ func Handler(s *server.Server, options Options) http.Handler {
 	mux.Handle("/{$}", gate.protectPage(methods{http.MethodGet: http.HandlerFunc(inspectorPage)}))
 	mux.Handle("/inspect/rooms", gate.protect(methods{http.MethodGet: http.HandlerFunc(a.listings)}))
 	mux.Handle("/inspect/stream", gate.protect(methods{http.MethodGet: http.HandlerFunc(a.stream)}))
+	mux.Handle("/inspect/level", gate.protect(methods{http.MethodGet: fallible(a.level)}))
 	return guard(mux)
 }
 

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 	"github.com/gasmirror/gasmirror/internal/logs/viewer"
 	"github.com/gasmirror/gasmirror/internal/logs/watch"
 )
@@ -56,7 +58,8 @@ func (a *api) stream(w http.ResponseWriter, r *http.Request) {
 	}
 	name := r.URL.Query().Get("room")
 	var watcher *watch.Watcher
-	if room := named(a.server.Rooms(), name); room != nil {
+	room := named(a.server.Rooms(), name)
+	if room != nil {
 		watcher, _ = watch.Attach(room) // fails only if it has just ended
 	}
 	if watcher == nil {
@@ -66,7 +69,24 @@ func (a *api) stream(w http.ResponseWriter, r *http.Request) {
 	defer watcher.Close()
 	defer context.AfterFunc(r.Context(), func() { watcher.Close() })()
 	meter := meter{watcher: watcher, send: send}
-	_ = viewer.Stream(watcher, watcher.Extensions, send, meter.report)
+	_ = viewer.Stream(watcher, playback.Options{Extensions: watcher.Extensions, Levels: record.LevelsOf(watch.Rules(room))}, send, meter.report)
+}
+
+// level sends the page a level of any open room.
+func (a *api) level(w http.ResponseWriter, r *http.Request) error {
+	hash := r.URL.Query().Get("hash")
+	for _, room := range a.server.Rooms() {
+		for _, l := range watch.Rules(room).Levels() {
+			if l.Hash().String() != hash {
+				continue
+			}
+			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("Content-Encoding", "gzip")
+			_ = viewer.WriteLevel(w, l) // fails only if the browser has gone
+			return nil
+		}
+	}
+	return failf(http.StatusNotFound, "no open room has the level %q", hash)
 }
 
 // eventsTo writes server-sent events. JSON has no line break, so no name can end one.

@@ -73,7 +73,7 @@ func logged(path string) time.Duration {
 		return 0
 	}
 	defer log.Close()
-	r, err := record.NewReader(log)
+	r, err := record.NewReader(log, nil)
 	if err != nil {
 		return 0
 	}

@@ -48,7 +48,8 @@ type Stats struct {
 // Folder keeps a file for each room. One goroutine writes them all and another deletes old ones, so a stuck disk holds
 // two threads however many rooms there are. Its methods are safe for concurrent use.
 type Folder struct {
-	opts Options
+	opts     Options
+	fullPath string
 
 	mu      sync.Mutex // never held during I/O
 	open    map[string]*file
@@ -74,8 +75,12 @@ func OpenFolder(opts Options) (*Folder, error) {
 	opts.MaxBytes = cmp.Or(opts.MaxBytes, DefaultMaxBytes)
 	opts.MaxAge = cmp.Or(opts.MaxAge, DefaultMaxAge)
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
+	fullPath, err := filepath.Abs(opts.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write logs in %s: %w", opts.Dir, err)
+	}
 	f := &Folder{
-		opts: opts, open: map[string]*file{},
+		opts: opts, fullPath: fullPath, open: map[string]*file{},
 		wake: make(chan struct{}, 1), overSize: make(chan struct{}, 1),
 		stop: make(chan struct{}), written: make(chan struct{}), done: make(chan struct{}),
 	}
@@ -128,8 +133,8 @@ func (f *Folder) Create(room string, start time.Time, head []byte, shared ...Sha
 	return w
 }
 
-// Dir returns the folder's name, as its Options gave it.
-func (f *Folder) Dir() string { return f.opts.Dir }
+// Dir returns the folder's full path.
+func (f *Folder) Dir() string { return f.fullPath }
 
 // Stats returns the totals so far.
 func (f *Folder) Stats() Stats {

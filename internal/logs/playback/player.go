@@ -18,6 +18,8 @@ type Options struct {
 	Extensions gas.Extensions
 	// WithoutExtensions goes on where Open would return a MissingError, and marks the frames as recomputed.
 	WithoutExtensions bool
+	// Levels, if set, has more places in which to find the log's.
+	Levels *record.Levels
 	// From is the first tick wanted. A source that can seek is skipped by its keyframes.
 	From core.Tick
 	// Rules, if set, run beside the recorded ones as Frame.Other.
@@ -77,7 +79,7 @@ type Player struct {
 
 // Open reads a log's header. It fails with a MissingError if the game needs Go code that the options lack.
 func Open(src io.Reader, options Options) (*Player, error) {
-	log, err := record.NewReader(src)
+	log, err := record.NewReader(src, options.Levels)
 	if err != nil {
 		return nil, err
 	}

@@ -260,7 +260,7 @@ func outcomeOf(w *core.World) outcome {
 
 // rewrite passes each chunk's body through edit, and gives the result valid checksums.
 func rewrite(log []byte, editHead func(*record.Header), edit func(logfile.Chunk) []byte) []byte {
-	header := *must(record.NewReader(bytes.NewReader(log))).Header()
+	header := *must(record.NewReader(bytes.NewReader(log), nil)).Header()
 	if editHead != nil {
 		editHead(&header)
 	}

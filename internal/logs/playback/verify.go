@@ -8,10 +8,12 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 type VerifyOptions struct {
 	Extensions gas.Extensions
+	Levels     *record.Levels // optional
 	// EachKeyframe starts a new world at every keyframe, to show that each is a whole state.
 	EachKeyframe bool
 }
@@ -33,7 +35,7 @@ type Result struct {
 
 // Verify runs a log again until its end or the first difference, which is not an error.
 func Verify(ctx context.Context, src io.Reader, options VerifyOptions) (Result, error) {
-	p, err := Open(src, Options{Extensions: options.Extensions})
+	p, err := Open(src, Options{Extensions: options.Extensions, Levels: options.Levels})
 	if err != nil {
 		return Result{}, err
 	}

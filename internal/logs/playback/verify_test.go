@@ -124,7 +124,7 @@ func TestStateChangedBehindTheLogsBack(t *testing.T) {
 func TestTamperingIsNoticed(t *testing.T) {
 	log := duelLog(t, 1, "Zap", "Ignite", "Throw")
 	story := func(log []byte) (states [][]byte) {
-		r := must(record.NewReader(bytes.NewReader(log)))
+		r := must(record.NewReader(bytes.NewReader(log), nil))
 		for e, err := r.Next(); err == nil; e, err = r.Next() {
 			if e.Kind == record.Step {
 				w := *r.World()

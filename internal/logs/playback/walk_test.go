@@ -98,9 +98,9 @@ func requireEveryTickRecorded(t *testing.T, r *room, play func()) {
 		states[r.Tick()] = s.Saved()
 	}
 	play()
-	log := r.end()
+	log, levels := r.end(), record.LevelsOf(r.engine.Sealed)
 
-	reader := must(record.NewReader(bytes.NewReader(log)))
+	reader := must(record.NewReader(bytes.NewReader(log), levels))
 	for e := must(reader.Next()); e.Kind != record.End; e = must(reader.Next()) {
 		if want := states[e.Tick]; want != nil {
 			var s record.Snapshot
@@ -110,7 +110,7 @@ func requireEveryTickRecorded(t *testing.T, r *room, play func()) {
 		}
 	}
 	require.Empty(t, states)
-	result := must(Verify(t.Context(), bytes.NewReader(log), VerifyOptions{Extensions: usual, EachKeyframe: true}))
+	result := must(Verify(t.Context(), bytes.NewReader(log), VerifyOptions{Extensions: usual, Levels: levels, EachKeyframe: true}))
 	require.Nil(t, result.Difference)
 }
 

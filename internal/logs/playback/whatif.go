@@ -5,8 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -27,6 +30,7 @@ type whatif struct {
 
 	lateStart, firstGap core.Tick
 	gaps                int
+	routed              bool // the log has given a route
 }
 
 func newWhatif(recorded *rules.Rules, other *rules.Sealed, x gas.Extensions) (*whatif, error) {
@@ -66,6 +70,19 @@ func (x *whatif) load(original *core.World, gap bool) {
 		}
 	}
 	x.world.Load(s)
+	x.placeWalkers()
+}
+
+// placeWalkers puts those with a motor on the other game's ground.
+func (x *whatif) placeWalkers() {
+	w := x.world
+	for _, e := range w.Entities {
+		if w.HasMotor(e) && !e.Walk.Crossing && e.Motion.End == 0 {
+			e.Position = move.Place(e.Position, w.Radius(e), w.Scenery)
+			w.Relocate(e)
+		}
+	}
+	w.FindBarriers()
 }
 
 // step runs the inputs that wait in the original, which has yet to step.
@@ -80,6 +97,8 @@ func (x *whatif) step(original *core.World) {
 		switch {
 		case lacks != "":
 			x.skip(&in, lacks)
+		case in.Kind == core.InputRoute:
+			x.routed = true
 		case in.Kind == core.InputScenes:
 			in.Scenes = x.scenesFor(in.Scenes)
 		case in.Kind == core.InputRequest && in.Placed:
@@ -122,6 +141,13 @@ func (p *Player) Whatif() WhatifReport {
 	if x.rollsDiffer() {
 		say("Effects, abilities or their actions were added, removed or reordered, so random rolls differ too. Changing only numbers keeps every roll.")
 	}
+	if x.routed {
+		say("No route is searched again. A walker heads for the logged waypoints from wherever it now is, and takes their links. " +
+			"It slides along what is now in its way and may stay stuck there, and it finds no new short cut.")
+	}
+	if units := x.otherwiseMoved(); len(units) > 0 {
+		say("The log's moves of %s are for another kind of movement, and are ignored.", english.WordSeries(units, "and"))
+	}
 	if x.lateStart != 0 {
 		say("The log starts at tick %d, from a state that the original rules made.", x.lateStart)
 	}
@@ -133,6 +159,16 @@ func (p *Player) Whatif() WhatifReport {
 		say("The log does not run as recorded (first at %v), so both sides are recomputed from its inputs.", p.first)
 	}
 	return r
+}
+
+// otherwiseMoved names the units that have a motor in only one of the games.
+func (t *translator) otherwiseMoved() (names []string) {
+	for i, place := range tableOf[rules.UnitID](t).to {
+		if unit := &t.from.Units[i]; place != rules.None && unit.Motor != t.to.Units[place].Motor {
+			names = append(names, unit.Name)
+		}
+	}
+	return names
 }
 
 // rollsDiffer reports whether anything that a roll hashes has moved.

@@ -5,6 +5,7 @@ package record
 import (
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
@@ -60,6 +61,8 @@ type Header struct {
 	Start      time.Time // of tick 0
 	Seed       uint64
 	Rules      *rules.Sealed
+	// Folder is the full path of the one that the log was written to, if its game has levels. They are stored there.
+	Folder string
 }
 
 // Encode returns the head of a log file.
@@ -71,10 +74,13 @@ func (h Header) Encode() ([]byte, error) {
 	var c bin.Coder
 	h.Game, h.Room = Clip(h.Game, maxText), Clip(h.Room, maxText)
 	h.code(&c, &encoded)
+	if h.Folder != "" && len(h.Folder) <= maxText && utf8.ValidString(h.Folder) {
+		c.String(&h.Folder, maxText)
+	}
 	return c.Bytes(), c.Err()
 }
 
-// decode ignores what follows the rules, where later writers may add fields.
+// decode ignores what follows the folder, where later writers may add fields.
 func (h *Header) decode(head []byte) error {
 	var c bin.Coder
 	var encoded []byte
@@ -86,7 +92,13 @@ func (h *Header) decode(head []byte) error {
 	if err == nil {
 		h.Rules, err = rules.Seal(tables)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if len(h.Rules.LevelHashes()) > 0 && c.More() {
+		c.String(&h.Folder, maxText)
+	}
+	return c.Err()
 }
 
 func (h *Header) code(c *bin.Coder, encodedRules *[]byte) {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,8 +62,16 @@ type Reader struct {
 	spawning map[core.EntityID]core.Prefix // by its inputs
 }
 
-// NewReader reads a log's header.
-func NewReader(src io.Reader) (*Reader, error) {
+// ReadHeader reads no more of a log than that. Its rules lack their levels.
+func ReadHeader(src io.Reader) (*Header, error) {
+	r, err := open(src)
+	if err != nil {
+		return nil, err
+	}
+	return &r.header, nil
+}
+
+func open(src io.Reader) (*Reader, error) {
 	file, err := logfile.NewReader(src)
 	if err != nil {
 		return nil, err
@@ -70,6 +79,18 @@ func NewReader(src io.Reader) (*Reader, error) {
 	r := &Reader{file: file, players: map[core.EntityID]string{}, spawning: map[core.EntityID]core.Prefix{}}
 	if err := r.header.decode(file.Head()); err != nil {
 		return nil, fmt.Errorf("the log's header cannot be read: %w", err)
+	}
+	return r, nil
+}
+
+// NewReader reads a log's header and finds its levels, or fails with a *MissingLevelError. levels may be nil.
+func NewReader(src io.Reader, levels *Levels) (*Reader, error) {
+	r, err := open(src)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(levels, new(Levels)).supply(&r.header, src); err != nil {
+		return nil, err
 	}
 	r.codec.World = core.New(r.header.Rules, core.Authority, r.header.Seed, core.Extensions{})
 	r.motor = newMotor(r.World())
@@ -219,6 +240,7 @@ func (r *Reader) tickRecord(recordType uint64) {
 		n.follow(r.players)
 		e.Notes = append(e.Notes, n)
 	case typeStep:
+		w.FindBarriers()
 		if c.More() {
 			r.readSum()
 		}

@@ -44,7 +44,7 @@ func decode(head, body []byte) (entries int, err error) {
 	w := logfile.NewWriter(&log, head, 1)
 	w.Append(0, true, body)
 	w.Close()
-	r, err := record.NewReader(&log)
+	r, err := record.NewReader(&log, nil)
 	for ; err == nil; entries++ {
 		if _, err = r.Next(); errors.Is(err, io.EOF) {
 			return entries, nil

@@ -20,7 +20,7 @@ import (
 // read visits each entry of a log that must be whole.
 func read(t testing.TB, log []byte, visit func(*record.Reader, *record.Entry)) {
 	t.Helper()
-	r, err := record.NewReader(bytes.NewReader(log))
+	r, err := record.NewReader(bytes.NewReader(log), nil)
 	require.NoError(t, err)
 	for {
 		e, err := r.Next()

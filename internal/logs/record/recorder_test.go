@@ -98,7 +98,7 @@ func (r *room) finish(visit func(*record.Reader, *record.Entry)) {
 func TestTheHeaderComesBack(t *testing.T) {
 	r := newLoggedRoom(t, 0)
 	r.End("over")
-	reader, err := record.NewReader(&r.log)
+	reader, err := record.NewReader(&r.log, nil)
 	require.NoError(t, err)
 	h := *reader.Header()
 	assert.Equal(t, r.engine.Sealed.FullHash(), h.Rules.FullHash())

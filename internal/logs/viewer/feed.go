@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/explain"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
@@ -147,8 +146,8 @@ type Send func(event string, data any) error
 
 // Stream runs a room's stream again as it comes, and sends "room", then "segment" and "explanations" events and
 // lastly "end". After each segment it calls between. It returns once the stream ends or a call fails.
-func Stream(log io.Reader, extensions gas.Extensions, send Send, between func(tickRate int) error) error {
-	f, err := openFeed(log, playback.Options{Extensions: extensions})
+func Stream(log io.Reader, options playback.Options, send Send, between func(tickRate int) error) error {
+	f, err := openFeed(log, options)
 	if err != nil {
 		return send("end", End{Kind: "failed", Text: "The room cannot be watched: " + err.Error()})
 	}

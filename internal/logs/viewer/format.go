@@ -1,7 +1,7 @@
 // Package viewer turns a room's frames into the data of the page in web, for a report or a live inspector.
 //
 // The data is private to the page, which always ships with the code that feeds it. Times are ticks, and a range includes
-// From but not To. Places are Unity's x and z. Empty lists, zeros and false are left out where a field says omitempty.
+// From but not To. Places are in Unity's axes. Empty lists, zeros and false are left out where a field says omitempty.
 package viewer
 
 import (
@@ -32,6 +32,18 @@ type Room struct {
 type Scene struct {
 	Name  string `json:"name"` // empty in a game that names no scenes
 	Walls []Wall `json:"walls"`
+	Level string `json:"level,omitempty"` // its hash, by which the page asks for it
+}
+
+// Level is a scene's ground and solids. A point is x, y and z in hundredths, each as the difference from the point before.
+type Level struct {
+	// Vertices are points, and Triangles has three places among them for each of the ground's, as differences too.
+	Vertices  []int64 `json:"vertices,omitempty"`
+	Triangles []int64 `json:"triangles,omitempty"`
+	// Links has the two points of each.
+	Links []int64 `json:"links,omitempty"`
+	// Outline has two points for each steep face of the solids: one end at its bottom, and the other at its top.
+	Outline []int64 `json:"outline,omitempty"`
 }
 
 type Attribute struct {
@@ -42,6 +54,7 @@ type Attribute struct {
 type Unit struct {
 	Name   string  `json:"name"`
 	Radius float64 `json:"radius"`
+	Wall   *Wall   `json:"wall,omitempty"` // as it is at the origin, facing +z
 }
 
 // Shape is a kind of projectile or area, seen from above.
@@ -54,23 +67,34 @@ type Shape struct {
 	Angle  float64 `json:"angle"`
 	Length float64 `json:"length"`
 	Width  float64 `json:"width"`
+	Wall   *Wall   `json:"wall,omitempty"` // as a unit's
 }
 
-// Wall covers everything within Radius of the convex outline of one or more points.
+// Wall covers everything within Radius of the convex outline of one or more points, each an x and a z.
 type Wall struct {
 	Points [][2]float64 `json:"points"`
 	Radius float64      `json:"radius"`
+	Bottom float64      `json:"bottom"`
+}
+
+// Barrier is the wall of an entity or an area, which stands in the segment from From to To.
+type Barrier struct {
+	Entity uint32 `json:"entity,omitempty"`
+	Object uint32 `json:"object,omitempty"`
+	From   int64  `json:"from"`
+	To     int64  `json:"to"`
 }
 
 // Segment holds all that is needed to show its ticks: 10 s in a report, a fraction of a second live.
 type Segment struct {
 	Extent
 	// Loads has an entry for From, and one for each later tick in which the loaded scenes changed.
-	Loads    []Load    `json:"loads"`
-	Entities []*Entity `json:"entities,omitempty"` // by id
-	Objects  []*Object `json:"objects,omitempty"`
-	Casts    []Cast    `json:"casts,omitempty"`
-	Marks    []Mark    `json:"marks,omitempty"`
+	Loads    []Load     `json:"loads"`
+	Entities []*Entity  `json:"entities,omitempty"` // by id
+	Objects  []*Object  `json:"objects,omitempty"`
+	Barriers []*Barrier `json:"barriers,omitempty"`
+	Casts    []Cast     `json:"casts,omitempty"`
+	Marks    []Mark     `json:"marks,omitempty"`
 }
 
 // Load lists the scenes whose walls stand from a tick on, the main one first.
@@ -100,9 +124,20 @@ type Identity struct {
 	Player bool   `json:"player,omitempty"`
 }
 
-// Path holds four numbers for each tick in which something moved: the tick, x and z in hundredths, and the yaw in
-// degrees clockwise from +z. Each is the difference from the one four places back; the first four are absolute.
+// Path holds five numbers for each tick in which something moved: the tick, x, y and z in hundredths, and the yaw in
+// degrees clockwise from +z. Each is the difference from the one five places back; the first five are absolute.
 type Path []int64
+
+// Route is where an entity means to walk, from Tick until the next route. One with no points is a halt.
+type Route struct {
+	Tick int64 `json:"tick"`
+	// Points has four numbers for each waypoint: x, y and z in hundredths, and 1 if a link leads to it.
+	Points []int64 `json:"points,omitempty"`
+	// Passed has the ticks at which the first of them were reached.
+	Passed []int64 `json:"passed,omitempty"`
+	// Resumed says that it is the rest of the last route in the segment before.
+	Resumed bool `json:"resumed,omitempty"`
+}
 
 // Entity exists in the segment from From to To.
 type Entity struct {
@@ -115,7 +150,8 @@ type Entity struct {
 	Values [][]float64 `json:"values"`
 	Spans  []Span      `json:"spans,omitempty"`
 	// Teams has pairs of a tick and its team from then on, if that changed in the segment.
-	Teams []int64 `json:"teams,omitempty"`
+	Teams  []int64 `json:"teams,omitempty"`
+	Routes []Route `json:"routes,omitempty"`
 	trail
 }
 

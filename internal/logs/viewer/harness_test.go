@@ -69,9 +69,9 @@ func (d *document) unpack(t *testing.T, text string, into any) {
 // at returns x, z and the yaw.
 func (p Path) at(tick int64) (place [3]float64) {
 	var now int64
-	for i := 0; i < len(p) && now+p[i] <= tick; i += 4 {
+	for i := 0; i < len(p) && now+p[i] <= tick; i += 5 {
 		now += p[i]
-		place = [3]float64{place[0] + float64(p[i+1])/100, place[1] + float64(p[i+2])/100, place[2] + float64(p[i+3])}
+		place = [3]float64{place[0] + float64(p[i+1])/100, place[1] + float64(p[i+3])/100, place[2] + float64(p[i+4])}
 	}
 	return place
 }

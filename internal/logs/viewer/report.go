@@ -15,6 +15,8 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/level"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 )
 
@@ -36,7 +38,7 @@ func Report(ctx context.Context, w io.Writer, log io.Reader, options ReportOptio
 		return err
 	}
 	f.last, f.observe = options.To, options.Observe
-	r := &report{out: bufio.NewWriter(w), zip: gzip.NewWriter(nil), players: map[uint32]Identity{}}
+	r := &report{out: bufio.NewWriter(w), zip: gzip.NewWriter(nil), players: map[uint32]Identity{}, loaded: map[rules.SceneID]bool{}}
 	for err == nil {
 		var segment *Segment
 		var finished Batch
@@ -60,6 +62,7 @@ func Report(ctx context.Context, w io.Writer, log io.Reader, options ReportOptio
 	running := Batch{}
 	running.add(f.collector.Running())
 	r.explanations(running)
+	r.levels(f.player.Header().Rules)
 	r.plain("room", roomOf(f.player)) // only now is its notice known
 	r.summary.Players = each(slices.Sorted(maps.Keys(r.players)), func(id *uint32) Identity { return r.players[*id] })
 	r.plain("summary", &r.summary)
@@ -75,6 +78,7 @@ type report struct {
 
 	summary Summary
 	players map[uint32]Identity
+	loaded  map[rules.SceneID]bool // at some tick
 }
 
 func (r *report) plain(id string, value any) {
@@ -94,10 +98,32 @@ func (r *report) packed(class string, from, to int64, value any) {
 func (r *report) segment(s *Segment) {
 	r.packed("segment", s.From, s.To, s)
 	r.summary.Segments = append(r.summary.Segments, s.Extent)
+	for _, load := range s.Loads {
+		for _, id := range load.Scenes {
+			r.loaded[id] = true
+		}
+	}
 	for _, e := range s.Entities {
 		if e.Player {
 			r.players[e.ID] = e.Identity
 		}
+	}
+}
+
+// levels writes those of the scenes that were loaded, each once.
+func (r *report) levels(game *rules.Sealed) {
+	shown := map[level.Hash]bool{}
+	for id := range r.loaded {
+		shown[game.Full().Scenes[id].LevelHash] = true
+	}
+	for _, l := range game.Levels() {
+		if !shown[l.Hash()] {
+			continue
+		}
+		fmt.Fprintf(r.out, `<script type="text/plain" id="level_%s">`, l.Hash())
+		text := base64.NewEncoder(base64.StdEncoding, r.out)
+		r.err = cmp.Or(r.err, WriteLevel(text, l), text.Close())
+		fmt.Fprintln(r.out, "</script>")
 	}
 }
 

@@ -11,10 +11,11 @@ import (
 
 // builder gathers consecutive ticks into segments.
 type builder struct {
-	segment *Segment // nil between segments
-	tracks  map[core.EntityID]*track
-	objects map[uint32]*Object // of this segment
-	scenes  rules.SceneSet     // of the last tick
+	segment  *Segment // nil between segments
+	tracks   map[core.EntityID]*track
+	objects  map[uint32]*Object   // of this segment
+	standing map[Barrier]*Barrier // the latest of each entity or object in this segment, by its id alone
+	scenes   rules.SceneSet       // of the last tick
 }
 
 // add takes the state of a world that has just run a tick.
@@ -22,6 +23,7 @@ func (b *builder) add(w *core.World) {
 	tick := int64(w.Tick)
 	if b.segment == nil {
 		b.segment = &Segment{Extent: Extent{From: tick}}
+		b.standing = map[Barrier]*Barrier{}
 	}
 	b.segment.To = tick + 1
 	if len(b.segment.Loads) == 0 || !w.Scenes.Equal(b.scenes) {
@@ -39,6 +41,20 @@ func (b *builder) add(w *core.World) {
 	for _, o := range w.Objects {
 		b.fly(w, o)
 	}
+	for i := range w.Standing {
+		b.stand(tick, &w.Standing[i].Stand)
+	}
+}
+
+func (b *builder) stand(tick int64, s *core.Stand) {
+	whose := Barrier{Entity: uint32(s.Entity), Object: s.Object}
+	barrier := b.standing[whose]
+	if barrier == nil || barrier.To != tick {
+		barrier = &Barrier{Entity: whose.Entity, Object: whose.Object, From: tick}
+		b.standing[whose] = barrier
+		b.segment.Barriers = append(b.segment.Barriers, barrier)
+	}
+	barrier.To = tick + 1
 }
 
 func (b *builder) fly(w *core.World, o *core.Object) {

@@ -6,17 +6,17 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 )
 
 // trail writes a Path.
-type trail struct{ last [4]int64 }
+type trail struct{ last [5]int64 }
 
 func (t *trail) follow(path *Path, tick int64, pose core.Pose) {
-	hundredths := func(v attributes.Value) int64 { return int64(math.Round(v.Float64() * 100)) }
+	at := pointOf(pose.Position)
 	yaw := math.Atan2(pose.Facing.X.Float64(), pose.Facing.Z.Float64()) * 180 / math.Pi
-	now := [4]int64{tick, hundredths(pose.Position.X), hundredths(pose.Position.Z), int64(math.Round(yaw))}
+	now := [5]int64{tick, at.x, at.y, at.z, int64(math.Round(yaw))}
 	if len(*path) > 0 && slices.Equal(now[1:], t.last[1:]) {
 		return
 	}
@@ -31,6 +31,7 @@ type track struct {
 	*Entity       // nil between segments
 	since   int64 // its first tick
 	open    []openSpan
+	path    []move.Waypoint // as of the last tick
 }
 
 // openSpan is a bar that went on in the last tick.
@@ -46,6 +47,7 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 	}
 	t.To = tick + 1
 	t.follow(&t.Path, tick, e.Pose)
+	t.followRoute(tick, e.Walk.Path)
 	t.followTeam(tick, int(e.Team))
 	for attr, has := range w.Rules.Units[e.Unit].Has {
 		values, now := t.Values[attr], e.Attrs[attr].Current.Float64()

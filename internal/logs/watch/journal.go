@@ -58,12 +58,16 @@ func (j *Journal) Open(folder *logfile.Folder) string {
 	if folder == nil {
 		return ""
 	}
-	head, err := j.header.Encode()
+	header, levels := j.header, record.LevelFiles(j.header.Rules)
+	if len(levels) > 0 {
+		header.Folder = folder.Dir()
+	}
+	head, err := header.Encode()
 	if err != nil {
 		j.logger.Error("the room has no ability log", "err", err)
 		return ""
 	}
-	log := folder.Create(j.header.Room, j.header.Start, head)
+	log := folder.Create(j.header.Room, j.header.Start, head, levels...)
 	j.attach(log)
 	j.path = log.Path()
 	return j.path

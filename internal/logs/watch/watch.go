@@ -8,6 +8,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 )
 
@@ -42,6 +43,9 @@ func Players(r Room) int { return int(r.openJournal().players.Load()) }
 
 // LogPath returns the path of the file of a room that has ended, or "" if it began none.
 func LogPath(r Room) string { return r.openJournal().path }
+
+// Rules returns a room's, with their levels.
+func Rules(r Room) *rules.Sealed { return r.openJournal().header.Rules }
 
 // Watcher reads a room's log as it is made, up to the room's end. Close detaches it.
 type Watcher struct {

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 const kickReason = "kicked by the simulator"
@@ -39,6 +41,9 @@ func (s *Sim) Log() []byte {
 	return s.log.Bytes()
 }
 
+// Levels supplies what the log names.
+func (s *Sim) Levels() *record.Levels { return record.LevelsOf((*rules.Sealed)(s.rules)) }
+
 // VerifyLog runs the log again, from its start and from each keyframe, as far as
 // it has been written: up to a second ago. It returns the first check that failed.
 func (s *Sim) VerifyLog() error {
@@ -46,11 +51,13 @@ func (s *Sim) VerifyLog() error {
 		return s.err
 	}
 	s.verified = s.log.Len()
+	options := playback.VerifyOptions{Extensions: s.config.Extensions, Levels: s.Levels()}
 	for _, each := range [...]bool{false, true} {
 		if s.err != nil {
 			break
 		}
-		result, err := playback.Verify(context.Background(), bytes.NewReader(s.log.Bytes()), playback.VerifyOptions{Extensions: s.config.Extensions, EachKeyframe: each})
+		options.EachKeyframe = each
+		result, err := playback.Verify(context.Background(), bytes.NewReader(s.log.Bytes()), options)
 		switch {
 		case err != nil:
 			s.failf("the log cannot be replayed: %v", err)

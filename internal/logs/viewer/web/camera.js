@@ -24,6 +24,11 @@ export class Camera {
     return (this.z - z) * this.scale + this.height / 2;
   }
 
+  /** The place that a pixel shows. @param {number} x @param {number} y */
+  placeAt(x, y) {
+    return { x: this.x + (x - this.width / 2) / this.scale, z: this.z - (y - this.height / 2) / this.scale };
+  }
+
   refit() {
     this.#fitting = true;
     this.#bounds = emptyBounds();

@@ -37,7 +37,7 @@ export function traceCircle(pen, x, y, radius) {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
-/** @param {Pen} pen @param {string} colour @param {number} width */
+/** @param {Pen | OffscreenCanvasRenderingContext2D} pen @param {string} colour @param {number} width */
 export function strokeWith(pen, colour, width) {
   pen.strokeStyle = colour;
   pen.lineWidth = width;

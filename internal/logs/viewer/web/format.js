@@ -55,3 +55,8 @@ export function messageOf(error) {
 export function describeEntity(room, { id, unit, team }) {
   return [room.units[unit].name, team > 0 && room.teams[team], `entity ${id}`].filter(Boolean).join(' · ');
 }
+
+/** Leaves out a height of 0, which is all that a flat game has. @param {{ x: number, y: number, z: number }} place */
+export function formatPlace({ x, y, z }) {
+  return `x ${x.toFixed(2)}, ${y === 0 ? '' : `y ${y.toFixed(2)}, `}z ${z.toFixed(2)}`;
+}

@@ -1,5 +1,6 @@
 import { byId, element, setText, syncChildren } from './dom.js';
 import { messageOf } from './format.js';
+import { LevelStore } from './level.js';
 import { requestEvents, requestJSON } from './request.js';
 import { Tail } from './tail.js';
 /** @import { State } from './state.js' */
@@ -18,6 +19,7 @@ export class Live {
   constructor(state) {
     this.#state = state;
     state.live = true;
+    state.levels = new LevelStore((hash) => requestJSON(`inspect/level?hash=${hash}`), state.changed);
     this.#picker.onchange = () => {
       this.watch(this.#picker.value);
       this.#picker.blur();
@@ -71,6 +73,7 @@ export class Live {
       switch (event) {
         case 'room':
           tail = new Tail(data);
+          state.levels?.forgetFailures();
           state.open(tail.recording);
           this.#setLink('live', 'Live', '');
           state.empty = ['Waiting for the first tick…', ''];

@@ -3,13 +3,15 @@ import { drawCross, fillBox, fillWith, fitText, setFont, strokeWith, traceCircle
 import { clamp, formatNumber } from './format.js';
 import { palette, teamColour } from './palette.js';
 /** @import { Track } from './block.js' */
+/** @import { Camera } from './camera.js' */
 /** @import { Pen } from './canvas.js' */
 /** @import { Mark, Room } from './types.js' */
 
 /**
  * An entity on the canvas, in pixels. Health is a share of its most. A faint one is not relevant to the selected client.
+ * One that is elsewhere is on another floor than the one shown.
  * @typedef {{ track: Track, team: number, x: number, y: number, radius: number, yaw: number, dead: boolean, health?: number,
- *   faint: boolean, selected: boolean }} Body
+ *   faint: boolean, elsewhere: boolean, selected: boolean }} Body
  */
 
 export const HIT_SECONDS = 0.8;
@@ -18,13 +20,13 @@ const MAX_NAMES = 60;
 const MAX_HITS = 40;
 
 /** @param {Pen} pen @param {Room} room @param {Body} body */
-export function drawBody(pen, room, { track, team, x, y, radius, yaw, dead, health, faint, selected }) {
+export function drawBody(pen, room, { track, team, x, y, radius, yaw, dead, health, faint, elsewhere, selected }) {
   const colour = teamColour(room, team);
   if (selected) {
     traceCircle(pen, x, y, radius + 4);
     strokeWith(pen, palette.text, 1.5);
   }
-  const alpha = faint ? 0.18 : 1;
+  const alpha = faint ? 0.18 : elsewhere && !selected ? 0.35 : 1;
   pen.globalAlpha = alpha;
   if (dead) {
     drawCross(pen, colour, x, y, radius * 0.65);
@@ -44,6 +46,27 @@ export function drawBody(pen, room, { track, team, x, y, radius, yaw, dead, heal
     }
   }
   pen.globalAlpha = 1;
+}
+
+/**
+ * Draws the way that a body has yet to go, with its links dashed.
+ * @param {Pen} pen @param {Camera} camera @param {Body} body @param {{ x: number, z: number, link: boolean }[]} waypoints
+ */
+export function drawRoute(pen, camera, body, waypoints) {
+  let { x, y } = body;
+  pen.lineCap = 'round';
+  for (const waypoint of waypoints) {
+    pen.beginPath();
+    pen.moveTo(x, y);
+    x = camera.screenX(waypoint.x);
+    y = camera.screenY(waypoint.z);
+    pen.lineTo(x, y);
+    pen.setLineDash(waypoint.link ? [2, 5] : []);
+    strokeWith(pen, palette.accent, 2);
+    traceCircle(pen, x, y, waypoint === waypoints.at(-1) ? 4.5 : 2.5);
+    fillWith(pen, palette.accent);
+  }
+  pen.setLineDash([]);
 }
 
 /** Writes text where none is yet. */

@@ -1,8 +1,9 @@
 // The lower layers of the map: the grid, walls, areas and projectiles.
-import { poseAt } from './block.js';
+import { covers, poseAt } from './block.js';
 import { fillBox, fillWith, roundStep, strokeWith, traceCircle } from './canvas.js';
 import { formatNumber } from './format.js';
 import { palette, teamColour } from './palette.js';
+/** @import { Block } from './block.js' */
 /** @import { Camera } from './camera.js' */
 /** @import { Pen } from './canvas.js' */
 /** @import { Room, Shape, Thing, Wall } from './types.js' */
@@ -31,19 +32,34 @@ export function drawScale(pen, camera) {
   pen.fillText('z ↑  x →', camera.width - 10, camera.height - 14);
 }
 
-/** @param {Pen} pen @param {Camera} camera @param {Wall[]} walls */
-export function drawWalls(pen, camera, walls) {
+/** Fades those that are above the ceiling. @param {Pen} pen @param {Camera} camera @param {Wall[]} walls @param {string} colour @param {number} ceiling */
+export function drawWalls(pen, camera, walls, colour, ceiling) {
   pen.lineJoin = pen.lineCap = 'round';
-  for (const { points, radius } of walls) {
+  for (const { points, radius, bottom } of walls) {
+    pen.globalAlpha = bottom > ceiling ? 0.15 : 1;
     const [x, z] = points[0];
     traceCircle(pen, camera.screenX(x), camera.screenY(z), radius * camera.scale);
-    fillWith(pen, palette.wall);
+    fillWith(pen, colour);
     pen.beginPath();
     for (const [x, z] of points) pen.lineTo(camera.screenX(x), camera.screenY(z));
     pen.closePath();
     pen.fill();
-    strokeWith(pen, palette.wall, Math.max(2 * radius * camera.scale, 1));
+    strokeWith(pen, colour, Math.max(2 * radius * camera.scale, 1));
   }
+  pen.globalAlpha = 1;
+}
+
+/** The walls of entities and areas that stand, where they are. @param {Room} room @param {Block} block @param {number} tick @returns {Wall[]} */
+export function barriersAt(room, block, tick) {
+  return block.barriers.filter((barrier) => covers(barrier, tick)).flatMap(({ entity = 0, object = 0 }) => {
+    const track = block.tracks.get(entity), thing = block.things.get(object);
+    const wall = track ? room.units[track.unit].wall : thing && room.objects[thing.def].wall, path = (track ?? thing)?.path;
+    if (!wall || !path) return [];
+    const { x, y, z, yaw } = poseAt(path, tick), sin = Math.sin(yaw), cos = Math.cos(yaw);
+    /** @type {Wall['points']} */
+    const points = wall.points.map(([right, ahead]) => [x + right * cos + ahead * sin, z - right * sin + ahead * cos]);
+    return { points, radius: wall.radius, bottom: y + wall.bottom };
+  });
 }
 
 /** In pixels. @param {Camera} camera @param {Omit<Shape, 'name'>} shape @param {{ x: number, z: number, yaw: number }} pose */

@@ -1,11 +1,14 @@
-import { covers, isDead, poseAt, teamAt, valueAt } from './block.js';
+import { covers, isDead, poseAt, teamAt, valueAt, waypointsAt } from './block.js';
 import { Camera } from './camera.js';
 import { beginDrawing, setFont } from './canvas.js';
 import { byId, setText } from './dom.js';
-import { clamp, describeEntity, formatNumber } from './format.js';
-import { drawBody, drawHits, drawNames, HIT_SECONDS, Labels } from './map-bodies.js';
+import { Floors } from './floors.js';
+import { clamp, describeEntity, formatNumber, formatPlace } from './format.js';
+import { drawBody, drawHits, drawNames, drawRoute, HIT_SECONDS, Labels } from './map-bodies.js';
 import { drawExplained } from './map-explained.js';
-import { drawGrid, drawScale, drawThing, drawWalls } from './map-ground.js';
+import { barriersAt, drawGrid, drawScale, drawThing, drawWalls } from './map-ground.js';
+import { LevelLayer } from './map-level.js';
+import { palette } from './palette.js';
 import { onPointer, wheelFactor } from './pointer.js';
 /** @import { Track } from './block.js' */
 /** @import { Body } from './map-bodies.js' */
@@ -18,6 +21,8 @@ export class MapView {
   #state;
   #canvas = byId('map', HTMLCanvasElement);
   #camera = new Camera();
+  #levelLayer;
+  #floors;
   /** @type {Recording | undefined} */ #shown;
   /** @type {Scene | undefined} */ #mainScene;
   /** What was last drawn in view, for the pointer. @type {Body[]} */ #bodies = [];
@@ -26,6 +31,8 @@ export class MapView {
   /** @param {State} state */
   constructor(state) {
     this.#state = state;
+    this.#levelLayer = new LevelLayer(state.changed);
+    this.#floors = new Floors(state.changed);
     const move = (/** @type {(camera: Camera) => void} */ how) => {
       how(this.#camera);
       state.changed();
@@ -52,6 +59,9 @@ export class MapView {
     // A game of one scene has its walls even at a moment that was not recorded.
     const scenes = room.scenes.length === 1 ? room.scenes : (part?.block?.scenesAt(tick) ?? []).map((id) => room.scenes[id]);
     const walls = scenes.flatMap((scene) => scene.walls);
+    const barriers = part?.block ? barriersAt(room, part.block, tick) : [];
+    const wanted = scenes.flatMap((scene) => (scene.level && this.#state.levels?.get(scene.level)) ?? []);
+    const levels = wanted.filter((level) => typeof level !== 'string');
     if (this.#shown !== recording || this.#mainScene !== scenes[0]) camera.refit();
     this.#shown = recording;
     this.#mainScene = scenes[0];
@@ -59,9 +69,16 @@ export class MapView {
     const tracks = [...(part?.block?.tracks.values() ?? [])].filter((track) => covers(track, tick));
     const poses = tracks.map((track) => poseAt(track.path, tick));
     for (const { points, radius } of walls) for (const [x, z] of points) camera.include(x, z, radius);
+    for (const { least, most } of levels) for (const [x, , z] of [least, most]) if (Number.isFinite(x)) camera.include(x, z, 0);
     for (const { x, z } of poses) camera.include(x, z, 2);
     const { pen, width, height } = beginDrawing(this.#canvas);
     camera.frame(width, height);
+
+    const ceiling = this.#floors.update(levels, selected, poses[tracks.findIndex((track) => track.id === selected)]?.y);
+    drawGrid(pen, camera);
+    this.#levelLayer.draw(pen, camera, levels, ceiling);
+    drawWalls(pen, camera, walls, palette.wall, ceiling);
+    drawWalls(pen, camera, barriers, palette.barrier, ceiling);
 
     const client = selected ? clients.find((each) => each.entity === selected) : undefined;
     const relevant = client && new Set([selected, ...(client.relevant ?? [])]);
@@ -76,17 +93,18 @@ export class MapView {
       dead: isDead(track, tick),
       health: healthOf(room, track, tick),
       faint: relevant ? !relevant.has(track.id) : false,
+      elsewhere: this.#levelLayer.hides(poses[i]),
       selected: track.id === selected,
     }));
     this.#bodies = bodies.filter(({ x, y, radius }) => Math.hypot(x - clamp(x, 0, width), y - clamp(y, 0, height)) < radius + 20);
 
-    drawGrid(pen, camera);
-    drawWalls(pen, camera, walls);
     this.#things = [...(part?.block?.things.values() ?? [])]
       .filter((thing) => covers(thing, tick))
       .map((thing) => ({ thing, isAt: drawThing(pen, camera, room, thing, tick, thing.guid === guid) }));
     const bodiesById = new Map(bodies.map((body) => [body.track.id, body]));
     if (explanation) drawExplained(pen, camera, room, bodiesById, explanation, tick);
+    const chosen = bodiesById.get(selected);
+    if (chosen) drawRoute(pen, camera, chosen, waypointsAt(chosen.track, tick));
     for (const body of this.#bodies) drawBody(pen, room, body);
     const labels = new Labels(pen);
     drawNames(pen, labels, this.#bodies);
@@ -100,6 +118,7 @@ export class MapView {
     const note = [
       !part && 'This moment was not recorded.',
       room.scenes.length > 1 && scenes.length > 0 && `Scene: ${scenes.map((scene) => scene.name).join(' + ')}.`,
+      wanted.find((level) => typeof level === 'string'),
       part?.recomputed && 'Recomputed: the room may have done otherwise.',
       client && `Relevant to this client now: ${bodies.filter((body) => !body.faint).length} of ${bodies.length} entities.`,
     ].filter(Boolean).join(' ');
@@ -136,7 +155,9 @@ export class MapView {
       return [body.track.name, describeEntity(room, body.track), body.dead ? 'Dead' : health];
     }
     const thing = this.#thingAt(x, y), source = thing && recording.identity(thing.source, tick);
-    return thing && [room.objects[thing.def].name, source ? `from ${source.name}` : ''];
+    if (thing) return [room.objects[thing.def].name, source ? `from ${source.name}` : ''];
+    const place = this.#camera.placeAt(x, y), floor = this.#levelLayer.floorAt(place.x, place.z);
+    return Number.isNaN(floor) ? undefined : ['Ground', formatPlace({ ...place, y: floor })];
   }
 }
 

@@ -3,7 +3,7 @@ import { byId } from './dom.js';
 
 const TEAM_COLOURS = /** @type {const} */ (['blue', 'red', 'green', 'yellow', 'purple', 'teal']);
 const ROLE_COLOURS = /** @type {const} */ (['ground', 'panel', 'line', 'grid', 'wall', 'text', 'muted', 'accent', 'chosen',
-  'good', 'bad', 'warn', 'effect', 'cooldown']);
+  'good', 'bad', 'warn', 'effect', 'cooldown', 'low', 'high', 'solid', 'barrier']);
 
 /** The style sheet's colours, for canvases. */
 export const palette = /** @type {Record<typeof TEAM_COLOURS[number] | typeof ROLE_COLOURS[number], string>} */ ({});
@@ -21,6 +21,11 @@ export function startTheme(changed) {
   system.onchange = () => apply(system.matches);
   byId('theme').onclick = () => apply(root.dataset.theme !== 'dark');
   apply(system.matches);
+}
+
+/** Red, green and blue. @param {string} colour as #rrggbb */
+export function channelsOf(colour) {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 }
 
 /** A team that is named after a colour gets it. @param {Room} room @param {number} team */

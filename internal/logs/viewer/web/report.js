@@ -1,6 +1,7 @@
 import { Block, covers } from './block.js';
 import { byId } from './dom.js';
 import { formatTime } from './format.js';
+import { LevelStore } from './level.js';
 import { Recording } from './recording.js';
 /** @import { State } from './state.js' */
 /** @import { Explanation, Summary } from './types.js' */
@@ -16,7 +17,7 @@ export function openReport(state) {
   const segments = packedScripts('segment');
   recording.parts = (summary.segments ?? []).map((extent, i) => ({
     ...extent,
-    unpack: async () => new Block().append(JSON.parse(await inflate(segments[i]))),
+    unpack: async () => new Block().append(JSON.parse(await inflate(segments[i].script))),
   }));
   for (const player of summary.players ?? []) recording.players.set(player.id, player);
 
@@ -25,6 +26,7 @@ export function openReport(state) {
   state.status = `${started} · ${formatTime(room, recording.last + 1 - recording.first, 0)} long`;
   state.notice = summary.end.kind === 'ended' ? '' : summary.end.text;
   state.empty = ['Nothing was recorded', 'This log has no ticks in the time that the report covers.'];
+  state.levels = new LevelStore(async (hash) => JSON.parse(await inflate(byId(`level_${hash}`))), state.changed);
   state.open(recording);
 }
 
@@ -35,8 +37,8 @@ function packedScripts(className) {
     .map((script) => ({ from: Number(script.dataset.from), to: Number(script.dataset.to), script }));
 }
 
-/** @param {Packed} packed */
-function inflate({ script }) {
+/** @param {HTMLElement} script */
+function inflate(script) {
   const binary = atob(script.textContent);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
@@ -45,7 +47,7 @@ function inflate({ script }) {
 
 /** @param {Packed} batch @param {string} pattern */
 async function matchesIn(batch, pattern) {
-  const text = await inflate(batch);
+  const text = await inflate(batch.script);
   if (!text.includes(pattern)) return [];
   return /** @type {Explanation[]} */ (Object.values(JSON.parse(text))).filter(({ guid }) => guid.includes(pattern));
 }

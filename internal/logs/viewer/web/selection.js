@@ -1,7 +1,7 @@
-import { covers, isDead, poseAt, valueAt } from './block.js';
+import { covers, isDead, poseAt, valueAt, waypointsAt } from './block.js';
 import { beginDrawing, fillBox, fillWith, strokeWith, traceCircle } from './canvas.js';
 import { byId, element, setText, syncChildren } from './dom.js';
-import { castName, describeEntity, formatNumber, formatTime } from './format.js';
+import { castName, describeEntity, formatNumber, formatPlace, formatTime } from './format.js';
 import { palette, teamColour } from './palette.js';
 import { Recording } from './recording.js';
 /** @import { Track } from './block.js' */
@@ -37,8 +37,10 @@ export class SelectionView {
     setText(byId('selection-name'), identity.name);
     setText(byId('selection-about'), describeEntity(room, identity));
     setText(byId('selection-place'), pose
-      ? `${isDead(present, tick) ? 'Dead at' : 'At'} x ${pose.x.toFixed(2)}, z ${pose.z.toFixed(2)}`
+      ? `${isDead(present, tick) ? 'Dead at' : 'At'} ${formatPlace(pose)}`
       : 'Not in the room at this tick');
+    const destination = present && waypointsAt(present, tick).at(-1);
+    setText(byId('selection-going'), destination ? `Going to ${formatPlace(destination)}` : '');
 
     const attributes = [...room.attributes.keys()].filter((attribute) => tracks.some((each) => each.values[attribute]));
     syncChildren(byId('graphs'), attributes, (attribute) => `${selected} ${attribute}`,

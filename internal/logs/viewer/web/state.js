@@ -1,4 +1,5 @@
 import { clamp } from './format.js';
+/** @import { LevelStore } from './level.js' */
 /** @import { Recording } from './recording.js' */
 /** @import { Cast, Client, Explanation } from './types.js' */
 
@@ -9,6 +10,7 @@ const LAG_SECONDS = 0.3;
 /** What the user is looking at. Every view draws from it, and calls its methods. */
 export class State {
   /** @type {Recording | undefined} */ recording;
+  /** @type {LevelStore | undefined} */ levels;
   tick = 0;
   /** The lanes and graphs show `span` ticks, starting at `from`. */
   from = 0;

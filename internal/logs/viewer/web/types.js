@@ -2,19 +2,23 @@
 
 /**
  * @typedef {{ game: string, name: string, tickRate: number, started: string, notice?: string,
- *   attributes: { name: string, max: number }[], life: number, units: { name: string, radius: number }[],
+ *   attributes: { name: string, max: number }[], life: number, units: { name: string, radius: number, wall?: Wall }[],
  *   teams: string[], abilities: string[], effects: string[], tags: string[], objects: Shape[], scenes: Scene[] }} Room
- * @typedef {{ name: string, walls: Wall[] }} Scene
+ * @typedef {{ name: string, walls: Wall[], level?: string }} Scene
+ * @typedef {{ vertices?: number[], triangles?: number[], links?: number[], outline?: number[] }} LevelData
  * @typedef {{ tick: number, scenes: number[] }} Load
- * @typedef {{ name: string, kind: string, radius: number, angle: number, length: number, width: number }} Shape
- * @typedef {{ points: [number, number][], radius: number }} Wall
+ * @typedef {{ name: string, kind: string, radius: number, angle: number, length: number, width: number, wall?: Wall }} Shape
+ * @typedef {{ points: [number, number][], radius: number, bottom: number }} Wall
  *
  * @typedef {{ from: number, to: number, gap?: boolean, recomputed?: boolean, accepted?: number, refused?: number,
  *   deaths?: number }} Extent
- * @typedef {Extent & { loads?: Load[], entities?: Entity[], objects?: Thing[], casts?: Cast[], marks?: Mark[] }} Segment
+ * @typedef {Extent & { loads?: Load[], entities?: Entity[], objects?: Thing[], barriers?: Barrier[], casts?: Cast[],
+ *   marks?: Mark[] }} Segment
+ * @typedef {{ entity?: number, object?: number, from: number, to: number }} Barrier
+ * @typedef {{ tick: number, points?: number[], passed?: number[], resumed?: boolean }} Route
  * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean }} Identity
  * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | null)[], spans?: Span[],
- *   teams?: number[] }} Entity
+ *   teams?: number[], routes?: Route[] }} Entity
  * @typedef {{ kind: string, def: number, id?: number, from: number, to: number, open?: boolean, due?: number,
  *   count?: number, inhibited?: boolean, source?: number, guid?: string }} Span
  * @typedef {{ id: number, def: number, source: number, team: number, guid?: string, from: number, to: number,

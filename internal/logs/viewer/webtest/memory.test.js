@@ -13,7 +13,7 @@ const room = /** @type {Room} */ ({ tickRate: 30 });
  */
 function secondOf(second, ids) {
   const from = 30 * second, to = from + 30;
-  const path = [from, 100 * from, 0, 0, ...Array(29).fill([1, 100, 0, 0]).flat()];
+  const path = [from, 100 * from, 0, 0, 0, ...Array(29).fill([1, 100, 0, 0, 0]).flat()];
   const spans = [{ kind: 'effect', def: 0, from: 0, to, open: true }];
   return { from, to, entities: ids.map((id) => ({ id, name: '', unit: 0, team: 0, player: true, from, to, path, values: [[0, second]], spans })) };
 }
