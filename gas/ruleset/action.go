@@ -206,7 +206,10 @@ func (l *loader) compileObject(id int, n *node) {
 }
 
 func (l *loader) compileArea(o *rules.Object, n *node) {
-	o.Shape = compileShape(n.get("shape"))
+	if n.has("shape") {
+		o.Shape = compileShape(n.get("shape"))
+	}
+	o.Barrier = l.compileAreaWall(n)
 	o.Lifetime = l.ticks(n.get("duration"), 1)
 	o.Period = l.period(n.get("period"))
 	o.PulseOnStart = n.get("onStart").on()

@@ -26,13 +26,13 @@ func (l *loader) compileAreaWall(n *node) *rules.Barrier {
 	case n.lacks("wall"):
 		l.fault(n, `the area %s needs the key "shape", or "wall"`, n.key)
 	default:
-		l.forbid(n, "makes sense only with a shape", "onPulse")
+		l.forbid(n, "makes sense only with a shape", "onPulse", "period")
 	}
 	return l.compileBarrier(n.get("wall"))
 }
 
 // checkBarriers makes sure that every client can tell whether a wall stands.
-func (l *loader) checkBarriers(units *node) {
+func (l *loader) checkBarriers(units *node, game *Game) {
 	var cooldowns []rules.TagID
 	for i := range l.rules.Abilities {
 		for _, cd := range l.rules.Abilities[i].Cooldowns {
@@ -41,7 +41,14 @@ func (l *loader) checkBarriers(units *node) {
 	}
 	for id, n := range units.entries() {
 		b := l.rules.Units[id].Barrier
-		if b != nil && l.rules.AnyIs(cooldowns, slices.Concat(b.Require.All, b.Require.Not)) {
+		if b == nil {
+			continue
+		}
+		r := game.Replication[n.key]
+		if r.Team == OnlyTeam || slices.Contains([]Relevance{OnlyOwner, Hidden, ServerOnly}, r.Relevance) {
+			l.warn(n.get("wall"), "the replication of %s keeps it from some clients, who will walk and shoot into a wall that they lack", n.key)
+		}
+		if l.rules.AnyIs(cooldowns, slices.Concat(b.Require.All, b.Require.Not)) {
 			l.fault(n.get("wall").get("require"), "this asks for a cooldown's tag, which only an entity's owner is sent, so "+
 				"the other clients could not tell whether the wall stands; have an effect grant a tag")
 		}

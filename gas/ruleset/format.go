@@ -184,6 +184,7 @@ var unitForm = &record{name: "unit", keys: []key{
 		"Who moves it. With server it has the motor: a player steers it, or it is told where to go."),
 	preset("jump", distance, "2", "How high a player may take it above what it last stood on."),
 	preset("fly", flag, "false", "A player may take it to any height above the ground, and keep it there."),
+	optional("wall", barrierForm, "A wall that stands while it lives, placed by its position and yaw. With no speed attribute, only Go code moves it."),
 	optional("respawn", duration, "The time from death to respawn. With none it stays dead."),
 	optional("prefab", dottedName, "Its prefab. The default is the one of its own name."),
 	optional("assetId", assetID, "Short for a prefab with this asset id and no components."),

@@ -232,7 +232,8 @@ var projectileForm = &record{name: "projectile", oneOf: []string{"lifetime", "ra
 }}
 
 var areaForm = &record{name: "area", keys: []key{
-	required("shape", shapeForm, "What it covers."),
+	optional("shape", shapeForm, "What it covers. Only one with a wall can do without."),
+	optional("wall", barrierForm, "A wall that stands while it lasts, placed by its position and yaw."),
 	required("duration", duration, "How long it lasts."),
 	optional("period", duration, "The time between pulses."),
 	preset("onStart", flag, "false", "Pulse when it is placed."),

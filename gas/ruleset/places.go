@@ -29,7 +29,9 @@ func (l *loader) checkPlaces(scenes []*node, game *Game) {
 			c.start(n, scene.Starts[j].Position, game.Players)
 		}
 		for j, n := range scenes[i].get("npcs").entries() {
-			c.npc(n, scene.NPCs[j])
+			if npc := scene.NPCs[j]; !sealed.Units[sealed.UnitByName[npc.Unit]].Fixed {
+				c.npc(n, npc)
+			}
 		}
 	}
 }

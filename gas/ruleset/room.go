@@ -29,6 +29,7 @@ func (l *loader) compileRoom(root *node, scenes []*node) *Game {
 	l.markObstacles()
 	l.compileManifest(root, scenes, game)
 	l.compileReplication(root, game)
+	l.checkBarriers(root.get("units"), game)
 	first := &game.FirstScene
 	first.Path = cmp.Or(first.Path, game.OnlineScene)
 	return game
@@ -158,6 +159,7 @@ func (l *loader) compileUnit(n *node) rules.Unit {
 		Fly:       n.get("fly").on(),
 		Motor:     n.get("movement").word() == "server",
 		Respawn:   l.ticks(n.get("respawn"), 0),
+		Barrier:   l.compileBarrier(n.get("wall")),
 	}
 }
 

@@ -290,6 +290,7 @@ func (c *codec) unit(u *Unit) {
 	} else if c.Reading() {
 		u.Fly = true
 	}
+	c.barrier(&u.Barrier)
 }
 
 func (c *codec) effect(e *Effect) {
@@ -424,6 +425,7 @@ func (c *codec) object(o *Object) {
 	if o.Area {
 		c.shape(&o.Shape)
 		c.period(&o.Period)
+		c.barrier(&o.Barrier)
 	} else {
 		all(c.Value, &o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
 		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)

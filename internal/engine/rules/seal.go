@@ -81,9 +81,9 @@ func (s *Sealed) ClientHash() Hash      { return s.clientID }
 func (s *Sealed) EncodedClient() []byte { return s.encodedClient }
 
 // Fork returns the same rules with a terrain of their own, which is at first that of the first scene.
-// A game of one scene has only that terrain, so its rules are returned as they are.
+// A game of one scene and no barriers has only that terrain, so its rules are returned as they are.
 func (s *Sealed) Fork() *Sealed {
-	if len(s.full.Scenes) == 1 {
+	if len(s.full.Scenes) == 1 && !s.full.HasBarriers {
 		return s
 	}
 	fork := *s
@@ -94,7 +94,7 @@ func (s *Sealed) Fork() *Sealed {
 
 // SetTerrain is for what Fork returned.
 func (s *Sealed) SetTerrain(t *Terrain) {
-	if len(s.full.Scenes) > 1 {
+	if s.terrain != nil {
 		s.terrain.Store(t)
 	}
 }
@@ -102,12 +102,12 @@ func (s *Sealed) SetTerrain(t *Terrain) {
 // Terrain returns nil if the game has several scenes and s is no fork.
 func (s *Sealed) Terrain() *Terrain {
 	switch {
+	case s.terrain != nil:
+		return s.terrain.Load()
 	case len(s.full.Scenes) == 1:
 		return s.full.first
-	case s.terrain == nil:
-		return nil
 	}
-	return s.terrain.Load()
+	return nil
 }
 
 // strip removes what only the server may know or decide.

@@ -31,7 +31,16 @@ namespace GasMirror.Core
             int flags = reader.Flags(2);
             u.Fly = (flags & 1) != 0;
             u.Motor = (flags & 2) != 0;
+            u.Barrier = ReadBarrier();
             return u;
+        }
+
+        private BarrierDef? ReadBarrier()
+        {
+            if (!Flag()) return null;
+            var b = new BarrierDef { Wall = ReadWall() };
+            Read(b.Filter.Require);
+            return b;
         }
 
         private EffectDef ReadEffect()
@@ -194,6 +203,7 @@ namespace GasMirror.Core
             {
                 o.Shape = ReadShape();
                 o.Period = ReadPeriod();
+                o.Barrier = ReadBarrier();
             }
             else
             {
