@@ -1,0 +1,95 @@
+package navmesh
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/level"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// New builds the static map of a terrain, for a body of that radius.
+func New(t *rules.Terrain, radius attributes.Value) *Map {
+	m := merge(groundCells(t))
+	m.index(t, radius)
+	outlines := m.outlinesOf(t.Obstacles, nil)
+	if len(outlines) > 0 {
+		m = merge(m.cut(outlines, nil).cells)
+		m.index(t, radius)
+	}
+	if t.Mesh != nil {
+		m.addLinks(outlines)
+	}
+	m.regions = findRegions(m)
+	m.measureLandmarks()
+	return m
+}
+
+func (m *Map) index(t *rules.Terrain, radius attributes.Value) {
+	m.ground, m.radius, m.tree = t.Mesh, toFloat(max(radius, move.MinRadius)), newTree(m.cells)
+}
+
+func (m *Map) addLinks(outlines []*outline) {
+	for l := range m.ground.Links(space.Vec{}, 4*space.Limit) {
+		start, _ := m.locate(l.From, nil)
+		end, _ := m.locate(l.To, nil)
+		if max(start.least, end.least) <= reachTolerance && !barred(l.From, l.To, outlines) {
+			m.addLink(&link{from: l.From, to: l.To, start: start.best.cell, end: end.best.cell})
+		}
+	}
+}
+
+func groundCells(t *rules.Terrain) []*cell {
+	if t.Mesh == nil {
+		far := toFloat(space.Limit)
+		return []*cell{{corners: polygon{{-far, -far}, {far, -far}, {far, far}, {-far, far}}, floor: floor{base: toFloat(t.Ground)}}}
+	}
+	m := &Map{cells: make([]*cell, t.Mesh.Len())}
+	for id := range m.cells {
+		m.cells[id] = cellOf(t.Mesh.Polygon(level.PolygonID(id)))
+	}
+	for id := range level.PolygonID(len(m.cells)) {
+		for _, p := range t.Mesh.Portals(id) {
+			j := joint{int32(id), int32(p.Neighbor), pointOf(p.Left), pointOf(p.Right)}
+			switch {
+			case !leadsBack(t.Mesh, id, p):
+				m.addDrop(j)
+			case j.from < j.to:
+				m.addJoint(j)
+			}
+		}
+	}
+	return m.cells
+}
+
+// leadsBack reports whether a portal's neighbour has one that is the same the other way.
+func leadsBack(ground *level.Ground, from level.PolygonID, p level.Portal) bool {
+	reach := 3 * toFloat(level.Gap)
+	return slices.ContainsFunc(ground.Portals(p.Neighbor), func(back level.Portal) bool {
+		return back.Neighbor == from && pointOf(back.Left).near(pointOf(p.Right), reach) && pointOf(back.Right).near(pointOf(p.Left), reach)
+	})
+}
+
+func cellOf(corners level.Polygon) *cell {
+	c := new(cell)
+	for _, corner := range corners {
+		c.corners = append(c.corners, pointOf(corner))
+	}
+	// The mean slope, by Green's theorem.
+	for i := range corners {
+		a, b := corners.Edge(i)
+		rise := toFloat(a.Y+b.Y-2*corners[0].Y) / 2
+		c.floor.slope = c.floor.slope.add(pointOf(b.Sub(a)).turnedRight().times(rise))
+	}
+	c.floor.slope = c.floor.slope.times(1 / max(c.corners.area(), epsilon))
+	lowest, highest := math.Inf(1), math.Inf(-1)
+	for i, corner := range corners {
+		above := toFloat(corner.Y) - c.floor.height(c.corners[i])
+		lowest, highest = min(lowest, above), max(highest, above)
+	}
+	c.floor.base, c.floor.error = (lowest+highest)/2, (highest-lowest)/2
+	return c
+}

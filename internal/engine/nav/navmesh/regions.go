@@ -1,0 +1,78 @@
+package navmesh
+
+import "slices"
+
+// regions are the parts of a map that only one-way portals lead between. They answer whether there is a way, without a search.
+type regions struct {
+	of     []int32 // by cell
+	bounds []box
+	// exits lists, for a region, those that such portals lead to.
+	exits map[int32][]int32
+}
+
+const noRegion = -1
+
+func findRegions(m *Map) regions {
+	r := regions{of: slices.Repeat([]int32{noRegion}, len(m.cells)), exits: map[int32][]int32{}}
+	for id, c := range m.cells {
+		if r.of[id] == noRegion && !c.isCut {
+			r.flood(m, int32(id))
+		}
+	}
+	for _, l := range m.links {
+		r.addExit(r.of[l.start], r.of[l.end])
+	}
+	for _, j := range m.drops {
+		r.addExit(r.of[j.from], r.of[j.to])
+	}
+	return r
+}
+
+func (r *regions) addExit(from, to int32) {
+	if from != to && !slices.Contains(r.exits[from], to) {
+		r.exits[from] = append(r.exits[from], to)
+	}
+}
+
+func (r *regions) flood(m *Map, seed int32) {
+	region, bounds := int32(len(r.bounds)), noBox
+	r.of[seed] = region
+	for open := []int32{seed}; len(open) > 0; {
+		c := m.cells[open[len(open)-1]]
+		open = open[:len(open)-1]
+		bounds = bounds.union(c.bounds)
+		for i := range c.portals {
+			if p := &c.portals[i]; !p.oneWay && r.of[p.to] == noRegion {
+				r.of[p.to] = region
+				open = append(open, p.to)
+			}
+		}
+	}
+	r.bounds = append(r.bounds, bounds)
+}
+
+// territory is the regions that a body can get to.
+type territory struct {
+	home   int32
+	others map[int32]bool
+	bounds box
+}
+
+func (r *regions) territoryOf(cell int32) territory {
+	home := r.of[cell]
+	t := territory{home: home, bounds: r.bounds[home]}
+	if len(r.exits[home]) == 0 {
+		return t
+	}
+	t.others = map[int32]bool{}
+	for open := slices.Clone(r.exits[home]); len(open) > 0; open = open[1:] {
+		if region := open[0]; !t.has(region) {
+			t.others[region] = true
+			t.bounds = t.bounds.union(r.bounds[region])
+			open = append(open, r.exits[region]...)
+		}
+	}
+	return t
+}
+
+func (t *territory) has(region int32) bool { return region == t.home || t.others[region] }
