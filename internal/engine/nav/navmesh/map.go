@@ -18,7 +18,7 @@ type Map struct {
 	cells     []*cell
 	links     []*link
 	drops     []joint // those that lead one way
-	portalIDs int32 // handed out so far
+	portalIDs int32   // handed out so far
 	// tree indexes the cells of the static map. One that is cut leads to its pieces.
 	tree    tree
 	regions regions
@@ -45,7 +45,7 @@ type portal struct {
 	left, right point
 	// oneWay says that there is no way back here: it is a link, or its cells overlap, as those of two scenes may.
 	oneWay bool
-	link        *link // if it is one; left and right are then its start
+	link   *link // if it is one; left and right are then its start
 	// marks has the distances of left and right from the landmarks. A portal that a changing wall made has none.
 	marks *[2]distances
 }

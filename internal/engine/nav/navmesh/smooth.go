@@ -150,4 +150,3 @@ func clearOfCorner(portals []*portal, isLeft bool) (fan int, at point) {
 	}
 	return fan, center.add(amid.unit().times(min(clearance, narrowest/3)))
 }
-

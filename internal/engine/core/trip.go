@@ -1,0 +1,69 @@
+package core
+
+// Trip is where an entity has been told to go. It outlasts a path, which may end short of that or beside it.
+// Package nav reads it between ticks and sends the paths. Only the server has trips.
+type Trip struct {
+	Destination Vec       `fact:"destination"`
+	Stage       TripStage `fact:"stage of its trip"`
+}
+
+// TripStage says what the end of an entity's path means. An order to go starts a trip as Arriving, and each route
+// sets the stage anew. A halt, a direction, a teleport and death end it.
+type TripStage uint8
+
+const (
+	NoTrip TripStage = iota
+	// Arriving ends the trip there.
+	Arriving
+	// FallingShort is Stranded from there on.
+	FallingShort
+	// Pausing waits there for another route.
+	Pausing
+	// Stranded has no path, and waits for a way to open.
+	Stranded
+)
+
+// HasLogin reports whether e was spawned for a player. It costs a hash.
+func (w *World) HasLogin(e *Entity) bool { return e.Prefix != w.prefixOf(e.ID) }
+
+// startTrip follows an order to go.
+func (w *World) startTrip(e *Entity, destination Vec) {
+	if w.mode == Authority {
+		e.Private.Trip = Trip{Destination: destination, Stage: Arriving}
+	}
+}
+
+func (w *World) endTrip(e *Entity) {
+	if e.Private.Trip.Stage != NoTrip {
+		e.Private.Trip, e.Private.Unrouted = Trip{}, false
+		w.Noted = append(w.Noted, e)
+	}
+}
+
+func (w *World) takeRoute(e *Entity, in *Input) {
+	w.setPath(e, in.Path)
+	if trip := &e.Private.Trip; trip.Stage != NoTrip && in.Stage != NoTrip {
+		trip.Stage = in.Stage
+	}
+	if len(e.Walk.Path) == 0 {
+		w.reachEnd(e)
+	}
+}
+
+// reachEnd follows the last waypoint of e's path.
+func (w *World) reachEnd(e *Entity) {
+	switch trip := &e.Private.Trip; trip.Stage {
+	case Arriving:
+		w.endTrip(e)
+		w.Emit(Event{Kind: Arrived, Entity: e.ID, Position: e.Position})
+	case FallingShort:
+		trip.Stage = Stranded
+		w.Emit(Event{Kind: Blocked, Entity: e.ID, Position: e.Position})
+	}
+}
+
+// Nearby returns a superset of the entities whose bodies are within radius of center, in no order. It is for the time
+// between ticks, so it counts toward no limit.
+func (w *World) Nearby(dst []*Entity, center Vec, radius Value) []*Entity {
+	return w.grid.Near(dst, center, radius.Add(w.Rules.MaxRadius))
+}
