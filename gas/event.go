@@ -92,6 +92,13 @@ const (
 // predicted. Value is how far, and Position where the view now has it.
 const MoveCorrected = EventKind(core.MoveCorrected)
 
+// Events about a walk to a destination, which only the server raises. Position is where the entity stands.
+const (
+	Arrived = EventKind(core.Arrived)
+	// Stranded reports that it can get no nearer. It keeps its destination, and goes on if a way opens.
+	Stranded = EventKind(core.Stranded)
+)
+
 // Cues, which only clients raise, with ID, Value, Position and the source in Other.
 // A burst plays once; a predicted one is later confirmed or cancelled.
 const (
@@ -119,7 +126,7 @@ var eventNames = [...]string{
 	ObjectAdded: "ObjectAdded", ObjectHit: "ObjectHit", ObjectRemoved: "ObjectRemoved",
 	TagGained: "TagGained", TagLost: "TagLost", Signal: "Signal", AttributeChanged: "AttributeChanged", Correction: "Correction",
 	CuePlayed: "CuePlayed", CueConfirmed: "CueConfirmed", CueCancelled: "CueCancelled", CueStarted: "CueStarted", CueStopped: "CueStopped",
-	Overrun: "Overrun", FormulaFailed: "FormulaFailed", MoveCorrected: "MoveCorrected",
+	Overrun: "Overrun", FormulaFailed: "FormulaFailed", MoveCorrected: "MoveCorrected", Arrived: "Arrived", Stranded: "Stranded",
 }
 
 // String returns the name of the constant.

@@ -48,7 +48,7 @@ func TestEveryReasonAndEventKindHasAName(t *testing.T) {
 		require.Regexp(t, `^[A-Za-z]+$`, reason.String())
 		require.NotEmpty(t, reason.Error())
 	}
-	for kind := gas.EntityAdded; kind <= gas.FormulaFailed; kind++ {
+	for kind := gas.EntityAdded; kind <= gas.Stranded; kind++ {
 		require.Regexp(t, `^[A-Za-z]+$`, kind.String())
 	}
 	require.Equal(t, "Reason(99)", gas.Reason(99).Error())

@@ -74,7 +74,7 @@ func Travels(r *rules.Rules, ev *core.Event) bool {
 	return itemKinds[ev.Kind] != 0
 }
 
-var itemKinds = [core.FormulaFailed + 1]ItemKind{
+var itemKinds = [core.Stranded + 1]ItemKind{
 	core.AbilityActivated: itemActivated, core.AbilityEnded: itemEnded, core.Accepted: itemVerdict, core.Refused: itemVerdict,
 	core.EffectApplied: itemApplied, core.EffectExecuted: itemExecuted, core.EffectRefused: itemImmune, core.Signal: itemSignal,
 	core.Died: itemDied, core.Respawned: itemRespawned,

@@ -38,7 +38,7 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 		maskIf(deltaHome, homesDiffer(old, p)) |
 		maskIf(deltaMemory, !slices.Equal(old.Memory, p.Memory)) |
 		maskIf(deltaAir, old.Air != p.Air) |
-		maskIf(deltaRoute, old.Unrouted != p.Unrouted)
+		maskIf(deltaRoute, old.Unrouted != p.Unrouted || old.Trip != p.Trip)
 	start := len(c.Bytes())
 	bin.Range(&c.Coder, &mask, 0, allDeltas)
 	if c.writePatch(from, to, forLog) {
@@ -143,7 +143,7 @@ func (c *Codec) privateParts(e *core.Entity, mask int, lastSeq uint64) {
 		case deltaAir:
 			c.air(&p.Air)
 		case deltaRoute:
-			c.Flags(&p.Unrouted)
+			c.trip(p)
 		}
 	}
 }

@@ -216,6 +216,7 @@ func sampleEntity(w *core.World, aim rules.TargetKind) *core.Entity {
 	e.Cooldowns[0].End, e.Charges[0].Spent, e.Charges[0].Next = now+5, 1, now+5
 	request := core.Request{Ability: ability, Target: run.Target, Values: sampleValues(), Placed: true}
 	e.Private = core.Private{Queue: []core.Request{request}, Buffered: request, BufferedUntil: now + 5, Shares: []core.Share{{Of: 1}}}
+	e.Private.Trip.Stage = core.Arriving
 	return e
 }
 

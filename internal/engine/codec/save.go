@@ -149,7 +149,7 @@ func (c *Codec) private(e *core.Entity) {
 		c.air(&p.Air)
 	}
 	if c.World.HasMotor(e) {
-		c.Flags(&p.Unrouted)
+		c.trip(p)
 	}
 }
 
@@ -283,6 +283,7 @@ func (c *Codec) Input(in *core.Input) {
 		c.steering(&in.Steering)
 	case core.InputRoute:
 		c.route(&in.Path)
+		bin.Range(&c.Coder, &in.Stage, core.NoTrip, core.CutOff)
 	}
 }
 

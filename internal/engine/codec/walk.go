@@ -66,6 +66,16 @@ func (c *Codec) route(path *[]move.Waypoint) {
 	c.waypoints(path, hasLinks)
 }
 
+func (c *Codec) trip(p *core.Private) {
+	c.Flags(&p.Unrouted)
+	bin.Range(&c.Coder, &p.Trip.Stage, core.NoTrip, core.CutOff)
+	if p.Trip.Stage != core.NoTrip {
+		c.vec(&p.Trip.Destination)
+	} else if c.Reading() {
+		p.Trip = core.Trip{}
+	}
+}
+
 // MotorInput codes what a body is told.
 func (c *Codec) MotorInput(in *move.Input) {
 	if c.Reading() {

@@ -49,6 +49,8 @@ const (
 	Overrun // nothing
 	FormulaFailed
 	MoveCorrected
+	Arrived
+	Stranded
 )
 
 type Event struct {

@@ -34,7 +34,7 @@ const (
 
 	// These two run before or after the rest of a tick; see walk.go.
 	InputSteer // Steering
-	InputRoute // Path
+	InputRoute // Path, Stage
 )
 
 // Input is one thing that enters the world from outside. The seed and the
@@ -52,6 +52,7 @@ type Input struct {
 	Scenes    rules.SceneSet
 	Steering  Steering
 	Path      []move.Waypoint
+	Stage     TripStage
 }
 
 // innateSeq is the activation that gives an entity its unit's effects.

@@ -239,6 +239,7 @@ type Private struct {
 	Air        Air         `state:"server" fact:""`
 	// Unrouted says that its path has a new destination, which nobody has searched the way to.
 	Unrouted bool `state:"server" fact:"waits for a route"`
+	Trip     Trip `state:"server" fact:""`
 
 	Memory []Memo `state:"server" fact:"remembered value"` // by name
 

@@ -15,12 +15,12 @@ const (
 	NoTrip TripStage = iota
 	// Arriving ends the trip there.
 	Arriving
-	// FallingShort is Stranded from there on.
+	// FallingShort is CutOff from there on.
 	FallingShort
 	// Pausing waits there for another route.
 	Pausing
-	// Stranded has no path, and waits for a way to open.
-	Stranded
+	// CutOff has no path, and waits for a way to open.
+	CutOff
 )
 
 // HasLogin reports whether e was spawned for a player. It costs a hash.
@@ -29,15 +29,23 @@ func (w *World) HasLogin(e *Entity) bool { return e.Prefix != w.prefixOf(e.ID) }
 // startTrip follows an order to go.
 func (w *World) startTrip(e *Entity, destination Vec) {
 	if w.mode == Authority {
-		e.Private.Trip = Trip{Destination: destination, Stage: Arriving}
+		e.Private.Trip, e.Private.Unrouted = Trip{Destination: destination, Stage: Arriving}, true
+	}
+}
+
+// resumeTrip gives e back the trip that it had before it was pushed off its path.
+func (w *World) resumeTrip(e *Entity, trip Trip) {
+	if trip.Stage != NoTrip {
+		e.Private.Trip, e.Private.Unrouted = trip, trip.Stage != CutOff
+		w.mark(e)
 	}
 }
 
 func (w *World) endTrip(e *Entity) {
 	if e.Private.Trip.Stage != NoTrip {
-		e.Private.Trip, e.Private.Unrouted = Trip{}, false
 		w.Noted = append(w.Noted, e)
 	}
+	e.Private.Trip, e.Private.Unrouted = Trip{}, false
 }
 
 func (w *World) takeRoute(e *Entity, in *Input) {
@@ -57,8 +65,8 @@ func (w *World) reachEnd(e *Entity) {
 		w.endTrip(e)
 		w.Emit(Event{Kind: Arrived, Entity: e.ID, Position: e.Position})
 	case FallingShort:
-		trip.Stage = Stranded
-		w.Emit(Event{Kind: Blocked, Entity: e.ID, Position: e.Position})
+		trip.Stage = CutOff
+		w.Emit(Event{Kind: Stranded, Entity: e.ID, Position: e.Position})
 	}
 }
 

@@ -92,6 +92,7 @@ func (w *World) stride(e *Entity) {
 	arrived := hadPath && len(e.Walk.Path) == 0
 	if arrived {
 		e.Private.Unrouted = false
+		w.reachEnd(e)
 	}
 	mayBeUnderived := metObstacle && terrain != w.Scenery
 	if arrived || mayBeUnderived || (w.Tick+Tick(e.ID))%deriveEvery == 0 {
@@ -129,7 +130,11 @@ func (w *World) cancelByMoving(e *Entity) {
 
 // haltFor drops e's path as it starts an ability that a step would cancel.
 func (w *World) haltFor(e *Entity, def *rules.Ability) {
-	if def.CancelOnMove && len(e.Walk.Path) > 0 {
+	if !def.CancelOnMove {
+		return
+	}
+	w.endTrip(e)
+	if len(e.Walk.Path) > 0 {
 		w.setPath(e, nil)
 	}
 }
@@ -147,7 +152,7 @@ func (w *World) runSteering(early bool) {
 		case in.Kind == InputSteer && in.Steering.Early == early:
 			w.steerMotor(e, &in.Steering)
 		case in.Kind == InputRoute && !early && !e.Dead:
-			w.setPath(e, in.Path)
+			w.takeRoute(e, in)
 		}
 	}
 }
@@ -160,8 +165,11 @@ func (w *World) steerMotor(e *Entity, in *Steering) {
 		order = e.Walk.Steer(in.Input)
 		e.Steered = in.Seq
 	}
-	if order != move.Keep {
-		e.Private.Unrouted = order == move.GoTo
+	switch order {
+	case move.GoTo:
+		w.startTrip(e, in.Destination)
+	case move.Halt:
+		w.endTrip(e)
 	}
 	if e.Dead {
 		w.dropPath(e)
@@ -198,17 +206,19 @@ func (w *World) fitMotor(e *Entity) {
 		fits = isFree(e.Position)
 	}
 	if !fits {
+		defer w.resumeTrip(e, e.Private.Trip)
 		w.teleport(e, Pose{Position: e.Position})
 	}
 }
 
 func (w *World) dropPath(e *Entity) {
 	e.Walk.Clear()
-	e.Private.Unrouted = false
+	w.endTrip(e)
 }
 
 // leavePath keeps only the destination of an entity that is being pushed off its way, and takes it off any link.
 func (w *World) leavePath(e *Entity) {
+	defer w.resumeTrip(e, e.Private.Trip)
 	path := e.Walk.Path
 	if len(path) == 0 {
 		return

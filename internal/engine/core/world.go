@@ -66,6 +66,8 @@ type World struct {
 
 	// Walkers are the entities whose motors may have something to do, by id.
 	Walkers []*Entity
+	// Navigator belongs to package nav, which runs between steps.
+	Navigator any
 
 	// Screened, if set, is told of a client's request that does not reach the world as it was sent.
 	Screened func(why Screening, sender EntityID, sent Request)
@@ -129,7 +131,7 @@ type bookkeeping struct {
 	held      bool // the world's own, not a lone copy
 	wake      Tick
 	asOf      Tick // of its snapshot
-	slot      int // in the schedule, plus one
+	slot      int  // in the schedule, plus one
 	changed   bool
 	moved     bool
 	unsettled bool

@@ -230,7 +230,7 @@ type event struct {
 
 func parsePattern(text string) (event, error) {
 	words := strings.Split(text, ":")
-	for kind := gas.EntityAdded; kind <= gas.MoveCorrected; kind++ {
+	for kind := gas.EntityAdded; kind <= gas.Stranded; kind++ {
 		if kind.String() == words[0] && !slices.Contains(words, "") {
 			return event{kind: kind, words: words[1:]}, nil
 		}

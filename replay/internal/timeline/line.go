@@ -101,6 +101,8 @@ var sentences = map[core.EventKind]string{
 	core.TagLost:          "$player loses the tag $name",
 	core.Signal:           "$player gets the event $name, magnitude $value",
 	core.AttributeChanged: "$player's $name goes from $old to $value",
+	core.Arrived:          "$player arrives at $position",
+	core.Stranded:         "$player can get no nearer than $position",
 	core.Overrun:          "a chain of consequences is cut at its limit, at $anybody",
 	core.FormulaFailed:    "a formula for $anybody has no value: $reason",
 }
