@@ -16,6 +16,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/testkit/meshes"
 )
 
 // Every game has these effects, for the server to apply.
@@ -44,6 +45,8 @@ type Options struct {
 	Storm bool
 	// Scenes adds two scenes to the first.
 	Scenes bool
+	// Motors has the server move the players. Level also puts all on a mesh, and cannot go with Scenes.
+	Motors, Level bool
 }
 
 // Storm is the ability that [Options.Storm] adds.
@@ -67,7 +70,12 @@ func New(seed uint64, options Options) Game {
 }
 
 // Load compiles the game's text.
-func (g Game) Load() (*ruleset.Game, error) { return ruleset.Parse(g.String()) }
+func (g Game) Load() (*ruleset.Game, error) {
+	return ruleset.Load(meshes.Game(g.String(), ground, deck))
+}
+
+// HasLevel reports whether its ground is the one that [Floors] describes.
+func (g Game) HasLevel() bool { return g.root["ground"] == "ground.obj" }
 
 // Value returns what stands at a path of keys, or nil. A number is an int or a float64.
 func (g Game) Value(path ...string) any {

@@ -17,7 +17,7 @@ import (
 )
 
 func sample(seed uint64) Game {
-	return New(seed, Options{InFullView: seed%4 == 0, Secrets: seed%3 == 0, Storm: seed%10 == 0, Scenes: seed%2 == 0})
+	return New(seed, Options{InFullView: seed%4 == 0, Secrets: seed%3 == 0, Storm: seed%10 == 0, Scenes: seed%2 == 0, Motors: seed%5 == 2, Level: seed%10 == 7})
 }
 
 func TestEveryGameLoads(t *testing.T) {
@@ -71,6 +71,7 @@ var leftOut = map[string]string{
 	"game.unitChange=never":           "likewise",
 	"game.unitChange=dead":            "likewise",
 	"game.unitChange=always":          "likewise",
+	"scene.solids":                    "it is the top level's, which a level has",
 	"game.spectators":                 "every client of a trial has a player",
 	"component.child":                 "children, animators and scales are only shown, and never reach the rules",
 	"component.target":                "likewise",

@@ -52,6 +52,12 @@ func (g *generator) game() table {
 	if g.Scenes {
 		g.addScenes(game)
 	}
+	if g.Motors {
+		g.addMotors(game)
+	}
+	if g.Level {
+		g.addLevel(game)
+	}
 	return game
 }
 

@@ -97,6 +97,17 @@ func (a *author) writeStorm() {
 	a.repeat(4, a.press)
 }
 
+// addWalks gives motors more to do, over links that may lose datagrams.
+func (a *author) addWalks() {
+	a.repeat(6, a.walk)
+	a.repeat(6, a.blunder)
+	for i := range a.Seats {
+		if link := &a.Seats[i].Link; a.chance(0.5) && link.MaxBatch == 0 && a.Kind != Spy {
+			link.Loss = 0.05
+		}
+	}
+}
+
 func (a *author) seats(count int) {
 	for range count {
 		link := sim.Link{RoundTrip: a.between(0, 400*ms), Jitter: a.between(0, 50*ms)}

@@ -37,7 +37,7 @@ const (
 
 func (m *moveCheck) afterTick(events []gas.Event) {
 	body := m.run.world().Entity(m.id)
-	if !body.Exists() {
+	if !body.Exists() || body.HasMotor() { // which its owner cannot move back
 		return
 	}
 	if m.follow(body, events) {

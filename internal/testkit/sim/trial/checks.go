@@ -22,6 +22,7 @@ const (
 	MoveStands Check = "the server's move stands"
 	OutOfWalls Check = "no body is in a wall"
 	OnGround   Check = "no player sinks or hovers"
+	Motor      Check = "a motor keeps to its speed and its ground"
 	Withheld   Check = "a withheld request would have been refused"
 	Shown      Check = "what a lone client is shown comes true"
 	Secrecy    Check = "no secret is sent"
@@ -104,7 +105,7 @@ const maxTimeAloft = 4 * time.Second
 func (p *player) checkHeight(events []gas.Event) {
 	r := p.run
 	body, now := r.world().Entity(p.id), r.world().Tick()
-	if !body.Exists() {
+	if !body.Exists() || r.Game.HasLevel() {
 		p.carriedAt = now
 		return
 	}

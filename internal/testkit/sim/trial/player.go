@@ -89,7 +89,10 @@ func (p *player) frame() {
 }
 
 func (p *player) act(elapsed time.Duration) {
-	walked := false
+	walked := p.Self().HasMotor()
+	if walked {
+		p.steer()
+	}
 	for _, s := range p.inHand {
 		switch {
 		case s.Verb == Press || s.Verb == Release:

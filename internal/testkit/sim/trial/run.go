@@ -44,10 +44,11 @@ type run struct {
 	secret  secret
 	lone    *loneCheck // nil unless there is one player, who sees all
 	events  int
+	stances map[gas.EntityID]stance
 }
 
 func (t Trial) play(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
-	r := &run{Trial: t, game: game, terrain: terrainOf(t.Game, game, game.FirstScene.Name), secret: secret}
+	r := &run{Trial: t, game: game, terrain: terrainOf(t.Game, game, game.FirstScene.Name), secret: secret, stances: map[gas.EntityID]stance{}}
 	r.Result = Result{Failures: map[Check]Failure{}, Judged: map[Check]int{}}
 	config := server.Config{Game: game, Extensions: randomgame.Extensions(), Grace: 10 * time.Second, Hooks: server.Hooks{Tick: r.afterTick}}
 	var err error
@@ -105,6 +106,7 @@ func (r *run) afterTick(_ *server.Room, events []gas.Event) {
 	r.terrain = terrainOf(r.Game, r.game, append(additive, main)...)
 	r.checkBudget(events)
 	r.checkBodies()
+	r.checkMotors(events)
 	for _, p := range r.players {
 		p.moves.afterTick(events)
 		p.checkHeight(events)

@@ -63,11 +63,15 @@ func KindOf(seed uint64) Kind {
 func New(seed uint64) Trial {
 	t := Trial{Seed: seed, Kind: KindOf(seed)}
 	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: seed%4 == 3}
+	options.Motors = seed%5 == 2 || seed%20 == 3
 	t.Game = randomgame.New(seed, options)
 	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
 	writers[t.Kind](a)
 	if options.Scenes {
 		a.repeat(4, a.changeScenes)
+	}
+	if options.Motors && t.Kind != Lone {
+		a.addWalks()
 	}
 	slices.SortStableFunc(t.Script, func(x, y Step) int { return cmp.Compare(x.At, y.At) })
 	return t

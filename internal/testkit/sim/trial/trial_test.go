@@ -70,7 +70,7 @@ func TestRandomGames(t *testing.T) {
 		t.Logf("%s: judged %d times, failed in %d seeds", check, total.judged[check], total.failed[check])
 	}
 	if total.played >= 50 && *kind == "" {
-		assert.Len(t, total.judged, 8, "every check has had something to judge")
+		assert.Len(t, total.judged, 9, "every check has had something to judge")
 		assert.Less(t, total.cutShort*10, total.played, "most games are played to the end")
 	}
 }
