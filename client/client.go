@@ -33,7 +33,10 @@ type Options struct {
 	// NoPrediction shows only what the server has confirmed. See [Client.SetPrediction].
 	NoPrediction bool
 	// Rules are those of an earlier connection. If the server's are the same, it does not send them.
+	// Nor does it send a level that they have.
 	Rules *gas.Rules
+	// Downloading, if set, is called in each frame that brings bytes of the game's levels. The total may grow.
+	Downloading func(received, total int64)
 	// Behaviours are the game's own components; others are passed over. Handlers
 	// take their changes and remote calls, and custom messages, as a frame starts.
 	Behaviours []*behaviour.Type
@@ -67,6 +70,7 @@ type Client struct {
 	options Options
 	now     func() time.Duration
 	link    tap.Link
+	vacant  tap.Predictor    // stands in between two rooms, while the next one's rules and levels come
 	open    opener           // nil for a client made by New
 	conn    mirrorproto.Conn // nil while there is none
 	out     *mirrorproto.Outbox
@@ -96,6 +100,8 @@ type Client struct {
 	hadPlayer                   bool
 	wantsPlayer, askedForPlayer bool
 	choices                     choices
+
+	downloaded int64 // as Options.Downloading last heard
 
 	replay bool // events holds those of joining, which Next has yet to return
 	events []gas.Event
@@ -135,9 +141,14 @@ func (o *Options) hello() wire.Hello {
 	return wire.Hello{Mirror: o.Mirror.String(), Room: o.Room, Unit: o.Unit, Team: o.Team, Ticket: o.Ticket}
 }
 
-func (c *Client) predictor() tap.Predictor { return c.link.Predictor() }
+func (c *Client) predictor() tap.Predictor {
+	if p := c.link.Predictor(); p != nil {
+		return p
+	}
+	return c.vacant
+}
 
-// Joined reports whether the client has had its first player, or with Options.NoPlayer the rules. It is true once Dial returns.
+// Joined reports whether the client has had its first player, or with Options.NoPlayer the rules and levels. It is true once Dial returns.
 func (c *Client) Joined() bool { return (c.hadPlayer || c.options.NoPlayer) && c.predictor() != nil }
 
 // Room returns the name of the client's room.

@@ -31,6 +31,7 @@ func (c *Client) Update() ([]gas.Event, error) {
 	c.events = c.events[:0]
 	if c.conn != nil {
 		c.listen(now)
+		c.reportDownload()
 	}
 	if c.Reconnecting() {
 		c.tend(now)

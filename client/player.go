@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/net/predict"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 )
@@ -77,7 +78,7 @@ func (c *Client) receiveOurs(id uint16, body []byte) error {
 	if wire.IsChoice(id) {
 		return c.choices.answer(body)
 	}
-	former, visit := c.predictor(), c.link.Visit()
+	former, visit := c.link.Predictor(), c.link.Visit()
 	if err := c.link.Receive(id, body); err != nil {
 		return err
 	}
@@ -90,7 +91,7 @@ func (c *Client) receiveOurs(id uint16, body []byte) error {
 		c.events = append(c.events, gas.Event{Kind: gas.EntityRemoved, Tick: former.View().Tick(), Entity: e.ID(), Name: e.Unit()})
 	}
 	c.forgetAll()
-	c.prefabs = nil
+	c.prefabs, c.vacant = nil, predict.New(former.View().Rules())
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/net/layout"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/mirrorproto/behaviour"
 	"github.com/gasmirror/gasmirror/mirrorproto/classes"
@@ -28,6 +29,7 @@ type catalog struct {
 	scripts map[string]*behaviour.Type
 	router  *behaviour.Router[Caller]
 	layout  []byte
+	levels  wire.Packs
 }
 
 // newCatalog reports all that it finds wrong, so that one fault does not hide another from the command check.
@@ -52,6 +54,7 @@ func newCatalog(config *Config) (*catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.levels = wire.PackLevels(config.Game.Rules)
 	c.logInert(config.Logger)
 	return c, nil
 }

@@ -34,7 +34,8 @@ type Config struct {
 	Log LogConfig
 	// Login decides who may play. With none, anybody may.
 	Login auth.Authenticator
-	// LoginTimeout is how long a connection may take to log in and get ready, and to load each later scene. The default is a minute.
+	// LoginTimeout is how long a connection may take to log in and get ready, and to load each later scene.
+	// It also bounds a pause in fetching the game's levels. The default is a minute.
 	LoginTimeout time.Duration
 	// Grace is how long a player whose connection was lost stays in its room, for its client to return. The default is not at all.
 	Grace time.Duration
@@ -124,6 +125,8 @@ type Limits struct {
 	// CastsPerSecond bounds a client's requests to start or stop an ability.
 	// Further ones get the verdict gas.QueueFull. The default is 60.
 	CastsPerSecond int
+	// LevelBytesPerSecond bounds what all clients together are sent of the game's levels. They take turns. The default is 8 MiB.
+	LevelBytesPerSecond int
 }
 
 // complete checks the limits and fills in their defaults.
@@ -141,6 +144,7 @@ func (l *Limits) complete() error {
 		{"MessagesPerSecond", &l.MessagesPerSecond, 1000},
 		{"BytesPerSecond", &l.BytesPerSecond, 64 << 10},
 		{"CastsPerSecond", &l.CastsPerSecond, 60},
+		{"LevelBytesPerSecond", &l.LevelBytesPerSecond, 8 << 20},
 	} {
 		if *field.value < 0 {
 			return fmt.Errorf("Config.Limits.%s is negative", field.name)

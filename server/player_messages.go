@@ -18,8 +18,7 @@ func (p *Player) receive(now time.Duration) {
 		p.session.Begin(now)
 		return
 	}
-	handle := func(m link.Message) error { return p.handle(m, now) }
-	if p.presence == away || !p.session.Read(now, handle) || p.session.DropOn(p.advance()) {
+	if p.presence == away || !p.session.Read(now, reader{p}) || p.session.DropOn(p.checkDownload()) || p.session.DropOn(p.advance()) {
 		return
 	}
 	for _, s := range p.viewer.Owned() {

@@ -15,7 +15,7 @@ import (
 // changeEvery bounds how often a client may change its unit, since everyone is sent each new one.
 const changeEvery = time.Second
 
-// advance acts on a client's Ready and AddPlayer, once they hold for this room's scene.
+// advance acts on a client's Ready and AddPlayer, once they hold for this room's scene and it has the levels.
 func (p *Player) advance() error {
 	r := p.room
 	if p.transfer != nil {
@@ -24,7 +24,7 @@ func (p *Player) advance() error {
 	if !p.ready {
 		scenes := r.scenes.wanted.Load()
 		p.session.Introduce(scenes)
-		if p.session.ReadyIn(scenes) && !p.arrival.Awaited() {
+		if p.session.ReadyIn(scenes) && !p.arrival.Awaited() && !p.viewer.LacksLevels() {
 			p.becomeReady()
 		}
 	}

@@ -82,6 +82,7 @@ func newRoom(s *Server, listing *lobby.Room) (*Room, error) {
 	r.game = withRules(catalog.game, world.View().Rules())
 	r.replicas = replica.NewSet(world, r.game, r.warnOnce)
 	r.replicas.Replicator.Layout = catalog.layout
+	r.replicas.Replicator.Levels, r.replicas.Replicator.Throttle = catalog.levels, s.throttleLevels
 	r.players = newPlayers(r)
 	r.objects = newObjects(r)
 	r.scenes.init(r)

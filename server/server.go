@@ -31,6 +31,7 @@ type Server struct {
 	lobby   *lobby.Lobby
 	polled  *poll.Group     // empty with Config.Clock
 	logs    *logfile.Folder // or nil
+	uplink  limit.Throttle  // of levels
 	faults  limit.Log       // of the game's files, which a client can cause with each cast
 	tap
 
@@ -66,6 +67,7 @@ func New(config Config) (*Server, error) {
 	}
 	s.tap = tally.NewTap(&tally.Counters{Logs: s.logs})
 	s.catalog.Store(catalog)
+	s.uplink.PerSecond = config.Limits.LevelBytesPerSecond
 	if s.now == nil {
 		start := time.Now()
 		s.now = func() time.Duration { return time.Since(start) }

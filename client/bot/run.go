@@ -44,7 +44,7 @@ type Config struct {
 	Login func(bot int, options *client.Options) error
 	// Link is each bot's added delay and loss. Its Seed is not used.
 	Link client.Link
-	// Timeout bounds each wait for the server: to join, for the last verdicts and
+	// Timeout bounds each wait for the server: to join, for more of a level, for the last verdicts and
 	// for the snapshot. The default is 10 s plus ten times the link's delay.
 	Timeout time.Duration
 	// Progress, if set, is called a few times a second on Run's goroutine.
@@ -111,7 +111,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	if config.Timeout == 0 {
 		c.config.Timeout = defaultTimeout + 10*(config.Link.Latency+config.Link.Jitter)
 	}
-	// The first bot goes alone, to fetch the rules for all.
+	// The first bot goes alone, to fetch the rules and levels for all.
 	rules, err := c.join(ctx, 0, nil)
 	if err != nil {
 		return c.tally.snapshot(), err
@@ -179,12 +179,12 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 	if units := c.config.Units; len(units) > 0 {
 		options.Unit = units[index%len(units)]
 	}
-	limited, cancel := context.WithTimeout(ctx, c.config.Timeout)
+	limited, cancel := withPatience(ctx, c.config.Timeout)
 	defer cancel()
 	conn, err := c.dial(limited, index, options)
 	if err != nil {
 		if ctx.Err() == nil {
-			if errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, client.ErrNoPlayer) {
+			if limited.expired() && !errors.Is(err, client.ErrNoPlayer) {
 				err = fmt.Errorf("no answer within %v: %w", c.config.Timeout, err)
 			}
 			c.tally.fault(&c.tally.report.JoinFailures, 1, index, err.Error())
@@ -198,10 +198,17 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 	return rules, nil
 }
 
-func (c *crowd) dial(ctx context.Context, index int, options client.Options) (*client.Client, error) {
+func (c *crowd) dial(ctx *patience, index int, options client.Options) (*client.Client, error) {
 	if c.config.Login != nil {
 		if err := c.config.Login(index, &options); err != nil {
 			return nil, err
+		}
+	}
+	own := options.Downloading
+	options.Downloading = func(received, total int64) {
+		ctx.renew()
+		if own != nil {
+			own(received, total)
 		}
 	}
 	return client.Dial(ctx, c.config.URL, options)

@@ -57,6 +57,7 @@ func (o *options) define(flags *pflag.FlagSet, config *server.Config) {
 	limit(&limits.MessagesPerSecond, "max-message-rate", "messages a second per client (default 1000)")
 	limit(&limits.BytesPerSecond, "max-byte-rate", "bytes a second per client (default 65536)")
 	limit(&limits.CastsPerSecond, "max-cast-rate", "casts a second per client (default 60)")
+	limit(&limits.LevelBytesPerSecond, "max-level-rate", "bytes of levels sent a second (default 8388608)")
 }
 
 func parseTime(text string) (time.Duration, error) {

@@ -18,6 +18,7 @@ type Link interface {
 	Room() string
 	Visit() uint64
 	Layout() []byte
+	Download() (received, total int64)
 	RequestAudit()
 	Audit() (difference string, done bool)
 	Flush(wire.Sender) error

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -21,6 +22,7 @@ type Client struct {
 	welcome   welcome    // the latest
 	attempts  uint32     // to resume with its token
 	predictor *predict.Predictor
+	download  download
 
 	// Of the present connection.
 	greeted, welcomed, owesReceipt bool
@@ -31,15 +33,16 @@ type Client struct {
 }
 
 // NewClient returns a client that will say hello on its first Flush. If cached
-// is the server's rules, from an earlier connection, they are not sent again.
+// is the server's rules, from an earlier connection, they are not sent again. Nor are its levels, whatever the rules.
 func NewClient(hello Hello, cached *gas.Rules) *Client {
-	if cached != nil {
-		hello.cached = (*rules.Sealed)(cached).ClientHash()
+	c := &Client{hello: hello, cached: cached}
+	if sealed := (*rules.Sealed)(cached); sealed != nil {
+		c.hello.cached, c.download.levels = sealed.ClientHash(), slices.Clone(sealed.Levels())
 	}
-	return &Client{hello: hello, cached: cached}
+	return c
 }
 
-// Predictor returns nil until the client has the rules.
+// Predictor returns nil until the client has the rules and their levels.
 func (c *Client) Predictor() *predict.Predictor { return c.predictor }
 
 // Room returns the name of the room, once the server has said it.
@@ -79,8 +82,8 @@ func (c *Client) Flush(s Sender) error {
 			return err
 		}
 	}
-	if c.predictor == nil {
-		return nil
+	if err := c.flushDownload(s); err != nil || c.predictor == nil {
+		return err
 	}
 	err := c.predictor.Flush(func(body []byte) error { return s.Send(idRequest, body) })
 	if err == nil {
@@ -117,8 +120,10 @@ func (c *Client) Receive(id uint16, body []byte) error {
 	case id == idLayout && c.layout == nil:
 		c.layout = bytes.Clone(body)
 		return nil
-	case id == idRules && c.welcomed && c.predictor == nil:
+	case id == idRules && c.welcomed && c.hello.cached != c.welcome.rules:
 		return c.takeRules(body)
+	case id == idLevel && len(c.download.awaited) > 0:
+		return c.takePiece(body)
 	case c.welcomed && c.predictor != nil:
 		return c.feed(id, body)
 	}
@@ -146,14 +151,15 @@ func (c *Client) takeWelcome(body []byte) error {
 	c.welcome, c.welcomed = w, true
 	c.owesReceipt, c.attempts = c.attempts > 0, 0
 	if c.predictor == nil && c.cached != nil && c.welcome.rules == c.hello.cached {
-		c.predictor = predict.New(c.cached)
+		return c.enterWorld()
 	}
 	return nil
 }
 
-// leaveWorld keeps only the rules, which the next room may have too.
+// leaveWorld keeps only the rules and levels, which the next room may have too.
 func (c *Client) leaveWorld() {
 	c.predictor, c.layout = nil, nil
+	c.download.restart()
 	c.wantAudit = c.wantAudit || c.auditing
 }
 
@@ -162,11 +168,11 @@ func (c *Client) takeRules(body []byte) error {
 		return errors.New("the rules do not match their hash")
 	}
 	received, err := rules.SealClient(bytes.Clone(body))
-	if err == nil {
-		c.cached, c.hello.cached = (*gas.Rules)(received), c.welcome.rules
-		c.predictor = predict.New(c.cached)
+	if err != nil {
+		return err
 	}
-	return err
+	c.cached, c.hello.cached = (*gas.Rules)(received), c.welcome.rules
+	return c.enterWorld()
 }
 
 func (c *Client) feed(id uint16, body []byte) (err error) {

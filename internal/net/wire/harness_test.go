@@ -127,7 +127,9 @@ func (b *table) deliver(s *seat) {
 	for _, m := range s.down.messages[sent:] {
 		require.NoError(b.t, s.Receive(m.id, m.body))
 	}
-	s.Predictor().Update(b.world.View().Rules().Duration(b.world.Tick() + 1))
+	if p := s.Predictor(); p != nil { // or else it lacks levels
+		p.Update(b.world.View().Rules().Duration(b.world.Tick() + 1))
+	}
 }
 
 func (b *table) cast(s *seat, ability string, target gas.EntityID) {

@@ -57,7 +57,8 @@ const (
 func Owns(id uint16) bool {
 	switch id {
 	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye, idBasis, idChoose, idSteer, idRepeat,
-		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart, idChoice:
+		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart, idChoice,
+		idFetch, idTaken, idLevel:
 		return true
 	}
 	return false
@@ -99,12 +100,13 @@ type Hello struct {
 	Ticket string
 	Resume Resume
 
-	cached rules.Hash // of the rules that the client has
+	cached rules.Hash // of the rules that the client has, with their levels
+	moved  bool       // the server made it up for another room, and the client may yet lack those levels
 }
 
 // Onward returns the hello that holds in a client's next room, now that it has these rules.
 func (h Hello) Onward(has *gas.Rules) Hello {
-	return Hello{Mirror: h.Mirror, Content: h.Content, cached: (*rules.Sealed)(has).ClientHash()}
+	return Hello{Mirror: h.Mirror, Content: h.Content, cached: (*rules.Sealed)(has).ClientHash(), moved: true}
 }
 
 // ParseHello reads a hello's body. The error is fit to show to the player.

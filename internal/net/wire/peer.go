@@ -20,6 +20,7 @@ type Peer struct {
 	cached     rules.Hash
 	welcomed   bool
 	clock      clock
+	upload     *upload // nil unless it lacks levels
 
 	away     bool
 	verdicts []verdict // the latest
@@ -79,7 +80,7 @@ func (p *Peer) regroup(id core.EntityID) {
 func (p *Peer) Show(id gas.EntityID) {
 	r := p.replicator
 	e := r.world.Entity(id)
-	if e == nil || p.viewers[id] != nil {
+	if e == nil || p.viewers[id] != nil || p.LacksLevels() {
 		return
 	}
 	t := r.tracks[id]
@@ -99,7 +100,7 @@ func (p *Peer) Start() { p.wantStart = true }
 
 // begin is the first part of an Update.
 func (p *Peer) begin() {
-	if w := p.replicator.world; p.wantStart && !p.started {
+	if w := p.replicator.world; p.wantStart && !p.started && !p.LacksLevels() {
 		p.started, p.wantSnapshot = true, true
 		p.sentTick, p.scenes = w.Tick-1, w.Scenes
 	}
@@ -184,6 +185,10 @@ func (v *viewer) conceal(ev *core.Event) {
 // the hello, and queues any request in the world. After an error, drop the client.
 func (p *Peer) Receive(id uint16, body []byte) error {
 	switch {
+	case id == idFetch:
+		return p.takeFetch(body)
+	case id == idTaken:
+		return p.takeTaken(body)
 	case id == idAuditRequest: // a client may ask as soon as it has the rules
 		p.wantAudit = true
 		return nil

@@ -17,7 +17,7 @@ const document = "../../../docs/protocol.md"
 
 var names = map[uint16]string{
 	idHello: "Hello", idRequest: "Request", idAuditRequest: "AuditRequest", idWelcome: "Welcome", idRefusal: "Refusal", idRules: "Rules",
-	idLayout: "Layout", idReceipt: "Receipt", idGoodbye: "Goodbye",
+	idLayout: "Layout", idReceipt: "Receipt", idGoodbye: "Goodbye", idFetch: "Fetch", idTaken: "Taken", idLevel: "Level",
 	idClock: "Clock", idSnapshot: "Snapshot", idChanges: "Changes", idAudit: "Audit", idPart: "Part",
 }
 

@@ -23,6 +23,10 @@ import (
 type Replicator struct {
 	// Layout is what each peer is sent after its welcome; see [Client.Layout].
 	Layout []byte
+	// Levels are those of the world's rules, for the clients that lack them.
+	Levels Packs
+	// Throttle, if set, books bytes of those, and returns how long they must wait.
+	Throttle func(bytes int) time.Duration
 
 	world   *core.World
 	deriver core.Deriver
@@ -78,6 +82,7 @@ func (r *Replicator) SetMovement(id gas.EntityID, on bool) {
 // Add admits a client that has said hello to the room of that name.
 func (r *Replicator) Add(hello Hello, room string) *Peer {
 	p := &Peer{replicator: r, welcome: welcome{room: room}, cached: hello.cached, viewers: map[core.EntityID]*viewer{}, sighted: map[uint32]core.Tick{}}
+	p.expectLevels(hello)
 	r.peers = append(r.peers, p)
 	return p
 }

@@ -61,6 +61,7 @@ func (c *Client) Grace() time.Duration {
 func (c *Client) Suspend() {
 	c.greeted, c.welcomed, c.owesReceipt, c.layout, c.parts = false, false, false, nil, nil
 	c.wantAudit = c.wantAudit || c.auditing
+	c.suspendDownload()
 	if c.predictor != nil {
 		c.predictor.Suspend()
 	}
@@ -119,6 +120,7 @@ func (p *Peer) Suspend() {
 // the hello that does not still wait in the world. Show it its entities again.
 func (p *Peer) Resume(hello Hello) {
 	p.away, p.cached = false, hello.cached
+	p.expectLevels(hello)
 	if hello.Resume.visit != p.welcome.visit {
 		return // its requests were for the last room
 	}

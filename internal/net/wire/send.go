@@ -63,7 +63,7 @@ func (p *Peer) writeSnapshot() {
 }
 
 // FlushSnapshots sends what must come before this tick's Mirror spawns: the
-// welcome, the rules, the clock and the snapshot of new entities.
+// welcome, the rules, the levels, the clock and the snapshot of new entities.
 func (p *Peer) FlushSnapshots(s Sender) error {
 	r := p.replicator
 	if !p.welcomed {
@@ -71,6 +71,9 @@ func (p *Peer) FlushSnapshots(s Sender) error {
 		if err := p.sendWelcome(s); err != nil {
 			return err
 		}
+	}
+	if p.upload != nil {
+		return p.upload.flush(s, r)
 	}
 	if p.clock != r.clock {
 		p.clock = r.clock

@@ -89,6 +89,7 @@ func newRun(seed uint64, tapped tap.Tap) (*run, error) {
 		r.check(err)
 	}
 	r.replicator = wire.NewReplicator(r.world)
+	r.replicator.Levels = wire.PackLevels(game.Rules)
 	r.replicator.SetClock(1, game.Rules.Duration(1))
 	r.client = tap.Direct{Client: wire.NewClient(wire.Hello{}, nil)}
 	if tapped != nil {
@@ -172,6 +173,9 @@ func (r *run) hello() wire.Hello {
 func (r *run) connect() {
 	r.peer.Offer(wire.Token{1}, time.Minute, 0)
 	r.peer.Start()
+	for r.peer.LacksLevels() && r.err == nil {
+		r.wait(1)
+	}
 	r.wait(r.down.delay + 1)
 }
 
@@ -258,6 +262,7 @@ func (r *run) frame() {
 	}
 	p := r.client.Predictor()
 	if p == nil {
+		r.check(r.client.Flush(&r.up)) // it may have levels to ask for
 		return
 	}
 	p.Update(r.game.Rules.Duration(r.world.Tick() + gas.Tick(1+r.up.delay)))

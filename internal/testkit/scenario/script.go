@@ -136,7 +136,20 @@ type Game struct {
 
 var wordPattern = regexp.MustCompile(`[\w.]+`)
 
-// Load loads the script's game. dir holds the file that it names.
+// addMeshes lets a game name the OBJ files beside the scripts.
+func addMeshes(files fstest.MapFS, dir fs.FS) error {
+	names, _ := fs.Glob(dir, "*.obj") // the pattern is valid
+	for _, name := range names {
+		data, err := fs.ReadFile(dir, name)
+		if err != nil {
+			return err
+		}
+		files[name] = &fstest.MapFile{Data: data}
+	}
+	return nil
+}
+
+// Load loads the script's game. dir holds the files that it names.
 func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
 	files := fstest.MapFS{"inline.yaml": {Data: []byte(s.game)}}
 	if s.gameFile != "" {
@@ -151,13 +164,16 @@ func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
 		files[s.gameFile] = &fstest.MapFile{Data: []byte(shared)}
 	}
 	game := &Game{vocabulary: map[string]bool{"predicted": true, "resumed": true, "critical": true}}
-	if game.loaded, err = ruleset.Load(files); err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
-	}
 	for _, file := range files {
 		for _, word := range wordPattern.FindAll(file.Data, -1) {
 			game.vocabulary[string(word)] = true
 		}
+	}
+	if err = addMeshes(files, dir); err == nil {
+		game.loaded, err = ruleset.Load(files)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.name, err)
 	}
 	for reason := gas.NotGranted; reason <= gas.Unanswered; reason++ {
 		game.vocabulary[reason.String()] = true

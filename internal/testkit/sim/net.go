@@ -62,6 +62,8 @@ type Link struct {
 	Jitter time.Duration
 	// Each direction stalls about once in StallEvery, for up to StallFor.
 	StallEvery, StallFor time.Duration
+	// BytesPerSecond, if not 0, is the most that each direction carries. The rest queues.
+	BytesPerSecond int
 	// MaxBatch defaults to a WebSocket's.
 	MaxBatch int
 	// Seed, if not 0, gives each direction randomness of its own, which no other traffic shifts.
@@ -89,6 +91,7 @@ type End struct {
 	name    string
 
 	lastSent, lastArrival, heldUntil time.Duration
+	busyUntil                        time.Duration // with what it has been given so far
 	closing, closed, severed         bool
 }
 
@@ -152,6 +155,10 @@ func (e *End) Send(ch mirrorproto.Channel, batch []byte) error {
 			return nil
 		}
 		arrival = e.flight
+	}
+	if rate := e.wire.BytesPerSecond; rate > 0 {
+		e.busyUntil = max(e.busyUntil, e.net.now) + time.Duration(len(batch))*time.Second/time.Duration(rate)
+		e.Hold(e.busyUntil - e.net.now)
 	}
 	batch = bytes.Clone(batch)
 	e.net.At(arrival(), func() {

@@ -37,6 +37,12 @@ func (r *rig) Handles(uint16) bool                        { return false }
 
 func (r *rig) Seat(s *session.Session, wishes wire.Hello) error { return r.lobby.Seat(s, &wishes) }
 
+// deaf reads a session, and ignores its messages.
+type deaf struct{}
+
+func (deaf) Handle(link.Message) error { return nil }
+func (deaf) Defers() bool              { return false }
+
 func TestASessionOutlivesItsRoom(t *testing.T) {
 	game, err := ruleset.Parse("version: 1\nplayers: [Hero]\nunits: {Hero: {assetId: 1}}")
 	require.NoError(t, err)
@@ -56,8 +62,7 @@ func TestASessionOutlivesItsRoom(t *testing.T) {
 	net.RunUntil(time.Second, nil)
 	require.Len(t, r.arrivals, 1)
 	s, inn := r.arrivals[0].Session, r.arrivals[0].Seat
-	ignore := func(link.Message) error { return nil }
-	require.True(t, s.Read(net.Now(), ignore))
+	require.True(t, s.Read(net.Now(), deaf{}))
 	s.Flush(false)
 
 	require.NoError(t, r.lobby.Seat(s, &wire.Hello{Room: "cave"}))
@@ -68,7 +73,7 @@ func TestASessionOutlivesItsRoom(t *testing.T) {
 
 	require.NoError(t, c.Flush())
 	net.RunUntil(2*time.Second, nil)
-	require.True(t, s.Read(net.Now(), ignore))
+	require.True(t, s.Read(net.Now(), deaf{}))
 	assert.Positive(t, s.Flush(false), "its next holder answers its ping")
 	assert.False(t, s.Gone())
 }

@@ -133,7 +133,7 @@ func (r *relevance) look(v *Viewer) {
 		v.scanDue = false
 		r.scan(v)
 	}
-	if v.greeted {
+	if v.greeted && v.Predicts() {
 		v.greeted = false
 		for _, id := range v.Entities() {
 			v.peer.Show(id)

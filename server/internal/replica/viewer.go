@@ -38,7 +38,7 @@ type client struct {
 	stage   stage
 	started bool // it is sent snapshots, even of nothing
 	scanDue bool
-	// greeted says that its hello came in this tick, after its first views.
+	// greeted says that it may have views that its peer has not been shown: they opened before its hello, or before it had its levels.
 	greeted bool
 	budget  budget
 
@@ -115,8 +115,8 @@ func (v *Viewer) grant(s *Subject) {
 	}
 }
 
-// Predicts reports whether its client has said hello.
-func (v *Viewer) Predicts() bool { return v.peer != nil }
+// Predicts reports whether its client has said hello, and has the game's levels.
+func (v *Viewer) Predicts() bool { return v.peer != nil && !v.peer.LacksLevels() }
 
 // Welcome is what a client that has said hello is told.
 type Welcome struct {
@@ -141,6 +141,7 @@ func (v *Viewer) Greet(hello wire.Hello, welcome Welcome, allow func() bool) {
 	if hello.Resumes() {
 		v.peer.Resume(hello)
 	}
+	v.greeted = v.greeted || v.peer.LacksLevels()
 	if v.started {
 		v.peer.Start()
 	}

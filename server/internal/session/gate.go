@@ -44,6 +44,7 @@ type Config struct {
 type Limits struct {
 	Connections, ConnectionsPerAddress, GuessesPerMinute, Rooms     int
 	MessageBytes, MessagesPerSecond, BytesPerSecond, CastsPerSecond int
+	LevelBytesPerSecond                                             int
 }
 
 // Gate admits connections, within the limits. Any goroutine may call its methods.

@@ -23,6 +23,7 @@ type holding struct {
 	roundTrip      time.Duration
 	casts          limit.Bucket
 	probe          probe
+	backlog        *inbox // nil unless messages are deferred
 }
 
 // Link returns what the tick's messages are written to.
@@ -46,13 +47,19 @@ func (s *Session) Begin(now time.Duration) {
 	s.Link().Out.Time = now.Seconds()
 }
 
-// Read is Begin, and then passes handle what has come since the last, other than pings.
+// Now returns the time of the tick.
+func (s *Session) Now() time.Duration { return s.now }
+
+// Read is Begin, and then passes r what has come since the last, other than pings.
 // At the first error it drops the client and reports false.
-func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool {
+func (s *Session) Read(now time.Duration, r Reader) bool {
 	s.Begin(now)
+	if s.DropOn(s.catchUp(r)) {
+		return false
+	}
 	for m := range s.inbox.drain() {
 		s.link.SentAt = max(s.link.SentAt, m.SentAt)
-		s.link.Fail(s.handle(m, handle))
+		s.link.Fail(s.take(m, r))
 		if s.DropOn(s.link.Err()) {
 			return false
 		}
@@ -61,6 +68,8 @@ func (s *Session) Read(now time.Duration, handle func(link.Message) error) bool 
 	case s.loading():
 		s.probe.pause()
 		s.link.Fail(s.checkLoading())
+	case r.Defers(): // its pongs may wait behind a level
+		s.probe.pause()
 	case s.ready:
 		s.link.Fail(s.probe.tick(now, s.Received(), &s.link))
 	}
