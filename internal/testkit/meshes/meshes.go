@@ -109,6 +109,39 @@ func Terrain(seed uint64, cells int, holes float64) OBJ {
 	return OBJ(text.String())
 }
 
+// Tiles is ground as a careless tiled bake leaves it: rows of pieces some 3 wide that meet in T-junctions, with cracks
+// between them, steps in height and a few missing. It is turned about the origin, which is one of its corners.
+func Tiles(seed uint64, rows int) OBJ {
+	random := rand.New(rand.NewPCG(seed, 1))
+	sin, cos := math.Sincos(random.Float64() * 2 * math.Pi)
+	corner := func(x, z, y float64) Point {
+		x, z = x+random.Float64()*0.006, z+random.Float64()*0.006
+		return Point{x*cos + z*sin, y + random.Float64()*0.1, z*cos - x*sin}
+	}
+	var text strings.Builder
+	for row := range rows {
+		for x, z := 0.0, float64(3*row); x < float64(3*rows); {
+			end, y := x+1+4*random.Float64(), random.Float64()*0.6
+			if random.IntN(8) > 0 {
+				text.WriteString(string(Face(corner(x, z, y), corner(x, z+3, y), corner(end, z+3, y), corner(end, z, y))))
+			}
+			x = end
+		}
+	}
+	return OBJ(text.String())
+}
+
+// Slivers is a slope of long strips, each 0.007 wide, that run from the x axis at 45 degrees. No two share a vertex.
+func Slivers(count int) OBJ {
+	var text strings.Builder
+	for i := range count {
+		x, length := float64(i)/100, float64(count)/50+float64(i%7)/10
+		next, y := x+0.0099, length/5
+		text.WriteString(string(Face(Point{x, 0, 0}, Point{x + length, y, length}, Point{next + length, y, length}, Point{next, 0, 0})))
+	}
+	return OBJ(text.String())
+}
+
 // Level bakes two meshes, of which one may be empty. It panics at a fault.
 func Level(ground, solids OBJ) *level.Level {
 	return must(bake.Level(ground.parse("ground.obj"), solids.parse("solids.obj")))
