@@ -47,7 +47,7 @@ func Decode(encoded []byte) (*Level, error) {
 	if err := c.Finish(); err != nil {
 		return nil, fmt.Errorf("malformed level: %w", err)
 	}
-	ground := newGround(contents.Polygons, contents.Links)
+	ground := NewGround(contents.Polygons, contents.Links)
 	return &Level{hash: HashOf(encoded), encoded: encoded, ground: ground, solids: contents.Solids}, nil
 }
 

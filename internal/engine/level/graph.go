@@ -130,13 +130,7 @@ func sortPortals(portals []Portal, p Polygon) {
 func (p part) appendPortals(portals []Portal, from Polygon, edge int) []Portal {
 	a, b := from.Edge(edge)
 	way := segment{a, b}
-	margin := Vec{X: Gap, Y: Step, Z: Gap}
-	low, high := lowest(a, b).Sub(margin), highest(a, b).Add(margin)
-	admits := func(n *node) bool {
-		first, last := n.across(a), n.across(b)
-		return n.overlaps(low, high) && !n.misses(min(first, last), max(first, last), Gap) && !way.inBox(n.low, n.high, Gap).empty()
-	}
-	for id := range p.index.leaves(admits) {
+	for id := range p.index.leaves(nearOutline(Polygon{a, b}, Step)) {
 		if shared, ok := way.onto(p.polygons[id]); ok {
 			portals = append(portals, Portal{Neighbor: p.first + id, Edge: edge, Right: shared.from, Left: shared.to})
 		}

@@ -1,7 +1,6 @@
 package level
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -47,7 +46,8 @@ type mesh struct {
 	graph    lazyGraph // of this mesh alone
 }
 
-func newGround(polygons []Polygon, links []Link) *Ground {
+// NewGround keeps the slices. The polygons must be Convex. It returns nil for none.
+func NewGround(polygons []Polygon, links []Link) *Ground {
 	if len(polygons) == 0 {
 		return nil
 	}
@@ -113,9 +113,19 @@ func (g *Ground) Bounds() (low, high Vec) {
 
 // Within returns the polygons whose bounds touch a box, in ascending order.
 func (g *Ground) Within(low, high Vec) []PolygonID {
+	return g.admitted(func(n *node) bool { return n.overlaps(low, high) })
+}
+
+// Touching returns, in ascending order, all the polygons that come within Gap of a convex outline seen from above and
+// within a distance of it in height, and some that are a little further.
+func (g *Ground) Touching(outline []Vec, height Value) []PolygonID {
+	return g.admitted(nearOutline(outline, height))
+}
+
+func (g *Ground) admitted(admits func(*node) bool) []PolygonID {
 	var ids []PolygonID
 	for _, p := range g.parts {
-		for id := range p.index.leaves(func(n *node) bool { return n.overlaps(low, high) }) {
+		for id := range p.index.leaves(admits) {
 			ids = append(ids, p.first+id)
 		}
 	}
@@ -184,20 +194,6 @@ func (g *Ground) Under(at Vec, above, below Value) (Value, bool) {
 		}
 	})
 	return best.second, best != unranked
-}
-
-// Links yields the links that start within reach of a point, in a fixed order.
-func (g *Ground) Links(near Vec, reach Value) iter.Seq[Link] {
-	near, reach = near.Clamp(), min(reach, maxReach)
-	return func(yield func(Link) bool) {
-		for _, p := range g.parts {
-			for _, link := range p.links.between(near.X-reach, near.X+reach) {
-				if square(link.From, near) <= reach*reach && !yield(link) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // A rank orders polygons by two measures, the lower first, and then by number.

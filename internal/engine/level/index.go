@@ -45,6 +45,26 @@ func (x index) leaves(admits func(*node) bool) iter.Seq[PolygonID] {
 	}
 }
 
+// nearOutline admits the nodes that may be within Gap of a convex outline, or of a segment, and within a distance in height.
+func nearOutline(outline Polygon, height Value) func(*node) bool {
+	own := leaf(entry{corners: outline})
+	own.fitStrip([]entry{{corners: outline}})
+	margin := Vec{X: Gap, Y: height, Z: Gap}
+	low, high := own.low.Sub(margin), own.high.Add(margin)
+	return func(n *node) bool {
+		box := [...]Vec{n.low, n.high, {X: n.low.X, Z: n.high.Z}, {X: n.high.X, Z: n.low.Z}}
+		return n.overlaps(low, high) && !n.missesAll(outline) && !own.missesAll(box[:])
+	}
+}
+
+func (n *node) missesAll(corners []Vec) bool {
+	least, most := n.across(corners[0]), n.across(corners[0])
+	for _, corner := range corners[1:] {
+		least, most = min(least, n.across(corner)), max(most, n.across(corner))
+	}
+	return n.misses(least, most, Gap)
+}
+
 // entry is a polygon on its way into an index.
 type entry struct {
 	id      PolygonID

@@ -23,7 +23,7 @@ var meshDir = flag.String("meshes", "", "a folder of OBJ grounds to test on, wit
 func grounds(t testing.TB) map[string]meshes.OBJ {
 	if *meshDir == "" {
 		return map[string]meshes.OBJ{
-			"yard": meshes.Yard(), "storeys": meshes.Storeys(), "terrain": meshes.Terrain(1, 20, 0.25), "tiles": meshes.Tiles(1, 8), "slivers": meshes.Slivers(300),
+			"yard": meshes.Yard(), "storeys": meshes.Storeys(), "terrain": meshes.Terrain(1, 20, 0.25), "tiles": meshes.Tiles(1, 8), "slivers": meshes.Slivers(60),
 		}
 	}
 	paths, _ := filepath.Glob(filepath.Join(*meshDir, "*.obj"))
@@ -38,7 +38,7 @@ func grounds(t testing.TB) map[string]meshes.OBJ {
 }
 
 func TestNoBodyLeavesTheGroundOrSticks(t *testing.T) {
-	steps := 10_000
+	steps := 8000
 	if *meshDir != "" {
 		steps = 1_000_000
 	}

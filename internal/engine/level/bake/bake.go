@@ -35,13 +35,21 @@ func Level(ground, solids *Mesh) (*level.Level, error) {
 }
 
 // triangles returns those of the faces, in order, without the ones that repeat another.
-func (m *Mesh) triangles() ([]space.Triangle, error) {
+// A face whose outline crosses itself is a fault if strict, and otherwise the fan that other programs make of it.
+func (m *Mesh) triangles(strict bool) ([]space.Triangle, error) {
 	all := make([]space.Triangle, 0, len(m.faces))
 	seen := make(map[space.Triangle]bool, len(m.faces))
 	for _, face := range m.faces {
-		triangles, ok := triangulate(m.corners(face))
-		if !ok {
+		corners := m.corners(face)
+		triangles, ok := triangulate(corners)
+		if !ok && strict {
 			return nil, m.errorAt(face.line, "the outline of this face crosses itself")
+		}
+		if !ok {
+			triangles = nil
+			for i := 2; i < len(corners); i++ {
+				triangles = append(triangles, space.Triangle{corners[0], corners[i-1], corners[i]})
+			}
 		}
 		for _, t := range triangles {
 			key := t
@@ -55,21 +63,36 @@ func (m *Mesh) triangles() ([]space.Triangle, error) {
 }
 
 func (m *Mesh) asSolids() ([]space.Triangle, error) {
-	triangles, err := m.triangles()
+	triangles, err := m.triangles(false)
 	return slices.DeleteFunc(triangles, func(t space.Triangle) bool { return area(t[:], facing(t[:])) == 0 }), err
 }
 
 func (m *Mesh) asGround() (contents level.Contents, err error) {
-	triangles, err := m.triangles()
+	triangles, err := m.triangles(true)
 	if err != nil {
 		return contents, err
 	}
-	contents.Polygons = mergeFans(slices.DeleteFunc(triangles, upright))
-	if len(contents.Polygons) == 0 {
+	polygons := mergeFans(slices.DeleteFunc(triangles, upright))
+	if len(polygons) == 0 {
 		return contents, m.errorAt(0, "no face can be walked on: each is upright or has no area; is y up in this file?")
 	}
-	contents.Links, err = m.links(contents.Polygons)
-	return contents, err
+	polygons, crowded := uncover(polygons)
+	if crowded != nil {
+		return contents, m.errorAt(m.lineOf(crowded), "thousands of faces touch or overlap this one; a ground is one thin surface, such as a baked NavMesh")
+	}
+	links, err := m.links(polygons)
+	return level.Contents{Polygons: polygons, Links: links}, err
+}
+
+// lineOf returns that of the first face with a polygon's first three corners.
+func (m *Mesh) lineOf(p level.Polygon) int {
+	for _, face := range m.faces {
+		corners := m.corners(face)
+		if !slices.ContainsFunc(p[:3], func(v Vec) bool { return !slices.Contains(corners, v) }) {
+			return face.line
+		}
+	}
+	return 0
 }
 
 // links puts both ends of each line on the ground.
@@ -77,16 +100,13 @@ func (m *Mesh) links(polygons []level.Polygon) ([]level.Link, error) {
 	if len(m.lines) == 0 {
 		return nil, nil
 	}
-	bare, err := level.New(level.Contents{Polygons: polygons})
-	if err != nil {
-		return nil, err
-	}
+	ground := level.NewGround(polygons, nil)
 	var links []level.Link
 	for _, line := range m.lines {
 		points := m.corners(line)
 		for i, written := range points {
 			var found bool
-			if points[i], found = bare.Ground().Nearest(written, LinkReach); !found {
+			if points[i], found = ground.Nearest(written, LinkReach); !found {
 				return nil, m.errorAt(line.line, "this link ends at [%v, %v, %v], which is more than %v from the ground",
 					written.X, written.Y, written.Z, LinkReach)
 			}
