@@ -1,5 +1,7 @@
 package core
 
+import "github.com/gasmirror/gasmirror/internal/engine/rules"
+
 // Trip is where an entity has been told to go. It outlasts a path, which may end short of that or beside it.
 // Package nav reads it between ticks and sends the paths. Only the server has trips.
 type Trip struct {
@@ -74,4 +76,15 @@ func (w *World) reachEnd(e *Entity) {
 // between ticks, so it counts toward no limit.
 func (w *World) Nearby(dst []*Entity, center Vec, radius Value) []*Entity {
 	return w.grid.Near(dst, center, radius.Add(w.Rules.MaxRadius))
+}
+
+// ExpectedUnit returns the unit of an entity that exists or is queued to spawn.
+func (w *World) ExpectedUnit(id EntityID) (rules.UnitID, bool) {
+	if e := w.byID[id]; e != nil {
+		return e.Unit, true
+	}
+	if spawn := Find(w.Inputs, func(in *Input) bool { return in.Kind == InputSpawn && in.Subject == id }); spawn != nil {
+		return rules.UnitID(spawn.Def), true
+	}
+	return 0, false
 }

@@ -26,6 +26,12 @@ func (m *Map) With(walls *space.Walls, earlier *Map) *Map {
 	return changed
 }
 
+// Effort returns about how many steps of a search it was worth to make m with With.
+func (m *Map) Effort() int {
+	const cellsPerStep, stepsPerWall = 8, 40
+	return len(m.cells)/cellsPerStep + len(m.outlines)*stepsPerWall
+}
+
 // outlinesOf reuses those that are known.
 func (m *Map) outlinesOf(walls *space.Walls, known []*outline) (outlines []*outline) {
 	byObstacle := make(map[space.Obstacle]*outline, len(known))
@@ -49,18 +55,21 @@ type Difference struct {
 	added  []*outline
 }
 
-// Since compares m with the map that With made it from.
+// Since compares m with another map of the same static one.
 func (m *Map) Since(earlier *Map) (d Difference) {
-	known := make(map[*outline]bool, len(earlier.outlines))
+	known := make(map[space.Obstacle]bool, len(earlier.outlines))
 	for _, o := range earlier.outlines {
-		known[o] = true
+		known[o.obstacle] = true
 	}
 	for _, o := range m.outlines {
-		if !known[o] {
+		if !known[o.obstacle] {
 			d.added = append(d.added, o)
 		}
 	}
-	d.Opened = len(m.outlines)-len(d.added) < len(earlier.outlines)
+	for _, o := range m.outlines {
+		delete(known, o.obstacle)
+	}
+	d.Opened = len(known) > 0
 	return d
 }
 

@@ -118,6 +118,27 @@ func (m *Map) Reachable(from, to space.Vec) bool {
 	return e.reaches
 }
 
+// Straight walks from one point toward another's x and z, and returns where that is on the ground if nothing is in the way.
+func (m *Map) Straight(from, to space.Vec) (end space.Vec, ok bool) {
+	start, ok := m.locate(from, nil)
+	if !ok {
+		return to, false
+	}
+	before, here, target := int32(-1), start.best.cell, pointOf(to)
+	for range m.cells {
+		c := m.cells[here]
+		if c.corners.nearest(target).near(target, epsilon) {
+			return m.place(here, target), true
+		}
+		exit := c.exit(start.best.at, target, before)
+		if exit == nil || exit.liesAhead(target) {
+			break
+		}
+		before, here = here, exit.to
+	}
+	return to, false
+}
+
 // ends are where a path starts, and the nearest that it can get to its destination.
 type ends struct {
 	start, goal spot

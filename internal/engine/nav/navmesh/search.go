@@ -1,6 +1,7 @@
 package navmesh
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/move"
@@ -66,6 +67,13 @@ func (s *Search) Run(budget int) (steps int) {
 		steps += s.work / cheapSteps
 	}
 	return steps
+}
+
+// Find runs a whole search.
+func (s *Search) Find(m *Map, from, to space.Vec) Path {
+	s.Begin(m, from, to)
+	s.Run(math.MaxInt)
+	return s.path
 }
 
 // Path returns the result once there is one. Its waypoints are valid until the next Begin.

@@ -1,0 +1,186 @@
+package nav
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
+
+// An NPC chooses where to stand as it nears its goal, so those that come first choose first. The places are those of
+// a honeycomb about the goal. Distances here are in the NPC's radii.
+const (
+	settleRadii = 16
+	// Two NPCs whose goals are within partyRadii are of one party.
+	partyRadii = 4
+	// maxRings bounds the honeycomb, at some 1,200 places.
+	maxRings = 20
+	// maxChoices bounds the free places that an NPC chooses among.
+	maxChoices = 24
+	// testsPerStep is how many pairs of places and bodies can be compared for the cost of a step.
+	testsPerStep = 64
+)
+
+// honeycomb lists places that are one apart, from the middle outward.
+var honeycomb = sync.OnceValue(func() (places []Vec) {
+	const rowHeight = one * 8661 / 10000
+	for row := Value(-maxRings); row <= maxRings; row++ {
+		for column := Value(-maxRings); column <= maxRings; column++ {
+			if (row + column).Abs() <= maxRings {
+				places = append(places, Vec{X: column*one + row*one/2, Z: row * rowHeight})
+			}
+		}
+	}
+	slices.SortStableFunc(places, func(a, b Vec) int { return cmp.Compare(a.Len(), b.Len()) })
+	return places
+})
+
+// body is one that stands somewhere, or is about to.
+type body struct {
+	at     Vec
+	radius Value
+}
+
+// crowd is what an NPC knows as it chooses a spot.
+type crowd struct {
+	radius, spacing Value
+	bodies          []body
+	party           []Vec // where the others are that have yet to choose
+	choices         []Vec
+}
+
+// settle has an NPC choose its spot once what is left of its path is short, and reports whether that is not its goal.
+func (n *Navigator) settle(w *walker, path []move.Waypoint) (shifted bool) {
+	radius := max(n.world.Radius(w.Entity), move.MinRadius)
+	if w.settled || !isShort(w.origin(), path, settleRadii*radius) {
+		return false
+	}
+	c := &n.crowd
+	c.radius, c.spacing = radius, radius*21/10
+	n.findParty(w)
+	w.settled, w.spot = true, n.chooseSpot(w)
+	n.spots.Insert(w, w.spot)
+	return w.spot != w.goal()
+}
+
+func (n *Navigator) unsettle(w *walker) {
+	if w.settled {
+		w.settled = false
+		n.spots.Remove(w, w.spot)
+	}
+}
+
+func isShort(from Vec, path []move.Waypoint, most Value) bool {
+	for _, point := range path {
+		if most -= flatDist(from, point.At); most < 0 {
+			return false
+		}
+		from = point.At
+	}
+	return true
+}
+
+func (n *Navigator) findParty(w *walker) {
+	c := &n.crowd
+	c.party = c.party[:0]
+	n.spend(len(n.walkers) / testsPerStep)
+	for _, other := range n.walkers {
+		if other == w || other.settled || len(c.party) == maxChoices-1 {
+			continue
+		}
+		if within(other.destination, w.destination, partyRadii*c.radius) && !other.isPlayer() {
+			c.party = append(c.party, other.Position)
+		}
+	}
+}
+
+// findBodies lists those within reach of w's goal.
+func (n *Navigator) findBodies(w *walker, reach Value) {
+	c, goal := &n.crowd, w.goal()
+	c.bodies = c.bodies[:0]
+	add := func(at Vec, radius Value) {
+		if flatDist(at, goal) <= reach+radius {
+			c.bodies = append(c.bodies, body{at, radius})
+		}
+	}
+	n.near = n.world.Nearby(n.near[:0], goal, reach)
+	for _, e := range n.near {
+		if e != w.Entity && n.stands(e) {
+			add(e.Position, n.world.Radius(e))
+		}
+	}
+	n.claimants = n.spots.Near(n.claimants[:0], goal, reach+n.world.Rules.MaxRadius)
+	for _, other := range n.claimants {
+		if !n.stands(other.Entity) {
+			add(other.spot, n.world.Radius(other.Entity))
+		}
+	}
+}
+
+func (n *Navigator) chooseSpot(w *walker) Vec {
+	c, goal := &n.crowd, w.goal()
+	if n.findBodies(w, c.radius); len(c.party) == 0 && c.isFree(goal) {
+		return goal
+	}
+	n.findBodies(w, (maxRings+1)*c.spacing)
+	if n.findChoices(w); len(c.choices) == 0 {
+		return n.spotOnWay(w)
+	}
+	n.spend(len(c.choices) * len(c.party) / testsPerStep)
+	return slices.MaxFunc(c.choices, func(a, b Vec) int { return cmp.Compare(c.merit(w, a), c.merit(w, b)) })
+}
+
+// findChoices lists the free places nearest to w's goal, one for each of its party.
+func (n *Navigator) findChoices(w *walker) {
+	c, goal, m := &n.crowd, w.goal(), n.surveyed(n.world.Radius(w.Entity))
+	c.choices = c.choices[:0]
+	places := honeycomb()
+	// Against a wall half of them are none, and in a corner three quarters.
+	places = places[:min(len(places), 6*(len(c.bodies)+len(c.party)+1))]
+	for i := 0; i < len(places) && len(c.choices) <= len(c.party); i++ {
+		at := goal.Add(Vec{X: places[i].X.Mul(c.spacing), Z: places[i].Z.Mul(c.spacing)}).Clamp()
+		if n.spend(1 + len(c.bodies)/testsPerStep); !c.isFree(at) {
+			continue
+		}
+		if at != goal {
+			var open bool
+			n.spend(straightSteps)
+			if at, open = m.Straight(goal, at); !open || !c.isFree(at) {
+				continue
+			}
+		}
+		c.choices = append(c.choices, at)
+	}
+}
+
+func (c *crowd) isFree(at Vec) bool {
+	return !slices.ContainsFunc(c.bodies, func(b body) bool { return within(at, b.at, c.radius+b.radius) })
+}
+
+// merit favours a place that is out of the way of those still to come, and then one that is near.
+func (c *crowd) merit(w *walker, at Vec) Value {
+	fromOthers := 2 * space.Limit
+	for _, other := range c.party {
+		fromOthers = min(fromOthers, flatDist(other, at))
+	}
+	return fromOthers - flatDist(w.Position, at)/2
+}
+
+// spotOnWay is for a corridor or a ledge: the last free place on the way to the goal, or else the goal.
+func (n *Navigator) spotOnWay(w *walker) Vec {
+	c, m := &n.crowd, n.surveyed(n.world.Radius(w.Entity))
+	tries := 4 * maxRings
+	for i := len(w.way) - 1; i > 0; i-- {
+		from, to := w.way[i], w.way[i-1]
+		length := flatDist(from, to)
+		for along := Value(0); along < length && tries > 0; along, tries = along+c.spacing/4, tries-1 {
+			n.spend(straightSteps)
+			if at, open := m.Straight(from, space.Lerp(from, to, int64(along), int64(length))); open && c.isFree(at) {
+				return at
+			}
+		}
+	}
+	return w.goal()
+}
