@@ -7,6 +7,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/nav"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -44,6 +45,9 @@ func (w *World) Step() {
 	engine.Stepping = true
 	engine.Step()
 	engine.Stepping = false
+	if engine.Rules.HasMotor {
+		nav.Of(engine).Run()
+	}
 }
 
 // View returns the world's read-only side.
@@ -77,6 +81,7 @@ func (w *World) Save() ([]byte, error) {
 	if err := w.checkBetweenSteps(); err != nil {
 		return nil, err
 	}
+	defer nav.Of(w.engine()).ShowHeldOrders()()
 	return codec.Save(nil, w.engine())
 }
 
@@ -89,7 +94,11 @@ func (w *World) Restore(saved []byte) error {
 	if err := w.checkBetweenSteps(); err != nil {
 		return err
 	}
-	return codec.Restore(w.engine(), saved)
+	err := codec.Restore(w.engine(), saved)
+	if err == nil {
+		nav.Forget(w.engine())
+	}
+	return err
 }
 
 // Checksum hashes what Save returns.

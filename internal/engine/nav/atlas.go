@@ -12,8 +12,11 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// maxSharedMaps bounds the static maps that are kept for one game, whose scenes can be loaded in very many sets.
-const maxSharedMaps = 64
+const (
+	// maxSharedMaps bounds the static maps that are kept for one game, whose scenes can be loaded in very many sets.
+	maxSharedMaps = 256
+	maxPrepared   = 32 // scenes
+)
 
 // shelves has a *shelf for each weak.Pointer[rules.Rules] that is in use.
 var shelves sync.Map
@@ -37,6 +40,25 @@ func shelfOf(r *rules.Rules) *shelf {
 		runtime.AddCleanup(r, func(key weak.Pointer[rules.Rules]) { shelves.Delete(key) }, key)
 	}
 	return s.(*shelf)
+}
+
+// Prepare builds the static maps of each scene by itself, for the units with motors, so that no tick has to.
+func Prepare(r *rules.Rules) {
+	for scene := range rules.SceneID(min(len(r.Scenes), maxPrepared)) {
+		set := rules.SceneSet{Main: scene}
+		for i := range r.Units {
+			if r.Units[i].Motor {
+				staticMap(r, set, r.Terrain(set), r.Units[i].Radius)
+			}
+		}
+	}
+}
+
+func staticMap(r *rules.Rules, scenes rules.SceneSet, t *rules.Terrain, radius Value) *navmesh.Map {
+	if navmesh.HasObstacles(t) {
+		return shelfOf(r).builder(scenes, t, radius)()
+	}
+	return shelfOf(r).builder(scenes, t, 0)().Sized(radius)
 }
 
 // builder returns a function that builds the map at most once. Only those who need that map wait for it.
@@ -70,7 +92,7 @@ type page struct {
 func (a *atlas) page(radius Value) *page {
 	w, p := a.world, a.pages[radius]
 	if p == nil || p.scenery != w.Scenery {
-		static := shelfOf(w.Rules).builder(w.Scenes, w.Scenery, radius)()
+		static := staticMap(w.Rules, w.Scenes, w.Scenery, radius)
 		p = &page{scenery: w.Scenery, static: static, current: static}
 		a.pages[radius] = p
 	}

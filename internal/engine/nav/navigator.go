@@ -58,15 +58,6 @@ func Of(w *core.World) *Navigator {
 // Forget follows a change of the world's whole state.
 func Forget(w *core.World) { w.Navigator = nil }
 
-// Prepare builds the static maps for the units with motors, so that no tick has to.
-func (n *Navigator) Prepare() {
-	for i := range n.world.Rules.Units {
-		if unit := &n.world.Rules.Units[i]; unit.Motor {
-			n.Map(unit.Radius)
-		}
-	}
-}
-
 // Find searches to the end at once, outside the budget. The waypoints are valid until the next call.
 func (n *Navigator) Find(radius Value, from, to Vec) navmesh.Path {
 	return n.query.Find(n.Map(radius), from, to)

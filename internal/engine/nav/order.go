@@ -60,16 +60,15 @@ func (n *Navigator) Halt(id core.EntityID) {
 	}
 }
 
-// WithHeldOrders calls save while the destinations that have yet to be taken are among the world's inputs.
-func (n *Navigator) WithHeldOrders(save func()) {
+// ShowHeldOrders puts the destinations that have yet to be taken among the world's inputs, for a save.
+func (n *Navigator) ShowHeldOrders() (hide func()) {
 	queued := len(n.world.Inputs)
 	for _, o := range n.orders {
 		if o.wanted != o.taken {
 			n.steer(o.id, move.GoTo, o.wanted)
 		}
 	}
-	save()
-	n.world.Inputs = n.world.Inputs[:queued]
+	return func() { n.world.Inputs = n.world.Inputs[:queued] }
 }
 
 // steer acts at the end of the next tick: after a spawn or teleport in it, and in time to be routed before a step is taken.

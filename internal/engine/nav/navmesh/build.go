@@ -1,6 +1,7 @@
 package navmesh
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -26,6 +27,25 @@ func New(t *rules.Terrain, radius attributes.Value) *Map {
 	m.regions = findRegions(m)
 	m.measureLandmarks()
 	return m
+}
+
+// HasObstacles reports whether the static map of a terrain depends on the radius.
+func HasObstacles(t *rules.Terrain) bool {
+	for range allObstacles(t.Obstacles) {
+		return true
+	}
+	return false
+}
+
+func allObstacles(walls *space.Walls) iter.Seq[space.Obstacle] {
+	return walls.Obstacles(space.Vec{}, 2*space.Limit)
+}
+
+// Sized returns the static map of a terrain without obstacles for another radius, which changing walls are cut out for.
+func (m *Map) Sized(radius attributes.Value) *Map {
+	sized := *m
+	sized.radius = toFloat(max(radius, move.MinRadius))
+	return &sized
 }
 
 func (m *Map) index(t *rules.Terrain, radius attributes.Value) {

@@ -38,7 +38,7 @@ func (m *Map) outlinesOf(walls *space.Walls, known []*outline) (outlines []*outl
 	for _, o := range known {
 		byObstacle[o.obstacle] = o
 	}
-	for obstacle := range walls.Obstacles(space.Vec{}, 2*space.Limit) {
+	for obstacle := range allObstacles(walls) {
 		o := byObstacle[obstacle]
 		if o == nil {
 			o = newOutline(obstacle, m.radius)
