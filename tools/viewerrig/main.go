@@ -4,7 +4,7 @@
 //	viewerrig live NAME...     prints the address of an admin port, then obeys lines on standard input
 //
 // Players take the names in turn. The lines are "play ROOM", "end ROOM", and "cut" to drop the port's connections.
-// RIG_TOKEN is the admin token, if any.
+// RIG_TOKEN is the admin token, if any. RIG_GAME is the folder of another game, whose walking NPCs go from start to start.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"log/slog"
 	"net/http/httptest"
@@ -23,7 +24,11 @@ import (
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/client/bot"
 	"github.com/gasmirror/gasmirror/examples/moba"
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/internal/logs/viewer"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto/simpleweb"
@@ -42,7 +47,11 @@ func run(args []string) error {
 	if len(args) < 2 || modes[args[0]] == nil {
 		return errors.New("usage: viewerrig report|live NAME [NAME...]")
 	}
-	game, err := ruleset.Load(moba.Files)
+	files := fs.FS(moba.Files)
+	if dir := os.Getenv("RIG_GAME"); dir != "" {
+		files = os.DirFS(dir)
+	}
+	game, err := ruleset.Load(files)
 	if err != nil {
 		return err
 	}
@@ -52,7 +61,19 @@ func run(args []string) error {
 		player.SetName(names[joined%len(names)])
 		room.Data = joined + 1
 	}
-	return modes[args[0]](server.Config{Game: game, Hooks: server.Hooks{Join: join}, Logger: slog.New(slog.DiscardHandler)})
+	return modes[args[0]](server.Config{Game: game, Hooks: server.Hooks{Join: join, Tick: patrol}, Logger: slog.New(slog.DiscardHandler)})
+}
+
+func patrol(room *server.Room, _ []gas.Event) {
+	w, game := room.World(), room.Game()
+	for e := range w.View().Entities() {
+		isNPC := int(e.ID()) <= len(game.NPCs)
+		if !isNPC || !e.HasMotor() || e.Walking() || w.Tick()%30 != 1 {
+			continue
+		}
+		start := game.Starts[(int(e.ID())+int(w.Tick())/30)%len(game.Starts)]
+		(*core.Sealed)(w).Open().Queue(&core.Input{Kind: core.InputSteer, Subject: e.ID(), Steering: core.Steering{Input: move.Input{Order: move.GoTo, Destination: core.Vec(start.Position)}}})
+	}
 }
 
 func report(config server.Config) error {
@@ -60,7 +81,7 @@ func report(config server.Config) error {
 	if err != nil {
 		return err
 	}
-	return viewer.Report(context.Background(), os.Stdout, bytes.NewReader(match.Log()), viewer.ReportOptions{})
+	return viewer.Report(context.Background(), os.Stdout, bytes.NewReader(match.Log()), viewer.ReportOptions{Playback: playback.Options{Levels: match.Levels()}})
 }
 
 func live(config server.Config) error {
