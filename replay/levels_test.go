@@ -173,6 +173,11 @@ func TestMovesAreToldWithoutEachTurnOfAStick(t *testing.T) {
 	assert.Regexp(t, `Walked.*\nAda .* 21\s*\nBo .* 6\s*\n`, ok(t, "stats", h.log, "--by", "player"))
 }
 
+func TestAnExplanationSaysThatMovingCancelledACast(t *testing.T) {
+	h := playHike(t)
+	assert.Contains(t, ok(t, "explain", h.log, h.prayer), "20  cancelled: Bo moved, steering along (0, 0, 1)")
+}
+
 func TestWhatifFollowsALoggedRouteOnAnotherLevel(t *testing.T) {
 	h := playHike(t)
 	assert.Contains(t, ok(t, "whatif", h.log, h.game), "The runs never part")

@@ -51,6 +51,8 @@ type (
 	Paying     struct{ Cost []rules.Cost }
 	// Ending holds the End of a Go ability.
 	Ending struct{ Activation }
+	// Walking holds the end of an ability that a step cancels.
+	Walking struct{}
 	// Shaping holds a Searched and the action on those found.
 	Shaping  struct{}
 	Applying struct {

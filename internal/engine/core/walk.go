@@ -123,7 +123,9 @@ func (w *World) cancelByMoving(e *Entity) {
 		}
 		w.begin(Mix(causeWalk, uint64(e.ID), run.Seq), Activation{e.ID, run.Seq})
 		w.assure()
+		leave := enterSpan(w, Walking{})
 		w.end(e, i, Cancelled)
+		leave()
 		w.finish()
 	}
 }

@@ -107,6 +107,7 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 	s.head.Ability = def.Name
 	_, starting := in.of.(core.Starting)
 	_, changesTeams := in.of.(core.ChangingTeam)
+	_, walks := in.of.(core.Walking)
 	d, deciding := in.of.(core.Deciding)
 	tags := t.owned(e, def.InterruptedBy, core.Activation{})
 	step := draft(Ended, "ended")
@@ -124,6 +125,8 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 		step.say("ended: its target died or left")
 	case ev.Reason != core.Cancelled:
 		step.say("ended: %s", gas.Reason(ev.Reason).String())
+	case walks && def.CancelOnMove:
+		step.say("cancelled: %s moved, %s", t.who(e.ID), heading(e))
 	case e.Dead && !def.WhileDead:
 		step.say("cancelled: %s died", t.who(e.ID)).linking(t.guid(t.death.by))
 	case len(tags) > 0:
@@ -140,6 +143,13 @@ func (t *tracer) ended(in *span, ev *core.Event) {
 	}
 	step.Tick = int64(ev.Tick)
 	s.root.adopt(step)
+}
+
+func heading(e *core.Entity) string {
+	if path := e.Walk.Path; len(path) > 0 {
+		return "on the way to " + point(path[len(path)-1].At)
+	}
+	return "steering along " + point(e.Walk.Direction.Share())
 }
 
 // shortening tells what an effect does to running cooldowns.
