@@ -29,7 +29,12 @@ func (c *Codec) walkPart(e *core.Entity, part int) {
 		bin.Uint(&c.Coder, &e.Steered)
 	case partPath:
 		hasLinks := walk.Crossing || move.HasLinks(walk.Path)
-		c.Flags(&hasLinks, &walk.Crossing)
+		c.Flags(&hasLinks, &walk.Crossing, &walk.Secret)
+		if walk.Secret {
+			c.direction(&walk.Bearing)
+		} else if c.Reading() {
+			walk.Bearing = move.Direction{}
+		}
 		c.waypoints(&walk.Path, hasLinks)
 		if walk.Crossing && (len(walk.Path) == 0 || !walk.Path[0].Link) {
 			c.Failf("entity %d is on a link that its path lacks", e.ID)

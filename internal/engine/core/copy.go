@@ -72,6 +72,7 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 	}
 	dst.Grants, dst.Cooldowns, dst.Charges = dst.Grants[:0], dst.Cooldowns[:0], dst.Charges[:0]
 	dst.Steered = 0
+	dst.Walk.Conceal()
 	for i := range dst.Running {
 		run := &dst.Running[i]
 		run.Next = 0

@@ -79,7 +79,7 @@ func (w *World) stride(e *Entity) {
 	}
 	terrain := w.derivedTerrain(e)
 	body := move.Body{Position: e.Position, Facing: e.Facing, Radius: w.Radius(e)}
-	hadPath := len(e.Walk.Path) > 0
+	waypoints, bearing := len(e.Walk.Path), e.Walk.Bearing
 	metObstacle := move.Step(&body, &e.Walk, w.StepLength(e), terrain)
 	if body.Position != e.Position || body.Facing != e.Facing {
 		w.leaveFootprint(e, body.Position)
@@ -89,13 +89,15 @@ func (w *World) stride(e *Entity) {
 	if w.mode != Authority {
 		return
 	}
-	arrived := hadPath && len(e.Walk.Path) == 0
+	arrived := waypoints > 0 && len(e.Walk.Path) == 0
 	if arrived {
 		e.Private.Unrouted = false
 		w.reachEnd(e)
 	}
 	mayBeUnderived := metObstacle && terrain != w.Scenery
-	if arrived || mayBeUnderived || (w.Tick+Tick(e.ID))%deriveEvery == 0 {
+	keptBearing := len(e.Walk.Path) == waypoints && e.Walk.Bearing == bearing && !bearing.IsZero()
+	turnedInSecret := e.Walk.Secret && max(waypoints, len(e.Walk.Path)) > 0 && !keptBearing
+	if arrived || mayBeUnderived || turnedInSecret || (w.Tick+Tick(e.ID))%deriveEvery == 0 {
 		w.mark(e)
 	}
 }

@@ -21,10 +21,10 @@ const Full = 127
 // Direction is a level vector in two bytes, as a stick gives it. A shorter one than Full walks more slowly.
 type Direction struct{ X, Z int8 }
 
-// DirectionOf takes a length of 1, or more, as Full.
+// DirectionOf takes a length of about 1, or more, as Full.
 func DirectionOf(v Vec) Direction {
 	v = v.Flat().Clamp()
-	v = v.WithLen(min(v.Len(), attributes.One).Mul(Full))
+	v = v.WithLen(min((v.Len()*Full+one/2)/one, Full))
 	return Direction{X: int8(v.X), Z: int8(v.Z)}
 }
 
@@ -97,6 +97,11 @@ type Walk struct {
 	Path      []Waypoint `fact:"waypoint"` // what is left of it
 	// Crossing says that the body is on the link to its first waypoint, and must get there before all else.
 	Crossing bool `fact:"on a link"`
+
+	// Secret says that a player chose the destination, which the others must not learn. The body then walks each leg
+	// by a Bearing, which is all that they are told. It is zero while the body does anything else.
+	Secret  bool      `fact:"keeps its path secret"`
+	Bearing Direction `fact:"bearing"`
 }
 
 // CopyFrom copies src, reusing w's storage.
@@ -112,6 +117,7 @@ func (w *Walk) Going() bool { return !w.Direction.IsZero() || len(w.Path) > 0 }
 // Steer takes an input, and returns what it did to the path.
 func (w *Walk) Steer(in Input) Order {
 	w.Direction, w.Look = in.Direction, in.Look
+	w.Secret = w.Secret || in.Order == GoTo
 	w.Obey(in.order(), in.Destination)
 	return in.order()
 }
@@ -145,17 +151,33 @@ func (w *Walk) Follow(path ...Waypoint) {
 		kept = 1
 	}
 	w.Path = append(w.Path[:kept], path[:min(len(path), MaxPath-kept)]...)
+	w.Bearing = Direction{}
 }
 
 // Clear forgets the path, and any link.
-func (w *Walk) Clear() { w.Path, w.Crossing = w.Path[:0], false }
+func (w *Walk) Clear() {
+	w.Crossing = false
+	w.Follow()
+}
+
+// Conceal leaves what others than its owner may know.
+func (w *Walk) Conceal() {
+	if w.Secret && len(w.Path) > 0 {
+		w.Direction = w.Bearing
+		w.Follow()
+	}
+	w.Secret = false
+}
 
 // SamePath reports whether two bodies have the same way ahead of them.
 func (w *Walk) SamePath(other *Walk) bool {
-	return w.Crossing == other.Crossing && slices.Equal(w.Path, other.Path)
+	return w.Crossing == other.Crossing && w.Secret == other.Secret && w.Bearing == other.Bearing && slices.Equal(w.Path, other.Path)
 }
 
-func (w *Walk) dropWaypoint() { w.Path, w.Crossing = slices.Delete(w.Path, 0, 1), false }
+func (w *Walk) dropWaypoint() {
+	w.Path = slices.Delete(w.Path, 0, 1)
+	w.Crossing = false
+}
 
 // HasLinks reports whether a path leaves the ground.
 func HasLinks(path []Waypoint) bool {

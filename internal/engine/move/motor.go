@@ -22,8 +22,8 @@ const (
 	// A waypoint is reached within arrivalRadius, unless it is on another floor.
 	arrivalRadius = one / 50
 	arrivalHeight = space.Headroom
-	// linkReach is how near the start of a link a body must be to take it unasked.
-	linkReach = one * 3 / 4
+	// linkReach is how near the start of a link a body must be to take it unasked. A ladder, which has no direction, is nearer.
+	linkReach, ladderReach = one * 3 / 2, one * 3 / 4
 	// linkCos is the cosine of the widest angle between a body's direction and a link that it takes: 45 degrees.
 	linkCos = one * 707 / 1000
 )
@@ -70,22 +70,25 @@ func (m *motor) followDirection(distance Value) {
 	}
 }
 
-// takeLink starts across the first link that leads on from an edge in about a direction.
+// takeLink starts across the nearest link that leads on from an edge in about a direction.
 func (m *motor) takeLink(direction Vec) {
-	at := m.body.Position
+	at, nearest := m.body.Position, attributes.MaxValue
+	var to Vec
 	for link := range m.terrain.Mesh.Links(at, linkReach) {
-		if leadsOn(link, direction) && m.isOpen(at, link.To) {
-			m.walk.Follow(Waypoint{At: link.To, Link: true})
-			m.walk.Crossing = true
-			return
+		if distance := at.Dist(link.From); distance < nearest && leadsOn(link, distance, direction) && m.isOpen(at, link.To) {
+			nearest, to = distance, link.To
 		}
+	}
+	if nearest != attributes.MaxValue {
+		m.walk.Follow(Waypoint{At: to, Link: true})
+		m.walk.Crossing = true
 	}
 }
 
-func leadsOn(link level.Link, direction Vec) bool {
+func leadsOn(link level.Link, distance Value, direction Vec) bool {
 	way := link.To.Sub(link.From).Flat()
-	if isLadder := way.Len() < linkReach/2; isLadder {
-		return true
+	if isLadder := way.Len() < ladderReach/2; isLadder {
+		return distance <= ladderReach
 	}
 	way = way.Unit()
 	return way.X.Mul(direction.X)+way.Z.Mul(direction.Z) >= linkCos
@@ -116,6 +119,9 @@ func (m *motor) approach(to Vec, distance Value) (used Value, arrived bool) {
 	b := m.body
 	way := to.Sub(b.Position).Flat()
 	length := way.Len()
+	if m.walk.Secret && m.followBearing(way, distance) {
+		return distance, false
+	}
 	if length > distance {
 		b.Position, _ = m.slide(b.Position, b.Position.Add(way.WithLen(distance)))
 		return distance, false
@@ -124,6 +130,28 @@ func (m *motor) approach(to Vec, distance Value) (used Value, arrived bool) {
 	left := to.Sub(b.Position)
 	onItsFloor := m.terrain.Mesh == nil || left.Y.Abs() <= arrivalHeight
 	return length, onItsFloor && left.Flat().Len() <= arrivalRadius
+}
+
+// followBearing takes a step that a direction would take too, and reports whether there is one. It keeps to a bearing
+// for as long as that leads near enough to the end of the way.
+func (m *motor) followBearing(way Vec, distance Value) bool {
+	b, bearing := m.body, m.walk.Bearing
+	m.walk.Bearing = Direction{}
+	length := way.Len()
+	if length <= distance {
+		return false
+	}
+	if miss := way.Dist(bearing.vec().WithLen(length)); miss > max(length/Full, arrivalRadius) {
+		bearing = DirectionOf(way.Unit())
+	}
+	to := b.Position.Add(bearing.offset(distance)).Clamp()
+	end, atEdge := m.slide(b.Position, to)
+	if atEdge || end.Flat() != to.Flat() {
+		return false
+	}
+	b.Position, m.walk.Bearing = end, bearing
+	m.face(bearing.vec())
+	return true
 }
 
 // cross goes straight along a link. Once begun, nothing stops that.

@@ -56,6 +56,7 @@ func TestAStickSetsTheSpeedUpToFull(t *testing.T) {
 	assertNear(t, at(2, 0, 0), walk(flat(), space.Vec{}, toward(1, 0), 10))
 	assertNear(t, at(1, 0, 0), walk(flat(), space.Vec{}, toward(0.5, 0), 10))
 	assertNear(t, at(math.Sqrt2, 0, math.Sqrt2), walk(flat(), space.Vec{}, toward(9, 9), 10))
+	assertNear(t, at(10*math.Sqrt2, 0, 10*math.Sqrt2), walk(flat(), space.Vec{}, toward(0.7071, 0.7071), 100))
 }
 
 func TestABodySlidesAlongAWallAndStopsInACorner(t *testing.T) {
@@ -85,6 +86,23 @@ func TestAPathLeadsUpARampToTheFloorAbove(t *testing.T) {
 	w.Obey(move.GoTo, at(5, 0, 5))
 	walk(on(meshes.Storeys()), at(5, 4, 5), w, 10)
 	assert.True(t, w.Going(), "a place on another floor is not reached from above")
+}
+
+func TestASecretPathIsWalkedAsQuicklyByFewBearings(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 100 {
+		to := at(random.Float64()*60-30, 0, random.Float64()*60-30)
+		w, body := &move.Walk{}, move.Body{Radius: radius}
+		w.Steer(move.Input{Order: move.GoTo, Destination: to})
+		bearings, steps := map[move.Direction]bool{}, 0
+		for ; w.Going() && steps < 1000; steps++ {
+			move.Step(&body, w, stride, flat())
+			bearings[w.Bearing] = true
+		}
+		require.Equal(t, to, body.Position)
+		require.LessOrEqual(t, steps, int(to.Len()/stride)+2)
+		require.LessOrEqual(t, len(bearings), 7)
+	}
 }
 
 func TestADirectionTakesALinkThatLeadsItsWay(t *testing.T) {
@@ -130,6 +148,7 @@ func TestOneInputDoesWhatTwoWould(t *testing.T) {
 		both.Steer(first)
 		both.Steer(second)
 		merged.Steer(first.Then(second))
+		both.Secret, merged.Secret = false, false // which matters only to a path that GoTo made
 		require.Equal(t, both, merged, "%+v, then %+v", first, second)
 	}
 }

@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -143,4 +144,17 @@ func TestPlainClientsFollowTransformsAndOursOnlyHearOfTurns(t *testing.T) {
 	assert.InDelta(t, 60, truth(s, walker).Z.Float64(), 0.5)
 	assert.InDelta(t, truth(s, walker).Z.Float64(), plainSees.Position.Z, 0.011)
 	assert.Equal(t, wire.Vector3(truth(s, walker)), watcher.Object(id).Pose().Position)
+}
+
+func TestTheOthersAreNotToldWhereAPlayerClicked(t *testing.T) {
+	overheard := func(destination gas.Vec) (batches [][]byte) {
+		s := startRunners(t, "", 1)
+		walker, spy := joined(t, s, sim.Link{}, client.Options{}), joined(t, s, sim.Link{}, client.Options{})
+		spy.Wire.Down.Tap = func(batch []byte) { batches = append(batches, bytes.Clone(batch)) }
+		onNextFrame(t, s, walker, func() error { return walker.WalkTo(destination) })
+		require.NoError(t, s.Run(2*time.Second))
+		require.Greater(t, shown(spy, walker.Self().ID()).Z.Float64(), 8.0)
+		return batches
+	}
+	assert.Equal(t, overheard(vec(30, 40)), overheard(vec(300, 400)))
 }

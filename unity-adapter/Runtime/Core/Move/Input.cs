@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 
 namespace GasMirror.Core
 {
@@ -10,11 +11,11 @@ namespace GasMirror.Core
 
         public sbyte X, Z;
 
-        /// <summary>Takes a length of 1, or more, as Full.</summary>
+        /// <summary>Takes a length of about 1, or more, as Full.</summary>
         public static Direction Of(Vec v)
         {
             v = v.Flat().Clamp();
-            v = v.WithLen(Value.Min(v.Len(), Value.One) * Value.FromRaw(Full));
+            v = v.WithLen(Value.FromRaw(Math.Min((v.Len().Raw * Full + Value.Scale / 2) / Value.Scale, Full)));
             return new Direction { X = (sbyte)v.X.Raw, Z = (sbyte)v.Z.Raw };
         }
 

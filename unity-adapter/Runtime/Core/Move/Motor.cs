@@ -16,8 +16,8 @@ namespace GasMirror.Core
         private static readonly Value MaxStep = 8;
         // A waypoint is reached within this radius, unless it is on another floor.
         private static readonly Value ArrivalRadius = Value.FromRaw(Value.Scale / 50), ArrivalHeight = Obstacle.Headroom;
-        // How near the start of a link a body must be to take it unasked.
-        private static readonly Value LinkReach = Value.FromRaw(Value.Scale * 3 / 4);
+        // How near the start of a link a body must be to take it unasked. A ladder, which has no direction, is nearer.
+        private static readonly Value LinkReach = Value.FromRaw(Value.Scale * 3 / 2), LadderReach = Value.FromRaw(Value.Scale * 3 / 4);
         // The cosine of the widest angle between a body's direction and a link that it takes: 45 degrees.
         private static readonly Value LinkCos = Value.FromRaw(Value.Scale * 707 / 1000);
 
@@ -61,23 +61,27 @@ namespace GasMirror.Core
             if (atEdge) TakeLink(direction.Unit());
         }
 
-        // Starts across the first link that leads on from an edge in about a direction.
+        // Starts across the nearest link that leads on from an edge in about a direction.
         private void TakeLink(Vec direction)
         {
+            Value nearest = Value.MaxValue;
+            Vec to = default;
             foreach (GroundLink link in surface.Mesh!.Links(body.Position, LinkReach))
             {
-                if (!LeadsOn(link, direction) || !surface.IsOpen(body.Position, link.To)) continue;
-                walk.Follow(new Waypoint { At = link.To, Link = true });
-                walk.Crossing = true;
-                return;
+                Value distance = body.Position.Dist(link.From);
+                if (distance >= nearest || !LeadsOn(link, distance, direction) || !surface.IsOpen(body.Position, link.To)) continue;
+                (nearest, to) = (distance, link.To);
             }
+            if (nearest == Value.MaxValue) return;
+            walk.Follow(new Waypoint { At = to, Link = true });
+            walk.Crossing = true;
         }
 
-        private static bool LeadsOn(in GroundLink link, Vec direction)
+        private static bool LeadsOn(in GroundLink link, Value distance, Vec direction)
         {
             Vec way = (link.To - link.From).Flat();
-            bool isLadder = way.Len().Raw < LinkReach.Raw / 2;
-            if (isLadder) return true;
+            bool isLadder = way.Len().Raw < LadderReach.Raw / 2;
+            if (isLadder) return distance <= LadderReach;
             way = way.Unit();
             return way.X * direction.X + way.Z * direction.Z >= LinkCos;
         }
@@ -102,6 +106,7 @@ namespace GasMirror.Core
         {
             Vec way = (to - body.Position).Flat();
             length = way.Len();
+            if (walk.Secret && FollowBearing(way, distance)) return false;
             if (length > distance)
             {
                 body.Position = surface.Slide(body.Position, body.Position + way.WithLen(distance), out _);
@@ -111,6 +116,25 @@ namespace GasMirror.Core
             Vec left = to - body.Position;
             bool onItsFloor = surface.Mesh == null || left.Y.Abs() <= ArrivalHeight;
             return onItsFloor && left.Flat().Len() <= ArrivalRadius;
+        }
+
+        // Takes a step that a direction would take too, and reports whether there is one. It keeps to a bearing
+        // for as long as that leads near enough to the end of the way.
+        private bool FollowBearing(Vec way, Value distance)
+        {
+            Direction bearing = walk.Bearing;
+            walk.Bearing = default;
+            Value length = way.Len();
+            if (length <= distance) return false;
+            Value miss = way.Dist(bearing.ToVec().WithLen(length));
+            if (miss > Value.Max(Value.FromRaw(length.Raw / Direction.Full), ArrivalRadius)) bearing = Direction.Of(way.Unit());
+            Vec to = (body.Position + bearing.Offset(distance)).Clamp();
+            Vec end = surface.Slide(body.Position, to, out bool atEdge);
+            if (atEdge || end.Flat() != to.Flat()) return false;
+            body.Position = end;
+            walk.Bearing = bearing;
+            Face(bearing.ToVec());
+            return true;
         }
 
         // Goes straight along a link, and reports whether it got to the end. Once begun, nothing stops that.

@@ -20,6 +20,10 @@ namespace GasMirror.Core
         public readonly Slice<Waypoint> Path = new Slice<Waypoint>(firstCapacity: 16); // what is left of it
         /// <summary>The body is on the link to its first waypoint, and must get there before all else.</summary>
         public bool Crossing;
+        /// <summary>A player chose the destination, which the others must not learn.</summary>
+        public bool Secret;
+        /// <summary>What a body with a secret path walks each leg by. It is zero while the body does anything else.</summary>
+        public Direction Bearing;
 
         /// <summary>Whether it takes a body anywhere.</summary>
         public bool Going => !Direction.IsZero() || Path.Count > 0;
@@ -33,12 +37,15 @@ namespace GasMirror.Core
             Look = src.Look;
             Path.CopyFrom(src.Path);
             Crossing = src.Crossing;
+            Secret = src.Secret;
+            Bearing = src.Bearing;
         }
 
         public void Steer(in MotorInput input)
         {
             Direction = input.Direction;
             Look = input.Look;
+            Secret |= input.Order == Order.GoTo;
             switch (input.FullOrder)
             {
                 case Order.Halt: Halt(); break;
@@ -48,7 +55,11 @@ namespace GasMirror.Core
         }
 
         /// <summary>Drops the path, from the end of any link that the body is on.</summary>
-        public void Halt() => Path.Resize(Crossing ? 1 : 0);
+        public void Halt()
+        {
+            Path.Resize(Crossing ? 1 : 0);
+            Bearing = default;
+        }
 
         /// <summary>Replaces the path, from the end of any link that the body is on.</summary>
         public void Follow(in Waypoint point)
@@ -60,8 +71,8 @@ namespace GasMirror.Core
         /// <summary>Forgets the path, and any link.</summary>
         public void Clear()
         {
-            Path.Clear();
             Crossing = false;
+            Halt();
         }
 
         public void DropWaypoint()
