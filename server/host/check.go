@@ -85,7 +85,8 @@ type checkResult struct {
 	UnhandledCommands []string `json:"unhandledCommands"`
 	UnhandledMessages []string `json:"unhandledMessages"`
 	// Unsupported lists what the Unity project uses that does not work here.
-	Unsupported []unsupported `json:"unsupported"`
+	Unsupported []unsupported  `json:"unsupported"`
+	Levels      []levelSummary `json:"levels"`
 	// Names is for generators of constants. It is empty if the game did not load.
 	Names map[string][]string `json:"names"`
 
@@ -100,6 +101,7 @@ func (p *Program) check(dir string, config server.Config, otherCode bool) *check
 	r := &checkResult{
 		dir: dir, generic: p.Generic, Warnings: []cli.Fault{}, Extensions: []string{}, Inert: []string{}, Names: map[string][]string{},
 		Undescribed: []undescribed{}, UnhandledCommands: []string{}, UnhandledMessages: []string{}, Unsupported: []unsupported{},
+		Levels: []levelSummary{},
 	}
 	r.game, r.Faults = cli.LoadGame(dir, p.Game)
 	if r.game == nil {
@@ -110,6 +112,7 @@ func (p *Program) check(dir string, config server.Config, otherCode bool) *check
 	r.Names = namesOf(r.game.Rules)
 	r.Warnings = cli.Locate(dir, r.game.Warnings...)
 	r.Unsupported = unsupportedIn(r.game)
+	r.Levels = summarizeLevels(r.game)
 	r.tryServer(config, otherCode)
 	r.listComponents(&config)
 	r.listUnhandled(&config)
@@ -180,6 +183,9 @@ func (r *checkResult) print(w io.Writer) {
 	fmt.Fprintf(w, "%s: no faults (%s, %s, %s a room, %s a second)\n", r.Name,
 		cli.Count(len(r.game.Players), "player unit"), cli.Count(len(r.game.Rules.Attributes()), "attribute"),
 		cli.Count(r.game.Seats, "seat"), cli.Count(r.game.Rules.TickRate(), "tick"))
+	for _, summary := range r.Levels {
+		summary.print(w)
+	}
 	r.printCode(w)
 }
 

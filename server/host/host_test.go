@@ -93,7 +93,7 @@ func TestInitThenCheck(t *testing.T) {
 	assert.Equal(t, cli.ExitOK, checked.status)
 	assert.Regexp(t, `^My Game: no faults .*\n$`, checked.stdout)
 	result, names, _ := strings.Cut(strings.Join(strings.Fields(gasmirror("check", dir, "--json").stdout), ""), `,"names":`)
-	assert.JSONEq(t, `{"ok":true,"name":"MyGame","faults":[],"warnings":[],"extensions":[],"inert":[],
+	assert.JSONEq(t, `{"ok":true,"name":"MyGame","faults":[],"warnings":[],"extensions":[],"inert":[],"levels":[],
 "undescribed":[],"unhandledCommands":[],"unhandledMessages":[],"unsupported":[]}`, result+"}")
 	for _, list := range []string{`"abilities":["Fireball","Heal","Zap"]`, `"units":["Cleric","Wizard"]`, `"teams":[]`, `"State.Dead"`} {
 		assert.Contains(t, names, list)

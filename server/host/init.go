@@ -184,6 +184,15 @@ func gamePatterns(dir string) (patterns []string) {
 		}
 		return nil
 	})
+	if game, err := ruleset.LoadDir(dir); err == nil {
+		for _, scene := range game.Scenes() {
+			for _, mesh := range []string{scene.GroundFile, scene.SolidsFile} {
+				if mesh != "" {
+					patterns = append(patterns, strconv.Quote(path.Join(path.Dir(mesh), "*"+path.Ext(mesh))))
+				}
+			}
+		}
+	}
 	slices.Sort(patterns)
 	return slices.Compact(patterns)
 }

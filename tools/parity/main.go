@@ -4,6 +4,7 @@
 //	parity [-explain] scenarios [FILE]
 //	parity [-explain] GAME FIRST-SEED COUNT
 //	parity shapes
+//	parity grounds [OBJ-FILE...]
 //
 // GAME is one of the examples, a variant of one, or "random" or "churn" for a generated game with each seed.
 // "shapes" prints, as JSON, which fields a dump holds of each struct. It runs in the repository's root.
@@ -32,6 +33,9 @@ func main() {
 func command(args []string, explain bool) error {
 	if len(args) == 1 && args[0] == "shapes" {
 		return json.NewEncoder(os.Stdout).Encode(shapes)
+	}
+	if len(args) > 0 && args[0] == "grounds" {
+		return recordGrounds(os.Stdout, args[1:])
 	}
 	runs, err := plan(args)
 	if err != nil {

@@ -48,6 +48,9 @@ func Decode(encoded []byte) (*Level, error) {
 		return nil, fmt.Errorf("malformed level: %w", err)
 	}
 	ground := NewGround(contents.Polygons, contents.Links)
+	if ground != nil {
+		ground.parts[0].grid = newGrid(ground.parts[0].index)
+	}
 	return &Level{hash: HashOf(encoded), encoded: encoded, ground: ground, solids: contents.Solids}, nil
 }
 

@@ -42,6 +42,7 @@ type part struct {
 type mesh struct {
 	polygons []Polygon
 	index    index
+	grid     *grid // only in a level
 	links    linkList
 	graph    lazyGraph // of this mesh alone
 }
@@ -104,9 +105,10 @@ func (g *Ground) Triangles() []space.Triangle {
 
 // Bounds returns the corners of the box around the ground.
 func (g *Ground) Bounds() (low, high Vec) {
-	low, high = g.parts[0].index[0].low, g.parts[0].index[0].high
+	low, high = g.parts[0].index[0].bounds()
 	for _, p := range g.parts[1:] {
-		low, high = lowest(low, p.index[0].low), highest(high, p.index[0].high)
+		partLow, partHigh := p.index[0].bounds()
+		low, high = lowest(low, partLow), highest(high, partHigh)
 	}
 	return low, high
 }
@@ -138,10 +140,19 @@ func (g *Ground) near(at Vec, reach, above, below Value, visit func(PolygonID, P
 	reach += slack
 	low := Vec{X: at.X - reach, Y: at.Y - below - slack, Z: at.Z - reach}
 	high := Vec{X: at.X + reach, Y: at.Y + above + slack, Z: at.Z + reach}
-	admits := func(n *node) bool { return n.overlaps(low, high) && !n.misses(n.across(at), n.across(at), reach) }
 	for _, p := range g.parts {
-		for id := range p.index.leaves(admits) {
-			visit(p.first+id, p.polygons[id])
+		for _, root := range p.grid.near(at, reach) {
+			for place, end := root, p.index[root].after; place < end; {
+				n := &p.index[place]
+				if !n.overlaps(low, high) || n.misses(n.across(at), n.across(at), reach) {
+					place = n.after
+					continue
+				}
+				if n.polygon >= 0 {
+					visit(p.first+n.polygon, p.polygons[n.polygon])
+				}
+				place++
+			}
 		}
 	}
 }
@@ -157,7 +168,7 @@ func (g *Ground) Nearest(at Vec, reach Value) (Vec, bool) {
 func (g *Ground) Locate(at Vec, reach Value) (id PolygonID, point Vec, found bool) {
 	at, reach = at.Clamp(), min(max(reach, 0), maxReach)
 	// The search widens by steps, so that its cost depends on how far the ground is and not on reach.
-	for radius := min(Step, reach); ; radius = min(2*radius, reach) {
+	for radius := Value(0); ; radius = min(max(2*radius, Step), reach) {
 		id, point, found = g.locateWithin(at, radius)
 		if found || radius == reach {
 			return id, point, found

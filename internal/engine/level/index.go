@@ -8,11 +8,24 @@ type index []node
 // A node bounds its polygons by a box and by a strip along their longest edge. Boxes alone would not tell long, thin
 // polygons apart that lie at an angle.
 type node struct {
-	low, high   Vec
+	low, high   corner
 	axis        struct{ x, z int32 } // of the strip
 	right, left Value                // the least and the most of across
 	after       int32                // the place past the last descendant
 	polygon     PolygonID            // of a leaf, and otherwise negative
+}
+
+// corner is a Vec in half the space, so that a node fits a cache line.
+type corner struct{ x, y, z int32 }
+
+func (n *node) bounds() (low, high Vec) {
+	widen := func(c corner) Vec { return Vec{X: Value(c.x), Y: Value(c.y), Z: Value(c.z)} }
+	return widen(n.low), widen(n.high)
+}
+
+func (n *node) setBounds(low, high Vec) {
+	narrow := func(v Vec) corner { return corner{int32(v.X), int32(v.Y), int32(v.Z)} }
+	n.low, n.high = narrow(low), narrow(high)
 }
 
 // across is a point's distance to the left of the node's axis, times the length of that.
@@ -25,7 +38,9 @@ func (n *node) misses(least, most, reach Value) bool {
 }
 
 func (n *node) overlaps(low, high Vec) bool {
-	return low.X <= n.high.X && high.X >= n.low.X && low.Z <= n.high.Z && high.Z >= n.low.Z && low.Y <= n.high.Y && high.Y >= n.low.Y
+	return low.X <= Value(n.high.x) && high.X >= Value(n.low.x) &&
+		low.Z <= Value(n.high.z) && high.Z >= Value(n.low.z) &&
+		low.Y <= Value(n.high.y) && high.Y >= Value(n.low.y)
 }
 
 // leaves yields the polygons for whose node, and all those above it, admits is true.
@@ -50,11 +65,15 @@ func nearOutline(outline Polygon, height Value) func(*node) bool {
 	own := leaf(entry{corners: outline})
 	own.fitStrip([]entry{{corners: outline}})
 	margin := Vec{X: Gap, Y: height, Z: Gap}
-	low, high := own.low.Sub(margin), own.high.Add(margin)
+	low, high := outline.Bounds()
+	low, high = low.Sub(margin), high.Add(margin)
 	return func(n *node) bool {
-		box := [...]Vec{n.low, n.high, {X: n.low.X, Z: n.high.Z}, {X: n.high.X, Z: n.low.Z}}
-		return n.overlaps(low, high) && !n.missesAll(outline) && !own.missesAll(box[:])
+		return n.overlaps(low, high) && !n.missesAll(outline) && !own.missesBox(n.bounds())
 	}
+}
+
+func (n *node) missesBox(low, high Vec) bool {
+	return n.missesAll([]Vec{low, high, {X: low.X, Z: high.Z}, {X: high.X, Z: low.Z}})
 }
 
 func (n *node) missesAll(corners []Vec) bool {
@@ -102,7 +121,7 @@ func (x *index) build(entries []entry) node {
 
 func leaf(e entry) node {
 	n := node{polygon: e.id}
-	n.low, n.high = e.corners.Bounds()
+	n.setBounds(e.corners.Bounds())
 	for i := range e.corners {
 		if a, b := e.corners.Edge(i); flatSquare(a, b) > n.axisSquare() {
 			n.axis.x, n.axis.z = int32(b.X-a.X), int32(b.Z-a.Z)
@@ -112,7 +131,10 @@ func leaf(e entry) node {
 }
 
 func branch(a, b node) node {
-	n := node{low: lowest(a.low, b.low), high: highest(a.high, b.high), axis: a.axis, polygon: -1}
+	n := node{axis: a.axis, polygon: -1}
+	lowA, highA := a.bounds()
+	lowB, highB := b.bounds()
+	n.setBounds(lowest(lowA, lowB), highest(highA, highB))
 	if b.axisSquare() > a.axisSquare() {
 		n.axis = b.axis
 	}

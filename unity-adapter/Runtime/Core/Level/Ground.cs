@@ -51,7 +51,7 @@ namespace GasMirror.Core
             var from = new Point(at.Clamp());
             long most = Math.Clamp(reach.Raw, 0, MaxReach);
             // The search widens by steps, so that its cost depends on how far the ground is and not on reach.
-            for (long radius = Math.Min(Step, most); ; radius = Math.Min(2 * radius, most))
+            for (long radius = 0; ; radius = Math.Min(Math.Max(2 * radius, Step), most))
             {
                 bool found = LocateWithin(from, radius, out nearest);
                 if (found || radius == most) return found;
