@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -18,7 +19,7 @@ const maxSlew = 100 * time.Millisecond
 
 // frame is the time that the display shows. Only a game with motors keeps it.
 type frame struct {
-	now, length time.Duration // by the client's own clock
+	now, began, length time.Duration // by the client's own clock
 	// lead takes now to when a message arrives. It follows its estimate gently, since each jump would show in the player's walk.
 	lead time.Duration
 	// start and end are the view's time in the last frame and in this one.
@@ -26,29 +27,36 @@ type frame struct {
 }
 
 // SetNow gives the client's own time, before each Update. Only what motors show depends on it.
-func (p *Predictor) SetNow(now time.Duration) {
-	f := &p.frame
-	f.now, f.length = now, min(max(now-f.now, 0), time.Second)
-}
+func (p *Predictor) SetNow(now time.Duration) { p.frame.now = now }
 
-// beginFrame returns the tick that the view is to reach.
+// beginFrame returns the tick that the view is to reach. A second Update at the same time goes on with the same frame.
 func (p *Predictor) beginFrame(arrival time.Duration) core.Tick {
 	if !p.rules.HasMotor {
 		return p.clock.tickFor(arrival)
 	}
 	f := &p.frame
+	f.began, f.length = f.now, min(max(f.now-f.began, 0), time.Second)
 	p.playback.advance(f.length, p.confirmed.Tick, &p.clock)
 	p.clock.relax(p.view.Tick)
 	change := arrival + p.clock.margin - f.now - f.lead
-	if walking := len(p.view.Walkers) > 0; walking && change.Abs() <= maxSlew {
+	if change.Abs() <= maxSlew && p.showsMovement() {
 		change = min(max(change, -f.length/16), f.length/8)
 	}
 	f.lead += change
-	f.start, f.end = f.end, p.clock.phaseAt(f.now+f.lead)
+	if f.length > 0 {
+		f.start = f.end
+	}
+	f.end = p.clock.phaseAt(f.now + f.lead)
 	if f.end < f.start && f.start <= phaseOf(p.view.Tick) {
 		f.end = f.start // the view stands still, and so does the display
 	}
 	return p.clock.tickFor(f.now + f.lead - p.clock.margin)
+}
+
+// showsMovement reports whether a jump of the view's time would be seen.
+func (p *Predictor) showsMovement() bool {
+	inMotion := func(e *core.Entity) bool { return e.Motion.End != 0 }
+	return len(p.view.Walkers) > 0 || slices.ContainsFunc(p.view.Entities, inMotion)
 }
 
 // withinTick returns how far a time is into the view's tick.

@@ -25,7 +25,7 @@ namespace GasMirror.Core
             {
                 return "";
             }
-            PlaceOthers(fresh);
+            PlaceOthers(fresh, playback.Tick);
             while (fresh.Tick < view.Tick)
             {
                 fresh.Step();

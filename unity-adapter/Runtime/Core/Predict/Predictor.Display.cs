@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 
 namespace GasMirror.Core
@@ -110,22 +111,29 @@ namespace GasMirror.Core
         // Runs a request in the view. A root or a dash changes the step that is being shown; a blink is meant to be seen.
         private void Submit(Entity e, in Request r)
         {
-            if (!view.HasMotor(e))
-            {
-                view.Submit(r);
-                return;
-            }
+            RewindFor(r);
+            bool hasMotor = view.HasMotor(e);
             Vec position = e.Position;
-            Pose before = Ahead(e);
+            Pose before = hasMotor ? Ahead(e) : default;
             view.Submit(r);
-            if (e.Position == position)
+            if (hasMotor && e.Position == position)
             {
                 Smooth(e.ID, before.Position, Ahead(e).Position);
             }
+            PlaceOthers(view, playback.Tick);
         }
 
-        // Puts a view's other motors where they are shown, so that hits are predicted as the server will judge them.
-        private void PlaceOthers(World w)
+        // Puts the others where the server will have them for a request.
+        private void RewindFor(in Request r)
+        {
+            if (r.Placed)
+            {
+                PlaceOthers(view, Math.Max(r.Seen, r.Tick - rules.MaxRewind));
+            }
+        }
+
+        // Puts a view's other motors where they were shown at a tick, so that hits are predicted as the server will judge them.
+        private void PlaceOthers(World w, long seen)
         {
             if (!rules.HasMotor || disabled)
             {
@@ -135,7 +143,7 @@ namespace GasMirror.Core
             {
                 if (TrackOf(e.ID) is Track t && !ShowsView(e, t))
                 {
-                    e.Pose = t.PoseAt(playback.Tick);
+                    e.Pose = t.PoseAt(seen);
                 }
             }
         }

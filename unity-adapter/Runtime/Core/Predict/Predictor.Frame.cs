@@ -12,30 +12,33 @@ namespace GasMirror.Core
         private readonly Playback playback = new Playback();
         private Frame frame;
 
-        /// <summary>Gives the client's own time, before each Update. Only what motors show depends on it.</summary>
-        public void SetNow(long now)
-        {
-            frame.Length = Math.Clamp(now - frame.Now, 0, Clock.Second);
-            frame.Now = now;
-        }
+        // Whether a jump of the view's time would be seen.
+        private bool ShowsMovement => view.Walkers.Count > 0 || view.Entities.Exists(static e => e.Motion.End != 0);
 
-        // Returns the tick that the view is to reach.
+        /// <summary>Gives the client's own time, before each Update. Only what motors show depends on it.</summary>
+        public void SetNow(long now) => frame.Now = now;
+
+        // Returns the tick that the view is to reach. A second Update at the same time goes on with the same frame.
         private long BeginFrame(long arrival)
         {
             if (!rules.HasMotor)
             {
                 return clock.TickFor(arrival);
             }
+            frame.Length = Math.Clamp(frame.Now - frame.Began, 0, Clock.Second);
+            frame.Began = frame.Now;
             playback.Advance(frame.Length, confirmed.Tick, clock);
             clock.Relax(view.Tick);
             long change = arrival + clock.Margin - frame.Now - frame.Lead;
-            bool walking = view.Walkers.Count > 0;
-            if (walking && Math.Abs(change) <= MaxSlew)
+            if (Math.Abs(change) <= MaxSlew && ShowsMovement)
             {
                 change = Math.Clamp(change, -frame.Length / 16, frame.Length / 8);
             }
             frame.Lead += change;
-            frame.Start = frame.End;
+            if (frame.Length > 0)
+            {
+                frame.Start = frame.End;
+            }
             frame.End = clock.PhaseAt(frame.Now + frame.Lead);
             if (frame.End < frame.Start && frame.Start <= Clock.PhaseOf(view.Tick))
             {
@@ -49,7 +52,7 @@ namespace GasMirror.Core
 
         private struct Frame
         {
-            public long Now, Length; // by the client's own clock
+            public long Now, Began, Length; // by the client's own clock
             // Takes Now to when a message arrives. It follows its estimate gently, since each jump would show in the player's walk.
             public long Lead;
             // The view's time, as a phase, in the last frame and in this one.

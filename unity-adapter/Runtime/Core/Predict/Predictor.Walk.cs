@@ -48,6 +48,16 @@ namespace GasMirror.Core
         /// <summary>Ends what Walk or WalkTo began.</summary>
         public Reason Halt(uint entity) => Order(entity, Core.Order.Halt, default);
 
+        /// <summary>Reports whether an entity's motor has a direction or a path, this frame's input included.</summary>
+        public bool Walking(uint entity)
+        {
+            if (view.Entity(entity) is not { Dead: false } e)
+            {
+                return false;
+            }
+            return !disabled && FindDriver(entity) is Driver d ? !d.Held.IsZero() || NextWalk(d).Path.Count > 0 : e.Walk.Going;
+        }
+
         private Reason Order(uint entity, Order order, in Vec destination)
         {
             if (DriverOf(entity, destination, default) is not Driver d)

@@ -89,7 +89,7 @@ namespace GasMirror.Core
             Refresh();
             if (!disabled)
             {
-                PlaceOthers(view);
+                PlaceOthers(view, playback.Tick);
                 Advance(Bound(tick), replay: false);
             }
             Fade();
@@ -135,7 +135,7 @@ namespace GasMirror.Core
             NoteForesight();
             ApplyPlaces();
             view.CopyFrom(confirmed);
-            PlaceOthers(view);
+            PlaceOthers(view, playback.Tick);
             foreach (ref PendingRequest r in pending)
             {
                 if (view.Entity(r.Entity) is Entity e)
@@ -168,15 +168,21 @@ namespace GasMirror.Core
             }
             while (view.Tick < to)
             {
+                int first = next;
                 for (; next < pending.Count && pending[next].Request.Tick <= view.Tick + 1; next++)
                 {
                     if (pending[next].Predicted)
                     {
+                        RewindFor(pending[next].Request);
                         view.Queue(pending[next].Request);
                     }
                 }
                 QueueSteering();
                 view.Step();
+                if (next > first)
+                {
+                    PlaceOthers(view, playback.Tick);
+                }
                 Collect();
             }
         }
