@@ -10,7 +10,7 @@ namespace GasMirror
         readonly AbilityScripts scripts = new AbilityScripts();
         readonly List<AbilitySystemEvent> activations = new List<AbilitySystemEvent>();
         Handlers<Action<AbilitySystemEvent>> activated, deactivated, failed, applied, added, removed;
-        Handlers<Action<AbilitySystemEvent>> attributeChanged, tagChanged, corrected, died, respawned, signalled, any;
+        Handlers<Action<AbilitySystemEvent>> attributeChanged, tagChanged, corrected, moveCorrected, died, respawned, signalled, any;
         bool refusing;
 
         /// <summary>An ability started, on this client or another. It is raised once for each activation, however often that is replayed.</summary>
@@ -39,6 +39,9 @@ namespace GasMirror
 
         /// <summary>The server contradicted a value that was predicted. <see cref="OnAttributeChanged"/> reports the change as well.</summary>
         public event Action<AbilitySystemEvent>? OnCorrection { add => corrected.Add(value); remove => corrected.Remove(value); }
+
+        /// <summary>The server has the player's motor elsewhere than predicted, and Value says how far. The transform glides there, unless that is far.</summary>
+        public event Action<AbilitySystemEvent>? OnMoveCorrected { add => moveCorrected.Add(value); remove => moveCorrected.Remove(value); }
 
         /// <summary>It died. Other is the killer.</summary>
         public event Action<AbilitySystemEvent>? OnDied { add => died.Add(value); remove => died.Remove(value); }
@@ -85,6 +88,7 @@ namespace GasMirror
             EventKind.AttributeChanged => attributeChanged,
             EventKind.TagGained or EventKind.TagLost => tagChanged,
             EventKind.Correction => corrected,
+            EventKind.MoveCorrected => moveCorrected,
             EventKind.Died => died,
             EventKind.Respawned => respawned,
             EventKind.Signal => signalled,

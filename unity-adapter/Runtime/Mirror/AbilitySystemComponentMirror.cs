@@ -116,6 +116,7 @@ namespace GasMirror
         {
             bound?.Spawned.Remove(this);
             bound = null;
+            Body.Detach();
             EndActivations(reason);
         }
     }

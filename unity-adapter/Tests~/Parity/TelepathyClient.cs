@@ -31,6 +31,7 @@ internal sealed class TelepathyClient(Uri server) : ISender, IDisposable
         while (socket.Client.Poll(TimeSpan.FromMilliseconds(10), SelectMode.SelectRead)) ReceiveBatch();
         if (Player == 0 || Link.Predictor is not { } predictor) return;
         predictor.SetSeen(seen);
+        predictor.SetNow(Now);
         predictor.Update(Now + timing.Offset);
         predictor.AppendEvents(events);
     }

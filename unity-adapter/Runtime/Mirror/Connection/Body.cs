@@ -8,7 +8,7 @@ namespace GasMirror
 {
     /// <summary>
     /// Keeps an entity's transform and its place in the view together. The owner's transform leads, except when an ability
-    /// or the server moves it. Any other NetworkTransform always leads. With none, the view does.
+    /// or the server moves it. Any other NetworkTransform always leads. With none, or with a motor, the view does.
     /// </summary>
     internal sealed class Body
     {
@@ -22,6 +22,11 @@ namespace GasMirror
 
         public Transform Transform { get; private set; } = null!;
 
+        /// <summary>Null unless its entity has one.</summary>
+        public MotorBody? Motor { get; private set; }
+
+        public static Transform TargetOf(NetworkTransformBase mover) => mover.target != null ? mover.target : mover.transform;
+
         public void Attach(AbilitySystemComponentMirror component)
         {
             Id = component.netId;
@@ -29,8 +34,14 @@ namespace GasMirror
             known = wasDead = wasForced = false;
             mover = null;
             foreach (NetworkTransformBase candidate in Transform.GetComponentsInChildren<NetworkTransformBase>(true))
-                if (candidate.syncPosition && (candidate.target != null ? candidate.target : candidate.transform) == Transform) mover = candidate;
+                if (candidate.syncPosition && TargetOf(candidate) == Transform) mover = candidate;
             precision = null;
+        }
+
+        public void Detach()
+        {
+            Motor?.Release();
+            Motor = null;
         }
 
         // Not every Mirror's hybrid transform has the field, so that one's comes from the server.
@@ -49,7 +60,7 @@ namespace GasMirror
             Entity? entity = predictor.ViewWorld.Entity(Id);
             // An object that outlives its scene is where the server says when its entity returns, wherever it has walked.
             wasForced |= entity == null && known;
-            if (entity == null || mover == null || !Transform.position.TryToVec(out Vec at)) return 0;
+            if (entity == null || mover == null || predictor.ViewWorld.HasMotor(entity) || !Transform.position.TryToVec(out Vec at)) return 0;
             if (!Steers(entity))
             {
                 known = false;
@@ -69,7 +80,13 @@ namespace GasMirror
         public void Follow(Predictor predictor, SmoothClock clock)
         {
             Entity? entity = predictor.ViewWorld.Entity(Id);
-            if (entity == null || mover != null && !Steers(entity)) return;
+            if (entity == null) return;
+            if (predictor.ViewWorld.HasMotor(entity)) (Motor ??= new MotorBody(Transform)).Follow(predictor, entity);
+            else if (mover == null || Steers(entity)) Follow(entity, clock);
+        }
+
+        void Follow(Entity entity, SmoothClock clock)
+        {
             Core.Motion motion = entity.Motion;
             // No ability turns its caster, and the server turns an owner with RpcTeleport.
             bool turned = mover == null && known && entity.Facing != facing;

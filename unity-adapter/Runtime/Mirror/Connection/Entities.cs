@@ -12,6 +12,7 @@ namespace GasMirror
         readonly Predictor predictor;
         readonly Spawned spawned;
         readonly Stage stage;
+        readonly Steering steering;
         readonly List<uint> targets = new List<uint>();
         readonly List<KeyValuePair<string, Value>> inputs = new List<KeyValuePair<string, Value>>();
 
@@ -21,6 +22,7 @@ namespace GasMirror
             this.spawned = spawned;
             Clock = new SmoothClock(predictor.ViewWorld);
             Readings = new Readings(predictor, Clock);
+            steering = new Steering(predictor);
             stage = new Stage(hub, predictor, spawned, Clock);
             Events = new Dispatcher(hub, predictor, spawned, stage);
         }
@@ -37,6 +39,7 @@ namespace GasMirror
         {
             bool predicting = SwitchPrediction();
             Report();
+            predictor.SetNow(Timing.Duration(NetworkTime.localTime));
             predictor.Update(arrival);
             Clock.Advance(NetworkTime.localTime, predicting);
             Follow();
@@ -45,6 +48,8 @@ namespace GasMirror
 
         public void LateUpdate()
         {
+            CheckMotors();
+            steering.EndFrame();
             Report();
             Follow();
             Events.Drain();
@@ -72,6 +77,12 @@ namespace GasMirror
             if (reason == Reason.OK) Events.NoteStop(guid);
             return reason;
         }
+
+        public bool Walk(Body body, in Vec direction, in Vec facing) => MaySteer(body) && Show(body, steering.Walk(body.Id, direction, facing));
+
+        public bool WalkTo(Body body, in Vec destination) => MaySteer(body) && Show(body, steering.WalkTo(body.Id, destination));
+
+        public bool Halt(Body body) => MaySteer(body) && Show(body, predictor.Halt(body.Id) == Reason.OK);
 
         /// <summary>Whether the server has just taken away an entity that has an object.</summary>
         public bool SomeHaveLeft()
@@ -108,6 +119,21 @@ namespace GasMirror
         }
 
         bool Owns(uint entity) => predictor.ViewWorld.Entity(entity)?.Owned ?? false;
+
+        bool MaySteer(Body body) => spawned.Find(body.Id)?.Body == body && Owns(body.Id);
+
+        // Has the transform show an input at once, for the scripts that run after its own.
+        bool Show(Body body, bool steered)
+        {
+            if (steered) body.Follow(predictor, Clock);
+            return steered;
+        }
+
+        void CheckMotors()
+        {
+            if (!predictor.Rules.HasMotor) return;
+            foreach (AbilitySystemComponentMirror component in spawned.All) component.Body.Motor?.CheckUntouched(component);
+        }
 
         bool SwitchPrediction()
         {

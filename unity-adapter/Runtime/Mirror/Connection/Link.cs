@@ -54,6 +54,8 @@ namespace GasMirror
             body.CopyTo(outgoing);
             var copy = new ArraySegment<byte>(outgoing, 0, body.Length);
             if (kind == MessageKind.Request) NetworkClient.connection.Send(new RequestMessage { Body = copy });
+            else if (kind == MessageKind.Steer) NetworkClient.connection.Send(new SteerMessage { Body = copy }, Channels.Unreliable);
+            else if (kind == MessageKind.Repeat) NetworkClient.connection.Send(new RepeatMessage { Body = copy }, Channels.Unreliable);
             else if (kind == MessageKind.Basis) NetworkClient.connection.Send(new BasisMessage { Body = copy });
             else if (kind == MessageKind.Hello) NetworkClient.connection.Send(new HelloMessage { Body = copy });
             else if (kind == MessageKind.Receipt) NetworkClient.connection.Send(new ReceiptMessage { Body = copy });

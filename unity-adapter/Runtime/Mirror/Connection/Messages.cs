@@ -75,6 +75,14 @@ namespace GasMirror
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct ChoiceMessage : NetworkMessage { internal ArraySegment<byte> Body; }
 
+    /// <summary>Carries the protocol's Steer. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct SteerMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
+    /// <summary>Carries the protocol's Repeat. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct RepeatMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
     /// <summary>Has Mirror's Weaver treat each message's body as raw bytes. It is not for game code.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public static class MessageBodies
@@ -180,6 +188,18 @@ namespace GasMirror
 
         /// <summary>Reads the body.</summary>
         public static ChoiceMessage ReadChoice(this NetworkReader reader) => new ChoiceMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteSteer(this NetworkWriter writer, SteerMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static SteerMessage ReadSteer(this NetworkReader reader) => new SteerMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteRepeat(this NetworkWriter writer, RepeatMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static RepeatMessage ReadRepeat(this NetworkReader reader) => new RepeatMessage { Body = Rest(reader) };
 
         static void Put(NetworkWriter writer, ArraySegment<byte> body)
         {

@@ -140,6 +140,7 @@ namespace GasMirror
             if (!Client.Away) Entities?.LateUpdate();
             if (ended || Leaving) return;
             Client.Flush(Link);
+            if (Predictor?.Rules.HasMotor == true) Client.FlushUnreliable(Link, Transports.SendsDatagrams(Transport.active));
             animators.Update(Layout);
         }
 

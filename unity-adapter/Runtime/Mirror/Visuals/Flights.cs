@@ -11,11 +11,14 @@ namespace GasMirror
         // The seconds in which a jump shrinks to about a third.
         const float Settling = 0.08f;
 
+        // A projectile that began further than this from where its source is shown came from elsewhere, such as another's impact.
+        const float LaunchReach = 3;
+
         readonly Hub hub;
         readonly Predictor predictor;
         readonly SmoothClock clock;
         readonly Pool pool;
-        readonly Dictionary<string, float> speeds = new Dictionary<string, float>();
+        readonly Dictionary<string, ObjectDef> defs = new Dictionary<string, ObjectDef>();
         readonly Dictionary<ulong, Flight> flights = new Dictionary<ulong, Flight>();
         readonly List<ActiveObject> objects = new List<ActiveObject>();
 
@@ -25,7 +28,7 @@ namespace GasMirror
             this.predictor = predictor;
             this.clock = clock;
             this.pool = pool;
-            foreach (ObjectDef def in predictor.Rules.Objects) speeds[def.Name] = def.Area ? 0 : def.Speed.ToFloat();
+            foreach (ObjectDef def in predictor.Rules.Objects) defs[def.Name] = def;
         }
 
         public bool TryGetPose(ulong id, out Vector3 position, out Quaternion rotation)
@@ -41,7 +44,11 @@ namespace GasMirror
             var flight = new Flight { Look = LookOf(e.Name), Place = e.Position, Rotation = Quaternion.identity };
             predictor.View.GetObjects(objects);
             foreach (ActiveObject o in objects)
-                if (o.Id == e.Id) Aim(ref flight, o);
+            {
+                if (o.Id != e.Id) continue;
+                Aim(ref flight, o);
+                if (!o.Area && !e.IsResumed) StartAtSource(ref flight, o);
+            }
             flight.Visual = pool.Take(flight.Look?.Prefab, flight.Drawn, flight.Rotation, e);
             flights[e.Id] = flight;
         }
@@ -78,9 +85,18 @@ namespace GasMirror
         void Aim(ref Flight flight, in ActiveObject o)
         {
             flight.Tick = clock.Now;
-            flight.Velocity = o.Facing.ToVector3() * speeds[o.Name];
+            flight.Velocity = o.Area ? Vector3.zero : o.Facing.ToVector3() * defs[o.Name].Speed.ToFloat();
             flight.Place = o.Position.ToVector3() + flight.Velocity * clock.Seconds(flight.Tick - predictor.ViewWorld.Tick);
             flight.Rotation = o.Facing.ToRotation();
+        }
+
+        // A motor is shown at another time than the view's, so its projectile leaves from there and catches up.
+        void StartAtSource(ref Flight flight, in ActiveObject o)
+        {
+            if (!predictor.View.Entity(o.Source).HasMotor || !predictor.Shown(o.Source, out Core.Pose source)) return;
+            Vector3 start = (source.Position + o.Facing.WithLen(defs[o.Name].Offset)).ToVector3();
+            Vector3 launch = flight.Place - flight.Velocity * clock.Seconds(flight.Tick - o.Start);
+            if (Vector3.Distance(start, launch) <= LaunchReach) flight.Error = start - flight.Place;
         }
 
         GameplayObject? LookOf(string name)

@@ -73,6 +73,7 @@ namespace UnityEngine
         // On a prefab or an inactive object, Unity's is not initialized.
         public int layerCount => gameObject.activeInHierarchy && runtimeAnimatorController != null ? runtimeAnimatorController.LayerCount : 0;
 
+        public void SetFloat(string name, float value) { } // no state reads it
         public bool IsInTransition(int layerIndex) => Next?.ContainsKey(layerIndex) ?? false;
         public AnimatorStateInfo GetCurrentAnimatorStateInfo(int layerIndex) => Current?.GetValueOrDefault(layerIndex) ?? default;
         public AnimatorStateInfo GetNextAnimatorStateInfo(int layerIndex) => Next?.GetValueOrDefault(layerIndex) ?? default;

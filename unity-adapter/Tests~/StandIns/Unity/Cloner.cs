@@ -35,6 +35,7 @@ namespace StandIns
             {
                 copies[c] = c is Transform ? t : to.Attach((Component)Activator.CreateInstance(c.GetType(), true));
                 if (c is Behaviour b) ((Behaviour)copies[c]).Enabled = b.Enabled;
+                if (c is Rigidbody body && copies[c] is Rigidbody copy) (copy.isKinematic, copy.interpolation) = (body.isKinematic, body.interpolation);
             }
             foreach (Transform child in from.transform.Children) Copy(child.gameObject, t, copies);
             return to;

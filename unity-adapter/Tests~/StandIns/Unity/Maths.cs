@@ -68,6 +68,10 @@ namespace UnityEngine
             Euler(Degrees(-forward.y, MathF.Sqrt(forward.x * forward.x + forward.z * forward.z)), Degrees(forward.x, forward.z), 0);
 
         public static Quaternion Inverse(Quaternion rotation) => Of(N.Quaternion.Inverse(rotation.Plain));
+        public static bool operator ==(Quaternion lhs, Quaternion rhs) => N.Quaternion.Dot(lhs.Plain, rhs.Plain) > 0.999999f;
+        public static bool operator !=(Quaternion lhs, Quaternion rhs) => !(lhs == rhs);
+        public override bool Equals(object other) => other is Quaternion q && Plain.Equals(q.Plain);
+        public override int GetHashCode() => Plain.GetHashCode();
         public static Quaternion operator *(Quaternion lhs, Quaternion rhs) => Of(lhs.Plain * rhs.Plain);
 
         public static Vector3 operator *(Quaternion rotation, Vector3 point)

@@ -93,6 +93,36 @@ namespace UnityEngine
             float scale = Screen.height / 2f / MathF.Tan(30 * Mathf.Deg2Rad) / p.z;
             return new Vector3(Screen.width / 2f + p.x * scale, Screen.height / 2f + p.y * scale, p.z);
         }
+
+        public Ray ScreenPointToRay(Vector3 pos)
+        {
+            var through = new Vector3(pos.x - Screen.width / 2f, pos.y - Screen.height / 2f, Screen.height / 2f / MathF.Tan(30 * Mathf.Deg2Rad));
+            return new Ray(transform.position, transform.rotation * through);
+        }
+    }
+
+    public partial struct Ray
+    {
+        public Ray(Vector3 origin, Vector3 direction) => (this.origin, this.direction) = (origin, direction.normalized);
+
+        public Vector3 origin { get; }
+        public Vector3 direction { get; }
+
+        public Vector3 GetPoint(float distance) => origin + direction * distance;
+    }
+
+    public partial struct Plane
+    {
+        readonly Vector3 normal, point;
+
+        public Plane(Vector3 inNormal, Vector3 inPoint) => (normal, point) = (inNormal.normalized, inPoint);
+
+        public bool Raycast(Ray ray, out float enter)
+        {
+            float closing = Vector3.Dot(ray.direction, normal);
+            enter = closing == 0 ? 0 : Vector3.Dot(point - ray.origin, normal) / closing;
+            return enter > 0;
+        }
     }
 
     public partial class Renderer : Component

@@ -19,7 +19,10 @@ namespace StandIns
 
 namespace UnityEngine
 {
-    public enum KeyCode { None = 0, Tab = 9, Return = 13, Space = 32, A = 97, D = 100, P = 112, S = 115, W = 119, Mouse0 = 323 }
+    public enum KeyCode
+    {
+        None = 0, Tab = 9, Return = 13, Space = 32, Alpha1 = 49, Alpha2, Alpha3, Alpha4, A = 97, D = 100, P = 112, S = 115, W = 119, Mouse0 = 323, Mouse1,
+    }
 
     public partial class Input
     {
@@ -27,6 +30,9 @@ namespace UnityEngine
 
         public static bool GetKey(KeyCode key) => Hands.Held.Contains(key) || GetKeyDown(key);
         public static bool GetKeyDown(KeyCode key) => Hands.Pressed == key;
+        public static float GetAxisRaw(string axisName) => axisName == "Horizontal" ? Axis(KeyCode.A, KeyCode.D) : Axis(KeyCode.S, KeyCode.W);
         public static bool GetMouseButtonDown(int button) => GetKeyDown(KeyCode.Mouse0 + button);
+
+        static float Axis(KeyCode less, KeyCode more) => (GetKey(more) ? 1 : 0) - (GetKey(less) ? 1 : 0);
     }
 }

@@ -14,6 +14,9 @@ namespace UnityEngine
     {
         public static double unscaledTimeAsDouble => UnityLoop.Now;
         public static float time => (float)UnityLoop.Now;
+        public static float timeScale { get; set; } = 1;
+        public static double fixedTimeAsDouble => UnityLoop.FixedTime;
+        public static bool inFixedTimeStep => UnityLoop.InFixedStep;
         public static float deltaTime => UnityLoop.Delta;
         public static float unscaledDeltaTime => UnityLoop.Delta;
     }
@@ -44,6 +47,13 @@ namespace UnityEngine
     public partial class Physics
     {
         public static void SyncTransforms() => UnityLoop.PhysicsSyncs++;
+    }
+
+    public enum RigidbodyInterpolation { None, Interpolate, Extrapolate }
+
+    public partial class Rigidbody
+    {
+        public RigidbodyInterpolation interpolation { get; set; }
     }
 
     public sealed partial class TrailRenderer : Renderer

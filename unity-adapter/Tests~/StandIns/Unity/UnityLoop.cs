@@ -15,6 +15,7 @@ namespace StandIns
 
         internal static readonly List<Object> Doomed = new List<Object>();
         static readonly Dictionary<(Type, string), MethodInfo> Messages = new Dictionary<(Type, string), MethodInfo>();
+        static double scaledTime;
 
         public static List<GameObject> Objects { get; } = new List<GameObject>();
         public static List<(LogType Type, string Text)> Logs { get; } = new List<(LogType, string)>();
@@ -22,6 +23,8 @@ namespace StandIns
         public static bool Playing { get; private set; }
         public static double Now { get; private set; }
         public static float Delta { get; private set; }
+        public static double FixedTime { get; private set; }
+        public static bool InFixedStep { get; private set; }
         public static int PhysicsSyncs { get; internal set; }
 
         /// <summary>Enters Play mode with domain reload off. The scene is made between the two last kinds of load method.</summary>
@@ -43,6 +46,7 @@ namespace StandIns
             Logs.Clear();
             Resources.Clear();
             (Playing, Now, Delta, PhysicsSyncs) = (false, 0, 0, 0);
+            (scaledTime, FixedTime, Time.timeScale) = (0, 0, 1);
         }
 
         /// <summary>Runs a frame. The two actions stand where Mirror puts itself in the player loop.</summary>
@@ -52,6 +56,7 @@ namespace StandIns
             StartNew();
             early();
             MonoBehaviour[] all = StartNew();
+            RunFixedSteps(all, delta);
             foreach (MonoBehaviour b in all.Where(b => b.Running)) Send(b, "Update");
             foreach (MonoBehaviour b in all.Where(b => b.Running)) Send(b, "LateUpdate");
             late();
@@ -101,6 +106,18 @@ namespace StandIns
                 Send(b, b.Running ? "OnEnable" : "OnDisable");
             }
             foreach (Transform child in o.transform.Children) Refresh(child.gameObject);
+        }
+
+        static void RunFixedSteps(MonoBehaviour[] all, float delta)
+        {
+            const double step = 0.02;
+            InFixedStep = true;
+            for (scaledTime += delta * Time.timeScale; FixedTime + step <= scaledTime;)
+            {
+                FixedTime += step;
+                foreach (MonoBehaviour b in all.Where(b => b.Running)) Send(b, "FixedUpdate");
+            }
+            InFixedStep = false;
         }
 
         static MonoBehaviour[] StartNew()
