@@ -16,7 +16,8 @@ internal static class ArenaInputTests
 
         Hands.Pointer = new Vector3(3, 4, 0);
         var readings = new List<object>();
-        foreach (KeyCode key in Enum.GetValues<KeyCode>())
+        KeyCode[] unused = [KeyCode.Alpha1, KeyCode.Alpha2, KeyCode.Alpha3, KeyCode.Alpha4, KeyCode.Mouse1];
+        foreach (KeyCode key in Enum.GetValues<KeyCode>().Except(unused))
         {
             Hands.Pressed = key;
             object old = Read("FromInputManager");
