@@ -68,9 +68,7 @@ func playHike(t *testing.T) hike {
 			require.NoError(t, err)
 			h.prayer = guid.String()
 		case tick == 10:
-			engine.Queue(&core.Input{Kind: core.InputRoute, Subject: ada, Path: []move.Waypoint{
-				{At: meshes.At(9, 0, 5)}, {At: meshes.At(16, 0, 5), Link: true}, {At: meshes.At(20, 0, 8)},
-			}})
+			require.NoError(t, w.GoTo(ada, gas.Vec(meshes.At(20, 0, 8))))
 		case tick >= 20 && tick < 50:
 			steer(bo, move.Input{Direction: move.Direction{X: int8(tick % 2), Z: move.Full}})
 		case tick == 50:
@@ -152,18 +150,38 @@ func TestAProgramFindsALevel(t *testing.T) {
 	require.NoError(t, verify(abilitylog.Options{Game: game.Rules}))
 }
 
+func TestAProgramSeesTheOrders(t *testing.T) {
+	file, err := os.Open(playHike(t).log)
+	require.NoError(t, err)
+	defer file.Close()
+	log, err := abilitylog.Open(file, abilitylog.Options{})
+	require.NoError(t, err)
+	var orders []abilitylog.Order
+	for frame, err := range log.Frames() {
+		require.NoError(t, err)
+		orders = append(orders, frame.Orders...)
+	}
+	at := func(x, z float64) gas.Vec { return gas.Vec(meshes.At(x, 0, z)) }
+	require.Len(t, orders, 33)
+	assert.Equal(t, []abilitylog.Order{
+		{Kind: abilitylog.GoTo, Entity: ada, Destination: at(20, 8)},
+		{Kind: abilitylog.Route, Entity: ada, Path: []gas.Waypoint{{Position: at(9, 5)}, {Position: at(16, 5), Link: true}, {Position: at(20, 8)}}},
+		{Kind: abilitylog.Steer, Entity: bo, FromClient: true, Direction: at(0, 1)},
+	}, orders[:3])
+}
+
 func TestMovesAreToldWithoutEachTurnOfAStick(t *testing.T) {
 	h := playHike(t)
 	plain := lines(t, h.log)
 	var told []string
 	for _, line := range lines(t, h.log, "--moves") {
-		if line.Kind == "Route" || line.Kind == "Destination" || line.Kind == "Walks" || line.Kind == "Stops" {
+		if line.Kind == "Route" || line.Kind == "Destination" || line.Kind == "Walks" || line.Kind == "Stops" || line.Kind == "Arrived" {
 			told = append(told, line.Text)
 		}
 	}
 	assert.Equal(t, []string{
 		"Ada gets a route to (20, 0, 8) by 3 waypoints and 1 link", "Ada heads for (20, 0, 8)",
-		"Bo starts to walk from (1, 0, 1.2)", "Bo stops at (1.02, 0, 7)", "Ada stops at (20, 0, 8)",
+		"Bo starts to walk from (1, 0, 1.2)", "Bo stops at (1.02, 0, 7)", "Ada arrives at (20, 0, 8)",
 	}, told)
 	assert.Len(t, lines(t, h.log, "--moves"), len(plain)+len(told))
 	assert.NotContains(t, ok(t, "timeline", h.log, "--moves", "--player", "Bo"), "Ada")

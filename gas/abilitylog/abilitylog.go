@@ -79,13 +79,15 @@ func (l *Log) Header() Header {
 	return Header{Game: h.Game, Room: h.Room, Start: h.Start, Rules: (*gas.Rules)(h.Rules)}
 }
 
-// Frame is one tick. It is valid, with its view and events, until the next.
+// Frame is one tick. It is valid, with its view and lists, until the next.
 type Frame struct {
 	Tick gas.Tick
 	// View is the recorded state after the tick.
 	View *gas.View
 	// Events are the tick's, in order. The log's first frame has none, nor does the first after a gap.
 	Events []gas.Event
+	// Orders are the tick's inputs to motors, as recorded.
+	Orders []Order
 	// Gap says that the ticks before this one were lost, as to a full disk.
 	Gap bool
 	// Recomputed says that events other than verdicts may not be what happened: another
@@ -108,7 +110,10 @@ func (l *Log) Frames() iter.Seq2[*Frame, error] {
 				continue
 			}
 			world := (*gas.World)(f.World.Seal())
-			l.frame = Frame{Tick: f.Tick, View: world.View(), Events: world.AppendEvents(l.frame.Events[:0]), Gap: f.Gap, Recomputed: f.Recomputed}
+			l.frame = Frame{
+				Tick: f.Tick, View: world.View(), Gap: f.Gap, Recomputed: f.Recomputed,
+				Events: world.AppendEvents(l.frame.Events[:0]), Orders: appendOrders(l.frame.Orders[:0], f.Inputs),
+			}
 			if !yield(&l.frame, nil) {
 				return
 			}

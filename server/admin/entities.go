@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/suggest"
@@ -19,11 +20,31 @@ type entitySummary struct {
 	Unit   string       `json:"unit"`
 	Team   string       `json:"team,omitempty"`
 	Dead   bool         `json:"dead,omitempty"`
+	// Only those with a motor have these.
+	Position    *point  `json:"position,omitempty"`
+	Destination *point  `json:"destination,omitempty"`
+	Path        []point `json:"path,omitempty"`
+	Walking     bool    `json:"walking,omitempty"`
 	// Only players have these.
 	Name    string `json:"name,omitempty"`
 	Player  string `json:"player,omitempty"`
 	Address string `json:"address,omitempty"`
 	Away    bool   `json:"away,omitempty"`
+}
+
+// point is x, y and z.
+type point [3]attributes.Value
+
+func pointOf(v gas.Vec) point { return point{v.X, v.Y, v.Z} }
+
+func (s *entitySummary) addWalk(e gas.AbilitySystemComponent) {
+	s.Position, s.Walking = new(pointOf(e.Position())), e.Walking()
+	if destination, ok := e.Destination(); ok {
+		s.Destination = new(pointOf(destination))
+	}
+	for _, waypoint := range e.AppendPath(nil) {
+		s.Path = append(s.Path, pointOf(waypoint.Position))
+	}
 }
 
 func entitiesOf(room *server.Room) []entitySummary {
@@ -34,6 +55,9 @@ func entitiesOf(room *server.Room) []entitySummary {
 	entities := []entitySummary{}
 	for e := range room.World().View().Entities() {
 		summary := entitySummary{Entity: e.ID(), Unit: e.Unit(), Team: e.Team(), Dead: e.Dead()}
+		if e.HasMotor() {
+			summary.addWalk(e)
+		}
 		if p := players[e.ID()]; p != nil {
 			summary.Name = p.Name()
 			summary.Player = p.Identity().Player

@@ -26,8 +26,6 @@ import (
 	"github.com/gasmirror/gasmirror/examples/moba"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/engine/core"
-	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/internal/logs/viewer"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
@@ -72,7 +70,9 @@ func patrol(room *server.Room, _ []gas.Event) {
 			continue
 		}
 		start := game.Starts[(int(e.ID())+int(w.Tick())/30)%len(game.Starts)]
-		(*core.Sealed)(w).Open().Queue(&core.Input{Kind: core.InputSteer, Subject: e.ID(), Steering: core.Steering{Input: move.Input{Order: move.GoTo, Destination: core.Vec(start.Position)}}})
+		if err := w.GoTo(e.ID(), start.Position); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 

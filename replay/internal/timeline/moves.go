@@ -52,11 +52,11 @@ func (m *moves) lines(f *playback.Frame, names Names) (lines []Line) {
 			continue
 		}
 		delete(m.courses, id)
-		if e != nil && !e.Dead {
+		if e != nil && !e.Dead && !arrived(w, e) {
 			say("Stops", id, e.Position, "stops at")
 		}
 	}
-	for _, e := range w.Walkers {
+	for _, e := range w.Entities {
 		if !isOnItsWay(e) {
 			continue
 		}
@@ -77,10 +77,21 @@ func (m *moves) lines(f *playback.Frame, names Names) (lines []Line) {
 	return lines
 }
 
-func isOnItsWay(e *core.Entity) bool { return !e.Dead && e.Walk.Going() }
+// isOnItsWay includes one that waits on its trip.
+func isOnItsWay(e *core.Entity) bool { return !e.Dead && (e.Walk.Going() || hasTrip(e)) }
+
+func hasTrip(e *core.Entity) bool { return e.Private.Trip.Stage != core.NoTrip }
+
+// arrived reports whether an event of the last tick says that e has stopped.
+func arrived(w *core.World, e *core.Entity) bool {
+	return slices.ContainsFunc(w.Events, func(ev core.Event) bool { return ev.Kind == core.Arrived && ev.Entity == e.ID })
+}
 
 // courseOf counts a link that a direction leads over as part of that walk.
 func courseOf(e *core.Entity) course {
+	if hasTrip(e) {
+		return course{destination: e.Private.Trip.Destination}
+	}
 	path := e.Walk.Path
 	onlyCrosses := e.Walk.Crossing && len(path) == 1 && !e.Walk.Direction.IsZero()
 	if len(path) == 0 || onlyCrosses {
@@ -130,11 +141,14 @@ func describePath(path []Waypoint) string {
 
 // Walk is where an entity's motor is taking it. A path comes before the direction, whose length is its share of full speed.
 type Walk struct {
-	Direction *Vec       `json:"direction,omitempty"`
-	Path      []Waypoint `json:"path,omitempty"`
-	OnLink    bool       `json:"onLink,omitempty"`
+	Destination *Vec       `json:"destination,omitempty"`
+	Direction   *Vec       `json:"direction,omitempty"`
+	Path        []Waypoint `json:"path,omitempty"`
+	OnLink      bool       `json:"onLink,omitempty"`
 	// Unrouted says that it heads straight for its destination, until the server has searched the way.
 	Unrouted bool `json:"unrouted,omitempty"`
+	// Stranded says that it can get no nearer.
+	Stranded bool `json:"stranded,omitempty"`
 }
 
 // walkOf returns nil for an entity that is going nowhere.
@@ -143,6 +157,9 @@ func walkOf(e *core.Entity) *Walk {
 		return nil
 	}
 	walk := &Walk{Path: waypointsOf(e.Walk.Path), OnLink: e.Walk.Crossing, Unrouted: e.Private.Unrouted}
+	if trip := e.Private.Trip; hasTrip(e) {
+		walk.Destination, walk.Stranded = new(vec(trip.Destination)), trip.Stage == core.CutOff
+	}
 	if !e.Walk.Direction.IsZero() {
 		walk.Direction = new(vec(e.Walk.Direction.Share()))
 	}
@@ -152,8 +169,11 @@ func walkOf(e *core.Entity) *Walk {
 func (walk *Walk) describe() string {
 	var w words
 	if len(walk.Path) > 0 {
-		w.add(true, "%s", describePath(walk.Path))
+		w = append(w, describePath(walk.Path))
 	}
+	pathEndsThere := walk.Destination != nil && len(walk.Path) > 0 && walk.Path[len(walk.Path)-1].Position == *walk.Destination
+	w.add(walk.Destination != nil && !pathEndsThere, "bound for %v", walk.Destination)
+	w.add(walk.Stranded, "can get no nearer")
 	w.add(walk.OnLink, "now on a link")
 	w.add(walk.Unrouted, "waits for a route")
 	w.add(walk.Direction != nil, "along %v", walk.Direction)
