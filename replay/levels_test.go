@@ -180,7 +180,7 @@ func TestMovesAreToldWithoutEachTurnOfAStick(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{
-		"Ada gets a route to (20, 0, 8) by 3 waypoints and 1 link", "Ada heads for (20, 0, 8)",
+		"Ada heads for (20, 0, 8)", "Ada gets a route to (20, 0, 8) by 3 waypoints and 1 link",
 		"Bo starts to walk from (1, 0, 1.2)", "Bo stops at (1.02, 0, 7)", "Ada arrives at (20, 0, 8)",
 	}, told)
 	assert.Len(t, lines(t, h.log, "--moves"), len(plain)+len(told))

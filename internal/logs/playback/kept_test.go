@@ -27,6 +27,14 @@ func keptPath(game string) string {
 	return fmt.Sprintf("%s%s-r%d.gaslog", kept, game, record.Revision)
 }
 
+// keep never overwrites a log.
+func keep(t *testing.T, game string, log []byte) {
+	file, err := os.OpenFile(keptPath(game), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	require.NoError(t, err)
+	must(file.Write(log))
+	require.NoError(t, file.Close())
+}
+
 // counting is the Go code of the kept duels. It must stay as it is.
 var counting = code(power(20), gas.CustomAbility{Commit: func(a *gas.Activation) {
 	zaps := a.Context().Source().Recall("zaps").Add(attributes.One)
@@ -111,10 +119,7 @@ func takeCensus(t *testing.T, log []byte) (c census) {
 func TestKeptLogsReadWhole(t *testing.T) {
 	if *keepLogs {
 		for game, log := range map[string][]byte{"moba": newMatch(t).story(), "duel": eventfulDuel(t)} {
-			file, err := os.OpenFile(keptPath(game), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-			require.NoError(t, err)
-			must(file.Write(log))
-			require.NoError(t, file.Close())
+			keep(t, game, log)
 		}
 	}
 	mobaStory := []string{

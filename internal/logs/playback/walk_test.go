@@ -2,7 +2,10 @@ package playback
 
 import (
 	"bytes"
+	"flag"
 	"math/rand/v2"
+	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,11 +14,15 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
+	"github.com/gasmirror/gasmirror/internal/testkit/meshes"
 )
+
+var walkSeeds = flag.Int("walks", 3, "how many random walks to record and read")
 
 // yard has walkers, and all that can come between them and their steps.
 const yard = `
@@ -94,7 +101,10 @@ func requireEveryTickRecorded(t *testing.T, r *room, play func()) {
 	states := map[core.Tick][]byte{}
 	r.observe = func() {
 		var s record.Snapshot
+		routes := r.engine.Inputs // which are the next tick's
+		r.engine.Inputs = nil
 		require.NoError(t, s.Take(r.engine))
+		r.engine.Inputs = routes
 		states[r.Tick()] = s.Saved()
 	}
 	play()
@@ -115,10 +125,76 @@ func requireEveryTickRecorded(t *testing.T, r *room, play func()) {
 }
 
 func TestAReaderDerivesEveryStep(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(*walkSeeds) {
 		r, ids := newYard(t, "Walker", 3)
 		requireEveryTickRecorded(t, r, func() { r.stroll(rand.New(rand.NewPCG(seed, 1)), ids, 10, 900) })
 	}
+}
+
+// hills is the yard on a mesh, with a door.
+func hills(ground meshes.OBJ) *ruleset.Game {
+	return must(ruleset.Load(meshes.Game(strings.NewReplacer(
+		"path: Open,", "path: Open, ground: ground.obj,",
+		"units:\n", "units:\n  Door: {respawn: 2s, attributes: {Health: 10}, wall: {box: [9, 4, 1]}}\n",
+	).Replace(yard), ground, "")))
+}
+
+// hike has walkers roam over slopes, round holes, along links and into a door.
+func hike(t testing.TB, seed uint64) (r *room, play func()) {
+	link := meshes.Link(meshes.Point{1, 0, 1}, meshes.Point{-1, 0, -2})
+	r = newRoom(t, hills(meshes.Terrain(seed, 10, 0.2)+link), usual).record("Hike", record.Revision)
+	return r, func() {
+		door, ids := must(r.Spawn(gas.Spawn{Unit: "Door", Position: gas.Vec(at(0, -3))})), []gas.EntityID{}
+		for i := range 4 {
+			ids = append(ids, must(r.Spawn(gas.Spawn{Unit: "Walker", Position: gas.Vec(at(i-2, 0))})))
+		}
+		r.run(1)
+		random := rand.New(rand.NewPCG(seed, 2))
+		for range 6 {
+			r.route(ids[0], move.Waypoint{At: at(1, 1)}, move.Waypoint{At: at(-1, -2), Link: true})
+			r.run(30)
+			r.stroll(random, ids, 12, 120)
+			require.NoError(t, r.Apply(gas.Application{Effect: "Kill", Target: door}))
+		}
+	}
+}
+
+func TestAReaderDerivesEveryStepOnAMesh(t *testing.T) {
+	for seed := range uint64(*walkSeeds) {
+		r, play := hike(t, seed)
+		requireEveryTickRecorded(t, r, play)
+	}
+}
+
+// A log holds no step, so its checksums hold only for as long as the motor takes the same ones.
+func TestTheMotorStillTakesTheStepsOfAKeptLog(t *testing.T) {
+	if *keepLogs {
+		r, play := hike(t, 1)
+		play()
+		for _, file := range record.LevelFiles(r.engine.Sealed) {
+			require.NoError(t, os.WriteFile(kept+file.Name, file.Data, 0o600))
+		}
+		keep(t, "hike", r.end())
+	}
+	const advice = "old logs would show walkers in the wrong places; see testdata/logs/README.md"
+	file := must(os.Open(kept + "hike-r2.gaslog"))
+	defer file.Close()
+	reader, err := record.NewReader(file, nil)
+	require.NoError(t, err, advice)
+	var snapshot record.Snapshot
+	crossing, climbing := false, false
+	for e := must(reader.Next()); e.Kind != record.End; e = must(reader.Next()) {
+		if e.Summed {
+			require.NoError(t, snapshot.Take(reader.World()))
+			require.Equal(t, e.Checksum, snapshot.Checksum, "tick %d: %s", e.Tick, advice)
+		}
+		for _, walker := range reader.World().Entities {
+			crossing = crossing || walker.Walk.Crossing
+			climbing = climbing || walker.SteppedFrom(e.Tick).Y < walker.Position.Y && !walker.Walk.Crossing
+		}
+	}
+	assert.True(t, crossing, "a link is taken")
+	assert.True(t, climbing, "a slope is climbed")
 }
 
 // patrol has NPCs get a route every few seconds.

@@ -17,10 +17,12 @@ import (
 	"github.com/gasmirror/gasmirror/internal/testkit/sim/simlog"
 )
 
+const kept = "../../../testdata/logs/"
+
 // read visits each entry of a log that must be whole.
 func read(t testing.TB, log []byte, visit func(*record.Reader, *record.Entry)) {
 	t.Helper()
-	r, err := record.NewReader(bytes.NewReader(log), nil)
+	r, err := record.NewReader(bytes.NewReader(log), &record.Levels{Dir: kept})
 	require.NoError(t, err)
 	for {
 		e, err := r.Next()
@@ -39,7 +41,7 @@ func checksum(t *testing.T, w *core.World) uint32 {
 }
 
 func TestTheChecksumsOfKeptLogsStillHold(t *testing.T) {
-	paths, err := filepath.Glob("../../../testdata/logs/*.gaslog")
+	paths, err := filepath.Glob(kept + "*.gaslog")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {

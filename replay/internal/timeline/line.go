@@ -156,7 +156,7 @@ func (l *Line) aim(def *rules.Ability, names Names, t *core.Target) string {
 func (l *Line) addNumbers(r *rules.Rules, ev *core.Event) {
 	instant := ev.Kind == core.EffectApplied && r.Effects[ev.Def].Lifetime == rules.Instant
 	switch {
-	case ev.Kind <= core.Teleported, ev.Kind >= core.ObjectAdded && ev.Kind <= core.ObjectRemoved:
+	case ev.Kind <= core.Teleported, ev.Kind >= core.ObjectAdded && ev.Kind <= core.ObjectRemoved, ev.Kind == core.Arrived, ev.Kind == core.Stranded:
 		l.Position = new(vec(ev.Position))
 	case ev.Measured && (instant || ev.Kind == core.EffectExecuted):
 		l.Attribute, l.Value = r.Attributes[ev.Attr].Name, new(ev.Value)
