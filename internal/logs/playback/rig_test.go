@@ -18,6 +18,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/logfile"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
@@ -122,8 +123,12 @@ func (m *match) play(ticks int) {
 		for i, id := range m.players {
 			e, foe := m.engine.Entity(id), m.engine.Entity(m.players[(i+1)%len(m.players)])
 			path := foe.Position.Sub(e.Position)
-			if path.Len() > 2*attributes.One && (int(m.Tick())+i)%3 == 0 {
-				require.NoError(m.t, m.Claim(id, gas.Vec(e.Position.Add(path.WithLen(attributes.One*4/10))), gas.Vec(path)))
+			if (int(m.Tick())+i)%15 == 0 {
+				order := move.Input{Order: move.Halt}
+				if path.Len() > 4*attributes.One {
+					order = move.Input{Order: move.GoTo, Destination: foe.Position}
+				}
+				m.steer(id, order, i%2 == 0)
 			}
 			if m.random.IntN(12) == 0 {
 				ability := m.engine.Rules.Abilities[e.Grants[m.random.IntN(len(e.Grants))].Ability].Name
@@ -253,7 +258,11 @@ type outcome struct {
 	events []gas.Event
 }
 
+// outcomeOf leaves out the routes that a room has queued, which are the next tick's inputs.
 func outcomeOf(w *core.World) outcome {
+	queued := w.Inputs
+	w.Inputs = nil
+	defer func() { w.Inputs = queued }()
 	public := (*gas.World)(w.Seal())
 	return outcome{string(must(public.Save())), public.AppendEvents(nil)}
 }

@@ -141,7 +141,7 @@ func (p *Player) Whatif() WhatifReport {
 	if x.rollsDiffer() {
 		say("Effects, abilities or their actions were added, removed or reordered, so random rolls differ too. Changing only numbers keeps every roll.")
 	}
-	if x.routed {
+	if x.routed && x.world.Sealed.FullHash() != p.Header().Rules.FullHash() {
 		say("No route is searched again. A walker heads for the logged waypoints from wherever it now is, and takes their links. " +
 			"It slides along what is now in its way and may stay stuck there, and it finds no new short cut.")
 	}
