@@ -53,25 +53,27 @@ func (r *Rules) WithScenes(main string, additive ...string) (*Rules, error) {
 var errNoScenes = errors.New("the game has several scenes, and these rules do not know which are loaded: " +
 	"ask about walls through world.View().Rules(), or name the scenes with Rules.WithScenes")
 
-func (r *Rules) walls() *space.Walls {
+func (r *Rules) terrain() *rules.Terrain {
 	terrain := (*rules.Sealed)(r).Terrain()
 	if terrain == nil {
 		panic(errNoScenes)
 	}
-	return terrain.Walls
+	return terrain
 }
 
-// LineOfSight reports whether no wall stands between two points. [Rules] says whose walls count.
+// LineOfSight reports whether no wall stands between two points. [Rules] says whose walls count. In a level the points
+// are taken as feet: the line runs one unit above them, and the ground hides too.
 func (r *Rules) LineOfSight(from, to Vec) bool {
-	return r.walls().Clear(space.Vec(from), space.Vec(to))
+	return r.terrain().Sees(space.Vec(from), space.Vec(to))
 }
 
 // InWall reports whether a body of that radius would overlap a wall. One that touches a wall, or stands on one, does not.
 func (r *Rules) InWall(at Vec, radius attributes.Value) bool {
-	return r.walls().Overlaps(space.Vec(at), radius)
+	return r.terrain().Walls.Overlaps(space.Vec(at), radius)
 }
 
 // Travel returns how far a body of that radius gets on the straight way between two points before a wall stops it.
+// In a level, a way between points of one height follows the floor, as a dash does.
 func (r *Rules) Travel(from, to Vec, radius attributes.Value) Vec {
-	return Vec(r.walls().Travel(space.Vec(from).Clamp(), space.Vec(to).Clamp(), radius))
+	return Vec(r.terrain().Travel(space.Vec(from).Clamp(), space.Vec(to).Clamp(), radius))
 }

@@ -25,15 +25,15 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 	case rules.TargetEntity, rules.TargetEntities:
 		s.target.Vec = Vec{}
 		if first := w.firstTarget(&s); first != nil {
-			s.aimAt(w.positionSeen(&s, first))
+			s.aimAt(w.positionSeen(&s, first), w.Scenery)
 		}
 	case rules.TargetPoint:
 		s.target = Target{Vec: r.Target.Vec}
-		s.aimAt(r.Target.Vec.Clamp())
+		s.aimAt(w.Scenery.Aim(s.origin, r.Target.Vec.Clamp()), w.Scenery)
 	case rules.TargetDirection:
 		s.target = Target{Vec: r.Target.Vec}
 		s.dir = r.Target.Vec.Clamp().Unit()
-		s.aim = s.origin.Add(s.dir.WithLen(def.Target.Range)).Clamp()
+		s.aim = w.Scenery.Ahead(s.origin, s.dir, def.Target.Range)
 	}
 	return s
 }
@@ -55,10 +55,10 @@ func (s *scope) retarget(e *Entity) {
 	s.aim, s.aimed = e.Position, true
 }
 
-func (s *scope) aimAt(point Vec) {
+func (s *scope) aimAt(point Vec, t *rules.Terrain) {
 	s.aim, s.aimed = point, true
 	if point != s.origin {
-		s.dir = point.Sub(s.origin).Unit()
+		s.dir = t.Heading(s.origin, point)
 	}
 }
 

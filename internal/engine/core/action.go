@@ -16,7 +16,7 @@ func (w *World) runActions(s *scope, actions []rules.ActionID) {
 			return
 		}
 		w.settleBarriers()
-		s.followSource()
+		s.followSource(w.Scenery)
 		w.runAction(s, id)
 	}
 }
@@ -59,7 +59,7 @@ func (s *scope) center(action *rules.Action) Vec {
 // actOn runs an action for one recipient, which only a new object can do without.
 func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	w.spend()
-	outer.followSource()
+	outer.followSource(w.Scenery)
 	action := &w.Rules.Actions[id]
 	if w.doubtsRecipient(outer, action, e) {
 		w.doubter(outer.source, firm).actOn(id, e)

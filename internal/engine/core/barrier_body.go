@@ -2,7 +2,6 @@ package core
 
 import (
 	"github.com/gasmirror/gasmirror/internal/engine/move"
-	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
@@ -139,7 +138,10 @@ func (w *World) wayOut(e *Entity, at Vec) (out Vec, found bool) {
 	ways, limit := waysOut(around, at)
 	limit += w.Radius(e) + move.MinRadius
 	for _, way := range ways {
-		toward := func(distance Value) Vec { return w.travelOn(terrain, e, at, at.Add(way.WithLen(distance)).Clamp()) }
+		toward := func(distance Value) Vec {
+			end, _ := w.travelOn(terrain, e, at, at.Add(way.WithLen(distance)).Clamp())
+			return end
+		}
 		isOut := func(distance Value) bool { return w.fits(e, toward(distance), walls) }
 		if !way.IsZero() && isOut(limit) {
 			distance := firstWhere(isOut, limit)
@@ -182,11 +184,4 @@ func firstWhere(holds func(Value) bool, limit Value) Value {
 		}
 	}
 	return limit
-}
-
-func (w *World) travelOn(t *rules.Terrain, e *Entity, from, to Vec) Vec {
-	if w.HasMotor(e) {
-		return move.Travel(from, to, w.Radius(e), t)
-	}
-	return t.Walls.Travel(from, to, w.Radius(e))
 }

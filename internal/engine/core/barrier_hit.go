@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // An entity's wall is part of it: what reaches the wall reaches the entity.
@@ -22,11 +23,11 @@ func (w *World) EdgeOf(e *Entity, from Vec) (edge Vec, stands bool) {
 // InSight reports whether no wall, other than their own, hides a target or its wall from a viewer. Either may be nil.
 func (w *World) InSight(viewer *Entity, from Vec, target *Entity, at Vec) bool {
 	t := w.TerrainBetween(viewer, nil, target)
-	if t.Walls.Clear(from, at) {
+	if t.Sees(from, at) {
 		return true
 	}
 	edge, stands := w.EdgeOf(target, from)
-	return stands && t.Walls.Clear(from, edge)
+	return stands && t.Sees(from, edge)
 }
 
 // hasFound reports whether e is among the candidates from an index on.
@@ -51,7 +52,7 @@ func (w *World) searchBarriers(s *scope, center, dir Vec, q *Query, from int) {
 // SpotIn returns a point of the barrier that a shape reaches.
 func (b *Barrier) SpotIn(q *Query, center, dir Vec, t *rules.Terrain) (Vec, bool) {
 	for spot := range b.Wall.Spots(center, dir, q.Shape.Reach(), wallGap) {
-		if q.Shape.Touches(center, dir, spot, wallGap) && (q.ThroughWalls || t.Walls.Clear(center, spot)) {
+		if t.Touches(q.Shape, center, dir, spot, wallGap) && (q.ThroughWalls || t.Sees(center, spot)) {
 			return spot, true
 		}
 	}
@@ -64,21 +65,26 @@ func (w *World) sweepBarriers(s *scope, leg Leg, stopped bool, from int) {
 	def := &w.Rules.Objects[o.Def]
 	length := leg.From.Dist(leg.To)
 	furthest := length
+	waist, knee := Vec{Y: w.Scenery.ShotHeight()}, Vec{Y: min(w.Scenery.ShotHeight(), space.Step)}
 	switch {
 	case stopped:
 		end = end.Add(o.Facing.WithLen(overshoot))
-		furthest, _ = w.TerrainFor(s.source).Walls.Cast(leg.From, end)
-	case !def.ThroughWalls:
+		furthest, _ = w.TerrainFor(s.source).Walls.Cast(leg.From.Add(waist), end.Add(waist))
+	case !def.ThroughWalls && !w.Scenery.HasLevel():
 		return
 	}
-	for i := range w.Barriers.Near(leg.From, end, 0) {
+	for i := range w.Barriers.Near(leg.From, end, waist.Y) {
 		b := &w.Standing[i]
 		e := w.byID[b.Entity]
 		if e == nil || e == s.source || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) || w.hasFound(from, e) {
 			continue
 		}
 		passesBy := !stopped && o.homes(def) && e.ID != o.Key.Target
-		if distance, hit := b.Wall.Cast(leg.From, end); hit && distance <= furthest && !passesBy {
+		distance, hit := b.Wall.Cast(leg.From.Add(waist), end.Add(waist))
+		if !hit && knee != waist { // a wall that is too low to stop a shot can still be its target
+			distance, hit = b.Wall.Cast(leg.From.Add(knee), end.Add(knee))
+		}
+		if hit && distance <= furthest && !passesBy {
 			w.found = append(w.found, candidate{e, min(distance, length)})
 		}
 	}

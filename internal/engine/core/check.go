@@ -166,7 +166,7 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		return OK
 	case point:
 		w.traceAim(s, 0)
-		return checkReach(w.TerrainFor(s.source), s.origin, t.Vec, 0, want)
+		return checkReach(w.TerrainFor(s.source), s.origin, s.aim, s.slopeAllowance(), want)
 	case t.Count == 0 || t.Count > max(want.Max, 1):
 		return BadTarget
 	}
@@ -187,6 +187,15 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 	return OK
 }
 
+// slopeAllowance is how much further off a point has come to be by its being taken up or down to the floor.
+// One that was aimed at the caster's own height has its range measured there.
+func (s *scope) slopeAllowance() Value {
+	if s.target.Vec.Y != s.origin.Y {
+		return 0
+	}
+	return s.origin.Dist(s.aim) - s.origin.Dist(s.target.Vec)
+}
+
 // checkReachOf asks that e's body be within reach, or else the edge of its wall.
 func (w *World) checkReachOf(s *scope, e *Entity, want *rules.Targeting) Reason {
 	t := w.TerrainBetween(s.source, nil, e)
@@ -205,7 +214,7 @@ func checkReach(t *rules.Terrain, from, to Vec, radius Value, want *rules.Target
 	switch {
 	case want.Range > 0 && from.Dist(to) > want.Range.Add(radius):
 		return OutOfRange
-	case want.LineOfSight && !t.Walls.Clear(from, to):
+	case want.LineOfSight && !t.Sees(from, to):
 		return NoLineOfSight
 	}
 	return OK

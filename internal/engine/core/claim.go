@@ -43,10 +43,10 @@ func (w *World) claim(e *Entity, pose Pose, warps Warps) {
 	}
 	w.ground(e)
 	w.earn(e, w.Speed(e))
+	tooHigh := pose.Position.Y > w.ceilingAt(e, pose.Position)
 	to, effort, reason := w.limit(e, pose.Position, e.Private.Allowance)
 	e.Private.Allowance = max(e.Private.Allowance-effort, 0)
 	descent := e.Position.Y - to.Y
-	tooHigh := pose.Position.Y > w.ceiling(e)
 	w.walk(e, Pose{Position: to, Facing: pose.Facing})
 	if tooHigh {
 		w.drop(e)
@@ -106,9 +106,11 @@ func (w *World) effort(e *Entity, to Vec) Value {
 
 // limit returns how far toward a place e gets on an allowance, and why, if it falls short by more than its owner may be left to believe.
 func (w *World) limit(e *Entity, wanted Vec, allowance Value) (to Vec, effort Value, reason Reason) {
-	walls, radius := w.TerrainFor(e).Walls, w.Radius(e)
+	ceiling := w.ceilingAt(e, wanted)
+	t, radius := w.TerrainFor(e), w.Radius(e)
 	goal := wanted
-	goal.Y = min(max(goal.Y, w.Terrain.Ground), w.ceiling(e))
+	goal.Y = min(max(goal.Y, t.Bottom()), ceiling)
+	walls := t.Between(e.Position, goal)
 	offLimits := wanted.Y > goal.Y || wanted.Y < goal.Y-space.Step
 	// The owner's own collider may be slimmer than the body.
 	if free := walls.Free(goal, radius); free.Dist(goal) <= radius.Mul(wallGive).Add(stillMargin) {
@@ -119,7 +121,7 @@ func (w *World) limit(e *Entity, wanted Vec, allowance Value) (to Vec, effort Va
 		unpaid := w.unpaid(e, path)
 		reachable = e.Position.Add(unpaid).Add(path.Sub(unpaid).WithLen(allowance))
 	}
-	to, detour := walls.Slide(e.Position, reachable, radius)
+	to, detour := t.Slide(e.Position, reachable, radius, ceiling)
 	if w.effort(e, to).Add(detour) > allowance.Add(stillMargin) {
 		to = walls.Travel(e.Position, reachable, radius)
 		detour = 0
@@ -131,7 +133,7 @@ func (w *World) limit(e *Entity, wanted Vec, allowance Value) (to Vec, effort Va
 	default:
 		reason = NoLineOfSight
 	}
-	note(w, Limited{e, wanted, to, allowance, w.ceiling(e), reason})
+	note(w, Limited{e, wanted, to, allowance, ceiling, reason})
 	return to, w.effort(e, to).Add(detour), reason
 }
 

@@ -73,7 +73,7 @@ func (w *World) callCustom(s *scope, def *rules.Ability, run func(*Call)) {
 		w.doubter(s.source, faint).script(s.target)
 	}
 	if run != nil {
-		s.followSource()
+		s.followSource(w.Scenery)
 		defer w.leave()
 		run(w.enter(s, w.firstTarget(s)))
 	}
@@ -133,7 +133,7 @@ func (c *Call) Signal(tag rules.TagID, e *Entity, magnitude Value) {
 
 func (c *Call) Teleport(e *Entity, to Vec) {
 	c.world.teleport(e, Pose{Position: to})
-	c.scope.followSource()
+	c.scope.followSource(c.world.Scenery)
 }
 
 func (c *Call) Remember(e *Entity, name string, v Value) {

@@ -44,9 +44,9 @@ func (w *World) placeOn(t *rules.Terrain, e *Entity, at Vec) Vec {
 		return move.Place(at, w.Radius(e), t)
 	}
 	if e.Private.Air.Falls {
-		at.Y = max(at.Y, t.Ground)
+		at.Y = max(at.Y, t.Bottom())
 	}
-	return t.Walls.Free(at, w.Radius(e))
+	return t.Place(at, w.Radius(e))
 }
 
 // takeFooting starts e's jumps and falls afresh, from where the server has put it.
@@ -58,7 +58,7 @@ func (w *World) takeFooting(e *Entity) {
 }
 
 func (w *World) floor(e *Entity) Value {
-	return w.TerrainFor(e).Walls.Floor(e.Position, w.Radius(e), w.Terrain.Ground)
+	return w.TerrainFor(e).Floor(e.Position, w.Radius(e))
 }
 
 // ceiling returns the greatest height that e's owner may claim.
@@ -67,6 +67,35 @@ func (w *World) ceiling(e *Entity) Value {
 		return max(air.Footing+w.Rules.Units[e.Unit].Jump+space.Step, e.Position.Y)
 	}
 	return space.Limit
+}
+
+// ceilingAt is ceiling for a claim of a place, to which the floor may have led uphill since the last.
+func (w *World) ceilingAt(e *Entity, place Vec) Value {
+	ceiling := w.ceiling(e)
+	if place.Y <= ceiling || !w.Terrain.HasLevel() {
+		return ceiling
+	}
+	// No claim takes it further than it may walk.
+	way := place.Sub(e.Position).Flat()
+	way = way.WithLen(min(way.Len(), max(e.Private.Allowance, w.Speed(e).Mul(leanTime))))
+	from := Vec{X: e.Position.X, Y: e.Private.Air.Footing, Z: e.Position.Z}
+	if floor, onFloor := w.TerrainFor(e).Climb(from, from.Add(way)); onFloor {
+		return max(ceiling, floor+w.Rules.Units[e.Unit].Jump+space.Step)
+	}
+	return ceiling
+}
+
+// endMotion follows a motion from a place. A player falls by itself, but nothing else would bring down an NPC that has left a ledge.
+func (w *World) endMotion(e *Entity, from Vec) {
+	w.trackHeight(e, 0)
+	staysUp := e.Private.Air.Falls || w.Rules.Units[e.Unit].Fly || w.HasMotor(e)
+	if w.mode != Authority || staysUp || !w.Terrain.HasLevel() {
+		return
+	}
+	if t, radius := w.TerrainFor(e), w.Radius(e); t.Stands(from, radius) {
+		w.place(e, t.Settle(e.Position, radius))
+		w.mark(e)
+	}
 }
 
 // trackHeight notes whether e is in the air, after a move that took it down by descent.
@@ -102,9 +131,7 @@ func (w *World) dropsAt(e *Entity) Tick {
 }
 
 func (w *World) drop(e *Entity) {
-	walls, radius := w.TerrainFor(e).Walls, w.Radius(e)
-	below := Vec{X: e.Position.X, Y: w.floor(e), Z: e.Position.Z}
-	to, _ := walls.Slide(e.Position, walls.Free(below, radius), radius)
+	to := w.TerrainFor(e).Landing(e.Position, w.Radius(e))
 	w.walk(e, Pose{Position: to})
 	air := &e.Private.Air
 	air.Footing, air.Since = min(air.Footing, to.Y), 0

@@ -31,7 +31,7 @@ func (s *scope) imposes(e *Entity) bool {
 }
 
 // warpOf returns what an action adds by moving e to a place.
-func (w *World) warpOf(s *scope, e *Entity, to Vec) Warps {
+func (w *World) warpOf(s *scope, e *Entity, to Vec, stop space.Stop) Warps {
 	if w.Rules.Format < 2 {
 		return imposedWarp // the requests in such a log hold a plain count
 	}
@@ -42,12 +42,26 @@ func (w *World) warpOf(s *scope, e *Entity, to Vec) Warps {
 	askedFor := byAbility && s.key.Entity == e.ID && s.key.Requested()
 	if !askedFor || e.Motion.Imposed || !e.Carried {
 		hash = Mix(hash, uint64(to.X), uint64(to.Z))
+	} else {
+		hash = w.mixPremises(hash, s, e, stop)
 	}
 	warp := Warps(hash|1) << 8
 	if s.imposes(e) {
 		warp += imposedWarp
 	}
 	return warp
+}
+
+// mixPremises adds what an owner must have foreseen to keep its landing: the wall that stopped it, and each jump of
+// another whom it aimed at.
+func (w *World) mixPremises(hash uint64, s *scope, e *Entity, stop space.Stop) uint64 {
+	if stop.Blocked {
+		hash = Mix(hash, uint64(stop.By.X), uint64(stop.By.Z))
+	}
+	if target := w.firstTarget(s); target != nil && target != e {
+		hash = Mix(hash, uint64(target.Warps))
+	}
+	return hash
 }
 
 // Imposed counts the moves that were not the entity's own doing.
@@ -94,11 +108,12 @@ func (w *World) step(e *Entity, pose Pose) {
 	}
 	e.Private.Air = Air{}
 	w.Reschedule(e)
-	walls, radius := w.Terrain.Walls, w.Radius(e)
+	t, radius := w.TerrainFor(e), w.Radius(e)
+	to := t.Aim(e.Position, pose.Position)
 	if pose.Position.Dist(e.Position) <= maxStep {
-		pose.Position, _ = walls.Slide(e.Position, pose.Position, radius)
+		pose.Position, _ = t.Slide(e.Position, to, radius, space.Limit)
 	} else {
-		pose.Position = walls.Free(pose.Position, radius)
+		pose.Position = t.Place(to, radius)
 	}
 	w.walk(e, pose)
 }
@@ -176,13 +191,14 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 		w.place(e, e.Motion.To)
 	}
 	w.leavePath(e)
-	to := w.travel(e, e.Position.Add(offset).Clamp())
+	from := e.Position
+	to, stop := w.travelOn(w.TerrainFor(e), e, from, from.Add(offset).Clamp())
 	note(w, Pushed{e, offset, to, length})
-	w.warp(e, w.warpOf(s, e, to))
+	w.warp(e, w.warpOf(s, e, to, stop))
 	if length == 0 {
 		e.book.sweptAt = 0
 		w.place(e, to)
-		w.trackHeight(e, 0)
+		w.endMotion(e, from)
 		w.reportJump(e, OK)
 		return
 	}
@@ -192,17 +208,25 @@ func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
 
 // travel returns how far toward a place a dash or knockback takes e.
 func (w *World) travel(e *Entity, to Vec) Vec {
+	end, _ := w.travelOn(w.TerrainFor(e), e, e.Position, to)
+	return end
+}
+
+func (w *World) travelOn(t *rules.Terrain, e *Entity, from, to Vec) (Vec, space.Stop) {
 	if w.HasMotor(e) {
-		return move.Travel(e.Position, to, w.Radius(e), w.Terrain)
+		return move.Travel(from, to, w.Radius(e), t), space.Stop{}
 	}
-	return w.Terrain.Walls.Travel(e.Position, to, w.Radius(e))
+	return t.Dash(from, to, w.Radius(e))
 }
 
 // MotionAt returns where e's motion has it in the next tick, which is given.
 func (w *World) MotionAt(e *Entity, tick Tick) Vec {
 	m := &e.Motion
+	if !w.HasMotor(e) {
+		return w.Scenery.Along(m.From, m.To, int64(tick-m.Start), int64(m.End-m.Start))
+	}
 	at := space.Lerp(m.From, m.To, int64(tick-m.Start), int64(m.End-m.Start))
-	if w.HasMotor(e) && tick < m.End {
+	if tick < m.End {
 		return move.Along(e.Position, at, w.Scenery)
 	}
 	return at
@@ -224,7 +248,7 @@ func (w *World) runMotion(e *Entity) {
 	w.longestSweep = max(w.longestSweep, e.book.sweptFrom.Dist(e.Position))
 	if w.Tick >= m.End {
 		e.Motion = Motion{}
-		w.trackHeight(e, 0)
+		w.endMotion(e, m.From)
 	}
 }
 
@@ -237,7 +261,7 @@ func (w *World) PositionBefore(e *Entity) Vec {
 }
 
 // followSource keeps the origin of a scope's actions on its source, which an earlier action may have moved.
-func (s *scope) followSource() {
+func (s *scope) followSource(t *rules.Terrain) {
 	if s.object != nil || s.source == nil || s.source.Position == s.origin {
 		return
 	}
@@ -248,7 +272,7 @@ func (s *scope) followSource() {
 	case !aimsAtPlace:
 		s.aim = s.aim.Add(moved).Clamp()
 	case !toAim.Flat().IsZero():
-		s.dir = toAim.Unit()
+		s.dir = t.Heading(s.origin, s.aim)
 	}
 }
 
@@ -272,7 +296,7 @@ func (w *World) carryAim(e *Entity, r *Request) {
 	}
 }
 
-// Dashes and knockbacks keep to the level that they start on.
+// Dashes and knockbacks are aimed level. The terrain gives them their height.
 
 func (w *World) dash(s *scope, action *rules.Action, e *Entity) {
 	offset := along(space.Rotate(s.dir.Flat(), action.Yaw), action.Distance)

@@ -27,13 +27,13 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 		at = e.Position
 	}
 	if at != s.origin && e != nil {
-		dir = at.Sub(s.origin).Unit()
+		dir = w.Scenery.Heading(s.origin, at)
 	}
 	dir = space.Rotate(dir, action.Yaw)
 	if !def.Area {
-		at = s.origin.Add(dir.WithLen(def.Offset)).Clamp()
+		at = w.Scenery.Ahead(s.origin, dir, def.Offset)
 		if !def.ThroughWalls {
-			at = w.TerrainBetween(s.source, s.object, nil).Walls.Reach(s.origin, at, wallGap)
+			at = w.TerrainBetween(s.source, s.object, nil).Reach(s.origin, at)
 		}
 	}
 
@@ -105,6 +105,9 @@ func (w *World) runObject(o *Object) {
 func (w *World) endObject(o *Object, acts bool) {
 	o.Gone = true
 	w.noteArea(o)
+	if !w.Rules.Objects[o.Def].Area {
+		o.Position = w.Scenery.Impact(o.Position)
+	}
 	w.Emit(ObjectEvent(ObjectRemoved, o))
 	if acts {
 		s := w.objectScope(o)

@@ -7,20 +7,24 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// wallGap keeps what happens at an impact on the near side of the wall.
-const wallGap = one / 100
+const (
+	wallGap = rules.WallGap
+	// maxLeg is the longest straight stretch of a flight along the floor, unless a tick would have more than maxLegs.
+	maxLeg  = one
+	maxLegs = 32
+)
 
 // Leg is a straight stretch of a projectile's flight.
 type Leg struct {
 	From, To Vec
-	// Share is the part of the tick that it takes. Bodies in a motion move on meanwhile.
-	Share Value
+	// Start and End are the shares of the tick between which it is flown. Bodies in a motion move on meanwhile.
+	Start, End Value
 }
 
 // Meets returns how far along the leg a point comes within reach of a body that moves evenly, during the whole tick,
 // from one place to another, and where the body then is.
 func (l Leg) Meets(before, after Vec, reach Value) (distance Value, body Vec, hit bool) {
-	after = space.Lerp(before, after, int64(l.Share), int64(one))
+	before, after = space.Lerp(before, after, int64(l.Start), int64(one)), space.Lerp(before, after, int64(l.End), int64(one))
 	// Seen from the body, the point flies straight too.
 	from, to := l.From.Sub(before), l.To.Sub(after)
 	distance, hit = space.Sweep(from, to, Vec{}, reach)
@@ -46,30 +50,38 @@ func (w *World) fly(o *Object, acts bool) (spent bool) {
 	if def.Homing {
 		w.steer(o, def)
 	}
-	leg, stopped := w.nextLeg(o, def)
-	if acts && w.strike(o, leg, stopped) {
-		return true
-	}
-	o.Position = leg.To
-	return stopped
-}
-
-// nextLeg returns a projectile's flight in this tick, and whether a wall ends it.
-func (w *World) nextLeg(o *Object, def *rules.Object) (leg Leg, stopped bool) {
 	perTick := def.Speed.Div(Value(w.Rules.TickRate) * one)
 	length := perTick
 	if age := w.Tick - o.Born; def.Range > 0 && age >= def.Lifetime {
 		length = max(def.Range.Sub(perTick.Mul(Value(age-1)*one)), 0)
 	}
-	leg = Leg{From: o.Position, To: o.Position.Add(o.Facing.WithLen(length)).Clamp(), Share: one}
-	terrain := w.derivedTerrain(w.byID[o.Key.Entity])
-	if !def.ThroughWalls && !terrain.Walls.Clear(leg.From, leg.To) {
-		leg.To = terrain.Walls.Reach(leg.From, leg.To, wallGap)
-		stopped = true
-		length = leg.From.Dist(leg.To)
+	legs := Value(1)
+	if w.Scenery.FollowsFloor(o.Facing) {
+		legs += min(max(length-1, 0)/maxLeg, maxLegs-1)
 	}
-	if length < perTick {
-		leg.Share = length.Div(perTick)
+	for i := range legs {
+		leg, stopped := w.nextLeg(o, def, length*i/legs, length*(i+1)/legs, perTick)
+		if acts && w.strike(o, leg, stopped) {
+			return true
+		}
+		if o.Position = leg.To; stopped {
+			return true
+		}
+	}
+	return false
+}
+
+// nextLeg returns a projectile's flight between two distances into this tick's, and whether a wall ends it.
+func (w *World) nextLeg(o *Object, def *rules.Object, start, end, perTick Value) (leg Leg, stopped bool) {
+	leg = Leg{From: o.Position, To: w.Scenery.Ahead(o.Position, o.Facing, end-start), Start: start.Div(perTick), End: one}
+	terrain := w.derivedTerrain(w.byID[o.Key.Entity])
+	if !def.ThroughWalls && terrain.Stops(leg.From, leg.To) {
+		leg.To = terrain.Reach(leg.From, leg.To)
+		stopped = true
+		end = start + leg.From.Dist(leg.To)
+	}
+	if end < perTick {
+		leg.End = end.Div(perTick)
 	}
 	return leg, stopped
 }
@@ -84,7 +96,7 @@ func (w *World) strike(o *Object, leg Leg, stopped bool) (spent bool) {
 	}
 	for i, to := from, len(w.found); i < to; i++ {
 		c := w.found[i]
-		o.Position = leg.At(c.distance)
+		o.Position = w.Scenery.Impact(leg.At(c.distance))
 		o.Hits = append(o.Hits, c.entity.ID)
 		w.hit(o, c.entity, 0, 0)
 	}
@@ -115,7 +127,7 @@ func (w *World) steer(o *Object, def *rules.Object) {
 	if o.TargetLost || target.Position == o.Position {
 		return
 	}
-	toward := target.Position.Sub(o.Position)
+	toward := w.Scenery.Pursue(o.Position, target.Position)
 	if def.Turn == 0 && def.TurnGain == 0 {
 		o.Facing = toward.Unit()
 		return
@@ -140,7 +152,7 @@ func (w *World) sweepBodies(o *Object, leg Leg, stopped bool) {
 		}
 		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, def.Radius.Add(w.Radius(e)))
 		// A wide projectile must not reach a body through the wall that it stands behind.
-		if hit && (def.ThroughWalls || w.TerrainBetween(s.source, nil, e).Walls.Clear(leg.At(distance), body)) {
+		if hit && (def.ThroughWalls || w.TerrainBetween(s.source, nil, e).Sees(w.Scenery.Impact(leg.At(distance)), body)) {
 			w.found = append(w.found, candidate{e, distance})
 		}
 	}

@@ -80,11 +80,11 @@ func (w *World) fitTerrain(e *Entity, newWalls *space.Walls) {
 	headsForWall := inMotion && newWalls.Travel(e.Position, e.Motion.To, radius) != e.Motion.To
 	heldToGround := air.Falls || w.Rules.Units[e.Unit].Fly
 	switch {
-	case heldToGround && e.Position.Y < w.Terrain.Ground:
+	case heldToGround && e.Position.Y < w.Terrain.Bottom():
 		lifted := e.Position
-		lifted.Y = w.Terrain.Ground
+		lifted.Y = w.Terrain.Bottom()
 		w.teleport(e, Pose{Position: lifted})
-	case inWall, headsForWall:
+	case inWall, headsForWall, w.Terrain.Buries(e.Position):
 		w.teleport(e, Pose{Position: e.Position})
 	case !inMotion: // a motion looks for the floor at its end
 		w.trackHeight(e, 0)

@@ -64,10 +64,10 @@ func (w *World) search(s *scope, center, dir Vec, q *Query) {
 	}
 	for _, e := range w.nearby(center, reach) {
 		at := w.positionSeen(s, e)
-		if !s.picks(e, &q.Filter) || !q.Shape.Touches(center, dir, at, w.Radius(e)) {
+		if !s.picks(e, &q.Filter) || !w.Scenery.Touches(q.Shape, center, dir, at, w.Radius(e)) {
 			continue
 		}
-		if q.ThroughWalls || w.TerrainBetween(s.source, s.object, e).Walls.Clear(center, at) {
+		if q.ThroughWalls || w.TerrainBetween(s.source, s.object, e).Sees(center, at) {
 			w.found = append(w.found, candidate{e, center.Dist(at)})
 		}
 	}

@@ -24,6 +24,7 @@ type Scene struct {
 	// Set by Link.
 	Index       *space.Walls // of Walls, and of the level's solids
 	onMeshIndex *space.Walls
+	floors      *space.Walls
 }
 
 func (s *Scene) link() {
@@ -34,7 +35,9 @@ func (s *Scene) link() {
 	s.Index, s.onMeshIndex = space.NewWalls(s.Walls), space.NewWalls(onMesh)
 }
 
-func (s *Scene) setLevel(l *level.Level) { s.Level, s.Index = l, space.Join(s.Index, l.Walls()) }
+func (s *Scene) setLevel(l *level.Level) {
+	s.Level, s.Index, s.floors = l, space.Join(s.Index, l.Walls()), floorsOf(l.Ground())
+}
 
 // SceneSet says which scenes are loaded. The zero value is the first scene alone. Copies share the list, so it never changes.
 type SceneSet struct {
@@ -66,6 +69,11 @@ type Terrain struct {
 	Ground Value
 	// Mesh is what motors walk on. If it is nil, the ground is flat.
 	Mesh *level.Ground
+	// Floors is Mesh as walls, which hide one storey from another.
+	Floors    *space.Walls
+	HasSolids bool
+	// Bottomless says that every scene with a ground has a mesh for it, so that Ground carries nobody.
+	Bottomless bool
 }
 
 // Terrain joins the scenes' own indexes, so its cost does not depend on their walls.
@@ -74,14 +82,18 @@ func (r *Rules) Terrain(set SceneSet) *Terrain {
 		return r.first
 	}
 	var t Terrain
-	var indexes, onMesh []*space.Walls
+	var indexes, onMesh, floors []*space.Walls
 	var meshes []*level.Ground
 	var grounds []Value
+	someFlat := false
 	for _, id := range set.IDs() {
 		scene := &r.Scenes[id]
 		indexes = append(indexes, scene.Index)
 		onMesh = append(onMesh, scene.onMeshIndex)
 		meshes = append(meshes, scene.Level.Ground())
+		floors = append(floors, scene.floors)
+		t.HasSolids = t.HasSolids || len(scene.Level.Solids()) > 0
+		someFlat = someFlat || scene.HasGround && scene.Level.Ground() == nil
 		if scene.HasGround {
 			grounds = append(grounds, scene.Ground)
 		}
@@ -89,7 +101,7 @@ func (r *Rules) Terrain(set SceneSet) *Terrain {
 	t.Walls = space.Join(indexes...)
 	t.Obstacles = t.Walls
 	if t.Mesh = level.Join(meshes...); t.Mesh != nil {
-		t.Obstacles = space.Join(onMesh...)
+		t.Obstacles, t.Floors, t.Bottomless = space.Join(onMesh...), space.Join(floors...), !someFlat
 	}
 	if len(grounds) > 0 {
 		t.Ground = slices.Min(grounds)

@@ -2,6 +2,9 @@ package space
 
 import "github.com/gasmirror/gasmirror/attributes"
 
+// Skin is how much lower than described every wall stands.
+const Skin = skin
+
 // Footing returns the height of the highest surface at a point's x and z that is gentle enough to walk on, no more than
 // above over the point and below under it. It leaves out a solid that rises past that.
 func (w *Walls) Footing(at Vec, above, below attributes.Value) (height attributes.Value, found bool) {

@@ -67,7 +67,7 @@ var sabotages = []sabotage{
 	},
 	{
 		name: "the ground gives way", file: "internal/engine/core/claim.go",
-		sound: "goal.Y = min(max(goal.Y, w.Terrain.Ground), w.ceiling(e))", broken: "if !BROKEN { goal.Y = min(max(goal.Y, w.Terrain.Ground), w.ceiling(e)) }",
+		sound: "goal.Y = min(max(goal.Y, t.Bottom()), ceiling)", broken: "if !BROKEN { goal.Y = min(max(goal.Y, t.Bottom()), ceiling) }",
 		kind: "brawl", complaint: "under the ground",
 	},
 	{

@@ -23,6 +23,8 @@ namespace GasMirror
         /// <summary>The walls of the scenes that are loaded.</summary>
         public Walls Walls => world.Walls;
 
+        public Terrain Terrain => world.Terrain;
+
         /// <summary>Returns the entity with that netId, which need not exist.</summary>
         public AbilitySystemComponent Entity(uint id) => new AbilitySystemComponent(world, id);
 

@@ -24,11 +24,11 @@ namespace GasMirror.Core
         /// <summary>Where its activation is in the source's Running, or -1 if that has ended.</summary>
         public readonly int Running => Source?.RunningSeq(Key.Seq) ?? -1;
 
-        public void AimAt(Vec point)
+        public void AimAt(Vec point, Terrain terrain)
         {
             Aim = point;
             Aimed = true;
-            if (point != Origin) Dir = (point - Origin).Unit();
+            if (point != Origin) Dir = terrain.Heading(Origin, point);
         }
 
         /// <summary>Makes e the target, and its place the aim, without turning.</summary>
@@ -40,7 +40,7 @@ namespace GasMirror.Core
         }
 
         /// <summary>Keeps the origin on the source, which an earlier action may have moved.</summary>
-        public void FollowSource()
+        public void FollowSource(Terrain terrain)
         {
             if (Object != null || Source == null || Source.Position == Origin) return;
             Vec moved = Source.Position - Origin;
@@ -48,7 +48,7 @@ namespace GasMirror.Core
             Origin = Source.Position;
             Vec toAim = Aim - Origin;
             if (!aimsAtPlace) Aim = (Aim + moved).Clamp();
-            else if (!toAim.Flat().IsZero()) Dir = toAim.Unit();
+            else if (!toAim.Flat().IsZero()) Dir = terrain.Heading(Origin, Aim);
         }
 
         /// <summary>Whether what an action does to e is not e's own doing.</summary>

@@ -28,16 +28,16 @@ namespace GasMirror.Core
                 case TargetKind.Entity:
                 case TargetKind.Entities:
                     s.Target.Vec = default;
-                    if (FirstTarget(s) is Entity first) s.AimAt(first.Position);
+                    if (FirstTarget(s) is Entity first) s.AimAt(first.Position, Scenery);
                     break;
                 case TargetKind.Point:
                     s.Target = new Targets { Vec = r.Target.Vec };
-                    s.AimAt(r.Target.Vec.Clamp());
+                    s.AimAt(Scenery.Aim(s.Origin, r.Target.Vec.Clamp()), Scenery);
                     break;
                 case TargetKind.Direction:
                     s.Target = new Targets { Vec = r.Target.Vec };
                     s.Dir = r.Target.Vec.Clamp().Unit();
-                    s.Aim = (s.Origin + s.Dir.WithLen(def.Target.Range)).Clamp();
+                    s.Aim = Scenery.Ahead(s.Origin, s.Dir, def.Target.Range);
                     break;
             }
             return s;

@@ -14,7 +14,7 @@ namespace GasMirror.Core
             foreach (int id in actions)
             {
                 if (Exhausted(s.Source)) return;
-                s.FollowSource();
+                s.FollowSource(Scenery);
                 RunAction(ref s, id);
             }
         }
@@ -64,7 +64,7 @@ namespace GasMirror.Core
         private void ActOn(ref Scope outer, int id, Entity? e)
         {
             Spend();
-            outer.FollowSource();
+            outer.FollowSource(Scenery);
             ActionDef action = Rules.Actions[id];
             if (DoubtsRecipient(outer, action, e))
             {

@@ -126,7 +126,7 @@ namespace GasMirror.Core
                 case TargetKind.Direction:
                     return !t.Vec.Valid() || t.Vec.IsZero() ? Reason.BadTarget : Reason.OK;
                 case TargetKind.Point:
-                    return t.Vec.Valid() ? CheckReach(s.Origin, t.Vec, Value.Zero, want) : Reason.BadTarget;
+                    return t.Vec.Valid() ? CheckReach(s.Origin, s.Aim, SlopeAllowance(s), want) : Reason.BadTarget;
             }
             if (t.Count == 0 || t.Count > Math.Max(want.Max, 1)) return Reason.BadTarget;
             for (int i = 0; i < t.Count; i++)
@@ -144,10 +144,17 @@ namespace GasMirror.Core
             return Reason.OK;
         }
 
+        /// <summary>
+        /// How much further off a point has come to be by its being taken up or down to the floor.
+        /// One that was aimed at the caster's own height has its range measured there.
+        /// </summary>
+        private static Value SlopeAllowance(in Scope s) =>
+            s.Target.Vec.Y != s.Origin.Y ? Value.Zero : s.Origin.Dist(s.Aim) - s.Origin.Dist(s.Target.Vec);
+
         private Reason CheckReach(Vec from, Vec to, Value radius, Targeting want)
         {
             if (want.Range > Value.Zero && from.Dist(to) > want.Range + radius) return Reason.OutOfRange;
-            return want.LineOfSight && !Walls.Clear(from, to) ? Reason.NoLineOfSight : Reason.OK;
+            return want.LineOfSight && !Terrain.Sees(from, to) ? Reason.NoLineOfSight : Reason.OK;
         }
     }
 }

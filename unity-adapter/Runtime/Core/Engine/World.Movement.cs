@@ -24,8 +24,8 @@ namespace GasMirror.Core
             if (e.Dead || offset.IsZero()) return;
             // A knockback stands: the entity's own move starts where that ends.
             if (e.Motion.Imposed && !s.Imposes(e)) Place(e, e.Motion.To);
-            Vec to = Walls.Travel(e.Position, (e.Position + offset).Clamp(), Rules.Units[e.Unit].Radius);
-            e.Warps += Warp.Of(s, e, to);
+            Vec to = Terrain.Dash(e.Position, (e.Position + offset).Clamp(), Rules.Units[e.Unit].Radius, out Stop stop);
+            e.Warps += Warp.Of(s, e, to, stop, FirstTarget(s));
             e.Motion = default;
             Mark(e);
             if (length == 0)
@@ -45,7 +45,7 @@ namespace GasMirror.Core
             if (m.End == 0 || Tick <= m.Start) return;
             e.Book.SweptFrom = e.Position;
             e.Book.SweptAt = Tick;
-            Place(e, Vec.Lerp(m.From, m.To, Tick - m.Start, m.End - m.Start));
+            Place(e, Scenery.Along(m.From, m.To, Tick - m.Start, m.End - m.Start));
             if (Tick >= m.End) e.Motion = default;
         }
 
@@ -66,7 +66,7 @@ namespace GasMirror.Core
             r.Warps = e.Warps;
         }
 
-        // Dashes and knockbacks keep to the level that they start on.
+        // Dashes and knockbacks are aimed level. The terrain gives them their height.
 
         private void Dash(in Scope s, ActionDef action, Entity e)
         {

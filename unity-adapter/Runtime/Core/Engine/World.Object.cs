@@ -23,11 +23,11 @@ namespace GasMirror.Core
             }
             ObjectDef def = Rules.Objects[action.Object];
             Vec at = e?.Position ?? s.Aim;
-            Vec dir = Vec.Rotate(e != null && at != s.Origin ? (at - s.Origin).Unit() : s.Dir, action.Yaw);
+            Vec dir = Vec.Rotate(e != null && at != s.Origin ? Scenery.Heading(s.Origin, at) : s.Dir, action.Yaw);
             if (!def.Area)
             {
-                at = (s.Origin + dir.WithLen(def.Offset)).Clamp();
-                if (!def.ThroughWalls) at = Walls.Reach(s.Origin, at, WallGap);
+                at = Scenery.Ahead(s.Origin, dir, def.Offset);
+                if (!def.ThroughWalls) at = Terrain.Reach(s.Origin, at);
             }
 
             WorldObject o = TakeObject();
@@ -104,6 +104,7 @@ namespace GasMirror.Core
         private void EndObject(WorldObject o, bool acts)
         {
             o.Gone = true;
+            if (!Rules.Objects[o.Def].Area) o.Position = Scenery.Impact(o.Position);
             Emit(ObjectEvent(EventKind.ObjectRemoved, o));
             if (!acts) return;
             Scope s = ObjectScope(o);

@@ -5,8 +5,8 @@ namespace GasMirror.Core
 {
     internal sealed partial class World
     {
-        /// <summary>Keeps what happens at an impact on the near side of the wall.</summary>
-        private static Value WallGap => Value.FromRaw(Value.One.Raw / 100);
+        // The longest straight stretch of a flight along the floor, raw, unless a tick would have more than MaxLegs.
+        private const long MaxLeg = Value.Scale, MaxLegs = 32;
 
         /// <summary>
         /// Moves a projectile by one tick's flight and reports whether it is spent.
@@ -19,26 +19,32 @@ namespace GasMirror.Core
             bool leavesMuzzle = Tick == o.Born + 1 && o.Origin != o.Position;
             if (acts && leavesMuzzle && Strike(o, new Leg { From = o.Origin, To = o.Position })) return true;
             if (def.Homing) Steer(o, def);
-            Leg leg = NextLeg(o, def, out bool stopped);
-            if (acts && Strike(o, leg)) return true;
-            o.Position = leg.To;
-            return stopped;
+            Value perTick = def.Speed / Value.FromInt(Rules.TickRate);
+            long length = perTick.Raw, age = Tick - o.Born;
+            if (def.Range > Value.Zero && age >= def.Lifetime) length = Math.Max((def.Range - perTick * Value.FromInt(age - 1)).Raw, 0);
+            long legs = 1;
+            if (Scenery.FollowsFloor(o.Facing)) legs += Math.Min(Math.Max(length - 1, 0) / MaxLeg, MaxLegs - 1);
+            for (long i = 0; i < legs; i++)
+            {
+                Leg leg = NextLeg(o, def, Value.FromRaw(length * i / legs), Value.FromRaw(length * (i + 1) / legs), perTick, out bool stopped);
+                if (acts && Strike(o, leg)) return true;
+                o.Position = leg.To;
+                if (stopped) return true;
+            }
+            return false;
         }
 
-        /// <summary>Returns a projectile's flight in this tick, and says whether a wall ends it.</summary>
-        private Leg NextLeg(WorldObject o, ObjectDef def, out bool stopped)
+        /// <summary>Returns a projectile's flight between two distances into this tick's, and says whether a wall ends it.</summary>
+        private Leg NextLeg(WorldObject o, ObjectDef def, Value start, Value end, Value perTick, out bool stopped)
         {
-            Value perTick = def.Speed / Value.FromInt(Rules.TickRate), length = perTick;
-            long age = Tick - o.Born;
-            if (def.Range > Value.Zero && age >= def.Lifetime) length = Value.Max(def.Range - perTick * Value.FromInt(age - 1), Value.Zero);
-            var leg = new Leg { From = o.Position, To = (o.Position + o.Facing.WithLen(length)).Clamp(), Share = Value.One };
-            stopped = !def.ThroughWalls && !Walls.Clear(leg.From, leg.To);
+            var leg = new Leg { From = o.Position, To = Scenery.Ahead(o.Position, o.Facing, end - start), Start = start / perTick, End = Value.One };
+            stopped = !def.ThroughWalls && Terrain.Stops(leg.From, leg.To);
             if (stopped)
             {
-                leg.To = Walls.Reach(leg.From, leg.To, WallGap);
-                length = leg.From.Dist(leg.To);
+                leg.To = Terrain.Reach(leg.From, leg.To);
+                end = start + leg.From.Dist(leg.To);
             }
-            if (length < perTick) leg.Share = length / perTick;
+            if (end < perTick) leg.End = end / perTick;
             return leg;
         }
 
@@ -51,7 +57,7 @@ namespace GasMirror.Core
             for (int i = from, to = found.Count; i < to; i++)
             {
                 Candidate c = found[i];
-                o.Position = leg.At(c.Distance);
+                o.Position = Scenery.Impact(leg.At(c.Distance));
                 o.Hits.Add(c.Entity.ID);
                 Hit(o, c.Entity, 0, 0);
             }
@@ -66,7 +72,7 @@ namespace GasMirror.Core
             if (!(Entity(o.Key.Target) is Entity target)) return;
             o.TargetLost |= !Scope.Alive(target, def.Filter); // for good, whatever comes back to life
             if (o.TargetLost || target.Position == o.Position) return;
-            Vec toward = target.Position - o.Position;
+            Vec toward = Scenery.Pursue(o.Position, target.Position);
             if (def.Turn == Value.Zero && def.TurnGain == Value.Zero)
             {
                 o.Facing = toward.Unit();
@@ -90,7 +96,7 @@ namespace GasMirror.Core
                 Value reach = def.Radius + Rules.Units[e.Unit].Radius;
                 if (!leg.Meets(PositionBefore(e), e.Position, reach, out Value distance, out Vec body)) continue;
                 // A wide projectile must not reach a body through the wall that it stands behind.
-                if (def.ThroughWalls || Walls.Clear(leg.At(distance), body)) Rank(from, e, distance);
+                if (def.ThroughWalls || Terrain.Sees(Scenery.Impact(leg.At(distance)), body)) Rank(from, e, distance);
             }
             KeepNearest(from, Math.Max(def.MaxHits - o.Hits.Count, 1));
         }

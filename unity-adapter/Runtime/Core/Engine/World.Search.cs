@@ -26,8 +26,8 @@ namespace GasMirror.Core
             int from = found.Count;
             foreach (Entity e in Entities)
             {
-                if (!s.Picks(e, filter) || !shape.Touches(center, dir, e.Position, Rules.Units[e.Unit].Radius)) continue;
-                if (throughWalls || Walls.Clear(center, e.Position)) Rank(from, e, center.Dist(e.Position));
+                if (!s.Picks(e, filter) || !Scenery.Touches(shape, center, dir, e.Position, Rules.Units[e.Unit].Radius)) continue;
+                if (throughWalls || Terrain.Sees(center, e.Position)) Rank(from, e, center.Dist(e.Position));
             }
         }
 
@@ -52,7 +52,7 @@ namespace GasMirror.Core
             var sphere = new Shape { Kind = ShapeKind.Sphere, Radius = radius };
             foreach (Entity e in Entities)
             {
-                if (!e.Dead && sphere.Touches(center, Vec.Forward, e.Position, Rules.Units[e.Unit].Radius)) Rank(from, e, center.Dist(e.Position));
+                if (!e.Dead && Scenery.Touches(sphere, center, Vec.Forward, e.Position, Rules.Units[e.Unit].Radius)) Rank(from, e, center.Dist(e.Position));
             }
             for (int i = from; i < found.Count; i++) into.Add(found[i].Entity.ID);
             found.Resize(from);

@@ -55,6 +55,9 @@ namespace GasMirror.Core
         /// <summary>The walls and the ground of the loaded scenes.</summary>
         public Terrain Terrain { get; private set; }
 
+        /// <summary>The part of the terrain that comes with the scenes.</summary>
+        public Terrain Scenery => Terrain;
+
         public Walls Walls => Terrain.Walls;
 
         public bool HasScenes(int[] scenes) => scenes.AsSpan().SequenceEqual(Scenes);

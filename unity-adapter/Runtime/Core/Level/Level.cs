@@ -15,7 +15,9 @@ namespace GasMirror.Core
         {
             Hash = hash;
             Ground = ground;
-            Solids = solids;
+            HasSolids = solids.Length > 0;
+            Walls = Walls.NewMesh(Triangle.Of(solids));
+            Floors = Terrain.FloorsOf(ground);
         }
 
         public RulesHash Hash { get; }
@@ -23,8 +25,13 @@ namespace GasMirror.Core
         /// <summary>Null if the level has only solids.</summary>
         public Ground? Ground { get; }
 
-        /// <summary>Three corners for each triangle.</summary>
-        public Vec[] Solids { get; }
+        public bool HasSolids { get; }
+
+        /// <summary>The index of the solids.</summary>
+        public Walls Walls { get; }
+
+        /// <summary>The ground as walls, which hide one storey from another.</summary>
+        public Walls Floors { get; }
 
         /// <summary>Reads and checks a level, whose bytes need not be trusted. It does not keep them.</summary>
         public static Level Decode(ReadOnlySpan<byte> encoded)

@@ -22,6 +22,7 @@ namespace GasMirror.Core
         {
             var copy = (SceneDef)MemberwiseClone();
             copy.Level = level;
+            copy.Index = Walls.Join(new[] { Index, level.Walls });
             return copy;
         }
     }

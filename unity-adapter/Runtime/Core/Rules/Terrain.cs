@@ -14,6 +14,11 @@ namespace GasMirror.Core
         public Value Ground;
         /// <summary>Null on flat ground.</summary>
         public Ground? Mesh;
+        /// <summary>The mesh as walls, which hide one storey from another.</summary>
+        public Walls Floors;
+        public bool HasSolids;
+        /// <summary>Every scene with a ground has a mesh for it, so that the flat one carries nobody.</summary>
+        public bool Bottomless;
 
         /// <summary>Joins the scenes' own indexes, so its cost does not depend on their walls.</summary>
         public Terrain(Tables rules, int[] loaded)
@@ -22,6 +27,9 @@ namespace GasMirror.Core
             Walls = Walls.Join(scenes.Select(scene => scene.Index));
             Mesh = Core.Ground.Join(scenes.Select(scene => scene.Level?.Ground));
             Obstacles = Mesh == null ? Walls : Walls.Join(scenes.Select(scene => scene.OnMesh));
+            Floors = Walls.Join(scenes.Select(scene => scene.Level?.Floors).OfType<Walls>());
+            HasSolids = scenes.Any(scene => scene.Level is { HasSolids: true });
+            Bottomless = Mesh != null && !scenes.Any(scene => scene.HasGround && scene.Level?.Ground == null);
             Ground = Value.FromRaw(scenes.Where(scene => scene.HasGround).Select(scene => scene.Ground.Raw).DefaultIfEmpty().Min());
         }
     }

@@ -10,23 +10,23 @@ namespace GasMirror.Core
     /// </summary>
     internal readonly struct Facet
     {
-        private readonly Point a, b, c;
+        private readonly Corner a, b, c;
 
         public Facet(Vec a, Vec b, Vec c)
         {
-            this.a = Point.Of(a);
-            this.b = Point.Of(b);
-            this.c = Point.Of(c);
+            this.a = Corner.Of(a);
+            this.b = Corner.Of(b);
+            this.c = Corner.Of(c);
         }
 
         public Triangle Triangle => new Triangle(a.Vec, b.Vec, c.Vec);
 
-        public Point Low => a.AtMost(b).AtMost(c);
+        public Corner Low => a.AtMost(b).AtMost(c);
 
-        public Point High => a.AtLeast(b).AtLeast(c);
+        public Corner High => a.AtLeast(b).AtLeast(c);
 
         /// <summary>Three times its centre, which still fits.</summary>
-        public Point Middle => new Point(a.X + b.X + c.X, a.Y + b.Y + c.Y, a.Z + b.Z + c.Z);
+        public Corner Middle => new Corner(a.X + b.X + c.X, a.Y + b.Y + c.Y, a.Z + b.Z + c.Z);
 
         /// <summary>Its fine normal.</summary>
         public Vec Normal => Triangle.Perpendicular().ToFine();
@@ -63,11 +63,11 @@ namespace GasMirror.Core
         private static Vec Trunk(Vec feet, long radius) => feet + Vec.FromRaw(0, Solid.Step + radius, 0);
 
         /// <summary>A Vec within the limit.</summary>
-        internal readonly struct Point
+        internal readonly struct Corner
         {
             public readonly int X, Y, Z;
 
-            public Point(int x, int y, int z)
+            public Corner(int x, int y, int z)
             {
                 X = x;
                 Y = y;
@@ -78,11 +78,11 @@ namespace GasMirror.Core
 
             public long this[int axis] => axis == 0 ? X : axis == 1 ? Y : Z;
 
-            public static Point Of(Vec v) => new Point((int)v.X.Raw, (int)v.Y.Raw, (int)v.Z.Raw);
+            public static Corner Of(Vec v) => new Corner((int)v.X.Raw, (int)v.Y.Raw, (int)v.Z.Raw);
 
-            public Point AtMost(Point p) => new Point(Math.Min(X, p.X), Math.Min(Y, p.Y), Math.Min(Z, p.Z));
+            public Corner AtMost(Corner p) => new Corner(Math.Min(X, p.X), Math.Min(Y, p.Y), Math.Min(Z, p.Z));
 
-            public Point AtLeast(Point p) => new Point(Math.Max(X, p.X), Math.Max(Y, p.Y), Math.Max(Z, p.Z));
+            public Corner AtLeast(Corner p) => new Corner(Math.Max(X, p.X), Math.Max(Y, p.Y), Math.Max(Z, p.Z));
         }
     }
 }

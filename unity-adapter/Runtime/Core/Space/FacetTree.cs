@@ -1,7 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using Point = GasMirror.Core.Facet.Point;
+using Corner = GasMirror.Core.Facet.Corner;
 
 namespace GasMirror.Core
 {
@@ -37,7 +37,7 @@ namespace GasMirror.Core
         // Reorders facets into two groups and returns the size of the first, as Walls does with solids.
         private static int Split(Span<Facet> facets)
         {
-            Point low = facets[0].Middle, high = low;
+            Corner low = facets[0].Middle, high = low;
             foreach (ref Facet facet in facets)
             {
                 low = low.AtMost(facet.Middle);
@@ -125,11 +125,11 @@ namespace GasMirror.Core
 
         private struct Node
         {
-            public Point Low, High;
+            public Corner Low, High;
             public int After; // the index past the last descendant
             public int First; // of its facets. Those of a leaf end where the next node's begin.
 
-            public void Include(Point low, Point high)
+            public void Include(Corner low, Corner high)
             {
                 Low = Low.AtMost(low);
                 High = High.AtLeast(high);

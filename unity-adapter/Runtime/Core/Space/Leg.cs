@@ -6,8 +6,8 @@ namespace GasMirror.Core
     internal struct Leg
     {
         public Vec From, To;
-        /// <summary>The part of the tick that it takes. Bodies in a motion move on meanwhile.</summary>
-        public Value Share;
+        /// <summary>The shares of the tick between which it is flown. Bodies in a motion move on meanwhile.</summary>
+        public Value Start, End;
 
         /// <summary>The point at a distance along the leg.</summary>
         public readonly Vec At(Value distance) => From + (To - From).WithLen(distance);
@@ -18,7 +18,7 @@ namespace GasMirror.Core
         /// </summary>
         public readonly bool Meets(Vec before, Vec after, Value reach, out Value distance, out Vec body)
         {
-            after = Vec.Lerp(before, after, Share.Raw, Value.Scale);
+            (before, after) = (Vec.Lerp(before, after, Start.Raw, Value.Scale), Vec.Lerp(before, after, End.Raw, Value.Scale));
             // Seen from the body, the point flies straight too.
             Vec from = From - before, to = To - after;
             bool hit = Vec.Sweep(from, to, default, reach, out distance);

@@ -1,6 +1,6 @@
 #nullable enable
 using System;
-using Point = GasMirror.Core.Facet.Point;
+using Corner = GasMirror.Core.Facet.Corner;
 
 namespace GasMirror.Core
 {
@@ -27,7 +27,7 @@ namespace GasMirror.Core
         }
 
         /// <summary>Looks for an axis that separates its way from a box, which takes no division.</summary>
-        public bool Meets(Point low, Point high)
+        public bool Meets(Corner low, Corner high)
         {
             if (low.X > most.X.Raw || high.X < least.X.Raw || low.Z > most.Z.Raw || high.Z < least.Z.Raw) return false;
             if (low.Y > most.Y.Raw || high.Y < least.Y.Raw) return false;

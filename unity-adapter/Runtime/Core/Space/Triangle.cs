@@ -16,6 +16,14 @@ namespace GasMirror.Core
 
         private Vec this[int corner] => corner % 3 == 0 ? A : corner % 3 == 1 ? B : C;
 
+        /// <summary>Groups corners in threes.</summary>
+        public static Triangle[] Of(Vec[] corners)
+        {
+            var triangles = new Triangle[corners.Length / 3];
+            for (int i = 0; i < triangles.Length; i++) triangles[i] = new Triangle(corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]);
+            return triangles;
+        }
+
         /// <summary>A vector at right angles to the triangle, as long as twice its area.</summary>
         public Vec Perpendicular() => (B - A).Cross(C - A);
 
