@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/engine/nav/navmesh"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
@@ -47,22 +48,28 @@ type body struct {
 type crowd struct {
 	radius, spacing Value
 	bodies          []body
-	party           []Vec // where the others are that have yet to choose
+	party           []*walker // the others that have yet to choose
 	choices         []Vec
 }
 
 // settle has an NPC choose its spot once what is left of its path is short, and reports whether that is not its goal.
 func (n *Navigator) settle(w *walker, path []move.Waypoint) (shifted bool) {
-	radius := max(n.world.Radius(w.Entity), move.MinRadius)
-	if w.settled || !isShort(w.origin(), path, settleRadii*radius) {
+	if w.settled || !n.isNearEnd(w, path) {
 		return false
 	}
-	c := &n.crowd
+	c, radius := &n.crowd, max(n.world.Radius(w.Entity), move.MinRadius)
 	c.radius, c.spacing = radius, radius*21/10
 	n.findParty(w)
-	w.settled, w.spot = true, n.chooseSpot(w)
-	n.spots.Insert(w, w.spot)
+	n.claim(w, n.chooseSpot(w))
+	for _, other := range c.party {
+		other.crowdDepth = max(other.crowdDepth, flatDist(w.spot, w.goal()))
+	}
 	return w.spot != w.goal()
+}
+
+func (n *Navigator) claim(w *walker, spot Vec) {
+	w.settled, w.spot = true, spot
+	n.spots.Insert(w, spot)
 }
 
 func (n *Navigator) unsettle(w *walker) {
@@ -72,7 +79,8 @@ func (n *Navigator) unsettle(w *walker) {
 	}
 }
 
-func isShort(from Vec, path []move.Waypoint, most Value) bool {
+func (n *Navigator) isNearEnd(w *walker, path []move.Waypoint) bool {
+	from, most := w.origin(), settleRadii*max(n.world.Radius(w.Entity), move.MinRadius)+w.crowdDepth
 	for _, point := range path {
 		if most -= flatDist(from, point.At); most < 0 {
 			return false
@@ -87,11 +95,9 @@ func (n *Navigator) findParty(w *walker) {
 	c.party = c.party[:0]
 	n.spend(len(n.walkers) / testsPerStep)
 	for _, other := range n.walkers {
-		if other == w || other.settled || len(c.party) == maxChoices-1 {
-			continue
-		}
-		if within(other.destination, w.destination, partyRadii*c.radius) && !other.isPlayer() {
-			c.party = append(c.party, other.Position)
+		hasToChoose := other != w && !other.settled && !other.isPlayer()
+		if hasToChoose && within(other.destination, w.destination, partyRadii*c.radius) {
+			c.party = append(c.party, other)
 		}
 	}
 }
@@ -124,7 +130,7 @@ func (n *Navigator) chooseSpot(w *walker) Vec {
 	if n.findBodies(w, c.radius); len(c.party) == 0 && c.isFree(goal) {
 		return goal
 	}
-	n.findBodies(w, (maxRings+1)*c.spacing)
+	n.findBodies(w, max(maxRings*c.spacing, w.crowdDepth)+2*c.spacing)
 	if n.findChoices(w); len(c.choices) == 0 {
 		return n.spotOnWay(w)
 	}
@@ -136,23 +142,27 @@ func (n *Navigator) chooseSpot(w *walker) Vec {
 func (n *Navigator) findChoices(w *walker) {
 	c, goal, m := &n.crowd, w.goal(), n.surveyed(n.world.Radius(w.Entity))
 	c.choices = c.choices[:0]
-	places := honeycomb()
+	places, wanted := honeycomb(), min(len(c.party)+1, maxChoices)
 	// Against a wall half of them are none, and in a corner three quarters.
-	places = places[:min(len(places), 6*(len(c.bodies)+len(c.party)+1))]
-	for i := 0; i < len(places) && len(c.choices) <= len(c.party); i++ {
+	places = places[:min(len(places), 6*(len(c.bodies)+wanted))]
+	for i := 0; i < len(places) && len(c.choices) < wanted; i++ {
 		at := goal.Add(Vec{X: places[i].X.Mul(c.spacing), Z: places[i].Z.Mul(c.spacing)}).Clamp()
-		if n.spend(1 + len(c.bodies)/testsPerStep); !c.isFree(at) {
-			continue
+		if at, free := n.tryPlace(m, goal, at); free {
+			c.choices = append(c.choices, at)
 		}
-		if at != goal {
-			var open bool
-			n.spend(straightSteps)
-			if at, open = m.Straight(goal, at); !open || !c.isFree(at) {
-				continue
-			}
-		}
-		c.choices = append(c.choices, at)
 	}
+}
+
+// tryPlace puts a place on the ground, if it is free and straight ahead from another.
+func (n *Navigator) tryPlace(m *navmesh.Map, from, at Vec) (_ Vec, free bool) {
+	c := &n.crowd
+	n.spend(1 + len(c.bodies)/testsPerStep)
+	if free = c.isFree(at); !free || at == from {
+		return at, free
+	}
+	n.spend(straightSteps)
+	at, open := m.Straight(from, at)
+	return at, open && c.isFree(at)
 }
 
 func (c *crowd) isFree(at Vec) bool {
@@ -163,7 +173,7 @@ func (c *crowd) isFree(at Vec) bool {
 func (c *crowd) merit(w *walker, at Vec) Value {
 	fromOthers := 2 * space.Limit
 	for _, other := range c.party {
-		fromOthers = min(fromOthers, flatDist(other, at))
+		fromOthers = min(fromOthers, flatDist(other.Position, at))
 	}
 	return fromOthers - flatDist(w.Position, at)/2
 }
@@ -171,13 +181,12 @@ func (c *crowd) merit(w *walker, at Vec) Value {
 // spotOnWay is for a corridor or a ledge: the last free place on the way to the goal, or else the goal.
 func (n *Navigator) spotOnWay(w *walker) Vec {
 	c, m := &n.crowd, n.surveyed(n.world.Radius(w.Entity))
-	tries := 4 * maxRings
+	tries := 4 * (2*len(c.bodies) + maxRings)
 	for i := len(w.way) - 1; i > 0; i-- {
 		from, to := w.way[i], w.way[i-1]
 		length := flatDist(from, to)
 		for along := Value(0); along < length && tries > 0; along, tries = along+c.spacing/4, tries-1 {
-			n.spend(straightSteps)
-			if at, open := m.Straight(from, space.Lerp(from, to, int64(along), int64(length))); open && c.isFree(at) {
+			if at, free := n.tryPlace(m, from, space.Lerp(from, to, int64(along), int64(length))); free {
 				return at
 			}
 		}

@@ -5,6 +5,10 @@ import "github.com/gasmirror/gasmirror/internal/engine/core"
 // Bodies do not collide, so that clients can derive each by itself. NPCs that go the same way keep out of each other
 // by walking in file: one that would walk into another's back is given no path until that one has moved on.
 
+// queueRoom is how many widths ahead one that waits looks for another that waits. Shuffling forward behind that one
+// would cost two routes for each step.
+const queueRoom = 3
+
 func (w *walker) stopWaiting() { w.ahead, w.rest = nil, w.rest[:0] }
 
 // keepDistance stops or restarts an NPC that has a path.
@@ -24,15 +28,23 @@ func (n *Navigator) inFrontOf(w *walker, next Vec) *walker {
 	if w.Walk.Crossing || w.Motion.End != 0 {
 		return nil
 	}
-	radius := n.world.Radius(w.Entity)
+	radius, room := n.world.Radius(w.Entity), Value(1)
+	if w.ahead != nil {
+		room = queueRoom
+	}
 	var first *walker
-	n.near = n.world.Nearby(n.near[:0], w.Position, radius)
+	n.near = n.world.Nearby(n.near[:0], w.Position, room*(radius+n.world.Rules.MaxRadius))
 	for _, e := range n.near {
-		if e == w.Entity || !within(e.Position, w.Position, radius+n.world.Radius(e)) {
+		touching := radius + n.world.Radius(e)
+		if e == w.Entity || !within(e.Position, w.Position, room*touching) {
+			continue
+		}
+		other := n.walkerOf(e.ID)
+		if other == nil || other.ahead == nil && !within(e.Position, w.Position, touching) {
 			continue
 		}
 		// The grid's order depends on its history, so the id decides.
-		if other := n.walkerOf(e.ID); other != nil && (first == nil || other.ID > first.ID) && n.leads(other, w, next) {
+		if (first == nil || other.ID > first.ID) && n.leads(other, w, next) {
 			first = other
 		}
 	}

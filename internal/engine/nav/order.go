@@ -42,9 +42,25 @@ func (n *Navigator) GoTo(id core.EntityID, destination Vec) {
 	}
 	o := n.orders[i]
 	o.wanted, o.calledAt = destination, now
-	if !known || destination != o.taken && (e == nil || o.takenAt == now || o.hasJumped(e)) {
+	switch {
+	case !known:
+		n.take(o)
+	case destination == o.taken:
+	case o.takenAt == now:
+		o.taken, n.lastSteering(id).Destination = destination, destination
+	case e == nil || o.hasJumped(e):
 		n.take(o)
 	}
+}
+
+// lastSteering returns the latest that Go code has queued for an entity, or nil.
+func (n *Navigator) lastSteering(id core.EntityID) *core.Steering {
+	for i := len(n.world.Inputs) - 1; i >= 0; i-- {
+		if in := &n.world.Inputs[i]; in.Kind == core.InputSteer && in.Subject == id && in.Steering.Seq == 0 {
+			return &in.Steering
+		}
+	}
+	return nil
 }
 
 // Halt ends an entity's trip.
@@ -54,8 +70,7 @@ func (n *Navigator) Halt(id core.EntityID) {
 		n.orders = slices.Delete(n.orders, i, i+1)
 	}
 	e := n.world.Entity(id)
-	isQueued := core.Find(n.world.Inputs, func(in *core.Input) bool { return in.Kind == core.InputSteer && in.Subject == id }) != nil
-	if isQueued || e != nil && (e.Private.Trip.Stage != core.NoTrip || len(e.Walk.Path) > 0) {
+	if n.lastSteering(id) != nil || e != nil && (e.Private.Trip.Stage != core.NoTrip || len(e.Walk.Path) > 0) {
 		n.steer(id, move.Halt, Vec{})
 	}
 }

@@ -135,7 +135,7 @@ func (n *Navigator) travels(w *walker, from, to Vec) bool {
 
 // isAt reports whether the motor takes a body that stands there to have reached a destination.
 func (n *Navigator) isAt(stands, destination Vec) bool {
-	onItsFloor := n.world.Scenery.Mesh == nil || (stands.Y-destination.Y).Abs() <= space.Headroom/2
+	onItsFloor := n.world.Scenery.Mesh == nil || (stands.Y-destination.Y).Abs() <= space.Headroom
 	return onItsFloor && stands.Flat() == destination.Flat()
 }
 

@@ -49,6 +49,8 @@ type walker struct {
 	reaches bool
 	settled bool // it has chosen a spot
 	spot    Vec
+	// crowdDepth is how far from their goal others of its party have had to stand.
+	crowdDepth Value
 
 	ahead *walker // that it waits for
 	rest  []move.Waypoint
@@ -65,19 +67,26 @@ type headway struct {
 
 func (n *Navigator) newWalker(e *core.Entity) *walker {
 	w := &walker{Entity: e, hasLogin: n.world.HasLogin(e), destination: e.Private.Trip.Destination}
-	if e.Private.Unrouted {
-		return w
+	if !e.Private.Unrouted {
+		n.resume(w)
 	}
-	// It has been restored on its way.
-	w.setWay(w.origin(), e.Walk.Path)
+	return w
+}
+
+// resume picks up a walker that has been restored on its way.
+func (n *Navigator) resume(w *walker) {
+	w.setWay(w.origin(), w.Walk.Path)
 	w.reaches = w.trip().Stage == core.Arriving
+	hasChosen := w.reaches || n.isNearEnd(w, w.Walk.Path)
+	if hasChosen && w.goal() != w.destination && !w.isPlayer() {
+		n.claim(w, w.goal())
+	}
 	switch w.trip().Stage {
 	case core.Pausing:
 		n.request(w, anyWay)
 	case core.FallingShort, core.CutOff:
 		n.request(w, betterWay)
 	}
-	return w
 }
 
 func (w *walker) setWay(start Vec, path []move.Waypoint) {
@@ -130,7 +139,7 @@ func (n *Navigator) tend(w *walker) {
 // restart follows a new destination, or a push off the path.
 func (n *Navigator) restart(w *walker) {
 	if w.need != anyWay || w.destination != w.trip().Destination {
-		w.destination, w.headway = w.trip().Destination, headway{}
+		w.destination, w.headway, w.crowdDepth = w.trip().Destination, headway{}, 0
 		w.stopWaiting()
 		n.unsettle(w)
 		n.request(w, anyWay)

@@ -57,10 +57,13 @@ func (s *Search) Begin(m *Map, from, to space.Vec) (steps int) {
 // Run goes on for a number of steps, and returns how many it took. The last slice also smooths the path, and so takes more.
 func (s *Search) Run(budget int) (steps int) {
 	for ; !s.done && steps < budget; steps++ {
-		index, _ := s.next() // the goal is known to be reachable
-		if s.ways[index].cell != s.ends.goal.cell {
+		index, found := s.next()
+		if found && s.ways[index].cell != s.ends.goal.cell {
 			s.expand(index)
 			continue
+		}
+		if !found {
+			panic("navmesh: the regions promise a way that the portals lack")
 		}
 		s.work = 0
 		s.finish(index)
