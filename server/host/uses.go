@@ -20,7 +20,8 @@ type unsupported struct {
 	Advice string   `json:"advice"`
 }
 
-const boxesInstead = "Walls are boxes, spheres and capsules. Add such colliders where the server must stop players, sight or shots"
+// exportAgain is for what only an earlier exporter lists.
+const exportAgain = `This export has no "solids" for it. Update the Unity package, and export again.`
 
 var adviceByFeature = map[string]struct{ what, advice string }{
 	"oldMirror": {
@@ -77,7 +78,11 @@ var adviceByFeature = map[string]struct{ what, advice string }{
 	},
 	"navMeshAgent": {
 		"A NavMeshAgent that the server would drive",
-		"The server has no NavMesh, so it stays where it spawns. Make it a unit and steer it in Hooks.Think, or let an owner move it.",
+		`The agent does not run, so it stays where it spawns. Make it a unit with "movement: server", and send it somewhere with World.GoTo.`,
+	},
+	"navMeshObstacle": {
+		"A NavMeshObstacle on a networked object",
+		`It carves nothing on the server. Make the object a unit with a "wall", which stops bodies, shots, sight and paths.`,
 	},
 	"animatorWithState": {
 		"A subclass of NetworkAnimator with state of its own",
@@ -97,15 +102,15 @@ var adviceByFeature = map[string]struct{ what, advice string }{
 	},
 	"meshCollider": {
 		"Mesh colliders",
-		boxesInstead + ", and mark the mesh with GasMirrorNotAWall.",
+		exportAgain,
 	},
 	"terrainCollider": {
 		"Terrain",
-		`The ground is flat. ` + boxesInstead + `, give the unit "fly: true" if it must climb hills, and mark the terrain with GasMirrorNotAWall.`,
+		exportAgain,
 	},
 	"collider2D": {
 		"2D colliders",
-		boxesInstead + ", and mark the rest with GasMirrorNotAWall.",
+		"The server knows only 3D ones. Add those where it must stop players, sight or shots, and mark the rest with GasMirrorNotAWall.",
 	},
 }
 

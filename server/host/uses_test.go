@@ -21,7 +21,7 @@ func TestCheckListsWhatDoesNotWorkHere(t *testing.T) {
 	dir := gameDir(t, leastGame+uses)
 	got := gasmirror("check", dir)
 	assert.Equal(t, cli.ExitOK, got.status)
-	assert.Contains(t, got.stdout, "does not work here:\n  Mesh colliders: Rock, Cliff and 3 more\n    Walls are boxes")
+	assert.Contains(t, got.stdout, "does not work here:\n  Mesh colliders: Rock, Cliff and 3 more\n    This export has no")
 	assert.Contains(t, got.stdout, "  timeTravel: Clock\n    A later exporter wrote this.")
 
 	var result struct{ Unsupported []map[string]any }

@@ -13,7 +13,7 @@ namespace GasMirror.Editor
         public static void Export() =>
             Run(() => Exporter.Export(new Settings(), Environment.GetCommandLineArgs().Contains("-gasmirrorReplace")));
 
-        /// <summary>Fails if the export is stale. It writes nothing.</summary>
+        /// <summary>Fails if the export is stale. It writes nothing outside the Library folder.</summary>
         public static void Verify() => Run(() =>
         {
             var settings = new Settings();

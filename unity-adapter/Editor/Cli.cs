@@ -48,6 +48,9 @@ namespace GasMirror.Editor
         /// <summary>Writes a file of generated Go again, and returns what the command says of it.</summary>
         public static string Generate(string binary, string game, string file) => Run(binary, "generate --out " + Quote(file), game, mayFail: false).Trim();
 
+        /// <summary>Brings the compiled levels in a folder up to date.</summary>
+        public static void Level(string binary, string game, string folder) => Run(binary, "level --out " + Quote(folder), game, mayFail: false);
+
         private static string Run(string binary, string command, string game, bool mayFail)
         {
             var start = new ProcessStartInfo(binary, command + " " + Quote(game))

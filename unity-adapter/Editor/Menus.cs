@@ -19,7 +19,7 @@ namespace GasMirror.Editor
         public static void Export() => Log.Failures(() =>
         {
             var settings = new Settings();
-            foreach (string path in new ExportedFiles(settings).HandWritten)
+            foreach (string path in new ExportedFiles(settings).Edited())
             {
                 string question = $"{path} was written or edited by hand. " +
                     $"Keep it as {Path.GetFileName(Exporter.BackupPath(path))}, which the server ignores, and export a new one?";

@@ -68,7 +68,7 @@ namespace GasMirror.Editor
         private static void Refresh(Settings settings)
         {
             if (!(Exporter.Staleness(settings) is string stale)) return;
-            bool ours = Directory.Exists(settings.GamePath) && new ExportedFiles(settings).HandWritten.Count == 0;
+            bool ours = Directory.Exists(settings.GamePath) && new ExportedFiles(settings).Edited().Count == 0;
             if (settings.Team.exportOnPlay && ours) Exporter.Export(settings, replaceHandWritten: false);
             else Log.Warning(stale);
         }

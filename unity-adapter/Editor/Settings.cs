@@ -13,6 +13,10 @@ namespace GasMirror.Editor
         public string serverCommand = "";
         public bool startServerWithPlay = true;
         public bool exportOnPlay = true;
+        public bool exportGround = true;
+        public bool exportSolids = true;
+        public string agentType = "";
+        public bool levelsInBuild = true;
         public string constantsFile = "Assets/GasMirror/GameNames.cs";
         public string constantsNamespace = "GameNames";
     }

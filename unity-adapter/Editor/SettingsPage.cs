@@ -9,7 +9,7 @@ namespace GasMirror.Editor
     {
         public const string Path = "Project/gasmirror";
 
-        private static readonly string[] Keywords = { "Mirror", "server", "manifest", "constants" };
+        private static readonly string[] Keywords = { "Mirror", "server", "manifest", "constants", "NavMesh", "level" };
 
         [SettingsProvider]
         public static SettingsProvider Create() =>
@@ -37,6 +37,14 @@ namespace GasMirror.Editor
             settings.User.binary = EditorGUILayout.DelayedTextField("Binary (this user)", settings.User.binary).Trim().Trim('"');
             if (Cli.Find(settings) is string binary) Hint($"Using {binary}.");
             else EditorGUILayout.HelpBox(Cli.NotFound, MessageType.Warning);
+
+            EditorGUILayout.LabelField("Levels", EditorStyles.boldLabel);
+            team.exportGround = EditorGUILayout.Toggle("Export Ground", team.exportGround);
+            team.agentType = EditorGUILayout.DelayedTextField("Agent Type", team.agentType).Trim();
+            Hint("The ground is a scene's NavMesh for this type of agent. Empty takes the first type that the scene is baked for.");
+            team.exportSolids = EditorGUILayout.Toggle("Export Solids", team.exportSolids);
+            team.levelsInBuild = EditorGUILayout.Toggle("Levels In Build", team.levelsInBuild);
+            Hint("A player whose build lacks a level downloads it from the server.");
 
             EditorGUILayout.LabelField("Play Mode", EditorStyles.boldLabel);
             team.exportOnPlay = EditorGUILayout.Toggle("Export If Stale", team.exportOnPlay);

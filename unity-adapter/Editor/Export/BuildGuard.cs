@@ -5,7 +5,7 @@ using UnityEditor.Build.Reporting;
 
 namespace GasMirror.Editor
 {
-    /// <summary>Fails a player build whose export is stale, since the server would refuse it or misread it.</summary>
+    /// <summary>Fails a player build whose export is stale, since the server would refuse it or misread it. Any other gets the levels.</summary>
     internal sealed class BuildGuard : IPreprocessBuildWithReport
     {
         public int callbackOrder => 0;
@@ -14,7 +14,10 @@ namespace GasMirror.Editor
         {
             try
             {
-                if (Exporter.Staleness(new Settings()) is string stale) throw new BuildFailedException(Log.Prefix + stale);
+                var settings = new Settings();
+                if (Exporter.Staleness(settings) is string stale) throw new BuildFailedException(Log.Prefix + stale);
+                // The game's own files can change a level too.
+                LevelAssets.Update(settings);
             }
             catch (Exception e) when (!(e is BuildFailedException))
             {

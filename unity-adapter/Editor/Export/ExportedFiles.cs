@@ -20,6 +20,7 @@ namespace GasMirror.Editor
 
         public ExportedFiles(Settings settings)
         {
+            Levels = new LevelFolder(settings);
             folder = settings.GamePath;
             first = settings.ManifestPath;
             IEnumerable<string> all = Directory.Exists(folder) ? Directory.GetFiles(folder) : Array.Empty<string>();
@@ -36,6 +37,12 @@ namespace GasMirror.Editor
 
         /// <summary>The paths of those that are not as an export wrote them.</summary>
         public List<string> HandWritten { get; }
+
+        /// <summary>The OBJ files that go with it.</summary>
+        public LevelFolder Levels { get; }
+
+        /// <summary>The paths of all that an export would have to move aside. It reads every level.</summary>
+        public List<string> Edited() => HandWritten.Concat(Levels.Edited).ToList();
 
         /// <summary>The paths that manifest.yaml lists in vain.</summary>
         public List<string> Missing { get; }

@@ -26,29 +26,34 @@ namespace GasMirror.Editor
                 throw new ExportException($"There is no game in {settings.GamePath}. Choose Tools > gasmirror > New Game, or set the Game Folder in Project Settings > gasmirror.");
             }
             var files = new ExportedFiles(settings);
-            if (files.HandWritten.Count > 0 && !replaceHandWritten)
+            List<string> edited = files.Edited();
+            if (edited.Count > 0 && !replaceHandWritten)
             {
-                throw new ExportException($"{files.HandWritten[0]} was written or edited by hand. " +
+                throw new ExportException($"{edited[0]} was written or edited by hand. " +
                     "To keep it as a backup and export a new one, choose Tools > gasmirror > Export Manifest, or pass -gasmirrorReplace in batch mode.");
             }
-            Manifest manifest = Manifest.OfProject();
+            Manifest manifest = Manifest.OfProject(settings);
             List<string> parts = ManifestSplitter.Split(manifest.Body);
-            foreach (string path in files.HandWritten) MoveAside(path, manifest);
-            string content = ManifestFile.ContentHash(manifest.Body);
+            files.Levels.CheckRoomFor(manifest.Levels);
+            foreach (string path in edited) MoveAside(path, manifest);
+            string content = manifest.ContentHash;
+            files.Levels.Write(manifest.Levels);
             files.Write(content, parts);
             Files.WriteAsset(ContentAsset, content);
             manifest.Classes.Finish(settings);
             Log.Info(string.Join("\n", Report.Shortened(manifest.Report.Notes).Prepend($"Exported {settings.ManifestPath}.")));
             foreach (string warning in Report.Shortened(manifest.Report.Warnings)) Log.Warning(warning);
-            return Check(settings);
+            bool sound = Check(settings);
+            if (sound) LevelAssets.Update(settings);
+            return sound;
         }
 
         /// <summary>Says how the export differs from the project. Returns null if it does not, or if there is no export.</summary>
         public static string? Staleness(Settings settings)
         {
             if (!HasExported(settings)) return null;
-            Manifest manifest = Manifest.OfProject();
-            List<string> differences = manifest.Classes.Differences().Concat(Differences(settings, manifest.Body)).ToList();
+            Manifest manifest = Manifest.OfProject(settings);
+            List<string> differences = manifest.Classes.Differences().Concat(Differences(settings, manifest)).ToList();
             if (differences.Count == 0) return null;
             return "The exported manifest is stale. Choose Tools > gasmirror > Export Manifest.\n" + string.Join("\n", Report.Shortened(differences));
         }
@@ -61,18 +66,19 @@ namespace GasMirror.Editor
             return path;
         }
 
-        private static List<string> Differences(Settings settings, string body)
+        private static List<string> Differences(Settings settings, Manifest manifest)
         {
             var files = new ExportedFiles(settings);
             if (files.Text is not string exported)
             {
                 // A build machine or a cloned project may lack the game folder. The hash still tells.
-                bool same = !Directory.Exists(settings.GamePath) && ClientContent == ManifestFile.ContentHash(body);
+                bool same = !Directory.Exists(settings.GamePath) && ClientContent == manifest.ContentHash;
                 return same ? new List<string>() : new List<string> { $"{settings.ManifestPath} is missing" };
             }
             if (files.HandWritten.Count > 0) return files.HandWritten.Select(path => $"{path} was written or edited by hand").ToList();
             if (files.Missing.Count > 0) return files.Missing.Select(path => $"{path} is missing").ToList();
-            List<string> differences = ManifestDiff.Between(exported, body);
+            List<string> differences = ManifestDiff.Between(exported, manifest.Body);
+            differences.AddRange(files.Levels.Differences(manifest.Levels));
             if (ClientContent != ManifestFile.Content(exported)) differences.Add($"{ContentAsset} is missing, or is from another export");
             return differences;
         }
@@ -100,12 +106,21 @@ namespace GasMirror.Editor
             CheckResult result = Cli.Check(binary, settings.GamePath);
             foreach (CheckResult.Fault warning in result.warnings) Log.Warning(warning.Describe());
             if (result.unsupported.Length > 0) Log.Info("The project uses what does not work with this server:\n" + result.DescribeUnsupported());
-            if (!result.ok) Log.Error("With this export, the game has faults:\n" + result.DescribeFaults());
+            if (!result.ok) Log.Error("With this export, the game has faults:\n" + result.DescribeFaults() + AdviceOnClashes(result));
             else if (result.extensions.Length > 0 && settings.Team.serverCommand.Length == 0)
             {
                 Log.Warning($"gasmirror serve cannot run this game. Set a Server Command that supplies: {string.Join(", ", result.extensions)}.");
             }
             return result.ok;
+        }
+
+        private static string AdviceOnClashes(CheckResult result)
+        {
+            return Advice("ground", "Export Ground") + Advice("solids", "Export Solids");
+
+            string Advice(string key, string setting) => result.faults.Any(fault => fault.message.Contains($"\"{key}\" is given twice", StringComparison.Ordinal))
+                ? $"\nRemove your own \"{key}\" to use the scene's, or keep it and turn off {setting} in Project Settings > gasmirror."
+                : "";
         }
     }
 }

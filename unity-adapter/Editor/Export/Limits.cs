@@ -18,6 +18,12 @@ namespace GasMirror.Editor
         public const int Things = 65_536;
         public const int Scenes = 4096, Components = 64;
 
+        /// <summary>Of one scene.</summary>
+        public const int GroundTriangles = 1_000_000, SolidTriangles = 1_000_000, Links = 65_536;
+
+        /// <summary>What a scene's terrains are simplified to. Each client holds them, so this is well below what the server takes.</summary>
+        public const int TerrainTriangles = 200_000;
+
         /// <summary>Of a coordinate, a size or a scale.</summary>
         public const float Extent = 50_000;
 

@@ -15,6 +15,10 @@ namespace GasMirror.Editor
         public readonly Report Report = new Report();
         public readonly ClassExport Classes = new ClassExport();
 
+        /// <summary>The OBJ files that it names.</summary>
+        public readonly List<LevelFile> Levels = new List<LevelFile>();
+
+        private readonly TeamSettings settings;
         private readonly Uses uses = new Uses();
         private readonly SceneRoles roles;
         private readonly NetworkedObjects objects;
@@ -23,8 +27,9 @@ namespace GasMirror.Editor
         private readonly StringBuilder body = new StringBuilder();
         private int wallCount;
 
-        private Manifest(BuildScenes build)
+        private Manifest(BuildScenes build, TeamSettings settings)
         {
+            this.settings = settings;
             NetworkManager manager = build.FindManager() ?? throw new ExportException(
                 "No enabled scene of Build Settings has an active NetworkManager. Save the scene that has yours, and add it there.");
             Limits.CheckCount(build.Paths.Length, Limits.Scenes, "scenes", "Build Settings");
@@ -42,10 +47,13 @@ namespace GasMirror.Editor
         /// <summary>The YAML, without the header and the hash.</summary>
         public string Body => body.ToString();
 
-        public static Manifest OfProject()
+        /// <summary>What a client and the server must agree on.</summary>
+        public string ContentHash => ManifestFile.ContentHash(Body, Levels);
+
+        public static Manifest OfProject(Settings settings)
         {
             using var build = new BuildScenes();
-            return new Manifest(build);
+            return new Manifest(build, settings.Team);
         }
 
         private void Read(BuildScenes build, string path)
@@ -63,7 +71,13 @@ namespace GasMirror.Editor
             bool first = path == roles.First;
             // With the prefix, no name depends on what other scenes hold.
             List<string> lines = objects.AddSceneObjects(contents.Identities, first ? "" : name + ".", build.LastingIds(scene));
-            scenes.Insert(first ? 0 : scenes.Count, new SceneEntry(name, path, contents, lines));
+            List<Solid> solids = SolidReader.Read(contents.Colliders, withTrees: settings.exportSolids, Report);
+            LevelFile? ground = null;
+#if GASMIRROR_AI
+            if (settings.exportGround) ground = GroundFile.Of(scene, name, contents, settings.agentType, Report);
+#endif
+            if (ground != null) Levels.Add(ground);
+            scenes.Insert(first ? 0 : scenes.Count, new SceneEntry(name, path, contents, lines, solids, ground));
             foreach (Component collider in contents.Colliders2D) uses.Add("collider2D", $"{SceneContents.PathOf(collider.transform)} in {name}");
         }
 
@@ -78,9 +92,10 @@ namespace GasMirror.Editor
             else if (several) Add($"firstScene: {Yaml.Text(first.Name)}");
 
             float level = scenes.Min(scene => scene.LowestStart) ?? 0;
-            var grounds = scenes.ToDictionary(scene => scene, scene => new Ground(scene.Solids, scene.LowestStart, level, objects.PivotHeight));
-            float? lowestGround = grounds.Values.Min(ground => ground.Height);
-            var walls = scenes.ToDictionary(scene => scene, scene => WallsOf(scene, grounds[scene].Replaced(lowestGround)));
+            var grounds = scenes.ToDictionary(scene => scene, scene => new Ground(scene, level, objects.PivotHeight, settings.exportSolids));
+            // Beside a NavMesh, no flat ground stands for a floor.
+            float? lowestGround = scenes.Exists(scene => scene.Ground != null) ? float.NegativeInfinity : grounds.Values.Min(ground => ground.Height);
+            var kept = scenes.ToDictionary(scene => scene, scene => SolidsOf(scene, grounds[scene].Replaced(lowestGround)));
 
             if (several)
             {
@@ -89,17 +104,29 @@ namespace GasMirror.Editor
             }
             else
             {
-                foreach (string line in first.GroundLines(grounds[first])) Add(line);
+                foreach (string line in LevelLines(first)) Add(line);
                 AddSection(objects.PrefabLines);
                 AddSection(first.ObjectLines);
                 AddSection(first.StartLines);
-                AddSection(first.WallLines(walls[first]));
+                AddSection(first.WallLines(kept[first]));
             }
             foreach (string line in Classes.Lines()) Add(line);
             AddSection(Yaml.Block("uses", uses.Lines));
 
-            IEnumerable<string> Entry(SceneEntry scene) => scene.GroundLines(grounds[scene]).Prepend($"path: {scene.PathText}")
-                .Concat(scene.ObjectLines).Concat(scene.StartLines).Concat(scene.WallLines(walls[scene]));
+            IEnumerable<string> Entry(SceneEntry scene) => LevelLines(scene).Prepend($"path: {scene.PathText}")
+                .Concat(scene.ObjectLines).Concat(scene.StartLines).Concat(scene.WallLines(kept[scene]));
+
+            IEnumerable<string> LevelLines(SceneEntry scene) =>
+                scene.GroundLines(grounds[scene].Stated(kept[scene])).Where(_ => settings.exportGround).Concat(AddSolidsFile(scene, kept[scene]));
+        }
+
+        /// <summary>Returns the line that names the file, if the scene needs one.</summary>
+        private string[] AddSolidsFile(SceneEntry scene, List<Solid> solids)
+        {
+            LevelFile? file = SolidsFile.Of(scene.Name, solids.Select(solid => solid.Surface).OfType<Surface>(), Limits.TerrainTriangles, Report);
+            if (file == null) return Array.Empty<string>();
+            Levels.Add(file);
+            return new[] { file.Line };
         }
 
         private void AddRelease()
@@ -116,26 +143,24 @@ namespace GasMirror.Editor
             }
         }
 
-        /// <summary>Returns the colliders of a scene that are walls, and reports the others.</summary>
-        private List<Solid> WallsOf(SceneEntry scene, List<Solid> floors)
+        /// <summary>Returns the colliders of a scene that the server gets, and reports the others.</summary>
+        private List<Solid> SolidsOf(SceneEntry scene, List<Solid> floors)
         {
             string inScene = scenes.Count > 1 ? $" of {scene.Name}" : "";
             if (floors.Count > 0)
             {
                 Report.Notes.Add($"These colliders{inScene} lie below every start, so they are floors and not walls: {Listed(floors, floor => floor.Path)}.");
             }
-            ILookup<bool, Solid> usable = scene.Solids.Except(floors).ToLookup(solid => solid.Shape != null);
+            ILookup<bool, Solid> usable = scene.Solids.Except(floors).ToLookup(solid => solid.IsKnown);
             if (usable[false].Any())
             {
                 string names = Listed(usable[false], solid => $"{solid.Path} ({solid.Kind})");
-                Report.Warnings.Add($"Only box, sphere and capsule colliders{inScene} can be walls. The server will not know of: {names}. " +
+                Report.Warnings.Add($"Only box, sphere, capsule, mesh and terrain colliders{inScene} can be exported. The server will not know of: {names}. " +
                     $"A {nameof(GasMirrorNotAWall)} silences this.");
             }
-            foreach (Solid solid in usable[false].Where(solid => solid.Feature != null)) uses.Add(solid.Feature!, $"{solid.Path} in {scene.Name}");
-            List<Solid> walls = usable[true].ToList();
-            wallCount += walls.Count;
+            wallCount += usable[true].Count(solid => solid.Shape != null);
             Limits.CheckCount(wallCount, Limits.Things, "colliders that would be walls", $"With {scene.Path}, the game");
-            return walls;
+            return usable[true].Where(solid => solid.Surface == null || settings.exportSolids).ToList();
 
             static string Listed(IEnumerable<Solid> solids, Func<Solid, string> name) => string.Join(", ", Report.Shortened(solids.Select(name)));
         }

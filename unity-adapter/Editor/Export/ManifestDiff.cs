@@ -13,7 +13,7 @@ namespace GasMirror.Editor
     internal static class ManifestDiff
     {
         /// <summary>Places come from float arithmetic, whose last digit varies between machines.</summary>
-        private const double Tolerance = 0.002;
+        public const double Tolerance = 0.002;
 
         /// <summary>More than the tolerances of a place's numbers add up to.</summary>
         private const double BucketWidth = 0.05;

@@ -48,7 +48,7 @@ namespace GasMirror.Editor
         public static bool IsHandWritten(string text) => (Stated(ChecksumLine, text) ?? Content(text)) != Hash(Lines(text));
 
         /// <summary>Comments do not count, so that renaming a wall locks no client out. Nor does how the body is split into files.</summary>
-        public static string ContentHash(string body)
+        public static string ContentHash(string body, IEnumerable<LevelFile> levels)
         {
             var shared = new List<Line>();
             bool counts = true;
@@ -57,7 +57,7 @@ namespace GasMirror.Editor
                 if (line.Depth == 0) counts = !ServersOwn.Contains(line.Key);
                 if (counts) shared.Add(line);
             }
-            return Hash(shared);
+            return Hash(shared.Concat(levels.Select(level => new Line(level.Checksum))));
         }
 
         /// <summary>The lines that hold something other than the hash.</summary>

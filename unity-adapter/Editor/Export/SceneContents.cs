@@ -18,6 +18,12 @@ namespace GasMirror.Editor
         /// <summary>Likewise in 2D, of which the server knows nothing.</summary>
         public readonly List<Component> Colliders2D = new List<Component>();
 
+        /// <summary>The NavMeshObstacles that carve and never move.</summary>
+        public readonly List<Component> StillObstacles = new List<Component>();
+
+        /// <summary>What is enabled, has no body and is not to be ignored, networked or not. NavMeshes and their links are among it.</summary>
+        public readonly List<Behaviour> Fixtures = new List<Behaviour>();
+
         /// <summary>The scripts that a build has, inactive ones too.</summary>
         public readonly List<MonoBehaviour> Scripts = new List<MonoBehaviour>();
 
@@ -25,7 +31,7 @@ namespace GasMirror.Editor
 
         public SceneContents(Scene scene)
         {
-            foreach (GameObject root in scene.GetRootGameObjects()) Visit(root, parentActive: true, still: true);
+            foreach (GameObject root in scene.GetRootGameObjects()) Visit(root, parentActive: true, networked: false, fixture: true);
         }
 
         /// <summary>In the order in which Mirror hands them out.</summary>
@@ -36,7 +42,7 @@ namespace GasMirror.Editor
         /// <summary>Names an object of a scene in a message.</summary>
         public static string Describe(Transform t) => $"{PathOf(t)} in {t.gameObject.scene.path}";
 
-        private void Visit(GameObject node, bool parentActive, bool still)
+        private void Visit(GameObject node, bool parentActive, bool networked, bool fixture)
         {
             if (node.CompareTag("EditorOnly") || (node.hideFlags & HideFlags.DontSaveInEditor) != 0) return;
             // A script whose class is missing is null.
@@ -46,17 +52,19 @@ namespace GasMirror.Editor
             if (parentActive && node.TryGetComponent(out NetworkIdentity identity))
             {
                 if (!identity.serverOnly && node.hideFlags != HideFlags.NotEditable) Identities.Add(identity);
-                still = false;
+                networked = true;
             }
             bool active = parentActive && node.activeSelf;
-            still &= !components.Any(component => component is Rigidbody or GasMirrorNotAWall || Uses.IsBody2D(component));
-            if (active && still)
+            fixture &= !components.Any(component => component is Rigidbody or GasMirrorNotAWall || Uses.IsBody2D(component));
+            if (active && fixture) Fixtures.AddRange(components.OfType<Behaviour>().Where(behaviour => behaviour.enabled));
+            if (active && fixture && !networked)
             {
                 Colliders.AddRange(components.OfType<Collider>().Where(collider => collider.enabled && !collider.isTrigger));
                 Colliders2D.AddRange(components.Where(Uses.IsSolid2D));
+                StillObstacles.AddRange(components.Where(Uses.IsCarving));
             }
             if (active && node.TryGetComponent(out NetworkStartPosition _)) starts.Add(node.transform);
-            for (int i = 0; i < node.transform.childCount; i++) Visit(node.transform.GetChild(i).gameObject, active, still);
+            for (int i = 0; i < node.transform.childCount; i++) Visit(node.transform.GetChild(i).gameObject, active, networked, fixture);
         }
     }
 }

@@ -11,7 +11,11 @@ namespace GasMirror.Editor
     {
         public readonly string Name, Path;
         public readonly float? LowestStart;
+        public readonly List<Vector3> Starts;
         public readonly List<Solid> Solids;
+
+        /// <summary>Its NavMesh, if it has one.</summary>
+        public readonly LevelFile? Ground;
 
         private readonly List<string> objects, starts;
 
@@ -19,15 +23,19 @@ namespace GasMirror.Editor
         /// <param name="path">Its file.</param>
         /// <param name="contents">What it holds.</param>
         /// <param name="objects">The lines of its networked objects.</param>
-        public SceneEntry(string name, string path, SceneContents contents, List<string> objects)
+        /// <param name="solids">Its still colliders.</param>
+        /// <param name="ground">Its NavMesh, or null.</param>
+        public SceneEntry(string name, string path, SceneContents contents, List<string> objects, List<Solid> solids, LevelFile? ground)
         {
             Name = name;
             Path = path;
             this.objects = objects;
             List<Transform> places = contents.Starts.ToList();
             starts = places.ConvertAll(StartLine);
-            LowestStart = places.Min(start => (float?)start.position.y);
-            Solids = contents.Colliders.ConvertAll(collider => new Solid(collider));
+            Starts = places.ConvertAll(start => start.position);
+            LowestStart = Starts.Min(start => (float?)start.y);
+            Solids = solids;
+            Ground = ground;
         }
 
         public IEnumerable<string> ObjectLines => Yaml.Block("sceneObjects", objects);
@@ -36,12 +44,14 @@ namespace GasMirror.Editor
 
         public string PathText => Yaml.Text(Limits.Text(Path, "The path of a scene"));
 
-        public IEnumerable<string> GroundLines(Ground ground)
+        public IEnumerable<string> GroundLines(float? flat)
         {
-            if (ground.Stated is float height) yield return "ground: " + Yaml.Number(Limits.Within(height, "floor's height", Path));
+            if (Ground != null) yield return Ground.Line;
+            else if (flat is float height) yield return "ground: " + Yaml.Number(Limits.Within(height, "floor's height", Path));
         }
 
-        public IEnumerable<string> WallLines(IEnumerable<Solid> walls) => Yaml.List("walls", walls
+        public IEnumerable<string> WallLines(IEnumerable<Solid> solids) => Yaml.List("walls", solids
+            .Where(solid => solid.Shape != null)
             .Select(wall => wall.Shape!.ToYaml($"{wall.Path} in {Path}") + Yaml.Comment(wall.Path))
             .OrderBy(line => line, StringComparer.Ordinal));
 

@@ -11,17 +11,33 @@ namespace GasMirror.Editor
         /// <summary>Null unless it can be a wall.</summary>
         public readonly ColliderShape? Shape;
 
-        /// <summary>Its name in <see cref="Uses"/>, if it has one.</summary>
-        public readonly string? Feature;
-        public readonly float Top;
+        /// <summary>Null unless it is a mesh or a terrain.</summary>
+        public readonly Surface? Surface;
+        public readonly Bounds Bounds;
 
-        public Solid(Collider collider)
+        public Solid(Collider collider, Surface? surface)
         {
             Path = SceneContents.PathOf(collider.transform);
             Kind = collider.GetType().Name;
             Shape = ColliderShape.Of(collider);
-            Feature = Shape == null ? Uses.FeatureOf(collider) : null;
-            Top = Shape?.Top ?? collider.bounds.max.y;
+            Surface = surface;
+            Bounds = Shape?.Bounds ?? surface?.Bounds ?? collider.bounds;
         }
+
+        /// <summary>Of a tree, which is no object of the scene.</summary>
+        public Solid(string path, ColliderShape shape)
+        {
+            Path = path;
+            Kind = "tree";
+            Shape = shape;
+            Bounds = shape.Bounds;
+        }
+
+        public float Top => Shape?.Top ?? Bounds.max.y;
+
+        public float Bottom => Shape?.Bottom ?? Bounds.min.y;
+
+        /// <summary>Whether the server can have it.</summary>
+        public bool IsKnown => Shape != null || Surface != null;
     }
 }

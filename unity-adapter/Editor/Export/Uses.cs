@@ -63,13 +63,13 @@ namespace GasMirror.Editor
                 Type type = script.GetType();
                 if (script is NetworkAnimator && ClassMembers.Lineage(type).Any(ClassMembers.AddsState)) Add("animatorWithState", type.Name);
                 if (ClassMembers.IsTransform(type) && ClassMembers.Lineage(type).Any(ClassMembers.AddsState)) Add("transformWithState", type.Name);
-                foreach (string name in ClassNames(type).Where(FeatureOfClass.ContainsKey)) Add(FeatureOfClass[name], type.Name);
+                foreach (string name in Reflect.ClassNames(type).Where(FeatureOfClass.ContainsKey)) Add(FeatureOfClass[name], type.Name);
                 bool networked = typeof(NetworkBehaviour).IsAssignableFrom(type);
                 AddMethods("serverMethods", type, method => IsServerOnly(method) || networked && IsServerCallback(method));
             }
         }
 
-        /// <summary>Adds what would have to move a networked object on the server.</summary>
+        /// <summary>Adds what would have to move a networked object on the server, or make way for it.</summary>
         public void AddMovers(NetworkIdentity identity, string name)
         {
             foreach (NetworkTransformBase sync in identity.GetComponentsInChildren<NetworkTransformBase>(true))
@@ -78,22 +78,20 @@ namespace GasMirror.Editor
                 Transform moved = sync.target != null ? sync.target : sync.transform;
                 foreach (Component component in moved.GetComponents<Component>().Where(component => component != null))
                 {
-                    if (Is(component, "UnityEngine.AI.NavMeshAgent")) Add("navMeshAgent", name);
+                    if (Reflect.Is(component, "UnityEngine.AI.NavMeshAgent")) Add("navMeshAgent", name);
                     if (IsSimulated(component)) Add("serverPhysics", name);
                 }
             }
+            if (identity.GetComponentsInChildren<Behaviour>(true).Any(part => part != null && IsCarving(part))) Add("navMeshObstacle", name);
         }
 
-        /// <summary>Returns the feature that a collider stands for if it cannot be a wall, or null.</summary>
-        public static string? FeatureOf(Collider collider) =>
-            collider is MeshCollider ? "meshCollider" :
-            Is(collider, "UnityEngine.TerrainCollider") ? "terrainCollider" :
-            null;
+        public static bool IsCarving(Component component) =>
+            Reflect.Is(component, "UnityEngine.AI.NavMeshObstacle") && ((Behaviour)component).enabled && Reflect.Member(component, "carving") is true;
 
         public static bool IsSolid2D(Component component) =>
-            Is(component, "UnityEngine.Collider2D") && ((Behaviour)component).enabled && Reflect.Member(component, "isTrigger") is false;
+            Reflect.Is(component, "UnityEngine.Collider2D") && ((Behaviour)component).enabled && Reflect.Member(component, "isTrigger") is false;
 
-        public static bool IsBody2D(Component component) => Is(component, "UnityEngine.Rigidbody2D");
+        public static bool IsBody2D(Component component) => Reflect.Is(component, "UnityEngine.Rigidbody2D");
 
         private static bool IsSimulated(Component component) =>
             component is Rigidbody { isKinematic: false } || IsBody2D(component) && Reflect.Member(component, "bodyType")?.ToString() == "Dynamic";
@@ -158,10 +156,5 @@ namespace GasMirror.Editor
             method.GetBaseDefinition().DeclaringType.Namespace == "Mirror" && ServerCallback.IsMatch(method.Name);
 
         private static bool IsServerOnly(MethodInfo method) => method.IsDefined(typeof(ServerAttribute)) || method.IsDefined(typeof(ServerCallbackAttribute));
-
-        private static bool Is(Component component, string className) => ClassNames(component.GetType()).Contains(className);
-
-        private static IEnumerable<string> ClassNames(Type type) =>
-            Reflect.Lineage(type).Select(part => (part.IsGenericType ? part.GetGenericTypeDefinition() : part).FullName);
     }
 }

@@ -92,7 +92,8 @@ internal static class LargeExportTests
             project.SaveScene($"Assets/{i}/{(name.Length > 99 || name is "\ud800" or "\\" or "*a" or "a: # continued" ? "x" : name)}.unity", () =>
             {
                 Place<SphereCollider>(name, new(0, 5, 0));
-                Place<MeshCollider>(name, new(0, 5, 0));
+                Scenery.Rock(name, new(0, 5, 0));
+                Place<BoxCollider2D>(name);
                 Place<NetworkIdentity>(name).sceneId = uint.MaxValue;
             });
         }

@@ -82,6 +82,7 @@ internal static class UsesTests
         GameObject ogre = Prefab("Ogre", 2), ball = Prefab("Ball", 3), puck = Prefab("Puck", 4);
         ogre.AddComponent<NavMeshAgent>();
         ball.AddComponent<Rigidbody>();
+        ball.AddComponent<NavMeshObstacle>().carving = true;
         Place<Glider>("Wing", parent: ogre.transform);
         puck.AddComponent<Rigidbody2D>();
         foreach (Type type in (Type[])[typeof(PredictedRigidbody), typeof(LagCompensator), typeof(RemoteStatistics), typeof(Mine), typeof(Puppet)]) ball.AddComponent(type);
@@ -95,9 +96,7 @@ internal static class UsesTests
             Make<DistanceInterestManagement>();
             Make<NetworkDiscovery>();
             Make<PhysicsSimulator>();
-            Place<TerrainCollider>("Hills", Vector3.up);
-            Place<BoxCollider2D>("Ledge");
-            for (int i = 10; i < 35; i++) Place<MeshCollider>($"Rock {i}", Vector3.up);
+            for (int i = 10; i < 35; i++) Place<BoxCollider2D>($"Ledge {i}");
         };
         Assert.False(project.Export().Contains("mirror:"));
 
@@ -106,14 +105,14 @@ internal static class UsesTests
             [
                 "animatorWithState: Puppet",
                 "authenticator: SteamLogin",
-                "collider2D: Ledge in Main",
+                "collider2D: " + string.Join(", ", Enumerable.Range(10, 20).Select(i => $"Ledge {i} in Main")),
                 "discovery: NetworkDiscovery",
                 "encryptionOverWeb: SimpleWebTransport",
                 "interestManagement: DistanceInterestManagement",
                 "lagCompensation: LagCompensator",
                 "managerCallbacks: Lobby.OnRoomStartServer, Lobby.OnServerSceneChanged",
-                "meshCollider: " + string.Join(", ", Enumerable.Range(10, 20).Select(i => $"Rock {i} in Main")),
                 "navMeshAgent: Ogre",
+                "navMeshObstacle: Ball",
                 "oldMirror: v93.0.0",
                 "otherTransport: EdgegapKcpTransport, FizzySteamworks",
                 "predictedRigidbody: PredictedRigidbody",
@@ -122,13 +121,12 @@ internal static class UsesTests
                 "sceneInstances: PhysicsSimulator",
                 "serverMethods: Mine.OnStartServer, Mine.OnTriggerEnter",
                 "serverPhysics: Ball, Puck",
-                "terrainCollider: Hills in Main",
                 "transformWithState: Glider",
             ],
             listed.Select(use => $"{use.GetProperty("feature")}: {string.Join(", ", use.GetProperty("where").EnumerateArray())}"));
         // The server shows a feature's bare name only if it has no advice for it.
         foreach (JsonElement use in listed) Assert.NotEqual(use.GetProperty("feature").GetString(), use.GetProperty("what").GetString());
-        Assert.Contains("Rock 29 in Main and 5 more\n    Walls are boxes", Repo.Run(Repo.Gasmirror, "check", project.Game).Output);
+        Assert.Contains("Ledge 29 in Main and 5 more\n    The server knows only 3D", Repo.Run(Repo.Gasmirror, "check", project.Game).Output);
         Assert.Contains("An old release of Mirror (v93.0.0): ", Logged(LogType.Log));
     }
 
@@ -149,8 +147,10 @@ internal static class UsesTests
             manager.transport = Multiplex(Encrypted(Make<TunedKcp>()), Delayed(Make<SimpleWebTransport>()), circular, null);
             manager.authenticator = Timed(Make<BasicAuthenticator>());
             Make<FizzySteamworks>();
-            Place<MeshCollider>("Plane", new(0, -1, 0));
-            Place<MeshCollider>("Bush", Vector3.up).gameObject.AddComponent<GasMirrorNotAWall>();
+            Scenery.Rock("Rock", Vector3.up);
+            Place<TerrainCollider>("Hills").terrainData = Scenery.Land(33, Vector3.one * 32, (x, _) => x / 4);
+            Place<NavMeshObstacle>("Stump").carving = true;
+            Place<BoxCollider2D>("Bush").gameObject.AddComponent<GasMirrorNotAWall>();
             Place<BoxCollider2D>("Zone").isTrigger = true;
             Make<NetworkDiscovery>().gameObject.tag = "EditorOnly";
         };
@@ -167,8 +167,8 @@ internal static class UsesTests
 
         InstallMirror(project, "Assets/Plugins/Networking", "96.7.1\r\n");
         Files.Write(Path.Combine(project.Root, "Assets/Other/version.txt"), "99.0.0");
-        project.Configure = _ => Place<MeshCollider>(rock, Vector3.up);
-        Assert.SequenceEqual(["mirror, v96.7.1: not in the export", "use of meshCollider: not in the export"], Exporter.Staleness(new Settings())!.Split('\n').Skip(1));
+        project.Configure = _ => Place<BoxCollider2D>(rock);
+        Assert.SequenceEqual(["mirror, v96.7.1: not in the export", "use of collider2D: not in the export"], Exporter.Staleness(new Settings())!.Split('\n').Skip(1));
         string text = project.Export();
         Assert.Contains("\nmirror: v96.7.1\n", text);
         Assert.Equal(content, File.ReadAllText(project.ContentPath));

@@ -86,8 +86,8 @@ internal static class WallExportTests
                 Place<BoxCollider>("Wall", up);
                 Place<BoxCollider>("Pen", new(9, 2.5f, 0));
                 Place<BoxCollider>("Floor", new(0, 1.5f, 0)).size = new(50, 1, 50);
-                Place<MeshCollider>("Plane");
-                Place<MeshCollider>("Rock", up);
+                Scenery.Rock("Plane", default, Scenery.Plane());
+                Place<WheelCollider>("Wheel", up);
                 Place<BoxCollider>("Trigger", up).isTrigger = true;
                 Place<BoxCollider>("Disabled", up).enabled = false;
                 Place<BoxCollider>("Inactive", up).gameObject.SetActive(false);
@@ -102,7 +102,7 @@ internal static class WallExportTests
         string text = project.Export();
         Assert.SequenceEqual(["Wall", "Pen"], Regex.Matches(text, @"box:.*# (.*)").Select(match => match.Groups[1].Value));
         Assert.Contains("not walls: Floor, Plane.", Logged(LogType.Log));
-        Assert.Contains("will not know of: Rock (MeshCollider).", Logged(LogType.Warning));
+        Assert.Contains("will not know of: Wheel (WheelCollider).", Logged(LogType.Warning));
         Assert.True(Regex.IsMatch(Logged(LogType.Warning), @"manifest\.yaml:\d+: a player's body overlaps a wall at this start"), "the warning of gasmirror check");
     }
 

@@ -1,18 +1,13 @@
 #nullable disable
 namespace UnityEngine
 {
-    public partial struct Bounds
-    {
-        public Vector3 max { get; set; }
-    }
-
     public partial class Collider : Component
     {
         public bool enabled { get; set; } = true;
         public bool isTrigger { get; set; }
 
         // Every collider's bounds are those of a unit cube at its position.
-        public Bounds bounds => new Bounds { max = transform.position + Vector3.one * 0.5f };
+        public Bounds bounds => new Bounds(transform.position, Vector3.one);
     }
 
     public partial class BoxCollider : Collider
@@ -43,9 +38,20 @@ namespace UnityEngine
         public float skinWidth { get; set; } = 0.08f;
     }
 
-    public partial class MeshCollider : Collider { }
+    public partial class MeshCollider : Collider
+    {
+        public Mesh sharedMesh { get; set; }
+        public bool convex { get; set; }
+    }
 
-    public sealed partial class TerrainCollider : Collider { }
+    public partial class TerrainCollider : Collider
+    {
+        public bool m_EnableTreeColliders = true;
+
+        public TerrainData terrainData { get; set; }
+    }
+
+    public partial class WheelCollider : Collider { }
 
     public partial class Rigidbody : Component
     {

@@ -14,6 +14,9 @@ namespace StandIns
         public string Path = "";
         public bool Loaded;
 
+        /// <summary>It holds what the Navigation window baked into the scene.</summary>
+        public UnityEngine.AI.NavMeshSettings Navigation { get; private set; } = new UnityEngine.AI.NavMeshSettings();
+
         public static List<OpenScene> All { get; } = new List<OpenScene>();
 
         public Scene Scene => new Scene { State = this };
@@ -32,6 +35,7 @@ namespace StandIns
         public void Unload()
         {
             foreach (GameObject root in Scene.GetRootGameObjects()) UnityLoop.Destroy(root);
+            Navigation = new UnityEngine.AI.NavMeshSettings();
             Loaded = false;
         }
     }
@@ -59,6 +63,7 @@ namespace UnityEngine
     {
         public static string dataPath => UnityLoop.DataPath;
         public static bool isBatchMode => UnityLoop.BatchMode;
+        public static string unityVersion => "2021.3.0f1";
     }
 }
 
@@ -83,6 +88,16 @@ namespace UnityEngine.SceneManagement
     public partial class SceneManager
     {
         public static int sceneCount => OpenScene.All.Count;
+
+        static OpenScene chosen;
+
+        public static Scene GetActiveScene() => (chosen is { Scene: { isLoaded: true } } ? chosen : OpenScene.All.Find(s => s.Loaded))?.Scene ?? default;
+
+        public static bool SetActiveScene(Scene scene)
+        {
+            chosen = scene.isLoaded ? scene.State : throw new ArgumentException("SceneManager.SetActiveScene failed; invalid scene");
+            return true;
+        }
 
         public static Scene GetSceneAt(int index) => OpenScene.All[index].Scene;
         public static Scene GetSceneByPath(string scenePath) => OpenScene.All.Find(s => s.Path == scenePath)?.Scene ?? default;
