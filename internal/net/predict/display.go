@@ -16,6 +16,8 @@ const (
 	// maxOffset is the longest jump that is smoothed, unless a dash or knockback explains it.
 	maxOffset = 3 * attributes.One
 	minOffset = attributes.One / 500
+	// minFade is the least, in units a second, that a walk may hold the fading of an offset to.
+	minFade = attributes.One
 )
 
 // Shown returns where to draw an entity in this frame. For one with a motor that is between ticks, with any correction
@@ -135,11 +137,29 @@ func (p *Predictor) fade() {
 		if !e.Owned || p.disabled {
 			p.bridge(e, t)
 		}
-		t.offset = space.Lerp(t.offset, core.Vec{}, int64(p.frame.length), int64(p.frame.length+fadeTime))
+		t.offset = p.faded(e, t.offset)
 		if t.offset.Len() < minOffset {
 			t.offset = core.Vec{}
 		}
 	}
+}
+
+// faded returns what this frame leaves of an offset. One that is ahead of the player's walk fades more slowly than that, which would otherwise go backward.
+func (p *Predictor) faded(e *core.Entity, offset core.Vec) core.Vec {
+	left := space.Lerp(offset, core.Vec{}, int64(p.frame.length), int64(p.frame.length+fadeTime))
+	if left == offset || !e.Owned || p.disabled || e.Dead || e.Motion.End != 0 {
+		return left
+	}
+	step := p.nextStep(e, wholeTick).Position.Sub(e.Position)
+	if isAhead := step.X*offset.X+step.Z*offset.Z > 0; !isAhead {
+		return left
+	}
+	perSecond := max(step.Len()*core.Value(p.rules.TickRate)*3/4, minFade)
+	most := perSecond * core.Value(p.frame.length) / core.Value(time.Second)
+	if offset.Dist(left) <= most {
+		return left
+	}
+	return space.Lerp(offset, core.Vec{}, int64(most), int64(offset.Len()))
 }
 
 // bridge smooths the change between showing another's past and showing its dash or knockback.

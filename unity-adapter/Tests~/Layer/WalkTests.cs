@@ -40,6 +40,18 @@ internal static class WalkTests
     });
 
     [Test]
+    private static void ACorrectionIsGlidedOver() => AtEachFrameRate(rig =>
+    {
+        rig.Script.OnUpdate = () => Me.Walk(Vector3.right);
+        rig.Pass(0.5);
+        rig.Order($"apply Slow {Me.netId}");
+        List<float> speeds = rig.Speeds(Me.transform, 1);
+        Assert.True(rig.Corrections.Single().Value > 0.2f);
+        Assert.True(speeds.All(speed => speed is >= 0 and <= Speed + Slew), "no step is backward or long: " + string.Join(' ', speeds));
+        Assert.Near(Speed / 2, speeds[^1], Slew);
+    });
+
+    [Test]
     private static void AnotherPlayerWalksEvenly() => AtEachFrameRate(rig =>
     {
         AbilitySystemComponentMirror rival = rig.AddRival();

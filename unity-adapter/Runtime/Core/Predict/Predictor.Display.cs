@@ -12,6 +12,9 @@ namespace GasMirror.Core
         // MaxOffset is the longest jump that is smoothed, unless a dash or knockback explains it.
         private static readonly Value MaxOffset = 3, MinOffset = Value.FromRaw(Value.Scale / 500);
 
+        // The least, in units a second, that a walk may hold the fading of an offset to.
+        private static readonly Value MinFade = Value.One;
+
         private readonly Dictionary<uint, Track> tracks = new Dictionary<uint, Track>();
 
         // Where a view that is about to be built again had the player's motors.
@@ -165,12 +168,31 @@ namespace GasMirror.Core
                 {
                     Bridge(e, t);
                 }
-                t.Offset = Vec.Lerp(t.Offset, default, frame.Length, frame.Length + FadeTime);
+                t.Offset = Faded(e, t.Offset);
                 if (t.Offset.Len() < MinOffset)
                 {
                     t.Offset = default;
                 }
             }
+        }
+
+        // Returns what this frame leaves of an offset. One that is ahead of the player's walk fades more slowly than that, which would otherwise go backward.
+        private Vec Faded(Entity e, Vec offset)
+        {
+            Vec left = Vec.Lerp(offset, default, frame.Length, frame.Length + FadeTime);
+            if (left == offset || !e.Owned || disabled || e.Dead || e.Motion.End != 0)
+            {
+                return left;
+            }
+            Vec step = NextStep(e, Clock.WholeTick).Position - e.Position;
+            bool isAhead = step.X.Raw * offset.X.Raw + step.Z.Raw * offset.Z.Raw > 0;
+            if (!isAhead)
+            {
+                return left;
+            }
+            long perSecond = Math.Max(step.Len().Raw * rules.TickRate * 3 / 4, MinFade.Raw);
+            long most = perSecond * frame.Length / Clock.Second;
+            return offset.Dist(left).Raw <= most ? left : Vec.Lerp(offset, default, most, offset.Len().Raw);
         }
 
         // Smooths the change between showing another's past and showing its dash or knockback.
