@@ -21,6 +21,7 @@ func (p *Player) receive(now time.Duration) {
 	if p.presence == away || !p.session.Read(now, reader{p}) || p.session.DropOn(p.checkDownload()) || p.session.DropOn(p.advance()) {
 		return
 	}
+	p.viewer.SetSilence(p.session.Silence())
 	for _, s := range p.viewer.Owned() {
 		objectOf(s).steer()
 	}

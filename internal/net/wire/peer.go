@@ -23,6 +23,7 @@ type Peer struct {
 	upload     *upload // nil unless it lacks levels
 
 	away     bool
+	silent   bool
 	verdicts []verdict // the latest
 
 	owned   []core.EntityID

@@ -14,7 +14,8 @@ import (
 type inputQueue struct {
 	entity  core.EntityID
 	lastSeq uint32
-	waiting []codec.Steer // one for a tick at most, and none more than a second ahead
+	waiting []codec.Steer  // one for a tick at most, and none more than a second ahead
+	paused  move.Direction // while its owner is silent
 }
 
 // IsUnreliable reports whether a Mirror message id is that of inputs to a motor, or of a request that is repeated beside them.
@@ -73,9 +74,10 @@ func (q *inputQueue) add(inputs []codec.Steer, w *core.World) {
 func (r *Replicator) Steer() {
 	next := r.world.Tick + 1
 	for _, q := range r.queues {
+		q.followSilence(r.world, r.owners[q.entity].silent)
 		for len(q.waiting) > 0 && q.waiting[0].Tick <= next+1 {
 			s := q.waiting[0]
-			q.waiting = slices.Delete(q.waiting, 0, 1)
+			q.waiting, q.paused = slices.Delete(q.waiting, 0, 1), move.Direction{}
 			r.world.Queue(&core.Input{Kind: core.InputSteer, Subject: q.entity, Steering: core.Steering{Input: s.Input, Seq: s.Seq, Early: s.Tick > next}})
 		}
 	}

@@ -118,6 +118,13 @@ func (v *Viewer) grant(s *Subject) {
 // Predicts reports whether its client has said hello, and has the game's levels.
 func (v *Viewer) Predicts() bool { return v.peer != nil && !v.peer.LacksLevels() }
 
+// SetSilence says how long it has been since anything came from its client.
+func (v *Viewer) SetSilence(d time.Duration) {
+	if v.peer != nil {
+		v.peer.SetSilence(d)
+	}
+}
+
 // Welcome is what a client that has said hello is told.
 type Welcome struct {
 	Room  string

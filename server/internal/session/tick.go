@@ -20,6 +20,7 @@ type holding struct {
 	scenes         loaded
 	releaseChecked bool
 	now            time.Duration // of the tick
+	heardAt        time.Duration // the last tick that had a message
 	roundTrip      time.Duration
 	casts          limit.Bucket
 	probe          probe
@@ -50,6 +51,9 @@ func (s *Session) Begin(now time.Duration) {
 // Now returns the time of the tick.
 func (s *Session) Now() time.Duration { return s.now }
 
+// Silence returns how long no message has come.
+func (s *Session) Silence() time.Duration { return s.now - s.heardAt }
+
 // Read is Begin, and then passes r what has come since the last, other than pings.
 // At the first error it drops the client and reports false.
 func (s *Session) Read(now time.Duration, r Reader) bool {
@@ -58,7 +62,7 @@ func (s *Session) Read(now time.Duration, r Reader) bool {
 		return false
 	}
 	for m := range s.inbox.drain() {
-		s.link.SentAt = max(s.link.SentAt, m.SentAt)
+		s.heardAt, s.link.SentAt = now, max(s.link.SentAt, m.SentAt)
 		s.link.Fail(s.take(m, r))
 		if s.DropOn(s.link.Err()) {
 			return false
