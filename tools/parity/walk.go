@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"math/rand/v2"
 	"time"
 
@@ -8,16 +9,49 @@ import (
 	"github.com/gasmirror/gasmirror/examples/moba"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/net/tap"
+	"github.com/gasmirror/gasmirror/internal/testkit/meshes"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim/variant"
 	"github.com/gasmirror/gasmirror/server"
 )
+
+//go:embed walk.yaml
+var walkRules string
 
 // walkGames are those whose players have motors. Seeds take them in turn.
 var walkGames = []func() (server.Config, error){
 	example(moba.Files),
 	example(moba.Files, variant.Fog),
 	example(moba.Files, variant.Shifting),
+	course("", meshes.Box(meshes.Point{-6, 0, 2}, meshes.Point{-2, 2, 3})+meshes.Ramp(1, -6, 6, -3, 0, 2), `
+starts: [{team: Blue, at: [-3, 0, 0]}, {team: Red, at: [2, 0, 1]}]
+npcs: [{unit: Gate, at: [0, 0, 0]}]
+walls: [{box: [3, 0.4, 3], at: [3, 0, 3]}, {box: [2, 3, 1], at: [-3, 1, -3], rotation: [20, 30, 10]}, {sphere: 1, at: [5, 0, 0]}]
+`),
+	course(meshes.Storeys(), "", `
+starts: [{team: Blue, at: [9, 0, 2]}, {team: Red, at: [12, 3.6, 8]}, {team: Blue, at: [21, 2, 5]}, {team: Red, at: [5, 0, 5]}]
+npcs: [{unit: Gate, at: [15, 1, 2]}]
+`),
+	course(meshes.Islands(), "", `
+starts: [{team: Blue, at: [9, 0, 5]}, {team: Red, at: [16, 0, 5]}, {team: Blue, at: [24, 0, 5]}, {team: Red, at: [8, 0, 4]}]
+npcs: [{unit: Gate, at: [20, 0, 5]}]
+`),
+	course(meshes.Terrain(1, 16, 0.2), meshes.Terrain(1, 16, 0), `
+starts: [{team: Blue, at: [-2, 0, 0]}, {team: Red, at: [2, 0, 1]}]
+npcs: [{unit: Gate, at: [0, 0, 0]}]
+walls: [{capsule: {radius: 1, height: 6}, at: [3, 0, -4]}]
+`),
+}
+
+// course returns the game of walk.yaml on a level, with some more keys.
+func course(ground, solids meshes.OBJ, keys string) func() (server.Config, error) {
+	if ground != "" {
+		keys += "ground: ground.obj\n"
+	}
+	if solids != "" {
+		keys += "solids: solids.obj\n"
+	}
+	return example(meshes.Game(walkRules+keys, ground, solids))
 }
 
 func playWalkers(t *trace, seed uint64) error {
