@@ -73,6 +73,7 @@ namespace GasMirror.Core
             // The price is fixed first: what is cancelled below may have lowered it.
             Price(s, def.Cost, out Bill cost);
             Cancel(e, def, static (w, other, def) => w.Rules.AnyIs(other.Tags, def.Cancels));
+            HaltFor(e, def);
 
             int index = e.Running.Count;
             e.Running.Add(run);
