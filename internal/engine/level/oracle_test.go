@@ -124,7 +124,7 @@ func (o *oracle) walks(from, way point, step float64) bool {
 	for i, y := 1.0, from.y; i <= samples; i++ {
 		p, least := from.plus(way.times(i/samples)), math.Inf(1)
 		for _, t := range o.near(p) {
-			if floor, over := t.height(p); over && math.Abs(floor-y) < math.Abs(least) && t.slope() < 6 {
+			if floor, over := t.height(p); over && math.Abs(floor-y) < math.Abs(least) {
 				least = floor - y
 			}
 		}
@@ -134,4 +134,12 @@ func (o *oracle) walks(from, way point, step float64) bool {
 		y += least
 	}
 	return true
+}
+
+// climbs reports whether a steep triangle lies near two points, at their heights.
+func (o *oracle) climbs(from, to point) bool {
+	return slices.ContainsFunc(slices.Concat(o.near(from), o.near(to)), func(t triangle) bool {
+		low, high := min(t[0].y, t[1].y, t[2].y), max(t[0].y, t[1].y, t[2].y)
+		return t.slope() > 2 && low <= max(from.y, to.y) && high >= min(from.y, to.y)
+	})
 }

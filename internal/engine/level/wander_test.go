@@ -105,7 +105,7 @@ func (w *wanderer) step(body *move.Body, direction move.Direction, distance floa
 	check(w.onGround(to), "it left the ground")
 	check(stands && again == body.Position, "the ground does not own its place")
 	check(moved.flatLen() <= distance+rounding, "it went too far")
-	check(math.Abs(moved.y) <= 2*stepHeight+6*distance, "it changed floors")
+	check(math.Abs(moved.y) <= 2*stepHeight+2*distance || w.climbs(from, to), "it changed floors")
 	if moved.minus(way).flatLen() <= rounding {
 		return
 	}

@@ -118,6 +118,12 @@ func TestFansBecomePolygonsAgain(t *testing.T) {
 	assert.Equal(t, attributes.One/2, height, "its heights are those of the triangles")
 }
 
+func TestASliverThatIsSteepOnlyAcrossIsGround(t *testing.T) {
+	sliver := meshes.Face(point{0, 0, 0}, point{0.15, 3, 10}, point{0, 0, 20})
+	tilted := meshes.Face(point{5, 0, 0}, point{5.001, 3, 10}, point{5, 0, 20})
+	assert.Equal(t, []space.Triangle{{at(0, 0, 0), at(0.15, 3, 10), at(0, 0, 20)}}, (sliver + tilted).Ground().Triangles())
+}
+
 func TestABodyClimbsWhatIsSetOnAFloor(t *testing.T) {
 	var stairs meshes.OBJ
 	for i := range 8 {

@@ -8,27 +8,27 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
-// maxSlope is the most that ground rises for each unit that it runs: about 80 degrees.
-const maxSlope = 6
+const (
+	// maxSlope is the most that ground rises for each unit that it runs: about 80 degrees.
+	maxSlope = 6
+	// maxBump is how high a steeper edge may be all the same. The detail of a bake has such edges.
+	maxBump = 2 * level.Step
+)
 
-// upright reports whether a triangle is a wall, or has no area seen from above. Baked meshes have slivers that are
-// steep without being tall, and those are ground.
+// upright reports whether a triangle is a wall, or has no area seen from above. It goes by the edges and not by the
+// normal, because a bake leaves slivers along its tile borders that are steep only across, and those are ground.
 func upright(t space.Triangle) bool {
 	if level.Side(t[0], t[1], t[2]) == 0 {
 		return true
 	}
-	// The rise is measured across the longest edge, from the opposite corner.
-	for range 2 {
-		if base := t[0].Flat().Dist(t[1].Flat()); base < t[1].Flat().Dist(t[2].Flat()) || base < t[2].Flat().Dist(t[0].Flat()) {
-			t = space.Triangle{t[1], t[2], t[0]}
+	for i := range t {
+		edge := t[(i+1)%3].Sub(t[i])
+		if rise := edge.Y.Abs(); rise > maxBump && rise > maxSlope*edge.Flat().Len() {
+			return true
 		}
 	}
-	base, apex := t[1].Sub(t[0]), t[2].Sub(t[0])
-	foot := space.Lerp(t[0], t[1], int64(base.X*apex.X+base.Z*apex.Z), int64(base.X*base.X+base.Z*base.Z))
-	rise, run := (t[2].Y - foot.Y).Abs(), width(t)
-	steepAcross := rise > maxSlope*run && (rise > 2*level.Step || run < level.Gap/2)
-	steepAlong := base.Y.Abs() > maxSlope*base.Flat().Len() && base.Y.Abs() > level.Step
-	return steepAcross || steepAlong
+	// One that is this thin is an upright face that rounding has tilted, unless it is as thin from every side.
+	return width(t) < level.Gap/2 && area(t[:], facing(t[:])).Abs()/maxSlope > area(t[:], fromAbove).Abs()
 }
 
 // mergeFans joins each triangle to the polygon before it, if it continues that one's fan and leaves it convex. This
