@@ -42,7 +42,8 @@ func (r *run) checkMotors(events []gas.Event) {
 func (r *run) reach(e gas.AbilitySystemComponent) float64 {
 	speed := e.Speed().Float64()
 	for running := range e.Running() {
-		if share, given := r.Game.Value("abilities", running.Name, "moveSpeed").(float64); given {
+		share, given := r.Game.Value("abilities", running.Name, "moveSpeed").(float64)
+		if endsFirst := r.Game.Value("abilities", running.Name, "cancelOnMove") == true; given && (share > 1 || !endsFirst) {
 			speed *= share
 		}
 	}
