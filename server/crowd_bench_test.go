@@ -58,6 +58,8 @@ type crowd struct {
 	game     *ruleset.Game
 	players  int
 	entities int
+	// roam returns the NPCs' mind, for one run.
+	roam     func() func(*server.Room, gas.AbilitySystemComponent)
 	ticks    [][]crowdBatch
 	seen     float64 // entities in a client's view, on average
 	accepted float64 // share of the casts
@@ -85,24 +87,27 @@ func newCrowd(b *testing.B, squares int) *crowd {
 	for range npcs {
 		game.NPCs = append(game.NPCs, gas.Spawn{Unit: "Beast", Position: somewhere()})
 	}
-	c := &crowd{game: game, players: players, entities: players + npcs}
+	c := &crowd{game: game, players: players, entities: players + npcs, roam: walkInCircles}
 	c.record(b)
 	return c
 }
 
-// serve starts a server whose NPCs all walk, in circles, in every tick.
-func (c *crowd) serve(b *testing.B, clock func() time.Duration) *server.Server {
+// walkInCircles moves every NPC in every tick.
+func walkInCircles() func(*server.Room, gas.AbilitySystemComponent) {
 	var headings [360]gas.Vec
 	for yaw := range headings {
 		headings[yaw] = gas.Heading(attributes.FromInt(int64(yaw))).WithLen(attributes.One / 10)
 	}
-	roam := func(r *server.Room, npc gas.AbilitySystemComponent) {
+	return func(r *server.Room, npc gas.AbilitySystemComponent) {
 		step := headings[(int(npc.ID())*37+int(r.World().Tick()))%360]
 		_ = r.World().Move(npc.ID(), npc.Position().Add(step), step)
 	}
+}
+
+func (c *crowd) serve(b *testing.B, clock func() time.Duration) *server.Server {
 	s, err := server.New(server.Config{
 		Game: c.game, Clock: clock, Random: rand.NewChaCha8([32]byte{}), Logger: slog.New(slog.DiscardHandler),
-		Hooks: server.Hooks{Think: map[string]func(*server.Room, gas.AbilitySystemComponent){"Beast": roam}},
+		Hooks: server.Hooks{Think: map[string]func(*server.Room, gas.AbilitySystemComponent){"Beast": c.roam()}},
 	})
 	require.NoError(b, err)
 	return s
