@@ -24,6 +24,7 @@ namespace GasMirror.Core
             Layout = null;
             partsLength = 0;
             wantAudit = wantAudit || auditing;
+            SuspendDownload();
             Predictor?.Suspend();
         }
 

@@ -30,15 +30,16 @@ namespace GasMirror.Core
 
         /// <summary>
         /// Makes a client that will say hello on its first Flush. If cached is the
-        /// server's rules, from an earlier connection, they are not sent again.
+        /// server's rules, from an earlier connection, they are not sent again. Nor is a level that the shelf has.
         /// </summary>
-        public Client(in Hello hello, Tables? cached)
+        public Client(in Hello hello, Tables? cached, LevelShelf? shelf = null)
         {
             this.hello = hello;
             this.cached = cached;
+            this.shelf = shelf ?? new LevelShelf();
         }
 
-        /// <summary>Null until the client has the rules.</summary>
+        /// <summary>Null until the client has the rules and their levels.</summary>
         public Predictor? Predictor { get; private set; }
 
         /// <summary>The server's rules, for the next connection to cache. Null until the client has them.</summary>
@@ -83,6 +84,7 @@ namespace GasMirror.Core
                 owesReceipt = false;
                 sender.Send(MessageKind.Receipt, default);
             }
+            FlushDownload(sender);
             if (Predictor == null)
             {
                 return;
@@ -173,8 +175,11 @@ namespace GasMirror.Core
                 case MessageKind.Layout when Layout == null: // a stale client gets one with no welcome
                     Layout = PrefabLayout.Decode(body);
                     break;
-                case MessageKind.Rules when welcomed && Predictor == null:
+                case MessageKind.Rules when welcomed && cached?.Hash != rulesHash:
                     TakeRules(body);
+                    break;
+                case MessageKind.Level when awaited.Count > 0:
+                    TakePiece(body);
                     break;
                 case MessageKind.Changes when welcomed && Predictor != null:
                     Predictor.Changes(body);
@@ -227,14 +232,15 @@ namespace GasMirror.Core
             welcomed = true;
             if (Predictor == null && cached != null && rulesHash == cached.Hash)
             {
-                Predictor = new Predictor(cached);
+                EnterWorld(cached);
             }
         }
 
-        // Keeps only the rules, which the next room may have too.
+        // Keeps only the rules and levels, which the next room may have too.
         private void LeaveWorld()
         {
             Predictor = null;
+            RestartDownload();
             Layout = null;
             wantAudit = wantAudit || auditing;
         }
@@ -246,7 +252,7 @@ namespace GasMirror.Core
                 throw new ProtocolException("the rules do not match their hash");
             }
             cached = Tables.Decode(body);
-            Predictor = new Predictor(cached);
+            EnterWorld(cached);
         }
     }
 }

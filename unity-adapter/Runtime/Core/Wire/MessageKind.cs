@@ -12,6 +12,8 @@ namespace GasMirror.Core
         Goodbye = 58816,
         Basis = 35293,
         Choose = 17144,
+        Fetch = 25617,
+        Taken = 37657,
         Steer = 23428,
         Repeat = 25442,
 
@@ -25,5 +27,6 @@ namespace GasMirror.Core
         Audit = 54798,
         Part = 10192,
         Choice = 6108,
+        Level = 63271,
     }
 }
