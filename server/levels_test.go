@@ -173,14 +173,14 @@ func TestADownloadGoesOnAfterAReconnect(t *testing.T) {
 
 func TestMovesBetweenGamesAtAnyMoment(t *testing.T) {
 	link := sim.Link{RoundTrip: 200 * time.Millisecond, BytesPerSecond: 100_000}
+	var latest *server.Player
+	r := newHilly(t, func(c *server.Config) { c.Hooks.Enter = func(_ *server.Room, p *server.Player) { latest = p } })
+	for room, game := range []*ruleset.Game{hillyGame(t, 1), hillyGame(t, 1), editedGame(t), hillyGame(t, 2)} {
+		require.NoError(t, r.server.Reload(game))
+		_, err := r.server.OpenRoom(fmt.Sprint(room))
+		require.NoError(t, err)
+	}
 	for wait := tick; wait < 30*tick; wait += 2 * tick {
-		var latest *server.Player
-		r := newHilly(t, func(c *server.Config) { c.Hooks.Enter = func(_ *server.Room, p *server.Player) { latest = p } })
-		for room, game := range []*ruleset.Game{hillyGame(t, 1), hillyGame(t, 1), editedGame(t), hillyGame(t, 2)} {
-			require.NoError(t, r.server.Reload(game))
-			_, err := r.server.OpenRoom(fmt.Sprint(room))
-			require.NoError(t, err)
-		}
 		f := r.fetch(link, client.Options{Room: "0"})
 		r.run(link.RoundTrip)
 		for _, room := range []string{"1", "3", "2", "0", "3"} {
@@ -204,6 +204,8 @@ func TestMovesBetweenGamesAtAnyMoment(t *testing.T) {
 		}
 		require.True(t, f.Self().Exists())
 		require.Equal(t, before, f.levelBytes, "it keeps the level through a game that has none")
+		f.Close()
+		r.settle()
 	}
 }
 
@@ -291,4 +293,35 @@ func TestAClientThatTakesNothingIsDropped(t *testing.T) {
 	r.run(3 * time.Second)
 	assert.ErrorContains(t, f.err, "it took none of the game's levels for 2s")
 	assert.Less(t, f.levelBytes, 17<<10, "it was sent one window")
+}
+
+// BenchmarkTickWhileClientsFetch times the tick of a room of 200 idle clients, and of 200 that use up the rate for levels.
+func BenchmarkTickWhileClientsFetch(b *testing.B) {
+	for _, fetching := range []int{0, 200} {
+		b.Run(fmt.Sprint(fetching), func(b *testing.B) {
+			game := hillyGame(b, 1, "seats: 3", "seats: 300")
+			var spent time.Duration
+			const ticks = 10
+			for b.Loop() {
+				r := newRig(b, func(c *server.Config) { c.Game = game })
+				r.frozen = true
+				for i := range 200 {
+					options := client.Options{NoPlayer: true}
+					if i >= fetching {
+						options.Rules = game.Rules
+					}
+					r.fetch(sim.Link{}, options)
+				}
+				for i := range 2 + ticks {
+					r.run(tick)
+					began := time.Now()
+					r.server.Advance()
+					if i >= 2 { // they have joined
+						spent += time.Since(began)
+					}
+				}
+			}
+			b.ReportMetric(float64(spent.Microseconds())/float64(b.N*ticks), "µs/tick")
+		})
+	}
 }

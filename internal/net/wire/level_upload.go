@@ -15,8 +15,8 @@ const (
 	maxPiece = 8 << 10
 	// maxPieceHead is the most that a piece's head takes.
 	maxPieceHead = 8
-	// The window is the least of these plus what the client takes in a second, so
-	// pongs wait about that long behind it. The most is a quarter of the smallest outbox.
+	// The window is the least of these plus what the client takes in two round trips. That fills a link, and no more than
+	// a router's queue, which KCP would overflow again and again. The most is a quarter of the smallest outbox.
 	minWindow, maxWindow = 2 * maxPiece, 256 << 10
 	// maxTurn is the most that one client is sent in a tick.
 	maxTurn = 64 << 10
@@ -29,8 +29,9 @@ type upload struct {
 	queue  [][]byte // what is unsent of each pack
 	unsent int64
 
-	inFlight int // sent, and not yet taken
-	recent   int // taken in about the last second
+	inFlight int       // sent, and not yet taken
+	recent   int       // taken within about the horizon
+	horizon  core.Tick // two of the first piece's round trips, and at most a second; 0 until it is taken
 
 	turn   int // bytes that the throttle has granted
 	turnAt core.Tick
@@ -116,19 +117,24 @@ func (p *Peer) takeTaken(body []byte) error {
 	case u == nil || t.bytes > u.inFlight:
 		return errors.New("it has taken more of its levels than it was sent")
 	}
+	w := p.replicator.world
+	if u.horizon == 0 {
+		roundTrip := w.Tick + 1 - u.busyAt // this tick has yet to step
+		u.horizon = min(2*roundTrip, core.Tick(w.Rules.TickRate))
+	}
 	u.inFlight -= t.bytes
 	u.recent += t.bytes
-	u.busyAt = p.replicator.world.Tick
+	u.busyAt = w.Tick
 	return nil
 }
 
 // flush comes once a tick, and sends the turn that is due.
 func (u *upload) flush(s Sender, r *Replicator) error {
-	now, tickRate := r.world.Tick, r.world.Rules.TickRate
+	now := r.world.Tick
 	if u.turn == 0 {
 		u.askForTurn(r)
 	}
-	u.recent -= u.recent / tickRate
+	u.recent -= u.recent / int(max(u.horizon, 1))
 	if u.turn > 0 && u.inFlight == 0 {
 		u.busyAt = now
 	}
