@@ -14,7 +14,7 @@ namespace GasMirror
         /// <summary>Mirror is connecting, or its authenticator is at work.</summary>
         Connecting,
 
-        /// <summary>The hello is sent, and the room's state has yet to come, as it does once Mirror is ready.</summary>
+        /// <summary>The hello is sent, and the room's state has yet to come, as it does once Mirror is ready and any levels are downloaded.</summary>
         Joining,
 
         /// <summary>The player is in the game.</summary>
@@ -134,6 +134,12 @@ namespace GasMirror
         /// <summary>How far the connection has come.</summary>
         public ClientStatus Status => hub?.Status ?? ClientStatus.Offline;
 
+        /// <summary>Whether it is downloading levels that neither the build nor the cache has. Its player comes afterwards.</summary>
+        public bool IsDownloading => Downloader?.Downloading ?? false;
+
+        /// <summary>The share of that download which has come, from 0 to 1, for a bar. It is 1 while there is none.</summary>
+        public float DownloadProgress => IsDownloading ? Downloader!.Download.Received / (float)Math.Max(Downloader.Download.Total, 1) : 1;
+
         /// <summary>The room that the client is in, or empty.</summary>
         public string JoinedRoom => (hub?.Session ?? hub?.Reconnection?.Lost)?.Room ?? "";
 
@@ -149,6 +155,8 @@ namespace GasMirror
         internal View? View => hub?.Session?.Predictor?.View;
 
         internal View? Confirmed => hub?.Session?.Predictor?.Confirmed;
+
+        Core.Client? Downloader => hub?.Session?.Seat.Client;
 
         Hub Shared => hub ?? Hub.Instance;
 

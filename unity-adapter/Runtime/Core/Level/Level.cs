@@ -22,6 +22,9 @@ namespace GasMirror.Core
 
         public RulesHash Hash { get; }
 
+        /// <summary>How many bytes it was decoded from.</summary>
+        public int EncodedSize { get; private set; }
+
         /// <summary>Null if the level has only solids.</summary>
         public Ground? Ground { get; }
 
@@ -39,7 +42,9 @@ namespace GasMirror.Core
             if (encoded.Length > MaxEncoded) throw new ProtocolException($"a level of {encoded.Length} bytes is over the limit of {MaxEncoded}");
             try
             {
-                return new Decoder(encoded).Decode(RulesHash.Of(encoded));
+                Level level = new Decoder(encoded).Decode(RulesHash.Of(encoded));
+                level.EncodedSize = encoded.Length;
+                return level;
             }
             catch (ProtocolException cause)
             {

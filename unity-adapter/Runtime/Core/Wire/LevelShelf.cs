@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace GasMirror.Core
 {
@@ -9,6 +10,9 @@ namespace GasMirror.Core
     {
         // How many levels of earlier rules are kept, since a later room may have them.
         private const int SpareLevels = 8;
+
+        // Bounds the encoded bytes of all that a server can make a client hold.
+        private const long MaxKept = 1 << 30;
 
         private readonly List<Level> levels = new List<Level>(); // the most recently needed last
         private readonly ILevelStore? store;
@@ -38,6 +42,11 @@ namespace GasMirror.Core
         public void Add(RulesHash hash, byte[] packed)
         {
             levels.Add(LevelPack.Decode(packed, hash));
+            if (levels.Sum(level => (long)level.EncodedSize) > MaxKept)
+            {
+                levels.Clear();
+                throw new ProtocolException($"the game's levels are over the limit of {MaxKept} bytes in all");
+            }
             store?.Save(hash, packed);
         }
     }

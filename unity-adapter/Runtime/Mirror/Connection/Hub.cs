@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using GasMirror.Core;
 using Mirror;
 using UnityEngine;
 
@@ -44,6 +45,8 @@ namespace GasMirror
         public string DisconnectReason { get; private set; } = "";
 
         public Session? Session { get; private set; }
+
+        public LevelShelf Levels { get; } = new LevelShelf(new LevelStore());
 
         /// <summary>The cue maps that belong to no entity.</summary>
         public List<GameplayCues> Cues { get; } = new List<GameplayCues>();

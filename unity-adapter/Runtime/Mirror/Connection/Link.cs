@@ -41,6 +41,7 @@ namespace GasMirror
             NetworkClient.ReplaceHandler<AuditMessage>(m => receive(MessageKind.Audit, m.Body), false);
             NetworkClient.ReplaceHandler<PartMessage>(m => receive(MessageKind.Part, m.Body), false);
             NetworkClient.ReplaceHandler<ChoiceMessage>(m => receive(MessageKind.Choice, m.Body), false);
+            NetworkClient.ReplaceHandler<LevelMessage>(m => receive(MessageKind.Level, m.Body), false);
             overhearing = true;
             NetworkDiagnostics.InMessageEvent += Overhear;
         }
@@ -60,6 +61,8 @@ namespace GasMirror
             else if (kind == MessageKind.Hello) NetworkClient.connection.Send(new HelloMessage { Body = copy });
             else if (kind == MessageKind.Receipt) NetworkClient.connection.Send(new ReceiptMessage { Body = copy });
             else if (kind == MessageKind.Goodbye) NetworkClient.connection.Send(new GoodbyeMessage { Body = copy });
+            else if (kind == MessageKind.Fetch) NetworkClient.connection.Send(new FetchMessage { Body = copy });
+            else if (kind == MessageKind.Taken) NetworkClient.connection.Send(new TakenMessage { Body = copy });
             else if (kind == MessageKind.Choose) NetworkClient.connection.Send(new ChooseMessage { Body = copy });
             else NetworkClient.connection.Send(new AuditRequestMessage { Body = copy });
         }

@@ -83,6 +83,18 @@ namespace GasMirror
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct RepeatMessage : NetworkMessage { internal ArraySegment<byte> Body; }
 
+    /// <summary>Carries the protocol's Fetch. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct FetchMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
+    /// <summary>Carries the protocol's Taken. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct TakenMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
+    /// <summary>Carries the protocol's Level. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct LevelMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
     /// <summary>Has Mirror's Weaver treat each message's body as raw bytes. It is not for game code.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public static class MessageBodies
@@ -200,6 +212,24 @@ namespace GasMirror
 
         /// <summary>Reads the body.</summary>
         public static RepeatMessage ReadRepeat(this NetworkReader reader) => new RepeatMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteFetch(this NetworkWriter writer, FetchMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static FetchMessage ReadFetch(this NetworkReader reader) => new FetchMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteTaken(this NetworkWriter writer, TakenMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static TakenMessage ReadTaken(this NetworkReader reader) => new TakenMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteLevel(this NetworkWriter writer, LevelMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static LevelMessage ReadLevel(this NetworkReader reader) => new LevelMessage { Body = Rest(reader) };
 
         static void Put(NetworkWriter writer, ArraySegment<byte> body)
         {

@@ -262,7 +262,7 @@ namespace GasMirror
         Client? NewClient()
         {
             if (!(MirrorRelease.Find() is string release)) return null;
-            return new Client(new Hello { Mirror = release, Content = ContentHash(), Room = hub.Room, Unit = hub.Unit, Team = hub.Team, Ticket = hub.Ticket }, null);
+            return new Client(new Hello { Mirror = release, Content = ContentHash(), Room = hub.Room, Unit = hub.Unit, Team = hub.Team, Ticket = hub.Ticket }, null, hub.Levels);
         }
 
         static ulong ContentHash()
