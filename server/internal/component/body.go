@@ -100,8 +100,11 @@ func (b *Body) place(position gas.Vec) {
 func (b *Body) moved() {
 	b.moves++
 	b.subject.Moved()
-	if b.index >= 0 || b.carries {
+	switch {
+	case b.carries, b.index >= 0 && !b.hasMotor:
 		b.subject.Changed()
+	case b.index >= 0:
+		b.subject.Walked()
 	}
 }
 

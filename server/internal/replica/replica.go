@@ -44,6 +44,7 @@ type Set struct {
 
 	// What waits for its place in the tick.
 	changed   []*Subject
+	walked    []*Subject
 	handovers []handover
 	calls     []call
 
@@ -105,7 +106,23 @@ func (set *Set) Update() {
 	}
 	clear(set.changed)
 	set.changed = set.changed[:0]
+	set.queueWalked()
 	set.Replicator.Update()
+}
+
+func (set *Set) queueWalked() {
+	isPlain := func(v *Viewer) bool { return !v.Predicts() }
+	if len(set.walked) > 0 && slices.ContainsFunc(set.viewers, isPlain) {
+		for _, s := range set.walked {
+			for _, v := range s.views {
+				if isPlain(v.viewer) {
+					v.queue()
+				}
+			}
+		}
+	}
+	clear(set.walked)
+	set.walked = set.walked[:0]
 }
 
 // writer returns the room's one buffer for the state of components, emptied.

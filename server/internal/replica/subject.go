@@ -87,6 +87,9 @@ func (s *Subject) Changed() {
 	}
 }
 
+// Walked is Changed for a motor's step, which only plain Mirror clients cannot derive.
+func (s *Subject) Walked() { s.set.walked = append(s.set.walked, s) }
+
 // Hurry is Changed for what must go in this tick, whatever the update rate and the budget.
 func (s *Subject) Hurry() {
 	for _, v := range s.views {
