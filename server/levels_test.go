@@ -209,6 +209,28 @@ func TestMovesBetweenGamesAtAnyMoment(t *testing.T) {
 	}
 }
 
+func TestScenesMayChangeDuringADownload(t *testing.T) {
+	text := strings.Replace(realmGame, "    path: Assets/Cave.unity\n", "    path: Assets/Cave.unity\n    solids: solids.obj\n", 1)
+	game, err := ruleset.Load(meshes.Game(text, "", meshes.Terrain(1, 60, 0)))
+	require.NoError(t, err)
+	r := newRig(t, func(c *server.Config) { c.Game = game })
+	f := r.fetch(slowLink, client.Options{})
+	r.run(time.Second)
+	require.False(t, f.Joined())
+	room := r.server.Rooms()[0]
+	require.NoError(t, room.ChangeScene("Cave"))
+	require.NoError(t, room.LoadScene("Annex"))
+	f.awaitPlayer()
+	assert.Equal(t, []string{cavePath, annexPath}, append([]string{f.Scene()}, f.AdditiveScenes()...))
+
+	before := f.levelBytes
+	require.NoError(t, room.ChangeScene("Town"))
+	r.run(time.Second)
+	assert.True(t, f.Self().Exists())
+	assert.Equal(t, before, f.levelBytes)
+	assert.Empty(t, r.log.String())
+}
+
 func TestDownloadsShareTheServersRate(t *testing.T) {
 	const clients, rate = 6, 50_000
 	r := newHilly(t, func(c *server.Config) { c.Limits.LevelBytesPerSecond = rate })
