@@ -36,7 +36,7 @@ internal static class ExportedLevelTests
         project.Export();
         Assert.Equal("", Logged(LogType.Warning));
         Level level = Built();
-        Walls walls = Walls.NewMesh([.. level.Solids.Chunk(3).Select(t => new Triangle(t[0], t[1], t[2]))]);
+        Walls walls = level.Walls;
         Core.Ground ground = level.Ground!;
 
         Assert.False(walls.Clear(At(5, 1, 32), At(60, 1, 32)), "through the hill");

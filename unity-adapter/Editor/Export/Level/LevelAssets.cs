@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.IO;
 using System.Linq;
 using System.Text.RegularExpressions;
@@ -9,7 +10,7 @@ namespace GasMirror.Editor
     /// <summary>The game's compiled levels in a Resources folder, which spare a player the download.</summary>
     internal static class LevelAssets
     {
-        public const string Folder = "Assets/GasMirror/Resources/GasMirrorLevels";
+        public const string Folder = "Assets/GasMirror/Resources/" + LevelStore.ResourceFolder;
 
         private static readonly Regex LevelName = new Regex(@"^[0-9a-f]{32}\.bytes(\.meta)?\z");
 
@@ -33,6 +34,6 @@ namespace GasMirror.Editor
 
         private static string[] Paths() => Directory.Exists(Files.Resolve(Folder))
             ? Directory.GetFiles(Files.Resolve(Folder)).Where(path => LevelName.IsMatch(Path.GetFileName(path))).ToArray()
-            : System.Array.Empty<string>();
+            : Array.Empty<string>();
     }
 }
