@@ -53,6 +53,9 @@ type entityState struct {
 	settings ruleset.Replication
 	ruled    bool       // by Go code
 	walls    *gas.Rules // of the scenes that were loaded
+	// hiddenFrom are those from whom a barrier may hide it.
+	hiddenFrom []gas.EntityID
+	extent     attributes.Value // of its wall, if that counts for its relevance
 }
 
 type outline struct {
@@ -96,6 +99,7 @@ func (o *oracle) record(r *server.Room) error {
 		object := r.Object(state.ID)
 		s := object.Replication()
 		state.settings, state.owner, state.walls = s, 0, walls
+		o.recordWalls(state, view)
 		state.ruled = o.rules[object.Name()] != nil
 		if owner := object.Owner(); owner != nil {
 			state.owner = owner.Entity()
@@ -106,6 +110,22 @@ func (o *oracle) record(r *server.Room) error {
 		o.Partial = o.Partial || byPlace || byViewer
 	}
 	return err
+}
+
+func (o *oracle) recordWalls(state *entityState, view *gas.View) {
+	r := (*rules.Sealed)(o.game.Rules).Full()
+	state.hiddenFrom, state.extent = state.hiddenFrom[:0], 0
+	if unit := &r.Units[r.UnitByName[state.Unit]]; unit.Fixed || view.Entity(state.ID).IsWall() {
+		state.extent = unit.Barrier.Extent
+	}
+	if !r.HasBarriers || !state.settings.LineOfSight {
+		return
+	}
+	for viewer := range view.Entities() {
+		if !viewer.HasLineOfSight(state.ID) {
+			state.hiddenFrom = append(state.hiddenFrom, viewer.ID())
+		}
+	}
 }
 
 // take reuses p's storage.

@@ -72,15 +72,20 @@ func (o *oracle) sightOf(e, self *entityState) sight {
 	case e.ruled:
 		return unclear
 	}
-	away := distance(e.Position, self.Position)
+	away := distance(e.Position, self.Position) - e.extent.Float64()
 	tooFar := s.Distance > 0 && away > (s.Distance+s.Hysteresis).Float64()+edge
 	switch {
-	case tooFar, s.LineOfSight && !e.walls.LineOfSight(self.Position, e.Position):
+	case tooFar, s.LineOfSight && e.isHiddenFrom(self):
 		return outOfSight
 	case s.Distance > 0 && away > s.Distance.Float64()-edge:
 		return unclear
 	}
 	return inSight
+}
+
+func (p *entityState) isHiddenFrom(eye *entityState) bool {
+	isWall := p.extent > 0
+	return !isWall && (slices.Contains(p.hiddenFrom, eye.ID) || !p.walls.LineOfSight(eye.Position, p.Position))
 }
 
 func (p *entityState) follows() bool { return p.owner != 0 && p.owner != p.ID }

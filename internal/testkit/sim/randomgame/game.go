@@ -47,6 +47,8 @@ type Options struct {
 	Scenes bool
 	// Motors has the server move the players. Level also puts all on a mesh, and cannot go with Scenes.
 	Motors, Level bool
+	// Barriers gives walls to some units and areas.
+	Barriers bool
 }
 
 // Storm is the ability that [Options.Storm] adds.

@@ -58,6 +58,9 @@ func (g *generator) game() table {
 	if g.Level {
 		g.addLevel(game)
 	}
+	if g.Barriers {
+		g.addBarriers(game)
+	}
 	return game
 }
 

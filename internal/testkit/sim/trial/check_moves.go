@@ -88,7 +88,7 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 // fell reports whether the body was left in the air, as when its floor is unloaded, and has come down.
 func (m *moveCheck) fell(body gas.AbilitySystemComponent) bool {
 	drop := (m.anchor.Y - body.Position().Y).Float64()
-	return drop > stepHeight && m.run.terrain.carries(body.Position(), body.Radius())
+	return drop > stepHeight && m.run.terrainFor(m.id).carries(body.Position(), body.Radius())
 }
 
 func (m *moveCheck) isShove(ev gas.Event) bool {

@@ -88,12 +88,12 @@ const rounding = 0.03
 
 // checkBodies looks at every entity on the server.
 func (r *run) checkBodies() {
-	if len(r.terrain.walls) == 0 {
+	if len(r.terrain.walls)+len(r.barriers) == 0 {
 		return
 	}
 	for e := range r.world().View().Entities() {
 		r.Judged[OutOfWalls]++
-		if depth := r.terrain.depth(e.Position(), e.Radius()); depth > rounding {
+		if depth := r.terrainFor(e.ID()).depth(e.Position(), e.Radius()); depth > rounding && !r.isFixed(e) && !r.isHemmedIn(e) {
 			r.failf(OutOfWalls, "at tick %d entity %d is at %v, %.2f into one", r.world().Tick(), e.ID(), e.Position(), depth)
 		}
 	}
@@ -117,9 +117,9 @@ func (p *player) checkHeight(events []gas.Event) {
 	flies := r.Game.Value("units", body.Unit(), "fly") == true
 	putThere := body.Dead() || body.Motion().End != 0 || slices.ContainsFunc(events, func(ev gas.Event) bool {
 		jumped := ev.Kind == gas.Teleported && ev.Entity == p.id
-		return jumped && (ev.Reason == gas.OK || r.terrain.carries(ev.Position, body.Radius()))
+		return jumped && (ev.Reason == gas.OK || r.terrainFor(p.id).carries(ev.Position, body.Radius()))
 	})
-	if flies || putThere || r.terrain.carries(at, body.Radius()) {
+	if flies || putThere || r.terrainFor(p.id).carries(at, body.Radius()) {
 		p.carriedAt = now
 	}
 	if r.game.Rules.Duration(now-p.carriedAt) > maxTimeAloft {

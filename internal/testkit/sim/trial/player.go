@@ -129,7 +129,7 @@ func (p *player) walk(s Step, elapsed time.Duration) {
 	self := p.Self()
 	stride := self.Speed().Mul(attributes.Value(elapsed * attributes.Scale / time.Second))
 	to := self.Position().Add(s.Place.WithLen(stride))
-	if s.Verb == Walk && p.run.terrain.depth(to, self.Radius()) > -rounding {
+	if s.Verb == Walk && p.run.terrainFor(p.id).depth(to, self.Radius()) > -rounding {
 		return
 	}
 	if p.Move(to, gas.Vec{X: s.Place.X, Z: s.Place.Z}) == nil {

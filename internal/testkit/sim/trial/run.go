@@ -37,14 +37,15 @@ func (t Trial) Play(prepare func(*sim.Sim)) (Result, error) {
 type run struct {
 	Trial
 	Result
-	sim     *sim.Sim
-	game    *ruleset.Game
-	terrain terrain
-	players []*player
-	secret  secret
-	lone    *loneCheck // nil unless there is one player, who sees all
-	events  int
-	stances map[gas.EntityID]stance
+	sim      *sim.Sim
+	game     *ruleset.Game
+	terrain  terrain // of the scenes
+	barriers []barrier
+	players  []*player
+	secret   secret
+	lone     *loneCheck // nil unless there is one player, who sees all
+	events   int
+	stances  map[gas.EntityID]stance
 }
 
 func (t Trial) play(game *ruleset.Game, secret secret, prepare func(*sim.Sim)) (*run, error) {
@@ -104,6 +105,7 @@ func (r *run) stopped() bool {
 func (r *run) afterTick(_ *server.Room, events []gas.Event) {
 	main, additive := r.world().View().Scenes()
 	r.terrain = terrainOf(r.Game, r.game, append(additive, main)...)
+	r.barriers = r.findBarriers()
 	r.checkBudget(events)
 	r.checkBodies()
 	r.checkMotors(events)

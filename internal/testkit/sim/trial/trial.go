@@ -59,11 +59,15 @@ func KindOf(seed uint64) Kind {
 	return []Kind{Lone, Race, Brawl, Lone, Spy, Race, Lone}[seed%7]
 }
 
+// HasBarriers reports whether a seed's game may have walls that change.
+func HasBarriers(seed uint64) bool { return seed%7 < 2 }
+
 // New returns the same trial for the same seed.
 func New(seed uint64) Trial {
 	t := Trial{Seed: seed, Kind: KindOf(seed)}
 	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: seed%4 == 3}
 	options.Motors = seed%5 == 2 || seed%20 == 3
+	options.Barriers = HasBarriers(seed)
 	t.Game = randomgame.New(seed, options)
 	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
 	writers[t.Kind](a)
