@@ -79,6 +79,7 @@ func (w *World) place(e *Entity, at Vec) {
 // shift is place for a move that clients derive.
 func (w *World) shift(e *Entity, at Vec) {
 	e.Position = at.Clamp()
+	w.noteMoved(e)
 	if w.mode != Authority {
 		return
 	}
@@ -108,12 +109,12 @@ func (w *World) step(e *Entity, pose Pose) {
 	}
 	e.Private.Air = Air{}
 	w.Reschedule(e)
-	t, radius := w.TerrainFor(e), w.Radius(e)
-	to := t.Aim(e.Position, pose.Position)
-	if pose.Position.Dist(e.Position) <= maxStep {
-		pose.Position, _ = t.Slide(e.Position, to, radius, space.Limit)
-	} else {
-		pose.Position = t.Place(to, radius)
+	switch t := w.TerrainFor(e); {
+	case w.Fixed(e): // a sliding door goes into its frame
+	case pose.Position.Dist(e.Position) <= maxStep:
+		pose.Position, _ = t.Slide(e.Position, t.Aim(e.Position, pose.Position), w.Radius(e), space.Limit)
+	default:
+		pose.Position = w.freePlace(e, t.Aim(e.Position, pose.Position))
 	}
 	w.walk(e, pose)
 }
@@ -182,7 +183,7 @@ func (w *World) reportJump(e *Entity, reason Reason) {
 
 // push moves e by an offset over a time, as far as the walls let it.
 func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
-	if e.Dead || offset.IsZero() {
+	if e.Dead || offset.IsZero() || w.Fixed(e) {
 		return
 	}
 	imposed := s.imposes(e)

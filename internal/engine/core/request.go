@@ -95,6 +95,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 	case r.Held: // its place was heeded when it first had its turn
 	case r.Placed && w.HasMotor(e):
 		e.face(r.Pose.Facing.Flat())
+		w.noteMoved(e)
 	case r.Placed && e.Carried && w.mode == Authority:
 		defer w.leanBack(e, e.Position, e.Warps)
 		w.lean(e, r)

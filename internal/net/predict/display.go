@@ -73,7 +73,7 @@ func (p *Predictor) nextStep(e *core.Entity, part phase) core.Pose {
 		walk.Direction = d.mean(part)
 	}
 	body := move.Body{Position: e.Position, Facing: e.Facing, Radius: p.view.Radius(e)}
-	move.Step(&body, &p.scratch, p.view.StepLength(e), p.view.Terrain)
+	move.Step(&body, &p.scratch, p.view.StepLength(e), p.view.TerrainFor(e))
 	return core.Pose{Position: body.Position, Facing: body.Facing}
 }
 
@@ -115,6 +115,7 @@ func (p *Predictor) placeOthers(view *core.World, seen core.Tick) {
 			e.Pose = t.poseAt(seen)
 		}
 	}
+	view.FindBarriers()
 }
 
 // rewindFor puts the others where the server will have them for a request.

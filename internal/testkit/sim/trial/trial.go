@@ -60,7 +60,7 @@ func KindOf(seed uint64) Kind {
 }
 
 // HasBarriers reports whether a seed's game may have walls that change.
-func HasBarriers(seed uint64) bool { return seed%7 < 2 }
+func HasBarriers(seed uint64) bool { return seed%11 < 3 }
 
 // New returns the same trial for the same seed.
 func New(seed uint64) Trial {

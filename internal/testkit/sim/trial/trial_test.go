@@ -20,6 +20,7 @@ var (
 	seeds     = flag.Int("seeds", 250, "how many random games to play")
 	firstSeed = flag.Uint64("seed", 1, "the first of their seeds")
 	kind      = flag.String("kind", "", "play only the seeds of this kind: lone, race, brawl, spy or storm")
+	barriers  = flag.Bool("barriers", false, "play only the seeds with walls that change")
 	show      = flag.Bool("show", false, "print each game with its script")
 	events    = flag.Bool("events", false, "print what each client hears; with -shrink, in the smallest game")
 	shrink    = flag.Bool("shrink", false, "print the smallest game and script that fail in the same way")
@@ -58,7 +59,7 @@ func TestRandomGames(t *testing.T) {
 				if failFast && t.Failed() {
 					return
 				}
-				if seed := *firstSeed + uint64(n); *kind == "" || trial.KindOf(seed) == trial.Kind(*kind) {
+				if seed := *firstSeed + uint64(n); isWanted(seed) {
 					total.add(play(t, trial.New(seed)))
 				}
 			}
@@ -73,6 +74,11 @@ func TestRandomGames(t *testing.T) {
 		assert.Len(t, total.judged, 9, "every check has had something to judge")
 		assert.Less(t, total.cutShort*10, total.played, "most games are played to the end")
 	}
+}
+
+func isWanted(seed uint64) bool {
+	ofKind := *kind == "" || trial.KindOf(seed) == trial.Kind(*kind)
+	return ofKind && (!*barriers || trial.HasBarriers(seed))
 }
 
 func play(t *testing.T, tr trial.Trial) trial.Result {
