@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -118,11 +120,15 @@ func (w *World) fits(e *Entity, at Vec, walls *space.Walls) bool {
 // in there and through nothing else.
 func (w *World) wayOut(e *Entity, at Vec) (out Vec, found bool) {
 	var around []space.Placed
+	var bearers []*Entity // of those, and able to be moved
 	var open partialTerrain
 	for i := range w.Barriers.Near(at, at, w.Radius(e)+space.Headroom) {
 		if b := &w.Standing[i]; b.Entity != e.ID && !w.fits(e, at, space.Index(b.Wall)) {
 			around = append(around, b.Wall)
 			open.lacking = append(open.lacking, i)
+			if bearer := w.byID[b.Entity]; bearer != nil && !w.Fixed(bearer) {
+				bearers = append(bearers, bearer)
+			}
 		}
 	}
 	if len(around) == 0 {
@@ -131,18 +137,22 @@ func (w *World) wayOut(e *Entity, at Vec) (out Vec, found bool) {
 	if onTop, ok := w.stepUp(e, at); ok {
 		return onTop, true
 	}
-	if own, stands := w.placeOf(e); stands {
-		open.lacking = append(open.lacking, own)
-	}
-	terrain, walls := open.of(w.Terrain), space.Index(around...)
 	ways, limit := waysOut(around, at)
 	limit += w.Radius(e) + move.MinRadius
+	if own, stands := w.placeOf(e); stands {
+		open.lacking = append(open.lacking, own)
+		limit += w.Rules.Units[e.Unit].Barrier.Extent + w.Rules.MaxRadius
+	}
+	terrain, walls := open.of(w.Terrain), space.Index(around...)
 	for _, way := range ways {
 		toward := func(distance Value) Vec {
 			end, _ := w.travelOn(terrain, e, at, at.Add(way.WithLen(distance)).Clamp())
 			return end
 		}
-		isOut := func(distance Value) bool { return w.fits(e, toward(distance), walls) }
+		isOut := func(distance Value) bool {
+			end := toward(distance)
+			return w.fits(e, end, walls) && !w.landsOn(e, end, bearers)
+		}
 		if !way.IsZero() && isOut(limit) {
 			distance := firstWhere(isOut, limit)
 			out, found = toward(distance+wallGap), true
@@ -150,6 +160,17 @@ func (w *World) wayOut(e *Entity, at Vec) (out Vec, found bool) {
 		}
 	}
 	return out, found
+}
+
+// landsOn reports whether e's own wall, with e at a place, would be on one of some others. They would take turns at putting each other out.
+func (w *World) landsOn(e *Entity, at Vec, others []*Entity) bool {
+	if len(others) == 0 || w.BarrierOf(e) == nil {
+		return false
+	}
+	there := standOf(e)
+	there.Position = at
+	wall := space.Index(w.placeWall(there))
+	return slices.ContainsFunc(others, func(other *Entity) bool { return !w.fits(other, other.Position, wall) })
 }
 
 // stepUp puts a body onto a barrier that is low enough.
