@@ -13,6 +13,7 @@ func (t *trace) api(view *gas.View) {
 	var previous gas.AbilitySystemComponent
 	for e := range view.Entities() {
 		t.put(1, int64(e.ID()), int64(e.RelationTo(previous.ID())), bit(view.Rules().LineOfSight(previous.Position(), e.Position())))
+		t.put(bit(e.IsWall()), bit(previous.HasLineOfSight(e.ID())))
 		t.component(e, view.Rules())
 		previous = e
 	}

@@ -75,6 +75,9 @@ func (w *World) fly(o *Object, acts bool) (spent bool) {
 func (w *World) nextLeg(o *Object, def *rules.Object, start, end, perTick Value) (leg Leg, stopped bool) {
 	leg = Leg{From: o.Position, To: w.Scenery.Ahead(o.Position, o.Facing, end-start), Start: start.Div(perTick), End: one}
 	terrain := w.derivedTerrain(w.byID[o.Key.Entity])
+	if o.astray {
+		terrain = w.Scenery // until the server says where it ended
+	}
 	if !def.ThroughWalls && terrain.Stops(leg.From, leg.To) {
 		leg.To = terrain.Reach(leg.From, leg.To)
 		stopped = true

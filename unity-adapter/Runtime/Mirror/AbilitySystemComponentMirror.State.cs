@@ -32,6 +32,12 @@ namespace GasMirror
         /// <summary>Whether it can walk now: it is alive, has some speed, and is not in a dash or knockback.</summary>
         public bool CanMove => Speed > 0 && !IsDead && !IsForcedToMove;
 
+        /// <summary>Whether it stands as a wall now, as a shut door does. Switch its collider by this.</summary>
+        public bool IsWall => State.IsWall;
+
+        /// <summary>Whether no wall, other than those of the two, hides another entity from it.</summary>
+        public bool HasLineOfSight(AbilitySystemComponentMirror? other) => other != null && State.HasLineOfSight(other.Id);
+
         /// <summary>Says whether another entity is this one, an ally or an enemy.</summary>
         public Relation RelationTo(AbilitySystemComponentMirror? other) => State.RelationTo(other != null ? other.Id : 0);
 

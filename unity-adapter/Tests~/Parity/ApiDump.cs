@@ -23,6 +23,8 @@ internal sealed class ApiDump
             t.Check(entity.Id);
             t.Check((long)entity.RelationTo(previous.Id));
             t.Check(view.Walls.Clear(previous.Position, entity.Position));
+            t.Check(entity.IsWall);
+            t.Check(previous.HasLineOfSight(entity.Id));
             CheckComponent(t, entity, view.Rules);
             CheckLists(t, entity, view.Rules);
             previous = entity;

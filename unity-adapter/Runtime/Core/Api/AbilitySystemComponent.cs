@@ -56,6 +56,12 @@ namespace GasMirror
         /// <summary>The tick at which a dead entity comes back, or 0.</summary>
         public long RespawnTick => Open() is Entity e ? e.RespawnAt : 0;
 
+        /// <summary>Whether it stands as a wall now.</summary>
+        public bool IsWall => Open() is Entity e && world.BarrierOf(e) != null;
+
+        /// <summary>Whether no wall, other than those of the two, hides another entity from it.</summary>
+        public bool HasLineOfSight(uint other) => Open() is Entity e && world.Entity(other) is Entity o && world.InSight(e, o);
+
         /// <summary>Says how another entity stands to this one.</summary>
         public Relation RelationTo(uint other) =>
             Open() is Entity e && world.Entity(other) is Entity o ? World.RelationOf(e.ID, e.Team, o) : Relation.None;

@@ -8,6 +8,9 @@ namespace GasMirror.Core
     /// </summary>
     internal static class Warp
     {
+        /// <summary>What a move that is not the entity's own doing adds.</summary>
+        public const uint ImposedWarp = 1;
+
         /// <summary>Returns what an action adds by moving e to a place.</summary>
         public static uint Of(in Scope s, Entity e, Vec to, in Stop stop, Entity? target)
         {
@@ -19,7 +22,7 @@ namespace GasMirror.Core
             bool mayKeep = askedFor && !e.Motion.Imposed && e.Carried;
             hash = mayKeep ? MixPremises(hash, e, stop, target) : Hashing.Mix(hash, (ulong)to.X.Raw, (ulong)to.Z.Raw);
             uint warp = (uint)(hash | 1) << 8;
-            return s.Imposes(e) ? warp + 1 : warp;
+            return s.Imposes(e) ? warp + ImposedWarp : warp;
         }
 
         /// <summary>Counts the moves that were not the entity's own doing.</summary>

@@ -14,6 +14,7 @@ namespace GasMirror.Core
             foreach (int id in actions)
             {
                 if (Exhausted(s.Source)) return;
+                SettleBarriers();
                 s.FollowSource(Scenery);
                 RunAction(ref s, id);
             }

@@ -126,7 +126,7 @@ namespace GasMirror.Core
                 case TargetKind.Direction:
                     return !t.Vec.Valid() || t.Vec.IsZero() ? Reason.BadTarget : Reason.OK;
                 case TargetKind.Point:
-                    return t.Vec.Valid() ? CheckReach(s.Origin, s.Aim, SlopeAllowance(s), want) : Reason.BadTarget;
+                    return t.Vec.Valid() ? CheckReach(TerrainFor(s.Source), s.Origin, s.Aim, SlopeAllowance(s), want) : Reason.BadTarget;
             }
             if (t.Count == 0 || t.Count > Math.Max(want.Max, 1)) return Reason.BadTarget;
             for (int i = 0; i < t.Count; i++)
@@ -137,7 +137,7 @@ namespace GasMirror.Core
                 bool repeated = first < i;
                 if (e == null || repeated) return Reason.BadTarget;
                 if (!s.Relates(e, want.Filter) || !Scope.Alive(e, want.Filter)) return Reason.BadTarget;
-                Reason reason = CheckReach(s.Origin, e.Position, Rules.Units[e.Unit].Radius, want);
+                Reason reason = CheckReachOf(s, e, want);
                 if (reason != Reason.OK) return reason;
                 if (!e.Meets(want.Filter.Require)) return Reason.TargetTags;
             }
@@ -151,10 +151,20 @@ namespace GasMirror.Core
         private static Value SlopeAllowance(in Scope s) =>
             s.Target.Vec.Y != s.Origin.Y ? Value.Zero : s.Origin.Dist(s.Aim) - s.Origin.Dist(s.Target.Vec);
 
-        private Reason CheckReach(Vec from, Vec to, Value radius, Targeting want)
+        /// <summary>Asks that e's body be within reach, or else the edge of its wall.</summary>
+        private Reason CheckReachOf(in Scope s, Entity e, Targeting want)
+        {
+            Terrain t = TerrainBetween(s.Source, null, e);
+            Reason reason = CheckReach(t, s.Origin, e.Position, Radius(e), want);
+            if (reason == Reason.OK || !(BarrierOf(e) is Barrier b)) return reason;
+            Reason atEdge = CheckReach(t, s.Origin, b.Wall.Edge(s.Origin, Terrain.WallGap), Value.Zero, want);
+            return atEdge != Reason.OutOfRange ? atEdge : reason;
+        }
+
+        private static Reason CheckReach(Terrain t, Vec from, Vec to, Value radius, Targeting want)
         {
             if (want.Range > Value.Zero && from.Dist(to) > want.Range + radius) return Reason.OutOfRange;
-            return want.LineOfSight && !Terrain.Sees(from, to) ? Reason.NoLineOfSight : Reason.OK;
+            return want.LineOfSight && !t.Sees(from, to) ? Reason.NoLineOfSight : Reason.OK;
         }
     }
 }

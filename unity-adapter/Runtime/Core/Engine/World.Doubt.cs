@@ -101,6 +101,7 @@ namespace GasMirror.Core
             if (!action.Spatial) return false;
             if (s.Object == null && DoubtsPlace(s.Source, Grade.Firm)) return true;
             if (action.AtAim && DoubtsPlace(FirstTarget(s), Grade.Firm)) return true;
+            if (action.To == Recipients.ToShape && DoubtsWalls(s.Center(action), action.Shape.Reach(), Grade.Firm)) return true;
             int first = 0;
             return action.Limit > 0 && NextStray(ref first, s, action.Filter) != null;
         }
@@ -127,12 +128,16 @@ namespace GasMirror.Core
             return run >= 0 && Doubts(s.Source, DoubtKind.Run, s.Source!.Running[run].Ability, Grade.Firm);
         }
 
+        /// <summary>Reports whether it is in doubt what walls would stop a dash or knockback.</summary>
+        private bool DoubtsPush(ActionDef action, Entity e) =>
+            (action.Kind is ActionKind.Dash or ActionKind.Knockback) && DoubtsWalls(e.Position, action.Distance.Abs(), Grade.Firm);
+
         /// <summary>Reports whether it is in doubt that an action runs for e, or where it takes e.</summary>
         private bool DoubtsRecipient(in Scope s, ActionDef action, Entity? e)
         {
             if (e == null) return DoubtsRequirement(s.Source, action.Filter.Require, Grade.Faint);
             if (!s.Relates(e, action.Filter)) return false;
-            if ((action.Kind == ActionKind.Dash && DoubtsLife(e, Grade.Firm)) || DoubtsTie(s, action)) return true;
+            if ((action.Kind == ActionKind.Dash && DoubtsLife(e, Grade.Firm)) || DoubtsTie(s, action) || DoubtsPush(action, e)) return true;
             if (action.To == Recipients.ToShape || action.Kind == ActionKind.Knockback) return Strays(e, action.Filter);
             return DoubtsRequirement(e, action.Filter.Require, Grade.Faint) || (action.Kind == ActionKind.CreateObject && DoubtsPlace(e, Grade.Firm));
         }

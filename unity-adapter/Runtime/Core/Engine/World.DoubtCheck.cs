@@ -120,6 +120,7 @@ namespace GasMirror.Core
         {
             bool reach = (check == Reason.OutOfRange && want.Range > Value.Zero) || (check == Reason.NoLineOfSight && want.LineOfSight);
             if (reach && DoubtsPlace(s.Source, least)) return true;
+            if (reach && DoubtsWalls(s.Origin, Value.Max(want.Range, FurthestAim(s)), least)) return true;
             for (int i = 0; want.Kind != TargetKind.Self && i < s.Target.Count; i++)
             {
                 if (!(Entity(s.Target.Entities[i]) is Entity e)) continue;
@@ -132,6 +133,16 @@ namespace GasMirror.Core
                 if (sways) return true;
             }
             return false;
+        }
+
+        private Value FurthestAim(in Scope s)
+        {
+            Value furthest = s.Origin.Dist(s.Aim);
+            for (int i = 0; i < s.Target.Count; i++)
+            {
+                if (Entity(s.Target.Entities[i]) is Entity e) furthest = Value.Max(furthest, s.Origin.Dist(e.Position));
+            }
+            return furthest;
         }
 
         /// <summary>Reports whether a tag names one of an ability's cooldowns, or its refill.</summary>

@@ -230,10 +230,11 @@ namespace GasMirror.Core
                         Application(action.Effect, e);
                         break;
                     case ActionKind.CreateObject:
-                        Launch(Rules.Objects[action.Object]);
+                        if (Rules.Objects[action.Object].Barrier != null) AreaWall();
+                        Object(Rules.Objects[action.Object]);
                         break;
                     case ActionKind.Dash or ActionKind.Knockback:
-                        Add(e, DoubtKind.Place);
+                        if (!w.Fixed(e)) Add(e, DoubtKind.Place);
                         break;
                     case ActionKind.SendSignal:
                         Signal(e, action.Tag, SourceID);
@@ -241,7 +242,8 @@ namespace GasMirror.Core
                 }
             }
 
-            private void Launch(ObjectDef def)
+            /// <summary>All that a projectile or area of the source's does.</summary>
+            public void Object(ObjectDef def)
             {
                 foreach (Entity e in w.Entities)
                 {

@@ -7,7 +7,13 @@ namespace GasMirror.Core
         /// <summary>Puts an entity where its player or its NetworkTransform says, unless the server has moved it since.</summary>
         public void Claim(Entity e, in Pose pose, uint warps)
         {
-            if (warps != e.Warps || e.Motion.End != 0 || e.Dead) return;
+            TakeClaim(e, pose, warps);
+            if (barriersStale) FindBarriers(); // a client claims between its steps
+        }
+
+        private void TakeClaim(Entity e, in Pose pose, uint warps)
+        {
+            if (HasMotor(e) || warps != e.Warps || e.Motion.End != 0 || e.Dead) return;
             Place(e, pose.Position);
             e.Face(pose.Facing);
         }
@@ -15,16 +21,18 @@ namespace GasMirror.Core
         private void Place(Entity e, Vec at)
         {
             e.Position = at.Clamp();
+            NoteMoved(e);
             if (!e.Carried) Mark(e);
         }
 
         /// <summary>Moves e by an offset over a time, as far as the walls let it.</summary>
         private void Push(in Scope s, Entity e, Vec offset, long length)
         {
-            if (e.Dead || offset.IsZero()) return;
+            if (e.Dead || offset.IsZero() || Fixed(e)) return;
             // A knockback stands: the entity's own move starts where that ends.
             if (e.Motion.Imposed && !s.Imposes(e)) Place(e, e.Motion.To);
-            Vec to = Terrain.Dash(e.Position, (e.Position + offset).Clamp(), Rules.Units[e.Unit].Radius, out Stop stop);
+            LeavePath(e);
+            Vec to = TravelOn(TerrainFor(e), e, e.Position, (e.Position + offset).Clamp(), out Stop stop);
             e.Warps += Warp.Of(s, e, to, stop, FirstTarget(s));
             e.Motion = default;
             Mark(e);
@@ -39,13 +47,19 @@ namespace GasMirror.Core
             e.Motion = new Motion { From = e.Position, To = to, Start = Tick, End = Tick + length, Imposed = s.Imposes(e) };
         }
 
+        private Vec TravelOn(Terrain t, Entity e, Vec from, Vec to, out Stop stop)
+        {
+            stop = default;
+            return HasMotor(e) ? Motor.Travel(from, to, Radius(e), t) : t.Dash(from, to, Radius(e), out stop);
+        }
+
         private void RunMotion(Entity e)
         {
             Motion m = e.Motion;
             if (m.End == 0 || Tick <= m.Start) return;
             e.Book.SweptFrom = e.Position;
             e.Book.SweptAt = Tick;
-            Place(e, Scenery.Along(m.From, m.To, Tick - m.Start, m.End - m.Start));
+            Place(e, MotionAt(e, Tick));
             if (Tick >= m.End) e.Motion = default;
         }
 

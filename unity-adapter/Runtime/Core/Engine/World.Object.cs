@@ -27,7 +27,7 @@ namespace GasMirror.Core
             if (!def.Area)
             {
                 at = Scenery.Ahead(s.Origin, dir, def.Offset);
-                if (!def.ThroughWalls) at = Terrain.Reach(s.Origin, at);
+                if (!def.ThroughWalls) at = TerrainBetween(s.Source, s.Object, null).Reach(s.Origin, at);
             }
 
             WorldObject o = TakeObject();
@@ -48,7 +48,9 @@ namespace GasMirror.Core
             }
             Objects.Add(o);
             Emit(ObjectEvent(EventKind.ObjectAdded, o));
-            if (def.Area && def.PulseOnStart) PulseArea(o, 0, s.Depth);
+            NoteArea(o);
+            SettleBarriers();
+            if (def.Area && def.PulseOnStart && !GoesAstray(o)) PulseArea(o, 0, s.Depth);
         }
 
         /// <summary>Returns where an object is, or belongs, in Objects.</summary>
@@ -77,7 +79,7 @@ namespace GasMirror.Core
             long age = Tick - o.Born;
             Entity? source = Entity(o.Key.Entity);
             Begin(Hashing.Mix(CauseObject, o.Key.Hash(), (ulong)age), o.Key.Activation);
-            bool acts = Drives(source) && !Exhausted(source);
+            bool acts = Drives(source) && !Exhausted(source) && !GoesAstray(o);
             if (acts && doubted.Count > 0) DoubtHits(o);
             bool over = age >= def.Lifetime;
             if (!def.Area)
@@ -104,6 +106,7 @@ namespace GasMirror.Core
         private void EndObject(WorldObject o, bool acts)
         {
             o.Gone = true;
+            NoteArea(o);
             if (!Rules.Objects[o.Def].Area) o.Position = Scenery.Impact(o.Position);
             Emit(ObjectEvent(EventKind.ObjectRemoved, o));
             if (!acts) return;

@@ -52,6 +52,7 @@ namespace GasMirror.Core
             {
                 Settle();
                 Reap();
+                SettleBarriers();
                 NoteOrphans(older);
                 older = deferred.Count;
                 lapsed.Clear();
@@ -101,6 +102,7 @@ namespace GasMirror.Core
         private void Touch(Entity e)
         {
             Mark(e);
+            NoteStanding(e);
             if (e.Book.Unsettled) return;
             e.Book.Unsettled = true;
             unsettled.Add(e);

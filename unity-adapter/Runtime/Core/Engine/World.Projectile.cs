@@ -17,7 +17,7 @@ namespace GasMirror.Core
             ObjectDef def = Rules.Objects[o.Def];
             // Its offset must not carry it past a body at point-blank range.
             bool leavesMuzzle = Tick == o.Born + 1 && o.Origin != o.Position;
-            if (acts && leavesMuzzle && Strike(o, new Leg { From = o.Origin, To = o.Position })) return true;
+            if (acts && leavesMuzzle && Strike(o, new Leg { From = o.Origin, To = o.Position }, stopped: false)) return true;
             if (def.Homing) Steer(o, def);
             Value perTick = def.Speed / Value.FromInt(Rules.TickRate);
             long length = perTick.Raw, age = Tick - o.Born;
@@ -27,7 +27,7 @@ namespace GasMirror.Core
             for (long i = 0; i < legs; i++)
             {
                 Leg leg = NextLeg(o, def, Value.FromRaw(length * i / legs), Value.FromRaw(length * (i + 1) / legs), perTick, out bool stopped);
-                if (acts && Strike(o, leg)) return true;
+                if (acts && Strike(o, leg, stopped)) return true;
                 o.Position = leg.To;
                 if (stopped) return true;
             }
@@ -38,10 +38,11 @@ namespace GasMirror.Core
         private Leg NextLeg(WorldObject o, ObjectDef def, Value start, Value end, Value perTick, out bool stopped)
         {
             var leg = new Leg { From = o.Position, To = Scenery.Ahead(o.Position, o.Facing, end - start), Start = start / perTick, End = Value.One };
-            stopped = !def.ThroughWalls && Terrain.Stops(leg.From, leg.To);
+            Terrain terrain = o.Astray ? Scenery : DerivedTerrain(Entity(o.Key.Entity));
+            stopped = !def.ThroughWalls && terrain.Stops(leg.From, leg.To);
             if (stopped)
             {
-                leg.To = Terrain.Reach(leg.From, leg.To);
+                leg.To = terrain.Reach(leg.From, leg.To);
                 end = start + leg.From.Dist(leg.To);
             }
             if (end < perTick) leg.End = end / perTick;
@@ -49,11 +50,11 @@ namespace GasMirror.Core
         }
 
         /// <summary>Hits what a projectile meets on a leg, and reports whether it has made its last hit.</summary>
-        private bool Strike(WorldObject o, in Leg leg)
+        private bool Strike(WorldObject o, in Leg leg, bool stopped)
         {
             ObjectDef def = Rules.Objects[o.Def];
             int from = found.Count;
-            SweepBodies(o, leg);
+            SweepBodies(o, leg, stopped);
             for (int i = from, to = found.Count; i < to; i++)
             {
                 Candidate c = found[i];
@@ -84,20 +85,21 @@ namespace GasMirror.Core
         }
 
         /// <summary>Appends to found what a projectile hits on a leg, in order.</summary>
-        private void SweepBodies(WorldObject o, in Leg leg)
+        private void SweepBodies(WorldObject o, in Leg leg, bool stopped)
         {
             ObjectDef def = Rules.Objects[o.Def];
             Scope s = ObjectScope(o);
             int from = found.Count;
             foreach (Entity e in Entities)
             {
-                bool wanted = o.Homes(def) ? e.ID == o.Key.Target && !o.TargetLost : e.ID != o.Key.Entity;
+                bool wanted = o.Homes(def) ? e.ID == o.Key.Target && !o.TargetLost : e.ID != o.Key.Entity && !Fixed(e); // an open door is no target
                 if (!wanted || !s.Picks(e, def.Filter) || o.HasHit(e.ID)) continue;
                 Value reach = def.Radius + Rules.Units[e.Unit].Radius;
                 if (!leg.Meets(PositionBefore(e), e.Position, reach, out Value distance, out Vec body)) continue;
                 // A wide projectile must not reach a body through the wall that it stands behind.
-                if (def.ThroughWalls || Terrain.Sees(Scenery.Impact(leg.At(distance)), body)) Rank(from, e, distance);
+                if (def.ThroughWalls || TerrainBetween(s.Source, null, e).Sees(Scenery.Impact(leg.At(distance)), body)) Rank(from, e, distance);
             }
+            if (standing.Length > 0) SweepBarriers(s, leg, stopped, from);
             KeepNearest(from, Math.Max(def.MaxHits - o.Hits.Count, 1));
         }
     }

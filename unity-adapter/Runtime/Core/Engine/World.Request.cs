@@ -80,8 +80,15 @@ namespace GasMirror.Core
         {
             BeginRequest(r);
             bool heedsPlace = r.Placed && !r.Held; // a held one's was heeded when it first had its turn
-            if (heedsPlace && HasMotor(e)) e.Face(r.Pose.Facing.Flat());
-            else if (heedsPlace) Claim(e, r.Pose, r.Warps);
+            if (heedsPlace && HasMotor(e))
+            {
+                e.Face(r.Pose.Facing.Flat());
+                NoteMoved(e);
+            }
+            else if (heedsPlace)
+            {
+                TakeClaim(e, r.Pose, r.Warps);
+            }
             CarryAim(e, ref r);
             Private p = e.Private;
             Reason reason = Check(e, r);

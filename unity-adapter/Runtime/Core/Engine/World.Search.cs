@@ -11,6 +11,8 @@ namespace GasMirror.Core
             public Value Distance;
         }
 
+        private static readonly Filter Anyone = new Filter { Relations = Relation.Self | Relation.Ally | Relation.Enemy };
+
         private readonly Slice<Candidate> found = Slice<Candidate>.Reserved(32);
 
         /// <summary>Says how e stands to a source of the given team.</summary>
@@ -27,15 +29,16 @@ namespace GasMirror.Core
             foreach (Entity e in Entities)
             {
                 if (!s.Picks(e, filter) || !Scenery.Touches(shape, center, dir, e.Position, Rules.Units[e.Unit].Radius)) continue;
-                if (throughWalls || Terrain.Sees(center, e.Position)) Rank(from, e, center.Dist(e.Position));
+                if (throughWalls || TerrainBetween(s.Source, s.Object, e).Sees(center, e.Position)) Rank(from, e, center.Dist(e.Position));
             }
+            SearchBarriers(s, center, dir, shape, filter, throughWalls, from);
         }
 
-        /// <summary>Puts e among the candidates from an index on. They come by id, so ties go to the lower.</summary>
+        /// <summary>Puts e among the candidates from an index on. Ties go to the lower.</summary>
         private void Rank(int from, Entity e, Value distance)
         {
             int i = found.Count;
-            while (i > from && found[i - 1].Distance > distance) i--;
+            while (i > from && (found[i - 1].Distance > distance || (found[i - 1].Distance == distance && found[i - 1].Entity.ID > e.ID))) i--;
             found.Insert(i, new Candidate { Entity = e, Distance = distance });
         }
 
@@ -50,10 +53,7 @@ namespace GasMirror.Core
         {
             int from = found.Count;
             var sphere = new Shape { Kind = ShapeKind.Sphere, Radius = radius };
-            foreach (Entity e in Entities)
-            {
-                if (!e.Dead && Scenery.Touches(sphere, center, Vec.Forward, e.Position, Rules.Units[e.Unit].Radius)) Rank(from, e, center.Dist(e.Position));
-            }
+            Search(default, center, Vec.Forward, sphere, Anyone, throughWalls: true);
             for (int i = from; i < found.Count; i++) into.Add(found[i].Entity.ID);
             found.Resize(from);
         }

@@ -36,6 +36,7 @@ namespace GasMirror.Core
             Tick++;
             RunSteering();
             RunWalkers();
+            SettleBarriers();
             due.Clear();
             // The server keeps a heap for this. A client sees few entities, and would build it anew for every view.
             foreach (Entity e in Entities)
@@ -88,6 +89,7 @@ namespace GasMirror.Core
         /// <summary>Drops what ended in this tick and sets the next timers.</summary>
         private void Tidy()
         {
+            SettleBarriers();
             foreach (Entity e in changed)
             {
                 if (e.Book.Ended > 0) DropEnded(e);
@@ -125,6 +127,7 @@ namespace GasMirror.Core
                 RunMotion(e);
                 CollectTimers(e);
             }
+            SettleBarriers();
             foreach (ref Timer t in timers)
             {
                 switch (t.Kind)

@@ -32,12 +32,13 @@ namespace GasMirror.Core
             return speed / Value.FromInt(Rules.TickRate);
         }
 
-        /// <summary>Returns where the motion of an entity with a motor has it in the next tick, which is given.</summary>
+        /// <summary>Returns where e's motion has it in the next tick, which is given.</summary>
         public Vec MotionAt(Entity e, long tick)
         {
             Motion m = e.Motion;
+            if (!HasMotor(e)) return Scenery.Along(m.From, m.To, tick - m.Start, m.End - m.Start);
             Vec at = Vec.Lerp(m.From, m.To, tick - m.Start, m.End - m.Start);
-            return tick < m.End ? Motor.Along(e.Position, at, Terrain) : at;
+            return tick < m.End ? Motor.Along(e.Position, at, Scenery) : at;
         }
 
         /// <summary>Gives a motor an input for the next Step.</summary>
@@ -91,8 +92,9 @@ namespace GasMirror.Core
         private void Stride(Entity e)
         {
             if (e.Motion.End != 0 || e.Dead || IsAhead(e)) return;
-            e.Pose = Motor.Step(e.Pose, Radius(e), e.Walk, StepLength(e), Terrain);
+            e.Pose = Motor.Step(e.Pose, Radius(e), e.Walk, StepLength(e), DerivedTerrain(e));
             e.Position = e.Position.Clamp();
+            NoteMoved(e);
         }
 
         /// <summary>Spares what began in the last tick, whose step may be the rest of a walk that its player has just ended.</summary>
@@ -140,7 +142,7 @@ namespace GasMirror.Core
             if (walk.Path.Count == 0) return;
             Vec destination = walk.Last.At;
             bool onLastLink = walk.Crossing && walk.Path.Count == 1;
-            if (walk.Crossing) Place(e, Motor.Place(e.Position, Radius(e), Terrain));
+            if (walk.Crossing) Place(e, Motor.Place(e.Position, Radius(e), TerrainFor(e)));
             walk.Clear();
             if (!onLastLink) walk.Follow(new Waypoint { At = destination });
         }

@@ -46,17 +46,17 @@ namespace GasMirror.Core
             Rules = rules;
             this.mode = mode;
             shortSums = new Aggregator[rules.Attributes.Length];
-            Terrain = new Terrain(rules, FirstScene);
+            Terrain = Scenery = new Terrain(rules, FirstScene);
         }
 
         /// <summary>The loaded scenes: the main one, then the additive ones in ascending order. Worlds share the array.</summary>
         public int[] Scenes { get; private set; } = FirstScene;
 
-        /// <summary>The walls and the ground of the loaded scenes.</summary>
+        /// <summary>The scenery, and the walls that change.</summary>
         public Terrain Terrain { get; private set; }
 
         /// <summary>The part of the terrain that comes with the scenes.</summary>
-        public Terrain Scenery => Terrain;
+        public Terrain Scenery { get; private set; }
 
         public Walls Walls => Terrain.Walls;
 
@@ -67,7 +67,8 @@ namespace GasMirror.Core
         {
             if (HasScenes(scenes)) return;
             Scenes = scenes;
-            Terrain = new Terrain(Rules, scenes);
+            Scenery = new Terrain(Rules, scenes);
+            JoinTerrain();
         }
 
         /// <summary>Returns null for an unknown id.</summary>
@@ -94,6 +95,7 @@ namespace GasMirror.Core
             Rebuild(e);
             Hold(e);
             Track(e);
+            NoteStanding(e);
         }
 
         private void Hold(Entity e)
@@ -114,6 +116,7 @@ namespace GasMirror.Core
             if (!byID.Remove(id, out Entity? e)) return;
             Entities.Remove(e);
             Walkers.Remove(e);
+            NoteMoved(e);
             effectCount -= e.Book.Counted;
         }
 
@@ -127,6 +130,7 @@ namespace GasMirror.Core
                 Hold(e);
             }
             foreach (Entity e in Entities) Track(e);
+            FindBarriers();
         }
 
         /// <summary>Makes this world a copy of the confirmed state, reusing storage.</summary>
@@ -137,8 +141,7 @@ namespace GasMirror.Core
             for (int i = Objects.Count - 1; i >= 0; i--) RemoveObjectAt(i);
             Clear();
             Tick = src.Tick;
-            Scenes = src.Scenes;
-            Terrain = src.Terrain;
+            CopyTerrain(src);
             foreach (Entity from in src.Entities)
             {
                 Entity e = spare.Count > 0 ? spare.Pop() : new Entity();
@@ -156,6 +159,7 @@ namespace GasMirror.Core
             Walkers.Clear();
             byID.Clear();
             doubted.Clear();
+            Array.Clear(areaWallsFrom, 0, areaWallsFrom.Length);
             effectCount = 0;
         }
 

@@ -24,6 +24,8 @@ namespace GasMirror.Core
         public bool Gone;
         /// <summary>Marks, in a prediction, captures that only the server knows.</summary>
         public bool Unsure;
+        /// <summary>Marks, in a prediction, one that has come near a wall which is in doubt.</summary>
+        public bool Astray;
 
         public ref Vec Position => ref Pose.Position;
         public ref Vec Facing => ref Pose.Facing;
@@ -49,6 +51,7 @@ namespace GasMirror.Core
             Captured.CopyFrom(src.Captured);
             Gone = src.Gone;
             Unsure = src.Unsure;
+            Astray = src.Astray;
         }
     }
 }

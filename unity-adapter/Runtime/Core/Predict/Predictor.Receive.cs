@@ -58,6 +58,8 @@ namespace GasMirror.Core
                 early.CopyFrom(e);
                 view.Insert(early);
             }
+            confirmed.FindBarriers();
+            view.FindBarriers();
         }
 
         /// <summary>
@@ -102,6 +104,7 @@ namespace GasMirror.Core
                 Locate(ref arrived[i]);
             }
             RecordPoses();
+            confirmed.FindBarriers();
             midTick = false;
             stale = true;
             updated = false;

@@ -33,7 +33,12 @@ namespace GasMirror.Core
                 unit.Has = new bool[rules.Attributes.Length];
                 foreach (Start start in unit.Attributes) unit.Has[start.Attr] = true;
                 rules.HasMotor |= unit.Motor;
+                rules.HasBarriers |= unit.Barrier != null;
+                rules.MaxRadius = Value.Max(rules.MaxRadius, unit.Radius);
+                bool walks = rules.Speed != Tables.None && unit.Has[rules.Speed];
+                unit.Fixed = unit.Barrier != null && !walks;
             }
+            rules.HasBarriers |= Array.Exists(rules.Objects, o => o.Barrier != null);
         }
 
         private static void AddSourceReads(Formula formula, List<int> attrs)

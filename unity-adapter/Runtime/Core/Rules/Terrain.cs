@@ -32,5 +32,14 @@ namespace GasMirror.Core
             Bottomless = Mesh != null && !scenes.Any(scene => scene.HasGround && scene.Level?.Ground == null);
             Ground = Value.FromRaw(scenes.Where(scene => scene.HasGround).Select(scene => scene.Ground.Raw).DefaultIfEmpty().Min());
         }
+
+        /// <summary>Returns a copy that has more walls, with indexes of its own.</summary>
+        public Terrain With(Walls more)
+        {
+            var joined = (Terrain)MemberwiseClone();
+            joined.Walls = Walls.Join(new[] { Walls, more });
+            joined.Obstacles = Walls.Join(new[] { Obstacles, more });
+            return joined;
+        }
     }
 }

@@ -31,6 +31,9 @@ namespace GasMirror.Core
         /// <summary>The reverse of Local.</summary>
         public Vec World(Vec v) => Right.Ratio(v.X.Raw, Fine.One) + Up.Ratio(v.Y.Raw, Fine.One) + Forward.Ratio(v.Z.Raw, Fine.One);
 
+        /// <summary>Takes another frame, which is given in this one's axes.</summary>
+        public Frame World(in Frame inner) => new Frame(World(inner.Right), World(inner.Up), World(inner.Forward));
+
         private static Vec Rotate(long x, long y, long z, Vec degrees)
         {
             (x, y) = Fine.Spin(x, y, degrees.Z.Raw);

@@ -11,12 +11,18 @@ namespace GasMirror.Core
         private readonly List<Node[]> trees = new List<Node[]>();
         private readonly List<FacetTree> meshes = new List<FacetTree>();
 
-        public Walls(Wall[] walls)
+        /// <summary>The walls that it passes over. Set it only on an index that was joined for the purpose.</summary>
+        public (Solid?, Solid?, Solid?) Lacking;
+
+        public Walls(Wall[] walls) : this(Array.ConvertAll(walls, wall => new Solid(wall)))
         {
-            var solids = new Solid[walls.Length];
-            for (int i = 0; i < walls.Length; i++) solids[i] = new Solid(walls[i]);
+        }
+
+        /// <summary>It reorders the array.</summary>
+        public Walls(Solid[] solids)
+        {
             if (solids.Length == 0) return;
-            trees.Add(new Node[2 * walls.Length - 1]);
+            trees.Add(new Node[2 * solids.Length - 1]);
             Build(trees[0], 0, solids);
         }
 
@@ -54,7 +60,7 @@ namespace GasMirror.Core
         }
 
         // The earlier of nearest and the path's first stretch in a wall.
-        private static Stretch Cast(Node[] nodes, in Segment path, Stretch nearest)
+        private Stretch Cast(Node[] nodes, in Segment path, Stretch nearest)
         {
             for (int i = 0; i < nodes.Length;)
             {
@@ -65,9 +71,9 @@ namespace GasMirror.Core
                     i = node.After;
                     continue;
                 }
-                if (node.Leaf != null)
+                if (Has(node.Leaf))
                 {
-                    inside = node.Leaf.Cast(path);
+                    inside = node.Leaf!.Cast(path);
                     if (!inside.Empty) nearest = nearest.Earlier(inside);
                 }
                 i++;
@@ -188,15 +194,17 @@ namespace GasMirror.Core
             return path.From;
         }
 
+        private bool Has(Solid? solid) => solid != null && solid != Lacking.Item1 && solid != Lacking.Item2 && solid != Lacking.Item3;
+
         // The first wall, from node i on, that may be within reach of a path. It leaves i at the node to go on from.
-        private static Solid? Next(Node[] nodes, ref int i, in Segment path, Value reach)
+        private Solid? Next(Node[] nodes, ref int i, in Segment path, Value reach)
         {
             while (i < nodes.Length)
             {
                 ref Node node = ref nodes[i];
                 bool near = !path.InBox(node.Low - Vec.Splat(reach), node.High + Vec.Splat(reach)).Empty;
                 i = near ? i + 1 : node.After;
-                if (near && node.Leaf != null) return node.Leaf;
+                if (near && Has(node.Leaf)) return node.Leaf;
             }
             return null;
         }
