@@ -42,6 +42,16 @@ namespace GasMirror.Core
             }
         }
 
+        /// <summary>The radius of a sphere about the origin that holds the shape.</summary>
+        public readonly Value Reach()
+        {
+            if (Kind == ShapeKind.Ray) return Length + Radius;
+            if (Kind != ShapeKind.Box) return Radius;
+            Vec corner = Corner();
+            long reach = corner.Len().Raw;
+            return Value.FromRaw((ulong)(reach * reach) < corner.Squares() ? reach + 1 : reach);
+        }
+
         // The distance from a point of a plane to the part of the first axis from 0 to length.
         private static Value GapToLine(long along, long across, long length) =>
             Vec.FromRaw(along - Math.Max(Math.Min(along, length), 0), across, 0).Len();

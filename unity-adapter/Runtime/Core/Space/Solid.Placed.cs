@@ -14,7 +14,7 @@ namespace GasMirror.Core
         /// <summary>Takes the wall's centre and rotation as relative to a pose. Only the yaw of the facing counts.</summary>
         public Solid(in Wall wall, in Pose pose) : this(wall)
         {
-            Frame turn = Frame.Look(OrForward(pose.Facing.Flat()));
+            Frame turn = Frame.Look(pose.Facing.Flat().OrForward());
             Center = pose.Position + turn.World(Center);
             frame = turn.World(frame);
             bottom += pose.Position.Y.Raw;
@@ -43,12 +43,10 @@ namespace GasMirror.Core
         public Vec Spot(int index, Vec origin, Vec dir, Value length, Value margin)
         {
             if (index == 0) return Edge(origin, margin);
-            var axis = new Segment(origin, origin + OrForward(dir).WithLen(length));
+            var axis = new Segment(origin, origin + dir.OrForward().WithLen(length));
             if (index > 1) return Edge(Vec.Lerp(axis.From, axis.To, index - 1, SpotSteps), margin);
-            long closest = Cast(axis).First(out Value crossing) ? crossing.Raw : (Center - origin).Along(OrForward(dir).ToFine());
+            long closest = Cast(axis).First(out Value crossing) ? crossing.Raw : (Center - origin).Along(dir.OrForward().ToFine());
             return Edge(axis.At(closest), margin);
         }
-
-        private static Vec OrForward(Vec dir) => dir.IsZero() ? Vec.Forward : dir;
     }
 }
