@@ -97,7 +97,7 @@ namespace GasMirror.Core
             {
                 scratch.CopyFrom(e.Walk);
             }
-            return view.Motor.Step(e.Pose, view.Radius(e), scratch, view.StepLength(e), view.Terrain);
+            return view.Motor.Step(e.Pose, view.Radius(e), scratch, view.StepLength(e), view.TerrainFor(e));
         }
 
         // Hides a jump of what is shown of an entity, unless it is so long that it is meant to be seen.
@@ -149,6 +149,7 @@ namespace GasMirror.Core
                     e.Pose = t.PoseAt(seen);
                 }
             }
+            w.FindBarriers();
         }
 
         // Ends a frame's update.
