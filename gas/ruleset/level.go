@@ -1,6 +1,7 @@
 package ruleset
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -79,7 +80,7 @@ func (l *loader) compileLevel(scene *node) *level.Level {
 		return nil
 	}
 	baked, err := bake.Level(ground, solids)
-	l.meshFault(scene.get("solids"), scene.get("ground"), err)
+	l.meshFault(cmp.Or(scene.get("solids"), scene.get("ground")), err)
 	l.levels[files] = baked
 	return baked
 }
@@ -117,15 +118,12 @@ func (l *loader) parseMesh(n *node, name string) *bake.Mesh {
 	if err == nil {
 		mesh, err = bake.Parse(name, data)
 	}
-	l.meshFault(n, n, err)
+	l.meshFault(n, err)
 	return mesh
 }
 
 // meshFault reports an error at its line of an OBJ file, or else at a key that names one.
-func (l *loader) meshFault(key, otherKey *node, err error) {
-	if key == nil {
-		key = otherKey
-	}
+func (l *loader) meshFault(key *node, err error) {
 	if bad, ok := errors.AsType[*bake.Error](err); ok {
 		l.faultAt(place{file: bad.File, line: bad.Line}, "%s", bad.Problem)
 	} else if err != nil {

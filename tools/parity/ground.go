@@ -48,9 +48,8 @@ func (t *trace) ground(seed uint64, queries int, parts ...meshes.OBJ) {
 	}
 	g, random := level.Join(grounds...), rand.New(rand.NewPCG(seed, 5))
 	length := func() attributes.Value { return attributes.Value(random.Int64N(2 << random.IntN(18))) }
-	offset := func() space.Vec {
-		return space.Vec{X: length() - length(), Y: length() - length(), Z: length() - length()}
-	}
+	signed := func() attributes.Value { return length() * attributes.Value(random.IntN(3)-1) }
+	offset := func() space.Vec { return space.Vec{X: signed(), Y: signed(), Z: signed()} }
 	var at space.Vec
 	t.put(int64(queries))
 	for range queries {

@@ -77,6 +77,14 @@ func TestAFaultNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestReadingStopsAtALimit(t *testing.T) {
+	entries := strings.Repeat(" 1", 1002) + "\n"
+	_, err := baked(corners + strings.Repeat("f"+entries, 1001))
+	assert.EqualError(t, err, "a.obj:1005: the file has more than the limit of 1000000 triangles")
+	_, err = baked(corners + strings.Repeat("l"+entries, 100))
+	assert.EqualError(t, err, "a.obj:70: the file has more than the limit of 65536 links")
+}
+
 func TestAHeapOfFacesIsRefused(t *testing.T) {
 	text := "v 0 0 0\n"
 	for i := range 3000 {
