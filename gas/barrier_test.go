@@ -37,7 +37,9 @@ abilities:
   Barge: {target: entity, effects: [Opened, {dash: {distance: 10}, yaw: 360}]}
 `
 
-func playWalls(t testing.TB, more string) *harness {
+func playWalls(t testing.TB, more string) *harness { return play(t, wallsGame(t, more)) }
+
+func wallsGame(t testing.TB, more string) string {
 	t.Helper()
 	page, err := os.ReadFile("../docs/walls.md")
 	require.NoError(t, err)
@@ -48,7 +50,7 @@ func playWalls(t testing.TB, more string) *harness {
 	if more != "" {
 		documents = append(documents, more)
 	}
-	return play(t, strings.Join(documents, "---\n"))
+	return strings.Join(documents, "---\n")
 }
 
 // put spawns a unit with no team.
