@@ -9,13 +9,6 @@ import (
 
 // What a barrier that rises or falls does to bodies. A prediction cuts motions short, and leaves the rest to the server.
 
-const (
-	// bearings is how many ways out of a wall are tried besides those through its sides.
-	bearings = 16
-	// exitPrecision is how near to the wall a body that is put out ends, at worst.
-	exitPrecision = one / 1000
-)
-
 // fitBodies takes the walls that have changed. Either may be nil.
 func (w *World) fitBodies(risen, fallen *space.Walls) {
 	for _, e := range w.Entities {
@@ -116,93 +109,33 @@ func (w *World) fits(e *Entity, at Vec, walls *space.Walls) bool {
 	return move.Fits(at, w.Radius(e), &only)
 }
 
-// wayOut returns the nearest place, in no barrier, that e can get to from at by going through the barriers that it is
-// in there and through nothing else.
-func (w *World) wayOut(e *Entity, at Vec) (out Vec, found bool) {
-	var around []space.Placed
-	var bearers []*Entity // of those, and able to be moved
-	var open partialTerrain
-	for i := range w.Barriers.Near(at, at, w.Radius(e)+space.Headroom) {
-		if b := &w.Standing[i]; b.Entity != e.ID && !w.fits(e, at, space.Index(b.Wall)) {
-			around = append(around, b.Wall)
-			open.lacking = append(open.lacking, i)
-			if bearer := w.byID[b.Entity]; bearer != nil && !w.Fixed(bearer) {
-				bearers = append(bearers, bearer)
-			}
+// WallMayYield reports whether a barrier that would cut short e's claim of a place may fall within some ticks, by a
+// timer or by e's own doing. Its owner runs ahead, and may have seen that happen.
+func (w *World) WallMayYield(e *Entity, to Vec, within Tick) bool {
+	soon := func(tick Tick) bool { return tick != 0 && tick <= w.Tick+within }
+	slimmest := w.Radius(e).Mul(one - wallGive)
+	for i := range w.Barriers.Near(e.Position, to, slimmest) {
+		b := &w.Standing[i]
+		blocks := b.Entity != e.ID && space.Index(b.Wall).Travel(e.Position, to, slimmest) != to
+		if blocks && (soon(w.nextTimer(b)) || w.actsBy(e, w.Tick+within)) {
+			return true
 		}
 	}
-	if len(around) == 0 {
-		return at, true
-	}
-	if onTop, ok := w.stepUp(e, at); ok {
-		return onTop, true
-	}
-	ways, limit := waysOut(around, at)
-	limit += w.Radius(e) + move.MinRadius
-	if own, stands := w.placeOf(e); stands {
-		open.lacking = append(open.lacking, own)
-		limit += w.Rules.Units[e.Unit].Barrier.Extent + w.Rules.MaxRadius
-	}
-	terrain, walls := open.of(w.Terrain), space.Index(around...)
-	for _, way := range ways {
-		toward := func(distance Value) Vec {
-			end, _ := w.travelOn(terrain, e, at, at.Add(way.WithLen(distance)).Clamp())
-			return end
-		}
-		isOut := func(distance Value) bool {
-			end := toward(distance)
-			return w.fits(e, end, walls) && !w.landsOn(e, end, bearers)
-		}
-		if !way.IsZero() && isOut(limit) {
-			distance := firstWhere(isOut, limit)
-			out, found = toward(distance+wallGap), true
-			limit = distance - wallGap // a later way must be shorter by more than rounding
-		}
-	}
-	return out, found
+	return false
 }
 
-// landsOn reports whether e's own wall, with e at a place, would be on one of some others. They would take turns at putting each other out.
-func (w *World) landsOn(e *Entity, at Vec, others []*Entity) bool {
-	if len(others) == 0 || w.BarrierOf(e) == nil {
-		return false
-	}
-	there := standOf(e)
-	there.Position = at
-	wall := space.Index(w.placeWall(there))
-	return slices.ContainsFunc(others, func(other *Entity) bool { return !w.fits(other, other.Position, wall) })
+// actsBy reports whether e has a request on its way, or an ability that reaches the end of a phase by a tick.
+func (w *World) actsBy(e *Entity, tick Tick) bool {
+	justCame := Find(w.Inputs, func(in *Input) bool { return in.Kind == InputRequest && in.Subject == e.ID }) != nil
+	waits := len(e.Private.Queue) > 0 || e.Private.BufferedUntil != 0
+	return justCame || waits || slices.ContainsFunc(e.Running, func(run Running) bool { return run.End != 0 && run.End <= tick })
 }
 
-// stepUp puts a body onto a barrier that is low enough.
-func (w *World) stepUp(e *Entity, at Vec) (Vec, bool) {
-	if w.HasMotor(e) {
-		return at, false // such a one is no obstacle to it
+// nextTimer returns the first tick at which a barrier could fall by itself, or 0.
+func (w *World) nextTimer(b *Barrier) Tick {
+	if bearer := w.byID[b.Entity]; bearer != nil {
+		return bearer.book.wake
 	}
-	walls, raised := w.TerrainFor(e).Walls, at.Add(Vec{Y: space.Step})
-	at.Y = walls.Floor(raised, w.Radius(e), at.Y)
-	return at, w.fits(e, raised, walls) && w.fits(e, at, walls)
-}
-
-// waysOut returns the directions to try, and a distance that is enough in any.
-func waysOut(around []space.Placed, at Vec) (ways []Vec, span Value) {
-	for i := range around {
-		ways = append(ways, around[i].Sides(at)...)
-		span = max(span, around[i].Span())
-	}
-	for bearing := range Value(bearings) {
-		ways = append(ways, space.Heading(bearing*360*one/bearings))
-	}
-	return ways, span + space.Headroom
-}
-
-// firstWhere returns about the least distance at which something holds, given that it does from there to limit.
-func firstWhere(holds func(Value) bool, limit Value) Value {
-	for low := Value(0); limit-low > exitPrecision; {
-		if middle := (low + limit) / 2; holds(middle) {
-			limit = middle
-		} else {
-			low = middle
-		}
-	}
-	return limit
+	i, _ := w.ObjectIndex(b.Object)
+	return w.Objects[i].Born + w.Rules.Objects[b.Def].Lifetime
 }

@@ -46,10 +46,7 @@ var doorwayTrips = []time.Duration{0, 100 * time.Millisecond, 300 * time.Millise
 func startDoorway(t *testing.T, more string) *sim.Sim {
 	game, err := ruleset.Parse(doorway + more)
 	require.NoError(t, err)
-	s, err := sim.New(server.Config{Game: game}, 1)
-	require.NoError(t, err)
-	t.Cleanup(s.Server.Close)
-	return s
+	return start(t, server.Config{Game: game}, 1)
 }
 
 func eastAt(x float64) gas.Vec { return gas.Vec{X: attributes.Value(x * attributes.Scale)} }
@@ -94,7 +91,8 @@ func TestAnOwnerWhoPassesAsADoorShutsIsPutRightOnce(t *testing.T) {
 			require.NoError(t, s.Run(500*time.Millisecond))
 			when := fmt.Sprintf("at %v, shut after %v", roundTrip, shutAt)
 			assert.LessOrEqual(t, p.jumps, 1, when)
-			assert.InDelta(t, s.World().Entity(c.Self().ID()).Position().X.Float64(), c.Self().Position().X.Float64(), 0.02, when)
+			const lean = 0.36 // two thirds of its radius and a transform's rounding, which an owner may lean into any wall
+			assert.InDelta(t, s.World().Entity(c.Self().ID()).Position().X.Float64(), c.Self().Position().X.Float64(), lean, when)
 			corrected += p.jumps
 		}
 	}
@@ -107,7 +105,7 @@ func TestAPlayerIsNotCorrectedForItsOwnWalls(t *testing.T) {
 			t.Run(fmt.Sprint(unit, roundTrip), func(t *testing.T) {
 				s := startDoorway(t, "")
 				c := joined(t, s, sim.Link{RoundTrip: roundTrip, Jitter: 20 * time.Millisecond}, client.Options{Unit: unit})
-				require.NoError(t, s.Run(2*time.Second))
+				arrivals := watchPunctuality(s, c)
 				p := headEast(c)
 				standsAt := func(x float64) { require.InDelta(t, x, c.Self().Position().X.Float64(), 0.02) }
 				require.NoError(t, s.Run(1500*time.Millisecond))
@@ -124,6 +122,7 @@ func TestAPlayerIsNotCorrectedForItsOwnWalls(t *testing.T) {
 
 				require.NoError(t, s.Run(1500*time.Millisecond))
 				assert.Greater(t, c.Self().Position().X.Float64(), 18.0)
+				require.Zero(t, arrivals.late, "a late input would excuse one")
 				assert.Zero(t, p.jumps+c.Tally.MoveCorrections)
 			})
 		}

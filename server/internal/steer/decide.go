@@ -3,11 +3,13 @@ package steer
 import (
 	"slices"
 
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto/transform"
 )
 
 const (
-	// patience is how many seconds a predicted dash or blink may come before the world's.
+	// patience is how many seconds a predicted dash, blink or fall of a wall may come before the world's.
 	patience = 0.25
 	// castPatience is the same while the ability that dashes has yet to do so. A stall starts a cast late.
 	castPatience = 1.5
@@ -62,8 +64,20 @@ func (t *Tracker) waits(r report) bool {
 	case t.entity.Motion.End != 0:
 		return true
 	}
+	if t.isAheadOfWall(r) {
+		return true
+	}
 	explained := t.entity.Warps != t.warps
 	return r.sudden && !explained && t.mayYetDash(r)
+}
+
+func (t *Tracker) isAheadOfWall(r report) bool {
+	ticks := core.Tick(patience * float64(t.world.Rules.TickRate))
+	if t.world.Barriers == nil || t.world.Tick-r.arrived >= ticks {
+		return false
+	}
+	to, err := wire.Position(r.pose.Position)
+	return err == nil && t.world.WallMayYield(t.entity, core.Vec(to), ticks)
 }
 
 func (t *Tracker) mayYetDash(r report) bool {

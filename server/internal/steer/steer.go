@@ -10,6 +10,7 @@
 //     those, and is dropped once a founded one has overtaken it.
 //   - Void: it was sent before the owner had heard of a move that the server imposed, or its body is dead. It is dropped.
 //   - Early: the world still has its body in a dash or knockback. It waits for the end.
+//   - Ahead: it lies past a wall that may be about to fall, as its owner foresees. It waits briefly for that.
 //   - Sudden: it is too far from the one before to be a walk, and no jump explains that. It waits briefly, since an
 //     unreliable report can overtake the request and the basis of a blink. Then it counts.
 //   - Fresh: any other. It counts.

@@ -181,6 +181,9 @@ namespace GasMirror
             return View?.Rules.TryGetAbility(ability, out info) ?? false;
         }
 
+        /// <summary>Whether the area with an event's <see cref="AbilitySystemEvent.Id"/> stands as a wall now.</summary>
+        public bool IsWall(ulong areaId) => View?.IsWall(areaId) ?? false;
+
         /// <summary>Returns the component of the entity with a netId, or null if none is spawned.</summary>
         public AbilitySystemComponentMirror? Find(uint netId) => hub?.Session?.Spawned.Find(netId);
 

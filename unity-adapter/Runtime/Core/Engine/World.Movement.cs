@@ -56,7 +56,7 @@ namespace GasMirror.Core
         private void RunMotion(Entity e)
         {
             Motion m = e.Motion;
-            if (m.End == 0 || Tick <= m.Start) return;
+            if (m.End == 0 || Tick <= m.Start || IsAhead(e)) return;
             e.Book.SweptFrom = e.Position;
             e.Book.SweptAt = Tick;
             Place(e, MotionAt(e, Tick));
