@@ -85,9 +85,11 @@ func report(config server.Config) error {
 }
 
 func live(config server.Config) error {
-	// The whole field is in sight, so something must be hidden for relevance to show.
-	config.Hooks.Relevant = map[string]func(*server.Player, *server.Object) bool{
-		"Dummy": func(*server.Player, *server.Object) bool { return false },
+	// The moba's whole field is in sight, so something must be hidden for relevance to show.
+	if config.Game.Name == "Moba" {
+		config.Hooks.Relevant = map[string]func(*server.Player, *server.Object) bool{
+			"Dummy": func(*server.Player, *server.Object) bool { return false },
+		}
 	}
 	srv, err := server.New(config)
 	if err != nil {

@@ -8,6 +8,7 @@ import { Relief } from './relief.js';
 
 // While the camera or the ceiling keeps moving, the last picture is stretched, and a new one takes this share of the time.
 const PAINTING_SHARE = 0.1;
+const LONGEST_REST_MS = 1000;
 const MAX_PICTURE_PIXELS = 2e6;
 // A canvas strokes many short paths much faster than one long one.
 const LINES_PER_STROKE = 200;
@@ -69,7 +70,8 @@ export class LevelLayer {
     for (const level of levels) drawOutline(pen, relief, level.outline);
     for (const level of levels) drawLinks(pen, relief, level.links);
     pen.getImageData(0, 0, 1, 1); // which makes the canvas do its work now, where it is timed
-    this.#restUntil = began + (performance.now() - began) / PAINTING_SHARE;
+    const now = performance.now();
+    this.#restUntil = now + Math.min((now - began) / PAINTING_SHARE, LONGEST_REST_MS);
     return relief;
   }
 }

@@ -1,5 +1,7 @@
 // What the browser tests share. `run test` sets the environment.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
 import { after } from 'node:test';
 import { chromium } from 'playwright-core';
 /** @import { BrowserContextOptions, Page } from 'playwright-core' */
@@ -41,6 +43,15 @@ export async function openPage(t, url, { allow, ...options } = {}) {
   });
   await page.goto(url);
   return page;
+}
+
+/** @param {import('node:test').TestContext} t @param {Record<string, string>} settings of the rig's environment */
+export async function startServer(t, settings = {}) {
+  const server = spawn(rig, ['live', ...hostileNames], { stdio: ['pipe', 'pipe', 'inherit'], env: { ...process.env, ...settings } });
+  t.after(() => server.stdin.end());
+  const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+  assert.ok(url, 'the server starts');
+  return { url: `${url}/`, order: (/** @type {string} */ line) => server.stdin.write(`${line}\n`) };
 }
 
 /** Waits until an element shows some text. @param {Page} page @param {string} selector @param {string | RegExp} hasText */

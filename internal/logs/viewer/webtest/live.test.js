@@ -1,17 +1,6 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { test } from 'node:test';
-import { findColour, hostileNames, openPage, passesTick, rig, shows, tickOf } from './browser.js';
-
-/** @param {import('node:test').TestContext} t */
-async function startServer(t, token = '') {
-  const server = spawn(rig, ['live', ...hostileNames], { stdio: ['pipe', 'pipe', 'inherit'], env: { ...process.env, RIG_TOKEN: token } });
-  t.after(() => server.stdin.end());
-  const [url] = await once(createInterface(server.stdout), 'line');
-  return { url: `${url}/`, order: (/** @type {string} */ line) => server.stdin.write(`${line}\n`) };
-}
+import { findColour, hostileNames, openPage, passesTick, shows, startServer, tickOf } from './browser.js';
 
 test('a room is watched from its opening to its end', async (t) => {
   const { url, order } = await startServer(t);
@@ -71,7 +60,7 @@ test('rooms are picked from a list, and a lost connection is taken up again', as
 
 test('the token is asked for once, and travels only in a header', async (t) => {
   const token = 'a-token-for-this-test';
-  const { url, order } = await startServer(t, token);
+  const { url, order } = await startServer(t, { RIG_TOKEN: token });
   order('play one');
   const page = await openPage(t, url, { allow: /401/ });
   page.on('request', (request) => assert.ok(!request.url().includes(token)));
