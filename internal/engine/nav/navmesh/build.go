@@ -24,9 +24,25 @@ func New(t *rules.Terrain, radius attributes.Value) *Map {
 	if t.Mesh != nil {
 		m.addLinks(outlines)
 	}
+	m.pack()
 	m.regions = findRegions(m)
+	m.markDeadEnds()
 	m.measureLandmarks()
 	return m
+}
+
+// pack puts the cells, and their portals, side by side in memory. Waiting for that is most of a search.
+func (m *Map) pack() {
+	cells, portals := make([]cell, len(m.cells)), make([]portal, 0, m.portalIDs)
+	for i, c := range m.cells {
+		first := len(portals)
+		for _, p := range c.portals {
+			p.id = int32(len(portals))
+			portals = append(portals, p)
+		}
+		cells[i] = *c
+		cells[i].portals, m.cells[i] = slices.Clip(portals[first:]), &cells[i]
+	}
 }
 
 // HasObstacles reports whether the static map of a terrain depends on the radius.
@@ -67,15 +83,18 @@ func groundCells(t *rules.Terrain) []*cell {
 		far := toFloat(space.Limit)
 		return []*cell{{corners: polygon{{-far, -far}, {far, -far}, {far, far}, {-far, far}}, floor: floor{base: toFloat(t.Ground)}}}
 	}
-	m := &Map{cells: make([]*cell, t.Mesh.Len())}
-	for id := range m.cells {
-		m.cells[id] = cellOf(t.Mesh.Polygon(level.PolygonID(id)))
+	triangles, errors := simplify(t.Mesh)
+	simple := level.NewGround(triangles, nil)
+	m := &Map{cells: make([]*cell, len(triangles))}
+	for id, triangle := range triangles {
+		m.cells[id] = cellOf(triangle)
+		m.cells[id].floor.error += errors[id]
 	}
 	for id := range level.PolygonID(len(m.cells)) {
-		for _, p := range t.Mesh.Portals(id) {
+		for _, p := range simple.Portals(id) {
 			j := joint{int32(id), int32(p.Neighbor), pointOf(p.Left), pointOf(p.Right)}
 			switch {
-			case !leadsBack(t.Mesh, id, p):
+			case !leadsBack(simple, id, p):
 				m.addDrop(j)
 			case j.from < j.to:
 				m.addJoint(j)

@@ -135,8 +135,10 @@ func (m *Map) heights(id int32, part polygon) (lowest, highest float64) {
 
 func (c *cutter) addPieces(id int32, carved *carving) {
 	first := int32(len(c.cells))
-	for _, piece := range carved.pieces {
-		c.cells = append(c.cells, newCell(piece, c.static.cells[id].floor))
+	for _, corners := range carved.pieces {
+		piece := newCell(corners, c.static.cells[id].floor)
+		piece.rank = c.static.cells[id].rank
+		c.cells = append(c.cells, piece)
 	}
 	c.cells[id] = &cell{isCut: true, firstPiece: first, endPieces: int32(len(c.cells))}
 	c.carvings[id] = carved

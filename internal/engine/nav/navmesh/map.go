@@ -33,6 +33,7 @@ type cell struct {
 	floor   floor
 	bounds  box
 	portals []portal
+	rank    int32 // in its dead end; a piece has that of its cell
 
 	// A cell that is cut has only these: the ids of its pieces, of which there may be none.
 	isCut                 bool
@@ -46,6 +47,8 @@ type portal struct {
 	// oneWay says that there is no way back here: it is a link, or its cells overlap, as those of two scenes may.
 	oneWay bool
 	link   *link // if it is one; left and right are then its start
+	// deadEnd has the ranks of all the cells that it leads to.
+	deadEnd ranks
 	// marks has the distances of left and right from the landmarks. A portal that a changing wall made has none.
 	marks *[2]distances
 }

@@ -1,6 +1,7 @@
 package navmesh_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -79,4 +80,20 @@ func TestAMapWithNoRoomHasNoPaths(t *testing.T) {
 	_, found := m.Nearest(space.Vec{})
 	require.False(t, found)
 	require.Equal(t, navmesh.Path{}, new(navmesh.Search).Find(m, space.Vec{}, space.Vec{}))
+}
+
+func TestMoreTrianglesCostASearchLittle(t *testing.T) {
+	obj := meshes.Terrain(1, 20, 0.2)
+	ground := obj.Ground()
+	stepsOn := func(m *navmesh.Map) (steps int) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		var search navmesh.Search
+		for range 100 {
+			_, from := randomPoint(rng, ground)
+			_, to := randomPoint(rng, ground)
+			steps += search.Begin(m, from, to) + search.Run(math.MaxInt)
+		}
+		return steps
+	}
+	require.Less(t, stepsOn(mapOf(obj.Finer(3))), stepsOn(mapOf(obj))*5/4)
 }

@@ -14,6 +14,8 @@ const (
 	greed = 1.1
 	// cheapSteps of a ray, a funnel or a look-up count as one of a search.
 	cheapSteps = 4
+	// maxRun bounds the cells that one step passes.
+	maxRun = 32
 )
 
 // Path leads from the start of a search, which it leaves out, to the nearest that a body can get to the destination.
@@ -30,6 +32,7 @@ type Search struct {
 	ends     ends
 	portals  []*portal // of the way that was found
 	bearings bearings
+	goalRank int32
 	path     Path
 	done     bool
 }
@@ -48,7 +51,7 @@ func (s *Search) Begin(m *Map, from, to space.Vec) (steps int) {
 		s.addCorners(start, s.portals, goal) // that it would graze
 		s.addWaypoint(goal)
 	} else {
-		s.done, s.bearings = false, m.bearingsOf(goal)
+		s.done, s.bearings, s.goalRank = false, m.bearingsOf(goal), m.cells[goal.cell].rank
 		s.reset(m, start)
 	}
 	return 1 + s.work/cheapSteps
@@ -56,20 +59,17 @@ func (s *Search) Begin(m *Map, from, to space.Vec) (steps int) {
 
 // Run goes on for a number of steps, and returns how many it took. The last slice also smooths the path, and so takes more.
 func (s *Search) Run(budget int) (steps int) {
-	for ; !s.done && steps < budget; steps++ {
-		index, found := s.next()
-		if found && s.ways[index].cell != s.ends.goal.cell {
-			s.expand(index)
-			continue
-		}
-		if !found {
+	for s.work = 0; !s.done && s.work/cheapSteps < budget; s.work += cheapSteps {
+		switch index, found := s.next(); {
+		case !found:
 			panic("navmesh: the regions promise a way that the portals lack")
+		case s.ways[index].cell == s.ends.goal.cell:
+			s.finish(index)
+		default:
+			s.expand(index)
 		}
-		s.work = 0
-		s.finish(index)
-		steps += s.work / cheapSteps
 	}
-	return steps
+	return s.work / cheapSteps
 }
 
 // Find runs a whole search.
@@ -88,10 +88,14 @@ func (s *Search) expand(index int32) {
 	portals := s.m.cells[w.cell].portals
 	for i := range portals {
 		p := &portals[i]
-		if !s.leadsOn(&w, p) {
+		if !s.isWorthTrying(&w, p) {
 			continue
 		}
 		next := way{sight: w.sight.through(p), portal: p, cell: p.to, parent: index, detour: w.detour}
+		if !s.runOn(&next) {
+			continue
+		}
+		p = next.portal
 		behind, ahead := next.sight.estimate(p, goal)
 		if !s.improves(p, behind+ahead) {
 			continue
@@ -103,6 +107,34 @@ func (s *Search) expand(index int32) {
 		}
 		s.push(&next, behind+ahead, behind+greed*(ahead+next.detour))
 	}
+}
+
+func (s *Search) isWorthTrying(w *way, p *portal) bool {
+	return p.deadEnd.has(s.goalRank) && s.leadsOn(w, p)
+}
+
+// runOn takes a way through the cells that leave it no choice, and reports whether it still leads anywhere.
+func (s *Search) runOn(w *way) bool {
+	for run := 0; run < maxRun && w.cell != s.ends.goal.cell; run++ {
+		var only *portal
+		portals := s.m.cells[w.cell].portals
+		for i := range portals {
+			switch {
+			case !s.isWorthTrying(w, &portals[i]):
+			case only != nil:
+				return true
+			default:
+				only = &portals[i]
+			}
+		}
+		if only == nil {
+			return false
+		}
+		s.work++
+		s.ways = append(s.ways, *w)
+		w.sight, w.portal, w.cell, w.parent = w.sight.through(only), only, only.to, int32(len(s.ways)-1)
+	}
+	return true
 }
 
 // finish smooths the way that has reached the goal's cell, from link to link.
