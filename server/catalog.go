@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/nav"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/net/layout"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/mirrorproto"
@@ -55,6 +57,7 @@ func newCatalog(config *Config) (*catalog, error) {
 		return nil, err
 	}
 	c.levels = wire.PackLevels(config.Game.Rules)
+	nav.Prepare((*rules.Sealed)(config.Game.Rules).Full())
 	c.logInert(config.Logger)
 	return c, nil
 }

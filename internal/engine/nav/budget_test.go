@@ -25,7 +25,15 @@ func maze(t testing.TB, r *gas.Rules) (*scene, func() gas.Vec) {
 	}
 }
 
-func mazeRules(t testing.TB) *gas.Rules { return load(t, "", meshes.Terrain(1, 64, 0.2)) }
+// mazeRules are loaded once, so that the tests share one map.
+func mazeRules(t testing.TB) *gas.Rules {
+	if loadedMaze == nil {
+		loadedMaze = load(t, "", meshes.Terrain(1, 80, 0.2))
+	}
+	return loadedMaze
+}
+
+var loadedMaze *gas.Rules
 
 func (s *scene) isRouted(id gas.EntityID) bool { return !s.engine.Entity(id).Private.Unrouted }
 
@@ -92,7 +100,7 @@ func TestClientsThatClickInEveryFrameHoldUpNobody(t *testing.T) {
 
 func TestALongSearchGoesOnInLaterTicks(t *testing.T) {
 	s, _ := maze(t, mazeRules(t))
-	for x := -64.0; x < 40; x += 4 {
+	for x := -80.0; x < 64; x += 4 {
 		for _, y := range []float64{-6, -2, 2, 6} {
 			s.spawn("Door", gas.Vec(meshes.At(x, y, 20)))
 		}
@@ -100,12 +108,22 @@ func TestALongSearchGoesOnInLaterTicks(t *testing.T) {
 	paths, err := s.View().Paths("Walker")
 	s.ok(err)
 	s.run(1)
-	from, _ := paths.Nearest(at(-50, 10))
-	to, _ := paths.Nearest(at(-50, 30))
-	id := s.send(from, to)
+	from, _ := paths.Nearest(at(-70, 10))
+	to, _ := paths.Nearest(at(-70, 30))
+	first := s.send(from, to)
 	s.run(2)
-	require.False(t, s.isRouted(id))
-	s.run(60 * second)
-	s.requireEnds(id, gas.Arrived)
-	require.Greater(t, s.steps(), nav.Budget)
+	require.True(t, s.isRouted(first))
+	alone := s.steps()
+	require.Greater(t, alone, nav.Budget*2/3)
+
+	s.run(3 * second)
+	s.send(from, to)
+	last := s.send(from, to)
+	s.run(2)
+	require.False(t, s.isRouted(last))
+	s.run(1)
+	require.True(t, s.isRouted(last))
+	require.Less(t, s.steps(), 3*alone+100, "it does not start again")
+	s.run(80 * second)
+	s.requireEnds(last, gas.Arrived)
 }

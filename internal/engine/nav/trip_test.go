@@ -262,3 +262,17 @@ func TestASaveHoldsADestinationThatIsHeldBack(t *testing.T) {
 	s.run(3 * second)
 	require.Equal(t, at(0, 10.5), s.position(id))
 }
+
+func TestAPathOfMoreCornersThanARouteHoldsIsSentInParts(t *testing.T) {
+	const bends = 700
+	var zigzag meshes.OBJ
+	for i := range bends {
+		x, z := float64(i), float64(i%2)
+		zigzag += meshes.Floor(x, 0, x+0.5, 1.5, 0) + meshes.Floor(x+0.5, z, x+1, z+0.5, 0)
+	}
+	s := play(t, load(t, "", zigzag))
+	id := s.send(at(0, 0), at(bends-1, 0))
+	s.run(250 * second)
+	s.requireEnds(id, gas.Arrived)
+	require.Equal(t, 2, s.inputs[core.InputRoute])
+}

@@ -152,10 +152,11 @@ func (n *Navigator) look(w *walker) {
 		w.headway = headway{}
 		return
 	}
+	hasOnlyPart := w.ahead == nil && w.trip().Stage == core.Pausing
 	switch {
 	case w.ahead == nil && w.hasStalled(n.world.StepLength(w.Entity)*Value(n.ticks(lookMs))):
 		n.unstall(w)
-	case w.isPlayer():
+	case w.isPlayer(), hasOnlyPart:
 	case n.settle(w, w.path()):
 		n.request(w, wayToSpot)
 	default:

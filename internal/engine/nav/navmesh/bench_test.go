@@ -43,3 +43,16 @@ func BenchmarkBuild(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkDoor(b *testing.B) {
+	for _, g := range grounds(b) {
+		b.Run(g.name, func(b *testing.B) {
+			ground, rng := g.obj.Ground(), rand.New(rand.NewPCG(1, 2))
+			m := navmesh.New(&rules.Terrain{Mesh: ground}, radius)
+			for b.Loop() {
+				_, at := randomPoint(rng, ground)
+				m.With(box(at, space.Vec{X: 4 * one, Y: 4 * one, Z: one}), nil)
+			}
+		})
+	}
+}

@@ -25,7 +25,8 @@ func New(t *rules.Terrain, radius attributes.Value) *Map {
 		m.addLinks(outlines)
 	}
 	m.pack()
-	m.regions = findRegions(m)
+	m.blocks = findBlocks(m.cells)
+	m.regions = findRegions(m, m)
 	m.markDeadEnds()
 	m.measureLandmarks()
 	return m

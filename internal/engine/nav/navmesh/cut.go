@@ -22,13 +22,13 @@ func (m *Map) With(walls *space.Walls, earlier *Map) *Map {
 		return earlier
 	}
 	changed := m.cut(outlines, earlier.carvings)
-	changed.regions = findRegions(changed)
+	changed.regions = findRegions(changed, m)
 	return changed
 }
 
 // Effort returns about how many steps of a search it was worth to make m with With.
 func (m *Map) Effort() int {
-	const cellsPerStep, stepsPerWall = 8, 40
+	const cellsPerStep, stepsPerWall = 16, 100
 	return len(m.cells)/cellsPerStep + len(m.outlines)*stepsPerWall
 }
 
@@ -86,7 +86,7 @@ type cutter struct {
 
 func (m *Map) cut(outlines []*outline, earlier map[int32]*carving) *Map {
 	c := cutter{static: m, Map: &Map{
-		ground: m.ground, radius: m.radius, cells: slices.Clone(m.cells), portalIDs: m.portalIDs, tree: m.tree,
+		ground: m.ground, radius: m.radius, cells: slices.Clone(m.cells), portalIDs: m.portalIDs, tree: m.tree, blocks: m.blocks,
 		outlines: outlines, carvings: map[int32]*carving{},
 	}}
 	stopping := m.stopping(outlines)

@@ -47,6 +47,7 @@ func FuzzCut(f *testing.F) {
 		earlier := static.With(space.NewWalls(walls[min(fixed+1, len(walls)):]), nil)
 		m := static.With(space.NewWalls(walls[fixed:]), earlier)
 		requireWellJoined(t, m)
+		requireRegions(t, m)
 
 		all := space.NewWalls(walls)
 		points := requireCovers(t, m, scenery.Mesh, all)
@@ -57,7 +58,7 @@ func FuzzCut(f *testing.F) {
 				for share := range int64(50) {
 					at := space.Lerp(from, next.At, share, 49)
 					if room := roomAt(all, at); room < half-attributes.One/100 || !isOver(scenery.Mesh, at) {
-						t.Fatalf("the path from %v to %v passes %v, with room for %v", points[i-1], points[i], at, room)
+						t.Fatalf("the path from %v by %v passes %v, with room for %v", points[i-1], search.path.Waypoints, at, room)
 					}
 				}
 				from = next.At
@@ -116,6 +117,29 @@ func requireWellJoined(t *testing.T, m *Map) {
 	}
 }
 
+// requireRegions floods the cells one by one.
+func requireRegions(t *testing.T, m *Map) {
+	seen, floods := make([]bool, len(m.cells)), 0
+	var flood func(id, region int32)
+	flood = func(id, region int32) {
+		if seen[id] = true; m.regions.of[id] != region {
+			t.Fatalf("cell %d is in region %d, and joined to region %d", id, m.regions.of[id], region)
+		}
+		for _, p := range m.cells[id].portals {
+			if !p.oneWay && !seen[p.to] {
+				flood(p.to, region)
+			}
+		}
+	}
+	for id, c := range m.cells {
+		if !seen[id] && !c.isCut {
+			flood(int32(id), m.regions.of[id])
+			floods++
+		}
+	}
+	require.Len(t, m.regions.bounds, floods)
+}
+
 func TestAChangingWallCutsOnlyTheCellsThatItTouches(t *testing.T) {
 	static := New(&rules.Terrain{Mesh: meshes.Terrain(1, 24, 0.2).Ground()}, half)
 	first, second := space.Wall{Size: meshes.At(2, 4, 1)}, space.Wall{Center: meshes.At(15, 0, 15), Size: meshes.At(3, 20, 3)}
@@ -129,6 +153,7 @@ func TestAChangingWallCutsOnlyTheCellsThatItTouches(t *testing.T) {
 	require.Greater(t, shared, len(static.cells)*9/10)
 
 	both := static.With(space.NewWalls([]space.Wall{first, second}), one)
+	requireRegions(t, both)
 	require.Greater(t, len(both.carvings), len(one.carvings))
 	for id, carved := range one.carvings {
 		require.Same(t, carved, both.carvings[id])

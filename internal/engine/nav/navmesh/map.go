@@ -21,6 +21,7 @@ type Map struct {
 	portalIDs int32   // handed out so far
 	// tree indexes the cells of the static map. One that is cut leads to its pieces.
 	tree    tree
+	blocks  *blocks
 	regions regions
 
 	// These are set in a map that has changing walls cut out.
@@ -106,13 +107,16 @@ func (m *Map) addLink(l *link) {
 }
 
 // place puts a point of a cell on the real ground.
-func (m *Map) place(c int32, p point) space.Vec {
+func (m *Map) place(c int32, p point) space.Vec { return m.placeNear(c, p, m.cells[c].floor.height(p)) }
+
+// placeNear is place at a step, where the ground has two heights.
+func (m *Map) placeNear(c int32, p point, height float64) space.Vec {
 	f := &m.cells[c].floor
-	at := p.at(f.height(p))
+	at := p.at(min(max(height, f.height(p)-f.error), f.height(p)+f.error))
 	if m.ground == nil {
 		return at
 	}
-	band := toValue(f.error + maxFloorError)
+	band := toValue(2*f.error + maxFloorError)
 	if height, ok := m.ground.Under(at, band, band); ok {
 		at.Y = height
 	} else if nearest, ok := m.ground.Nearest(at, band); ok {

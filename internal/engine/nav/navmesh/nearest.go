@@ -96,12 +96,14 @@ func (l *locator) tryCell(id int32) {
 		return
 	}
 	if c.floor.error > weld {
-		rise = math.Abs(toFloat(l.m.place(id, at).Y) - l.height)
+		rise = math.Abs(toFloat(l.m.placeNear(id, at, l.height).Y) - l.height)
 	}
 	if distance := flat + heightWeight*rise; distance < l.least {
 		l.best, l.least = spot{id, at}, distance
 	}
 }
+
+func (l *locator) place() space.Vec { return l.m.placeNear(l.best.cell, l.best.at, l.height) }
 
 // Nearest returns the nearest point where a body can stand. It fails only if there is none.
 func (m *Map) Nearest(at space.Vec) (space.Vec, bool) {
@@ -109,7 +111,7 @@ func (m *Map) Nearest(at space.Vec) (space.Vec, bool) {
 	if !ok {
 		return at, false
 	}
-	return m.place(l.best.cell, l.best.at), true
+	return l.place(), true
 }
 
 // Reachable reports whether a path leads from one point to another.
@@ -142,6 +144,7 @@ func (m *Map) Straight(from, to space.Vec) (end space.Vec, ok bool) {
 // ends are where a path starts, and the nearest that it can get to its destination.
 type ends struct {
 	start, goal spot
+	end         space.Vec // the goal, on the real ground
 	reaches     bool
 	visited     int
 }
@@ -159,7 +162,7 @@ func (m *Map) endsOf(from, to space.Vec) (e ends, ok bool) {
 		goal, _ = m.locate(to, &within)
 		e.visited += goal.visited + len(within.others)
 	}
-	e.start, e.goal = start.best, goal.best
+	e.start, e.goal, e.end = start.best, goal.best, goal.place()
 	onItsFloor := goal.least <= nearest.least+weld
 	e.reaches = onItsFloor && e.goal.at.near(pointOf(to), reachTolerance)
 	return e, true

@@ -12,11 +12,18 @@ type regions struct {
 
 const noRegion = -1
 
-func findRegions(m *Map) regions {
+// findRegions is told the static map that m was made from, which may be m.
+func findRegions(m, static *Map) regions {
+	touched := map[int32]bool{}
+	for id, c := range static.cells {
+		if m.cells[id] != c {
+			touched[m.blocks.of[id]] = true
+		}
+	}
 	r := regions{of: slices.Repeat([]int32{noRegion}, len(m.cells)), exits: map[int32][]int32{}}
 	for id, c := range m.cells {
 		if r.of[id] == noRegion && !c.isCut {
-			r.flood(m, int32(id))
+			r.flood(m, int32(id), touched)
 		}
 	}
 	for _, l := range m.links {
@@ -34,16 +41,24 @@ func (r *regions) addExit(from, to int32) {
 	}
 }
 
-func (r *regions) flood(m *Map, seed int32) {
+func (r *regions) flood(m *Map, seed int32, touched map[int32]bool) {
 	region, bounds := int32(len(r.bounds)), noBox
-	r.of[seed] = region
 	for open := []int32{seed}; len(open) > 0; {
-		c := m.cells[open[len(open)-1]]
-		open = open[:len(open)-1]
-		bounds = bounds.union(c.bounds)
+		id := open[len(open)-1]
+		if open = open[:len(open)-1]; r.of[id] != noRegion {
+			continue
+		}
+		if b := m.blocks.intact(id, touched); b != nil {
+			for _, member := range b.cells {
+				r.of[member] = region
+			}
+			bounds, open = bounds.union(b.bounds), append(open, b.beyond...)
+			continue
+		}
+		c := m.cells[id]
+		r.of[id], bounds = region, bounds.union(c.bounds)
 		for i := range c.portals {
-			if p := &c.portals[i]; !p.oneWay && r.of[p.to] == noRegion {
-				r.of[p.to] = region
+			if p := &c.portals[i]; !p.oneWay {
 				open = append(open, p.to)
 			}
 		}

@@ -14,6 +14,8 @@ const (
 	greed = 1.1
 	// cheapSteps of a ray, a funnel or a look-up count as one of a search.
 	cheapSteps = 4
+	// placeSteps are worth putting a point on the real ground.
+	placeSteps = 3
 	// maxRun bounds the cells that one step passes.
 	maxRun = 32
 )
@@ -49,7 +51,7 @@ func (s *Search) Begin(m *Map, from, to space.Vec) (steps int) {
 	var straight bool
 	if s.portals, straight = s.cast(s.portals[:0], start, goal); straight {
 		s.addCorners(start, s.portals, goal) // that it would graze
-		s.addWaypoint(goal)
+		s.addWaypoint(s.ends.end)
 	} else {
 		s.done, s.bearings, s.goalRank = false, m.bearingsOf(goal), m.cells[goal.cell].rank
 		s.reset(m, start)
@@ -154,16 +156,16 @@ func (s *Search) finish(index int32) {
 		}
 	}
 	s.addCorners(from, s.portals[first:], s.ends.goal)
-	s.addWaypoint(s.ends.goal)
+	s.addWaypoint(s.ends.end)
 }
 
 func (s *Search) addCorners(from spot, portals []*portal, to spot) {
 	for _, corner := range s.smooth(from, portals, to) {
-		s.addWaypoint(corner.spot)
+		s.work += placeSteps * cheapSteps
+		s.addWaypoint(s.m.place(corner.cell, corner.at))
 	}
 }
 
-func (s *Search) addWaypoint(at spot) {
-	s.work += cheapSteps
-	s.path.Waypoints = append(s.path.Waypoints, move.Waypoint{At: s.m.place(at.cell, at.at)})
+func (s *Search) addWaypoint(at space.Vec) {
+	s.path.Waypoints = append(s.path.Waypoints, move.Waypoint{At: at})
 }

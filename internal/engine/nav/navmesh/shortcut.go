@@ -63,13 +63,18 @@ func (s *smoother) dropReturns(start int32) {
 func (s *smoother) dropGrazes() {
 	kept := s.stops[:1]
 	for i := 1; i < len(s.stops); i++ {
-		at := s.stops[i].at
-		grazes := s.stops[i].inOpen && nearestOnSegment(kept[len(kept)-1].at, s.stops[i+1].at, at).near(at, 2*clearance+weld)
-		if !grazes {
+		if !s.stops[i].inOpen || !s.grazes(kept[len(kept)-1], s.stops[i], s.stops[i+1]) {
 			kept = append(kept, s.stops[i])
 		}
 	}
 	s.stops = kept
+}
+
+func (s *smoother) grazes(before, corner, after stop) (sees bool) {
+	if nearestOnSegment(before.at, after.at, corner.at).near(corner.at, 2*clearance+weld) {
+		s.spare, sees = s.cast(s.spare[:0], before.spot, after.spot)
+	}
+	return sees
 }
 
 // cast appends the portals on the straight way between two spots, and reports whether that is open.
