@@ -31,8 +31,8 @@ func (b *Bot) walk(seconds float64) {
 	}
 	from := self.Position()
 	to := from.Add(b.heading.WithLen(step))
-	blocked := view.Rules().Travel(from, to, self.Radius()) != to
-	if blocked || b.client.Move(to, b.heading) != nil {
+	end := view.Rules().Travel(from, to, self.Radius()) // a level gives it its height
+	if blocked := end.X != to.X || end.Z != to.Z; blocked || b.client.Move(end, b.heading) != nil {
 		b.turnAt = 0
 	}
 }

@@ -131,6 +131,7 @@ func scenarios(pattern string) (runs []run, err error) {
 var generated = map[string]func(*trace, uint64) error{
 	"random": playGenerated,
 	"walk":   playWalkers,
+	"level":  playLevel,
 	"churn":  func(t *trace, seed uint64) error { return churn.Play(seed, t.tap) },
 }
 

@@ -23,7 +23,21 @@ func (t *Terrain) Dash(from, to space.Vec, radius Value) (space.Vec, space.Stop)
 			break
 		}
 	}
-	return t.Walls.Travel(knee, raised(knee, -lift), radius).Clamp(), stop
+	return t.setDown(knee, raised(knee, -lift), goal.Sub(from), radius).Clamp(), stop
+}
+
+// setDown lowers a body that was carried some way. If that has taken it over the edge of a low wall, it comes down before that.
+func (t *Terrain) setDown(knee, feet, way space.Vec, radius Value) space.Vec {
+	end := t.Walls.Travel(knee, feet, radius)
+	if end.Y-feet.Y <= space.Skin {
+		return end
+	}
+	back := t.Walls.Travel(knee, knee.Sub(way.Flat().WithLen(radius)), radius)
+	back = t.Walls.Travel(back, withHeight(back, feet.Y), radius)
+	if back.Y != feet.Y {
+		return end
+	}
+	return t.Walls.Travel(back, feet, radius)
 }
 
 // shortOfUnseenWall ends a way at an edge of the ground mesh that is no ledge. In a level with no solids, that is all that shows of a wall.

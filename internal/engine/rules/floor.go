@@ -99,13 +99,18 @@ func (t *Terrain) unbury(at space.Vec) space.Vec {
 	if _, stands := t.Walls.Footing(at, 0, space.Step); stands {
 		return at
 	}
-	if height, found := t.footing(at, groundSlack, anyDepth); found {
-		return withHeight(at, max(at.Y, height))
+	below, carried := t.footing(at, groundSlack, anyDepth)
+	// The flat ground may be no more than a bound, under solids that are the terrain.
+	_, overSolid := t.Walls.Footing(at, groundSlack, anyDepth)
+	onlyFlat := t.Mesh == nil && !overSolid
+	if carried && !onlyFlat {
+		return withHeight(at, max(at.Y, below))
 	}
-	above, found := t.floorAbove(at)
+	above, covered := t.floorAbove(at)
+	depth := above - at.Y
 	// Where a mesh stops short of a wall, the floor above is the next storey's.
 	_, besideGround := t.groundNear(at, 2*groundMargin)
-	if !found || besideGround && above-at.Y > storey {
+	if !covered || besideGround && depth > storey || onlyFlat && depth > min(at.Y-below, storey) {
 		return at
 	}
 	return withHeight(at, above)

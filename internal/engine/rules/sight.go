@@ -33,7 +33,7 @@ func (t *Terrain) Eye(at space.Vec) space.Vec {
 		return waist
 	}
 	waist = t.Walls.Reach(knee, waist, WallGap)
-	if t.HasSolids { // the ground mesh may bridge a dip in them
+	if _, onSolid := t.Walls.Footing(at, 0, space.Step); onSolid { // the ground mesh may bridge a dip in that
 		return waist
 	}
 	return t.Floors.Reach(knee, waist, WallGap)
@@ -46,9 +46,8 @@ func (t *Terrain) Aim(origin, point space.Vec) space.Vec {
 		return point
 	}
 	if point.Y == origin.Y {
-		var onFloor bool
-		if point.Y, onFloor = t.footing(point, groundSlack, groundSlack); !onFloor {
-			point, _ = t.follow(origin, point, shotGait)
+		if end, onFloor := t.follow(origin, point, shotGait); onFloor {
+			return end
 		}
 	}
 	return t.unbury(point).Clamp()

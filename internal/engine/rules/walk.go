@@ -9,6 +9,8 @@ const (
 	backing = one
 	// unseenReach is how far from a ground mesh something can be without a piece of the mesh on it, or in it.
 	unseenReach = 3 * one
+	// slimming is the share of its radius that a body needs between two places where it fits.
+	slimming = one * 3 / 4
 	// rescueReach is further than any two places are apart.
 	rescueReach = 4 * space.Limit
 )
@@ -33,13 +35,20 @@ func (t *Terrain) Slide(from, to space.Vec, radius, ceiling Value) (end space.Ve
 	if !t.HasLevel() || end == to && detour == 0 {
 		return end, detour
 	}
+	// Nor must the line's sag round a corner, or its rounding, catch the body in a crease.
+	if !walls.Overlaps(to, radius) {
+		radius = radius.Mul(slimming)
+	}
 	higher := max(from.Y, to.Y)
-	top := min(higher+space.Step+to.Sub(from).Flat().Len()/2, max(ceiling, higher))
-	lifted := walls.Travel(from, withHeight(from, top), radius)
-	across, aside := walls.Slide(lifted, withHeight(to, lifted.Y), radius)
-	landed, shifted := walls.Slide(across, to, radius)
-	if arrives := landed.Dist(to) <= WallGap; arrives && (end.Dist(to) > WallGap || aside+shifted < detour) {
-		return landed, aside + shifted
+	over := min(higher+space.Step+to.Sub(from).Flat().Len()/2, max(ceiling, higher))
+	arrived := end.Dist(to) <= WallGap
+	for _, height := range [...]Value{higher, over} {
+		lifted := walls.Travel(from, withHeight(from, height), radius)
+		across, aside := walls.Slide(lifted, withHeight(to, lifted.Y), radius)
+		landed, shifted := walls.Slide(across, to, radius)
+		if landed == to && (!arrived || aside+shifted < detour) {
+			return to, aside + shifted
+		}
 	}
 	return end, detour
 }
@@ -143,7 +152,7 @@ func (t *Terrain) wayOut(at space.Vec) (ground space.Vec, enclosed bool) {
 		return at, false
 	}
 	ground, found := t.groundNear(at, unseenReach)
-	return ground, found && !t.Walls.Clear(raised(at, groundSlack), raised(ground, groundSlack))
+	return ground, found && (ground.Y-at.Y).Abs() <= groundMargin && !t.Walls.Clear(raised(at, groundSlack), raised(ground, groundSlack))
 }
 
 // Stands reports whether there is a floor at a body's feet.

@@ -216,6 +216,7 @@ func (t *tracer) inReach(s *span, def *rules.Ability) []*node {
 
 // wall names the first wall on a way, by its place in its scene's list.
 func (t *tracer) wall(from, to core.Vec) string {
+	from, to = t.w.Terrain.Eye(from), t.w.Terrain.Eye(to)
 	return t.firstWall(func(wall *space.Walls) (core.Value, bool) { return wall.Cast(from, to) })
 }
 
@@ -229,14 +230,24 @@ func (t *tracer) obstacle(e *core.Entity, to core.Vec) string {
 
 func (t *tracer) firstWall(meet func(*space.Walls) (distance core.Value, hit bool)) string {
 	name, found, nearest := "a wall", false, core.Value(0)
+	if t.w.Terrain.HasLevel() {
+		name = "the level"
+	}
+	try := func(walls *space.Walls, named func() string) {
+		if distance, hit := meet(walls); hit && (!found || distance < nearest) {
+			name, found, nearest = named(), true, distance
+		}
+	}
 	for _, id := range t.w.Scenes.IDs() {
 		scene := &t.w.Rules.Scenes[id]
 		for i := range scene.Walls {
-			if distance, hit := meet(space.NewWalls(scene.Walls[i : i+1])); hit && (!found || distance < nearest) {
-				name, found, nearest = wallName(scene, i), true, distance
-			}
+			try(space.NewWalls(scene.Walls[i:i+1]), func() string { return wallName(scene, i) })
+		}
+		if scene.Level != nil {
+			try(scene.Level.Walls(), func() string { return "the level's solids" })
 		}
 	}
+	try(t.w.Terrain.Floors, func() string { return "the level's ground" })
 	return name
 }
 

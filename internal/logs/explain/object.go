@@ -98,8 +98,8 @@ func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, 
 		unfit = "had died since the launch"
 	}
 	distance, body, _ := sweep(by)
-	from := f.At(distance)
-	hidden := !def.ThroughWalls && !t.w.Terrain.Walls.Clear(from, body)
+	from := t.w.Scenery.Impact(f.At(distance))
+	hidden := !def.ThroughWalls && !t.w.TerrainBetween(t.w.Entity(o.Key.Entity), nil, e).Sees(from, body)
 	m = miss{entity: e.ID, gap: by, fit: unfit == "", tick: t.w.Tick}
 	switch {
 	case unfit != "":

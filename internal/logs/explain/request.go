@@ -163,7 +163,7 @@ func (t *tracer) limited(s *span, l core.Limited) {
 		claim += ", which the server took"
 	case l.Wanted.Y > l.Ceiling:
 		claim += fmt.Sprintf(", but could have jumped only to a height of %v", l.Ceiling)
-	case l.Wanted.Y < t.w.Terrain.Ground-space.Step:
+	case l.Wanted.Y < t.w.Terrain.Bottom()-space.Step:
 		claim += fmt.Sprintf(", but the ground is at a height of %v, so %s counts", t.w.Terrain.Ground, point(l.To))
 	case l.Reason == core.OutOfRange:
 		claim += fmt.Sprintf(", %s from %s, but could have walked only %s, so %s counts", length(from.Dist(l.Wanted)), point(from), length(l.Allowance), point(l.To))

@@ -72,7 +72,9 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 		return m, false
 	}
 	at := t.w.Seen(q.Source, q.Rewound, e)
-	by, near := gap(nearMiss, func(extra core.Value) bool { return q.Shape.Touches(q.Center, q.Dir, at, t.w.Radius(e).Add(extra)) })
+	by, near := gap(nearMiss, func(extra core.Value) bool {
+		return t.w.Scenery.Touches(q.Shape, q.Center, q.Dir, at, t.w.Radius(e).Add(extra))
+	})
 	if !near {
 		return m, false
 	}
@@ -85,7 +87,7 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 		m.text = "was inside, but " + unfit
 	case by > 0:
 		m.text = fmt.Sprintf("was %s outside, %s", length(by), t.standing(e, at))
-	case !q.ThroughWalls && !t.w.Terrain.Walls.Clear(q.Center, at):
+	case !q.ThroughWalls && !t.w.TerrainBetween(t.w.Entity(q.Source), nil, e).Sees(q.Center, at):
 		m.text = "was inside, but behind " + t.wall(q.Center, at)
 	default:
 		m.text = fmt.Sprintf("was inside, but it takes only the nearest %d", q.Limit)
@@ -157,7 +159,7 @@ func (t *tracer) pushed(s *span, p core.Pushed) {
 	if p.Length > 0 {
 		text += ", over " + t.time(p.Length)
 	}
-	if short := p.To.Dist(from.Add(p.Offset)); short >= attributes.One/100 {
+	if short := p.To.Sub(from.Add(p.Offset)).Flat().Len(); short >= attributes.One/100 {
 		text += fmt.Sprintf(": %s short, because of %s", length(short), t.obstacle(p.Entity, from.Add(p.Offset)))
 	}
 	s.story.highlight("moved %s", t.who(p.Entity.ID))

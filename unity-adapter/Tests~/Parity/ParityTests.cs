@@ -46,6 +46,16 @@ internal static class ParityTests
         Report(replay);
     }
 
+    // In these players move themselves over slopes and under a storey, with the ground, the solids or both.
+    [Test]
+    private static void Levels()
+    {
+        var replay = new Replay();
+        Agree(replay, "level 1 24");
+        Assert.Equal(24, replay.Runs);
+        Report(replay);
+    }
+
     // In these the scenes change, and the client's own entity and all that it sees come and go.
     [Test]
     private static void Churn()

@@ -27,7 +27,7 @@ namespace GasMirror.Core
                 stop = wall;
                 break;
             }
-            return Walls.Travel(knee, Raised(knee, -lift), radius).Clamp();
+            return SetDown(knee, Raised(knee, -lift), goal - from, radius).Clamp();
         }
 
         /// <summary>Where a dash has a body with no motor, num/den of the way between its ends.</summary>
@@ -35,6 +35,16 @@ namespace GasMirror.Core
         {
             Vec at = Vec.Lerp(from, to, num, den);
             return HasLevel && num < den ? Follow(from, at, BodyGait, out _) : at;
+        }
+
+        // Lowers a body that was carried some way. If that has taken it over the edge of a low wall, it comes down before that.
+        private Vec SetDown(Vec knee, Vec feet, Vec way, Value radius)
+        {
+            Vec end = Walls.Travel(knee, feet, radius);
+            if ((end.Y - feet.Y).Raw <= Solid.Skin) return end;
+            Vec back = Walls.Travel(knee, knee - way.Flat().WithLen(radius), radius);
+            back = Walls.Travel(back, WithHeight(back, feet.Y), radius);
+            return back.Y != feet.Y ? end : Walls.Travel(back, feet, radius);
         }
 
         // Ends a way at an edge of the ground mesh that is no ledge. In a level with no solids, that is all that shows of a wall.

@@ -81,11 +81,16 @@ namespace GasMirror.Core
         {
             at = WithHeight(at, Value.Max(at.Y, Bottom));
             if (Walls.Footing(at, Value.Zero, Step, out _)) return at;
-            if (Footing(at, GroundSlack, AnyDepth, out Value height)) return WithHeight(at, Value.Max(at.Y, height));
-            bool found = FloorAbove(at, out Value above);
+            bool carried = Footing(at, GroundSlack, AnyDepth, out Value below);
+            // The flat ground may be no more than a bound, under solids that are the terrain.
+            bool onlyFlat = Mesh == null && !Walls.Footing(at, GroundSlack, AnyDepth, out _);
+            if (carried && !onlyFlat) return WithHeight(at, Value.Max(at.Y, below));
+            if (!FloorAbove(at, out Value above)) return at;
+            Value depth = above - at.Y;
             // Where a mesh stops short of a wall, the floor above is the next storey's.
             bool besideGround = GroundNear(at, GroundMargin + GroundMargin, out _);
-            return !found || (besideGround && above - at.Y > Storey) ? at : WithHeight(at, above);
+            if ((besideGround && depth > Storey) || (onlyFlat && depth > Value.Min(at.Y - below, Storey))) return at;
+            return WithHeight(at, above);
         }
 
         // Finds the first floor that is over a point.

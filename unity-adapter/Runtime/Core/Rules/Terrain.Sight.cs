@@ -26,7 +26,8 @@ namespace GasMirror.Core
             if (!HasLevel || point == origin) return point;
             if (point.Y == origin.Y)
             {
-                point = Footing(point, GroundSlack, GroundSlack, out Value height) ? WithHeight(point, height) : Follow(origin, point, ShotGait, out _);
+                Vec end = Follow(origin, point, ShotGait, out bool onFloor);
+                if (onFloor) return end;
             }
             return Unbury(point).Clamp();
         }
@@ -99,7 +100,8 @@ namespace GasMirror.Core
             // What passes over one who stands on the ground mesh is the real surface.
             if (GroundUnder(at, WallGap, WallGap, out _)) return waist;
             waist = Walls.Reach(knee, waist, WallGap);
-            return HasSolids ? waist : Floors.Reach(knee, waist, WallGap); // the ground mesh may bridge a dip in solids
+            bool onSolid = Walls.Footing(at, Value.Zero, Step, out _); // the ground mesh may bridge a dip in that
+            return onSolid ? waist : Floors.Reach(knee, waist, WallGap);
         }
     }
 }
