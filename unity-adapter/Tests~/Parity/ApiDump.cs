@@ -22,7 +22,7 @@ internal sealed class ApiDump
             t.Entity = entity.Id;
             t.Check(entity.Id);
             t.Check((long)entity.RelationTo(previous.Id));
-            t.Check(view.Walls.Clear(previous.Position, entity.Position));
+            t.Check(view.Terrain.Sees(previous.Position, entity.Position));
             t.Check(entity.IsWall);
             t.Check(previous.HasLineOfSight(entity.Id));
             CheckComponent(t, entity, view.Rules);

@@ -21,8 +21,6 @@ namespace GasMirror
         public Tables Rules => world.Rules;
 
         /// <summary>The walls of the scenes that are loaded.</summary>
-        public Walls Walls => world.Walls;
-
         public Terrain Terrain => world.Terrain;
 
         /// <summary>Returns the entity with that netId, which need not exist.</summary>
