@@ -182,7 +182,7 @@ namespace GasMirror
         }
 
         /// <summary>Whether the area with an event's <see cref="AbilitySystemEvent.Id"/> stands as a wall now.</summary>
-        public bool IsWall(ulong areaId) => View?.IsWall(areaId) ?? false;
+        public bool IsWall(ulong areaId) => hub?.Session?.Predictor?.ViewWorld.IsWall(areaId) ?? false;
 
         /// <summary>Returns the component of the entity with a netId, or null if none is spawned.</summary>
         public AbilitySystemComponentMirror? Find(uint netId) => hub?.Session?.Spawned.Find(netId);

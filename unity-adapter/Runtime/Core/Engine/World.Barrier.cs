@@ -33,6 +33,16 @@ namespace GasMirror.Core
             return null;
         }
 
+        /// <summary>Whether the area whose key has that hash stands as a wall.</summary>
+        public bool IsWall(ulong id)
+        {
+            foreach (WorldObject o in Objects)
+            {
+                if (!o.Gone && Rules.Objects[o.Def].Barrier != null && o.Key.Hash() == id) return true;
+            }
+            return false;
+        }
+
         // It looks from a place in the list on, since most barriers keep theirs.
         private Barrier? BarrierAt(in Stand stand, int first = 0)
         {
