@@ -153,7 +153,11 @@ func (w *World) Move(id EntityID, position, facing Vec) error {
 
 // Claim is one step of a player's walk, as its client reports it. If the step
 // is too fast or passes a wall, it is cut short and a [Teleported] event says why.
+// It fails for a unit with "movement: server".
 func (w *World) Claim(id EntityID, position, facing Vec) error {
+	if unit, exists := w.engine().ExpectedUnit(id); exists && w.engine().Rules.Units[unit].Motor {
+		return fmt.Errorf(`entity %d takes no claims: its unit has "movement: server", so use GoTo or Teleport`, id)
+	}
 	return w.place(core.InputClaim, id, position, facing)
 }
 

@@ -95,10 +95,18 @@ func TestAClientCanNeitherPlaceItsMotorNorSteerAnothers(t *testing.T) {
 	f := &forger{t: t, sim: s, client: joined(t, s, sim.Link{}, client.Options{})}
 	victim := joined(t, s, sim.Link{}, client.Options{})
 	f.steer(victim.Self().ID(), move.Input{Direction: move.Direction{X: move.Full}}, 1)
-	require.NoError(t, s.World().Claim(f.client.Self().ID(), east, east))
+	require.ErrorContains(t, s.World().Claim(f.client.Self().ID(), east, east), "takes no claims")
+	f.send(idRequest, func(c *codec.Codec) {
+		c.Request(&core.Request{
+			Activation: core.Activation{Entity: f.client.Self().ID(), Seq: 1}, Tick: s.World().Tick() + 1,
+			Placed: true, Pose: core.Pose{Position: core.Vec(vec(0.1, 0))},
+		})
+	})
+	f.client.Wire.Down.Hold(time.Hour) // or the verdict, which it never asked for, would end its connection
 	require.NoError(t, s.Run(time.Second))
 	assert.Equal(t, gas.Vec{}, truth(s, victim))
 	assert.Equal(t, gas.Vec{}, truth(s, f.client))
+	assert.InDelta(t, 1.5*runSpeed, s.World().Entity(f.client.Self().ID()).Speed().Float64(), 0, "the request has run")
 }
 
 func TestPlainClientsFollowTransformsAndOursOnlyHearOfTurns(t *testing.T) {
