@@ -101,6 +101,10 @@ func (a *author) writeStorm() {
 func (a *author) addWalks() {
 	a.repeat(6, a.walk)
 	a.repeat(6, a.blunder)
+	a.repeat(4, func(s Step) Step {
+		s.Verb, s.Who, s.Place = Send, pick(a, a.npc(), a.anyone()), a.place()
+		return s
+	})
 	for i := range a.Seats {
 		if link := &a.Seats[i].Link; a.chance(0.5) && link.MaxBatch == 0 && a.Kind != Spy {
 			link.Loss = 0.05

@@ -144,6 +144,8 @@ func (r *run) input(s Step) (err error) {
 			r.players[s.Who].moves.teleportAt = w.Tick() + 1
 		}
 		return w.Teleport(who, r.terrain.point(s.Place), gas.Vec{})
+	case Send:
+		return w.GoTo(who, r.terrain.point(s.Place))
 	case Apply:
 		values := r.values(s.amount(), "Magnitude", randomgame.Input)
 		return w.Apply(gas.Application{Effect: s.Name, Target: who, Source: other, Level: s.Amount, Values: values})

@@ -68,6 +68,7 @@ func New(seed uint64) Trial {
 	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: seed%4 == 3}
 	options.Motors = seed%5 == 2 || seed%20 == 3
 	options.Barriers = HasBarriers(seed)
+	options.Level = seed%10 == 2 || seed%20 == 17
 	t.Game = randomgame.New(seed, options)
 	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
 	writers[t.Kind](a)
@@ -146,6 +147,7 @@ const (
 // What the server does to an entity.
 const (
 	Teleport Verb = "is teleported"
+	Send     Verb = "is told to go to"
 	Apply    Verb = "is given"
 	Confide  Verb = "is given in secret"
 	Remove   Verb = "is rid of"
