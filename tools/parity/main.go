@@ -7,6 +7,7 @@
 //	parity grounds [OBJ-FILE...]
 //
 // GAME is one of the examples, a variant of one, or "random" or "churn" for a generated game with each seed.
+// "walk" takes the games with motors in turn.
 // "shapes" prints, as JSON, which fields a dump holds of each struct. It runs in the repository's root.
 package main
 

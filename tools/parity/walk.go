@@ -74,6 +74,10 @@ func playWalkers(t *trace, seed uint64) error {
 		}
 		return t.tap
 	}
+	// A few runs are long enough for a client's lists to stop growing.
+	if seed%50 == 0 {
+		return s.RandomPlay(config.Game, 20*time.Second)
+	}
 	return s.RandomPlay(config.Game, 3*time.Second)
 }
 

@@ -13,7 +13,7 @@ internal static class FuzzTests
 
     private static readonly int Factor = int.TryParse(Environment.GetEnvironmentVariable("FUZZ"), out int n) ? n : 1;
     private static readonly Lazy<List<List<Step>>[]> Corpus = new(() =>
-        [Session.Record("moba 1 3", "fog 4 2"), Session.Record("arena 1 1", "classic 1 1"), Session.Record("scenarios")]);
+        [Session.Record("moba 1 3", "fog 4 2"), Session.Record("arena 1 1", "classic 1 1"), Session.Record("scenarios"), Session.Record("walk 7 1")]);
 
     private static int taken, rejected;
 

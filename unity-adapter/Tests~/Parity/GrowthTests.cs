@@ -6,11 +6,16 @@ namespace GasMirror.Tests.Parity;
 internal static class GrowthTests
 {
     [Test]
-    private static void HardlyAnyLateInAMoba()
+    private static void HardlyAnyLateInAMoba() => HardlyAnyLateIn("moba 50 1", "moba 100 1", "moba 150 1");
+
+    [Test]
+    private static void HardlyAnyLateInAWalk() => HardlyAnyLateIn("walk 250 1", "walk 350 1");
+
+    private static void HardlyAnyLateIn(params string[] recordings)
     {
         int frames = 0, casts = 0, allocating = 0;
         // A reconnect brings every entity into view anew.
-        foreach (List<Step> steps in Session.Record("moba 50 1", "moba 100 1", "moba 150 1").Where(steps => !steps.Exists(step => step.Call == Call.Suspend)))
+        foreach (List<Step> steps in Session.Record(recordings).Where(steps => !steps.Exists(step => step.Call == Call.Suspend)))
         {
             var session = new Session();
             int warmUp = steps.Count * 2 / 3;
