@@ -176,6 +176,7 @@ func (p *Predictor) bridge(e *core.Entity, t *track) {
 type foresight struct {
 	entity   core.EntityID
 	position core.Vec
+	ahead    core.Vec // part of the way through its next step
 }
 
 func (p *Predictor) noteForesight() {
@@ -185,7 +186,7 @@ func (p *Predictor) noteForesight() {
 	}
 	for _, e := range p.view.Entities {
 		if e.Owned && p.tracks[e.ID] != nil {
-			p.foreseen = append(p.foreseen, foresight{e.ID, e.Position})
+			p.foreseen = append(p.foreseen, foresight{e.ID, e.Position, p.ahead(e).Position})
 		}
 	}
 }
@@ -198,11 +199,13 @@ func (p *Predictor) correctMoves(tick core.Tick) {
 			continue
 		}
 		position := e.Position
-		if tick != p.view.Tick {
+		if tick == p.view.Tick {
+			p.smooth(e.ID, old.ahead, p.ahead(e).Position)
+		} else {
 			position = t.poseAt(tick).Position
+			p.smooth(e.ID, old.position, position)
 		}
 		if position != old.position {
-			p.smooth(e.ID, old.position, position)
 			p.misses = append(p.misses, core.Event{
 				Kind: core.MoveCorrected, Tick: p.view.Tick, Entity: e.ID, Position: e.Position, Value: position.Dist(old.position),
 			})

@@ -156,9 +156,9 @@ func (p *Predictor) refresh() {
 		tick = max(tick, p.pending[i].Tick) // the view falls behind them while prediction is off
 	}
 	tick = p.bound(tick)
-	p.acknowledge()
 	foreseenAt := p.view.Tick
 	p.noteForesight()
+	p.acknowledge()
 	p.applyPlaces()
 	p.view.CopyFrom(p.confirmed)
 	p.placeOthers(p.view, p.playback.tick())

@@ -31,6 +31,7 @@ internal static class ParityTests
         Agree(replay, "moba 1 700", "fog 701 150", "budget 851 75", "shifting 926 75");
         Assert.Equal(1000, replay.Runs);
         Agree(replay, "arena 1 50", "classic 1 15", "everything 1 40");
+        Agree(replay, "walk 1 14"); // twice each game with motors
         Report(replay);
         Assert.False(replay.Calls.Skip(1).Contains(0), "some call was never made");
         Assert.SequenceEqual([EventKind.None, EventKind.Teleported, EventKind.Overrun, EventKind.FormulaFailed], Enum.GetValues<EventKind>().Except(replay.Heard), "events never heard");

@@ -17,8 +17,8 @@ namespace GasMirror.Core
 
         private readonly Dictionary<uint, Track> tracks = new Dictionary<uint, Track>();
 
-        // Where a view that is about to be built again had the player's motors.
-        private readonly Slice<(uint Entity, Vec Position)> foreseen = Slice<(uint, Vec)>.Reserved(4);
+        // Where a view that is about to be built again had the player's motors: at its tick, and part of the way through the next step.
+        private readonly Slice<(uint Entity, Vec Position, Vec Ahead)> foreseen = Slice<(uint, Vec, Vec)>.Reserved(4);
 
         /// <summary>
         /// Gives where to draw an entity in this frame. For one with a motor that is between ticks, with any correction smoothed:
@@ -219,7 +219,7 @@ namespace GasMirror.Core
             {
                 if (e.Owned && tracks.ContainsKey(e.ID))
                 {
-                    foreseen.Add((e.ID, e.Position));
+                    foreseen.Add((e.ID, e.Position, Ahead(e).Position));
                 }
             }
         }
@@ -227,18 +227,26 @@ namespace GasMirror.Core
         // Compares that with what the new view, or else the confirmed state, has for the same tick.
         private void CorrectMoves(long tick)
         {
-            foreach ((uint id, Vec old) in foreseen)
+            foreach ((uint id, Vec old, Vec oldAhead) in foreseen)
             {
                 if (view.Entity(id) is not Entity e || TrackOf(id) is not Track t || (tick != view.Tick && !t.Has(tick)))
                 {
                     continue;
                 }
-                Vec position = tick == view.Tick ? e.Position : t.PoseAt(tick).Position;
+                Vec position = e.Position;
+                if (tick == view.Tick)
+                {
+                    Smooth(id, oldAhead, Ahead(e).Position);
+                }
+                else
+                {
+                    position = t.PoseAt(tick).Position;
+                    Smooth(id, old, position);
+                }
                 if (position == old)
                 {
                     continue;
                 }
-                Smooth(id, old, position);
                 misses.Add(new Event { Kind = EventKind.MoveCorrected, Tick = view.Tick, Entity = id, Position = e.Position, Value = position.Dist(old) });
             }
         }

@@ -130,9 +130,9 @@ namespace GasMirror.Core
                 tick = Math.Max(tick, pending[i].Request.Tick); // the view falls behind them while prediction is off
             }
             tick = Bound(tick);
-            Acknowledge();
             long foreseenAt = view.Tick;
             NoteForesight();
+            Acknowledge();
             ApplyPlaces();
             view.CopyFrom(confirmed);
             PlaceOthers(view, playback.Tick);
