@@ -15,7 +15,8 @@ attributes:
 units:
   Hero:
     attributes: {Health: 100, Mana: 100, ManaMax: 150, Speed: 5}
-    abilities: [Zap, Drain, Guard, Chant, Vow, Dash, Blink, Shove, Throw, Mark, Slay, Spark]
+    abilities: [Zap, Drain, Guard, Chant, Vow, Dash, Blink, Shove, Throw, Mark, Slay, Spark, Fence]
+    wall: {sphere: 1, require: {all: State.Fenced}}
     respawn: 300ms
   Post:
     attributes: {Health: 100}
@@ -37,6 +38,7 @@ abilities:
     cost: {Mana: caller.Heat}
     target: point
     effects: [{area: Circle}]
+  Fence: {target: point, effects: [{area: Fence}, {effect: Fenced, to: self}]}
   Slay: {target: entity, effects: [Slain]}
   Spark: {cooldown: 100ms, target: direction, effects: [{effect: Glow, to: self}, {projectile: Mote}], cue: Cue.Zap}
 
@@ -46,6 +48,7 @@ effects:
   Drained: {duration: infinite, grants: [State.Drained], modifiers: [{attribute: Speed, override: 0}], onApply: [Emptied]}
   Emptied: {modifiers: [{attribute: Mana, add: -100}]}
   Guarded: {duration: 60s, grants: [State.Guarded], stacking: {by: target, limit: 3}, loopCue: Cue.Guard}
+  Fenced: {duration: 500ms, grants: [State.Fenced]}
   Glow: {duration: 66ms, grants: [State.Glowing], modifiers: [{attribute: Speed, add: 1}], loopCue: Cue.Guard}
 
 projectiles:
@@ -53,6 +56,7 @@ projectiles:
   Mote: {speed: 5, radius: 0.1, lifetime: 66ms, onHit: [Hurt]}
 areas:
   Circle: {shape: {sphere: 1}, duration: 60s, period: 30s, onPulse: [Hurt]}
+  Fence: {duration: 500ms, wall: {box: [4, 4, 0.5]}}
 
 prefabs:
   Hero:
