@@ -38,7 +38,7 @@ func (s *levelSource) advise(err error) error {
 	case !errors.As(err, new(*record.MissingLevelError)):
 		return err
 	case len(s.faults) > 0:
-		return fmt.Errorf("%w. The game cannot supply it: %v", err, ruleset.Fault(s.faults[0]))
+		return fmt.Errorf("%w. The game cannot supply it: %w", err, ruleset.Fault(s.faults[0]))
 	case s.gameDir != "":
 		return fmt.Errorf("%w. The game in %s has no such level. %s, or give --game the files that the server had then", err, s.gameDir, copyIt)
 	}

@@ -2,6 +2,7 @@ package playback
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -26,7 +27,9 @@ func contents(log []byte) (head, records []byte) {
 func FuzzPlay(f *testing.F) {
 	m := newMatch(f)
 	m.play(60)
-	for _, log := range [][]byte{m.end(), duelLog(f, 1, "Zap", "Ignite", "Throw", "Gamble")} {
+	walk, walkers := newYard(f, "Walker", 2)
+	walk.stroll(rand.New(rand.NewPCG(1, 1)), walkers, 10, 90)
+	for _, log := range [][]byte{m.end(), walk.end(), duelLog(f, 1, "Zap", "Ignite", "Throw", "Gamble")} {
 		head, records := contents(log)
 		f.Add(head, records)
 	}

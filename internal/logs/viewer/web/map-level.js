@@ -46,7 +46,9 @@ export class LevelLayer {
       this.#timer = window.setTimeout(this.#redraw, rest);
     }
     const { left, top, width, height, scale } = this.#relief.view, stretch = camera.scale / scale;
-    pen.drawImage(this.#picture, camera.screenX(left), camera.screenY(top), width * stretch, height * stretch);
+    // On whole pixels a fresh picture is copied, which is quicker and sharper than resampling it.
+    const snap = (/** @type {number} */ length) => Math.round(length * devicePixelRatio) / devicePixelRatio;
+    pen.drawImage(this.#picture, snap(camera.screenX(left)), snap(camera.screenY(top)), snap(width * stretch), snap(height * stretch));
   }
 
   /** The height of the floor that is shown at a place, or NaN. @param {number} x @param {number} z */
