@@ -31,6 +31,8 @@ func (l *loader) compileAreaWall(n *node) *rules.Barrier {
 	return l.compileBarrier(n.get("wall"))
 }
 
+func (l *loader) isSpeed(s rules.Start) bool { return s.Attr == l.rules.Speed }
+
 // checkBarriers makes sure that every client can tell whether a wall stands.
 func (l *loader) checkBarriers(units *node, game *Game) {
 	var cooldowns []rules.TagID
@@ -47,6 +49,9 @@ func (l *loader) checkBarriers(units *node, game *Game) {
 		r := game.Replication[n.key]
 		if r.Team == OnlyTeam || slices.Contains([]Relevance{OnlyOwner, Hidden, ServerOnly}, r.Relevance) {
 			l.warn(n.get("wall"), "the replication of %s keeps it from some clients, who will walk and shoot into a wall that they lack", n.key)
+		}
+		if walks := slices.ContainsFunc(l.rules.Units[id].Attributes, l.isSpeed); walks && r.NoMovement {
+			l.warn(n.get("wall"), "the replication of %s does not send its movement, so clients will have its wall in the wrong place", n.key)
 		}
 		if l.rules.AnyIs(cooldowns, slices.Concat(b.Require.All, b.Require.Not)) {
 			l.fault(n.get("wall").get("require"), "this asks for a cooldown's tag, which only an entity's owner is sent, so "+

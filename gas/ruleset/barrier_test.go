@@ -35,4 +35,6 @@ func TestAWallThatSomeClientsLackIsWarnedOf(t *testing.T) {
 	const game = "version: 1\nwalls: [{sphere: 1}]\nunits: {U: {wall: {sphere: 2}}}\nnpcs: [{unit: U}]\n"
 	assert.Empty(t, mustParse(t, game).Warnings, "a fixed wall may overlap another")
 	assert.ErrorContains(t, mustParse(t, game+"replication: {U: {team: only}}").Warnings, "a wall that they lack")
+	const walker = "version: 1\nspeedAttribute: S\nattributes: {S: }\nunits: {U: {attributes: {S: 1}, wall: {sphere: 2}}}\n"
+	assert.ErrorContains(t, mustParse(t, walker+"replication: {U: {movement: false}}").Warnings, "in the wrong place")
 }

@@ -60,7 +60,7 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 		step := draft(Check, "%s was %s beyond a range of %v", aimed, length(by), def.Target.Range)
 		return []*node{step.about(s.aim.Target, "").with("by", by).with("range", def.Target.Range).over(t.between(s.aim))}
 	case core.NoLineOfSight:
-		step := draft(Check, "%s was behind %s", aimed, t.wall(s.aim.From, s.aim.To))
+		step := draft(Check, "%s was behind %s", aimed, t.wall(s.aim.From, s.aim.To, e.ID, s.aim.Target))
 		return []*node{step.about(s.aim.Target, "").over(t.between(s.aim))}
 	case core.TargetTags:
 		return t.unmet(t.w.Entity(s.aim.Target), def.Target.Filter.Require, core.Activation{})
@@ -180,11 +180,15 @@ func (t *tracer) badTarget(s *span, e *core.Entity, def *rules.Ability) string {
 	return t.who(target.ID) + " was named twice"
 }
 
-// distance is what a range is held against: to a point, or to the edge of a body.
+// distance is what a range is held against: to a point, or to the edge of a body or its wall.
 func (t *tracer) distance(aim core.Aimed) core.Value {
 	distance := aim.From.Dist(aim.To)
-	if e := t.w.Entity(aim.Target); e != nil {
-		return distance.Sub(t.w.Radius(e))
+	e := t.w.Entity(aim.Target)
+	if e != nil {
+		distance = distance.Sub(t.w.Radius(e))
+	}
+	if edge, stands := t.w.EdgeOf(e, aim.From); stands {
+		return min(distance, aim.From.Dist(edge))
 	}
 	return distance
 }
@@ -214,21 +218,29 @@ func (t *tracer) inReach(s *span, def *rules.Ability) []*node {
 	return []*node{step.say("%s, within a range of %v", step.Text, def.Target.Range)}
 }
 
-// wall names the first wall on a way, by its place in its scene's list.
-func (t *tracer) wall(from, to core.Vec) string {
+// wall names the first wall on a way, by its place in its scene's list or by whose it is. Those of some entities do not count.
+func (t *tracer) wall(from, to core.Vec, ends ...core.EntityID) string {
+	origin := from
+	isOwn := func(b *core.Barrier) bool {
+		if b.Entity == 0 {
+			return b.Position == origin
+		}
+		return slices.Contains(ends, b.Entity)
+	}
 	from, to = t.w.Terrain.Eye(from), t.w.Terrain.Eye(to)
-	return t.firstWall(func(wall *space.Walls) (core.Value, bool) { return wall.Cast(from, to) })
+	return t.firstWall(isOwn, func(wall *space.Walls) (core.Value, bool) { return wall.Cast(from, to) })
 }
 
 // obstacle names the first wall that e's body meets on its way to a place.
 func (t *tracer) obstacle(e *core.Entity, to core.Vec) string {
-	return t.firstWall(func(wall *space.Walls) (core.Value, bool) {
+	isOwn := func(b *core.Barrier) bool { return b.Entity == e.ID }
+	return t.firstWall(isOwn, func(wall *space.Walls) (core.Value, bool) {
 		end := wall.Travel(e.Position, to, t.w.Radius(e))
 		return e.Position.Dist(end), end != to
 	})
 }
 
-func (t *tracer) firstWall(meet func(*space.Walls) (distance core.Value, hit bool)) string {
+func (t *tracer) firstWall(isOwn func(*core.Barrier) bool, meet func(*space.Walls) (distance core.Value, hit bool)) string {
 	name, found, nearest := "a wall", false, core.Value(0)
 	if t.w.Terrain.HasLevel() {
 		name = "the level"
@@ -247,8 +259,20 @@ func (t *tracer) firstWall(meet func(*space.Walls) (distance core.Value, hit boo
 			try(scene.Level.Walls(), func() string { return "the level's solids" })
 		}
 	}
+	for i := range t.w.Standing {
+		if b := &t.w.Standing[i]; !isOwn(b) {
+			try(space.Index(b.Wall), func() string { return t.barrierName(b) })
+		}
+	}
 	try(t.w.Terrain.Floors, func() string { return "the level's ground" })
 	return name
+}
+
+func (t *tracer) barrierName(b *core.Barrier) string {
+	if b.Entity != 0 {
+		return fmt.Sprintf("%s (a wall at %s)", t.who(b.Entity), point(b.Position))
+	}
+	return fmt.Sprintf("%s's %s (a wall at %s)", t.who(t.object(b.Object).Key.Entity), t.w.Rules.Objects[b.Def].Name, point(b.Position))
 }
 
 func wallName(scene *rules.Scene, i int) string {

@@ -64,10 +64,11 @@ func (t *tracer) flew(s *span, f *core.Flew) {
 	o, def := f.Object, &t.w.Rules.Objects[f.Object.Def]
 	fl := t.flight(s.story, o)
 	if f.Stopped {
-		fl.wall = t.wall(f.From, f.To.Add(o.Facing.WithLen(attributes.One)))
+		fl.wall = t.wall(f.From, f.To.Add(o.Facing.WithLen(attributes.One)), o.Key.Entity)
 	}
 	for _, e := range t.w.Around(nil, f.From, t.w.Span(f.Leg).Add(def.Radius).Add(nearMiss)) {
-		if e.ID == o.Key.Entity || slices.Contains(o.Hits, e.ID) || slices.Contains(f.Found, e.ID) {
+		isOpenDoor := t.w.Fixed(e) && t.w.BarrierOf(e) == nil
+		if isOpenDoor || e.ID == o.Key.Entity || slices.Contains(o.Hits, e.ID) || slices.Contains(f.Found, e.ID) {
 			continue
 		}
 		most := nearMiss
@@ -108,10 +109,10 @@ func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, 
 	case by > 0:
 		m.text = fmt.Sprintf("was missed by %s at the closest, standing at %s", length(by), point(body))
 		if hidden {
-			m.text += " behind " + t.wall(from, body)
+			m.text += " behind " + t.wall(from, body, o.Key.Entity, e.ID)
 		}
 	case hidden:
-		m.text = "was within its radius, but behind " + t.wall(from, body)
+		m.text = "was within its radius, but behind " + t.wall(from, body, o.Key.Entity, e.ID)
 	default:
 		m.text = fmt.Sprintf("was in its path, but it stops after %s", count(def.MaxHits, "hit"))
 	}

@@ -88,7 +88,7 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 	case by > 0:
 		m.text = fmt.Sprintf("was %s outside, %s", length(by), t.standing(e, at))
 	case !q.ThroughWalls && !t.w.TerrainBetween(t.w.Entity(q.Source), nil, e).Sees(q.Center, at):
-		m.text = "was inside, but behind " + t.wall(q.Center, at)
+		m.text = "was inside, but behind " + t.wall(q.Center, at, q.Source, e.ID)
 	default:
 		m.text = fmt.Sprintf("was inside, but it takes only the nearest %d", q.Limit)
 	}

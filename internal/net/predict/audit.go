@@ -41,6 +41,7 @@ func (p *Predictor) Audit(body []byte) (difference string, err error) {
 	if len(p.pending) > 0 || p.updated || p.steersAhead() {
 		return "", nil
 	}
+	fresh.FindBarriers() // the comparison has given it the poses that transforms carry
 	p.placeOthers(fresh, p.playback.tick())
 	for fresh.Tick < p.view.Tick {
 		fresh.Step()

@@ -25,6 +25,7 @@ namespace GasMirror.Core
             {
                 return "";
             }
+            fresh.FindBarriers(); // the comparison has given it the poses that transforms carry
             PlaceOthers(fresh, playback.Tick);
             while (fresh.Tick < view.Tick)
             {
