@@ -325,3 +325,34 @@ func TestACheatUnderTheLevelIsPutBackOnIt(t *testing.T) {
 	h.isNear(alice, high(4, -2))
 	h.through(200).standsAt(alice, 4, 0)
 }
+
+// BenchmarkAClaimInALevel checks an honest player's reports on hills, against those of one on flat ground with no level.
+func BenchmarkAClaimInALevel(b *testing.B) {
+	hills := meshes.Terrain(3, 60, 0)
+	for name, s := range map[string]site{
+		"none":   {real: meshes.Floor(-60, -60, 60, 60, 0)},
+		"ground": {ground: hills, real: hills},
+		"solids": {solids: hills, real: hills},
+		"both":   {ground: hills, solids: hills, real: hills},
+	} {
+		b.Run(name, func(b *testing.B) {
+			r, reports := newRunner(s), make([]gas.Vec, 300)
+			r.Capsule = controller.Capsule{Scene: r.Scene}
+			for i := range reports {
+				r.tick()
+				reports[i] = r.report()
+			}
+			w := newWorld(b, levelRules(b, "", s.ground, s.solids), 1, gas.Extensions{})
+			id, err := w.Spawn(gas.Spawn{Unit: "Hero"})
+			require.NoError(b, err)
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i = (i + 1) % len(reports) {
+				if i == 0 {
+					require.NoError(b, w.Teleport(id, gas.Vec{}, gas.Vec{}))
+				}
+				require.NoError(b, w.Claim(id, reports[i], gas.Vec{}))
+				w.Step()
+			}
+		})
+	}
+}

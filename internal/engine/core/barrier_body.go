@@ -93,8 +93,12 @@ func (w *World) findFloor(e *Entity, fallen *space.Walls) {
 		}
 	case !w.Rules.Units[e.Unit].Fly:
 		stoodOnIt := fallen.Floor(at, w.Radius(e), at.Y-2*space.Step) >= at.Y-space.Step
-		if floor := w.floor(e); stoodOnIt && floor < at.Y-wallGap {
-			w.putAt(e, Vec{X: at.X, Y: floor, Z: at.Z})
+		below := Vec{X: at.X, Y: w.floor(e), Z: at.Z}
+		if w.Terrain.HasLevel() { // it may have no floor there
+			below = w.TerrainFor(e).Settle(at, w.Radius(e))
+		}
+		if stoodOnIt && below.Y < at.Y-wallGap {
+			w.putAt(e, below)
 		}
 	}
 }

@@ -70,18 +70,34 @@ func (t *Terrain) Climb(from, to space.Vec) (height Value, onFloor bool) {
 
 // Floor returns the height of what carries a body, or would if it fell. Where there is nothing, that is the least of all heights.
 func (t *Terrain) Floor(at space.Vec, radius Value) Value {
+	// Most stand on a face, which one ray finds.
+	if t.HasSolids {
+		if height, stands := t.Walls.Footing(at, 0, space.Step); stands {
+			return max(height, t.Bottom())
+		}
+	}
 	floor := t.Walls.Floor(at, radius, t.Bottom())
 	if t.Mesh == nil || at.Y-floor <= space.Step {
 		return floor
 	}
 	ground, overGround := t.Mesh.Under(at, groundSlack+space.Skin, anyDepth)
 	switch {
-	case overGround && at.Y-ground <= groundSlack, t.standsBesideGround(at, radius, floor):
+	case overGround && t.restsOnGround(at, radius, ground), t.standsBesideGround(at, radius, floor):
 		return at.Y
 	case overGround && ground-floor > backing:
 		return ground
 	}
 	return floor
+}
+
+// restsOnGround takes the height of the ground mesh under a body. On a slope, a capsule holds its feet above that.
+func (t *Terrain) restsOnGround(at space.Vec, radius, ground Value) bool {
+	height := at.Y - ground
+	if height <= groundSlack || height > groundSlack+2*radius {
+		return height <= groundSlack
+	}
+	rest := t.Floors.Floor(at, radius, ground-groundSlack) + groundSlack
+	return at.Y-rest <= groundSlack
 }
 
 // standsBesideGround reports whether a body may stand on something that the ground mesh leaves out, and that is not the

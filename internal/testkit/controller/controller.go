@@ -121,20 +121,23 @@ func (c *Capsule) Move(velocity Vec, seconds float64) {
 	strides := math.Ceil(velocity.Len()*seconds/stride) + 1
 	c.Grounded = false
 	for range int(strides) {
-		c.advance(velocity.Scale(seconds / strides))
+		// In a narrow corner it may get no further in, and still fall.
+		if by := velocity.Scale(seconds / strides); !c.advance(by) && !c.advance(Vec{1: by[1]}) {
+			c.Grounded, c.rising = true, 0
+		}
 	}
 }
 
 // advance moves, and then leaves whatever it has gone into. A move that it cannot get out of is not made.
-func (c *Capsule) advance(by Vec) {
-	const tries, touch = 8, 1e-4
+func (c *Capsule) advance(by Vec) (moved bool) {
+	const tries, touch = 30, 1e-3
 	at := c.Feet.Add(by)
 	for range tries {
 		normal, depth, atFoot := c.Scene.contact(at)
 		switch {
 		case depth < touch:
 			c.Feet = at
-			return
+			return true
 		case atFoot && normal[1] >= 1-stepOffset/Radius:
 			at[1] += depth / normal[1]
 			c.Grounded, c.rising = c.rising <= 0, max(c.rising, 0)
@@ -148,5 +151,5 @@ func (c *Capsule) advance(by Vec) {
 			}
 		}
 	}
-	c.Grounded, c.rising = true, 0 // it is wedged
+	return false
 }
