@@ -37,7 +37,7 @@ internal static class ExportedLevelTests
         Assert.Equal("", Logged(LogType.Warning));
         Level level = Built();
         Walls walls = level.Walls;
-        Core.Ground ground = level.Ground!;
+        var ground = level.Ground!;
 
         Assert.False(walls.Clear(At(5, 1, 32), At(60, 1, 32)), "through the hill");
         Assert.True(walls.Clear(At(5, 5.2f, 32), At(60, 5.2f, 32)), "over it");
