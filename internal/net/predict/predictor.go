@@ -124,6 +124,7 @@ func (p *Predictor) Update(arrival time.Duration) {
 		p.placeOthers(p.view, p.playback.tick())
 		p.advance(p.bound(tick), nil)
 	}
+	p.reassert()
 	p.fade()
 	p.publish()
 }

@@ -73,14 +73,35 @@ func (p *Predictor) driverOf(entity core.EntityID, vectors core.Pose) (*driver, 
 	if !p.view.HasMotor(e) {
 		return nil, fmt.Errorf(`the server does not move a %s: give the unit "movement: server", or use Move`, p.rules.Units[e.Unit].Name)
 	}
+	return p.drive(e), nil
+}
+
+// drive returns e's driver, or a new one, as of the view's tick.
+func (p *Predictor) drive(e *core.Entity) *driver {
 	p.lastSteer = max(p.lastSteer, e.Steered)
-	d := p.driver(entity)
+	d := p.driver(e.ID)
 	if d == nil {
-		d = &driver{entity: entity}
+		d = &driver{entity: e.ID}
 		p.drivers = append(p.drivers, d)
 	}
 	d.begin(p.view.Tick)
-	return d, nil
+	return d
+}
+
+// reassert says again what the player holds, if the server has had every input and yet has another direction.
+// It stops a motor whose owner cannot see it, and an input from before that may come after.
+func (p *Predictor) reassert() {
+	if !p.rules.HasMotor || p.away {
+		return
+	}
+	for _, e := range p.confirmed.Entities {
+		if !e.Owned || e.Steered == 0 {
+			continue
+		}
+		if d := p.drive(e); len(d.pending) == 0 && d.held != e.Walk.Direction {
+			p.steer(d, move.Keep, core.Vec{})
+		}
+	}
 }
 
 func (p *Predictor) driver(entity core.EntityID) *driver {

@@ -115,6 +115,9 @@ func (p *Peer) Hide(id gas.EntityID) {
 		}
 		p.forget(v)
 	}
+	if p.replicator.owners[id] == p {
+		p.replicator.stopMotor(id) // as while its client loads a scene
+	}
 }
 
 // blind makes the peer forget every entity and object, without telling its client.

@@ -33,13 +33,13 @@ func (c *Client) FlushUnreliable(s Sender, lossy bool) error {
 	return c.predictor.FlushRepeats(func(body []byte) error { return s.Send(idRepeat, body) })
 }
 
-// takeSteering passes over inputs for an entity that is not the peer's: it may just have changed hands.
+// takeSteering passes over inputs for an entity that is not the peer's, or not in its view: it may just have changed hands or scenes.
 func (p *Peer) takeSteering(body []byte) error {
 	r := p.replicator
 	for r.codec.Read(body); r.codec.More(); {
 		var id core.EntityID
 		r.codec.Steers(&id, &r.steers)
-		if e := r.world.Entity(id); r.codec.Err() == nil && e != nil && r.owners[id] == p && r.world.HasMotor(e) {
+		if e := r.world.Entity(id); r.codec.Err() == nil && e != nil && r.owners[id] == p && p.viewers[id] != nil && r.world.HasMotor(e) {
 			r.queueOf(id).add(r.steers, r.world)
 		}
 	}
@@ -85,12 +85,15 @@ func (r *Replicator) Steer() {
 
 // stopMotors keeps a lost connection from walking on.
 func (p *Peer) stopMotors() {
-	r := p.replicator
 	for _, id := range p.owned {
-		r.dropQueue(id)
-		if e := r.world.Entity(id); e != nil && e.Steered != 0 {
-			r.world.Queue(&core.Input{Kind: core.InputSteer, Subject: id, Steering: core.Steering{Input: move.Input{Order: move.Halt}, Seq: e.Steered}})
-		}
+		p.replicator.stopMotor(id)
+	}
+}
+
+func (r *Replicator) stopMotor(id core.EntityID) {
+	r.dropQueue(id)
+	if e := r.world.Entity(id); e != nil && e.Steered != 0 {
+		r.world.Queue(&core.Input{Kind: core.InputSteer, Subject: id, Steering: core.Steering{Input: move.Input{Order: move.Halt}, Seq: e.Steered}})
 	}
 }
 

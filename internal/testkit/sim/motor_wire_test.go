@@ -14,6 +14,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/net/tap"
 	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/internal/testkit/stock"
@@ -47,6 +48,13 @@ func (f *forger) steer(entity gas.EntityID, in move.Input, ticks ...gas.Tick) {
 	}
 }
 
+// muted is a link that keeps back its own inputs, which would take a forger's back.
+type muted struct{ tap.Link }
+
+func mute(link tap.Link, _ wire.Hello) tap.Link { return muted{link} }
+
+func (muted) FlushUnreliable(wire.Sender, bool) error { return nil }
+
 func TestAModifiedClientGainsNoDistance(t *testing.T) {
 	ahead := move.Input{Direction: move.Direction{X: move.Full}}
 	random := rand.New(rand.NewPCG(1, 1))
@@ -75,6 +83,7 @@ func TestAModifiedClientGainsNoDistance(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := startRunners(t, "", 1)
+			s.Tap = func(*sim.Client) tap.Tap { return mute }
 			f := &forger{t: t, sim: s, client: joined(t, s, sim.Link{}, client.Options{})}
 			var walked float64
 			for tick := range 150 {

@@ -94,15 +94,43 @@ namespace GasMirror.Core
             {
                 throw new ArgumentException($"the server does not move a {rules.Units[e.Unit].Name}: give the unit \"movement: server\", or move its transform");
             }
+            return Drive(e);
+        }
+
+        // Returns e's driver, or a new one, as of the view's tick.
+        private Driver Drive(Entity e)
+        {
             lastSteer = Math.Max(lastSteer, e.Steered);
-            Driver? d = FindDriver(entity);
+            Driver? d = FindDriver(e.ID);
             if (d == null)
             {
-                d = new Driver(entity);
+                d = new Driver(e.ID);
                 drivers.Add(d);
             }
             d.Begin(view.Tick);
             return d;
+        }
+
+        // Says again what the player holds, if the server has had every input and yet has another direction.
+        // It stops a motor whose owner cannot see it, and an input from before that may come after.
+        private void Reassert()
+        {
+            if (!rules.HasMotor || Away)
+            {
+                return;
+            }
+            foreach (Entity e in confirmed.Entities)
+            {
+                if (!e.Owned || e.Steered == 0)
+                {
+                    continue;
+                }
+                Driver d = Drive(e);
+                if (d.Pending.Count == 0 && !d.Held.Same(e.Walk.Direction))
+                {
+                    Steer(d, Core.Order.Keep, default);
+                }
+            }
         }
 
         private Driver? FindDriver(uint entity)

@@ -92,6 +92,7 @@ namespace GasMirror.Core
                 PlaceOthers(view, playback.Tick);
                 Advance(Bound(tick), replay: false);
             }
+            Reassert();
             Fade();
             Publish();
         }
