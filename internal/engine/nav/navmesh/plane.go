@@ -125,16 +125,17 @@ func (g polygon) center() (sum point) {
 
 // nearest returns p itself if it is inside.
 func (g polygon) nearest(p point) point {
-	best, least := p, math.Inf(1)
+	best, least, inside := p, math.Inf(1), true
 	for i := range g {
 		a, b := g.edge(i)
-		if turn(a, b, p) >= 0 {
-			continue
-		}
+		inside = inside && turn(a, b, p) > 0
 		on := nearestOnSegment(a, b, p)
-		if dist := on.dist(p); dist < least {
-			best, least = on, dist
+		if away := on.sub(p); away.dot(away) < least {
+			best, least = on, away.dot(away)
 		}
+	}
+	if inside {
+		return p
 	}
 	return best
 }
