@@ -82,6 +82,32 @@ func TestAMapWithNoRoomHasNoPaths(t *testing.T) {
 	require.Equal(t, navmesh.Path{}, new(navmesh.Search).Find(m, space.Vec{}, space.Vec{}))
 }
 
+func TestAPointOnTheGroundIsItsOwnNearest(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var heights [13][13]float64
+	for x := range heights {
+		for z := range heights[x] {
+			heights[x][z] = float64(rng.IntN(3)) * 4
+		}
+	}
+	var saddles meshes.OBJ
+	corner := func(x, z int) meshes.Point { return meshes.Point{float64(10 * x), heights[x][z], float64(10 * z)} }
+	for x := range 12 {
+		for z := range 12 {
+			saddles += meshes.Face(corner(x, z), corner(x+1, z), corner(x+1, z+1)) + meshes.Face(corner(x, z), corner(x+1, z+1), corner(x, z+1))
+		}
+	}
+	for _, g := range append(grounds(t), namedGround{"saddles", saddles}) {
+		ground, m := g.obj.Ground(), mapOf(g.obj)
+		for range 20 * *pairs {
+			_, at := randomPoint(rng, ground)
+			if nearest, _ := m.Nearest(at); nearest.Dist(at) > one/20 {
+				t.Fatalf("%s: the nearest to %v is %v", g.name, at, nearest)
+			}
+		}
+	}
+}
+
 func TestMoreTrianglesCostASearchLittle(t *testing.T) {
 	obj := meshes.Terrain(1, 20, 0.2)
 	ground := obj.Ground()

@@ -159,16 +159,31 @@ func blend(first, second *cell) floor {
 	return f
 }
 
+// depthFirst lists the cells that are left, so that those along a corridor come one after another.
+func (g *merger) depthFirst() (order []int32) {
+	listed := make([]bool, len(g.cells))
+	for seed := range g.cells {
+		for open := []int32{int32(seed)}; len(open) > 0; {
+			id := open[len(open)-1]
+			if open = open[:len(open)-1]; listed[id] || len(g.cells[id].corners) == 0 {
+				continue
+			}
+			listed[id], order = true, append(order, id)
+			for _, p := range g.cells[id].portals {
+				open = append(open, g.find(p.to))
+			}
+		}
+	}
+	return order
+}
+
 func (g *merger) result() *Map {
 	m := new(Map)
 	ids := make([]int32, len(g.cells))
-	var kept []int32
-	for i, c := range g.cells {
-		if len(c.corners) > 0 {
-			ids[i] = int32(len(kept))
-			kept = append(kept, int32(i))
-			m.cells = append(m.cells, newCell(c.corners, c.floor))
-		}
+	kept := g.depthFirst()
+	for id, old := range kept {
+		ids[old] = int32(id)
+		m.cells = append(m.cells, newCell(g.cells[old].corners, g.cells[old].floor))
 	}
 	for id, old := range kept {
 		portals := slices.Clone(g.cells[old].portals)

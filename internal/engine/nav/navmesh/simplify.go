@@ -141,7 +141,10 @@ func (s *simplifier) tryRemove(id int32, tolerance float64) bool {
 	best, bestError, thickest := int32(-1), 0.0, weld
 	for _, target := range targets {
 		thinnest, moved := s.fanFrom(target, v)
-		if after := before + min(moved, shift); thinnest > thickest && after <= tolerance {
+		if moved = min(moved, shift); thinnest <= thickest || before+moved > tolerance {
+			continue
+		}
+		if after := before + max(moved, s.shiftAtCrossings(target, v)); after <= tolerance {
 			best, bestError, thickest = target, after, thinnest
 		}
 	}
@@ -178,6 +181,26 @@ func (s *simplifier) fanFrom(hub int32, v *vertex) (thinnest, moved float64) {
 		}
 	}
 	return thinnest, moved
+}
+
+// shiftAtCrossings returns the most that the ground would move where a new edge, from the hub, crosses one of v's.
+// Between those places and v itself, it moves less.
+func (s *simplifier) shiftAtCrossings(hub int32, v *vertex) (shift float64) {
+	from := &s.vertices[hub]
+	for _, i := range s.ring {
+		for _, j := range s.ring {
+			to, tip := &s.vertices[i], &s.vertices[j]
+			way, spoke, offset := to.at.sub(from.at), tip.at.sub(v.at), v.at.sub(from.at)
+			across := way.cross(spoke)
+			if i == j || i == hub || j == hub || math.Abs(across) < epsilon {
+				continue
+			}
+			if t, u := offset.cross(spoke)/across, offset.cross(way)/across; min(t, u) > 0 && max(t, u) < 1 {
+				shift = max(shift, math.Abs(from.height+t*(to.height-from.height)-v.height-u*(tip.height-v.height)))
+			}
+		}
+	}
+	return shift
 }
 
 func (s *simplifier) collapse(id, into int32, err float64) {
