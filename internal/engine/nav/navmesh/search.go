@@ -62,13 +62,14 @@ func (s *Search) Begin(m *Map, from, to space.Vec) (steps int) {
 // Run goes on for a number of steps, and returns how many it took. The last slice also smooths the path, and so takes more.
 func (s *Search) Run(budget int) (steps int) {
 	for s.work = 0; !s.done && s.work/cheapSteps < budget; s.work += cheapSteps {
-		switch index, found := s.next(); {
+		index, found := s.next()
+		switch {
 		case !found:
 			panic("navmesh: the regions promise a way that the portals lack")
 		case s.ways[index].cell == s.ends.goal.cell:
 			s.finish(index)
 		default:
-			s.expand(index)
+			s.expand(s.runOn(index))
 		}
 	}
 	return s.work / cheapSteps
@@ -94,10 +95,6 @@ func (s *Search) expand(index int32) {
 			continue
 		}
 		next := way{sight: w.sight.through(p), portal: p, cell: p.to, parent: index, detour: w.detour}
-		if !s.runOn(&next) {
-			continue
-		}
-		p = next.portal
 		behind, ahead := next.sight.estimate(p, goal)
 		if !s.improves(p, behind+ahead) {
 			continue
@@ -115,28 +112,34 @@ func (s *Search) isWorthTrying(w *way, p *portal) bool {
 	return p.deadEnd.has(s.goalRank) && s.leadsOn(w, p)
 }
 
-// runOn takes a way through the cells that leave it no choice, and reports whether it still leads anywhere.
-func (s *Search) runOn(w *way) bool {
-	for run := 0; run < maxRun && w.cell != s.ends.goal.cell; run++ {
-		var only *portal
-		portals := s.m.cells[w.cell].portals
-		for i := range portals {
-			switch {
-			case !s.isWorthTrying(w, &portals[i]):
-			case only != nil:
-				return true
-			default:
-				only = &portals[i]
-			}
-		}
-		if only == nil {
-			return false
+// runOn takes a way through the cells that leave it no choice, up to the one before the goal's.
+func (s *Search) runOn(index int32) int32 {
+	for range maxRun {
+		w := &s.ways[index]
+		only := s.onlyExit(w)
+		if only == nil || only.to == s.ends.goal.cell {
+			break
 		}
 		s.work++
-		s.ways = append(s.ways, *w)
-		w.sight, w.portal, w.cell, w.parent = w.sight.through(only), only, only.to, int32(len(s.ways)-1)
+		s.ways = append(s.ways, way{sight: w.sight.through(only), portal: only, cell: only.to, parent: index, detour: w.detour})
+		index = int32(len(s.ways) - 1)
 	}
-	return true
+	return index
+}
+
+// onlyExit returns nil if a way has several, or none.
+func (s *Search) onlyExit(w *way) (only *portal) {
+	portals := s.m.cells[w.cell].portals
+	for i := range portals {
+		switch {
+		case !s.isWorthTrying(w, &portals[i]):
+		case only != nil:
+			return nil
+		default:
+			only = &portals[i]
+		}
+	}
+	return only
 }
 
 // finish smooths the way that has reached the goal's cell, from link to link.
