@@ -240,7 +240,6 @@ func (r *Reader) tickRecord(recordType uint64) {
 		n.follow(r.players)
 		e.Notes = append(e.Notes, n)
 	case typeStep:
-		w.FindBarriers()
 		if c.More() {
 			r.readSum()
 		}
