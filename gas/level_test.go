@@ -142,7 +142,7 @@ func TestAShotStopsAtASolidAndClearsLowCover(t *testing.T) {
 }
 
 func TestADashFollowsTheFloor(t *testing.T) {
-	onLevels(t, hill, func(t *testing.T, start func(a, b gas.Vec) *harness) {
+	onLevels(t, hill, func(_ *testing.T, start func(a, b gas.Vec) *harness) {
 		h := start(place(4, 3, 0), place(-25, 0, 0))
 		h.try("Dash", east, gas.OK)
 		h.through(6).isAbout(alice, place(8, 6, 0), "at the crest")
