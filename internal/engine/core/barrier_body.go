@@ -44,6 +44,7 @@ func (w *World) cutMotion(e *Entity) {
 		return
 	}
 	ticks := max((m.End-w.Tick)*Tick(kept)/Tick(left), 1)
+	note(w, Pushed{e, m.To.Sub(e.Position), to, ticks})
 	w.warp(e, imposedWarp)
 	w.place(e, e.Position) // so that it counts as moved
 	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + ticks, Imposed: true}

@@ -29,5 +29,7 @@ func TestWallsThatChangeAreNamed(t *testing.T) {
 			lines("moved Ada by 2, from (0, 0, 0) to (0, 0, 2): 2 short, because of Door 3 (a wall at (-1.5, 0, 3))")},
 		{"shape", ice + "abilities: {A: {target: point, effects: [{area: Ice}, {effect: Hit, shape: {sphere: 9}}]}}", aiming(core.Aim{Point: vec(0, 3)}), "",
 			lines("Bo was inside, but behind Ada's Ice (a wall at (0, 0, 3))")},
+		{"dash under way", ice + "abilities: {A: {target: point, effects: [{dash: {distance: 4, duration: 1s}}, {area: Ice}]}}", aiming(core.Aim{Point: vec(0, 3)}), "",
+			lines("moved Ada by 2, from (0, 0, 0) to (0, 0, 2), over 667 ms: 1 short, because of Ada's Ice (a wall at (0, 0, 3))")},
 	})
 }

@@ -57,11 +57,15 @@ func carriedTo(wall space.Wall, position, facing gas.Vec) space.Wall {
 func fromFloat(f float64) attributes.Value { return attributes.Value(math.Round(f * attributes.Scale)) }
 
 // terrainFor returns the terrain with the barriers that are not an entity's own.
+// A motor keeps to a ground mesh, even through a barrier that it could step onto.
 func (r *run) terrainFor(id gas.EntityID) terrain {
 	t := r.terrain
 	t.walls = slices.Clone(t.walls)
+	body := r.world().Entity(id)
+	onMesh := body.HasMotor() && r.Game.HasLevel()
 	for _, b := range r.barriers {
-		if b.entity != id {
+		rise := (b.Center.Y - body.Position().Y).Float64() + halfHeight(&b.Wall)
+		if wadesThrough := onMesh && rise <= stepHeight+sunk; b.entity != id && !wadesThrough {
 			t.walls = append(t.walls, b.Wall)
 		}
 	}
