@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// Budget is a tick's steps of work. A step passes one portal between two cells of the map.
+	// Budget is a tick's steps of work. A step is worth one junction of a search.
 	Budget = 3000
 	// npcShare of it is kept from players while an NPC waits.
 	npcShare = Budget / 4
