@@ -3,6 +3,7 @@ package ruleset
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -17,7 +18,9 @@ import (
 const (
 	// maxMeshBytes bounds all the OBJ files of a game.
 	maxMeshBytes = 512 << 20
-	objPattern   = `\.[oO][bB][jJ]$`
+	// maxLevelBytes bounds its compiled levels. Clients keep twice that, which leaves room for those of earlier games.
+	maxLevelBytes = 512 << 20
+	objPattern    = `\.[oO][bB][jJ]$`
 )
 
 // meshForm is the path of an OBJ file, from the game's folder.
@@ -80,9 +83,19 @@ func (l *loader) compileLevel(scene *node) *level.Level {
 		return nil
 	}
 	baked, err := bake.Level(ground, solids)
+	if err == nil {
+		err = l.countLevel(baked)
+	}
 	l.meshFault(cmp.Or(scene.get("solids"), scene.get("ground")), err)
 	l.levels[files] = baked
 	return baked
+}
+
+func (l *loader) countLevel(baked *level.Level) error {
+	if l.levelBytes += int64(len(baked.Encoded())); l.levelBytes > maxLevelBytes {
+		return fmt.Errorf("with this one, the game's compiled levels are larger than the %d MiB in all that clients accept", maxLevelBytes>>20)
+	}
+	return nil
 }
 
 func (l *loader) readMesh(n *node) *bake.Mesh {

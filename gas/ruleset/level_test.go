@@ -121,3 +121,12 @@ func TestAMeshThatCannotBeUsedIsAFault(t *testing.T) {
 	_, err := Parse("version: 1\nground: a.obj")
 	assert.ErrorContains(t, err, "game.yaml:2: a.obj cannot be read, because this game is one text with no folder")
 }
+
+func TestLevelsThatClientsWouldRefuseAreAFault(t *testing.T) {
+	l := newLoader()
+	l.fsys, l.levelBytes = meshes.Game("version: 1\nground: ground.obj", meshes.Yard(), pit), maxLevelBytes
+	files, err := l.readFiles(l.fsys)
+	require.NoError(t, err)
+	_, err = l.load(files)
+	assert.ErrorContains(t, err, "game.yaml:2: with this one, the game's compiled levels are larger than the 512 MiB")
+}

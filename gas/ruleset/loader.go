@@ -24,8 +24,8 @@ type loader struct {
 	nodes, aliases int
 	exhausted      bool // a limit on the whole game was passed
 
-	levels    map[meshFiles]*level.Level
-	meshBytes int64
+	levels                map[meshFiles]*level.Level
+	meshBytes, levelBytes int64 // of the files, and as compiled
 
 	attributes, units, effects, abilities, objects    *namespace
 	tags, teams, cues, callers, calculations, customs *namespace
