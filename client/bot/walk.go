@@ -3,6 +3,9 @@ package bot
 import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/level"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // turn picks a heading about once a second: for an enemy, which it then returns, or anywhere.
@@ -21,7 +24,7 @@ func (b *Bot) turn() (enemy gas.EntityID, turned bool) {
 	return enemy, true
 }
 
-// walk moves a player that its owner moves, and turns at walls.
+// walk moves a player that its owner moves, and turns at walls and ledges.
 func (b *Bot) walk(seconds float64) {
 	view, self := b.client.View(), b.client.Self()
 	b.turn()
@@ -32,9 +35,23 @@ func (b *Bot) walk(seconds float64) {
 	from := self.Position()
 	to := from.Add(b.heading.WithLen(step))
 	end := view.Rules().Travel(from, to, self.Radius()) // a level gives it its height
-	if blocked := end.X != to.X || end.Z != to.Z; blocked || b.client.Move(end, b.heading) != nil {
+	if blocked := end.X != to.X || end.Z != to.Z; blocked || leavesGround(view.Rules(), from, to) || b.client.Move(end, b.heading) != nil {
 		b.turnAt = 0
 	}
+}
+
+// leavesGround reports whether a step goes over the edge of a ground mesh, where a bot, which cannot fall, would hover.
+func leavesGround(r *gas.Rules, from, to gas.Vec) bool {
+	terrain := (*rules.Sealed)(r).Terrain()
+	if terrain == nil || terrain.Mesh == nil {
+		return false
+	}
+	start, onGround := terrain.Mesh.Nearest(space.Vec(from), level.Step)
+	if !onGround {
+		return false
+	}
+	_, atEdge := terrain.Mesh.Trace(start, space.Vec(to))
+	return atEdge
 }
 
 // steer tells a player's motor to go to an enemy by the server's path, or else along the heading.
