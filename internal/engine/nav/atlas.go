@@ -3,6 +3,7 @@ package nav
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"weak"
 
@@ -55,17 +56,25 @@ func Prepare(r *rules.Rules) {
 }
 
 func staticMap(r *rules.Rules, scenes rules.SceneSet, t *rules.Terrain, radius Value) *navmesh.Map {
+	shaping := shapingScenes(r, scenes, t)
 	if navmesh.HasObstacles(t) {
-		return shelfOf(r).builder(scenes, t, radius)()
+		return shelfOf(r).builder(shaping, t, radius)()
 	}
-	return shelfOf(r).builder(scenes, t, 0)().Sized(radius)
+	return shelfOf(r).builder(shaping, t, 0)().Sized(radius)
+}
+
+// shapingScenes leaves out those that add nothing to a mesh, such as one of lights or menus, so that they cost no new map.
+func shapingScenes(r *rules.Rules, scenes rules.SceneSet, t *rules.Terrain) []rules.SceneID {
+	return slices.DeleteFunc(slices.Clone(scenes.IDs()), func(id rules.SceneID) bool {
+		return t.Mesh != nil && r.Scenes[id].Level == nil && len(r.Scenes[id].Walls) == 0
+	})
 }
 
 // builder returns a function that builds the map at most once. Only those who need that map wait for it.
-func (s *shelf) builder(scenes rules.SceneSet, t *rules.Terrain, radius Value) func() *navmesh.Map {
+func (s *shelf) builder(scenes []rules.SceneID, t *rules.Terrain, radius Value) func() *navmesh.Map {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	key := mapKey{fmt.Sprint(scenes.IDs()), radius}
+	key := mapKey{fmt.Sprint(scenes), radius}
 	if s.maps[key] == nil {
 		if len(s.order) == maxSharedMaps {
 			delete(s.maps, s.order[0])
