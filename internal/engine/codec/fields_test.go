@@ -211,7 +211,7 @@ func sampleEntity(w *core.World, aim rules.TargetKind) *core.Entity {
 	e.Carried, e.RespawnAt, e.Motion.End = false, now+5, now+5
 	fx := core.Effect{Def: periodic, Key: core.Key{Target: e.ID}, Level: 1, Stacks: 1, End: now + 5, Next: now + 5, Values: sampleValues()}
 	e.Effects, e.Parts, e.Running = []core.Effect{fx}, []core.Effect{fx}, []core.Running{run}
-	e.Walk = move.Walk{Path: []move.Waypoint{{Link: true}}, Secret: true}
+	e.Walk = move.Walk{Path: []move.Waypoint{{Link: true}}, Secret: true, Short: true}
 	e.Cooldowns, e.Charges = make([]core.Cooldown, 1), make([]core.Charges, 1)
 	e.Cooldowns[0].End, e.Charges[0].Spent, e.Charges[0].Next = now+5, 1, now+5
 	request := core.Request{Ability: ability, Target: run.Target, Values: sampleValues(), Placed: true}

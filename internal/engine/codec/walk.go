@@ -29,11 +29,16 @@ func (c *Codec) walkPart(e *core.Entity, part int) {
 		bin.Uint(&c.Coder, &e.Steered)
 	case partPath:
 		hasLinks := walk.Crossing || move.HasLinks(walk.Path)
-		c.Flags(&hasLinks, &walk.Crossing, &walk.Secret)
+		c.Flags(&hasLinks, &walk.Crossing, &walk.Secret, &walk.Short)
 		if walk.Secret {
 			c.direction(&walk.Bearing)
 		} else if c.Reading() {
 			walk.Bearing = move.Direction{}
+		}
+		if walk.Short {
+			c.vec(&walk.Goal)
+		} else if c.Reading() {
+			walk.Goal = core.Vec{}
 		}
 		c.waypoints(&walk.Path, hasLinks)
 		if walk.Crossing && (len(walk.Path) == 0 || !walk.Path[0].Link) {

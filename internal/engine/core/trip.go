@@ -30,8 +30,12 @@ func (w *World) HasLogin(e *Entity) bool { return e.Prefix != w.prefixOf(e.ID) }
 
 // startTrip follows an order to go.
 func (w *World) startTrip(e *Entity, destination Vec) {
-	if w.mode == Authority {
-		e.Private.Trip, e.Private.Unrouted = Trip{Destination: destination, Stage: Arriving}, true
+	if w.mode != Authority {
+		return
+	}
+	e.Private.Trip, e.Private.Unrouted = Trip{Destination: destination, Stage: Arriving}, true
+	if e.Walk.Short {
+		e.Private.Trip.Stage = Pausing // the path that it keeps does not lead there
 	}
 }
 
@@ -54,6 +58,10 @@ func (w *World) takeRoute(e *Entity, in *Input) {
 	w.setPath(e, in.Path)
 	if trip := &e.Private.Trip; trip.Stage != NoTrip && in.Stage != NoTrip {
 		trip.Stage = in.Stage
+		endsThere := len(in.Path) > 0 && in.Path[len(in.Path)-1].At.Flat() == trip.Destination.Flat()
+		if e.Walk.Secret && (!endsThere || in.Stage == FallingShort) {
+			e.Walk.Short, e.Walk.Goal = true, trip.Destination
+		}
 	}
 	if len(e.Walk.Path) == 0 {
 		w.reachEnd(e)

@@ -138,7 +138,7 @@ func (w *World) haltFor(e *Entity, def *rules.Ability) {
 		return
 	}
 	w.endTrip(e)
-	if len(e.Walk.Path) > 0 {
+	if len(e.Walk.Path) > 0 || e.Walk.Short {
 		w.setPath(e, nil)
 	}
 }
@@ -225,6 +225,7 @@ func (w *World) leavePath(e *Entity) {
 	defer w.resumeTrip(e, e.Private.Trip)
 	path := e.Walk.Path
 	if len(path) == 0 {
+		e.Walk.Clear()
 		return
 	}
 	last := path[len(path)-1]

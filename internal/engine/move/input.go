@@ -102,6 +102,10 @@ type Walk struct {
 	// by a Bearing, which is all that they are told. It is zero while the body does anything else.
 	Secret  bool      `fact:"keeps its path secret"`
 	Bearing Direction `fact:"bearing"`
+
+	// Short says that the server has found no path all the way to a player's Goal. It outlasts the walk along that path.
+	Short bool `fact:"falls short of its goal"`
+	Goal  Vec  `fact:"goal"`
 }
 
 // CopyFrom copies src, reusing w's storage.
@@ -127,21 +131,41 @@ func (w *Walk) Obey(order Order, destination Vec) {
 	switch {
 	case order == Halt:
 		w.Follow()
-	case order == GoTo && w.endsNear(destination):
-		w.Path[len(w.Path)-1].At = destination
+	case order == GoTo && w.Short && w.Goal.Dist(destination) <= Drift:
+		w.Goal = destination
+	case order == GoTo && !w.Short && w.endsNear(destination):
+		w.moveEnd(destination)
 	case order == GoTo:
 		w.Follow(Waypoint{At: destination})
 	}
 }
 
-// endsNear reports whether the path is likely to serve for a destination that has drifted, as a held pointer's does.
+// Drift is how far a destination may move, as a held pointer's does, while the way to it is likely to serve still.
+const Drift = 2 * attributes.One
+
 func (w *Walk) endsNear(destination Vec) bool {
-	const drift = 2 * attributes.One
 	if len(w.Path) == 0 {
 		return false
 	}
 	last := w.Path[len(w.Path)-1]
-	return !last.Link && last.At.Dist(destination) <= drift
+	return !last.Link && last.At.Flat().Dist(destination.Flat()) <= Drift
+}
+
+// moveEnd does to the path what the server's route is likely to.
+func (w *Walk) moveEnd(destination Vec) {
+	end := &w.Path[len(w.Path)-1].At
+	if (end.Y - destination.Y).Abs() > arrivalHeight {
+		destination.Y = end.Y
+	}
+	*end, w.Bearing = destination, Direction{}
+}
+
+// BoundFor reports whether an order to go to a destination would change nothing.
+func (w *Walk) BoundFor(destination Vec) bool {
+	if w.Short {
+		return w.Goal == destination
+	}
+	return len(w.Path) > 0 && w.Path[len(w.Path)-1].At == destination
 }
 
 // Follow replaces the path, from the end of any link that the body is on.
@@ -151,7 +175,7 @@ func (w *Walk) Follow(path ...Waypoint) {
 		kept = 1
 	}
 	w.Path = append(w.Path[:kept], path[:min(len(path), MaxPath-kept)]...)
-	w.Bearing = Direction{}
+	w.Bearing, w.Short, w.Goal = Direction{}, false, Vec{}
 }
 
 // Clear forgets the path, and any link.
@@ -166,12 +190,13 @@ func (w *Walk) Conceal() {
 		w.Direction = w.Bearing
 		w.Follow()
 	}
-	w.Secret = false
+	w.Secret, w.Short, w.Goal = false, false, Vec{}
 }
 
 // SamePath reports whether two bodies have the same way ahead of them.
 func (w *Walk) SamePath(other *Walk) bool {
-	return w.Crossing == other.Crossing && w.Secret == other.Secret && w.Bearing == other.Bearing && slices.Equal(w.Path, other.Path)
+	sameGoal := w.Short == other.Short && w.Goal == other.Goal
+	return sameGoal && w.Crossing == other.Crossing && w.Secret == other.Secret && w.Bearing == other.Bearing && slices.Equal(w.Path, other.Path)
 }
 
 func (w *Walk) dropWaypoint() {

@@ -48,6 +48,12 @@ func Step(b *Body, walk *Walk, distance Value, t *rules.Terrain) (metObstacle bo
 	return m.metObstacle
 }
 
+// IsAt reports whether a body that stands there is exactly at a destination, whose height only chooses the floor.
+func IsAt(stands, destination Vec, t *rules.Terrain) bool {
+	onItsFloor := t.Mesh == nil || (stands.Y-destination.Y).Abs() <= arrivalHeight
+	return onItsFloor && stands.Flat() == destination.Flat()
+}
+
 type motor struct {
 	surface
 	body *Body

@@ -178,3 +178,12 @@ func TestAmongRandomWallsNoStepIsTooLongOrEndsInOne(t *testing.T) {
 		}
 	}
 }
+
+func TestASlopeUpIntoALowCeilingStopsABodyAndLetsItSlide(t *testing.T) {
+	ramp := meshes.OBJ("v -20 0 0\nv 20 0 0\nv 20 5 10\nv -20 5 10\nf 1 2 3 4\n")
+	terrain := on(ramp, box(at(0, 5, 5), at(40, 4, 10)))
+	stopped := walk(terrain, at(0, 0, 0), toward(0, 1), 30)
+	assert.InDelta(t, 3, stopped.Z.Float64(), 0.25)
+	assertNear(t, stopped, walk(terrain, stopped, toward(0, 1), 1), "it does not bounce")
+	assert.Greater(t, walk(terrain, stopped, toward(1, 1), 10).X.Float64(), 1.0)
+}

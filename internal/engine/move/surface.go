@@ -115,7 +115,13 @@ func (s *surface) strideBy(from, offset Vec) (end Vec, atEdge bool) {
 		if c.gap >= -slack {
 			return end, atEdge
 		}
-		way := end.Add(c.out.WithLen(-c.gap)).Sub(from).Flat()
+		depth := -c.gap
+		if cameFromBelow := depth > length+slack && s.isFree(from); cameFromBelow {
+			// A slope has led it up into what was overhead. It goes back only as far as it came, or it would bounce.
+			back, out := from.Sub(end), c.out.Unit()
+			depth = max(back.X.Mul(out.X)+back.Z.Mul(out.Z), 0)
+		}
+		way := end.Add(c.out.WithLen(depth)).Sub(from).Flat()
 		if way.Len() > length {
 			way = way.WithLen(length) // or corners would speed it up
 		}

@@ -71,8 +71,8 @@ func (n *Navigator) serve(q *queue, reserve int) {
 			}
 		case j.gone:
 			*j = job{}
-		case j.isPlayer() && j.heading != j.destination:
-			// An NPC's search runs on, or one that chases might never get a path.
+		case j.isPlayer() && j.heading.Dist(j.destination) > move.Drift:
+			// Other searches run on, or an NPC that chases and a player who holds the pointer might never get a path.
 			n.endJob(q, anyWay)
 		default:
 			n.charge(j, q.search.Run(n.credit-reserve))

@@ -6,7 +6,6 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/engine/nav/navmesh"
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 const (
@@ -133,10 +132,8 @@ func (n *Navigator) travels(w *walker, from, to Vec) bool {
 	return n.isAt(move.Travel(from, to, n.world.Radius(w.Entity), n.world.TerrainFor(w.Entity)), to)
 }
 
-// isAt reports whether the motor takes a body that stands there to have reached a destination.
 func (n *Navigator) isAt(stands, destination Vec) bool {
-	onItsFloor := n.world.Scenery.Mesh == nil || (stands.Y-destination.Y).Abs() <= space.Headroom
-	return onItsFloor && stands.Flat() == destination.Flat()
+	return move.IsAt(stands, destination, n.world.Scenery)
 }
 
 // endExactly makes the destination itself the last waypoint, if a body can stand there.

@@ -46,8 +46,9 @@ func (p *Predictor) order(entity core.EntityID, order move.Order, destination co
 		return err
 	}
 	walk := p.nextWalk(d)
-	headedThere := len(walk.Path) > 0 && walk.Path[len(walk.Path)-1].At == destination
-	if order == move.GoTo && headedThere && d.held.IsZero() || order == move.Halt && !walk.Going() {
+	idle := !walk.Going() && !walk.Short
+	settled := walk.BoundFor(destination) || idle && p.standsAt(entity, destination)
+	if order == move.GoTo && settled && d.held.IsZero() || order == move.Halt && idle {
 		return nil
 	}
 	before := p.ownPose(d)
@@ -55,6 +56,11 @@ func (p *Predictor) order(entity core.EntityID, order move.Order, destination co
 	p.steer(d, order, destination)
 	p.smooth(entity, before.Position, p.ownPose(d).Position)
 	return nil
+}
+
+func (p *Predictor) standsAt(entity core.EntityID, destination core.Vec) bool {
+	e := p.view.Entity(entity)
+	return e.Motion.End == 0 && move.IsAt(e.Position, destination, p.view.Scenery)
 }
 
 // driverOf checks a call and its vectors, and returns the driver as of the view's tick.

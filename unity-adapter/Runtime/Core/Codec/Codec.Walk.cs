@@ -68,12 +68,14 @@ namespace GasMirror.Core
         // Each waypoint comes as its offset from the one before.
         private void ReadPath(Entity e)
         {
-            int flags = r.Flags(3);
+            int flags = r.Flags(4);
             bool hasLinks = (flags & 1) != 0, crossing = (flags & 2) != 0;
             Slice<Waypoint> path = e.Walk.Path;
             e.Walk.Clear();
             e.Walk.Secret = (flags & 4) != 0;
             if (e.Walk.Secret) e.Walk.Bearing = Direction();
+            e.Walk.Short = (flags & 8) != 0;
+            if (e.Walk.Short) e.Walk.Goal = Vec();
             Vec at = default;
             for (int n = r.Count(Walk.MaxPath); n > 0; n--)
             {

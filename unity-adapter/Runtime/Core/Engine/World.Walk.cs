@@ -115,7 +115,7 @@ namespace GasMirror.Core
         /// <summary>Drops e's path as it starts an ability that a step would cancel.</summary>
         private void HaltFor(Entity e, AbilityDef def)
         {
-            if (!def.CancelOnMove || e.Walk.Path.Count == 0) return;
+            if (!def.CancelOnMove || e.Walk.Path.Count == 0 && !e.Walk.Short) return;
             e.Walk.Halt();
             Mark(e);
             NoteWalker(e);
@@ -139,7 +139,11 @@ namespace GasMirror.Core
         private void LeavePath(Entity e)
         {
             Walk walk = e.Walk;
-            if (walk.Path.Count == 0) return;
+            if (walk.Path.Count == 0)
+            {
+                walk.Clear();
+                return;
+            }
             Vec destination = walk.Last.At;
             bool onLastLink = walk.Crossing && walk.Path.Count == 1;
             if (walk.Crossing) Place(e, Motor.Place(e.Position, Radius(e), TerrainFor(e)));

@@ -47,6 +47,13 @@ namespace GasMirror.Core
         /// <summary>Returns a place near at that is on the ground and in no obstacle: at itself, if it can.</summary>
         public Vec Place(Vec at, Value radius, Terrain terrain) => surface.Of(terrain, radius).Place(at);
 
+        /// <summary>Reports whether a body that stands there is exactly at a destination, whose height only chooses the floor.</summary>
+        public static bool IsAt(Vec stands, Vec destination, Terrain terrain)
+        {
+            bool onItsFloor = terrain.Mesh == null || (stands.Y - destination.Y).Abs() <= ArrivalHeight;
+            return onItsFloor && stands.Flat() == destination.Flat();
+        }
+
         private void Face(Vec way)
         {
             way = way.Flat();

@@ -103,7 +103,15 @@ namespace GasMirror.Core
             {
                 Contact c = Nearest(end, Value.Zero);
                 if (c.Gap >= -Slack) return end;
-                Vec way = (end + c.Out.WithLen(-c.Gap) - from).Flat();
+                Value depth = -c.Gap;
+                bool cameFromBelow = depth > length + Slack && IsFree(from);
+                if (cameFromBelow)
+                {
+                    // A slope has led it up into what was overhead. It goes back only as far as it came, or it would bounce.
+                    Vec back = from - end, outward = c.Out.Unit();
+                    depth = Value.Max(back.X * outward.X + back.Z * outward.Z, Value.Zero);
+                }
+                Vec way = (end + c.Out.WithLen(depth) - from).Flat();
                 if (way.Len() > length) way = way.WithLen(length); // or corners would speed it up
                 end = Glide(from, from + way, out _);
             }

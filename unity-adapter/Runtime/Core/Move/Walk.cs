@@ -15,6 +15,8 @@ namespace GasMirror.Core
     {
         /// <summary>Bounds the waypoints of a path.</summary>
         public const int MaxPath = 1024;
+        // How far a destination may move, as a held pointer's does, while the way to it is likely to serve still.
+        private const int Drift = 2;
 
         public Direction Direction, Look;
         public readonly Slice<Waypoint> Path = new Slice<Waypoint>(firstCapacity: 16); // what is left of it
@@ -24,6 +26,9 @@ namespace GasMirror.Core
         public bool Secret;
         /// <summary>What a body with a secret path walks each leg by. It is zero while the body does anything else.</summary>
         public Direction Bearing;
+        /// <summary>The server has found no path all the way to a player's Goal. It outlasts the walk along that path.</summary>
+        public bool Short;
+        public Vec Goal;
 
         /// <summary>Whether it takes a body anywhere.</summary>
         public bool Going => !Direction.IsZero() || Path.Count > 0;
@@ -39,6 +44,8 @@ namespace GasMirror.Core
             Crossing = src.Crossing;
             Secret = src.Secret;
             Bearing = src.Bearing;
+            Short = src.Short;
+            Goal = src.Goal;
         }
 
         public void Steer(in MotorInput input)
@@ -49,7 +56,8 @@ namespace GasMirror.Core
             switch (input.FullOrder)
             {
                 case Order.Halt: Halt(); break;
-                case Order.GoTo when EndsNear(input.Destination): Last.At = input.Destination; break;
+                case Order.GoTo when Short && Goal.Dist(input.Destination) <= Drift: Goal = input.Destination; break;
+                case Order.GoTo when !Short && EndsNear(input.Destination): MoveEnd(input.Destination); break;
                 case Order.GoTo: Follow(new Waypoint { At = input.Destination }); break;
             }
         }
@@ -59,6 +67,8 @@ namespace GasMirror.Core
         {
             Path.Resize(Crossing ? 1 : 0);
             Bearing = default;
+            Short = false;
+            Goal = default;
         }
 
         /// <summary>Replaces the path, from the end of any link that the body is on.</summary>
@@ -81,11 +91,17 @@ namespace GasMirror.Core
             Crossing = false;
         }
 
-        // Reports whether the path is likely to serve for a destination that has drifted, as a held pointer's does.
-        private bool EndsNear(Vec destination)
+        /// <summary>Reports whether an order to go to a destination would change nothing.</summary>
+        public bool BoundFor(Vec destination) => Short ? Goal == destination : Path.Count > 0 && Last.At == destination;
+
+        private bool EndsNear(Vec destination) => Path.Count > 0 && !Last.Link && Last.At.Flat().Dist(destination.Flat()) <= Drift;
+
+        // Does to the path what the server's route is likely to.
+        private void MoveEnd(Vec destination)
         {
-            const int drift = 2;
-            return Path.Count > 0 && !Last.Link && Last.At.Dist(destination) <= drift;
+            bool onItsFloor = (Last.At.Y - destination.Y).Abs() <= Obstacle.Headroom;
+            Last.At = onItsFloor ? destination : new Vec(destination.X, Last.At.Y, destination.Z);
+            Bearing = default;
         }
     }
 }

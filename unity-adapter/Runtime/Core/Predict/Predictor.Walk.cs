@@ -65,8 +65,9 @@ namespace GasMirror.Core
                 return Reason.Disconnected;
             }
             Walk walk = NextWalk(d);
-            bool headedThere = walk.Path.Count > 0 && walk.Last.At == destination;
-            if (order == Core.Order.GoTo ? headedThere && d.Held.IsZero() : !walk.Going)
+            bool idle = !walk.Going && !walk.Short;
+            bool settled = walk.BoundFor(destination) || idle && StandsAt(entity, destination);
+            if (order == Core.Order.GoTo ? settled && d.Held.IsZero() : idle)
             {
                 return Reason.OK;
             }
@@ -75,6 +76,12 @@ namespace GasMirror.Core
             Steer(d, order, destination);
             Smooth(entity, before.Position, OwnPose(d).Position);
             return Reason.OK;
+        }
+
+        private bool StandsAt(uint entity, in Vec destination)
+        {
+            Entity e = view.Entity(entity)!;
+            return e.Motion.End == 0 && Motor.IsAt(e.Position, destination, view.Scenery);
         }
 
         // Checks a call and its vectors, and returns the driver as of the view's tick, or null if the connection is lost.
