@@ -178,7 +178,7 @@ func (c *crowd) merit(w *walker, at Vec) Value {
 	return fromOthers - flatDist(w.Position, at)/2
 }
 
-// spotOnWay is for a corridor or a ledge: the last free place on the way to the goal, or else the goal.
+// spotOnWay is for a corridor or a ledge: the last free place on the way to the goal, or else one beside the crowd.
 func (n *Navigator) spotOnWay(w *walker) Vec {
 	c, m := &n.crowd, n.surveyed(n.world.Radius(w.Entity))
 	tries := 4 * (2*len(c.bodies) + maxRings)
@@ -191,5 +191,28 @@ func (n *Navigator) spotOnWay(w *walker) Vec {
 			}
 		}
 	}
-	return w.goal()
+	return n.spotBesideCrowd(w)
+}
+
+// spotBesideCrowd is for one that starts inside a crowd: a free place next to any body that its goal leads to, or else the goal.
+func (n *Navigator) spotBesideCrowd(w *walker) Vec {
+	const bearings = 12
+	c, goal, m := &n.crowd, w.goal(), n.surveyed(n.world.Radius(w.Entity))
+	// The grid's order depends on its history.
+	slices.SortFunc(c.bodies, func(a, b body) int {
+		return cmp.Or(cmp.Compare(a.at.Dist(goal), b.at.Dist(goal)), cmp.Compare(a.at.X, b.at.X), cmp.Compare(a.at.Z, b.at.Z))
+	})
+	for _, b := range c.bodies[:min(len(c.bodies), maxChoices)] {
+		n.spend(straightSteps)
+		if !m.Reachable(goal, b.at) {
+			continue
+		}
+		for i := range Value(bearings) {
+			offset := space.Heading(i * 360 * one / bearings).WithLen(c.spacing - c.radius + b.radius)
+			if at, free := n.tryPlace(m, b.at, b.at.Add(offset).Clamp()); free {
+				return at
+			}
+		}
+	}
+	return goal
 }

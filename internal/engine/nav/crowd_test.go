@@ -103,3 +103,17 @@ func TestAPlayersClearLineIsItsRoute(t *testing.T) {
 		})
 	}
 }
+
+func TestACrowdThatStartsCrampedSpreadsOut(t *testing.T) {
+	bend := meshes.Floor(-0.2, 0, 0, 3, 0) + meshes.Floor(-20, 3, 20, 3.2, 0)
+	s := play(t, load(t, "", bend))
+	var ids []gas.EntityID
+	for i := range 16 {
+		ids = append(ids, s.send(at(-4+0.5*float64(i), 3.1), at(-0.1, 0.5)))
+	}
+	s.run(15 * second)
+	for _, id := range ids {
+		s.requireEnds(id, gas.Arrived)
+	}
+	require.Zero(t, s.overlaps(ids, 0.99))
+}

@@ -138,7 +138,9 @@ func (n *Navigator) tend(w *walker) {
 
 // restart follows a new destination, or a push off the path.
 func (n *Navigator) restart(w *walker) {
-	if w.need != anyWay || w.destination != w.trip().Destination {
+	// One that waits for the way to its spot has had no route yet either. To start it over would waste its search in each tick.
+	hasAsked := w.need == anyWay || w.need == wayToSpot
+	if !hasAsked || w.destination != w.trip().Destination {
 		w.destination, w.headway, w.crowdDepth = w.trip().Destination, headway{}, 0
 		w.stopWaiting()
 		n.unsettle(w)
