@@ -25,7 +25,9 @@ var unused = []string{
 	// Network settings, best left at their defaults.
 	"game.cooldownTolerance", "game.inputBuffer", "game.maxRewind",
 	// The defaults suit a flat field on which all walk.
-	"game.playerTeams", "game.ground", "unit.jump", "unit.fly",
+	"game.playerTeams", "game.ground", "game.solids", "unit.jump", "unit.fly",
+	// It has no doors. Those of docs/walls.md are run by the tests of package gas.
+	"unit.wall", "area.wall", "barrier.box", "barrier.sphere", "barrier.capsule", "barrier.at", "barrier.rotation", "barrier.require",
 	// It is one match on one map.
 	"game.scenes", "game.firstScene", "game.spectators", "game.unitChange", "game.unitChange=dead", "game.unitChange=always",
 }

@@ -115,7 +115,9 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 	if reach && w.doubtsPlace(s.source, least) {
 		return true
 	}
-	if reach && w.doubtsWalls(s.origin, max(want.Range, w.furthestAim(s)), least) {
+	// The range to an entity may be that to its wall, but no wall bears on the range to a point.
+	wallsCount := check == NoLineOfSight || want.Kind != rules.TargetPoint
+	if reach && wallsCount && w.doubtsWalls(s.origin, max(want.Range, w.furthestAim(s)), least) {
 		return true
 	}
 	return want.Kind != rules.TargetSelf && slices.ContainsFunc(s.target.IDs(), func(id EntityID) bool {

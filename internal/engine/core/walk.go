@@ -40,6 +40,9 @@ func (w *World) InsertAhead(e *Entity, tick Tick) {
 	e.book.asOf = tick
 }
 
+// AsOf returns the tick that InsertAhead was given, or 0.
+func (e *Entity) AsOf() Tick { return e.book.asOf }
+
 func (w *World) isAhead(e *Entity) bool { return w.Tick <= e.book.asOf && w.HasMotor(e) }
 
 // noteWalker adds e to w.Walkers if it walks.

@@ -12,12 +12,8 @@ type Barrier struct {
 	Extent Value // how far it reaches from what carries it; set by Link
 }
 
-func (c *codec) barrier(b **Barrier) {
-	if c.r.Format < 2 {
-		return
-	}
-	has := *b != nil
-	if c.Flags(&has); !has {
+func (c *codec) barrier(b **Barrier, has bool) {
+	if !has {
 		return
 	}
 	if c.Reading() {

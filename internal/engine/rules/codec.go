@@ -284,13 +284,14 @@ func (c *codec) unit(u *Unit) {
 	c.Value(&u.Radius)
 	c.ticks(&u.Respawn)
 	c.Flags(&u.Carried)
+	hasWall := u.Barrier != nil
 	if c.r.Format >= 2 {
 		c.height(&u.Jump)
-		c.Flags(&u.Fly, &u.Motor)
+		c.Flags(&u.Fly, &u.Motor, &hasWall)
 	} else if c.Reading() {
 		u.Fly = true
 	}
-	c.barrier(&u.Barrier)
+	c.barrier(&u.Barrier, hasWall)
 }
 
 func (c *codec) effect(e *Effect) {
@@ -419,13 +420,14 @@ func (c *codec) action(a *Action) {
 
 func (c *codec) object(o *Object) {
 	c.name(&o.Name)
-	c.Flags(&o.Area, &o.Homing, &o.ThroughWalls, &o.PulseOnStart)
+	hasWall := o.Barrier != nil
+	c.Flags(&o.Area, &o.Homing, &o.ThroughWalls, &o.PulseOnStart, &hasWall)
 	bin.Range(c.Coder, &o.Lifetime, 1, MaxTicks)
 	c.filter(&o.Filter)
 	if o.Area {
 		c.shape(&o.Shape)
 		c.period(&o.Period)
-		c.barrier(&o.Barrier)
+		c.barrier(&o.Barrier, hasWall)
 	} else {
 		all(c.Value, &o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
 		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)

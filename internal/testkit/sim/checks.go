@@ -29,9 +29,11 @@ func (c *Client) checkConfirmed() {
 	}
 }
 
-// midTick reports whether a snapshot has come a batch ahead of its tick, and so brought an entity that no event has told of.
+// midTick reports whether a snapshot has come a batch ahead of its tick.
 func (c *Client) midTick() bool {
-	return some(c.Confirmed().Entities(), func(e gas.AbilitySystemComponent) bool {
+	confirmed := (*core.Sealed)(c.Confirmed()).Open()
+	isAhead := func(e *core.Entity) bool { return e.AsOf() > confirmed.Tick }
+	return slices.ContainsFunc(confirmed.Entities, isAhead) || some(c.Confirmed().Entities(), func(e gas.AbilitySystemComponent) bool {
 		return !c.events.present[presence{came: gas.EntityAdded, entity: e.ID(), name: e.Unit()}]
 	})
 }

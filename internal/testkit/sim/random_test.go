@@ -46,7 +46,7 @@ func TestRandomPlay(t *testing.T) {
 		{"moba", moba.Files, *seeds, nil},
 		{"owners", variant.OwnerMoved(), (*seeds + 1) / 2, nil},
 		{"fog", moba.Files, (*seeds + 1) / 2, variant.Fog},
-		{"budget", moba.Files, (*seeds + 3) / 4, variant.Budget},
+		{"budget", variant.OwnerMoved(), (*seeds + 3) / 4, variant.Budget}, // motors would hardly use it up
 		{"shifting", moba.Files, (*seeds + 3) / 4, variant.Shifting},
 	} {
 		t.Run(game.name, func(t *testing.T) {

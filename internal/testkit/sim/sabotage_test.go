@@ -62,8 +62,13 @@ var sabotages = []sabotage{
 	},
 	{
 		name: "a teleport may end in a wall", file: "internal/engine/core/ground.go",
-		sound: "freePlace(e *Entity, at Vec) Vec {", broken: "freePlace(e *Entity, at Vec) Vec { if BROKEN { return at }",
+		sound: "freePlace(e *Entity, at Vec) Vec {", broken: "freePlace(e *Entity, at Vec) Vec { if BROKEN && !w.HasMotor(e) { return at }",
 		kind: "race", complaint: "not true that no body is in a wall",
+	},
+	{
+		name: "a motor runs fast", file: "internal/engine/core/walk.go",
+		sound: "speed := w.Speed(e)", broken: "speed := w.Speed(e); if BROKEN { speed += speed / 20 }",
+		kind: "race", complaint: "not true that a motor keeps to its speed",
 	},
 	{
 		name: "the ground gives way", file: "internal/engine/core/claim.go",

@@ -120,7 +120,9 @@ namespace GasMirror.Core
         {
             bool reach = (check == Reason.OutOfRange && want.Range > Value.Zero) || (check == Reason.NoLineOfSight && want.LineOfSight);
             if (reach && DoubtsPlace(s.Source, least)) return true;
-            if (reach && DoubtsWalls(s.Origin, Value.Max(want.Range, FurthestAim(s)), least)) return true;
+            // The range to an entity may be that to its wall, but no wall bears on the range to a point.
+            bool wallsCount = check == Reason.NoLineOfSight || want.Kind != TargetKind.Point;
+            if (reach && wallsCount && DoubtsWalls(s.Origin, Value.Max(want.Range, FurthestAim(s)), least)) return true;
             for (int i = 0; want.Kind != TargetKind.Self && i < s.Target.Count; i++)
             {
                 if (!(Entity(s.Target.Entities[i]) is Entity e)) continue;

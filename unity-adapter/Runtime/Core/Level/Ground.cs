@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using static GasMirror.Core.Point;
 
 namespace GasMirror.Core
@@ -25,8 +24,12 @@ namespace GasMirror.Core
         /// <summary>The ground of several levels together, which shares their storage. It skips null, and is null for none.</summary>
         public static Ground? Join(IEnumerable<Ground?> grounds)
         {
-            Ground[] present = grounds.OfType<Ground>().ToArray();
-            return present.Length <= 1 ? present.FirstOrDefault() : new Ground(present.SelectMany(ground => ground.meshes).ToArray());
+            var joined = new List<Mesh>();
+            foreach (Ground? ground in grounds)
+            {
+                if (ground != null) joined.AddRange(ground.meshes);
+            }
+            return joined.Count == 0 ? null : new Ground(joined.ToArray());
         }
 
         /// <summary>The surface, with three corners for each triangle.</summary>
@@ -104,7 +107,11 @@ namespace GasMirror.Core
             {
                 Polygons = polygons;
                 Index = new PolygonIndex(polygons);
-                Links = links.OrderBy(link => link.From.X.Raw).ToArray();
+                Links = new List<GroundLink>(links).ToArray();
+                // The sort is not stable, so each key ends with the link's own place.
+                var keys = new long[Links.Length];
+                for (int i = 0; i < keys.Length; i++) keys[i] = (Links[i].From.X.Raw << 32) + i;
+                Array.Sort(keys, Links);
             }
         }
 

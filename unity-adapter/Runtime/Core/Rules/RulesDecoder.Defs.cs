@@ -28,16 +28,15 @@ namespace GasMirror.Core
                 Carried = Flag(),
                 Jump = Height(),
             };
-            int flags = reader.Flags(2);
-            u.Fly = (flags & 1) != 0;
-            u.Motor = (flags & 2) != 0;
-            u.Barrier = ReadBarrier();
+            int flags = reader.Flags(3);
+            u.Fly = Bit(flags, 0);
+            u.Motor = Bit(flags, 1);
+            if (Bit(flags, 2)) u.Barrier = ReadBarrier();
             return u;
         }
 
-        private BarrierDef? ReadBarrier()
+        private BarrierDef ReadBarrier()
         {
-            if (!Flag()) return null;
             var b = new BarrierDef { Wall = ReadWall() };
             Read(b.Filter.Require);
             return b;
@@ -145,9 +144,9 @@ namespace GasMirror.Core
             a.Cue = Cue();
             a.LoopCue = Cue();
             int more = reader.Flags(3);
-            a.Scripted = (more & 1) != 0;
-            a.CancelOnMove = (more & 2) != 0;
-            if ((more & 4) != 0) a.SpeedLoss = reader.Value();
+            a.Scripted = Bit(more, 0);
+            a.CancelOnMove = Bit(more, 1);
+            if (Bit(more, 2)) a.SpeedLoss = reader.Value();
             return a;
         }
 
@@ -192,7 +191,7 @@ namespace GasMirror.Core
         private ObjectDef ReadObject()
         {
             var o = new ObjectDef { Name = Name() };
-            int flags = reader.Flags(4);
+            int flags = reader.Flags(5);
             o.Area = Bit(flags, 0);
             o.Homing = Bit(flags, 1);
             o.ThroughWalls = Bit(flags, 2);
@@ -203,7 +202,7 @@ namespace GasMirror.Core
             {
                 o.Shape = ReadShape();
                 o.Period = ReadPeriod();
-                o.Barrier = ReadBarrier();
+                if (Bit(flags, 4)) o.Barrier = ReadBarrier();
             }
             else
             {

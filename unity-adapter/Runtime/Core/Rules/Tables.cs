@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace GasMirror.Core
 {
@@ -62,7 +61,15 @@ namespace GasMirror.Core
         public readonly Dictionary<string, int> AttrByName = new(), TagByName = new(), AbilityByName = new();
 
         /// <summary>Names the levels that the scenes have, each once, in the order of the scenes.</summary>
-        public RulesHash[] LevelHashes() => Scenes.Select(scene => scene.LevelHash).Where(hash => hash != default).Distinct().ToArray();
+        public RulesHash[] LevelHashes()
+        {
+            var hashes = new List<RulesHash>();
+            foreach (SceneDef scene in Scenes)
+            {
+                if (scene.LevelHash != default && !hashes.Contains(scene.LevelHash)) hashes.Add(scene.LevelHash);
+            }
+            return hashes.ToArray();
+        }
 
         /// <summary>Whether <see cref="WithLevels"/> must come before any world is made.</summary>
         public bool LacksLevels => Array.Exists(Scenes, scene => scene.LacksLevel);

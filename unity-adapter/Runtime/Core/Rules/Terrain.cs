@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Linq;
 
 namespace GasMirror.Core
 {
@@ -24,13 +23,15 @@ namespace GasMirror.Core
         public Terrain(Tables rules, int[] loaded)
         {
             SceneDef[] scenes = Array.ConvertAll(loaded, id => rules.Scenes[id]);
-            Walls = Walls.Join(scenes.Select(scene => scene.Index));
-            Mesh = Core.Ground.Join(scenes.Select(scene => scene.Level?.Ground));
-            Obstacles = Mesh == null ? Walls : Walls.Join(scenes.Select(scene => scene.OnMesh));
-            Floors = Walls.Join(scenes.Select(scene => scene.Level?.Floors).OfType<Walls>());
-            HasSolids = scenes.Any(scene => scene.Level is { HasSolids: true });
-            Bottomless = Mesh != null && !scenes.Any(scene => scene.HasGround && scene.Level?.Ground == null);
-            Ground = Value.FromRaw(scenes.Where(scene => scene.HasGround).Select(scene => scene.Ground.Raw).DefaultIfEmpty().Min());
+            Walls = Walls.Join(Array.ConvertAll(scenes, scene => scene.Index));
+            Mesh = Core.Ground.Join(Array.ConvertAll(scenes, scene => scene.Level?.Ground));
+            Obstacles = Mesh == null ? Walls : Walls.Join(Array.ConvertAll(scenes, scene => scene.OnMesh));
+            Floors = Walls.Join(Array.ConvertAll(scenes, scene => scene.Level?.Floors));
+            HasSolids = Array.Exists(scenes, scene => scene.Level is { HasSolids: true });
+            SceneDef[] grounded = Array.FindAll(scenes, scene => scene.HasGround);
+            Bottomless = Mesh != null && !Array.Exists(grounded, scene => scene.Level?.Ground == null);
+            Ground = grounded.Length > 0 ? grounded[0].Ground : Value.Zero;
+            foreach (SceneDef scene in grounded) Ground = Value.Min(Ground, scene.Ground);
         }
 
         /// <summary>Returns a copy that has more walls, with indexes of its own.</summary>

@@ -35,11 +35,12 @@ namespace GasMirror.Core
         }
 
         /// <summary>One index of the walls of several, which shares their storage.</summary>
-        public static Walls Join(IEnumerable<Walls> parts)
+        public static Walls Join(IEnumerable<Walls?> parts)
         {
             var joined = new Walls(Array.Empty<Wall>());
-            foreach (Walls part in parts)
+            foreach (Walls? part in parts)
             {
+                if (part == null) continue;
                 joined.trees.AddRange(part.trees);
                 joined.meshes.AddRange(part.meshes);
             }

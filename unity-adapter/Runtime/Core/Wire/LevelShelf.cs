@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace GasMirror.Core
 {
@@ -42,7 +41,9 @@ namespace GasMirror.Core
         public void Add(RulesHash hash, byte[] packed)
         {
             levels.Add(LevelPack.Decode(packed, hash));
-            if (levels.Sum(level => (long)level.EncodedSize) > MaxKept)
+            long kept = 0;
+            foreach (Level level in levels) kept += level.EncodedSize;
+            if (kept > MaxKept)
             {
                 levels.Clear();
                 throw new ProtocolException($"the game's levels are over the limit of {MaxKept} bytes in all");

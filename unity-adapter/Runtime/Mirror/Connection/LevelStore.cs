@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.IO;
-using System.Linq;
 using GasMirror.Core;
 using UnityEngine;
 
@@ -80,7 +79,9 @@ namespace GasMirror
 
         static void MakeRoom(long bytes)
         {
-            foreach (FileInfo file in new DirectoryInfo(CacheFolder).GetFiles("*" + Extension).OrderByDescending(f => f.LastWriteTimeUtc))
+            FileInfo[] newestFirst = new DirectoryInfo(CacheFolder).GetFiles("*" + Extension);
+            Array.Sort(newestFirst, (a, b) => b.LastWriteTimeUtc.CompareTo(a.LastWriteTimeUtc));
+            foreach (FileInfo file in newestFirst)
             {
                 bytes += file.Length;
                 if (bytes > MaxCacheBytes) file.Delete();
