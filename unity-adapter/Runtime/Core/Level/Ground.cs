@@ -36,16 +36,21 @@ namespace GasMirror.Core
         public Vec[] Triangles()
         {
             var triangles = new List<Vec>();
-            foreach (Polygon polygon in meshes.SelectMany(mesh => mesh.Polygons))
+            foreach (Mesh mesh in meshes)
             {
-                for (int i = 2; i < polygon.Corners.Length; i++)
-                {
-                    triangles.Add(polygon.Corners[0].Vec);
-                    triangles.Add(polygon.Corners[i - 1].Vec);
-                    triangles.Add(polygon.Corners[i].Vec);
-                }
+                foreach (Polygon polygon in mesh.Polygons) AddFan(triangles, polygon);
             }
             return triangles.ToArray();
+        }
+
+        private static void AddFan(List<Vec> triangles, Polygon polygon)
+        {
+            for (int i = 2; i < polygon.Corners.Length; i++)
+            {
+                triangles.Add(polygon.Corners[0].Vec);
+                triangles.Add(polygon.Corners[i - 1].Vec);
+                triangles.Add(polygon.Corners[i].Vec);
+            }
         }
 
         /// <summary>The nearest point of the ground within reach. A point on the ground gives itself.</summary>
