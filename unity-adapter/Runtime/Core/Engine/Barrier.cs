@@ -6,13 +6,13 @@ namespace GasMirror.Core
     internal readonly struct Stand
     {
         public readonly uint Entity; // 0 for an area
-        public readonly uint Object; // 0 for an entity
+        public readonly ulong Object; // the hash of its key, which a rebuilt view keeps; 0 for an entity
         public readonly int Def; // the unit or the area
         public readonly Pose Pose;
 
         public Stand(Entity e) => (Entity, Object, Def, Pose) = (e.ID, 0, e.Unit, e.Pose);
 
-        public Stand(WorldObject o) => (Entity, Object, Def, Pose) = (0, o.ID, o.Def, o.Pose);
+        public Stand(WorldObject o) => (Entity, Object, Def, Pose) = (0, o.Key.Hash(), o.Def, o.Pose);
 
         public bool Same(in Stand other) => Entity == other.Entity && Object == other.Object && Def == other.Def && Pose.Same(other.Pose);
     }

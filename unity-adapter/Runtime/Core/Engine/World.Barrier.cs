@@ -16,6 +16,20 @@ namespace GasMirror.Core
         private readonly List<Stand> foundStands = new List<Stand>();
         private readonly List<Solid> risen = new List<Solid>();
 
+        // Each rebuilding of a view passes through the same few layouts, whose indexes would be garbage in every frame.
+        private const int MaxRecentLayouts = 8;
+        private readonly List<Layout> recentLayouts = new List<Layout>(MaxRecentLayouts);
+
+        private readonly struct Layout
+        {
+            public readonly Barrier[] Standing;
+            public readonly Terrain Scenery, Terrain;
+            public readonly Terrain? Partial;
+
+            public Layout(Barrier[] standing, Terrain scenery, Terrain terrain, Terrain? partial) =>
+                (Standing, Scenery, Terrain, Partial) = (standing, scenery, terrain, partial);
+        }
+
         /// <summary>Whether e is a wall that only Go code moves.</summary>
         private bool Fixed(Entity e) => Rules.Units[e.Unit].Fixed;
 
@@ -72,18 +86,36 @@ namespace GasMirror.Core
             barriersStale = false;
             risen.Clear();
             FindStands();
-            bool same = foundStands.Count == standing.Length;
-            for (int i = 0; same && i < standing.Length; i++) same = standing[i].Stand.Same(foundStands[i]);
-            if (same) return;
-            var now = new Barrier[foundStands.Count];
-            for (int i = 0; i < now.Length; i++)
+            if (AreFound(standing)) return;
+            foreach (Layout layout in recentLayouts)
             {
-                Barrier? old = BarrierAt(foundStands[i], i);
-                now[i] = old ?? new Barrier(foundStands[i], PlaceWall(foundStands[i]));
-                if (old == null) risen.Add(now[i].Wall);
+                if (layout.Scenery != Scenery || !AreFound(layout.Standing)) continue;
+                NoteRisen(layout.Standing);
+                (standing, Terrain, partial) = (layout.Standing, layout.Terrain, layout.Partial);
+                return;
             }
+            var now = new Barrier[foundStands.Count];
+            for (int i = 0; i < now.Length; i++) now[i] = BarrierAt(foundStands[i], i) ?? new Barrier(foundStands[i], PlaceWall(foundStands[i]));
+            NoteRisen(now);
             standing = now;
             JoinTerrain();
+            if (recentLayouts.Count == MaxRecentLayouts) recentLayouts.RemoveAt(0);
+            recentLayouts.Add(new Layout(standing, Scenery, Terrain, partial));
+        }
+
+        private bool AreFound(Barrier[] barriers)
+        {
+            bool same = foundStands.Count == barriers.Length;
+            for (int i = 0; same && i < barriers.Length; i++) same = barriers[i].Stand.Same(foundStands[i]);
+            return same;
+        }
+
+        private void NoteRisen(Barrier[] now)
+        {
+            for (int i = 0; i < now.Length; i++)
+            {
+                if (BarrierAt(now[i].Stand, i) == null) risen.Add(now[i].Wall);
+            }
         }
 
         private void FindStands()
