@@ -65,6 +65,7 @@ func (s *Sim) Join(link Link, options client.Options) *Client {
 	}
 	c.Wire = s.Connect(link, s.Server.Accept, c.accept)
 	s.Clients = append(s.Clients, c)
+	s.oracle.lossy = s.oracle.lossy || link.Loss > 0
 	c.frameAfter(0, time.Second/time.Duration(cmp.Or(options.FrameRate, 60)))
 	return c
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/testkit/meshes"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 )
 
@@ -53,7 +54,11 @@ func TestALoneWalkerIsCorrectedOnlyForLateInputs(t *testing.T) {
 	for _, roundTrip := range []time.Duration{0, 50 * time.Millisecond, 150 * time.Millisecond, 400 * time.Millisecond} {
 		var inputs, late, corrections, casts int
 		for seed := range uint64(max(*seeds/6, 1)) {
-			s := startRunners(t, courtyard, seed)
+			config := runnersConfig(t, courtyard)
+			if onMesh := seed%2 == 1; onMesh {
+				config = load(t, meshes.Game(runners+"ground: ground.obj\n", meshes.Terrain(seed, 16, 0.15), ""))
+			}
+			s := start(t, config, seed)
 			c := s.Join(sim.Link{RoundTrip: roundTrip, Jitter: 20 * time.Millisecond, Loss: 0.05}, client.Options{})
 			arrivals := watchPunctuality(s, c)
 			require.NoError(t, s.Run(5*time.Second))

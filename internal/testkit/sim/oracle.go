@@ -29,6 +29,7 @@ type oracle struct {
 	Partial, Paced bool
 	// putOffByGo says that Go code puts it off in ways that the history does not show.
 	putOffByGo bool
+	lossy      bool // some link is
 	rules      map[string]func(*server.Player, *server.Object) bool
 }
 

@@ -129,8 +129,12 @@ func (o *oracle) checkRelevance(got *ViewCopy, self gas.EntityID) string {
 
 // wasNear reports whether the server had an entity where a client has it, at most so many ticks ago.
 func (o *oracle) wasNear(got *entityState, now, age gas.Tick) bool {
-	// A transform is sent without waiting for a heartbeat.
-	for tick := now + o.perSecond(heartbeatsPerSecond); tick >= now-age; tick-- {
+	// A transform is sent without waiting for a heartbeat. An unreliable one also passes what a loss holds up.
+	ahead := o.perSecond(heartbeatsPerSecond)
+	if o.lossy && o.carried(got.Unit) {
+		ahead = maxWaitSeconds * o.perSecond(1)
+	}
+	for tick := now + ahead; tick >= now-age; tick-- {
 		if then := o.entityAt(tick, got.ID); then != nil && (then.settings.NoMovement || distance(then.Position, got.Position) <= edge) {
 			return true
 		}

@@ -29,8 +29,12 @@ func (r *run) checkMotors(events []gas.Event) {
 		putThere := before.inMotion || now.inMotion || slices.ContainsFunc(events, func(ev gas.Event) bool {
 			return ev.Entity == e.ID() && (ev.Kind == gas.Teleported || ev.Kind == gas.Died)
 		})
+		// What a step cancels comes first, and may give speed back.
+		cancelled := slices.ContainsFunc(events, func(ev gas.Event) bool {
+			return ev.Entity == e.ID() && ev.Kind == gas.AbilityEnded && r.Game.Value("abilities", ev.Name, "cancelOnMove") == true
+		})
 		const slack = 0.001
-		if step := levelDistance(before.at, now.at); known && !putThere && step > before.reach+slack {
+		if step := levelDistance(before.at, now.at); known && !putThere && !cancelled && step > before.reach+slack {
 			r.failf(Motor, "at tick %d entity %d walked %.4f, and its speed allows %.4f", r.world().Tick(), e.ID(), step, before.reach)
 		}
 		if onLink := r.engine().Entity(e.ID()).Walk.Crossing; r.Game.HasLevel() && !onLink && !isOnLevel(now.at) {
@@ -42,8 +46,7 @@ func (r *run) checkMotors(events []gas.Event) {
 func (r *run) reach(e gas.AbilitySystemComponent) float64 {
 	speed := e.Speed().Float64()
 	for running := range e.Running() {
-		share, given := r.Game.Value("abilities", running.Name, "moveSpeed").(float64)
-		if endsFirst := r.Game.Value("abilities", running.Name, "cancelOnMove") == true; given && (share > 1 || !endsFirst) {
+		if share, given := r.Game.Value("abilities", running.Name, "moveSpeed").(float64); given {
 			speed *= share
 		}
 	}
