@@ -69,9 +69,9 @@ func runnersConfig(t *testing.T, more string) server.Config {
 	return server.Config{Game: game}
 }
 
-func startRunners(t *testing.T, more string, seed uint64) *sim.Sim {
+func startRunners(t *testing.T, more string) *sim.Sim {
 	t.Helper()
-	return start(t, runnersConfig(t, more), seed)
+	return start(t, runnersConfig(t, more), 1)
 }
 
 // joined returns a client that has had the time to measure its link.

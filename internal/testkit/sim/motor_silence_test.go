@@ -15,7 +15,7 @@ import (
 )
 
 func TestASilentClientStandsUntilItIsHeardAgain(t *testing.T) {
-	s := startRunners(t, "", 1)
+	s := startRunners(t, "")
 	c := joined(t, s, sim.Link{RoundTrip: 100 * time.Millisecond}, client.Options{})
 	onNextFrame(t, s, c, func() error { return c.Walk(east, still) })
 	require.NoError(t, s.Run(time.Second))

@@ -84,7 +84,7 @@ func TestALoneWalkerIsCorrectedOnlyForLateInputs(t *testing.T) {
 func TestAWalkShowsInItsFrameAndStaysEven(t *testing.T) {
 	for _, frameRate := range []int{20, 30, 60, 144, 240} {
 		t.Run(fmt.Sprint(frameRate), func(t *testing.T) {
-			s := startRunners(t, "", 1)
+			s := startRunners(t, "")
 			link := sim.Link{RoundTrip: 200 * time.Millisecond, Jitter: 20 * time.Millisecond}
 			c, other := joined(t, s, link, client.Options{FrameRate: frameRate}), joined(t, s, link, client.Options{FrameRate: frameRate})
 			id, perFrame := c.Self().ID(), runSpeed/float64(frameRate)
@@ -126,7 +126,7 @@ func TestAWalkShowsInItsFrameAndStaysEven(t *testing.T) {
 
 func TestAnEnemysSlowCausesOneSmoothCorrection(t *testing.T) {
 	for _, roundTrip := range []time.Duration{50 * time.Millisecond, 200 * time.Millisecond, 400 * time.Millisecond} {
-		s := startRunners(t, "", 1)
+		s := startRunners(t, "")
 		link := sim.Link{RoundTrip: roundTrip, Jitter: 20 * time.Millisecond}
 		c, enemy := joined(t, s, link, client.Options{}), joined(t, s, link, client.Options{})
 		onNextFrame(t, s, c, func() error { return c.Walk(east, still) })
@@ -151,7 +151,7 @@ func TestAnEnemysSlowCausesOneSmoothCorrection(t *testing.T) {
 
 func TestAnAbilityRootsOrSlowsInThePredictedTick(t *testing.T) {
 	for ability, share := range map[string]float64{"Brace": 0, "Aim": 0.5, "Trudge": 0.5, "Sprint": 1.5} {
-		s := startRunners(t, "", 1)
+		s := startRunners(t, "")
 		c := joined(t, s, sim.Link{RoundTrip: 400 * time.Millisecond}, client.Options{})
 		onNextFrame(t, s, c, func() error { return c.Walk(east, still) })
 		require.NoError(t, s.Run(time.Second))
@@ -166,7 +166,7 @@ func TestAnAbilityRootsOrSlowsInThePredictedTick(t *testing.T) {
 }
 
 func TestMovingCancelsACastWhichFirstEndsAWalkToAPlace(t *testing.T) {
-	s := startRunners(t, "", 1)
+	s := startRunners(t, "")
 	c := joined(t, s, sim.Link{RoundTrip: 200 * time.Millisecond}, client.Options{})
 	var ends []gas.Event
 	c.OnEvent = func(ev gas.Event) {
@@ -193,7 +193,7 @@ func TestMovingCancelsACastWhichFirstEndsAWalkToAPlace(t *testing.T) {
 }
 
 func TestAShotIsJudgedWhereItsTargetWasShown(t *testing.T) {
-	s := startRunners(t, "starts: [{at: [0, 0, 0]}, {at: [-15, 0, 10]}]", 1)
+	s := startRunners(t, "starts: [{at: [0, 0, 0]}, {at: [-15, 0, 10]}]")
 	link := sim.Link{RoundTrip: 250 * time.Millisecond, Jitter: 20 * time.Millisecond}
 	shooter, target := joined(t, s, link, client.Options{}), joined(t, s, link, client.Options{})
 	id := target.Self().ID()
@@ -235,7 +235,7 @@ func TestALostConnectionDoesNotWalkOn(t *testing.T) {
 }
 
 func TestEachWayOfMovingNamesTheOtherWhenMisused(t *testing.T) {
-	s := startRunners(t, "", 1)
+	s := startRunners(t, "")
 	c := joined(t, s, sim.Link{}, client.Options{})
 	require.ErrorContains(t, c.Move(east, still), "steer it with Walk or WalkTo")
 	require.Error(t, c.WalkTo(vec(1e6, 0)))

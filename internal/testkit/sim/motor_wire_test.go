@@ -82,7 +82,7 @@ func TestAModifiedClientGainsNoDistance(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := startRunners(t, "", 1)
+			s := startRunners(t, "")
 			s.Tap = func(*sim.Client) tap.Tap { return mute }
 			f := &forger{t: t, sim: s, client: joined(t, s, sim.Link{}, client.Options{})}
 			var walked float64
@@ -100,7 +100,7 @@ func TestAModifiedClientGainsNoDistance(t *testing.T) {
 }
 
 func TestAClientCanNeitherPlaceItsMotorNorSteerAnothers(t *testing.T) {
-	s := startRunners(t, "", 1)
+	s := startRunners(t, "")
 	f := &forger{t: t, sim: s, client: joined(t, s, sim.Link{}, client.Options{})}
 	victim := joined(t, s, sim.Link{}, client.Options{})
 	f.steer(victim.Self().ID(), move.Input{Direction: move.Direction{X: move.Full}}, 1)
@@ -119,7 +119,7 @@ func TestAClientCanNeitherPlaceItsMotorNorSteerAnothers(t *testing.T) {
 }
 
 func TestPlainClientsFollowTransformsAndOursOnlyHearOfTurns(t *testing.T) {
-	s := startRunners(t, "", 1)
+	s := startRunners(t, "")
 	s.NoAudits = true
 	walker, watcher := joined(t, s, sim.Link{}, client.Options{}), joined(t, s, sim.Link{}, client.Options{})
 	id := walker.Self().ID()
@@ -165,7 +165,7 @@ func TestPlainClientsFollowTransformsAndOursOnlyHearOfTurns(t *testing.T) {
 
 func TestTheOthersAreNotToldWhereAPlayerClicked(t *testing.T) {
 	overheard := func(destination gas.Vec) (batches [][]byte) {
-		s := startRunners(t, "", 1)
+		s := startRunners(t, "")
 		walker, spy := joined(t, s, sim.Link{}, client.Options{}), joined(t, s, sim.Link{}, client.Options{})
 		spy.Wire.Down.Tap = func(batch []byte) { batches = append(batches, bytes.Clone(batch)) }
 		onNextFrame(t, s, walker, func() error { return walker.WalkTo(destination) })

@@ -15,7 +15,7 @@ import (
 const fenced = "walls: [{box: [10, 4, 1], at: [0, 0, 5]}]\n"
 
 func TestAClickIsCorrectedOnlyIfItsStraightWayIsBlocked(t *testing.T) {
-	s := startRunners(t, fenced, 1)
+	s := startRunners(t, fenced)
 	c := joined(t, s, sim.Link{RoundTrip: 200 * time.Millisecond}, client.Options{})
 	corrections := 0
 	c.OnEvent = func(ev gas.Event) {
@@ -36,7 +36,7 @@ func TestAClickIsCorrectedOnlyIfItsStraightWayIsBlocked(t *testing.T) {
 }
 
 func TestAClientFollowsACrowdOfNPCsAndCanAskTheWay(t *testing.T) {
-	s := startRunners(t, fenced, 1)
+	s := startRunners(t, fenced)
 	c := joined(t, s, sim.Link{RoundTrip: 100 * time.Millisecond}, client.Options{})
 	var npcs []gas.EntityID
 	for range 8 {
