@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,23 +121,12 @@ func sites(t *testing.T) map[string]site {
 	if *levelFolder == "" {
 		return all
 	}
-	read := func(pattern string) map[string]meshes.OBJ {
-		paths, err := filepath.Glob(filepath.Join(*levelFolder, pattern))
-		require.NoError(t, err)
-		files := map[string]meshes.OBJ{}
-		for _, path := range paths {
-			text, err := os.ReadFile(path)
-			require.NoError(t, err)
-			files[filepath.Base(path)] = meshes.OBJ(text)
-		}
-		return files
-	}
-	grounds := read("*.obj")
+	grounds := meshes.InFolder(t, *levelFolder)
 	for name, ground := range grounds {
 		all[name+", ground"] = site{ground: ground, real: ground, realOff: -0.24}
 		all[name+", both"] = site{ground: ground, solids: ground, real: ground}
 	}
-	for name, solids := range read("solids/*.obj") {
+	for name, solids := range meshes.InFolder(t, filepath.Join(*levelFolder, "solids")) {
 		all[name+", solids"] = site{solids: solids, real: solids}
 		if ground := grounds[name]; ground != "" {
 			all[name+", with its solids"] = site{ground: ground, solids: solids, real: solids}

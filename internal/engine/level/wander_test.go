@@ -4,8 +4,6 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -26,14 +24,8 @@ func grounds(t testing.TB) map[string]meshes.OBJ {
 			"yard": meshes.Yard(), "storeys": meshes.Storeys(), "terrain": meshes.Terrain(1, 20, 0.25), "tiles": meshes.Tiles(1, 8), "slivers": meshes.Slivers(60),
 		}
 	}
-	paths, _ := filepath.Glob(filepath.Join(*meshDir, "*.obj"))
-	require.NotEmpty(t, paths)
-	found := map[string]meshes.OBJ{}
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		found[filepath.Base(path)] = meshes.OBJ(text)
-	}
+	found := meshes.InFolder(t, *meshDir)
+	require.NotEmpty(t, found)
 	return found
 }
 

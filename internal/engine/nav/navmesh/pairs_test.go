@@ -3,10 +3,9 @@ package navmesh_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -44,13 +43,10 @@ func grounds(t testing.TB) (all []namedGround) {
 			{"yard", meshes.Yard()}, {"storeys", meshes.Storeys()}, {"islands", meshes.Islands()}, {"terrain", meshes.Terrain(1, 24, 0.2)},
 		}
 	}
-	paths, err := filepath.Glob(filepath.Join(*meshDir, "*.obj"))
-	require.NoError(t, err)
-	require.NotEmpty(t, paths, "no OBJ file in %s", *meshDir)
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		all = append(all, namedGround{filepath.Base(path), meshes.OBJ(text)})
+	files := meshes.InFolder(t, *meshDir)
+	require.NotEmpty(t, files, "no OBJ file in %s", *meshDir)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		all = append(all, namedGround{name, files[name]})
 	}
 	return all
 }
