@@ -11,7 +11,7 @@ import (
 
 // Use says where the Unity project uses a feature that the server lacks.
 type Use struct {
-	// Feature is one of the exporter's fixed names, such as meshCollider.
+	// Feature is one of the exporter's fixed names, such as collider2D.
 	Feature string
 	// Where names objects, classes or methods. More counts those that it leaves out.
 	Where []string

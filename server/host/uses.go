@@ -20,9 +20,6 @@ type unsupported struct {
 	Advice string   `json:"advice"`
 }
 
-// exportAgain is for what only an earlier exporter lists.
-const exportAgain = `This export has no "solids" for it. Update the Unity package, and export again.`
-
 var adviceByFeature = map[string]struct{ what, advice string }{
 	"oldMirror": {
 		"An old release of Mirror",
@@ -99,14 +96,6 @@ var adviceByFeature = map[string]struct{ what, advice string }{
 	"remoteStatistics": {
 		"RemoteStatistics",
 		"It gets no answer. Read the metrics of the admin port.",
-	},
-	"meshCollider": {
-		"Mesh colliders",
-		exportAgain,
-	},
-	"terrainCollider": {
-		"Terrain",
-		exportAgain,
 	},
 	"collider2D": {
 		"2D colliders",

@@ -17,24 +17,24 @@ import (
 const leastGame = "version: 1\nplayers: [Mage]\nunits: {Mage: {assetId: 1}}\n"
 
 func TestCheckListsWhatDoesNotWorkHere(t *testing.T) {
-	const uses = "uses: {meshCollider: {where: [Rock, Cliff], more: 3}, timeTravel: {where: Clock}}\n"
+	const uses = "uses: {collider2D: {where: [Rock, Cliff], more: 3}, timeTravel: {where: Clock}}\n"
 	dir := gameDir(t, leastGame+uses)
 	got := gasmirror("check", dir)
 	assert.Equal(t, cli.ExitOK, got.status)
-	assert.Contains(t, got.stdout, "does not work here:\n  Mesh colliders: Rock, Cliff and 3 more\n    This export has no")
+	assert.Contains(t, got.stdout, "does not work here:\n  2D colliders: Rock, Cliff and 3 more\n    The server knows only 3D ones")
 	assert.Contains(t, got.stdout, "  timeTravel: Clock\n    A later exporter wrote this.")
 
 	var result struct{ Unsupported []map[string]any }
 	require.NoError(t, json.Unmarshal([]byte(gasmirror("check", "--json", dir).stdout), &result))
 	require.Len(t, result.Unsupported, 2)
 	assert.Equal(t, map[string]any{
-		"feature": "meshCollider", "what": "Mesh colliders", "where": []any{"Rock", "Cliff"}, "more": 3.0,
-		"advice": adviceByFeature["meshCollider"].advice,
+		"feature": "collider2D", "what": "2D colliders", "where": []any{"Rock", "Cliff"}, "more": 3.0,
+		"advice": adviceByFeature["collider2D"].advice,
 	}, result.Unsupported[0])
 
 	refused := gasmirror("check", gameDir(t, "version: 1\nplayers: [Mage]\nunits: {Mage: {}}\n"+uses))
 	assert.Equal(t, cli.ExitFailed, refused.status)
-	assert.Contains(t, refused.stdout, "Mesh colliders")
+	assert.Contains(t, refused.stdout, "2D colliders")
 	assert.NotContains(t, gasmirror("check", gameDir(t, leastGame)).stdout, "does not work")
 }
 
