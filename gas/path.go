@@ -35,11 +35,12 @@ func (w *World) Halt(id EntityID) error {
 }
 
 func (w *World) checkMotor(id EntityID) error {
+	if err := w.checkBetweenSteps(); err != nil {
+		return err
+	}
 	engine := w.engine()
 	unit, exists := engine.ExpectedUnit(id)
 	switch {
-	case w.checkBetweenSteps() != nil:
-		return w.checkBetweenSteps()
 	case !exists:
 		return errNoEntity(id)
 	case !engine.Rules.Units[unit].Motor:

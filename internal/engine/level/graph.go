@@ -45,7 +45,7 @@ func (g *Ground) connected() *graph {
 
 func (g *Ground) findExits() map[PolygonID][]Exit {
 	exits := map[PolygonID][]Exit{}
-	for link := range g.Links(Vec{}, maxReach) {
+	for link := range g.Links(Vec{}, MaxReach) {
 		from, _, starts := g.Locate(link.From, 0)
 		to, _, ends := g.Locate(link.To, 0)
 		if starts && ends {
@@ -170,5 +170,5 @@ func (s segment) onto(p Polygon) (shared segment, ok bool) {
 // faces reports whether two edges run in opposite directions, to within about 7 degrees.
 func (s segment) faces(other segment) bool {
 	u, v := s.to.Sub(s.from), other.to.Sub(other.from)
-	return Side(Vec{}, u, v).Abs() < -(u.X*v.X+u.Z*v.Z)/8
+	return Side(Vec{}, u, v).Abs() < -u.FlatDot(v)/8
 }

@@ -40,8 +40,8 @@ func newGrid(x index) *grid {
 
 // addCell opens the branches that reach a cell, the highest first, for as long as the list has room.
 func (g *grid) addCell(x index, corner Vec) {
-	low := corner.Sub(Vec{X: gridMargin, Y: maxReach, Z: gridMargin})
-	high := corner.Add(Vec{X: 1<<g.shift + gridMargin, Y: maxReach, Z: 1<<g.shift + gridMargin})
+	low := corner.Sub(Vec{X: gridMargin, Y: MaxReach, Z: gridMargin})
+	high := corner.Add(Vec{X: 1<<g.shift + gridMargin, Y: MaxReach, Z: 1<<g.shift + gridMargin})
 	first := len(g.roots)
 	waiting := make([]int32, 1, 64)
 	for ; len(waiting) > 0; waiting = waiting[1:] {

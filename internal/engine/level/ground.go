@@ -14,8 +14,8 @@ const (
 	Step = attributes.One / 2
 	// slack is how many steps a point may be off by rounding.
 	slack Value = 2
-	// maxReach is further than any two valid points are apart.
-	maxReach = 4 * space.Limit
+	// MaxReach is further than any two valid points are apart.
+	MaxReach = 4 * space.Limit
 )
 
 // PolygonID numbers the polygons of one Ground from 0.
@@ -95,10 +95,7 @@ func (g *Ground) Polygon(id PolygonID) Polygon {
 func (g *Ground) Triangles() []space.Triangle {
 	var triangles []space.Triangle
 	for id := range PolygonID(g.Len()) {
-		p := g.Polygon(id)
-		for i := 2; i < len(p); i++ {
-			triangles = append(triangles, space.Triangle{p[0], p[i-1], p[i]})
-		}
+		triangles = g.Polygon(id).AppendFan(triangles)
 	}
 	return triangles
 }
@@ -108,7 +105,7 @@ func (g *Ground) Bounds() (low, high Vec) {
 	low, high = g.parts[0].index[0].bounds()
 	for _, p := range g.parts[1:] {
 		partLow, partHigh := p.index[0].bounds()
-		low, high = lowest(low, partLow), highest(high, partHigh)
+		low, high = low.AtMost(partLow), high.AtLeast(partHigh)
 	}
 	return low, high
 }
@@ -166,7 +163,7 @@ func (g *Ground) Nearest(at Vec, reach Value) (Vec, bool) {
 
 // Locate is Nearest, and also returns the point's polygon.
 func (g *Ground) Locate(at Vec, reach Value) (id PolygonID, point Vec, found bool) {
-	at, reach = at.Clamp(), min(max(reach, 0), maxReach)
+	at, reach = at.Clamp(), min(max(reach, 0), MaxReach)
 	// The search widens by steps, so that its cost depends on how far the ground is and not on reach.
 	for radius := Value(0); ; radius = min(max(2*radius, Step), reach) {
 		id, point, found = g.locateWithin(at, radius)
@@ -195,7 +192,7 @@ func (g *Ground) locateWithin(at Vec, radius Value) (PolygonID, Vec, bool) {
 // Under returns the height of the floor at a point's x and z that is nearest to its y, no more than above over it and
 // below under it. Of two that are as near, it is the lower.
 func (g *Ground) Under(at Vec, above, below Value) (Value, bool) {
-	at, above, below = at.Clamp(), min(above, maxReach), min(below, maxReach)
+	at, above, below = at.Clamp(), min(above, MaxReach), min(below, MaxReach)
 	best := unranked
 	g.near(at, Gap, above, below, func(id PolygonID, p Polygon) {
 		floor, beside := p.floor(at)

@@ -134,7 +134,7 @@ func branch(a, b node) node {
 	n := node{axis: a.axis, polygon: -1}
 	lowA, highA := a.bounds()
 	lowB, highB := b.bounds()
-	n.setBounds(lowest(lowA, lowB), highest(highA, highB))
+	n.setBounds(lowA.AtMost(lowB), highA.AtLeast(highB))
 	if b.axisSquare() > a.axisSquare() {
 		n.axis = b.axis
 	}
@@ -160,7 +160,7 @@ func (n *node) fitStrip(entries []entry) {
 func partition(entries []entry) int {
 	low, high := entries[0].center, entries[0].center
 	for i := range entries {
-		low, high = lowest(low, entries[i].center), highest(high, entries[i].center)
+		low, high = low.AtMost(entries[i].center), high.AtLeast(entries[i].center)
 	}
 	size := high.Sub(low)
 	coordinate := func(v Vec) Value {

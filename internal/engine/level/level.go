@@ -41,6 +41,16 @@ type Level struct {
 	walls   *space.Walls
 }
 
+// Find returns the level with a hash, or nil.
+func Find(levels []*Level, hash Hash) *Level {
+	for _, l := range levels {
+		if l.Hash() == hash {
+			return l
+		}
+	}
+	return nil
+}
+
 func (l *Level) Hash() Hash {
 	if l == nil {
 		return Hash{}

@@ -14,7 +14,7 @@ func (g *Ground) Links(near Vec, reach Value) iter.Seq[Link] {
 }
 
 func (g *Ground) eachLink(near Vec, reach Value, yield func(Link) bool) {
-	near, reach = near.Clamp(), min(reach, maxReach)
+	near, reach = near.Clamp(), min(reach, MaxReach)
 	for _, p := range g.parts {
 		for _, link := range p.links.between(near.X-reach, near.X+reach) {
 			if square(link.From, near) <= reach*reach && !yield(link) {

@@ -1,8 +1,6 @@
 package level
 
 import (
-	"math/bits"
-
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -21,6 +19,14 @@ func (p Polygon) Edge(i int) (a, b Vec) {
 		return p[i], p[0]
 	}
 	return p[i], p[i+1]
+}
+
+// AppendFan appends the triangles of its surface.
+func (p Polygon) AppendFan(triangles []space.Triangle) []space.Triangle {
+	for i := 2; i < len(p); i++ {
+		triangles = append(triangles, space.Triangle{p[0], p[i-1], p[i]})
+	}
+	return triangles
 }
 
 // Convex reports whether p is what a Polygon must be. Each triangle of its fan has an area.
@@ -86,14 +92,14 @@ func (p Polygon) heightInside(at Vec) Value {
 	}
 	a, b, c := p[0], p[last-1], p[last]
 	area := Side(a, b, c)
-	return a.Y + mulDiv(b.Y-a.Y, Side(c, a, at), area) + mulDiv(c.Y-a.Y, Side(a, b, at), area)
+	return a.Y + space.MulDiv(b.Y-a.Y, Side(c, a, at), area) + space.MulDiv(c.Y-a.Y, Side(a, b, at), area)
 }
 
 // Bounds returns the corners of the box around the polygon.
 func (p Polygon) Bounds() (low, high Vec) {
 	low, high = p[0], p[0]
 	for _, corner := range p[1:] {
-		low, high = lowest(low, corner), highest(high, corner)
+		low, high = low.AtMost(corner), high.AtLeast(corner)
 	}
 	return low, high
 }
@@ -110,17 +116,3 @@ func square(a, b Vec) Value { return flatSquare(a, b) + (a.Y-b.Y)*(a.Y-b.Y) }
 
 // blocks is the distance from a to b along x and then z. It needs no root, and is at most √2 times the true one.
 func blocks(a, b Vec) Value { return (a.X - b.X).Abs() + (a.Z - b.Z).Abs() }
-
-func lowest(a, b Vec) Vec  { return Vec{X: min(a.X, b.X), Y: min(a.Y, b.Y), Z: min(a.Z, b.Z)} }
-func highest(a, b Vec) Vec { return Vec{X: max(a.X, b.X), Y: max(a.Y, b.Y), Z: max(a.Z, b.Z)} }
-
-// mulDiv returns a*b/c for 0 <= b <= c, to nearest with halves away from zero.
-func mulDiv(a, b, c Value) Value {
-	hi, lo := bits.Mul64(uint64(a.Abs()), uint64(b))
-	lo, carry := bits.Add64(lo, uint64(c)/2, 0)
-	quotient, _ := bits.Div64(hi+carry, lo, uint64(c))
-	if a < 0 {
-		return -Value(quotient)
-	}
-	return Value(quotient)
-}

@@ -18,9 +18,9 @@ func (s span) where(first, last Value) span {
 	case first < 0 && last < 0:
 		return nowhere
 	case first < 0:
-		s.enter = max(s.enter, mulDiv(whole, -first, last-first))
+		s.enter = max(s.enter, space.MulDiv(whole, -first, last-first))
 	case last < 0:
-		s.exit = min(s.exit, mulDiv(whole, first, first-last))
+		s.exit = min(s.exit, space.MulDiv(whole, first, first-last))
 	}
 	return s
 }

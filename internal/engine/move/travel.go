@@ -1,6 +1,7 @@
 package move
 
 import (
+	"github.com/gasmirror/gasmirror/internal/engine/level"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
@@ -98,8 +99,7 @@ func (s *surface) land(at Vec) Vec {
 	if s.terrain.Mesh == nil {
 		return s.onFlatGround(at)
 	}
-	const anywhere = 4 * space.Limit
-	on, _ := s.terrain.Mesh.Nearest(at, anywhere)
+	on, _ := s.terrain.Mesh.Nearest(at, level.MaxReach)
 	return on
 }
 

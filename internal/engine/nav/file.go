@@ -61,10 +61,10 @@ func (n *Navigator) leads(other, w *walker, next Vec) bool {
 		return false
 	}
 	course, theirs := next.Sub(w.Position).Flat().Unit(), path[0].At.Sub(other.Position).Flat().Unit()
-	if flatDot(course, theirs) <= 0 {
+	if course.FlatDot(theirs) <= 0 {
 		return false
 	}
-	lead := flatDot(other.Position.Sub(w.Position), course.Add(theirs))
+	lead := other.Position.Sub(w.Position).FlatDot(course.Add(theirs))
 	return lead > 0 || lead == 0 && other.ID < w.ID
 }
 
@@ -83,5 +83,3 @@ func (n *Navigator) stands(e *core.Entity) bool {
 	stage := e.Private.Trip.Stage
 	return n.world.HasMotor(e) && !e.Dead && !e.Walk.Going() && (stage == core.NoTrip || stage == core.CutOff)
 }
-
-func flatDot(a, b Vec) Value { return a.X*b.X + a.Z*b.Z }

@@ -123,5 +123,5 @@ func flatDist(a, b Vec) Value { return a.Flat().Dist(b.Flat()) }
 // within reports whether two points are on one floor, and less than a distance apart.
 func within(a, b Vec, distance Value) bool {
 	d := a.Sub(b)
-	return d.X.Abs() < distance && d.Z.Abs() < distance && d.Y.Abs() < space.Headroom && d.X*d.X+d.Z*d.Z < distance*distance
+	return d.X.Abs() < distance && d.Z.Abs() < distance && d.Y.Abs() < space.Headroom && d.FlatDot(d) < distance*distance
 }

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/gasmirror/gasmirror/internal/engine/space"
+import (
+	"github.com/gasmirror/gasmirror/internal/engine/level"
+	"github.com/gasmirror/gasmirror/internal/engine/space"
+)
 
 // This file is where a terrain lets a body with no motor be. Only the server uses it.
 
@@ -11,8 +14,6 @@ const (
 	unseenReach = 3 * one
 	// slimming is the share of its radius that a body needs between two places where it fits.
 	slimming = one * 3 / 4
-	// rescueReach is further than any two places are apart.
-	rescueReach = 4 * space.Limit
 )
 
 // Between returns what stops a body between two places. The ground mesh does, but for where solids show the real surface.
@@ -124,7 +125,7 @@ func (t *Terrain) standsBesideGround(at space.Vec, radius, solidFloor Value) boo
 func (t *Terrain) Landing(at space.Vec, radius Value) space.Vec {
 	below := withHeight(at, t.Floor(at, radius))
 	if overVoid := t.Bottomless && below.Y == -space.Limit; overVoid {
-		ground, _ := t.Mesh.Nearest(at, rescueReach)
+		ground, _ := t.Mesh.Nearest(at, level.MaxReach)
 		return t.Place(ground, radius)
 	}
 	end, _ := t.Walls.Slide(at, t.Walls.Free(below, radius), radius)
@@ -139,7 +140,7 @@ func (t *Terrain) Settle(at space.Vec, radius Value) space.Vec {
 	if height, found := t.footing(at, 0, anyDepth); found {
 		return t.Place(withHeight(at, height), radius)
 	}
-	if ground, found := t.groundNear(at, rescueReach); found {
+	if ground, found := t.groundNear(at, level.MaxReach); found {
 		return t.Place(ground, radius)
 	}
 	return at

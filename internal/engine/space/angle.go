@@ -105,7 +105,7 @@ func sinCos(degrees value) (sin, cos value) {
 
 // taylor sums both series from their last terms inward. Up to 45 degrees, further terms are below a fine step.
 func taylor(degrees value) (sin, cos value) {
-	x := mulDiv(degrees, finePi, halfTurn)
+	x := MulDiv(degrees, finePi, halfTurn)
 	square := unfine(x * x)
 	sin, cos = fineOne, fineOne
 	for n := value(10); n > 0; n -= 2 {

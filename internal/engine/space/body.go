@@ -80,7 +80,7 @@ func (w *Walls) travel(from, to Vec, radius value) (end Vec, obstacle collider) 
 // box, or the axis of the capsule.
 func (s *solid) away(point Vec) Vec {
 	local := s.frame.local(point.Sub(s.center))
-	return local.Sub(local.atLeast(Vec{}.Sub(s.half)).atMost(s.half))
+	return local.Sub(local.AtLeast(Vec{}.Sub(s.half)).AtMost(s.half))
 }
 
 // gap returns the distance from the solid to a point. It is not positive for a point inside.
@@ -129,7 +129,7 @@ func (s *solid) approach(path segment, clearance value) (dist value, hit bool) {
 		if closing <= 0 {
 			return path.length, false
 		}
-		dist = dist.Add(mulDiv(gap, fineOne, closing))
+		dist = dist.Add(MulDiv(gap, fineOne, closing))
 		if dist > path.length {
 			return path.length, false
 		}

@@ -37,8 +37,8 @@ func (v Vec) cross(w Vec) Vec {
 	return Vec{X: v.Y*w.Z - v.Z*w.Y, Y: v.Z*w.X - v.X*w.Z, Z: v.X*w.Y - v.Y*w.X}
 }
 
-// mulDiv returns a*b/c for c > 0 through a 128-bit product, to nearest with halves away from zero. It saturates.
-func mulDiv(a, b, c value) value {
+// MulDiv returns a*b/c for c > 0 through a 128-bit product, to nearest with halves away from zero. It saturates.
+func MulDiv(a, b, c attributes.Value) attributes.Value {
 	hi, lo := bits.Mul64(uint64(a.Abs()), uint64(b.Abs()))
 	lo, carry := bits.Add64(lo, uint64(c)/2, 0)
 	hi += carry

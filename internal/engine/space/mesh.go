@@ -103,7 +103,7 @@ type probe struct {
 
 func newProbe(from, to, half Vec) probe {
 	half = half.Add(splat(boundsSlack))
-	return probe{from: from, heading: to.Sub(from), half: half, low: from.atMost(to).Sub(half), high: from.atLeast(to).Add(half)}
+	return probe{from: from, heading: to.Sub(from), half: half, low: from.AtMost(to).Sub(half), high: from.AtLeast(to).Add(half)}
 }
 
 // bodyProbe holds a body from its feet to the top of its trunk.

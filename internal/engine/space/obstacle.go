@@ -88,8 +88,6 @@ func (o *Obstacle) outlineBox(center Vec, halfAxes [3]Vec) {
 
 func flatCross(a, b Vec) value { return a.X*b.Z - a.Z*b.X }
 
-func flatDot(a, b Vec) value { return a.X*b.X + a.Z*b.Z }
-
 // Gap returns how far a point is outside, seen from above, and a level vector of any length that leads out.
 func (o *Obstacle) Gap(point Vec) (gap attributes.Value, out Vec) {
 	point = point.Flat()
@@ -100,8 +98,8 @@ func (o *Obstacle) Gap(point Vec) (gap attributes.Value, out Vec) {
 		to := o.corners[(i+1)%o.count]
 		edge, offset := to.Sub(from), point.Sub(from)
 		inside = inside && flatCross(edge, offset) > 0
-		away := point.Sub(Lerp(from, to, int64(flatDot(offset, edge)), int64(flatDot(edge, edge))))
-		if square := flatDot(away, away); square < least {
+		away := point.Sub(Lerp(from, to, int64(offset.FlatDot(edge)), int64(edge.FlatDot(edge))))
+		if square := away.FlatDot(away); square < least {
 			least, out, nearestEdge = square, away, edge
 		}
 	}

@@ -142,7 +142,7 @@ func (s *solid) carries(fall segment, radius value) (height value, ok bool) {
 	}
 	dist, hit := s.approach(fall, max(radius-skin, 0))
 	center := fall.at(dist)
-	edge := center.Y - mulDiv(s.normal(center).Y, s.gap(center), fineOne)
+	edge := center.Y - MulDiv(s.normal(center).Y, s.gap(center), fineOne)
 	return min(edge+skin, fall.from.Y), hit && s.underfoot(center)
 }
 

@@ -53,10 +53,10 @@ func (s segment) inSlab(a, b, low, high value) span {
 	}
 	in := span{exit: s.length}
 	if a < low {
-		in.enter = mulDiv(low-a, s.length, b-a)
+		in.enter = MulDiv(low-a, s.length, b-a)
 	}
 	if b > high {
-		in.exit = mulDiv(high-a, s.length, b-a)
+		in.exit = MulDiv(high-a, s.length, b-a)
 	}
 	return in
 }
@@ -97,7 +97,7 @@ func (s segment) inCylinder(radius, halfHeight value) span {
 	case shadow.length == 0:
 		in.exit = s.length
 	default:
-		in = span{enter: mulDiv(in.enter, s.length, shadow.length), exit: mulDiv(in.exit, s.length, shadow.length)}
+		in = span{enter: MulDiv(in.enter, s.length, shadow.length), exit: MulDiv(in.exit, s.length, shadow.length)}
 	}
 	return in.and(s.inSlab(s.from.Y, s.to.Y, -halfHeight, halfHeight))
 }

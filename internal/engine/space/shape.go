@@ -32,7 +32,7 @@ func (s Shape) Touches(origin, dir, center Vec, radius attributes.Value) bool {
 		return offset.Len() <= s.Radius.Add(radius) && s.withinAngle(offset, dir.fine(), radius)
 	case Box:
 		local, half := lookFrame(dir).local(offset), s.corner()
-		nearest := local.atLeast(Vec{X: -half.X, Y: -half.Y}).atMost(half)
+		nearest := local.AtLeast(Vec{X: -half.X, Y: -half.Y}).AtMost(half)
 		return local.Dist(nearest) <= radius
 	case Ray:
 		unit := dir.fine()
@@ -70,7 +70,7 @@ func (s Shape) withinAngle(offset, unit Vec, radius value) bool {
 	if s.Angle >= fullTurn-1 {
 		return true
 	}
-	sin, cos := sinCos(mulDiv(max(s.Angle, 0), 1, 2))
+	sin, cos := sinCos(MulDiv(max(s.Angle, 0), 1, 2))
 	along, across := offset.along(unit), offset.across(unit)
 	outside := across*cos - along*sin
 	return outside < 0 || gapToLine(unfine(along*cos+across*sin), unfine(outside), s.Radius) <= radius

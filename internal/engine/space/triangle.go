@@ -64,7 +64,7 @@ func (t *Triangle) approach(path segment, normal Vec, clearance value) (dist val
 		if closing <= 0 {
 			return path.length, false
 		}
-		dist = dist.Add(mulDiv(gap, fineOne, closing))
+		dist = dist.Add(MulDiv(gap, fineOne, closing))
 		if dist > path.length {
 			return path.length, false
 		}

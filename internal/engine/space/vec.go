@@ -33,7 +33,7 @@ func (v Vec) Len() attributes.Value {
 	if excess <= 0 {
 		return sqrt(v.squares())
 	}
-	return mulDiv(sqrt(v.rescaled().squares()), 1<<excess, 1)
+	return MulDiv(sqrt(v.rescaled().squares()), 1<<excess, 1)
 }
 
 // Dist returns the distance to w, rounded down.
@@ -41,6 +41,9 @@ func (v Vec) Dist(w Vec) attributes.Value { return v.Sub(w).Len() }
 
 // Flat returns v with y = 0.
 func (v Vec) Flat() Vec { return Vec{X: v.X, Z: v.Z} }
+
+// FlatDot is the dot product seen from above. It multiplies the raw integers, so it is in square steps.
+func (v Vec) FlatDot(w Vec) attributes.Value { return v.X*w.X + v.Z*w.Z }
 
 // Unit returns v with length 1. Zero stays zero.
 func (v Vec) Unit() Vec { return v.WithLen(attributes.One) }
@@ -59,7 +62,7 @@ func (v Vec) WithLen(length attributes.Value) Vec {
 func (v Vec) Valid() bool { return v == v.Clamp() }
 
 // Clamp moves each coordinate into Limit.
-func (v Vec) Clamp() Vec { return v.atLeast(splat(-Limit)).atMost(splat(Limit)) }
+func (v Vec) Clamp() Vec { return v.AtLeast(splat(-Limit)).AtMost(splat(Limit)) }
 
 func (v Vec) IsZero() bool { return v == Vec{} }
 
@@ -76,9 +79,11 @@ func Lerp(a, b Vec, num, den int64) Vec {
 
 func splat(n value) Vec { return Vec{X: n, Y: n, Z: n} }
 
-func (v Vec) atLeast(w Vec) Vec { return Vec{X: max(v.X, w.X), Y: max(v.Y, w.Y), Z: max(v.Z, w.Z)} }
+// AtLeast returns the greater of each coordinate.
+func (v Vec) AtLeast(w Vec) Vec { return Vec{X: max(v.X, w.X), Y: max(v.Y, w.Y), Z: max(v.Z, w.Z)} }
 
-func (v Vec) atMost(w Vec) Vec { return Vec{X: min(v.X, w.X), Y: min(v.Y, w.Y), Z: min(v.Z, w.Z)} }
+// AtMost returns the lesser of each coordinate.
+func (v Vec) AtMost(w Vec) Vec { return Vec{X: min(v.X, w.X), Y: min(v.Y, w.Y), Z: min(v.Z, w.Z)} }
 
 func (v Vec) abs() Vec { return Vec{X: v.X.Abs(), Y: v.Y.Abs(), Z: v.Z.Abs()} }
 
@@ -86,7 +91,7 @@ func (v Vec) abs() Vec { return Vec{X: v.X.Abs(), Y: v.Y.Abs(), Z: v.Z.Abs()} }
 func (v Vec) half() Vec { return v.abs().ratio(1, 2) }
 
 func (v Vec) ratio(num, den value) Vec {
-	return Vec{X: mulDiv(v.X, num, den), Y: mulDiv(v.Y, num, den), Z: mulDiv(v.Z, num, den)}
+	return Vec{X: MulDiv(v.X, num, den), Y: MulDiv(v.Y, num, den), Z: MulDiv(v.Z, num, den)}
 }
 
 // squareBits is the widest coordinate for which three squares fit a uint64, and a cross product an int64.

@@ -45,7 +45,7 @@ func newSolid(w Wall) solid {
 		s.radius = w.Radius.Abs()
 	}
 	if w.Kind == CapsuleWall {
-		s.half.Y = max(mulDiv(w.Height.Abs(), 1, 2)-s.radius, 0)
+		s.half.Y = max(MulDiv(w.Height.Abs(), 1, 2)-s.radius, 0)
 	}
 	low, high := s.bounds()
 	s.bottom, s.top = low.Y+boundsSlack, high.Y-boundsSlack

@@ -93,8 +93,8 @@ func (t *tree) build(solids []solid) node {
 	} else {
 		cut := partition(solids)
 		left, right := t.build(solids[:cut]), t.build(solids[cut:])
-		root.low = left.low.atMost(right.low)
-		root.high = left.high.atLeast(right.high)
+		root.low = left.low.AtMost(right.low)
+		root.high = left.high.AtLeast(right.high)
 	}
 	root.after = len(*t)
 	(*t)[index] = root
@@ -106,8 +106,8 @@ func (t *tree) build(solids []solid) node {
 func partition(solids []solid) int {
 	low, high := solids[0].center, solids[0].center
 	for i := range solids {
-		low = low.atMost(solids[i].center)
-		high = high.atLeast(solids[i].center)
+		low = low.AtMost(solids[i].center)
+		high = high.AtLeast(solids[i].center)
 	}
 	size := high.Sub(low)
 	coordinate := func(v Vec) value {

@@ -78,7 +78,7 @@ func TestCastAndSweepMatchFloats(t *testing.T) {
 		size := min(world, r.world())
 		w, from, to := r.wall(world, size), r.vec(world), r.vec(world)
 		if r.IntN(2) == 0 {
-			to = w.Center.Add(r.vec(size / 2)).atMost(splat(world)).atLeast(splat(-world))
+			to = w.Center.Add(r.vec(size / 2)).AtMost(splat(world)).AtLeast(splat(-world))
 		}
 		dist, hit := NewWalls([]Wall{raised(w)}).Cast(from, to)
 		requireFirstContact(t, w, from, to, dist, hit, tolerance(world))

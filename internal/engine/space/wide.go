@@ -40,7 +40,7 @@ func (n wide) abs() wide {
 func share(length value, part, whole wide) value {
 	shift := bits.Len64(uint64(whole.high)<<1 | whole.low>>63)
 	narrow := func(n wide) value { return value(uint64(n.high)<<(64-shift) | n.low>>shift) }
-	return mulDiv(length, narrow(part), narrow(whole))
+	return MulDiv(length, narrow(part), narrow(whole))
 }
 
 // exactDot multiplies the raw integers.

@@ -111,7 +111,7 @@ func (ls *Levels) folders(h *Header, log io.Reader) (folders []string) {
 }
 
 func (ls *Levels) find(hash level.Hash, folders []string) (*level.Level, error) {
-	if l := withHash(ls.last, hash); l != nil {
+	if l := level.Find(ls.last, hash); l != nil {
 		return l, nil
 	}
 	missing := &MissingLevelError{File: levelFile(hash)}
@@ -130,20 +130,11 @@ func (ls *Levels) find(hash level.Hash, folders []string) (*level.Level, error) 
 		return nil, missing
 	}
 	if game := ls.Game(); game != nil {
-		if l := withHash(game.Levels(), hash); l != nil {
+		if l := level.Find(game.Levels(), hash); l != nil {
 			return l, nil
 		}
 	}
 	return nil, missing
-}
-
-func withHash(levels []*level.Level, hash level.Hash) *level.Level {
-	for _, l := range levels {
-		if l.Hash() == hash {
-			return l
-		}
-	}
-	return nil
 }
 
 func readLevel(path string, hash level.Hash) (*level.Level, error) {

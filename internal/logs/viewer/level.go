@@ -44,10 +44,8 @@ func levelOf(l *level.Level) *Level {
 }
 
 func linkEnds(ground *level.Ground) (ends []point) {
-	for id := range level.PolygonID(ground.Len()) {
-		for _, link := range ground.Exits(id) {
-			ends = append(ends, pointOf(link.From), pointOf(link.To))
-		}
+	for link := range ground.Links(space.Vec{}, level.MaxReach) {
+		ends = append(ends, pointOf(link.From), pointOf(link.To))
 	}
 	return ends
 }

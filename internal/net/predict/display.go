@@ -152,7 +152,7 @@ func (p *Predictor) faded(e *core.Entity, offset core.Vec) core.Vec {
 		return left
 	}
 	step := p.nextStep(e, wholeTick).Position.Sub(e.Position)
-	if isAhead := step.X*offset.X+step.Z*offset.Z > 0; !isAhead {
+	if isAhead := step.FlatDot(offset) > 0; !isAhead {
 		return left
 	}
 	perSecond := max(step.Len()*core.Value(p.rules.TickRate)*3/4, minFade)

@@ -54,13 +54,6 @@ func (c *Client) suspendDownload() {
 	}
 }
 
-func (d *download) find(hash level.Hash) *level.Level {
-	if i := slices.IndexFunc(d.levels, func(l *level.Level) bool { return l.Hash() == hash }); i >= 0 {
-		return d.levels[i]
-	}
-	return nil
-}
-
 func (d *download) kept() (bytes int) {
 	for _, l := range d.levels {
 		bytes += len(l.Encoded())
@@ -71,7 +64,7 @@ func (d *download) kept() (bytes int) {
 // gather returns the levels with these hashes that the client has, and lets go of the oldest others.
 func (d *download) gather(hashes []level.Hash) (found []*level.Level) {
 	for _, hash := range hashes {
-		if l := d.find(hash); l != nil {
+		if l := level.Find(d.levels, hash); l != nil {
 			found = append(found, l)
 		}
 	}
@@ -125,7 +118,7 @@ func (c *Client) flushDownload(s Sender) error {
 
 // await picks the next levels to ask for, starting with the one that has begun to come.
 func (d *download) await(needed []level.Hash) {
-	lacking := slices.DeleteFunc(slices.Clone(needed), func(hash level.Hash) bool { return d.find(hash) != nil })
+	lacking := slices.DeleteFunc(slices.Clone(needed), func(hash level.Hash) bool { return level.Find(d.levels, hash) != nil })
 	if i := slices.Index(lacking, d.partialOf); i >= 0 {
 		lacking[0], lacking[i] = lacking[i], lacking[0]
 	} else {

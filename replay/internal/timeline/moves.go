@@ -5,16 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/cli"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/move"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
-
-// drift is how far a destination moves before it gets another line. A held pointer gives a new one in every tick.
-const drift = 2 * attributes.One
 
 // course is what the timeline last said of an entity that is on its way.
 type course struct {
@@ -62,8 +58,8 @@ func (m *moves) lines(f *playback.Frame, names Names) (lines []Line) {
 		}
 		now := courseOf(e)
 		was, known := m.courses[e.ID]
-		if known && was.steered == now.steered && was.destination.Dist(now.destination) <= drift {
-			continue
+		if known && was.steered == now.steered && was.destination.Dist(now.destination) <= move.Drift {
+			continue // a held pointer gives a new destination in every tick
 		}
 		m.courses[e.ID] = now
 		switch {

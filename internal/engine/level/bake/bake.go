@@ -46,10 +46,7 @@ func (m *Mesh) triangles(strict bool) ([]space.Triangle, error) {
 			return nil, m.errorAt(face.line, "the outline of this face crosses itself")
 		}
 		if !ok {
-			triangles = nil
-			for i := 2; i < len(corners); i++ {
-				triangles = append(triangles, space.Triangle{corners[0], corners[i-1], corners[i]})
-			}
+			triangles = level.Polygon(corners).AppendFan(nil)
 		}
 		for _, t := range triangles {
 			key := t

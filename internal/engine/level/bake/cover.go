@@ -111,11 +111,6 @@ func split(p level.Polygon, quantity func(Vec) Value) (positive, negative level.
 }
 
 // fan returns those of an outline's triangles that have an area. Rounding may have left it a little short of convex.
-func fan(p level.Polygon) (triangles []space.Triangle) {
-	for i := 2; i < len(p); i++ {
-		if level.Side(p[0], p[i-1], p[i]) > 0 {
-			triangles = append(triangles, space.Triangle{p[0], p[i-1], p[i]})
-		}
-	}
-	return triangles
+func fan(p level.Polygon) []space.Triangle {
+	return slices.DeleteFunc(p.AppendFan(nil), func(t space.Triangle) bool { return level.Side(t[0], t[1], t[2]) <= 0 })
 }

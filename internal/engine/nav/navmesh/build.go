@@ -70,7 +70,7 @@ func (m *Map) index(t *rules.Terrain, radius attributes.Value) {
 }
 
 func (m *Map) addLinks(outlines []*outline) {
-	for l := range m.ground.Links(space.Vec{}, 4*space.Limit) {
+	for l := range m.ground.Links(space.Vec{}, level.MaxReach) {
 		start, _ := m.locate(l.From, nil)
 		end, _ := m.locate(l.To, nil)
 		if max(start.least, end.least) <= reachTolerance && !barred(l.From, l.To, outlines) {
