@@ -41,6 +41,11 @@ func (c AbilitySystemComponent) Team() string {
 	return read(c, func(w *core.World, e *core.Entity) string { return w.Rules.Teams[e.Team] })
 }
 
+// Summoner returns the entity that this one serves, or 0. A client may not have that entity in view.
+func (c AbilitySystemComponent) Summoner() EntityID {
+	return read(c, func(_ *core.World, e *core.Entity) EntityID { return EntityID(e.Summoner) })
+}
+
 // RelationTo says how other stands to this entity.
 func (c AbilitySystemComponent) RelationTo(other EntityID) Relation {
 	return read(c, func(w *core.World, e *core.Entity) Relation {

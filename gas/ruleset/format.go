@@ -180,6 +180,7 @@ var unitForm = &record{name: "unit", keys: []key{
 	optional("abilities", grants, "The abilities that it starts with."),
 	optional("effects", listForm{of: dottedName, most: rules.MaxEntries}, "Effects applied when it spawns."),
 	preset("radius", distance, "0.5", "The radius of its body, for hits and walls."),
+	preset("body", flag, "true", "False makes it a thing that no shape, projectile, dash or aim finds, such as a spawner."),
 	preset("movement", wordForm{"owner", "server"}, "owner",
 		"Who moves it. With server it has the motor: a player steers it, or it is told where to go."),
 	preset("jump", distance, "2", "How high a player may take it above what it last stood on."),

@@ -71,7 +71,7 @@ func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 		partMotion:    warped,
 		partLife:      from.Dead != to.Dead || from.RespawnAt != to.RespawnAt,
 		partGrants:    !slices.Equal(from.Grants, to.Grants),
-		partIdentity:  whole || from.Team != to.Team || from.Prefix != to.Prefix || from.Carried != to.Carried,
+		partIdentity:  whole || identitiesDiffer(from, to),
 		partStacks:    !slices.Equal(from.Parts, to.Parts) && c.version() >= 2,
 		partDirection: from.Walk.Direction != to.Walk.Direction,
 		partLook:      from.Walk.Look != to.Walk.Look,
@@ -99,6 +99,10 @@ func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 	}
 	c.Bytes()[c.lastOp] |= 1
 	return true
+}
+
+func identitiesDiffer(a, b *core.Entity) bool {
+	return a.Team != b.Team || a.Prefix != b.Prefix || a.Carried != b.Carried || a.Summoner != b.Summoner
 }
 
 func (c *Codec) writeCooldowns(from, to *core.Entity) {
@@ -318,13 +322,23 @@ func (c *Codec) part(e *core.Entity, part int) {
 			}
 		}
 	case partIdentity:
-		c.team(&e.Team)
-		c.Raw(e.Prefix[:])
-		c.Flags(&e.Carried)
+		c.identity(e)
 	case partStacks:
 		c.parts(e)
 	default:
 		c.walkPart(e, part)
+	}
+}
+
+func (c *Codec) identity(e *core.Entity) {
+	c.team(&e.Team)
+	c.Raw(e.Prefix[:])
+	summoned := e.Summoner != 0
+	c.Flags(&e.Carried, &summoned)
+	if summoned {
+		c.ID(&e.Summoner)
+	} else if c.Reading() {
+		e.Summoner = 0
 	}
 }
 

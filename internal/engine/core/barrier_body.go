@@ -12,7 +12,7 @@ import (
 // fitBodies takes the walls that have changed. Either may be nil.
 func (w *World) fitBodies(risen, fallen *space.Walls) {
 	for _, e := range w.Entities {
-		if w.Fixed(e) {
+		if w.Fixed(e) || e.book.bodiless {
 			continue
 		}
 		if e.Motion.End != 0 && w.mayMeet(e, e.Motion.To, risen) {

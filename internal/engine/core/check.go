@@ -173,7 +173,7 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 	for i, id := range t.IDs() {
 		w.traceAim(s, id)
 		e := w.byID[id]
-		fits := e != nil && s.relates(e, &want.Filter) && alive(e, &want.Filter)
+		fits := e != nil && !e.book.bodiless && s.relates(e, &want.Filter) && alive(e, &want.Filter)
 		if repeated := slices.Contains(t.Entities[:i], id); repeated || !fits {
 			return BadTarget
 		}

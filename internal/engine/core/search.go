@@ -41,7 +41,7 @@ func alive(e *Entity, f *rules.Filter) bool {
 }
 
 func (s *scope) picks(e *Entity, f *rules.Filter) bool {
-	return s.relates(e, f) && alive(e, f) && e.meets(&f.Require)
+	return !e.book.bodiless && s.relates(e, f) && alive(e, f) && e.meets(&f.Require)
 }
 
 // nearby returns a superset of the entities whose bodies are within radius of

@@ -124,6 +124,8 @@ type Entity struct {
 	Warps  Warps `fact:"sum of its jumps and motions"`
 	Team   rules.TeamID
 	Prefix Prefix `fact:"start of its GUIDs,%x"`
+	// Summoner is whom it serves and goes with, or 0.
+	Summoner EntityID
 
 	// Only its owner is sent these.
 	Grants    []rules.Grant `state:"sorted" fact:"ability"`

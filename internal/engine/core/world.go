@@ -129,6 +129,7 @@ type Touch struct {
 // bookkeeping is what a world notes on an entity. It follows from the state.
 type bookkeeping struct {
 	held      bool // the world's own, not a lone copy
+	bodiless  bool // as its unit is
 	wake      Tick
 	asOf      Tick // of its snapshot
 	slot      int  // in the schedule, plus one
@@ -210,7 +211,7 @@ func (w *World) hold(e *Entity) {
 	w.byID[e.ID] = e
 	old := &e.book
 	e.book = bookkeeping{
-		held: true, cell: e.Position, index: old.index,
+		held: true, bodiless: w.Rules.Units[e.Unit].Bodiless, cell: e.Position, index: old.index,
 		carriers: old.carriers[:0], aimers: old.aimers[:0], cuts: old.cuts[:0], doubts: old.doubts[:0],
 	}
 	w.countEffects(e)

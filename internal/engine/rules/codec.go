@@ -287,7 +287,7 @@ func (c *codec) unit(u *Unit) {
 	hasWall := u.Barrier != nil
 	if c.r.Format >= 2 {
 		c.height(&u.Jump)
-		c.Flags(&u.Fly, &u.Motor, &hasWall)
+		c.Flags(&u.Fly, &u.Motor, &hasWall, &u.Bodiless)
 	} else if c.Reading() {
 		u.Fly = true
 	}

@@ -163,6 +163,8 @@ type Unit struct {
 	// Motor says that the server moves it, by its steering.
 	Motor   bool
 	Barrier *Barrier // optional
+	// Bodiless says that no shape, projectile, dash or aim finds it.
+	Bodiless bool
 
 	// Set by Link.
 	Has   []bool // by attribute

@@ -17,6 +17,9 @@ namespace GasMirror
         /// <summary>Its team, which is empty for none.</summary>
         public string Team => State.Team;
 
+        /// <summary>The netId of the entity that summoned it, or 0. That entity may be out of view.</summary>
+        public uint Summoner => State.Summoner;
+
         /// <summary>Whether the server has declared it dead. Death is never predicted.</summary>
         public bool IsDead => State.Dead;
 

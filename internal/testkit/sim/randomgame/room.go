@@ -45,6 +45,9 @@ func (g *generator) unit(player bool) table {
 	g.maybe(u, "radius", 0.4, g.number(0.1, maxRadius))
 	g.maybe(u, "jump", 0.2, g.number(0, 3))
 	g.maybe(u, "fly", 0.1, true)
+	if !player {
+		g.maybe(u, "body", 0.05, false)
+	}
 	return u
 }
 

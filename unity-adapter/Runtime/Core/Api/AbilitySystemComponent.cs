@@ -32,6 +32,9 @@ namespace GasMirror
         /// <summary>Its team, which is empty for none.</summary>
         public string Team => Open() is Entity e ? world.Rules.Teams[e.Team] : "";
 
+        /// <summary>The netId of the entity that it serves, or 0.</summary>
+        public uint Summoner => Open() is Entity e ? e.Summoner : 0;
+
         /// <summary>Where it is.</summary>
         public Vec Position => Open() is Entity e ? e.Position : default;
 

@@ -147,7 +147,9 @@ namespace GasMirror.Core
                     Span<byte> prefix = stackalloc byte[Prefix.Length];
                     r.Raw(prefix);
                     e.Prefix = new Prefix(prefix);
-                    e.Carried = r.Flags(1) != 0;
+                    int flags = r.Flags(2);
+                    e.Carried = (flags & 1) != 0;
+                    e.Summoner = (flags & 2) != 0 ? r.UInt32() : 0;
                     break;
                 case Part.Stacks: Parts(e); break;
                 default: ReadWalkPart(e, part); break;

@@ -13,7 +13,7 @@ namespace GasMirror.Core
         public static string? Of(Entity a, Entity b) =>
             Field(".ID", a.ID, b.ID) ?? Field(".Unit", a.Unit, b.Unit) ?? Field(".Team", a.Team, b.Team) ??
             Field(".Prefix", a.Prefix.GUID(0), b.Prefix.GUID(0)) ?? Of(a.Pose, b.Pose) ?? Field(".Carried", a.Carried, b.Carried) ??
-            In(".Walk", Of(a.Walk, b.Walk)) ??
+            Field(".Summoner", a.Summoner, b.Summoner) ?? In(".Walk", Of(a.Walk, b.Walk)) ??
             In(".Motion", Of(a.Motion, b.Motion)) ?? Field(".Warps", a.Warps, b.Warps) ?? Field(".Dead", a.Dead, b.Dead) ??
             Field(".RespawnAt", a.RespawnAt, b.RespawnAt) ?? List<Attr>(".Attrs", a.Attrs, b.Attrs, Of) ??
             List(".Effects", a.Effects.Span, b.Effects.Span, Of) ?? List(".Running", a.Running.Span, b.Running.Span, Of) ??

@@ -9,6 +9,7 @@ namespace GasMirror.Core
         public long AsOf; // the tick of its snapshot
         public bool Changed, Unsettled, Asking;
         public bool Walking; // in Walkers
+        public bool Bodiless; // as its unit is
         public bool Regrant; // a check of its grants is queued
         /// <summary>These say that requirements, or live magnitudes, may be out of date.</summary>
         public bool Retest, Refresh;

@@ -9,6 +9,8 @@ namespace GasMirror.Core
         public uint ID;
         public int Unit, Team;
         public Prefix Prefix;
+        /// <summary>Whom it serves and goes with, or 0.</summary>
+        public uint Summoner;
         public Pose Pose;
         /// <summary>The pose travels some other way, or not at all.</summary>
         public bool Carried;
@@ -48,6 +50,7 @@ namespace GasMirror.Core
             Unit = src.Unit;
             Team = src.Team;
             Prefix = src.Prefix;
+            Summoner = src.Summoner;
             Pose = src.Pose;
             Carried = src.Carried;
             Walk.CopyFrom(src.Walk);

@@ -69,6 +69,6 @@ namespace GasMirror.Core
         /// <summary>Lets the dead pass only a filter that asks for them.</summary>
         public static bool Alive(Entity e, Filter f) => !e.Dead || Array.IndexOf(f.Require.All, Tables.TagDead) >= 0;
 
-        public readonly bool Picks(Entity e, Filter f) => Relates(e, f) && Alive(e, f) && e.Meets(f.Require);
+        public readonly bool Picks(Entity e, Filter f) => !e.Book.Bodiless && Relates(e, f) && Alive(e, f) && e.Meets(f.Require);
     }
 }

@@ -13,7 +13,7 @@ namespace GasMirror.Core
         {
             foreach (Entity e in Entities)
             {
-                if (Fixed(e)) continue;
+                if (Fixed(e) || e.Book.Bodiless) continue;
                 if (e.Motion.End != 0 && MayMeetRisen(e, e.Motion.To)) CutMotion(e);
                 if (OverlapsRisen(e) && TerrainFor(e).Walls.Overlaps(e.Position, Radius(e))) DoubterOf(e, Grade.Firm).Add(e, DoubtKind.Place);
             }

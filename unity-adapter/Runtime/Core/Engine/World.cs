@@ -106,6 +106,7 @@ namespace GasMirror.Core
             Entities.Insert(i, e);
             byID.Add(e.ID, e);
             e.Book.Clear();
+            e.Book.Bodiless = Rules.Units[e.Unit].Bodiless;
             CountEffects(e);
             Reschedule(e);
         }

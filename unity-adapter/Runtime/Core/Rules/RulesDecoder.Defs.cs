@@ -28,7 +28,8 @@ namespace GasMirror.Core
                 Carried = Flag(),
                 Jump = Height(),
             };
-            int flags = reader.Flags(3);
+            int flags = reader.Flags(4);
+            u.Bodiless = Bit(flags, 3);
             u.Fly = Bit(flags, 0);
             u.Motor = Bit(flags, 1);
             if (Bit(flags, 2)) u.Barrier = ReadBarrier();

@@ -48,6 +48,8 @@ namespace GasMirror.Core
         /// <summary>The server moves it, by its steering.</summary>
         public bool Motor;
         public BarrierDef? Barrier;
+        /// <summary>No shape, projectile, dash or aim finds it.</summary>
+        public bool Bodiless;
 
         public bool[] Has = Array.Empty<bool>(); // by attribute; set by the linker
         /// <summary>It has a wall and no speed, so only Go code moves it. Set by the linker.</summary>
