@@ -44,7 +44,7 @@ linters:
             - pkg: github.com/gasmirror/gasmirror/internal/cli
             - pkg: github.com/gasmirror/gasmirror/replay
         server:
-          files: ["${base-path}/{attributes,cooldowns,internal,mirrorproto,gas,replay,client}/**", "!${base-path}/internal/testkit/**", "!$test"]
+          files: ["${base-path}/{attributes,cooldowns,internal,mirrorproto,gas,replay,client}/**", "!${base-path}/internal/{gametest,testkit}/**", "!$test"]
           deny:
             - pkg: github.com/gasmirror/gasmirror/server
         session-and-lobby:
@@ -67,11 +67,16 @@ linters:
           deny:
             - pkg: github.com/gasmirror/gasmirror/server$
         clients-and-ports:
-          files: ["${base-path}/{attributes,cooldowns,internal,mirrorproto,gas,replay,server}/**", "!${base-path}/{internal/testkit,server/host}/**", "!$test"]
+          files: ["${base-path}/{attributes,cooldowns,internal,mirrorproto,gas,replay,server}/**", "!${base-path}/{internal/gametest,internal/testkit,server/host}/**", "!$test"]
           deny:
             - pkg: github.com/gasmirror/gasmirror/client
             - pkg: github.com/gasmirror/gasmirror/server/admin
             - pkg: github.com/gasmirror/gasmirror/server/agones
+        game-tests:
+          files: ["${base-path}/**", "!${base-path}/{cmd,examples,internal/gametest,internal/testkit,server/host,tools}/**", "!$test"]
+          deny:
+            - pkg: github.com/gasmirror/gasmirror/internal/gametest
+            - pkg: github.com/gasmirror/gasmirror/internal/virtual
         host-and-programs:
           files: ["${base-path}/**", "!${base-path}/{cmd,examples,internal/testkit,tools}/**", "!$test"]
           deny:
@@ -83,6 +88,8 @@ linters:
           deny:
             - pkg: github.com/gasmirror/gasmirror/internal/testkit
             - pkg: github.com/gasmirror/gasmirror/tools
+            - pkg: github.com/stretchr/testify
+            - pkg: testing$
   exclusions:
     presets:
       - std-error-handling

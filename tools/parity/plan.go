@@ -17,6 +17,7 @@ import (
 	"github.com/gasmirror/gasmirror/examples/classic"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/gametest"
 	"github.com/gasmirror/gasmirror/internal/net/tap"
 	"github.com/gasmirror/gasmirror/internal/testkit/churn"
 	"github.com/gasmirror/gasmirror/internal/testkit/scenario"
@@ -104,7 +105,7 @@ func scenarios(pattern string) (runs []run, err error) {
 		if err != nil {
 			return nil, err
 		}
-		script, err := scenario.Parse(name, string(text))
+		script, err := gametest.Parse(name, string(text))
 		if err != nil {
 			return nil, err
 		}
@@ -112,11 +113,10 @@ func scenarios(pattern string) (runs []run, err error) {
 		if err != nil {
 			return nil, err
 		}
-		for i, setting := range append([]scenario.Setting{scenario.Standard}, script.Variations(false)...) {
+		for i, setting := range append([]gametest.Setting{gametest.Standard}, script.Variations(false)...) {
 			title := fmt.Sprintf("%s at %v and %d frames a second", name, setting.Link.RoundTrip, setting.FrameRate)
 			runs = append(runs, run{name: title, again: "scenarios " + name, close: true, play: func(t *trace) error {
-				setting.Tap = func(*sim.Client) tap.Tap { return t.tap }
-				transcript, err := script.Run(game, setting)
+				transcript, err := script.Run(game, scenario.Checked(setting, t.tap))
 				if err == nil && i == 0 && transcript != string(text) {
 					return errors.New("the transcript differs from the file")
 				}

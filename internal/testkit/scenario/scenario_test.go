@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/internal/gametest"
 )
 
 var (
@@ -30,9 +32,9 @@ func scenarioFiles(t testing.TB) map[string]string {
 	return files
 }
 
-func load(t *testing.T, name, text string) (*Script, *Game) {
+func load(t *testing.T, name, text string) (*gametest.Script, *gametest.Game) {
 	t.Helper()
-	script, err := Parse(name, text)
+	script, err := gametest.Parse(name, text)
 	require.NoError(t, err)
 	game, err := script.Load(os.DirFS(dir))
 	require.NoError(t, err)
@@ -44,7 +46,7 @@ func TestScenarios(t *testing.T) {
 		t.Run(strings.TrimSuffix(name, ".txt"), func(t *testing.T) {
 			t.Parallel()
 			script, game := load(t, name, text)
-			transcript, err := script.Run(game, Standard)
+			transcript, err := script.Run(game, Checked(gametest.Standard, nil))
 			if err != nil {
 				t.Fatalf("%v\n%s", err, transcript)
 			}
@@ -54,7 +56,7 @@ func TestScenarios(t *testing.T) {
 				require.Equal(t, text, transcript, "if the change is right, run: go test ./internal/testkit/scenario -update")
 			}
 			for _, setting := range script.Variations(*thorough) {
-				if transcript, err := script.Run(game, setting); err != nil {
+				if transcript, err := script.Run(game, Checked(setting, nil)); err != nil {
 					t.Fatalf("with %+v: %v\n%s", setting, err, transcript)
 				}
 			}

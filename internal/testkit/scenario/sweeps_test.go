@@ -11,6 +11,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/gametest"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/mirrorproto"
 	"github.com/gasmirror/gasmirror/server"
@@ -25,16 +26,16 @@ const zapper = `game base.yaml
 |   Zap: {cooldown: 30 ticks, cost: {Mana: %d}, cue: Spark, require: {none: Stunned}}
 `
 
-func play(t *testing.T, text string, setting Setting) {
+func play(t *testing.T, text string, setting gametest.Setting) {
 	t.Helper()
 	script, game := load(t, t.Name(), text)
-	transcript, err := script.Run(game, setting)
+	transcript, err := script.Run(game, Checked(setting, nil))
 	require.NoError(t, err, "with %+v\n%s", setting, transcript)
 }
 
 func TestHighAndLowPingCastEquallyOften(t *testing.T) {
 	_, game := load(t, "zapper", fmt.Sprintf(zapper, 0)+"expect lead a 0\n")
-	s, err := sim.New(server.Config{Game: game.loaded}, 1)
+	s, err := sim.New(server.Config{Game: game.Loaded()}, 1)
 	require.NoError(t, err)
 	for _, ms := range []time.Duration{20, 250} {
 		s.Join(sim.Link{RoundTrip: ms * time.Millisecond, Jitter: ms * time.Millisecond / 10}, client.Options{FrameRate: 30})
@@ -62,13 +63,13 @@ func TestARequestAtEachTickAroundTheEndOfTheCooldown(t *testing.T) {
 		if asked < 24 {
 			want = "expect verdict a2 unsent:Cooldown\n"
 		}
-		play(t, fmt.Sprintf(zapper+"join a\ncast a Zap\nuntil a a1+%d\ncast a Zap\nsettle\n%s", 0, asked, want), Standard)
+		play(t, fmt.Sprintf(zapper+"join a\ncast a Zap\nuntil a a1+%d\ncast a Zap\nsettle\n%s", 0, asked, want), gametest.Standard)
 	}
 }
 
 // The server's inputs of a tick run before its requests, so the cast's own tick is the last that stops it.
 func TestAStunAndAGiftAtEachTickAroundACast(t *testing.T) {
-	setting := Standard
+	setting := gametest.Standard
 	setting.Link.RoundTrip = 300 * time.Millisecond
 	for lands := -3; lands <= 2; lands++ {
 		script := fmt.Sprintf(zapper+"join a\ncast a Zap\nuntil server a1%+d\n", 20, lands-1)
@@ -91,7 +92,7 @@ func TestRulesAndOneEntityExceedTheLargestMessage(t *testing.T) {
 	}
 	_, game := load(t, "marks", text+"expect lead a 0\n")
 	for _, maxBatch := range []int{80, 81, 127, 128, 200} {
-		s, err := sim.New(server.Config{Game: game.loaded}, 1)
+		s, err := sim.New(server.Config{Game: game.Loaded()}, 1)
 		require.NoError(t, err)
 		link := sim.Link{RoundTrip: 60 * time.Millisecond, Jitter: 30 * time.Millisecond, MaxBatch: maxBatch}
 		early := s.Join(link, client.Options{})

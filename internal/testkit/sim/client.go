@@ -56,7 +56,7 @@ type Tally struct {
 // Join connects a client. It runs options.FrameRate frames a second, or 60.
 func (s *Sim) Join(link Link, options client.Options) *Client {
 	// Its clock starts somewhere else than the server's, as real clocks do.
-	ahead := time.Duration(s.random.Int64N(int64(time.Hour)))
+	ahead := s.Offset(time.Hour)
 	options.Clock = func() time.Duration { return s.Now() + ahead }
 	options.Room = s.Room.Name()
 	c := &Client{
@@ -108,6 +108,9 @@ func (c *Client) Activate(ability string, target gas.Target) (uuid.UUID, error) 
 func (c *Client) Stop(ability string) (uuid.UUID, error) {
 	return c.request(func() (uuid.UUID, error) { return c.Client.Stop(ability) })
 }
+
+// Request enters in the checks whatever request send makes.
+func (c *Client) Request(send func() (uuid.UUID, error)) (uuid.UUID, error) { return c.request(send) }
 
 func (c *Client) failf(format string, args ...any) {
 	c.sim.failf("client %d: %s", c.number, fmt.Sprintf(format, args...))

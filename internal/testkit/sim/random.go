@@ -77,7 +77,7 @@ func (c *Client) Redial() { c.Wire = c.sim.Connect(c.Wire.Link, c.sim.Server.Acc
 
 // cutOff reports whether the client is out of touch with the server, whether or not it knows.
 func (c *Client) cutOff() bool {
-	return !c.left && (c.Reconnecting() || c.Wire.Up.severed || c.Wire.Down.severed)
+	return !c.left && (c.Reconnecting() || c.Wire.Up.Severed() || c.Wire.Down.Severed())
 }
 
 // cutter breaks one client's connections at random, one outage after another.

@@ -1,4 +1,4 @@
-package scenario
+package gametest
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/testkit/sim"
+	"github.com/gasmirror/gasmirror/internal/virtual"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -21,12 +21,15 @@ const warmUp = 500 * time.Millisecond
 
 // player is a named client, with all that it has shown.
 type player struct {
-	*sim.Client
+	*client.Client
+	seat    Seat
 	name    string
 	asked   int
 	frameAt time.Duration
-	heard   []event
-	shown   map[reading][]string
+	// held keeps the events of a request until it has a name. It is nil at other times.
+	held  *[]gas.Event
+	heard []event
+	shown map[reading][]string
 }
 
 type reading struct {
@@ -49,7 +52,7 @@ func (r *runner) player(name string) (*player, error) {
 // inFrame runs a command as game code would: in a frame, whose flush follows at once.
 func inFrame(run func(*runner, arguments) error) func(*runner, arguments) error {
 	return func(r *runner, a arguments) error {
-		if err := r.wait(func() bool { return a.client.frameAt == r.sim.Now() }); err != nil {
+		if err := r.wait(func() bool { return a.client.frameAt == r.net.Now() }); err != nil {
 			return err
 		}
 		err := run(r, a)
@@ -64,7 +67,7 @@ func (r *runner) join(a arguments) error {
 	if err := r.connect(a); err != nil {
 		return err
 	}
-	return r.sim.Run(warmUp)
+	return r.rig.Run(warmUp)
 }
 
 func (r *runner) connect(a arguments) error {
@@ -75,23 +78,31 @@ func (r *runner) connect(a arguments) error {
 	if len(a.words) > 1 {
 		link.RoundTrip = a.time
 	}
-	start := r.sim.World().View().Rules().Duration(r.sim.World().Tick()+1) + r.setting.Phase
-	if err := r.sim.Run(start - r.sim.Now()); err != nil {
+	start := r.world.View().Rules().Duration(r.world.Tick()+1) + r.setting.Phase
+	if err := r.rig.Run(start - r.net.Now()); err != nil {
 		return err
 	}
-	p := &player{Client: r.sim.Join(link, client.Options{FrameRate: r.setting.FrameRate}), name: name, shown: map[reading][]string{}}
-	p.OnEvent = func(ev gas.Event) { r.hear(p, &ev) }
-	p.OnFrame = func() {
-		p.frameAt = r.sim.Now()
+	p := &player{name: name, shown: map[reading][]string{}}
+	onEvent := func(ev gas.Event) {
+		if p.held != nil {
+			*p.held = append(*p.held, ev)
+			return
+		}
+		r.hear(p, &ev)
+	}
+	onFrame := func() {
+		p.frameAt = r.net.Now()
 		p.look()
 	}
+	p.seat = r.rig.Join(link, client.Options{FrameRate: r.setting.FrameRate}, onEvent, onFrame)
+	p.Client = p.seat.Client()
 	r.players = append(r.players, p)
 	return r.wait(p.Joined)
 }
 
 func (r *runner) notePlayer(_ *server.Room, joined *server.Player) {
 	for _, p := range r.players {
-		if p.Wire.Down.RemoteAddr() == joined.Address() {
+		if p.seat.Wire().Down.RemoteAddr() == joined.Address() {
 			r.entities[p.name] = joined.Entity()
 		}
 	}
@@ -119,36 +130,36 @@ func (p *player) look() {
 }
 
 func (*runner) delay(a arguments) error {
-	a.client.Wire.RoundTrip = a.time
+	a.client.seat.Wire().RoundTrip = a.time
 	return nil
 }
 
 // onEnds makes a command that acts on the end of a client's wire which its second word names, or on both.
-func onEnds(act func(*sim.End, arguments)) func(*runner, arguments) error {
+func onEnds(act func(*virtual.End, arguments)) func(*runner, arguments) error {
 	return func(_ *runner, a arguments) error {
 		side := a.words[1]
 		if side != "down" && side != "server" {
-			act(a.client.Wire.Up, a)
+			act(a.client.seat.Wire().Up, a)
 		}
 		if side != "up" && side != "client" {
-			act(a.client.Wire.Down, a)
+			act(a.client.seat.Wire().Down, a)
 		}
 		return nil
 	}
 }
 
-func stall(end *sim.End, a arguments)  { end.Hold(a.time) }
-func cut(end *sim.End, _ arguments)    { end.Sever() }
-func notice(end *sim.End, _ arguments) { end.Notice() }
+func stall(end *virtual.End, a arguments)  { end.Hold(a.time) }
+func cut(end *virtual.End, _ arguments)    { end.Sever() }
+func notice(end *virtual.End, _ arguments) { end.Notice() }
 
 func (*runner) redial(a arguments) error {
-	a.client.Redial()
+	a.client.seat.Redial()
 	return nil
 }
 
 func (r *runner) prediction(a arguments) error {
-	a.client.SetPrediction(a.words[1] == "on")
-	now := r.sim.Now()
+	a.client.seat.SetPrediction(a.words[1] == "on")
+	now := r.net.Now()
 	return r.wait(func() bool { return a.client.frameAt > now }) // it holds from the next frame
 }
 
@@ -165,10 +176,9 @@ func (r *runner) stop(a arguments) error {
 // ask makes a request and names it. Its first events come before its GUID is known, so they wait.
 func (r *runner) ask(p *player, send func() (uuid.UUID, error)) error {
 	var events []gas.Event
-	hear := p.OnEvent
-	p.OnEvent = func(ev gas.Event) { events = append(events, ev) }
-	guid, err := send()
-	p.OnEvent = hear
+	p.held = &events
+	guid, err := p.seat.Request(send)
+	p.held = nil
 
 	p.asked++
 	name := p.name + strconv.Itoa(p.asked)
@@ -188,7 +198,7 @@ func (r *runner) ask(p *player, send func() (uuid.UUID, error)) error {
 		r.printf("%s is for tick %d", name, r.marks[name])
 	}
 	for _, ev := range events {
-		hear(ev)
+		r.hear(p, &ev)
 	}
 	return nil
 }

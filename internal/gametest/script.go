@@ -1,6 +1,5 @@
-// Package scenario runs the scripts in testdata/scenarios, whose README describes
-// the language, against the real server and real clients in virtual time.
-package scenario
+// Package gametest runs scripts, in the language of docs/game-tests.md, against the real server and real clients in virtual time.
+package gametest
 
 import (
 	"errors"
@@ -14,8 +13,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
-	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/internal/textfile"
+	"github.com/gasmirror/gasmirror/internal/virtual"
 )
 
 const (
@@ -134,6 +133,9 @@ type Game struct {
 	vocabulary map[string]bool
 }
 
+// Loaded returns the game as a server takes it.
+func (g *Game) Loaded() *ruleset.Game { return g.loaded }
+
 var wordPattern = regexp.MustCompile(`[\w.]+`)
 
 // addMeshes lets a game name the OBJ files beside the scripts.
@@ -184,7 +186,7 @@ func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
 // timings move the frames against the ticks. The smallest batch splits rules, snapshots and changes.
 var timings = []Setting{
 	{FrameRate: 30, Phase: time.Millisecond},
-	{FrameRate: 60, Phase: 15 * time.Millisecond, Link: sim.Link{MaxBatch: 80}},
+	{FrameRate: 60, Phase: 15 * time.Millisecond, Link: virtual.Link{MaxBatch: 80}},
 	{FrameRate: 30, Phase: 31 * time.Millisecond},
 	{FrameRate: 50, Phase: 9 * time.Millisecond},
 	{FrameRate: 144, Phase: 22 * time.Millisecond},

@@ -1,4 +1,4 @@
-package scenario
+package gametest
 
 import (
 	"fmt"
@@ -88,7 +88,7 @@ func (r *runner) objectName(id uint64) string {
 
 func (r *runner) view(name string) (*gas.View, error) {
 	if name == "server" {
-		return r.sim.World().View(), nil
+		return r.world.View(), nil
 	}
 	name, confirmed := strings.CutSuffix(name, ".confirmed")
 	p, err := r.player(name)

@@ -1,4 +1,4 @@
-package scenario
+package gametest
 
 import (
 	"cmp"
@@ -10,30 +10,31 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/internal/net/tap"
-	"github.com/gasmirror/gasmirror/internal/testkit/sim"
+	"github.com/gasmirror/gasmirror/internal/virtual"
 	"github.com/gasmirror/gasmirror/server"
 )
 
 // Setting is what a script leaves open.
 type Setting struct {
 	// Link is that of each client. A round trip in the script replaces its own.
-	Link      sim.Link
+	Link      virtual.Link
 	FrameRate int
 	// Phase is how long after a tick each client starts its frames.
 	Phase time.Duration
 	Seed  uint64
-	// Tap is the simulator's.
-	Tap func(*sim.Client) tap.Tap
+	// Rig starts what the script runs on. The default checks nothing of its own.
+	Rig func(config server.Config, seed uint64) (Rig, error)
 }
 
 // Standard is the setting of the transcripts.
-var Standard = Setting{Link: sim.Link{RoundTrip: 100 * time.Millisecond}, FrameRate: 60, Phase: 5 * time.Millisecond, Seed: 1}
+var Standard = Setting{Link: virtual.Link{RoundTrip: 100 * time.Millisecond}, FrameRate: 60, Phase: 5 * time.Millisecond, Seed: 1}
 
 type runner struct {
 	setting    Setting
 	vocabulary map[string]bool
-	sim        *sim.Sim
+	rig        Rig
+	net        *virtual.Net
+	world      *gas.World
 	players    []*player
 
 	entities map[string]gas.EntityID
@@ -59,10 +60,13 @@ func (s *Script) Run(game *Game, setting Setting) (transcript string, err error)
 		activations: map[uuid.UUID]string{}, objects: map[uint64]string{},
 	}
 	config := server.Config{Game: game.loaded, Grace: maxWait, Hooks: server.Hooks{Join: r.notePlayer, Tick: r.noteVerdicts}}
-	if r.sim, err = sim.New(config, setting.Seed); err != nil {
+	if setting.Rig == nil {
+		setting.Rig = newPlainRig
+	}
+	if r.rig, err = setting.Rig(config, setting.Seed); err != nil {
 		return "", fmt.Errorf("%s: %w", s.name, err)
 	}
-	r.sim.Tap = setting.Tap
+	r.net, r.world = r.rig.Net(), r.rig.Room().World()
 	outputs := make([][]string, len(s.lines))
 	for i, l := range s.lines {
 		if l.command == nil {
@@ -70,12 +74,12 @@ func (s *Script) Run(game *Game, setting Setting) (transcript string, err error)
 		}
 		err := l.command.call(r, l.args)
 		outputs[i], r.output = r.output, nil
-		failedCheck := r.sim.Run(0)
+		failedCheck := r.rig.Run(0)
 		if err = cmp.Or(failedCheck, err); err != nil {
 			return s.format(outputs), s.errorAt(&l, fmt.Errorf("%s: %w", l.text, err))
 		}
 	}
-	if err := r.sim.Settle(); err != nil {
+	if err := r.rig.Settle(); err != nil {
 		return s.format(outputs), fmt.Errorf("%s: after the last line: %w", s.name, err)
 	}
 	return s.format(outputs), nil
@@ -90,7 +94,7 @@ func (r *runner) printf(format string, args ...any) {
 // wait lets time pass until done says so.
 func (r *runner) wait(done func() bool) error {
 	if !done() {
-		r.sim.RunUntil(r.sim.Now()+maxWait, done)
+		r.net.RunUntil(r.net.Now()+maxWait, done)
 	}
 	if !done() {
 		return errors.New("it did not happen within a minute")
@@ -98,14 +102,14 @@ func (r *runner) wait(done func() bool) error {
 	return nil
 }
 
-func (r *runner) runFor(a arguments) error { return r.sim.Run(a.time) }
+func (r *runner) runFor(a arguments) error { return r.rig.Run(a.time) }
 
 func (r *runner) mark(a arguments) error {
 	name := a.words[0]
 	if _, taken := r.marks[name]; taken {
 		return fmt.Errorf("the mark %q is taken", name)
 	}
-	r.marks[name] = r.sim.World().Tick() + 1
+	r.marks[name] = r.world.Tick() + 1
 	r.printf("%s is tick %d", name, r.marks[name])
 	return nil
 }
@@ -138,7 +142,7 @@ func (r *runner) await(a arguments) error {
 
 // settle waits for every verdict, and then until each client has heard all that the server did so far.
 func (r *runner) settle(arguments) error {
-	next := r.sim.World().Tick() + 1
+	next := r.world.Tick() + 1
 	return r.wait(func() bool {
 		next = max(next, r.lastVerdict)
 		for _, p := range r.players {
@@ -146,7 +150,7 @@ func (r *runner) settle(arguments) error {
 				return false
 			}
 		}
-		return r.sim.World().Tick() >= next
+		return r.world.Tick() >= next
 	})
 }
 
@@ -162,29 +166,29 @@ func (r *runner) claim(name string) error {
 func (r *runner) spawn(a arguments) (err error) {
 	name, unit := a.words[0], a.words[1]
 	if err = r.claim(name); err == nil {
-		r.entities[name], err = r.sim.World().Spawn(gas.Spawn{Unit: unit, Position: a.point})
+		r.entities[name], err = r.world.Spawn(gas.Spawn{Unit: unit, Position: a.point})
 	}
 	return err
 }
 
-func (r *runner) despawn(a arguments) error { return r.sim.World().Despawn(a.entities[0]) }
+func (r *runner) despawn(a arguments) error { return r.world.Despawn(a.entities[0]) }
 
 func (r *runner) apply(a arguments) error {
 	target, source := a.entities[0], a.entities[len(a.entities)-1]
-	return r.sim.World().Apply(gas.Application{Effect: a.words[1], Target: target, Source: source})
+	return r.world.Apply(gas.Application{Effect: a.words[1], Target: target, Source: source})
 }
 
 func (r *runner) remove(a arguments) error {
-	return r.sim.World().RemoveEffect(a.entities[0], a.words[1])
+	return r.world.RemoveEffect(a.entities[0], a.words[1])
 }
 
-func (r *runner) grant(a arguments) error { return r.sim.World().Grant(a.entities[0], a.words[1], 1) }
+func (r *runner) grant(a arguments) error { return r.world.Grant(a.entities[0], a.words[1], 1) }
 
 func (r *runner) activate(a arguments) error {
-	_, err := r.sim.World().Activate(a.entities[0], a.words[1], a.target)
+	_, err := r.world.Activate(a.entities[0], a.words[1], a.target)
 	return err
 }
 
 func (r *runner) teleport(a arguments) error {
-	return r.sim.World().Teleport(a.entities[0], a.point, gas.Vec{})
+	return r.world.Teleport(a.entities[0], a.point, gas.Vec{})
 }
