@@ -50,7 +50,7 @@ var reasons = [...]struct{ name, text string }{
 	Cooldown:      {"Cooldown", "the ability is cooling down"},
 	NoCharges:     {"NoCharges", "no charge is left"},
 	Cost:          {"Cost", "the cost cannot be paid"},
-	BadTarget:     {"BadTarget", "the target is missing, dead or on the wrong team"},
+	BadTarget:     {"BadTarget", "the target is missing, dead, hidden, on the wrong team, or not the one who taunts"},
 	OutOfRange:    {"OutOfRange", "the target is out of range"},
 	NoLineOfSight: {"NoLineOfSight", "a wall is in the way"},
 	TargetTags:    {"TargetTags", "the target's tags forbid it"},

@@ -28,6 +28,9 @@ func (l *loader) compileEffect(id int, n *node) {
 	e.Period = l.period(n.get("period"))
 	e.ExecuteOnApply = n.get("executeOnApply").on()
 	e.KeepOnDeath = n.get("keepOnDeath").on()
+	e.Taunt = n.get("taunt").on()
+	e.Stealth = n.get("stealth").on()
+	e.Reveal = n.get("reveal").on()
 	e.Resume = rules.Resume(n.get("afterInhibition").whole())
 	e.Chance = l.magnitude(n.get("chanceToApply"), share)
 	e.Modifiers = collect(n.get("modifiers"), l.compileModifier)
@@ -57,8 +60,11 @@ func (l *loader) forbidInEffect(life rules.Lifetime, n *node) {
 	if life == rules.Instant {
 		l.forbid(n, "makes no sense in an instant effect; give the effect a duration",
 			"period", "executeOnApply", "afterInhibition", "keepOnDeath", "abilities", "ongoing", "immunity",
-			"stacking", "shield", "onExpire", "onOverflow", "periodCue", "loopCue")
+			"stacking", "shield", "onExpire", "onOverflow", "periodCue", "loopCue", "taunt", "stealth", "reveal")
 		return
+	}
+	if n.get("reveal").on() && n.get("stealth").on() {
+		l.forbid(n, "does nothing in an effect that also reveals", "stealth")
 	}
 	if n.lacks("period") {
 		l.forbid(n, "makes no sense in a lasting effect with no period", "executeOnApply", "afterInhibition", "periodCue", "lifesteal")

@@ -99,6 +99,9 @@ var effectForm = &record{name: "effect", keys: []key{
 		optional("effects", names, "Refuse effects that carry or grant one of these tags."),
 		optional("sources", names, "Refuse effects whose source owns one of these tags."),
 	}}, "Effects that the target refuses while this one lasts."),
+	preset("taunt", flag, "false", "Of its enemies, the target may aim only at the source, and its brain goes for that."),
+	preset("stealth", flag, "false", "The target's enemies cannot aim at it, and their clients are not sent it."),
+	preset("reveal", flag, "false", "No stealth hides the target."),
 	optional("stacking", stackingForm, "How repeated applications combine. With none, each is separate."),
 	optional("shield", &record{name: "shield", keys: []key{
 		required("attribute", identifier, "The attribute that it protects."),

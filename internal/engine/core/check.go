@@ -177,6 +177,9 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		if repeated := slices.Contains(t.Entities[:i], id); repeated || !fits {
 			return BadTarget
 		}
+		if want.Chosen && !w.MayChoose(s.source, e) {
+			return BadTarget
+		}
 		if reason := w.checkReachOf(s, e, want); reason != OK {
 			return reason
 		}

@@ -155,7 +155,7 @@ func (w *World) doubtsReach(s *scope, action *rules.Action) bool {
 
 // strays reports whether it is in doubt that a shape or an object finds e.
 func (w *World) strays(e *Entity, f *rules.Filter) bool {
-	return w.doubtsPlace(e, firm) || w.doubtsLife(e, firm) || w.doubtsRequirement(e, &f.Require, faint)
+	return w.doubtsPlace(e, firm) || w.doubtsLife(e, firm) || w.doubtsStealth(e, firm) || w.doubtsRequirement(e, &f.Require, faint)
 }
 
 // doubtStrays follows up those whom a shape or an object may find, wherever the view has them.

@@ -125,7 +125,8 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 		case e == nil:
 			return false
 		case check == BadTarget:
-			return (passed || e.Dead) && w.doubtsLife(e, least)
+			life := (passed || e.Dead) && w.doubtsLife(e, least)
+			return life || want.Chosen && w.doubtsChoice(s.source, e, least)
 		case check == TargetTags:
 			return w.doubtsRequirement(e, &want.Filter.Require, least)
 		default:

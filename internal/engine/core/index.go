@@ -18,6 +18,8 @@ const (
 	conditional // on its carrier's tags
 	following   // live, into current values
 	stacking
+	taunting
+	veiling // or revealing
 	tracked // by its source
 	roles
 )
@@ -36,6 +38,10 @@ func (r role) playedBy(def *rules.Effect, fx *Effect) bool {
 		return !def.Ongoing.Empty() || !def.Removal.Empty()
 	case following:
 		return def.Live && def.Contributes()
+	case taunting:
+		return def.Taunt
+	case veiling:
+		return def.Stealth || def.Reveal
 	case stacking:
 		return def.Stacking.Group != rules.NoStacking
 	}

@@ -127,6 +127,7 @@ func (w *World) steer(o *Object, def *rules.Object) {
 		return
 	}
 	w.noticeDeath(o, target)
+	o.TargetLost = o.TargetLost || w.HiddenFrom(o.Key.Entity, o.Team, target)
 	if o.TargetLost || target.Position == o.Position {
 		return
 	}

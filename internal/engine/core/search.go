@@ -74,6 +74,9 @@ func (w *World) search(s *scope, center, dir Vec, q *Query) {
 	if w.Barriers != nil {
 		w.searchBarriers(s, center, dir, q, from)
 	}
+	if q.Seeks() {
+		w.dropHidden(s, from)
+	}
 	w.rank(from, q.Limit)
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Searched{s.key.Entity, s.team, center, dir, *q, s.seen, w.appendFound(nil, from)})

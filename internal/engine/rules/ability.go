@@ -124,6 +124,8 @@ type Targeting struct {
 	Range       Value // to the edge of a body; 0 is unlimited
 	LineOfSight bool
 	Filter      Filter
+
+	Chosen bool // by whoever asks, and not by a trigger; set by Link
 }
 
 // Relations is a set of ways in which an entity stands to a source.

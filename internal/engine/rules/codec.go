@@ -298,7 +298,7 @@ func (c *codec) effect(e *Effect) {
 	c.name(&e.Name)
 	bin.Range(c.Coder, &e.Lifetime, 0, Infinite)
 	bin.Range(c.Coder, &e.Resume, 0, ExecuteAndReset)
-	c.Flags(&e.ExecuteOnApply, &e.KeepOnDeath, &e.Stacking.KeepPeriod, &e.Stacking.RefuseAtLimit)
+	c.Flags(&e.ExecuteOnApply, &e.KeepOnDeath, &e.Stacking.KeepPeriod, &e.Stacking.RefuseAtLimit, &e.Taunt, &e.Stealth, &e.Reveal)
 	c.period(&e.Period)
 	all(c.program, &e.Duration, &e.Chance, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
 	list(c, &e.Modifiers, MaxModifiers, func(m *Modifier) {

@@ -41,6 +41,9 @@ type Effect struct {
 	ImmuneSources []TagID // effects whose source owns one of these
 	Stacking      Stacking
 
+	// Taunt binds its carrier's requests to its source. Stealth hides its carrier from enemies, unless it has one with Reveal.
+	Taunt, Stealth, Reveal bool
+
 	Shield    Shield
 	Critical  Critical
 	Lifesteal Lifesteal

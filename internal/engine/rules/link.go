@@ -17,6 +17,8 @@ type Linked struct {
 	HasMotor  bool     // some unit has one
 	// HasBarriers says that some unit or area has a wall.
 	HasBarriers bool
+	// These say that some effect does so.
+	HasTaunts, HasStealth bool
 	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
 	SecretValues []bool
 	Triggers     []AbilityID // the triggered abilities
@@ -114,6 +116,8 @@ func (r *Rules) orderAttributes() error {
 func (r *Rules) linkEffect(e *Effect) error {
 	// Deriving has no budget, so it is kept to one execution of an effect in a tick.
 	e.Opaque = e.Period > 0 && e.Period < Every(1)
+	r.HasTaunts = r.HasTaunts || e.Taunt
+	r.HasStealth = r.HasStealth || e.Stealth
 	for _, attr := range r.AttrOrder {
 		for i, m := range e.Modifiers {
 			if m.Attr == attr {
@@ -176,6 +180,7 @@ func (r *Rules) secretValues() []bool {
 func (r *Rules) linkAbility(id AbilityID) {
 	a := &r.Abilities[id]
 	a.Plan = PlanOf(a)
+	a.Target.Chosen = a.StartedBy == ByRequest
 	if a.StartedBy == ByTrigger {
 		r.Triggers = append(r.Triggers, id)
 	}

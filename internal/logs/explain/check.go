@@ -177,6 +177,9 @@ func (t *tracer) badTarget(s *span, e *core.Entity, def *rules.Ability) string {
 	if target.Dead && !slices.Contains(def.Target.Filter.Require.All, rules.TagDead) {
 		return t.who(target.ID) + " was dead"
 	}
+	if def.Target.Chosen && !t.w.MayChoose(e, target) {
+		return t.unchoosable(e, target)
+	}
 	return t.who(target.ID) + " was named twice"
 }
 

@@ -96,7 +96,7 @@ func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, 
 		unfit = "is not the one that it homes on"
 	}
 	if unfit == "" && o.TargetLost {
-		unfit = "had died since the launch"
+		unfit = "had died or vanished since the launch"
 	}
 	distance, body, _ := sweep(by)
 	from := t.w.Scenery.Impact(f.At(distance))
@@ -139,7 +139,7 @@ func spent(o *core.Object, def *rules.Object, fl *flight, reason core.Reason) st
 	case fl.wall != "":
 		return "it struck " + fl.wall
 	case o.TargetLost:
-		return "its target had died, and its time or range ran out"
+		return "its target had died or vanished, and its time or range ran out"
 	}
 	return "its time or range ran out"
 }

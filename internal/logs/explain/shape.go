@@ -87,6 +87,8 @@ func (t *tracer) outside(q *core.Searched, e *core.Entity) (m miss, worthTelling
 		m.text = "was inside, but " + unfit
 	case by > 0:
 		m.text = fmt.Sprintf("was %s outside, %s", length(by), t.standing(e, at))
+	case q.Seeks() && t.w.HiddenFrom(q.Source, q.Team, e):
+		m.text = "was inside, but " + t.hidden(e)
 	case !q.ThroughWalls && !t.w.TerrainBetween(t.w.Entity(q.Source), nil, e).Sees(q.Center, at):
 		m.text = "was inside, but behind " + t.wall(q.Center, at, q.Source, e.ID)
 	default:

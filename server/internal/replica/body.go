@@ -87,7 +87,7 @@ func (v *Viewer) SetTeam(team string) {
 		return
 	}
 	for s := range v.set.Subjects() {
-		if s.Settings.Team != ruleset.IgnoreTeam {
+		if s.Settings.Team != ruleset.IgnoreTeam || s.inStealth() {
 			v.set.relevance.review(s)
 		}
 	}

@@ -64,7 +64,11 @@ func (v *Viewer) judge(s *Subject, seen bool) verdict {
 		return relevant
 	case settings.Relevance == ruleset.ServerOnly:
 		return barred
-	case settings.Relevance == ruleset.Always, s.owner == v:
+	case s.owner == v:
+		return relevant
+	case !teammate && s.inStealth():
+		return barred
+	case settings.Relevance == ruleset.Always:
 		return relevant
 	case follower:
 		v.consider(s.owner.body)

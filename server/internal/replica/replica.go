@@ -96,6 +96,7 @@ func (set *Set) Remove(s *Subject) {
 // Update opens and closes views, and queues those whose subjects have changed.
 func (set *Set) Update() {
 	set.reviewWalls()
+	set.reviewStealth()
 	set.relevance.update(set.viewers)
 	set.routeCalls()
 	for _, s := range set.changed {

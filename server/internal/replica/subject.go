@@ -46,6 +46,7 @@ type Subject struct {
 	reach     reach
 	filedAt   space.Vec        // in the grid
 	extent    attributes.Value // of its wall
+	hidden    bool             // by stealth, as of the last Update
 	reviewing bool
 	judgedIn  uint64
 }

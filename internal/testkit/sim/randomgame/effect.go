@@ -75,6 +75,9 @@ func (g *generator) makeLasting(e table, periodic bool) {
 	g.maybe(e, "immunity", 0.1, table{pick(g, "effects", "sources"): g.stateQuery()})
 	g.maybe(e, "shield", 0.15, g.shield())
 	g.maybe(e, "loopCue", 0.2, g.cue())
+	if g.likes("stealth and taunts", 0.15) {
+		e[pick(g, "taunt", "stealth", "stealth", "reveal")] = true
+	}
 }
 
 // expiryActions may lead back to their own effect.

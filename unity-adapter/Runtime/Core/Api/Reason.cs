@@ -23,7 +23,7 @@ namespace GasMirror
         NoCharges,
         /// <summary>The cost cannot be paid.</summary>
         Cost,
-        /// <summary>The target is missing, dead or on the wrong team.</summary>
+        /// <summary>The target is missing, dead, hidden, on the wrong team, or not the one who taunts.</summary>
         BadTarget,
         /// <summary>The target is out of range.</summary>
         OutOfRange,
@@ -80,7 +80,7 @@ namespace GasMirror
             Reason.Cooldown => "the ability is cooling down",
             Reason.NoCharges => "no charge is left",
             Reason.Cost => "the cost cannot be paid",
-            Reason.BadTarget => "the target is missing, dead or on the wrong team",
+            Reason.BadTarget => "the target is missing, dead, hidden, on the wrong team, or not the one who taunts",
             Reason.OutOfRange => "the target is out of range",
             Reason.NoLineOfSight => "a wall is in the way",
             Reason.TargetTags => "it cannot be used on that target right now",

@@ -13,6 +13,8 @@ namespace GasMirror.Core
         Conditional, // on its carrier's tags
         Following, // live, into current values
         Stacking,
+        Taunting,
+        Veiling, // or revealing
         Tracked, // by its source
     }
 
@@ -42,6 +44,8 @@ namespace GasMirror.Core
             Role.Lending => def.Abilities.Length > 0,
             Role.Conditional => !def.Ongoing.Empty || !def.Removal.Empty,
             Role.Following => def.Live && def.Contributes,
+            Role.Taunting => def.Taunt,
+            Role.Veiling => def.Stealth || def.Reveal,
             Role.Stacking => def.Stacking.Group != StackGroup.NoStacking,
             _ => def.Live || fx.Tied || Plays(Role.Stacking, def, fx), // a stack may come to be tied
         };

@@ -55,6 +55,7 @@ namespace GasMirror.Core
             // Nested actions search too, so each search keeps its own stretch of found.
             int from = found.Count;
             Search(s, s.Center(action), s.Dir, action.Shape, action.Filter, action.ThroughWalls);
+            if (Seeks(action.Shape, action.Limit)) DropHidden(s, from);
             KeepNearest(from, action.Limit);
             for (int i = from, to = found.Count; i < to && !Exhausted(s.Source); i++) ActOn(ref s, id, found[i].Entity);
             ConfineAura(s, id, from);

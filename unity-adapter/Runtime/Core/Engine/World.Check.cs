@@ -137,6 +137,7 @@ namespace GasMirror.Core
                 bool repeated = first < i;
                 if (e == null || repeated) return Reason.BadTarget;
                 if (e.Book.Bodiless || !s.Relates(e, want.Filter) || !Scope.Alive(e, want.Filter)) return Reason.BadTarget;
+                if (want.Chosen && !MayChoose(s.Source!, e)) return Reason.BadTarget;
                 Reason reason = CheckReachOf(s, e, want);
                 if (reason != Reason.OK) return reason;
                 if (!e.Meets(want.Filter.Require)) return Reason.TargetTags;

@@ -107,7 +107,8 @@ namespace GasMirror.Core
         }
 
         /// <summary>Reports whether it is in doubt that a shape or an object finds e.</summary>
-        private bool Strays(Entity e, Filter f) => DoubtsPlace(e, Grade.Firm) || DoubtsLife(e, Grade.Firm) || DoubtsRequirement(e, f.Require, Grade.Faint);
+        private bool Strays(Entity e, Filter f) =>
+            DoubtsPlace(e, Grade.Firm) || DoubtsLife(e, Grade.Firm) || DoubtsStealth(e, Grade.Firm) || DoubtsRequirement(e, f.Require, Grade.Faint);
 
         /// <summary>Returns the next of the doubted, from index i on, whom a shape or an object may find wherever the view has it.</summary>
         private Entity? NextStray(ref int i, in Scope s, Filter f)

@@ -128,7 +128,7 @@ namespace GasMirror.Core
                 if (!(Entity(s.Target.Entities[i]) is Entity e)) continue;
                 bool sways = check switch
                 {
-                    Reason.BadTarget => (passed || e.Dead) && DoubtsLife(e, least),
+                    Reason.BadTarget => ((passed || e.Dead) && DoubtsLife(e, least)) || (want.Chosen && DoubtsChoice(s.Source!, e, least)),
                     Reason.TargetTags => DoubtsRequirement(e, want.Filter.Require, least),
                     _ => reach && DoubtsPlace(e, least),
                 };

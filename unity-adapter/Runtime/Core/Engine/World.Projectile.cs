@@ -72,6 +72,7 @@ namespace GasMirror.Core
         {
             if (!(Entity(o.Key.Target) is Entity target)) return;
             o.TargetLost |= !Scope.Alive(target, def.Filter); // for good, whatever comes back to life
+            o.TargetLost |= HiddenFrom(o.Key.Entity, o.Team, target);
             if (o.TargetLost || target.Position == o.Position) return;
             Vec toward = Scenery.Pursue(o.Position, target.Position);
             if (def.Turn == Value.Zero && def.TurnGain == Value.Zero)

@@ -84,6 +84,7 @@ namespace GasMirror.Core
         public int Max; // for TargetKind.Entities
         public Value Range; // to the edge of a body; 0 is unlimited
         public bool LineOfSight;
+        public bool Chosen; // by whoever asks, and not by a trigger; set by the linker
         public readonly Filter Filter = new();
     }
 

@@ -32,6 +32,8 @@ namespace GasMirror.Core
         public readonly Requirement Application = new(), Ongoing = new(), Removal = new();
         public int[] Dispels = Array.Empty<int>(), ImmuneTo = Array.Empty<int>(), ImmuneSources = Array.Empty<int>();
         public readonly Stacking Stacking = new();
+        /// <summary>Taunt binds its carrier's requests to its source. Stealth hides its carrier from enemies, unless it has one with Reveal.</summary>
+        public bool Taunt, Stealth, Reveal;
 
         public readonly Shield Shield = new();
         public readonly Critical Critical = new();

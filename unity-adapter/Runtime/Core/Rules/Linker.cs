@@ -90,6 +90,8 @@ namespace GasMirror.Core
             }
             // Deriving has no budget, so it is kept to one execution of an effect in a tick.
             effect.Opaque = effect.Period.IsSubTick;
+            rules.HasTaunts |= effect.Taunt;
+            rules.HasStealth |= effect.Stealth;
             foreach (Modifier modifier in effect.Modifiers)
             {
                 if (!modifier.Live || effect.Lifetime == Lifetime.Instant) continue;
@@ -118,6 +120,7 @@ namespace GasMirror.Core
         {
             AbilityDef ability = rules.Abilities[id];
             ability.Plan = Plan.Of(ability);
+            ability.Target.Chosen = ability.Plan.StartedBy == Starter.ByRequest;
             if (ability.Plan.StartedBy == Starter.ByTrigger) rules.Triggers.Add(id);
             ability.Dashes = HasDash(ability.OnCommit) || HasDash(ability.OnPulse) || HasDash(ability.OnFinish);
             Targeting target = ability.Target;

@@ -51,11 +51,14 @@ namespace GasMirror.Core
                 Lifetime = (Lifetime)UpTo((int)Lifetime.Infinite),
                 Resume = (Resume)UpTo((int)Resume.ExecuteAndReset),
             };
-            int flags = reader.Flags(4);
+            int flags = reader.Flags(7);
             e.ExecuteOnApply = Bit(flags, 0);
             e.KeepOnDeath = Bit(flags, 1);
             e.Stacking.KeepPeriod = Bit(flags, 2);
             e.Stacking.RefuseAtLimit = Bit(flags, 3);
+            e.Taunt = Bit(flags, 4);
+            e.Stealth = Bit(flags, 5);
+            e.Reveal = Bit(flags, 6);
             e.Period = ReadPeriod();
             e.Duration = ReadFormula();
             e.Chance = ReadFormula();
