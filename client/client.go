@@ -21,7 +21,7 @@ import (
 
 // Options set up a client. The zero value works.
 type Options struct {
-	// Room, Unit and Team are wishes. Empty ones leave the choice to the server.
+	// Room, Unit and Team are wishes. Empty ones leave the choice to the server. See also [AnyUnit].
 	Room, Unit, Team string
 	// Ticket, Username with Password, or DeviceID logs in: set what the server asks for.
 	// The last two are those of Mirror's BasicAuthenticator and DeviceAuthenticator.
@@ -32,6 +32,8 @@ type Options struct {
 	NoPlayer bool
 	// NoPrediction shows only what the server has confirmed. See [Client.SetPrediction].
 	NoPrediction bool
+	// AuditAtEnd has a room that ends normally send a last snapshot, whose outcome [Client.Audit] then has.
+	AuditAtEnd bool
 	// Rules are those of an earlier connection. If the server's are the same, it does not send them.
 	// Nor does it send a level that they have.
 	Rules *gas.Rules
@@ -57,11 +59,17 @@ type Options struct {
 	Clock func() time.Duration
 }
 
+// AnyUnit, as Options.Unit, wishes for the player unit that the fewest of its team play.
+const AnyUnit = wire.AnyUnit
+
 // ErrDisconnected is the error of a client whose connection has ended with no reason given, or is wrapped by it.
 var ErrDisconnected = errors.New("disconnected")
 
 // ErrRefused is wrapped, with the server's words, by the error of a client that the server turned away or dismissed.
 var ErrRefused = wire.ErrRefused
+
+// ErrRoomEnded is wrapped, beside ErrRefused, by the error of a client whose room has come to its normal end.
+var ErrRoomEnded = wire.ErrRoomEnded
 
 var errNotJoined = errors.New("the client has not joined yet")
 
@@ -133,7 +141,11 @@ func New(options Options) *Client {
 		start := time.Now()
 		c.now = func() time.Duration { return time.Since(start) }
 	}
-	c.link = tap.Direct{Client: wire.NewClient(options.hello(), options.Rules)}
+	link := wire.NewClient(options.hello(), options.Rules)
+	if options.AuditAtEnd {
+		link.AuditAtEnd()
+	}
+	c.link = tap.Direct{Client: link}
 	return c
 }
 

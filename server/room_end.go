@@ -5,11 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gasmirror/gasmirror/internal/net/wire"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
 )
 
 var (
-	errEnded  = errors.New("the room has ended")
+	errEnded  = wire.ErrRoomEnded
 	errFailed = errors.New("the room ended because of an error on the server")
 )
 
@@ -61,6 +62,9 @@ func (r *Room) finish() {
 	r.listing.Close()
 	why := r.stopped()
 	failed := errors.Is(why, errFailed)
+	if errors.Is(why, errEnded) {
+		r.guard(r.sendLastAudits)
+	}
 	arrivals, _ := r.collect()
 	for _, a := range slices.Concat(r.players.awaited, arrivals) {
 		a.Session.Dismiss(why)
@@ -80,6 +84,15 @@ func (r *Room) finish() {
 		counters.RoomsFailed.Add(1)
 	}
 	close(r.done)
+}
+
+// sendLastAudits comes before any hook of the end, while the world is as its clients last heard.
+func (r *Room) sendLastAudits() {
+	for _, p := range r.players.all {
+		if p.presence != away && p.transfer == nil && p.viewer.SendLastAudit() {
+			p.session.Flush(false)
+		}
+	}
 }
 
 // dismiss is for a room that ends. One that has failed runs no hook for its players.

@@ -30,6 +30,7 @@ type Client struct {
 
 	wantAudit, auditing, audited bool
 	difference                   string
+	auditsAtEnd, owesLastAudit   bool
 }
 
 // NewClient returns a client that will say hello on its first Flush. If cached
@@ -93,6 +94,9 @@ func (c *Client) Flush(s Sender) error {
 			return s.Send(idBasis, w.Bytes())
 		})
 	}
+	if err == nil {
+		err = c.askForLastAudit(s)
+	}
 	if err == nil && c.wantAudit {
 		c.wantAudit, c.auditing = false, true
 		err = s.Send(idAuditRequest, nil)
@@ -105,7 +109,7 @@ func (c *Client) Flush(s Sender) error {
 func (c *Client) Receive(id uint16, body []byte) error {
 	switch {
 	case id == idRefusal: // it may come between parts
-		return fmt.Errorf("%w: %s", ErrRefused, textOf(body))
+		return refusal(body)
 	case len(c.parts)+len(body) > maxBody:
 		return fmt.Errorf("a message in parts is over the limit of %d bytes", maxBody)
 	case id == idPart:
@@ -148,7 +152,7 @@ func (c *Client) takeWelcome(body []byte) error {
 	case c.predictor != nil && w.rules != c.welcome.rules:
 		return errors.New("the rules have changed since the last connection")
 	}
-	c.welcome, c.welcomed = w, true
+	c.welcome, c.welcomed, c.owesLastAudit = w, true, c.auditsAtEnd
 	c.owesReceipt, c.attempts = c.attempts > 0, 0
 	if c.predictor == nil && c.cached != nil && c.welcome.rules == c.hello.cached {
 		return c.enterWorld()

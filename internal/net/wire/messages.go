@@ -53,6 +53,9 @@ const (
 	maxLastLayout = 200 << 10
 )
 
+// AnyUnit, as the unit of a hello, wishes for the one that the fewest of its team play.
+const AnyUnit = "*"
+
 // Owns reports whether a Mirror message id is one of this package's.
 func Owns(id uint16) bool {
 	switch id {

@@ -53,6 +53,8 @@ type Peer struct {
 	wantChanges  bool // even if there are none: they complete a snapshot
 	wantAudit    bool
 	nextAudit    core.Tick
+	// wantLastAudit is for the end of the room.
+	wantLastAudit bool
 
 	stream                   codec.Stream
 	snapshot, items, patches []byte
@@ -194,7 +196,7 @@ func (p *Peer) Receive(id uint16, body []byte) error {
 	case id == idTaken:
 		return p.takeTaken(body)
 	case id == idAuditRequest: // a client may ask as soon as it has the rules
-		p.wantAudit = true
+		p.takeAuditRequest(body)
 		return nil
 	case id == idSteer:
 		return p.takeSteering(body)

@@ -141,11 +141,12 @@ func (p *Peer) FlushChanges(s Sender) error {
 	}
 	// An audit costs as much as a join, so each client gets at most one a second.
 	p.wantAudit, p.nextAudit = false, now+core.Tick(r.world.Rules.TickRate)
-	return sendSplit(s, idAudit, p.auditBody())
+	return sendSplit(s, idAudit, p.auditBody(false))
 }
 
 // auditBody encodes all that the peer sees from the world itself, not from the baselines.
-func (p *Peer) auditBody() []byte {
+// With lagging, an entity whose changes are put off is as the peer was last told.
+func (p *Peer) auditBody(lagging bool) []byte {
 	r := p.replicator
 	r.codec.Write(nil)
 	r.codec.Tick(&r.deriver.Tick)
@@ -159,7 +160,11 @@ func (p *Peer) auditBody() []byte {
 	r.codec.Write(body)
 	for _, id := range slices.Sorted(maps.Keys(p.viewers)) {
 		v := p.viewers[id]
-		r.project(&r.truth, v.track.entity, v.audience)
+		if lagging && v.behind() {
+			r.truth.CopyFrom(r.catchUp(v.base))
+		} else {
+			r.project(&r.truth, v.track.entity, v.audience)
+		}
 		// Asking for an audit must not reveal what is never kept up to date.
 		if v.audience == others && r.still[id] {
 			r.truth.Pose = core.Pose{}

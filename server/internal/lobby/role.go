@@ -20,7 +20,7 @@ func CheckFit(game *ruleset.Game, hello *wire.Hello) error {
 	case !SameContent(game, hello):
 		return fmt.Errorf("the client and the server have different exports of the Unity project (%016x and %016x): update the older",
 			hello.Content, game.Content)
-	case hello.Unit != "" && !slices.Contains(game.Players, hello.Unit):
+	case hello.Unit != "" && hello.Unit != wire.AnyUnit && !slices.Contains(game.Players, hello.Unit):
 		return fmt.Errorf("a player cannot be %q: the choices are %s", hello.Unit, strings.Join(game.Players, ", "))
 	case hello.Team != "" && !slices.Contains(game.Teams, hello.Team):
 		return fmt.Errorf("the game has no team %q", hello.Team)
@@ -45,7 +45,11 @@ func (r *Room) roleFor(m *member, identity auth.Identity, hello *wire.Hello) (Ro
 	if err != nil {
 		return Role{}, err
 	}
-	unit, err := r.unitFor(m, identity.Unit, hello.Unit)
+	wished := hello.Unit
+	if wished == wire.AnyUnit {
+		wished = r.rarestUnit(team, m)
+	}
+	unit, err := r.unitFor(m, identity.Unit, wished)
 	return Role{team, unit}, err
 }
 
@@ -119,6 +123,21 @@ func (r *Room) smallestTeam(without *member) string {
 		return ""
 	}
 	return slices.MinFunc(teams, func(a, b string) int { return cmp.Compare(r.teamSize(a, without), r.teamSize(b, without)) })
+}
+
+// rarestUnit returns the first of the units that the fewest of a team play.
+func (r *Room) rarestUnit(team string, without *member) string {
+	units := r.Game().Players
+	if len(units) == 0 {
+		return ""
+	}
+	players := map[string]int{}
+	for _, st := range r.seats {
+		if !st.moved && st.member != without && st.member.Team == team {
+			players[st.member.Unit]++
+		}
+	}
+	return slices.MinFunc(units, func(a, b string) int { return cmp.Compare(players[a], players[b]) })
 }
 
 func (r *Room) teamSize(team string, without *member) (size int) {

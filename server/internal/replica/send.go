@@ -25,6 +25,15 @@ func (v *Viewer) Send() {
 	v.sendDepartures()
 }
 
+// SendLastAudit is for the end of the room. It reports whether the client had asked for one.
+func (v *Viewer) SendLastAudit() bool {
+	asked := v.peer != nil && v.peer.WantsLastAudit()
+	if asked {
+		v.link.Fail(v.peer.FlushLastAudit(v.link.Out))
+	}
+	return asked
+}
+
 // Charge takes the bytes of the whole tick from the viewer's budget.
 func (v *Viewer) Charge(sent int) { v.budget.charge(sent, v.set.game.Bandwidth) }
 
