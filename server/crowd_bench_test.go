@@ -120,7 +120,7 @@ func (c *crowd) record(b *testing.B) {
 	clients, bots := make([]*client.Client, c.players), make([]*bot.Bot, c.players)
 	for i := range clients {
 		clients[i] = client.New(client.Options{Clock: network.Now, Rules: c.game.Rules})
-		bots[i] = bot.New(clients[i], bot.Style{Rate: 2, Move: true, Seed: uint64(i)})
+		bots[i] = bot.New(clients[i], bot.Style{Random: true, Rate: 2, Move: true, Seed: uint64(i)})
 		network.Connect(sim.Link{}, s.Accept, clients[i].Accept).Up.Tap = func(batch []byte) {
 			sent = append(sent, crowdBatch{player: i, data: bytes.Clone(batch)})
 		}

@@ -93,7 +93,7 @@ func TestBotsInTheMobaAreRarelyCorrected(t *testing.T) {
 		if i%3 == 1 {
 			p.wire.StallEvery, p.wire.StallFor = 4*time.Second, 600*time.Millisecond
 		}
-		b := bot.New(p.Client, bot.Style{Rate: 2, Move: true, Seed: uint64(i)})
+		b := bot.New(p.Client, bot.Style{Random: true, Rate: 2, Move: true, Seed: uint64(i)})
 		r.every(tick/2, func() { p.events = nil; b.Play() })
 	}
 	r.run(20 * time.Second)

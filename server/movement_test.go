@@ -195,7 +195,7 @@ func TestInstantHitsAreRewoundToWhereTransformsShowedTheTarget(t *testing.T) {
 func TestAMovingBotWalks(t *testing.T) {
 	onEveryTrack(t, func(t *testing.T, k *track) {
 		p := k.runner()
-		b, id := bot.New(p.Client, bot.Style{Move: true, Seed: 3}), p.Self().ID()
+		b, id := bot.New(p.Client, bot.Style{Random: true, Move: true, Seed: 3}), p.Self().ID()
 		walked, last := 0.0, k.world().Entity(id).Position()
 		k.every(tick, func() {
 			b.Play()

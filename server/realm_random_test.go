@@ -183,7 +183,7 @@ func (s *storm) connect(who *person, room string) {
 	}
 	c := s.join(client.Options{Room: room})
 	who.ours, c.wire.RoundTrip = c, lag
-	b := bot.New(c.Client, bot.Style{Rate: 5, Move: true, Seed: s.random.Uint64()})
+	b := bot.New(c.Client, bot.Style{Random: true, Rate: 5, Move: true, Seed: s.random.Uint64()})
 	s.every(tick, func() {
 		if s.raging && c.err == nil {
 			b.Play()

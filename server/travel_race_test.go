@@ -44,7 +44,7 @@ func TestClientsHopBetweenRunningRooms(t *testing.T) {
 		for _, name := range []string{"east", "west"} {
 			done.Go(func() {
 				c, err := client.Local(ctx, s.Accept, client.Options{Room: name})
-				for b := bot.New(c, bot.Style{Rate: 10}); err == nil && (c.Room() != "end" || c.Player() == nil); {
+				for b := bot.New(c, bot.Style{Random: true, Rate: 10}); err == nil && (c.Room() != "end" || c.Player() == nil); {
 					b.Play()
 					_, err = c.Next(ctx)
 				}
@@ -108,7 +108,7 @@ func visitFor(stay time.Duration, s *server.Server, options client.Options) {
 		return
 	}
 	defer c.Close()
-	for b := bot.New(c, bot.Style{Rate: 10, Move: true}); err == nil; _, err = c.Next(ctx) {
+	for b := bot.New(c, bot.Style{Random: true, Rate: 10, Move: true}); err == nil; _, err = c.Next(ctx) {
 		b.Play()
 	}
 }

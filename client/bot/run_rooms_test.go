@@ -84,7 +84,7 @@ func TestBotsPlayOnThroughScenesAndRooms(t *testing.T) {
 					assert.NoError(t, room.ChangeScene([]string{"Town", "Cave"}[now%2]))
 				}
 			}})
-			r := v.play(t, bot.Config{Bots: 5, Style: bot.Style{Move: true}}, func(r bot.Report) bool { return moves.Load() > 20 && r.Accepted > 20 })
+			r := v.play(t, bot.Config{Bots: 5, Style: bot.Style{Random: true, Move: true}}, func(r bot.Report) bool { return moves.Load() > 20 && r.Accepted > 20 })
 			require.True(t, r.OK(), r.FirstError)
 		})
 	}
@@ -108,6 +108,6 @@ func TestABotLeavesAPlayerThatIsNoEntityWhereItIs(t *testing.T) {
 		Tick:  func(*server.Room, []gas.Event) { ticks.Add(1) },
 		Leave: func(_ *server.Room, p *server.Player) { assert.Equal(t, place, p.Object().Position()) },
 	})
-	r := v.play(t, bot.Config{Bots: 1, Style: bot.Style{Move: true}}, func(bot.Report) bool { return ticks.Load() > 40 })
+	r := v.play(t, bot.Config{Bots: 1, Style: bot.Style{Random: true, Move: true}}, func(bot.Report) bool { return ticks.Load() > 40 })
 	require.True(t, r.OK(), r.FirstError)
 }

@@ -68,7 +68,7 @@ func cpuToServe(b *testing.B, binary string, args []string) time.Duration {
 		url, found = strings.CutPrefix(lines.Text(), "Listening on ")
 	}
 	if assert.True(b, found, "the server did not start") {
-		report, err := bot.Run(b.Context(), bot.Config{URL: url, Bots: *logBots, Duration: 20 * time.Second, Style: bot.Style{Rate: 2}})
+		report, err := bot.Run(b.Context(), bot.Config{URL: url, Bots: *logBots, Duration: 20 * time.Second, Style: bot.Style{Random: true, Rate: 2}})
 		assert.NoError(b, err)
 		assert.True(b, report.OK())
 		assert.GreaterOrEqual(b, 100*report.Accepted, 95*report.Requested)

@@ -97,7 +97,7 @@ func TestBotsUseEverythingAndDieAndRespawn(t *testing.T) {
 	for _, team := range game.Teams {
 		for _, hero := range game.Players {
 			c := s.Join(sim.Link{RoundTrip: 60 * time.Millisecond}, client.Options{Unit: hero, Team: team, FrameRate: 10})
-			c.Bot = bot.New(c.Client, bot.Style{Rate: 3, Move: true, Seed: uint64(len(s.Clients))})
+			c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: 3, Move: true, Seed: uint64(len(s.Clients))})
 		}
 	}
 	for len(missing) > 0 && s.Now() < 3*time.Minute {
@@ -117,7 +117,7 @@ func TestALoneWardenIsNeverCorrected(t *testing.T) {
 			require.NoError(t, err)
 			c := s.Join(sim.Link{RoundTrip: roundTrip}, client.Options{Unit: "Warden"})
 			require.NoError(t, s.Run(3*time.Second))
-			c.Bot = bot.New(c.Client, bot.Style{Rate: bot.MaxRate, Move: true})
+			c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: bot.MaxRate, Move: true})
 			require.NoError(t, s.Run(20*time.Second))
 			require.NoError(t, s.Settle())
 

@@ -123,7 +123,7 @@ func live(config server.Config) error {
 func play(url, room string, units []string) {
 	_, err := bot.Run(context.Background(), bot.Config{
 		URL: url, Room: room, Bots: 4, Units: units,
-		Style: bot.Style{Rate: 4, Move: true, Seed: 1},
+		Style: bot.Style{Random: true, Rate: 4, Move: true, Seed: 1},
 		Link:  client.Link{Latency: 80 * time.Millisecond},
 	})
 	if err != nil {

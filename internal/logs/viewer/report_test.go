@@ -62,7 +62,7 @@ func duel(t *testing.T) *sim.Sim {
 	require.NoError(t, err)
 	for seed := range uint64(2) {
 		c := s.Join(sim.Link{}, client.Options{})
-		c.Bot = bot.New(c.Client, bot.Style{Rate: 1, Seed: seed})
+		c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: 1, Seed: seed})
 	}
 	return s
 }
@@ -207,7 +207,7 @@ func BenchmarkReport(b *testing.B) {
 	require.NoError(b, err)
 	for seed := range uint64(10) {
 		c := s.Join(sim.Link{RoundTrip: 100 * time.Millisecond}, client.Options{FrameRate: 30})
-		c.Bot = bot.New(c.Client, bot.Style{Rate: 2, Seed: seed})
+		c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: 2, Seed: seed})
 	}
 	require.NoError(b, s.Run(length))
 	log := s.Log()

@@ -29,7 +29,7 @@ starts: [{at: [0, 9, 0]}]
 	require.NoError(t, err)
 	s := start(t, server.Config{Game: game}, 1)
 	c := joined(t, s, sim.Link{RoundTrip: 100 * time.Millisecond}, client.Options{})
-	c.Bot = bot.New(c.Client, bot.Style{Move: true, Seed: 1})
+	c.Bot = bot.New(c.Client, bot.Style{Random: true, Move: true, Seed: 1})
 	c.OnEvent = func(ev gas.Event) { require.NotEqual(t, gas.Teleported, ev.Kind) }
 	last, walked := truth(s, c), 0.0
 	for range 100 {

@@ -170,7 +170,7 @@ func TestALoneWardenIsNeverCorrected(t *testing.T) {
 			require.NoError(t, s.World().Revoke(1, "TurretFire")) // it is only there to be hit
 			require.NoError(t, s.Run(4*time.Second))
 
-			c.Bot = bot.New(c.Client, bot.Style{Rate: bot.MaxRate, Seed: uint64(seed)})
+			c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: bot.MaxRate, Seed: uint64(seed)})
 			var shown []*sim.ViewCopy
 			compared := 0
 			c.OnFrame = func() {

@@ -43,7 +43,7 @@ func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
 		}
 		players := game.Players
 		c := s.Join(link, client.Options{Unit: players[random.IntN(len(players))], FrameRate: 20 + random.IntN(41)})
-		c.Bot = bot.New(c.Client, bot.Style{Rate: []float64{2, 5, bot.MaxRate}[random.IntN(3)], Move: random.IntN(4) > 0, Seed: random.Uint64()})
+		c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: []float64{2, 5, bot.MaxRate}[random.IntN(3)], Move: random.IntN(4) > 0, Seed: random.Uint64()})
 		if flaky {
 			(&cutter{Client: c, random: rand.New(rand.NewPCG(random.Uint64(), 3)), end: length}).start()
 		}

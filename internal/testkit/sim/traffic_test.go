@@ -28,7 +28,7 @@ func referenceTraffic(t testing.TB, length time.Duration) (per traffic) {
 	s.NoAudits = true
 	for i := range 10 {
 		c := s.Join(sim.Link{RoundTrip: 60 * time.Millisecond, Jitter: 5 * time.Millisecond}, client.Options{FrameRate: 30})
-		c.Bot = bot.New(c.Client, bot.Style{Rate: 2, Seed: uint64(i)})
+		c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: 2, Seed: uint64(i)})
 		require.NoError(t, s.Run(107*time.Millisecond))
 	}
 	require.NoError(t, s.Run(time.Second))

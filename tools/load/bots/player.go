@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -47,11 +48,20 @@ type player struct {
 	extra   *extra
 }
 
+// randomStyle is the reference workload's. These bots are also built for a base revision, where all play may be random.
+func randomStyle(seed uint64) bot.Style {
+	style := bot.Style{Rate: castRate, Move: true, Seed: seed}
+	if random := reflect.ValueOf(&style).Elem().FieldByName("Random"); random.IsValid() {
+		random.SetBool(true)
+	}
+	return style
+}
+
 func newPlayer(url, room string, lead bool, random *rand.Rand) *player {
 	p := &player{random: random, asked: map[uuid.UUID]time.Time{}}
 	p.client = client.New(client.Options{Room: room, Clock: clock})
 	if lead {
-		p.bot = bot.New(p.client, bot.Style{Rate: castRate, Move: true, Seed: random.Uint64()})
+		p.bot = bot.New(p.client, randomStyle(random.Uint64()))
 	}
 	var err error
 	if address, isKCP := strings.CutPrefix(url, "kcp://"); isKCP {

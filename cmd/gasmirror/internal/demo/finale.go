@@ -52,7 +52,7 @@ func (s *stage) encore() error {
 func (s *stage) brawl(length time.Duration, move bool) (played time.Duration) {
 	var bots []*bot.Bot
 	for i, a := range s.actors {
-		bots = append(bots, bot.New(a.Client, bot.Style{Rate: castsPerSecond, Move: move, Seed: uint64(i)}))
+		bots = append(bots, bot.New(a.Client, bot.Style{Random: true, Rate: castsPerSecond, Move: move, Seed: uint64(i)}))
 		a.before = a.Stats()
 	}
 	s.begin()

@@ -9,7 +9,7 @@ import (
 )
 
 // turn picks a heading about once a second: for an enemy, which it then returns, or anywhere.
-func (b *Bot) turn() (enemy gas.EntityID, turned bool) {
+func (b *randomPlayer) turn() (enemy gas.EntityID, turned bool) {
 	view, self := b.client.View(), b.client.Self()
 	if view.Tick() < b.turnAt {
 		return 0, false
@@ -25,7 +25,7 @@ func (b *Bot) turn() (enemy gas.EntityID, turned bool) {
 }
 
 // walk moves a player that its owner moves, and turns at walls and ledges.
-func (b *Bot) walk(seconds float64) {
+func (b *randomPlayer) walk(seconds float64) {
 	view, self := b.client.View(), b.client.Self()
 	b.turn()
 	step, err := attributes.FromFloat(self.Speed().Float64() * seconds)
@@ -55,7 +55,7 @@ func leavesGround(r *gas.Rules, from, to gas.Vec) bool {
 }
 
 // steer tells a player's motor to go to an enemy by the server's path, or else along the heading.
-func (b *Bot) steer() {
+func (b *randomPlayer) steer() {
 	if b.mustStand() {
 		b.turnAt = 0
 		return
@@ -76,7 +76,7 @@ func (b *Bot) steer() {
 }
 
 // mustStand reports whether a step would cancel one of its abilities.
-func (b *Bot) mustStand() bool {
+func (b *randomPlayer) mustStand() bool {
 	for run := range b.client.Self().Running() {
 		if info, _ := b.client.View().Rules().Ability(run.Name); info.CancelOnMove {
 			return true
@@ -86,7 +86,7 @@ func (b *Bot) mustStand() bool {
 }
 
 // stuck reports, four times a second, whether it has got much less far than its speed allows.
-func (b *Bot) stuck() bool {
+func (b *randomPlayer) stuck() bool {
 	const checks = 4
 	view, self := b.client.View(), b.client.Self()
 	if int(view.Tick()-b.stoodAt)*checks < view.Rules().TickRate() {
