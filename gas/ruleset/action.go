@@ -129,6 +129,9 @@ func (l *loader) recipients(a *rules.Action, n *node) {
 			l.forbid(n, "makes sense only with a shape", "at", "limit", "throughWalls")
 		}
 		a.To = rules.Recipients(n.get("to").whole())
+		if who, named := subjectNamed(n.get("to").word()); named && who != rules.Target {
+			a.To, a.Subject = rules.ToSubject, who
+		}
 		a.Filter = l.compileFilter(n, rules.Anyone)
 		return
 	}

@@ -209,7 +209,7 @@ func (l *loader) checkLive(e *rules.Effect, n *node) {
 			l.fault(at, "a live calculation needs a period: nothing else says when to run it again")
 		}
 		for _, in := range m.Magnitude {
-			if in.Op == rules.OpTarget && contributes && m.Attr != rules.None {
+			if in.Op == rules.OpAttr && in.Of == rules.Target && contributes && m.Attr != rules.None {
 				l.dependencies.add(int(m.Attr), int(in.Arg), at)
 			}
 		}

@@ -170,7 +170,7 @@ var actionForm = &record{
 		optional("dash", motionForm, "Move the source along its aim."),
 		optional("knockback", motionForm, "Push each recipient away; a negative distance pulls."),
 		optional("event", newTag, "Send this event."),
-		preset("to", wordForm{"target", "self"}, "target", "The recipients, unless there is a shape."),
+		preset("to", append(wordForm{"target", "self"}, subjectNames(rules.Aim)...), "target", "The recipients, unless there is a shape."),
 		optional("shape", shapeForm, "The recipients are the entities in this shape."),
 		preset("at", wordForm{"origin", "aim"}, "origin", "The shape stands at the source or object, or at what is aimed at."),
 		optional("limit", oneTo(rules.MaxEntries), "Only the nearest so many in the shape."),

@@ -125,11 +125,10 @@ func split(n *ast.MemberNode) (owner, name string) {
 }
 
 func (f *formula) member(n *ast.MemberNode) rules.Program {
-	switch owner, name := split(n); {
-	case owner == "source":
-		return push(rules.OpSource, f.lookUp(f.attributes, f.at, name))
-	case owner == "target":
-		return push(rules.OpTarget, f.lookUp(f.attributes, f.at, name))
+	owner, name := split(n)
+	switch who, isSubject := subjectNamed(owner); {
+	case isSubject:
+		return readOf(who, rules.OpAttr, f.lookUp(f.attributes, f.at, name))
 	case owner == "caller":
 		if problem := identifier.problem(name); problem != "" {
 			return f.fail("%s", problem)
@@ -188,12 +187,12 @@ func (f *formula) call(n *ast.CallNode) rules.Program {
 		return f.function(callee.Value, n.Arguments)
 	case *ast.MemberNode:
 		owner, name := split(callee)
-		op, ok := map[string]rules.Opcode{"source": rules.OpSourceTag, "target": rules.OpTargetTag}[owner]
+		who, ok := subjectNamed(owner)
 		if !ok || !strings.EqualFold(name, "has") {
 			break
 		}
 		if tag, ok := quoted(n.Arguments); ok {
-			return push(op, f.lookUp(f.tags, f.at, tag))
+			return readOf(who, rules.OpTag, f.lookUp(f.tags, f.at, tag))
 		}
 		return f.fail(`has takes one tag in quotes, as in %s.has("State.Dead")`, owner)
 	}

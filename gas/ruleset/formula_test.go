@@ -25,14 +25,10 @@ func show(r *rules.Rules, p rules.Program) string {
 		switch in.Op {
 		case rules.OpConst:
 			words[i] = rules.Value(in.Arg).String()
-		case rules.OpSource:
-			words[i] = "source." + r.Attributes[in.Arg].Name
-		case rules.OpTarget:
-			words[i] = "target." + r.Attributes[in.Arg].Name
-		case rules.OpSourceTag:
-			words[i] = "source#" + r.Tags[in.Arg].Name
-		case rules.OpTargetTag:
-			words[i] = "target#" + r.Tags[in.Arg].Name
+		case rules.OpAttr:
+			words[i] = in.Of.String() + "." + r.Attributes[in.Arg].Name
+		case rules.OpTag:
+			words[i] = in.Of.String() + "#" + r.Tags[in.Arg].Name
 		case rules.OpTable:
 			words[i] = fmt.Sprint("table", r.Tables[in.Arg])
 		case rules.OpCaller:

@@ -18,12 +18,15 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 	}
 	s.seen = w.rewound(r)
 	s.standAt(e)
-	s.aim = s.origin
+	s.aim, s.party = s.origin, r.other
 	switch def.Target.Kind {
 	case rules.TargetSelf:
 		s.target = At(e.ID)
+		if def.StartedBy != rules.ByTrigger {
+			s.party = e.ID
+		}
 	case rules.TargetEntity, rules.TargetEntities:
-		s.target.Vec = Vec{}
+		s.target.Vec, s.party = Vec{}, r.Target.Entities[0]
 		if first := w.firstTarget(&s); first != nil {
 			s.aimAt(w.positionSeen(&s, first), w.Scenery)
 		}
@@ -51,6 +54,7 @@ func (s *scope) standAt(e *Entity) { s.origin, s.dir = e.Position, e.Facing }
 
 // retarget makes e the target, and its place the aim, without turning.
 func (s *scope) retarget(e *Entity) {
+	s.strike(e)
 	s.target = At(e.ID)
 	s.aim, s.aimed = e.Position, true
 }

@@ -30,6 +30,8 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 		if s.source != nil {
 			w.actOn(s, id, s.source)
 		}
+	case action.To == rules.ToSubject:
+		w.actOnSubject(s, id)
 	case action.To == rules.ToShape:
 		defer enterSpan(w, Shaping{})()
 		w.doubtStrays(s, &action.Filter, func(d doubter, e *Entity) { d.actOn(id, e) })

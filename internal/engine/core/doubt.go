@@ -90,23 +90,6 @@ func (w *World) doubtsLife(e *Entity, least grade) bool {
 
 func (w *World) doubtsPlace(e *Entity, least grade) bool { return w.doubts(e, doubtPlace, 0, least) }
 
-// doubtsFormula reports whether a formula reads an attribute or tag that is in doubt.
-func (w *World) doubtsFormula(p rules.Program, source, target *Entity) bool {
-	return slices.ContainsFunc(p, func(in rules.Instr) bool {
-		switch in.Op {
-		case rules.OpSource:
-			return w.DoubtsValue(source, rules.AttrID(in.Arg))
-		case rules.OpTarget:
-			return w.DoubtsValue(target, rules.AttrID(in.Arg))
-		case rules.OpSourceTag:
-			return w.doubtsTags(source, []rules.TagID{rules.TagID(in.Arg)}, faint)
-		case rules.OpTargetTag:
-			return w.doubtsTags(target, []rules.TagID{rules.TagID(in.Arg)}, faint)
-		}
-		return false
-	})
-}
-
 func (w *World) doubtsModifiers(e *Entity, def *rules.Effect) bool {
 	doubted := func(m rules.Modifier) bool { return w.Has(e, m.Attr) && w.DoubtsValue(e, m.Attr) }
 	return w.mode == Predict && slices.ContainsFunc(def.Modifiers, doubted)

@@ -101,7 +101,7 @@ func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, chec
 		return w.doubtsAny(e, kind, least, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
 	case Cost:
 		return slices.ContainsFunc(cost, func(line rules.Cost) bool {
-			dearer := passed && (w.doubts(e, doubtSpending, int32(line.Attr), least) || w.doubtsFormula(line.Amount, e, w.firstTarget(s)))
+			dearer := passed && (w.doubts(e, doubtSpending, int32(line.Attr), least) || w.doubtsFormula(line.Amount, s, w.firstTarget(s)))
 			return dearer || w.doubts(e, doubtValue, int32(line.Attr), least)
 		})
 	case BadTarget, OutOfRange, NoLineOfSight, TargetTags:

@@ -195,9 +195,9 @@ func (d doubter) action(id rules.ActionID, target Target) {
 	case action.OnSource(), action.To == rules.ToTarget && target.Count == 0:
 		d.actOn(id, d.source)
 	case action.To == rules.ToShape:
-		if d.addFor(idOf(d.source), d.anchor(), doubtShape, int32(id)) {
-			d.eachRelated(&action.Filter, func(e *Entity) { d.actOn(id, e) })
-		}
+		d.actOnAnyone(id)
+	case action.To == rules.ToSubject:
+		d.actOnSubject(id)
 	default:
 		d.w.visit(target.IDs(), func(e *Entity) { d.actOn(id, e) })
 	}

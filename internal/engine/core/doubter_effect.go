@@ -111,19 +111,19 @@ func (d doubter) value(e *Entity, attr rules.AttrID, kind doubtKind) {
 		}
 	}
 	if r.Attributes[attr].Followed {
-		d.followers(e, rules.OpSource, rules.OpTarget, func(read int64) bool { return read == int64(attr) })
+		d.followers(e, rules.OpAttr, func(read int64) bool { return read == int64(attr) })
 	}
 }
 
 // followers are the live magnitudes that read something of e's, as its source or as its target.
-func (d doubter) followers(e *Entity, asSource, asTarget rules.Opcode, matches func(read int64) bool) {
+func (d doubter) followers(e *Entity, op rules.Opcode, matches func(read int64) bool) {
 	follow := func(carrier *Entity) {
 		for _, i := range d.w.effectsIn(carrier, tracked) {
 			fx := &carrier.Effects[i]
 			def := &d.w.Rules.Effects[fx.Def]
 			reads := func(in rules.Instr) bool {
-				ofE := in.Op == asSource && fx.Key.Entity == e.ID || in.Op == asTarget && carrier == e
-				return ofE && matches(in.Arg)
+				ofE := in.Of == rules.Source && fx.Key.Entity == e.ID || in.Of == rules.Target && carrier == e
+				return in.Op == op && ofE && matches(in.Arg)
 			}
 			follows := func(m rules.Modifier) bool { return m.Live && slices.ContainsFunc(m.Magnitude, reads) }
 			if !fx.Gone && slices.ContainsFunc(def.Modifiers, follows) {
@@ -167,7 +167,7 @@ func (d doubter) tag(e *Entity, tag rules.TagID) {
 			d.triggered(e, id, idOf(d.source))
 		}
 	}
-	d.followers(e, rules.OpSourceTag, rules.OpTargetTag, func(read int64) bool { return answers(rules.TagID(read)) })
+	d.followers(e, rules.OpTag, func(read int64) bool { return answers(rules.TagID(read)) })
 }
 
 func (d doubter) signal(e *Entity, tag rules.TagID, other EntityID) {

@@ -46,7 +46,7 @@ func (w *World) enter(s *scope, target *Entity) *Call {
 	*c = Call{world: w, target: w.byID[idOf(target)]}
 	c.scope = scope{
 		key: s.key, source: w.byID[s.key.Entity], team: s.team, level: s.level, values: s.values, target: s.target,
-		origin: s.origin, aim: s.aim, dir: s.dir, aimed: s.aimed, seen: s.seen, depth: s.depth,
+		origin: s.origin, aim: s.aim, dir: s.dir, aimed: s.aimed, party: s.party, seen: s.seen, depth: s.depth,
 	}
 	return c
 }

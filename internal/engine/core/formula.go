@@ -1,8 +1,6 @@
 package core
 
 import (
-	"slices"
-
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
@@ -16,6 +14,7 @@ type scope struct {
 	values Values
 
 	target           Target
+	party            EntityID // that was aimed at or hit, or set off a trigger
 	origin, aim, dir Vec
 	aimed            bool // aim is a place that was asked for
 	seen             Tick // targets are rewound to this; 0 for now
@@ -41,6 +40,7 @@ const (
 	ForCost
 	ForValue
 	ForCustom
+	ForCondition
 )
 
 // operand is a value on the machine's stack. Both sides of a choice are worked
@@ -148,14 +148,8 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 	switch in.Op {
 	case rules.OpConst:
 		return Value(in.Arg), OK
-	case rules.OpSource:
-		return w.readSource(s, rules.AttrID(in.Arg))
-	case rules.OpTarget:
-		return w.read(target, rules.AttrID(in.Arg))
-	case rules.OpSourceTag:
-		return w.readSourceTag(s, rules.TagID(in.Arg))
-	case rules.OpTargetTag:
-		return w.readTag(target, rules.TagID(in.Arg))
+	case rules.OpAttr, rules.OpTag:
+		return w.readSubject(in, s, target)
 	case rules.OpLevel:
 		return attributes.FromInt(int64(s.level)), OK
 	case rules.OpTable:
@@ -184,55 +178,6 @@ func (w *World) readValue(values *Values, name int) (Value, Reason) {
 
 // unknown reports whether a caller value is kept from this world.
 func (w *World) unknown(v CallerValue) bool { return v.Secrecy == Hidden && w.mode != Authority }
-
-// read gives 0 for no entity and for an attribute that it lacks.
-func (w *World) read(e *Entity, attr rules.AttrID) (Value, Reason) {
-	switch {
-	case e == nil || !w.Rules.Units[e.Unit].Has[attr]:
-		return 0, OK
-	case !w.knows(e, attr) || w.DoubtsValue(e, attr):
-		return 0, unsure
-	}
-	return e.Attrs[attr].Current, OK
-}
-
-// readsCaptures reports whether the source's attributes come from the launch of an object.
-func (s *scope) readsCaptures() bool { return s.object != nil && !s.live }
-
-func (w *World) readSource(s *scope, attr rules.AttrID) (Value, Reason) {
-	if s.readsCaptures() {
-		if i := slices.Index(w.Rules.Objects[s.object.Def].Captures, attr); i >= 0 && i < len(s.object.Captured) {
-			if s.object.unsure || w.mode != Authority && !Sees(w.Rules, attr, true) {
-				return 0, unsure
-			}
-			return s.object.Captured[i], OK
-		}
-	}
-	switch {
-	case s.source != nil:
-		return w.read(s.source, attr)
-	case w.mode != Authority:
-		return 0, unsure
-	}
-	return w.Leaver(s.key.Entity).Current(attr), OK
-}
-
-func (w *World) readSourceTag(s *scope, tag rules.TagID) (Value, Reason) {
-	switch {
-	case s.source != nil:
-		return w.readTag(s.source, tag)
-	case w.mode != Authority:
-		return 0, unsure
-	}
-	return rules.Truth(w.Leaver(s.key.Entity).HasTag(tag)), OK
-}
-
-func (w *World) readTag(e *Entity, tag rules.TagID) (Value, Reason) {
-	if w.doubtsTags(e, []rules.TagID{tag}, faint) {
-		return 0, unsure
-	}
-	return rules.Truth(e != nil && e.HasTag(tag)), OK
-}
 
 // between rolls from a to b in either order, in whole steps if both are whole.
 func (w *World) between(key Key, salt uint64, a, b Value) Value {

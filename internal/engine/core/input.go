@@ -167,7 +167,7 @@ func (w *World) setHome(e *Entity, pose Pose) {
 
 // outsideScope is the setting for an effect that no ability applies.
 func (w *World) outsideScope(a Activation, target *Entity) scope {
-	s := scope{key: Key{Activation: a}, source: w.byID[a.Entity], level: 1}
+	s := scope{key: Key{Activation: a}, source: w.byID[a.Entity], level: 1, party: idOf(target)}
 	s.standAtSource(target)
 	return s
 }

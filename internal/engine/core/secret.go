@@ -28,10 +28,8 @@ func (w *World) formulaSecrecy(p rules.Program, s *scope, target *Entity) (secre
 	onSource := target != nil && target.ID == s.key.Entity
 	for _, in := range p {
 		switch in.Op {
-		case rules.OpSource:
-			secrecy = max(secrecy, w.attributeSecrecy(rules.AttrID(in.Arg), true))
-		case rules.OpTarget:
-			secrecy = max(secrecy, w.attributeSecrecy(rules.AttrID(in.Arg), onSource))
+		case rules.OpAttr, rules.OpTag:
+			secrecy = max(secrecy, w.readSecrecy(in, s, target))
 		case rules.OpCaller:
 			read, _ := s.values.Get(int(in.Arg))
 			secrecy = max(secrecy, read.Secrecy)

@@ -282,7 +282,8 @@ type Request struct {
 	Target  Target          `fact:""`
 	Values  Values          `fact:"value"`
 
-	lent int // the level of a triggered ability whose lender has just ended
+	lent  int      // the level of a triggered ability whose lender has just ended
+	other EntityID // a trigger's other party
 
 	// Placed requests carry these.
 	Placed bool

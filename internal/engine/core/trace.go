@@ -154,6 +154,7 @@ type (
 		Key            Key
 		Level          int
 		Source, Target *Entity
+		Subjects       [len(rules.Subjects)]*Entity
 		Launched       *Object // whose captures stand for the source's attributes
 		Effect         *Effect // the instance that it is read again for
 	}
@@ -198,6 +199,9 @@ func (w *World) traceFormula(p rules.Program, s *scope, target *Entity, salt Sal
 	f := Evaluated{
 		Program: p, Failure: *failure, Results: w.results[from:], Use: salt &^ indexes, Index: int(salt & indexes),
 		Key: s.key, Level: s.level, Source: s.source, Target: target,
+	}
+	for who := range f.Subjects {
+		f.Subjects[who], _ = w.subject(rules.Subject(who), s, target)
 	}
 	if s.effect != nil && !s.effect.Gone { // the actions of one that expired apply others
 		f.Effect = s.effect

@@ -87,7 +87,7 @@ func (w *World) levelFor(e *Entity, r *Request) int { return cmp.Or(w.Level(e, r
 
 func (w *World) runTrigger(job *deferred) {
 	e := job.entity
-	r := Request{Activation: w.caused(e, int32(job.ability)), Ability: job.ability}
+	r := Request{Activation: w.caused(e, int32(job.ability)), Ability: job.ability, other: job.other}
 	r.Values.Put(CallerValue{rules.CallerMagnitude, job.magnitude, job.secrecy})
 	if job.orphaned {
 		r.lent = job.level

@@ -27,14 +27,17 @@ const (
 	ToTarget Recipients = iota
 	ToSelf
 	ToShape
+	// ToSubject is the action's Subject, if there is one.
+	ToSubject
 )
 
 // Action is one step of an ability, object or effect. Its index is part of the
 // key of what it causes, so each authored step has an Action of its own.
 type Action struct {
-	Kind   ActionKind
-	To     Recipients
-	Filter Filter // recipients that fail it are skipped
+	Kind    ActionKind
+	To      Recipients
+	Subject Subject // ToSubject only
+	Filter  Filter  // recipients that fail it are skipped
 
 	// ToShape only. The shape stands at the origin (the source, or the object)
 	// and points along the aim.

@@ -185,29 +185,6 @@ func (c *codec) tagTable() {
 	}
 }
 
-func (c *codec) program(p *Program) {
-	list(c, (*[]Instr)(p), MaxProgram, c.instr)
-	c.Fail(p.Check())
-}
-
-func (c *codec) instr(in *Instr) {
-	bin.Range(c.Coder, &in.Op, 0, OpSelect)
-	switch in.Op {
-	case OpConst:
-		c.Value((*Value)(&in.Arg))
-	case OpSource, OpTarget:
-		bin.Index(c.Coder, &in.Arg, len(c.r.Attributes))
-	case OpSourceTag, OpTargetTag:
-		bin.Index(c.Coder, &in.Arg, len(c.r.Tags))
-	case OpTable:
-		bin.Index(c.Coder, &in.Arg, len(c.r.Tables))
-	case OpCaller:
-		bin.Index(c.Coder, &in.Arg, len(c.r.CallerValues))
-	case OpCalc:
-		bin.Index(c.Coder, &in.Arg, len(c.r.Calculations))
-	}
-}
-
 func (c *codec) scenes() {
 	if c.r.Format >= 2 {
 		list(c, &c.r.Scenes, MaxScenes, c.scene)
@@ -389,7 +366,10 @@ func (c *codec) ability(a *Ability) {
 
 func (c *codec) action(a *Action) {
 	bin.Range(c.Coder, &a.Kind, 0, SendSignal)
-	bin.Range(c.Coder, &a.To, 0, ToShape)
+	bin.Range(c.Coder, &a.To, 0, ToSubject)
+	if a.To == ToSubject {
+		c.subject(&a.Subject)
+	}
 	c.Flags(&a.AtAim, &a.ThroughWalls, &a.Tied)
 	c.filter(&a.Filter)
 	if a.To == ToShape {

@@ -132,7 +132,7 @@ func (r *Rules) linkEffect(e *Effect) error {
 		e.Live = true
 		e.Opaque = e.Opaque || r.secretModifier(&m)
 		for _, in := range m.Magnitude {
-			if in.Op == OpSource || in.Op == OpTarget {
+			if in.Op == OpAttr {
 				r.Attributes[in.Arg].Followed = true
 			}
 		}

@@ -13,6 +13,7 @@ type Program []Instr
 
 type Instr struct {
 	Op  Opcode
+	Of  Subject // if the opcode has one
 	Arg int64
 }
 
@@ -20,11 +21,11 @@ type Opcode uint8
 
 const (
 	// These push one value.
-	OpConst     Opcode = iota // Arg, as a raw Value
-	OpSource                  // the source's current value of attribute Arg
-	OpTarget                  // the target's
-	OpSourceTag               // whether the source owns tag Arg
-	OpTargetTag               // whether the target does
+	OpConst      Opcode = iota // Arg, as a raw Value
+	OpAttr                     // the subject's current value of attribute Arg
+	opTargetAttr               // only in the bytes of format 1
+	OpTag                      // whether the subject owns tag Arg
+	opTargetTag                // only in the bytes of format 1
 	OpLevel
 	OpTable  // Tables[Arg] at the level; the last entry serves higher levels
 	OpCaller // caller value Arg
@@ -55,6 +56,10 @@ const (
 
 	// OpSelect replaces condition, then, else.
 	OpSelect
+
+	// The rest push one value.
+
+	opcodes // how many there are
 )
 
 const (
@@ -79,7 +84,7 @@ func (p Program) Uses(op Opcode) bool {
 // Operands is how many values the instruction takes from the stack.
 func (op Opcode) Operands() int {
 	switch {
-	case op <= OpHidden:
+	case op <= OpHidden || op > OpSelect:
 		return 0
 	case op <= OpSecret:
 		return 1
@@ -88,6 +93,9 @@ func (op Opcode) Operands() int {
 	}
 	return 3
 }
+
+// HasSubject reports whether the instruction reads something of an entity's.
+func (op Opcode) HasSubject() bool { return op == OpAttr || op == OpTag }
 
 // Check reports whether the program fits the machine and leaves one value.
 func (p Program) Check() error {
@@ -116,7 +124,7 @@ func (r *Rules) secret(p Program) bool {
 		switch in.Op {
 		case OpRandom, OpCalc, OpSecret, OpHidden:
 			return true
-		case OpSource, OpTarget:
+		case OpAttr:
 			return r.Attributes[in.Arg].Visibility == ServerOnly
 		}
 		return false
@@ -131,7 +139,7 @@ func (r *Rules) secretModifier(m *Modifier) bool {
 // sourceReads adds the source attributes that p reads to list.
 func (p Program) sourceReads(list []AttrID) []AttrID {
 	for _, in := range p {
-		if in.Op == OpSource && !slices.Contains(list, AttrID(in.Arg)) {
+		if in.Op == OpAttr && in.Of == Source && !slices.Contains(list, AttrID(in.Arg)) {
 			list = append(list, AttrID(in.Arg))
 		}
 	}

@@ -208,14 +208,10 @@ const maxLevelsShown = 8
 func (t *tracer) operandName(in rules.Instr) string {
 	r := t.w.Rules
 	switch in.Op {
-	case rules.OpSource:
-		return "source." + t.attr(rules.AttrID(in.Arg))
-	case rules.OpTarget:
-		return "target." + t.attr(rules.AttrID(in.Arg))
-	case rules.OpSourceTag:
-		return fmt.Sprintf("source.has(%q)", t.tag(rules.TagID(in.Arg)))
-	case rules.OpTargetTag:
-		return fmt.Sprintf("target.has(%q)", t.tag(rules.TagID(in.Arg)))
+	case rules.OpAttr:
+		return in.Of.String() + "." + t.attr(rules.AttrID(in.Arg))
+	case rules.OpTag:
+		return fmt.Sprintf("%v.has(%q)", in.Of, t.tag(rules.TagID(in.Arg)))
 	case rules.OpCaller:
 		return "caller." + r.CallerValues[in.Arg]
 	case rules.OpCalc:
@@ -250,7 +246,10 @@ func (t *tracer) operands(f *core.Evaluated) (steps []*node) {
 // operand drafts the words that follow "name = value".
 func (t *tracer) operand(f *core.Evaluated, in rules.Instr, v core.Value) *node {
 	switch attr, tag := rules.AttrID(in.Arg), rules.TagID(in.Arg); in.Op {
-	case rules.OpSource:
+	case rules.OpAttr:
+		if in.Of != rules.Source {
+			return t.attribute(f.Subjects[in.Of], attr)
+		}
 		if o := f.Launched; o != nil && slices.Contains(t.w.Rules.Objects[o.Def].Captures, attr) {
 			return draft(Number, ", as captured at tick %d when %s was made", o.Born, t.w.Rules.Objects[o.Def].Name)
 		}
@@ -258,12 +257,8 @@ func (t *tracer) operand(f *core.Evaluated, in rules.Instr, v core.Value) *node 
 			return draft(Number, ", as it was when the source left")
 		}
 		return t.attribute(f.Source, attr)
-	case rules.OpTarget:
-		return t.attribute(f.Target, attr)
-	case rules.OpSourceTag:
-		return t.tagOperand(f.Source, tag, v)
-	case rules.OpTargetTag:
-		return t.tagOperand(f.Target, tag, v)
+	case rules.OpTag:
+		return t.tagOperand(f.Subjects[in.Of], tag, v)
 	case rules.OpTable:
 		return draft(Number, ", at level %d", f.Level)
 	case rules.OpCalc:

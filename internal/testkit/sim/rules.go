@@ -62,10 +62,10 @@ func (s *Sim) HasHiddenCost(ability string) bool {
 // isHidden takes a formula of an ability, from the client's rules.
 func (s *Sim) isHidden(formula rules.Program) bool {
 	return slices.ContainsFunc(formula, func(step rules.Instr) bool {
-		switch attribute := rules.AttrID(step.Arg); step.Op {
-		case rules.OpSource:
+		switch attribute := rules.AttrID(step.Arg); {
+		case step.Op == rules.OpAttr && step.Of == rules.Source:
 			return !s.ownerKnows(attribute)
-		case rules.OpTarget:
+		case step.Op == rules.OpAttr:
 			return s.tables().Attributes[attribute].Visibility != rules.Everyone
 		}
 		return step.Op == rules.OpHidden

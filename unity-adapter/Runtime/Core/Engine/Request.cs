@@ -14,6 +14,7 @@ namespace GasMirror.Core
         public long Late; // how far the queue has moved Tick past the tick that was asked for
         public bool Held; // it has had a turn, and waits for what a late request before it set going
         public int Lent; // the level of a triggered ability whose lender has just ended
+        public uint Other; // a trigger's other party
         public Targets Target;
         public Values Values;
 

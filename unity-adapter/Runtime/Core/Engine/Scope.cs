@@ -12,6 +12,7 @@ namespace GasMirror.Core
         public Values Values;
 
         public Targets Target;
+        public uint Party; // that was aimed at or hit, or set off a trigger
         public Vec Origin, Aim, Dir;
         public bool Aimed; // Aim is a place that was asked for
 
@@ -31,9 +32,20 @@ namespace GasMirror.Core
             if (point != Origin) Dir = terrain.Heading(Origin, point);
         }
 
+        /// <summary>The entity that was aimed at. Of several, each is that for what goes to it.</summary>
+        public readonly uint AimedAt(Entity? recipient) => recipient != null && Target.Count > 1 && Target.Names(recipient.ID) ? recipient.ID : Party;
+
+        /// <summary>Notes that e was reached. It counts as aimed at if nobody but the source was.</summary>
+        private void Strike(Entity e)
+        {
+            Party = AimedAt(e);
+            if (Party == 0 || Party == Key.Entity) Party = e.ID;
+        }
+
         /// <summary>Makes e the target, and its place the aim, without turning.</summary>
         public void Retarget(Entity e)
         {
+            Strike(e);
             Target = Targets.At(e.ID);
             Aim = e.Position;
             Aimed = true;

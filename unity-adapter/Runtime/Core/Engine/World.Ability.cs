@@ -20,14 +20,17 @@ namespace GasMirror.Core
             }
             s.Origin = s.Aim = e.Position;
             s.Dir = e.Facing;
+            s.Party = r.Other;
             switch (def.Target.Kind)
             {
                 case TargetKind.Self:
                     s.Target = Targets.At(e.ID);
+                    if (def.Plan.StartedBy != Starter.ByTrigger) s.Party = e.ID;
                     break;
                 case TargetKind.Entity:
                 case TargetKind.Entities:
                     s.Target.Vec = default;
+                    s.Party = r.Target.Entities[0];
                     if (FirstTarget(s) is Entity first) s.AimAt(first.Position, Scenery);
                     break;
                 case TargetKind.Point:

@@ -31,6 +31,10 @@ namespace GasMirror.Core
             {
                 if (s.Source != null) ActOn(ref s, id, s.Source);
             }
+            else if (action.To == Recipients.ToSubject)
+            {
+                ActOnSubject(ref s, id);
+            }
             else if (action.To == Recipients.ToShape)
             {
                 ActOnShape(ref s, id);

@@ -45,24 +45,6 @@ namespace GasMirror.Core
 
         private bool DoubtsPlace(Entity? e, Grade least) => Doubts(e, DoubtKind.Place, 0, least);
 
-        /// <summary>Reports whether a formula reads an attribute or tag that is in doubt.</summary>
-        private bool DoubtsFormula(Formula p, Entity? source, Entity? target)
-        {
-            foreach (Instr instr in p.Code)
-            {
-                bool doubts = instr.Op switch
-                {
-                    Opcode.Source => DoubtsValue(source, (int)instr.Arg),
-                    Opcode.Target => DoubtsValue(target, (int)instr.Arg),
-                    Opcode.SourceTag => DoubtsTag(source, (int)instr.Arg, Grade.Faint),
-                    Opcode.TargetTag => DoubtsTag(target, (int)instr.Arg, Grade.Faint),
-                    _ => false,
-                };
-                if (doubts) return true;
-            }
-            return false;
-        }
-
         private bool DoubtsModifiers(Entity e, EffectDef def)
         {
             foreach (Modifier m in def.Modifiers)

@@ -110,7 +110,7 @@ namespace GasMirror.Core
             Entity e = s.Source!;
             foreach (CostDef line in cost)
             {
-                bool dearer = passed && (Doubts(e, DoubtKind.Spending, line.Attr, least) || DoubtsFormula(line.Amount, e, FirstTarget(s)));
+                bool dearer = passed && (Doubts(e, DoubtKind.Spending, line.Attr, least) || DoubtsFormula(line.Amount, s, FirstTarget(s)));
                 if (dearer || Doubts(e, DoubtKind.Value, line.Attr, least)) return true;
             }
             return false;

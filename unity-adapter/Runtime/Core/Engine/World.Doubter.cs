@@ -200,11 +200,11 @@ namespace GasMirror.Core
                 }
                 else if (action.To == Recipients.ToShape)
                 {
-                    if (!Add(Anchor, DoubtKind.Shape, id, SourceID)) return;
-                    foreach (Entity e in w.Entities)
-                    {
-                        if (MayPick(action.Filter, e)) ActOn(id, e);
-                    }
+                    ActOnAnyone(id);
+                }
+                else if (action.To == Recipients.ToSubject)
+                {
+                    ActOnSubject(id);
                 }
                 else
                 {

@@ -95,41 +95,41 @@ namespace GasMirror.Core
                     AttributeDef bounded = Rules.Attributes[id];
                     if (Array.IndexOf(bounded.MinOf, attr) >= 0 || Array.IndexOf(bounded.MaxOf, attr) >= 0) Value(e, id, DoubtKind.Value);
                 }
-                if (Rules.Attributes[attr].Followed) Followers(e, Opcode.Source, Opcode.Target, attr);
+                if (Rules.Attributes[attr].Followed) Followers(e, Opcode.Attr, attr);
             }
 
             /// <summary>The live magnitudes that read an attribute or a tag of e's, as their source or as their target.</summary>
-            private void Followers(Entity e, Opcode asSource, Opcode asTarget, int changed)
+            private void Followers(Entity e, Opcode op, int changed)
             {
-                FollowersOn(e, e, asSource, asTarget, changed);
+                FollowersOn(e, e, op, changed);
                 foreach (uint id in e.Book.Carriers)
                 {
-                    if (w.Entity(id) is Entity carrier) FollowersOn(carrier, e, asSource, asTarget, changed);
+                    if (w.Entity(id) is Entity carrier) FollowersOn(carrier, e, op, changed);
                 }
             }
 
-            private void FollowersOn(Entity carrier, Entity e, Opcode asSource, Opcode asTarget, int changed)
+            private void FollowersOn(Entity carrier, Entity e, Opcode op, int changed)
             {
                 foreach (int i in w.EffectsIn(carrier, Role.Tracked))
                 {
                     ref Effect fx = ref carrier.Effects[i];
                     if (fx.Gone) continue;
                     EffectDef def = Rules.Effects[fx.Def];
-                    bool followsSource = fx.Key.Entity == e.ID && ReadsLive(def, asSource, changed);
-                    bool followsTarget = carrier == e && ReadsLive(def, asTarget, changed);
+                    bool followsSource = fx.Key.Entity == e.ID && ReadsLive(def, op, Subject.Source, changed);
+                    bool followsTarget = carrier == e && ReadsLive(def, op, Subject.Target, changed);
                     if (followsSource || followsTarget) Presence(fx.Def, carrier);
                 }
             }
 
-            private bool ReadsLive(EffectDef def, Opcode op, int changed)
+            private bool ReadsLive(EffectDef def, Opcode op, Subject of, int changed)
             {
-                bool isTag = op is Opcode.SourceTag or Opcode.TargetTag;
+                bool isTag = op == Opcode.Tag;
                 foreach (Modifier m in def.Modifiers)
                 {
                     if (!m.Live) continue;
                     foreach (Instr instr in m.Magnitude.Code)
                     {
-                        if (instr.Op == op && (isTag ? Rules.Is(changed, (int)instr.Arg) : instr.Arg == changed)) return true;
+                        if (instr.Op == op && instr.Of == of && (isTag ? Rules.Is(changed, (int)instr.Arg) : instr.Arg == changed)) return true;
                     }
                 }
                 return false;
@@ -159,7 +159,7 @@ namespace GasMirror.Core
                     TriggerDef awaited = Rules.Abilities[id].Trigger;
                     if (awaited.On != TriggerKind.OnSignal && Rules.Is(tag, awaited.Tag)) Triggered(e, id, SourceID);
                 }
-                Followers(e, Opcode.SourceTag, Opcode.TargetTag, tag);
+                Followers(e, Opcode.Tag, tag);
             }
 
             private bool Asks(Requirement q, int tag) => Rules.IsAny(tag, q.All) || Rules.IsAny(tag, q.Not);

@@ -98,14 +98,8 @@ namespace GasMirror.Core
                 case Opcode.Const:
                     v = Value.FromRaw(instr.Arg);
                     return Reason.OK;
-                case Opcode.Source:
-                    return ReadSource(s, (int)instr.Arg, out v);
-                case Opcode.Target:
-                    return Read(target, (int)instr.Arg, out v);
-                case Opcode.SourceTag:
-                    return s.Source == null ? Reasons.Unsure : ReadTag(s.Source, (int)instr.Arg, out v);
-                case Opcode.TargetTag:
-                    return target == null ? Reason.OK : ReadTag(target, (int)instr.Arg, out v);
+                case Opcode.Attr or Opcode.Tag:
+                    return ReadSubject(instr, s, target, out v);
                 case Opcode.Level:
                     v = Value.FromInt(s.Level);
                     return Reason.OK;
@@ -118,40 +112,6 @@ namespace GasMirror.Core
                 default:
                     return Reasons.Unsure;
             }
-        }
-
-        /// <summary>Gives 0 for no entity and for an attribute that it lacks.</summary>
-        private Reason Read(Entity? e, int attr, out Value v)
-        {
-            v = Value.Zero;
-            if (e == null || !Rules.Units[e.Unit].Has[attr]) return Reason.OK;
-            if (!Knows(e, attr) || DoubtsValue(e, attr)) return Reasons.Unsure;
-            v = e.Attrs[attr].Current;
-            return Reason.OK;
-        }
-
-        private Reason ReadSource(in Scope s, int attr, out Value v)
-        {
-            v = Value.Zero;
-            if (s.Object != null && !s.Live)
-            {
-                int i = Array.IndexOf(Rules.Objects[s.Object.Def].Captures, attr);
-                if (i >= 0 && i < s.Object.Captured.Count)
-                {
-                    if (s.Object.Unsure || !Sees(attr, owner: true)) return Reasons.Unsure;
-                    v = s.Object.Captured[i];
-                    return Reason.OK;
-                }
-            }
-            return s.Source == null ? Reasons.Unsure : Read(s.Source, attr, out v);
-        }
-
-        private Reason ReadTag(Entity e, int tag, out Value v)
-        {
-            v = Value.Zero;
-            if (DoubtsTag(e, tag, Grade.Faint)) return Reasons.Unsure;
-            v = Formula.Truth(e.HasTag(tag));
-            return Reason.OK;
         }
     }
 }

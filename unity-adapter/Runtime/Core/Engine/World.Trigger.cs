@@ -92,7 +92,7 @@ namespace GasMirror.Core
         private void RunTrigger(in Deferred job)
         {
             Entity e = job.Entity;
-            var r = new Request { Activation = Caused(e, job.Ability), Ability = job.Ability };
+            var r = new Request { Activation = Caused(e, job.Ability), Ability = job.Ability, Other = job.Other };
             r.Values.Put(Tables.CallerMagnitude, job.Magnitude, job.Hidden ? Secrecy.Hidden : Secrecy.Public);
             if (job.Orphaned) r.Lent = job.Level;
             Entity? other = Entity(job.Other);

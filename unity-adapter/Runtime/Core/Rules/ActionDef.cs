@@ -5,13 +5,14 @@ namespace GasMirror.Core
 {
     internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal }
 
-    internal enum Recipients : byte { ToTarget, ToSelf, ToShape }
+    internal enum Recipients : byte { ToTarget, ToSelf, ToShape, ToSubject }
 
     /// <summary>One step of an ability, object or effect. Its index is part of the key of what it causes.</summary>
     internal sealed class ActionDef
     {
         public ActionKind Kind;
         public Recipients To;
+        public Subject Subject; // ToSubject only
         public readonly Filter Filter = new();
 
         // ToShape only.

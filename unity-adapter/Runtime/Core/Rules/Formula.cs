@@ -6,7 +6,7 @@ namespace GasMirror.Core
     internal enum Opcode : byte
     {
         // These push one value. Hidden is what a client has in place of a secret formula.
-        Const, Source, Target, SourceTag, TargetTag, Level, Table, Caller, Calc, Hidden,
+        Const, Attr, Tag = 3, Level = 5, Table, Caller, Calc, Hidden,
 
         // These replace the top value.
         Neg, Abs, Floor, Ceil, Not, Secret,
@@ -16,16 +16,22 @@ namespace GasMirror.Core
 
         // This replaces condition, then, else.
         Select,
+
+        // The rest push one value.
+
+        Count, // how many there are
     }
 
     internal readonly struct Instr
     {
         public readonly Opcode Op;
+        public readonly Subject Of; // if the opcode has one
         /// <summary>A raw value for Const; otherwise an index, if the opcode takes one.</summary>
         public readonly long Arg;
 
-        public Instr(Opcode op, long arg)
+        public Instr(Opcode op, long arg, Subject of = Subject.Source)
         {
+            Of = of;
             Op = op;
             Arg = arg;
         }
@@ -85,7 +91,10 @@ namespace GasMirror.Core
     internal static class Opcodes
     {
         /// <summary>How many values the instruction takes from the stack.</summary>
-        public static int Operands(this Opcode op) => op <= Opcode.Hidden ? 0 : op <= Opcode.Secret ? 1 : op <= Opcode.Random ? 2 : 3;
+        public static int Operands(this Opcode op) => op <= Opcode.Hidden || op > Opcode.Select ? 0 : op <= Opcode.Secret ? 1 : op <= Opcode.Random ? 2 : 3;
+
+        /// <summary>Whether the instruction reads something of an entity's.</summary>
+        public static bool HasSubject(this Opcode op) => op is Opcode.Attr or Opcode.Tag;
 
         /// <summary>Works out an instruction that needs nothing but its one or two operands, which come first to last.</summary>
         public static Value Apply(this Opcode op, Value a, Value b) => op switch

@@ -45,7 +45,7 @@ namespace GasMirror.Core
         {
             foreach (Instr instr in formula.Code)
             {
-                if (instr.Op == Opcode.Source && !attrs.Contains((int)instr.Arg)) attrs.Add((int)instr.Arg);
+                if (instr.Op == Opcode.Attr && instr.Of == Subject.Source && !attrs.Contains((int)instr.Arg)) attrs.Add((int)instr.Arg);
             }
         }
 
@@ -99,7 +99,7 @@ namespace GasMirror.Core
                 effect.Opaque |= Array.Exists(modifier.Magnitude.Code, Secret) || IsServerOnly(modifier.Attr);
                 foreach (Instr instr in modifier.Magnitude.Code)
                 {
-                    if (instr.Op is Opcode.Source or Opcode.Target) rules.Attributes[instr.Arg].Followed = true;
+                    if (instr.Op == Opcode.Attr) rules.Attributes[instr.Arg].Followed = true;
                 }
             }
             effect.Order = order.ToArray();
@@ -108,7 +108,7 @@ namespace GasMirror.Core
         private bool Secret(Instr instr) => instr.Op switch
         {
             Opcode.Random or Opcode.Calc or Opcode.Secret or Opcode.Hidden => true,
-            Opcode.Source or Opcode.Target => IsServerOnly((int)instr.Arg),
+            Opcode.Attr => IsServerOnly((int)instr.Arg),
             _ => false,
         };
 

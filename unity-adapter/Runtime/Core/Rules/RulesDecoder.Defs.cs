@@ -156,7 +156,8 @@ namespace GasMirror.Core
 
         private ActionDef ReadAction()
         {
-            var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.SendSignal), To = (Recipients)UpTo((int)Recipients.ToShape) };
+            var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.SendSignal), To = (Recipients)UpTo((int)Recipients.ToSubject) };
+            if (a.To == Recipients.ToSubject) a.Subject = ReadSubject();
             int flags = reader.Flags(3);
             a.AtAim = Bit(flags, 0);
             a.ThroughWalls = Bit(flags, 1);

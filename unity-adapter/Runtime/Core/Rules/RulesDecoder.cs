@@ -169,19 +169,23 @@ namespace GasMirror.Core
             return code.Length == 0 ? Formula.None : new Formula(code);
         }
 
+        private Subject ReadSubject() => (Subject)reader.Index((int)Subject.Count);
+
         private Instr ReadInstr()
         {
-            var op = (Opcode)UpTo((int)Opcode.Select);
+            var op = (Opcode)reader.Index((int)Opcode.Count);
+            if (!Enum.IsDefined(typeof(Opcode), op)) throw new ProtocolException($"opcode {op} is only in rules of format 1");
+            Subject of = op.HasSubject() ? ReadSubject() : Subject.Source;
             return new Instr(op, op switch
             {
                 Opcode.Const => reader.Value().Raw,
-                Opcode.Source or Opcode.Target => Attr(),
-                Opcode.SourceTag or Opcode.TargetTag => Tag(),
+                Opcode.Attr => Attr(),
+                Opcode.Tag => Tag(),
                 Opcode.Table => reader.Index(rules.Levels.Length),
                 Opcode.Caller => Caller(),
                 Opcode.Calc => reader.Index(calculations),
                 _ => 0,
-            });
+            }, of);
         }
 
         private Vec ReadVec() => new Vec(reader.Value(), reader.Value(), reader.Value());
