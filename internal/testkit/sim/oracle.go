@@ -52,7 +52,9 @@ type entityState struct {
 	// These are known on the server only.
 	owner    gas.EntityID // the owner's own entity
 	settings ruleset.Replication
-	ruled    bool       // by Go code
+	ruled    bool // by Go code
+	stealthy bool
+	summoner gas.EntityID
 	walls    *gas.Rules // of the scenes that were loaded
 	// hiddenFrom are those from whom a barrier may hide it.
 	hiddenFrom []gas.EntityID
@@ -101,13 +103,14 @@ func (o *oracle) record(r *server.Room) error {
 		s := object.Replication()
 		state.settings, state.owner, state.walls = s, 0, walls
 		o.recordWalls(state, view)
+		state.stealthy, state.summoner = o.stealthy(state), view.Entity(state.ID).Summoner()
 		state.ruled = o.rules[object.Name()] != nil
 		if owner := object.Owner(); owner != nil {
 			state.owner = owner.Entity()
 		}
 		o.Paced = o.Paced || s.UpdateEvery > 1 || s.NoProperties
 		byPlace := s.Distance > 0 || s.LineOfSight
-		byViewer := state.ruled || s.Relevance > ruleset.Always || s.Team == ruleset.OnlyTeam
+		byViewer := state.ruled || state.stealthy || s.Relevance > ruleset.Always || s.Team == ruleset.OnlyTeam
 		o.Partial = o.Partial || byPlace || byViewer
 	}
 	return err

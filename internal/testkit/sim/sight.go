@@ -8,6 +8,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // What docs/replication.md promises, worked out from the oracle's history alone.
@@ -61,7 +62,11 @@ func (o *oracle) sightOf(e, self *entityState) sight {
 		return inSight
 	case s.Relevance == ruleset.ServerOnly:
 		return forbidden
-	case s.Relevance == ruleset.Always, e.owner == self.ID:
+	case e.owner == self.ID:
+		return inSight
+	case e.stealthy && !teammate && e.summoner != self.ID:
+		return forbidden
+	case s.Relevance == ruleset.Always:
 		return inSight
 	case s.Relevance == ruleset.WithOwner && e.follows():
 		return unclear
@@ -86,6 +91,17 @@ func (o *oracle) sightOf(e, self *entityState) sight {
 func (p *entityState) isHiddenFrom(eye *entityState) bool {
 	isWall := p.extent > 0
 	return !isWall && (slices.Contains(p.hiddenFrom, eye.ID) || !p.walls.LineOfSight(eye.Position, p.Position))
+}
+
+func (o *oracle) stealthy(e *entityState) bool {
+	r := (*rules.Sealed)(o.game.Rules).Full()
+	var hides, reveals bool
+	for _, fx := range e.effects {
+		if def := &r.Effects[r.EffectByName[fx.Name]]; !fx.Inhibited {
+			hides, reveals = hides || def.Stealth, reveals || def.Reveal
+		}
+	}
+	return hides && !reveals
 }
 
 func (p *entityState) follows() bool { return p.owner != 0 && p.owner != p.ID }

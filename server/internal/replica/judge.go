@@ -66,7 +66,7 @@ func (v *Viewer) judge(s *Subject, seen bool) verdict {
 		return barred
 	case s.owner == v:
 		return relevant
-	case !teammate && s.inStealth():
+	case s.inStealth() && !teammate && !s.summonedBy(v):
 		return barred
 	case settings.Relevance == ruleset.Always:
 		return relevant

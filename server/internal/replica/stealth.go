@@ -3,6 +3,8 @@ package replica
 // inStealth reports whether the subject is kept from all but its own side.
 func (s *Subject) inStealth() bool { return s.Entity != nil && s.set.engine().Hidden(s.Entity) }
 
+func (s *Subject) summonedBy(v *Viewer) bool { return v.body != nil && s.Entity.Summoner == v.body.ID }
+
 // reviewStealth has those that have just vanished or been revealed judged in this tick.
 func (set *Set) reviewStealth() {
 	w := set.engine()
