@@ -36,8 +36,10 @@ type Config struct {
 	Style Style
 	// Room is the room that all join. If it is empty, they fill the server's rooms in turn.
 	Room string
-	// Units are handed out to the bots in turn. With none, the server chooses.
-	Units        []string
+	// Units are handed out to the bots in turn. With none, they spread over the game's player units.
+	Units []string
+	// Teams are handed out likewise. With none, the server chooses.
+	Teams        []string
 	NoPrediction bool
 	// Login, if set, puts a bot's credentials in its options just before it connects.
 	// Bots count from 0, and calls may overlap.
@@ -99,6 +101,8 @@ type crowd struct {
 
 // Run joins a crowd of bots to a server and lets them play. Then they stop
 // casting, wait for their verdicts, and compare their state with a fresh snapshot.
+//
+// A bot whose room comes to its normal end makes that check against the room's last state.
 //
 // The end of ctx cuts joining and play short, but the bots still make that
 // check. Run fails only if the configuration is wrong or the first bot cannot
@@ -174,11 +178,11 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 	style := c.config.Style
 	// The odd multiplier keeps runs with neighbouring seeds from sharing bots.
 	style.Seed = style.Seed*0x9e3779b97f4a7c15 + uint64(index)
-	options := client.Options{Room: c.config.Room, NoPrediction: c.config.NoPrediction, Rules: rules, Link: c.config.Link}
-	options.Link.Seed = style.Seed
-	if units := c.config.Units; len(units) > 0 {
-		options.Unit = units[index%len(units)]
+	options := client.Options{
+		Room: c.config.Room, Unit: cmp.Or(inTurn(c.config.Units, index), client.AnyUnit), Team: inTurn(c.config.Teams, index),
+		NoPrediction: c.config.NoPrediction, AuditAtEnd: true, Rules: rules, Link: c.config.Link,
 	}
+	options.Link.Seed = style.Seed
 	limited, cancel := withPatience(ctx, c.config.Timeout)
 	defer cancel()
 	conn, err := c.dial(limited, index, options)
@@ -198,6 +202,14 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 	return rules, nil
 }
 
+// inTurn returns a bot's share of the choices, or "" if there are none.
+func inTurn(choices []string, index int) string {
+	if len(choices) == 0 {
+		return ""
+	}
+	return choices[index%len(choices)]
+}
+
 func (c *crowd) dial(ctx *patience, index int, options client.Options) (*client.Client, error) {
 	if c.config.Login != nil {
 		if err := c.config.Login(index, &options); err != nil {
@@ -214,12 +226,12 @@ func (c *crowd) dial(ctx *patience, index int, options client.Options) (*client.
 	return client.Dial(ctx, c.config.URL, options)
 }
 
-// awaitEnd returns when the time is up, ctx ends, or no bot is left.
+// awaitEnd returns when the time is up, ctx ends, or every bot is done.
 func (c *crowd) awaitEnd(ctx context.Context) {
 	ctx, allGone := context.WithCancel(ctx)
 	go func() {
 		defer allGone()
-		c.connected.Wait()
+		c.checking.Wait()
 	}()
 	pause(ctx, cmp.Or(c.config.Duration, forever))
 }

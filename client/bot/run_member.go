@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -35,12 +36,16 @@ func (m *member) run() {
 	if err == nil {
 		err = m.check()
 	}
+	if errors.Is(err, client.ErrRoomEnded) {
+		m.tally.add(&m.tally.report.Ended, 1)
+		m.judge("its room ended with no last snapshot")
+	}
 	m.crowd.checking.Done()
 	if err == nil {
 		err = m.until(m.crowd.dismissed.Load)
 	}
 	m.tally.add(&m.tally.report.Reconnects, m.client.Stats().Reconnects)
-	if err != nil {
+	if err != nil && !errors.Is(err, client.ErrRoomEnded) {
 		m.tally.fault(&m.tally.report.Disconnects, 1, m.index, "lost its connection: "+err.Error())
 	}
 	if n := len(m.waiting); n > 0 {
@@ -71,20 +76,24 @@ func (m *member) check() error {
 		return err
 	}
 	m.client.RequestAudit()
-	var difference string
-	var done bool
 	err := m.await(func() bool {
-		difference, done = m.client.Audit()
+		_, done := m.client.Audit()
 		return done
 	})
-	switch {
-	case err != nil:
+	if err == nil {
+		m.judge(fmt.Sprintf("got no snapshot within %v", m.crowd.config.Timeout))
+	}
+	return err
+}
+
+// judge enters the outcome of the audit, or else why there is none.
+func (m *member) judge(whyNone string) {
+	switch difference, done := m.client.Audit(); {
 	case !done:
-		m.tally.fault(&m.tally.report.Unchecked, 1, m.index, fmt.Sprintf("got no snapshot within %v", m.crowd.config.Timeout))
+		m.tally.fault(&m.tally.report.Unchecked, 1, m.index, whyNone)
 	case difference != "":
 		m.tally.fault(&m.tally.report.Diverged, 1, m.index, "differs from the server: "+difference)
 	}
-	return err
 }
 
 // await is until, but gives up after the crowd's timeout.
@@ -108,13 +117,23 @@ func (m *member) frame() error {
 	for i := range events {
 		switch ev := &events[i]; ev.Kind {
 		case gas.Accepted, gas.Refused:
-			if sent, ours := m.waiting[ev.GUID]; ours {
-				delete(m.waiting, ev.GUID)
-				m.tally.verdict(ev, time.Since(sent))
-			}
+			m.takeVerdict(ev, errors.Is(err, client.ErrRoomEnded))
 		case gas.Correction:
 			m.tally.add(&m.tally.report.Corrections, 1)
 		}
 	}
 	return err
+}
+
+// takeVerdict leaves a request that the room's end has overtaken out of the report.
+func (m *member) takeVerdict(ev *gas.Event, roomEnded bool) {
+	sent, ours := m.waiting[ev.GUID]
+	delete(m.waiting, ev.GUID)
+	switch overtaken := roomEnded && (ev.Reason == gas.Unanswered || ev.Reason == gas.Disconnected); {
+	case !ours:
+	case overtaken:
+		m.tally.add(&m.tally.report.Requested, -1)
+	default:
+		m.tally.verdict(ev, time.Since(sent))
+	}
 }

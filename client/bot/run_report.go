@@ -37,6 +37,8 @@ type Report struct {
 	Disconnects int `json:"disconnects"`
 	// Reconnects counts the times that a bot lost its connection and resumed, which is no fault.
 	Reconnects int `json:"reconnects"`
+	// Ended counts the bots whose room came to its normal end, which is no fault either.
+	Ended int `json:"ended"`
 
 	VerdictMillis  Latency `json:"verdictMs"`
 	BytesPerSecond Traffic `json:"bytesPerSecond"`

@@ -174,13 +174,15 @@ func TestRunEndsWhenEveryBotIsDisconnected(t *testing.T) {
 	assert.Contains(t, r.FirstError, "shutting down")
 }
 
+// alterMarker spoils only the last snapshot once play has begun, as Marker is set on spawning.
+func alterMarker(batch []byte) []byte {
+	// A whole number travels as a varint above two flag bits.
+	return bytes.ReplaceAll(batch, binary.AppendUvarint(nil, marker<<2), binary.AppendUvarint(nil, (marker+1)<<2))
+}
+
 func TestRunFindsADifference(t *testing.T) {
 	v := openVenue(t)
-	// Marker is set on spawning, so once play has begun only the last snapshot holds it.
-	alter := func(batch []byte) []byte {
-		// A whole number travels as a varint above two flag bits.
-		return bytes.ReplaceAll(batch, binary.AppendUvarint(nil, marker<<2), binary.AppendUvarint(nil, (marker+1)<<2))
-	}
+	alter := alterMarker
 	r := v.play(t, bot.Config{Bots: 1}, func(bot.Report) bool {
 		v.spoil.Store(&alter)
 		return true

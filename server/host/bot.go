@@ -25,10 +25,12 @@ import (
 func (p *Program) botCommand() *cobra.Command {
 	b := botJob{program: p, crowd: rand.Text()[:8]}
 	command := &cobra.Command{
-		Use:   "bot",
-		Short: "Play on a server with a crowd of bots, and check what they see",
-		Long: `Joins bots to the server at --url, where they cast at random. At the end, or on
-Ctrl-C, each waits for its verdicts and compares its state with a fresh snapshot.
+		Use:     "bot",
+		Aliases: []string{"bots"},
+		Short:   "Play on a server with a crowd of bots, and check what they see",
+		Long: `Joins bots to the server at --url, where they fight, help each other and go for
+the match's objectives. At the end, or on Ctrl-C, each waits for its verdicts and
+compares its state with a fresh snapshot; so it does if its room ends first.
 It fails if a bot could not join, was disconnected, missed an answer or diverged.`,
 		Example: "  " + p.Name + " bot --url " + defaultURL + " --bots 20 --latency 150ms",
 		Args:    cli.Operands,
@@ -39,12 +41,14 @@ It fails if a bot could not join, was disconnected, missed an answer or diverged
 	cli.Var(flags, &c.Bots, "bots", "10", "join `N` bots", parseLimit)
 	cli.Var(flags, &c.Duration, "duration", "10s", "`TIME` to play once all have joined; 0 is until Ctrl-C", parseTime)
 	cli.Var(flags, &c.Style.Rate, "rate", "2", "each bot's casts `PER_SECOND`, or max", parseRate)
-	flags.BoolVar(&c.Style.Move, "move", false, "walk about instead of standing still")
+	flags.BoolVar(&c.Style.Move, "move", true, "walk; --move=false stands still")
+	flags.BoolVar(&c.Style.Random, "random", false, "cast and walk at random, for a steady load")
 	cli.Var(flags, &c.Link.Latency, "latency", "", "`TIME` added to each round trip", parseTime)
 	cli.Var(flags, &c.Link.Jitter, "jitter", "", "the most `TIME` added at random in each direction", parseTime)
 	flags.Float64Var(&c.Link.Loss, "loss", 0, "the `SHARE` of packets that are lost, such as 0.02")
 	flags.StringVar(&c.Room, "room", "", "join the room with this `NAME`, not the first with a free seat")
-	cli.List(flags, &c.Units, "unit", "play these `UNITS` in turn, with commas between")
+	cli.List(flags, &c.Units, "unit", "play these `UNITS` in turn, with commas between, and not all of the game's")
+	cli.List(flags, &c.Teams, "team", "join these `TEAMS` in turn, with commas between, and not the smallest")
 	flags.Uint64Var(&c.Style.Seed, "seed", 1, "seed the bots' choices and their links with `N`")
 	flags.BoolVar(&c.NoPrediction, "no-prediction", false, "show only what the server has confirmed")
 	flags.BoolVar(&b.json, "json", false, "print the report as one JSON object")
@@ -169,6 +173,9 @@ func printReport(w io.Writer, r *bot.Report) error {
 	row("Received", "%.0f B/s a client, of which abilities %.0f", bytes.Received, bytes.AbilityReceived)
 	row("Sent", "%.0f B/s a client, of which abilities %.0f", bytes.Sent, bytes.AbilitySent)
 	row("Check", "%d diverged, %d unchecked, %d disconnected", r.Diverged, r.Unchecked, r.Disconnects)
+	if r.Ended > 0 {
+		row("Rooms", "ended normally for %d of the bots", r.Ended)
+	}
 	if r.Reconnects > 0 {
 		row("Reconnects", "%d", r.Reconnects)
 	}
