@@ -76,7 +76,8 @@ func (g *generator) makeLasting(e table, periodic bool) {
 	g.maybe(e, "shield", 0.15, g.shield())
 	g.maybe(e, "loopCue", 0.2, g.cue())
 	if g.likes("stealth and taunts", 0.15) {
-		e[pick(g, "taunt", "stealth", "stealth", "reveal")] = true
+		key := pick(g, "taunt", "stealth", "stealth", "reveal")
+		e[key] = key != "stealth" || !g.InFullView
 	}
 }
 
