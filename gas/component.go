@@ -203,14 +203,17 @@ type Ability struct {
 	// Charges is how many are in stock, and NextCharge when one returns, or 0.
 	Charges    int
 	NextCharge Tick
+	// MaxCharges and Range are those of [AbilityInfo], as its level and the entity's attributes make them now.
+	MaxCharges int
+	Range      attributes.Value
 }
 
 func abilityOf(w *core.World, e *core.Entity, id rules.AbilityID) Ability {
 	def := &w.Rules.Abilities[id]
-	charges := e.ChargesOf(id)
+	charges, stock := e.ChargesOf(id), w.StockOf(e, id)
 	a := Ability{
 		Name: def.Name, Level: w.Level(e, id), Running: e.RunningIndex(id) >= 0,
-		Charges: charges.Available(def.Charges), NextCharge: charges.Next,
+		Charges: charges.Available(stock), NextCharge: charges.Next, MaxCharges: stock, Range: w.RangeOf(e, id, nil),
 	}
 	for _, use := range def.Cooldowns {
 		if cd := e.CooldownOf(use.Tag); cd.End > a.CooldownEnd {

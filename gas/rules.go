@@ -105,6 +105,7 @@ type AbilityInfo struct {
 	Relations  Relation // that a target entity may have to the caster
 	MaxTargets int
 	// Range is measured to the edge of a body. 0 is unlimited.
+	// Where it or MaxCharges varies, this is the most that it can be, and [Ability] has the value now.
 	Range       attributes.Value
 	LineOfSight bool
 	MaxCharges  int
@@ -123,7 +124,7 @@ func (r *Rules) Ability(name string) (AbilityInfo, bool) {
 		Name:         a.Name,
 		Kind:         AbilityKind(a.Kind),
 		Requestable:  a.Requestable(),
-		Predicted:    !a.Unpredicted && !a.Duration.Uses(rules.OpHidden),
+		Predicted:    !a.Unpredicted && !a.Duration.Uses(rules.OpHidden) && !a.Target.RangeFormula.Uses(rules.OpHidden) && !a.ChargesFormula.Uses(rules.OpHidden),
 		Target:       TargetKind(a.Target.Kind),
 		Relations:    Relation(a.Target.Filter.Relations),
 		MaxTargets:   max(a.Target.Max, 1),

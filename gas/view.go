@@ -60,6 +60,8 @@ type Object struct {
 	// Start and End are the ticks of its launch and of the end of its lifetime.
 	Start, End       Tick
 	Position, Facing Vec
+	// Its sizes are fixed at its launch. Radius is a projectile's, or that of an area's shape. Those that it lacks are 0.
+	Speed, Radius, Angle, Length, Width, Height attributes.Value
 }
 
 // Objects yields the projectiles and areas, oldest first.
@@ -67,11 +69,13 @@ func (v *View) Objects() iter.Seq[Object] {
 	return func(yield func(Object) bool) {
 		w := v.engine()
 		for _, o := range w.Objects {
-			def := &w.Rules.Objects[o.Def]
+			def, extent := &w.Rules.Objects[o.Def], w.Extent(o)
 			if !o.Gone && !yield(Object{
 				ID: o.Key.Hash(), Name: def.Name, Area: def.Area, Wall: def.Barrier != nil, GUID: w.GUID(o.Key.Activation),
-				Source: o.Key.Entity, Target: o.Key.Target, Start: o.Born, End: o.Born + def.Lifetime,
+				Source: o.Key.Entity, Target: o.Key.Target, Start: o.Born, End: o.Born + extent.Lifetime,
 				Position: Vec(o.Position), Facing: Vec(o.Facing),
+				Speed: extent.Speed, Radius: max(extent.Radius, extent.Shape.Radius),
+				Angle: extent.Shape.Angle, Length: extent.Shape.Length, Width: extent.Shape.Width, Height: extent.Shape.Height,
 			}) {
 				return
 			}

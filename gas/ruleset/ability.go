@@ -112,7 +112,7 @@ func (l *loader) abilityTimes(a *rules.Ability, n *node) {
 		a.Tolerance = l.compileTolerance(n.get("tolerance"))
 	}
 	if charges := n.get("charges"); charges.is(mapNode) {
-		a.Charges = charges.get("max").whole()
+		l.compileStock(a, charges.get("max"))
 		a.Refill = l.timing(charges.get("refill"), 1)
 		a.ChargeTag = l.cooldownTag(n)
 	}
@@ -236,10 +236,10 @@ func (l *loader) compileTarget(n *node) rules.Targeting {
 	}
 	t := rules.Targeting{
 		Kind:        kind,
-		Range:       n.get("range").value(),
 		LineOfSight: n.get("lineOfSight").on(),
 		Filter:      l.compileFilter(n, rules.Anyone),
 	}
+	t.Range, t.RangeFormula = l.split(l.magnitude(n.get("range"), size), rules.SizeRange)
 	if kind == rules.TargetEntities {
 		t.Max = n.get("max").whole()
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
-	"github.com/gasmirror/gasmirror/internal/engine/space"
 )
 
 // setting is where a list of actions stands.
@@ -28,7 +27,8 @@ func (l *loader) compileActions(list *node, where setting) []rules.ActionID {
 }
 
 func (l *loader) compileAction(n *node, where setting) rules.Action {
-	a := rules.Action{Level: n.get("level").whole(), Values: l.compileValues(n), Yaw: n.get("yaw").value()}
+	a := rules.Action{Values: l.compileValues(n), Yaw: n.get("yaw").value()}
+	a.Level = l.count(n.get("level"), rules.MaxLevel, rules.SizeLevel, &a.Varying)
 	switch {
 	case n.has("effect"):
 		l.effectAction(&a, n, where)
@@ -116,8 +116,12 @@ func (l *loader) objectAction(a *rules.Action, name *node, where setting) {
 
 func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node) {
 	a.Kind = kind
-	a.Distance = n.get("distance").value()
-	a.Duration = l.ticks(n.get("duration"), 0)
+	size := rules.SizeKnockback
+	if kind == rules.Dash {
+		size = rules.SizeDash
+	}
+	a.Distance = l.size(n.get("distance"), coordinate, size, &a.Varying)
+	a.Duration = l.span(n.get("duration"), 0, rules.SizeDuration, &a.Varying)
 	if kind == rules.Dash && a.Distance < 0 {
 		l.fault(n.get("distance"), `a dash's distance must not be negative; to dash backward, add "yaw: 180"`)
 	}
@@ -140,9 +144,9 @@ func (l *loader) recipients(a *rules.Action, n *node) {
 	}
 	a.To = rules.ToShape
 	a.Filter = l.compileFilter(n, rules.Enemy)
-	a.Shape = compileShape(n.get("shape"))
+	a.Shape = l.compileShape(n.get("shape"), &a.VaryingShape)
 	a.AtAim = n.get("at").word() == "aim"
-	a.Limit = n.get("limit").whole()
+	a.Limit = l.count(n.get("limit"), rules.MaxEntries, rules.SizeLimit, &a.VaryingShape)
 	a.ThroughWalls = n.get("throughWalls").on()
 }
 
@@ -168,26 +172,6 @@ func (l *loader) compileFilter(n *node, fallback rules.Relations) rules.Filter {
 	return rules.Filter{Relations: cmp.Or(relations, fallback), Require: l.compileRequirement(n.get("require"))}
 }
 
-func compileShape(n *node) space.Shape {
-	if n.has("sphere") {
-		return space.Shape{Kind: space.Sphere, Radius: n.get("sphere").value()}
-	}
-	kind, sizes := space.Cone, n.get("cone")
-	if n.has("box") {
-		kind, sizes = space.Box, n.get("box")
-	} else if n.has("ray") {
-		kind, sizes = space.Ray, n.get("ray")
-	}
-	return space.Shape{
-		Kind:   kind,
-		Radius: sizes.get("radius").value(),
-		Angle:  sizes.get("angle").value(),
-		Length: sizes.get("length").value(),
-		Width:  sizes.get("width").value(),
-		Height: sizes.get("height").value(),
-	}
-}
-
 func (l *loader) compileObject(id int, n *node) {
 	o := &l.rules.Objects[id]
 	onHit := "onHit"
@@ -210,10 +194,10 @@ func (l *loader) compileObject(id int, n *node) {
 
 func (l *loader) compileArea(o *rules.Object, n *node) {
 	if n.has("shape") {
-		o.Shape = compileShape(n.get("shape"))
+		o.Shape = l.compileShape(n.get("shape"), &o.Varying)
 	}
 	o.Barrier = l.compileAreaWall(n)
-	o.Lifetime = l.ticks(n.get("duration"), 1)
+	o.Lifetime = l.span(n.get("duration"), 1, rules.SizeLifetime, &o.Varying)
 	o.Period = l.period(n.get("period"))
 	o.PulseOnStart = n.get("onStart").on()
 	if n.lacks("period") && !o.PulseOnStart && n.get("onStart").is(scalarNode) {
@@ -222,8 +206,8 @@ func (l *loader) compileArea(o *rules.Object, n *node) {
 }
 
 func (l *loader) compileProjectile(o *rules.Object, n *node) {
-	o.Speed = n.get("speed").value()
-	o.Radius = n.get("radius").value()
+	o.Speed = l.size(n.get("speed"), size, rules.SizeSpeed, &o.Varying)
+	o.Radius = l.size(n.get("radius"), distance, rules.SizeHitRadius, &o.Varying)
 	o.Offset = n.get("offset").value()
 	o.MaxHits = n.get("maxHits").whole()
 	homing := n.get("homing")
@@ -233,10 +217,9 @@ func (l *loader) compileProjectile(o *rules.Object, n *node) {
 	if o.Homing && o.MaxHits > 1 {
 		l.forbid(n, "makes no sense in a homing projectile, which hits only its target", "maxHits")
 	}
-	o.Lifetime = l.ticks(n.get("lifetime"), 1)
-	if reach := n.get("range"); reach.is(scalarNode) && o.Speed > 0 {
-		o.Range = reach.value()
-		ticks := (int64(reach.value())*int64(l.rules.TickRate) + int64(o.Speed) - 1) / int64(o.Speed)
-		o.Lifetime = l.wholeTicks(reach, decimal.NewFromInt(ticks), 1)
+	o.Lifetime = l.span(n.get("lifetime"), 1, rules.SizeLifetime, &o.Varying)
+	o.Range = l.size(n.get("range"), size, rules.SizeRange, &o.Varying)
+	if o.Range > 0 && o.Speed > 0 {
+		o.Lifetime = l.wholeTicks(n.get("range"), decimal.NewFromInt(int64(l.rules.FlightTime(o.Range, o.Speed))), 1)
 	}
 }

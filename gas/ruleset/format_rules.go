@@ -32,7 +32,7 @@ var abilityForm = &record{name: "ability", keys: []key{
 	optional("cooldown", cooldownForm(), "The wait between uses: a time, or one or more maps of duration and tag."),
 	optional("tolerance", tolerance, "How early a request may run. The default is the game's cooldownTolerance."),
 	optional("charges", &record{name: "charges", keys: []key{
-		required("max", oneTo(rules.MaxStacks), "The uses in a full stock."),
+		required("max", magnitude, "The uses in a full stock."),
 		required("refill", timing, "The time for one to return."),
 	}}, "A stock of uses that return one at a time."),
 	optional("castTime", timing, "A cast's time before it commits."),
@@ -72,7 +72,7 @@ func cooldownForm() form {
 
 var targetForm = &record{name: "target", short: "kind", keys: []key{
 	required("kind", targetKinds, "What a request carries."),
-	optional("range", size, "The furthest distance, to the edge of a body. The default is unlimited."),
+	optional("range", magnitude, "The furthest distance, to the edge of a body. The default is unlimited."),
 	preset("lineOfSight", flag, "false", "No wall may stand in the way."),
 	preset("team", relations, "any", "Who may be a target."),
 	optional("require", requirement, "What a target must meet. The dead pass only if all names State.Dead."),
@@ -173,48 +173,48 @@ var actionForm = &record{
 		preset("to", append(wordForm{"target", "self"}, subjectNames(rules.Aim)...), "target", "The recipients, unless there is a shape."),
 		optional("shape", shapeForm, "The recipients are the entities in this shape."),
 		preset("at", wordForm{"origin", "aim"}, "origin", "The shape stands at the source or object, or at what is aimed at."),
-		optional("limit", oneTo(rules.MaxEntries), "Only the nearest so many in the shape."),
+		optional("limit", magnitude, "Only the nearest so many in the shape."),
 		preset("throughWalls", flag, "false", "The shape reaches behind walls."),
 		optional("team", relations, "Who may be a recipient. The default is any, but enemy with a shape."),
 		optional("require", requirement, "What a recipient must meet, or the source if there is none. The dead pass only if all names State.Dead."),
 		optional("values", tableForm{names: identifier, of: magnitude}, "Caller values for what the action causes, by name."),
 		optional("magnitude", magnitude, "Short for the caller value Magnitude."),
-		optional("level", levelNumber, "The level of what the action causes. The default is that of its cause."),
+		optional("level", magnitude, "The level of what the action causes. The default is that of its cause."),
 		optional("tied", flag, "Remove the effect when the ability ends. The default is true in a passive's or toggle's effects."),
 		preset("yaw", angle, "0", "Degrees added to the aim of a projectile, area or dash."),
 	},
 }
 
 var motionForm = &record{name: "motion", keys: []key{
-	required("distance", coordinate, "How far."),
-	preset("duration", duration, "0", "How long it takes; 0 is a blink."),
+	required("distance", magnitude, "How far."),
+	preset("duration", timing, "0", "How long it takes; 0 is a blink."),
 }}
 
 var shapeForm = &record{name: "shape", oneOf: []string{"sphere", "cone", "box", "ray"}, keys: []key{
-	optional("sphere", size, "A sphere of this radius."),
+	optional("sphere", magnitude, "A sphere of this radius."),
 	optional("cone", &record{name: "cone", keys: []key{
-		required("radius", size, "How far it reaches."),
-		required("angle", numberForm{min: step, max: angle.max}, "The full opening, in degrees."),
+		required("radius", magnitude, "How far it reaches."),
+		required("angle", magnitude, "The full opening, in degrees."),
 	}}, "A cone that opens along the aim."),
 	optional("box", &record{name: "box", keys: []key{
-		required("length", size, "How far it runs along the aim."),
-		required("width", size, "The full width."),
-		preset("height", size, "4", "The full height."),
+		required("length", magnitude, "How far it runs along the aim."),
+		required("width", magnitude, "The full width."),
+		preset("height", magnitude, "4", "The full height."),
 	}}, "A box that runs along the aim."),
 	optional("ray", &record{name: "ray", keys: []key{
-		required("length", size, "How far it runs along the aim."),
-		preset("radius", distance, "0", "Its thickness on each side."),
+		required("length", magnitude, "How far it runs along the aim."),
+		preset("radius", magnitude, "0", "Its thickness on each side."),
 	}}, "A line along the aim."),
 }}
 
 var turnRate = numberForm{max: attributes.FromInt(100_000)}
 
 var projectileForm = &record{name: "projectile", oneOf: []string{"lifetime", "range"}, keys: []key{
-	required("speed", size, "Units a second."),
-	preset("radius", distance, "0", "Its radius, for hits."),
+	required("speed", magnitude, "Units a second."),
+	preset("radius", magnitude, "0", "Its radius, for hits."),
 	preset("offset", distance, "0", "How far ahead of its origin it starts."),
-	optional("lifetime", duration, "How long it flies."),
-	optional("range", size, "How far it flies, from its offset on."),
+	optional("lifetime", timing, "How long it flies."),
+	optional("range", magnitude, "How far it flies, from its offset on."),
 	preset("maxHits", oneTo(rules.MaxEntries), "1", "It ends after hitting so many entities."),
 	optional("homing", &eitherForm{
 		want:   "true, false or a map with turn and turnGain",
@@ -237,7 +237,7 @@ var projectileForm = &record{name: "projectile", oneOf: []string{"lifetime", "ra
 var areaForm = &record{name: "area", keys: []key{
 	optional("shape", shapeForm, "What it covers. Only one with a wall can do without."),
 	optional("wall", barrierForm, "A wall that stands while it lasts, placed by its position and yaw."),
-	required("duration", duration, "How long it lasts."),
+	required("duration", timing, "How long it lasts."),
 	optional("period", duration, "The time between pulses."),
 	preset("onStart", flag, "false", "Pulse when it is placed."),
 	preset("team", relations, "enemy", "Whom it reaches."),

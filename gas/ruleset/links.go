@@ -110,7 +110,11 @@ func (l *loader) linkValues(root *node) {
 	for id, u := range effects {
 		u.read(u.at.key, r.Effects[id].Formulas()...)
 	}
+	for id, u := range objects {
+		u.read(u.at.key, formulasOf(r.Objects[id].Varying)...)
+	}
 	for _, source := range sources {
+		source.owner.read("an action", formulasOf(source.action.VaryingShape, source.action.Varying)...)
 		for _, v := range source.action.Values {
 			source.owner.read("an action", v.Value)
 		}

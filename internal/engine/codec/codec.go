@@ -225,6 +225,23 @@ func (c *Codec) Request(r *core.Request) {
 	}
 }
 
+// sizes codes what an object's formulas gave at its launch.
+func (c *Codec) sizes(o *core.Object) {
+	if c.Err() != nil {
+		return
+	}
+	varying := c.rules().Objects[o.Def].Varying
+	if c.Reading() {
+		o.Sizes = append(o.Sizes[:0], make([]core.Value, len(varying))...)
+	}
+	for i := range o.Sizes {
+		c.Value(&o.Sizes[i])
+		if c.Reading() && o.Sizes[i] != varying[i].Size.Fit(o.Sizes[i]) {
+			c.Failf("a size of %v is out of range", o.Sizes[i])
+		}
+	}
+}
+
 // Object codes a whole object.
 func (c *Codec) Object(o *core.Object) {
 	bin.Uint(&c.Coder, &o.ID)
@@ -240,6 +257,7 @@ func (c *Codec) Object(o *core.Object) {
 	if c.version() >= 2 && c.Err() == nil && c.rules().Objects[o.Def].Homing {
 		c.Flags(&o.TargetLost)
 	}
+	c.sizes(o)
 	// Only its owner is told the level, and with it the rest.
 	c.level(&o.Level)
 	if o.Level == 0 || c.Err() != nil {

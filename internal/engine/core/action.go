@@ -34,10 +34,14 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 		w.actOnSubject(s, id)
 	case action.To == rules.ToShape:
 		defer enterSpan(w, Shaping{})()
+		query, sized := w.shapeQuery(s, id)
+		if !sized {
+			return
+		}
 		w.doubtStrays(s, &action.Filter, func(d doubter, e *Entity) { d.actOn(id, e) })
 		// Nested actions search too, so each search keeps its own stretch of w.found.
 		from := len(w.found)
-		w.search(s, s.center(action), s.dir, &Query{action.Shape, action.Filter, action.Limit, action.ThroughWalls})
+		w.search(s, s.center(action), s.dir, &query)
 		for i, to := from, len(w.found); i < to && !w.exhausted(s.source); i++ {
 			w.actOn(s, id, w.found[i].entity)
 		}
@@ -76,8 +80,14 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	s := *outer
 	s.depth++
 	s.key.Action, s.key.Target = id, idOf(e)
-	s.level = cmp.Or(action.Level, s.level)
-	s.failure = w.assign(&s, action, e)
+	extent := action.Extent()
+	sized := w.measure(&extent, action.Varying, &s, e)
+	if sized == unsure {
+		w.doubter(s.source, firm).actOn(id, e)
+		return
+	}
+	s.level = cmp.Or(extent.Level, s.level)
+	s.failure = cmp.Or(sized, w.assign(&s, action, e))
 	if s.failure != OK && action.Kind != rules.ApplyEffect {
 		w.reportFailure(s.failure, &s, e)
 		return
@@ -93,9 +103,9 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	case rules.CreateObject:
 		w.createObject(&s, action, e)
 	case rules.Dash:
-		w.dash(&s, action, e)
+		w.dash(&s, action, &extent, e)
 	case rules.Knockback:
-		w.knockBack(&s, action, e)
+		w.knockBack(&s, action, &extent, e)
 	case rules.SendSignal:
 		w.sendSignal(&s, action.Tag, e)
 	}

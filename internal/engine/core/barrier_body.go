@@ -142,5 +142,5 @@ func (w *World) nextTimer(b *Barrier) Tick {
 		return bearer.book.wake
 	}
 	i, _ := w.ObjectIndex(b.Object)
-	return w.Objects[i].Born + w.Rules.Objects[b.Def].Lifetime
+	return w.Objects[i].Born + w.Extent(w.Objects[i]).Lifetime
 }

@@ -128,9 +128,10 @@ func (w *World) goesAstray(o *Object) bool {
 		return o.astray
 	}
 	def := &w.Rules.Objects[o.Def]
-	reach := def.Shape.Reach()
+	x := w.Extent(o)
+	reach := x.Shape.Reach()
 	if !def.Area {
-		reach = def.Speed.Div(Value(w.Rules.TickRate) * one).Add(def.Radius).Add(def.Offset)
+		reach = x.Speed.Div(Value(w.Rules.TickRate) * one).Add(x.Radius).Add(def.Offset)
 	}
 	o.astray = w.doubtsWalls(o.Position, reach, firm)
 	if o.astray {

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -166,7 +167,8 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		return OK
 	case point:
 		w.traceAim(s, 0)
-		return checkReach(w.TerrainFor(s.source), s.origin, s.aim, s.slopeAllowance(), want)
+		reach, reason := w.reachTo(s, want, nil)
+		return cmp.Or(reason, reach.check(w.TerrainFor(s.source), s.origin, s.aim, s.slopeAllowance()))
 	case t.Count == 0 || t.Count > max(want.Max, 1):
 		return BadTarget
 	}
@@ -201,19 +203,36 @@ func (s *scope) slopeAllowance() Value {
 
 // checkReachOf asks that e's body be within reach, or else the edge of its wall.
 func (w *World) checkReachOf(s *scope, e *Entity, want *rules.Targeting) Reason {
+	reach, reason := w.reachTo(s, want, e)
+	if reason != OK {
+		return reason
+	}
 	t := w.TerrainBetween(s.source, nil, e)
-	reason := checkReach(t, s.origin, w.positionSeen(s, e), w.Radius(e), want)
+	reason = reach.check(t, s.origin, w.positionSeen(s, e), w.Radius(e))
 	edge, stands := w.EdgeOf(e, s.origin)
 	if reason == OK || !stands {
 		return reason
 	}
-	if atEdge := checkReach(t, s.origin, edge, 0, want); atEdge != OutOfRange {
+	if atEdge := reach.check(t, s.origin, edge, 0); atEdge != OutOfRange {
 		return atEdge
 	}
 	return reason
 }
 
-func checkReach(t *rules.Terrain, from, to Vec, radius Value, want *rules.Targeting) Reason {
+// Reach is what an ability asks of the way to one target.
+type Reach struct {
+	Range       Value // 0 is unlimited
+	LineOfSight bool
+}
+
+func (w *World) reachTo(s *scope, want *rules.Targeting, target *Entity) (Reach, Reason) {
+	limit, reason := w.rangeTo(s, want, target)
+	reach := Reach{Range: limit, LineOfSight: want.LineOfSight}
+	note(w, reach)
+	return reach, reason
+}
+
+func (want Reach) check(t *rules.Terrain, from, to Vec, radius Value) Reason {
 	switch {
 	case want.Range > 0 && from.Dist(to) > want.Range.Add(radius):
 		return OutOfRange

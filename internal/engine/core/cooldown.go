@@ -40,7 +40,7 @@ func (w *World) wait(e *Entity, ability rules.AbilityID) (Tick, Reason) {
 		cooling = max(cooling, e.CooldownOf(def.Cooldowns[i].Tag).Wait(w.Tick, def.Tolerance))
 	}
 	if def.Charges > 0 {
-		refilling = e.ChargesOf(ability).Wait(w.Tick, def.Charges, def.Tolerance)
+		refilling = w.refillWait(e, ability)
 	}
 	switch {
 	case cooling > 0:

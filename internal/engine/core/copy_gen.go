@@ -31,6 +31,7 @@ func copyPrivate(dst, src *Private) {
 func copyObject(dst, src *Object) {
 	c := *src
 	c.Hits = AppendTight(dst.Hits[:0], src.Hits...)
+	c.Sizes = AppendTight(dst.Sizes[:0], src.Sizes...)
 	c.Captured = AppendTight(dst.Captured[:0], src.Captured...)
 	*dst = c
 }

@@ -98,7 +98,7 @@ func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, chec
 		if passed {
 			kind = doubtCooldown
 		}
-		return w.doubtsAny(e, kind, least, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
+		return w.doubtsStock(e, ability) || w.doubtsAny(e, kind, least, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
 	case Cost:
 		return slices.ContainsFunc(cost, func(line rules.Cost) bool {
 			dearer := passed && (w.doubts(e, doubtSpending, int32(line.Attr), least) || w.doubtsFormula(line.Amount, s, w.firstTarget(s)))

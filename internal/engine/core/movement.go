@@ -299,37 +299,37 @@ func (w *World) carryAim(e *Entity, r *Request) {
 
 // Dashes and knockbacks are aimed level. The terrain gives them their height.
 
-func (w *World) dash(s *scope, action *rules.Action, e *Entity) {
-	offset := along(space.Rotate(s.dir.Flat(), action.Yaw), action.Distance)
-	if s.aimed && action.Yaw == 0 && action.Distance > 0 {
+func (w *World) dash(s *scope, action *rules.Action, x *rules.Extent, e *Entity) {
+	offset := along(space.Rotate(s.dir.Flat(), action.Yaw), x.Distance)
+	if s.aimed && action.Yaw == 0 && x.Distance > 0 {
 		offset = s.aim.Sub(e.Position).Flat()
-		if offset.Len() > action.Distance {
-			offset = offset.WithLen(action.Distance)
+		if offset.Len() > x.Distance {
+			offset = offset.WithLen(x.Distance)
 		}
 	}
-	w.push(s, e, offset, action.Duration)
+	w.push(s, e, offset, x.Duration)
 }
 
-func (w *World) knockBack(s *scope, action *rules.Action, e *Entity) {
-	away := e.Position.Sub(w.pushedFrom(s, action, e)).Flat()
+func (w *World) knockBack(s *scope, action *rules.Action, x *rules.Extent, e *Entity) {
+	away := e.Position.Sub(w.pushedFrom(s, action, x, e)).Flat()
 	// A pull stops at what pulls.
-	distance := max(action.Distance, away.Len().Neg())
+	distance := max(x.Distance, away.Len().Neg())
 	if away.IsZero() {
 		away = s.dir.Flat()
 	}
-	w.push(s, e, along(away, distance), action.Duration)
+	w.push(s, e, along(away, distance), x.Duration)
 }
 
 // pushedFrom returns what a knockback pushes e away from, or pulls it to. For the one whom a shot has hit, that is
 // the shooter: the shot itself is at its skin, and may be to any side.
-func (w *World) pushedFrom(s *scope, action *rules.Action, e *Entity) Vec {
+func (w *World) pushedFrom(s *scope, action *rules.Action, x *rules.Extent, e *Entity) Vec {
 	o := s.object
 	byProjectile := o != nil && !w.Rules.Objects[o.Def].Area
 	onVictim := action.To == rules.ToTarget && !action.AtAim && e != s.source
 	switch {
 	case !byProjectile || !onVictim:
 		return s.center(action)
-	case action.Distance < 0 && s.source != nil && !s.source.Dead:
+	case x.Distance < 0 && s.source != nil && !s.source.Dead:
 		return s.source.Position
 	}
 	return o.Origin

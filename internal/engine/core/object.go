@@ -22,6 +22,12 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 		return
 	}
 	def := &w.Rules.Objects[action.Object]
+	var room [4]Value
+	sizes, reason := w.launchSizes(room[:0], def, s, e)
+	if reason != OK {
+		w.skipUnsized(s, reason, e, func(d doubter) { d.actOn(s.key.Action, e) })
+		return
+	}
 	at, dir := s.aim, s.dir
 	if e != nil {
 		at = e.Position
@@ -48,6 +54,7 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 	*o = Object{
 		ID: w.LastObject, Def: action.Object, Key: s.key, Team: s.team, Born: w.Tick, Pose: Pose{at, dir},
 		Origin: origin, Level: s.level, Values: s.values, Hits: o.Hits[:0], Captured: o.Captured[:0],
+		Sizes: append(o.Sizes[:0], sizes...),
 	}
 	for _, attr := range def.Captures {
 		v, reason := w.readSource(s, attr)
@@ -86,7 +93,7 @@ func (w *World) runObject(o *Object) {
 		s := w.objectScope(o)
 		w.doubtStrays(&s, &def.Filter, func(d doubter, e *Entity) { d.actions(def.OnHit, At(e.ID)) })
 	}
-	over := age >= def.Lifetime
+	over := age >= w.Extent(o).Lifetime
 	switch {
 	case !def.Area:
 		over = w.fly(o, acts) || over
@@ -121,7 +128,7 @@ func (w *World) pulseArea(o *Object, repeat uint64, depth int) {
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	from := len(w.found)
-	w.search(&s, o.Position, o.Facing, &Query{Shape: def.Shape, Filter: def.Filter, ThroughWalls: def.ThroughWalls})
+	w.search(&s, o.Position, o.Facing, &Query{Shape: w.Extent(o).Shape, Filter: def.Filter, ThroughWalls: def.ThroughWalls})
 	for i, to := from, len(w.found); i < to; i++ {
 		w.hit(o, w.found[i].entity, repeat<<32|uint64(w.Tick-o.Born), depth)
 	}

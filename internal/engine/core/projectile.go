@@ -50,10 +50,11 @@ func (w *World) fly(o *Object, acts bool) (spent bool) {
 	if def.Homing {
 		w.steer(o, def)
 	}
-	perTick := def.Speed.Div(Value(w.Rules.TickRate) * one)
+	x := w.Extent(o)
+	perTick := x.Speed.Div(Value(w.Rules.TickRate) * one)
 	length := perTick
-	if age := w.Tick - o.Born; def.Range > 0 && age >= def.Lifetime {
-		length = max(def.Range.Sub(perTick.Mul(Value(age-1)*one)), 0)
+	if age := w.Tick - o.Born; x.Range > 0 && age >= x.Lifetime {
+		length = max(x.Range.Sub(perTick.Mul(Value(age-1)*one)), 0)
 	}
 	legs := Value(1)
 	if w.Scenery.FollowsFloor(o.Facing) {
@@ -146,7 +147,8 @@ func (w *World) sweepBodies(o *Object, leg Leg, stopped bool) {
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
 	from := len(w.found)
-	for _, e := range w.nearby(leg.From, w.Span(leg).Add(def.Radius)) {
+	radius := w.Extent(o).Radius
+	for _, e := range w.nearby(leg.From, w.Span(leg).Add(radius)) {
 		wanted := e.ID != o.Key.Entity && !w.Fixed(e) // an open door is no target
 		if o.homes(def) {
 			wanted = e.ID == o.Key.Target && !o.TargetLost
@@ -154,7 +156,7 @@ func (w *World) sweepBodies(o *Object, leg Leg, stopped bool) {
 		if !wanted || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) {
 			continue
 		}
-		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, def.Radius.Add(w.Radius(e)))
+		distance, body, hit := leg.Meets(w.PositionBefore(e), e.Position, radius.Add(w.Radius(e)))
 		// A wide projectile must not reach a body through the wall that it stands behind.
 		if hit && (def.ThroughWalls || w.TerrainBetween(s.source, nil, e).Sees(w.Scenery.Impact(leg.At(distance)), body)) {
 			w.found = append(w.found, candidate{e, distance})

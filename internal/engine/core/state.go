@@ -302,6 +302,7 @@ type Object struct {
 	Born Tick `fact:"start"`
 	Pose
 	Hits       []EntityID `fact:"entities hit"`    // projectiles
+	Sizes      []Value    `fact:"size"`            // as the definition's Varying; see World.Extent
 	TargetLost bool       `fact:"lost its target"` // what it homed on has died
 
 	// Only the source's owner is sent these.

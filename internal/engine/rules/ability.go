@@ -32,6 +32,8 @@ type Ability struct {
 	Refill    Program // in ticks
 	ChargeTag TagID   // what a CooldownChange matches; set when Charges is
 
+	ChargesFormula Program // see size.go
+
 	// Duration is the cast time or the channel's length, in ticks. A channel
 	// with none runs until it is stopped.
 	Duration Program
@@ -62,7 +64,7 @@ func (a *Ability) Requestable() bool { return a.StartedBy == ByRequest && !a.Ser
 
 // Formulas returns all of the ability's own.
 func (a *Ability) Formulas() []Program {
-	all := []Program{a.Refill}
+	all := []Program{a.Target.RangeFormula, a.ChargesFormula, a.Refill}
 	for _, phase := range a.Phases {
 		all = append(all, phase.Length)
 	}
@@ -119,11 +121,12 @@ const (
 )
 
 type Targeting struct {
-	Kind        TargetKind
-	Max         int   // TargetEntities: 1 to MaxTargets
-	Range       Value // to the edge of a body; 0 is unlimited
-	LineOfSight bool
-	Filter      Filter
+	Kind         TargetKind
+	Max          int     // TargetEntities: 1 to MaxTargets
+	Range        Value   // to the edge of a body; 0 is unlimited
+	RangeFormula Program // see size.go
+	LineOfSight  bool
+	Filter       Filter
 
 	Chosen bool // by whoever asks, and not by a trigger; set by Link
 }

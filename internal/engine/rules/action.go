@@ -60,6 +60,9 @@ type Action struct {
 
 	Distance Value // Dash, Knockback
 	Duration Tick  // Dash, Knockback; 0 is a blink
+
+	// Formulas for Shape and Limit, and for Distance, Duration and Level. See size.go.
+	VaryingShape, Varying []Varying
 }
 
 // Spatial reports whether what the action does depends on where anyone is.
@@ -103,6 +106,9 @@ type Object struct {
 	Period       Period // 0 never pulses
 	PulseOnStart bool
 	Barrier      *Barrier // optional
+
+	// Formulas for Lifetime, Speed, Range, Radius and Shape. See size.go.
+	Varying []Varying
 
 	// OnHit runs for each entity hit, or inside at a pulse. OnEnd runs with no
 	// target where the object ends.

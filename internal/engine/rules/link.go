@@ -198,6 +198,7 @@ func (r *Rules) linkObject(o *Object) {
 	}
 	r.walk(slices.Concat(o.OnHit, o.OnEnd), func(action *Action) {
 		each(action.Values, func(v *Assignment) { capture(&v.Value) })
+		r.eachSizeOf(action, capture)
 		if action.Kind == ApplyEffect {
 			each(r.Effects[action.Effect].Formulas(), capture)
 		}

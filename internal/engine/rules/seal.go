@@ -149,6 +149,7 @@ func (r *Rules) strip() {
 	each(r.Actions, func(a *Action) {
 		each(a.Values, func(v *Assignment) { hide(&v.Value) })
 	})
+	r.eachSize(hide)
 	each(r.Units, func(u *Unit) {
 		each(u.Attributes, func(s *Start) {
 			if r.Attributes[s.Attr].Visibility == ServerOnly {

@@ -161,7 +161,17 @@ func (t *translator) object(src *core.Object) *core.Object {
 	def := &t.to.Objects[o.Def]
 	o.TargetLost = o.TargetLost && def.Homing
 	o.Captured = t.captures(src.Captured, t.from.Objects[src.Def].Captures, def.Captures)
+	o.Sizes = t.sizes(src, def)
 	return o
+}
+
+// sizes keeps what an object was launched with, for each size that a formula gives in the new rules.
+func (t *translator) sizes(src *core.Object, def *rules.Object) (sizes []core.Value) {
+	was := t.from.ObjectExtent(src.Def, src.Sizes)
+	for _, varying := range def.Varying {
+		sizes = append(sizes, varying.Size.Fit(was.OfObject(varying.Size)))
+	}
+	return sizes
 }
 
 // carry rewrites each index at or under pointer, known by its type, or else names what the other game lacks.

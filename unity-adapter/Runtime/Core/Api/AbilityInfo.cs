@@ -12,7 +12,8 @@ namespace GasMirror
             Name = def.Name;
             Kind = def.Kind;
             IsRequestable = def.Requestable;
-            IsPredicted = !def.Unpredicted && !def.Duration.Uses(Opcode.Hidden);
+            IsPredicted = !def.Unpredicted && !def.Duration.Uses(Opcode.Hidden) &&
+                !def.Target.RangeFormula.Uses(Opcode.Hidden) && !def.ChargesFormula.Uses(Opcode.Hidden);
             Target = def.Target.Kind;
             Relations = def.Target.Filter.Relations;
             MaxTargets = Math.Max(def.Target.Max, 1);
@@ -43,13 +44,13 @@ namespace GasMirror
         /// <summary>How many entities one request may name.</summary>
         public int MaxTargets { get; }
 
-        /// <summary>How far it reaches, to the edge of a body. 0 is unlimited.</summary>
+        /// <summary>How far it reaches, to the edge of a body. 0 is unlimited. If that varies, this is the most that it can be.</summary>
         public float Range => ExactRange.ToFloat();
 
         /// <summary>Whether a wall between the caster and the target stops it.</summary>
         public bool NeedsLineOfSight { get; }
 
-        /// <summary>The size of its stock of charges, or 0 if it uses none.</summary>
+        /// <summary>The size of its stock of charges, or 0 if it uses none. If that varies, this is the most that it can be.</summary>
         public int MaxCharges { get; }
 
         /// <summary>Whether its owner must stand still while it runs.</summary>

@@ -21,8 +21,9 @@ namespace GasMirror
             Running = e.RunningIndex(id) >= 0;
             CooldownEnd = last.End;
             CooldownLength = last.Length;
-            Charges = charges.Available(def.Charges);
-            MaxCharges = def.Charges;
+            MaxCharges = world.StockOf(e, id);
+            Charges = charges.Available(MaxCharges);
+            Range = world.RangeOf(e, id);
             NextCharge = charges.Next;
         }
 
@@ -46,6 +47,9 @@ namespace GasMirror
 
         /// <summary>How many it can hold, or 0 if it uses none.</summary>
         public int MaxCharges { get; }
+
+        /// <summary>How far it reaches now, to the edge of a body. 0 is unlimited.</summary>
+        public Value Range { get; }
 
         /// <summary>The tick at which a charge returns, or 0.</summary>
         public long NextCharge { get; }

@@ -7,6 +7,8 @@ namespace GasMirror
     /// <summary>A projectile or a ground area, as it was when it was read.</summary>
     internal readonly struct ActiveObject
     {
+        private readonly Extent extent;
+
         internal ActiveObject(World world, WorldObject o)
         {
             ObjectDef def = world.Rules.Objects[o.Def];
@@ -18,7 +20,8 @@ namespace GasMirror
             Source = o.Key.Entity;
             Target = o.Key.Target;
             Start = o.Born;
-            End = o.Born + def.Lifetime;
+            extent = world.ExtentOf(o);
+            End = o.Born + extent.Lifetime;
             Position = o.Position;
             Facing = o.Facing;
         }
@@ -49,6 +52,14 @@ namespace GasMirror
 
         /// <summary>The tick at which its lifetime ends.</summary>
         public long End { get; }
+
+        // Its sizes are fixed at its launch. Radius is a projectile's, or that of an area's shape. Those that it lacks are 0.
+        public Value Speed => extent.Speed;
+        public Value Radius => Value.Max(extent.Radius, extent.Shape.Radius);
+        public Value Angle => extent.Shape.Angle;
+        public Value Length => extent.Shape.Length;
+        public Value Width => extent.Shape.Width;
+        public Value Height => extent.Shape.Height;
 
         /// <summary>Where it is.</summary>
         public Vec Position { get; }

@@ -53,6 +53,11 @@ namespace GasMirror.Core
             {
                 o.TargetLost = r.Flags(1) != 0;
             }
+            foreach (Varying varying in rules.Objects[o.Def].Varying)
+            {
+                Value size = r.Value();
+                o.Sizes.Add(size == Varying.Fit(varying.Size, size) ? size : throw new ProtocolException($"a size of {size} is out of range"));
+            }
             // Only its owner is told the level, and with it the rest.
             o.Level = Level();
             if (o.Level == 0)

@@ -25,7 +25,8 @@ namespace GasMirror.Core
         /// <summary>Leaves out the id and the hits, which a client cannot always know.</summary>
         public static string? Of(WorldObject a, WorldObject b) =>
             Field(".Def", a.Def, b.Def) ?? Of(a.Key, b.Key) ?? Field(".Team", a.Team, b.Team) ?? Field(".Born", a.Born, b.Born) ??
-            Of(a.Pose, b.Pose) ?? Field(".TargetLost", a.TargetLost, b.TargetLost) ?? In(".Origin", Of(a.Origin, b.Origin)) ??
+            Of(a.Pose, b.Pose) ?? List(".Sizes", a.Sizes.Span, b.Sizes.Span, Plain) ??
+            Field(".TargetLost", a.TargetLost, b.TargetLost) ?? In(".Origin", Of(a.Origin, b.Origin)) ??
             Field(".Level", a.Level, b.Level) ?? Of(a.Values, b.Values) ?? List(".Captured", a.Captured.Span, b.Captured.Span, Plain);
 
         private static string? Of(Attr a, Attr b) => Field(".Base", a.Base, b.Base) ?? Field(".Current", a.Current, b.Current);

@@ -55,12 +55,13 @@ namespace GasMirror.Core
         private void ActOnShape(ref Scope s, int id)
         {
             ActionDef action = Rules.Actions[id];
+            if (!ShapeQuery(s, id, out Extent query)) return;
             for (int i = 0; NextStray(ref i, s, action.Filter) is Entity stray;) DoubterOf(s.Source, Grade.Firm).ActOn(id, stray);
             // Nested actions search too, so each search keeps its own stretch of found.
             int from = found.Count;
-            Search(s, s.Center(action), s.Dir, action.Shape, action.Filter, action.ThroughWalls);
+            Search(s, s.Center(action), s.Dir, query.Shape, action.Filter, action.ThroughWalls);
             if (Seeks(action.Shape, action.Limit)) DropHidden(s, from);
-            KeepNearest(from, action.Limit);
+            KeepNearest(from, query.Limit == Extent.NoLimit ? 0 : query.Limit);
             for (int i = from, to = found.Count; i < to && !Exhausted(s.Source); i++) ActOn(ref s, id, found[i].Entity);
             ConfineAura(s, id, from);
             found.Resize(from);
@@ -82,8 +83,16 @@ namespace GasMirror.Core
             s.Depth++;
             s.Key.Action = id;
             s.Key.Target = e?.ID ?? 0;
-            if (action.Level > 0) s.Level = action.Level;
+            Extent extent = Extent.Of(action);
+            Reason sized = Measure(ref extent, action.Varying, s, e);
+            if (sized == Reasons.Unsure)
+            {
+                DoubterOf(s.Source, Grade.Firm).ActOn(id, e);
+                return;
+            }
+            if (extent.Level > 0) s.Level = extent.Level;
             s.Failure = Assign(ref s, action, e);
+            if (sized != Reason.OK) s.Failure = sized;
             if (s.Failure != Reason.OK && action.Kind != ActionKind.ApplyEffect)
             {
                 ReportFailure(s.Failure, s, e);
@@ -101,10 +110,10 @@ namespace GasMirror.Core
                     CreateObject(s, action, e);
                     break;
                 case ActionKind.Dash:
-                    Dash(s, action, e!);
+                    Dash(s, action, extent, e!);
                     break;
                 case ActionKind.Knockback:
-                    KnockBack(s, action, e!);
+                    KnockBack(s, action, extent, e!);
                     break;
                 case ActionKind.SendSignal:
                     SendSignal(s, action.Tag, e!);

@@ -96,7 +96,8 @@ namespace GasMirror.Core
         {
             if (mode != Mode.Predict || !Rules.HasBarriers || o.Astray) return o.Astray;
             ObjectDef def = Rules.Objects[o.Def];
-            Value reach = def.Area ? def.Shape.Reach() : def.Speed / Value.FromInt(Rules.TickRate) + def.Radius + def.Offset;
+            Extent x = ExtentOf(o);
+            Value reach = def.Area ? x.Shape.Reach() : x.Speed / Value.FromInt(Rules.TickRate) + x.Radius + def.Offset;
             o.Astray = DoubtsWalls(o.Position, reach, Grade.Firm);
             if (o.Astray) DoubterOf(Entity(o.Key.Entity), Grade.Firm).Object(def);
             return o.Astray;

@@ -126,7 +126,9 @@ namespace GasMirror.Core
                 case TargetKind.Direction:
                     return !t.Vec.Valid() || t.Vec.IsZero() ? Reason.BadTarget : Reason.OK;
                 case TargetKind.Point:
-                    return t.Vec.Valid() ? CheckReach(TerrainFor(s.Source), s.Origin, s.Aim, SlopeAllowance(s), want) : Reason.BadTarget;
+                    if (!t.Vec.Valid()) return Reason.BadTarget;
+                    Reason ranged = RangeTo(s, want, null, out Value range);
+                    return ranged == Reason.OK ? CheckReach(TerrainFor(s.Source), s.Origin, s.Aim, SlopeAllowance(s), range, want) : ranged;
             }
             if (t.Count == 0 || t.Count > Math.Max(want.Max, 1)) return Reason.BadTarget;
             for (int i = 0; i < t.Count; i++)
@@ -155,16 +157,18 @@ namespace GasMirror.Core
         /// <summary>Asks that e's body be within reach, or else the edge of its wall.</summary>
         private Reason CheckReachOf(in Scope s, Entity e, Targeting want)
         {
+            Reason reason = RangeTo(s, want, e, out Value range);
+            if (reason != Reason.OK) return reason;
             Terrain t = TerrainBetween(s.Source, null, e);
-            Reason reason = CheckReach(t, s.Origin, e.Position, Radius(e), want);
+            reason = CheckReach(t, s.Origin, e.Position, Radius(e), range, want);
             if (reason == Reason.OK || !(BarrierOf(e) is Barrier b)) return reason;
-            Reason atEdge = CheckReach(t, s.Origin, b.Wall.Edge(s.Origin, Terrain.WallGap), Value.Zero, want);
+            Reason atEdge = CheckReach(t, s.Origin, b.Wall.Edge(s.Origin, Terrain.WallGap), Value.Zero, range, want);
             return atEdge != Reason.OutOfRange ? atEdge : reason;
         }
 
-        private static Reason CheckReach(Terrain t, Vec from, Vec to, Value radius, Targeting want)
+        private static Reason CheckReach(Terrain t, Vec from, Vec to, Value radius, Value range, Targeting want)
         {
-            if (want.Range > Value.Zero && from.Dist(to) > want.Range + radius) return Reason.OutOfRange;
+            if (range > Value.Zero && from.Dist(to) > range + radius) return Reason.OutOfRange;
             return want.LineOfSight && !t.Sees(from, to) ? Reason.NoLineOfSight : Reason.OK;
         }
     }

@@ -11,7 +11,7 @@ namespace GasMirror.Core
             AbilityDef def = Rules.Abilities[ability];
             long cooling = 0, refilling = 0;
             foreach (CooldownDef cd in def.Cooldowns) cooling = Math.Max(cooling, e.CooldownOf(cd.Tag).Wait(Tick, def.Tolerance));
-            if (def.Charges > 0) refilling = e.ChargesOf(ability).Wait(Tick, def.Charges, def.Tolerance);
+            if (def.Charges > 0) refilling = RefillWait(e, ability);
             reason = cooling > 0 ? Reason.Cooldown : refilling > 0 ? Reason.NoCharges : Reason.OK;
             return Math.Max(cooling, refilling);
         }

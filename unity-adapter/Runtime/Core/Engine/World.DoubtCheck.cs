@@ -95,6 +95,7 @@ namespace GasMirror.Core
                     bool life = lifeMatters && DoubtsLife(e, least);
                     return life || DoubtsTags(e, def.InterruptedBy, least) || DoubtsRequirement(e, def.Require, least);
                 case Reason.Cooldown or Reason.NoCharges:
+                    if (DoubtsStock(e, ability)) return true;
                     return DoubtsAny(e, passed ? DoubtKind.Cooldown : DoubtKind.Reduction, least, def, static (w, tag, def) => w.CoolsBy(def, tag));
                 case Reason.Cost:
                     return SwaysCost(s, cost, passed, least);

@@ -82,37 +82,37 @@ namespace GasMirror.Core
 
         // Dashes and knockbacks are aimed level. The terrain gives them their height.
 
-        private void Dash(in Scope s, ActionDef action, Entity e)
+        private void Dash(in Scope s, ActionDef action, in Extent x, Entity e)
         {
-            Vec offset = Along(Vec.Rotate(s.Dir.Flat(), action.Yaw), action.Distance);
-            if (s.Aimed && action.Yaw == Value.Zero && action.Distance > Value.Zero)
+            Vec offset = Along(Vec.Rotate(s.Dir.Flat(), action.Yaw), x.Distance);
+            if (s.Aimed && action.Yaw == Value.Zero && x.Distance > Value.Zero)
             {
                 offset = (s.Aim - e.Position).Flat();
-                if (offset.Len() > action.Distance) offset = offset.WithLen(action.Distance);
+                if (offset.Len() > x.Distance) offset = offset.WithLen(x.Distance);
             }
-            Push(s, e, offset, action.Duration);
+            Push(s, e, offset, x.Duration);
         }
 
-        private void KnockBack(in Scope s, ActionDef action, Entity e)
+        private void KnockBack(in Scope s, ActionDef action, in Extent x, Entity e)
         {
-            Vec away = (e.Position - PushedFrom(s, action, e)).Flat();
+            Vec away = (e.Position - PushedFrom(s, action, x, e)).Flat();
             // A pull stops at what pulls.
-            Value distance = Value.Max(action.Distance, -away.Len());
+            Value distance = Value.Max(x.Distance, -away.Len());
             if (away.IsZero()) away = s.Dir.Flat();
-            Push(s, e, Along(away, distance), action.Duration);
+            Push(s, e, Along(away, distance), x.Duration);
         }
 
         /// <summary>
         /// Returns what a knockback pushes e away from, or pulls it to. For the one whom a shot has hit,
         /// that is the shooter: the shot itself is at its skin, and may be to any side.
         /// </summary>
-        private Vec PushedFrom(in Scope s, ActionDef action, Entity e)
+        private Vec PushedFrom(in Scope s, ActionDef action, in Extent x, Entity e)
         {
             WorldObject? o = s.Object;
             bool byProjectile = o != null && !Rules.Objects[o.Def].Area;
             bool onVictim = action.To == Recipients.ToTarget && !action.AtAim && e != s.Source;
             if (!byProjectile || !onVictim) return s.Center(action);
-            return action.Distance < Value.Zero && s.Source is { Dead: false } ? s.Source.Position : o!.Origin;
+            return x.Distance < Value.Zero && s.Source is { Dead: false } ? s.Source.Position : o!.Origin;
         }
 
         private static Vec Along(Vec dir, Value distance) => (distance < Value.Zero ? default(Vec) - dir : dir).WithLen(distance.Abs());

@@ -22,6 +22,7 @@ namespace GasMirror.Core
                 return;
             }
             ObjectDef def = Rules.Objects[action.Object];
+            if (!SizeLaunch(def, s, e)) return;
             Vec at = e?.Position ?? s.Aim;
             Vec dir = Vec.Rotate(e != null && at != s.Origin ? Scenery.Heading(s.Origin, at) : s.Dir, action.Yaw);
             if (!def.Area)
@@ -41,6 +42,7 @@ namespace GasMirror.Core
             o.Origin = def.Area || s.Object != null ? at : s.Origin;
             o.Level = s.Level;
             o.Values = s.Values;
+            o.Sizes.CopyFrom(launchSizes);
             foreach (int attr in def.Captures)
             {
                 o.Unsure |= ReadSource(s, attr, out Value v) == Reasons.Unsure;
@@ -81,7 +83,7 @@ namespace GasMirror.Core
             Begin(Hashing.Mix(CauseObject, o.Key.Hash(), (ulong)age), o.Key.Activation);
             bool acts = Drives(source) && !Exhausted(source) && !GoesAstray(o);
             if (acts && doubted.Count > 0) DoubtHits(o);
-            bool over = age >= def.Lifetime;
+            bool over = age >= ExtentOf(o).Lifetime;
             if (!def.Area)
             {
                 over |= Fly(o, acts);
@@ -119,7 +121,7 @@ namespace GasMirror.Core
         {
             ObjectDef def = Rules.Objects[o.Def];
             int from = found.Count;
-            Search(ObjectScope(o), o.Position, o.Facing, def.Shape, def.Filter, def.ThroughWalls);
+            Search(ObjectScope(o), o.Position, o.Facing, ExtentOf(o).Shape, def.Filter, def.ThroughWalls);
             for (int i = from, to = found.Count; i < to; i++) Hit(o, found[i].Entity, repeat << 32 | (ulong)(Tick - o.Born), depth);
             found.Resize(from);
         }

@@ -19,9 +19,10 @@ namespace GasMirror.Core
             bool leavesMuzzle = Tick == o.Born + 1 && o.Origin != o.Position;
             if (acts && leavesMuzzle && Strike(o, new Leg { From = o.Origin, To = o.Position }, stopped: false)) return true;
             if (def.Homing) Steer(o, def);
-            Value perTick = def.Speed / Value.FromInt(Rules.TickRate);
+            Extent x = ExtentOf(o);
+            Value perTick = x.Speed / Value.FromInt(Rules.TickRate);
             long length = perTick.Raw, age = Tick - o.Born;
-            if (def.Range > Value.Zero && age >= def.Lifetime) length = Math.Max((def.Range - perTick * Value.FromInt(age - 1)).Raw, 0);
+            if (x.Range > Value.Zero && age >= x.Lifetime) length = Math.Max((x.Range - perTick * Value.FromInt(age - 1)).Raw, 0);
             long legs = 1;
             if (Scenery.FollowsFloor(o.Facing)) legs += Math.Min(Math.Max(length - 1, 0) / MaxLeg, MaxLegs - 1);
             for (long i = 0; i < legs; i++)
@@ -91,11 +92,12 @@ namespace GasMirror.Core
             ObjectDef def = Rules.Objects[o.Def];
             Scope s = ObjectScope(o);
             int from = found.Count;
+            Value radius = ExtentOf(o).Radius;
             foreach (Entity e in Entities)
             {
                 bool wanted = o.Homes(def) ? e.ID == o.Key.Target && !o.TargetLost : e.ID != o.Key.Entity && !Fixed(e); // an open door is no target
                 if (!wanted || !s.Picks(e, def.Filter) || o.HasHit(e.ID)) continue;
-                Value reach = def.Radius + Rules.Units[e.Unit].Radius;
+                Value reach = radius + Rules.Units[e.Unit].Radius;
                 if (!leg.Meets(PositionBefore(e), e.Position, reach, out Value distance, out Vec body)) continue;
                 // A wide projectile must not reach a body through the wall that it stands behind.
                 if (def.ThroughWalls || TerrainBetween(s.Source, null, e).Sees(Scenery.Impact(leg.At(distance)), body)) Rank(from, e, distance);

@@ -35,7 +35,7 @@ namespace GasMirror.Core
         /// <summary>What the last Step raised.</summary>
         public readonly Slice<Event> Events = Slice<Event>.Reserved(32);
 
-        private readonly Mode mode;
+        private Mode mode;
         private readonly Dictionary<uint, Entity> byID = new Dictionary<uint, Entity>();
         private readonly Stack<Entity> spare = new Stack<Entity>();
         private readonly Stack<WorldObject> spareObjects = new Stack<WorldObject>();

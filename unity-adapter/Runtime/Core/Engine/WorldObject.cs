@@ -13,6 +13,7 @@ namespace GasMirror.Core
         public long Born;
         public Pose Pose;
         public readonly Slice<uint> Hits = Slice<uint>.Reserved(4); // projectiles
+        public readonly Slice<Value> Sizes = Slice<Value>.Reserved(4); // as the definition's Varying; see World.ExtentOf
         public bool TargetLost; // what it homed on has died
 
         // Only the source's owner is sent these.
@@ -44,6 +45,7 @@ namespace GasMirror.Core
             Born = src.Born;
             Pose = src.Pose;
             Hits.CopyFrom(src.Hits);
+            Sizes.CopyFrom(src.Sizes);
             TargetLost = src.TargetLost;
             Origin = src.Origin;
             Level = src.Level;

@@ -19,6 +19,7 @@ namespace GasMirror.Core
         public CooldownDef[] Cooldowns = Array.Empty<CooldownDef>();
         public Tolerance Tolerance;
         public int Charges; // 0 uses none
+        public Formula ChargesFormula = Formula.None; // see Extent.cs
         public Formula Refill = Formula.None; // in ticks
         public int ChargeTag; // what a CooldownChange matches
 
@@ -83,6 +84,7 @@ namespace GasMirror.Core
         public TargetKind Kind;
         public int Max; // for TargetKind.Entities
         public Value Range; // to the edge of a body; 0 is unlimited
+        public Formula RangeFormula = Formula.None; // see Extent.cs
         public bool LineOfSight;
         public bool Chosen; // by whoever asks, and not by a trigger; set by the linker
         public readonly Filter Filter = new();

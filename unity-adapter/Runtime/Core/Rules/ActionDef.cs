@@ -33,6 +33,9 @@ namespace GasMirror.Core
         public Value Distance; // Dash, Knockback
         public long Duration; // Dash, Knockback; 0 is a blink
 
+        // Formulas for Shape and Limit, and for Distance, Duration and Level. See Extent.cs.
+        public Varying[] VaryingShape = Array.Empty<Varying>(), Varying = Array.Empty<Varying>();
+
         /// <summary>Whether what it does depends on where anyone is.</summary>
         public bool Spatial => To == Recipients.ToShape || Kind is ActionKind.CreateObject or ActionKind.Dash or ActionKind.Knockback;
 
@@ -68,6 +71,9 @@ namespace GasMirror.Core
         public Period Period; // with none it never pulses
         public bool PulseOnStart;
         public BarrierDef? Barrier;
+
+        // Formulas for Lifetime, Speed, Range, Radius and Shape. See Extent.cs.
+        public Varying[] Varying = Array.Empty<Varying>();
 
         public int[] OnHit = Array.Empty<int>(), OnEnd = Array.Empty<int>();
         public int LoopCue, HitCue, EndCue;

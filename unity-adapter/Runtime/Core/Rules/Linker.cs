@@ -134,6 +134,9 @@ namespace GasMirror.Core
             foreach (ActionDef action in Walk(def.OnHit, def.OnEnd))
             {
                 foreach (Assignment assignment in action.Values) Capture(assignment.Value);
+                foreach (Varying size in action.VaryingShape) Capture(size.Formula);
+                foreach (Varying size in action.Varying) Capture(size.Formula);
+                if (action.Kind == ActionKind.CreateObject) Array.ForEach(rules.Objects[action.Object].Varying, size => Capture(size.Formula));
                 if (action.Kind != ActionKind.ApplyEffect) continue;
                 EffectDef e = rules.Effects[action.Effect];
                 Capture(e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share);

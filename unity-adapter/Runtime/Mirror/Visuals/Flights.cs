@@ -85,7 +85,7 @@ namespace GasMirror
         void Aim(ref Flight flight, in ActiveObject o)
         {
             flight.Tick = clock.Now;
-            flight.Velocity = o.Area ? Vector3.zero : o.Facing.ToVector3() * defs[o.Name].Speed.ToFloat();
+            flight.Velocity = o.Area ? Vector3.zero : o.Facing.ToVector3() * o.Speed.ToFloat();
             flight.Place = o.Position.ToVector3() + flight.Velocity * clock.Seconds(flight.Tick - predictor.ViewWorld.Tick);
             flight.Rotation = o.Facing.ToRotation();
         }
