@@ -16,6 +16,9 @@ func (objs *objects) follow(events []gas.Event) {
 			if e := r.world.Entity(ev.Entity); e.Exists() {
 				objs.addEntity(e)
 			}
+			if ev.Other != 0 {
+				r.scenes.adopt(ev.Entity, ev.Other)
+			}
 		case gas.EntityRemoved:
 			if o := r.Object(ev.Entity); o != nil {
 				objs.remove(o)
@@ -27,6 +30,7 @@ func (objs *objects) follow(events []gas.Event) {
 		}
 	}
 	objs.followTeams()
+	r.scenes.sweep()
 	objs.moved = r.world.AppendMoved(objs.moved[:0])
 	for _, id := range objs.moved {
 		if o := r.Object(id); o != nil {
@@ -67,6 +71,13 @@ func (objs *objects) noteTeams() {
 
 func (objs *objects) followTeams() {
 	r := objs.room
+	if len(objs.teamChanges) > 0 {
+		for _, e := range r.engine().Changed {
+			if e.Summoner != 0 { // it may have gone with its summoner
+				objs.teamChanges = append(objs.teamChanges, e.ID)
+			}
+		}
+	}
 	for _, id := range objs.teamChanges {
 		o, team := r.Object(id), r.world.Entity(id).Team()
 		if o == nil {

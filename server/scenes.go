@@ -75,6 +75,8 @@ type scenes struct {
 	loaded []*loadedScene // the main one first
 	// unloading are kept by clients until the Step has removed their entities.
 	unloading []*ruleset.Scene
+	// emptying are unloaded, and wait for the last of what their NPCs have spawned.
+	emptying []*loadedScene
 	// wanted is what clients are to have. Any goroutine may read it.
 	wanted atomic.Pointer[session.Scenes]
 
@@ -85,7 +87,8 @@ type scenes struct {
 
 type loadedScene struct {
 	*ruleset.Scene
-	placed []gas.EntityID // its objects and NPCs
+	placed  []gas.EntityID // its objects and NPCs
+	spawned []gas.EntityID // by those, in an additive scene
 }
 
 func (sc *scenes) init(r *Room) {
@@ -176,7 +179,8 @@ func (sc *scenes) unload(i int) {
 	sc.unloading = append(sc.unloading, scene.Scene)
 	sc.apply()
 	sc.whileBusy(func() { sc.room.players.unloadScene(scene) })
-	sc.room.objects.destroy(scene.placed)
+	sc.room.objects.destroy(slices.Concat(scene.placed, scene.spawned))
+	sc.emptying = append(sc.emptying, scene)
 }
 
 // finishUnloading comes after the Step.

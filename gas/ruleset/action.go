@@ -41,6 +41,10 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 		l.forbid(n, "makes no sense in a dash, which moves the source", "shape")
 	case n.has("knockback"):
 		l.motionAction(&a, rules.Knockback, n.get("knockback"))
+	case n.has("spawn"):
+		l.spawnAction(&a, n.get("spawn"))
+	case n.has("despawn"):
+		l.despawnAction(&a, n.get("despawn"))
 	case n.has("event"):
 		a.Kind, a.Tag = rules.SendSignal, l.tag(n.get("event"))
 	default:
@@ -53,7 +57,7 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 	}
 	if a.Kind != rules.CreateObject && a.Kind != rules.Dash {
 		l.forbid(n, "makes sense only with a projectile, an area or a dash", "yaw")
-		if where.noTarget != "" && n.lacks("shape") && n.get("to").word() == "target" {
+		if where.noTarget != "" && !a.TakesPlace() && n.lacks("shape") && n.get("to").word() == "target" {
 			l.fault(n, `this action goes to the target, but %s has no target entity; add "to: self" or a shape`, where.noTarget)
 		}
 	}
@@ -74,6 +78,8 @@ func (l *loader) warnOfIdleKeys(a *rules.Action, n *node, where setting) {
 		idle("in a dash, which moves the source", "team", "values", "magnitude", "level")
 	case a.Kind == rules.Knockback:
 		idle("in a knockback", "values", "magnitude", "level")
+	case a.Kind == rules.Despawn:
+		idle("in a despawn", "values", "magnitude", "level")
 	case a.Kind == rules.SendSignal:
 		idle("in an event", "level")
 	case a.Kind == rules.CreateObject && a.To == rules.ToTarget && where.noTarget != "":
@@ -133,6 +139,9 @@ func (l *loader) recipients(a *rules.Action, n *node) {
 			l.forbid(n, "makes sense only with a shape", "at", "limit", "throughWalls")
 		}
 		a.To = rules.Recipients(n.get("to").whole())
+		if group, named := groups[n.get("to").word()]; named {
+			a.To = group
+		}
 		if who, named := subjectNamed(n.get("to").word()); named && who != rules.Target {
 			a.To, a.Subject = rules.ToSubject, who
 		}

@@ -162,7 +162,7 @@ var actions = listForm{of: actionForm}
 var actionForm = &record{
 	name:  "action",
 	short: "effect",
-	oneOf: []string{"effect", "projectile", "area", "dash", "knockback", "event"},
+	oneOf: []string{"effect", "projectile", "area", "dash", "knockback", "event", "spawn", "despawn"},
 	keys: []key{
 		optional("effect", dottedName, "Apply this effect."),
 		optional("projectile", dottedName, "Launch this projectile."),
@@ -170,7 +170,9 @@ var actionForm = &record{
 		optional("dash", motionForm, "Move the source along its aim."),
 		optional("knockback", motionForm, "Push each recipient away; a negative distance pulls."),
 		optional("event", newTag, "Send this event."),
-		preset("to", append(wordForm{"target", "self"}, subjectNames(rules.Aim)...), "target", "The recipients, unless there is a shape."),
+		optional("spawn", spawnForm, "Spawn units at each recipient, or else at the aimed point."),
+		optional("despawn", flag, "Remove each recipient that is not a player."),
+		preset("to", append(wordForm{"target", "self", "summons", "everyone"}, subjectNames(rules.Aim)...), "target", "The recipients, unless there is a shape."),
 		optional("shape", shapeForm, "The recipients are the entities in this shape."),
 		preset("at", wordForm{"origin", "aim"}, "origin", "The shape stands at the source or object, or at what is aimed at."),
 		optional("limit", magnitude, "Only the nearest so many in the shape."),

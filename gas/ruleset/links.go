@@ -115,6 +115,7 @@ func (l *loader) linkValues(root *node) {
 	}
 	for _, source := range sources {
 		source.owner.read("an action", formulasOf(source.action.VaryingShape, source.action.Varying)...)
+		source.action.Spawn.EachFormula(func(p *rules.Program) { source.readAfterValues("a spawn", *p) })
 		for _, v := range source.action.Values {
 			source.owner.read("an action", v.Value)
 		}

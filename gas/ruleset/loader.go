@@ -35,6 +35,7 @@ type loader struct {
 	dependencies graph
 	// causes leads from an effect or object to those that it sets off. Objects are numbered after effects.
 	causes graph
+	spawns []writtenSpawn
 }
 
 func newLoader() *loader {

@@ -30,6 +30,7 @@ func (l *loader) compileRoom(root *node, scenes []*node) *Game {
 	l.compileManifest(root, scenes, game)
 	l.compileReplication(root, game)
 	l.checkBarriers(root.get("units"), game)
+	l.checkSpawns(root, game)
 	first := &game.FirstScene
 	first.Path = cmp.Or(first.Path, game.OnlineScene)
 	return game
@@ -161,6 +162,7 @@ func (l *loader) compileUnit(n *node) rules.Unit {
 		Respawn:   l.ticks(n.get("respawn"), 0),
 		Barrier:   l.compileBarrier(n.get("wall")),
 		Bodiless:  !n.get("body").on(),
+		Corpse:    l.compileCorpse(n),
 	}
 }
 

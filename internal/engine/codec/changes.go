@@ -118,10 +118,7 @@ func (c *Codec) Item(s *Stream, item *Item) {
 		c.Uvarint(&ev.ID)
 		c.Value(&ev.Value)
 	case itemDied:
-		ev.Kind = core.Died
-		c.ID(&ev.Entity)
-		c.activation(&ev.Key.Activation)
-		ev.Other = ev.Key.Entity
+		c.died(ev, arg)
 	case itemRespawned:
 		ev.Kind = core.Respawned
 		c.ID(&ev.Entity)
@@ -160,6 +157,8 @@ func (s *Stream) argument(item *Item) (arg int) {
 		if item.Key.Occurrence != 0 || item.Critical || !item.Implied {
 			arg |= unusual
 		}
+	case itemDied:
+		arg = maskIf(bySummon, item.Other != item.Key.Entity)
 	case itemVerdict, itemEnded, ItemObjectRemoved:
 		arg = int(item.Reason)
 	}

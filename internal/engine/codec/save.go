@@ -52,6 +52,9 @@ func (c *Codec) state(s *core.State, maxEntities int) {
 	c.Tick(&s.Tick)
 	c.Uvarint(&s.Seed)
 	c.ID(&s.LastEntity)
+	if c.version() >= 2 {
+		c.LastSpawned(&s.LastSpawned)
+	}
 	bin.Uint(&c.Coder, &s.LastObject)
 	bin.Range(&c.Coder, &s.LastSeq, 0, core.ServerSeq/2)
 	c.Scenes(&s.Scenes)
@@ -67,7 +70,7 @@ func (c *Codec) state(s *core.State, maxEntities int) {
 		}
 		e := s.Entities[i]
 		c.private(e)
-		if e.ID <= lastEntity || e.ID > s.LastEntity {
+		if e.ID <= lastEntity || !s.HandedOut(e.ID) {
 			c.Failf("entity %d is out of order", e.ID)
 		}
 		lastEntity = e.ID
@@ -103,6 +106,7 @@ func (c *Codec) Leavers(list *[]core.Leaver) {
 			c.Failf("leaver %d is out of order", l.ID)
 		}
 		last = l.ID
+		c.ID(&l.Summoner)
 		for j := range bin.List(&c.Coder, &l.Attrs, len(r.Attributes)) {
 			bin.Index(&c.Coder, &l.Attrs[j].Attr, len(r.Attributes))
 			c.Value(&l.Attrs[j].Value)
@@ -179,6 +183,7 @@ func (c *Codec) home(p *core.Private) {
 		return
 	}
 	c.activation(&p.Wounded)
+	c.stay(&p.Stay)
 	attrs := len(c.rules().Attributes)
 	for i := range bin.List(&c.Coder, &p.StartedFull, attrs) {
 		bin.Index(&c.Coder, &p.StartedFull[i], attrs)

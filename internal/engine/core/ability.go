@@ -124,7 +124,7 @@ func (w *World) commit(s *scope, ability rules.AbilityID, cost *bill) {
 // runAbility runs a due pulse, and then the end of a phase whose time is up.
 func (w *World) runAbility(e *Entity, index int) {
 	run := &e.Running[index]
-	if run.Gone {
+	if run.Gone || e.book.dismissed {
 		return
 	}
 	def := &w.Rules.Abilities[run.Ability]

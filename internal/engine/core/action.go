@@ -32,6 +32,8 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 		}
 	case action.To == rules.ToSubject:
 		w.actOnSubject(s, id)
+	case action.To == rules.ToSummons, action.To == rules.ToEveryone:
+		w.actOnGroup(s, id)
 	case action.To == rules.ToShape:
 		defer enterSpan(w, Shaping{})()
 		query, sized := w.shapeQuery(s, id)
@@ -47,7 +49,7 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 		}
 		w.confineAura(s, id, w.found[from:])
 		w.found = w.found[:from]
-	case s.target.Count == 0 && action.Kind == rules.CreateObject:
+	case s.target.Count == 0 && action.TakesPlace():
 		w.actOn(s, id, nil)
 	default:
 		w.visit(s.target.IDs(), func(e *Entity) { w.actOn(s, id, e) })
@@ -106,6 +108,8 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 		w.dash(&s, action, &extent, e)
 	case rules.Knockback:
 		w.knockBack(&s, action, &extent, e)
+	case rules.SpawnUnits, rules.Despawn:
+		w.changeRoster(&s, id, e)
 	case rules.SendSignal:
 		w.sendSignal(&s, action.Tag, e)
 	}

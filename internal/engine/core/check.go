@@ -47,7 +47,7 @@ func (w *World) check(e *Entity, r *Request) Reason {
 	switch {
 	case level == 0:
 		return NotGranted
-	case def.StartedBy == rules.ByGrant:
+	case def.StartedBy == rules.ByGrant, w.retired(e):
 		return NotAllowed
 	case r.Stop && r.Requested() && def.Uncancellable:
 		return NotAllowed

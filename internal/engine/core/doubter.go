@@ -196,6 +196,8 @@ func (d doubter) action(id rules.ActionID, target Target) {
 		d.actOn(id, d.source)
 	case action.To == rules.ToShape:
 		d.actOnAnyone(id)
+	case action.To == rules.ToSummons, action.To == rules.ToEveryone:
+		d.actOnGroup(id)
 	case action.To == rules.ToSubject:
 		d.actOnSubject(id)
 	default:
@@ -224,7 +226,7 @@ func (d doubter) object(def *rules.Object) {
 // actOn takes a nil recipient for a new object that has none.
 func (d doubter) actOn(id rules.ActionID, e *Entity) {
 	action := &d.w.Rules.Actions[id]
-	if action.Kind == rules.CreateObject {
+	if action.TakesPlace() {
 		e = d.anchor()
 	}
 	if !d.addFor(idOf(d.source), e, doubtAction, int32(id)) {
@@ -243,6 +245,10 @@ func (d doubter) actOn(id rules.ActionID, e *Entity) {
 		if !d.w.Fixed(e) {
 			d.add(e, doubtPlace, 0)
 		}
+	case rules.SpawnUnits:
+		d.spawn(action.Spawn)
+	case rules.Despawn:
+		d.despawn(e)
 	case rules.SendSignal:
 		d.signal(e, action.Tag, idOf(d.source))
 	}

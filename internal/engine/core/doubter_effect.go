@@ -187,9 +187,7 @@ func (d doubter) triggered(e *Entity, ability rules.AbilityID, other EntityID) {
 // death is e's death by the source's doing, or its revival. A faint one leaves out e's own
 // effects: most unpredicted hits kill nobody, and nothing lands on one whom they do.
 func (d doubter) death(e *Entity) {
-	if d.source != nil && d.source != e {
-		d.signal(d.source, rules.TagKill, e.ID)
-	}
+	d.kill(e)
 	if !d.add(e, doubtDeath, 0) {
 		return
 	}
@@ -198,7 +196,8 @@ func (d doubter) death(e *Entity) {
 		d.signal(e, rules.TagRespawn, e.ID)
 		return
 	}
-	d.signal(e, rules.TagDeath, idOf(d.source))
+	d.signal(e, rules.TagDeath, d.w.Leader(idOf(d.source)))
+	d.summonsGo(e)
 	if e.Motion.End != 0 {
 		d.add(e, doubtPlace, 0) // death stops it
 	}

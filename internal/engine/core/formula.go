@@ -41,6 +41,7 @@ const (
 	ForValue
 	ForCustom
 	ForCondition
+	ForSpawn
 )
 
 // operand is a value on the machine's stack. Both sides of a choice are worked

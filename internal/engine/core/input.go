@@ -74,7 +74,7 @@ func (w *World) NewActivation(source EntityID) Activation {
 
 // NewEntity reserves an id, and derives a prefix for an entity that has no login.
 func (w *World) NewEntity() (EntityID, Prefix) {
-	w.LastEntity++
+	w.LastEntity = nextID(w.LastEntity, false)
 	return w.LastEntity, w.prefixOf(w.LastEntity)
 }
 
@@ -113,6 +113,7 @@ func (w *World) runInput(in *Input, index int) {
 		w.loadScenes(in.Scenes)
 	case in.Kind == InputClearObjects:
 		w.clearObjects()
+		w.dismissNewcomers()
 	case in.Kind == InputSpawn && e == nil:
 		w.spawn(in)
 	case e != nil:
@@ -212,9 +213,20 @@ func (w *World) spawn(in *Input) {
 		e.Pose = Pose{w.freePlace(e, in.Carryover.Position), in.Carryover.Facing}
 	}
 	w.LastEntity = max(w.LastEntity, e.ID)
+	w.enterWorld(e, Event{}, in.Carryover != nil && in.Carryover.Unit != e.Unit)
+	w.finish() // which starts its passives
+	w.completeSpawn(e)
+	if in.Carryover != nil {
+		w.carryOver(e, in.Carryover)
+	}
+}
+
+// enterWorld adds a new entity with its unit's effects and abilities. The event may name what caused that.
+func (w *World) enterWorld(e *Entity, added Event, changesUnit bool) {
 	w.Insert(e)
 	w.takeFooting(e)
-	w.Emit(Event{Kind: EntityAdded, Entity: e.ID, Def: in.Def, Position: e.Position})
+	added.Kind, added.Entity, added.Def, added.Position = EntityAdded, e.ID, int32(e.Unit), e.Position
+	w.Emit(added)
 	e.book.spawning = true
 	w.touch(e)
 	w.settle()
@@ -222,7 +234,6 @@ func (w *World) spawn(in *Input) {
 
 	unit := &w.Rules.Units[e.Unit]
 	s := w.outsideScope(Activation{e.ID, innateSeq}, e)
-	changesUnit := in.Carryover != nil && in.Carryover.Unit != e.Unit
 	for i, effect := range unit.Effects {
 		if changesUnit && w.Rules.Effects[effect].Lifetime == rules.Timed {
 			continue // or else each change would renew a spawn protection
@@ -233,17 +244,16 @@ func (w *World) spawn(in *Input) {
 	for _, g := range unit.Abilities {
 		w.grant(e, g)
 	}
-	w.finish() // which starts its passives
+}
 
+// completeSpawn follows the start of e's passives. From then on its bounds hold, and it can die.
+func (w *World) completeSpawn(e *Entity) {
 	e.book.spawning = false
 	w.touch(e)
 	w.settle()
 	e.forgetCuts()
 	w.noteFull(e)
 	w.op.mortal = append(w.op.mortal, e)
-	if in.Carryover != nil {
-		w.carryOver(e, in.Carryover)
-	}
 }
 
 func (w *World) despawn(e *Entity) {
@@ -253,6 +263,7 @@ func (w *World) despawn(e *Entity) {
 		w.Carryovers = append(w.Carryovers, w.Carryover(e))
 	}
 	e.book.leaving = true
+	w.dismissSummons(e, SummonerLeft)
 	// With no abilities left, nothing that follows can start one on it.
 	e.Grants = nil
 	w.removeAll(e, func(def rules.EffectID) bool { return len(w.Rules.Effects[def].Abilities) > 0 })

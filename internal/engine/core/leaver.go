@@ -12,6 +12,8 @@ type Leaver struct {
 	ID    EntityID      `state:"key"`
 	Attrs []rules.Start `fact:"attribute"` // current values, other than 0
 	Tags  []rules.TagID // with their ancestors
+	// Summoner is credited with what it goes on to kill.
+	Summoner EntityID
 }
 
 func (w *World) leaverIndex(id EntityID) (int, bool) {
@@ -40,7 +42,7 @@ func (l *Leaver) Current(attr rules.AttrID) Value {
 func (l *Leaver) HasTag(tag rules.TagID) bool { return l != nil && slices.Contains(l.Tags, tag) }
 
 func (w *World) rememberLeaver(e *Entity) {
-	l := Leaver{ID: e.ID}
+	l := Leaver{ID: e.ID, Summoner: e.Summoner}
 	for id, a := range e.Attrs {
 		if a.Current != 0 {
 			l.Attrs = append(l.Attrs, rules.Start{Attr: rules.AttrID(id), Value: a.Current})

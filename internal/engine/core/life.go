@@ -89,12 +89,12 @@ func (w *World) die(e *Entity) {
 	if delay := w.Rules.Units[e.Unit].Respawn; delay > 0 {
 		e.RespawnAt = w.Tick + delay
 	}
-	w.Emit(Event{Kind: Died, Entity: e.ID, Other: blow.Entity, Def: int32(e.Unit), Key: blow, Position: e.Position})
+	killer := w.Leader(blow.Entity)
+	w.Emit(Event{Kind: Died, Entity: e.ID, Other: killer, Def: int32(e.Unit), Key: blow, Position: e.Position})
 	w.count(e, 1, rules.TagDead)
-	w.trigger(e, rules.Trigger{On: rules.OnSignal, Tag: rules.TagDeath}, blow.Entity)
-	if killer := w.byID[blow.Entity]; killer != nil && killer != e {
-		w.trigger(killer, rules.Trigger{On: rules.OnSignal, Tag: rules.TagKill}, e.ID)
-	}
+	w.trigger(e, rules.Trigger{On: rules.OnSignal, Tag: rules.TagDeath}, killer)
+	w.creditKill(e, blow.Entity)
+	w.leaveCorpse(e)
 	w.cancel(e, func(def *rules.Ability) bool { return !def.WhileDead })
 	w.dropAuras(e)
 	w.withdraw(e, func(fx *Effect) bool { return !w.outlasts(e, fx) })
@@ -149,6 +149,7 @@ func (w *World) noteFull(e *Entity) {
 
 func (w *World) revive(e *Entity) {
 	e.Dead, e.RespawnAt = false, 0
+	e.Private.Stay.CorpseUntil = 0
 	w.Emit(Event{Kind: Respawned, Entity: e.ID, Def: int32(e.Unit), Position: e.Position})
 	w.count(e, -1, rules.TagDead)
 	w.trigger(e, rules.Trigger{On: rules.OnSignal, Tag: rules.TagRespawn}, e.ID)

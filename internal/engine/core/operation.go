@@ -44,6 +44,7 @@ const (
 	deferCustomEnd
 	deferAimers
 	deferAuras
+	deferSpawned
 )
 
 // deferred is work that waits until what caused it has finished.
@@ -93,6 +94,8 @@ func (w *World) finish() {
 			w.callCustomEnd(job.entity, job.index, job.reason)
 		case deferAimers:
 			w.endAimers(job.entity)
+		case deferSpawned:
+			w.completeSpawn(job.entity)
 		case deferAuras:
 			w.resumeAuras(job.entity)
 		}

@@ -73,6 +73,8 @@ func (w *World) nextWake(e *Entity) Tick {
 	}
 	if w.mode == Authority {
 		consider(w.dropsAt(e))
+		consider(e.Private.Stay.Until)
+		consider(e.Private.Stay.CorpseUntil)
 	}
 	if len(e.Private.Queue) > 0 {
 		consider(e.Private.Queue[0].Tick)

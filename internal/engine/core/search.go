@@ -25,7 +25,7 @@ func Relation(source EntityID, team rules.TeamID, e *Entity) rules.Relations {
 	switch {
 	case e.ID == source:
 		return rules.Self
-	case team != 0 && team == e.Team:
+	case team == e.Team && (team != 0 || e.isKinOf(source)):
 		return rules.Ally
 	}
 	return rules.Enemy

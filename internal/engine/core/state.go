@@ -40,9 +40,10 @@ type State struct {
 	Seed uint64
 
 	// The last ids handed out.
-	LastEntity EntityID `fact:"entities spawned so far"`
-	LastObject uint32   `fact:"projectiles and areas made so far"`
-	LastSeq    uint64   `fact:"activations started by the server so far"`
+	LastEntity  EntityID `fact:"entities spawned so far"`
+	LastSpawned EntityID `fact:"last id that the rules handed out"`
+	LastObject  uint32   `fact:"projectiles and areas made so far"`
+	LastSeq     uint64   `fact:"activations started by the server so far"`
 
 	Scenes rules.SceneSet `fact:""`
 
@@ -223,6 +224,7 @@ type Private struct {
 	Shares []Share `state:"server" fact:"share kept of"`
 	// Wounded names the blow that left it alive on a bonus alone.
 	Wounded Activation `state:"server" fact:"blow that left it on a bonus"`
+	Stay    Stay       `state:"server" fact:""`
 
 	LastSeq   uint64    `fact:"latest request: number"`
 	LastStamp Tick      `fact:"latest request: time"`

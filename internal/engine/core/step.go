@@ -33,7 +33,7 @@ func (w *World) Step() {
 		w.ask(e)
 	}
 	w.runRequests(true)
-	w.reapSpared()
+	w.closeTick()
 	w.runSteering(true)
 	w.Inputs = w.Inputs[:0]
 	w.tidy()
@@ -93,6 +93,8 @@ func (w *World) forgetStep() {
 	w.Touches, w.Departed, w.Noted = w.Touches[:0], w.Departed[:0], w.Noted[:0]
 	w.Carryovers, w.Toggled = nil, w.Toggled[:0]
 	w.work, w.overworked = 0, false
+	clear(w.newcomers)
+	w.newcomers = w.newcomers[:0]
 }
 
 // mark notes that e's state or timers changed.
@@ -210,6 +212,7 @@ func (w *World) runRecovery(e *Entity) {
 		w.assure()
 	}
 	w.expireCooldowns(e)
+	w.runStay(e)
 	if w.mode == Authority && w.reached(e.RespawnAt) {
 		w.respawn(e)
 	}

@@ -14,6 +14,8 @@ func (w *World) subject(who rules.Subject, s *scope, target *Entity) (_ *Entity,
 		return s.source, s.source != nil || w.mode == Authority
 	case rules.Target:
 		return target, true
+	case rules.Summoner:
+		return w.summonerSubject(s, target)
 	case rules.Aim:
 		return w.lookUp(s.aimedAt(target), target)
 	}

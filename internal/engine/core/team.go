@@ -15,8 +15,10 @@ func (w *World) changeTeam(e *Entity, team rules.TeamID) {
 		return
 	}
 	defer enterSpan(w, ChangingTeam{})()
+	former := e.Team
 	e.Team = team
 	w.mark(e)
+	w.takeSummonsAlong(e, former)
 	w.judgeAuras(e)
 	for _, id := range slices.Clone(e.book.carriers) { // taking an effect away can prune the list
 		if carrier := w.byID[id]; carrier != nil {

@@ -91,6 +91,9 @@ type World struct {
 
 	op         operation
 	leaving    []EntityID // queued to despawn
+	dismissed  []*Entity  // by the rules, in this tick
+	newcomers  []*Entity  // that the rules have spawned in this tick
+	spawned    int        // entities that the rules have spawned, and that are still there
 	closing    bool       // nobody is spared any more
 	spared     []reprieve
 	doubted    []*Entity // those with doubts
@@ -129,7 +132,7 @@ type Touch struct {
 // bookkeeping is what a world notes on an entity. It follows from the state.
 type bookkeeping struct {
 	held      bool // the world's own, not a lone copy
-	bodiless  bool // as its unit is
+	bodiless  bool // as its unit is, or since it was dismissed
 	wake      Tick
 	asOf      Tick // of its snapshot
 	slot      int  // in the schedule, plus one
@@ -142,6 +145,11 @@ type bookkeeping struct {
 	// spawning holds until its own effects are on, and leaving from the start of its despawn.
 	spawning, leaving bool
 	carriesOver       bool
+	// dismissed holds from the operation with the cause dismissedIn until its despawn.
+	dismissed   bool
+	dismissedIn uint64
+	// summoning is its world, in a game that may have summons.
+	summoning *World
 	// These say that requirements, or live magnitudes, may be out of date.
 	retest, refresh bool
 	cell            Vec // where the grid has it
@@ -215,6 +223,7 @@ func (w *World) hold(e *Entity) {
 		carriers: old.carriers[:0], aimers: old.aimers[:0], cuts: old.cuts[:0], doubts: old.doubts[:0],
 	}
 	w.countEffects(e)
+	w.enrol(e, 1)
 	if w.mode == Authority {
 		w.grid.Insert(e, e.Position)
 	}
@@ -237,6 +246,7 @@ func (w *World) Remove(id EntityID) {
 		w.grid.Remove(e, e.book.cell)
 	}
 	e.book.held = false
+	w.enrol(e, -1)
 	w.countEffects(e)
 }
 

@@ -16,6 +16,10 @@ const (
 	Knockback
 	// SendSignal sends each recipient the gameplay event Tag with the caller value Magnitude.
 	SendSignal
+	// SpawnUnits runs Spawn at each recipient; with ToTarget and no target entity, at the aim.
+	SpawnUnits
+	// Despawn removes each recipient that is no player.
+	Despawn
 )
 
 // Recipients says whom an action acts on.
@@ -29,6 +33,9 @@ const (
 	ToShape
 	// ToSubject is the action's Subject, if there is one.
 	ToSubject
+	// ToSummons and ToEveryone are the source's summons and all entities, wherever they are.
+	ToSummons
+	ToEveryone
 )
 
 // Action is one step of an ability, object or effect. Its index is part of the
@@ -57,6 +64,7 @@ type Action struct {
 	Object ObjectID // CreateObject
 	Yaw    Value    // CreateObject, Dash: degrees added to the aim
 	Tag    TagID    // SendSignal
+	Spawn  *Spawn   // SpawnUnits
 
 	Distance Value // Dash, Knockback
 	Duration Tick  // Dash, Knockback; 0 is a blink
@@ -67,8 +75,11 @@ type Action struct {
 
 // Spatial reports whether what the action does depends on where anyone is.
 func (a *Action) Spatial() bool {
-	return a.To == ToShape || a.Kind == CreateObject || a.Kind == Dash || a.Kind == Knockback
+	return a.To == ToShape || a.TakesPlace() || a.Kind == Dash || a.Kind == Knockback
 }
+
+// TakesPlace reports whether it needs only a place, and so can do without a recipient.
+func (a *Action) TakesPlace() bool { return a.Kind == CreateObject || a.Kind == SpawnUnits }
 
 // OnSource reports whether its only recipient is its source.
 func (a *Action) OnSource() bool { return a.Kind == Dash || a.To == ToSelf }

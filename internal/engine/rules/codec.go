@@ -265,6 +265,7 @@ func (c *codec) unit(u *Unit) {
 	hasWall := u.Barrier != nil
 	if c.r.Format >= 2 {
 		c.height(&u.Jump)
+		c.ticks(&u.Corpse)
 		c.Flags(&u.Fly, &u.Motor, &hasWall, &u.Bodiless)
 	} else if c.Reading() {
 		u.Fly = true
@@ -366,8 +367,8 @@ func (c *codec) ability(a *Ability) {
 }
 
 func (c *codec) action(a *Action) {
-	bin.Range(c.Coder, &a.Kind, 0, SendSignal)
-	bin.Range(c.Coder, &a.To, 0, ToSubject)
+	bin.Range(c.Coder, &a.Kind, 0, Despawn)
+	bin.Range(c.Coder, &a.To, 0, ToEveryone)
 	if a.To == ToSubject {
 		c.subject(&a.Subject)
 	}
@@ -394,6 +395,8 @@ func (c *codec) action(a *Action) {
 	case Dash, Knockback:
 		all(c.Value, &a.Yaw, &a.Distance)
 		c.ticks(&a.Duration)
+	case SpawnUnits:
+		c.spawn(a)
 	case SendSignal:
 		c.tag(&a.Tag)
 	}

@@ -19,6 +19,7 @@ type Linked struct {
 	HasBarriers bool
 	// These say that some effect does so.
 	HasTaunts, HasStealth bool
+	HasSpawns             bool // some action spawns
 	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
 	SecretValues []bool
 	Triggers     []AbilityID // the triggered abilities
@@ -58,6 +59,7 @@ func (r *Rules) Link() error {
 		r.linkAbility(AbilityID(i))
 	}
 	each(r.Objects, r.linkObject)
+	r.HasSpawns = slices.ContainsFunc(r.Actions, func(a Action) bool { return a.Kind == SpawnUnits })
 	r.SecretValues = r.secretValues()
 	if r.steps > maxLinkSteps {
 		return errors.New("the rules' abilities and objects lead to too many effects")
@@ -174,6 +176,11 @@ func (r *Rules) secretValues() []bool {
 	each(r.Abilities, func(a *Ability) {
 		each(slices.Concat(a.Cost, a.PulseCost), func(c *Cost) { note(c.Attr, c.Amount) })
 	})
+	each(r.Actions, func(a *Action) {
+		if a.Spawn != nil {
+			each(a.Spawn.Attributes, func(start *StartFormula) { note(start.Attr, start.Value) })
+		}
+	})
 	return secret
 }
 
@@ -199,6 +206,7 @@ func (r *Rules) linkObject(o *Object) {
 	r.walk(slices.Concat(o.OnHit, o.OnEnd), func(action *Action) {
 		each(action.Values, func(v *Assignment) { capture(&v.Value) })
 		r.eachSizeOf(action, capture)
+		action.Spawn.EachFormula(capture)
 		if action.Kind == ApplyEffect {
 			each(r.Effects[action.Effect].Formulas(), capture)
 		}

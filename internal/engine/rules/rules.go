@@ -158,6 +158,7 @@ type Unit struct {
 	Jump       Value      // how high its owner may take it above its footing
 	Fly        bool       // its owner may take it to any height, and keep it there
 	Respawn    Tick       // 0 stays dead
+	Corpse     Tick       // from its death to its removal; 0 is unset
 	// Carried says that a NetworkTransform carries its place, so our messages need not.
 	Carried bool
 	// Motor says that the server moves it, by its steering.

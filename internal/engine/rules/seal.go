@@ -147,6 +147,7 @@ func (r *Rules) strip() {
 		each(a.Cooldowns, func(c *Cooldown) { hide(&c.Duration) })
 	})
 	each(r.Actions, func(a *Action) {
+		a.Spawn.strip()
 		each(a.Values, func(v *Assignment) { hide(&v.Value) })
 	})
 	r.eachSize(hide)

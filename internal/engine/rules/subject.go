@@ -11,6 +11,8 @@ const (
 	Target
 	// Aim is the entity that was aimed at or hit, or a trigger's other party.
 	Aim
+	// Summoner is the source's.
+	Summoner
 )
 
 // Subjects describes each Subject.
@@ -19,9 +21,10 @@ var Subjects = [...]struct {
 	// Universal says that every client is always sent the entity.
 	Universal bool
 }{
-	Source: {Name: "source"},
-	Target: {Name: "target"},
-	Aim:    {Name: "aim"},
+	Source:   {Name: "source"},
+	Target:   {Name: "target"},
+	Aim:      {Name: "aim"},
+	Summoner: {Name: "summoner"},
 }
 
 const lastSubject = Subject(len(Subjects) - 1)

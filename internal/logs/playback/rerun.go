@@ -124,7 +124,7 @@ func (r *rerun) changesAgree(e *record.Entry) bool {
 		}
 	}
 	sameObjects := w.LastObject == r.recorded.LastObject && slices.EqualFunc(w.Objects, r.recorded.Objects, r.sameObject)
-	return sameObjects && w.Scenes.Equal(r.recorded.Scenes)
+	return sameObjects && w.LastSpawned == r.recorded.LastSpawned && w.Scenes.Equal(r.recorded.Scenes)
 }
 
 func (r *rerun) sameEntity(a, b *core.Entity) bool {

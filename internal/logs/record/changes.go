@@ -48,12 +48,13 @@ func readFate(c *codec.Codec) (id uint32, fate uint64) {
 
 // shadow is the state as a reader of the log has it.
 type shadow struct {
-	entities   map[core.EntityID]*core.Entity
-	objects    []core.Object
-	lastObject uint32
-	leavers    []core.Leaver // which never change, so their ids tell lists apart
-	scenes     rules.SceneSet
-	motor      *core.Deriver // or nil
+	entities    map[core.EntityID]*core.Entity
+	objects     []core.Object
+	lastObject  uint32
+	lastSpawned core.EntityID
+	leavers     []core.Leaver // which never change, so their ids tell lists apart
+	scenes      rules.SceneSet
+	motor       *core.Deriver // or nil
 }
 
 func (s *shadow) reset(w *core.World) {
@@ -66,6 +67,7 @@ func (s *shadow) reset(w *core.World) {
 	}
 	s.keepObjects(w)
 	s.scenes = w.Scenes
+	s.lastSpawned = w.LastSpawned
 	s.leavers = append(s.leavers[:0], w.Leavers...)
 }
 
@@ -118,7 +120,7 @@ func readEntities(c *codec.Codec, ids []core.EntityID) []core.EntityID {
 		number, fate := readFate(c)
 		id := core.EntityID(number)
 		e := w.Entity(id)
-		handedOut := id != 0 && id <= w.LastEntity
+		handedOut := w.HandedOut(id)
 		switch {
 		case fate == changed && e != nil:
 			c.ReadDelta(e)
@@ -201,6 +203,14 @@ func readObjects(c *codec.Codec) {
 		default:
 			c.Failf("object %d is not as its change assumes", id)
 		}
+	}
+}
+
+// writeSpawned writes the last id that the rules handed out, if that has changed.
+func (s *shadow) writeSpawned(c *codec.Codec) {
+	if s.lastSpawned != c.World.LastSpawned {
+		s.lastSpawned = c.World.LastSpawned
+		c.LastSpawned(&s.lastSpawned)
 	}
 }
 

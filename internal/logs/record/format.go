@@ -33,6 +33,7 @@ const (
 	typePlayer
 	typeLeavers
 	typeScenes
+	typeSpawned
 )
 
 // What became of an entity or object, in the low bits beside its id.

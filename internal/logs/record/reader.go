@@ -163,7 +163,7 @@ func (r *Reader) record() (done bool, err error) {
 	c.Read(rest[:size])
 	r.rest.Read(rest[size:])
 	switch {
-	case recordType > typeScenes:
+	case recordType > typeSpawned:
 		return false, nil
 	case recordType == typePlayer:
 		var player Note
@@ -220,6 +220,8 @@ func (r *Reader) tickRecord(recordType uint64) {
 		for c.More() && len(e.Verdicts) <= maxPerEntry {
 			r.verdict()
 		}
+	case typeSpawned:
+		c.LastSpawned(&w.LastSpawned)
 	case typeEntities:
 		e.Changed = readEntities(c, e.Changed)
 	case typeObjects:

@@ -135,6 +135,8 @@ func (r *Recorder) After() {
 		}
 	}
 	r.sealAny(typeVerdicts)
+	r.shadow.writeSpawned(c)
+	r.sealAny(typeSpawned)
 	for _, id := range r.touched {
 		r.shadow.writeEntity(c, id)
 	}

@@ -173,12 +173,17 @@ func (v *viewer) conceal(ev *core.Event) {
 	if unseen || secret {
 		ev.Value = 0
 	}
+	if ev.Kind == core.Died && p.viewers[ev.Key.Entity] == nil {
+		ev.Key = core.Key{}
+	}
 	switch {
 	case ev.Kind == core.EffectApplied || ev.Other == 0 || p.viewers[ev.Other] != nil:
 	case ev.Kind == core.AbilityActivated:
 		ev.Other = 0
 	case ev.Kind == core.Died:
-		ev.Key = core.Key{}
+		if ev.Key.Entity == 0 { // a summon that is seen names its summoner anyway
+			ev.Other = 0
+		}
 	case ev.Kind == core.Signal:
 		if ev.Key.Target == ev.Other {
 			ev.Key.Target = 0

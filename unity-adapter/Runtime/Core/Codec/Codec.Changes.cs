@@ -82,7 +82,8 @@ namespace GasMirror.Core
                     ev.Kind = EventKind.Died;
                     ev.Entity = ID();
                     ev.Key.Activation = Activation();
-                    ev.Other = ev.Key.Entity;
+                    bool bySummon = (arg & 1) != 0;
+                    ev.Other = bySummon ? ID() : ev.Key.Entity;
                     break;
                 case ItemKind.Respawned:
                     ev.Kind = EventKind.Respawned;

@@ -10,6 +10,7 @@ namespace GasMirror.Core
         public bool Changed, Unsettled, Asking;
         public bool Walking; // in Walkers
         public bool Bodiless; // as its unit is
+        public World? Summoning; // its world, in a game that may have summons
         public bool Regrant; // a check of its grants is queued
         /// <summary>These say that requirements, or live magnitudes, may be out of date.</summary>
         public bool Retest, Refresh;

@@ -35,11 +35,15 @@ namespace GasMirror.Core
             {
                 ActOnSubject(ref s, id);
             }
+            else if (action.To is Recipients.ToSummons or Recipients.ToEveryone)
+            {
+                ActOnGroup(ref s, id);
+            }
             else if (action.To == Recipients.ToShape)
             {
                 ActOnShape(ref s, id);
             }
-            else if (s.Target.Count == 0 && action.Kind == ActionKind.CreateObject)
+            else if (s.Target.Count == 0 && action.TakesPlace)
             {
                 ActOn(ref s, id, null);
             }
@@ -114,6 +118,9 @@ namespace GasMirror.Core
                     break;
                 case ActionKind.Knockback:
                     KnockBack(s, action, extent, e!);
+                    break;
+                case ActionKind.SpawnUnits or ActionKind.Despawn:
+                    DoubterOf(s.Source, Grade.Firm).ActOn(id, e);
                     break;
                 case ActionKind.SendSignal:
                     SendSignal(s, action.Tag, e!);

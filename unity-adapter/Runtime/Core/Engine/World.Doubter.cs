@@ -49,7 +49,7 @@ namespace GasMirror.Core
             /// <summary>An entity on which to note what has been followed up for all.</summary>
             private Entity Anchor => source ?? w.Entities[0];
 
-            private Doubter By(Entity other) => new Doubter(w, other, grade, from);
+            private Doubter By(Entity? other) => new Doubter(w, other, grade, from);
 
             private Doubter Faintly() => new Doubter(w, source, grade < Grade.Faint ? grade : Grade.Faint, from);
 
@@ -202,6 +202,10 @@ namespace GasMirror.Core
                 {
                     ActOnAnyone(id);
                 }
+                else if (action.To is Recipients.ToSummons or Recipients.ToEveryone)
+                {
+                    ActOnGroup(id);
+                }
                 else if (action.To == Recipients.ToSubject)
                 {
                     ActOnSubject(id);
@@ -222,7 +226,7 @@ namespace GasMirror.Core
             public void ActOn(int id, Entity? e)
             {
                 ActionDef action = Rules.Actions[id];
-                if (action.Kind == ActionKind.CreateObject) e = Anchor;
+                if (action.TakesPlace) e = Anchor;
                 if (e == null || !Add(e, DoubtKind.Action, id, SourceID)) return;
                 switch (action.Kind)
                 {
@@ -235,6 +239,12 @@ namespace GasMirror.Core
                         break;
                     case ActionKind.Dash or ActionKind.Knockback:
                         if (!w.Fixed(e)) Add(e, DoubtKind.Place);
+                        break;
+                    case ActionKind.SpawnUnits:
+                        Spawn(action.Spawn!);
+                        break;
+                    case ActionKind.Despawn:
+                        Despawn(e);
                         break;
                     case ActionKind.SendSignal:
                         Signal(e, action.Tag, SourceID);

@@ -183,7 +183,7 @@ namespace GasMirror.Core
             /// </summary>
             public void Death(Entity e)
             {
-                if (source != null && source != e) Signal(source, Tables.TagKill, e.ID);
+                Kill(e);
                 if (!Add(e, DoubtKind.Death)) return;
                 Tag(e, Tables.TagDead);
                 if (e.Dead)
@@ -191,7 +191,8 @@ namespace GasMirror.Core
                     Signal(e, Tables.TagRespawn, e.ID);
                     return;
                 }
-                Signal(e, Tables.TagDeath, SourceID);
+                Signal(e, Tables.TagDeath, w.Leader(SourceID));
+                SummonsGo(e);
                 if (e.Motion.End != 0) Add(e, DoubtKind.Place); // death stops it
                 long delay = Rules.Units[e.Unit].Respawn;
                 if (delay > 0) After(delay).Respawn(e);

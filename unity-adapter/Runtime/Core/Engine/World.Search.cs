@@ -19,7 +19,7 @@ namespace GasMirror.Core
         public static Relation RelationOf(uint source, int team, Entity e)
         {
             if (e.ID == source) return Relation.Self;
-            return team != 0 && team == e.Team ? Relation.Ally : Relation.Enemy;
+            return team == e.Team && (team != 0 || IsKin(e, source)) ? Relation.Ally : Relation.Enemy;
         }
 
         /// <summary>Appends the entities in a shape to found, nearest first. A client sees few, so it tries them all.</summary>

@@ -8,6 +8,7 @@ namespace GasMirror.Core
         Source,
         Target,
         Aim,
+        Summoner,
         Count, // how many there are
     }
 
@@ -28,6 +29,8 @@ namespace GasMirror.Core
                 case Subject.Target:
                     e = target;
                     return true;
+                case Subject.Summoner:
+                    return s.Source != null && LookUp(s.Source.Summoner, target, out e);
                 case Subject.Aim:
                     return LookUp(s.AimedAt(target), target, out e);
             }

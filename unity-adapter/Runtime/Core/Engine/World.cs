@@ -107,6 +107,7 @@ namespace GasMirror.Core
             byID.Add(e.ID, e);
             e.Book.Clear();
             e.Book.Bodiless = Rules.Units[e.Unit].Bodiless;
+            e.Book.Summoning = Rules.HasSpawns ? this : null;
             CountEffects(e);
             Reschedule(e);
         }

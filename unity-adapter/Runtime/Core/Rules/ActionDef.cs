@@ -3,9 +3,9 @@ using System;
 
 namespace GasMirror.Core
 {
-    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal }
+    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn }
 
-    internal enum Recipients : byte { ToTarget, ToSelf, ToShape, ToSubject }
+    internal enum Recipients : byte { ToTarget, ToSelf, ToShape, ToSubject, ToSummons, ToEveryone }
 
     /// <summary>One step of an ability, object or effect. Its index is part of the key of what it causes.</summary>
     internal sealed class ActionDef
@@ -30,6 +30,7 @@ namespace GasMirror.Core
         public int Object; // CreateObject
         public Value Yaw; // CreateObject, Dash: degrees added to the aim
         public int Tag; // SendSignal
+        public SpawnDef? Spawn; // SpawnUnits
         public Value Distance; // Dash, Knockback
         public long Duration; // Dash, Knockback; 0 is a blink
 
@@ -37,7 +38,10 @@ namespace GasMirror.Core
         public Varying[] VaryingShape = Array.Empty<Varying>(), Varying = Array.Empty<Varying>();
 
         /// <summary>Whether what it does depends on where anyone is.</summary>
-        public bool Spatial => To == Recipients.ToShape || Kind is ActionKind.CreateObject or ActionKind.Dash or ActionKind.Knockback;
+        public bool Spatial => To == Recipients.ToShape || TakesPlace || Kind is ActionKind.Dash or ActionKind.Knockback;
+
+        /// <summary>Whether it needs only a place, and so can do without a recipient.</summary>
+        public bool TakesPlace => Kind is ActionKind.CreateObject or ActionKind.SpawnUnits;
 
         /// <summary>Whether its only recipient is its source.</summary>
         public bool OnSource => Kind == ActionKind.Dash || To == Recipients.ToSelf;

@@ -28,6 +28,7 @@ namespace GasMirror.Core
                 Carried = Flag(),
                 Jump = Height(),
             };
+            Ticks(); // until its corpse is removed
             int flags = reader.Flags(4);
             u.Bodiless = Bit(flags, 3);
             u.Fly = Bit(flags, 0);
@@ -156,7 +157,7 @@ namespace GasMirror.Core
 
         private ActionDef ReadAction()
         {
-            var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.SendSignal), To = (Recipients)UpTo((int)Recipients.ToSubject) };
+            var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.Despawn), To = (Recipients)UpTo((int)Recipients.ToEveryone) };
             if (a.To == Recipients.ToSubject) a.Subject = ReadSubject();
             int flags = reader.Flags(3);
             a.AtAim = Bit(flags, 0);
@@ -185,6 +186,10 @@ namespace GasMirror.Core
                     a.Yaw = reader.Value();
                     a.Distance = reader.Value();
                     a.Duration = Ticks();
+                    break;
+                case ActionKind.SpawnUnits:
+                    a.Spawn = ReadSpawn();
+                    rules.HasSpawns = true;
                     break;
                 case ActionKind.SendSignal:
                     a.Tag = Tag();

@@ -56,6 +56,7 @@ namespace GasMirror.Core
         public bool HasMotor; // some unit has one
         public bool HasBarriers; // some unit or area has a wall
         public bool HasTaunts, HasStealth; // some effect does so
+        public bool HasSpawns; // some action spawns
         public Value MaxRadius; // of any unit
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds
         public readonly List<int> Triggers = new(); // the triggered abilities
