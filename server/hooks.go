@@ -23,6 +23,7 @@ type Hooks struct {
 	// Tick runs after each tick, with its events, which are valid during the call.
 	Tick func(*Room, []gas.Event)
 	// Think runs after each tick for every living entity of the named unit that no player owns.
+	// The unit's brain, if it has one, starts paused: see [Room.Brain].
 	Think map[string]func(*Room, gas.AbilitySystemComponent)
 	// Relevant decides, in place of distance and line of sight, whether a player
 	// is sent an object with that [Object.Name]. It is asked five times a second, and must only read.

@@ -50,6 +50,7 @@ type objects struct {
 	room        *Room
 	lastID      gas.EntityID                          // of an object that is no entity
 	placed      map[gas.EntityID]*ruleset.SceneObject // whose entities are queued
+	routes      map[gas.EntityID][]gas.Vec            // the same
 	match       *Object
 	thinkers    []*Object
 	moved       []gas.EntityID
@@ -57,7 +58,7 @@ type objects struct {
 }
 
 func newObjects(r *Room) objects {
-	return objects{room: r, lastID: firstPlainID, placed: map[gas.EntityID]*ruleset.SceneObject{}}
+	return objects{room: r, lastID: firstPlainID, placed: map[gas.EntityID]*ruleset.SceneObject{}, routes: map[gas.EntityID][]gas.Vec{}}
 }
 
 // newObject returns one that is still to be given an id and a position, and then added.

@@ -56,6 +56,7 @@ func (objs *objects) addEntity(e gas.AbilitySystemComponent) {
 	if r.hooks.Think[o.name] != nil {
 		objs.thinkers = append(objs.thinkers, o)
 	}
+	objs.addMind(o)
 	objs.add(o, r.players.spawning[o.ID()])
 }
 

@@ -12,10 +12,13 @@ import (
 // populate adds what the game's files put in a scene, and yields the id of each as it goes.
 func (objs *objects) populate(scene *ruleset.Scene) iter.Seq[gas.EntityID] {
 	return func(yield func(gas.EntityID) bool) {
-		for _, npc := range scene.NPCs {
+		for i, npc := range scene.NPCs {
 			id, err := objs.room.world.Spawn(npc)
 			if err != nil {
 				objs.room.log.Error("an NPC cannot spawn", "error", err)
+			}
+			if route := scene.Patrols[i]; route != nil && err == nil {
+				objs.routes[id] = route
 			}
 			if !yield(id) {
 				return
@@ -55,6 +58,7 @@ func (objs *objects) destroy(ids []gas.EntityID) {
 		case o == nil && r.players.spawning[id] != nil: // it replaces a survivor
 		case o == nil:
 			delete(objs.placed, id)
+			delete(objs.routes, id)
 			_ = r.world.Despawn(id) // it may have no object yet
 		case !o.survives:
 			o.Destroy()

@@ -15,6 +15,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/logs/watch"
+	"github.com/gasmirror/gasmirror/server/internal/brain"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
 	"github.com/gasmirror/gasmirror/server/internal/poll"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
@@ -40,6 +41,7 @@ type Room struct {
 	players  players
 	objects  objects
 	scenes   scenes
+	brains   *brain.Set // nil in a game with none
 	journal  *watch.Journal
 	watchable
 
@@ -88,6 +90,7 @@ func newRoom(s *Server, listing *lobby.Room) (*Room, error) {
 	r.scenes.init(r)
 	r.journal = watch.NewJournal(world, catalog.game.Name, listing.Name(), s.config.Extensions, r.log)
 	r.watchable = watch.NewTap(r.journal)
+	r.startBrains()
 	r.tickedAt.Store(int64(r.usedAt))
 	r.anchor(r.usedAt)
 	return r, nil

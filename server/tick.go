@@ -33,6 +33,7 @@ func (r *Room) tick(now time.Duration) {
 	r.events = r.world.AppendEvents(r.events[:0])
 	r.objects.follow(r.events)
 	r.warnOfFaults()
+	r.think()
 	r.runHooks()
 
 	r.replicas.Update()

@@ -105,6 +105,7 @@ var gameForm = &record{name: "top-level", keys: []key{
 	optional("units", tableForm{names: dottedName, of: unitForm}, "The kinds of entity, by name."),
 	optional("effects", tableForm{names: dottedName, of: effectForm}, "The effects, by name."),
 	optional("abilities", tableForm{names: plainName, of: abilityForm}, "The abilities, by name."),
+	optional("brains", tableForm{names: dottedName, of: brainForm}, "How NPCs decide, by name."),
 	optional("projectiles", tableForm{names: dottedName, of: projectileForm}, "The projectiles, by name."),
 	optional("areas", tableForm{names: dottedName, of: areaForm}, "The ground areas, by names that no projectile has."),
 	optional("content", contentHash, "Written by the Unity exporter: a hash of its export. A client that was built with another is refused."),
@@ -152,6 +153,7 @@ var npcForm = &record{name: "npc", keys: []key{
 	optional("at", vector(coordinate), "The position. The default is the origin."),
 	preset("yaw", angle, "0", "The facing, in degrees clockwise from +z."),
 	optional("team", label, "Its team. With none it is everyone's enemy."),
+	optional("patrol", route, "Points that its brain's patrol rules walk, in place of their own."),
 }}
 
 var wallForm = &record{name: "wall", oneOf: []string{"box", "sphere", "capsule"}, keys: []key{
@@ -183,6 +185,7 @@ var unitForm = &record{name: "unit", keys: []key{
 	preset("body", flag, "true", "False makes it a thing that no shape, projectile, dash or aim finds, such as a spawner."),
 	preset("movement", wordForm{"owner", "server"}, "owner",
 		"Who moves it. With server it has the motor: a player steers it, or it is told where to go."),
+	optional("brain", dottedName, "How it decides, while no player has it."),
 	preset("jump", distance, "2", "How high a player may take it above what it last stood on."),
 	preset("fly", flag, "false", "A player may take it to any height above the ground, and keep it there."),
 	optional("wall", barrierForm, "A wall that stands while it lives, placed by its position and yaw. With no speed attribute, only Go code moves it."),

@@ -229,6 +229,7 @@ func (l *loader) compile(root *node, scenes []*node) *Game {
 	}
 	r.Abilities = collect(root.get("abilities"), l.compileAbility)
 	r.Units = collect(root.get("units"), l.compileUnit)
+	l.compileBrains(root, scenes)
 	l.checkCycles()
 
 	r.Teams = l.teams.names
@@ -250,6 +251,7 @@ func (l *loader) defineNames(root *node, scenes []*node) {
 	for _, scene := range scenes {
 		l.defineAll(l.sceneObjects, scene.get("sceneObjects"))
 	}
+	l.defineBrainEvents(root)
 	for _, team := range root.get("teams").entries() {
 		l.intern(l.teams, team, team.word())
 	}

@@ -18,6 +18,8 @@ type Scene struct {
 	Starts         []Start
 	NPCs           []gas.Spawn
 	SceneObjects   []SceneObject
+	// Patrols has the points of those NPCs that give their own, by index.
+	Patrols map[int][]gas.Vec
 	// GroundFile and SolidsFile are the paths of its meshes in the game's folder, or empty.
 	GroundFile, SolidsFile string
 }
@@ -106,6 +108,7 @@ func (l *loader) compileScene(n *node) Scene {
 		CustomHandling: n.get("customHandling").on(),
 		Starts:         collect(n.get("starts"), l.compileStart),
 		NPCs:           collect(n.get("npcs"), l.compileNPC),
+		Patrols:        npcRoutes(n.get("npcs")),
 		GroundFile:     meshFile(n.get("ground")),
 		SolidsFile:     meshFile(n.get("solids")),
 	}

@@ -251,7 +251,7 @@ func (c *Codec) waiting(r *core.Request) {
 // Input codes the fields that its kind uses.
 func (c *Codec) Input(in *core.Input) {
 	r := c.rules()
-	bin.Range(&c.Coder, &in.Kind, 0, core.InputRoute)
+	bin.Range(&c.Coder, &in.Kind, 0, core.InputFace)
 	c.ID(&in.Subject)
 	switch in.Kind {
 	case core.InputRequest:
@@ -280,6 +280,8 @@ func (c *Codec) Input(in *core.Input) {
 		c.callerValue(&in.Values, rules.CallerMagnitude)
 	case core.InputMove, core.InputTeleport, core.InputClaim, core.InputHome:
 		c.pose(&in.Pose)
+	case core.InputFace:
+		c.vec(&in.Pose.Facing)
 	case core.InputTeam:
 		c.team(&in.Team)
 	case core.InputScenes:

@@ -35,6 +35,8 @@ const (
 	// These two run before or after the rest of a tick; see walk.go.
 	InputSteer // Steering
 	InputRoute // Path, Stage
+
+	InputFace // Pose.Facing
 )
 
 // Input is one thing that enters the world from outside. The seed and the
@@ -152,6 +154,8 @@ func (w *World) change(e *Entity, in *Input) {
 		w.handOver(e)
 	case InputTeam:
 		w.changeTeam(e, in.Team)
+	case InputFace:
+		w.turn(e, in.Pose.Facing)
 	case InputHome:
 		w.setHome(e, in.Pose)
 	}

@@ -57,6 +57,10 @@ func (n *Navigator) settle(w *walker, path []move.Waypoint) (shifted bool) {
 	if w.settled || !n.isNearEnd(w, path) {
 		return false
 	}
+	if n.goesExactly(w.ID) {
+		n.claim(w, w.goal())
+		return false
+	}
 	c, radius := &n.crowd, max(n.world.Radius(w.Entity), move.MinRadius)
 	c.radius, c.spacing = radius, radius*21/10
 	n.findParty(w)

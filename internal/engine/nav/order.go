@@ -21,6 +21,7 @@ type order struct {
 	id                core.EntityID
 	wanted, taken     Vec
 	calledAt, takenAt Tick
+	exact             bool // it takes no place beside its destination
 	// ended says that the trip to taken has come to its end, at endedAt.
 	ended   bool
 	endedAt Vec
@@ -41,7 +42,7 @@ func (n *Navigator) GoTo(id core.EntityID, destination Vec) {
 		n.orders = slices.Insert(n.orders, i, &order{id: id})
 	}
 	o := n.orders[i]
-	o.wanted, o.calledAt = destination, now
+	o.wanted, o.calledAt, o.exact = destination, now, false
 	switch {
 	case !known:
 		n.take(o)

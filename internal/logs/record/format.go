@@ -33,6 +33,7 @@ const (
 	typePlayer
 	typeLeavers
 	typeScenes
+	typeThoughts
 	typeSpawned
 )
 

@@ -52,6 +52,7 @@ func (r *Recorder) keyframe() {
 		c.String(&name, maxText)
 		r.seal(typePlayer)
 	}
+	r.writeThoughts(Thinker.Standing)
 	r.shadow.reset(r.world)
 	r.writeSum()
 	saved := r.snapshot.Saved()

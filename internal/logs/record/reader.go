@@ -38,6 +38,8 @@ type Entry struct {
 	Inputs   []core.Input // queued before the tick
 	Verdicts []core.Event
 	Notes    []Note
+	// Thoughts are those that changed after the tick, or in a keyframe all that stand.
+	Thoughts []Thought
 	// Changed names the entities that the tick added, changed or removed, and those that walked. It may repeat one.
 	Changed []core.EntityID
 	// Checksum is of the state after the entry, if Summed. Every keyframe has one, and some steps.
@@ -49,11 +51,12 @@ type Entry struct {
 
 // Reader decodes a log, and follows the state that it records without running the engine, but for its motor.
 type Reader struct {
-	file    *logfile.Reader
-	header  Header
-	codec   codec.Codec
-	players map[core.EntityID]string
-	motor   *core.Deriver // or nil
+	file     *logfile.Reader
+	header   Header
+	codec    codec.Codec
+	players  map[core.EntityID]string
+	thoughts map[core.EntityID]Thought
+	motor    *core.Deriver // or nil
 
 	chunk    logfile.Chunk
 	rest     bin.Coder // of the chunk
@@ -77,6 +80,7 @@ func open(src io.Reader) (*Reader, error) {
 		return nil, err
 	}
 	r := &Reader{file: file, players: map[core.EntityID]string{}, spawning: map[core.EntityID]core.Prefix{}}
+	r.thoughts = map[core.EntityID]Thought{}
 	if err := r.header.decode(file.Head()); err != nil {
 		return nil, fmt.Errorf("the log's header cannot be read: %w", err)
 	}
@@ -125,7 +129,7 @@ func (r *Reader) SkipTo(tick core.Tick) error {
 // Next returns an entry that is valid until the next call. Its errors are those of [logfile.Reader.Next]. Call it no more after one.
 func (r *Reader) Next() (e *Entry, err error) {
 	e = &r.entry
-	*e = Entry{Inputs: e.Inputs[:0], Verdicts: e.Verdicts[:0], Notes: e.Notes[:0], Changed: e.Changed[:0]}
+	*e = Entry{Inputs: e.Inputs[:0], Verdicts: e.Verdicts[:0], Notes: e.Notes[:0], Thoughts: e.Thoughts[:0], Changed: e.Changed[:0]}
 	clear(r.spawning)
 	for done := false; !done; {
 		if !r.rest.More() {
@@ -148,6 +152,7 @@ func (r *Reader) Next() (e *Entry, err error) {
 		}
 	}
 	r.World().FindBarriers()
+	r.followThoughts()
 	return e, nil
 }
 
@@ -177,7 +182,7 @@ func (r *Reader) record() (done bool, err error) {
 	default:
 		r.tickRecord(recordType)
 	}
-	if e := &r.entry; max(len(e.Inputs), len(e.Verdicts), len(e.Notes), len(r.players)) > maxPerEntry {
+	if e := &r.entry; max(len(e.Inputs), len(e.Verdicts), len(e.Notes), len(e.Thoughts), len(r.players)) > maxPerEntry {
 		return false, errors.New("a tick holds too much")
 	}
 	return recordType <= typeLost, c.Finish()

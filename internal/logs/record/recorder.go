@@ -20,6 +20,9 @@ const summedPerTick = 8
 // Recorder writes what happens in a world to any number of logs. It belongs to
 // the world's goroutine, which calls Before, Step, After and Commit for each tick.
 type Recorder struct {
+	// Thinker is optional.
+	Thinker Thinker
+
 	world   *core.World
 	writers []*logfile.Writer
 	players map[core.EntityID]string
@@ -172,6 +175,7 @@ func (r *Recorder) commit() {
 		r.keyframe()
 		return
 	}
+	r.writeThoughts(Thinker.Changed)
 	if r.sumDue(r.tick) {
 		r.writeSum()
 	}

@@ -18,6 +18,9 @@ const reportsPerSecond = 4
 // Journal steps a room's world, and records it for the room's file and for its watchers.
 // With neither it records nothing. Its methods belong to the room's goroutine.
 type Journal struct {
+	// Thinker, if set before the first log starts, has its thoughts recorded too.
+	Thinker record.Thinker
+
 	world      *gas.World
 	header     record.Header
 	extensions gas.Extensions
@@ -95,6 +98,7 @@ func (j *Journal) takeArrivals(last bool) []arrival {
 func (j *Journal) attach(log *logfile.Writer) {
 	if j.recorder == nil {
 		j.recorder = record.NewRecorder(j.engine())
+		j.recorder.Thinker = j.Thinker
 		for id, name := range j.names {
 			j.recorder.Present(id, name)
 		}

@@ -32,6 +32,8 @@ import (
 type Set struct {
 	// Replicator sends the state of abilities.
 	Replicator *wire.Replicator
+	// HandedOver, if set, is told of each change of owner.
+	HandedOver func(gas.EntityID)
 
 	world *gas.World
 	game  *ruleset.Game

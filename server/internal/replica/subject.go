@@ -157,6 +157,9 @@ func (s *Subject) handOver(to *Viewer) {
 		return
 	}
 	s.owner, s.ownerView = to, nil
+	if s.set.HandedOver != nil {
+		s.set.HandedOver(s.ID)
+	}
 	for _, v := range s.views {
 		if v.viewer == to {
 			s.ownerView = v

@@ -1,0 +1,214 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
+)
+
+// Thought is what a brain decided, in words.
+type Thought struct {
+	Brain string `json:"brain"`
+	Doing string `json:"doing"`
+	// Enemy names it, with its threat.
+	Enemy string `json:"enemy,omitempty"`
+	// Rules are those that were passed over, and the one that acts with the groups that it is in, in the brain's order.
+	Rules []RuleOutcome `json:"rules,omitempty"`
+}
+
+// RuleOutcome is what came of one rule of a brain.
+type RuleOutcome struct {
+	// Number is such as 3, or 3.1 for the first in that group.
+	Number string `json:"number"`
+	Rule   string `json:"rule"`
+	Acts   bool   `json:"acts,omitempty"`
+	// Why is the reason that it was passed over, or else its condition, with the values that were read.
+	Why string `json:"why,omitempty"`
+}
+
+var activities = [...]string{
+	record.Asleep: "asleep", record.Waiting: "waits, as no rule can act", record.GoingHome: "goes home",
+	record.Leashed: "is leashed, and walks back", record.Resting: "rests, as the match is not in play",
+	record.Owned: "rests, as a player has it", record.Paused: "is paused by Go code", record.Dead: "dead",
+}
+
+// Doing sums a thought up.
+func Doing(r *rules.Rules, b *rules.Brain, t *record.Thought, name func(core.EntityID) string) string {
+	if !t.HasRule() {
+		return activities[t.Activity]
+	}
+	rule := &b.Rules[t.Rule]
+	text := ruleText(r, rule)
+	if t.Target != 0 && t.Target != t.Entity && rule.Deed <= rules.Seek {
+		text += ": " + name(t.Target)
+	}
+	if t.Activity == record.Staying && rule.Deed != rules.Stand {
+		text += " (in place)"
+	}
+	return text
+}
+
+// ruleText writes a rule much as a file has it, less its condition.
+func ruleText(r *rules.Rules, rule *rules.BrainRule) string {
+	var text string
+	usual := rules.OnEnemy
+	switch rule.Deed {
+	case rules.Group:
+		return "group"
+	case rules.Cast:
+		text = "cast " + r.Abilities[rule.Ability].Name
+	case rules.Seek:
+		text = "goTo " + r.Tags[rule.Tag].Name
+	case rules.GoTo:
+		return "goTo " + point(rule.Route[0])
+	case rules.Patrol:
+		return "patrol"
+	case rules.Stand:
+		return "stand"
+	case rules.Follow:
+		usual = rules.OnSummoner
+		fallthrough
+	default:
+		word := map[rules.Deed]string{rules.Chase: "chase", rules.KeepAway: "keepAway", rules.Flee: "flee", rules.Follow: "follow", rules.Wander: "wander"}
+		text = fmt.Sprint(word[rule.Deed], " ", rule.Distance)
+	}
+	if rule.On != usual {
+		text += " on " + rule.On.String()
+	}
+	return text
+}
+
+// ruleNumber counts from 1 within each group.
+func ruleNumber(b *rules.Brain, index int) (number string) {
+	for i, count := 0, 1; ; {
+		switch end := b.Rules[i].End; {
+		case i == index:
+			return number + strconv.Itoa(count)
+		case end > index:
+			number, i, count = number+strconv.Itoa(count)+".", i+1, 1
+		default:
+			i, count = end, count+1
+		}
+	}
+}
+
+// OfThought explains a thought of an entity that exists and has a brain. With values, w must be at the thought's own tick.
+func OfThought(w *core.World, thought *record.Thought, name func(core.EntityID) string, withValues bool) *Thought {
+	e := w.Entity(thought.Entity)
+	x := thoughtExplainer{tracer: tracer{w: w, name: name}, body: e, brain: w.Rules.BrainOf(e.Unit), withValues: withValues}
+	out := &Thought{Brain: x.brain.Name, Doing: Doing(w.Rules, x.brain, thought, name)}
+	switch {
+	case thought.Taunted:
+		out.Enemy = fmt.Sprintf("%s, who taunts it; threat %v", name(thought.Enemy), thought.Threat)
+	case thought.Enemy != 0:
+		out.Enemy = fmt.Sprintf("%s, with threat %v", name(thought.Enemy), thought.Threat)
+	}
+	for i := range x.brain.Rules {
+		if outcome, tried := x.outcome(thought, i); tried {
+			outcome.Number, outcome.Rule = ruleNumber(x.brain, i), ruleText(w.Rules, &x.brain.Rules[i])
+			out.Rules = append(out.Rules, outcome)
+		}
+	}
+	return out
+}
+
+type thoughtExplainer struct {
+	tracer
+	body       *core.Entity
+	brain      *rules.Brain
+	withValues bool
+}
+
+func (x *thoughtExplainer) outcome(t *record.Thought, index int) (_ RuleOutcome, tried bool) {
+	rule := &x.brain.Rules[index]
+	inside := func(i int) bool { return i > index && i < rule.End }
+	if i := slices.IndexFunc(t.Passed, func(p record.Pass) bool { return p.Rule == index }); i >= 0 {
+		return RuleOutcome{Why: x.passedOver(rule, t.Passed[i])}, true
+	}
+	switch {
+	case t.HasRule() && t.Rule == index:
+		return RuleOutcome{Acts: true, Why: x.condition(rule, t.Target, "holds")}, true
+	case t.HasRule() && inside(t.Rule), slices.ContainsFunc(t.Passed, func(p record.Pass) bool { return inside(p.Rule) }):
+		return RuleOutcome{Acts: t.HasRule() && inside(t.Rule), Why: x.condition(rule, t.Enemy, "holds")}, true
+	}
+	return RuleOutcome{}, false
+}
+
+func (x *thoughtExplainer) passedOver(rule *rules.BrainRule, pass record.Pass) string {
+	whom := "the place"
+	if pass.Target != 0 {
+		whom = x.name(pass.Target)
+	}
+	switch pass.Why {
+	case record.Nobody:
+		return x.nobody(rule)
+	case record.Unmet:
+		return x.condition(rule, pass.Target, "does not hold")
+	case record.Refused:
+		return x.refusal(rule, pass)
+	case record.OutOfReach:
+		return whom + " is out of reach or sight from where it must stand"
+	case record.Unreachable:
+		return "it has found no way to " + whom
+	case record.Content:
+		return map[bool]string{true: "it is near enough to ", false: "it is far enough from "}[rule.Deed == rules.Follow] + whom
+	}
+	return map[record.Why]string{
+		record.NoEnemy: "it has no enemy", record.Immobile: "its speed is 0", record.Cornered: "it is cornered",
+		record.Running: "that is running already", record.Busy: "it is busy with another ability", record.Held: "a rule above keeps it in place",
+	}[pass.Why]
+}
+
+func (x *thoughtExplainer) nobody(rule *rules.BrainRule) string {
+	switch {
+	case rule.Deed == rules.Patrol:
+		return "it has no points to walk"
+	case rule.Deed == rules.Seek && rule.On == rules.OnAlly:
+		return "no living ally has that tag"
+	case rule.Deed == rules.Seek:
+		return "no living enemy has that tag"
+	case rule.On == rules.OnSummoner:
+		return "it has no summoner"
+	}
+	return "no ally is near"
+}
+
+func (x *thoughtExplainer) refusal(rule *rules.BrainRule, pass record.Pass) string {
+	text := "it would be refused: " + gas.Reason(pass.Reason).String()
+	if pass.Target != 0 && pass.Target != x.body.ID {
+		text = fmt.Sprintf("at %s %s", x.name(pass.Target), text)
+	}
+	if !x.withValues || rule.Deed != rules.Cast {
+		return text
+	}
+	if wait, reason := x.w.Wait(x.body, rule.Ability); reason == pass.Reason && wait < rules.MaxTicks {
+		text += ", for " + x.time(wait) + " more"
+	}
+	return text
+}
+
+// condition gives a rule's as it was written, and each thing that it read.
+func (x *thoughtExplainer) condition(rule *rules.BrainRule, target core.EntityID, verdict string) string {
+	if len(rule.When) == 0 {
+		return ""
+	}
+	text := rule.WhenText + " " + verdict
+	if target != 0 && rule.On != rules.OnEnemy && target != x.body.ID {
+		text += " of " + x.name(target)
+	}
+	between := ": "
+	for i, in := range rule.When {
+		if !x.withValues || in.Op == rules.OpConst || in.Op.Operands() > 0 || slices.Contains(rule.When[:i], in) {
+			continue
+		}
+		if v, reason := x.w.Ask(rule.When[i:i+1], x.body, x.w.Entity(target)); reason == core.OK {
+			text, between = fmt.Sprintf("%s%s%s = %s", text, between, x.operandName(in), length(v)), ", "
+		}
+	}
+	return text
+}
