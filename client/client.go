@@ -108,6 +108,7 @@ type Client struct {
 	hadPlayer                   bool
 	wantsPlayer, askedForPlayer bool
 	choices                     choices
+	match                       matchState
 
 	downloaded int64 // as Options.Downloading last heard
 
@@ -160,7 +161,7 @@ func (c *Client) predictor() tap.Predictor {
 	return c.vacant
 }
 
-// Joined reports whether the client has had its first player, or with Options.NoPlayer the rules and levels. It is true once Dial returns.
+// Joined reports whether the client has had its first player or has been benched by a match, or with Options.NoPlayer the rules and levels. It is true once Dial returns.
 func (c *Client) Joined() bool { return (c.hadPlayer || c.options.NoPlayer) && c.predictor() != nil }
 
 // Room returns the name of the client's room.

@@ -46,6 +46,7 @@ func (c *Client) Update() ([]gas.Event, error) {
 			p.Abandon()
 		}
 		c.events = p.AppendEvents(c.events)
+		c.followMatch()
 	}
 	return c.events, c.err
 }
@@ -93,6 +94,7 @@ func (c *Client) receive(arrived time.Duration, batch []byte) error {
 	if c.player != 0 {
 		c.hadPlayer, c.wantsPlayer = true, false
 	}
+	c.hadPlayer = c.hadPlayer || c.benched()
 	// This comes after the batch, whose changes may bring the entities or teleport them.
 	for _, t := range c.moved {
 		t.place()
@@ -172,7 +174,7 @@ func (c *Client) Flush() error {
 		err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Reliable, mirrorproto.Ready{}))
 	}
 	c.introduced, c.ready = true, true
-	err = errors.Join(err, c.askForPlayer())
+	err = errors.Join(err, c.askForPlayer(), c.sendReady())
 	snapshot := mirrorproto.TimeSnapshot{ScaledTime: c.out.Time, Empty: !c.options.Mirror.SendsScaledTime()}
 	err = errors.Join(err, mirrorproto.Post(c.out, mirrorproto.Unreliable, snapshot))
 	if err != nil {

@@ -127,6 +127,7 @@ var eventNames = [...]string{
 	TagGained: "TagGained", TagLost: "TagLost", Signal: "Signal", AttributeChanged: "AttributeChanged", Correction: "Correction",
 	CuePlayed: "CuePlayed", CueConfirmed: "CueConfirmed", CueCancelled: "CueCancelled", CueStarted: "CueStarted", CueStopped: "CueStopped",
 	Overrun: "Overrun", FormulaFailed: "FormulaFailed", MoveCorrected: "MoveCorrected", Arrived: "Arrived", Stranded: "Stranded",
+	MatchChanged: "MatchChanged",
 }
 
 // String returns the name of the constant.

@@ -54,7 +54,7 @@ func (w *World) Spawn(s Spawn) (EntityID, error) {
 	carryover, carryoverErr := s.Carryover.into(engine)
 	in := core.Input{Kind: core.InputSpawn, Def: int32(unit), Team: team, Carryover: carryover}
 	in.Pose = core.Pose{Position: space.Vec(s.Position), Facing: space.Vec(s.Facing)}
-	if err := cmp.Or(w.checkBetweenSteps(), unitErr, teamErr, in.Pose.Check(), carryoverErr); err != nil {
+	if err := cmp.Or(w.checkBetweenSteps(), unitErr, checkUnit(engine.Rules, unit), teamErr, in.Pose.Check(), carryoverErr); err != nil {
 		return 0, err
 	}
 	in.Subject, in.Prefix = engine.NewEntity()
@@ -67,14 +67,14 @@ func (w *World) Spawn(s Spawn) (EntityID, error) {
 
 // Despawn removes an entity. Its projectiles and untied effects on others remain.
 func (w *World) Despawn(id EntityID) error {
-	return w.queue(&core.Input{Kind: core.InputDespawn, Subject: id}, nil)
+	return w.queue(&core.Input{Kind: core.InputDespawn, Subject: id}, w.checkNotOfMatch(id))
 }
 
 // SetTeam moves an entity to a team, or to none for "". Auras and aimed abilities that no longer fit the sides end.
 // Its projectiles and areas stay on the side that launched them. In a room, use the player's method.
 func (w *World) SetTeam(id EntityID, team string) error {
 	def, err := core.Lookup(w.engine().Rules.TeamByName, "team", team)
-	return w.queue(&core.Input{Kind: core.InputTeam, Subject: id, Team: def}, err)
+	return w.queue(&core.Input{Kind: core.InputTeam, Subject: id, Team: def}, cmp.Or(err, w.checkNotOfMatch(id)))
 }
 
 // Grant gives an entity an ability, or changes its level. Levels start at 1.

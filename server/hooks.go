@@ -20,6 +20,9 @@ type Hooks struct {
 	AddPlayer func(*Room, *Player)
 	// Join runs once a client has a player, and Leave as it loses it, while that still exists. Neither runs for a replacement.
 	Join, Leave func(*Room, *Player)
+	// Reset runs as a match resets the room, for a round or for the next match. The reset is queued by then:
+	// queue again what Start and Join gave the world and the players.
+	Reset func(*Room)
 	// Tick runs after each tick, with its events, which are valid during the call.
 	Tick func(*Room, []gas.Event)
 	// Think runs after each tick for every living entity of the named unit that no player owns.

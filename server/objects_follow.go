@@ -13,7 +13,7 @@ func (objs *objects) follow(events []gas.Event) {
 	for i := range events {
 		switch ev := &events[i]; ev.Kind {
 		case gas.EntityAdded:
-			if e := r.world.Entity(ev.Entity); e.Exists() {
+			if e := r.world.Entity(ev.Entity); e.Exists() && !e.OfMatch() {
 				objs.addEntity(e)
 			}
 			if ev.Other != 0 {

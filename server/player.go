@@ -12,6 +12,7 @@ import (
 	"github.com/gasmirror/gasmirror/server/auth"
 	"github.com/gasmirror/gasmirror/server/internal/link"
 	"github.com/gasmirror/gasmirror/server/internal/lobby"
+	"github.com/gasmirror/gasmirror/server/internal/match"
 	"github.com/gasmirror/gasmirror/server/internal/replica"
 	"github.com/gasmirror/gasmirror/server/internal/session"
 	"github.com/gasmirror/gasmirror/server/internal/tally"
@@ -44,6 +45,9 @@ type Player struct {
 	body, state *Object
 	next        nextBody
 	changesAt   time.Duration // when its client may next change its unit
+
+	entrant   *match.Entrant // nil in a game with no match
+	readiness readiness
 }
 
 // profile is the part of a player that goes with it to another room.

@@ -39,6 +39,8 @@ func (p *Player) handle(m link.Message, now time.Duration) error {
 		return p.advance() // now, so that the hooks come before the handlers of what follows
 	case wire.IsChoose(m.ID):
 		return p.takeChoose(m.Body, now)
+	case wire.IsMatchReady(m.ID):
+		return p.takeMatchReady(m.Body)
 	case wire.IsHello(m.ID):
 		return p.takeHello(m.Body)
 	case wire.IsReceipt(m.ID):
@@ -92,7 +94,8 @@ func (p *Player) takeHello(body []byte) error {
 func (p *Player) greet(hello wire.Hello) {
 	r := p.room
 	p.viewer.SetTeam(p.Team())
-	p.viewer.Greet(hello, replica.Welcome{Room: r.Name(), Visit: p.visit, Token: p.token, Grace: r.server.config.Grace}, p.session.AllowCast)
+	welcome := replica.Welcome{Room: r.Name(), Visit: p.visit, Token: p.token, Grace: r.server.config.Grace, Entrant: p.entrantID()}
+	p.viewer.Greet(hello, welcome, p.session.AllowCast)
 }
 
 func (p *Player) warnOfRelease() {

@@ -92,7 +92,7 @@ func (p *Player) choose(unit string, now time.Duration) error {
 
 // pick asks for a first player. Leaving and coming back is no way round the game's rule for changes.
 func (p *Player) pick(unit string) error {
-	free := p.room.Game().UnitChange == ruleset.UnitChangeAlways
+	free := p.room.unitChange() == ruleset.UnitChangeAlways
 	if had := p.Unit(); unit != had && !free && p.seat.Bound() {
 		return fmt.Errorf("this player is a %s in this room, and cannot change", had)
 	}
@@ -107,7 +107,7 @@ func (p *Player) playsItsUnit() bool {
 }
 
 func (p *Player) mayChange(now time.Duration) error {
-	rule, entity := p.room.Game().UnitChange, p.room.world.Entity(p.Entity())
+	rule, entity := p.room.unitChange(), p.room.world.Entity(p.Entity())
 	switch {
 	case rule == ruleset.UnitChangeNever:
 		return errors.New("this game does not let a player change its unit")

@@ -70,6 +70,7 @@ func (ps *players) add(a lobby.Arrival) {
 	p.viewer.SetTeam(p.Team())
 	ps.bySeat[a.Seat] = p
 	ps.all = append(ps.all, p)
+	r.match.enter(p)
 	if t, moved := a.Transfer.(*transfer); moved {
 		p.restore(t)
 	}
@@ -148,6 +149,7 @@ func (ps *players) remove(p *Player) {
 		p.body.player = nil
 	}
 	ps.cancelSpawn(p)
+	r.match.leave(p)
 	ps.leavers = append(ps.leavers, leaver{p, r.scenes.changes})
 	ps.unlist(p)
 }
@@ -180,7 +182,7 @@ func (ps *players) freeSeats() {
 
 // keepCarryover leaves what was kept before if the world has nothing of the entity.
 func (p *Player) keepCarryover() {
-	if p.body == nil || p.body.player != p || p.transfer != nil {
+	if p.body == nil || p.body.player != p || p.transfer != nil || p.room.match.resetting {
 		return
 	}
 	if carryover := p.room.world.Carryover(p.body.ID()); carryover != nil {

@@ -25,7 +25,7 @@ func (n nextBody) pending() bool { return n.waiting || n.id != 0 }
 func (ps *players) addPlayer(p *Player) error {
 	r := ps.room
 	switch {
-	case p.hasPlayer():
+	case p.hasPlayer(), !r.match.admits(p):
 	case r.hooks.AddPlayer != nil:
 		r.hooks.AddPlayer(r, p)
 	case p.Unit() != "":

@@ -41,6 +41,7 @@ type Room struct {
 	players  players
 	objects  objects
 	scenes   scenes
+	match    matchHost
 	brains   *brain.Set // nil in a game with none
 	journal  *watch.Journal
 	watchable
@@ -88,6 +89,7 @@ func newRoom(s *Server, listing *lobby.Room) (*Room, error) {
 	r.players = newPlayers(r)
 	r.objects = newObjects(r)
 	r.scenes.init(r)
+	r.match.room = r
 	r.journal = watch.NewJournal(world, catalog.game.Name, listing.Name(), s.config.Extensions, r.log)
 	r.watchable = watch.NewTap(r.journal)
 	r.startBrains()

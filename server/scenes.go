@@ -156,6 +156,7 @@ func (sc *scenes) change(scene *ruleset.Scene) {
 	r.objects.clear()
 	_ = r.world.ClearObjects() // fails only within a Step
 	r.listing.ForgetCarryovers()
+	r.match.changeScene()
 
 	sc.changes++
 	sc.loaded, sc.unloading = []*loadedScene{{Scene: scene}}, nil

@@ -22,6 +22,7 @@ func (r *Room) tick(now time.Duration) {
 		p.receive(now)
 	}
 	r.players.removeLeavers(now)
+	r.match.beforeStep()
 	r.replicas.HandOver()
 	r.replicas.Replicator.Steer()
 	r.objects.noteTeams()
@@ -32,6 +33,7 @@ func (r *Room) tick(now time.Duration) {
 	r.scenes.finishUnloading()
 	r.events = r.world.AppendEvents(r.events[:0])
 	r.objects.follow(r.events)
+	r.match.afterStep()
 	r.warnOfFaults()
 	r.think()
 	r.runHooks()
@@ -57,6 +59,7 @@ func (r *Room) begin() {
 		r.log.Info("room opened")
 	}
 	first := r.scenes.loaded[0]
+	r.match.open()
 	r.objects.addMatch()
 	r.scenes.populate(first)
 	if r.hooks.Start != nil {

@@ -92,6 +92,7 @@ var gameForm = &record{name: "top-level", keys: []key{
 		"The teams that a player may be on. The default is those that starts name, or all if they name none."),
 	optional("speedAttribute", identifier, "The attribute that says how many units a second an entity may move."),
 	optional("death", deathForm, "When entities die, and what respawning restores."),
+	optional("match", matchForm, "How the game starts and is won. With none, play never ends."),
 	optional("scenes", tableForm{names: title, of: sceneForm, inParts: true},
 		"The Unity scenes, by name. Top-level starts, npcs, walls, ground, solids and sceneObjects belong to the first."),
 	optional("firstScene", title, "The scene that a room begins in. The default is the one whose path is onlineScene, or the only one."),

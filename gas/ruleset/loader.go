@@ -87,8 +87,10 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 		l.faultAt(place{file: firstFile, line: 1}, `one of the game's files needs the line "version: %d"`, version.GameFormat)
 	}
 	gameForm.read(l, root)
+	l.addMatchParts(root)
 	scenes := l.gatherScenes(root)
 	game := l.compile(root, scenes)
+	l.compileMatch(root, game)
 	l.compileProject(root, game)
 	l.compileClasses(root, game)
 	if len(l.faults) == 0 {

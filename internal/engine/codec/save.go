@@ -286,6 +286,8 @@ func (c *Codec) Input(in *core.Input) {
 		c.team(&in.Team)
 	case core.InputScenes:
 		c.Scenes(&in.Scenes)
+	case core.InputMatch:
+		c.matchOrder(&in.Match)
 	case core.InputSteer:
 		c.steering(&in.Steering)
 	case core.InputRoute:

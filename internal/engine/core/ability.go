@@ -158,7 +158,7 @@ func (w *World) cancel(e *Entity, matches func(*rules.Ability) bool) {
 func (w *World) pulse(e *Entity, index int) {
 	run := &e.Running[index]
 	def := &w.Rules.Abilities[run.Ability]
-	if run.Gone || w.exhausted(e) {
+	if run.Gone || w.idles(e) || w.exhausted(e) {
 		return
 	}
 	run.Pulses++

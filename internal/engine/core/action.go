@@ -69,6 +69,9 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	w.spend()
 	outer.followSource(w.Scenery)
 	action := &w.Rules.Actions[id]
+	if w.truce(outer, id, e) {
+		return
+	}
 	if w.doubtsRecipient(outer, action, e) {
 		w.doubter(outer.source, firm).actOn(id, e)
 		return

@@ -27,9 +27,9 @@ type Dismissed struct {
 	Why    Dismissal
 }
 
-// dismiss passes over a player's entity, which only its server may remove.
+// dismiss passes over the entities of players and of the match, which only the server may remove.
 func (w *World) dismiss(e *Entity, why Dismissal) {
-	if e.book.dismissed || e.book.leaving || w.HasLogin(e) {
+	if e.book.dismissed || e.book.leaving || w.HasLogin(e) || w.OfMatch(e) {
 		return
 	}
 	note(w, Dismissed{e, why})

@@ -51,6 +51,7 @@ const (
 	MoveCorrected
 	Arrived
 	Stranded
+	MatchChanged // which a room or a client adds to the world's
 )
 
 type Event struct {

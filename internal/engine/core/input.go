@@ -36,6 +36,8 @@ const (
 	InputSteer // Steering
 	InputRoute // Path, Stage
 
+	InputMatch // Match
+
 	InputFace // Pose.Facing
 )
 
@@ -55,6 +57,7 @@ type Input struct {
 	Steering  Steering
 	Path      []move.Waypoint
 	Stage     TripStage
+	Match     MatchOrder
 }
 
 // innateSeq is the activation that gives an entity its unit's effects.
@@ -158,6 +161,8 @@ func (w *World) change(e *Entity, in *Input) {
 		w.turn(e, in.Pose.Facing)
 	case InputHome:
 		w.setHome(e, in.Pose)
+	case InputMatch:
+		w.obey(e, &in.Match)
 	}
 }
 
@@ -231,6 +236,11 @@ func (w *World) enterWorld(e *Entity, added Event, changesUnit bool) {
 	w.takeFooting(e)
 	added.Kind, added.Entity, added.Def, added.Position = EntityAdded, e.ID, int32(e.Unit), e.Position
 	w.Emit(added)
+	w.outfit(e, 0, changesUnit)
+}
+
+// outfit gives e its unit's effects, whose occurrences count from first, and its abilities.
+func (w *World) outfit(e *Entity, first uint32, changesUnit bool) {
 	e.book.spawning = true
 	w.touch(e)
 	w.settle()
@@ -242,7 +252,7 @@ func (w *World) enterWorld(e *Entity, added Event, changesUnit bool) {
 		if changesUnit && w.Rules.Effects[effect].Lifetime == rules.Timed {
 			continue // or else each change would renew a spawn protection
 		}
-		s.key.Occurrence = uint32(i)
+		s.key.Occurrence = first + uint32(i)
 		w.actOn(&s, rules.ActionID(effect), e)
 	}
 	for _, g := range unit.Abilities {

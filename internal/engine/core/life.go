@@ -86,7 +86,7 @@ func (w *World) die(e *Entity) {
 	for _, o := range w.Objects {
 		w.noticeDeath(o, e) // at once, since a respawn can come before they next fly
 	}
-	if delay := w.Rules.Units[e.Unit].Respawn; delay > 0 {
+	if delay := w.respawnDelay(e); delay > 0 {
 		e.RespawnAt = w.Tick + delay
 	}
 	killer := w.Leader(blow.Entity)

@@ -34,6 +34,7 @@ const (
 	causeObject
 	causeClosing
 	causeWalk
+	causeMatch
 )
 
 type deferredKind uint8

@@ -34,6 +34,7 @@ func (w *World) Step() {
 	}
 	w.runRequests(true)
 	w.closeTick()
+	w.judgeMatch()
 	w.runSteering(true)
 	w.Inputs = w.Inputs[:0]
 	w.tidy()

@@ -16,6 +16,8 @@ func (w *World) subject(who rules.Subject, s *scope, target *Entity) (_ *Entity,
 		return target, true
 	case rules.Summoner:
 		return w.summonerSubject(s, target)
+	case rules.TheMatch, rules.TheSide:
+		return w.matchSubject(who, s)
 	case rules.Aim:
 		return w.lookUp(s.aimedAt(target), target)
 	}

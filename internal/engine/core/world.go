@@ -64,6 +64,8 @@ type World struct {
 	// Noted holds, with repeats, entities whose private part may have changed though nothing else did.
 	Noted []*Entity
 
+	Match matchEntities
+
 	// Walkers are the entities whose motors may have something to do, by id.
 	Walkers []*Entity
 	// Navigator belongs to package nav, which runs between steps.
@@ -224,6 +226,7 @@ func (w *World) hold(e *Entity) {
 	}
 	w.countEffects(e)
 	w.enrol(e, 1)
+	w.noteHeld(e)
 	if w.mode == Authority {
 		w.grid.Insert(e, e.Position)
 	}
@@ -246,6 +249,7 @@ func (w *World) Remove(id EntityID) {
 		w.grid.Remove(e, e.book.cell)
 	}
 	e.book.held = false
+	w.noteHeld(e)
 	w.enrol(e, -1)
 	w.countEffects(e)
 }

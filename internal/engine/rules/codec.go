@@ -124,6 +124,7 @@ func (c *codec) rules() {
 	each(r.Actions, c.action)
 	c.sizes()
 	c.brains() // last, since clients get none
+	c.match()
 
 	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0 && len(r.Scenes) > 0
 	if !hasFirstNames || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {

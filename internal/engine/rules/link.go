@@ -73,6 +73,9 @@ func (r *Rules) Link() error {
 		r.HasMotor = r.HasMotor || u.Motor
 	})
 	r.linkBarriers()
+	if err := r.linkMatch(); err != nil {
+		return err
+	}
 	return nil
 }
 

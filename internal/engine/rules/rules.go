@@ -80,6 +80,7 @@ type Rules struct {
 	Actions []Action
 	// Scenes is never empty. A world begins with the first.
 	Scenes []Scene
+	Match  *Match // optional
 	Brains []Brain
 
 	Tables          [][]Value // per-level values, none empty

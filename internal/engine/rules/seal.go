@@ -112,6 +112,7 @@ func (s *Sealed) Terrain() *Terrain {
 
 // strip removes what only the server may know or decide.
 func (r *Rules) strip() {
+	r.stripMatch()
 	r.Brains = nil
 	tables := r.Tables
 	r.Tables, r.Calculations, r.CustomAbilities = nil, nil, nil

@@ -13,6 +13,9 @@ const (
 	Aim
 	// Summoner is the source's.
 	Summoner
+	// TheMatch is the entity of the match's state, and TheSide that of the source's side.
+	TheMatch
+	TheSide
 )
 
 // Subjects describes each Subject.
@@ -25,6 +28,8 @@ var Subjects = [...]struct {
 	Target:   {Name: "target"},
 	Aim:      {Name: "aim"},
 	Summoner: {Name: "summoner"},
+	TheMatch: {Name: "match", Universal: true},
+	TheSide:  {Name: "team", Universal: true},
 }
 
 const lastSubject = Subject(len(Subjects) - 1)

@@ -17,6 +17,7 @@ type Link interface {
 	Predictor() Predictor
 	Room() string
 	Visit() uint64
+	Entrant() gas.EntityID
 	Layout() []byte
 	Download() (received, total int64)
 	RequestAudit()

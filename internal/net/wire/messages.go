@@ -61,7 +61,7 @@ func Owns(id uint16) bool {
 	switch id {
 	case idHello, idRequest, idAuditRequest, idReceipt, idGoodbye, idBasis, idChoose, idSteer, idRepeat,
 		idWelcome, idRefusal, idLayout, idRules, idClock, idSnapshot, idChanges, idAudit, idPart, idChoice,
-		idFetch, idTaken, idLevel:
+		idFetch, idTaken, idLevel, idMatchReady:
 		return true
 	}
 	return false
@@ -173,6 +173,7 @@ type welcome struct {
 	visit       uint64 // how often the seat has moved to another room, and so to another world
 	token       Token
 	graceMillis uint32
+	entrant     gas.EntityID // that stands for the client in the room's match
 }
 
 func (w *welcome) code(c *bin.Coder) {
@@ -180,9 +181,12 @@ func (w *welcome) code(c *bin.Coder) {
 	c.Raw(w.rules[:])
 	c.String(&w.room, maxName)
 	c.Uvarint(&w.visit)
-	if further(c, w.graceMillis != 0) {
+	if further(c, w.graceMillis != 0 || w.entrant != 0) {
 		c.Raw(w.token[:])
 		bin.Uint(c, &w.graceMillis)
+	}
+	if further(c, w.entrant != 0) {
+		bin.Uint(c, &w.entrant)
 	}
 }
 

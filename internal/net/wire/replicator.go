@@ -125,6 +125,7 @@ func (r *Replicator) Update() {
 	w := r.world
 	r.deriver.Tick = w.Tick
 	r.followScenes()
+	r.shareMatch()
 	for _, p := range r.peers {
 		p.begin()
 		p.writeScenes()

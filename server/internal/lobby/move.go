@@ -51,6 +51,8 @@ func (l *Lobby) destination(from *Seat, wishes *wire.Hello) (*Room, error) {
 		return nil, fmt.Errorf("the player is in room %q already", r.name)
 	case r.full():
 		return nil, r.errFull()
+	case r.shutsOut(from.member.player):
+		return nil, r.errShut()
 	default:
 		return r, nil
 	}

@@ -28,6 +28,8 @@ func (l *Lobby) place(s *session.Session, hello *wire.Hello) (*Room, error) {
 		return l.preparePrivate(s, hello.Room)
 	case r.full():
 		return nil, r.errFull()
+	case r.shutsOut(s.Identity().Player):
+		return nil, r.errShut()
 	}
 	return r, nil
 }
@@ -48,7 +50,7 @@ func (l *Lobby) Likely(identity auth.Identity) *Room {
 // findPublic prefers the room that the player was last in, then the oldest that suits it.
 func (l *Lobby) findPublic(identity auth.Identity, hello *wire.Hello, except *Room) *Room {
 	suits := func(r *Room) bool {
-		if r == except || r.policy.Private || r.Game() != l.config.Game() || r.full() || r.Stopped() {
+		if r == except || r.policy.Private || r.Game() != l.config.Game() || r.full() || r.Stopped() || r.shutsOut(identity.Player) {
 			return false
 		}
 		m := r.roster.members[identity.Player]

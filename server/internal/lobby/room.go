@@ -34,6 +34,7 @@ type Room struct {
 	policy Policy
 	seats  []*Seat
 	roster *roster
+	shut   bool
 }
 
 // Name returns the room's name.

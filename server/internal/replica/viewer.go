@@ -131,6 +131,8 @@ type Welcome struct {
 	Visit uint64
 	Token wire.Token
 	Grace time.Duration
+	// Entrant stands for it in the room's match.
+	Entrant gas.EntityID
 }
 
 // Greet starts our messages. The hello may come at any time, also after the spawns. allow is asked before each request.
@@ -153,6 +155,7 @@ func (v *Viewer) Greet(hello wire.Hello, welcome Welcome, allow func() bool) {
 		v.peer.Start()
 	}
 	v.peer.Allow = allow
+	v.peer.SetEntrant(welcome.Entrant)
 	v.peer.Offer(welcome.Token, welcome.Grace, welcome.Visit)
 }
 

@@ -50,6 +50,7 @@ namespace GasMirror
         Handlers<Action> hello, joined, reconnected, playerChanged;
         Handlers<Action<string>> refused, reconnecting, disconnected, roomChanged;
         Handlers<Action<UnitChoice>> choiceAnswered;
+        Handlers<Action<MatchStatus>> matchChanged;
         Handlers<Action<AbilitySystemEvent>> any;
 
         /// <summary>The server accepted the hello, and <see cref="JoinedRoom"/> is known.</summary>
@@ -63,6 +64,9 @@ namespace GasMirror
 
         /// <summary>The answer to a <see cref="ChooseUnit"/>. Each that was sent gets one, in order, also if the connection ends.</summary>
         public event Action<UnitChoice>? OnChoiceAnswered { add => choiceAnswered.Add(value); remove => choiceAnswered.Remove(value); }
+
+        /// <summary>The <see cref="Match"/> came, or something in it changed other than the time left.</summary>
+        public event Action<MatchStatus>? OnMatchChanged { add => matchChanged.Add(value); remove => matchChanged.Remove(value); }
 
         /// <summary>The server moved this client to another room, which is now the <see cref="JoinedRoom"/>. The last one's entities are gone.</summary>
         public event Action<string>? OnRoomChanged { add => roomChanged.Add(value); remove => roomChanged.Remove(value); }
@@ -146,6 +150,12 @@ namespace GasMirror
         /// <summary>Why the last connection ended or was refused, in plain words. It is empty again once the game starts a new one, or has reconnected.</summary>
         public string DisconnectReason => hub?.DisconnectReason ?? "";
 
+        /// <summary>Whether the last connection ended because its room came to its normal end, as after a match. It is false after any failure.</summary>
+        public bool RoomEnded => hub?.RoomEnded ?? false;
+
+        /// <summary>How the room's match stands, or null if it has none. It stays after the connection ends, until the game starts a new one.</summary>
+        public MatchStatus? Match => hub?.Match;
+
         /// <summary>The local player's component, or null if there is no player or it has no abilities.</summary>
         public AbilitySystemComponentMirror? Player => Session.LocalPlayer is Mirror.NetworkIdentity player ? Find(player.netId) : null;
 
@@ -173,6 +183,10 @@ namespace GasMirror
         /// <returns>Whether it was sent, as it is not while the client is offline, logging in or reconnecting.</returns>
         /// <exception cref="ArgumentException">The name is over 255 bytes.</exception>
         public bool ChooseUnit(string unit) => Shared.Choose(unit ?? throw new ArgumentNullException(nameof(unit)));
+
+        /// <summary>Says whether the player is ready for the match. That holds until a match starts, and shows in <see cref="MatchStatus.Self"/>.</summary>
+        /// <returns>Whether it was sent, as it is not while the client is offline, logging in or reconnecting.</returns>
+        public bool SetReady(bool ready) => Shared.SetReady(ready);
 
         /// <summary>Gives an ability's kind, target and range, as for aiming. It fails for an unknown name, and before the rules have come.</summary>
         public bool TryGetAbilityInfo(string ability, out AbilityInfo info)
@@ -202,6 +216,8 @@ namespace GasMirror
         internal void RaisePlayerChanged() => playerChanged.Raise();
 
         internal void RaiseChoiceAnswered(UnitChoice choice) => choiceAnswered.Raise(choice);
+
+        internal void RaiseMatchChanged(MatchStatus match) => matchChanged.Raise(match);
 
         internal void RaiseRoomChanged(string name) => roomChanged.Raise(name);
 

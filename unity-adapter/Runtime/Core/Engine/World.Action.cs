@@ -77,6 +77,7 @@ namespace GasMirror.Core
             Spend();
             outer.FollowSource(Scenery);
             ActionDef action = Rules.Actions[id];
+            if (Truce(outer, id, e)) return;
             if (DoubtsRecipient(outer, action, e))
             {
                 DoubterOf(outer.Source, Grade.Firm).ActOn(id, e);

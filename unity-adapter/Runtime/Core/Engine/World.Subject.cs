@@ -9,6 +9,8 @@ namespace GasMirror.Core
         Target,
         Aim,
         Summoner,
+        TheMatch,
+        TheSide,
         Count, // how many there are
     }
 
@@ -31,6 +33,9 @@ namespace GasMirror.Core
                     return true;
                 case Subject.Summoner:
                     return s.Source != null && LookUp(s.Source.Summoner, target, out e);
+                case Subject.TheMatch:
+                case Subject.TheSide:
+                    return FindMatchSubject(who, s, out e);
                 case Subject.Aim:
                     return LookUp(s.AimedAt(target), target, out e);
             }

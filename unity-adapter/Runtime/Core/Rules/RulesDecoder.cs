@@ -59,6 +59,7 @@ namespace GasMirror.Core
             Fill(rules.Units, ReadUnit);
             Fill(rules.Actions, ReadAction);
             ReadSizes();
+            rules.Match = ReadMatch();
 
             bool hasFirstNames = rules.Cues.Length > 0 && rules.Teams.Length > 0 && rules.CallerValues.Length > 0 && rules.Scenes.Length > 0;
             if (!hasFirstNames || rules.Tags.Length <= Tables.TagRespawn || rules.Actions.Length < rules.Effects.Length)

@@ -51,6 +51,7 @@ namespace GasMirror.Core
         public string[] CallerValues = Array.Empty<string>();
         /// <summary>A world begins with the first.</summary>
         public SceneDef[] Scenes = { new SceneDef() };
+        public MatchDef? Match;
 
         // Set by the linker.
         public bool HasMotor; // some unit has one

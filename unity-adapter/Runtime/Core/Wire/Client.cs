@@ -226,6 +226,7 @@ namespace GasMirror.Core
                 throw new ProtocolException("the rules have changed since the last connection");
             }
             TakeToken();
+            Entrant = reader.More ? reader.UInt32() : 0;
             rulesHash = hash;
             Room = room;
             Visit = visit;

@@ -16,6 +16,7 @@ namespace GasMirror.Core
         Taken = 37657,
         Steer = 23428,
         Repeat = 25442,
+        MatchReady = 26924,
 
         Welcome = 20878,
         Refusal = 43241,

@@ -64,6 +64,7 @@ namespace GasMirror
             else if (kind == MessageKind.Fetch) NetworkClient.connection.Send(new FetchMessage { Body = copy });
             else if (kind == MessageKind.Taken) NetworkClient.connection.Send(new TakenMessage { Body = copy });
             else if (kind == MessageKind.Choose) NetworkClient.connection.Send(new ChooseMessage { Body = copy });
+            else if (kind == MessageKind.MatchReady) NetworkClient.connection.Send(new MatchReadyMessage { Body = copy });
             else NetworkClient.connection.Send(new AuditRequestMessage { Body = copy });
         }
 

@@ -71,6 +71,10 @@ namespace GasMirror
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct ChooseMessage : NetworkMessage { internal ArraySegment<byte> Body; }
 
+    /// <summary>Carries the protocol's MatchReady. It is not for game code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public struct MatchReadyMessage : NetworkMessage { internal ArraySegment<byte> Body; }
+
     /// <summary>Carries the protocol's Choice. It is not for game code.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public struct ChoiceMessage : NetworkMessage { internal ArraySegment<byte> Body; }
@@ -194,6 +198,12 @@ namespace GasMirror
 
         /// <summary>Reads the body.</summary>
         public static ChooseMessage ReadChoose(this NetworkReader reader) => new ChooseMessage { Body = Rest(reader) };
+
+        /// <summary>Writes the body.</summary>
+        public static void WriteMatchReady(this NetworkWriter writer, MatchReadyMessage message) => Put(writer, message.Body);
+
+        /// <summary>Reads the body.</summary>
+        public static MatchReadyMessage ReadMatchReady(this NetworkReader reader) => new MatchReadyMessage { Body = Rest(reader) };
 
         /// <summary>Writes the body.</summary>
         public static void WriteChoice(this NetworkWriter writer, ChoiceMessage message) => Put(writer, message.Body);

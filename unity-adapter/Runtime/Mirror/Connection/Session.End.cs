@@ -81,6 +81,7 @@ namespace GasMirror
         {
             Pump();
             if (ended) return;
+            hub.RoomEnded = words == Client.RoomEnded;
             if (Leaving) Quit(ClosedHere, false);
             else if (Status != ClientStatus.Joining) Quit("The server closed the connection: " + words, !Seat.HadPlayer);
             else if (resuming) Quit("The server did not take this client back: " + words, false);

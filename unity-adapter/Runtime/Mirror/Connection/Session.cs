@@ -36,6 +36,7 @@ namespace GasMirror
         {
             this.hub = hub;
             resuming = lost != null;
+            if (!resuming) hub.ForgetMatch();
             Seat = lost ?? new Seat();
             Link = new Link(Receive);
             // Ahead of the NetworkManager's, so that OnClientDisconnect can read the reason and the last events find their objects.
@@ -122,6 +123,14 @@ namespace GasMirror
             return true;
         }
 
+        /// <summary>Says whether the player is ready for the match, and returns whether there was a connection to say it on.</summary>
+        public bool SetReady(bool ready)
+        {
+            if (ended || Leaving || !Greeted || !NetworkClient.isConnected) return false;
+            Client.SetReady(Link, ready);
+            return true;
+        }
+
         public void EarlyUpdate()
         {
             Pump();
@@ -151,6 +160,7 @@ namespace GasMirror
             entities.Update(Timing.Duration(NetworkTime.localTime) + Link.Timing.Offset);
             FollowPlayer();
             entities.Events.Drain();
+            if (!ended && hasState && Predictor != null) hub.FollowMatch(Predictor.ConfirmedWorld, Client.Entrant, entities.Clock);
         }
 
         // It comes ahead of the entities' events, so that a handler can subscribe to a new player's first ones.
