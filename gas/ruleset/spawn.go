@@ -109,10 +109,26 @@ func (l *loader) checkSpawns(root *node, game *Game) {
 		}
 	}
 	for id, n := range units {
+		l.warnOfSelfSpawn(rules.UnitID(id), n)
 		isPlayer := slices.Contains(game.Players, n.key)
 		isSpawned := slices.ContainsFunc(l.spawns, func(s writtenSpawn) bool { return int(s.Unit) == id })
 		if n.has("corpse") && isPlayer && !isSpawned {
 			l.warn(n.get("corpse"), "a player's entity is never removed, so corpse holds only for a %s that is no player", n.key)
+		}
+	}
+}
+
+// warnOfSelfSpawn finds a unit whose passive spawns the same unit, come what may.
+func (l *loader) warnOfSelfSpawn(id rules.UnitID, n *node) {
+	r := l.rules
+	for _, g := range r.Units[id].Abilities {
+		if g.Ability == rules.None || r.Abilities[g.Ability].StartedBy != rules.ByGrant {
+			continue
+		}
+		for _, action := range r.Abilities[g.Ability].OnCommit {
+			if a := &r.Actions[action]; a.Spawn != nil && a.Spawn.Unit == id && a.Filter.Require.Empty() {
+				l.warn(n, "each %s spawns another at once, by %s, until a limit stops that; put the spawn in a pulse or a trigger", n.key, r.Abilities[g.Ability].Name)
+			}
 		}
 	}
 }

@@ -85,6 +85,7 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 	send func(c *codec.Codec, from, to *T) *T,
 ) {
 	sealed := newCodec(t).World.Sealed
+	sealed.Full().HasSpawns = true
 	for i := range sealed.Full().Abilities {
 		sealed.Full().Abilities[i].Add(rules.Phase{Open: true}) // a phase is coded only where there are several to wait in
 	}
@@ -186,7 +187,7 @@ func change(v reflect.Value, by int64) {
 
 func sampleState(w *core.World, aim rules.TargetKind) *core.State {
 	return &core.State{
-		Tick: now, LastEntity: 9, LastObject: 9,
+		Tick: now, LastEntity: 9, LastSpawned: 1_000_009, LastObject: 9,
 		Entities: []*core.Entity{sampleEntity(w, aim)}, Objects: []*core.Object{sampleObject(w, aim)}, Leavers: []core.Leaver{{ID: 3}},
 	}
 }
@@ -217,6 +218,7 @@ func sampleEntity(w *core.World, aim rules.TargetKind) *core.Entity {
 	request := core.Request{Ability: ability, Target: run.Target, Values: sampleValues(), Placed: true}
 	e.Private = core.Private{Queue: []core.Request{request}, Buffered: request, BufferedUntil: now + 5, Shares: []core.Share{{Of: 1}}}
 	e.Private.Trip.Stage = core.Arriving
+	e.Private.Stay = core.Stay{Until: now + 5, CorpseUntil: now + 5}
 	return e
 }
 

@@ -52,7 +52,7 @@ func (c *Codec) state(s *core.State, maxEntities int) {
 	c.Tick(&s.Tick)
 	c.Uvarint(&s.Seed)
 	c.ID(&s.LastEntity)
-	if c.version() >= 2 {
+	if c.rules().HasSpawns {
 		c.LastSpawned(&s.LastSpawned)
 	}
 	bin.Uint(&c.Coder, &s.LastObject)
@@ -106,7 +106,9 @@ func (c *Codec) Leavers(list *[]core.Leaver) {
 			c.Failf("leaver %d is out of order", l.ID)
 		}
 		last = l.ID
-		c.ID(&l.Summoner)
+		if r.HasSpawns {
+			c.ID(&l.Summoner)
+		}
 		for j := range bin.List(&c.Coder, &l.Attrs, len(r.Attributes)) {
 			bin.Index(&c.Coder, &l.Attrs[j].Attr, len(r.Attributes))
 			c.Value(&l.Attrs[j].Value)

@@ -2,8 +2,11 @@ package codec
 
 import "github.com/gasmirror/gasmirror/internal/engine/core"
 
-// stay takes one byte for an entity that the server spawned and that has no corpse to clear.
+// stay takes no bytes in a game that has no use for it.
 func (c *Codec) stay(s *core.Stay) {
+	if r := c.rules(); !r.HasSpawns && !r.HasCorpses {
+		return
+	}
 	limited := *s != core.Stay{}
 	c.Flags(&limited)
 	if limited {

@@ -264,15 +264,17 @@ func (c *codec) unit(u *Unit) {
 	c.Value(&u.Radius)
 	c.ticks(&u.Respawn)
 	c.Flags(&u.Carried)
-	hasWall := u.Barrier != nil
+	hasWall, hasCorpse := u.Barrier != nil, u.Corpse > 0
 	if c.r.Format >= 2 {
 		c.height(&u.Jump)
-		c.ticks(&u.Corpse)
-		c.Flags(&u.Fly, &u.Motor, &hasWall, &u.Bodiless)
+		c.Flags(&u.Fly, &u.Motor, &hasWall, &u.Bodiless, &hasCorpse)
 	} else if c.Reading() {
 		u.Fly = true
 	}
 	c.barrier(&u.Barrier, hasWall)
+	if hasCorpse {
+		c.ticks(&u.Corpse)
+	}
 }
 
 func (c *codec) effect(e *Effect) {

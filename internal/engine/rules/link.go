@@ -20,6 +20,7 @@ type Linked struct {
 	// These say that some effect does so.
 	HasTaunts, HasStealth bool
 	HasSpawns             bool // some action spawns
+	HasCorpses            bool // some unit has a time for its corpse
 	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
 	SecretValues []bool
 	Triggers     []AbilityID // the triggered abilities
@@ -71,6 +72,7 @@ func (r *Rules) Link() error {
 		}
 		r.MaxRadius = max(r.MaxRadius, u.Radius)
 		r.HasMotor = r.HasMotor || u.Motor
+		r.HasCorpses = r.HasCorpses || u.Corpse > 0
 	})
 	r.linkBarriers()
 	if err := r.linkMatch(); err != nil {

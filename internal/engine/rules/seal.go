@@ -149,7 +149,7 @@ func (r *Rules) strip() {
 		each(a.Cooldowns, func(c *Cooldown) { hide(&c.Duration) })
 	})
 	each(r.Actions, func(a *Action) {
-		a.Spawn.strip()
+		a.Spawn.strip(hide)
 		each(a.Values, func(v *Assignment) { hide(&v.Value) })
 	})
 	r.eachSize(hide)

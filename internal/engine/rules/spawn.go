@@ -25,7 +25,7 @@ const (
 	Refuse
 )
 
-// Spawn is what an action of the kind SpawnUnits makes. Clients are sent none of its formulas.
+// Spawn is what an action of the kind SpawnUnits makes.
 type Spawn struct {
 	Unit   UnitID
 	Team   TeamID // None is the source's
@@ -54,15 +54,13 @@ func (s *Spawn) EachFormula(visit func(*Program)) {
 	each(s.Attributes, func(start *StartFormula) { visit(&start.Value) })
 }
 
-// strip leaves what a client needs to know what is in doubt: the unit, and whether there is a cap.
-func (s *Spawn) strip() {
+// strip leaves the cap, which tells a client whom a spawn may replace.
+func (s *Spawn) strip(hide func(*Program)) {
 	if s == nil {
 		return
 	}
 	s.Count, s.Lifetime, s.Attributes = nil, nil, nil
-	if len(s.Cap) > 0 {
-		s.Cap = Program{{Op: OpHidden}}
-	}
+	hide(&s.Cap)
 }
 
 func (c *codec) spawn(a *Action) {

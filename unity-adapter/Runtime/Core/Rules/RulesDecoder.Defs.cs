@@ -28,12 +28,12 @@ namespace GasMirror.Core
                 Carried = Flag(),
                 Jump = Height(),
             };
-            Ticks(); // until its corpse is removed
-            int flags = reader.Flags(4);
+            int flags = reader.Flags(5);
             u.Bodiless = Bit(flags, 3);
             u.Fly = Bit(flags, 0);
             u.Motor = Bit(flags, 1);
             if (Bit(flags, 2)) u.Barrier = ReadBarrier();
+            if (Bit(flags, 4)) Ticks(); // until its corpse is removed
             return u;
         }
 
