@@ -170,6 +170,8 @@ func (r *Reader) record() (done bool, err error) {
 	switch {
 	case recordType > typeSpawned:
 		return false, nil
+	case recordType == typeThoughts:
+		r.readThoughts()
 	case recordType == typePlayer:
 		var player Note
 		c.ID(&player.Entity)
