@@ -205,7 +205,7 @@ func (c *Client) Activate(ability string, target gas.Target) (uuid.UUID, error) 
 	return c.predictor().Activate(c.player, ability, target)
 }
 
-// Stop cancels a cast or channel, or switches off a toggle. It answers as Activate does.
+// Stop cancels a cast or channel, switches off a toggle, or releases a hold as it was last aimed. It answers as Activate does.
 func (c *Client) Stop(ability string) (uuid.UUID, error) {
 	if err := c.usable(); err != nil {
 		return uuid.Nil, err

@@ -252,10 +252,12 @@ func (c AbilitySystemComponent) Ability(name string) (Ability, bool) {
 type Running struct {
 	Name string
 	GUID uuid.UUID
-	// End is 0 for one that runs until it is stopped.
+	// Start and End are those of its present phase. End is 0 for one that runs until it is stopped.
 	Start, End Tick
 	Target     EntityID // the first, if it targets entities
 	Aim        Vec      // its point or direction
+	// Holding says that it waits for its release, and Recovering that it has done its work.
+	Holding, Recovering bool
 }
 
 // Running yields the abilities in progress, oldest first.
@@ -265,7 +267,7 @@ func (c AbilitySystemComponent) Running() iter.Seq[Running] {
 		for i := 0; e != nil && i < len(e.Running); i++ {
 			if run := &e.Running[i]; !run.Gone && !yield(Running{
 				Name: w.Rules.Abilities[run.Ability].Name, GUID: e.Prefix.GUID(run.Seq), Start: run.Start, End: run.End,
-				Target: run.Target.Entities[0], Aim: Vec(run.Target.Vec),
+				Target: run.Target.Entities[0], Aim: Vec(run.Target.Vec), Holding: w.Holding(run), Recovering: w.PhaseOf(run).Recovers,
 			}) {
 				return
 			}

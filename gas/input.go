@@ -97,7 +97,7 @@ func (w *World) Activate(id EntityID, ability string, t Target) (uuid.UUID, erro
 	return w.request(id, ability, &aim)
 }
 
-// Stop cancels a cast or channel, or switches off a toggle.
+// Stop cancels a cast or channel, switches off a toggle, or releases a hold as it was last aimed.
 func (w *World) Stop(id EntityID, ability string) (uuid.UUID, error) {
 	return w.request(id, ability, &core.Aim{Stop: true})
 }

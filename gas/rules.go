@@ -1,6 +1,7 @@
 package gas
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -111,6 +112,8 @@ type AbilityInfo struct {
 	MaxCharges  int
 	// CancelOnMove says that its owner must stand still while it runs.
 	CancelOnMove bool
+	// Holds says that a press starts it and a release aims it.
+	Holds bool
 }
 
 // Ability describes an ability of the game.
@@ -124,7 +127,7 @@ func (r *Rules) Ability(name string) (AbilityInfo, bool) {
 		Name:         a.Name,
 		Kind:         AbilityKind(a.Kind),
 		Requestable:  a.Requestable(),
-		Predicted:    !a.Unpredicted && !a.Duration.Uses(rules.OpHidden) && !a.Target.RangeFormula.Uses(rules.OpHidden) && !a.ChargesFormula.Uses(rules.OpHidden),
+		Predicted:    !a.Unpredicted && !slices.Concat(a.Hold.Max, a.Duration, a.Target.RangeFormula, a.ChargesFormula).Uses(rules.OpHidden),
 		Target:       TargetKind(a.Target.Kind),
 		Relations:    Relation(a.Target.Filter.Relations),
 		MaxTargets:   max(a.Target.Max, 1),
@@ -132,5 +135,6 @@ func (r *Rules) Ability(name string) (AbilityInfo, bool) {
 		LineOfSight:  a.Target.LineOfSight,
 		MaxCharges:   a.Charges,
 		CancelOnMove: a.CancelOnMove,
+		Holds:        a.Holds(),
 	}, true
 }

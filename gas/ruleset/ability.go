@@ -20,6 +20,7 @@ var kindKeys = []struct {
 	{keys: []string{"castTime"}, kinds: []rules.Kind{rules.KindCast}},
 	{keys: []string{"duration", "onFinish"}, kinds: []rules.Kind{rules.KindChannel}},
 	{keys: []string{"moveSpeed", "cancelOnMove"}, kinds: []rules.Kind{rules.KindCast, rules.KindChannel, rules.KindToggle}},
+	{keys: []string{"hold"}, kinds: []rules.Kind{rules.KindInstant, rules.KindCast, rules.KindChannel}},
 	{keys: []string{"trigger"}, kinds: []rules.Kind{rules.KindTriggered}},
 	{keys: []string{"pulse"}, kinds: []rules.Kind{rules.KindChannel, rules.KindPassive, rules.KindToggle}},
 	{
@@ -86,13 +87,14 @@ func (l *loader) checkKind(kind rules.Kind, n *node) {
 		if slices.Contains(use.kinds, kind) {
 			continue
 		}
+		keys := slices.DeleteFunc(slices.Clone(use.keys), func(key string) bool { return lastsFor(n, key) })
 		fitting := mapped(use.kinds, func(k rules.Kind) string { return abilityKinds[k] })
-		l.forbid(n, fmt.Sprintf("makes no sense in an ability of kind %s; it needs kind %s", abilityKinds[kind], choices(fitting)), use.keys...)
+		l.forbid(n, fmt.Sprintf("makes no sense in an ability of kind %s; it needs kind %s", abilityKinds[kind], choices(fitting)), keys...)
 	}
 	switch {
 	case kind == rules.KindPassive:
 		const why = "makes no sense in a passive ability, which nobody requests"
-		l.forbid(n, why, "cost", "cooldown", "tolerance", "charges", "inputs")
+		l.forbid(n, why, "cost", "cooldown", "tolerance", "charges", "inputs", "recovery")
 		if n.get("target").get("kind").word() != "self" {
 			l.forbid(n, why, "target")
 		}
@@ -120,6 +122,8 @@ func (l *loader) abilityTimes(a *rules.Ability, n *node) {
 	if n.has("castTime") {
 		a.Duration = l.timing(n.get("castTime"), 0)
 	}
+	a.Hold = l.compileHold(n.get("hold"))
+	a.Recovery = l.timing(n.get("recovery"), 0)
 	pulse := n.get("pulse")
 	a.Period = l.period(pulse.get("period"))
 	a.PulseOnStart = pulse.get("onStart").on()

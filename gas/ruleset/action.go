@@ -28,7 +28,7 @@ func (l *loader) compileActions(list *node, where setting) []rules.ActionID {
 
 func (l *loader) compileAction(n *node, where setting) rules.Action {
 	a := rules.Action{Values: l.compileValues(n), Yaw: n.get("yaw").value()}
-	a.Level = l.count(n.get("level"), rules.MaxLevel, rules.SizeLevel, &a.Varying)
+	l.actionLevel(&a, n)
 	switch {
 	case n.has("effect"):
 		l.effectAction(&a, n, where)
@@ -45,6 +45,8 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 		l.spawnAction(&a, n.get("spawn"))
 	case n.has("despawn"):
 		l.despawnAction(&a, n.get("despawn"))
+	case n.has("grant"), n.has("revoke"):
+		l.grantAction(&a, n)
 	case n.has("event"):
 		a.Kind, a.Tag = rules.SendSignal, l.tag(n.get("event"))
 	default:
@@ -80,6 +82,8 @@ func (l *loader) warnOfIdleKeys(a *rules.Action, n *node, where setting) {
 		idle("in a knockback", "values", "magnitude", "level")
 	case a.Kind == rules.Despawn:
 		idle("in a despawn", "values", "magnitude", "level")
+	case a.Kind == rules.GrantAbility:
+		idle("in a grant", "values", "magnitude")
 	case a.Kind == rules.SendSignal:
 		idle("in an event", "level")
 	case a.Kind == rules.CreateObject && a.To == rules.ToTarget && where.noTarget != "":

@@ -35,8 +35,10 @@ var abilityForm = &record{name: "ability", keys: []key{
 		required("max", magnitude, "The uses in a full stock."),
 		required("refill", timing, "The time for one to return."),
 	}}, "A stock of uses that return one at a time."),
+	optional("hold", holdForm, "The press starts it, and the release aims and commits it. Formulas read the seconds as held."),
 	optional("castTime", timing, "A cast's time before it commits."),
 	optional("duration", timing, "A channel's length. With none it runs until it is stopped."),
+	optional("recovery", timing, "A time at its end for which it keeps its ownedTags, blocks and moveSpeed."),
 	optional("pulse", &record{name: "pulse", keys: []key{
 		required("period", duration, "The time between pulses."),
 		preset("onStart", flag, "false", "Also pulse at the start."),
@@ -162,7 +164,7 @@ var actions = listForm{of: actionForm}
 var actionForm = &record{
 	name:  "action",
 	short: "effect",
-	oneOf: []string{"effect", "projectile", "area", "dash", "knockback", "event", "spawn", "despawn"},
+	oneOf: []string{"effect", "projectile", "area", "dash", "knockback", "event", "grant", "revoke", "spawn", "despawn"},
 	keys: []key{
 		optional("effect", dottedName, "Apply this effect."),
 		optional("projectile", dottedName, "Launch this projectile."),
@@ -170,6 +172,9 @@ var actionForm = &record{
 		optional("dash", motionForm, "Move the source along its aim."),
 		optional("knockback", motionForm, "Push each recipient away; a negative distance pulls."),
 		optional("event", newTag, "Send this event."),
+		optional("grant", plainName, "Give this ability for good: at level 1 if it is new, unless there is level or raise."),
+		optional("revoke", plainName, "Take this granted ability away."),
+		optional("raise", magnitude, "With grant, the levels to add. At level 0 the ability is revoked."),
 		optional("spawn", spawnForm, "Spawn units at each recipient, or else at the aimed point."),
 		optional("despawn", flag, "Remove each recipient that is not a player."),
 		preset("to", append(wordForm{"target", "self", "summons", "everyone"}, subjectNames(rules.Aim)...), "target", "The recipients, unless there is a shape."),
@@ -181,7 +186,7 @@ var actionForm = &record{
 		optional("require", requirement, "What a recipient must meet, or the source if there is none. The dead pass only if all names State.Dead."),
 		optional("values", tableForm{names: identifier, of: magnitude}, "Caller values for what the action causes, by name."),
 		optional("magnitude", magnitude, "Short for the caller value Magnitude."),
-		optional("level", magnitude, "The level of what the action causes. The default is that of its cause."),
+		optional("level", magnitude, "The level of what the action causes. The default is that of its cause. With grant, the ability's new level."),
 		optional("tied", flag, "Remove the effect when the ability ends. The default is true in a passive's or toggle's effects."),
 		preset("yaw", angle, "0", "Degrees added to the aim of a projectile, area or dash."),
 	},

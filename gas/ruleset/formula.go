@@ -108,6 +108,9 @@ func (f *formula) identifier(name string) rules.Program {
 	if strings.EqualFold(name, "level") {
 		return push(rules.OpLevel, 0)
 	}
+	if strings.EqualFold(name, "held") {
+		return f.held()
+	}
 	if f.attributes.has(name) {
 		return f.fail("say whose %[1]s: source.%[1]s or target.%[1]s", name)
 	}

@@ -24,6 +24,9 @@ type valueUser struct {
 // mayBeMissing stands in place of a reader for a value that nothing fails without: an input, or the magnitude of an event.
 const mayBeMissing = ""
 
+// anAction stands in place of a reader that has no name.
+const anAction = "an action"
+
 // valueSource is an action, with what runs it.
 type valueSource struct {
 	action *rules.Action
@@ -114,14 +117,15 @@ func (l *loader) linkValues(root *node) {
 		u.read(u.at.key, formulasOf(r.Objects[id].Varying)...)
 	}
 	for _, source := range sources {
-		source.owner.read("an action", formulasOf(source.action.VaryingShape, source.action.Varying)...)
+		source.owner.read(anAction, formulasOf(source.action.VaryingShape, source.action.Varying)...)
 		source.action.Spawn.EachFormula(func(p *rules.Program) { source.readAfterValues("a spawn", *p) })
 		for _, v := range source.action.Values {
-			source.owner.read("an action", v.Value)
+			source.owner.read(anAction, v.Value)
 		}
 	}
 	events.need(rules.CallerMagnitude, mayBeMissing)
 
+	l.checkHeld(abilities)
 	for id, u := range abilities {
 		l.supplyAbility(u, &r.Abilities[id])
 	}
@@ -149,7 +153,7 @@ func (l *loader) supplyAbility(u *valueUser, a *rules.Ability) {
 
 func (l *loader) warnOfUnsupplied(origin *node, u *valueUser) {
 	for _, name := range slices.Sorted(maps.Keys(u.needs)) {
-		if reader := u.needs[name]; reader != mayBeMissing {
+		if reader := u.needs[name]; reader != mayBeMissing && l.callers.names[name] != rules.HeldName {
 			l.warn(origin, `%s reads caller.%s, which nothing on the way from %s supplies, so it will be refused; set it in an action's "values" or the ability's "inputs"`,
 				reader, l.callers.names[name], origin.key)
 		}

@@ -191,8 +191,24 @@ func (p *predictor) AppendEvents(dst []gas.Event) []gas.Event {
 }
 
 func (p *predictor) Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
-	l := p.link
-	l.begin(callActivate, int64(entity))
+	p.link.aimed(callActivate, entity, ability, t)
+	return p.link.answer(p.Predictor.Activate(entity, ability, t))
+}
+
+func (p *predictor) Release(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
+	p.link.aimed(callRelease, entity, ability, t)
+	return p.link.answer(p.Predictor.Release(entity, ability, t))
+}
+
+func (p *predictor) Cancel(entity gas.EntityID, ability string) (uuid.UUID, error) {
+	p.link.begin(callCancel, int64(entity))
+	p.link.text(ability)
+	return p.link.answer(p.Predictor.Cancel(entity, ability))
+}
+
+// aimed opens a request that has a target.
+func (l *link) aimed(c call, entity gas.EntityID, ability string, t gas.Target) {
+	l.begin(c, int64(entity))
 	l.text(ability)
 	l.put(int64(t.Entity), int64(len(t.Entities)))
 	for _, id := range t.Entities {
@@ -205,7 +221,6 @@ func (p *predictor) Activate(entity gas.EntityID, ability string, t gas.Target) 
 		l.text(name)
 		l.put(int64(t.Inputs[name]))
 	}
-	return l.answer(p.Predictor.Activate(entity, ability, t))
 }
 
 func (p *predictor) Stop(entity gas.EntityID, ability string) (uuid.UUID, error) {

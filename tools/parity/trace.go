@@ -35,6 +35,8 @@ const (
 	callHalt
 	callShown
 	callFlushUnreliable
+	callRelease
+	callCancel
 )
 
 // trace is one run's record, in signed varints. Each call has its kind, its

@@ -212,7 +212,13 @@ func (c *Codec) Request(r *core.Request) {
 	c.ability(&r.Ability)
 	hasValues := r.Values.Count > 0
 	c.Flags(&r.Stop, &r.Placed, &hasValues)
-	if !r.Stop {
+	if r.Stop && c.Err() == nil && c.rules().Abilities[r.Ability].Holds() {
+		bin.Range(&c.Coder, &r.StopKind, 0, core.CallOff)
+		bin.Range(&c.Coder, &r.After, 0, rules.MaxTicks)
+	} else if c.Reading() {
+		r.StopKind, r.After = core.PlainStop, 0
+	}
+	if r.Aims() {
 		c.target(&r.Target, r.Ability)
 	}
 	if r.Placed {

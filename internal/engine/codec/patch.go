@@ -364,6 +364,9 @@ func (c *Codec) running(run *core.Running) {
 	c.past(&run.Start)
 	c.target(&run.Target, run.Ability)
 	c.keptValues(&run.Values)
+	if c.Err() == nil && c.rules().Abilities[run.Ability].Holds() {
+		c.Flags(&run.Released)
+	}
 	c.progress(run)
 }
 

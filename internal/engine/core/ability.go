@@ -16,6 +16,9 @@ func (w *World) castScope(e *Entity, r *Request, level int) scope {
 			s.values.Put(CallerValue{Name: in.Index, Value: min(max(given.Value, in.Min), in.Max)})
 		}
 	}
+	if def.Holds() {
+		w.setHeld(&s.values, 0)
+	}
 	s.seen = w.rewound(r)
 	s.standAt(e)
 	s.aim, s.party = s.origin, r.other
@@ -73,9 +76,19 @@ func (w *World) firstTarget(s *scope) *Entity {
 	return w.byID[s.target.Entities[0]]
 }
 
-func (w *World) runningScope(e *Entity, run *Running) scope {
+func (w *World) runningScope(e *Entity, run *Running) scope { return w.placedScope(e, run, nil) }
+
+// placedScope also rewinds the targets to where the maker of a request saw them. That request is optional.
+func (w *World) placedScope(e *Entity, run *Running, by *Request) scope {
 	r := Request{Activation: Activation{e.ID, run.Seq}, Ability: run.Ability, Target: run.Target, Values: run.Values}
-	return w.castScope(e, &r, run.Level)
+	if by != nil {
+		r.Placed, r.Seen = by.Placed, by.Seen
+	}
+	s := w.castScope(e, &r, run.Level)
+	if held, set := run.Values.Get(w.Rules.Held); set && w.Rules.Abilities[run.Ability].Holds() {
+		s.values.Put(held)
+	}
+	return s
 }
 
 func AbilityEvent(kind EventKind, e *Entity, run *Running) Event {
@@ -128,7 +141,7 @@ func (w *World) runAbility(e *Entity, index int) {
 		return
 	}
 	def := &w.Rules.Abilities[run.Ability]
-	w.begin(Mix(causeAbility, uint64(e.ID), run.Seq, uint64(w.Tick-run.Start)), Activation{e.ID, run.Seq})
+	w.begin(Mix(causeAbility, uint64(e.ID), run.Seq, uint64(run.Phase)<<32+uint64(w.Tick-run.Start)), Activation{e.ID, run.Seq})
 	if w.reached(run.End) {
 		w.assure()
 	}

@@ -113,6 +113,8 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 		w.knockBack(&s, action, &extent, e)
 	case rules.SpawnUnits, rules.Despawn:
 		w.changeRoster(&s, id, e)
+	case rules.GrantAbility:
+		w.changeGrant(&s, &action.Grant, extent.Grant, e)
 	case rules.SendSignal:
 		w.sendSignal(&s, action.Tag, e)
 	}

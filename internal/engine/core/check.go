@@ -49,12 +49,8 @@ func (w *World) check(e *Entity, r *Request) Reason {
 		return NotGranted
 	case def.StartedBy == rules.ByGrant, w.retired(e):
 		return NotAllowed
-	case r.Stop && r.Requested() && def.Uncancellable:
-		return NotAllowed
-	case r.Stop && !running:
-		return NotActive
 	case r.Stop:
-		return OK
+		return w.checkStop(e, r)
 	case r.Requested() && !def.Requestable():
 		return NotAllowed
 	case running:
@@ -63,7 +59,7 @@ func (w *World) check(e *Entity, r *Request) Reason {
 		return Blocked
 	}
 	s := w.castScope(e, r, level)
-	if reason := w.checkCommit(&s, r.Ability); reason != OK {
+	if reason := w.checkCommit(&s, r.Ability, !def.Holds()); reason != OK {
 		return reason
 	}
 	return w.probe(def.Phases[0].Length, &s, w.firstTarget(&s), ForDuration)
@@ -76,8 +72,8 @@ func (w *World) blocked(e *Entity, def *rules.Ability) bool {
 	return Find(e.Running, blocks) != nil
 }
 
-// checkCommit holds the checks that a cast repeats when its time is up.
-func (w *World) checkCommit(s *scope, ability rules.AbilityID) Reason {
+// checkCommit holds the checks that a cast repeats when its time is up. The press of a hold is not yet aimed.
+func (w *World) checkCommit(s *scope, ability rules.AbilityID, aimed bool) Reason {
 	e, def := s.source, &w.Rules.Abilities[ability]
 	barredByDeath := e.Dead && !def.WhileDead
 	if barredByDeath || e.hasAny(def.InterruptedBy) || !e.meets(&def.Require) {
@@ -89,8 +85,10 @@ func (w *World) checkCommit(s *scope, ability rules.AbilityID) Reason {
 	if _, reason := w.price(s, def.Cost); reason != OK {
 		return reason
 	}
-	if reason := w.checkTarget(s, &def.Target); reason != OK {
-		return reason
+	if aimed {
+		if reason := w.checkTarget(s, &def.Target); reason != OK {
+			return reason
+		}
 	}
 	if !w.callCustomCheck(s, def) {
 		return Declined

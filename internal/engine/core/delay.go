@@ -28,6 +28,9 @@ func (w *World) heldUp(e *Entity, r *Request, reason Reason) bool {
 			return true
 		}
 	}
+	if w.followsBufferedPress(e, r) {
+		return true
+	}
 	left := p.Delay - r.Late
 	if left <= 0 || r.Tick-r.Late >= p.DelayUntil || e.Dead {
 		return false
@@ -74,7 +77,7 @@ func (w *World) Rebuffer(r *Request, early, overtaken bool) bool {
 		return false
 	}
 	until := r.Tick + w.Rules.InputBuffer
-	wait, _ := w.wait(e, r.Ability)
+	wait := w.readyIn(e, r.Ability)
 	if early && (wait == 0 || overtaken) {
 		wait = 1
 	}
@@ -88,8 +91,7 @@ func (w *World) Rebuffer(r *Request, early, overtaken bool) bool {
 	return true
 }
 
-// IsEarly reports whether a request's ability has yet to cool down, or to regain a charge.
+// IsEarly reports whether a request's ability has yet to cool down, to regain a charge or to see a recovery end.
 func (w *World) IsEarly(e *Entity, r *Request) bool {
-	wait, _ := w.wait(e, r.Ability)
-	return wait > 0
+	return w.readyIn(e, r.Ability) > 0
 }

@@ -15,6 +15,9 @@ func (w *World) foresees(e *Entity, r *Request, reason Reason) bool {
 	if reason > NoCharges && mayBeBuffered && w.MayBeCooling(e, r.Ability) {
 		reason = unsure
 	}
+	if reason > Blocked && mayBeBuffered && w.doubtsRecovery(e) {
+		reason = unsure
+	}
 	switch d := w.doubter(e, firm); {
 	case reason != unsure && !w.Rules.Abilities[r.Ability].Unpredicted:
 		return true
@@ -24,8 +27,13 @@ func (w *World) foresees(e *Entity, r *Request, reason Reason) bool {
 		if p := &e.Private; p.BufferedUntil != 0 && r.Requested() && reason == unsure {
 			d.add(e, doubtRun, int32(p.Buffered.Ability)) // r may take its place in the buffer
 		}
-	case e.RunningIndex(r.Ability) >= 0:
-		d.ending(&e.Running[e.RunningIndex(r.Ability)])
+	default:
+		if i := e.RunningIndex(r.Ability); i >= 0 {
+			d.ending(&e.Running[i])
+		}
+		if w.forHold(e, r) {
+			d.hold(r)
+		}
 	}
 	return false
 }
@@ -150,7 +158,7 @@ func (w *World) coolsBy(def *rules.Ability, query rules.TagID) bool {
 // doubtsWait reports whether an ability may be ready sooner than the view says, so that a request would not wait for it.
 func (w *World) doubtsWait(e *Entity, ability rules.AbilityID) bool {
 	def := &w.Rules.Abilities[ability]
-	return w.doubtsAny(e, doubtReduction, faint, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
+	return w.doubtsRecovery(e) || w.doubtsAny(e, doubtReduction, faint, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
 }
 
 // doubtReplacement takes in that r may fail a check that comes before its cooldown, and so leave an older request in the buffer.

@@ -99,7 +99,9 @@ func (d doubter) phases(def *rules.Ability, first int, target Target) {
 		} else if phase.Pulses {
 			d.after(def.Period.NextAge(0)).pulse(def, target)
 		}
-		d = d.afterLength(phase.Length)
+		if !phase.Holds { // which may be released at any time
+			d = d.afterLength(phase.Length)
+		}
 		if phase.Finishes {
 			d.actions(def.OnFinish, target)
 		}
@@ -249,6 +251,8 @@ func (d doubter) actOn(id rules.ActionID, e *Entity) {
 		d.spawn(action.Spawn)
 	case rules.Despawn:
 		d.despawn(e)
+	case rules.GrantAbility:
+		d.grant(e, action.Grant.Ability)
 	case rules.SendSignal:
 		d.signal(e, action.Tag, idOf(d.source))
 	}

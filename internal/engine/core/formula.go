@@ -169,6 +169,7 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 func (w *World) readValue(values *Values, name int) (Value, Reason) {
 	v, set := values.Get(name)
 	switch {
+	case !set && name == w.Rules.Held: // nothing was held
 	case !set:
 		return 0, MissingValue
 	case w.unknown(v):

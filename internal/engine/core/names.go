@@ -36,7 +36,8 @@ type Aim struct {
 	Entities         []EntityID
 	Point, Direction Vec
 	Inputs           map[string]Value
-	Stop             bool // it asks to stop the ability
+	Stop             bool     // it asks to stop the ability
+	StopKind         StopKind // counts only for an ability with a hold
 }
 
 // NewRequest resolves an ability's name, and takes from aim what the ability needs.
@@ -44,7 +45,11 @@ func (w *World) NewRequest(ability string, aim *Aim) (r Request, err error) {
 	if r.Ability, err = Lookup(w.Rules.AbilityByName, "ability", ability); err != nil {
 		return r, err
 	}
+	holds := w.Rules.Abilities[r.Ability].Holds()
 	r.Stop = aim.Stop
+	if holds {
+		r.StopKind = aim.StopKind
+	}
 	switch t := &r.Target; w.Rules.Abilities[r.Ability].Target.Kind {
 	case rules.TargetEntity, rules.TargetEntities:
 		if aim.Entity != 0 {
@@ -65,7 +70,13 @@ func (w *World) NewRequest(ability string, aim *Aim) (r Request, err error) {
 	if r.Values, err = w.ValuesOf(aim.Inputs); err != nil {
 		return r, err
 	}
+	if !r.Aims() {
+		r.Target, r.Values = Target{}, Values{}
+	}
 	withInputs := r.Values
+	if holds && w.Rules.Held != rules.None && !withInputs.Put(CallerValue{Name: w.Rules.Held}) {
+		return r, fmt.Errorf("%w, and the time that %s is held counts", errTooManyValues, ability)
+	}
 	for _, in := range w.Rules.Abilities[r.Ability].Inputs {
 		if !withInputs.Put(CallerValue{Name: in.Index}) {
 			return r, fmt.Errorf("%w, and the inputs of %s count", errTooManyValues, ability)

@@ -6,6 +6,12 @@ import "github.com/gasmirror/gasmirror/internal/engine/rules"
 // the next at once; any other waits until its time is up or a request releases it, and is then completed.
 // Abilities start only between the steps of an operation, so Entity.Running does not grow during any of this.
 
+// Advanced is a fact for a tracer: an activation has been timed for its next phase.
+type Advanced struct {
+	Entity *Entity
+	Run    *Running
+}
+
 func (w *World) PhaseOf(run *Running) *rules.Phase {
 	return &w.Rules.Abilities[run.Ability].Phases[run.Phase]
 }
@@ -47,11 +53,16 @@ func (w *World) beginPhase(s *scope, index int, cost *bill) {
 func (w *World) nextPhase(s *scope, index int, cost *bill) {
 	e := s.source
 	run := &e.Running[index]
-	if run.Phase == len(w.Rules.Abilities[run.Ability].Phases)-1 {
+	if run.Gone || run.Phase == len(w.Rules.Abilities[run.Ability].Phases)-1 {
 		w.end(e, index, OK)
 		return
 	}
+	if left := w.PhaseOf(run); left.Commits && left.Waits() { // a channel or toggle, whose effects do not last into its recovery
+		w.untie(e, run.Seq, func(*Effect) bool { return true })
+		w.settle()
+	}
 	run.Phase++
+	run.Start = w.Tick
 	w.mark(e)
 	reason := w.timePhase(s, run)
 	if reason == unsure {
@@ -59,31 +70,43 @@ func (w *World) nextPhase(s *scope, index int, cost *bill) {
 		return
 	}
 	w.reportFailure(reason, s, e)
+	note(w, Advanced{e, run})
 	w.beginPhase(s, index, cost)
 }
 
 // completePhase ends a phase's wait.
 func (w *World) completePhase(e *Entity, index int) {
 	run := &e.Running[index]
-	phase := w.PhaseOf(run)
+	if w.PhaseOf(run).Holds {
+		w.completeHold(e, index, nil)
+		return
+	}
 	s := w.runningScope(e, run)
+	w.leavePhase(&s, index)
+}
+
+// leavePhase does what a phase ends with, and moves on.
+func (w *World) leavePhase(s *scope, index int) {
+	e := s.source
+	run := &e.Running[index]
+	phase := w.PhaseOf(run)
 	if phase.Finishes {
-		w.runFinish(&s, run.Ability)
+		w.runFinish(s, run.Ability)
 	}
 	var cost bill
 	if phase.Rechecks {
-		switch reason := w.recheck(&s, run.Ability); reason {
+		switch reason := w.recheck(s, run.Ability); reason {
 		case OK:
-			cost, _ = w.price(&s, w.Rules.Abilities[run.Ability].Cost)
+			cost, _ = w.price(s, w.Rules.Abilities[run.Ability].Cost)
 		case unsure:
-			w.awaitServer(&s, run, run.Phase+1)
+			w.awaitServer(s, run, run.Phase+1)
 			return
 		default:
 			w.end(e, index, reason)
 			return
 		}
 	}
-	w.nextPhase(&s, index, &cost)
+	w.nextPhase(s, index, &cost)
 }
 
 // recheck repeats the checks of a commit that has waited.
@@ -91,7 +114,7 @@ func (w *World) recheck(s *scope, ability rules.AbilityID) Reason {
 	def := &w.Rules.Abilities[ability]
 	// Its own tags must not fail its own requirement.
 	w.countQuietly(s.source, -1, def.Owned...)
-	reason := w.weighRun(s, ability, def.Cost, SourceTags, w.checkCommit(s, ability))
+	reason := w.weighRun(s, ability, def.Cost, SourceTags, w.checkCommit(s, ability, true))
 	note(w, Rechecked{reason})
 	w.countQuietly(s.source, 1, def.Owned...)
 	return reason

@@ -66,7 +66,7 @@ func (w *World) runBuffered(e *Entity) {
 	if p.BufferedUntil == 0 {
 		return
 	}
-	if wait, _ := w.wait(e, p.Buffered.Ability); wait > 0 && w.Tick+wait <= p.BufferedUntil && !w.doubtsWait(e, p.Buffered.Ability) {
+	if wait := w.readyIn(e, p.Buffered.Ability); wait > 0 && w.Tick+wait <= p.BufferedUntil && !w.doubtsWait(e, p.Buffered.Ability) {
 		return
 	}
 	r := p.unbuffer()
@@ -134,11 +134,10 @@ func (w *World) runRequest(e *Entity, r *Request) {
 
 // buffers reports whether a request that failed for this reason is early enough to wait.
 func (w *World) buffers(e *Entity, r *Request, reason Reason) bool {
-	if reason != OnCooldown && reason != NoCharges {
-		return false
-	}
-	wait, _ := w.wait(e, r.Ability)
-	return wait <= w.Rules.InputBuffer
+	cooling := reason == OnCooldown || reason == NoCharges
+	barred := reason == AlreadyActive || reason == Blocked || reason == SourceTags
+	recovering := barred && w.recoveryWait(e, r.Ability) > 0
+	return (cooling || recovering) && w.readyIn(e, r.Ability) <= w.Rules.InputBuffer
 }
 
 // decide gives a request its verdict and, if that is OK, carries it out.
@@ -147,14 +146,12 @@ func (w *World) decide(e *Entity, r *Request, reason Reason) {
 		return
 	}
 	w.verdict(r, reason)
-	switch running := e.RunningIndex(r.Ability); {
+	switch {
 	case reason != OK:
-	case !r.Stop:
-		w.start(e, r)
-	case w.PhaseOf(&e.Running[running]).Releasable:
-		w.completePhase(e, running)
+	case r.Stop:
+		w.stop(e, e.RunningIndex(r.Ability), r)
 	default:
-		w.end(e, running, Cancelled)
+		w.start(e, r)
 	}
 }
 

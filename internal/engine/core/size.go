@@ -109,6 +109,7 @@ func (w *World) doubtsStock(e *Entity, ability rules.AbilityID) bool {
 
 // The rest answers code outside the engine, on the server or in a client's view, and changes nothing. Where a formula
 // has no value, or this world cannot know it, the answer is the most that the size can be. target may be nil.
+// An ability with a hold counts as held for as long as it has been, or else for as long as it can be.
 
 // RangeOf returns the range that e's ability has now. 0 is unlimited.
 func (w *World) RangeOf(e *Entity, ability rules.AbilityID, target *Entity) Value {
@@ -167,5 +168,9 @@ func (w *World) inquiryScope(e *Entity, ability rules.AbilityID, target *Entity)
 		r.Target = At(target.ID)
 		r.Target.Vec = target.Position
 	}
-	return w.castScope(e, &r, max(w.Level(e, ability), 1))
+	s := w.castScope(e, &r, max(w.Level(e, ability), 1))
+	if w.Rules.Abilities[ability].Holds() {
+		w.setHeld(&s.values, w.heldForInquiry(&s, ability))
+	}
+	return s
 }

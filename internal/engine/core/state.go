@@ -192,17 +192,18 @@ func (fx *Effect) Active() bool { return !fx.Gone && !fx.Inhibited }
 
 // Running is an ability in progress.
 type Running struct {
-	Ability rules.AbilityID `state:"key"`
-	Seq     uint64          `fact:"activation,%012x"`
-	Level   int
-	Start   Tick
-	Phase   int  // in the ability's plan
-	End     Tick // of the phase; 0 until stopped
-	Next    Tick `fact:"next pulse"` // pulse; 0 with no period
-	Pulses  uint32
-	Target  Target `fact:""`
-	Values  Values `fact:"value"`
-	Gone    bool   `state:"derived"`
+	Ability  rules.AbilityID `state:"key"`
+	Seq      uint64          `fact:"activation,%012x"`
+	Level    int
+	Start    Tick // of the phase
+	Phase    int  // in the ability's plan
+	End      Tick // of the phase; 0 until stopped
+	Next     Tick `fact:"next pulse"` // pulse; 0 with no period
+	Pulses   uint32
+	Released bool   `fact:"its hold is released"`
+	Target   Target `fact:""`
+	Values   Values `fact:"value"`
+	Gone     bool   `state:"derived"`
 }
 
 type Cooldown struct {
@@ -275,14 +276,16 @@ type Memo struct {
 // Request asks to start or stop an ability.
 type Request struct {
 	Activation
-	Ability rules.AbilityID `state:"key"`
-	Stop    bool            `fact:"stops it"`
-	Tick    Tick            `fact:"time"`                      // to run at
-	Early   Tick            `fact:"arrived early by,%d ticks"` // how long before Tick it arrived; negative when late
-	Late    Tick            `fact:"put off by,%d ticks"`       // how far the queue has moved Tick past the tick that was asked for
-	Held    bool            `fact:"waits for a late request"`  // it has had a turn, and waits for what a late request before it set going
-	Target  Target          `fact:""`
-	Values  Values          `fact:"value"`
+	Ability  rules.AbilityID `state:"key"`
+	StopKind StopKind        `fact:"kind of stop"`
+	After    Tick            `fact:"releases no sooner than,%d ticks"` // after the press
+	Stop     bool            `fact:"stops it"`
+	Tick     Tick            `fact:"time"`                      // to run at
+	Early    Tick            `fact:"arrived early by,%d ticks"` // how long before Tick it arrived; negative when late
+	Late     Tick            `fact:"put off by,%d ticks"`       // how far the queue has moved Tick past the tick that was asked for
+	Held     bool            `fact:"waits for a late request"`  // it has had a turn, and waits for what a late request before it set going
+	Target   Target          `fact:""`
+	Values   Values          `fact:"value"`
 
 	lent  int      // the level of a triggered ability whose lender has just ended
 	other EntityID // a trigger's other party

@@ -48,7 +48,7 @@ func (w *World) judgeAuras(e *Entity) {
 func (w *World) judgeAim(e *Entity, index int) {
 	run := &e.Running[index]
 	def := &w.Rules.Abilities[run.Ability]
-	if run.Gone || def.Target.Kind == rules.TargetSelf {
+	if run.Gone || !w.needsTarget(run) {
 		return
 	}
 	wrongSide := func(id EntityID) bool {

@@ -85,8 +85,7 @@ func (w *World) eachAim(target *Entity, visit func(aimer *Entity, index int)) {
 		aimer := w.byID[id]
 		for i := 0; aimer != nil && i < len(aimer.Running); i++ {
 			run := &aimer.Running[i]
-			aimed := w.Rules.Abilities[run.Ability].Target.Kind != rules.TargetSelf
-			if !run.Gone && aimed && slices.Contains(run.Target.IDs(), target.ID) {
+			if !run.Gone && w.needsTarget(run) && slices.Contains(run.Target.IDs(), target.ID) {
 				visit(aimer, i)
 			}
 		}

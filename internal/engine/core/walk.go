@@ -123,7 +123,7 @@ func (w *World) cancelByMoving(e *Entity) {
 	}
 	for i := range e.Running {
 		run := &e.Running[i]
-		if run.Gone || !w.Rules.Abilities[run.Ability].CancelOnMove || run.Start >= w.Tick-1 {
+		if run.Gone || !w.Rules.Abilities[run.Ability].CancelOnMove || w.PhaseOf(run).Recovers || run.Start >= w.Tick-1 {
 			continue
 		}
 		w.begin(Mix(causeWalk, uint64(e.ID), run.Seq), Activation{e.ID, run.Seq})

@@ -34,6 +34,9 @@ type Ability struct {
 
 	ChargesFormula Program // see size.go
 
+	Hold     Hold
+	Recovery Program // in ticks; optional
+
 	// Duration is the cast time or the channel's length, in ticks. A channel
 	// with none runs until it is stopped.
 	Duration Program

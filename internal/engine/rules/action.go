@@ -20,6 +20,8 @@ const (
 	SpawnUnits
 	// Despawn removes each recipient that is no player.
 	Despawn
+	// GrantAbility changes the level at which each recipient has been granted an ability.
+	GrantAbility
 )
 
 // Recipients says whom an action acts on.
@@ -69,7 +71,9 @@ type Action struct {
 	Distance Value // Dash, Knockback
 	Duration Tick  // Dash, Knockback; 0 is a blink
 
-	// Formulas for Shape and Limit, and for Distance, Duration and Level. See size.go.
+	Grant GrantChange // GrantAbility
+
+	// Formulas for Shape and Limit, and for Distance, Duration, Level and Grant. See size.go.
 	VaryingShape, Varying []Varying
 }
 

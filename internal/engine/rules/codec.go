@@ -122,9 +122,9 @@ func (c *codec) rules() {
 	each(r.Objects, c.object)
 	each(r.Units, c.unit)
 	each(r.Actions, c.action)
-	c.sizes()
 	c.brains() // last, since clients get none
 	c.match()
+	c.tail() // nothing may follow it
 
 	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0 && len(r.Scenes) > 0
 	if !hasFirstNames || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {
@@ -371,7 +371,7 @@ func (c *codec) ability(a *Ability) {
 }
 
 func (c *codec) action(a *Action) {
-	bin.Range(c.Coder, &a.Kind, 0, Despawn)
+	bin.Range(c.Coder, &a.Kind, 0, GrantAbility)
 	bin.Range(c.Coder, &a.To, 0, ToEveryone)
 	if a.To == ToSubject {
 		c.subject(&a.Subject)
@@ -401,6 +401,8 @@ func (c *codec) action(a *Action) {
 		c.ticks(&a.Duration)
 	case SpawnUnits:
 		c.spawn(a)
+	case GrantAbility:
+		c.grantChange(&a.Grant)
 	case SendSignal:
 		c.tag(&a.Tag)
 	}

@@ -1,6 +1,33 @@
 package rules
 
-import "github.com/gasmirror/gasmirror/internal/engine/bin"
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+)
+
+// tail codes the formulas of sizes, and holds and recoveries. It comes last, and a game with none of them leaves it out.
+func (c *codec) tail() {
+	r := c.r
+	used := anyHas(r.Abilities, abilityHasTail) || anyHas(r.Objects, objectVaries) || anyHas(r.Actions, actionVaries)
+	if r.Format < 2 || !used && !(c.Reading() && c.More()) {
+		return
+	}
+	sparse(c, r.Abilities, abilityHasTail, c.abilityTail)
+	sparse(c, r.Objects, objectVaries, func(o *Object) { c.varying(&o.Varying) })
+	sparse(c, r.Actions, actionVaries, func(a *Action) { all(c.varying, &a.VaryingShape, &a.Varying) })
+}
+
+func abilityHasTail(a *Ability) bool {
+	return len(a.Target.RangeFormula)+len(a.ChargesFormula)+len(a.Hold.Max)+len(a.Recovery) > 0
+}
+
+func objectVaries(o *Object) bool { return len(o.Varying) > 0 }
+func actionVaries(a *Action) bool { return len(a.VaryingShape)+len(a.Varying) > 0 }
+
+func anyHas[T any](table []T, has func(*T) bool) bool {
+	return slices.ContainsFunc(table, func(entry T) bool { return has(&entry) })
+}
 
 // sparse codes a part that few entries of a table have: the indexes of those that do, each with its part.
 func sparse[T any](c *codec, table []T, has func(*T) bool, code func(*T)) {
@@ -20,19 +47,12 @@ func sparse[T any](c *codec, table []T, has func(*T) bool, code func(*T)) {
 	})
 }
 
-// sizes codes the formulas of all sizes that have one.
-func (c *codec) sizes() {
-	if c.r.Format < 2 {
-		return
+func (c *codec) abilityTail(a *Ability) {
+	all(c.program, &a.Target.RangeFormula, &a.ChargesFormula, &a.Recovery, &a.Hold.Max)
+	if a.Holds() {
+		c.ticks(&a.Hold.Min)
+		c.Flags(&a.Hold.Waits)
 	}
-	abilityVaries := func(a *Ability) bool { return len(a.Target.RangeFormula)+len(a.ChargesFormula) > 0 }
-	sparse(c, c.r.Abilities, abilityVaries, func(a *Ability) { all(c.program, &a.Target.RangeFormula, &a.ChargesFormula) })
-
-	objectVaries := func(o *Object) bool { return len(o.Varying) > 0 }
-	sparse(c, c.r.Objects, objectVaries, func(o *Object) { c.varying(&o.Varying) })
-
-	actionVaries := func(a *Action) bool { return len(a.VaryingShape)+len(a.Varying) > 0 }
-	sparse(c, c.r.Actions, actionVaries, func(a *Action) { all(c.varying, &a.VaryingShape, &a.Varying) })
 }
 
 func (c *codec) varying(sizes *[]Varying) {

@@ -23,6 +23,7 @@ type Linked struct {
 	HasCorpses            bool // some unit has a time for its corpse
 	// SecretValues says of each caller value whether it may end up in an attribute which some client is not sent.
 	SecretValues []bool
+	Held         int         // the caller value HeldName, or None if no formula reads it
 	Triggers     []AbilityID // the triggered abilities
 
 	AttrByName    map[string]AttrID
@@ -47,6 +48,7 @@ func (r *Rules) Link() error {
 		UnitByName:    index[UnitID](r.Units, func(u *Unit) string { return u.Name }),
 		TeamByName:    index[TeamID](r.Teams, func(name *string) string { return *name }),
 	}
+	r.Held = slices.Index(r.CallerValues, HeldName)
 	r.linkScenes()
 	if err := r.orderAttributes(); err != nil {
 		return err

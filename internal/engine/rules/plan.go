@@ -48,6 +48,8 @@ type Phase struct {
 	MinLength  Tick
 	Open       bool // it has no set end
 	Pulses     bool
+	Holds      bool // a release ends it, and gives the aim
+	Recovers   bool // the ability has done its work, and no client can stop it
 	Releasable bool // a request to stop completes the phase, and does not cancel the ability
 
 	// When it completes, after a wait.
@@ -55,17 +57,23 @@ type Phase struct {
 	Finishes bool // OnFinish runs if the target is still valid
 }
 
+// Waits reports whether the phase can take time.
+func (p *Phase) Waits() bool { return p.Open || len(p.Length) > 0 }
+
 // PlanOf compiles an ability's kind.
 func PlanOf(a *Ability) Plan {
 	commit := Phase{Commits: true}
 	pulses := a.Period > 0
 
 	var plan Plan
+	if a.Holds() {
+		plan.addHold(&a.Hold)
+	}
 	switch a.Kind {
 	case KindInstant:
 		plan.Add(commit)
 	case KindTriggered:
-		plan = Plan{StartedBy: ByTrigger}
+		plan.StartedBy = ByTrigger
 		plan.Add(commit)
 	case KindCast:
 		plan.Add(Phase{Name: "cast", Length: a.Duration, Rechecks: true})
@@ -74,17 +82,20 @@ func PlanOf(a *Ability) Plan {
 		open := len(a.Duration) == 0
 		plan.Add(Phase{Name: "channel", Commits: true, Length: a.Duration, MinLength: 1, Open: open, Pulses: pulses, Finishes: true})
 	case KindToggle:
-		plan = Plan{HasAuras: true}
+		plan.HasAuras = true
 		plan.Add(Phase{Commits: true, Open: true, Pulses: pulses, Releasable: true})
 	case KindPassive:
-		plan = Plan{StartedBy: ByGrant, Persistent: true, HasAuras: true}
+		plan.StartedBy, plan.Persistent, plan.HasAuras = ByGrant, true, true
 		plan.Add(Phase{Commits: true, Open: true, Pulses: pulses})
+	}
+	if len(a.Recovery) > 0 {
+		plan.Add(Phase{Name: "recover", Length: a.Recovery, Recovers: true})
 	}
 	return plan
 }
 
 func (p *Plan) Add(phase Phase) {
-	if waits := phase.Open || len(phase.Length) > 0; waits {
+	if phase.Waits() {
 		p.Lasting = true
 		p.LastWait = len(p.Phases)
 	}

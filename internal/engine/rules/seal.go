@@ -143,7 +143,7 @@ func (r *Rules) strip() {
 	})
 	each(r.Abilities, func(a *Ability) {
 		a.Scripted, a.Custom = a.Custom != None, None
-		all(hide, &a.Refill, &a.Duration)
+		all(hide, &a.Hold.Max, &a.Recovery, &a.Refill, &a.Duration)
 		each(a.Cost, func(c *Cost) { hide(&c.Amount) })
 		each(a.PulseCost, func(c *Cost) { hide(&c.Amount) })
 		each(a.Cooldowns, func(c *Cooldown) { hide(&c.Duration) })

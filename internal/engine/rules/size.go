@@ -32,6 +32,7 @@ const (
 	SizeKnockback
 	SizeDuration
 	SizeLevel
+	SizeGrant
 
 	SizeCharges
 )
@@ -59,6 +60,7 @@ var sizeBounds = [...]attributes.Bounds{
 	SizeKnockback: {Min: -space.Limit, Max: space.Limit},
 	SizeDuration:  {Max: maxTime},
 	SizeLevel:     {Min: attributes.One, Max: MaxLevel * attributes.One},
+	SizeGrant:     {Min: -MaxLevel * attributes.One, Max: MaxLevel * attributes.One},
 	SizeCharges:   {Max: MaxStacks * attributes.One},
 }
 
@@ -68,7 +70,7 @@ func (s Size) Fit(v Value) Value {
 	switch s {
 	case SizeLifetime, SizeDuration:
 		return v.Ceil()
-	case SizeLimit, SizeLevel, SizeCharges:
+	case SizeLimit, SizeLevel, SizeGrant, SizeCharges:
 		return v.Floor()
 	}
 	return v
@@ -94,6 +96,7 @@ type Extent struct {
 	Distance Value
 	Duration Tick
 	Level    int
+	Grant    int
 }
 
 // Set takes a value that has been through Fit.
@@ -125,6 +128,8 @@ func (x *Extent) Set(size Size, v Value) {
 		x.Duration = Tick(v.Int())
 	case SizeLevel:
 		x.Level = int(v.Int())
+	case SizeGrant:
+		x.Grant = int(v.Int())
 	}
 }
 
@@ -138,7 +143,7 @@ func (x *Extent) OfObject(size Size) Value {
 
 // Extent returns the action's fields, before any formula has had its say.
 func (a *Action) Extent() Extent {
-	x := Extent{Shape: a.Shape, Limit: a.Limit, Distance: a.Distance, Duration: a.Duration, Level: a.Level}
+	x := Extent{Shape: a.Shape, Limit: a.Limit, Distance: a.Distance, Duration: a.Duration, Level: a.Level, Grant: a.Grant.Levels}
 	if a.Limit == 0 {
 		x.Limit = NoLimit
 	}

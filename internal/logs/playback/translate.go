@@ -240,7 +240,8 @@ func (t *translator) running(run *core.Running) bool {
 		return false
 	}
 	now := &t.to.Abilities[run.Ability]
-	return now.Kind == was.Kind && (now.Period == 0) == (was.Period == 0)
+	samePlan := len(now.Phases) == len(was.Phases) && now.Holds() == was.Holds() && now.Hold.Waits == was.Hold.Waits
+	return now.Kind == was.Kind && samePlan && (now.Period == 0) == (was.Period == 0)
 }
 
 func (t *translator) charges(c *core.Charges) bool {

@@ -45,6 +45,7 @@ type Predictor struct {
 	wasDead map[core.EntityID]bool // of entities that have left the confirmed state since game code was last told
 
 	lastSeq uint64
+	turned  core.Tick // of the last request that turned a hold
 	pending []pending
 	delayed core.Private            // only its delay, as the verdicts have told it
 	claims  []claim                 // of the player, applied to the view

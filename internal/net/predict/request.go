@@ -34,11 +34,14 @@ type pending struct {
 // returned GUID follows. Repeating a request that waits, or whose cooldown
 // only the server knows, returns the GUID of the earlier one.
 func (p *Predictor) Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error) {
-	aim := core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs}
-	return p.request(entity, ability, &aim)
+	return p.request(entity, ability, new(aimAt(t)))
 }
 
-// Stop requests that a cast or channel be cancelled, or a toggle switched off. It answers as Activate does.
+func aimAt(t gas.Target) core.Aim {
+	return core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs}
+}
+
+// Stop requests that a cast or channel be cancelled, a toggle switched off or a hold released. It answers as Activate does.
 func (p *Predictor) Stop(entity gas.EntityID, ability string) (uuid.UUID, error) {
 	return p.request(entity, ability, &core.Aim{Stop: true})
 }
@@ -65,7 +68,8 @@ func (p *Predictor) request(id core.EntityID, ability string, aim *core.Aim) (uu
 	}
 	r.Activation = core.Activation{Entity: id, Seq: p.lastSeq + 1}
 	r.Tick = p.view.Tick
-	if p.rules.Abilities[r.Ability].Spatial && !r.Stop {
+	p.view.FitToHold(e, &r, p.turned)
+	if p.view.TakesPlace(e, &r) {
 		r.Placed = true
 		r.Pose = e.Pose
 		r.Warps = e.Warps
@@ -86,6 +90,9 @@ func (p *Predictor) request(id core.EntityID, ability string, aim *core.Aim) (uu
 	}
 	if len(p.pending) == maxPending {
 		return uuid.Nil, gas.QueueFull
+	}
+	if r.StopKind == core.Turn {
+		p.turned = r.Tick
 	}
 	p.lastSeq++
 	guid := e.Prefix.GUID(r.Seq)

@@ -45,6 +45,8 @@ type Predictor interface {
 	AppendEvents([]gas.Event) []gas.Event
 	Activate(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error)
 	Stop(entity gas.EntityID, ability string) (uuid.UUID, error)
+	Release(entity gas.EntityID, ability string, t gas.Target) (uuid.UUID, error)
+	Cancel(entity gas.EntityID, ability string) (uuid.UUID, error)
 	Move(entity gas.EntityID, position, facing gas.Vec) error
 	Walk(entity gas.EntityID, direction, facing gas.Vec) error
 	WalkTo(entity gas.EntityID, destination gas.Vec) error

@@ -73,14 +73,14 @@ namespace GasMirror
             return reason == Reason.OK;
         }
 
-        /// <summary>Cancels a cast or channel, or switches off a toggle. See the overload with a GUID.</summary>
+        /// <summary>Cancels a cast or channel, switches off a toggle or releases a hold. See the overload with a GUID.</summary>
         public bool TryStopAbility(string ability) => TryStopAbility(ability, out _, out _);
 
         /// <summary>Stops an ability, and says why not if it cannot. See the overload with a GUID.</summary>
         public bool TryStopAbility(string ability, out Reason reason) => TryStopAbility(ability, out reason, out _);
 
         /// <summary>
-        /// Cancels a cast or channel, or switches off a toggle, and returns whether the request is sent.
+        /// Cancels a cast or channel, switches off a toggle or releases a hold as it was last aimed, and returns whether the request is sent.
         /// The server's Accepted or Refused comes to <see cref="OnAnyEvent"/> with the request's own GUID.
         /// </summary>
         /// <exception cref="ArgumentException">The game has no ability of that name.</exception>

@@ -67,6 +67,7 @@ namespace GasMirror
             CooldownDuration = clock.Seconds(ability.CooldownLength);
             Charges = ability.Charges;
             MaxCharges = ability.MaxCharges;
+            Range = ability.Range.ToFloat();
             NextChargeIn = clock.Until(ability.NextCharge);
         }
 
@@ -93,6 +94,9 @@ namespace GasMirror
 
         /// <summary>How many it can hold. It is 0 for an ability without charges.</summary>
         public int MaxCharges { get; }
+
+        /// <summary>How far it reaches now, to the edge of a body. 0 is unlimited.</summary>
+        public float Range { get; }
 
         /// <summary>How long until a charge returns, or 0.</summary>
         public float NextChargeIn { get; }

@@ -6,7 +6,7 @@ namespace GasMirror.Tests.Parity;
 internal enum Call
 {
     Run, New, Receive, Flush, RequestAudit, SetEnabled, SetSeen, Update, AppendEvents, Activate, Stop, Move, Place, Suspend, Goodbye, Abandon,
-    SetNow, Walk, WalkTo, Halt, Shown, FlushUnreliable,
+    SetNow, Walk, WalkTo, Halt, Shown, FlushUnreliable, Release, Cancel,
 }
 
 /// <summary>Makes the calls that Go's clients made, and requires the same results.</summary>
@@ -89,8 +89,8 @@ internal sealed class Replay : ISender
     {
         Call.Receive => new(call) { Kind = (MessageKind)t.Long(), Body = t.Bytes() },
         Call.SetEnabled or Call.SetSeen or Call.SetNow or Call.Update or Call.Shown or Call.FlushUnreliable => new(call) { Number = t.Long() },
-        Call.Activate => new(call) { Number = t.Long(), Ability = t.Text(), Target = ReadTarget() },
-        Call.Stop => new(call) { Number = t.Long(), Ability = t.Text() },
+        Call.Activate or Call.Release => new(call) { Number = t.Long(), Ability = t.Text(), Target = ReadTarget() },
+        Call.Stop or Call.Cancel => new(call) { Number = t.Long(), Ability = t.Text() },
         Call.Move or Call.Place or Call.Walk or Call.WalkTo or Call.Halt =>
             new(call) { Number = t.Long(), Position = t.Vec(), Facing = t.Vec(), Precision = Value.FromRaw(t.Long()) },
         _ => new(call),
@@ -177,7 +177,7 @@ internal sealed class Replay : ISender
             outcome = -1;
         }
         t.Check(outcome, "the outcome (a Reason, or -1 for a mistake)");
-        if (step.Call is Call.Activate or Call.Stop) t.Check(guid);
+        if (step.Call is Call.Activate or Call.Stop or Call.Release or Call.Cancel) t.Check(guid);
         t.Item = "";
     }
 

@@ -17,7 +17,8 @@ internal sealed record Step(Call Call)
     public Value Precision { get; init; }
 
     /// <summary>Whether game code gives the arguments, so that the call may fail.</summary>
-    public bool MayBeMistaken => Call is Call.Activate or Call.Stop or Call.Move or Call.Place or Call.Walk or Call.WalkTo or Call.Halt;
+    public bool MayBeMistaken => Call is Call.Activate or Call.Stop or Call.Release or Call.Cancel or
+        Call.Move or Call.Place or Call.Walk or Call.WalkTo or Call.Halt;
 
     /// <summary>Makes the call. It returns a request's reason, and lets every exception through but that of a refusal.</summary>
     public Reason Make(Client client, ISender sender, List<Event> events, out Guid guid)
@@ -36,6 +37,8 @@ internal sealed record Step(Call Call)
             case Call.AppendEvents: events.Clear(); predictor.AppendEvents(events); break;
             case Call.Activate: return predictor.Activate((uint)Number, Ability, Target, out guid);
             case Call.Stop: return predictor.Stop((uint)Number, Ability, out guid);
+            case Call.Release: return predictor.Release((uint)Number, Ability, Target, out guid);
+            case Call.Cancel: return predictor.Cancel((uint)Number, Ability, out guid);
             case Call.Move: predictor.Move((uint)Number, Position, Facing); break;
             case Call.Place: predictor.Place((uint)Number, Position, Facing, Precision); break;
             case Call.SetNow: predictor.SetNow(Number); break;

@@ -12,7 +12,7 @@ namespace GasMirror
             Name = def.Name;
             Kind = def.Kind;
             IsRequestable = def.Requestable;
-            IsPredicted = !def.Unpredicted && !def.Duration.Uses(Opcode.Hidden) &&
+            IsPredicted = !def.Unpredicted && !def.Hold.Max.Uses(Opcode.Hidden) && !def.Duration.Uses(Opcode.Hidden) &&
                 !def.Target.RangeFormula.Uses(Opcode.Hidden) && !def.ChargesFormula.Uses(Opcode.Hidden);
             Target = def.Target.Kind;
             Relations = def.Target.Filter.Relations;
@@ -21,6 +21,7 @@ namespace GasMirror
             NeedsLineOfSight = def.Target.LineOfSight;
             MaxCharges = def.Charges;
             CancelOnMove = def.CancelOnMove;
+            Holds = def.Holds;
         }
 
         /// <summary>Its name in the game's files.</summary>
@@ -55,6 +56,9 @@ namespace GasMirror
 
         /// <summary>Whether its owner must stand still while it runs.</summary>
         public bool CancelOnMove { get; }
+
+        /// <summary>Whether a press starts it and a release aims it.</summary>
+        public bool Holds { get; }
 
         internal Value ExactRange { get; }
     }

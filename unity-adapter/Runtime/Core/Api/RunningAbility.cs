@@ -15,6 +15,8 @@ namespace GasMirror
             End = run.End;
             Target = run.Target.Entities[0];
             Aim = run.Target.Vec;
+            Holding = world.Holding(run);
+            Recovering = world.Recovering(run);
         }
 
         /// <summary>Its name in the game's files.</summary>
@@ -23,7 +25,7 @@ namespace GasMirror
         /// <summary>Identifies this activation.</summary>
         public Guid Guid { get; }
 
-        /// <summary>The tick at which it started.</summary>
+        /// <summary>The tick at which its present phase started.</summary>
         public long Start { get; }
 
         /// <summary>The tick at which it ends, or 0 if it runs until it is stopped.</summary>
@@ -34,5 +36,11 @@ namespace GasMirror
 
         /// <summary>Its point or direction.</summary>
         public Vec Aim { get; }
+
+        /// <summary>Whether it waits for its release.</summary>
+        public bool Holding { get; }
+
+        /// <summary>Whether it has done its work, and is in its recovery.</summary>
+        public bool Recovering { get; }
     }
 }

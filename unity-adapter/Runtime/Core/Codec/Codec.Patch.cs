@@ -176,6 +176,7 @@ namespace GasMirror.Core
             var run = new Running { Ability = Ability(), Seq = Seq(), Level = Level(), Start = Past() };
             run.Target = Target(run.Ability);
             Values(ref run.Values);
+            if (rules.Abilities[run.Ability].Holds) run.Released = r.Flags(1) != 0;
             Progress(ref run);
             return run;
         }

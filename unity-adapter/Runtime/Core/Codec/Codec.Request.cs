@@ -13,7 +13,12 @@ namespace GasMirror.Core
             w.Uvarint((ulong)request.Ability);
             bool hasValues = request.Values.Count > 0;
             w.Flags(request.Stop, request.Placed, hasValues);
-            if (!request.Stop)
+            if (request.Stop && rules.Abilities[request.Ability].Holds)
+            {
+                w.Uvarint((ulong)request.StopKind);
+                w.Uvarint((ulong)request.After);
+            }
+            if (request.Aims)
             {
                 WriteTarget(w, request.Target, request.Ability);
             }

@@ -43,7 +43,7 @@ namespace GasMirror.Core
         private static string? Of(Running a, Running b) =>
             Field(".Ability", a.Ability, b.Ability) ?? Field(".Seq", a.Seq, b.Seq) ?? Field(".Level", a.Level, b.Level) ??
             Field(".Start", a.Start, b.Start) ?? Field(".Phase", a.Phase, b.Phase) ?? Field(".End", a.End, b.End) ?? Field(".Next", a.Next, b.Next) ??
-            Field(".Pulses", a.Pulses, b.Pulses) ?? Field(".Target.Count", a.Target.Count, b.Target.Count) ??
+            Field(".Pulses", a.Pulses, b.Pulses) ?? Field(".Released", a.Released, b.Released) ?? Field(".Target.Count", a.Target.Count, b.Target.Count) ??
             Each(".Target.Entities", Tables.MaxTargets, i => Plain(a.Target.Entities[i], b.Target.Entities[i])) ??
             In(".Target.Vec", Of(a.Target.Vec, b.Target.Vec)) ?? Of(a.Values, b.Values);
 

@@ -9,6 +9,8 @@ namespace GasMirror.Core
         public ulong Seq;
         public int Ability;
         public bool Stop;
+        public StopKind StopKind;
+        public long After; // a release takes effect no sooner than so long after the press
         public long Tick; // to run at
         public long Early; // how long before Tick it arrived; negative when late
         public long Late; // how far the queue has moved Tick past the tick that was asked for
@@ -29,6 +31,9 @@ namespace GasMirror.Core
             readonly get => new Activation(Entity, Seq);
             set => (Entity, Seq) = (value.Entity, value.Seq);
         }
+
+        /// <summary>Whether it has a target.</summary>
+        public readonly bool Aims => !Stop || StopKind is StopKind.Release or StopKind.Turn;
 
         public void PutOff()
         {

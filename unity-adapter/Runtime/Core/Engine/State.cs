@@ -74,11 +74,12 @@ namespace GasMirror.Core
         public int Ability;
         public ulong Seq;
         public int Level;
-        public long Start;
+        public long Start; // of the phase
         public int Phase; // in the ability's plan
         public long End; // of the phase; 0 until stopped
         public long Next; // pulse; 0 with no period
         public uint Pulses;
+        public bool Released; // its hold is
         public Targets Target;
         public Values Values;
         public bool Gone;

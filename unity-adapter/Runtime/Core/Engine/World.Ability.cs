@@ -18,6 +18,7 @@ namespace GasMirror.Core
                 r.Values.Get(input.Index, out Value given);
                 s.Values.Put(input.Index, Value.Min(Value.Max(given, input.Min), input.Max));
             }
+            if (def.Holds) SetHeld(ref s.Values, 0);
             s.Origin = s.Aim = e.Position;
             s.Dir = e.Facing;
             s.Party = r.Other;
@@ -51,7 +52,9 @@ namespace GasMirror.Core
         private Scope RunningScope(Entity e, in Running run)
         {
             var r = new Request { Entity = e.ID, Seq = run.Seq, Ability = run.Ability, Target = run.Target, Values = run.Values };
-            return CastScope(e, r, run.Level);
+            Scope s = CastScope(e, r, run.Level);
+            if (Rules.Abilities[run.Ability].Holds && run.Values.Get(Rules.Held, out Value held) == Reason.OK) s.Values.Put(Rules.Held, held);
+            return s;
         }
 
         /// <summary>Describes something that happened to a running ability.</summary>
@@ -105,7 +108,7 @@ namespace GasMirror.Core
             ref Running run = ref e.Running[index];
             if (run.Gone) return;
             AbilityDef def = Rules.Abilities[run.Ability];
-            Begin(Hashing.Mix(CauseAbility, e.ID, run.Seq, (ulong)(Tick - run.Start)), new Activation(e.ID, run.Seq));
+            Begin(Hashing.Mix(CauseAbility, e.ID, run.Seq, ((ulong)run.Phase << 32) + (ulong)(Tick - run.Start)), new Activation(e.ID, run.Seq));
             if (Reached(run.End)) Assure();
             if (Reached(run.Next))
             {

@@ -123,6 +123,9 @@ namespace GasMirror.Core
                 case ActionKind.SpawnUnits or ActionKind.Despawn:
                     DoubterOf(s.Source, Grade.Firm).ActOn(id, e);
                     break;
+                case ActionKind.GrantAbility:
+                    ChangeGrant(s, action.Grant!, extent.Grant, e!);
+                    break;
                 case ActionKind.SendSignal:
                     SendSignal(s, action.Tag, e!);
                     break;

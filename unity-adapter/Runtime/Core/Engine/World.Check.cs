@@ -29,13 +29,12 @@ namespace GasMirror.Core
             bool requested = r.Activation.Requested;
             if (level == 0) return Reason.NotGranted;
             if (def.Plan.StartedBy == Starter.ByGrant) return Reason.NotAllowed;
-            if (r.Stop && requested && def.Uncancellable) return Reason.NotAllowed;
-            if (r.Stop) return running ? Reason.OK : Reason.NotActive;
+            if (r.Stop) return CheckStop(e, r);
             if (requested && !def.Requestable) return Reason.NotAllowed;
             if (running) return Reason.AlreadyActive;
             if (Blocked(e, def)) return Reason.Blocked;
             Scope s = CastScope(e, r, level);
-            Reason reason = CheckCommit(s, r.Ability);
+            Reason reason = CheckCommit(s, r.Ability, aimed: !def.Holds);
             return reason == Reason.OK ? Probe(def.Plan.Phases[0].Length, s, FirstTarget(s)) : reason;
         }
 
@@ -48,8 +47,8 @@ namespace GasMirror.Core
             return false;
         }
 
-        /// <summary>Holds the checks that a cast repeats when its time is up.</summary>
-        private Reason CheckCommit(in Scope s, int ability)
+        /// <summary>Holds the checks that a cast repeats when its time is up. The press of a hold is not yet aimed.</summary>
+        private Reason CheckCommit(in Scope s, int ability, bool aimed)
         {
             Entity e = s.Source!;
             AbilityDef def = Rules.Abilities[ability];
@@ -57,7 +56,7 @@ namespace GasMirror.Core
             if (barredByDeath || e.HasAny(def.InterruptedBy) || !e.Meets(def.Require)) return Reason.SourceTags;
             Wait(e, ability, out Reason reason);
             if (reason == Reason.OK) reason = Price(s, def.Cost, out _);
-            if (reason == Reason.OK) reason = CheckTarget(s, def.Target);
+            if (reason == Reason.OK && aimed) reason = CheckTarget(s, def.Target);
             return reason == Reason.OK ? ProbeCooldowns(s, def) : reason;
         }
 

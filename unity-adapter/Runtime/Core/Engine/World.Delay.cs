@@ -28,6 +28,7 @@ namespace GasMirror.Core
                 bool stillHeld = other.Held && other.Tick > Tick;
                 if (stillHeld && other.Ability == r.Ability && other.Seq < r.Seq) return true;
             }
+            if (FollowsBufferedPress(e, r)) return true;
             long left = p.Delay.Ticks - r.Late;
             if (left <= 0 || r.Tick - r.Late >= p.Delay.Until || e.Dead) return false;
             if (reason is Reason.Cooldown or Reason.NoCharges) return Wait(e, r.Ability, out _) <= left + Rules.InputBuffer;
@@ -54,7 +55,7 @@ namespace GasMirror.Core
         {
             if (!(Entity(r.Entity) is Entity e) || r.Stop || r.Tick > Tick) return false;
             long until = r.Tick + Rules.InputBuffer;
-            long wait = Wait(e, r.Ability, out _);
+            long wait = ReadyIn(e, r.Ability);
             if (early && (wait == 0 || overtaken)) wait = 1;
             if (wait == 0 || Tick + wait > until) return false;
             Private p = e.Private;
@@ -65,7 +66,7 @@ namespace GasMirror.Core
             return true;
         }
 
-        /// <summary>Reports whether a request's ability has yet to cool down, or to regain a charge.</summary>
-        public bool IsEarly(Entity e, in Request r) => Wait(e, r.Ability, out _) > 0;
+        /// <summary>Reports whether a request's ability has yet to cool down, to regain a charge or to see a recovery end.</summary>
+        public bool IsEarly(Entity e, in Request r) => ReadyIn(e, r.Ability) > 0;
     }
 }

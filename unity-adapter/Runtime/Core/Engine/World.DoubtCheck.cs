@@ -12,6 +12,7 @@ namespace GasMirror.Core
             // What fails a later check is not refused yet if it waits for a cooldown.
             bool mayBeBuffered = !r.Stop && r.Activation.Requested;
             if (reason > Reason.NoCharges && mayBeBuffered && MayBeCooling(e, r.Ability)) reason = Reasons.Unsure;
+            if (reason > Reason.Blocked && mayBeBuffered && DoubtsRecovery(e)) reason = Reasons.Unsure;
             bool sure = reason != Reasons.Unsure;
             if (sure && !Rules.Abilities[r.Ability].Unpredicted) return true;
             if (sure && reason != Reason.OK) return false;
@@ -20,6 +21,7 @@ namespace GasMirror.Core
             {
                 int running = e.RunningIndex(r.Ability);
                 if (running >= 0) d.Ending(e.Running[running]);
+                if (ForHold(e, r)) d.Hold(r);
                 return false;
             }
             d.Cast(r.Ability, CastScope(e, r, 1).Target);
@@ -160,7 +162,7 @@ namespace GasMirror.Core
 
         /// <summary>Reports whether an ability may be ready sooner than the view says, so that a request would not wait for it.</summary>
         private bool DoubtsWait(Entity e, int ability) =>
-            DoubtsAny(e, DoubtKind.Reduction, Grade.Faint, Rules.Abilities[ability], static (w, tag, def) => w.CoolsBy(def, tag));
+            DoubtsRecovery(e) || DoubtsAny(e, DoubtKind.Reduction, Grade.Faint, Rules.Abilities[ability], static (w, tag, def) => w.CoolsBy(def, tag));
 
         /// <summary>Reports whether one of an ability's cooldowns may have started, although the view does not show it.</summary>
         public bool MayBeCooling(Entity e, int ability)

@@ -105,7 +105,7 @@ namespace GasMirror.Core
                     if (phase.Commits) d.Commit(def, target);
                     if (phase.Pulses && def.PulseOnStart) d.Pulse(def, target);
                     else if (phase.Pulses) d.After(def.Period.NextAge(0)).Pulse(def, target);
-                    d = d.AfterLength(phase.Length);
+                    if (!phase.Holds) d = d.AfterLength(phase.Length); // a hold may be released at any time
                     if (phase.Finishes) d.Actions(def.OnFinish, target);
                 }
             }
@@ -245,6 +245,9 @@ namespace GasMirror.Core
                         break;
                     case ActionKind.Despawn:
                         Despawn(e);
+                        break;
+                    case ActionKind.GrantAbility:
+                        Regrant(e, action.Grant!.Ability);
                         break;
                     case ActionKind.SendSignal:
                         Signal(e, action.Tag, SourceID);

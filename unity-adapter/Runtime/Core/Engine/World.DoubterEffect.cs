@@ -227,8 +227,7 @@ namespace GasMirror.Core
                     if (!(w.Entity(id) is Entity aimer)) continue;
                     foreach (ref Running run in aimer.Running)
                     {
-                        bool aimed = Rules.Abilities[run.Ability].Target.Kind != TargetKind.Self;
-                        if (!run.Gone && aimed && run.Target.Names(target.ID)) By(aimer).Ending(run);
+                        if (!run.Gone && w.NeedsTarget(run) && run.Target.Names(target.ID)) By(aimer).Ending(run);
                     }
                 }
             }

@@ -108,7 +108,8 @@ namespace GasMirror.Core
                     v = table[Math.Min(Math.Max(s.Level, 1), table.Length) - 1];
                     return Reason.OK;
                 case Opcode.Caller:
-                    return s.Values.Get((int)instr.Arg, out v);
+                    bool nothingHeld = instr.Arg == Rules.Held && !s.Values.Has(Rules.Held);
+                    return nothingHeld ? Reason.OK : s.Values.Get((int)instr.Arg, out v);
                 default:
                     return Reasons.Unsure;
             }

@@ -39,12 +39,18 @@ namespace GasMirror.Core
         {
             Entity e = s.Source!;
             ref Running run = ref e.Running[index];
-            if (run.Phase == Rules.Abilities[run.Ability].Plan.Phases.Count - 1)
+            if (run.Gone || run.Phase == Rules.Abilities[run.Ability].Plan.Phases.Count - 1)
             {
                 End(e, index, Reason.OK);
                 return;
             }
+            if (PhaseOf(run) is { Commits: true, Waits: true }) // a channel or toggle, whose effects do not last into its recovery
+            {
+                Untie(e, new Ties { Holder = new Activation(e.ID, run.Seq), Aura = Tables.None });
+                Settle();
+            }
             run.Phase++;
+            run.Start = Tick;
             Mark(e);
             Reason reason = TimePhase(s, ref run);
             if (reason == Reasons.Unsure)
@@ -60,8 +66,16 @@ namespace GasMirror.Core
         private void CompletePhase(Entity e, int index)
         {
             ref Running run = ref e.Running[index];
+            if (PhaseOf(run).Holds) CompleteHold(e, index);
+            else LeavePhase(RunningScope(e, run), index);
+        }
+
+        /// <summary>Does what a phase ends with, and moves on.</summary>
+        private void LeavePhase(in Scope s, int index)
+        {
+            Entity e = s.Source!;
+            ref Running run = ref e.Running[index];
             Phase phase = PhaseOf(run);
-            Scope s = RunningScope(e, run);
             if (phase.Finishes) RunFinish(s, run.Ability);
             Bill cost = default;
             if (phase.Rechecks)
@@ -89,7 +103,7 @@ namespace GasMirror.Core
             AbilityDef def = Rules.Abilities[ability];
             // Its own tags must not fail its own requirement.
             CountQuietly(s.Source!, def.Owned, -1);
-            Reason reason = WeighRun(s, ability, def.Cost, Reason.SourceTags, CheckCommit(s, ability));
+            Reason reason = WeighRun(s, ability, def.Cost, Reason.SourceTags, CheckCommit(s, ability, aimed: true));
             CountQuietly(s.Source!, def.Owned, 1);
             return reason;
         }

@@ -61,7 +61,7 @@ namespace GasMirror.Core
         {
             Private p = e.Private;
             if (p.BufferedUntil == 0) return;
-            long wait = Wait(e, p.Buffered.Ability, out _);
+            long wait = ReadyIn(e, p.Buffered.Ability);
             if (wait > 0 && Tick + wait <= p.BufferedUntil && !DoubtsWait(e, p.Buffered.Ability)) return;
             Request r = p.Unbuffer();
             BeginRequest(r);
@@ -122,8 +122,13 @@ namespace GasMirror.Core
         }
 
         /// <summary>Reports whether a request that failed for this reason is early enough to wait.</summary>
-        private bool Buffers(Entity e, in Request r, Reason reason) =>
-            (reason == Reason.Cooldown || reason == Reason.NoCharges) && Wait(e, r.Ability, out _) <= Rules.InputBuffer;
+        private bool Buffers(Entity e, in Request r, Reason reason)
+        {
+            bool cooling = reason is Reason.Cooldown or Reason.NoCharges;
+            bool barred = reason is Reason.AlreadyActive or Reason.Blocked or Reason.SourceTags;
+            bool recovering = barred && RecoveryWait(e, r.Ability) > 0;
+            return (cooling || recovering) && ReadyIn(e, r.Ability) <= Rules.InputBuffer;
+        }
 
         /// <summary>Gives a request its verdict and, if that is OK, carries it out.</summary>
         private void Decide(Entity e, in Request r, Reason reason)
@@ -131,10 +136,8 @@ namespace GasMirror.Core
             if (!Foresees(e, r, reason)) return;
             Verdict(r, reason);
             if (reason != Reason.OK) return;
-            int running = e.RunningIndex(r.Ability);
-            if (!r.Stop) Start(e, r);
-            else if (PhaseOf(e.Running[running]).Releasable) CompletePhase(e, running);
-            else End(e, running, Reason.Cancelled);
+            if (r.Stop) Stop(e, e.RunningIndex(r.Ability), r);
+            else Start(e, r);
         }
 
         private void Verdict(in Request r, Reason reason) => Emit(new Event

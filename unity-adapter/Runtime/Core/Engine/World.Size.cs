@@ -126,7 +126,11 @@ namespace GasMirror.Core
             return was;
         }
 
-        private Scope InquiryScope(Entity e, int ability) =>
-            CastScope(e, new Request { Entity = e.ID, Ability = ability }, Math.Max(Level(e, ability), 1));
+        private Scope InquiryScope(Entity e, int ability)
+        {
+            Scope s = CastScope(e, new Request { Entity = e.ID, Ability = ability }, Math.Max(Level(e, ability), 1));
+            if (Rules.Abilities[ability].Holds) SetHeld(ref s.Values, HeldForInquiry(s, ability));
+            return s;
+        }
     }
 }

@@ -104,7 +104,7 @@ namespace GasMirror.Core
             for (int i = 0, count = e.Running.Count; i < count; i++)
             {
                 ref Running run = ref e.Running[i];
-                if (run.Gone || !Rules.Abilities[run.Ability].CancelOnMove || run.Start >= Tick - 1) continue;
+                if (run.Gone || !Rules.Abilities[run.Ability].CancelOnMove || Recovering(run) || run.Start >= Tick - 1) continue;
                 Begin(Hashing.Mix(CauseWalk, e.ID, run.Seq), new Activation(e.ID, run.Seq));
                 Assure();
                 End(e, i, Reason.Cancelled);

@@ -32,13 +32,8 @@ namespace GasMirror.Core
             return MakeRequest(entity, ref r, out guid);
         }
 
-        /// <summary>Requests that a cast or channel be cancelled, or a toggle switched off. It answers as Activate does.</summary>
-        public Reason Stop(uint entity, string ability, out Guid guid)
-        {
-            Request r = view.NewRequest(ability, default);
-            r.Stop = true;
-            return MakeRequest(entity, ref r, out guid);
-        }
+        /// <summary>Requests that a cast or channel be cancelled, a toggle switched off or a hold released. It answers as Activate does.</summary>
+        public Reason Stop(uint entity, string ability, out Guid guid) => StopAs(StopKind.Plain, entity, ability, default, out guid);
 
         /// <summary>Sends each new request. If the sender throws, those not yet sent still wait.</summary>
         public void Flush(ISender sender)
@@ -67,7 +62,8 @@ namespace GasMirror.Core
             r.Activation = new Activation(id, lastSeq + 1);
             r.Tick = view.Tick;
             AbilityDef def = rules.Abilities[r.Ability];
-            if (def.Spatial && !r.Stop)
+            view.FitToHold(e, ref r, turned);
+            if (view.TakesPlace(e, r))
             {
                 r.Placed = true;
                 r.Pose = e.Pose;
@@ -96,6 +92,10 @@ namespace GasMirror.Core
             if (pending.Count == MaxPending)
             {
                 return Reason.QueueFull;
+            }
+            if (r.StopKind == StopKind.Turn)
+            {
+                turned = r.Tick;
             }
             lastSeq++;
             guid = e.Prefix.GUID(r.Seq);

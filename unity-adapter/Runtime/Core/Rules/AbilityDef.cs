@@ -23,6 +23,9 @@ namespace GasMirror.Core
         public Formula Refill = Formula.None; // in ticks
         public int ChargeTag; // what a CooldownChange matches
 
+        public readonly HoldDef Hold = new();
+        public Formula Recovery = Formula.None; // in ticks
+
         /// <summary>The cast time or the channel's length, in ticks. A channel with none runs until it is stopped.</summary>
         public Formula Duration = Formula.None;
         public Period Period;
@@ -46,8 +49,21 @@ namespace GasMirror.Core
         public bool Spatial; // its requests carry a place
         public bool Dashes; // one of its own actions is a dash
 
+        public bool Holds => !Hold.Max.Empty;
+
         /// <summary>Whether a client may start it.</summary>
         public bool Requestable => Plan.StartedBy == Starter.ByRequest && !ServerOnly;
+    }
+
+    /// <summary>The time between the press that starts an ability and the release that aims it.</summary>
+    internal sealed class HoldDef
+    {
+        /// <summary>The caller value that carries how many seconds an ability was held.</summary>
+        public const string HeldName = "(held)";
+
+        public Formula Max = Formula.None; // in ticks; empty if the ability is not held
+        public long Min; // an earlier release takes effect only then
+        public bool Waits; // at Max it is kept until it is released; otherwise it then releases itself
     }
 
     /// <summary>Takes Amount from the owner's base value.</summary>

@@ -3,7 +3,7 @@ using System;
 
 namespace GasMirror.Core
 {
-    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn }
+    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn, GrantAbility }
 
     internal enum Recipients : byte { ToTarget, ToSelf, ToShape, ToSubject, ToSummons, ToEveryone }
 
@@ -34,7 +34,9 @@ namespace GasMirror.Core
         public Value Distance; // Dash, Knockback
         public long Duration; // Dash, Knockback; 0 is a blink
 
-        // Formulas for Shape and Limit, and for Distance, Duration and Level. See Extent.cs.
+        public GrantChange? Grant; // GrantAbility
+
+        // Formulas for Shape and Limit, and for Distance, Duration, Level and Grant. See Extent.cs.
         public Varying[] VaryingShape = Array.Empty<Varying>(), Varying = Array.Empty<Varying>();
 
         /// <summary>Whether what it does depends on where anyone is.</summary>

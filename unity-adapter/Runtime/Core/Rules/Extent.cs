@@ -11,7 +11,7 @@ namespace GasMirror.Core
     {
         Radius, Angle, Length, Width, Height, Limit, // of a shape
         Speed, Range, HitRadius, Lifetime, // of a projectile or area; Range is also an ability's
-        Dash, Knockback, Duration, Level, // of an action, for one recipient
+        Dash, Knockback, Duration, Level, Grant, // of an action, for one recipient
         Charges,
     }
 
@@ -37,6 +37,7 @@ namespace GasMirror.Core
             SizeKind.Knockback => new Bounds(-Vec.Limit, Vec.Limit).Clamp(v),
             SizeKind.Duration => Within(v, 0, Tables.MaxTicks).Ceil(),
             SizeKind.Level => Within(v, 1, Tables.MaxLevel).Floor(),
+            SizeKind.Grant => Within(v, -Tables.MaxLevel, Tables.MaxLevel).Floor(),
             SizeKind.Charges => Within(v, 0, Tables.MaxStacks).Floor(),
             _ => new Bounds(Value.Zero, Vec.Limit).Clamp(v),
         };
@@ -58,12 +59,13 @@ namespace GasMirror.Core
 
         public Value Distance;
         public long Duration;
-        public int Level;
+        public int Level, Grant;
 
         /// <summary>An action's fields, before any formula has had its say.</summary>
         public static Extent Of(ActionDef a) => new Extent
         {
             Shape = a.Shape, Limit = a.Limit == 0 ? NoLimit : a.Limit, Distance = a.Distance, Duration = a.Duration, Level = a.Level,
+            Grant = a.Grant?.Levels ?? 0,
         };
 
         /// <summary>The sizes of an object, given a value for each of its Varying.</summary>
@@ -97,6 +99,7 @@ namespace GasMirror.Core
                 case SizeKind.Dash or SizeKind.Knockback: Distance = v; break;
                 case SizeKind.Duration: Duration = v.Int(); break;
                 case SizeKind.Level: Level = (int)v.Int(); break;
+                case SizeKind.Grant: Grant = (int)v.Int(); break;
             }
         }
     }

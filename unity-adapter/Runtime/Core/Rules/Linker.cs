@@ -23,6 +23,7 @@ namespace GasMirror.Core
             for (int i = 0; i < rules.Attributes.Length; i++) rules.AttrByName[rules.Attributes[i].Name] = i;
             for (int i = 0; i < rules.Tags.Length; i++) rules.TagByName[rules.Tags[i].Name] = i;
             for (int i = 0; i < rules.Abilities.Length; i++) rules.AbilityByName[rules.Abilities[i].Name] = i;
+            rules.Held = Array.IndexOf(rules.CallerValues, HoldDef.HeldName);
             OrderAttributes();
             foreach (EffectDef effect in rules.Effects) LinkEffect(effect);
             for (int id = 0; id < rules.Abilities.Length; id++) LinkAbility(id);

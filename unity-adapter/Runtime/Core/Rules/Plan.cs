@@ -23,23 +23,45 @@ namespace GasMirror.Core
         {
             var commit = new Phase { Commits = true };
             bool pulses = a.Period.IsSet;
-            return a.Kind switch
+            var plan = new Plan();
+            if (a.Holds) plan.AddHold(a.Hold);
+            switch (a.Kind)
             {
-                AbilityKind.Triggered => new Plan { StartedBy = Starter.ByTrigger }.Add(commit),
-                AbilityKind.Cast => new Plan().Add(new Phase { Length = a.Duration, Rechecks = true }).Add(commit),
-                AbilityKind.Channel => new Plan()
-                    .Add(new Phase { Commits = true, Length = a.Duration, MinLength = 1, Open = a.Duration.Empty, Pulses = pulses, Finishes = true }),
-                AbilityKind.Toggle => new Plan { HasAuras = true }
-                    .Add(new Phase { Commits = true, Open = true, Pulses = pulses, Releasable = true }),
-                AbilityKind.Passive => new Plan { StartedBy = Starter.ByGrant, Persistent = true, HasAuras = true }
-                    .Add(new Phase { Commits = true, Open = true, Pulses = pulses }),
-                _ => new Plan().Add(commit),
-            };
+                case AbilityKind.Triggered:
+                    plan.StartedBy = Starter.ByTrigger;
+                    plan.Add(commit);
+                    break;
+                case AbilityKind.Cast:
+                    plan.Add(new Phase { Length = a.Duration, Rechecks = true }).Add(commit);
+                    break;
+                case AbilityKind.Channel:
+                    plan.Add(new Phase { Commits = true, Length = a.Duration, MinLength = 1, Open = a.Duration.Empty, Pulses = pulses, Finishes = true });
+                    break;
+                case AbilityKind.Toggle:
+                    plan.HasAuras = true;
+                    plan.Add(new Phase { Commits = true, Open = true, Pulses = pulses, Releasable = true });
+                    break;
+                case AbilityKind.Passive:
+                    (plan.StartedBy, plan.Persistent, plan.HasAuras) = (Starter.ByGrant, true, true);
+                    plan.Add(new Phase { Commits = true, Open = true, Pulses = pulses });
+                    break;
+                default:
+                    plan.Add(commit);
+                    break;
+            }
+            if (!a.Recovery.Empty) plan.Add(new Phase { Length = a.Recovery, Recovers = true });
+            return plan;
+        }
+
+        private void AddHold(HoldDef hold)
+        {
+            Add(new Phase { Holds = true, Length = hold.Max, MinLength = 1, Rechecks = true });
+            if (hold.Waits) Add(new Phase { Holds = true, Open = true, Rechecks = true });
         }
 
         public Plan Add(Phase phase)
         {
-            if (phase.Open || !phase.Length.Empty)
+            if (phase.Waits)
             {
                 Lasting = true;
                 LastWait = Phases.Count;
@@ -60,10 +82,15 @@ namespace GasMirror.Core
         public long MinLength;
         public bool Open; // it has no set end
         public bool Pulses;
+        public bool Holds; // a release ends it, and gives the aim
+        public bool Recovers; // the ability has done its work, and no client can stop it
         public bool Releasable; // a request to stop completes the phase, and does not cancel the ability
 
         // When it completes, after a wait.
         public bool Rechecks; // the commit is still to come, so its checks must pass again
         public bool Finishes; // OnFinish runs if the target is still valid
+
+        /// <summary>Whether it can take time.</summary>
+        public bool Waits => Open || !Length.Empty;
     }
 }

@@ -157,7 +157,7 @@ namespace GasMirror.Core
 
         private ActionDef ReadAction()
         {
-            var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.Despawn), To = (Recipients)UpTo((int)Recipients.ToEveryone) };
+            var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.GrantAbility), To = (Recipients)UpTo((int)Recipients.ToEveryone) };
             if (a.To == Recipients.ToSubject) a.Subject = ReadSubject();
             int flags = reader.Flags(3);
             a.AtAim = Bit(flags, 0);
@@ -190,6 +190,9 @@ namespace GasMirror.Core
                 case ActionKind.SpawnUnits:
                     a.Spawn = ReadSpawn();
                     rules.HasSpawns = true;
+                    break;
+                case ActionKind.GrantAbility:
+                    a.Grant = ReadGrantChange();
                     break;
                 case ActionKind.SendSignal:
                     a.Tag = Tag();

@@ -16,12 +16,32 @@ namespace GasMirror.Core
             }
         }
 
-        private void ReadSizes()
+        // The formulas of sizes, and holds and recoveries. It comes last, and a game with none of them leaves it out.
+        private void ReadTail()
         {
-            Sparse(rules.Abilities, a => (a.Target.RangeFormula, a.ChargesFormula) = (ReadFormula(), ReadFormula()));
+            if (reader.Remaining == 0) return;
+            Sparse(rules.Abilities, ReadAbilityTail);
             Sparse(rules.Objects, o => o.Varying = ReadVarying());
             Sparse(rules.Actions, a => (a.VaryingShape, a.Varying) = (ReadVarying(), ReadVarying()));
         }
+
+        private void ReadAbilityTail(AbilityDef a)
+        {
+            a.Target.RangeFormula = ReadFormula();
+            a.ChargesFormula = ReadFormula();
+            a.Recovery = ReadFormula();
+            a.Hold.Max = ReadFormula();
+            if (!a.Holds) return;
+            a.Hold.Min = Ticks();
+            a.Hold.Waits = Flag();
+        }
+
+        private GrantChange ReadGrantChange() => new GrantChange
+        {
+            Ability = reader.Index(rules.Abilities.Length),
+            Op = (GrantOp)UpTo((int)GrantOp.More),
+            Levels = reader.Range(-Tables.MaxLevel, Tables.MaxLevel),
+        };
 
         private Varying[] ReadVarying()
         {

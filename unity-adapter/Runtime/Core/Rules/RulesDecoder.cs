@@ -58,8 +58,8 @@ namespace GasMirror.Core
             Fill(rules.Objects, ReadObject);
             Fill(rules.Units, ReadUnit);
             Fill(rules.Actions, ReadAction);
-            ReadSizes();
             rules.Match = ReadMatch();
+            ReadTail(); // nothing may follow it
 
             bool hasFirstNames = rules.Cues.Length > 0 && rules.Teams.Length > 0 && rules.CallerValues.Length > 0 && rules.Scenes.Length > 0;
             if (!hasFirstNames || rules.Tags.Length <= Tables.TagRespawn || rules.Actions.Length < rules.Effects.Length)

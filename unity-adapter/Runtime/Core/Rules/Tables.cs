@@ -55,6 +55,7 @@ namespace GasMirror.Core
 
         // Set by the linker.
         public bool HasMotor; // some unit has one
+        public int Held; // the caller value HoldDef.HeldName, or None if no formula reads it
         public bool HasBarriers; // some unit or area has a wall
         public bool HasTaunts, HasStealth; // some effect does so
         public bool HasSpawns; // some action spawns

@@ -64,8 +64,27 @@ namespace GasMirror
             SwitchPrediction();
             Report();
             Reason reason = predictor.Activate(entity, ability, target, out guid);
+            if (reason == Reason.OK && predictor.JustTurned(guid)) Events.NoteStop(guid);
             Follow();
             return reason;
+        }
+
+        public Reason Release(uint entity, string ability, in AbilityTarget aim, out Guid guid)
+        {
+            guid = Guid.Empty;
+            if (!Owns(entity)) return Reason.NotAllowed;
+            if (!aim.TryConvert(targets, inputs, out Target target)) return Reason.BadTarget;
+            SwitchPrediction();
+            Report();
+            return Stopped(predictor.Release(entity, ability, target, out guid), guid);
+        }
+
+        public Reason Cancel(uint entity, string ability, out Guid guid)
+        {
+            guid = Guid.Empty;
+            if (!Owns(entity)) return Reason.NotAllowed;
+            SwitchPrediction();
+            return Stopped(predictor.Cancel(entity, ability, out guid), guid);
         }
 
         public Reason Stop(uint entity, string ability, out Guid guid)
@@ -73,8 +92,14 @@ namespace GasMirror
             guid = Guid.Empty;
             if (!Owns(entity)) return Reason.NotAllowed;
             SwitchPrediction();
-            Reason reason = predictor.Stop(entity, ability, out guid);
+            Report(); // it may release a hold
+            return Stopped(predictor.Stop(entity, ability, out guid), guid);
+        }
+
+        Reason Stopped(Reason reason, Guid guid)
+        {
             if (reason == Reason.OK) Events.NoteStop(guid);
+            Follow();
             return reason;
         }
 
