@@ -168,7 +168,7 @@ func (l *loader) compileUnit(n *node) rules.Unit {
 
 // keyAttribute returns the attribute that n stands under.
 func (l *loader) keyAttribute(n *node) rules.AttrID {
-	if identifier.problem(n.key) != "" {
+	if identifier.problem(n.key) != "" && !l.isMatchField(n.key) {
 		return rules.None
 	}
 	return rules.AttrID(l.lookUp(l.attributes, n, n.key))

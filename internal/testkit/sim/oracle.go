@@ -100,6 +100,13 @@ func (o *oracle) record(r *server.Room) error {
 	for i := range p.entities {
 		state := &p.entities[i]
 		object := r.Object(state.ID)
+		if view.Entity(state.ID).OfMatch() {
+			*state = entityState{
+				outline: state.outline, attributes: state.attributes, tags: state.tags, effects: state.effects, running: state.running,
+				settings: ruleset.Replication{Relevance: ruleset.Always}, walls: walls,
+			}
+			continue
+		}
 		s := object.Replication()
 		state.settings, state.owner, state.walls = s, 0, walls
 		o.recordWalls(state, view)
