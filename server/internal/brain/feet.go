@@ -39,6 +39,8 @@ type feet struct {
 	walking     bool
 	goal        goal
 	destination Vec
+	// inFront says that this is short of the target that it closes in on.
+	inFront bool
 	// hasRoom says that it has looked for room where it stands.
 	hasRoom bool
 	bars    []bar
@@ -138,7 +140,10 @@ func (m *Mind) reviewBars() {
 	if m.enemy == nil {
 		m.thwartedAt = 0
 	}
-	m.bars = slices.DeleteFunc(m.bars, func(b bar) bool { return now-b.since >= retrySeconds*s.second })
+	m.bars = slices.DeleteFunc(m.bars, func(b bar) bool {
+		hasAnother := b.target != nil && b.target != m.enemy && m.foe(b.target.ID) != nil
+		return now-b.since >= retrySeconds*s.second && !hasAnother
+	})
 	for i := len(m.bars) - 1; i >= 0; i-- {
 		b := &m.bars[i]
 		if now < b.checkAt {
@@ -184,20 +189,25 @@ func (m *Mind) approach(index int, target *core.Entity, gap Value, inSight bool)
 // closeIn heads for a target that is out of reach or out of sight.
 func (m *Mind) closeIn(index int, target *core.Entity, reach Value) outcome {
 	g, at, to := goal{index, target}, m.body.Position, m.spotOn(target)
-	excess := m.gap(target) - reach
-	switch sameGoal := m.walking && m.goal == g; {
+	excess, inFront := m.gap(target)-reach, false
+	switch {
 	case within(at, to, arrivalRadius):
 		m.addBar(g, to) // and yet it is out of reach
 	case excess <= 0 || excess > approachRadius || m.isMoving(target):
-	case sameGoal && m.destination != to && m.leavesInReach(m.destination, target, reach):
-		to = m.destination
+	case m.walking && m.goal == g && m.inFront && m.leavesInReach(m.destination, target, reach):
+		to, inFront = m.destination, true
 	default:
 		front := at.Add(to.Sub(at).WithLen(excess + min(reach/4, one/2)))
 		if front, open := m.set.nav.MapFor(m.body).Straight(at, front); open && m.leavesInReach(front, target, reach) {
-			to = front
+			to, inFront = front, true
 		}
 	}
-	return m.head(g, to).outcome()
+	state := m.head(g, to)
+	if m.inFront = inFront; state == underway && !inFront && excess > 0 {
+		inReachAfter := Tick(excess/max(m.set.world.StepLength(m.body), 1)) + 1
+		m.turn.next = min(m.turn.next, m.set.world.Tick+max(inReachAfter, m.set.period/2))
+	}
+	return state.outcome()
 }
 
 // leavesInReach reports whether it would be in reach and sight of a target from a place.
