@@ -124,15 +124,17 @@ func (r *Room) startBrains() {
 	}
 }
 
-// addMind sets up the brain of an entity that has just spawned, if it has one.
+// addMind sets up the brain of an entity that has just spawned, if it has one. What a spawner makes walks the spawner's route.
 func (objs *objects) addMind(o *Object) {
-	r, route := objs.room, objs.routes[o.ID()]
-	delete(objs.routes, o.ID())
-	b := r.Brain(o.ID())
+	r, e := objs.room, o.subject.Entity
+	if inherited := objs.routes[e.Private.Stay.Maker]; inherited != nil && e.Summoner == 0 {
+		objs.routes[e.ID] = inherited
+	}
+	b := r.Brain(e.ID)
 	if b == nil {
 		return
 	}
-	b.mind.SetRoute(routeOf(route))
+	b.mind.SetRoute(routeOf(objs.routes[e.ID]))
 	if r.hooks.Think[o.name] != nil {
 		b.Pause()
 	}

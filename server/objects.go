@@ -50,7 +50,7 @@ type objects struct {
 	room        *Room
 	lastID      gas.EntityID                          // of an object that is no entity
 	placed      map[gas.EntityID]*ruleset.SceneObject // whose entities are queued
-	routes      map[gas.EntityID][]gas.Vec            // the same
+	routes      map[gas.EntityID][]gas.Vec            // that entries of npcs give
 	match       *Object
 	thinkers    []*Object
 	moved       []gas.EntityID
@@ -107,6 +107,7 @@ func (o *Object) destroyed() bool { return o.subject.Gone() || o.room.engine().L
 
 func (objs *objects) remove(o *Object) {
 	objs.room.replicas.Remove(&o.subject)
+	delete(objs.routes, o.ID())
 	if objs.room.hooks.Think[o.name] != nil {
 		objs.thinkers = slices.DeleteFunc(objs.thinkers, func(other *Object) bool { return other == o })
 	}

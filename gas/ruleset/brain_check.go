@@ -137,6 +137,15 @@ func (l *loader) mayHave(unit *rules.Unit, ability rules.AbilityID) bool {
 	return gives(unit.Abilities) || slices.ContainsFunc(l.rules.Effects, func(e rules.Effect) bool { return gives(e.Abilities) })
 }
 
+func (l *loader) patrols(unit rules.UnitID) bool {
+	brain := l.rules.BrainOf(unit)
+	return brain != nil && hasDeed(brain, rules.Patrol)
+}
+
+func (l *loader) spawnsPatrols() bool {
+	return slices.ContainsFunc(l.rules.Actions, func(a rules.Action) bool { return a.Spawn != nil && l.patrols(a.Spawn.Unit) })
+}
+
 func (l *loader) checkPlacedBrains(npcs *node) {
 	var teamless *node
 	for _, n := range npcs.entries() {
@@ -145,7 +154,7 @@ func (l *loader) checkPlacedBrains(npcs *node) {
 			continue
 		}
 		brain := l.rules.BrainOf(rules.UnitID(id))
-		if n.has("patrol") && (brain == nil || !hasDeed(brain, rules.Patrol)) {
+		if n.has("patrol") && !l.patrols(rules.UnitID(id)) && !l.spawnsPatrols() {
 			l.fault(n.get("patrol"), `%s has no brain with a patrol rule to walk these points; add "- patrol: []" to its rules`, n.get("unit").word())
 		}
 		if brain == nil || brain.NoticeRange == 0 || len(brain.NoticeWhen) > 0 || n.has("team") {

@@ -124,20 +124,22 @@ func (s *Set) remove(id core.EntityID) {
 	m.due, m.gone = 0, true
 }
 
-// Rest parks every mind, or lets them go on.
-func (s *Set) Rest(resting bool) {
+// followMatch parks every mind as play stops, and wakes them as it starts.
+func (s *Set) followMatch() {
+	resting := !s.world.InPlay()
 	if s.resting == resting {
 		return
 	}
 	s.resting = resting
 	for _, e := range s.world.Entities {
-	s.Alert(e.ID)
+		s.Alert(e.ID)
 	}
 }
 
 // Run follows each Step.
 func (s *Set) Run() {
 	s.changed = s.changed[:0]
+	s.followMatch()
 	s.hear()
 	s.feel()
 

@@ -1,11 +1,15 @@
 package brain_test
 
 import (
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -54,6 +58,41 @@ func TestGoCanSetThreatHomeAndRoute(t *testing.T) {
 	require.Error(t, b.SetHome(at(1e6, 0)))
 	require.Error(t, b.SetRoute(at(1e6, 0)))
 	require.Error(t, b.AddThreat(99, 1))
+}
+
+func TestItRestsWhileAPlayerOwnsIt(t *testing.T) {
+	r := open(t, imp, melee, `starts: [{at: [0, 0, 50]}]`)
+	r.Join(sim.Link{RoundTrip: 100 * time.Millisecond}, client.Options{})
+	npc, hero := r.imp(0, 0), r.hero(30, 0)
+	r.run(1)
+	r.apply("Hurt", hero, npc, 1)
+	r.run(1)
+	require.NoError(t, r.Room.Object(npc).SetOwner(slices.Collect(r.Room.Players())[0]))
+	r.run(0.2)
+	stopped := r.place(npc)
+	r.put(hero, 7, 0)
+	r.run(2)
+	require.Equal(t, stopped, r.place(npc))
+	require.Zero(t, r.casts("Claw"))
+
+	require.NoError(t, r.Room.Object(npc).SetOwner(nil))
+	r.run(2)
+	require.Positive(t, r.casts("Claw"))
+	require.NoError(t, r.Settle())
+}
+
+func TestItRestsOutsidePlay(t *testing.T) {
+	r := open(t, imp, melee, `{match: {countdown: 1s, time: 2s, pause: 1m}, npcs: [{unit: Imp, team: Evil, at: [3, 0, 0]}]}`)
+	r.Join(sim.Link{}, client.Options{})
+	r.run(0.9)
+	require.Empty(t, r.signals())
+	r.run(2.5)
+	casts := r.casts("Claw")
+	require.Positive(t, casts)
+	r.run(2)
+	require.Equal(t, casts, r.casts("Claw"))
+	npcs := r.heard(gas.EntityAdded, "Imp")
+	require.Equal(t, "rests, as the match is not in play", r.doing(npcs[len(npcs)-1].Entity))
 }
 
 func TestItStartsAfreshAfterARespawn(t *testing.T) {

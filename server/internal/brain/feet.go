@@ -118,7 +118,9 @@ func (m *Mind) barOf(g goal) *bar {
 	return core.Find(m.bars, func(b *bar) bool { return b.target == g.target && (b.target != nil || b.rule == g.rule) })
 }
 
-func (m *Mind) isBarred(e *core.Entity) bool { return len(m.bars) > 0 && m.barOf(goal{target: e}) != nil }
+func (m *Mind) isBarred(e *core.Entity) bool {
+	return len(m.bars) > 0 && m.barOf(goal{target: e}) != nil
+}
 
 func (m *Mind) addBar(g goal, place Vec) {
 	now := m.set.world.Tick

@@ -167,3 +167,13 @@ func TestASummonFollowsAndHelpsItsSummonerWithinItsLeash(t *testing.T) {
 		require.Less(t, r.apart(pet, witch), 3.6)
 	}
 }
+
+func TestWhatASpawnerMakesWalksItsRoute(t *testing.T) {
+	r := open(t, imp, `
+units: {Camp: {body: false, abilities: [Wave], assetId: 4}}
+abilities: {Wave: {kind: passive, period: 1s, onPulse: [{spawn: {unit: Imp, cap: 1}}]}}
+npcs: [{unit: Camp, team: Evil, patrol: [[5, 0, 0], [5, 0, 5]]}]
+brains: {Mind: {rules: [{patrol: [], once: true}]}}`)
+	r.run(5)
+	r.requireAt(r.heard(gas.EntityAdded, "Imp")[0].Entity, 5, 5)
+}

@@ -2,6 +2,7 @@ package brain_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -99,15 +100,19 @@ func (r *room) apply(effect string, source, target gas.EntityID, amount float64)
 	require.NoError(r.t, r.World().Apply(gas.Application{Effect: effect, Source: source, Target: target, Values: values}))
 }
 
-func (r *room) send(id gas.EntityID, x, z float64) { require.NoError(r.t, r.World().GoTo(id, at(x, z))) }
+func (r *room) send(id gas.EntityID, x, z float64) {
+	require.NoError(r.t, r.World().GoTo(id, at(x, z)))
+}
 
 func (r *room) put(id gas.EntityID, x, z float64) {
 	require.NoError(r.t, r.World().Teleport(id, at(x, z), gas.Vec{}))
 }
 
-func (r *room) place(id gas.EntityID) gas.Vec      { return r.World().Entity(id).Position() }
-func (r *room) apart(a, b gas.EntityID) float64    { return r.place(a).Sub(r.place(b)).Len().Float64() }
-func (r *room) health(id gas.EntityID) float64     { return r.World().Entity(id).Current("Health").Float64() }
+func (r *room) place(id gas.EntityID) gas.Vec   { return r.World().Entity(id).Position() }
+func (r *room) apart(a, b gas.EntityID) float64 { return r.place(a).Sub(r.place(b)).Len().Float64() }
+func (r *room) health(id gas.EntityID) float64 {
+	return r.World().Entity(id).Current("Health").Float64()
+}
 func (r *room) enemy(id gas.EntityID) gas.EntityID { return r.Room.Brain(id).Enemy() }
 func (r *room) doing(id gas.EntityID) string       { return r.Room.Brain(id).Doing() }
 
@@ -125,7 +130,9 @@ func (r *room) casts(ability string) int { return len(r.heard(gas.AbilityActivat
 
 func (r *room) signals() (names []string) {
 	for _, ev := range r.heard(gas.Signal, "") {
-		names = append(names, ev.Name)
+		if strings.HasPrefix(ev.Name, "Event.Brain.") {
+			names = append(names, ev.Name)
+		}
 	}
 	return names
 }

@@ -75,9 +75,6 @@ func (m *Mind) SetRoute(route []Vec) {
 	m.alert()
 }
 
-// Route returns what SetRoute was given.
-func (m *Mind) Route() []Vec { return m.route }
-
 // SetHome moves its home.
 func (m *Mind) SetHome(at Vec) {
 	m.home.Position, m.anchor = at, at

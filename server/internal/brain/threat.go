@@ -44,14 +44,7 @@ func (m *Mind) isFoe(e *core.Entity) bool {
 	r := m.set.world.Rules
 	unit := &r.Units[e.Unit]
 	mortal := r.Life == rules.None || unit.Has[r.Life]
-	return m.relation(e) == rules.Enemy && !e.Dead && mortal && !unit.Bodiless && e.Present() && !m.isKin(e)
-}
-
-// isKin is for a game with no teams, where a summon must still spare its summoner and that one's other summons.
-func (m *Mind) isKin(e *core.Entity) bool {
-	summoner := m.body.Summoner
-	related := e.Summoner == m.body.ID || summoner != 0 && (e.ID == summoner || e.Summoner == summoner)
-	return related && m.body.Team == 0 && e.Team == 0
+	return m.relation(e) == rules.Enemy && !e.Dead && mortal && !unit.Bodiless && e.Present()
 }
 
 func (m *Mind) canFight(e *core.Entity) bool { return m.isFoe(e) && !m.set.world.Hidden(e) }
