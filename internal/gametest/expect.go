@@ -10,11 +10,12 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
 func same(got, want string) error {
 	if got != want {
-		return fmt.Errorf("got %s, want %s", cmp.Or(got, "nothing"), want)
+		return &mismatch{want: want, got: cmp.Or(got, "nothing")}
 	}
 	return nil
 }
@@ -45,7 +46,10 @@ func (r *runner) expectValue(a arguments) error {
 			return err
 		}
 		got, err := r.fact(view, view.Entity(a.entities[0]), kind, name)
-		if err = cmp.Or(err, same(got, want)); err != nil {
+		if err == nil && got != want {
+			err = &mismatch{want: want, got: got, topic: topic{entity: a.entities[0], name: cmp.Or(name, kind)}}
+		}
+		if err != nil {
 			return fmt.Errorf("%s at tick %d: %w", viewName, view.Tick(), err)
 		}
 	}
@@ -99,31 +103,11 @@ func (r *runner) fact(view *gas.View, e gas.AbilitySystemComponent, kind, name s
 	}
 	switch {
 	case !slices.ContainsFunc(view.Rules().Attributes(), func(a gas.AttributeInfo) bool { return a.Name == kind }):
-		return "", fmt.Errorf("%q is neither an attribute nor a fact", kind)
+		return "", fmt.Errorf("%q is neither an attribute nor a fact%s", kind, suggest.DidYouMean(kind, r.game.names["ATTRIBUTE"]))
 	case !e.HasAttribute(kind):
 		return "unknown", nil
 	}
 	return e.Current(kind).String(), nil
-}
-
-// checkWords refuses misspelt names, which would meet any expectation of "none" or 0.
-func (r *runner) checkWords(words ...string) error {
-	for _, word := range words {
-		var err error
-		switch key, value, _ := strings.Cut(word, "="); {
-		case key == "on" || key == "other":
-			_, err = named(r.entities, "entity", value)
-		case key == "of":
-			_, err = named(r.requests, "request", value)
-		case key == "id", key == "value", word == "", strings.Contains(word, "->"):
-		case !r.vocabulary[word]:
-			err = fmt.Errorf("%q is no flag or reason, and is not in the game", word)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (*runner) expectShown(a arguments) error {

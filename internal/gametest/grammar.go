@@ -13,85 +13,169 @@ import (
 	"github.com/gasmirror/gasmirror/internal/suggest"
 )
 
-// maxWait bounds each command's virtual time, so that a wrong script fails and does not hang.
-const maxWait = time.Minute
+// A usage lists parameters, whose names say what they take. One in [ ] may be left out, and one with ... repeated.
+// "[team TEAM]" is an option, which may stand anywhere after the first word. CONDITION and the comparisons take all
+// the words that are left.
+var (
+	optionPattern = regexp.MustCompile(`\[([a-z]+) ([A-Z]+)\]`)
+	namePattern   = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
+	tickPattern   = regexp.MustCompile(`^(\pL[\pL\pN_.]*)([+-][0-9]{1,6})?$`)
+	numeric       = regexp.MustCompile(`^[-+−.(\[]*[0-9]`)
+
+	// reserved are the words that could not be told from a name.
+	reserved = strings.Fields(`accepted all at count facing for is lead living match none not objects order
+		predicted ran refused resumed server shown team to unknown value verdict within`)
+)
 
 func lookUp(words []string) (*command, arguments, error) {
-	name, words := words[0], words[1:]
-	if name == "expect" && len(words) > 0 {
-		name, words = name+" "+words[0], words[1:]
-	}
-	var names []string
-	for _, c := range commands {
-		if c.name == name {
-			args, err := c.parse(words)
-			return &c, args, err
+	first := strings.ToLower(words[0])
+	names := append([]string{"start"}, headers...)
+	var found *command
+	for i := range commands {
+		c := &commands[i]
+		if len(words) > 1 && c.name == first+" "+words[1] || c.name == first && found == nil {
+			found = c
 		}
 		names = append(names, c.name)
 	}
-	return nil, arguments{}, fmt.Errorf("there is no command %q%s", name, suggest.DidYouMean(name, names))
-}
-
-// param names the parameter that the argument at an index stands for.
-func (c *command) param(index int) string {
-	params := strings.Fields(c.params)
-	return strings.Trim(params[min(index, len(params)-1)], "[.]")
-}
-
-func (c *command) parse(words []string) (arguments, error) {
-	args := arguments{words: words}
-	count := len(strings.Fields(c.params))
-	tooFew := len(words) < count-strings.Count(c.params, "[")
-	tooMany := len(words) > count && !strings.Contains(c.params, "...")
-	if tooFew || tooMany {
-		return args, fmt.Errorf("usage: %s", strings.TrimSpace(c.name+" "+c.params))
+	if found == nil {
+		return nil, arguments{}, fmt.Errorf("there is no command %q%s", words[0], suggest.DidYouMean(first, names))
 	}
-	for i, word := range words {
-		if err := args.parse(c.param(i), word); err != nil {
-			return args, err
+	args, err := parseArguments(found.name+" "+found.params, found.params, words[len(strings.Fields(found.name)):])
+	if err != nil && len(words) > 1 && found.name == first {
+		longer := slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, first+" ") })
+		for i := range longer {
+			longer[i] = strings.TrimPrefix(longer[i], first+" ")
+		}
+		if meant, typo := suggest.Closest(words[1], longer); typo {
+			err = fmt.Errorf("%w; did you mean %q?", err, first+" "+meant)
 		}
 	}
-	return args, nil
+	return found, args, err
 }
 
-// call fills in its own copy of the arguments, since any number of runs may share a script.
-func (c *command) call(r *runner, args arguments) error {
-	for i, word := range args.words {
-		if err := args.resolve(r, c.param(i), word); err != nil {
-			return err
-		}
-	}
-	return c.run(r, args)
-}
-
-// arguments are those of one command. The name of each parameter says which field it sets.
+// arguments are those of one command or fact. The name of each parameter says which field it sets.
 type arguments struct {
-	words []string // as written
+	// words are as written, without the options. params has the parameter of each.
+	words, params []string
+	options       []option
 
 	// These are parsed with the script.
-	time   time.Duration
-	point  gas.Vec
-	events []event
+	time       time.Duration
+	point      gas.Vec
+	number     attributes.Value
+	events     []event
+	comparison comparison
+	condition  *condition
 
 	// These are looked up just before the command runs.
-	client   *player
+	client   *player // also the one whose entity is the first ENTITY, if that is the first parameter
 	entities []gas.EntityID
 	target   gas.Target
+	places   map[string]gas.Vec // of the options that take a TARGET
 	request  *request
 	tick     gas.Tick
 }
 
-var (
-	namePattern = regexp.MustCompile(`^[a-z]+$`)
-	tickPattern = regexp.MustCompile(`^([a-z]+[0-9]*)([+-][0-9]{1,6})?$`)
-	reserved    = []string{"server", "all", "none", "unknown", "predicted", "resumed"}
-)
+type option struct{ keyword, param, word string }
+
+// word returns what was given for a parameter or an option's keyword, or "".
+func (a *arguments) word(name string) string {
+	if i := slices.Index(a.params, name); i >= 0 {
+		return a.words[i]
+	}
+	for _, o := range a.options {
+		if o.keyword == name {
+			return o.word
+		}
+	}
+	return ""
+}
+
+func parseArguments(usage, params string, words []string) (arguments, error) {
+	var a arguments
+	wrong := fmt.Errorf("usage: %s", strings.TrimSpace(usage))
+	words = slices.Clone(words)
+	if strings.Contains(params, "POINT") || strings.Contains(params, "TARGET") {
+		words = slices.DeleteFunc(words, func(word string) bool { return word == "at" || word == "to" })
+	}
+	for _, form := range optionPattern.FindAllStringSubmatch(params, -1) {
+		at := slices.Index(words, form[1])
+		if at < 1 {
+			continue
+		}
+		if at == len(words)-1 {
+			return a, wrong
+		}
+		a.options = append(a.options, option{keyword: form[1], param: form[2], word: words[at+1]})
+		if err := a.parse(form[2], words[at+1]); err != nil {
+			return a, err
+		}
+		words = slices.Delete(words, at, at+2)
+	}
+	positional := strings.Fields(optionPattern.ReplaceAllString(params, ""))
+	for i, form := range positional {
+		param, count := strings.Trim(form, "[.]"), 1
+		optional := strings.HasPrefix(form, "[")
+		switch {
+		case optional && (len(words) <= required(positional[i+1:]) || !mayBe(param, words[0])):
+			continue
+		case len(words) == 0:
+			return a, wrong
+		case param == "CONDITION":
+			var err error
+			a.condition, err = parseCondition(words)
+			return a, err
+		case param == "NUMBERS" || param == "TIMES":
+			var err error
+			a.comparison, err = parseComparison(strings.Join(words, " "), param == "TIMES")
+			return a, err
+		case strings.Contains(form, "..."):
+			count = len(words)
+		}
+		for _, word := range words[:count] {
+			a.words, a.params = append(a.words, word), append(a.params, param)
+			if err := a.parse(param, word); err != nil {
+				return a, err
+			}
+		}
+		words = words[count:]
+	}
+	if len(words) > 0 {
+		return a, fmt.Errorf("%q is out of place; %w", words[0], wrong)
+	}
+	return a, nil
+}
+
+func required(forms []string) (count int) {
+	for _, form := range forms {
+		if !strings.HasPrefix(form, "[") {
+			count++
+		}
+	}
+	return count
+}
+
+// mayBe tells by a word's shape whether it is meant for an optional parameter, or for a later one.
+func mayBe(param, word string) bool {
+	switch param {
+	case "UNIT":
+		return !numeric.MatchString(word)
+	case "POINT":
+		return strings.Contains(word, ",")
+	case "TIME":
+		return numeric.MatchString(word)
+	}
+	return true
+}
 
 func (a *arguments) parse(param, word string) (err error) {
 	switch param {
 	case "NAME":
-		if !namePattern.MatchString(word) || slices.Contains(reserved, word) {
-			err = fmt.Errorf("%q cannot be a name: use small letters, and none of %s", word, strings.Join(reserved, ", "))
+		if slices.Contains(reserved, word) {
+			err = fmt.Errorf("%q cannot be a name, since it is a word of the language", word)
+		} else if !namePattern.MatchString(word) {
+			err = fmt.Errorf("%q cannot be a name: use a letter, and then letters, digits and _", word)
 		}
 	case "TICK":
 		if !tickPattern.MatchString(word) {
@@ -102,11 +186,17 @@ func (a *arguments) parse(param, word string) (err error) {
 			err = fmt.Errorf("%q is not a count", word)
 		}
 	case "TIME":
-		a.time, err = parseTime(word)
+		a.time, err = parseTime(word, maxTime)
 	case "POINT":
 		a.point, err = parsePoint(word)
+	case "TARGET":
+		_, err = parseTarget(&gas.Target{}, word)
 	case "NUMBER":
-		_, err = attributes.Parse(word)
+		a.number, err = parseNumber(word)
+	case "REASON":
+		if !slices.Contains(reasons, word) {
+			err = fmt.Errorf("%q is not a reason%s", word, suggest.Nearest(word, reasons))
+		}
 	case "EVENT":
 		var pattern event
 		pattern, err = parsePattern(word)
@@ -119,63 +209,64 @@ func (a *arguments) parse(param, word string) (err error) {
 	return err
 }
 
-func (a *arguments) resolve(r *runner, param, word string) (err error) {
-	switch param {
-	case "CLIENT":
-		a.client, err = r.player(word)
-	case "ENTITY":
-		var id gas.EntityID
-		id, err = named(r.entities, "entity", word)
-		a.entities = append(a.entities, id)
-	case "TARGET":
-		err = r.addTarget(&a.target, word)
-	case "REQUEST":
-		a.request, err = named(r.requests, "request", word)
-	case "TICK":
-		a.tick, err = r.tick(word)
-	case "EVENT":
-		err = r.checkWords(strings.Split(word, ":")[1:]...)
+// parseTarget enters a point, which also serves as a direction, or an input such as Power=3. Any other word is an entity's.
+func parseTarget(t *gas.Target, word string) (isEntity bool, err error) {
+	if name, number, isInput := strings.Cut(word, "="); isInput {
+		if t.Inputs == nil {
+			t.Inputs = map[string]attributes.Value{}
+		}
+		t.Inputs[name], err = parseNumber(number)
+		return false, err
 	}
-	return err
+	if !strings.Contains(word, ",") {
+		return true, nil
+	}
+	t.Point, err = parsePoint(word)
+	t.Direction = t.Point
+	return false, err
 }
 
-// named looks up what the script has given a name.
-func named[T any](all map[string]T, kind, name string) (T, error) {
-	found, ok := all[name]
-	if !ok {
-		return found, fmt.Errorf("there is no %s %q", kind, name)
-	}
-	return found, nil
-}
-
-// addTarget takes an entity, or a pair that serves as both point and direction.
-func (r *runner) addTarget(t *gas.Target, word string) error {
-	if strings.Contains(word, ",") {
-		point, err := parsePoint(word)
-		t.Point, t.Direction = point, point
-		return err
-	}
-	id, err := named(r.entities, "entity", word)
-	t.Entities = append(t.Entities, id)
-	return err
-}
-
-func parseTime(text string) (time.Duration, error) {
+func parseTime(text string, most time.Duration) (time.Duration, error) {
 	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 || d > maxWait {
-		return 0, fmt.Errorf("%q is not a time from 0ms to 60s", text)
+	if err != nil || d < 0 || d > most {
+		return 0, fmt.Errorf("%q is not a time such as 250ms or 2s, of %s at most", text, timeText(most))
 	}
 	return d, nil
 }
 
-func parsePoint(text string) (gas.Vec, error) {
-	first, second, _ := strings.Cut(text, ",")
-	x, badX := attributes.Parse(first)
-	z, badZ := attributes.Parse(second)
-	if badX != nil || badZ != nil {
-		return gas.Vec{}, fmt.Errorf("%q is not a point x,z such as 0,5", text)
+// timeText writes 1m for 1m0s.
+func timeText(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.Round(time.Millisecond).String())
+}
+
+func parseNumber(text string) (attributes.Value, error) {
+	v, err := attributes.Parse(strings.Replace(text, "−", "-", 1))
+	switch {
+	case err != nil && strings.HasSuffix(text, "%"):
+		err = fmt.Errorf("%w: write the value itself, such as 0.3 or 60", err)
+	case err != nil && strings.Contains(text, ","):
+		err = fmt.Errorf("%w: use a decimal point, and nothing between the thousands", err)
 	}
-	return gas.Vec{X: x, Z: z}, nil
+	return v, err
+}
+
+func parsePoint(text string) (gas.Vec, error) {
+	var axes []attributes.Value
+	for part := range strings.SplitSeq(strings.Trim(text, "[]()"), ",") {
+		v, err := parseNumber(part)
+		if err != nil || v.Abs() > attributes.FromInt(maxCoordinate) {
+			axes = nil
+			break
+		}
+		axes = append(axes, v)
+	}
+	switch len(axes) {
+	case 2:
+		return gas.Vec{X: axes[0], Z: axes[1]}, nil
+	case 3:
+		return gas.Vec{X: axes[0], Y: axes[1], Z: axes[2]}, nil
+	}
+	return gas.Vec{}, fmt.Errorf("%q is not a point x,z or x,y,z such as 0,5, within %d of the origin", text, maxCoordinate)
 }
 
 // event is one in the words of the transcript. A script's pattern is one with only the words that it asks for.
@@ -186,7 +277,7 @@ type event struct {
 
 func parsePattern(text string) (event, error) {
 	words := strings.Split(text, ":")
-	for kind := gas.EntityAdded; kind <= gas.Stranded; kind++ {
+	for kind := gas.EntityAdded; kind != gas.EntityAdded-1; kind++ { // until it wraps round
 		if kind.String() == words[0] && !slices.Contains(words, "") {
 			return event{kind: kind, words: words[1:]}, nil
 		}

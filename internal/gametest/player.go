@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/client/bot"
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/virtual"
 	"github.com/gasmirror/gasmirror/server"
@@ -22,14 +23,21 @@ const warmUp = 500 * time.Millisecond
 // player is a named client, with all that it has shown.
 type player struct {
 	*client.Client
-	seat    Seat
-	name    string
+	seat   Seat
+	seated *server.Player // nil until it has joined
+	name   string
+	// onJoin runs on the server, when it first has an entity.
+	onJoin func()
+	left   bool
+
+	bot     *bot.Bot
+	route   route
 	asked   int
 	frameAt time.Duration
 	// held keeps the events of a request until it has a name. It is nil at other times.
 	held  *[]gas.Event
 	heard []event
-	shown map[reading][]string
+	shown map[reading][]string // nil unless the script asks
 }
 
 type reading struct {
@@ -37,52 +45,86 @@ type reading struct {
 	attribute string
 }
 
-type request struct {
-	verdict string   // as its client knows it
-	ran     gas.Tick // when the server gave it
-}
-
-func (r *runner) player(name string) (*player, error) {
-	if i := slices.IndexFunc(r.players, func(p *player) bool { return p.name == name }); i >= 0 {
-		return r.players[i], nil
+// absence returns why the client can do nothing more, or nil.
+func (p *player) absence() error {
+	switch {
+	case p.left:
+		return fmt.Errorf("%s has left", p.name)
+	case p.seat.Err() != nil:
+		return fmt.Errorf("%s is disconnected: %w", p.name, p.seat.Err())
 	}
-	return nil, fmt.Errorf("there is no client %q", name)
-}
-
-// inFrame runs a command as game code would: in a frame, whose flush follows at once.
-func inFrame(run func(*runner, arguments) error) func(*runner, arguments) error {
-	return func(r *runner, a arguments) error {
-		if err := r.wait(func() bool { return a.client.frameAt == r.net.Now() }); err != nil {
-			return err
-		}
-		err := run(r, a)
-		a.client.look()
-		return cmp.Or(err, a.client.Flush())
-	}
+	return nil
 }
 
 func (r *runner) join(a arguments) error {
 	r.muted = true
 	defer func() { r.muted = false }()
-	if err := r.connect(a); err != nil {
+	if err := r.connect(a); err != nil || r.last.turnedAway != nil {
 		return err
 	}
-	return r.rig.Run(warmUp)
+	return r.sleep(warmUp)
 }
 
 func (r *runner) connect(a arguments) error {
-	name, link := a.words[0], r.setting.Link
-	if err := r.claim(name); err != nil {
+	name, unit, team := a.words[0], a.word("UNIT"), a.word("team")
+	if err := cmp.Or(r.claim(name), r.checkRole(name, unit, team)); err != nil {
 		return err
 	}
-	if len(a.words) > 1 {
+	link := r.setting.Link
+	if a.word("TIME") != "" {
 		link.RoundTrip = a.time
 	}
-	start := r.world.View().Rules().Duration(r.world.Tick()+1) + r.setting.Phase
-	if err := r.rig.Run(start - r.net.Now()); err != nil {
+	start := r.rules().Duration(r.world.Tick()+1) + r.setting.Phase
+	if err := cmp.Or(checkRoundTrip(link.RoundTrip), r.sleep(max(start-r.net.Now(), 0))); err != nil {
 		return err
 	}
-	p := &player{name: name, shown: map[reading][]string{}}
+	p := r.addPlayer(name, link, client.Options{Unit: unit, Team: team})
+	p.onJoin = func() { r.fail(r.enter(p, &a)) }
+	err := r.wait(func() bool { return p.Joined() || p.seat.Err() != nil })
+	r.last = &request{turnedAway: p.seat.Err()}
+	if err != nil || !p.Joined() {
+		return err
+	}
+	if got := p.seated; got != nil && (cmp.Or(unit, got.Unit()) != got.Unit() || cmp.Or(team, got.Team()) != got.Team()) {
+		return &mismatch{want: roleText(cmp.Or(unit, got.Unit()), team), got: roleText(got.Unit(), got.Team()) + ", as the server chose"}
+	}
+	return nil
+}
+
+func roleText(unit, team string) string {
+	if team == "" {
+		return unit
+	}
+	return unit + " on team " + team
+}
+
+func (r *runner) checkRole(name, unit, team string) error {
+	game := r.game.loaded
+	switch {
+	case len(r.players) == maxClients:
+		return fmt.Errorf("a test may have %d clients at most", maxClients)
+	case unit == "" && slices.Contains(r.game.names["UNIT"], name):
+		return fmt.Errorf("%s is a unit, and the client needs a name before it, as in: join hero %[1]s", name)
+	case unit != "" && !slices.Contains(game.Players, unit):
+		return fmt.Errorf("%s is not among the game's players (%s); spawn places any unit", unit, strings.Join(game.Players, ", "))
+	case team != "" && !slices.Contains(game.PlayerTeams, team):
+		return fmt.Errorf("%s is not among the teams of the game's players (%s)", team, strings.Join(game.PlayerTeams, ", "))
+	}
+	return nil
+}
+
+func checkRoundTrip(d time.Duration) error {
+	if d > maxRoundTrip {
+		return errors.New("a round trip may be " + timeText(maxRoundTrip) + " at most")
+	}
+	return nil
+}
+
+func (r *runner) addPlayer(name string, link virtual.Link, options client.Options) *player {
+	p := &player{name: name}
+	if r.script.has(func(c *command) bool { return c.name == "expect shown" }) {
+		p.shown = map[reading][]string{}
+	}
 	onEvent := func(ev gas.Event) {
 		if p.held != nil {
 			*p.held = append(*p.held, ev)
@@ -90,34 +132,56 @@ func (r *runner) connect(a arguments) error {
 		}
 		r.hear(p, &ev)
 	}
-	onFrame := func() {
-		p.frameAt = r.net.Now()
-		p.look()
-	}
-	p.seat = r.rig.Join(link, client.Options{FrameRate: r.setting.FrameRate}, onEvent, onFrame)
+	options.FrameRate = cmp.Or(r.setting.FrameRate, max(60, 2*r.rules().TickRate()))
+	p.seat = r.rig.Join(link, options, onEvent, func() { r.frame(p) })
 	p.Client = p.seat.Client()
-	r.players = append(r.players, p)
-	return r.wait(p.Joined)
+	r.players, r.entities[name] = append(r.players, p), 0
+	return p
 }
 
-func (r *runner) notePlayer(_ *server.Room, joined *server.Player) {
-	for _, p := range r.players {
-		if p.seat.Wire().Down.RemoteAddr() == joined.Address() {
-			r.entities[p.name] = joined.Entity()
-		}
+func (r *runner) frame(p *player) {
+	r.fail(p.route.follow(p.Client, r.net.Now()-p.frameAt))
+	p.frameAt = r.net.Now()
+	if p.bot != nil {
+		_, _ = p.seat.Request(func() (uuid.UUID, error) { return p.bot.Play(), nil })
+	}
+	p.look()
+}
+
+// notePlayer is the room's Join hook. The game's own, which may be nil, runs once the player has its name.
+func (r *runner) notePlayer(room *server.Room, joined *server.Player, own func(*server.Room, *server.Player)) {
+	i := slices.IndexFunc(r.players, func(p *player) bool { return p.seat.Wire().Down.RemoteAddr() == joined.Address() })
+	first := i >= 0 && r.players[i].seated == nil && room == r.rig.Room()
+	if first {
+		r.players[i].seated = joined
+		joined.SetName(r.players[i].name)
+	}
+	if own != nil {
+		own(room, joined)
+	}
+	if first {
+		r.players[i].onJoin()
 	}
 }
 
-func (r *runner) noteVerdicts(_ *server.Room, events []gas.Event) {
-	for _, ev := range events {
-		if q := r.requests[r.activations[ev.GUID]]; q != nil && (ev.Kind == gas.Accepted || ev.Kind == gas.Refused) {
-			q.ran, r.lastVerdict = ev.Tick, ev.Tick
-		}
+// enter puts a new player where its line says.
+func (r *runner) enter(p *player, a *arguments) error {
+	if a.word("POINT") == "" && a.word("facing") == "" {
+		return nil
 	}
+	e := r.world.Entity(p.seated.Entity())
+	place := e.Position()
+	if a.word("POINT") != "" {
+		place = a.point
+	}
+	return r.world.Teleport(e.ID(), place, a.facingFrom(place))
 }
 
 // look records each attribute as a frame would draw it.
 func (p *player) look() {
+	if p.shown == nil {
+		return
+	}
 	infos := p.View().Rules().Attributes()
 	for e := range p.View().Entities() {
 		for _, info := range infos {
@@ -129,9 +193,30 @@ func (p *player) look() {
 	}
 }
 
+func (r *runner) leave(a arguments) error {
+	a.client.left = true
+	a.client.seat.Leave()
+	r.finishesOnArrival(a.client)
+	return nil
+}
+
+// botRate is the most casts that a bot makes in a second.
+const botRate = 5
+
+func (r *runner) bot(a arguments) error {
+	p := a.client
+	if a.word("on|off") == "off" {
+		p.bot = nil
+		return r.halt(arguments{client: p, entities: []gas.EntityID{r.entities[p.name]}})
+	}
+	seed := r.setting.Seed*maxClients + uint64(slices.Index(r.players, p))
+	p.bot, p.route = bot.New(p.Client, bot.Style{Rate: botRate, Move: true, Seed: seed}), nil
+	return nil
+}
+
 func (*runner) delay(a arguments) error {
 	a.client.seat.Wire().RoundTrip = a.time
-	return nil
+	return checkRoundTrip(a.time)
 }
 
 // onEnds makes a command that acts on the end of a client's wire which its second word names, or on both.
@@ -153,6 +238,9 @@ func cut(end *virtual.End, _ arguments)    { end.Sever() }
 func notice(end *virtual.End, _ arguments) { end.Notice() }
 
 func (*runner) redial(a arguments) error {
+	if err := a.client.absence(); err != nil {
+		return err
+	}
 	a.client.seat.Redial()
 	return nil
 }
@@ -161,44 +249,4 @@ func (r *runner) prediction(a arguments) error {
 	a.client.seat.SetPrediction(a.words[1] == "on")
 	now := r.net.Now()
 	return r.wait(func() bool { return a.client.frameAt > now }) // it holds from the next frame
-}
-
-func (*runner) move(a arguments) error { return a.client.Move(a.point, gas.Vec{}) }
-
-func (r *runner) cast(a arguments) error {
-	return r.ask(a.client, func() (uuid.UUID, error) { return a.client.Activate(a.words[1], a.target) })
-}
-
-func (r *runner) stop(a arguments) error {
-	return r.ask(a.client, func() (uuid.UUID, error) { return a.client.Stop(a.words[1]) })
-}
-
-// ask makes a request and names it. Its first events come before its GUID is known, so they wait.
-func (r *runner) ask(p *player, send func() (uuid.UUID, error)) error {
-	var events []gas.Event
-	p.held = &events
-	guid, err := p.seat.Request(send)
-	p.held = nil
-
-	p.asked++
-	name := p.name + strconv.Itoa(p.asked)
-	r.marks[name] = p.View().Tick()
-	var reason gas.Reason
-	switch earlier := r.activations[guid]; {
-	case errors.As(err, &reason):
-		r.requests[name] = &request{verdict: "unsent:" + reason.String()}
-		r.printf("%s is not sent: %s", name, reason.String())
-	case err != nil:
-		return err
-	case earlier != "":
-		r.requests[name] = &request{verdict: "repeats:" + earlier}
-		r.printf("%s repeats %s", name, earlier)
-	default:
-		r.requests[name], r.activations[guid] = &request{verdict: "pending"}, name
-		r.printf("%s is for tick %d", name, r.marks[name])
-	}
-	for _, ev := range events {
-		r.hear(p, &ev)
-	}
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"log/slog"
 	"math/rand/v2"
 	"time"
 
@@ -40,6 +39,9 @@ type Seat interface {
 	SetPrediction(on bool)
 	// Redial gives the client a new connection like its last.
 	Redial()
+	Leave()
+	// Err returns why the client is disconnected for good, or nil.
+	Err() error
 }
 
 type plainRig struct {
@@ -47,7 +49,6 @@ type plainRig struct {
 	server *server.Server
 	room   *server.Room
 	log    bytes.Buffer
-	err    error
 }
 
 func newPlainRig(config server.Config, seed uint64) (_ Rig, err error) {
@@ -55,7 +56,6 @@ func newPlainRig(config server.Config, seed uint64) (_ Rig, err error) {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = r.net.Now, rand.NewChaCha8(key)
-	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	if r.server, err = server.New(config); err != nil {
 		return nil, err
 	}
@@ -75,13 +75,11 @@ func (r *plainRig) tickAt(rules *gas.Rules, tick gas.Tick) {
 
 func (r *plainRig) Net() *virtual.Net  { return r.net }
 func (r *plainRig) Room() *server.Room { return r.room }
-func (r *plainRig) Settle() error      { return r.err }
+func (r *plainRig) Settle() error      { return nil }
 
 func (r *plainRig) Run(d time.Duration) error {
-	if r.err == nil {
-		r.net.RunUntil(r.net.Now()+d, func() bool { return r.err != nil })
-	}
-	return r.err
+	r.net.RunUntil(r.net.Now()+d, nil)
+	return nil
 }
 
 func (r *plainRig) Log() []byte {
@@ -103,11 +101,15 @@ type plainSeat struct {
 	wire    *virtual.Wire
 	onEvent func(gas.Event)
 	onFrame func()
+	err     error
 }
 
 func (s *plainSeat) Client() *client.Client { return s.client }
 func (s *plainSeat) Wire() *virtual.Wire    { return s.wire }
 func (s *plainSeat) SetPrediction(on bool)  { s.client.SetPrediction(on) }
+
+func (s *plainSeat) Leave()     { s.client.Close() }
+func (s *plainSeat) Err() error { return s.err }
 
 func (s *plainSeat) Redial() {
 	s.wire = s.rig.net.Connect(s.wire.Link, s.rig.server.Accept, s.client.Accept)
@@ -121,17 +123,20 @@ func (s *plainSeat) Request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 func (s *plainSeat) frameAfter(wait, length time.Duration) {
 	s.rig.net.At(s.rig.net.Now()+wait, func() {
 		s.update()
+		if s.err != nil {
+			return
+		}
 		if s.client.Joined() {
 			s.onFrame()
 		}
-		s.rig.err = cmp.Or(s.rig.err, s.client.Flush())
+		s.err = cmp.Or(s.err, s.client.Flush())
 		s.frameAfter(length, length)
 	})
 }
 
 func (s *plainSeat) update() {
 	events, err := s.client.Update()
-	s.rig.err = cmp.Or(s.rig.err, err)
+	s.err = cmp.Or(s.err, err)
 	for _, ev := range events {
 		s.onEvent(ev)
 	}

@@ -2,8 +2,10 @@ package gametest
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strconv"
 	"time"
 
@@ -14,181 +16,194 @@ import (
 	"github.com/gasmirror/gasmirror/server"
 )
 
-// Setting is what a script leaves open.
-type Setting struct {
-	// Link is that of each client. A round trip in the script replaces its own.
-	Link      virtual.Link
-	FrameRate int
-	// Phase is how long after a tick each client starts its frames.
-	Phase time.Duration
-	Seed  uint64
-	// Rig starts what the script runs on. The default checks nothing of its own.
-	Rig func(config server.Config, seed uint64) (Rig, error)
-}
-
-// Standard is the setting of the transcripts.
-var Standard = Setting{Link: virtual.Link{RoundTrip: 100 * time.Millisecond}, FrameRate: 60, Phase: 5 * time.Millisecond, Seed: 1}
+// These limits make a wrong script fail, and not hang. All times are virtual.
+const (
+	patience      = time.Minute // for what a command waits for
+	maxTime       = time.Hour   // in one command
+	maxRunTime    = 2 * time.Hour
+	maxRoundTrip  = 10 * time.Second
+	maxClients    = 256
+	maxCoordinate = 50_000
+)
 
 type runner struct {
-	setting    Setting
-	vocabulary map[string]bool
-	rig        Rig
-	net        *virtual.Net
-	world      *gas.World
-	players    []*player
+	ctx     context.Context
+	script  *Script
+	game    *Game
+	setting Setting
+
+	rig     Rig
+	net     *virtual.Net
+	world   *gas.World
+	console console
+	players []*player
+	// fault is the first thing that went wrong in the game, whatever the script expects.
+	fault error
+
+	schedule
 
 	entities map[string]gas.EntityID
+	appeared map[string][]gas.EntityID // by unit
+	ordinals map[gas.EntityID]string   // such as Imp#2
+	dead     map[gas.EntityID]bool
 	marks    map[string]gas.Tick
 	requests map[string]*request
-	// lastVerdict is when the server last answered a request.
+	byGUID   map[uuid.UUID]*request
+	last     *request
+	// lastVerdict is when the server last answered a client's request.
 	lastVerdict gas.Tick
-	// Short names for the transcript.
-	activations map[uuid.UUID]string
-	unasked     int // activations that no client asked for
-	objects     map[uint64]string
 
-	output []string
-	muted  bool
+	transcript
 }
 
 // Run plays the script and returns its text with fresh outputs. It stops at the
-// first command, expectation or check of the simulator that fails.
+// first command, expectation or check of the rig that fails, with a [*Failure].
 func (s *Script) Run(game *Game, setting Setting) (transcript string, err error) {
-	r := &runner{
-		setting: setting, vocabulary: game.vocabulary,
-		entities: map[string]gas.EntityID{}, marks: map[string]gas.Tick{}, requests: map[string]*request{},
-		activations: map[uuid.UUID]string{}, objects: map[uint64]string{},
+	r, err := s.start(context.Background(), game, setting)
+	if err != nil {
+		return "", err
 	}
-	config := server.Config{Game: game.loaded, Grace: maxWait, Hooks: server.Hooks{Join: r.notePlayer, Tick: r.noteVerdicts}}
+	r.keepsEvents, r.printsEvents = true, true
+	err = r.play()
+	return s.format(r.outputs), err
+}
+
+func (s *Script) start(ctx context.Context, game *Game, setting Setting) (_ *runner, err error) {
+	r := &runner{
+		ctx: ctx, script: s, game: game, setting: setting, schedule: schedule{takesTurns: s.takesTurns()}, transcript: newTranscript(s),
+		entities: map[string]gas.EntityID{}, appeared: map[string][]gas.EntityID{}, ordinals: map[gas.EntityID]string{},
+		dead: map[gas.EntityID]bool{}, marks: map[string]gas.Tick{}, requests: map[string]*request{}, byGUID: map[uuid.UUID]*request{},
+	}
+	own := setting.Config
+	config := own
+	config.Game, config.Grace, config.Login, config.Log, config.Logger = game.loaded, patience, nil, server.LogConfig{}, nil
+	config.Hooks.Join = func(room *server.Room, joined *server.Player) { r.notePlayer(room, joined, own.Hooks.Join) }
+	config.Hooks.Tick = func(room *server.Room, events []gas.Event) {
+		if own.Hooks.Tick != nil {
+			own.Hooks.Tick(room, events)
+		}
+		if room == r.rig.Room() {
+			r.noteTick(events)
+		}
+	}
 	if setting.Rig == nil {
-		setting.Rig = newPlainRig
+		setting.Rig, config.Logger = newPlainRig, slog.New(r.console.handler(r.fail))
 	}
 	if r.rig, err = setting.Rig(config, setting.Seed); err != nil {
-		return "", fmt.Errorf("%s: %w", s.name, err)
+		return nil, s.failure(&line{}, err)
 	}
 	r.net, r.world = r.rig.Net(), r.rig.Room().World()
-	outputs := make([][]string, len(s.lines))
-	for i, l := range s.lines {
+	return r, nil
+}
+
+func (r *runner) play() error {
+	if r.takesTurns {
+		r.due = 1 // the game's own NPCs come in the first tick
+	}
+	for i := range r.script.lines {
+		l := &r.script.lines[i]
 		if l.command == nil {
 			continue
 		}
-		err := l.command.call(r, l.args)
-		outputs[i], r.output = r.output, nil
+		err := r.playLine(l, r.script.lines[i+1:])
+		r.endLine(i)
 		failedCheck := r.rig.Run(0)
-		if err = cmp.Or(failedCheck, err); err != nil {
-			return s.format(outputs), s.errorAt(&l, fmt.Errorf("%s: %w", l.text, err))
+		if err = cmp.Or(failedCheck, r.fault, err); err != nil {
+			return r.script.failure(l, err)
 		}
 	}
-	if err := r.rig.Settle(); err != nil {
-		return s.format(outputs), fmt.Errorf("%s: after the last line: %w", s.name, err)
-	}
-	return s.format(outputs), nil
-}
-
-func (r *runner) printf(format string, args ...any) {
-	if !r.muted {
-		r.output = append(r.output, fmt.Sprintf(format, args...))
-	}
-}
-
-// wait lets time pass until done says so.
-func (r *runner) wait(done func() bool) error {
-	if !done() {
-		r.net.RunUntil(r.net.Now()+maxWait, done)
-	}
-	if !done() {
-		return errors.New("it did not happen within a minute")
+	err := r.reachDue()
+	if err = cmp.Or(r.rig.Settle(), r.fault, err); err != nil {
+		return r.script.failure(&line{}, fmt.Errorf("after the last line: %w", err))
 	}
 	return nil
 }
 
-func (r *runner) runFor(a arguments) error { return r.rig.Run(a.time) }
-
-func (r *runner) mark(a arguments) error {
-	name := a.words[0]
-	if _, taken := r.marks[name]; taken {
-		return fmt.Errorf("the mark %q is taken", name)
+func (r *runner) playLine(l *line, later []line) error {
+	if err := r.awaitTurn(l); err != nil {
+		return err
 	}
-	r.marks[name] = r.world.Tick() + 1
-	r.printf("%s is tick %d", name, r.marks[name])
-	return nil
-}
-
-func (r *runner) tick(text string) (gas.Tick, error) {
-	if parts := tickPattern.FindStringSubmatch(text); parts != nil {
-		if tick, ok := r.marks[parts[1]]; ok {
-			offset, err := strconv.Atoi(cmp.Or(parts[2], "0"))
-			return tick + gas.Tick(offset), err
-		}
-	}
-	return 0, fmt.Errorf("%q names no mark or request", text)
-}
-
-func (r *runner) until(a arguments) error {
-	view, err := r.view(a.words[0])
+	args, err := r.resolve(l.args)
 	if err != nil {
 		return err
 	}
-	if view.Tick() > a.tick {
-		return fmt.Errorf("it is at tick %d, already past %d", view.Tick(), a.tick)
+	before := r.last
+	r.finished = nil
+	err = l.command.run(r, args)
+	if p := args.client; p != nil && l.command.turn == byClient && !p.left {
+		p.look()
+		err = cmp.Or(err, p.Flush())
 	}
-	return r.wait(func() bool { return view.Tick() >= a.tick })
+	if err == nil {
+		err = r.endTurn(l)
+	}
+	// A refusal that nobody asks about would let a test pass without testing anything.
+	refused := r.last != before && r.last.refusal() != ""
+	mustSucceed := r.takesTurns && !asksForVerdict(later) || l.command.name == "join" && !r.takesTurns
+	if err == nil && refused && mustSucceed {
+		err = &mismatch{want: `accepted, unless "expect refused" follows`, got: r.last.outcome(), topic: topic{request: r.last}}
+	}
+	return err
 }
 
-func (r *runner) await(a arguments) error {
-	before := a.client.count(a.events[0])
-	return r.wait(func() bool { return a.client.count(a.events[0]) > before })
-}
-
-// settle waits for every verdict, and then until each client has heard all that the server did so far.
-func (r *runner) settle(arguments) error {
-	next := r.world.Tick() + 1
-	return r.wait(func() bool {
-		next = max(next, r.lastVerdict)
-		for _, p := range r.players {
-			if !p.Joined() || p.Reconnecting() || p.Pending() > 0 || p.Confirmed().Tick() < next {
-				return false
-			}
+// asksForVerdict reports whether the expectations at the start of lines include one about a verdict.
+func asksForVerdict(lines []line) bool {
+	for _, l := range lines {
+		switch c := l.args.condition; {
+		case l.command == nil:
+		case l.command.name == "expect verdict", c != nil && c.isAboutVerdict():
+			return true
+		case l.command.turn != atOnce || l.command.name == "join":
+			return false
 		}
-		return r.world.Tick() >= next
-	})
+	}
+	return false
 }
 
-// The commands here are the server's inputs. They run in its next tick.
+func (r *runner) fail(err error) { r.fault = cmp.Or(r.fault, err) }
 
-func (r *runner) claim(name string) error {
-	if r.entities[name] != 0 {
-		return fmt.Errorf("the name %q is taken", name)
+func (r *runner) noteTick(events []gas.Event) {
+	for _, p := range r.players {
+		if p.seated != nil && p.seated.Entity() != 0 {
+			r.entities[p.name] = p.seated.Entity() // it gets a new one with a new unit or scene
+		}
+	}
+	for i := range events {
+		ev := &events[i]
+		switch ev.Kind {
+		case gas.EntityAdded:
+			r.appeared[ev.Name] = append(r.appeared[ev.Name], ev.Entity)
+			r.ordinals[ev.Entity] = ev.Name + "#" + strconv.Itoa(len(r.appeared[ev.Name]))
+		case gas.Died, gas.Respawned:
+			r.dead[ev.Entity] = ev.Kind == gas.Died
+		case gas.Accepted, gas.Refused:
+			r.noteVerdict(ev)
+		}
+		if err := r.flawIn(ev); err != nil {
+			r.fail(&mismatch{cause: err, topic: topic{guid: ev.GUID}})
+		}
+	}
+}
+
+// flawIn returns the fault of the game's files that an event shows, if any.
+func (r *runner) flawIn(ev *gas.Event) error {
+	failed := ev.Kind == gas.Refused || ev.Kind == gas.EffectRefused || ev.Kind == gas.FormulaFailed
+	switch {
+	case ev.Kind == gas.Overrun:
+		return fmt.Errorf("at tick %d, a chain of triggers or effects on %s was cut at its limit", ev.Tick, r.entityName(ev.Entity))
+	case failed && (ev.Reason == gas.DividedByZero || ev.Reason == gas.MissingValue):
+		return fmt.Errorf("at tick %d, a formula of %s had no value: %w", ev.Tick, cmp.Or(ev.Name, "the game"), ev.Reason)
 	}
 	return nil
 }
 
-func (r *runner) spawn(a arguments) (err error) {
-	name, unit := a.words[0], a.words[1]
-	if err = r.claim(name); err == nil {
-		r.entities[name], err = r.world.Spawn(gas.Spawn{Unit: unit, Position: a.point})
+var errRoomClosed = errors.New("the room has closed")
+
+func (r *runner) roomClosed() bool {
+	select {
+	case <-r.rig.Room().Done():
+		return true
+	default:
+		return false
 	}
-	return err
-}
-
-func (r *runner) despawn(a arguments) error { return r.world.Despawn(a.entities[0]) }
-
-func (r *runner) apply(a arguments) error {
-	target, source := a.entities[0], a.entities[len(a.entities)-1]
-	return r.world.Apply(gas.Application{Effect: a.words[1], Target: target, Source: source})
-}
-
-func (r *runner) remove(a arguments) error {
-	return r.world.RemoveEffect(a.entities[0], a.words[1])
-}
-
-func (r *runner) grant(a arguments) error { return r.world.Grant(a.entities[0], a.words[1], 1) }
-
-func (r *runner) activate(a arguments) error {
-	_, err := r.world.Activate(a.entities[0], a.words[1], a.target)
-	return err
-}
-
-func (r *runner) teleport(a arguments) error {
-	return r.world.Teleport(a.entities[0], a.point, gas.Vec{})
 }

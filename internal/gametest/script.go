@@ -1,115 +1,197 @@
 // Package gametest runs scripts, in the language of docs/game-tests.md, against the real server and real clients in virtual time.
+//
+// [Parse] reads a script, [Script.Run] plays it once, and a [Suite] plays and reports those of a game.
 package gametest
 
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"testing/fstest"
 	"time"
 
-	"github.com/gasmirror/gasmirror/gas"
-	"github.com/gasmirror/gasmirror/gas/ruleset"
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gasmirror/gasmirror/internal/textfile"
-	"github.com/gasmirror/gasmirror/internal/virtual"
 )
 
 const (
 	outputPrefix = "  "
 	gamePrefix   = "|"
+
+	maxScriptBytes = 256 << 10
+	maxRoundTrips  = 16 // in one line
 )
 
-// Script is a parsed scenario file.
-type Script struct {
-	// RoundTrips are the further round trips at which its expectations must hold.
-	RoundTrips []time.Duration
+var (
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// outputPattern tells a line of a transcript from a command that has been indented.
+	outputPattern = regexp.MustCompile(`^\s+(@\d|\S+ (@\d|is |repeats )|(object|tags|effect|running|cooldown) )`)
+	wordPattern   = regexp.MustCompile(`#.*|["“][^"“”]*["”]|(?:,[\s\pZ]*|[^\s\pZ])+`)
+)
 
+// Script is a parsed test.
+type Script struct {
 	name     string
 	gameFile string
-	game     string // the inline part
 	lines    []line // all but the outputs
+
+	latencies []time.Duration // in place of the suite's
+	varied    []time.Duration // further round trips, at other timings
+	seed      *uint64
 }
 
 type line struct {
-	number  int
-	text    string
+	number int
+	text   string
+	yaml   string // if it is a line of the game
+
 	command *command // nil for a line that does nothing
 	args    arguments
+	// onlyStarts says that the next line does not wait for this one to take effect.
+	onlyStarts bool
 }
 
-// Parse reads a script, as its file holds it. Errors begin with name and the line's number.
+// Parse reads a script, as its file holds it. Its error is a [*Failure].
 func Parse(name, content string) (*Script, error) {
 	s := &Script{name: name}
+	if len(content) > maxScriptBytes {
+		return nil, s.failure(&line{}, fmt.Errorf("the file is larger than the limit of %d KiB", maxScriptBytes>>10))
+	}
 	text, err := textfile.Decode([]byte(content))
 	if bad, ok := errors.AsType[*textfile.Error](err); ok {
-		return nil, s.errorAt(&line{number: bad.Line}, errors.New(bad.Problem))
+		return nil, s.failure(&line{number: bad.Line}, errors.New(bad.Problem))
 	}
-	for i, text := range slices.Collect(strings.Lines(text)) {
-		l := line{number: i + 1, text: strings.TrimRight(text, " \t\r\n")}
-		if strings.HasPrefix(l.text, outputPrefix) {
-			if len(s.lines) == 0 || s.lines[len(s.lines)-1].command == nil {
-				return nil, s.errorAt(&l, errors.New("an indented line is output, and must follow a command"))
-			}
+	number, begun := 0, false
+	for text := range strings.Lines(lineEnds.Replace(text)) {
+		number++
+		l := line{number: number, text: strings.TrimRight(text, " \t\n")}
+		followsCommand := len(s.lines) > 0 && s.lines[len(s.lines)-1].command != nil
+		if followsCommand && outputPattern.MatchString(l.text) {
 			continue
 		}
-		if err := s.parseLine(&l); err != nil {
-			return nil, s.errorAt(&l, err)
+		if err := s.parseLine(&l, begun); err != nil {
+			return nil, s.failure(&l, err)
 		}
 		s.lines = append(s.lines, l)
+		begun = begun || l.command != nil
 	}
-	expects := func(l line) bool { return l.command != nil && strings.HasPrefix(l.command.name, "expect ") }
-	if !slices.ContainsFunc(s.lines, expects) {
-		return nil, fmt.Errorf("%s: the script has no expect, so nothing states its right result", name)
+	if !s.has(func(c *command) bool { return strings.HasPrefix(c.name, "expect") || c.name == "wait until" }) {
+		return nil, s.failure(&line{}, errors.New("the script has no expect, so nothing states its right result"))
 	}
 	return s, nil
 }
 
-func (s *Script) errorAt(l *line, err error) error {
-	return fmt.Errorf("%s:%d: %w", s.name, l.number, err)
+func (s *Script) has(is func(*command) bool) bool {
+	return slices.ContainsFunc(s.lines, func(l line) bool { return l.command != nil && is(l.command) })
 }
 
-func (s *Script) parseLine(l *line) (err error) {
-	words := strings.Fields(l.text)
-	switch {
-	case len(words) == 0 || strings.HasPrefix(l.text, "#"):
+// takesTurns reports whether each line takes effect before the next begins. A script with no condition is about
+// prediction, and does its own waiting.
+func (s *Script) takesTurns() bool {
+	return s.has(func(c *command) bool { return strings.Contains(c.params, "CONDITION") })
+}
+
+// splitWords drops a comment and quotes, and takes "0, 5" as one word.
+func splitWords(text string) (words []string) {
+	for _, word := range wordPattern.FindAllString(norm.NFC.String(text), -1) {
+		switch unquoted := strings.Trim(word, `"“”`); {
+		case strings.HasPrefix(word, "#"):
+		case unquoted != word && unquoted != "":
+			words = append(words, unquoted)
+		default:
+			words = append(words, strings.Join(strings.Fields(word), ""))
+		}
+	}
+	return words
+}
+
+func (s *Script) parseLine(l *line, begun bool) (err error) {
+	words := splitWords(l.text)
+	if len(words) == 0 {
 		return nil
-	case !strings.HasPrefix(l.text, words[0]):
-		return errors.New("a command starts in the first column, and output after two spaces")
-	case strings.HasPrefix(l.text, gamePrefix), words[0] == "game", words[0] == "vary":
-		return s.parseHeader(l.text, words)
+	}
+	first := strings.ToLower(words[0])
+	yaml, isGame := strings.CutPrefix(strings.TrimSpace(l.text), gamePrefix)
+	isHeader := isGame || slices.Contains(headers, first)
+	switch {
+	case isHeader && begun:
+		return errors.New("this line must come before the first command")
+	case isGame:
+		l.yaml = strings.TrimPrefix(strings.ReplaceAll(yaml, "\u00a0", " "), " ")
+		return nil
+	case isHeader:
+		return s.parseHeader(first, words[1:])
+	case first == "start" && len(words) > 1:
+		l.onlyStarts, words = true, words[1:]
 	}
 	l.command, l.args, err = lookUp(words)
+	if err == nil && l.onlyStarts && l.command.turn == atOnce {
+		return fmt.Errorf("start is for what takes effect later, such as a cast or a walk, and not for %s", l.command.name)
+	}
 	return err
 }
 
-func (s *Script) parseHeader(text string, words []string) error {
-	if slices.ContainsFunc(s.lines, func(l line) bool { return l.command != nil }) {
-		return errors.New("the game and vary must come before the first command")
-	}
-	switch words[0] {
+var headers = []string{"game", "latency", "seed", "vary"}
+
+func (s *Script) parseHeader(name string, words []string) error {
+	switch name {
 	case "game":
-		if len(words) != 2 || s.gameFile != "" {
+		if len(words) != 1 || s.gameFile != "" {
 			return errors.New("usage, once only: game FILE")
 		}
-		s.gameFile = words[1]
+		s.gameFile = words[0]
+	case "seed":
+		seed, err := strconv.ParseUint(strings.Join(words, " "), 10, 64)
+		if err != nil || s.seed != nil {
+			return errors.New("usage, once only: seed COUNT")
+		}
+		s.seed = &seed
+	case "latency":
+		return addRoundTrips(&s.latencies, name, words)
 	case "vary":
-		if len(words) == 1 {
-			return errors.New("usage: vary TIME [TIME]")
-		}
-		for _, word := range words[1:] {
-			roundTrip, err := parseTime(word)
-			if err != nil {
-				return err
-			}
-			s.RoundTrips = append(s.RoundTrips, roundTrip)
-		}
-	default:
-		s.game += strings.TrimPrefix(text[len(gamePrefix):], " ") + "\n"
+		return addRoundTrips(&s.varied, name, words)
 	}
 	return nil
+}
+
+func addRoundTrips(list *[]time.Duration, header string, words []string) error {
+	if len(words) == 0 {
+		return fmt.Errorf("usage: %s TIME [TIME...]", header)
+	}
+	roundTrips, err := ParseRoundTrips(strings.Join(words, ","))
+	*list = append(*list, roundTrips...)
+	if len(*list) > maxRoundTrips {
+		return fmt.Errorf("a script may have %d round trips at most", maxRoundTrips)
+	}
+	return err
+}
+
+// ParseRoundTrips reads times with commas between them.
+func ParseRoundTrips(text string) (roundTrips []time.Duration, err error) {
+	for word := range strings.SplitSeq(text, ",") {
+		roundTrip, err := parseTime(strings.TrimSpace(word), maxRoundTrip)
+		if err != nil {
+			return nil, err
+		}
+		roundTrips = append(roundTrips, roundTrip)
+	}
+	return roundTrips, nil
+}
+
+// inlineGame returns the script's lines of YAML, each at the number that it has in the script.
+func (s *Script) inlineGame() string {
+	var b strings.Builder
+	written := 0
+	for _, l := range s.lines {
+		if l.yaml != "" {
+			b.WriteString(strings.Repeat("\n", l.number-written-1) + l.yaml + "\n")
+			written = l.number
+		}
+	}
+	return b.String()
 }
 
 // format writes the script with each line's output, if any, after it.
@@ -124,84 +206,4 @@ func (s *Script) format(outputs [][]string) string {
 		}
 	}
 	return b.String()
-}
-
-// Game is a script's game. Any number of runs may share it.
-type Game struct {
-	loaded *ruleset.Game
-	// vocabulary holds each word that an expectation may name.
-	vocabulary map[string]bool
-}
-
-// Loaded returns the game as a server takes it.
-func (g *Game) Loaded() *ruleset.Game { return g.loaded }
-
-var wordPattern = regexp.MustCompile(`[\w.]+`)
-
-// addMeshes lets a game name the OBJ files beside the scripts.
-func addMeshes(files fstest.MapFS, dir fs.FS) error {
-	names, _ := fs.Glob(dir, "*.obj") // the pattern is valid
-	for _, name := range names {
-		data, err := fs.ReadFile(dir, name)
-		if err != nil {
-			return err
-		}
-		files[name] = &fstest.MapFile{Data: data}
-	}
-	return nil
-}
-
-// Load loads the script's game. dir holds the files that it names.
-func (s *Script) Load(dir fs.FS) (_ *Game, err error) {
-	files := fstest.MapFS{"inline.yaml": {Data: []byte(s.game)}}
-	if s.gameFile != "" {
-		data, err := fs.ReadFile(dir, s.gameFile)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.name, err)
-		}
-		shared, err := textfile.Decode(data)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %s: %w", s.name, s.gameFile, err)
-		}
-		files[s.gameFile] = &fstest.MapFile{Data: []byte(shared)}
-	}
-	game := &Game{vocabulary: map[string]bool{"predicted": true, "resumed": true, "critical": true}}
-	for _, file := range files {
-		for _, word := range wordPattern.FindAll(file.Data, -1) {
-			game.vocabulary[string(word)] = true
-		}
-	}
-	if err = addMeshes(files, dir); err == nil {
-		game.loaded, err = ruleset.Load(files)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
-	}
-	for reason := gas.NotGranted; reason <= gas.Unanswered; reason++ {
-		game.vocabulary[reason.String()] = true
-	}
-	return game, nil
-}
-
-// timings move the frames against the ticks. The smallest batch splits rules, snapshots and changes.
-var timings = []Setting{
-	{FrameRate: 30, Phase: time.Millisecond},
-	{FrameRate: 60, Phase: 15 * time.Millisecond, Link: virtual.Link{MaxBatch: 80}},
-	{FrameRate: 30, Phase: 31 * time.Millisecond},
-	{FrameRate: 50, Phase: 9 * time.Millisecond},
-	{FrameRate: 144, Phase: 22 * time.Millisecond},
-}
-
-// Variations gives each of the script's round trips one timing, or all of them.
-func (s *Script) Variations(thorough bool) (settings []Setting) {
-	for i, roundTrip := range s.RoundTrips {
-		for j, setting := range timings {
-			if thorough || j == (len(s.name)+i)%len(timings) {
-				setting.Seed = uint64(2 + i*len(timings) + j)
-				setting.Link.RoundTrip = roundTrip
-				settings = append(settings, setting)
-			}
-		}
-	}
-	return settings
 }

@@ -119,6 +119,6 @@ func FuzzParse(f *testing.F) {
 		again, err := Parse("x.txt", bare)
 		require.NoError(t, err)
 		require.Equal(t, bare, again.format(nil))
-		require.Equal(t, script.game, again.game)
+		require.Equal(t, script.inlineGame(), again.inlineGame())
 	})
 }

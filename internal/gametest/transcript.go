@@ -1,6 +1,7 @@
 package gametest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,52 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 )
 
+// transcript is what the lines of a script print.
+type transcript struct {
+	// keepsEvents says that what the clients hear is kept, and printsEvents that it is printed, as are their requests.
+	keepsEvents, printsEvents bool
+	muted                     bool
+	outputs                   [][]string // by line
+	output                    []string   // of the line in hand
+
+	// These are short names.
+	activations map[uuid.UUID]string
+	unasked     int // activations that no client asked for
+	objects     map[uint64]string
+}
+
+func newTranscript(s *Script) transcript {
+	return transcript{
+		keepsEvents: s.has(func(c *command) bool { return strings.Contains(c.params, "EVENT") }),
+		outputs:     make([][]string, len(s.lines)), activations: map[uuid.UUID]string{}, objects: map[uint64]string{},
+	}
+}
+
+// printf prints what only a whole transcript has.
+func (t *transcript) printf(format string, args ...any) {
+	if t.printsEvents && !t.muted {
+		t.showf(format, args...)
+	}
+}
+
+func (t *transcript) showf(format string, args ...any) {
+	t.output = append(t.output, fmt.Sprintf(format, args...))
+}
+
+func (t *transcript) endLine(index int) { t.outputs[index], t.output = t.output, nil }
+
+// printed returns the lines that have printed something, each with its number and output.
+func (t *transcript) printed(s *Script) string {
+	var b strings.Builder
+	for i, output := range t.outputs {
+		if len(output) > 0 {
+			fmt.Fprintf(&b, "%d: %s\n", s.lines[i].number, strings.TrimSpace(s.lines[i].text))
+			b.WriteString(outputPrefix + strings.Join(output, "\n"+outputPrefix) + "\n")
+		}
+	}
+	return b.String()
+}
+
 func (p *player) count(want event) (n int) {
 	for _, ev := range p.heard {
 		if want.matches(ev) {
@@ -22,11 +69,9 @@ func (p *player) count(want event) (n int) {
 }
 
 func (r *runner) hear(p *player, ev *gas.Event) {
-	switch q := r.requests[r.activations[ev.GUID]]; {
-	case q != nil && ev.Kind == gas.Accepted:
-		q.verdict = ev.Kind.String()
-	case q != nil && ev.Kind == gas.Refused:
-		q.verdict = ev.Reason.String()
+	r.hearVerdict(ev)
+	if !r.keepsEvents {
+		return
 	}
 	words := r.describe(ev)
 	p.heard = append(p.heard, event{kind: ev.Kind, words: words})
@@ -59,18 +104,6 @@ func (r *runner) describe(ev *gas.Event) []string {
 	return words
 }
 
-func (r *runner) entityName(id gas.EntityID) string {
-	if id == 0 {
-		return "none"
-	}
-	for name, named := range r.entities {
-		if named == id {
-			return name
-		}
-	}
-	return "#" + strconv.Itoa(int(id))
-}
-
 func (r *runner) activationName(guid uuid.UUID) string {
 	if r.activations[guid] == "" {
 		r.unasked++
@@ -95,6 +128,8 @@ func (r *runner) view(name string) (*gas.View, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case !p.Joined():
+		return nil, fmt.Errorf("%s has not joined", name)
 	case confirmed:
 		return p.Confirmed(), nil
 	}
@@ -111,13 +146,13 @@ func ending(tick gas.Tick) string {
 }
 
 func (r *runner) show(a arguments) error {
-	view, err := r.view(a.words[0])
+	view, err := r.view(cmp.Or(a.word("VIEW"), "server"))
 	if err != nil {
 		return err
 	}
 	e := view.Entity(a.entities[0])
 	if !e.Exists() {
-		r.printf("@%d absent", view.Tick())
+		r.showf("@%d absent", view.Tick())
 		return nil
 	}
 	summary := []string{"at " + point(e.Position())}
@@ -126,11 +161,11 @@ func (r *runner) show(a arguments) error {
 			summary = append(summary, info.Name+" "+e.Current(info.Name).String())
 		}
 	}
-	r.printf("@%d %s", view.Tick(), strings.Join(summary, ", "))
+	r.showf("@%d %s", view.Tick(), strings.Join(summary, ", "))
 	r.showDetails(e)
 	for o := range view.Objects() {
 		if o.Source == e.ID() {
-			r.printf("object %s id=%s at %s", o.Name, r.objectName(o.ID), point(o.Position))
+			r.showf("object %s id=%s at %s", o.Name, r.objectName(o.ID), point(o.Position))
 		}
 	}
 	return nil
@@ -138,17 +173,17 @@ func (r *runner) show(a arguments) error {
 
 func (r *runner) showDetails(e gas.AbilitySystemComponent) {
 	if tags := slices.Sorted(maps.Keys(maps.Collect(e.Tags()))); len(tags) > 0 {
-		r.printf("tags %s", strings.Join(tags, " "))
+		r.showf("tags %s", strings.Join(tags, " "))
 	}
 	for fx := range e.Effects() {
-		r.printf("effect %s x%d from %s %s", fx.Name, fx.Stacks, r.entityName(fx.Source), ending(fx.End))
+		r.showf("effect %s x%d from %s %s", fx.Name, fx.Stacks, r.entityName(fx.Source), ending(fx.End))
 	}
 	for run := range e.Running() {
-		r.printf("running %s of=%s %s", run.Name, r.activationName(run.GUID), ending(run.End))
+		r.showf("running %s of=%s %s", run.Name, r.activationName(run.GUID), ending(run.End))
 	}
 	for a := range e.Abilities() {
 		if a.CooldownEnd != 0 {
-			r.printf("cooldown %s %s", a.Name, ending(a.CooldownEnd))
+			r.showf("cooldown %s %s", a.Name, ending(a.CooldownEnd))
 		}
 	}
 }

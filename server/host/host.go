@@ -103,7 +103,8 @@ func (p *Program) root() *cobra.Command {
 		Long: p.Name + ` is a server for Unity Mirror clients, with a gameplay ability system.
 Exit status: 0 fine, 1 a check or run failed, 2 wrong usage.`,
 	}
-	root.AddCommand(p.initCommand(), p.checkCommand(), p.generateCommand(), p.levelCommand(), p.serveCommand(), p.ticketCommand(), p.botCommand(), p.versionCommand())
+	root.AddCommand(p.initCommand(), p.checkCommand(), p.testCommand(), p.generateCommand(), p.levelCommand())
+	root.AddCommand(p.serveCommand(), p.ticketCommand(), p.botCommand(), p.versionCommand())
 	root.AddCommand(replay.Command(replay.Options{Extensions: p.Extensions, Game: p.ownGame()}))
 	root.AddCommand(p.Commands...)
 	return root

@@ -253,7 +253,7 @@ func (c *Codec) waiting(r *core.Request) {
 // Input codes the fields that its kind uses.
 func (c *Codec) Input(in *core.Input) {
 	r := c.rules()
-	bin.Range(&c.Coder, &in.Kind, 0, core.InputFace)
+	bin.Range(&c.Coder, &in.Kind, 0, core.InputSetBase)
 	c.ID(&in.Subject)
 	switch in.Kind {
 	case core.InputRequest:
@@ -284,6 +284,9 @@ func (c *Codec) Input(in *core.Input) {
 		c.pose(&in.Pose)
 	case core.InputFace:
 		c.vec(&in.Pose.Facing)
+	case core.InputSetBase:
+		bin.Index(&c.Coder, &in.Def, len(r.Attributes))
+		c.callerValue(&in.Values, rules.CallerMagnitude)
 	case core.InputTeam:
 		c.team(&in.Team)
 	case core.InputScenes:

@@ -39,6 +39,8 @@ const (
 	InputMatch // Match
 
 	InputFace // Pose.Facing
+
+	InputSetBase // Def (attribute), Values
 )
 
 // Input is one thing that enters the world from outside. The seed and the
@@ -159,6 +161,8 @@ func (w *World) change(e *Entity, in *Input) {
 		w.changeTeam(e, in.Team)
 	case InputFace:
 		w.turn(e, in.Pose.Facing)
+	case InputSetBase:
+		w.overwrite(e, in)
 	case InputHome:
 		w.setHome(e, in.Pose)
 	case InputMatch:

@@ -39,4 +39,8 @@ type checkedClient = sim.Client
 type seat struct{ *checkedClient }
 
 func (s seat) Client() *client.Client { return s.checkedClient.Client }
-func (s seat) Wire() *sim.Wire        { return s.checkedClient.Wire }
+
+// Err is always nil, since a disconnection fails one of the simulator's checks.
+func (seat) Err() error { return nil }
+
+func (s seat) Wire() *sim.Wire { return s.checkedClient.Wire }
