@@ -14,6 +14,7 @@ type setting struct {
 	noTarget      string // names the place if it never has a target entity
 	untied        string // names the place if no running ability can hold an effect
 	tiedByDefault bool
+	inArea        bool // a tie is to the stay of one who enters an area
 }
 
 func (l *loader) compileActions(list *node, where setting) []rules.ActionID {
@@ -21,7 +22,8 @@ func (l *loader) compileActions(list *node, where setting) []rules.ActionID {
 		if len(l.rules.Actions) == rules.MaxEntries {
 			l.fault(n, "the game has more than the limit of %d actions and effects together", rules.MaxEntries)
 		}
-		l.rules.Actions = append(l.rules.Actions, l.compileAction(n, where))
+		action := l.compileAction(n, where) // which adds those that it holds
+		l.rules.Actions = append(l.rules.Actions, action)
 		return rules.ActionID(len(l.rules.Actions) - 1)
 	})
 }
@@ -37,10 +39,10 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 	case n.has("area"):
 		l.objectAction(&a, n.get("area"), where)
 	case n.has("dash"):
-		l.motionAction(&a, rules.Dash, n.get("dash"))
+		l.motionAction(&a, rules.Dash, n.get("dash"), where)
 		l.forbid(n, "makes no sense in a dash, which moves the source", "shape")
 	case n.has("knockback"):
-		l.motionAction(&a, rules.Knockback, n.get("knockback"))
+		l.motionAction(&a, rules.Knockback, n.get("knockback"), where)
 	case n.has("spawn"):
 		l.spawnAction(&a, n.get("spawn"))
 	case n.has("despawn"):
@@ -49,17 +51,20 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 		l.grantAction(&a, n)
 	case n.has("event"):
 		a.Kind, a.Tag = rules.SendSignal, l.tag(n.get("event"))
+	case isMomentAction(n):
+		l.momentAction(&a, n)
 	default:
 		return a
 	}
 	l.recipients(&a, n)
+	l.finishMoments(&a, n)
 	l.warnOfIdleKeys(&a, n, where)
 	if a.Kind != rules.ApplyEffect {
 		l.forbid(n, "makes sense only with an effect", "tied")
 	}
 	if a.Kind != rules.CreateObject && a.Kind != rules.Dash {
 		l.forbid(n, "makes sense only with a projectile, an area or a dash", "yaw")
-		if where.noTarget != "" && !a.TakesPlace() && n.lacks("shape") && n.get("to").word() == "target" {
+		if where.noTarget != "" && !a.OnSource() && !a.TakesPlace() && n.lacks("shape") && n.get("to").word() == "target" {
 			l.fault(n, `this action goes to the target, but %s has no target entity; add "to: self" or a shape`, where.noTarget)
 		}
 	}
@@ -76,6 +81,9 @@ func (l *loader) warnOfIdleKeys(a *rules.Action, n *node, where setting) {
 		}
 	}
 	switch {
+	case a.Course != nil:
+	case a.Kind >= rules.HandleObjects && a.Kind <= rules.ReturnTo:
+		idle("here", "values", "magnitude", "level")
 	case a.Kind == rules.Dash:
 		idle("in a dash, which moves the source", "team", "values", "magnitude", "level")
 	case a.Kind == rules.Knockback:
@@ -108,6 +116,9 @@ func (l *loader) effectAction(a *rules.Action, n *node, where setting) {
 	if n.has("tied") {
 		a.Tied = n.get("tied").on()
 	}
+	if where.inArea {
+		l.tieToStay(a, n)
+	}
 }
 
 func (l *loader) objectAction(a *rules.Action, name *node, where setting) {
@@ -124,8 +135,8 @@ func (l *loader) objectAction(a *rules.Action, name *node, where setting) {
 	}
 }
 
-func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node) {
-	a.Kind = kind
+func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node, where setting) {
+	a.Kind, a.Course = kind, l.compileCourse(kind, n, where)
 	size := rules.SizeKnockback
 	if kind == rules.Dash {
 		size = rules.SizeDash
@@ -140,7 +151,10 @@ func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node) {
 func (l *loader) recipients(a *rules.Action, n *node) {
 	if !n.has("shape") {
 		if n.lacks("shape") {
-			l.forbid(n, "makes sense only with a shape", "at", "limit", "throughWalls")
+			l.forbid(n, "makes sense only with a shape", "at", "limit")
+		}
+		if n.lacks("shape") && n.lacks("chain") {
+			l.forbid(n, "makes sense only with a shape", "throughWalls")
 		}
 		a.To = rules.Recipients(n.get("to").whole())
 		if group, named := groups[n.get("to").word()]; named {
@@ -198,6 +212,7 @@ func (l *loader) compileObject(id int, n *node) {
 	o.ThroughWalls = n.get("throughWalls").on()
 	where := setting{cause: l.objectVertex(id), untied: "in the actions of a projectile or area"}
 	o.OnHit = l.compileActions(n.get(onHit), where)
+	l.compileMoments(o, n, where)
 	where.noTarget = "onEnd"
 	o.OnEnd = l.compileActions(n.get("onEnd"), where)
 	o.LoopCue = l.cue(n.get("loopCue"))
@@ -210,7 +225,10 @@ func (l *loader) compileArea(o *rules.Object, n *node) {
 		o.Shape = l.compileShape(n.get("shape"), &o.Varying)
 	}
 	o.Barrier = l.compileAreaWall(n)
-	o.Lifetime = l.span(n.get("duration"), 1, rules.SizeLifetime, &o.Varying)
+	o.Lifetime = rules.Endless
+	if lifetime(n) != rules.Infinite {
+		o.Lifetime = l.span(n.get("duration"), 1, rules.SizeLifetime, &o.Varying)
+	}
 	o.Period = l.period(n.get("period"))
 	o.PulseOnStart = n.get("onStart").on()
 	if n.lacks("period") && !o.PulseOnStart && n.get("onStart").is(scalarNode) {

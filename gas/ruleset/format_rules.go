@@ -1,6 +1,8 @@
 package ruleset
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
@@ -81,7 +83,7 @@ var targetForm = &record{name: "target", short: "kind", keys: []key{
 	preset("max", oneTo(rules.MaxTargets), "8", "The most entities in one request."),
 }}
 
-var effectForm = &record{name: "effect", keys: []key{
+var effectForm = &record{name: "effect", keys: slices.Concat([]key{
 	optional("duration", timing, `How long it lasts, or "infinite". With none it is instant.`),
 	optional("period", duration, "The time between executions. With a period, modifiers change base values."),
 	preset("executeOnApply", flag, "false", "Also execute when it is applied."),
@@ -134,7 +136,7 @@ var effectForm = &record{name: "effect", keys: []key{
 	optional("cue", label, "The cue when it is applied."),
 	optional("periodCue", label, "The cue at each periodic execution."),
 	optional("loopCue", label, "The cue that plays while it lasts."),
-}}
+}, guardKeys("the target"))}
 
 // operations is in the order of attributes.Op.
 var operations = []string{"add", "multiply", "divide", "compound", "addFinal", "override"}
@@ -164,8 +166,8 @@ var actions = listForm{of: actionForm}
 var actionForm = &record{
 	name:  "action",
 	short: "effect",
-	oneOf: []string{"effect", "projectile", "area", "dash", "knockback", "event", "grant", "revoke", "spawn", "despawn"},
-	keys: []key{
+	oneOf: slices.Concat([]string{"effect", "projectile", "area", "dash", "knockback", "event", "grant", "revoke", "spawn", "despawn"}, momentKinds),
+	keys: slices.Concat([]key{
 		optional("effect", dottedName, "Apply this effect."),
 		optional("projectile", dottedName, "Launch this projectile."),
 		optional("area", dottedName, "Place this area."),
@@ -187,9 +189,9 @@ var actionForm = &record{
 		optional("values", tableForm{names: identifier, of: magnitude}, "Caller values for what the action causes, by name."),
 		optional("magnitude", magnitude, "Short for the caller value Magnitude."),
 		optional("level", magnitude, "The level of what the action causes. The default is that of its cause. With grant, the ability's new level."),
-		optional("tied", flag, "Remove the effect when the ability ends. The default is true in a passive's or toggle's effects."),
+		optional("tied", flag, "Remove the effect when the ability ends, or in an area's onEnter when the entity leaves. The default is true in a passive's or toggle's effects."),
 		preset("yaw", angle, "0", "Degrees added to the aim of a projectile, area or dash."),
-	},
+	}, momentKeys),
 }
 
 var motionForm = &record{name: "motion", keys: []key{
@@ -234,6 +236,8 @@ var projectileForm = &record{name: "projectile", oneOf: []string{"lifetime", "ra
 	preset("team", relations, "enemy", "Whom it hits."),
 	optional("require", requirement, "What an entity must meet to be hit."),
 	preset("throughWalls", flag, "false", "It flies through walls."),
+	objectTagsKey,
+	optional("chain", chainForm, "After each hit it homes on the nearest new one that it can hit."),
 	optional("onHit", actions, "Actions on each entity that it hits."),
 	optional("onEnd", actions, "Actions where it ends, with no target."),
 	optional("loopCue", label, "The cue that plays while it flies."),
@@ -241,10 +245,10 @@ var projectileForm = &record{name: "projectile", oneOf: []string{"lifetime", "ra
 	optional("endCue", label, "The cue where it ends."),
 }}
 
-var areaForm = &record{name: "area", keys: []key{
+var areaForm = &record{name: "area", keys: slices.Concat([]key{
 	optional("shape", shapeForm, "What it covers. Only one with a wall can do without."),
 	optional("wall", barrierForm, "A wall that stands while it lasts, placed by its position and yaw."),
-	required("duration", timing, "How long it lasts."),
+	required("duration", timing, `How long it lasts, or "infinite": until it is removed or its source leaves.`),
 	optional("period", duration, "The time between pulses."),
 	preset("onStart", flag, "false", "Pulse when it is placed."),
 	preset("team", relations, "enemy", "Whom it reaches."),
@@ -253,6 +257,7 @@ var areaForm = &record{name: "area", keys: []key{
 	optional("onPulse", actions, "Actions on each entity inside at a pulse."),
 	optional("onEnd", actions, "Actions where it ends, with no target."),
 	optional("loopCue", label, "The cue that plays while it lasts."),
-	optional("hitCue", label, "The cue on each entity that a pulse reaches."),
+	optional("hitCue", label, "The cue on each entity that a pulse reaches, or that enters."),
 	optional("endCue", label, "The cue where it ends."),
-}}
+	objectTagsKey,
+}, watchKeys, guardKeys("it"))}

@@ -111,6 +111,9 @@ func (f *formula) identifier(name string) rules.Program {
 	if strings.EqualFold(name, "held") {
 		return f.held()
 	}
+	if op, isMoment := momentWords[strings.ToLower(name)]; isMoment {
+		return push(op, 0)
+	}
 	if f.attributes.has(name) {
 		return f.fail("say whose %[1]s: source.%[1]s or target.%[1]s", name)
 	}

@@ -82,16 +82,21 @@ func (l *loader) linkValues(root *node) {
 	events := &valueUser{needs: map[int]string{}} // stands for all that actions send
 
 	var sources []valueSource
-	own := func(owner *valueUser, lists ...[]rules.ActionID) {
+	var own func(owner *valueUser, lists ...[]rules.ActionID)
+	own = func(owner *valueUser, lists ...[]rules.ActionID) {
 		for _, id := range slices.Concat(lists...) {
-			sources = append(sources, valueSource{&r.Actions[id], owner})
+			action := &r.Actions[id]
+			sources = append(sources, valueSource{action, owner})
+			if c := action.Course; c != nil {
+				own(&valueUser{kind: owner.kind, at: owner.at, needs: map[int]string{}, causes: []valueSource{{action, owner}}}, c.OnContact, c.OnEnd)
+			}
 		}
 	}
 	for id, e := range r.Effects {
 		own(effects[id], e.OnApply, e.OnOverflow, e.OnExpire)
 	}
 	for id, o := range r.Objects {
-		own(objects[id], o.OnHit, o.OnEnd)
+		own(objects[id], o.Actions())
 	}
 	for id, a := range r.Abilities {
 		own(abilities[id], a.OnCommit, a.OnPulse, a.OnFinish)
@@ -115,10 +120,12 @@ func (l *loader) linkValues(root *node) {
 	}
 	for id, u := range objects {
 		u.read(u.at.key, formulasOf(r.Objects[id].Varying)...)
+		r.Objects[id].Chain.EachFormula(func(p *rules.Program) { u.read(u.at.key, *p) })
 	}
 	for _, source := range sources {
 		source.owner.read(anAction, formulasOf(source.action.VaryingShape, source.action.Varying)...)
 		source.action.Spawn.EachFormula(func(p *rules.Program) { source.readAfterValues("a spawn", *p) })
+		source.action.Chain.EachFormula(func(p *rules.Program) { source.owner.read("an action", *p) })
 		for _, v := range source.action.Values {
 			source.owner.read(anAction, v.Value)
 		}

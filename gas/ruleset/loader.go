@@ -16,6 +16,7 @@ import (
 // compiler. Each pass goes on after a fault, so tables may hold None until the faults have been counted.
 type loader struct {
 	report
+	moments
 	rules     *rules.Rules
 	tolerance cooldowns.Tolerance
 
@@ -223,8 +224,10 @@ func (l *loader) compile(root *node, scenes []*node) *Game {
 	for id, n := range objects {
 		r.Objects = append(r.Objects, rules.Object{Name: n.key, Area: id >= len(projectiles.entries())})
 	}
+	l.beginMoments(objects)
 	for id, n := range effects.entries() {
 		l.compileEffect(id, n)
+		l.guardEffect(&r.Effects[id], n)
 	}
 	for id, n := range objects {
 		l.compileObject(id, n)
@@ -233,6 +236,7 @@ func (l *loader) compile(root *node, scenes []*node) *Game {
 	r.Units = collect(root.get("units"), l.compileUnit)
 	l.compileBrains(root, scenes)
 	l.checkCycles()
+	l.endMoments()
 
 	r.Teams = l.teams.names
 	r.Cues = l.cues.names

@@ -260,9 +260,7 @@ func (c *Codec) Object(o *core.Object) {
 	for i := range bin.List(&c.Coder, &o.Hits, maxList) {
 		c.ID(&o.Hits[i])
 	}
-	if c.version() >= 2 && c.Err() == nil && c.rules().Objects[o.Def].Homing {
-		c.Flags(&o.TargetLost)
-	}
+	c.homing(o)
 	c.sizes(o)
 	// Only its owner is told the level, and with it the rest.
 	c.level(&o.Level)
@@ -271,6 +269,8 @@ func (c *Codec) Object(o *core.Object) {
 	}
 	if c.version() >= 2 {
 		c.vec(&o.Origin)
+		c.borrowed(o)
+		c.visitors(o)
 	} else if c.Reading() {
 		o.Origin = o.Position
 	}

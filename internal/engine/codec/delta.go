@@ -203,7 +203,7 @@ func (c *Codec) footprint(step *core.Footprint, was core.Vec) {
 
 // WriteFlight writes all of an object that changes after its birth, if any of that differs, and reports whether it does.
 func (c *Codec) WriteFlight(from, to *core.Object) bool {
-	steered := from.Facing != to.Facing || !slices.Equal(from.Hits, to.Hits)
+	steered := from.Facing != to.Facing || !slices.Equal(from.Hits, to.Hits) || !slices.Equal(from.Visitors, to.Visitors)
 	changed := steered || from.Position != to.Position || from.TargetLost != to.TargetLost
 	if changed {
 		c.flight(to, steered)
@@ -226,6 +226,7 @@ func (c *Codec) flight(o *core.Object, steered bool) {
 		for i := range bin.List(&c.Coder, &o.Hits, maxList) {
 			c.ID(&o.Hits[i])
 		}
+		c.visitors(o)
 	}
 }
 

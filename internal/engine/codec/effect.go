@@ -24,6 +24,7 @@ const (
 	fieldOrigin
 	fieldLag
 	fieldStackShield
+	fieldStay
 	allFields = 1<<iota - 1
 )
 
@@ -41,6 +42,7 @@ func effectMask(a, b *core.Effect) int {
 		maskIf(fieldLevel, a.Level != b.Level) |
 		maskIf(fieldValues, a.Values != b.Values) |
 		maskIf(fieldOrigin, a.Origin != b.Origin) |
+		maskIf(fieldStay, a.Stay != b.Stay) |
 		maskIf(fieldLag, a.Lag != b.Lag) |
 		maskIf(fieldStackShield, a.StackShield != b.StackShield)
 }
@@ -90,6 +92,8 @@ func (c *Codec) effectFields(fx *core.Effect, mask int) {
 			c.keptValues(&fx.Values)
 		case fieldOrigin:
 			bin.Uint(&c.Coder, &fx.Origin)
+		case fieldStay:
+			bin.Uint(&c.Coder, &fx.Stay)
 		case fieldLag:
 			bin.Range(&c.Coder, &fx.Lag, 0, attributes.One-1)
 		case fieldStackShield:

@@ -34,6 +34,7 @@ const (
 	partLook
 	partPath
 	partSteered
+	partPlaces
 )
 
 func (c *Codec) step(step, argument int) {
@@ -57,7 +58,8 @@ const (
 func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 	whole := reach == everything
 	start := len(c.Bytes())
-	warped := from.Motion != to.Motion || from.Warps != to.Warps
+	warped := from.Motion != to.Motion || from.Warps != to.Warps ||
+		!slices.Equal(from.Course, to.Course) || !slices.Equal(from.Contacts, to.Contacts)
 	moved, turned := from.Position != to.Position, from.Facing != to.Facing
 	if reach == forClient && (from.Carried || to.Carried) {
 		// The receiver has its own idea of the pose, so there is nothing to compare with.
@@ -76,6 +78,7 @@ func (c *Codec) writePatch(from, to *core.Entity, reach reach) bool {
 		partDirection: from.Walk.Direction != to.Walk.Direction,
 		partLook:      from.Walk.Look != to.Walk.Look,
 		partPath:      !from.Walk.SamePath(&to.Walk),
+		partPlaces:    !slices.Equal(from.Places, to.Places),
 		partSteered:   from.Steered != to.Steered,
 	} {
 		if differs {
@@ -211,7 +214,7 @@ func (c *Codec) readStep(e *core.Entity, effects *cursor[core.Effect], running *
 		stepAttribute: len(r.Attributes), stepCooldown: len(r.Tags), stepCharges: len(r.Abilities),
 		stepSetEffect: effects.len() + 1, stepRemoveEffect: effects.len(),
 		stepSetRunning: running.len() + 1, stepRemoveRunning: running.len(),
-		stepPart: partSteered + 1,
+		stepPart: partPlaces + 1,
 	}[step]
 	if arg >= limit {
 		c.Failf("step %d of entity %d names entry %d of %d", step, e.ID, arg, limit)
@@ -298,18 +301,9 @@ func (c *Codec) part(e *core.Entity, part int) {
 	case partFacing:
 		c.vec(&e.Facing)
 	case partMotion:
-		bin.Uint(&c.Coder, &e.Warps)
-		c.future(&e.Motion.End)
-		if e.Motion.End != 0 {
-			c.past(&e.Motion.Start)
-			c.vec(&e.Motion.From)
-			c.vec(&e.Motion.To)
-			if c.version() >= 2 {
-				c.Flags(&e.Motion.Imposed)
-			}
-		} else if c.Reading() {
-			e.Motion = core.Motion{}
-		}
+		c.motion(e)
+	case partPlaces:
+		c.places(e)
 	case partLife:
 		c.Flags(&e.Dead)
 		c.future(&e.RespawnAt)

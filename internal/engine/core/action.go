@@ -72,6 +72,10 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 	if w.truce(outer, id, e) {
 		return
 	}
+	if action.Chain != nil && action.Chain != outer.chain && e != nil {
+		w.runChain(outer, id, e)
+		return
+	}
 	if w.doubtsRecipient(outer, action, e) {
 		w.doubter(outer.source, firm).actOn(id, e)
 		return
@@ -115,6 +119,12 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 		w.changeRoster(&s, id, e)
 	case rules.GrantAbility:
 		w.changeGrant(&s, &action.Grant, extent.Grant, e)
+	case rules.HandleObjects:
+		w.handleObjects(&s, id)
+	case rules.Remember:
+		w.remember(e, action.Place)
+	case rules.ReturnTo:
+		w.returnTo(&s, e, action.Place)
 	case rules.SendSignal:
 		w.sendSignal(&s, action.Tag, e)
 	}

@@ -12,7 +12,7 @@ import (
 func (w *World) apply(s *scope, id rules.EffectID, tied bool, e *Entity) Reason {
 	defer enterSpan(w, Applying{s.key, id, s.level, e})()
 	def := &w.Rules.Effects[id]
-	fx := Effect{Def: id, Key: s.key, Level: s.level, Stacks: 1, Start: w.Tick, Tied: tied, Team: s.team}
+	fx := Effect{Def: id, Key: s.key, Level: s.level, Stacks: 1, Start: w.Tick, Tied: tied, Stay: w.tiedStay(s), Team: s.team}
 	ev := Event{Kind: EffectApplied, Entity: e.ID, Other: s.key.Entity, Def: int32(id), Key: s.key, Position: e.Position}
 
 	reason := w.admit(s, id, e)

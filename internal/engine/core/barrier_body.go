@@ -45,7 +45,11 @@ func (w *World) cutMotion(e *Entity) {
 	}
 	ticks := max((m.End-w.Tick)*Tick(kept)/Tick(left), 1)
 	note(w, Pushed{e, m.To.Sub(e.Position), to, ticks})
+	course, contacts := e.Course, e.Contacts
 	w.warp(e, imposedWarp)
+	if e.Course, e.Contacts = course, contacts; len(course) > 0 {
+		course[0].Blocked = true
+	}
 	w.place(e, e.Position) // so that it counts as moved
 	e.Motion = Motion{From: e.Position, To: to, Start: w.Tick, End: w.Tick + ticks, Imposed: true}
 }

@@ -79,7 +79,7 @@ func (w *World) sweepBarriers(s *scope, leg Leg, stopped bool, from int) {
 		if e == nil || e == s.source || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) || w.hasFound(from, e) {
 			continue
 		}
-		passesBy := !stopped && o.homes(def) && e.ID != o.Key.Target
+		passesBy := !stopped && o.Homes(def) && e.ID != o.Key.Target
 		distance, hit := b.Wall.Cast(leg.From.Add(waist), end.Add(waist))
 		if !hit && knee != waist { // a wall that is too low to stop a shot can still be its target
 			distance, hit = b.Wall.Cast(leg.From.Add(knee), end.Add(knee))
@@ -122,9 +122,9 @@ func (d doubter) areaWall() {
 	}
 }
 
-// goesAstray reports whether it is in doubt what walls an object has met, and then doubts all that it does.
+// goesAstray reports whether it is in doubt what walls an object has met, or when it ends, and then doubts all that it does.
 func (w *World) goesAstray(o *Object) bool {
-	if w.mode != Predict || !w.Rules.HasBarriers || o.astray {
+	if w.mode != Predict || o.astray {
 		return o.astray
 	}
 	def := &w.Rules.Objects[o.Def]
@@ -133,7 +133,7 @@ func (w *World) goesAstray(o *Object) bool {
 	if !def.Area {
 		reach = x.Speed.Div(Value(w.Rules.TickRate) * one).Add(x.Radius).Add(def.Offset)
 	}
-	o.astray = w.doubtsWalls(o.Position, reach, firm)
+	o.astray = w.doubtsWalls(o.Position, reach, firm) || w.doubtsFate(o)
 	if o.astray {
 		w.doubter(w.byID[o.Key.Entity], firm).object(def)
 	}

@@ -21,6 +21,7 @@ func (w *World) Carryover(e *Entity) *Entity {
 		c.Attrs[id].Base = e.Attrs[id].Base
 	}
 	c.Private.Shares = w.shares(e)
+	c.Places = slices.Clone(e.Places)
 	c.Cooldowns = slices.Clone(e.Cooldowns)
 	c.Charges = slices.Clone(e.Charges)
 	for _, fx := range e.Effects {
@@ -52,6 +53,7 @@ func Age(c *Entity, ticks Tick) {
 
 // carryOver gives a new entity, whose own effects are on, what an earlier one left.
 func (w *World) carryOver(e, c *Entity) {
+	e.Places = slices.Clone(c.Places)
 	for _, cd := range c.Cooldowns {
 		if i, running := e.CooldownIndex(cd.Tag); !running {
 			cd.End += w.Tick

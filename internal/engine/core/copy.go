@@ -61,6 +61,7 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 	for i := range dst.Parts {
 		w.projectEffect(&dst.Parts[i], owner)
 	}
+	w.projectCourse(dst, owner)
 	if owner {
 		for i := range dst.Running {
 			dst.Running[i].Values.conceal(true)
@@ -71,7 +72,7 @@ func (w *World) Project(dst, src *Entity, owner bool) {
 		w.countQuietly(dst, -1, cd.Tag)
 	}
 	dst.Grants, dst.Cooldowns, dst.Charges = dst.Grants[:0], dst.Cooldowns[:0], dst.Charges[:0]
-	dst.Steered = 0
+	dst.Steered, dst.Places = 0, dst.Places[:0]
 	dst.Walk.Conceal()
 	for i := range dst.Running {
 		run := &dst.Running[i]
@@ -103,6 +104,7 @@ func (w *World) ProjectObject(dst, src *Object, owner bool) {
 	if !owner {
 		dst.Origin = Vec{}
 		dst.Level = 0
+		dst.Borrowed, dst.Visitors = false, dst.Visitors[:0]
 		dst.Values = Values{}
 		return
 	}
@@ -110,7 +112,7 @@ func (w *World) ProjectObject(dst, src *Object, owner bool) {
 	// The client's list lacks what only stripped formulas read.
 	for _, attr := range w.Sealed.Client().Objects[src.Def].Captures {
 		var v Value
-		if Sees(w.Rules, attr, true) {
+		if src.Shows(w.Rules, attr) {
 			v = src.Captured[slices.Index(w.Rules.Objects[src.Def].Captures, attr)]
 		}
 		dst.Captured = append(dst.Captured, v)

@@ -9,9 +9,12 @@ func copyEntity(dst, src *Entity) {
 	c.Parts = AppendTight(dst.Parts[:0], src.Parts...)
 	c.Running = AppendTight(dst.Running[:0], src.Running...)
 	c.Walk.Path = AppendTight(dst.Walk.Path[:0], src.Walk.Path...)
+	c.Course = AppendTight(dst.Course[:0], src.Course...)
 	c.Grants = AppendTight(dst.Grants[:0], src.Grants...)
 	c.Cooldowns = AppendTight(dst.Cooldowns[:0], src.Cooldowns...)
 	c.Charges = AppendTight(dst.Charges[:0], src.Charges...)
+	c.Places = AppendTight(dst.Places[:0], src.Places...)
+	c.Contacts = AppendTight(dst.Contacts[:0], src.Contacts...)
 	c.Private = dst.Private
 	c.Tags = AppendTight(dst.Tags[:0], src.Tags...)
 	c.book = dst.book
@@ -33,5 +36,6 @@ func copyObject(dst, src *Object) {
 	c.Hits = AppendTight(dst.Hits[:0], src.Hits...)
 	c.Sizes = AppendTight(dst.Sizes[:0], src.Sizes...)
 	c.Captured = AppendTight(dst.Captured[:0], src.Captured...)
+	c.Visitors = AppendTight(dst.Visitors[:0], src.Visitors...)
 	*dst = c
 }

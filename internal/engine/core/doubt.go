@@ -23,6 +23,8 @@ const (
 	doubtCooldown                   // tag, whose cooldown or refill may have started
 	doubtReduction                  // tag, whose cooldowns and refills may be shorter
 	doubtPlace
+	doubtMemory  // remembered place
+	doubtObjects // its projectiles and areas may have ended
 	doubtAll
 	// The rest hold nothing back, and only note what has been followed up.
 	doubtAction // action

@@ -221,7 +221,10 @@ func (d doubter) eachRelated(f *rules.Filter, visit func(*Entity)) {
 
 // object is all that a projectile or area of the source's does.
 func (d doubter) object(def *rules.Object) {
-	d.eachRelated(&def.Filter, func(e *Entity) { d.actions(def.OnHit, At(e.ID)) })
+	d.eachRelated(&def.Filter, func(e *Entity) { d.reach(def, e) })
+	if def.Guard != nil {
+		d.handling(def.Guard)
+	}
 	d.actions(def.OnEnd, Target{})
 }
 
@@ -233,6 +236,9 @@ func (d doubter) actOn(id rules.ActionID, e *Entity) {
 	}
 	if !d.addFor(idOf(d.source), e, doubtAction, int32(id)) {
 		return
+	}
+	if action.Chain != nil {
+		d.actOnAnyone(id)
 	}
 	switch action.Kind {
 	case rules.ApplyEffect:
@@ -246,7 +252,14 @@ func (d doubter) actOn(id rules.ActionID, e *Entity) {
 	case rules.Dash, rules.Knockback:
 		if !d.w.Fixed(e) {
 			d.add(e, doubtPlace, 0)
+			d.course(action.Course, e)
 		}
+	case rules.HandleObjects:
+		d.handling(action.Handling)
+	case rules.Remember:
+		d.add(e, doubtMemory, int32(action.Place))
+	case rules.ReturnTo:
+		d.add(e, doubtPlace, 0)
 	case rules.SpawnUnits:
 		d.spawn(action.Spawn)
 	case rules.Despawn:

@@ -19,11 +19,16 @@ type scope struct {
 	aimed            bool // aim is a place that was asked for
 	seen             Tick // targets are rewound to this; 0 for now
 
-	object  *Object // carries a snapshot of the source
-	effect  *Effect // whose later formulas these are
-	live    bool
-	depth   int
-	failure Reason // of the action's caller values
+	object   *Object // carries a snapshot of the source
+	effect   *Effect // whose later formulas these are
+	live     bool
+	depth    int
+	anchored bool         // the origin is a place on a motion's way, and does not follow the source
+	blocked  bool         // a wall ended that motion
+	chain    *rules.Chain // whose hops are under way
+	hop      int
+	stay     uint32 // in an area, which has just begun
+	failure  Reason // of the action's caller values
 }
 
 // Salt says what a formula or roll is for, so that those which share a key each roll on their own.
@@ -41,6 +46,8 @@ const (
 	ForValue
 	ForCustom
 	ForCondition
+	ForChain // index 1 is the range
+	ForCourse
 	ForSpawn
 )
 
@@ -151,6 +158,10 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 		return Value(in.Arg), OK
 	case rules.OpAttr, rules.OpTag:
 		return w.readSubject(in, s, target)
+	case rules.OpHop:
+		return attributes.FromInt(int64(s.hop)), OK
+	case rules.OpBlocked:
+		return rules.Truth(s.blocked), OK
 	case rules.OpLevel:
 		return attributes.FromInt(int64(s.level)), OK
 	case rules.OpTable:

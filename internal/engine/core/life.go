@@ -81,6 +81,7 @@ func (w *World) die(e *Entity) {
 	}
 	e.Dead = true
 	e.Motion = Motion{}
+	e.dropCourse()
 	w.dismount(e)
 	e.Private.Wounded = Activation{}
 	for _, o := range w.Objects {
@@ -98,6 +99,9 @@ func (w *World) die(e *Entity) {
 	w.cancel(e, func(def *rules.Ability) bool { return !def.WhileDead })
 	w.dropAuras(e)
 	w.withdraw(e, func(fx *Effect) bool { return !w.outlasts(e, fx) })
+	if w.Rules.HasWatches {
+		w.later(deferred{kind: deferStays, entity: e})
+	}
 	if len(e.book.aimers) > 0 {
 		w.later(deferred{kind: deferAimers, entity: e})
 	}

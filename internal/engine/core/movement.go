@@ -160,6 +160,7 @@ func (w *World) warp(e *Entity, by Warps) {
 	}
 	e.Warps += by
 	e.Motion = Motion{}
+	e.dropCourse()
 	e.Private.Trail = e.Private.Trail[:0]
 	w.mark(e)
 }
@@ -182,25 +183,31 @@ func (w *World) reportJump(e *Entity, reason Reason) {
 }
 
 // push moves e by an offset over a time, as far as the walls let it.
-func (w *World) push(s *scope, e *Entity, offset Vec, length Tick) {
-	if e.Dead || offset.IsZero() || w.Fixed(e) {
+func (w *World) push(s *scope, action *rules.Action, e *Entity, offset Vec, length Tick) {
+	if e.Dead || offset.IsZero() && action.Course == nil || w.Fixed(e) {
 		return
 	}
 	imposed := s.imposes(e)
 	// A knockback stands: the entity's own move starts where that ends.
 	if e.Motion.Imposed && !imposed {
-		w.place(e, e.Motion.To)
+		w.completeKnockback(e, s.depth)
 	}
 	w.leavePath(e)
 	from := e.Position
 	to, stop := w.travelOn(w.TerrainFor(e), e, from, from.Add(offset).Clamp())
 	note(w, Pushed{e, offset, to, length})
 	w.warp(e, w.warpOf(s, e, to, stop))
+	if action.Course != nil {
+		e.startCourse(s, w.Tick, action.Kind, offset, to)
+	}
 	if length == 0 {
 		e.book.sweptAt = 0
 		w.place(e, to)
 		w.endMotion(e, from)
 		w.reportJump(e, OK)
+		if action.Course != nil {
+			w.followCourse(e, atOnce(from, e.Position), s.depth)
+		}
 		return
 	}
 	w.place(e, e.Position) // so that it counts as moved from its first tick
@@ -263,7 +270,7 @@ func (w *World) PositionBefore(e *Entity) Vec {
 
 // followSource keeps the origin of a scope's actions on its source, which an earlier action may have moved.
 func (s *scope) followSource(t *rules.Terrain) {
-	if s.object != nil || s.source == nil || s.source.Position == s.origin {
+	if s.object != nil || s.anchored || s.source == nil || s.source.Position == s.origin {
 		return
 	}
 	moved := s.source.Position.Sub(s.origin)
@@ -307,7 +314,7 @@ func (w *World) dash(s *scope, action *rules.Action, x *rules.Extent, e *Entity)
 			offset = offset.WithLen(x.Distance)
 		}
 	}
-	w.push(s, e, offset, x.Duration)
+	w.push(s, action, e, offset, x.Duration)
 }
 
 func (w *World) knockBack(s *scope, action *rules.Action, x *rules.Extent, e *Entity) {
@@ -317,7 +324,7 @@ func (w *World) knockBack(s *scope, action *rules.Action, x *rules.Extent, e *En
 	if away.IsZero() {
 		away = s.dir.Flat()
 	}
-	w.push(s, e, along(away, distance), x.Duration)
+	w.push(s, action, e, along(away, distance), x.Duration)
 }
 
 // pushedFrom returns what a knockback pushes e away from, or pulls it to. For the one whom a shot has hit, that is

@@ -54,6 +54,7 @@ func (w *World) createObject(s *scope, action *rules.Action, e *Entity) {
 	*o = Object{
 		ID: w.LastObject, Def: action.Object, Key: s.key, Team: s.team, Born: w.Tick, Pose: Pose{at, dir},
 		Origin: origin, Level: s.level, Values: s.values, Hits: o.Hits[:0], Captured: o.Captured[:0],
+		Borrowed: s.borrows(), Visitors: o.Visitors[:0],
 		Sizes: append(o.Sizes[:0], sizes...),
 	}
 	for _, attr := range def.Captures {
@@ -78,11 +79,14 @@ func (w *World) ObjectIndex(id uint32) (int, bool) {
 func (w *World) objectScope(o *Object) scope {
 	return scope{
 		key: o.Key, source: w.byID[o.Key.Entity], team: o.Team, level: o.Level, values: o.Values,
-		origin: o.Position, aim: o.Position, dir: o.Facing, object: o,
+		origin: o.Position, aim: o.Position, dir: o.Facing, object: o, hop: o.Hop,
 	}
 }
 
 func (w *World) runObject(o *Object) {
+	if o.Gone {
+		return // an earlier operation has removed it
+	}
 	defer enterSpan(w, Acting{o})()
 	def := &w.Rules.Objects[o.Def]
 	age := w.Tick - o.Born
@@ -91,34 +95,47 @@ func (w *World) runObject(o *Object) {
 	acts := w.drives(source) && !w.exhausted(source) && !w.goesAstray(o)
 	if acts && len(w.doubted) > 0 {
 		s := w.objectScope(o)
-		w.doubtStrays(&s, &def.Filter, func(d doubter, e *Entity) { d.actions(def.OnHit, At(e.ID)) })
+		w.doubtStrays(&s, &def.Filter, func(d doubter, e *Entity) { d.reach(def, e) })
 	}
 	over := age >= w.Extent(o).Lifetime
 	switch {
 	case !def.Area:
 		over = w.fly(o, acts) || over
-	case acts && def.Period > 0:
-		for repeat := range def.Period.BeatsAt(age) {
-			w.pulseArea(o, uint64(repeat), 0)
-		}
+	case w.isOrphan(o):
+		w.cutShort(o, CutShort{Object: o, Orphaned: true}, 0)
+	case acts:
+		over = w.runArea(o, def) || over
+	case def.Watch != nil && w.mode == Predict && !w.drives(source):
+		w.releaseOwn(o, over)
 	}
 	// Confirmed objects stay until the server says where they ended.
-	if over && w.mode != Derive {
-		w.endObject(o, acts)
+	if over && !o.Gone && w.mode != Derive {
+		w.endObject(o, acts, 0)
 	}
 	w.finish()
 }
 
-func (w *World) endObject(o *Object, acts bool) {
+// runArea is a tick of an area that acts. It reports whether that has had its last entry.
+func (w *World) runArea(o *Object, def *rules.Object) (spent bool) {
+	spent = def.Watch != nil && w.watchArea(o)
+	for repeat := 0; def.Period > 0 && repeat < int(def.Period.BeatsAt(w.Tick-o.Born)); repeat++ {
+		w.pulseArea(o, uint64(repeat), 0)
+	}
+	return spent
+}
+
+func (w *World) endObject(o *Object, acts bool, depth int) {
 	o.Gone = true
 	w.noteArea(o)
 	if !w.Rules.Objects[o.Def].Area {
 		o.Position = w.Scenery.Impact(o.Position)
 	}
 	w.Emit(ObjectEvent(ObjectRemoved, o))
+	acts = acts && !o.astray
+	w.vacate(o, acts, depth)
 	if acts {
 		s := w.objectScope(o)
-		s.key.Occurrence = o.Key.nested(0)
+		s.key.Occurrence, s.depth = o.Key.nested(0), depth
 		w.runActions(&s, w.Rules.Objects[o.Def].OnEnd)
 	}
 }
@@ -140,7 +157,7 @@ func (w *World) hit(o *Object, e *Entity, pulse uint64, depth int) {
 	defer enterSpan(w, Hitting{o, e})()
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
-	if w.exhausted(s.source) || w.strays(e, &def.Filter) {
+	if o.Gone || o.astray || w.exhausted(s.source) || w.strays(e, &def.Filter) {
 		return
 	}
 	s.key.Occurrence = o.Key.nested(Mix(pulse, uint64(e.ID)))

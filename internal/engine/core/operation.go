@@ -34,6 +34,7 @@ const (
 	causeObject
 	causeClosing
 	causeWalk
+	causeCourse
 	causeMatch
 )
 
@@ -45,6 +46,7 @@ const (
 	deferCustomEnd
 	deferAimers
 	deferAuras
+	deferStays
 	deferSpawned
 )
 
@@ -97,6 +99,8 @@ func (w *World) finish() {
 			w.endAimers(job.entity)
 		case deferSpawned:
 			w.completeSpawn(job.entity)
+		case deferStays:
+			w.leaveAreas(job.entity)
 		case deferAuras:
 			w.resumeAuras(job.entity)
 		}

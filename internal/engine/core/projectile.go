@@ -44,10 +44,10 @@ func (w *World) fly(o *Object, acts bool) (spent bool) {
 	def := &w.Rules.Objects[o.Def]
 	// Its offset must not carry it past a body at point-blank range.
 	leavesMuzzle := w.Tick == o.Born+1 && o.Origin != o.Position
-	if acts && leavesMuzzle && w.strike(o, Leg{From: o.Origin, To: o.Position}, false) {
+	if acts && leavesMuzzle && w.flyLeg(o, Leg{From: o.Origin, To: o.Position}, false, true) {
 		return true
 	}
-	if def.Homing {
+	if o.Homes(def) {
 		w.steer(o, def)
 	}
 	x := w.Extent(o)
@@ -62,10 +62,7 @@ func (w *World) fly(o *Object, acts bool) (spent bool) {
 	}
 	for i := range legs {
 		leg, stopped := w.nextLeg(o, def, length*i/legs, length*(i+1)/legs, perTick)
-		if acts && w.strike(o, leg, stopped) {
-			return true
-		}
-		if o.Position = leg.To; stopped {
+		if w.flyLeg(o, leg, stopped, acts) {
 			return true
 		}
 	}
@@ -98,26 +95,30 @@ func (w *World) strike(o *Object, leg Leg, stopped bool) (spent bool) {
 	if w.Tracer != nil {
 		w.Tracer.Note(w, Flew{o, leg, stopped, w.appendFound(nil, from)})
 	}
-	for i, to := from, len(w.found); i < to; i++ {
-		c := w.found[i]
-		o.Position = w.Scenery.Impact(leg.At(c.distance))
-		o.Hits = append(o.Hits, c.entity.ID)
-		w.hit(o, c.entity, 0, 0)
+	for i, to := from, len(w.found); i < to && !spent; i++ {
+		e, center := w.found[i].entity, w.found[i].entity.Position
+		o.Position = w.Scenery.Impact(leg.At(w.found[i].distance))
+		if w.parries(e, o) {
+			spent = true
+			break
+		}
+		o.Hits = append(o.Hits, e.ID)
+		w.hit(o, e, 0, 0)
+		if def.Chain != nil && !o.Gone {
+			w.hopOn(o, e, center)
+		}
+		spent = o.Gone || len(o.Hits) >= def.MaxHits || o.Homes(def)
 	}
 	w.found = w.found[:from]
-	if len(o.Hits) >= def.MaxHits || o.homes(def) && len(o.Hits) > 0 {
-		return true
-	}
-	o.Position = leg.To
-	return false
+	return spent
 }
 
-// homes reports whether a projectile can hit nothing but its target.
-func (o *Object) homes(def *rules.Object) bool { return def.Homing && o.Key.Target != 0 }
+// Homes reports whether a projectile can hit nothing but its target.
+func (o *Object) Homes(def *rules.Object) bool { return (def.Homing || o.Hop > 0) && o.Key.Target != 0 }
 
 // noticeDeath makes a projectile that homes on e give up for good, if it cannot hit the dead.
 func (w *World) noticeDeath(o *Object, e *Entity) {
-	if def := &w.Rules.Objects[o.Def]; def.Homing && o.Key.Target == e.ID && !alive(e, &def.Filter) {
+	if def := &w.Rules.Objects[o.Def]; o.Homes(def) && o.Key.Target == e.ID && !alive(e, &def.Filter) {
 		o.TargetLost = true
 	}
 }
@@ -150,7 +151,7 @@ func (w *World) sweepBodies(o *Object, leg Leg, stopped bool) {
 	radius := w.Extent(o).Radius
 	for _, e := range w.nearby(leg.From, w.Span(leg).Add(radius)) {
 		wanted := e.ID != o.Key.Entity && !w.Fixed(e) // an open door is no target
-		if o.homes(def) {
+		if o.Homes(def) {
 			wanted = e.ID == o.Key.Target && !o.TargetLost
 		}
 		if !wanted || !s.picks(e, &def.Filter) || slices.Contains(o.Hits, e.ID) {

@@ -46,7 +46,7 @@ func (s *scope) readsCaptures() bool { return s.object != nil && !s.live }
 func (w *World) readSource(s *scope, attr rules.AttrID) (Value, Reason) {
 	if s.readsCaptures() {
 		if i := slices.Index(w.Rules.Objects[s.object.Def].Captures, attr); i >= 0 && i < len(s.object.Captured) {
-			if s.object.unsure || w.mode != Authority && !Sees(w.Rules, attr, true) {
+			if s.object.unsure || w.mode != Authority && !s.object.Shows(w.Rules, attr) {
 				return 0, unsure
 			}
 			return s.object.Captured[i], OK
@@ -90,7 +90,7 @@ func (w *World) readSecrecy(in rules.Instr, s *scope, target *Entity) Secrecy {
 	// A client that is told of the source and the target may not see a third.
 	third := e != nil && !own && e != target && !rules.Subjects[in.Of].Universal
 	switch {
-	case third:
+	case third, in.Of == rules.Source && in.Op == rules.OpAttr && s.borrows() && w.attributeSecrecy(rules.AttrID(in.Arg), false) != Public:
 		return Hidden
 	case in.Op == rules.OpAttr:
 		return w.attributeSecrecy(rules.AttrID(in.Arg), own)

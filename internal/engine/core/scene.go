@@ -34,6 +34,7 @@ func (w *World) loadScenes(set rules.SceneSet) {
 	w.AdoptScenes(set)
 	if set.Main != before.Main {
 		w.clearObjects()
+		w.forgetPlaces()
 		w.settleBarriers()
 	}
 	var added []*space.Walls
@@ -52,20 +53,24 @@ func (w *World) loadScenes(set rules.SceneSet) {
 
 // clearObjects ends every projectile and area, without what it does at its end.
 func (w *World) clearObjects() {
-	for _, o := range w.Objects {
-		if !o.Gone {
-			w.cancelObject(o)
+	// Those who leave an area can add to the list.
+	for i := 0; i < len(w.Objects); i++ {
+		if o := w.Objects[i]; !o.Gone {
+			w.cancelObject(o, 0)
 		}
 	}
 }
 
-func (w *World) cancelObject(o *Object) {
+func (w *World) cancelObject(o *Object, depth int) {
 	defer enterSpan(w, Acting{o})()
 	o.Gone = true
 	w.noteArea(o)
 	ev := ObjectEvent(ObjectRemoved, o)
 	ev.Reason = Cancelled
 	w.Emit(ev)
+	if w.Rules.Objects[o.Def].Watch != nil {
+		w.vacate(o, w.actsOrDoubts(o), depth)
+	}
 }
 
 // fitTerrain takes e out of new walls and of a ground that has risen, and lets it fall if what it stood on is gone.

@@ -9,8 +9,11 @@ import (
 // A stack is one instance, with the numbers of its newest application. While its applications have
 // different holders, Entity.Parts also keeps each holder's share, so that one can go without the others.
 
-// holder is the running ability or the unit that keeps an effect in place, if there is one.
+// holder is the running ability, stay in an area or unit that keeps an effect in place, if there is one.
 func (fx *Effect) holder() Activation {
+	if fx.Stay != 0 {
+		return Activation{Seq: uint64(fx.Stay)}
+	}
 	if fx.Tied || fx.Key.Seq == innateSeq {
 		return fx.Key.Activation
 	}
@@ -79,6 +82,7 @@ func (fx *Effect) copyNumbers(from *Effect) {
 	fx.Key = from.Key
 	fx.Level = from.Level
 	fx.Tied = from.Tied
+	fx.Stay = from.Stay
 	fx.Team = from.Team
 	fx.Magnitudes = from.Magnitudes
 	fx.StackShield = from.StackShield

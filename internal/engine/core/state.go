@@ -121,6 +121,8 @@ type Entity struct {
 	Carried bool      `fact:"moved by a NetworkTransform"`
 	Walk    move.Walk `fact:""`
 	Motion  Motion    `fact:"dash or knockback"`
+	// Course has one entry during a motion that has actions.
+	Course []Course `fact:"actions of its motion"`
 	// An owner's claim counts only if it was made after the same warps.
 	Warps  Warps `fact:"sum of its jumps and motions"`
 	Team   rules.TeamID
@@ -132,6 +134,8 @@ type Entity struct {
 	Grants    []rules.Grant `state:"sorted" fact:"ability"`
 	Cooldowns []Cooldown    `state:"sorted" fact:"cooldown"`
 	Charges   []Charges     `state:"sorted" fact:"charges of"`
+	Places    []Place       `state:"sorted" fact:"remembered place"`
+	Contacts  []EntityID    `fact:"entities met in its motion"`
 	Steered   uint32        `fact:"latest input to its motor"`
 
 	Private Private `fact:""`
@@ -174,6 +178,7 @@ type Effect struct {
 
 	Inhibited   bool
 	Tied        bool                      `fact:"tied to its ability"`
+	Stay        uint32                    `fact:"tied to a stay in an area"` // or 0; see watch.go
 	Shield      Value                     // left to absorb
 	StackShield Value                     `fact:"shield of one stack"` // what one stack absorbs, in an effect that stacks
 	Magnitudes  [rules.MaxModifiers]Value `fact:"modifier"`            // for one stack
@@ -309,12 +314,16 @@ type Object struct {
 	Hits       []EntityID `fact:"entities hit"`    // projectiles
 	Sizes      []Value    `fact:"size"`            // as the definition's Varying; see World.Extent
 	TargetLost bool       `fact:"lost its target"` // what it homed on has died
+	Hop        int        // of its chain
 
 	// Only the source's owner is sent these.
 	Origin   Vec `fact:"launched from"` // where it was launched, before its offset
 	Level    int
 	Values   Values  `fact:"value"`
 	Captured []Value `fact:"source's"` // as the definition's Captures
+	// Borrowed says that it was reflected, or made by one that was, so that Captured is not its source's own.
+	Borrowed bool      `fact:"reflected"`
+	Visitors []Visitor `fact:"visitor"` // of an area with a watch, by entity
 
 	Gone bool `state:"derived"`
 	// unsure marks, in a prediction, captures that only the server knows.

@@ -21,6 +21,7 @@ func (w *World) Step() {
 	}
 	slices.SortFunc(w.due, byID)
 	w.runTimers()
+	w.findGuards()
 	// Objects made in this tick first act in the next.
 	for i := 0; i < len(w.Objects) && w.Objects[i].Born < w.Tick; i++ {
 		w.runObject(w.Objects[i])
@@ -93,6 +94,7 @@ func (w *World) forgetStep() {
 	w.Events, w.Changed, w.Moved = w.Events[:0], w.Changed[:0], w.Moved[:0]
 	w.Touches, w.Departed, w.Noted = w.Touches[:0], w.Departed[:0], w.Noted[:0]
 	w.Carryovers, w.Toggled = nil, w.Toggled[:0]
+	w.Crossings = w.Crossings[:0]
 	w.work, w.overworked = 0, false
 	clear(w.newcomers)
 	w.newcomers = w.newcomers[:0]
@@ -143,7 +145,8 @@ func (w *World) tidy() {
 type timerKind uint8
 
 const (
-	timerExecute timerKind = iota
+	timerCourse timerKind = iota // the contacts and end of a motion
+	timerExecute
 	timerExpire
 	timerRecover // cooldowns, charges and respawns
 	timerAbility // pulses and the ends of phases
@@ -171,6 +174,8 @@ func (w *World) runTimers() {
 	})
 	for _, t := range w.timers {
 		switch t.kind {
+		case timerCourse:
+			w.runCourse(t.entity)
 		case timerExecute:
 			w.runPeriod(t.entity, t.index)
 		case timerExpire:
@@ -184,6 +189,9 @@ func (w *World) runTimers() {
 }
 
 func (w *World) collectTimers(e *Entity) {
+	if len(e.Course) > 0 {
+		w.timers = append(w.timers, timer{timerCourse, 0, e, 0})
+	}
 	for i := range e.Effects {
 		fx := &e.Effects[i]
 		if w.reached(fx.Next) {

@@ -53,12 +53,13 @@ type World struct {
 	Stepping bool
 
 	// These describe the last Step. An entity that only walked, by its motor or its transform, is not among the changed.
-	Events   []Event
-	Changed  []*Entity
-	Moved    []*Entity
-	Touches  []Touch
-	Departed []EntityID
-	Toggled  []EntityID // their walls have risen or fallen
+	Events    []Event
+	Changed   []*Entity
+	Moved     []*Entity
+	Touches   []Touch
+	Departed  []EntityID
+	Toggled   []EntityID // their walls have risen or fallen
+	Crossings []Crossing // of areas' edges
 	// Carryovers has one for each of the departed that was asked for one before.
 	Carryovers []*Entity
 	// Noted holds, with repeats, entities whose private part may have changed though nothing else did.
@@ -104,18 +105,20 @@ type World struct {
 	overworked bool      // its Overrun has been raised
 
 	// Storage that is reused, so that a steady Step allocates nothing.
-	due, asking  []*Entity
-	timers       []timer
-	expired      Effect
-	near         []*Entity
-	carriers     []EntityID
-	found        []candidate
-	sums         []attributes.Aggregator
-	results      []Value // of the formulas being traced
-	spareObjects []*Object
-	spare        []*Entity
-	foundStands  []Stand
-	partial      partialTerrain
+	due, asking     []*Entity
+	timers          []timer
+	expired         Effect
+	near            []*Entity
+	carriers        []EntityID
+	found           []candidate
+	chained         []EntityID
+	handled, guards []*Object
+	sums            []attributes.Aggregator
+	results         []Value // of the formulas being traced
+	spareObjects    []*Object
+	spare           []*Entity
+	foundStands     []Stand
+	partial         partialTerrain
 }
 
 // Screening is why a client's request was changed or refused on its way to the world.

@@ -22,6 +22,13 @@ const (
 	Despawn
 	// GrantAbility changes the level at which each recipient has been granted an ability.
 	GrantAbility
+	// HandleObjects removes, detonates or reflects objects, those in Shape if it is ToShape.
+	HandleObjects
+	// Remember has each recipient remember where it stands as Place, and ReturnTo takes it back there.
+	Remember
+	ReturnTo
+
+	actionKinds // how many there are
 )
 
 // Recipients says whom an action acts on.
@@ -71,6 +78,12 @@ type Action struct {
 	Distance Value // Dash, Knockback
 	Duration Tick  // Dash, Knockback; 0 is a blink
 
+	Course     *Course   // Dash, Knockback; optional
+	Chain      *Chain    // optional
+	TiedToStay bool      // ApplyEffect: removed when the entity that entered an area leaves it
+	Handling   *Handling // HandleObjects
+	Place      PlaceID   // Remember, ReturnTo
+
 	Grant GrantChange // GrantAbility
 
 	// Formulas for Shape and Limit, and for Distance, Duration, Level and Grant. See size.go.
@@ -79,14 +92,15 @@ type Action struct {
 
 // Spatial reports whether what the action does depends on where anyone is.
 func (a *Action) Spatial() bool {
-	return a.To == ToShape || a.TakesPlace() || a.Kind == Dash || a.Kind == Knockback
+	keepsPlace := a.Kind == Remember || a.Kind == ReturnTo
+	return keepsPlace || a.Chain != nil || a.To == ToShape || a.TakesPlace() || a.Kind == Dash || a.Kind == Knockback
 }
 
 // TakesPlace reports whether it needs only a place, and so can do without a recipient.
 func (a *Action) TakesPlace() bool { return a.Kind == CreateObject || a.Kind == SpawnUnits }
 
 // OnSource reports whether its only recipient is its source.
-func (a *Action) OnSource() bool { return a.Kind == Dash || a.To == ToSelf }
+func (a *Action) OnSource() bool { return a.Kind == Dash || a.Kind == HandleObjects || a.To == ToSelf }
 
 type Assignment struct {
 	Index int // in CallerValues
@@ -124,6 +138,10 @@ type Object struct {
 
 	// Formulas for Lifetime, Speed, Range, Radius and Shape. See size.go.
 	Varying []Varying
+
+	Chain *Chain    // optional, for a projectile
+	Watch *Watch    // optional, for an area, whose MaxHits then bounds its entries unless it is 0
+	Guard *Handling // optional, for an area
 
 	// OnHit runs for each entity hit, or inside at a pulse. OnEnd runs with no
 	// target where the object ends.

@@ -94,6 +94,7 @@ func (c *codec) rules() {
 	list(c, &r.Teams, MaxEntries, c.name)
 	if c.r.Format >= 2 {
 		list(c, &r.CallerValues, MaxEntries, c.name)
+		list(c, &r.Places, MaxEntries, c.name)
 	} else {
 		list(c, &r.CallerValues, MaxCallerValues, c.name) // its state has a bit for each
 	}
@@ -122,6 +123,7 @@ func (c *codec) rules() {
 	each(r.Objects, c.object)
 	each(r.Units, c.unit)
 	each(r.Actions, c.action)
+	c.moments()
 	c.brains() // last, since clients get none
 	c.match()
 	c.tail() // nothing may follow it
@@ -371,12 +373,12 @@ func (c *codec) ability(a *Ability) {
 }
 
 func (c *codec) action(a *Action) {
-	bin.Range(c.Coder, &a.Kind, 0, GrantAbility)
+	bin.Range(c.Coder, &a.Kind, 0, actionKinds-1)
 	bin.Range(c.Coder, &a.To, 0, ToEveryone)
 	if a.To == ToSubject {
 		c.subject(&a.Subject)
 	}
-	c.Flags(&a.AtAim, &a.ThroughWalls, &a.Tied)
+	c.Flags(&a.AtAim, &a.ThroughWalls, &a.Tied, &a.TiedToStay)
 	c.filter(&a.Filter)
 	if a.To == ToShape {
 		c.shape(&a.Shape)
@@ -403,6 +405,10 @@ func (c *codec) action(a *Action) {
 		c.spawn(a)
 	case GrantAbility:
 		c.grantChange(&a.Grant)
+	case HandleObjects:
+		optional(c, &a.Handling, c.handling)
+	case Remember, ReturnTo:
+		bin.Index(c.Coder, &a.Place, len(c.r.Places))
 	case SendSignal:
 		c.tag(&a.Tag)
 	}
@@ -410,14 +416,17 @@ func (c *codec) action(a *Action) {
 
 func (c *codec) object(o *Object) {
 	c.name(&o.Name)
-	hasWall := o.Barrier != nil
-	c.Flags(&o.Area, &o.Homing, &o.ThroughWalls, &o.PulseOnStart, &hasWall)
+	hasWall, hasWatch := o.Barrier != nil, o.Watch != nil
+	c.Flags(&o.Area, &o.Homing, &o.ThroughWalls, &o.PulseOnStart, &hasWall, &hasWatch)
 	bin.Range(c.Coder, &o.Lifetime, 1, MaxTicks)
 	c.filter(&o.Filter)
 	if o.Area {
 		c.shape(&o.Shape)
 		c.period(&o.Period)
 		c.barrier(&o.Barrier, hasWall)
+		if hasWatch {
+			c.watch(o)
+		}
 	} else {
 		all(c.Value, &o.Speed, &o.Radius, &o.Offset, &o.Turn, &o.TurnGain)
 		bin.Range(c.Coder, &o.MaxHits, 1, MaxEntries)

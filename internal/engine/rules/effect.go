@@ -44,6 +44,7 @@ type Effect struct {
 	// Taunt binds its carrier's requests to its source. Stealth hides its carrier from enemies, unless it has one with Reveal.
 	Taunt, Stealth, Reveal bool
 
+	Guard     *Handling // optional: against the projectiles that reach its carrier
 	Shield    Shield
 	Critical  Critical
 	Lifesteal Lifesteal

@@ -15,6 +15,9 @@ type Linked struct {
 	AttrOrder []AttrID // every bound before what it bounds
 	MaxRadius Value    // of any unit
 	HasMotor  bool     // some unit has one
+	// HasWatches says that some area heeds who crosses its edge, and HasGuards that some effect or area stops projectiles.
+	HasWatches, HasGuards bool
+	HasReflections        bool // something reflects projectiles
 	// HasBarriers says that some unit or area has a wall.
 	HasBarriers bool
 	// These say that some effect does so.
@@ -77,6 +80,7 @@ func (r *Rules) Link() error {
 		r.HasCorpses = r.HasCorpses || u.Corpse > 0
 	})
 	r.linkBarriers()
+	r.linkMoments()
 	if err := r.linkMatch(); err != nil {
 		return err
 	}
@@ -210,7 +214,9 @@ func (r *Rules) linkObject(o *Object) {
 		o.Captures = p.sourceReads(o.Captures)
 		r.steps += 1 + len(*p)
 	}
-	r.walk(slices.Concat(o.OnHit, o.OnEnd), func(action *Action) {
+	o.Chain.EachFormula(capture)
+	r.walk(o.Actions(), func(action *Action) {
+		action.Chain.EachFormula(capture)
 		each(action.Values, func(v *Assignment) { capture(&v.Value) })
 		r.eachSizeOf(action, capture)
 		action.Spawn.EachFormula(capture)
@@ -238,8 +244,7 @@ func (r *Rules) walk(roots []ActionID, visit func(*Action)) {
 			e := &r.Effects[action.Effect]
 			roots = append(append(roots, e.OnApply...), e.OnOverflow...)
 		case CreateObject:
-			o := &r.Objects[action.Object]
-			roots = append(append(roots, o.OnHit...), o.OnEnd...)
+			roots = append(roots, r.Objects[action.Object].Actions()...)
 		}
 	}
 }

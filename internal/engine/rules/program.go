@@ -58,6 +58,8 @@ const (
 	OpSelect
 
 	// The rest push one value.
+	OpHop     // how many hops a chain has made
+	OpBlocked // whether a wall ended the motion whose OnEnd runs
 
 	opcodes // how many there are
 )

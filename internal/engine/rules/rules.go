@@ -87,6 +87,7 @@ type Rules struct {
 	Cues            []string
 	Teams           []string
 	CallerValues    []string
+	Places          []string // that entities remember
 	Calculations    []string // Go calculations that formulas name
 	CustomAbilities []string // Go abilities that abilities name
 

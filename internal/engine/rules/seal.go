@@ -153,6 +153,7 @@ func (r *Rules) strip() {
 		each(a.Values, func(v *Assignment) { hide(&v.Value) })
 	})
 	r.eachSize(hide)
+	r.eachMomentFormula(hide)
 	each(r.Units, func(u *Unit) {
 		each(u.Attributes, func(s *Start) {
 			if r.Attributes[s.Attr].Visibility == ServerOnly {

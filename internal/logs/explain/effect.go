@@ -211,12 +211,16 @@ func (t *tracer) removed(in *span, ev *core.Event) {
 	}
 	source, other := t.w.Entity(fx.Key.Entity), t.guid(in.by)
 	_, applying := in.of.(core.Applying)
+	_, isCrossing := in.of.(core.Crossing)
 	switch {
 	case len(def.Shield.Amount) > 0 && fx.Shield == 0:
 		own.at.add(Ended, "the shield was used up")
 		return
 	case fx.Tied && (source == nil || source.RunningSeq(fx.Key.Seq) == nil):
 		own.at.add(Ended, "it went with the ability that it was tied to")
+		return
+	case isCrossing && fx.Stay != 0:
+		own.at.add(Ended, "it went with the stay in the area that it was tied to")
 		return
 	case e.Dead && !def.KeepOnDeath:
 		own.at.add(Ended, "it went when %s died", t.who(e.ID)).linking(t.guid(t.death.by))

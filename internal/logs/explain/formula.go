@@ -212,6 +212,10 @@ func (t *tracer) operandName(in rules.Instr) string {
 		return in.Of.String() + "." + t.attr(rules.AttrID(in.Arg))
 	case rules.OpTag:
 		return fmt.Sprintf("%v.has(%q)", in.Of, t.tag(rules.TagID(in.Arg)))
+	case rules.OpHop:
+		return "hop"
+	case rules.OpBlocked:
+		return "blocked"
 	case rules.OpCaller:
 		return "caller." + r.CallerValues[in.Arg]
 	case rules.OpCalc:

@@ -14,6 +14,7 @@ import (
 type flight struct {
 	*node
 	closest map[core.EntityID]miss
+	cause   string // of an early end
 	wall    string // that stopped it
 }
 
@@ -44,7 +45,7 @@ func (t *tracer) launched(s *span, ev *core.Event) {
 	text := fmt.Sprintf("launched %s from %s along %s, with a radius of %v and a speed of %v", def.Name, point(o.Position), point(o.Facing), def.Radius, def.Speed)
 	if def.Area {
 		text = fmt.Sprintf("placed %s at %s for %s", def.Name, point(o.Position), t.time(def.Lifetime))
-	} else if def.Homing && o.Key.Target != 0 {
+	} else if o.Homes(def) {
 		text += ", homing on " + t.who(o.Key.Target)
 	}
 	step := s.at.add(Object, "%s", text).about(0, def.Name)
@@ -92,7 +93,7 @@ func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, 
 		return m, false
 	}
 	unfit := t.unfit(o.Key.Entity, o.Team, e, &def.Filter, true)
-	if unfit == "" && def.Homing && o.Key.Target != 0 && e.ID != o.Key.Target {
+	if unfit == "" && o.Homes(def) && e.ID != o.Key.Target {
 		unfit = "is not the one that it homes on"
 	}
 	if unfit == "" && o.TargetLost {
@@ -130,11 +131,15 @@ func (t *tracer) landed(s *span, ev *core.Event) {
 
 func spent(o *core.Object, def *rules.Object, fl *flight, reason core.Reason) string {
 	switch {
+	case fl.cause != "":
+		return fl.cause
+	case def.Area && def.MaxHits > 0 && reason == core.OK && o.UsedUp(def):
+		return "it had had its last entry"
 	case reason == core.Cancelled:
 		return "the server cleared it away, as at a change of scene"
 	case def.Area:
 		return "its time ran out"
-	case len(o.Hits) >= def.MaxHits, def.Homing && o.Key.Target != 0 && len(o.Hits) > 0:
+	case len(o.Hits) >= def.MaxHits, o.Homes(def) && len(o.Hits) > 0:
 		return "it had made its last hit"
 	case fl.wall != "":
 		return "it struck " + fl.wall

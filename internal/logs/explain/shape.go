@@ -143,7 +143,10 @@ func shapeOf(q *core.Searched) string {
 
 func (t *tracer) skipped(s *span, f core.Skipped) {
 	action := &t.w.Rules.Actions[f.Action]
-	what := map[rules.ActionKind]string{rules.Dash: "dash", rules.Knockback: "knockback"}[action.Kind]
+	what := map[rules.ActionKind]string{
+		rules.Dash: "dash", rules.Knockback: "knockback",
+		rules.HandleObjects: "change to objects", rules.Remember: "place to remember", rules.ReturnTo: "return",
+	}[action.Kind]
 	switch action.Kind {
 	case rules.ApplyEffect:
 		what = t.w.Rules.Effects[action.Effect].Name

@@ -108,6 +108,7 @@ func (t *tracer) Enter(w *core.World, of any) func() {
 			s.at = s.at.add(Hit, "hit %s at %s", t.who(of.Entity.ID), point(of.Object.Position)).about(of.Entity.ID, "")
 		}
 	}
+	t.enterMoment(s)
 	t.spans = append(t.spans, s)
 	return func() {
 		if s.leave != nil {
@@ -136,6 +137,7 @@ func (t *tracer) Note(w *core.World, fact any) {
 	case core.Inhibited:
 		t.inhibited(s, core.Instance(fact))
 	}
+	t.noteMoment(s, fact)
 	if s.story == nil {
 		return // the other facts matter only to the story in hand
 	}

@@ -31,6 +31,7 @@ func tablesOf(r *rules.Rules) map[reflect.Type]*table {
 		reflect.TypeFor[rules.UnitID]():    newTable("unit", r.Units),
 		reflect.TypeFor[rules.SceneID]():   newTable("scene", r.Scenes),
 		reflect.TypeFor[rules.TeamID]():    {kind: "team", names: r.Teams},
+		reflect.TypeFor[rules.PlaceID]():   {kind: "place", names: r.Places},
 		reflect.TypeFor[callerID]():        {kind: "caller value", names: r.CallerValues},
 	}
 }
@@ -159,7 +160,14 @@ func (t *translator) object(src *core.Object) *core.Object {
 		return nil
 	}
 	def := &t.to.Objects[o.Def]
-	o.TargetLost = o.TargetLost && def.Homing
+	o.TargetLost = o.TargetLost && def.Steers()
+	if def.Chain == nil {
+		o.Hop = 0
+	}
+	if def.Watch == nil {
+		o.Visitors = nil
+	}
+	o.Borrowed = o.Borrowed && t.to.HasReflections
 	o.Captured = t.captures(src.Captured, t.from.Objects[src.Def].Captures, def.Captures)
 	o.Sizes = t.sizes(src, def)
 	return o
@@ -228,6 +236,8 @@ func (t *translator) entry(pointer any) bool {
 		return t.effect(p)
 	case *core.Running:
 		return t.running(p)
+	case *core.Course:
+		return len(t.from.Actions) == len(t.to.Actions) && t.carry(p) == "" // it names its action by number
 	case *core.Charges:
 		return t.charges(p)
 	}

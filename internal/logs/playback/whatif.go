@@ -182,7 +182,7 @@ func (t *translator) rollsDiffer() bool {
 	}) || actionsMoved(t.from.Abilities, t.to.Abilities, abilities, func(a *rules.Ability) []rules.ActionID {
 		return slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish)
 	}) || actionsMoved(t.from.Objects, t.to.Objects, tableOf[rules.ObjectID](t), func(o *rules.Object) []rules.ActionID {
-		return slices.Concat(o.OnHit, o.OnEnd)
+		return o.Actions()
 	})
 }
 

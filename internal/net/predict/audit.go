@@ -70,8 +70,8 @@ func (p *Predictor) compare(got, want *core.World) string {
 		mine := got.Objects[i]
 		// Only launch and impact travel, so a homing flight is the client's own estimate;
 		// a predicted object has no id from the server; and hits out of sight are not told.
-		o.ID, o.Hits = mine.ID, mine.Hits
-		if p.rules.Objects[o.Def].Homing {
+		o.ID, o.Hits, o.Visitors = mine.ID, mine.Hits, mine.Visitors
+		if p.rules.Objects[o.Def].Steers() {
 			o.Pose, o.TargetLost = mine.Pose, mine.TargetLost
 		}
 		if d := codec.Diff(mine, o); d != "" {

@@ -25,6 +25,8 @@ func (p *Predictor) momentary(ev *core.Event) bool {
 		return true
 	case core.Accepted, core.Refused, core.ObjectAdded:
 		return false
+	case core.ObjectRemoved:
+		return ev.Reason == core.OK // any other has no end cue, and the server's is not told either
 	}
 	return codec.Travels(p.rules, ev)
 }
@@ -132,6 +134,10 @@ func (p *Predictor) mayStillCome(ev *core.Event) bool {
 	}
 	from := ev.Key.Activation
 	if e := p.confirmed.Entity(from.Entity); e != nil && e.RunningSeq(from.Seq) != nil {
+		return true
+	}
+	moves := func(e *core.Entity) bool { return len(e.Course) > 0 && e.Course[0].Key.Activation == from }
+	if slices.ContainsFunc(p.confirmed.Entities, moves) {
 		return true
 	}
 	applied := func(fx *core.Effect) bool { return fx.Key.Activation == from }

@@ -128,7 +128,11 @@ func (p *Predictor) take(item *codec.Item) {
 	case codec.ItemObjectAdded:
 		o := new(core.Object)
 		p.codec.Object(o)
-		if i, known := w.ObjectIndex(o.ID); !known && p.codec.Err() == nil {
+		switch i, known := w.ObjectIndex(o.ID); {
+		case p.codec.Err() != nil:
+		case known: // an area whose visitors have changed
+			w.Objects[i] = o
+		default:
 			w.Objects = slices.Insert(w.Objects, i, o)
 		}
 	case codec.ItemObjectRemoved:

@@ -144,6 +144,7 @@ func (r *Replicator) Update() {
 			r.route(ev)
 		}
 	}
+	r.sendCrossings()
 	clear(r.former)
 	for _, id := range w.Departed {
 		r.depart(id)
@@ -270,6 +271,7 @@ func (p *Peer) lookForObjects() {
 	}
 	p.looking = false
 	for _, o := range r.world.Objects {
+		p.sendFreshVisitors(o)
 		p.sendObject(o)
 	}
 }
@@ -326,6 +328,7 @@ func (p *Peer) appendObject(dst []byte, o *core.Object) []byte {
 	r.world.ProjectObject(&r.object, o, r.owners[o.Key.Entity] == p)
 	r.object.Born = max(o.Born, p.sighted[o.ID])
 	r.object.Hits = slices.DeleteFunc(r.object.Hits, func(id core.EntityID) bool { return p.viewers[id] == nil })
+	r.object.Visitors = slices.DeleteFunc(r.object.Visitors, func(v core.Visitor) bool { return p.viewers[v.Entity] == nil })
 	r.codec.Write(dst)
 	r.codec.Object(&r.object)
 	return r.written()

@@ -123,6 +123,7 @@ func (p *Peer) ReleaseMovement(id gas.EntityID) {
 	b.state.CopyFrom(held)
 	b.implied = v.base.implied
 	b.state.Pose, b.state.Motion, b.state.Warps, b.state.Carried = truth.Pose, truth.Motion, truth.Warps, truth.Carried
+	b.state.Course, b.state.Contacts = append(b.state.Course[:0], truth.Course...), append(b.state.Contacts[:0], truth.Contacts...)
 	b.state.Walk.CopyFrom(&truth.Walk)
 	r.codec.Write(p.patches)
 	r.codec.ID(&t.entity.ID)

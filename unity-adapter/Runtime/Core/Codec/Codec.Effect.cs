@@ -8,7 +8,7 @@ namespace GasMirror.Core
         // The fields of an effect, in the order of their bits in a mask. Those that change most come first.
         private enum Field
         {
-            Key, Stacks, End, Next, Magnitudes, Flags, Shield, Executions, Length, Start, Level, Values, Origin, Lag, StackShield,
+            Key, Stacks, End, Next, Magnitudes, Flags, Shield, Executions, Length, Start, Level, Values, Origin, Lag, StackShield, Stay,
         }
 
         /// <summary>
@@ -65,7 +65,7 @@ namespace GasMirror.Core
 
         private void EffectFields(ref Effect fx)
         {
-            int mask = r.Flags((int)Field.StackShield + 1);
+            int mask = r.Flags((int)Field.Stay + 1);
             for (Field field = 0; mask != 0; field++, mask >>= 1)
             {
                 if ((mask & 1) != 0)
@@ -100,6 +100,7 @@ namespace GasMirror.Core
                 case Field.Start: fx.Start = Past(); break;
                 case Field.Level: fx.Level = Level(); break;
                 case Field.Values: Values(ref fx.Values); break;
+                case Field.Stay: fx.Stay = r.UInt32(); break;
                 case Field.Origin: fx.Origin = r.UInt32(); break;
                 case Field.Lag: fx.Lag = Value.FromRaw(r.Range(0, Value.Scale - 1)); break;
                 case Field.StackShield: fx.StackShield = r.Value(); break;

@@ -14,7 +14,7 @@ namespace GasMirror.Core
         // The arguments of Step.Part.
         private enum Part
         {
-            Position, Facing, Motion, Life, Grants, Identity, Stacks, Direction, Look, Path, Steered,
+            Position, Facing, Motion, Life, Grants, Identity, Stacks, Direction, Look, Path, Steered, Places,
         }
 
         public Entity ReadEntity()
@@ -67,7 +67,7 @@ namespace GasMirror.Core
                 Step.RemoveEffect => effects.Count,
                 Step.SetRunning => running.Count + 1,
                 Step.RemoveRunning => running.Count,
-                _ => (int)Part.Steered + 1,
+                _ => (int)Part.Places + 1,
             };
             if (arg >= limit)
             {
@@ -132,11 +132,8 @@ namespace GasMirror.Core
             {
                 case Part.Position: e.Position = Vec(); break;
                 case Part.Facing: e.Facing = Vec(); break;
-                case Part.Motion:
-                    e.Warps = r.UInt32();
-                    long end = Future();
-                    e.Motion = end == 0 ? default : new Motion { End = end, Start = Past(), From = Vec(), To = Vec(), Imposed = r.Flags(1) != 0 };
-                    break;
+                case Part.Motion: ReadMotion(e); break;
+                case Part.Places: ReadPlaces(e); break;
                 case Part.Life:
                     e.Dead = r.Flags(1) != 0;
                     e.RespawnAt = Future();

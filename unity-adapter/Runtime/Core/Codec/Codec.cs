@@ -49,10 +49,7 @@ namespace GasMirror.Core
             {
                 o.Hits.Add(ID());
             }
-            if (rules.Objects[o.Def].Homing)
-            {
-                o.TargetLost = r.Flags(1) != 0;
-            }
+            ReadHoming(o);
             foreach (Varying varying in rules.Objects[o.Def].Varying)
             {
                 Value size = r.Value();
@@ -65,6 +62,8 @@ namespace GasMirror.Core
                 return;
             }
             o.Origin = Vec();
+            o.Borrowed = rules.HasReflections && r.Flags(1) != 0;
+            ReadVisitors(o);
             Values(ref o.Values);
             for (int n = rules.Objects[o.Def].Captures.Length; n > 0; n--)
             {

@@ -17,16 +17,18 @@ namespace GasMirror.Core
             In(".Motion", Of(a.Motion, b.Motion)) ?? Field(".Warps", a.Warps, b.Warps) ?? Field(".Dead", a.Dead, b.Dead) ??
             Field(".RespawnAt", a.RespawnAt, b.RespawnAt) ?? List<Attr>(".Attrs", a.Attrs, b.Attrs, Of) ??
             List(".Effects", a.Effects.Span, b.Effects.Span, Of) ?? List(".Running", a.Running.Span, b.Running.Span, Of) ??
-            List(".Parts", a.Parts.Span, b.Parts.Span, Of) ??
+            List(".Course", a.Course.Span, b.Course.Span, Of) ?? List(".Contacts", a.Contacts.Span, b.Contacts.Span, Plain) ??
+            List(".Places", a.Places.Span, b.Places.Span, Of) ?? List(".Parts", a.Parts.Span, b.Parts.Span, Of) ??
             List(".Grants", a.Grants.Span, b.Grants.Span, Of) ?? List(".Cooldowns", a.Cooldowns.Span, b.Cooldowns.Span, Of) ??
             List(".Charges", a.Charges.Span, b.Charges.Span, Of) ?? Field(".Steered", a.Steered, b.Steered) ?? Field(".Owned", a.Owned, b.Owned) ??
             List<int>(".Tags", a.Tags, b.Tags, Plain);
 
-        /// <summary>Leaves out the id and the hits, which a client cannot always know.</summary>
+        /// <summary>Leaves out the id, the hits and the visitors, which a client cannot always know.</summary>
         public static string? Of(WorldObject a, WorldObject b) =>
             Field(".Def", a.Def, b.Def) ?? Of(a.Key, b.Key) ?? Field(".Team", a.Team, b.Team) ?? Field(".Born", a.Born, b.Born) ??
             Of(a.Pose, b.Pose) ?? List(".Sizes", a.Sizes.Span, b.Sizes.Span, Plain) ??
             Field(".TargetLost", a.TargetLost, b.TargetLost) ?? In(".Origin", Of(a.Origin, b.Origin)) ??
+            Field(".Hop", a.Hop, b.Hop) ?? Field(".Borrowed", a.Borrowed, b.Borrowed) ??
             Field(".Level", a.Level, b.Level) ?? Of(a.Values, b.Values) ?? List(".Captured", a.Captured.Span, b.Captured.Span, Plain);
 
         private static string? Of(Attr a, Attr b) => Field(".Base", a.Base, b.Base) ?? Field(".Current", a.Current, b.Current);
@@ -36,7 +38,7 @@ namespace GasMirror.Core
             Field(".Start", a.Start, b.Start) ?? Field(".End", a.End, b.End) ?? Field(".Length", a.Length, b.Length) ??
             Field(".Next", a.Next, b.Next) ?? Field(".Lag", a.Lag, b.Lag) ?? Field(".Executions", a.Executions, b.Executions) ??
             Field(".Origin", a.Origin, b.Origin) ?? Field(".Inhibited", a.Inhibited, b.Inhibited) ?? Field(".Tied", a.Tied, b.Tied) ??
-            Field(".Shield", a.Shield, b.Shield) ?? Field(".StackShield", a.StackShield, b.StackShield) ??
+            Field(".Stay", a.Stay, b.Stay) ?? Field(".Shield", a.Shield, b.Shield) ?? Field(".StackShield", a.StackShield, b.StackShield) ??
             Each(".Magnitudes", Tables.MaxModifiers, i => Plain(a.Magnitudes[i], b.Magnitudes[i])) ??
             Of(a.Values, b.Values) ?? Field(".Team", a.Team, b.Team);
 
@@ -64,6 +66,13 @@ namespace GasMirror.Core
         private static string? Of(Direction a, Direction b) => Field(".X", a.X, b.X) ?? Field(".Z", a.Z, b.Z);
 
         private static string? Of(Waypoint a, Waypoint b) => In(".At", Of(a.At, b.At)) ?? Field(".Link", a.Link, b.Link);
+
+        private static string? Of(Place a, Place b) => Field(".Name", a.Name, b.Name) ?? In(".At", Of(a.At, b.At));
+
+        private static string? Of(Course a, Course b) =>
+            Of(a.Key, b.Key) ?? Field(".Team", a.Team, b.Team) ?? Field(".Level", a.Level, b.Level) ?? Of(a.Values, b.Values) ??
+            Field(".Hop", a.Hop, b.Hop) ?? Field(".Start", a.Start, b.Start) ?? Field(".Target", a.Target, b.Target) ??
+            In(".Dir", Of(a.Dir, b.Dir)) ?? Field(".Blocked", a.Blocked, b.Blocked);
 
         private static string? Of(Motion a, Motion b) =>
             In(".From", Of(a.From, b.From)) ?? In(".To", Of(a.To, b.To)) ?? Field(".Start", a.Start, b.Start) ??

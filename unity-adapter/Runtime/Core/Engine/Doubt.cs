@@ -14,6 +14,8 @@ namespace GasMirror.Core
         Cooldown, // tag, whose cooldown or refill may have started
         Reduction, // tag, whose cooldowns and refills may be shorter
         Place,
+        Memory, // remembered place
+        Objects, // its projectiles and areas may have ended
         All,
         // The rest hold nothing back, and only note what has been followed up.
         Action, // action

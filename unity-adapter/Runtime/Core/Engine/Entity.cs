@@ -16,6 +16,8 @@ namespace GasMirror.Core
         public bool Carried;
         public readonly Walk Walk = new Walk();
         public Motion Motion;
+        /// <summary>Has one entry during a motion that has actions.</summary>
+        public readonly Slice<Course> Course = new Slice<Course>(firstCapacity: 1);
         /// <summary>Sums up its jumps and motions; see <see cref="Warp"/>. An owner's claim counts only if it was made after the same ones.</summary>
         public uint Warps;
         public bool Dead;
@@ -30,6 +32,8 @@ namespace GasMirror.Core
         public readonly Slice<Grant> Grants = new Slice<Grant>(); // by ability
         public readonly Slice<TagCooldown> Cooldowns = new Slice<TagCooldown>(); // by tag
         public readonly Slice<AbilityCharges> Charges = new Slice<AbilityCharges>(); // by ability
+        public readonly Slice<Place> Places = new Slice<Place>(); // by name
+        public readonly Slice<uint> Contacts = new Slice<uint>(); // met in its motion
         /// <summary>The number of the latest input to its motor.</summary>
         public uint Steered;
 
@@ -56,6 +60,9 @@ namespace GasMirror.Core
             Walk.CopyFrom(src.Walk);
             Steered = src.Steered;
             Motion = src.Motion;
+            Course.CopyFrom(src.Course);
+            Contacts.CopyFrom(src.Contacts);
+            Places.CopyFrom(src.Places);
             Warps = src.Warps;
             Dead = src.Dead;
             RespawnAt = src.RespawnAt;
@@ -75,6 +82,12 @@ namespace GasMirror.Core
         {
             if (to.Length != from.Length) to = new T[from.Length];
             Array.Copy(from, to, from.Length);
+        }
+
+        public void DropCourse()
+        {
+            Course.Clear();
+            Contacts.Clear();
         }
 
         public bool HasTag(int tag) => Tags[tag] > 0;

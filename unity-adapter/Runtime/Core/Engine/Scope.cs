@@ -20,6 +20,11 @@ namespace GasMirror.Core
         public bool OfEffect; // these are an instance's later formulas and actions
         public bool Live;
         public int Depth;
+        public bool Anchored; // the origin is a place on a motion's way, and does not follow the source
+        public bool Blocked; // a wall ended that motion
+        public ChainDef? Chain; // whose hops are under way
+        public int Hop;
+        public uint Stay; // in an area, which has just begun
         public Reason Failure; // of the action's caller values
 
         /// <summary>Where its activation is in the source's Running, or -1 if that has ended.</summary>
@@ -54,7 +59,7 @@ namespace GasMirror.Core
         /// <summary>Keeps the origin on the source, which an earlier action may have moved.</summary>
         public void FollowSource(Terrain terrain)
         {
-            if (Object != null || Source == null || Source.Position == Origin) return;
+            if (Object != null || Anchored || Source == null || Source.Position == Origin) return;
             Vec moved = Source.Position - Origin;
             bool aimsAtPlace = Aimed && Aim != Origin;
             Origin = Source.Position;

@@ -33,6 +33,7 @@ namespace GasMirror.Core
         public uint Origin;
 
         public bool Inhibited, Tied;
+        public uint Stay; // in an area, which it is tied to; or 0
         public Value Shield; // left to absorb
         public Value StackShield; // what one stack absorbs, in an effect that stacks
         public Inline12<Value> Magnitudes; // for one stack
@@ -45,8 +46,8 @@ namespace GasMirror.Core
 
         public readonly bool Active => !Gone && !Inhibited;
 
-        /// <summary>The running ability or the unit that keeps it in place, if there is one.</summary>
-        public readonly Activation Holder => Tied || Key.Seq == Activation.InnateSeq ? Key.Activation : default;
+        /// <summary>The running ability, stay in an area or unit that keeps it in place, if there is one.</summary>
+        public readonly Activation Holder => Stay != 0 ? new Activation(0, Stay) : Tied || Key.Seq == Activation.InnateSeq ? Key.Activation : default;
 
         /// <summary>Returns it as a part of a stack, without what belongs to the stack as a whole.</summary>
         public readonly Effect AsPart()
@@ -61,6 +62,7 @@ namespace GasMirror.Core
             Key = from.Key;
             Level = from.Level;
             Tied = from.Tied;
+            Stay = from.Stay;
             Team = from.Team;
             Magnitudes = from.Magnitudes;
             StackShield = from.StackShield;

@@ -78,6 +78,11 @@ namespace GasMirror.Core
             outer.FollowSource(Scenery);
             ActionDef action = Rules.Actions[id];
             if (Truce(outer, id, e)) return;
+            if (action.Chain != null && action.Chain != outer.Chain && e != null)
+            {
+                RunChain(outer, id, e);
+                return;
+            }
             if (DoubtsRecipient(outer, action, e))
             {
                 DoubterOf(outer.Source, Grade.Firm).ActOn(id, e);
@@ -125,6 +130,15 @@ namespace GasMirror.Core
                     break;
                 case ActionKind.GrantAbility:
                     ChangeGrant(s, action.Grant!, extent.Grant, e!);
+                    break;
+                case ActionKind.HandleObjects:
+                    HandleObjects(s, id);
+                    break;
+                case ActionKind.Remember:
+                    Remember(e!, action.Place);
+                    break;
+                case ActionKind.ReturnTo:
+                    ReturnTo(s, e!, action.Place);
                     break;
                 case ActionKind.SendSignal:
                     SendSignal(s, action.Tag, e!);

@@ -9,7 +9,7 @@ namespace GasMirror.Core
         private void Apply(ref Scope s, int id, bool tied, Entity e)
         {
             EffectDef def = Rules.Effects[id];
-            var fx = new Effect { Def = id, Key = s.Key, Level = s.Level, Stacks = 1, Start = Tick, Tied = tied, Team = s.Team };
+            var fx = new Effect { Def = id, Key = s.Key, Level = s.Level, Stacks = 1, Start = Tick, Tied = tied, Stay = TiedStay(s), Team = s.Team };
             var ev = new Event { Kind = EventKind.EffectApplied, Entity = e.ID, Other = s.Key.Entity, Def = id, Key = s.Key, Position = e.Position };
 
             Reason reason = Admit(s, id, e);

@@ -46,6 +46,7 @@ namespace GasMirror.Core
             if (left - kept <= Terrain.WallGap.Raw) return;
             long ticks = Math.Max((m.End - Tick) * kept / left, 1);
             e.Warps += Warp.ImposedWarp;
+            if (e.Course.Count > 0) e.Course[0].Blocked = true;
             Mark(e);
             Place(e, e.Position);
             e.Motion = new Motion { From = e.Position, To = to, Start = Tick, End = Tick + ticks, Imposed = true };

@@ -94,11 +94,11 @@ namespace GasMirror.Core
         /// <summary>Whether it is in doubt what walls an object has met. It then doubts all that the object does.</summary>
         private bool GoesAstray(WorldObject o)
         {
-            if (mode != Mode.Predict || !Rules.HasBarriers || o.Astray) return o.Astray;
+            if (mode != Mode.Predict || o.Astray) return o.Astray;
             ObjectDef def = Rules.Objects[o.Def];
             Extent x = ExtentOf(o);
             Value reach = def.Area ? x.Shape.Reach() : x.Speed / Value.FromInt(Rules.TickRate) + x.Radius + def.Offset;
-            o.Astray = DoubtsWalls(o.Position, reach, Grade.Firm);
+            o.Astray = DoubtsWalls(o.Position, reach, Grade.Firm) || DoubtsFate(o);
             if (o.Astray) DoubterOf(Entity(o.Key.Entity), Grade.Firm).Object(def);
             return o.Astray;
         }

@@ -228,6 +228,7 @@ namespace GasMirror.Core
                 ActionDef action = Rules.Actions[id];
                 if (action.TakesPlace) e = Anchor;
                 if (e == null || !Add(e, DoubtKind.Action, id, SourceID)) return;
+                if (action.Chain != null) ActOnAnyone(id);
                 switch (action.Kind)
                 {
                     case ActionKind.ApplyEffect:
@@ -238,7 +239,18 @@ namespace GasMirror.Core
                         Object(Rules.Objects[action.Object]);
                         break;
                     case ActionKind.Dash or ActionKind.Knockback:
-                        if (!w.Fixed(e)) Add(e, DoubtKind.Place);
+                        if (w.Fixed(e)) break;
+                        Add(e, DoubtKind.Place);
+                        Course(action.Course, e);
+                        break;
+                    case ActionKind.HandleObjects:
+                        Handling(action.Handling!);
+                        break;
+                    case ActionKind.Remember:
+                        Add(e, DoubtKind.Memory, action.Place);
+                        break;
+                    case ActionKind.ReturnTo:
+                        Add(e, DoubtKind.Place);
                         break;
                     case ActionKind.SpawnUnits:
                         Spawn(action.Spawn!);
@@ -260,8 +272,9 @@ namespace GasMirror.Core
             {
                 foreach (Entity e in w.Entities)
                 {
-                    if (MayPick(def.Filter, e)) Actions(def.OnHit, Targets.At(e.ID));
+                    if (MayPick(def.Filter, e)) Reach(def, e);
                 }
+                if (def.Guard != null) Handling(def.Guard);
                 Actions(def.OnEnd, default);
             }
         }

@@ -100,6 +100,12 @@ namespace GasMirror.Core
                     return Reason.OK;
                 case Opcode.Attr or Opcode.Tag:
                     return ReadSubject(instr, s, target, out v);
+                case Opcode.Hop:
+                    v = Value.FromInt(s.Hop);
+                    return Reason.OK;
+                case Opcode.Blocked:
+                    v = Formula.Truth(s.Blocked);
+                    return Reason.OK;
                 case Opcode.Level:
                     v = Value.FromInt(s.Level);
                     return Reason.OK;

@@ -25,22 +25,35 @@ namespace GasMirror.Core
             if (!e.Carried) Mark(e);
         }
 
-        /// <summary>Moves e by an offset over a time, as far as the walls let it.</summary>
-        private void Push(in Scope s, Entity e, Vec offset, long length)
+        /// <summary>Starts a move that is not a walk.</summary>
+        private void StartWarp(Entity e, uint by)
         {
-            if (e.Dead || offset.IsZero() || Fixed(e)) return;
-            // A knockback stands: the entity's own move starts where that ends.
-            if (e.Motion.Imposed && !s.Imposes(e)) Place(e, e.Motion.To);
-            LeavePath(e);
-            Vec to = TravelOn(TerrainFor(e), e, e.Position, (e.Position + offset).Clamp(), out Stop stop);
-            e.Warps += Warp.Of(s, e, to, stop, FirstTarget(s));
+            e.Warps += by;
             e.Motion = default;
+            e.DropCourse();
             Mark(e);
+        }
+
+        private void ReportJump(Entity e) =>
+            Emit(new Event { Kind = EventKind.Teleported, Entity = e.ID, Other = actor.Entity, Def = e.Unit, Key = new Key(actor), Position = e.Position });
+
+        /// <summary>Moves e by an offset over a time, as far as the walls let it.</summary>
+        private void Push(in Scope s, ActionDef action, Entity e, Vec offset, long length)
+        {
+            if (e.Dead || (offset.IsZero() && action.Course == null) || Fixed(e)) return;
+            // A knockback stands: the entity's own move starts where that ends.
+            if (e.Motion.Imposed && !s.Imposes(e)) CompleteKnockback(e, s.Depth);
+            LeavePath(e);
+            Vec from = e.Position;
+            Vec to = TravelOn(TerrainFor(e), e, from, (from + offset).Clamp(), out Stop stop);
+            StartWarp(e, Warp.Of(s, e, to, stop, FirstTarget(s)));
+            if (action.Course != null) StartCourse(s, e, action.Kind, offset, to);
             if (length == 0)
             {
                 e.Book.SweptAt = 0;
                 Place(e, to);
-                Emit(new Event { Kind = EventKind.Teleported, Entity = e.ID, Other = actor.Entity, Def = e.Unit, Key = new Key(actor), Position = e.Position });
+                ReportJump(e);
+                if (action.Course != null) FollowCourse(e, AtOnce(from, e.Position), s.Depth);
                 return;
             }
             Place(e, e.Position);
@@ -90,7 +103,7 @@ namespace GasMirror.Core
                 offset = (s.Aim - e.Position).Flat();
                 if (offset.Len() > x.Distance) offset = offset.WithLen(x.Distance);
             }
-            Push(s, e, offset, x.Duration);
+            Push(s, action, e, offset, x.Duration);
         }
 
         private void KnockBack(in Scope s, ActionDef action, in Extent x, Entity e)
@@ -99,7 +112,7 @@ namespace GasMirror.Core
             // A pull stops at what pulls.
             Value distance = Value.Max(x.Distance, -away.Len());
             if (away.IsZero()) away = s.Dir.Flat();
-            Push(s, e, Along(away, distance), x.Duration);
+            Push(s, action, e, Along(away, distance), x.Duration);
         }
 
         /// <summary>

@@ -42,6 +42,7 @@ namespace GasMirror.Core
             o.Origin = def.Area || s.Object != null ? at : s.Origin;
             o.Level = s.Level;
             o.Values = s.Values;
+            o.Borrowed = s.Object is { Borrowed: true };
             o.Sizes.CopyFrom(launchSizes);
             foreach (int attr in def.Captures)
             {
@@ -72,11 +73,12 @@ namespace GasMirror.Core
         private Scope ObjectScope(WorldObject o) => new Scope
         {
             Key = o.Key, Source = Entity(o.Key.Entity), Team = o.Team, Level = o.Level, Values = o.Values,
-            Origin = o.Position, Aim = o.Position, Dir = o.Facing, Object = o,
+            Origin = o.Position, Aim = o.Position, Dir = o.Facing, Object = o, Hop = o.Hop,
         };
 
         private void RunObject(WorldObject o)
         {
+            if (o.Gone) return; // an earlier operation has removed it
             ObjectDef def = Rules.Objects[o.Def];
             long age = Tick - o.Born;
             Entity? source = Entity(o.Key.Entity);
@@ -88,12 +90,16 @@ namespace GasMirror.Core
             {
                 over |= Fly(o, acts);
             }
-            else if (acts && def.Period.IsSet)
+            else if (acts)
             {
-                for (long repeat = 0; repeat < def.Period.BeatsAt(age); repeat++) PulseArea(o, (ulong)repeat, 0);
+                over |= RunArea(o, def);
+            }
+            else if (def.Watch != null && mode == Mode.Predict && !Drives(source))
+            {
+                ReleaseOwn(o, over);
             }
             // Confirmed objects stay until the server says where they ended.
-            if (over && mode != Mode.Derive) EndObject(o, acts);
+            if (over && !o.Gone && mode != Mode.Derive) EndObject(o, acts, 0);
             Finish();
         }
 
@@ -102,17 +108,28 @@ namespace GasMirror.Core
         {
             ObjectDef def = Rules.Objects[o.Def];
             Scope s = ObjectScope(o);
-            for (int i = 0; NextStray(ref i, s, def.Filter) is Entity stray;) DoubterOf(s.Source, Grade.Firm).Actions(def.OnHit, Targets.At(stray.ID));
+            for (int i = 0; NextStray(ref i, s, def.Filter) is Entity stray;) DoubterOf(s.Source, Grade.Firm).Reach(def, stray);
         }
 
-        private void EndObject(WorldObject o, bool acts)
+        /// <summary>A tick of an area that acts. It reports whether that has had its last entry.</summary>
+        private bool RunArea(WorldObject o, ObjectDef def)
+        {
+            bool spent = def.Watch != null && WatchArea(o);
+            for (long repeat = 0; def.Period.IsSet && repeat < def.Period.BeatsAt(Tick - o.Born); repeat++) PulseArea(o, (ulong)repeat, 0);
+            return spent;
+        }
+
+        private void EndObject(WorldObject o, bool acts, int depth)
         {
             o.Gone = true;
             NoteArea(o);
             if (!Rules.Objects[o.Def].Area) o.Position = Scenery.Impact(o.Position);
             Emit(ObjectEvent(EventKind.ObjectRemoved, o));
+            acts &= !o.Astray;
+            Vacate(o, acts, depth);
             if (!acts) return;
             Scope s = ObjectScope(o);
+            s.Depth = depth;
             s.Key.Occurrence = o.Key.Nested(0);
             RunActions(s, Rules.Objects[o.Def].OnEnd);
         }
@@ -131,7 +148,7 @@ namespace GasMirror.Core
         {
             ObjectDef def = Rules.Objects[o.Def];
             Scope s = ObjectScope(o);
-            if (Exhausted(s.Source) || Strays(e, def.Filter)) return;
+            if (o.Gone || o.Astray || Exhausted(s.Source) || Strays(e, def.Filter)) return;
             s.Key.Occurrence = o.Key.Nested(Hashing.Mix(pulse, e.ID));
             s.Retarget(e);
             s.Depth = depth;

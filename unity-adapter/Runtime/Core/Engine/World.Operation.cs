@@ -9,7 +9,8 @@ namespace GasMirror.Core
         // An operation is one thing that happens (a request, a timer, a hit) with all that follows from it. Operations do not nest.
 
         // These keep the causes of different kinds of operation apart. 1 and 8 are the server's alone.
-        private const ulong CauseRequest = 2, CauseAbility = 3, CauseExecution = 4, CauseExpiry = 5, CauseRecovery = 6, CauseObject = 7, CauseWalk = 9;
+        private const ulong CauseRequest = 2, CauseAbility = 3, CauseExecution = 4, CauseExpiry = 5, CauseRecovery = 6, CauseObject = 7, CauseWalk = 9,
+            CauseCourse = 10;
 
         private enum DeferredKind : byte { Trigger, Grants }
 

@@ -17,8 +17,8 @@ namespace GasMirror.Core
             ObjectDef def = Rules.Objects[o.Def];
             // Its offset must not carry it past a body at point-blank range.
             bool leavesMuzzle = Tick == o.Born + 1 && o.Origin != o.Position;
-            if (acts && leavesMuzzle && Strike(o, new Leg { From = o.Origin, To = o.Position }, stopped: false)) return true;
-            if (def.Homing) Steer(o, def);
+            if (acts && leavesMuzzle && FlyLeg(o, new Leg { From = o.Origin, To = o.Position }, stopped: false, acts: true)) return true;
+            if (o.Homes(def)) Steer(o, def);
             Extent x = ExtentOf(o);
             Value perTick = x.Speed / Value.FromInt(Rules.TickRate);
             long length = perTick.Raw, age = Tick - o.Born;
@@ -28,9 +28,7 @@ namespace GasMirror.Core
             for (long i = 0; i < legs; i++)
             {
                 Leg leg = NextLeg(o, def, Value.FromRaw(length * i / legs), Value.FromRaw(length * (i + 1) / legs), perTick, out bool stopped);
-                if (acts && Strike(o, leg, stopped)) return true;
-                o.Position = leg.To;
-                if (stopped) return true;
+                if (FlyLeg(o, leg, stopped, acts)) return true;
             }
             return false;
         }
@@ -56,17 +54,21 @@ namespace GasMirror.Core
             ObjectDef def = Rules.Objects[o.Def];
             int from = found.Count;
             SweepBodies(o, leg, stopped);
-            for (int i = from, to = found.Count; i < to; i++)
+            bool spent = false;
+            for (int i = from, to = found.Count; i < to && !spent; i++)
             {
-                Candidate c = found[i];
-                o.Position = Scenery.Impact(leg.At(c.Distance));
-                o.Hits.Add(c.Entity.ID);
-                Hit(o, c.Entity, 0, 0);
+                Entity e = found[i].Entity;
+                Vec center = e.Position;
+                o.Position = Scenery.Impact(leg.At(found[i].Distance));
+                spent = Parries(e, o);
+                if (spent) break;
+                o.Hits.Add(e.ID);
+                Hit(o, e, 0, 0);
+                if (def.Chain != null && !o.Gone) HopOn(o, e, center);
+                spent = o.Gone || o.Hits.Count >= def.MaxHits || o.Homes(def);
             }
             found.Resize(from);
-            if (o.Hits.Count >= def.MaxHits || (o.Homes(def) && o.Hits.Count > 0)) return true;
-            o.Position = leg.To;
-            return false;
+            return spent;
         }
 
         private void Steer(WorldObject o, ObjectDef def)

@@ -37,7 +37,7 @@ namespace GasMirror.Core
                 int i = Array.IndexOf(Rules.Objects[s.Object.Def].Captures, attr);
                 if (i >= 0 && i < s.Object.Captured.Count)
                 {
-                    if (s.Object.Unsure || !Sees(attr, owner: true)) return Reasons.Unsure;
+                    if (s.Object.Unsure || !Shows(s.Object, attr)) return Reasons.Unsure;
                     v = s.Object.Captured[i];
                     return Reason.OK;
                 }

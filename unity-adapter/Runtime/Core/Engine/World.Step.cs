@@ -8,6 +8,7 @@ namespace GasMirror.Core
         /// <summary>Orders the timers of one tick.</summary>
         private enum TimerKind : byte
         {
+            Course, // the contacts and end of a motion
             Execute,
             Expire,
             Recover, // cooldowns and charges
@@ -44,6 +45,7 @@ namespace GasMirror.Core
                 if (Reached(e.Book.Wake)) due.Add(e);
             }
             RunTimers();
+            FindGuards();
             // Objects made in this tick first act in the next.
             for (int i = 0; i < Objects.Count && Objects[i].Born < Tick; i++) RunObject(Objects[i]);
             foreach (ref Request r in inputs) Receive(r);
@@ -132,6 +134,7 @@ namespace GasMirror.Core
             {
                 switch (t.Kind)
                 {
+                    case TimerKind.Course: RunCourse(t.Entity); break;
                     case TimerKind.Execute: RunPeriod(t.Entity, t.Index); break;
                     case TimerKind.Expire: RunExpiry(t.Entity, t.Index); break;
                     case TimerKind.Recover: RunRecovery(t.Entity); break;
@@ -142,6 +145,7 @@ namespace GasMirror.Core
 
         private void CollectTimers(Entity e)
         {
+            if (e.Course.Count > 0) AddTimer(TimerKind.Course, 0, e, 0);
             for (int i = 0; i < e.Effects.Count; i++)
             {
                 ref Effect fx = ref e.Effects[i];

@@ -68,7 +68,7 @@ namespace GasMirror.Core
                 else if (e != null) ActOn(id, e);
             }
 
-            private void ActOnAnyone(int id)
+            public void ActOnAnyone(int id)
             {
                 if (!Add(Anchor, DoubtKind.Shape, id, SourceID)) return;
                 foreach (Entity e in w.Entities)

@@ -11,6 +11,8 @@ namespace GasMirror.Core
             /// <summary>An action, or None. If set, only its effects are picked, and not on those in found from Reached on.</summary>
             public int Aura;
             public int Reached;
+            /// <summary>If not 0, those that are tied to this stay in an area are picked instead.</summary>
+            public uint Stay;
         }
 
         private readonly Slice<uint> carriers = Slice<uint>.Reserved(32);
@@ -47,6 +49,7 @@ namespace GasMirror.Core
 
         private bool Goes(in Effect fx, in Ties ties)
         {
+            if (ties.Stay != 0) return fx.Stay == ties.Stay;
             if (!fx.Tied || fx.Key.Activation != ties.Holder) return false;
             if (ties.Aura == Tables.None) return true;
             if (fx.Key.Action != ties.Aura) return false;

@@ -15,12 +15,16 @@ namespace GasMirror.Core
         public readonly Slice<uint> Hits = Slice<uint>.Reserved(4); // projectiles
         public readonly Slice<Value> Sizes = Slice<Value>.Reserved(4); // as the definition's Varying; see World.ExtentOf
         public bool TargetLost; // what it homed on has died
+        public int Hop; // of its chain
 
         // Only the source's owner is sent these.
         public Vec Origin; // where it was launched, before its offset
         public int Level;
         public Values Values;
         public readonly Slice<Value> Captured = Slice<Value>.Reserved(4); // as the definition's Captures
+        /// <summary>It was reflected, or made by one that was, so that Captured is not its source's own.</summary>
+        public bool Borrowed;
+        public readonly Slice<Visitor> Visitors = new Slice<Visitor>(); // of an area with a watch, by entity
 
         public bool Gone;
         /// <summary>Marks, in a prediction, captures that only the server knows.</summary>
@@ -32,7 +36,7 @@ namespace GasMirror.Core
         public ref Vec Facing => ref Pose.Facing;
 
         /// <summary>Whether it can hit nothing but its target.</summary>
-        public bool Homes(ObjectDef def) => def.Homing && Key.Target != 0;
+        public bool Homes(ObjectDef def) => (def.Homing || Hop > 0) && Key.Target != 0;
 
         public bool HasHit(uint entity) => Hits.Span.IndexOf(entity) >= 0;
 
@@ -51,6 +55,9 @@ namespace GasMirror.Core
             Level = src.Level;
             Values = src.Values;
             Captured.CopyFrom(src.Captured);
+            Hop = src.Hop;
+            Borrowed = src.Borrowed;
+            Visitors.CopyFrom(src.Visitors);
             Gone = src.Gone;
             Unsure = src.Unsure;
             Astray = src.Astray;

@@ -88,7 +88,8 @@ namespace GasMirror.Core
                 // a predicted object has no id from the server; and hits out of sight are not told.
                 o.ID = mine.ID;
                 o.Hits.CopyFrom(mine.Hits);
-                if (rules.Objects[o.Def].Homing)
+                o.Visitors.CopyFrom(mine.Visitors);
+                if (rules.Objects[o.Def].Steers)
                 {
                     o.Pose = mine.Pose;
                     o.TargetLost = mine.TargetLost;

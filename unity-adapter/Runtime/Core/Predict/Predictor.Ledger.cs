@@ -12,6 +12,7 @@ namespace GasMirror.Core
         {
             EventKind.AbilityEnded or EventKind.EffectExecuted => true,
             EventKind.Accepted or EventKind.Refused or EventKind.ObjectAdded => false,
+            EventKind.ObjectRemoved => ev.Reason == Reason.OK, // any other has no end cue, and the server's is not told either
             _ => Codec.Travels(rules, ev),
         };
 
@@ -134,6 +135,10 @@ namespace GasMirror.Core
             if (confirmed.Entity(from.Entity) is Entity source && source.RunningSeq(from.Seq) >= 0)
             {
                 return true;
+            }
+            foreach (Entity e in confirmed.Entities)
+            {
+                if (e.Course.Count > 0 && e.Course[0].Key.Activation == from) return true;
             }
             if (confirmed.Entity(ev.Key.Target) is Entity target)
             {

@@ -164,7 +164,7 @@ namespace GasMirror.Core
             confirmed.Objects.Insert(i, o);
             if (known)
             {
-                confirmed.RemoveObjectAt(i); // back to the pool
+                confirmed.RemoveObjectAt(i + 1); // an area whose visitors have changed
             }
         }
 

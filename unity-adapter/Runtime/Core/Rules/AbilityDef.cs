@@ -111,5 +111,13 @@ namespace GasMirror.Core
     {
         public Relation Relations;
         public readonly Requirement Require = new();
+
+        /// <summary>Returns a copy that takes only some sides.</summary>
+        public Filter Within(Relation sides)
+        {
+            var narrower = (Filter)MemberwiseClone();
+            narrower.Relations &= sides;
+            return narrower;
+        }
     }
 }

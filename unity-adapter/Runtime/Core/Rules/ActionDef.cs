@@ -1,9 +1,10 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 
 namespace GasMirror.Core
 {
-    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn, GrantAbility }
+    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn, GrantAbility, HandleObjects, Remember, ReturnTo, Count }
 
     internal enum Recipients : byte { ToTarget, ToSelf, ToShape, ToSubject, ToSummons, ToEveryone }
 
@@ -34,19 +35,26 @@ namespace GasMirror.Core
         public Value Distance; // Dash, Knockback
         public long Duration; // Dash, Knockback; 0 is a blink
 
+        public CourseDef? Course; // Dash, Knockback
+        public ChainDef? Chain;
+        public bool TiedToStay; // ApplyEffect: removed when the entity that entered an area leaves it
+        public Handling? Handling; // HandleObjects
+        public int Place; // Remember, ReturnTo
+
         public GrantChange? Grant; // GrantAbility
 
         // Formulas for Shape and Limit, and for Distance, Duration, Level and Grant. See Extent.cs.
         public Varying[] VaryingShape = Array.Empty<Varying>(), Varying = Array.Empty<Varying>();
 
         /// <summary>Whether what it does depends on where anyone is.</summary>
-        public bool Spatial => To == Recipients.ToShape || TakesPlace || Kind is ActionKind.Dash or ActionKind.Knockback;
+        public bool Spatial => Chain != null || Kind is ActionKind.Remember or ActionKind.ReturnTo ||
+            To == Recipients.ToShape || TakesPlace || Kind is ActionKind.Dash or ActionKind.Knockback;
 
         /// <summary>Whether it needs only a place, and so can do without a recipient.</summary>
         public bool TakesPlace => Kind is ActionKind.CreateObject or ActionKind.SpawnUnits;
 
         /// <summary>Whether its only recipient is its source.</summary>
-        public bool OnSource => Kind == ActionKind.Dash || To == Recipients.ToSelf;
+        public bool OnSource => Kind is ActionKind.Dash or ActionKind.HandleObjects || To == Recipients.ToSelf;
     }
 
     internal sealed class Assignment
@@ -81,9 +89,26 @@ namespace GasMirror.Core
         // Formulas for Lifetime, Speed, Range, Radius and Shape. See Extent.cs.
         public Varying[] Varying = Array.Empty<Varying>();
 
+        public ChainDef? Chain; // of a projectile
+        public WatchDef? Watch; // of an area, whose MaxHits then bounds its entries unless it is 0
+        public Handling? Guard; // of an area
+
         public int[] OnHit = Array.Empty<int>(), OnEnd = Array.Empty<int>();
         public int LoopCue, HitCue, EndCue;
 
         public int[] Captures = Array.Empty<int>(); // source attributes that it carries from its launch; set by the linker
+
+        /// <summary>Whether a projectile may home: from its launch, or from its first hop.</summary>
+        public bool Steers => Homing || Chain != null;
+
+        /// <summary>Returns all of its own actions.</summary>
+        public int[] Actions()
+        {
+            var all = new List<int>(OnHit);
+            all.AddRange(OnEnd);
+            all.AddRange(Watch?.OnEnter ?? Array.Empty<int>());
+            all.AddRange(Watch?.OnLeave ?? Array.Empty<int>());
+            return all.ToArray();
+        }
     }
 }

@@ -42,6 +42,7 @@ namespace GasMirror.Core
         public SignalDef[] Signals = Array.Empty<SignalDef>();
 
         public int[] OnApply = Array.Empty<int>(), OnExpire = Array.Empty<int>(), OnOverflow = Array.Empty<int>();
+        public Handling? Guard; // against the projectiles that reach its carrier
         public int Cue, PeriodCue, LoopCue;
 
         // Set by the linker.

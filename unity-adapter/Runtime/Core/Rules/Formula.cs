@@ -18,6 +18,7 @@ namespace GasMirror.Core
         Select,
 
         // The rest push one value.
+        Hop, Blocked,
 
         Count, // how many there are
     }

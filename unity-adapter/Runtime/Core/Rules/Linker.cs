@@ -132,8 +132,10 @@ namespace GasMirror.Core
         private void LinkObject(ObjectDef def)
         {
             var captures = new List<int>();
-            foreach (ActionDef action in Walk(def.OnHit, def.OnEnd))
+            if (def.Chain != null) Capture(def.Chain.Hops, def.Chain.Range);
+            foreach (ActionDef action in Walk(def.Actions()))
             {
+                if (action.Chain != null) Capture(action.Chain.Hops, action.Chain.Range);
                 foreach (Assignment assignment in action.Values) Capture(assignment.Value);
                 foreach (Varying size in action.VaryingShape) Capture(size.Formula);
                 foreach (Varying size in action.Varying) Capture(size.Formula);
@@ -177,8 +179,7 @@ namespace GasMirror.Core
                 }
                 else if (action.Kind == ActionKind.CreateObject)
                 {
-                    stack.AddRange(rules.Objects[action.Object].OnHit);
-                    stack.AddRange(rules.Objects[action.Object].OnEnd);
+                    stack.AddRange(rules.Objects[action.Object].Actions());
                 }
             }
         }

@@ -157,12 +157,13 @@ namespace GasMirror.Core
 
         private ActionDef ReadAction()
         {
-            var a = new ActionDef { Kind = (ActionKind)UpTo((int)ActionKind.GrantAbility), To = (Recipients)UpTo((int)Recipients.ToEveryone) };
+            var a = new ActionDef { Kind = (ActionKind)reader.Index((int)ActionKind.Count), To = (Recipients)UpTo((int)Recipients.ToEveryone) };
             if (a.To == Recipients.ToSubject) a.Subject = ReadSubject();
-            int flags = reader.Flags(3);
+            int flags = reader.Flags(4);
             a.AtAim = Bit(flags, 0);
             a.ThroughWalls = Bit(flags, 1);
             a.Tied = Bit(flags, 2);
+            a.TiedToStay = Bit(flags, 3);
             Read(a.Filter);
             if (a.To == Recipients.ToShape)
             {
@@ -194,6 +195,12 @@ namespace GasMirror.Core
                 case ActionKind.GrantAbility:
                     a.Grant = ReadGrantChange();
                     break;
+                case ActionKind.HandleObjects:
+                    a.Handling = ReadHandling();
+                    break;
+                case ActionKind.Remember or ActionKind.ReturnTo:
+                    a.Place = reader.Index(rules.Places.Length);
+                    break;
                 case ActionKind.SendSignal:
                     a.Tag = Tag();
                     break;
@@ -204,7 +211,7 @@ namespace GasMirror.Core
         private ObjectDef ReadObject()
         {
             var o = new ObjectDef { Name = Name() };
-            int flags = reader.Flags(5);
+            int flags = reader.Flags(6);
             o.Area = Bit(flags, 0);
             o.Homing = Bit(flags, 1);
             o.ThroughWalls = Bit(flags, 2);
@@ -216,6 +223,7 @@ namespace GasMirror.Core
                 o.Shape = ReadShape();
                 o.Period = ReadPeriod();
                 if (Bit(flags, 4)) o.Barrier = ReadBarrier();
+                if (Bit(flags, 5)) ReadWatch(o);
             }
             else
             {

@@ -32,6 +32,7 @@ namespace GasMirror.Core
             rules.Cues = List(Name);
             rules.Teams = List(Name);
             rules.CallerValues = List(Name);
+            rules.Places = List(Name);
             calculations = List(Name).Length;
             customAbilities = List(Name).Length;
             rules.Levels = List(LevelTable);
@@ -58,6 +59,7 @@ namespace GasMirror.Core
             Fill(rules.Objects, ReadObject);
             Fill(rules.Units, ReadUnit);
             Fill(rules.Actions, ReadAction);
+            ReadMoments();
             rules.Match = ReadMatch();
             ReadTail(); // nothing may follow it
 

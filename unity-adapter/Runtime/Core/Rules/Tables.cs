@@ -49,6 +49,9 @@ namespace GasMirror.Core
         public string[] Cues = Array.Empty<string>(); // 0 is no cue
         public string[] Teams = Array.Empty<string>(); // 0 is no team
         public string[] CallerValues = Array.Empty<string>();
+        public string[] Places = Array.Empty<string>(); // that entities remember
+        public bool HasGuards; // some effect or area stops projectiles
+        public bool HasReflections; // something reflects them
         /// <summary>A world begins with the first.</summary>
         public SceneDef[] Scenes = { new SceneDef() };
         public MatchDef? Match;

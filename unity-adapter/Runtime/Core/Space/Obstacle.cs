@@ -84,7 +84,7 @@ namespace GasMirror.Core
 
         private static long FlatCross(Vec a, Vec b) => a.X.Raw * b.Z.Raw - a.Z.Raw * b.X.Raw;
 
-        private static long FlatDot(Vec a, Vec b) => a.X.Raw * b.X.Raw + a.Z.Raw * b.Z.Raw;
+        public static long FlatDot(Vec a, Vec b) => a.X.Raw * b.X.Raw + a.Z.Raw * b.Z.Raw;
     }
 
     internal sealed partial class Solid
