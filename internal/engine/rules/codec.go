@@ -124,9 +124,7 @@ func (c *codec) rules() {
 	each(r.Units, c.unit)
 	each(r.Actions, c.action)
 	c.moments()
-	c.brains() // last, since clients get none
-	c.match()
-	c.tail() // nothing may follow it
+	c.appendices(c.brains, c.match, c.tail)
 
 	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0 && len(r.Scenes) > 0
 	if !hasFirstNames || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {

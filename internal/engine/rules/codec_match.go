@@ -2,9 +2,9 @@ package rules
 
 import "github.com/gasmirror/gasmirror/internal/engine/bin"
 
-// match comes last, and takes no bytes in a game with none.
+// match is an appendix.
 func (c *codec) match() {
-	if c.Reading() && c.More() && c.r.Format >= 2 {
+	if c.Reading() {
 		c.r.Match = new(Match)
 	}
 	m := c.r.Match

@@ -6,10 +6,8 @@ namespace GasMirror.Core
     {
         private const int MaxObjectives = 32;
 
-        // It comes last, and takes no bytes in a game with none.
-        private MatchDef? ReadMatch()
+        private MatchDef ReadMatch()
         {
-            if (!reader.More) return null;
             var match = new MatchDef
             {
                 Teams = List(() => reader.Range(1, rules.Teams.Length - 1)),

@@ -60,8 +60,7 @@ namespace GasMirror.Core
             Fill(rules.Units, ReadUnit);
             Fill(rules.Actions, ReadAction);
             ReadMoments();
-            rules.Match = ReadMatch();
-            ReadTail(); // nothing may follow it
+            ReadAppendices();
 
             bool hasFirstNames = rules.Cues.Length > 0 && rules.Teams.Length > 0 && rules.CallerValues.Length > 0 && rules.Scenes.Length > 0;
             if (!hasFirstNames || rules.Tags.Length <= Tables.TagRespawn || rules.Actions.Length < rules.Effects.Length)

@@ -1,0 +1,23 @@
+#nullable enable
+
+namespace GasMirror.Core
+{
+    internal sealed partial class RulesDecoder
+    {
+        // Appendix 0 is the brains, which clients are not sent.
+        private const int MatchAppendix = 1, TailAppendix = 2;
+
+        // The parts that end the rules, and that a game may lack. Each is led by its number.
+        private void ReadAppendices()
+        {
+            for (int least = MatchAppendix; reader.More;)
+            {
+                int number = reader.Index(TailAppendix + 1);
+                if (number < least || !reader.More) throw new ProtocolException("an appendix is empty or out of order");
+                if (number == MatchAppendix) rules.Match = ReadMatch();
+                else ReadTail();
+                least = number + 1;
+            }
+        }
+    }
+}
