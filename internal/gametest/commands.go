@@ -15,6 +15,7 @@ var commands = []command{
 	{"stop", "ENTITY ABILITY", byClient, (*runner).stop},
 	{"walk", "ENTITY TARGET", byClient, (*runner).walk},
 	{"halt", "ENTITY", byClient, (*runner).halt},
+	{"ready", "CLIENT [on|off]", byClient, (*runner).ready},
 	{"bot", "CLIENT [on|off]", byClient, (*runner).bot},
 
 	{"spawn", "NAME UNIT [POINT] [team TEAM] [facing TARGET]", byServer, (*runner).spawn},

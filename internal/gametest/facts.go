@@ -23,6 +23,14 @@ var facts = []fact{
 	{"living UNIT/TAG NUMBERS", (*runner).countLiving},
 	{"objects OBJECT NUMBERS", (*runner).countObjects},
 
+	{"match phase Waiting|Countdown|Playing|Pause|Over", ofMatch((*runner).isInPhase)},
+	{"match result Undecided|Won|Drawn|Lost", ofMatch((*runner).hasResult)},
+	{"match winner SIDE", ofMatch((*runner).isWinner)},
+	{"match round NUMBERS", ofMatch((*runner).round)},
+	{"match time TIMES", ofMatch((*runner).matchTime)},
+	{"match objective OBJECTIVE", ofMatch((*runner).isAtObjective)},
+	{"SIDE wins NUMBERS", ofMatch((*runner).roundsWon)},
+
 	{"ENTITY alive", (*runner).isAlive},
 	{"ENTITY dead", (*runner).isDead},
 	{"ENTITY gone", (*runner).isGone},

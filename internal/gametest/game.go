@@ -21,8 +21,9 @@ import (
 type Game struct {
 	loaded *ruleset.Game
 	// names holds the game's names by the parameter that takes them, such as ABILITY.
-	names map[string][]string
-	life  string // the attribute, if any
+	names    map[string][]string
+	hasMatch bool
+	life     string // the attribute, if any
 }
 
 func newGame(loaded *ruleset.Game) *Game {
@@ -37,6 +38,11 @@ func newGame(loaded *ruleset.Game) *Game {
 	}}
 	for _, a := range r.Attributes {
 		g.names["ATTRIBUTE"] = append(g.names["ATTRIBUTE"], a.Name)
+	}
+	if g.hasMatch = r.Match != nil; g.hasMatch {
+		for _, objective := range r.Match.Objectives {
+			g.names["OBJECTIVE"] = append(g.names["OBJECTIVE"], objective.Name)
+		}
 	}
 	if r.Life != rules.None {
 		g.life = r.Attributes[r.Life].Name
@@ -62,11 +68,11 @@ func (g *Game) check(param, name string) error {
 	if slices.Contains(known, name) {
 		return nil
 	}
-	kinds := strings.ToLower(strings.NewReplacer("/", " or ", "OBJECT", "projectile or area").Replace(param))
+	kinds := strings.ToLower(strings.NewReplacer("/", " or ", "OBJECTIVE", "objective", "OBJECT", "projectile or area").Replace(param))
 	return fmt.Errorf("the game has no %s %q%s", kinds, name, cmp.Or(suggest.DidYouMean(name, known), suggest.Nearest(name, known)))
 }
 
-var gameParams = []string{"ABILITY", "ATTRIBUTE", "CUE", "EFFECT", "OBJECT", "TAG", "TEAM", "UNIT"}
+var gameParams = []string{"ABILITY", "ATTRIBUTE", "CUE", "EFFECT", "OBJECT", "OBJECTIVE", "TAG", "TEAM", "UNIT"}
 
 // reasons holds the name of every gas.Reason that a verdict may have.
 var reasons = func() (names []string) {

@@ -102,6 +102,9 @@ func (r *runner) entity(word string) (gas.EntityID, error) {
 	}
 	unit, ordinal, numbered := strings.Cut(word, "#")
 	if units := r.game.names["UNIT"]; !slices.Contains(units, unit) {
+		if id, isOne, err := r.matchEntity(word); isOne {
+			return id, err
+		}
 		known := append(slices.Sorted(maps.Keys(r.entities)), units...)
 		return 0, fmt.Errorf("there is no entity %q%s", word, suggest.DidYouMean(unit, known))
 	}
@@ -133,7 +136,7 @@ func (r *runner) living(kind string) (found []gas.AbilitySystemComponent) {
 	isUnit := slices.Contains(r.game.names["UNIT"], kind)
 	for e := range r.world.View().Entities() {
 		matches := isUnit && e.Unit() == kind || !isUnit && e.HasTag(kind)
-		if matches && !e.Dead() {
+		if matches && !e.Dead() && !e.OfMatch() {
 			found = append(found, e)
 		}
 	}

@@ -59,10 +59,17 @@ func (p *player) absence() error {
 func (r *runner) join(a arguments) error {
 	r.muted = true
 	defer func() { r.muted = false }()
+	resets := r.resets
 	if err := r.connect(a); err != nil || r.last.turnedAway != nil {
 		return err
 	}
-	return r.sleep(warmUp)
+	if err := r.sleep(warmUp); err != nil || r.resets == resets {
+		return err
+	}
+	// Its coming has started a round, which put it at a start.
+	r.players[len(r.players)-1].onJoin()
+	r.due = r.world.Tick() + 1
+	return r.reachDue()
 }
 
 func (r *runner) connect(a arguments) error {
@@ -200,9 +207,6 @@ func (r *runner) leave(a arguments) error {
 	return nil
 }
 
-// botRate is the most casts that a bot makes in a second.
-const botRate = 5
-
 func (r *runner) bot(a arguments) error {
 	p := a.client
 	if a.word("on|off") == "off" {
@@ -210,7 +214,7 @@ func (r *runner) bot(a arguments) error {
 		return r.halt(arguments{client: p, entities: []gas.EntityID{r.entities[p.name]}})
 	}
 	seed := r.setting.Seed*maxClients + uint64(slices.Index(r.players, p))
-	p.bot, p.route = bot.New(p.Client, bot.Style{Rate: botRate, Move: true, Seed: seed}), nil
+	p.bot, p.route = bot.New(p.Client, bot.Style{Rate: bot.MaxRate, Move: true, Seed: seed}), nil
 	return nil
 }
 

@@ -46,6 +46,9 @@ func (res *result) play(ctx context.Context, script *Script, game *Game, setting
 	res.failure = r.play()
 	res.output, res.warnings = r.printed(script), r.console.warnings
 	res.when = fmt.Sprintf("tick %d, %s into the game", r.world.Tick(), timeText(r.rules().Duration(r.world.Tick())))
+	if m, err := r.match(); err == nil {
+		res.when += " (the match: " + r.standing(&m) + ")"
+	}
 
 	wrong, explainable := errors.AsType[*mismatch](res.failure)
 	if explainable {

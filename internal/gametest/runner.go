@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"strconv"
 	"time"
 
 	"github.com/google/uuid"
@@ -39,6 +38,10 @@ type runner struct {
 	players []*player
 	// fault is the first thing that went wrong in the game, whatever the script expects.
 	fault error
+
+	// playing says that a round of the match is on, and resets how many have begun.
+	playing bool
+	resets  int
 
 	schedule
 
@@ -172,8 +175,9 @@ func (r *runner) noteTick(events []gas.Event) {
 		ev := &events[i]
 		switch ev.Kind {
 		case gas.EntityAdded:
-			r.appeared[ev.Name] = append(r.appeared[ev.Name], ev.Entity)
-			r.ordinals[ev.Entity] = ev.Name + "#" + strconv.Itoa(len(r.appeared[ev.Name]))
+			r.noteAppearance(ev.Name, ev.Entity)
+		case gas.MatchChanged:
+			r.noteRound()
 		case gas.Died, gas.Respawned:
 			r.dead[ev.Entity] = ev.Kind == gas.Died
 		case gas.Accepted, gas.Refused:

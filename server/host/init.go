@@ -21,6 +21,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/cli"
+	"github.com/gasmirror/gasmirror/internal/gametest"
 	"github.com/gasmirror/gasmirror/internal/generate"
 	"github.com/gasmirror/gasmirror/mirrorproto/classes"
 )
@@ -28,10 +29,15 @@ import (
 const modulePath = "github.com/gasmirror/gasmirror"
 
 var (
-	//go:embed starter/*.yaml
+	//go:embed starter/*.yaml starter/tests
 	starter embed.FS
 	//go:embed starter/main.go.txt
 	starterProgram string
+	//go:embed starter/main_test.go.txt
+	starterGoTest []byte
+	// anyGamesTest is the first test of a game that init did not write.
+	//go:embed starter/join.txt
+	anyGamesTest []byte
 
 	requirements = regexp.MustCompile(`(?ms)^go \S+|^require \(.*?^\)`)
 	nameWord     = regexp.MustCompile(`[a-z0-9]+`)
@@ -42,7 +48,7 @@ func (p *Program) initCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init GAME_DIR",
 		Short: "Write a small game to start from",
-		Long: `Writes a small working game into GAME_DIR, with a JSON Schema for editors.
+		Long: `Writes a small working game into GAME_DIR, with a first test and a JSON Schema for editors.
 It creates the folder if need be, and never overwrites a file.`,
 		Args: cli.Operands,
 		RunE: func(command *cobra.Command, operands []string) error {
@@ -54,8 +60,9 @@ It creates the folder if need be, and never overwrites a file.`,
 				return err
 			}
 			_, err := fmt.Fprintf(stdout, `
-Edit the .yaml files, then check and serve the game:
+Edit the .yaml files, then check, test and serve the game:
   %[1]s check %[2]s
+  %[1]s test %[2]s
   %[1]s serve %[2]s
 In another terminal, let bots play it:
   %[1]s bot --url %[3]s --bots 4 --unit Wizard,Cleric
@@ -70,22 +77,23 @@ In another terminal, let bots play it:
 // starterGame returns its files by name.
 func starterGame() map[string][]byte {
 	files := map[string][]byte{"game.schema.json": ruleset.Schema()}
-	paths, _ := fs.Glob(starter, "starter/*") // embedded files cannot fail
-	for _, path := range paths {
-		files[filepath.Base(path)], _ = starter.ReadFile(path)
+	game, _ := fs.Glob(starter, "starter/*.yaml") // embedded files cannot fail
+	tests, _ := fs.Glob(starter, "starter/tests/*")
+	for _, path := range append(game, tests...) {
+		files[strings.TrimPrefix(path, "starter/")], _ = starter.ReadFile(path)
 	}
 	return files
 }
 
 // writeNew creates files in dir, and dir itself if need be. If any of them exists, or on an error, it leaves no new file.
 func writeNew(dir string, files map[string][]byte, stdout io.Writer) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
 	var written []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)
-		err := create(path, files[name], 0o666)
+		err := os.MkdirAll(filepath.Dir(path), 0o777)
+		if err == nil {
+			err = create(path, files[name], 0o666)
+		}
 		if errors.Is(err, fs.ErrExist) {
 			err = fmt.Errorf("nothing was written, because it would overwrite %s", path)
 		}
@@ -127,7 +135,10 @@ func initProgram(dir string, stdout io.Writer) error {
 	files, patterns := map[string][]byte{}, gamePatterns(dir)
 	if patterns == nil {
 		files, patterns = starterGame(), []string{`"*.yaml"`}
+	} else if _, err := os.Stat(filepath.Join(dir, gametest.Folder)); err != nil {
+		files[gametest.Folder+"/join.txt"] = anyGamesTest
 	}
+	files["main_test.go"] = starterGoTest
 	files["main.go"] = []byte(strings.Replace(starterProgram, "PATTERNS", strings.Join(patterns, " "), 1))
 	if _, err := os.Stat(filepath.Join(dir, generatedFile)); err != nil { // one that generate has written will do
 		if files[generatedFile], err = firstGenerated(dir); err != nil {
@@ -150,10 +161,11 @@ func initProgram(dir string, stdout io.Writer) error {
 		return err
 	}
 	_, err = fmt.Fprintf(stdout, `
-Edit main.go and the .yaml files, then build, check and serve the game:
+Edit main.go and the .yaml files, then build, check, test and serve the game:
   %s
   go build
   %[2]s check .
+  %[2]s test .
   %[2]s serve .
 In another terminal, let bots play it:
   %[2]s bot --url %[3]s --bots 4

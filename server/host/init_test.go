@@ -24,7 +24,7 @@ import (
 func TestStarterFilesNameTheSchemaBesideThem(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "game")
 	require.Equal(t, cli.ExitOK, gasmirror("init", dir).status)
-	paths, _ := filepath.Glob(filepath.Join(dir, "*"))
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.*"))
 	require.Len(t, paths, 4)
 	for _, path := range paths {
 		data, err := os.ReadFile(path)

@@ -95,6 +95,8 @@ func (t *translator) input(w *core.World, in *core.Input) (lacks string) {
 		return t.carry((*rules.EffectID)(&in.Def))
 	case core.InputTeam:
 		return t.carry(&in.Team)
+	case core.InputSetBase:
+		return t.carry((*rules.AttrID)(&in.Def))
 	case core.InputSignal:
 		return t.carry((*rules.TagID)(&in.Def))
 	}
