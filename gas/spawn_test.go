@@ -184,7 +184,7 @@ func TestSummonsGoWhenTheirSummonerDiesOrLeaves(t *testing.T) {
 		h.cast("Place")
 		end(h)
 		assert.Empty(t, h.all("Wolf"), name)
-		assert.Len(t, h.all("Coin"), 1, name)
+		assert.Contains(t, h.all("Coin"), h.whom(gas.EntityAdded, "Coin")[0], name)
 	}
 }
 

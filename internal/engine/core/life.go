@@ -90,7 +90,7 @@ func (w *World) die(e *Entity) {
 	if delay := w.respawnDelay(e); delay > 0 {
 		e.RespawnAt = w.Tick + delay
 	}
-	killer := w.Leader(blow.Entity)
+	killer := w.killerOf(e, blow.Entity)
 	w.Emit(Event{Kind: Died, Entity: e.ID, Other: killer, Def: int32(e.Unit), Key: blow, Position: e.Position})
 	w.count(e, 1, rules.TagDead)
 	w.trigger(e, rules.Trigger{On: rules.OnSignal, Tag: rules.TagDeath}, killer)

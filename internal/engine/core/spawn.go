@@ -46,16 +46,12 @@ type Stay struct {
 	CorpseUntil Tick     `fact:"removal of its corpse"`
 }
 
-// For a tracer.
-type (
-	// Spawning is a span that holds a spawn action at one place.
-	Spawning struct {
-		Key  Key
-		Unit rules.UnitID
-	}
-	// Capped is a fact: a source has as many of a unit as it may.
-	Capped struct{ Cap int }
-)
+// Capped is a fact for a tracer: a spawn would give its source more of a unit than it may have.
+type Capped struct {
+	Unit    rules.UnitID
+	Cap     int
+	Refused int // or else they replace others
+}
 
 // The indexes of a spawn's formulas under ForSpawn. Those of its attributes follow.
 const (
@@ -75,7 +71,6 @@ type batch struct {
 
 // spawnUnits runs a spawn at a recipient, or else at the aim.
 func (w *World) spawnUnits(s *scope, def *rules.Spawn, recipient *Entity) {
-	defer enterSpan(w, Spawning{s.key, def.Unit})()
 	b, reason := w.planBatch(s, def, recipient)
 	if reason != OK {
 		w.reportFailure(reason, s, recipient)
@@ -151,11 +146,12 @@ func (w *World) applyCap(s *scope, b *batch) (replaced []*Entity) {
 	if b.count <= room {
 		return nil
 	}
-	note(w, Capped{b.cap})
 	if b.AtCap == rules.Refuse || b.AtCap == rules.ReplaceSummons && b.summoner == 0 {
+		note(w, Capped{b.Unit, b.cap, b.count - room})
 		b.count = room
 		return nil
 	}
+	note(w, Capped{b.Unit, b.cap, max(b.count-b.cap, 0)})
 	b.count = min(b.count, b.cap)
 	return living[:b.count-room]
 }

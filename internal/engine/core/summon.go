@@ -59,8 +59,19 @@ func (w *World) takeSummonsAlong(summoner *Entity, from rules.TeamID) {
 	}
 }
 
+// killerOf returns who is credited with a blow. A summon that kills itself earns its summoner nothing.
+func (w *World) killerOf(victim *Entity, striker EntityID) EntityID {
+	if striker == victim.ID {
+		return striker
+	}
+	return w.Leader(striker)
+}
+
 // creditKill tells the one that struck the blow, and its summoner.
 func (w *World) creditKill(victim *Entity, striker EntityID) {
+	if striker == victim.ID {
+		return
+	}
 	for _, id := range [...]EntityID{striker, w.summonerOf(striker)} {
 		if killer := w.byID[id]; killer != nil && killer != victim {
 			w.trigger(killer, rules.Trigger{On: rules.OnSignal, Tag: rules.TagKill}, victim.ID)

@@ -209,7 +209,11 @@ func (t *tracer) died(in *span, ev *core.Event) {
 		blow = in.spot
 	}
 	blow.story.highlight("killed %s", t.who(ev.Entity))
-	blow.at = blow.at.add(Death, "%s died", t.who(ev.Entity)).about(ev.Entity, "")
+	credit := ""
+	if ev.Other != ev.Key.Entity {
+		credit = ", and the kill is " + t.who(ev.Other) + "'s"
+	}
+	blow.at = blow.at.add(Death, "%s died%s", t.who(ev.Entity), credit).about(ev.Entity, "")
 	t.death = blow
 }
 

@@ -94,6 +94,7 @@ const (
 	Number   Kind = "number"  // a formula, an operand or a modifier: number "value"
 	Event    Kind = "event"   // a gameplay event
 	Trigger  Kind = "trigger" // another activation that it started
+	Spawn    Kind = "spawn"   // also a removal
 	Death    Kind = "death"
 	Ended    Kind = "ended"
 	Omitted  Kind = "omitted" // what the explanation leaves out

@@ -47,6 +47,8 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 	case core.ForModifier:
 		s.effect.magnitudes[f.Index] = v
 		s.at.attach(t.formula(t.modifier(s.effect.def, f.Index), f))
+	case core.ForSpawn:
+		t.spawnFormula(s, f)
 	case core.ForShield:
 		s.at.attach(t.formula("shield", f))
 	case core.ForLifesteal:

@@ -152,6 +152,10 @@ func (t *tracer) skipped(s *span, f core.Skipped) {
 		what = t.w.Rules.Effects[action.Effect].Name
 	case rules.CreateObject:
 		what = t.w.Rules.Objects[action.Object].Name
+	case rules.SpawnUnits:
+		what = t.w.Rules.Units[action.Spawn.Unit].Name
+	case rules.Despawn:
+		what = "despawn"
 	case rules.SendSignal:
 		what = t.tag(action.Tag)
 	}

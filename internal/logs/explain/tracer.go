@@ -130,6 +130,8 @@ func (t *tracer) Note(w *core.World, fact any) {
 		t.triggered(s, fact)
 	case core.Evaluated:
 		t.evaluated(s, &fact)
+	case core.Dismissed:
+		t.dismissed(s, fact)
 	case core.Absorbed:
 		t.absorbed(s, fact)
 	case core.Rebased:
@@ -158,6 +160,8 @@ func (t *tracer) Note(w *core.World, fact any) {
 		t.flew(s, &fact)
 	case core.Skipped:
 		t.skipped(s, fact)
+	case core.Capped:
+		t.capped(s, fact)
 	case core.Pushed:
 		t.pushed(s, fact)
 	case core.Rolled:
@@ -210,6 +214,8 @@ func (t *tracer) event(s *span, ev *core.Event) {
 		t.activated(s, ev)
 	case core.EffectRefused:
 		t.effectRefused(s, ev)
+	case core.EntityAdded:
+		t.spawned(s, ev)
 	case core.ObjectAdded:
 		t.launched(s, ev)
 	case core.ObjectRemoved:

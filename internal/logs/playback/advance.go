@@ -21,7 +21,7 @@ func (p *Player) advance() (ready bool, err error) {
 		return false, err
 	}
 	at = e.Tick
-	p.names.follow(e, p.rerun.world)
+	p.names.follow(e, p.log.World(), p.rerun.world)
 	if e.Kind == record.Gap {
 		p.running, p.afterGap = false, true
 		p.gaps++

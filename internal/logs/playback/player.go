@@ -180,11 +180,11 @@ func (n *names) keep(id core.EntityID, name string) {
 	n.newer[id] = name
 }
 
-// follow takes an entry that w has yet to run.
-func (n *names) follow(e *record.Entry, w *core.World) {
-	for i := range e.Inputs {
-		if in := &e.Inputs[i]; in.Kind == core.InputDespawn && n.of(in.Subject) == "" && w.Entity(in.Subject) != nil {
-			n.keep(in.Subject, unitName(w, in.Subject))
+// follow takes an entry that the recorded world has had, and that w has yet to run.
+func (n *names) follow(e *record.Entry, recorded, w *core.World) {
+	for _, id := range e.Changed {
+		if recorded.Entity(id) == nil && n.of(id) == "" && w.Entity(id) != nil {
+			n.keep(id, unitName(w, id))
 		}
 	}
 	for i := range e.Notes {

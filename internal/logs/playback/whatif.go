@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,6 +25,7 @@ type WhatifReport struct {
 // whatif runs a log's inputs under other rules.
 type whatif struct {
 	*translator
+	twins   twins
 	world   *core.World
 	skipped map[string]int
 	lost    map[core.EntityID]string // entities that cannot exist there, with what is lacking
@@ -39,7 +41,7 @@ func newWhatif(recorded *rules.Rules, other *rules.Sealed, x gas.Extensions) (*w
 			recorded.TickRate, rate)
 	}
 	w, err := newWorld(other, x)
-	return &whatif{translator: newTranslator(recorded, other.Full()), world: w, skipped: map[string]int{}, lost: map[core.EntityID]string{}}, err
+	return &whatif{translator: newTranslator(recorded, other.Full()), twins: twins{}, world: w, skipped: map[string]int{}, lost: map[core.EntityID]string{}}, err
 }
 
 // load starts again from the original's state.
@@ -53,6 +55,7 @@ func (x *whatif) load(original *core.World, gap bool) {
 		x.lateStart = original.Tick
 	}
 	clear(x.lost)
+	x.twins.reset(original)
 	s := original.State
 	s.Entities, s.Objects, s.Inputs = nil, nil, nil
 	x.carry(&s) // what is left is the room's own, such as its leavers
@@ -89,10 +92,13 @@ func (x *whatif) placeWalkers() {
 func (x *whatif) step(original *core.World) {
 	w := x.world
 	w.LastEntity, w.LastSeq = original.LastEntity, original.LastSeq
-	for _, in := range original.Inputs {
+	if x.from.HasSpawns {
+		x.pairTwins(original)
+	}
+	for i, in := range original.Inputs {
 		lacks, lost := x.lost[in.Subject]
 		if !lost {
-			lacks = x.input(w, &in)
+			lacks = cmp.Or(x.redirect(original, &in), x.input(w, &in))
 		}
 		switch {
 		case lacks != "":
@@ -103,7 +109,7 @@ func (x *whatif) step(original *core.World) {
 			in.Scenes = x.scenesFor(in.Scenes)
 		case in.Kind == core.InputRequest && in.Placed:
 			// The client would have heard of this world's jumps as it did of the original's.
-			if was, now := original.Entity(in.Entity), w.Entity(in.Entity); was != nil && now != nil {
+			if was, now := original.Entity(original.Inputs[i].Entity), w.Entity(in.Entity); was != nil && now != nil {
 				in.Warps += now.Warps - was.Warps
 			}
 		}

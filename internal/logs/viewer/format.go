@@ -122,6 +122,8 @@ type Identity struct {
 	Unit   int    `json:"unit"`
 	Team   int    `json:"team"`
 	Player bool   `json:"player,omitempty"`
+	// Summoner is the id of the entity that it serves.
+	Summoner uint32 `json:"summoner,omitempty"`
 }
 
 // Path holds five numbers for each tick in which something moved: the tick, x, y and z in hundredths, and the yaw in

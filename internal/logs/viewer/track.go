@@ -45,7 +45,7 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 	if t.Entity == nil {
 		t.Entity = &Entity{Identity: Identity{ID: uint32(e.ID), Unit: int(e.Unit), Team: int(e.Team)}, From: tick, Values: make([][]float64, len(e.Attrs))}
 	}
-	t.To = tick + 1
+	t.To, t.Summoner = tick+1, uint32(e.Summoner)
 	t.follow(&t.Path, tick, e.Pose)
 	t.followRoute(tick, e.Walk.Path)
 	t.followTeam(tick, int(e.Team))

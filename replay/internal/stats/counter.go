@@ -2,6 +2,7 @@
 package stats
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/gasmirror/gasmirror/gas"
@@ -23,12 +24,13 @@ type Tick struct {
 
 // Counter follows one world. Its memory grows with the players that it has seen, and not with time.
 type Counter struct {
-	tracer   tracer
-	causes   cause.Tracker
-	byEntity map[core.EntityID]*actor // those that may still be credited
-	byUnit   map[string]*actor
-	actors   []*actor
-	hasMotor bool
+	tracer    tracer
+	causes    cause.Tracker
+	byEntity  map[core.EntityID]*actor // those that may still be credited
+	summoners map[core.EntityID]*actor // of those that are summons
+	byUnit    map[string]*actor
+	actors    []*actor
+	hasMotor  bool
 }
 
 // actor is a player, or all entities of one unit that no player owns.
@@ -54,7 +56,7 @@ func (u *use) up(tick core.Tick) {
 }
 
 func NewCounter() *Counter {
-	return &Counter{byEntity: map[core.EntityID]*actor{}, byUnit: map[string]*actor{}}
+	return &Counter{byEntity: map[core.EntityID]*actor{}, summoners: map[core.EntityID]*actor{}, byUnit: map[string]*actor{}}
 }
 
 // Add must see every tick, from the keyframe that the world starts with. It becomes the world's Tracer.
@@ -68,6 +70,7 @@ func (c *Counter) Add(t Tick) {
 		c.countVerdicts(w, t.Verdicts)
 		c.countHits(w)
 		c.countDeaths(w)
+		c.countSummons(w)
 		c.countUptime(w)
 		c.countWalking(w)
 	}
@@ -92,6 +95,11 @@ func (c *Counter) meet(w *core.World, players map[core.EntityID]string) {
 	}
 	for _, e := range w.Entities {
 		know(e.ID, e.Unit)
+	}
+	for _, e := range w.Entities {
+		if e.Summoner != 0 {
+			c.summoners[e.ID] = c.actor(e.Summoner)
+		}
 	}
 	for i := range w.Events {
 		if ev := &w.Events[i]; ev.Kind == core.EntityRemoved {
@@ -120,6 +128,22 @@ func (c *Counter) actor(id core.EntityID) *actor {
 	return c.unit("")
 }
 
+// credited returns the actor in whose rows an entity's deeds stand: for a summon, its summoner.
+func (c *Counter) credited(id core.EntityID) *actor {
+	if a := c.summoners[id]; a != nil {
+		return a
+	}
+	return c.actor(id)
+}
+
+func (c *Counter) countSummons(w *core.World) {
+	for i := range w.Events {
+		if ev := &w.Events[i]; ev.Kind == core.EntityAdded && c.summoners[ev.Entity] != nil {
+			c.summoners[ev.Entity].Summons++
+		}
+	}
+}
+
 func (a *actor) using(s Source) *use {
 	if a.uses[s] == nil {
 		a.uses[s] = &use{Figures: noFigures()}
@@ -136,7 +160,7 @@ func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
 		if r := c.causes.Request(ev.Key.Activation); r != nil && r.Stop {
 			continue
 		}
-		u := c.actor(ev.Entity).using(Source{Ability: w.Rules.Abilities[ev.Def].Name})
+		u := c.credited(ev.Entity).using(Source{Ability: w.Rules.Abilities[ev.Def].Name})
 		if ev.Kind == core.Accepted {
 			u.Casts++
 		} else {
@@ -149,7 +173,7 @@ func (c *Counter) countHits(w *core.World) {
 	for _, h := range c.tracer.hits {
 		source := sourceOf(w, c.causes.Ability(h.activation), h.effect)
 		damage := max(h.change.Neg(), 0)
-		c.actor(h.activation.Entity).using(source).add(&Figures{Damage: damage, Healing: max(h.change, 0), Absorbed: h.absorbed})
+		c.credited(h.activation.Entity).using(source).add(&Figures{Damage: damage, Healing: max(h.change, 0), Absorbed: h.absorbed})
 		target := c.actor(h.target)
 		target.DamageTaken = target.DamageTaken.Add(damage)
 	}
@@ -199,7 +223,7 @@ func (c *Counter) countUptime(w *core.World) {
 
 // up notes that an activation is at work in this tick, as an effect or else as None.
 func (c *Counter) up(w *core.World, activation core.Activation, effect rules.EffectID) {
-	a, ability := c.byEntity[activation.Entity], c.causes.Ability(activation)
+	a, ability := cmp.Or(c.summoners[activation.Entity], c.byEntity[activation.Entity]), c.causes.Ability(activation)
 	present := a != nil && a.seen == w.Tick
 	hasSource := ability != rules.None || effect != rules.None
 	if !present || !hasSource {
@@ -230,7 +254,9 @@ func (c *Counter) forget(w *core.World) {
 	for _, o := range w.Objects {
 		needed[o.Key.Entity] = true
 	}
-	maps.DeleteFunc(c.byEntity, func(id core.EntityID, _ *actor) bool { return !needed[id] })
+	gone := func(id core.EntityID, _ *actor) bool { return !needed[id] }
+	maps.DeleteFunc(c.byEntity, gone)
+	maps.DeleteFunc(c.summoners, gone)
 }
 
 // hit is what an effect did to an entity's life.

@@ -48,6 +48,8 @@ type Player struct {
 	DamageTaken core.Value `json:"damageTaken"`
 	Kills       int64      `json:"kills"`
 	Deaths      int64      `json:"deaths"`
+	// Summons is how many it has summoned.
+	Summons int64 `json:"summons,omitempty"`
 	// Walked is the distance that its motor took it.
 	Walked core.Value `json:"walked,omitempty"`
 }

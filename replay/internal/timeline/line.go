@@ -170,6 +170,8 @@ func (l *Line) addNumbers(r *rules.Rules, ev *core.Event) {
 func (l *Line) sentence(ev *core.Event) string {
 	measured := executes(ev) && l.Value != nil
 	switch {
+	case ev.Kind == core.EntityAdded && l.byAnother():
+		return "$other spawns $player at $position"
 	case ev.Kind == core.Died && l.byAnother():
 		return "$player is killed by $other"
 	case ev.Kind == core.Teleported && l.Reason != "":

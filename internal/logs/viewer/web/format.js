@@ -52,8 +52,9 @@ export function messageOf(error) {
 }
 
 /** @param {Room} room @param {Identity} identity */
-export function describeEntity(room, { id, unit, team }) {
-  return [room.units[unit].name, team > 0 && room.teams[team], `entity ${id}`].filter(Boolean).join(' · ');
+export function describeEntity(room, { id, unit, team, summoner }) {
+  const bond = summoner && `summoned by entity ${summoner}`;
+  return [room.units[unit].name, team > 0 && room.teams[team], `entity ${id}`, bond].filter(Boolean).join(' · ');
 }
 
 /** Leaves out a height of 0, which is all that a flat game has. @param {{ x: number, y: number, z: number }} place */

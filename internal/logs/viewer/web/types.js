@@ -16,7 +16,7 @@
  *   marks?: Mark[] }} Segment
  * @typedef {{ entity?: number, object?: number, from: number, to: number }} Barrier
  * @typedef {{ tick: number, points?: number[], passed?: number[], resumed?: boolean }} Route
- * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean }} Identity
+ * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean, summoner?: number }} Identity
  * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | null)[], spans?: Span[],
  *   teams?: number[], routes?: Route[] }} Entity
  * @typedef {{ kind: string, def: number, id?: number, from: number, to: number, open?: boolean, due?: number,

@@ -20,6 +20,10 @@ func (g *generator) action(where place) table {
 	switch {
 	case g.likes("dashes", 0.07):
 		return g.dash()
+	case g.likes("spawns", 0.05):
+		a = g.spawn()
+	case g.likes("despawns", 0.01):
+		a = table{"despawn": true}
 	case g.likes("knockbacks", 0.07):
 		a = table{"knockback": g.motion(-4, 5)}
 	case len(g.causes) == 0 || g.likes("event actions", 0.1):
@@ -62,8 +66,9 @@ func (g *generator) motion(least, most float64) table {
 }
 
 func (g *generator) addRecipients(a table, where place) {
-	createsObject := a["projectile"] != nil || a["area"] != nil
+	createsObject := a["projectile"] != nil || a["area"] != nil || a["spawn"] != nil
 	switch {
+	case g.addGroup(a):
 	case createsObject && g.chance(0.9):
 	case g.likes("shapes", 0.25):
 		a["shape"] = g.shape()

@@ -47,6 +47,7 @@ func (g *generator) unit(player bool) table {
 	g.maybe(u, "fly", 0.1, true)
 	if !player {
 		g.maybe(u, "body", 0.05, false)
+		g.addCorpse(u)
 	}
 	return u
 }

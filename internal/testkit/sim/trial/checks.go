@@ -92,6 +92,9 @@ func (r *run) checkBodies() {
 		return
 	}
 	for e := range r.world().View().Entities() {
+		if r.Game.Value("units", e.Unit(), "body") == false {
+			continue
+		}
 		r.Judged[OutOfWalls]++
 		if depth := r.terrainFor(e.ID()).depth(e.Position(), e.Radius()); depth > rounding && !r.isFixed(e) && !r.isHemmedIn(e) {
 			r.failf(OutOfWalls, "at tick %d entity %d is at %v, %.2f into one", r.world().Tick(), e.ID(), e.Position(), depth)
