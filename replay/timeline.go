@@ -36,6 +36,7 @@ With --json, each line is one object.`,
 	cli.Offer(flags, "verdict", slices.Sorted(maps.Keys(verdictNames()))...)
 	flags.BoolVar(&t.filter.All, "all", false, "add the small events, such as changes of tags and attributes")
 	flags.BoolVar(&t.filter.Moves, "moves", false, "add the starts, destinations, routes and stops of those that the server moves")
+	flags.BoolVar(&t.filter.Brains, "brains", false, "add what NPCs decide, and why")
 	flags.Func("at", "show the whole state at `WHEN` instead", t.at.Set)
 	return command
 }
@@ -57,7 +58,7 @@ func (t *timelineJob) run(operands []string) error {
 	}
 	t.filter.Verdicts = slices.Concat(reasons...)
 	if t.at.Given() {
-		if t.from.Given() || t.to.Given() || t.filter.All || t.filter.Moves || len(t.abilities)+len(t.verdicts) > 0 {
+		if t.from.Given() || t.to.Given() || t.filter.All || t.filter.Moves || t.filter.Brains || len(t.abilities)+len(t.verdicts) > 0 {
 			return cli.Usagef("--at shows a state, so the only filter that goes with it is --player")
 		}
 		t.from, t.to = t.at, t.at
@@ -117,6 +118,7 @@ func (t *timelineJob) showState(s *session) error {
 		if f.Tick == s.to {
 			t.meetPlayers(s.player, f)
 			state = timeline.StateOf(f.World, s.player.Name, t.filter.Players)
+			state.AddThoughts(f.World, s.player)
 		}
 		return true
 	})

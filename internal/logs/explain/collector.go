@@ -35,6 +35,7 @@ func NewCollector() *Collector { return newCollector(limits{steps: 1500, first: 
 func newCollector(l limits) *Collector {
 	c := &Collector{limits: l, stories: map[core.Activation]*story{}, touched: map[*story]bool{}}
 	c.tracer = tracer{book: c, blows: map[core.EntityID]spot{}, rebased: map[slot]bool{}, verdicts: map[core.Activation]core.Reason{}}
+	c.casters = map[caster]*Thought{}
 	return c
 }
 
@@ -53,6 +54,7 @@ func (c *Collector) Frame(f *playback.Frame) (finished []*Explanation) {
 	c.w = f.World
 	c.recorded(f)
 	c.endTick()
+	c.noteCasts(f)
 	// State that was loaded or put right changes with no event, so all stories are looked at now and then.
 	if f.Loaded || f.Gap || int(f.Tick)%c.w.Rules.TickRate == 0 {
 		for _, s := range inOrder(maps.Values(c.stories)) {

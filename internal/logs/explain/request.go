@@ -72,6 +72,7 @@ func (t *tracer) asked(s *story, r *core.Request, origin string) *node {
 	}
 	opening := map[string]string{byClient: "%s asked for %s", byServer: "the server asked, on behalf of %s, for %s", byTrigger: "a trigger of %s asked for %s"}
 	asked := s.root.add(Asked, opening[origin], t.who(r.Entity), what).about(r.Entity, def.Name)
+	t.credit(asked, r)
 	for given := range r.Values.All {
 		if name, v := t.w.Rules.CallerValues[given.Name], given.Value; origin != byTrigger || v != 0 {
 			asked.add(Number, "caller.%s = %v%s", name, v, inputBounds(def, given.Name, v, origin)).with("value", v)

@@ -8,6 +8,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
@@ -31,6 +32,18 @@ type RuleOutcome struct {
 	Why string `json:"why,omitempty"`
 }
 
+// String returns one line.
+func (o RuleOutcome) String() string {
+	text := "rule " + o.Number + ", " + o.Rule
+	if o.Acts {
+		text += ", acts"
+	}
+	if o.Why != "" {
+		text += ": " + o.Why
+	}
+	return text
+}
+
 var activities = [...]string{
 	record.Asleep: "asleep", record.Waiting: "waits, as no rule can act", record.GoingHome: "goes home",
 	record.Leashed: "is leashed, and walks back", record.Resting: "rests, as the match is not in play",
@@ -47,7 +60,12 @@ func Doing(r *rules.Rules, b *rules.Brain, t *record.Thought, name func(core.Ent
 	if t.Target != 0 && t.Target != t.Entity && rule.Deed <= rules.Seek {
 		text += ": " + name(t.Target)
 	}
-	if t.Activity == record.Staying && rule.Deed != rules.Stand {
+	switch {
+	case rule.Deed == rules.Cast && t.Activity == record.Acting:
+		text += " (getting in reach)"
+	case rule.Deed == rules.Cast && t.Activity == record.Staying:
+		text += " (under way)"
+	case rule.Deed != rules.Stand && t.Activity == record.Staying:
 		text += " (in place)"
 	}
 	return text
@@ -97,10 +115,13 @@ func ruleNumber(b *rules.Brain, index int) (number string) {
 	}
 }
 
-// OfThought explains a thought of an entity that exists and has a brain. With values, w must be at the thought's own tick.
-func OfThought(w *core.World, thought *record.Thought, name func(core.EntityID) string, withValues bool) *Thought {
+// OfThought explains a thought, or returns nil if w lacks its entity or that has no brain. The values are those that w has now.
+func OfThought(w *core.World, thought *record.Thought, name func(core.EntityID) string) *Thought {
 	e := w.Entity(thought.Entity)
-	x := thoughtExplainer{tracer: tracer{w: w, name: name}, body: e, brain: w.Rules.BrainOf(e.Unit), withValues: withValues}
+	if e == nil || w.Rules.BrainOf(e.Unit) == nil {
+		return nil
+	}
+	x := thoughtExplainer{tracer: tracer{w: w, name: name}, body: e, brain: w.Rules.BrainOf(e.Unit)}
 	out := &Thought{Brain: x.brain.Name, Doing: Doing(w.Rules, x.brain, thought, name)}
 	switch {
 	case thought.Taunted:
@@ -119,9 +140,8 @@ func OfThought(w *core.World, thought *record.Thought, name func(core.EntityID) 
 
 type thoughtExplainer struct {
 	tracer
-	body       *core.Entity
-	brain      *rules.Brain
-	withValues bool
+	body  *core.Entity
+	brain *rules.Brain
 }
 
 func (x *thoughtExplainer) outcome(t *record.Thought, index int) (_ RuleOutcome, tried bool) {
@@ -132,9 +152,9 @@ func (x *thoughtExplainer) outcome(t *record.Thought, index int) (_ RuleOutcome,
 	}
 	switch {
 	case t.HasRule() && t.Rule == index:
-		return RuleOutcome{Acts: true, Why: x.condition(rule, t.Target, "holds")}, true
+		return RuleOutcome{Acts: true, Why: x.condition(rule, t.Target, "is met")}, true
 	case t.HasRule() && inside(t.Rule), slices.ContainsFunc(t.Passed, func(p record.Pass) bool { return inside(p.Rule) }):
-		return RuleOutcome{Acts: t.HasRule() && inside(t.Rule), Why: x.condition(rule, t.Enemy, "holds")}, true
+		return RuleOutcome{Acts: t.HasRule() && inside(t.Rule), Why: x.condition(rule, t.Enemy, "is met")}, true
 	}
 	return RuleOutcome{}, false
 }
@@ -148,7 +168,7 @@ func (x *thoughtExplainer) passedOver(rule *rules.BrainRule, pass record.Pass) s
 	case record.Nobody:
 		return x.nobody(rule)
 	case record.Unmet:
-		return x.condition(rule, pass.Target, "does not hold")
+		return x.condition(rule, pass.Target, "is not met")
 	case record.Refused:
 		return x.refusal(rule, pass)
 	case record.OutOfReach:
@@ -183,7 +203,7 @@ func (x *thoughtExplainer) refusal(rule *rules.BrainRule, pass record.Pass) stri
 	if pass.Target != 0 && pass.Target != x.body.ID {
 		text = fmt.Sprintf("at %s %s", x.name(pass.Target), text)
 	}
-	if !x.withValues || rule.Deed != rules.Cast {
+	if rule.Deed != rules.Cast {
 		return text
 	}
 	if wait, reason := x.w.Wait(x.body, rule.Ability); reason == pass.Reason && wait < rules.MaxTicks {
@@ -198,12 +218,12 @@ func (x *thoughtExplainer) condition(rule *rules.BrainRule, target core.EntityID
 		return ""
 	}
 	text := rule.WhenText + " " + verdict
-	if target != 0 && rule.On != rules.OnEnemy && target != x.body.ID {
-		text += " of " + x.name(target)
+	if target != 0 && (rule.On != rules.OnEnemy || rule.Deed == rules.Seek) && target != x.body.ID {
+		text += " for " + x.name(target)
 	}
 	between := ": "
 	for i, in := range rule.When {
-		if !x.withValues || in.Op == rules.OpConst || in.Op.Operands() > 0 || slices.Contains(rule.When[:i], in) {
+		if in.Op == rules.OpConst || in.Op.Operands() > 0 || slices.Contains(rule.When[:i], in) {
 			continue
 		}
 		if v, reason := x.w.Ask(rule.When[i:i+1], x.body, x.w.Entity(target)); reason == core.OK {
@@ -211,4 +231,39 @@ func (x *thoughtExplainer) condition(rule *rules.BrainRule, target core.EntityID
 		}
 	}
 	return text
+}
+
+// noteCasts keeps the thoughts of a tick that ask for abilities in the next.
+func (t *tracer) noteCasts(f *playback.Frame) {
+	clear(t.casters)
+	for i := range f.Thoughts {
+		thought := &f.Thoughts[i]
+		if thought.Activity != record.Casting {
+			continue
+		}
+		if words := OfThought(f.World, thought, t.name); words != nil {
+			rule := &f.World.Rules.BrainOf(f.World.Entity(thought.Entity).Unit).Rules[thought.Rule]
+			t.casters[caster{thought.Entity, rule.Ability}] = words
+		}
+	}
+}
+
+type caster struct {
+	entity  core.EntityID
+	ability rules.AbilityID
+}
+
+// credit says why a brain has made a request, if one has.
+func (t *tracer) credit(asked *node, r *core.Request) {
+	thought := t.casters[caster{r.Entity, r.Ability}]
+	if thought == nil || r.Stop {
+		return
+	}
+	chose := asked.add(Asked, "its brain, %s, chose that", thought.Brain)
+	if thought.Enemy != "" {
+		chose.add(Check, "its enemy was %s", thought.Enemy)
+	}
+	for _, outcome := range thought.Rules {
+		chose.add(Check, "%v", outcome)
+	}
 }

@@ -16,6 +16,7 @@ type tracer struct {
 	triggers []cause // waiting to run, oldest first
 	assigned []*node // caller values for the action in hand
 	assignee core.Key
+	casters  map[caster]*Thought // whose brains asked for abilities after the last tick
 
 	// These last for a tick.
 	blows    map[core.EntityID]spot // where each last lost life

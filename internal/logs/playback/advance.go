@@ -33,7 +33,7 @@ func (p *Player) advance() (ready bool, err error) {
 		p.afterGap = false
 		return false, nil
 	}
-	p.frame = Frame{Tick: e.Tick, Inputs: e.Inputs, Verdicts: e.Verdicts, Notes: e.Notes}
+	p.frame = Frame{Tick: e.Tick, Inputs: e.Inputs, Verdicts: e.Verdicts, Notes: e.Notes, Thoughts: e.Thoughts}
 	if ready, err = p.play(e); err != nil {
 		return false, fmt.Errorf("tick %d: %w", e.Tick, err)
 	}
@@ -65,7 +65,7 @@ func (p *Player) play(e *record.Entry) (ready bool, err error) {
 		return false, fmt.Errorf("the ticks since %d are missing, and the log marks no gap", w.Tick)
 	}
 	f.Tick, f.Again, f.Unfinished = w.Tick, true, e.Kind == record.Unfinished
-	w.Events = w.Events[:0]
+	w.Events, f.Thoughts = w.Events[:0], nil
 	if p.other != nil {
 		p.other.world.Events = p.other.world.Events[:0]
 	}

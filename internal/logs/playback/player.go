@@ -40,6 +40,8 @@ type Frame struct {
 	Inputs   []core.Input
 	Verdicts []core.Event
 	Notes    []record.Note
+	// Thoughts are those that changed after the tick, or if Loaded all that stand.
+	Thoughts []record.Thought
 
 	// Loaded says that the state comes from a keyframe, and so has no events: at the start of a log and after a gap.
 	Loaded bool
@@ -125,6 +127,9 @@ func (p *Player) Rules() *rules.Rules { return p.Header().Rules.Full() }
 
 // Players returns the names of those present. The map changes with each frame.
 func (p *Player) Players() map[core.EntityID]string { return p.log.Players() }
+
+// Thought returns the latest of an entity that has a brain.
+func (p *Player) Thought(id core.EntityID) record.Thought { return p.log.Thought(id) }
 
 // Torn reports, after io.EOF, that the log just stops: its server died, or is still writing it.
 func (p *Player) Torn() bool { return errors.Is(p.err, logfile.ErrTorn) }

@@ -151,6 +151,9 @@ func (p *Player) Whatif() WhatifReport {
 		say("No route is searched again. A walker heads for the logged waypoints from wherever it now is, and takes their links. " +
 			"It slides along what is now in its way and may stay stuck there, and it finds no new short cut.")
 	}
+	if len(x.from.Brains)+len(x.to.Brains) > 0 && x.world.Sealed.FullHash() != p.Header().Rules.FullHash() {
+		say("No brain thinks again. NPCs ask for the logged casts and walks, whatever their brains and their enemies are now.")
+	}
 	if units := x.otherwiseMoved(); len(units) > 0 {
 		say("The log's moves of %s are for another kind of movement, and are ignored.", english.WordSeries(units, "and"))
 	}

@@ -16,8 +16,9 @@ type Activity uint8
 const (
 	// Asleep is how each begins, so a keyframe leaves those out.
 	Asleep Activity = iota
-	// Acting follows a rule, and Staying has got where that rule wants it.
+	// Acting walks by a rule, Casting asks for a rule's ability in the next tick, and Staying is where a rule wants it.
 	Acting
+	Casting
 	Staying
 	// Waiting has no rule that can act.
 	Waiting
@@ -34,11 +35,11 @@ const (
 type Why uint8
 
 const (
-	NoEnemy Why = iota
-	Nobody      // whom it could be about
-	Unmet       // its condition
-	Refused     // the ability, for a Reason
-	OutOfReach  // and it cannot walk there now
+	NoEnemy    Why = iota
+	Nobody         // whom it could be about
+	Unmet          // its condition
+	Refused        // the ability, for a Reason
+	OutOfReach     // and it cannot walk there now
 	Unreachable
 	Immobile
 	Content // it is as near or as far as the rule wants
@@ -61,7 +62,7 @@ type Pass struct {
 type Thought struct {
 	Entity   core.EntityID
 	Activity Activity
-	// Rule and Target are those of Acting and Staying.
+	// Rule and Target count if HasRule.
 	Rule   int
 	Target core.EntityID
 
@@ -71,9 +72,10 @@ type Thought struct {
 	Passed  []Pass
 }
 
-// SameDoing reports whether two differ at most in their reasons.
+// SameDoing reports whether two differ at most in their reasons. Each cast is new.
 func (t *Thought) SameDoing(other *Thought) bool {
-	return t.Activity == other.Activity && t.Rule == other.Rule && t.Target == other.Target && t.Enemy == other.Enemy
+	same := t.Activity == other.Activity && t.Rule == other.Rule && t.Target == other.Target && t.Enemy == other.Enemy
+	return same && t.Activity != Casting
 }
 
 // Same overlooks the threat, which changes with each blow.
@@ -81,8 +83,7 @@ func (t *Thought) Same(other *Thought) bool {
 	return t.SameDoing(other) && t.Taunted == other.Taunted && slices.Equal(t.Passed, other.Passed)
 }
 
-// HasRule reports whether Rule counts.
-func (t *Thought) HasRule() bool { return t.Activity == Acting || t.Activity == Staying }
+func (t *Thought) HasRule() bool { return t.Activity >= Acting && t.Activity <= Staying }
 
 func (t *Thought) code(c *codec.Codec) {
 	c.ID(&t.Entity)

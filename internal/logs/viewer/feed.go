@@ -114,6 +114,7 @@ func (f *feed) add(frame *playback.Frame) {
 	b.segment.Recomputed = b.segment.Recomputed || frame.Recomputed
 	b.addVerdicts(w.Rules, frame.Verdicts)
 	b.addEvents(w)
+	b.addThoughts(frame, f.player)
 	for _, e := range w.Entities {
 		if t := b.tracks[e.ID]; t.From == int64(w.Tick) || len(frame.Notes) > 0 {
 			_, plays := f.player.Players()[e.ID]

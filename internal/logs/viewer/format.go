@@ -152,8 +152,9 @@ type Entity struct {
 	Values [][]float64 `json:"values"`
 	Spans  []Span      `json:"spans,omitempty"`
 	// Teams has pairs of a tick and its team from then on, if that changed in the segment.
-	Teams  []int64 `json:"teams,omitempty"`
-	Routes []Route `json:"routes,omitempty"`
+	Teams    []int64   `json:"teams,omitempty"`
+	Routes   []Route   `json:"routes,omitempty"`
+	Thoughts []Thought `json:"thoughts,omitempty"`
 	trail
 }
 

@@ -28,10 +28,12 @@ func (t *trail) follow(path *Path, tick int64, pose core.Pose) {
 
 // track follows one entity from segment to segment.
 type track struct {
-	*Entity       // nil between segments
-	since   int64 // its first tick
-	open    []openSpan
-	path    []move.Waypoint // as of the last tick
+	*Entity         // nil between segments
+	since     int64 // its first tick
+	open      []openSpan
+	path      []move.Waypoint // as of the last tick
+	thought   Thought
+	rethinkAt core.Tick
 }
 
 // openSpan is a bar that went on in the last tick.

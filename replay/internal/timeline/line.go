@@ -14,6 +14,7 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/logs/explain"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 
@@ -21,7 +22,7 @@ import (
 type Line struct {
 	Tick    core.Tick   `json:"tick"`
 	Seconds json.Number `json:"seconds"`
-	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Team, Stray, Scenes, RoomEnded, Gap, or one of moves.go.
+	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Team, Stray, Scenes, RoomEnded, Gap, Brain, or one of moves.go.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 
@@ -30,17 +31,18 @@ type Line struct {
 	Other     core.EntityID `json:"other,omitempty"`
 	OtherName string        `json:"otherName,omitempty"`
 	// Name is that of the unit, ability, effect, object, tag, attribute, team or main scene.
-	Name       string      `json:"name,omitempty"`
-	GUID       uuid.UUID   `json:"guid,omitzero"`
-	Reason     string      `json:"reason,omitempty"`
-	Attribute  string      `json:"attribute,omitempty"`
-	Value      *core.Value `json:"value,omitempty"`
-	Old        *core.Value `json:"old,omitempty"`
-	Position   *Vec        `json:"position,omitempty"`
-	Path       []Waypoint  `json:"path,omitempty"`
-	Critical   bool        `json:"critical,omitempty"`
-	Stop       bool        `json:"stop,omitempty"`
-	Recomputed bool        `json:"recomputed,omitempty"`
+	Name       string           `json:"name,omitempty"`
+	GUID       uuid.UUID        `json:"guid,omitzero"`
+	Reason     string           `json:"reason,omitempty"`
+	Attribute  string           `json:"attribute,omitempty"`
+	Value      *core.Value      `json:"value,omitempty"`
+	Old        *core.Value      `json:"old,omitempty"`
+	Position   *Vec             `json:"position,omitempty"`
+	Path       []Waypoint       `json:"path,omitempty"`
+	Thought    *explain.Thought `json:"thought,omitempty"`
+	Critical   bool             `json:"critical,omitempty"`
+	Stop       bool             `json:"stop,omitempty"`
+	Recomputed bool             `json:"recomputed,omitempty"`
 }
 
 // Vec is x, y and z.
@@ -61,6 +63,9 @@ func (l *Line) Format(clock text.Clock) string {
 	}
 	if l.GUID != uuid.Nil {
 		words = pretty.Pad(words, textWidth, ' ') + "  " + l.GUID.String()
+	}
+	for _, reason := range reasons(l.Thought) {
+		words += fmt.Sprintf("\n%23s%s", "", reason)
 	}
 	return fmt.Sprintf("%10s %6d %s%s", clock.Time(l.Tick), l.Tick, mark, words)
 }

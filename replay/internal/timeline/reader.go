@@ -31,6 +31,8 @@ type Filter struct {
 	All bool
 	// Moves adds where those with a motor go.
 	Moves bool
+	// Brains adds what NPCs decide.
+	Brains bool
 }
 
 // Reader turns frames into lines.
@@ -39,6 +41,7 @@ type Reader struct {
 	names  Names
 	causes cause.Tracker
 	moves  moves
+	doing  map[core.EntityID]record.Thought
 	last   core.Tick
 	lines  []Line
 }
@@ -54,6 +57,7 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 	r.lines = r.lines[:0]
 	r.last = f.Tick
 	moved := r.moved(f)
+	thought := r.thought(f)
 	if f.Tick < r.From {
 		return nil
 	}
@@ -77,6 +81,7 @@ func (r *Reader) Lines(f *playback.Frame) []Line {
 		}
 	}
 	r.lines = append(r.lines, moved...)
+	r.lines = append(r.lines, thought...)
 	r.addNotes(f, false)
 	for i := range r.lines {
 		r.lines[i].Tick = f.Tick

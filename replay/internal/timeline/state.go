@@ -12,6 +12,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
+	"github.com/gasmirror/gasmirror/internal/logs/explain"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 
@@ -34,6 +35,7 @@ type Entity struct {
 	Facing     Vec                   `json:"facing"`
 	Motion     *Motion               `json:"motion,omitempty"`
 	Walk       *Walk                 `json:"walk,omitempty"`
+	Brain      *explain.Thought      `json:"brain,omitempty"`
 	Dead       bool                  `json:"dead"`
 	RespawnAt  core.Tick             `json:"respawnAt,omitempty"`
 	Attributes []Attribute           `json:"attributes"`
@@ -232,6 +234,12 @@ func (s *State) printEntity(w io.Writer, clock text.Clock, e *Entity) {
 	}
 	if e.Walk != nil {
 		row("walks", e.Walk.describe())
+	}
+	if e.Brain != nil {
+		row("brain", text.Safe(e.Brain.Brain+": "+e.Brain.Doing))
+	}
+	for _, reason := range reasons(e.Brain) {
+		row("", reason)
 	}
 	row("attributes", attributes.join())
 	row("tags", list(e.Tags, 1, "%s x%v"))

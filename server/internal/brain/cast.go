@@ -146,7 +146,7 @@ func (m *Mind) cast(index int, target *core.Entity) outcome {
 		}
 	}
 	m.start(index, target, r)
-	return acts
+	return casts
 }
 
 func (m *Mind) getInReach(index int, target *core.Entity, reach Value) outcome {

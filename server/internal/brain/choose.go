@@ -24,13 +24,15 @@ type turn struct {
 // outcome is what came of trying a rule.
 type outcome struct {
 	acts, holds bool
+	activity    record.Activity // if it acts
 	// These say why it does neither.
 	why    record.Why
 	reason core.Reason
 }
 
 var (
-	acts  = outcome{acts: true}
+	acts  = outcome{acts: true, activity: record.Acting}
+	casts = outcome{acts: true, activity: record.Casting}
 	holds = outcome{holds: true}
 )
 
@@ -50,7 +52,7 @@ func (m *Mind) choose() {
 			i++
 			continue
 		case result.acts:
-			t.activity, t.rule, t.target = record.Acting, i, target
+			t.activity, t.rule, t.target = result.activity, i, target
 			return
 		case result.holds:
 			t.held, t.heldBy = i, target
@@ -76,7 +78,7 @@ func (m *Mind) choose() {
 // carryOn is for one that has nothing to do but what it is casting.
 func (m *Mind) carryOn(a *activation) {
 	t := &m.turn
-	t.activity, t.rule, t.target = record.Acting, a.rule, a.target
+	t.activity, t.rule, t.target = record.Staying, a.rule, a.target
 	m.set.passed = slices.DeleteFunc(m.set.passed, func(p record.Pass) bool { return p.Rule >= a.rule })
 	m.halt()
 	if m.followsTarget(a) {
@@ -238,10 +240,7 @@ func (m *Mind) do(index int, target *core.Entity) outcome {
 	case rules.Wander:
 		return m.wander(index)
 	}
-	if m.turn.held != rules.None {
-		m.turn.held = rules.None // Stand takes its place, so that it does not even turn
-	}
-	return holds
+	return holds // Stand
 }
 
 // roaming takes the leash along with a rule that leads away from home.

@@ -1,9 +1,9 @@
-/** @import { Barrier, Cast, Entity, Identity, Load, Mark, Route, Segment, Span, Thing } from './types.js' */
+/** @import { Barrier, Cast, Entity, Identity, Load, Mark, Route, Segment, Span, Thing, Thought } from './types.js' */
 
 /**
  * An entity within one block. Unlike a segment's, its path and values hold absolute numbers.
  * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | undefined)[],
- *   teams: number[], routes: Route[], spans: Map<string, Span> }} Track
+ *   teams: number[], routes: Route[], thoughts: Thought[], spans: Map<string, Span> }} Track
  */
 
 // What a cast, mark, span or track takes in memory, counted in numbers.
@@ -86,7 +86,7 @@ export class Block {
   #appendEntity(entity, start) {
     let track = this.tracks.get(entity.id);
     if (!track) {
-      track = { ...entity, path: [], values: [], teams: [], routes: [], spans: new Map() };
+      track = { ...entity, path: [], values: [], teams: [], routes: [], thoughts: [], spans: new Map() };
       this.tracks.set(entity.id, track);
       this.weight += RECORD_WEIGHT * (1 + entity.values.length);
     }
@@ -94,6 +94,11 @@ export class Block {
     if (entity.teams || track.teams.at(-1) !== entity.team) track.teams.push(...(entity.teams ?? [entity.from, entity.team]));
     this.weight += appendPath(track.path, entity.path);
     this.#appendRoutes(track, entity.routes ?? []);
+    for (const thought of entity.thoughts ?? []) {
+      if (thought.tick === track.thoughts.at(-1)?.tick) continue;
+      track.thoughts.push(thought);
+      this.weight += RECORD_WEIGHT * (1 + (thought.rules?.length ?? 0));
+    }
     for (const [attribute, pairs] of entity.values.entries()) {
       if (!pairs) continue;
       const series = (track.values[attribute] ??= []);

@@ -35,9 +35,10 @@ export function castName(room, cast) {
   return cast.stop ? `Stop ${ability}` : ability;
 }
 
-/** @param {Room} room @param {Pick<Span, 'kind' | 'def'>} span */
-export function spanName(room, { kind, def }) {
+/** @param {Room} room @param {Pick<Span, 'kind' | 'def' | 'text'>} span */
+export function spanName(room, { kind, def, text }) {
   switch (kind) {
+    case 'brain': return text ?? 'Brain';
     case 'running': return room.abilities[def] ?? 'Unknown ability';
     case 'charges': return `${room.abilities[def]} charges`;
     case 'effect': return room.effects[def];

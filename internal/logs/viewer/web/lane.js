@@ -8,7 +8,7 @@ import { palette, teamColour } from './palette.js';
 export const GUTTER = 156;
 export const LANE_HEIGHT = 36;
 export const ROW_HEIGHT = 16;
-const ROW_KINDS = ['running', 'effect', 'charges', 'cooldown'];
+const ROW_KINDS = ['brain', 'running', 'effect', 'charges', 'cooldown'];
 
 /**
  * @typedef {Pick<Span, 'kind' | 'def'>} Row
@@ -68,7 +68,7 @@ export function drawLane(sheet, lane, top) {
   for (const span of lane.spans) {
     if (span.kind === 'dead') continue;
     if (span.kind === 'running') drawSpan(sheet, span, top + 3, 14);
-    else drawSpan(sheet, span, span.kind === 'effect' ? top + 19 + (span.def % 3) * 3 : top + 28 + (span.def % 2) * 3, 2);
+    else if (span.kind !== 'brain') drawSpan(sheet, span, span.kind === 'effect' ? top + 19 + (span.def % 3) * 3 : top + 28 + (span.def % 2) * 3, 2);
     if (lane.selected) drawSpan(sheet, span, rowTop(span) + 2, ROW_HEIGHT - 4);
   }
   // What a cast set off in its own tick would only hide it, but no refusal goes unmarked.
@@ -82,7 +82,7 @@ export function drawLane(sheet, lane, top) {
 
 /** @param {Row} row */
 function spanColour({ kind }) {
-  return { running: palette.accent, effect: palette.effect, dead: palette.text }[kind] ?? palette.cooldown;
+  return { brain: palette.good, running: palette.accent, effect: palette.effect, dead: palette.text }[kind] ?? palette.cooldown;
 }
 
 /** @param {Sheet} sheet @param {Span} span @param {number} top @param {number} height */

@@ -1,4 +1,5 @@
 import { covers } from './block.js';
+import { brainSpans } from './brain.js';
 /** @import { Block } from './block.js' */
 /** @import { Cast, Explanation, Extent, Identity, Room, Span } from './types.js' */
 
@@ -78,7 +79,7 @@ export class Recording {
     /** @type {Map<string, Span>} */
     const spans = new Map();
     for (const block of blocks) block.tracks.get(id)?.spans.forEach((span, key) => spans.set(key, span));
-    return { casts: blocks.flatMap((block) => block.castsByEntity.get(id) ?? []), spans: [...spans.values()] };
+    return { casts: blocks.flatMap((block) => block.castsByEntity.get(id) ?? []), spans: [...spans.values(), ...brainSpans(id, blocks)] };
   }
 
   /**

@@ -1,4 +1,5 @@
 import { covers, isDead, poseAt, valueAt, waypointsAt } from './block.js';
+import { drawBrain } from './brain.js';
 import { beginDrawing, fillBox, fillWith, strokeWith, traceCircle } from './canvas.js';
 import { byId, element, setText, syncChildren } from './dom.js';
 import { castName, describeEntity, formatNumber, formatPlace, formatTime } from './format.js';
@@ -41,6 +42,7 @@ export class SelectionView {
       : 'Not in the room at this tick');
     const destination = present && waypointsAt(present, tick).at(-1);
     setText(byId('selection-going'), destination ? `Going to ${formatPlace(destination)}` : '');
+    drawBrain(room, present, tick);
 
     const attributes = [...room.attributes.keys()].filter((attribute) => tracks.some((each) => each.values[attribute]));
     syncChildren(byId('graphs'), attributes, (attribute) => `${selected} ${attribute}`,

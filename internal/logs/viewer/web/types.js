@@ -18,9 +18,11 @@
  * @typedef {{ tick: number, points?: number[], passed?: number[], resumed?: boolean }} Route
  * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean, summoner?: number }} Identity
  * @typedef {Identity & { from: number, to: number, path: number[], values: (number[] | null)[], spans?: Span[],
- *   teams?: number[], routes?: Route[] }} Entity
+ *   teams?: number[], routes?: Route[], thoughts?: Thought[] }} Entity
+ * @typedef {{ tick: number, brain: string, doing: string, enemy?: string, idle?: boolean,
+ *   rules?: { number: string, rule: string, acts?: boolean, why?: string }[] }} Thought
  * @typedef {{ kind: string, def: number, id?: number, from: number, to: number, open?: boolean, due?: number,
- *   count?: number, inhibited?: boolean, source?: number, guid?: string }} Span
+ *   count?: number, inhibited?: boolean, source?: number, guid?: string, text?: string }} Span
  * @typedef {{ id: number, def: number, source: number, team: number, guid?: string, from: number, to: number,
  *   path: number[] }} Thing A projectile or an area.
  * @typedef {{ tick: number, entity: number, ability: number, guid: string, refused?: string, target?: number,
