@@ -211,6 +211,9 @@ func eachGUID(view *gas.View, visit func(guid uuid.UUID, what string)) {
 	// A stack names only its newest part, until that goes.
 	world := (*core.Sealed)(view).Open()
 	for _, e := range world.Entities {
+		for i := range e.Course {
+			visit(world.GUID(e.Course[i].Key.Activation), "a dash or knockback")
+		}
 		for i := range e.Parts {
 			visit(world.GUID(e.Parts[i].Key.Activation), world.Rules.Effects[e.Parts[i].Def].Name)
 		}

@@ -37,6 +37,7 @@ func (g *generator) game() table {
 	for _, name := range g.abilityNames {
 		g.abilities[name] = g.ability()
 	}
+	g.addMoments()
 	g.addMoves()
 	if g.Storm {
 		g.addStorm()

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim/randomgame"
 )
 
@@ -22,6 +23,8 @@ type moveCheck struct {
 	anchor   gas.Vec // where the latest jump or motion of any cause left it
 	distance float64 // walked since it heard
 	motion   gas.Motion
+	mayStop  bool // that motion ends at a contact
+	warps    core.Warps
 	// The server is due to move it at these ticks.
 	teleportAt, respawnAt gas.Tick
 	// stirredAt is the last tick of a jump or motion.
@@ -59,6 +62,12 @@ func (m *moveCheck) follow(body gas.AbilitySystemComponent, events []gas.Event) 
 	if m.motion.End != 0 {
 		m.anchor, m.stirredAt = m.motion.To, m.run.world().Tick()
 	}
+	engine := m.run.engine().Entity(m.id)
+	if stoppedAtContact := m.mayStop && engine.Warps != m.warps; stoppedAtContact {
+		m.anchor = body.Position()
+	}
+	m.warps = engine.Warps
+	m.mayStop = len(engine.Course) > 0 && m.run.engine().Rules.Actions[engine.Course[0].Key.Action].Course.Stops
 	for i := range events {
 		switch ev := &events[i]; {
 		case ev.Entity != m.id:
