@@ -103,6 +103,7 @@ type writtenSpawn struct {
 
 func (l *loader) checkSpawns(root *node, game *Game) {
 	units := root.get("units").entries()
+	l.warnOfDeafTriggers(root.get("abilities"))
 	for _, s := range l.spawns {
 		if s.Unit != rules.None {
 			l.checkSpawn(s, game)
@@ -114,6 +115,17 @@ func (l *loader) checkSpawns(root *node, game *Game) {
 		isSpawned := slices.ContainsFunc(l.spawns, func(s writtenSpawn) bool { return int(s.Unit) == id })
 		if n.has("corpse") && isPlayer && !isSpawned {
 			l.warn(n.get("corpse"), "a player's entity is never removed, so corpse holds only for a %s that is no player", n.key)
+		}
+	}
+}
+
+// warnOfDeafTriggers finds those, such as loot, that wait for a death which then bars them.
+func (l *loader) warnOfDeafTriggers(abilities *node) {
+	for id, n := range abilities.entries() {
+		a := &l.rules.Abilities[id]
+		onDeath := a.StartedBy == rules.ByTrigger && a.Trigger.On == rules.OnSignal && a.Trigger.Tag == rules.TagDeath
+		if onDeath && !a.WhileDead {
+			l.warn(n.get("trigger"), `%s waits for its owner's death, and the dead use no abilities; add "whileDead: true"`, a.Name)
 		}
 	}
 }
