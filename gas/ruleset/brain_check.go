@@ -55,6 +55,8 @@ func (l *loader) checkCast(n *node, rule *rules.BrainRule) {
 		l.fault(at, "%s starts by itself, so a brain cannot cast it; the unit needs only to have it", a.Name)
 	case a.ServerOnly:
 		l.fault(at, "%s is serverOnly, and a brain casts only what a player could", a.Name)
+	case n.has("hold") && !a.Holds():
+		l.fault(n.get("hold"), `%s is not held; give it a "hold", or remove this one`, a.Name)
 	case takesEntities && a.Target.Filter.Relations&relation == 0:
 		l.fault(at, `%s cannot be aimed at %s; say whom the rule is about, as in "on: %s"`, a.Name, rule.On, fittingWhom(a.Target.Filter.Relations))
 	}
@@ -134,7 +136,9 @@ func (l *loader) mayHave(unit *rules.Unit, ability rules.AbilityID) bool {
 	gives := func(grants []rules.Grant) bool {
 		return slices.ContainsFunc(grants, func(g rules.Grant) bool { return g.Ability == ability })
 	}
-	return gives(unit.Abilities) || slices.ContainsFunc(l.rules.Effects, func(e rules.Effect) bool { return gives(e.Abilities) })
+	lends := func(e rules.Effect) bool { return gives(e.Abilities) }
+	teaches := func(a rules.Action) bool { return a.Kind == rules.GrantAbility && a.Grant.Ability == ability }
+	return gives(unit.Abilities) || slices.ContainsFunc(l.rules.Effects, lends) || slices.ContainsFunc(l.rules.Actions, teaches)
 }
 
 func (l *loader) patrols(unit rules.UnitID) bool {

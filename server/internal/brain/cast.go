@@ -39,17 +39,49 @@ func isOpenEnded(def *rules.Ability) bool {
 	return def.Kind == rules.KindToggle || def.Kind == rules.KindChannel && len(def.Duration) == 0
 }
 
-// tendAbilities stops those that no rule wants any more.
+// tendAbilities releases those that it holds, and stops those that no rule wants any more.
 func (m *Mind) tendAbilities() {
 	m.running = slices.DeleteFunc(m.running, func(a activation) bool {
-		if m.body.RunningIndex(a.ability) < 0 {
+		i := m.body.RunningIndex(a.ability)
+		switch {
+		case i < 0:
 			return true
+		case m.set.world.Holding(&m.body.Running[i]):
+			return !m.hold(a, &m.body.Running[i]) && m.stop(a)
 		}
-		if isOpenEnded(m.ability(a.ability)) && !m.wants(a) {
-			return m.stop(a)
-		}
-		return false
+		return isOpenEnded(m.ability(a.ability)) && !m.wants(a) && m.stop(a)
 	})
+}
+
+// hold releases an ability at its target when the time has come. It reports false if there is no target left.
+func (m *Mind) hold(a activation, run *core.Running) bool {
+	w, target := m.set.world, a.target
+	lost := !target.Present() || target.Dead && !m.followsTarget(&a) || w.HiddenFrom(m.body.ID, m.body.Team, target)
+	if lost {
+		return false
+	}
+	due := run.End
+	if wait := m.kind.Rules[a.rule].Wait; wait > 0 {
+		due = min(due, run.Start+wait)
+	}
+	// A request runs in the next tick, and after the timer that ends a full hold.
+	m.waits |= onAnything
+	if askAt := due - 2; w.Tick < askAt {
+		m.turn.next = min(m.turn.next, askAt)
+		return true
+	}
+	if target != m.body {
+		if !m.sees(target) {
+			return false
+		}
+		m.face(target.Position, exactAim)
+	}
+	aim := run.Target
+	if !m.followsTarget(&a) {
+		aim = m.aim(a.ability, target)
+	}
+	m.request(core.Request{Ability: a.ability, Stop: true, StopKind: core.Release, Target: aim, After: max(due-run.Start, 0)})
+	return true
 }
 
 // wants reports whether the rule that started an ability, and each group that it is in, still applies.
@@ -92,6 +124,9 @@ func (m *Mind) hasStrayed(a activation) bool {
 // stop reports whether the ability will end.
 func (m *Mind) stop(a activation) bool {
 	r := core.Request{Ability: a.ability, Stop: true}
+	if m.ability(a.ability).Holds() {
+		r.StopKind = core.CallOff
+	}
 	if m.set.world.CheckAsPlayer(m.body, r) != core.OK {
 		return false
 	}
@@ -129,7 +164,9 @@ func (m *Mind) cast(index int, target *core.Entity) outcome {
 	r := core.Request{Ability: rule.Ability, Target: m.aim(rule.Ability, target)}
 	reason := w.CheckAsPlayer(m.body, r)
 	outOfReach := reason == core.OutOfRange || reason == core.NoLineOfSight
-	if outOfReach && r.Target.Count > 0 && !w.Suits(m.body, rule.Ability, target) {
+	// Neither a target out of reach nor that of a hold has been tested.
+	untested := outOfReach || reason == core.OK && m.ability(rule.Ability).Holds()
+	if untested && r.Target.Count > 0 && !w.Suits(m.body, rule.Ability, target) {
 		reason, outOfReach = core.TargetTags, false
 	}
 	if reason != core.OK && !outOfReach {
@@ -176,6 +213,9 @@ func (m *Mind) start(index int, target *core.Entity, r core.Request) {
 	m.request(r)
 	if def.Lasting {
 		m.running = append(m.running, started)
+	}
+	if def.Holds() {
+		m.turn.next = m.set.world.Tick + 1 // to learn when to release it
 	}
 	if f := m.foe(target.ID); f != nil {
 		f.metAt, m.thwartedAt = m.set.world.Tick, 0

@@ -94,6 +94,49 @@ func TestItStopsAToggleOrAnEndlessChannelThatItsRuleNoLongerWants(t *testing.T) 
 	}
 }
 
+func TestItHoldsAndReleasesWithTheAimAtRelease(t *testing.T) {
+	for _, c := range []struct {
+		atMax, rule string
+		held        float64
+	}{{"release", "", 2}, {"wait", "", 2}, {"wait", ", hold: 1s", 1}} {
+		spell := `{hold: {max: 2s, atMax: ` + c.atMax + `}, cooldown: 9s, target: direction,
+  effects: [{effect: Hurt, values: {Magnitude: held * 10}, shape: {cone: {radius: 15, angle: 5}}}]}`
+		r := open(t, caster(spell, `[{cast: Spell`+c.rule+`}]`))
+		_, hero := r.imp(0, 0), r.hero(8, 0)
+		r.send(hero, 8, 9)
+		r.run(3)
+		require.Equal(t, 100-10*c.held, r.health(hero), "%+v", c)
+	}
+}
+
+func TestItCallsAHoldOffWhenItsTargetHides(t *testing.T) {
+	r := open(t, caster(`{hold: {max: 2s}, cooldown: 9s, target: {kind: entity, range: 9}, effects: [Nick]}`, `[{cast: Spell}]`))
+	_, hero := r.imp(0, 0), r.hero(8, 0)
+	r.run(1)
+	r.apply("Vanish", hero, hero, 0)
+	r.run(2)
+	require.Equal(t, 100.0, r.health(hero))
+	r.run(3.5)
+	require.Equal(t, 99.0, r.health(hero), "it has cost no cooldown")
+}
+
+func TestATriggersTagStartsAPhase(t *testing.T) {
+	r := open(t, `
+units: {Imp: {attributes: {Health: 100, Speed: 5}, movement: server, brain: Mind, abilities: [Claw, Roar, Enrage], assetId: 3}}
+effects: {Enraged: {duration: 1m, grants: [Phase.Two]}}
+abilities:
+  Roar: {cooldown: 1s}
+  Enrage: {trigger: {event: Event.Brain.Engaged}, effects: [Enraged]}
+brains: {Mind: {rules: [{when: 'source.has("Phase.Two")', rules: [{cast: Roar, on: self}]}, {cast: Claw}]}}`)
+	npc, hero := r.imp(0, 0), r.hero(1, 0)
+	r.run(1)
+	require.Zero(t, r.casts("Roar"))
+	r.apply("Hurt", hero, npc, 1)
+	r.run(2.5)
+	require.Equal(t, 3, r.casts("Roar"))
+	require.Equal(t, 5, r.casts("Claw"), "a group that cannot act leaves it to the rules below")
+}
+
 func TestASleepingHealerWakesForAHurtAlly(t *testing.T) {
 	r := open(t, imp, `brains: {Mind: {rules: [{cast: Mend, on: ally, when: target.Health < 50}]}}`)
 	healer, _, hurt := r.imp(0, 0), r.spawn("Hero", "Evil", 1, 0), r.spawn("Hero", "Evil", 8, 0)

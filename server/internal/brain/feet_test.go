@@ -171,7 +171,7 @@ func TestASummonFollowsAndHelpsItsSummonerWithinItsLeash(t *testing.T) {
 func TestWhatASpawnerMakesWalksItsRoute(t *testing.T) {
 	r := open(t, imp, `
 units: {Camp: {body: false, abilities: [Wave], assetId: 4}}
-abilities: {Wave: {kind: passive, period: 1s, onPulse: [{spawn: {unit: Imp, cap: 1}}]}}
+abilities: {Wave: {kind: passive, pulse: {period: 1s, effects: [{spawn: {unit: Imp, cap: 1}}]}}}
 npcs: [{unit: Camp, team: Evil, patrol: [[5, 0, 0], [5, 0, 5]]}]
 brains: {Mind: {rules: [{patrol: [], once: true}]}}`)
 	r.run(5)
