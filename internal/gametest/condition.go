@@ -38,8 +38,7 @@ var operatorPattern = regexp.MustCompile(`[<>!=]=?`)
 func parseCondition(words []string) (*condition, error) {
 	c := &condition{text: strings.Join(words, " ")}
 	words = spaceOperators(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "is" }))
-	// "not" may stand before the subject or after it.
-	if at := slices.Index(words, "not"); at == 0 || at == 1 {
+	if at := slices.Index(words, "not"); at >= 0 {
 		c.negated, words = true, slices.Delete(words, at, at+1)
 	}
 	for i := range facts {
@@ -137,8 +136,8 @@ func (r *runner) watch(c *condition, most time.Duration, wanted bool) (last find
 	end := start + r.ticks(most)
 	var failed error
 	_, err = r.pass(most+time.Second, func() bool {
-		if r.world.Tick() == asked {
-			return r.roomClosed()
+		if r.world.Tick() == asked && !r.roomClosed() { // its clients may yet hear of that
+			return false
 		}
 		asked = r.world.Tick()
 		last, failed = r.examine(c)

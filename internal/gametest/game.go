@@ -15,6 +15,7 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/suggest"
+	"github.com/gasmirror/gasmirror/mirrorproto"
 )
 
 // Game is a script's game. Any number of runs may share it.
@@ -55,6 +56,13 @@ func newGame(loaded *ruleset.Game) *Game {
 
 // Loaded returns the game as a server takes it.
 func (g *Game) Loaded() *ruleset.Game { return g.loaded }
+
+// reportsMoves reports whether a player of that unit tells the server where it walks.
+func (g *Game) reportsMoves(unit string) bool {
+	return slices.ContainsFunc(g.loaded.Prefabs, func(p mirrorproto.Prefab) bool {
+		return p.Name == g.loaded.UnitPrefabs[unit] && p.TransformIndex() >= 0 && p.Components[p.TransformIndex()].FromOwner
+	})
+}
 
 // check refuses a name that the game lacks, for a parameter such as UNIT or TAG/EFFECT. It passes any other parameter.
 func (g *Game) check(param, name string) error {

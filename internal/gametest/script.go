@@ -100,7 +100,7 @@ func splitWords(text string) (words []string) {
 		switch unquoted := strings.Trim(word, `"“”`); {
 		case strings.HasPrefix(word, "#"):
 		case unquoted != word && unquoted != "":
-			words = append(words, unquoted)
+			words = append(words, strings.Join(strings.Fields(unquoted), " "))
 		default:
 			words = append(words, strings.Join(strings.Fields(word), ""))
 		}

@@ -14,13 +14,13 @@ func TestParseErrors(t *testing.T) {
 		"join a\n":                    "x.txt: the script has no expect",
 		"\ufeffjoin a\r\n":            "x.txt: the script has no expect",
 		"join a\n# caf\xe9\n":         "x.txt:2: the file is damaged, or in an encoding such as Windows-1252",
-		"\nfly a\n":                   `x.txt:2: there is no command "fly"`,
-		"expect\n":                    `there is no command "expect"`,
-		"expect magic\n":              `there is no command "expect magic"`,
-		"cast a\n":                    "usage: cast CLIENT ABILITY [TARGET...]",
+		"\nfly a\n":                   `x.txt:2: fly a: there is no command "fly"`,
+		"expect\n":                    "usage: expect CONDITION",
+		"expect magic\n":              `"magic" is not a condition`,
+		"cast a\n":                    "usage: cast ENTITY ABILITY [TARGET...]",
 		"settle now\n":                "usage: settle",
 		"join server\n":               `"server" cannot be a name`,
-		"join a1\n":                   `"a1" cannot be a name`,
+		"join 1a\n":                   `"1a" cannot be a name`,
 		"run 5\n":                     `"5" is not a time`,
 		"run -1s\n":                   `"-1s" is not a time`,
 		"run 2h\n":                    `"2h" is not a time`,
@@ -32,8 +32,27 @@ func TestParseErrors(t *testing.T) {
 		"expect count a Died -1\n":    `"-1" is not a count`,
 		"expect shown a a Mana 1 x\n": `"x"`,
 		"expect verdit x OK\n":        `did you mean "expect verdict"?`,
-		"# why\n  output\n":           "x.txt:2: an indented line is output",
-		"\tjoin a\n":                  "starts in the first column",
+		"# why\n  a @1 Died\n":        `x.txt:2: a @1 Died: there is no command "a"`,
+		"join a\n  expcet a dead\n":   `did you mean "expect"?`,
+		"expect a daed\n":             `did you mean "dead"?`,
+		"expect a Health\n":           "usage: ENTITY ATTRIBUTE NUMBERS",
+		"expect a Health 5 10\n":      `"5 10" is not a comparison`,
+		"expect a Health > 5..10\n":   "is not a comparison",
+		"expect a Health 10..5\n":     "the lower end comes first",
+		"expect a Health < 30%\n":     "write the value itself",
+		"expect a Health 1,5\n":       "use a decimal point",
+		"expect a cooldown Zap 3\n":   `"3" is not a time`,
+		"expect a dead for\n":         "usage: expect",
+		"expect refused Colldown\n":   `nearest: "Cooldown"`,
+		"expect match phase Done\n":   `"Done" is not Waiting or`,
+		"wait untill a dead\n":        `did you mean "wait until"?`,
+		"spawn a Imp 1,2,3,4\n":       "is not a point",
+		"spawn a Imp 99999,0\n":       "is not a point",
+		"join a Hero Red\n":           `"Red" is out of place; usage: join`,
+		"start wait 1s\n":             "start is for what takes effect later",
+		"latency 11s\n":               "of 10s at most",
+		"seed -1\n":                   "seed COUNT",
+		strings.Repeat("#", 300<<10):  "x.txt: the file is larger than the limit of 256 KiB",
 		"join a\n| name: X\n":         "must come before the first command",
 		"game a\ngame b\n":            "once only",
 		"vary\n":                      "usage: vary",
@@ -74,7 +93,7 @@ func TestWrongLinesFail(t *testing.T) {
 		"expect lead a 0":                      "want 0",
 		"until a a1-1":                         "already past",
 		"until a never":                        "names no mark or request",
-		"await a Died":                         "did not happen within a minute",
+		"await a Died":                         "did not happen within 1m",
 		"cast a Zip":                           "Zip",
 		"spawn a Dummy 0,0":                    `the name "a" is taken`,
 		"activate a Zap nobody":                `there is no entity "nobody"`,
@@ -87,7 +106,7 @@ func TestWrongLinesFail(t *testing.T) {
 }
 
 func TestRunReplacesOutputsAndNothingElse(t *testing.T) {
-	script, game := load(t, "x.txt", strings.Replace(played, "settle\n", "settle\n  stale\n", 1))
+	script, game := load(t, "x.txt", strings.Replace(played, "settle\n", "settle\n  a @1 stale\n", 1))
 	transcript, err := script.Run(game, Standard)
 	require.NoError(t, err)
 	assert.NotContains(t, transcript, "stale")
@@ -97,11 +116,11 @@ func TestRunReplacesOutputsAndNothingElse(t *testing.T) {
 }
 
 func TestLoadNamesTheScript(t *testing.T) {
-	for _, header := range []string{"game missing.yaml\n", "| wings: 2\n"} {
+	for header, want := range map[string]string{"game missing.yaml\n": "x.txt: ", "game base.yaml\n\n| wings: 2\n": "x.txt:3: unknown"} {
 		script, err := Parse("x.txt", header+"expect lead a 0\n")
 		require.NoError(t, err)
 		_, err = script.Load(os.DirFS(dir))
-		assert.ErrorContains(t, err, "x.txt: ")
+		assert.ErrorContains(t, err, want)
 	}
 }
 
@@ -109,6 +128,7 @@ func FuzzParse(f *testing.F) {
 	for _, text := range scenarioFiles(f) {
 		f.Add(text)
 	}
+	f.Add("latency 0 150ms\nseed 3\njoin p1 Hero at 0, 1 team \"Red Team\" # why\n\tstart walk p1 to Imp#2\nwait until not p1 Health<=5 within 2s\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		script, err := Parse("x.txt", text)
 		if err != nil {

@@ -39,6 +39,8 @@ func (r *runner) walk(a arguments) error {
 		err = r.world.GoTo(e.ID(), goal)
 	case e.HasMotor():
 		err = p.WalkTo(goal)
+	case !r.game.reportsMoves(e.Unit()):
+		return fmt.Errorf(`%s cannot walk, since %s has neither "movement: server" nor a prefab with a transform that its client moves`, a.words[0], e.Unit())
 	default:
 		p.route, err = findRoute(p.Client, goal)
 	}

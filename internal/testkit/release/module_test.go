@@ -111,6 +111,8 @@ func TestTheModuleWorksFromAGitURL(t *testing.T) {
 	steps := output(t, download.Dir, nil, executable(bin, "gasmirror"), "init", own, "--go")
 	assert.Contains(t, steps, own+"\n  go build\n")
 	output(t, own, []string{"GOPROXY=off", "GOWORK=off"}, "go", "build", "-ldflags", "-s -w", "-o", bin)
+	assert.Contains(t, output(t, own, nil, executable(bin, "own"), "test"), "1 test passed")
+	output(t, own, []string{"GOPROXY=off", "GOWORK=off"}, "go", "test", "-vet=off", "-ldflags", "-s -w")
 
 	// Without the sources, the programs have only what they embed.
 	require.NoError(t, os.RemoveAll(download.Dir))
