@@ -17,9 +17,16 @@ func explainCommand(j *job) *cobra.Command {
 		Short: "Say what became of one activation, and why",
 		Long: `Prints what was asked, when it arrived, which check failed and by how much, and where
 each number of the outcome came from. GUID is as the timeline prints it, or a start
-or end of it that only one activation has.`,
+or end of it that only one activation has. In its place, "match" stands for the last
+result of a round or a match.`,
 		RunE: j.runs(func(operands []string) error {
 			log, guid := logFirst(operands)
+			if guid == matchOperand {
+				var err error
+				if guid, err = j.lastResult(log); err != nil {
+					return err
+				}
+			}
 			return j.read(log, func(s *session) error { return j.explain(s, guid) })
 		}),
 	}

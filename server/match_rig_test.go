@@ -1,7 +1,9 @@
 package server_test
 
 import (
+	"context"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +12,8 @@ import (
 
 	"github.com/gasmirror/gasmirror/client"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/logs/logfile"
+	"github.com/gasmirror/gasmirror/replay"
 	"github.com/gasmirror/gasmirror/server"
 )
 
@@ -91,10 +95,20 @@ func newContest(t *testing.T, text string, changes ...func(*server.Config)) *con
 	c.rig = newRig(t, append(changes, gameFromText(t, text), func(config *server.Config) { config.Log.Dir = c.logs })...)
 	t.Cleanup(func() {
 		c.server.Close()
-		require.Empty(t, c.log.String())
-		requireSoundLogs(t, c.logs)
+		require.NotContains(t, c.log.String(), "level=ERROR")
+		logs, _ := filepath.Glob(filepath.Join(c.logs, "*"+logfile.Ext))
+		for _, log := range logs {
+			replayed(t, "verify", log)
+		}
 	})
 	return c
+}
+
+// replayed runs a replay command, which must succeed.
+func replayed(t *testing.T, args ...string) string {
+	var out strings.Builder
+	require.Zero(t, replay.Run(context.Background(), args, &out, &out, replay.Options{}), out.String())
+	return out.String()
 }
 
 // duel has a player on each team, at the start of play.

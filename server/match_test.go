@@ -2,7 +2,10 @@ package server_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -180,7 +183,9 @@ func TestTimeUp(t *testing.T) {
 	red.await(gas.MatchOver)
 	require.Equal(t, "Over Drawn ByTime", red.outcome())
 	red.await(gas.MatchPlaying)
-	c.do(c.room(), func() error { return c.world().Apply(gas.Application{Effect: "Goal", Target: red.match().Scores[1].Entity}) })
+	c.do(c.room(), func() error {
+		return c.world().Apply(gas.Application{Effect: "Goal", Target: red.match().Scores[1].Entity})
+	})
 	red.await(gas.MatchOver)
 	require.Equal(t, "Over Won ByTime Blue", red.outcome())
 }
@@ -215,7 +220,7 @@ func TestTheCountdownWaitsForThoseWhoChangeTheirMinds(t *testing.T) {
 
 func TestAPlainClientCountsAsReady(t *testing.T) {
 	c := newContest(t, contestText("match: {players: 2, ready: true, time: 1m}"))
-	plain := &stock.Client{}
+	plain := &stock.Client{Scenes: []string{""}}
 	c.attach(plain)
 	ada := c.join(client.Options{})
 	ada.sayReady(true)
@@ -232,7 +237,7 @@ sceneObjects: {Gate: {sceneId: 7, unit: Core, at: [0, 0, 5]}}`), func(config *se
 		config.Hooks.Reset = func(*server.Room) { resets++ }
 	})
 	red, blue := c.join(client.Options{Team: "Red"}), c.join(client.Options{Team: "Blue"})
-	plain := &stock.Client{}
+	plain := &stock.Client{Scenes: []string{""}, SceneObjects: map[string][]uint64{"": {7}}}
 	c.attach(plain)
 	red.await(gas.MatchPlaying)
 	fresh, id := c.units(), red.id()
@@ -394,4 +399,29 @@ func TestADrainLetsAMatchEndAndStartsNoOther(t *testing.T) {
 		require.ErrorIs(t, red.err, client.ErrRoomEnded)
 		require.Equal(t, "Over Won ByLosing Red", red.outcome())
 	})
+}
+
+func TestTheLogOfAMatchSaysWhyItWasWon(t *testing.T) {
+	c, red, blue := duel(t, mode(t, "deathmatch"))
+	for range 3 {
+		c.run(time.Second)
+		red.use("Smite", blue.id())
+	}
+	c.run(time.Second)
+	blue.use("Smite", red.id())
+	red.await(gas.MatchPlaying)
+	c.server.Close()
+
+	why := replayed(t, "explain", c.logs, "match")
+	require.Contains(t, why, "team Red won the match by the condition to win")
+	require.Contains(t, why, "3 <= team.Kills = 3 <= 3")
+	timeline := replayed(t, "timeline", c.logs)
+	require.Contains(t, timeline, "round 1 began")
+	require.Contains(t, timeline, "team Red won the match")
+	replayed(t, "report", c.logs, "--out", filepath.Join(t.TempDir(), "report.html"))
+
+	shorter := t.TempDir()
+	text := strings.Replace(contestText(mode(t, "deathmatch"), twoTeams), ">= 3", ">= 1", 1)
+	require.NoError(t, os.WriteFile(filepath.Join(shorter, "game.yaml"), []byte(text), 0o600))
+	t.Log(why, timeline, replayed(t, "stats", c.logs), replayed(t, "whatif", c.logs, shorter))
 }

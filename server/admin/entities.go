@@ -54,6 +54,9 @@ func entitiesOf(room *server.Room) []entitySummary {
 	}
 	entities := []entitySummary{}
 	for e := range room.World().View().Entities() {
+		if e.OfMatch() {
+			continue
+		}
 		summary := entitySummary{Entity: e.ID(), Unit: e.Unit(), Team: e.Team(), Dead: e.Dead()}
 		if e.HasMotor() {
 			summary.addWalk(e)

@@ -81,6 +81,7 @@ func (a *api) show(w http.ResponseWriter, r *http.Request, room *server.Room) er
 		Tick     gas.Tick        `json:"tick"`
 		Scene    string          `json:"scene,omitempty"`
 		Additive []string        `json:"additive,omitempty"`
+		Match    *matchSummary   `json:"match,omitempty"`
 		Entities []entitySummary `json:"entities"`
 		Clients  []clientSummary `json:"clients,omitempty"`
 	}
@@ -89,6 +90,7 @@ func (a *api) show(w http.ResponseWriter, r *http.Request, room *server.Room) er
 		details.Tick = room.World().Tick()
 		details.Scene, details.Additive = room.Scene(), room.AdditiveScenes()
 		details.Entities, details.Clients = entitiesOf(room), clientsOf(room)
+		details.Match = matchOf(room)
 		return nil
 	})
 	if err == nil {

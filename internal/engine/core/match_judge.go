@@ -22,10 +22,10 @@ const (
 	FirstObjective
 )
 
-// Facts for a tracer.
+// For a tracer.
 type (
-	// Met follows the formula, if there is one, of a condition that a ruling rests on.
-	Met struct {
+	// Meeting is a span that holds the formula, if there is one, of a condition that a ruling rests on.
+	Meeting struct {
 		Side      *Entity
 		Condition Condition
 	}
@@ -295,7 +295,7 @@ func (w *World) setResult(outcome Outcome, cause Cause, winner *Entity) {
 // endPlay also stops what would go on hurting or scoring with no further action.
 func (w *World) endPlay(phase rules.MatchPhase) {
 	w.beginMatchPhase(phase, w.Rules.Match.Terms.Pause)
-	defer enterSpan(w, Resetting{})()
+	defer enterSpan(w, Resetting{"end of play"})()
 	w.clearObjects()
 	for _, e := range w.Entities {
 		w.withdraw(e, func(fx *Effect) bool {
@@ -348,12 +348,12 @@ func (w *World) cite(side *Entity, c Condition) {
 	if w.Tracer == nil {
 		return
 	}
+	defer enterSpan(w, Meeting{side, c})()
 	asker, work := w.askerFor(side), w.work
 	s := w.outsideScope(Activation{Entity: asker.ID}, asker)
 	s.retarget(asker)
 	w.eval(w.formulaOf(c), &s, asker, ForCondition)
 	w.work = work
-	w.Tracer.Note(w, Met{side, c})
 }
 
 // stirred reports whether this tick may have changed anything that a condition reads.

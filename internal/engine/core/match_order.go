@@ -38,7 +38,7 @@ type (
 	// PhaseBegun comes once the new phase's numbers are set.
 	PhaseBegun struct{ Phase rules.MatchPhase }
 	// Resetting is a span that holds the removal of all that a round has left.
-	Resetting struct{}
+	Resetting struct{ Why string }
 )
 
 // runsMatch reports whether this world decides a match.

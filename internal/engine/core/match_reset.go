@@ -46,7 +46,7 @@ func (w *World) reset(phase rules.MatchPhase, nextRound bool) {
 
 // sweepAway removes all that is not a player's body or of the match, and returns the rest. No trigger hears of it.
 func (w *World) sweepAway(ruling Activation) (staying []*Entity) {
-	defer enterSpan(w, Resetting{})()
+	defer enterSpan(w, Resetting{"reset"})()
 	for _, e := range w.Entities {
 		e.book.leaving = true
 	}
@@ -91,7 +91,7 @@ func (w *World) keepsakeOf(e *Entity, nextRound bool) (k keepsake) {
 
 // strip ends all that e has or does.
 func (w *World) strip(e *Entity) {
-	defer enterSpan(w, Resetting{})()
+	defer enterSpan(w, Resetting{"reset"})()
 	w.refuseWaiting(e)
 	for i := range e.Running {
 		w.end(e, i, Cancelled)
@@ -109,27 +109,37 @@ func (w *World) strip(e *Entity) {
 
 // restore gives e its starting values, and puts a body at its start.
 func (w *World) restore(e *Entity, kept *keepsake) {
-	defer enterSpan(w, Resetting{})()
+	defer enterSpan(w, Resetting{"reset"})()
 	e.book.spawning = true // so that no bound cuts a value, and nobody dies, until its effects are on
 	e.forgetCuts()
 	for _, start := range slices.Concat(w.Rules.Units[e.Unit].Attributes, kept.attrs) {
-		if !slices.Contains(w.Rules.Match.Fields[:], start.Attr) {
+		if !w.Rules.Match.Keeps(start.Attr) {
 			e.Attrs[start.Attr].Base = start.Value
 		}
 	}
 	w.touch(e)
-	// Only what concerns its owner's connection and its place stays, so that a new field is reset unless it is named here.
-	p := &e.Private
-	*p = Private{
-		Home: p.Home, LastSeq: p.LastSeq, LastStamp: p.LastStamp, Delay: p.Delay, DelayUntil: p.DelayUntil,
-		Allowance: p.Allowance, MovedAt: p.MovedAt, Trail: p.Trail, Air: p.Air,
-	}
+	e.forgetRound()
 	if w.OfMatch(e) {
 		return
 	}
-	w.teleport(e, p.Home)
+	w.teleport(e, e.Private.Home)
 	if e.Dead {
 		w.revive(e)
+	}
+}
+
+// forgetRound names what stays, so that a new field is reset with no change here: who e is, what strip and restore see to,
+// and what concerns its owner's connection.
+func (e *Entity) forgetRound() {
+	p := &e.Private
+	*e = Entity{
+		ID: e.ID, Unit: e.Unit, Team: e.Team, Prefix: e.Prefix, Carried: e.Carried,
+		Attrs: e.Attrs, Dead: e.Dead, Effects: e.Effects, Running: e.Running, Tags: e.Tags, book: e.book,
+		Pose: e.Pose, Walk: e.Walk, Motion: e.Motion, Warps: e.Warps, Steered: e.Steered,
+		Private: Private{
+			Home: p.Home, LastSeq: p.LastSeq, LastStamp: p.LastStamp, Delay: p.Delay, DelayUntil: p.DelayUntil,
+			Allowance: p.Allowance, MovedAt: p.MovedAt, Trail: p.Trail, Air: p.Air,
+		},
 	}
 }
 

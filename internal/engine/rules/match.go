@@ -1,6 +1,9 @@
 package rules
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // A match is made of ordinary entities with no body: one for its state, one for each team that players may be on, and one
 // for each player. A *side* is a team, or a player in a game with no teams. The loader makes up the units, attributes,
@@ -171,6 +174,9 @@ func (m *Match) SideUnit() UnitID {
 func (m *Match) Owns(unit UnitID) bool {
 	return m != nil && (unit == m.StateUnit || unit == m.TeamUnit || unit == m.PlayerUnit)
 }
+
+// Keeps reports whether an attribute is one of the MatchFields. A nil match has none.
+func (m *Match) Keeps(attr AttrID) bool { return m != nil && slices.Contains(m.Fields[:], attr) }
 
 // linkMatch finds what the loader made up by its names.
 func (r *Rules) linkMatch() (err error) {

@@ -22,7 +22,7 @@ type Explanation struct {
 	Player string    `json:"player"`
 	// Ability is empty for an effect or event that the server sent directly.
 	Ability string `json:"ability,omitempty"`
-	// Origin is "client", "server", "trigger" or "passive".
+	// Origin is "client", "server", "trigger", "passive" or "match".
 	Origin string `json:"origin,omitempty"`
 	// Tick is that of the verdict, or else of the first thing seen.
 	Tick     int64 `json:"tick"`

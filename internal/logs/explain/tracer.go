@@ -110,6 +110,7 @@ func (t *tracer) Enter(w *core.World, of any) func() {
 		}
 	}
 	t.enterMoment(s)
+	t.enterMatch(s)
 	t.spans = append(t.spans, s)
 	return func() {
 		if s.leave != nil {
@@ -122,6 +123,9 @@ func (t *tracer) Enter(w *core.World, of any) func() {
 func (t *tracer) Note(w *core.World, fact any) {
 	t.w = w
 	s := t.in()
+	if t.noteMatch(s, fact) {
+		return
+	}
 	switch fact := fact.(type) {
 	case core.Event:
 		t.event(s, &fact)

@@ -208,7 +208,7 @@ func unitName(w *core.World, id core.EntityID) string {
 
 // Name returns a player's display name, or else something like "Turret 3".
 func (p *Player) Name(id core.EntityID) string {
-	if name := cmp.Or(p.Players()[id], p.names.of(id)); name != "" {
+	if name := cmp.Or(p.Players()[id], p.matchName(id), p.names.of(id)); name != "" {
 		return name
 	}
 	return unitName(p.log.World(), id)

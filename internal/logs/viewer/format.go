@@ -55,6 +55,8 @@ type Unit struct {
 	Name   string  `json:"name"`
 	Radius float64 `json:"radius"`
 	Wall   *Wall   `json:"wall,omitempty"` // as it is at the origin, facing +z
+	// OfMatch marks one that a match is made of, which is nowhere on the map.
+	OfMatch bool `json:"ofMatch,omitempty"`
 }
 
 // Shape is a kind of projectile or area, seen from above.
@@ -95,6 +97,7 @@ type Segment struct {
 	Barriers []*Barrier `json:"barriers,omitempty"`
 	Casts    []Cast     `json:"casts,omitempty"`
 	Marks    []Mark     `json:"marks,omitempty"`
+	Matches  []Match    `json:"matches,omitempty"`
 }
 
 // Load lists the scenes whose walls stand from a tick on, the main one first.

@@ -21,7 +21,7 @@ func roomOf(p *playback.Player) Room {
 		Game: header.Game, Name: header.Room, Started: header.Start.Format(time.RFC3339Nano), Notice: p.Caveat(),
 		TickRate: r.TickRate, Life: int(r.Life), Teams: r.Teams,
 		Attributes: each(r.Attributes, attributeOf),
-		Units:      each(r.Units, unitOf),
+		Units:      unitsOf(r),
 		Abilities:  each(r.Abilities, func(a *rules.Ability) string { return a.Name }),
 		Effects:    each(r.Effects, func(e *rules.Effect) string { return e.Name }),
 		Tags:       each(r.Tags, func(t *rules.Tag) string { return t.Name }),

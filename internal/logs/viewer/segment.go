@@ -16,6 +16,8 @@ type builder struct {
 	objects  map[uint32]*Object   // of this segment
 	standing map[Barrier]*Barrier // the latest of each entity or object in this segment, by its id alone
 	scenes   rules.SceneSet       // of the last tick
+
+	matchStamp uint64
 }
 
 // add takes the state of a world that has just run a tick.
@@ -30,6 +32,7 @@ func (b *builder) add(w *core.World) {
 		b.scenes = w.Scenes
 		b.segment.Loads = append(b.segment.Loads, Load{Tick: tick, Scenes: w.Scenes.IDs()})
 	}
+	b.addMatch(w)
 	for _, e := range w.Entities {
 		t := b.tracks[e.ID]
 		if t == nil {
@@ -78,7 +81,7 @@ func (b *builder) addVerdicts(r *rules.Rules, verdicts []core.Event) {
 		startsItself := r.Abilities[ev.Def].StartedBy != rules.ByRequest
 		cast := Cast{
 			Tick: s.To - 1, Entity: uint32(ev.Entity), Ability: int(ev.Def), GUID: guidText(ev.GUID),
-			Auto: !ev.Key.Requested() && startsItself,
+			Auto: !ev.Key.Requested() && startsItself || r.Abilities[ev.Def].Name == rules.MatchRuling,
 		}
 		if ev.Kind == core.Refused {
 			cast.Refused = gas.Reason(ev.Reason).String()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/move"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // trail writes a Path.
@@ -54,7 +55,7 @@ func (t *track) observe(w *core.World, e *core.Entity, segmentFrom int64) {
 	for attr, has := range w.Rules.Units[e.Unit].Has {
 		values, now := t.Values[attr], e.Attrs[attr].Current.Float64()
 		changed := values == nil || values[len(values)-1] != now
-		if has && changed {
+		if has && changed && !w.Rules.Match.Keeps(rules.AttrID(attr)) {
 			t.Values[attr] = append(values, float64(tick-segmentFrom), now)
 		}
 	}

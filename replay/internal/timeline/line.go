@@ -22,7 +22,7 @@ import (
 type Line struct {
 	Tick    core.Tick   `json:"tick"`
 	Seconds json.Number `json:"seconds"`
-	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Team, Stray, Scenes, RoomEnded, Gap, Brain, or one of moves.go.
+	// Kind is the name of a gas.EventKind, or Joined, Renamed, Left, Team, Stray, Scenes, Match, Objective, RoomEnded, Gap, Brain, or one of moves.go.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 

@@ -186,14 +186,16 @@ func (r *Reader) add(w *core.World, ev *core.Event, recomputed bool) {
 		}
 	}
 	switch {
-	case !r.All && small(ev):
+	case !r.All && small(ev) && !ofMatch(w, ev):
 	case ev.Kind == core.Arrived && !r.All && !r.Moves:
 	case len(r.Verdicts) > 0 && (!ev.IsVerdict() || !slices.Contains(r.Verdicts, ev.Reason)):
 	case !passes(r.Abilities, ability):
 	case r.involves(ev.Entity) || len(r.Verdicts) == 0 && slices.ContainsFunc(others, r.involves):
 		l := Describe(w.Rules, r.names, ev, request)
 		l.Recomputed = recomputed
-		r.lines = append(r.lines, l)
+		if r.retell(w, ev, &l) {
+			r.lines = append(r.lines, l)
+		}
 	}
 }
 

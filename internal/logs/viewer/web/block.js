@@ -1,4 +1,4 @@
-/** @import { Barrier, Cast, Entity, Identity, Load, Mark, Route, Segment, Span, Thing, Thought } from './types.js' */
+/** @import { Barrier, Cast, Entity, Identity, Load, Mark, Match, Route, Segment, Span, Thing, Thought } from './types.js' */
 
 /**
  * An entity within one block. Unlike a segment's, its path and values hold absolute numbers.
@@ -22,6 +22,7 @@ export class Block {
   /** @type {Map<number, Cast[]>} */ castsByEntity = new Map();
   /** @type {Mark[]} */ marks = [];
   /** @type {Load[]} */ loads = [];
+  /** @type {Match[]} */ matches = [];
   /** Roughly how many numbers it holds. */
   weight = 0;
 
@@ -43,6 +44,10 @@ export class Block {
       const own = this.castsByEntity.get(cast.entity);
       if (own) own.push(cast);
       else this.castsByEntity.set(cast.entity, [cast]);
+    }
+    for (const match of segment.matches ?? []) {
+      this.matches.push(match);
+      this.weight += RECORD_WEIGHT * (1 + (match.sides?.length ?? 0));
     }
     for (const mark of segment.marks ?? []) this.marks.push(mark);
     this.weight += RECORD_WEIGHT * ((segment.casts?.length ?? 0) + (segment.marks?.length ?? 0));

@@ -7,6 +7,7 @@ import { startKeys } from './keys.js';
 import { LanesView } from './lanes.js';
 import { Live } from './live.js';
 import { MapView } from './map.js';
+import { MatchView } from './match.js';
 import { startTheme } from './palette.js';
 import { goToPlace, readPlace, savePlaceSoon } from './place.js';
 import { openReport } from './report.js';
@@ -28,7 +29,7 @@ function startPage() {
     dirty = true;
     schedule();
   });
-  const views = [MapView, LanesView, TransportView, SelectionView, ExplanationView, ClientsView].map((View) => new View(state));
+  const views = [MapView, LanesView, TransportView, SelectionView, ExplanationView, MatchView, ClientsView].map((View) => new View(state));
   const live = document.getElementById('room') ? undefined : new Live(state);
 
   /** Draws only when something changed. @param {number} now */

@@ -66,7 +66,7 @@ export class MapView {
     this.#shown = recording;
     this.#mainScene = scenes[0];
 
-    const tracks = [...(part?.block?.tracks.values() ?? [])].filter((track) => covers(track, tick));
+    const tracks = [...(part?.block?.tracks.values() ?? [])].filter((track) => covers(track, tick) && !room.units[track.unit].ofMatch);
     const poses = tracks.map((track) => poseAt(track.path, tick));
     for (const { points, radius } of walls) for (const [x, z] of points) camera.include(x, z, radius);
     for (const { least, most } of levels) for (const [x, , z] of [least, most]) if (Number.isFinite(x)) camera.include(x, z, 0);

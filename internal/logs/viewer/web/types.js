@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{ game: string, name: string, tickRate: number, started: string, notice?: string,
- *   attributes: { name: string, max: number }[], life: number, units: { name: string, radius: number, wall?: Wall }[],
+ *   attributes: { name: string, max: number }[], life: number, units: { name: string, radius: number, wall?: Wall, ofMatch?: boolean }[],
  *   teams: string[], abilities: string[], effects: string[], tags: string[], objects: Shape[], scenes: Scene[] }} Room
  * @typedef {{ name: string, walls: Wall[], level?: string }} Scene
  * @typedef {{ vertices?: number[], triangles?: number[], links?: number[], outline?: number[] }} LevelData
@@ -13,7 +13,9 @@
  * @typedef {{ from: number, to: number, gap?: boolean, recomputed?: boolean, accepted?: number, refused?: number,
  *   deaths?: number }} Extent
  * @typedef {Extent & { loads?: Load[], entities?: Entity[], objects?: Thing[], barriers?: Barrier[], casts?: Cast[],
- *   marks?: Mark[] }} Segment
+ *   matches?: Match[], marks?: Mark[] }} Segment
+ * @typedef {{ tick: number, entity: number, phase: string, deadline?: number, round?: number, about?: string, winner?: number,
+ *   guid?: string, sides?: { entity: number, score?: number, wins?: string, out?: boolean, objective?: string }[] }} Match
  * @typedef {{ entity?: number, object?: number, from: number, to: number }} Barrier
  * @typedef {{ tick: number, points?: number[], passed?: number[], resumed?: boolean }} Route
  * @typedef {{ id: number, name: string, unit: number, team: number, player?: boolean, summoner?: number }} Identity
