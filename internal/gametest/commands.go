@@ -13,6 +13,8 @@ var commands = []command{
 	{"leave", "CLIENT", byClient, (*runner).leave},
 	{"cast", "ENTITY ABILITY [TARGET...]", byClient, (*runner).cast},
 	{"stop", "ENTITY ABILITY", byClient, (*runner).stop},
+	{"release", "ENTITY ABILITY [TARGET...]", byClient, (*runner).release},
+	{"cancel", "ENTITY ABILITY", byClient, (*runner).cancel},
 	{"walk", "ENTITY TARGET", byClient, (*runner).walk},
 	{"halt", "ENTITY", byClient, (*runner).halt},
 	{"ready", "CLIENT [on|off]", byClient, (*runner).ready},

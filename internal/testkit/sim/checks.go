@@ -94,11 +94,12 @@ func (c *Client) request(send func() (uuid.UUID, error)) (uuid.UUID, error) {
 // at once. Which one a bot asked for is known only from the verdict.
 func (c *Client) excuses(open bool) map[string]excuse {
 	excuses := map[string]excuse{}
+	recovering := some(c.Self().Running(), func(run gas.Running) bool { return run.Recovering }) // a request may wait for that
 	for _, a := range c.before {
 		info, _ := c.View().Rules().Ability(a.Name)
 		cooling := a.CooldownEnd > c.View().Tick() || info.MaxCharges > 0 && a.Charges == 0
 		switch {
-		case !info.Predicted, c.sim.hasHiddenLength(a.Name), a.Running, cooling:
+		case !info.Predicted, c.sim.hasHiddenLength(a.Name), a.Running, cooling, recovering:
 			excuses[a.Name] = notDue
 		case open:
 			excuses[a.Name] = mayDepend

@@ -44,10 +44,11 @@ func (s *Sim) waitsForTag(a gas.Ability) bool {
 	return def.Kind == rules.KindTriggered && def.Trigger.On != rules.OnSignal
 }
 
-// hasHiddenLength reports whether a client may be unable to tell how long an ability runs.
+// hasHiddenLength reports whether a client may be unable to tell how long an ability runs, how far it reaches or how many charges it has.
 func (s *Sim) hasHiddenLength(ability string) bool {
 	known := (*rules.Sealed)(s.rules).Client()
-	return s.isHidden(known.Abilities[known.AbilityByName[ability]].Duration)
+	def := &known.Abilities[known.AbilityByName[ability]]
+	return s.isHidden(slices.Concat(def.Hold.Max, def.Duration, def.Target.RangeFormula, def.ChargesFormula))
 }
 
 // HasHiddenCost reports whether a client may be unable to tell if it can pay for an ability or its pulses.

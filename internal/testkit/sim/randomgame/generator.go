@@ -38,6 +38,7 @@ func (g *generator) game() table {
 		g.abilities[name] = g.ability()
 	}
 	g.addMoments()
+	g.addNumbers()
 	g.addMoves()
 	if g.Storm {
 		g.addStorm()

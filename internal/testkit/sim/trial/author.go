@@ -145,6 +145,11 @@ func (a *author) press(s Step) Step {
 	if a.chance(0.4) {
 		s.For = a.between(0, 600*ms)
 	}
+	if a.Game.Value("abilities", s.Name, "hold") != nil && a.chance(0.8) {
+		release := a.release(Step{At: s.At + s.For + a.between(0, 500*ms), Who: s.Who})
+		release.Name, release.Amount = s.Name, pick(a, 1, 2, 2, 2, 3)
+		a.add(release)
+	}
 	return s
 }
 

@@ -48,6 +48,7 @@ type request struct {
 	ability string
 	target  gas.Target
 	stop    bool
+	kind    core.StopKind
 
 	reason          gas.Reason // for which it was withheld
 	confirmed, tick gas.Tick
@@ -163,7 +164,7 @@ func (l *loneCheck) actsOnExpiry(effect string) bool {
 // judgeWithheld asks the server's world. Requests come last in a tick, so it stands as this one would have found it.
 func (l *loneCheck) judgeWithheld(r *request) {
 	w, t := l.run.engine(), &r.target
-	asked, err := w.NewRequest(r.ability, &core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs})
+	asked, err := w.NewRequest(r.ability, &core.Aim{Entity: t.Entity, Entities: t.Entities, Point: space.Vec(t.Point), Direction: space.Vec(t.Direction), Inputs: t.Inputs, Stop: r.stop, StopKind: r.kind})
 	forItsPlace := r.reason == gas.OutOfRange || r.reason == gas.NoLineOfSight
 	if err != nil || forItsPlace && l.onlyRounded(r.places) {
 		return
@@ -176,7 +177,7 @@ func (l *loneCheck) judgeWithheld(r *request) {
 		return
 	}
 	asked.Activation = core.Activation{Entity: l.id, Seq: w.Entity(l.id).Private.LastSeq + 1}
-	asked.Stop, asked.Tick = r.stop, r.tick
+	asked.Tick = r.tick
 	f := finding{check: Withheld, from: r.confirmed, to: r.tick}
 	if reason, _ := w.Judge(&asked); reason == core.OK {
 		f.fault = fmt.Sprintf("%s (stop: %v) was withheld for %s at tick %d, with tick %d confirmed", r.ability, r.stop, r.reason.String(), r.tick, r.confirmed)

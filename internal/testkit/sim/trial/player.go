@@ -5,8 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 )
 
@@ -106,12 +109,17 @@ func (p *player) act(elapsed time.Duration) {
 
 func (p *player) request(s Step) {
 	asked := request{ability: s.Name, target: p.run.target(s), stop: s.Verb == Release}
-	var err error
-	if asked.stop {
-		_, err = p.Stop(asked.ability)
-	} else {
-		_, err = p.Activate(asked.ability, asked.target)
+	send := func() (uuid.UUID, error) { return p.Client.Client.Activate(asked.ability, asked.target) }
+	switch { // a stop's amount says which kind it is
+	case !asked.stop:
+	case s.Amount == 2:
+		asked.kind, send = core.Release, func() (uuid.UUID, error) { return p.Release(asked.ability, asked.target) }
+	case s.Amount == 3:
+		asked.kind, send = core.CallOff, func() (uuid.UUID, error) { return p.Cancel(asked.ability) }
+	default:
+		send = func() (uuid.UUID, error) { return p.Client.Client.Stop(asked.ability) }
 	}
+	_, err := p.Request(send)
 	if err == nil {
 		p.moves.requested()
 	}
