@@ -7,6 +7,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/logs/record"
 )
 
 const kennel = `
@@ -25,7 +26,7 @@ abilities:
 
 // kennelLog has wolves bite a hero that the server spawns in the same tick as they come.
 func kennelLog(t *testing.T) (log []byte, bitten []gas.EntityID) {
-	r := newRoom(t, parse(kennel), gas.Extensions{})
+	r := newRoom(t, parse(kennel), gas.Extensions{}).record("Kennel", record.Revision)
 	caller := r.join("Ada", gas.Spawn{Unit: "Hero"})
 	for range 4 {
 		must(r.Activate(caller, "Call", gas.Target{}))
