@@ -418,7 +418,7 @@ func TestTheLogOfAMatchSaysWhyItWasWon(t *testing.T) {
 	timeline := replayed(t, "timeline", c.logs)
 	require.Contains(t, timeline, "round 1 began")
 	require.Contains(t, timeline, "team Red won the match")
-	replayed(t, "report", c.logs, "--out", filepath.Join(t.TempDir(), "report.html"))
+	replayed(t, "report", c.logs, "--output", filepath.Join(t.TempDir(), "report.html"))
 
 	shorter := t.TempDir()
 	text := strings.Replace(contestText(mode(t, "deathmatch"), twoTeams), ">= 3", ">= 1", 1)
