@@ -106,6 +106,9 @@ func (l *loneCheck) afterTick(events []gas.Event) {
 	if l.pulsesBlindly() {
 		l.gambled[now] = true
 	}
+	for _, e := range l.run.engine().Entities { // no client is told when these end
+		l.disturbed[e.Private.Stay.Until], l.disturbed[e.Private.Stay.CorpseUntil] = true, true
+	}
 	for _, ev := range l.run.engine().Events {
 		for tick := now + ev.Early; ev.Early < 0 && tick <= now; tick++ {
 			l.disturbed[tick] = true
@@ -147,6 +150,8 @@ func (l *loneCheck) othersAct(events []gas.Event) bool {
 			return ev.Entity != l.id
 		case gas.EffectApplied, gas.ObjectHit:
 			return ev.Other != l.id
+		case gas.EntityAdded: // a spawn is not predicted, nor what the new one is hit by
+			return true
 		case gas.Teleported: // a correction, such as the end of a stay in the air
 			return ev.Reason != gas.OK
 		case gas.EffectRemoved: // its onExpire runs for its source
