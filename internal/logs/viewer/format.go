@@ -190,6 +190,8 @@ type Object struct {
 	From   int64  `json:"from"`
 	To     int64  `json:"to"`
 	Path   Path   `json:"path"`
+	// Shape is set if formulas gave its sizes.
+	Shape *Shape `json:"shape,omitempty"`
 	trail
 }
 

@@ -25,7 +25,7 @@ func roomOf(p *playback.Player) Room {
 		Abilities:  each(r.Abilities, func(a *rules.Ability) string { return a.Name }),
 		Effects:    each(r.Effects, func(e *rules.Effect) string { return e.Name }),
 		Tags:       each(r.Tags, func(t *rules.Tag) string { return t.Name }),
-		Objects:    each(r.Objects, shapeOf),
+		Objects:    each(r.Objects, func(o *rules.Object) Shape { return shapeOf(o, rules.Extent{Shape: o.Shape, Radius: o.Radius}) }),
 		Scenes:     each(r.Scenes, sceneOf),
 	}
 }
@@ -65,11 +65,11 @@ func wallOf(b *rules.Barrier) *Wall {
 	return new(outlineOf(&b.Wall))
 }
 
-func shapeOf(o *rules.Object) Shape {
+func shapeOf(o *rules.Object, x rules.Extent) Shape {
 	if !o.Area {
-		return Shape{Name: o.Name, Kind: "projectile", Radius: o.Radius.Float64()}
+		return Shape{Name: o.Name, Kind: "projectile", Radius: x.Radius.Float64()}
 	}
-	s := &o.Shape
+	s := &x.Shape
 	return Shape{
 		Name: o.Name, Kind: shapeKinds[s.Kind],
 		Radius: s.Radius.Float64(), Angle: s.Angle.Float64(), Length: s.Length.Float64(), Width: s.Width.Float64(),

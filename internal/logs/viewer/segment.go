@@ -66,6 +66,9 @@ func (b *builder) fly(w *core.World, o *core.Object) {
 		f = &Object{
 			ID: o.ID, Def: int(o.Def), Source: uint32(o.Key.Entity), Team: int(o.Team), GUID: guidText(w.GUID(o.Key.Activation)), From: tick,
 		}
+		if len(o.Sizes) > 0 {
+			f.Shape = new(shapeOf(&w.Rules.Objects[o.Def], w.Extent(o)))
+		}
 		b.objects[o.ID] = f
 		b.segment.Objects = append(b.segment.Objects, f)
 	}

@@ -68,7 +68,7 @@ func (p *Predictor) request(id core.EntityID, ability string, aim *core.Aim) (uu
 	}
 	r.Activation = core.Activation{Entity: id, Seq: p.lastSeq + 1}
 	r.Tick = p.view.Tick
-	p.view.FitToHold(e, &r, p.turned)
+	p.fitToHold(e, &r)
 	if p.view.TakesPlace(e, &r) {
 		r.Placed = true
 		r.Pose = e.Pose

@@ -87,7 +87,7 @@ export function outlineOf(camera, shape, { x, z, yaw }) {
  * @returns {(x: number, y: number) => boolean} whether it covers a pixel
  */
 export function drawThing(pen, camera, room, thing, tick, explained) {
-  const shape = room.objects[thing.def], colour = teamColour(room, thing.team);
+  const shape = thing.shape ?? room.objects[thing.def], colour = teamColour(room, thing.team);
   const pose = poseAt(thing.path, tick);
   const x = camera.screenX(pose.x), y = camera.screenY(pose.z);
   const flies = shape.kind === 'projectile';

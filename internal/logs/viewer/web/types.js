@@ -26,7 +26,7 @@
  * @typedef {{ kind: string, def: number, id?: number, from: number, to: number, open?: boolean, due?: number,
  *   count?: number, inhibited?: boolean, source?: number, guid?: string, text?: string }} Span
  * @typedef {{ id: number, def: number, source: number, team: number, guid?: string, from: number, to: number,
- *   path: number[] }} Thing A projectile or an area.
+ *   path: number[], shape?: Shape }} Thing A projectile or an area.
  * @typedef {{ tick: number, entity: number, ability: number, guid: string, refused?: string, target?: number,
  *   stop?: boolean, auto?: boolean }} Cast
  * @typedef {{ tick: number, entity: number, other?: number, value?: number, critical?: boolean, text?: string }} Mark

@@ -16,6 +16,21 @@ namespace GasMirror.Core
         /// <summary>Reports whether the newest request is a press that became a turn of its hold.</summary>
         public bool JustTurned(Guid guid) => Pending > 0 && pending[Pending - 1].Guid == guid && pending[Pending - 1].Stop;
 
+        // Makes a request right for an ability that is held. A view runs a press that the link holds up again and again,
+        // ever later, so the release of one that has had no verdict counts from the tick that it asked for.
+        private void FitToHold(Entity e, ref Request r)
+        {
+            view.FitToHold(e, ref r, turned);
+            if (!r.Stop || !rules.Abilities[r.Ability].Holds) return;
+            for (int i = pending.Count - 1; i >= 0; i--)
+            {
+                ref Request press = ref pending[i].Request;
+                if (press.Entity != r.Entity || press.Ability != r.Ability || press.Stop) continue;
+                if (!pending[i].Early) r.After = Math.Max(r.After, r.Tick - press.Tick); // or else it waits in the input buffer first
+                return;
+            }
+        }
+
         private Reason StopAs(StopKind kind, uint entity, string ability, in Target target, out Guid guid)
         {
             Request r = view.NewRequest(ability, target);

@@ -62,7 +62,7 @@ namespace GasMirror.Core
             r.Activation = new Activation(id, lastSeq + 1);
             r.Tick = view.Tick;
             AbilityDef def = rules.Abilities[r.Ability];
-            view.FitToHold(e, ref r, turned);
+            FitToHold(e, ref r);
             if (view.TakesPlace(e, r))
             {
                 r.Placed = true;
