@@ -37,6 +37,8 @@ the same keys at the same ticks, whoever is now dead or out of mana.`,
 const noReaction = "Players do not react: both runs have the same requests at the same ticks, " +
 	"so the further from where they part, the less the changed run says."
 
+const sameStarts = "The changed run judges its rounds for itself, but each begins at the tick at which the original did."
+
 type whatifJob struct {
 	*job
 	list int
@@ -88,7 +90,9 @@ func (w *whatifJob) whatif(s *session, dir string) error {
 
 func (w *whatifJob) compare(s *session, dir string) (*whatifResult, error) {
 	original, changed, comparison := stats.NewCounter(), stats.NewCounter(), whatif.New(s.player.Name, w.list)
+	hasMatch := false
 	err := s.each(func(f *playback.Frame) bool {
+		hasMatch = f.World.Rules.Match != nil
 		if f.Again {
 			return true
 		}
@@ -112,6 +116,9 @@ func (w *whatifJob) compare(s *session, dir string) (*whatifResult, error) {
 	s.Notes = append(s.Notes, report.Caveats...)
 	for _, what := range slices.Sorted(maps.Keys(r.Skipped)) {
 		s.Notes = append(s.Notes, fmt.Sprintf("The changed game has no %s, which left out %s.", what, cli.Count(r.Skipped[what], "input")))
+	}
+	if hasMatch {
+		s.Notes = append(s.Notes, sameStarts)
 	}
 	s.Notes = append(s.Notes, noReaction)
 	return r, err

@@ -423,5 +423,7 @@ func TestTheLogOfAMatchSaysWhyItWasWon(t *testing.T) {
 	shorter := t.TempDir()
 	text := strings.Replace(contestText(mode(t, "deathmatch"), twoTeams), ">= 3", ">= 1", 1)
 	require.NoError(t, os.WriteFile(filepath.Join(shorter, "game.yaml"), []byte(text), 0o600))
-	t.Log(why, timeline, replayed(t, "stats", c.logs), replayed(t, "whatif", c.logs, shorter))
+	require.Contains(t, replayed(t, "whatif", c.logs, shorter), "changed   team Red won the match")
+	require.NotContains(t, replayed(t, "stats", c.logs), "Match.")
+	require.NotContains(t, why, "Match.Deadline")
 }

@@ -114,6 +114,7 @@ func (w *World) beginMatchPhase(phase rules.MatchPhase, length Tick) {
 	state := w.Match.State
 	w.setDeadline(length)
 	note(w, PhaseBegun{phase})
+	defer enterSpan(w, Resetting{"next phase"})()
 	w.removeAll(state, w.marksPhase)
 	effect := w.Rules.Match.Terms.PhaseEffects[phase]
 	s := w.outsideScope(w.op.actor, state)

@@ -224,3 +224,8 @@ func (r *Rules) stripMatch() {
 		r.Match.Terms = nil
 	}
 }
+
+// IsRuling reports whether an ability is the one that a match's decisions are logged as. m may be nil.
+func (m *Match) IsRuling(ability AbilityID) bool {
+	return m != nil && m.Terms != nil && ability == m.Terms.Ruling
+}

@@ -49,6 +49,8 @@ func (t *tracer) met(m core.Meeting) string {
 // noteMatch reports whether a fact was one of a match's, which it has then told.
 func (t *tracer) noteMatch(s *span, fact any) bool {
 	switch fact := fact.(type) {
+	case core.Event:
+		return t.matchEvent(s, &fact)
 	case core.Evaluated:
 		_, cited := s.of.(core.Meeting)
 		if cited && s.story != nil {
@@ -68,6 +70,29 @@ func (t *tracer) noteMatch(s *span, fact any) bool {
 		s.at.add(Miss, "a step did not reach %s, since the match was not in play", t.who(fact.Entity.ID)).about(fact.Entity.ID, "")
 	default:
 		return false
+	}
+	return true
+}
+
+// matchEvent leaves out the engine's own numbers, and tells once of an event that a ruling sends to many.
+func (t *tracer) matchEvent(s *span, ev *core.Event) (told bool) {
+	m := t.w.Rules.Match
+	_, ruling := s.of.(core.Ruling)
+	switch {
+	case m == nil:
+		return false
+	case ev.Kind == core.AttributeChanged:
+		return m.Keeps(rules.AttrID(ev.Def))
+	case ev.Kind != core.Signal || !ruling:
+		return false
+	}
+	tag, e := t.tag(rules.TagID(ev.Def)), t.w.Entity(ev.Entity)
+	ofResult := tag == rules.MatchWonEvent || tag == rules.MatchLostEvent
+	switch {
+	case e == t.w.Match.State:
+		s.at.add(Event, "sent %s to everyone", tag).about(e.ID, tag)
+	case ofResult && t.w.OfMatch(e):
+		s.at.add(Event, "sent %s to %s", tag, t.who(e.ID)).about(e.ID, tag)
 	}
 	return true
 }

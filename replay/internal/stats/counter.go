@@ -154,7 +154,7 @@ func (a *actor) using(s Source) *use {
 func (c *Counter) countVerdicts(w *core.World, events []core.Event) {
 	for i := range events {
 		ev := &events[i]
-		if !ev.IsVerdict() {
+		if !ev.IsVerdict() || w.Rules.Match.IsRuling(rules.AbilityID(ev.Def)) {
 			continue
 		}
 		if r := c.causes.Request(ev.Key.Activation); r != nil && r.Stop {
@@ -226,7 +226,7 @@ func (c *Counter) up(w *core.World, activation core.Activation, effect rules.Eff
 	a, ability := cmp.Or(c.summoners[activation.Entity], c.byEntity[activation.Entity]), c.causes.Ability(activation)
 	present := a != nil && a.seen == w.Tick
 	hasSource := ability != rules.None || effect != rules.None
-	if !present || !hasSource {
+	if !present || !hasSource || w.Rules.Match.IsRuling(ability) {
 		return
 	}
 	a.using(sourceOf(w, ability, effect)).up(w.Tick)

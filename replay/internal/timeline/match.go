@@ -32,3 +32,12 @@ func ofMatch(w *core.World, ev *core.Event) bool {
 	e := w.Entity(ev.Entity)
 	return e != nil && w.OfMatch(e)
 }
+
+// DescribeIn is Describe for an event of a world's last tick. It says what a ruling decided, if that was a new phase.
+func DescribeIn(w *core.World, names Names, ev *core.Event) Line {
+	l := Describe(w.Rules, names, ev, nil)
+	if m, exists := playback.MatchOf(w); exists && ev.Key.Activation == w.PhaseActivation() && ev.IsVerdict() {
+		l.Kind, l.Name, l.Text = "Match", m.Phase.String(), playback.DescribePhase(&m, m.Phase, names)
+	}
+	return l
+}

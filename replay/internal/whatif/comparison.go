@@ -183,7 +183,7 @@ func firstOnlyIn(w, other *core.World, names timeline.Names) *timeline.Line {
 		h := happeningOf(w, &w.Events[i])
 		others[h]--
 		if others[h] < 0 {
-			return new(timeline.Describe(w.Rules, names, &w.Events[i], nil))
+			return new(timeline.DescribeIn(w, names, &w.Events[i]))
 		}
 	}
 	return nil

@@ -44,7 +44,7 @@ internal static class MatchTests
         Rig.AssertAt(new Vector3(5, 0, 0), play.Objectives[1].Place);
         Assert.True(play.TimeLeft is > 30 and <= 60, $"{play.TimeLeft} s are left");
 
-        rig.Me.TryActivate("Slay", rig.Post);
+        Assert.True(rig.Me.TryActivateAbility("Slay", rig.Post, out _));
         rig.Until(() => rig.Client.Status == ClientStatus.Offline);
         MatchStatus end = rig.Client.Match!;
         Assert.Equal((MatchOutcome.Won, MatchCause.ByObjectives, "Blue"), (end.Outcome, end.Cause, end.Winner!.Team));

@@ -30,6 +30,15 @@ internal class Rig : IDisposable
         Play();
     }
 
+    /// <summary>Serves a changed copy of game.yaml.</summary>
+    protected Rig(Func<string, string> change)
+    {
+        string game = Repo.TempDir();
+        File.WriteAllText(Path.Combine(game, "game.yaml"), change(File.ReadAllText(Repo.PathOf("unity-adapter/Tests~/Layer/game.yaml"))));
+        server = Command.Serve(game, out url);
+        Play();
+    }
+
     public Manager Manager { get; private set; } = null!;
     public LoopbackTransport Transport { get; private set; } = null!;
     public GameObject Prefab { get; private set; } = null!;
