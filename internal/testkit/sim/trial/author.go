@@ -186,11 +186,13 @@ func (a *author) apply(s Step) Step {
 
 func (a *author) meddle(s Step) Step {
 	s.Who = a.anyone()
-	switch verb := pick(a, Remove, Grant, Grant, Revoke, Activate, Activate, Activate, Signal, Spawn, Despawn, Teleport); verb {
+	switch verb := pick(a, Remove, Grant, Grant, Revoke, Activate, Activate, Set, Signal, Spawn, Despawn, Teleport); verb {
 	case Remove:
 		return a.naming(s, verb, "effects")
 	case Grant, Revoke, Activate:
 		return a.naming(s, verb, "abilities")
+	case Set:
+		return a.naming(s, verb, "attributes")
 	case Signal:
 		s.Verb, s.Name, s.Other, s.Amount = verb, pick(a, "Event.Hit", "Event.Proc"), a.anyone(), 2
 	case Spawn:

@@ -153,6 +153,8 @@ func (r *run) input(s Step) (err error) {
 		return w.Apply(gas.Application{Effect: s.Name, Target: who, Source: other, Values: r.values(r.secret.of(s), "Magnitude")})
 	case Remove:
 		return w.RemoveEffect(who, s.Name)
+	case Set:
+		return w.SetBase(who, s.Name, (s.amount()-attributes.One)*20)
 	case Grant:
 		return w.Grant(who, s.Name, s.Amount)
 	case Revoke:

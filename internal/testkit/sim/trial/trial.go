@@ -151,6 +151,7 @@ const (
 	Apply    Verb = "is given"
 	Confide  Verb = "is given in secret"
 	Remove   Verb = "is rid of"
+	Set      Verb = "has a new base of"
 	Grant    Verb = "is granted"
 	Revoke   Verb = "loses"
 	Activate Verb = "is made to use"
