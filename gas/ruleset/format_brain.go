@@ -38,7 +38,7 @@ func newBrainRuleForm() *record {
 		optional("within", size, "How near cast or goTo gets. The default is the ability's reach, or 1."),
 		optional("hold", duration, "How long cast holds an ability that is held. The default is to the full."),
 		optional("wait", duration, "How long patrol or wander stays at each place. The default is none, or for wander 2s."),
-		optional("once", flag, "The patrol stays at its last point."),
+		optional("once", flag, "The patrol ends at its last point, which becomes its home."),
 	}
 	return f
 }

@@ -84,7 +84,7 @@ type BrainRule struct {
 	// Distance is to the edge of a body. A Cast with 0 takes it from the ability.
 	Distance Value
 	Route    []space.Vec
-	Once     bool // Patrol: it stays at the end
+	Once     bool // Patrol: it ends at the last point
 	// Wait is how long a Patrol or Wander stays at each place, or a Cast holds its ability. With 0, that holds to the full.
 	Wait Tick
 }

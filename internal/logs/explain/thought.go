@@ -176,7 +176,9 @@ func (x *thoughtExplainer) passedOver(rule *rules.BrainRule, pass record.Pass) s
 	case record.Unreachable:
 		return "it has found no way to " + whom
 	case record.Content:
-		return map[bool]string{true: "it is near enough to ", false: "it is far enough from "}[rule.Deed == rules.Follow] + whom
+		return map[rules.Deed]string{
+			rules.Follow: "it is near enough to " + whom, rules.KeepAway: "it is far enough from " + whom, rules.Patrol: "it has walked to the end",
+		}[rule.Deed]
 	}
 	return map[record.Why]string{
 		record.NoEnemy: "it has no enemy", record.Immobile: "its speed is 0", record.Cornered: "it is cornered",

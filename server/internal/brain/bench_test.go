@@ -37,6 +37,7 @@ units:
   Walker: {attributes: {Health: 100000, HealthMax: 100000, Speed: 4}, movement: server, assetId: 2}
   Thinker: {attributes: {Health: 100, HealthMax: 100, Speed: 4}, movement: server, brain: Soldier, abilities: [Claw, Mend], respawn: 1s, assetId: 2}
   Sleeper: {attributes: {Health: 100, HealthMax: 100, Speed: 4}, movement: server, brain: Guard, abilities: [Claw, Mend], assetId: 2}
+  Sentry: {attributes: {Health: 100, HealthMax: 100, Speed: 4}, movement: server, brain: Watch, abilities: [Claw], assetId: 2}
 effects:
   Cut: {modifiers: [{attribute: Health, add: -12}]}
   Mended: {modifiers: [{attribute: Health, add: 10}]}
@@ -44,6 +45,7 @@ abilities:
   Claw: {cooldown: 1500ms, target: {kind: entity, team: enemy, range: 1.5}, effects: [Cut]}
   Mend: {cooldown: 8s, target: {kind: entity, team: ally, range: 6}, effects: [Mended]}
 brains:
+  Watch: {notice: 10, rules: [{cast: Claw}, {chase: 1.5}]}
   Soldier: &soldier
     notice: 10
     callAllies: 6
@@ -66,6 +68,7 @@ const (
 	fieldPlayers = 10
 	areaEach     = 44
 	second       = 30 // ticks
+	stretch      = 10 // seconds
 )
 
 // troop is so many NPCs of a unit, strewn over the field.
@@ -87,8 +90,7 @@ type field struct {
 
 	walkers, minds []gas.EntityID
 	events         map[gas.EventKind]int
-	// seconds has the server's time for each second of play.
-	seconds []time.Duration
+	seconds        int
 }
 
 func newField(b *testing.B, npcs int, troops ...troop) *field {
@@ -120,7 +122,7 @@ func newField(b *testing.B, npcs int, troops ...troop) *field {
 	for range 4 {
 		f.playSecond()
 	}
-	f.seconds = nil
+	f.seconds = 0
 	clear(f.events)
 	return f
 }
@@ -149,8 +151,8 @@ func (f *field) tick(r *server.Room, events []gas.Event) {
 	}
 }
 
-func (f *field) playSecond() {
-	var took time.Duration
+// playSecond returns the server's time.
+func (f *field) playSecond() (took time.Duration) {
 	for range second {
 		for i, c := range f.clients {
 			_, err := c.Update()
@@ -164,7 +166,8 @@ func (f *field) playSecond() {
 		took += time.Since(start)
 		f.RunUntil(f.Now(), nil)
 	}
-	f.seconds = append(f.seconds, took)
+	f.seconds++
+	return took
 }
 
 // share returns that of the NPCs with brains which pass a test.
@@ -173,24 +176,32 @@ func (f *field) share(test func(*server.Brain) bool) float64 {
 	return float64(len(passing)) / float64(len(f.minds))
 }
 
-// compare plays two fields in turns of a second, and returns the median ratio of the second's whole ticks to the first's.
+// compare plays two fields in turns of a second, and returns the ratio of the second's whole ticks to the first's. That is
+// the median over stretches of ten seconds, so that each has a keyframe of the log in it.
 func compare(b *testing.B, names [2]string, fields [2]*field) float64 {
+	var took [2][]float64
 	var ratios []float64
 	for b.Loop() {
-		for _, f := range fields {
-			f.playSecond()
+		var sums [2]time.Duration
+		for range stretch {
+			for i, f := range fields {
+				sums[i] += f.playSecond()
+			}
 		}
-		ratios = append(ratios, fields[1].seconds[len(ratios)].Seconds()/fields[0].seconds[len(ratios)].Seconds())
+		for i, sum := range sums {
+			took[i] = append(took[i], 1e6*sum.Seconds()/(stretch*second))
+		}
+		ratios = append(ratios, sums[1].Seconds()/sums[0].Seconds())
 	}
-	for i, f := range fields {
-		slices.Sort(f.seconds)
-		b.ReportMetric(1e6*f.seconds[len(f.seconds)/2].Seconds()/second, names[i]+"-µs/tick")
+	for i, name := range names {
+		b.ReportMetric(median(took[i]), name+"-µs/tick")
 	}
-	slices.Sort(ratios)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ratios[len(ratios)/2], names[1]+"/"+names[0])
-	return ratios[len(ratios)/2]
+	b.ReportMetric(median(ratios), names[1]+"/"+names[0])
+	return median(ratios)
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // BenchmarkThinkers fails if 500 NPCs that think cost a room's whole tick more than twice what 500 that only walk do.
 func BenchmarkThinkers(b *testing.B) {
@@ -208,7 +219,7 @@ func BenchmarkThinkers(b *testing.B) {
 			fighting := thinking.share(func(b *server.Brain) bool { return b.Enemy() != 0 })
 			casts := float64(thinking.events[gas.Accepted])
 			b.ReportMetric(fighting, "fighting")
-			b.ReportMetric(casts/float64(len(thinking.seconds)), "casts/s")
+			b.ReportMetric(casts/float64(thinking.seconds), "casts/s")
 			b.ReportMetric(float64(thinking.events[gas.Refused])/casts, "refused/cast")
 			assert.Greater(b, fighting, 0.6)
 			assert.LessOrEqual(b, ratio, 2.0)
@@ -216,12 +227,17 @@ func BenchmarkThinkers(b *testing.B) {
 	}
 }
 
-// BenchmarkSleepers fails if ten times as many cost a room's whole tick more than half as much again. The players wake those near them.
+// BenchmarkSleepers fails if ten times as many cost a room's whole tick more than half as much again.
+// The players wake the hostile ones near them, and none of the friendly.
 func BenchmarkSleepers(b *testing.B) {
-	few, many := newField(b, 500, troop{"Sleeper", "Evil", 500}), newField(b, 5000, troop{"Sleeper", "Evil", 5000})
-	ratio := compare(b, [2]string{"1x", "10x"}, [2]*field{few, many})
-	for name, f := range map[string]*field{"1x": few, "10x": many} {
-		b.ReportMetric(f.share(func(b *server.Brain) bool { return b.Doing() != "asleep" })*float64(len(f.minds)), name+"-awake")
+	for _, c := range []struct{ name, unit, team string }{{"hostile", "Sleeper", "Evil"}, {"friendly", "Sentry", "Good"}} {
+		b.Run(c.name, func(b *testing.B) {
+			names := [2]string{"1x", "10x"}
+			fields := [2]*field{newField(b, 500, troop{c.unit, c.team, 500}), newField(b, 5000, troop{c.unit, c.team, 5000})}
+			assert.LessOrEqual(b, compare(b, names, fields), 1.5)
+			for i, f := range fields {
+				b.ReportMetric(f.share(func(b *server.Brain) bool { return b.Doing() != "asleep" })*float64(len(f.minds)), names[i]+"-awake")
+			}
+		})
 	}
-	assert.LessOrEqual(b, ratio, 1.5)
 }

@@ -54,9 +54,6 @@ type Set struct {
 	ranAt   Tick
 	changed []*Mind // whose thoughts have
 
-	// Thoughts counts them all, changed or not.
-	Thoughts int
-
 	// Storage that is reused.
 	near, candidates []*core.Entity
 	heals            []heal
@@ -149,7 +146,6 @@ func (s *Set) Run() {
 	for i := 0; i < len(*due); i++ {
 		if m := (*due)[i]; m.due == now {
 			m.think()
-			s.Thoughts++
 		}
 	}
 	clear(*due)

@@ -126,7 +126,6 @@ func (m *Mind) try(index int) (outcome, *core.Entity) {
 			return result, nil
 		}
 	}
-	m.waits |= m.kind.waits[index]
 
 	// Of several who fail, the first stands for all, unless another has met the condition.
 	result, about := passes(record.Nobody), (*core.Entity)(nil)
@@ -134,6 +133,7 @@ func (m *Mind) try(index int) (outcome, *core.Entity) {
 		if rule.On == rules.OnAlly || rule.Deed == rules.Seek {
 			nearestFirst(left, m.body.Position)
 		}
+		m.waits |= m.kind.waits[index]
 		next := passes(record.Unmet)
 		if m.holds(rule.When, left[0]) {
 			next = m.do(index, left[0])
@@ -196,7 +196,7 @@ func (m *Mind) findAllies(rule *rules.BrainRule) {
 	wantsDead := rule.Deed == rules.Cast && slices.Contains(w.Rules.Abilities[rule.Ability].Target.Filter.Require.All, rules.TagDead)
 	s.near = w.Nearby(s.near[:0], m.body.Position, m.kind.allyRange)
 	for _, e := range s.near {
-		inRange := within(m.body.Position, e.Position, m.kind.allyRange+s.extent(e))
+		inRange := within(m.body.Position, e.Position, m.kind.allyRange+s.world.Radius(e))
 		if inRange && m.relation(e) == rules.Ally && e.Dead == wantsDead && !w.Rules.Units[e.Unit].Bodiless {
 			s.candidates = append(s.candidates, e)
 		}

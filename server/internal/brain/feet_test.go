@@ -104,6 +104,23 @@ func TestAPatrolLeavesOutAPointThatIsCutOff(t *testing.T) {
 	r.requireAt(npc, 0, 5)
 }
 
+func TestALaneLeadsOnToTheRuleBelowAndAFightSkipsThePointsThatItPasses(t *testing.T) {
+	r := open(t, imp, `brains: {Mind: {rules: [{chase: 1}, {patrol: [[10, 0, 0], [20, 0, 0], [20, 0, 5], [15, 0, 5]], once: true}, {goTo: [15, 0, 10]}]}}`)
+	npc, hero := r.imp(0, 0), r.hero(16, 0)
+	r.run(0.5)
+	r.apply("Hurt", hero, npc, 1)
+	r.run(3)
+	r.apply("Hurt", 0, hero, 100)
+	for _, point := range []gas.Vec{at(20, 0), at(20, 5), at(15, 5)} {
+		for ticks := 0; r.place(npc).Sub(point).Len() > number(0.3); ticks++ {
+			require.Less(t, ticks, 40, "on the way to %v", point)
+			r.run(1.0 / 30)
+		}
+	}
+	r.run(2)
+	r.requireAt(npc, 15, 10)
+}
+
 func TestItGoesToTheNearestWithATagAndThenToTheNext(t *testing.T) {
 	r := open(t, imp, `brains: {Mind: {rules: [{goTo: Unit.Hero}, {goTo: [0, 0, -5]}]}}`)
 	npc, far, near := r.imp(0, 0), r.hero(-20, 0), r.hero(15, 0)

@@ -38,8 +38,12 @@ func (s *Set) hear() {
 			if w.Rules.Abilities[ev.Def].Lasting && w.Rules.Abilities[ev.Def].Requestable() {
 				s.Alert(ev.Entity)
 			}
-		case core.EffectApplied, core.EffectExecuted, core.EffectRefused:
+		case core.EffectApplied, core.EffectExecuted:
 			s.hearEffect(ev)
+		case core.EffectRefused:
+			if ev.Reason == core.Immune {
+				s.hearEffect(ev)
+			}
 		case core.EffectRemoved:
 			if w.Rules.Effects[ev.Def].Taunt {
 				s.Alert(ev.Entity)

@@ -62,7 +62,7 @@ func (m *Mind) Pause(paused bool) {
 	}
 	m.paused = paused
 	if paused {
-		m.letGo() // at once, or it would undo what its caller orders next
+		m.halt() // at once, or it would undo what its caller orders next
 	}
 	m.alert()
 }
@@ -143,6 +143,9 @@ func (m *Mind) letGo() {
 }
 
 func (m *Mind) live() {
+	if m.paused {
+		m.letGo()
+	}
 	m.reviewBars()
 	if m.leashed && m.walkBack() {
 		return

@@ -70,7 +70,7 @@ func (m *Mind) wayAway(from *core.Entity, length Value) (to Vec, found bool) {
 type patrol struct {
 	begun bool
 	rule  int
-	next  int // the point that it heads for
+	next  int // the point that it heads for; past the last, a patrol that goes once is over
 	place Vec // the same, of a wander
 	// It waits at the last until leaveAt.
 	leaveAt Tick
@@ -111,15 +111,24 @@ func (m *Mind) walkRoute(index int) outcome {
 		if m.waitsAtPoint() {
 			return holds
 		}
+		if p.next == len(route) {
+			break
+		}
 		state := m.travel(g, route[p.next], arrivalRadius)
-		isLast := p.next == len(route)-1 && (rule.Once || len(route) == 1)
-		if state == underway || state == rooted || isLast {
+		isLast := p.next == len(route)-1
+		goesOn := !isLast || rule.Once && state == arrived || !rule.Once && len(route) > 1
+		if state == underway || state == rooted || !goesOn {
 			return state.outcome()
 		}
-		p.next, p.leaveAt = (p.next+1)%len(route), m.set.world.Tick+rule.Wait
-		if state == cutOff {
-			m.skipPoint(g)
+		m.leavePoint(g, state)
+		if p.next++; isLast && rule.Once {
+			m.home = m.body.Pose
+		} else if isLast {
+			p.next = 0
 		}
+	}
+	if p.next == len(route) {
+		return passes(record.Content)
 	}
 	m.waits |= onAnything
 	return holds
@@ -127,19 +136,26 @@ func (m *Mind) walkRoute(index int) outcome {
 
 // skipPassedPoints is for one whom a fight has taken on along its way.
 func (m *Mind) skipPassedPoints(route []Vec) {
-	p := &m.patrol
-	for p.next < len(route)-1 && squared(m.body.Position, route[p.next+1]) < squared(route[p.next], route[p.next+1]) {
-		if !m.set.world.Scenery.Sees(m.body.Position, route[p.next+1]) || p.next == 0 && m.body.Position == m.home.Position {
+	for p := &m.patrol; p.next < len(route)-1; p.next++ {
+		before, point := m.home.Position, route[p.next]
+		if p.next > 0 {
+			before = route[p.next-1]
+		}
+		beyond := m.body.Position.Sub(point)
+		if beyond.FlatDot(point.Sub(before)) <= 0 || beyond.FlatDot(route[p.next+1].Sub(point)) <= 0 {
 			return
 		}
-		p.next++
 	}
 }
 
-// skipPoint gives up on one point, and waits a little so that a route that is all cut off costs few searches.
-func (m *Mind) skipPoint(g goal) {
-	m.bars = without(m.bars, *m.barOf(g))
-	m.patrol.leaveAt = max(m.patrol.leaveAt, m.set.world.Tick+m.set.second)
+// leavePoint sets when to go on. After one that is cut off it waits a little, so that such a route costs few searches.
+func (m *Mind) leavePoint(g goal, state progress) {
+	wait := m.kind.Rules[g.rule].Wait
+	if state == cutOff {
+		m.bars = without(m.bars, *m.barOf(g))
+		wait = max(wait, m.set.second)
+	}
+	m.patrol.leaveAt = m.set.world.Tick + wait
 }
 
 func (m *Mind) wander(index int) outcome {
@@ -155,10 +171,8 @@ func (m *Mind) wander(index int) outcome {
 	if state == underway || state == rooted {
 		return state.outcome()
 	}
-	p.place, p.leaveAt = m.randomPlace(rule.Distance), m.set.world.Tick+rule.Wait
-	if state == cutOff {
-		m.skipPoint(g)
-	}
+	p.place = m.randomPlace(rule.Distance)
+	m.leavePoint(g, state)
 	return holds
 }
 

@@ -145,24 +145,21 @@ func (s *Set) stir(e *core.Entity) {
 }
 
 func (s *Set) stirWard(w *ward, e *core.Entity) {
-	extent := s.extent(e)
-	s.sleepers.found = w.grid.Near(s.sleepers.found[:0], e.Position, 1<<w.rangeBits+extent)
+	radius := s.world.Radius(e)
+	s.sleepers.found = w.grid.Near(s.sleepers.found[:0], e.Position, 1<<w.rangeBits+radius)
 	for _, m := range s.sleepers.found {
 		var concerned bool
 		switch m.relation(e) {
 		case rules.Enemy:
-			concerned = m.kind.NoticeRange > 0 && within(m.bed.at, e.Position, m.kind.NoticeRange+extent) && m.canFight(e)
+			concerned = m.kind.NoticeRange > 0 && within(m.bed.at, e.Position, m.kind.NoticeRange+radius) && m.canFight(e)
 		case rules.Ally:
-			concerned = w.allies && within(m.bed.at, e.Position, m.kind.allyRange+extent)
+			concerned = w.allies && within(m.bed.at, e.Position, m.kind.allyRange+radius)
 		}
 		if concerned {
 			m.wake()
 		}
 	}
 }
-
-// extent is how far from its centre an entity can be noticed.
-func (s *Set) extent(e *core.Entity) Value { return s.world.Radius(e) }
 
 // isDisturbed reports whether a change to a sleeper's own body matters to it.
 func (m *Mind) isDisturbed() bool {

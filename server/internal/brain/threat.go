@@ -102,7 +102,7 @@ func (m *Mind) callAllies(enemy *core.Entity) {
 	}
 	s.near = s.world.Nearby(s.near[:0], m.body.Position, reach)
 	for _, e := range s.near {
-		if m.relation(e) != rules.Ally || !within(m.body.Position, e.Position, reach+s.extent(e)) {
+		if m.relation(e) != rules.Ally || !within(m.body.Position, e.Position, reach+s.world.Radius(e)) {
 			continue
 		}
 		if ally := s.minds[e.ID]; ally != nil && len(ally.foes) == 0 && m.sees(e) {
@@ -157,7 +157,7 @@ func (m *Mind) look() {
 	s.near = s.world.Nearby(s.near[:0], at, k.NoticeRange)
 	s.candidates = s.candidates[:0]
 	for _, e := range s.near {
-		if m.relation(e) == rules.Enemy && within(at, e.Position, k.NoticeRange+s.extent(e)) && m.canFight(e) {
+		if m.relation(e) == rules.Enemy && within(at, e.Position, k.NoticeRange+s.world.Radius(e)) && m.canFight(e) {
 			s.candidates = append(s.candidates, e)
 		}
 	}
