@@ -10,11 +10,12 @@ import (
 
 // setting is where a list of actions stands.
 type setting struct {
-	cause         int    // the vertex of loader.causes that runs the list, or None if the list may lead back to it
-	noTarget      string // names the place if it never has a target entity
-	untied        string // names the place if no running ability can hold an effect
-	tiedByDefault bool
-	inArea        bool // a tie is to the stay of one who enters an area
+	cause             int    // the vertex of loader.causes that runs the list, or None if the list may lead back to it
+	noTarget          string // names the place if it never has a target entity
+	untied            string // names the place if no running ability can hold an effect
+	tiedByDefault     bool
+	inBranch, inShape bool // it is inside a do or an else, and one of an action with a shape
+	inArea            bool // a tie is to the stay of one who enters an area
 }
 
 func (l *loader) compileActions(list *node, where setting) []rules.ActionID {
@@ -49,6 +50,8 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 		l.despawnAction(&a, n.get("despawn"))
 	case n.has("grant"), n.has("revoke"):
 		l.grantAction(&a, n)
+	case n.has("do"):
+		a.Kind = rules.RunGroup
 	case n.has("event"):
 		a.Kind, a.Tag = rules.SendSignal, l.tag(n.get("event"))
 	case isMomentAction(n):
@@ -58,13 +61,14 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 	}
 	l.recipients(&a, n)
 	l.finishMoments(&a, n)
+	l.compileBranches(&a, n, where)
 	l.warnOfIdleKeys(&a, n, where)
 	if a.Kind != rules.ApplyEffect {
 		l.forbid(n, "makes sense only with an effect", "tied")
 	}
 	if a.Kind != rules.CreateObject && a.Kind != rules.Dash {
 		l.forbid(n, "makes sense only with a projectile, an area or a dash", "yaw")
-		if where.noTarget != "" && !a.OnSource() && !a.TakesPlace() && n.lacks("shape") && n.get("to").word() == "target" {
+		if where.noTarget != "" && !a.OnSource() && !a.TakesPlace() && a.Kind != rules.RunGroup && n.lacks("shape") && n.get("to").word() == "target" {
 			l.fault(n, `this action goes to the target, but %s has no target entity; add "to: self" or a shape`, where.noTarget)
 		}
 	}

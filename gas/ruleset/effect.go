@@ -157,7 +157,7 @@ func (l *loader) compileReduction(n *node) rules.CooldownChange {
 }
 
 func (l *loader) compileRequirement(n *node) rules.Requirement {
-	q := rules.Requirement{All: l.tagList(n.get("all")), Not: l.tagList(n.get("none"))}
+	q := rules.Requirement{All: l.tagList(n.get("all")), Not: l.tagList(n.get("none")), When: l.condition(n.get("when"))}
 	if tag, ok := l.firstMatch(q.All, q.Not); ok {
 		l.fault(n, "%s can never be met: it both needs and forbids %s", n.key, l.rules.Tags[tag].Name)
 	}

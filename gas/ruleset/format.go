@@ -46,9 +46,10 @@ var (
 	// relations is in the order of the bits of rules.Relations, then all of them.
 	relations = listForm{of: wordForm{"self", "ally", "enemy", "any"}, least: 1, distinct: true}
 
-	requirement = &record{name: "requirement", keys: []key{
+	requirement = &record{name: "requirement", short: "when", keys: []key{
 		optional("all", names, "Tags that must all be owned."),
 		optional("none", names, "Tags of which none may be owned."),
+		optional("when", condition, "A formula that must be true."),
 	}}
 	grants = listForm{of: &record{name: "grant", short: "ability", keys: []key{
 		required("ability", plainName, "The ability."),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/conf"
 	exprfile "github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
@@ -35,7 +36,8 @@ func (l *loader) formula(n *node) rules.Program {
 		// The parser would take the rest for a comment.
 		return f.fail("a formula cannot hold // or /*; divide with floor(a / b), and comment with #")
 	}
-	tree, err := parser.Parse(n.text)
+	// The parser's own count takes a list and a predicate.
+	tree, err := parser.ParseWithConfig(n.text, &conf.Config{Functions: conf.FunctionsTable{"count": nil}})
 	if err != nil {
 		return f.fail("cannot read the formula %.60q: %s", n.text, explainSyntax(n.text, err))
 	}
@@ -113,6 +115,12 @@ func (f *formula) identifier(name string) rules.Program {
 	}
 	if op, isMoment := momentWords[strings.ToLower(name)]; isMoment {
 		return push(op, 0)
+	}
+	if strings.EqualFold(name, "distance") {
+		return between(rules.OpDistance, rules.Source, rules.Target)
+	}
+	if strings.EqualFold(name, "behind") {
+		return behind()
 	}
 	if f.attributes.has(name) {
 		return f.fail("say whose %[1]s: source.%[1]s or target.%[1]s", name)
@@ -193,14 +201,9 @@ func (f *formula) call(n *ast.CallNode) rules.Program {
 		return f.function(callee.Value, n.Arguments)
 	case *ast.MemberNode:
 		owner, name := split(callee)
-		who, ok := subjectNamed(owner)
-		if !ok || !strings.EqualFold(name, "has") {
-			break
+		if who, ok := subjectNamed(owner); ok {
+			return f.method(who, name, n.Arguments)
 		}
-		if tag, ok := quoted(n.Arguments); ok {
-			return readOf(who, rules.OpTag, f.lookUp(f.tags, f.at, tag))
-		}
-		return f.fail(`has takes one tag in quotes, as in %s.has("State.Dead")`, owner)
 	}
 	return f.fail(`cannot call %.60s; did you mean source.has("Tag") or target.has("Tag")?`, n.Callee)
 }
@@ -230,6 +233,11 @@ var functions = []function{
 	{name: "ceil", op: rules.OpCeil, least: 1, most: 1, usage: "ceil(value)"},
 	{name: "random", least: 2, most: 2, usage: "random(least, most)"},
 	{name: "byLevel", least: 1, most: rules.MaxLevel, usage: "byLevel(10, 20, ...)"},
+	{name: "distance", op: rules.OpDistance, least: 2, most: 2, usage: "distance(source, aim)"},
+	{name: "angle", op: rules.OpAngle, least: 2, most: 2, usage: "angle(source, target)"},
+	{name: "count", op: rules.OpCount, least: 1, most: 2, usage: `count("Tag"), count(5) or count("Tag", 5)`},
+	{name: "allies", op: rules.OpCount, least: 1, most: 2, usage: `allies("Tag"), allies(5) or allies("Tag", 5)`},
+	{name: "enemies", op: rules.OpCount, least: 1, most: 2, usage: `enemies("Tag"), enemies(5) or enemies("Tag", 5)`},
 	{name: "calculation", least: 1, most: 1, usage: `calculation("GoName")`},
 }
 
@@ -242,6 +250,12 @@ func (f *formula) function(name string, arguments []ast.Node) rules.Program {
 	fn := functions[i]
 	if len(arguments) < fn.least || len(arguments) > fn.most {
 		return f.fail("write %s as %s", fn.name, fn.usage)
+	}
+	if fn.op.Measures() {
+		return f.measure(fn, arguments)
+	}
+	if fn.op == rules.OpCount {
+		return f.headcount(fn, arguments)
 	}
 	if fn.name == "calculation" {
 		if goName, ok := quoted(arguments); ok && dottedName.problem(goName) == "" {

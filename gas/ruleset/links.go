@@ -101,6 +101,7 @@ func (l *loader) linkValues(root *node) {
 	for id, a := range r.Abilities {
 		own(abilities[id], a.OnCommit, a.OnPulse, a.OnFinish)
 	}
+	sources = ownBranches(r, sources)
 	for _, source := range sources {
 		switch action := source.action; action.Kind {
 		case rules.ApplyEffect:
@@ -119,6 +120,7 @@ func (l *loader) linkValues(root *node) {
 		u.read(u.at.key, r.Effects[id].Formulas()...)
 	}
 	for id, u := range objects {
+		u.read(u.at.key, r.Objects[id].Filter.Require.When)
 		u.read(u.at.key, formulasOf(r.Objects[id].Varying)...)
 		r.Objects[id].Chain.EachFormula(func(p *rules.Program) { u.read(u.at.key, *p) })
 	}
@@ -126,6 +128,7 @@ func (l *loader) linkValues(root *node) {
 		source.owner.read(anAction, formulasOf(source.action.VaryingShape, source.action.Varying)...)
 		source.action.Spawn.EachFormula(func(p *rules.Program) { source.readAfterValues("a spawn", *p) })
 		source.action.Chain.EachFormula(func(p *rules.Program) { source.owner.read("an action", *p) })
+		source.owner.read("an action", source.action.Filter.Require.When, source.action.Chance)
 		for _, v := range source.action.Values {
 			source.owner.read(anAction, v.Value)
 		}

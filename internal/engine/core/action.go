@@ -49,7 +49,7 @@ func (w *World) runAction(s *scope, id rules.ActionID) {
 		}
 		w.confineAura(s, id, w.found[from:])
 		w.found = w.found[:from]
-	case s.target.Count == 0 && action.TakesPlace():
+	case s.target.Count == 0 && (action.TakesPlace() || action.Kind == rules.RunGroup):
 		w.actOn(s, id, nil)
 	default:
 		w.visit(s.target.IDs(), func(e *Entity) { w.actOn(s, id, e) })
@@ -80,15 +80,12 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 		w.doubter(outer.source, firm).actOn(id, e)
 		return
 	}
-	if !w.passes(outer, action, e) {
-		if tested := cmp.Or(e, outer.source); w.Tracer != nil && tested != nil {
-			w.Tracer.Note(w, Skipped{outer.key.Entity, outer.team, id, tested})
-		}
-		return
-	}
 	s := *outer
 	s.depth++
 	s.key.Action, s.key.Target = id, idOf(e)
+	if !w.qualifies(&s, e) {
+		return
+	}
 	extent := action.Extent()
 	sized := w.measure(&extent, action.Varying, &s, e)
 	if sized == unsure {
@@ -125,6 +122,8 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 		w.remember(e, action.Place)
 	case rules.ReturnTo:
 		w.returnTo(&s, e, action.Place)
+	case rules.RunGroup:
+		w.branch(&s, action.Do, e)
 	case rules.SendSignal:
 		w.sendSignal(&s, action.Tag, e)
 	}
@@ -153,15 +152,6 @@ func (w *World) sendSignal(s *scope, tag rules.TagID, e *Entity) {
 		Kind: Signal, Entity: e.ID, Other: s.key.Entity, Def: int32(tag), Key: s.key, Position: e.Position,
 		Value: magnitude.Value, Secrecy: magnitude.Secrecy.passedOn(s.key.Entity, e.ID),
 	})
-}
-
-// passes tests a recipient against an action's filter as things stand when its turn comes.
-// With no recipient, the requirement is the source's to meet.
-func (w *World) passes(s *scope, action *rules.Action, e *Entity) bool {
-	if e == nil {
-		return w.sourceMeets(s, &action.Filter.Require)
-	}
-	return s.relates(e, &action.Filter) && e.meets(&action.Filter.Require)
 }
 
 // assign sets caller values, or returns why one has none. All read the values as they were before any is set.

@@ -60,19 +60,13 @@ func (w *World) admit(s *scope, id rules.EffectID, e *Entity) Reason {
 		return Immune
 	case !e.meets(&def.Application), e.removes(def):
 		return TargetTags
-	case s.failure != OK || len(def.Chance) == 0:
+	case s.failure != OK:
 		return s.failure
 	}
-	chance, reason := w.eval(def.Chance, s, e, ForChance)
-	switch {
-	case reason != OK || chance >= attributes.One:
+	if reason := w.evalCondition(def.Application.When, s, e, ForCondition, TargetTags); reason != OK {
 		return reason
-	case w.mode != Authority:
-		return unsure
-	case !w.lucky(s.key, ForChance, chance):
-		return Chance
 	}
-	return OK
+	return w.tryChance(def.Chance, s, e, ForChance)
 }
 
 // revives reports whether an effect is meant for the dead.

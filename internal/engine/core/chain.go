@@ -24,7 +24,7 @@ func (w *World) runChain(outer *scope, id rules.ActionID, first *Entity) {
 		filter.Relations &= sideOf(Relation(s.key.Entity, s.team, first))
 	}
 	from := len(w.chained)
-	goesOn := w.passes(&s, action, first)
+	goesOn := s.relates(first, &action.Filter) && w.satisfies(&s, &action.Filter.Require, first, ForCondition) != TargetTags
 	for e := first; e != nil && !w.exhausted(s.source); s.hop++ {
 		w.chained = append(w.chained, e.ID)
 		center := w.positionSeen(&s, e) // the action may move it
@@ -88,7 +88,7 @@ type Seeking struct{}
 
 // anyStrays reports whether there is someone of whom it is in doubt that a filter finds it.
 func (w *World) anyStrays(s *scope, f *rules.Filter) bool {
-	return slices.ContainsFunc(w.doubted, func(e *Entity) bool { return s.relates(e, f) && w.strays(e, f) })
+	return w.doubtsAnyone(s, f) || slices.ContainsFunc(w.doubted, func(e *Entity) bool { return s.relates(e, f) && w.strays(e, f) })
 }
 
 // hopOn sends a projectile on from its last hit, if its chain has a next target. Each hop is a flight of its own.

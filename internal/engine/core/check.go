@@ -79,6 +79,9 @@ func (w *World) checkCommit(s *scope, ability rules.AbilityID, aimed bool) Reaso
 	if barredByDeath || e.hasAny(def.InterruptedBy) || !e.meets(&def.Require) {
 		return SourceTags
 	}
+	if reason := w.checkOwnCondition(s, def, SourceTags); reason != OK {
+		return reason
+	}
 	if _, reason := w.wait(e, ability); reason != OK {
 		return reason
 	}
@@ -89,6 +92,9 @@ func (w *World) checkCommit(s *scope, ability rules.AbilityID, aimed bool) Reaso
 		if reason := w.checkTarget(s, &def.Target); reason != OK {
 			return reason
 		}
+	}
+	if reason := w.checkOwnCondition(s, def, TargetTags); reason != OK {
+		return reason
 	}
 	if !w.callCustomCheck(s, def) {
 		return Declined
@@ -185,6 +191,9 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 		}
 		if !e.meets(&want.Filter.Require) {
 			return TargetTags
+		}
+		if reason := w.checkCondition(want.Filter.Require.When, s, e, TargetTags); reason != OK {
+			return reason
 		}
 	}
 	return OK

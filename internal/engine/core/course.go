@@ -124,7 +124,7 @@ func (w *World) findContacts(s *scope, e *Entity, def *rules.Course, way Leg) (k
 		return true
 	}
 	radius, reason := w.contactRadius(s, e, def)
-	if reason == unsure || def.Stops && w.anyStrays(s, &def.Filter) {
+	if reason == unsure || w.doubtsAnyone(s, &def.Filter) || def.Stops && w.anyStrays(s, &def.Filter) {
 		return false
 	}
 	w.doubtStrays(s, &def.Filter, func(d doubter, stray *Entity) { d.actions(def.OnContact, At(stray.ID)) })
@@ -139,6 +139,7 @@ func (w *World) findContacts(s *scope, e *Entity, def *rules.Course, way Leg) (k
 			w.found = append(w.found, candidate{other, distance})
 		}
 	}
+	w.sift(s, &def.Filter, from)
 	limit := 0
 	if def.Stops {
 		limit = 1

@@ -29,6 +29,7 @@ const (
 	// The rest hold nothing back, and only note what has been followed up.
 	doubtAction // action
 	doubtShape  // action
+	doubtBranch // action
 	doubtCast   // ability
 	doubtDeath
 )
@@ -130,7 +131,9 @@ func (w *World) doubtsReach(s *scope, action *rules.Action) bool {
 	origin := s.object == nil && w.doubtsPlace(s.source, firm)
 	aim := action.AtAim && w.doubtsPlace(w.firstTarget(s), firm)
 	walls := action.To == rules.ToShape && w.doubtsWalls(s.center(action), action.Shape.Reach(), firm)
-	if origin || aim || walls {
+	filter := action.Searched()
+	nearest := action.Limit > 0 && w.doubtsAnyone(s, &filter)
+	if nearest || origin || aim || walls {
 		return true
 	}
 	return action.Limit > 0 && slices.ContainsFunc(w.doubted, func(e *Entity) bool {

@@ -87,6 +87,9 @@ func (w *World) unpriced(s *scope, cost []rules.Cost) bool {
 // sways reports whether a doubt could fail a check that passed, or pass one that failed.
 func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, check Reason, passed bool, least grade) bool {
 	e, def := s.source, &w.Rules.Abilities[ability]
+	if w.swaysConditions(s, def, check, least) {
+		return true
+	}
 	switch check {
 	case NotGranted:
 		return w.doubts(e, doubtGrant, int32(ability), least)
@@ -109,7 +112,7 @@ func (w *World) sways(s *scope, ability rules.AbilityID, cost []rules.Cost, chec
 		return w.doubtsStock(e, ability) || w.doubtsAny(e, kind, least, func(tag int32) bool { return w.coolsBy(def, rules.TagID(tag)) })
 	case Cost:
 		return slices.ContainsFunc(cost, func(line rules.Cost) bool {
-			dearer := passed && (w.doubts(e, doubtSpending, int32(line.Attr), least) || w.doubtsFormula(line.Amount, s, w.firstTarget(s)))
+			dearer := passed && (w.doubts(e, doubtSpending, int32(line.Attr), least) || w.doubtsFormula(line.Amount, s, w.firstTarget(s), faint))
 			return dearer || w.doubts(e, doubtValue, int32(line.Attr), least)
 		})
 	case BadTarget, OutOfRange, NoLineOfSight, TargetTags:

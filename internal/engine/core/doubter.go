@@ -231,6 +231,7 @@ func (d doubter) object(def *rules.Object) {
 // actOn takes a nil recipient for a new object that has none.
 func (d doubter) actOn(id rules.ActionID, e *Entity) {
 	action := &d.w.Rules.Actions[id]
+	d.branches(id, e)
 	if action.TakesPlace() {
 		e = d.anchor()
 	}

@@ -46,6 +46,8 @@ const (
 	ForValue
 	ForCustom
 	ForCondition
+	ForBranch // an action's condition
+	ForActionChance
 	ForChain // index 1 is the range
 	ForCourse
 	ForSpawn
@@ -78,7 +80,11 @@ func (w *World) eval(p rules.Program, s *scope, target *Entity, salt Salt) (_ Va
 			}
 			*a = operand{value: v}
 		case 1:
-			a.value = in.Op.Apply(a.value, 0, 0)
+			if in.Op != rules.OpCountNear {
+				a.value = in.Op.Apply(a.value, 0, 0)
+			} else if a.value, failure = w.countNear(in, s, a.value); failure != OK {
+				return 0, failure
+			}
 		case 2:
 			b := stack[top+1]
 			a.undefined = undefined(in.Op, *a, b)
@@ -156,8 +162,12 @@ func (w *World) load(in rules.Instr, s *scope, target *Entity, site uint64) (Val
 	switch in.Op {
 	case rules.OpConst:
 		return Value(in.Arg), OK
-	case rules.OpAttr, rules.OpTag:
+	case rules.OpAttr, rules.OpTag, rules.OpStacks, rules.OpAbilityLevel:
 		return w.readSubject(in, s, target)
+	case rules.OpDistance, rules.OpAngle:
+		return w.compare(in, s, target)
+	case rules.OpCount:
+		return w.countAll(in, s)
 	case rules.OpHop:
 		return attributes.FromInt(int64(s.hop)), OK
 	case rules.OpBlocked:

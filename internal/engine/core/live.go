@@ -2,8 +2,6 @@ package core
 
 import (
 	"slices"
-
-	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // track tells the sources of e's effects that it carries them, and the targets of its abilities that it aims at them.
@@ -112,7 +110,7 @@ func (w *World) refreshEffect(e *Entity, fx *Effect, executing bool) {
 	}
 	for i := range def.Modifiers {
 		m := &def.Modifiers[i]
-		due := m.Live && (executing || !m.Magnitude.Uses(rules.OpCalc))
+		due := m.Live && (executing || !m.Magnitude.Polled())
 		if !due || !w.Has(e, m.Attr) {
 			continue
 		}

@@ -21,7 +21,10 @@ func (w *World) Wait(e *Entity, ability rules.AbilityID) (Tick, Reason) { return
 
 // Suits reports whether a target meets what e's ability requires of one, wherever it stands.
 func (w *World) Suits(e *Entity, ability rules.AbilityID, target *Entity) bool {
-	return target.meets(&w.Rules.Abilities[ability].Target.Filter.Require)
+	defer w.inquire()()
+	s := w.inquiryScope(e, ability, target)
+	reason := w.satisfies(&s, &w.Rules.Abilities[ability].Target.Filter.Require, target, ForCondition)
+	return reason == OK || reason == unsure
 }
 
 // ReachOf returns how far from e the actions of its ability can touch a target's body, whatever its range. That is

@@ -157,7 +157,7 @@ func (w *World) hit(o *Object, e *Entity, pulse uint64, depth int) {
 	defer enterSpan(w, Hitting{o, e})()
 	def := &w.Rules.Objects[o.Def]
 	s := w.objectScope(o)
-	if o.Gone || o.astray || w.exhausted(s.source) || w.strays(e, &def.Filter) {
+	if o.Gone || o.astray || w.exhausted(s.source) || w.strays(e, &def.Filter) || w.doubtsHit(&s, e) {
 		return
 	}
 	s.key.Occurrence = o.Key.nested(Mix(pulse, uint64(e.ID)))

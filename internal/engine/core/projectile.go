@@ -166,6 +166,7 @@ func (w *World) sweepBodies(o *Object, leg Leg, stopped bool) {
 	if w.Barriers != nil {
 		w.sweepBarriers(&s, leg, stopped, from)
 	}
+	w.sift(&s, &def.Filter, from)
 	w.rank(from, max(def.MaxHits-len(o.Hits), 1))
 }
 

@@ -21,12 +21,26 @@ func (w *World) readSubject(in rules.Instr, s *scope, target *Entity) (Value, Re
 		return rules.Truth(w.Leaver(s.key.Entity).HasTag(rules.TagID(in.Arg))), OK
 	case e == nil:
 		return 0, OK
-	case w.doubtsRead(in, e):
+	case w.doubtsRead(in, e, faint), in.Op == rules.OpAbilityLevel && !w.KnowsAbilities(e):
 		return 0, unsure
 	case in.Op == rules.OpTag:
 		return rules.Truth(e.HasTag(rules.TagID(in.Arg))), OK
+	case in.Op == rules.OpStacks:
+		return Value(e.Stacks(rules.EffectID(in.Arg))) * one, OK
+	case in.Op == rules.OpAbilityLevel:
+		return Value(w.Level(e, rules.AbilityID(in.Arg))) * one, OK
 	}
 	return w.read(e, rules.AttrID(in.Arg))
+}
+
+// Stacks sums those of all e's instances of an effect, inhibited or not.
+func (e *Entity) Stacks(id rules.EffectID) (stacks int) {
+	for i := range e.Effects {
+		if fx := &e.Effects[i]; !fx.Gone && fx.Def == id {
+			stacks += fx.Stacks
+		}
+	}
+	return stacks
 }
 
 // read gives 0 for an attribute that e lacks.
@@ -62,24 +76,31 @@ func (w *World) readSource(s *scope, attr rules.AttrID) (Value, Reason) {
 }
 
 // doubtsRead reports whether what an instruction reads of e is in doubt.
-func (w *World) doubtsRead(in rules.Instr, e *Entity) bool {
-	if w.mode != Predict {
+func (w *World) doubtsRead(in rules.Instr, e *Entity, least grade) bool {
+	if w.mode != Predict || e == nil {
 		return false
 	}
-	if in.Op == rules.OpTag {
-		return w.doubtsTags(e, []rules.TagID{rules.TagID(in.Arg)}, faint)
+	switch id := int32(in.Arg); in.Op {
+	case rules.OpAttr:
+		return w.Rules.Units[e.Unit].Has[id] && (w.doubts(e, doubtValue, id, least) || w.doubts(e, doubtSpending, id, least))
+	case rules.OpTag:
+		return w.doubtsTags(e, []rules.TagID{rules.TagID(id)}, least)
+	case rules.OpStacks:
+		return w.doubts(e, doubtEffect, id, least)
+	case rules.OpAbilityLevel:
+		return w.doubts(e, doubtGrant, id, least)
 	}
-	return w.Rules.Units[e.Unit].Has[in.Arg] && w.DoubtsValue(e, rules.AttrID(in.Arg))
+	return w.doubtsPlace(e, least)
 }
 
 // doubtsFormula reports whether a formula reads something that is in doubt.
-func (w *World) doubtsFormula(p rules.Program, s *scope, target *Entity) bool {
+func (w *World) doubtsFormula(p rules.Program, s *scope, target *Entity, least grade) bool {
 	return slices.ContainsFunc(p, func(in rules.Instr) bool {
-		if !in.Op.HasSubject() {
-			return false
+		doubted := func(who rules.Subject) bool {
+			e, _ := w.subject(who, s, target)
+			return w.doubtsRead(in, e, least)
 		}
-		e, _ := w.subject(in.Of, s, target)
-		return e != nil && w.doubtsRead(in, e)
+		return in.Op.HasSubject() && doubted(in.Of) || in.Op.Measures() && doubted(rules.Subject(in.Arg))
 	})
 }
 
@@ -90,6 +111,11 @@ func (w *World) readSecrecy(in rules.Instr, s *scope, target *Entity) Secrecy {
 	// A client that is told of the source and the target may not see a third.
 	third := e != nil && !own && e != target && !rules.Subjects[in.Of].Universal
 	switch {
+	case in.Op.Measures(), // either end may be out of a client's sight
+		in.Op == rules.OpAbilityLevel && !own:
+		return Hidden
+	case in.Op == rules.OpAbilityLevel && own:
+		return Personal
 	case third, in.Of == rules.Source && in.Op == rules.OpAttr && s.borrows() && w.attributeSecrecy(rules.AttrID(in.Arg), false) != Public:
 		return Hidden
 	case in.Op == rules.OpAttr:

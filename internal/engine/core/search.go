@@ -74,6 +74,7 @@ func (w *World) search(s *scope, center, dir Vec, q *Query) {
 	if w.Barriers != nil {
 		w.searchBarriers(s, center, dir, q, from)
 	}
+	w.sift(s, &q.Filter, from)
 	if q.Seeks() {
 		w.dropHidden(s, from)
 	}

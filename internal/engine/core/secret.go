@@ -28,14 +28,14 @@ func (w *World) formulaSecrecy(p rules.Program, s *scope, target *Entity) (secre
 	onSource := target != nil && target.ID == s.key.Entity
 	for _, in := range p {
 		switch in.Op {
-		case rules.OpAttr, rules.OpTag:
+		case rules.OpAttr, rules.OpTag, rules.OpStacks, rules.OpAbilityLevel, rules.OpDistance, rules.OpAngle:
 			secrecy = max(secrecy, w.readSecrecy(in, s, target))
 		case rules.OpCaller:
 			read, _ := s.values.Get(int(in.Arg))
 			secrecy = max(secrecy, read.Secrecy)
 		case rules.OpCalc: // Go code may have read anything
 			secrecy = max(secrecy, w.entitySecrecy(s.source, true), w.entitySecrecy(target, onSource))
-		case rules.OpSecret:
+		case rules.OpSecret, rules.OpCount, rules.OpCountNear:
 			return Hidden
 		}
 	}

@@ -41,7 +41,7 @@ func (w *World) shapeQuery(outer *scope, id rules.ActionID) (Query, bool) {
 			return Query{}, false
 		}
 	}
-	return Query{Shape: x.Shape, Filter: action.Filter, Limit: max(x.Limit, 0), ThroughWalls: action.ThroughWalls}, x.Limit != 0
+	return Query{Shape: x.Shape, Filter: action.Searched(), Limit: max(x.Limit, 0), ThroughWalls: action.ThroughWalls}, x.Limit != 0
 }
 
 // skipUnsized leaves out a step whose size has no value, or one that only the server knows.

@@ -37,6 +37,7 @@ func (w *World) count(e *Entity, delta int32, tags ...rules.TagID) {
 			w.trigger(e, rules.Trigger{On: trigger, Tag: tag}, w.op.instigator)
 			w.touch(e)
 			e.book.retest = true
+			w.recount(e)
 			w.wakeFollowers(e)
 		}
 	}

@@ -17,6 +17,7 @@ func (w *World) changeTeam(e *Entity, team rules.TeamID) {
 	defer enterSpan(w, ChangingTeam{})()
 	former := e.Team
 	e.Team = team
+	w.recount(e)
 	w.mark(e)
 	w.takeSummonsAlong(e, former)
 	w.judgeAuras(e)

@@ -131,12 +131,13 @@ type (
 		Stopped bool
 		Found   []EntityID
 	}
-	// Skipped is a recipient that failed an action's filter.
+	// Skipped is a recipient that failed an action's filter or chance.
 	Skipped struct {
 		Source EntityID
 		Team   rules.TeamID
 		Action rules.ActionID
 		Entity *Entity
+		Reason Reason // BadTarget for its team, TargetTags, Chance, or a formula's failure
 	}
 	Pushed struct {
 		Entity     *Entity

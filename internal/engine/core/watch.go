@@ -98,7 +98,7 @@ func (w *World) foreseesCrossing(o *Object, e *Entity) bool {
 	}
 	def := &w.Rules.Objects[o.Def]
 	placeKnown := e.Owned || w.Tick == o.Born+1 || e.book.sweptAt == w.Tick
-	if placeKnown && !w.strays(e, &def.Filter) {
+	if placeKnown && !w.strays(e, &def.Filter) && !w.doubtsEntry(o, e) {
 		return true
 	}
 	d := w.doubter(w.byID[o.Key.Entity], firm)

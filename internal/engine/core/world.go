@@ -88,6 +88,8 @@ type World struct {
 
 	longestSweep Value // of the motions in this tick
 
+	censuses []census
+
 	barriersStale bool
 	// areaWallsFrom is, by grade, the tick from which an area's wall may stand that a prediction lacks, or 0.
 	areaWallsFrom [firm + 1]Tick
@@ -233,6 +235,7 @@ func (w *World) hold(e *Entity) {
 	if w.mode == Authority {
 		w.grid.Insert(e, e.Position)
 	}
+	w.recount(e)
 	w.Reschedule(e)
 }
 
@@ -252,6 +255,7 @@ func (w *World) Remove(id EntityID) {
 		w.grid.Remove(e, e.book.cell)
 	}
 	e.book.held = false
+	w.recount(e)
 	w.noteHeld(e)
 	w.enrol(e, -1)
 	w.countEffects(e)

@@ -68,6 +68,7 @@ func (a *Ability) Requestable() bool { return a.StartedBy == ByRequest && !a.Ser
 // Formulas returns all of the ability's own.
 func (a *Ability) Formulas() []Program {
 	all := []Program{a.Target.RangeFormula, a.ChargesFormula, a.Refill}
+	all = append(all, a.Require.When, a.Target.Filter.Require.When)
 	for _, phase := range a.Phases {
 		all = append(all, phase.Length)
 	}

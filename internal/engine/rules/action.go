@@ -27,6 +27,8 @@ const (
 	// Remember has each recipient remember where it stands as Place, and ReturnTo takes it back there.
 	Remember
 	ReturnTo
+	// RunGroup runs Do with each recipient as the target; with ToTarget and no target entity, once.
+	RunGroup
 
 	actionKinds // how many there are
 )
@@ -54,6 +56,10 @@ type Action struct {
 	To      Recipients
 	Subject Subject // ToSubject only
 	Filter  Filter  // recipients that fail it are skipped
+	Chance  Program // empty always runs
+	// Do is a RunGroup's. Else runs for each recipient that fails the filter or the chance.
+	Do, Else     []ActionID
+	branchDashes bool // set by Link
 
 	// ToShape only. The shape stands at the origin (the source, or the object)
 	// and points along the aim.

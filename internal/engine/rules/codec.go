@@ -232,8 +232,6 @@ func (c *codec) shape(s *space.Shape) {
 	all(c.Value, &s.Radius, &s.Angle, &s.Length, &s.Width, &s.Height)
 }
 
-func (c *codec) requirement(q *Requirement) { all(c.tags, &q.All, &q.Not) }
-
 func (c *codec) filter(f *Filter) {
 	bin.Range(c.Coder, &f.Relations, 0, Anyone)
 	c.requirement(&f.Require)
@@ -378,6 +376,7 @@ func (c *codec) action(a *Action) {
 	}
 	c.Flags(&a.AtAim, &a.ThroughWalls, &a.Tied, &a.TiedToStay)
 	c.filter(&a.Filter)
+	c.branches(a)
 	if a.To == ToShape {
 		c.shape(&a.Shape)
 		bin.Range(c.Coder, &a.Limit, 0, MaxEntries)

@@ -18,6 +18,18 @@ func (c *codec) instr(in *Instr) {
 		bin.Index(c.Coder, &in.Arg, len(c.r.Attributes))
 	case OpTag:
 		bin.Index(c.Coder, &in.Arg, len(c.r.Tags))
+	case OpStacks:
+		bin.Index(c.Coder, &in.Arg, len(c.r.Effects))
+	case OpAbilityLevel:
+		bin.Index(c.Coder, &in.Arg, len(c.r.Abilities))
+	case OpDistance, OpAngle:
+		bin.Index(c.Coder, &in.Arg, len(Subjects))
+	case OpCount:
+		bin.Index(c.Coder, &in.Arg, len(c.r.Tags))
+		bin.Range(c.Coder, &in.Among, 0, Anyone)
+	case OpCountNear:
+		bin.Range(c.Coder, &in.Arg, None, int64(len(c.r.Tags)-1))
+		bin.Range(c.Coder, &in.Among, 0, Anyone)
 	case OpTable:
 		bin.Index(c.Coder, &in.Arg, len(c.r.Tables))
 	case OpCaller:

@@ -78,6 +78,7 @@ func (e *Effect) KeepsValues() bool {
 // Formulas returns all of the effect's own.
 func (e *Effect) Formulas() []Program {
 	all := []Program{e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share}
+	all = append(all, e.Application.When, e.Ongoing.When, e.Removal.When)
 	for _, m := range e.Modifiers {
 		all = append(all, m.Magnitude)
 	}

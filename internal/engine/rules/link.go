@@ -61,6 +61,8 @@ func (r *Rules) Link() error {
 			return err
 		}
 	}
+	// A branch comes before its action.
+	each(r.Actions, func(a *Action) { a.branchDashes = r.dashes(a.Branches()) })
 	for i := range r.Abilities {
 		r.linkAbility(AbilityID(i))
 	}
@@ -143,7 +145,7 @@ func (r *Rules) linkEffect(e *Effect) error {
 			continue
 		}
 		e.Live = true
-		e.Opaque = e.Opaque || r.secretModifier(&m)
+		e.Opaque = e.Opaque || r.secretModifier(&m) || m.Magnitude.Polled()
 		for _, in := range m.Magnitude {
 			if in.Op == OpAttr {
 				r.Attributes[in.Arg].Followed = true
@@ -203,10 +205,19 @@ func (r *Rules) linkAbility(id AbilityID) {
 		r.Triggers = append(r.Triggers, id)
 	}
 	own := slices.Concat(a.OnCommit, a.OnPulse, a.OnFinish)
-	a.Dashes = slices.ContainsFunc(own, func(id ActionID) bool { return r.Actions[id].Kind == Dash })
+	a.Dashes = r.dashes(own)
 	t := &a.Target
 	a.Spatial = t.Kind >= TargetPoint || t.Range > 0 || t.LineOfSight
-	r.walk(own, func(action *Action) { a.Spatial = a.Spatial || action.Spatial() })
+	a.Spatial = a.Spatial || slices.ContainsFunc(a.Formulas(), Program.Spatial)
+	r.walk(own, func(action *Action) {
+		a.Spatial = a.Spatial || action.Spatial()
+		r.eachFormulaOf(action, func(p *Program) { a.Spatial = a.Spatial || p.Spatial() })
+	})
+}
+
+// dashes reports whether one of some actions is a dash, or has one in a branch.
+func (r *Rules) dashes(actions []ActionID) bool {
+	return slices.ContainsFunc(actions, func(id ActionID) bool { return r.Actions[id].Kind == Dash || r.Actions[id].branchDashes })
 }
 
 func (r *Rules) linkObject(o *Object) {
@@ -215,16 +226,25 @@ func (r *Rules) linkObject(o *Object) {
 		r.steps += 1 + len(*p)
 	}
 	o.Chain.EachFormula(capture)
-	r.walk(o.Actions(), func(action *Action) {
-		action.Chain.EachFormula(capture)
-		each(action.Values, func(v *Assignment) { capture(&v.Value) })
-		r.eachSizeOf(action, capture)
-		action.Spawn.EachFormula(capture)
-		if action.Kind == ApplyEffect {
-			each(r.Effects[action.Effect].Formulas(), capture)
-		}
-	})
+	capture(&o.Filter.Require.When)
+	r.walk(o.Actions(), func(action *Action) { r.eachFormulaOf(action, capture) })
 	slices.Sort(o.Captures)
+}
+
+// eachFormulaOf visits an action's formulas, and those of the effect or object that it makes.
+func (r *Rules) eachFormulaOf(action *Action, visit func(*Program)) {
+	r.steps++
+	all(visit, &action.Filter.Require.When, &action.Chance)
+	if action.Kind == CreateObject {
+		visit(&r.Objects[action.Object].Filter.Require.When)
+	}
+	action.Chain.EachFormula(visit)
+	each(action.Values, func(v *Assignment) { visit(&v.Value) })
+	r.eachSizeOf(action, visit)
+	action.Spawn.EachFormula(visit)
+	if action.Kind == ApplyEffect {
+		each(r.Effects[action.Effect].Formulas(), visit)
+	}
 }
 
 // walk visits each action that the roots lead to, once. It gives up past maxLinkSteps.
@@ -239,6 +259,7 @@ func (r *Rules) walk(roots []ActionID, visit func(*Action)) {
 		seen[id] = true
 		action := &r.Actions[id]
 		visit(action)
+		roots = append(roots, action.Branches()...)
 		switch action.Kind {
 		case ApplyEffect:
 			e := &r.Effects[action.Effect]

@@ -12,9 +12,10 @@ import (
 type Program []Instr
 
 type Instr struct {
-	Op  Opcode
-	Of  Subject // if the opcode has one
-	Arg int64
+	Op    Opcode
+	Of    Subject   // if the opcode has one
+	Among Relations // whom a count takes in
+	Arg   int64
 }
 
 type Opcode uint8
@@ -57,9 +58,17 @@ const (
 	// OpSelect replaces condition, then, else.
 	OpSelect
 
+	// OpCountNear replaces a radius by how many with tag Arg, or for None with a life, are within it of the source.
+	OpCountNear
+
 	// The rest push one value.
-	OpHop     // how many hops a chain has made
-	OpBlocked // whether a wall ended the motion whose OnEnd runs
+	OpCount        // how many in the world own tag Arg
+	OpStacks       // the subject's stacks of effect Arg
+	OpAbilityLevel // its level in ability Arg
+	OpDistance     // from it to the subject Arg
+	OpAngle        // from its facing to that one
+	OpHop          // how many hops a chain has made
+	OpBlocked      // whether a wall ended the motion whose OnEnd runs
 
 	opcodes // how many there are
 )
@@ -86,6 +95,8 @@ func (p Program) Uses(op Opcode) bool {
 // Operands is how many values the instruction takes from the stack.
 func (op Opcode) Operands() int {
 	switch {
+	case op == OpCountNear:
+		return 1
 	case op <= OpHidden || op > OpSelect:
 		return 0
 	case op <= OpSecret:
@@ -97,7 +108,9 @@ func (op Opcode) Operands() int {
 }
 
 // HasSubject reports whether the instruction reads something of an entity's.
-func (op Opcode) HasSubject() bool { return op == OpAttr || op == OpTag }
+func (op Opcode) HasSubject() bool {
+	return op == OpAttr || op == OpTag || op == OpStacks || op == OpAbilityLevel || op.Measures()
+}
 
 // Check reports whether the program fits the machine and leaves one value.
 func (p Program) Check() error {
@@ -124,7 +137,7 @@ func (p Program) Check() error {
 func (r *Rules) secret(p Program) bool {
 	return slices.ContainsFunc(p, func(in Instr) bool {
 		switch in.Op {
-		case OpRandom, OpCalc, OpSecret, OpHidden:
+		case OpCount, OpCountNear, OpRandom, OpCalc, OpSecret, OpHidden:
 			return true
 		case OpAttr:
 			return r.Attributes[in.Arg].Visibility == ServerOnly

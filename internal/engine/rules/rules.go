@@ -143,13 +143,6 @@ type Tag struct {
 	Parent TagID
 }
 
-// Requirement passes when all of All and none of Not are owned.
-type Requirement struct {
-	All, Not []TagID
-}
-
-func (q *Requirement) Empty() bool { return len(q.All) == 0 && len(q.Not) == 0 }
-
 // Unit is a kind of entity.
 type Unit struct {
 	Name       string

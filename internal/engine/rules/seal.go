@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/level"
 )
 
@@ -129,9 +128,7 @@ func (r *Rules) strip() {
 		}
 	}
 	each(r.Effects, func(e *Effect) {
-		if chance, _ := e.Chance.Const(); len(e.Chance) > 0 && chance < attributes.One {
-			e.Chance = Constant(0)
-		}
+		hideChance(&e.Chance)
 		all(hide, &e.Duration, &e.Shield.Amount, &e.Critical.Chance, &e.Critical.Multiplier, &e.Lifesteal.Share)
 		each(e.Modifiers, func(m *Modifier) {
 			if r.secretModifier(m) {
@@ -153,6 +150,8 @@ func (r *Rules) strip() {
 		each(a.Values, func(v *Assignment) { hide(&v.Value) })
 	})
 	r.eachSize(hide)
+	r.eachCondition(hide)
+	each(r.Actions, func(a *Action) { hideChance(&a.Chance) })
 	r.eachMomentFormula(hide)
 	each(r.Units, func(u *Unit) {
 		each(u.Attributes, func(s *Start) {

@@ -16,6 +16,8 @@ func (t *tracer) rolled(s *span, r core.Rolled) {
 		step = s.at.add(Number, "no critical hit: the roll was %v, and had to be below %v", r.Roll, r.Chance)
 	case r.Roll < r.Chance:
 		step = s.at.add(Number, "its chance came up: the roll was %v, below %v", r.Roll, r.Chance)
+	case r.Use == core.ForActionChance:
+		s.roll = r
 	default:
 		s.effect.roll = r // for the refusal
 	}

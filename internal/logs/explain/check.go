@@ -47,7 +47,11 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 		if e.Dead && !def.WhileDead {
 			return check("%s was dead", who)
 		}
-		return t.unmet(e, rules.Requirement{All: def.Require.All, Not: slices.Concat(def.InterruptedBy, def.Require.Not)}, s.by)
+		why = t.unmet(e, rules.Requirement{All: def.Require.All, Not: slices.Concat(def.InterruptedBy, def.Require.Not)}, s.by)
+		if len(why) == 0 {
+			return t.unmetOwn(e, def)
+		}
+		return why
 	case core.OnCooldown, core.NoCharges:
 		d, deciding := s.of.(core.Deciding)
 		return t.waits(e, ability, deciding && d.From == core.FromQueue)
@@ -63,7 +67,13 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 		step := draft(Check, "%s was behind %s", aimed, t.wall(s.aim.From, s.aim.To, e.ID, s.aim.Target))
 		return []*node{step.about(s.aim.Target, "").over(t.between(s.aim))}
 	case core.TargetTags:
-		return t.unmet(t.w.Entity(s.aim.Target), def.Target.Filter.Require, core.Activation{})
+		if target := t.w.Entity(s.aim.Target); target != nil {
+			why = t.unmet(target, def.Target.Filter.Require, core.Activation{})
+		}
+		if len(why) == 0 {
+			return t.unmetOwn(e, def)
+		}
+		return why
 	case core.MissingValue, core.DividedByZero:
 		return s.failed
 	case core.Declined:
@@ -294,7 +304,10 @@ func (t *tracer) unmet(e *core.Entity, q rules.Requirement, own core.Activation)
 			why = append(why, draft(Check, "%s lacked %s", t.who(e.ID), t.tag(tag)).about(e.ID, t.tag(tag)))
 		}
 	}
-	return append(why, t.owned(e, q.Not, own)...)
+	if why = append(why, t.owned(e, q.Not, own)...); len(why) > 0 {
+		return why
+	}
+	return t.answered(q.When, e, false)
 }
 
 // owned tells which of the tags e has, and what gave them.

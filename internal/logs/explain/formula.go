@@ -14,6 +14,9 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		t.refreshed(s, f)
 		return
 	}
+	if f.Use == core.ForCondition || f.Use == core.ForBranch {
+		t.asked(s, f)
+	}
 	if s.story == nil {
 		return
 	}
@@ -55,7 +58,7 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		if complete {
 			s.at.add(Number, "lifesteal: %v%% of the %v that %s lost", v.Mul(whole(100)), s.effect.result.Abs(), t.who(f.Target.ID)).attach(t.unlessPlain("share", f)...)
 		}
-	case core.ForChance:
+	case core.ForChance, core.ForActionChance:
 		s.at.attach(t.unlessPlain("chance", f)...)
 	case core.ForCritical:
 		if f.Index == 0 {
@@ -183,8 +186,10 @@ func (t *tracer) spell(p rules.Program, results []core.Value) string {
 		switch infix, isInfix := infixes[in.Op]; {
 		case in.Op == rules.OpConst:
 			next = number(core.Value(in.Arg))
-		case results != nil && (len(args) == 0 || in.Op == rules.OpRandom):
+		case results != nil && (len(args) == 0 || in.Op == rules.OpRandom || in.Op == rules.OpCountNear):
 			next = number(results[i])
+		case in.Op == rules.OpCountNear:
+			next = term{t.countName(in, args[0].text), rankAtom}
 		case len(args) == 0:
 			next = term{t.operandName(in), rankAtom}
 		case in.Op == rules.OpSecret:
@@ -218,6 +223,16 @@ func (t *tracer) operandName(in rules.Instr) string {
 		return "hop"
 	case rules.OpBlocked:
 		return "blocked"
+	case rules.OpStacks:
+		return fmt.Sprintf("%v.stacks(%q)", in.Of, r.Effects[in.Arg].Name)
+	case rules.OpAbilityLevel:
+		return fmt.Sprintf("%v.level(%q)", in.Of, r.Abilities[in.Arg].Name)
+	case rules.OpDistance:
+		return fmt.Sprintf("distance(%v, %v)", in.Of, rules.Subject(in.Arg))
+	case rules.OpAngle:
+		return fmt.Sprintf("angle(%v, %v)", in.Of, rules.Subject(in.Arg))
+	case rules.OpCount:
+		return t.countName(in, "")
 	case rules.OpCaller:
 		return "caller." + r.CallerValues[in.Arg]
 	case rules.OpCalc:

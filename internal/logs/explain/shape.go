@@ -144,7 +144,7 @@ func shapeOf(q *core.Searched) string {
 func (t *tracer) skipped(s *span, f core.Skipped) {
 	action := &t.w.Rules.Actions[f.Action]
 	what := map[rules.ActionKind]string{
-		rules.Dash: "dash", rules.Knockback: "knockback",
+		rules.RunGroup: "group of actions", rules.Dash: "dash", rules.Knockback: "knockback",
 		rules.HandleObjects: "change to objects", rules.Remember: "place to remember", rules.ReturnTo: "return",
 	}[action.Kind]
 	switch action.Kind {
@@ -159,7 +159,11 @@ func (t *tracer) skipped(s *span, f core.Skipped) {
 	case rules.SendSignal:
 		what = t.tag(action.Tag)
 	}
-	s.at.add(Miss, "no %s for %s, who %s", what, t.who(f.Entity.ID), t.unfit(f.Source, f.Team, f.Entity, &action.Filter, false)).about(f.Entity.ID, what)
+	why, steps := t.whySkipped(s, f)
+	if len(action.Else) > 0 {
+		why += ", so its else runs"
+	}
+	s.at.add(Miss, "no %s for %s, who %s", what, t.who(f.Entity.ID), why).about(f.Entity.ID, what).attach(steps...)
 }
 
 func (t *tracer) pushed(s *span, p core.Pushed) {

@@ -20,7 +20,8 @@ type tracer struct {
 
 	// These last for a tick.
 	blows    map[core.EntityID]spot // where each last lost life
-	rebased  map[slot]bool          // base values whose current value has yet to follow
+	answers  map[question]answer
+	rebased  map[slot]bool // base values whose current value has yet to follow
 	verdicts map[core.Activation]core.Reason
 	death    spot // whose consequences are under way
 	loose    spot // the last event that the server sent
@@ -49,6 +50,7 @@ type span struct {
 	// What the checks in hand have worked out so far.
 	costs, cooldowns, duration []*node
 	short                      *core.Short
+	roll                       core.Rolled // for an action's chance
 	unpriced                   bool
 	failed                     []*node // the last formula that had no value
 	aim                        core.Aimed
@@ -230,6 +232,7 @@ func (t *tracer) event(s *span, ev *core.Event) {
 
 func (t *tracer) endTick() {
 	clear(t.blows)
+	clear(t.answers)
 	clear(t.verdicts)
 	clear(t.rebased)
 	t.death = spot{}

@@ -20,6 +20,7 @@ namespace GasMirror.Core
         // The rest hold nothing back, and only note what has been followed up.
         Action, // action
         Shape, // action
+        Branch, // action
         Cast, // ability
         Death,
     }

@@ -43,7 +43,7 @@ namespace GasMirror.Core
             {
                 ActOnShape(ref s, id);
             }
-            else if (s.Target.Count == 0 && action.TakesPlace)
+            else if (s.Target.Count == 0 && (action.TakesPlace || action.Kind == ActionKind.RunGroup))
             {
                 ActOn(ref s, id, null);
             }
@@ -63,7 +63,7 @@ namespace GasMirror.Core
             for (int i = 0; NextStray(ref i, s, action.Filter) is Entity stray;) DoubterOf(s.Source, Grade.Firm).ActOn(id, stray);
             // Nested actions search too, so each search keeps its own stretch of found.
             int from = found.Count;
-            Search(s, s.Center(action), s.Dir, query.Shape, action.Filter, action.ThroughWalls);
+            Search(s, s.Center(action), s.Dir, query.Shape, action.Searched, action.ThroughWalls);
             if (Seeks(action.Shape, action.Limit)) DropHidden(s, from);
             KeepNearest(from, query.Limit == Extent.NoLimit ? 0 : query.Limit);
             for (int i = from, to = found.Count; i < to && !Exhausted(s.Source); i++) ActOn(ref s, id, found[i].Entity);
@@ -88,11 +88,11 @@ namespace GasMirror.Core
                 DoubterOf(outer.Source, Grade.Firm).ActOn(id, e);
                 return;
             }
-            if (!Passes(outer, action, e)) return;
             Scope s = outer;
             s.Depth++;
             s.Key.Action = id;
             s.Key.Target = e?.ID ?? 0;
+            if (!Qualifies(s, e)) return;
             Extent extent = Extent.Of(action);
             Reason sized = Measure(ref extent, action.Varying, s, e);
             if (sized == Reasons.Unsure)
@@ -140,6 +140,9 @@ namespace GasMirror.Core
                 case ActionKind.ReturnTo:
                     ReturnTo(s, e!, action.Place);
                     break;
+                case ActionKind.RunGroup:
+                    Branch(s, action.Do, e);
+                    break;
                 case ActionKind.SendSignal:
                     SendSignal(s, action.Tag, e!);
                     break;
@@ -162,13 +165,6 @@ namespace GasMirror.Core
                 Kind = EventKind.Signal, Entity = e.ID, Other = s.Key.Entity, Def = tag, Key = s.Key, Value = magnitude, Position = e.Position,
             });
         }
-
-        /// <summary>
-        /// Tests a recipient against an action's filter as things stand when its turn comes.
-        /// With no recipient, the requirement is the source's to meet.
-        /// </summary>
-        private static bool Passes(in Scope s, ActionDef action, Entity? e) =>
-            e == null ? s.SourceMeets(action.Filter.Require) : s.Relates(e, action.Filter) && e.Meets(action.Filter.Require);
 
         /// <summary>Sets caller values, or returns why one has none. All read the values as they were before any is set.</summary>
         private Reason Assign(ref Scope s, ActionDef action, Entity? e)

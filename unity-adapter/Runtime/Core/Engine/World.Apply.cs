@@ -47,9 +47,9 @@ namespace GasMirror.Core
             if (e.Dead && s.Source != e && !Revives(def)) return Reason.BadTarget;
             if (Immune(e, def, s.Source)) return Reason.Immune;
             if (!e.Meets(def.Application) || Removes(e, def)) return Reason.TargetTags;
-            if (s.Failure != Reason.OK || def.Chance.Empty) return s.Failure;
-            Reason reason = Eval(def.Chance, s, e, out Value chance);
-            return reason != Reason.OK || chance >= Value.One ? reason : Reasons.Unsure; // only the server rolls
+            if (s.Failure != Reason.OK) return s.Failure;
+            Reason reason = EvalCondition(def.Application.When, s, e, Reason.TargetTags);
+            return reason == Reason.OK ? TryChance(def.Chance, s, e) : reason;
         }
 
         private static bool Removes(Entity e, EffectDef def) => !def.Removal.Empty && e.Meets(def.Removal);

@@ -18,7 +18,7 @@ namespace GasMirror.Core
             s.Hop = 0;
             Filter filter = chain.FilterFor(action.Filter, RelationOf(s.Key.Entity, s.Team, first));
             int from = chained.Count;
-            bool goesOn = Passes(s, action, first);
+            bool goesOn = s.Relates(first, action.Filter) && Satisfies(s, action.Filter.Require, first) != Reason.TargetTags;
             for (Entity? e = first; e != null && !Exhausted(s.Source); s.Hop++)
             {
                 chained.Add(e.ID);
@@ -64,7 +64,7 @@ namespace GasMirror.Core
         private bool AnyStrays(in Scope s, Filter f)
         {
             int first = 0;
-            return NextStray(ref first, s, f) != null;
+            return DoubtsAnyone(s, f) || NextStray(ref first, s, f) != null;
         }
 
         /// <summary>Sends a projectile on from its last hit, if its chain has a next target. Each hop is a flight of its own.</summary>

@@ -54,9 +54,11 @@ namespace GasMirror.Core
             AbilityDef def = Rules.Abilities[ability];
             bool barredByDeath = e.Dead && !def.WhileDead;
             if (barredByDeath || e.HasAny(def.InterruptedBy) || !e.Meets(def.Require)) return Reason.SourceTags;
-            Wait(e, ability, out Reason reason);
+            Reason reason = CheckOwnCondition(s, def, Reason.SourceTags);
+            if (reason == Reason.OK) Wait(e, ability, out reason);
             if (reason == Reason.OK) reason = Price(s, def.Cost, out _);
             if (reason == Reason.OK && aimed) reason = CheckTarget(s, def.Target);
+            if (reason == Reason.OK) reason = CheckOwnCondition(s, def, Reason.TargetTags);
             return reason == Reason.OK ? ProbeCooldowns(s, def) : reason;
         }
 
@@ -142,6 +144,8 @@ namespace GasMirror.Core
                 Reason reason = CheckReachOf(s, e, want);
                 if (reason != Reason.OK) return reason;
                 if (!e.Meets(want.Filter.Require)) return Reason.TargetTags;
+                reason = CheckCondition(want.Filter.Require.When, s, e, Reason.TargetTags);
+                if (reason != Reason.OK) return reason;
             }
             return Reason.OK;
         }

@@ -84,7 +84,7 @@ namespace GasMirror.Core
             if (DoubtsPlace(e, Grade.Firm)) return false;
             if (!def.Touches) return true;
             Reason reason = ContactRadius(s, e, def, out Value radius);
-            if (reason == Reasons.Unsure || (def.Stops && AnyStrays(s, def.Filter))) return false;
+            if (reason == Reasons.Unsure || DoubtsAnyone(s, def.Filter) || (def.Stops && AnyStrays(s, def.Filter))) return false;
             for (int i = 0; NextStray(ref i, s, def.Filter) is Entity stray;) DoubterOf(s.Source, Grade.Firm).Actions(def.OnContact, Targets.At(stray.ID));
             int from = found.Count;
             foreach (Entity other in Entities)
@@ -94,6 +94,7 @@ namespace GasMirror.Core
                 bool leftBehind = distance == Value.Zero && Obstacle.FlatDot(body - way.From, s.Dir) < 0;
                 if (met && !leftBehind && TerrainBetween(e, null, other).Sees(way.At(distance), body)) Rank(from, other, distance);
             }
+            Sift(s, def.Filter, from);
             KeepNearest(from, def.Stops ? 1 : 0);
             for (int i = from; i < found.Count; i++) e.Contacts.Add(found[i].Entity.ID);
             return true;

@@ -81,6 +81,7 @@ namespace GasMirror.Core
         private bool DoubtsReach(in Scope s, ActionDef action)
         {
             if (!action.Spatial) return false;
+            if (action.Limit > 0 && DoubtsAnyone(s, action.Searched)) return true;
             if (s.Object == null && DoubtsPlace(s.Source, Grade.Firm)) return true;
             if (action.AtAim && DoubtsPlace(FirstTarget(s), Grade.Firm)) return true;
             if (action.To == Recipients.ToShape && DoubtsWalls(s.Center(action), action.Shape.Reach(), Grade.Firm)) return true;

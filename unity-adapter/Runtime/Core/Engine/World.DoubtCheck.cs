@@ -83,6 +83,7 @@ namespace GasMirror.Core
         {
             Entity e = s.Source!;
             AbilityDef def = Rules.Abilities[ability];
+            if (SwaysConditions(s, def, check, least)) return true;
             switch (check)
             {
                 case Reason.NotGranted:
@@ -113,7 +114,7 @@ namespace GasMirror.Core
             Entity e = s.Source!;
             foreach (CostDef line in cost)
             {
-                bool dearer = passed && (Doubts(e, DoubtKind.Spending, line.Attr, least) || DoubtsFormula(line.Amount, s, FirstTarget(s)));
+                bool dearer = passed && (Doubts(e, DoubtKind.Spending, line.Attr, least) || DoubtsFormula(line.Amount, s, FirstTarget(s), Grade.Faint));
                 if (dearer || Doubts(e, DoubtKind.Value, line.Attr, least)) return true;
             }
             return false;

@@ -226,6 +226,7 @@ namespace GasMirror.Core
             public void ActOn(int id, Entity? e)
             {
                 ActionDef action = Rules.Actions[id];
+                Branches(id, e);
                 if (action.TakesPlace) e = Anchor;
                 if (e == null || !Add(e, DoubtKind.Action, id, SourceID)) return;
                 if (action.Chain != null) ActOnAnyone(id);

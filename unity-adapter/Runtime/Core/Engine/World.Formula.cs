@@ -98,8 +98,10 @@ namespace GasMirror.Core
                 case Opcode.Const:
                     v = Value.FromRaw(instr.Arg);
                     return Reason.OK;
-                case Opcode.Attr or Opcode.Tag:
+                case Opcode.Attr or Opcode.Tag or Opcode.Stacks or Opcode.AbilityLevel:
                     return ReadSubject(instr, s, target, out v);
+                case Opcode.Distance or Opcode.Angle:
+                    return Compare(instr, s, target, out v);
                 case Opcode.Hop:
                     v = Value.FromInt(s.Hop);
                     return Reason.OK;

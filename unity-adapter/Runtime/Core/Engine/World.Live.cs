@@ -97,7 +97,7 @@ namespace GasMirror.Core
             for (int i = 0; i < def.Modifiers.Length; i++)
             {
                 Modifier m = def.Modifiers[i];
-                if (!m.Live || !Has(e, m.Attr)) continue;
+                if (!m.Live || (!executing && m.Magnitude.Spatial) || !Has(e, m.Attr)) continue;
                 Reason reason = EvalModifier(m, s, e, out Value v);
                 if (reason == Reason.OK && v != fx.Magnitudes[i])
                 {

@@ -148,7 +148,7 @@ namespace GasMirror.Core
         {
             ObjectDef def = Rules.Objects[o.Def];
             Scope s = ObjectScope(o);
-            if (o.Gone || o.Astray || Exhausted(s.Source) || Strays(e, def.Filter)) return;
+            if (o.Gone || o.Astray || Exhausted(s.Source) || Strays(e, def.Filter) || DoubtsHit(s, e)) return;
             s.Key.Occurrence = o.Key.Nested(Hashing.Mix(pulse, e.ID));
             s.Retarget(e);
             s.Depth = depth;

@@ -105,6 +105,7 @@ namespace GasMirror.Core
                 if (def.ThroughWalls || TerrainBetween(s.Source, null, e).Sees(Scenery.Impact(leg.At(distance)), body)) Rank(from, e, distance);
             }
             if (standing.Length > 0) SweepBarriers(s, leg, stopped, from);
+            Sift(s, def.Filter, from);
             KeepNearest(from, Math.Max(def.MaxHits - o.Hits.Count, 1));
         }
     }

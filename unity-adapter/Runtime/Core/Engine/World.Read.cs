@@ -13,10 +13,26 @@ namespace GasMirror.Core
             if (instr.Of == Subject.Source && instr.Op == Opcode.Attr) return ReadSource(s, (int)instr.Arg, out v);
             if (!FindSubject(instr.Of, s, target, out Entity? e)) return Reasons.Unsure;
             if (e == null) return Reason.OK;
-            if (DoubtsRead(instr, e)) return Reasons.Unsure;
+            if (DoubtsRead(instr, e, Grade.Faint) || (instr.Op == Opcode.AbilityLevel && !e.Owned)) return Reasons.Unsure;
             if (instr.Op == Opcode.Attr) return Read(e, (int)instr.Arg, out v);
-            v = Formula.Truth(e.HasTag((int)instr.Arg));
+            v = instr.Op switch
+            {
+                Opcode.Tag => Formula.Truth(e.HasTag((int)instr.Arg)),
+                Opcode.Stacks => Value.FromInt(StacksOf(e, (int)instr.Arg)),
+                _ => Value.FromInt(Level(e, (int)instr.Arg)),
+            };
             return Reason.OK;
+        }
+
+        /// <summary>Sums those of all e's instances of an effect, inhibited or not.</summary>
+        private static int StacksOf(Entity e, int effect)
+        {
+            int stacks = 0;
+            foreach (ref Effect fx in e.Effects)
+            {
+                if (!fx.Gone && fx.Def == effect) stacks += fx.Stacks;
+            }
+            return stacks;
         }
 
         /// <summary>Gives 0 for an attribute that e lacks.</summary>
@@ -46,22 +62,34 @@ namespace GasMirror.Core
         }
 
         /// <summary>Reports whether what an instruction reads of e is in doubt.</summary>
-        private bool DoubtsRead(Instr instr, Entity e)
+        private bool DoubtsRead(Instr instr, Entity e, Grade least)
         {
-            if (instr.Op == Opcode.Tag) return DoubtsTag(e, (int)instr.Arg, Grade.Faint);
-            return Rules.Units[e.Unit].Has[instr.Arg] && DoubtsValue(e, (int)instr.Arg);
+            int id = (int)instr.Arg;
+            return instr.Op switch
+            {
+                Opcode.Attr => Rules.Units[e.Unit].Has[id] && (Doubts(e, DoubtKind.Value, id, least) || Doubts(e, DoubtKind.Spending, id, least)),
+                Opcode.Tag => DoubtsTag(e, id, least),
+                Opcode.Stacks => Doubts(e, DoubtKind.Effect, id, least),
+                Opcode.AbilityLevel => Doubts(e, DoubtKind.Grant, id, least),
+                _ => DoubtsPlace(e, least),
+            };
         }
 
         /// <summary>Reports whether a formula reads something that is in doubt.</summary>
-        private bool DoubtsFormula(Formula p, in Scope s, Entity? target)
+        private bool DoubtsFormula(Formula p, in Scope s, Entity? target, Grade least)
         {
             foreach (Instr instr in p.Code)
             {
-                if (!instr.Op.HasSubject()) continue;
-                FindSubject(instr.Of, s, target, out Entity? e);
-                if (e != null && DoubtsRead(instr, e)) return true;
+                if (instr.Op.HasSubject() && DoubtsReadOf(instr.Of, instr, s, target, least)) return true;
+                if (instr.Op.Measures() && DoubtsReadOf((Subject)instr.Arg, instr, s, target, least)) return true;
             }
             return false;
+        }
+
+        private bool DoubtsReadOf(Subject who, Instr instr, in Scope s, Entity? target, Grade least)
+        {
+            FindSubject(who, s, target, out Entity? e);
+            return e != null && DoubtsRead(instr, e, least);
         }
     }
 }

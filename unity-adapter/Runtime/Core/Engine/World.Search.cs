@@ -32,6 +32,7 @@ namespace GasMirror.Core
                 if (throughWalls || TerrainBetween(s.Source, s.Object, e).Sees(center, e.Position)) Rank(from, e, center.Dist(e.Position));
             }
             SearchBarriers(s, center, dir, shape, filter, throughWalls, from);
+            Sift(s, filter, from);
         }
 
         /// <summary>Puts e among the candidates from an index on. Ties go to the lower.</summary>

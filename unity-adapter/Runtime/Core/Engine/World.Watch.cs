@@ -72,7 +72,7 @@ namespace GasMirror.Core
             if (o.Astray) return false;
             ObjectDef def = Rules.Objects[o.Def];
             bool placeKnown = e.Owned || Tick == o.Born + 1 || e.Book.SweptAt == Tick;
-            if (placeKnown && !Strays(e, def.Filter)) return true;
+            if (placeKnown && !Strays(e, def.Filter) && !DoubtsEntry(o, e)) return true;
             Doubter d = DoubterOf(Entity(o.Key.Entity), Grade.Firm);
             d.Reach(def, e);
             if (def.MaxHits > 0)

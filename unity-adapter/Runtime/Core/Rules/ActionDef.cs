@@ -4,7 +4,7 @@ using System.Collections.Generic;
 
 namespace GasMirror.Core
 {
-    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn, GrantAbility, HandleObjects, Remember, ReturnTo, Count }
+    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn, GrantAbility, HandleObjects, Remember, ReturnTo, RunGroup, Count }
 
     internal enum Recipients : byte { ToTarget, ToSelf, ToShape, ToSubject, ToSummons, ToEveryone }
 
@@ -15,6 +15,13 @@ namespace GasMirror.Core
         public Recipients To;
         public Subject Subject; // ToSubject only
         public readonly Filter Filter = new();
+        public Formula Chance = Formula.None; // empty always runs
+        public int[] Do = Array.Empty<int>(); // RunGroup
+        public int[] Else = Array.Empty<int>(); // for each recipient that fails the filter or the chance
+
+        // Set by the linker.
+        public Filter Searched = null!; // how it finds recipients: with an else, also those who fail its requirement
+        public bool BranchDashes;
 
         // ToShape only.
         public Shape Shape;

@@ -17,7 +17,8 @@ namespace GasMirror.Core
         // This replaces condition, then, else.
         Select,
 
-        // The rest push one value.
+        // The rest push one value, but for CountNear. The two counts are only in the server's rules.
+        CountNear, CountAll, Stacks, AbilityLevel, Distance, Angle,
         Hop, Blocked,
 
         Count, // how many there are
@@ -79,6 +80,19 @@ namespace GasMirror.Core
             return plain;
         }
 
+        /// <summary>Whether it depends on where anyone is.</summary>
+        public bool Spatial => Uses(Opcode.Distance) || Uses(Opcode.Angle);
+
+        /// <summary>Whether it depends on a subject.</summary>
+        public bool Mentions(Subject who)
+        {
+            foreach (Instr instr in Code)
+            {
+                if ((instr.Op.HasSubject() && instr.Of == who) || (instr.Op.Measures() && instr.Arg == (long)who)) return true;
+            }
+            return false;
+        }
+
         public bool Uses(Opcode op)
         {
             foreach (Instr instr in Code)
@@ -95,7 +109,10 @@ namespace GasMirror.Core
         public static int Operands(this Opcode op) => op <= Opcode.Hidden || op > Opcode.Select ? 0 : op <= Opcode.Secret ? 1 : op <= Opcode.Random ? 2 : 3;
 
         /// <summary>Whether the instruction reads something of an entity's.</summary>
-        public static bool HasSubject(this Opcode op) => op is Opcode.Attr or Opcode.Tag;
+        public static bool HasSubject(this Opcode op) => op is Opcode.Attr or Opcode.Tag or Opcode.Stacks or Opcode.AbilityLevel || op.Measures();
+
+        /// <summary>Whether the instruction compares the places of two subjects.</summary>
+        public static bool Measures(this Opcode op) => op is Opcode.Distance or Opcode.Angle;
 
         /// <summary>Works out an instruction that needs nothing but its one or two operands, which come first to last.</summary>
         public static Value Apply(this Opcode op, Value a, Value b) => op switch

@@ -26,6 +26,7 @@ namespace GasMirror.Core
             rules.Held = Array.IndexOf(rules.CallerValues, HoldDef.HeldName);
             OrderAttributes();
             foreach (EffectDef effect in rules.Effects) LinkEffect(effect);
+            foreach (ActionDef action in rules.Actions) LinkBranches(action); // a branch comes before its action
             for (int id = 0; id < rules.Abilities.Length; id++) LinkAbility(id);
             foreach (ObjectDef def in rules.Objects) LinkObject(def);
             if (steps > MaxSteps) throw new ProtocolException("the rules' abilities and objects lead to too many effects");
@@ -97,7 +98,7 @@ namespace GasMirror.Core
             {
                 if (!modifier.Live || effect.Lifetime == Lifetime.Instant) continue;
                 effect.Live = true;
-                effect.Opaque |= Array.Exists(modifier.Magnitude.Code, Secret) || IsServerOnly(modifier.Attr);
+                effect.Opaque |= Array.Exists(modifier.Magnitude.Code, Secret) || IsServerOnly(modifier.Attr) || modifier.Magnitude.Spatial;
                 foreach (Instr instr in modifier.Magnitude.Code)
                 {
                     if (instr.Op == Opcode.Attr) rules.Attributes[instr.Arg].Followed = true;
@@ -115,7 +116,16 @@ namespace GasMirror.Core
 
         private bool IsServerOnly(int attr) => rules.Attributes[attr].Visibility == AttributeVisibility.ServerOnly;
 
-        private bool HasDash(int[] actions) => Array.Exists(actions, id => rules.Actions[id].Kind == ActionKind.Dash);
+        private bool HasDash(int[] actions) => Array.Exists(actions, id => rules.Actions[id].Kind == ActionKind.Dash || rules.Actions[id].BranchDashes);
+
+        private void LinkBranches(ActionDef action)
+        {
+            action.BranchDashes = HasDash(action.Do) || HasDash(action.Else);
+            action.Searched = action.Filter;
+            if (action.Else.Length == 0) return;
+            action.Searched = new Filter { Relations = action.Filter.Relations };
+            action.Searched.Require.All = Array.FindAll(action.Filter.Require.All, tag => tag == Tables.TagDead);
+        }
 
         private void LinkAbility(int id)
         {
@@ -126,37 +136,53 @@ namespace GasMirror.Core
             ability.Dashes = HasDash(ability.OnCommit) || HasDash(ability.OnPulse) || HasDash(ability.OnFinish);
             Targeting target = ability.Target;
             ability.Spatial = target.Kind >= TargetKind.Point || target.Range > Value.Zero || target.LineOfSight;
-            foreach (ActionDef action in Walk(ability.OnCommit, ability.OnPulse, ability.OnFinish)) ability.Spatial |= action.Spatial;
+            void Note(Formula formula) => ability.Spatial |= formula.Spatial;
+            Each(Note, ability.Require.When, target.Filter.Require.When, ability.Refill, ability.Duration);
+            foreach (CostDef line in ability.Cost) Note(line.Amount);
+            foreach (CostDef line in ability.PulseCost) Note(line.Amount);
+            foreach (CooldownDef cooldown in ability.Cooldowns) Note(cooldown.Duration);
+            foreach (ActionDef action in Walk(ability.OnCommit, ability.OnPulse, ability.OnFinish))
+            {
+                ability.Spatial |= action.Spatial;
+                EachFormulaOf(action, Note);
+            }
         }
 
         private void LinkObject(ObjectDef def)
         {
             var captures = new List<int>();
             if (def.Chain != null) Capture(def.Chain.Hops, def.Chain.Range);
-            foreach (ActionDef action in Walk(def.Actions()))
-            {
-                if (action.Chain != null) Capture(action.Chain.Hops, action.Chain.Range);
-                foreach (Assignment assignment in action.Values) Capture(assignment.Value);
-                foreach (Varying size in action.VaryingShape) Capture(size.Formula);
-                foreach (Varying size in action.Varying) Capture(size.Formula);
-                if (action.Kind == ActionKind.CreateObject) Array.ForEach(rules.Objects[action.Object].Varying, size => Capture(size.Formula));
-                if (action.Kind != ActionKind.ApplyEffect) continue;
-                EffectDef e = rules.Effects[action.Effect];
-                Capture(e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share);
-                foreach (Modifier modifier in e.Modifiers) Capture(modifier.Magnitude);
-                foreach (CooldownChange change in e.Cooldowns) Capture(change.Ticks, change.Share);
-            }
+            Capture(def.Filter.Require.When);
+            foreach (ActionDef action in Walk(def.Actions())) EachFormulaOf(action, Capture);
             captures.Sort();
             def.Captures = captures.ToArray();
 
-            void Capture(params Formula[] formulas)
+            void Capture(Formula formula)
             {
-                foreach (Formula formula in formulas)
-                {
-                    AddSourceReads(formula, captures);
-                    steps += 1 + formula.Length;
-                }
+                AddSourceReads(formula, captures);
+                steps += 1 + formula.Length;
             }
+        }
+
+        private static void Each(Action<Formula> visit, params Formula[] formulas) => Array.ForEach(formulas, visit);
+
+        /// <summary>Visits an action's formulas, and those of the effect or object that it makes.</summary>
+        private void EachFormulaOf(ActionDef action, Action<Formula> visit)
+        {
+            steps++;
+            Each(visit, action.Filter.Require.When, action.Chance);
+            if (action.Kind == ActionKind.CreateObject) visit(rules.Objects[action.Object].Filter.Require.When);
+            if (action.Chain != null) visit(action.Chain.Hops, action.Chain.Range);
+            foreach (Assignment assignment in action.Values) visit(assignment.Value);
+            foreach (Varying size in action.VaryingShape) visit(size.Formula);
+            foreach (Varying size in action.Varying) visit(size.Formula);
+            if (action.Kind == ActionKind.CreateObject) Array.ForEach(rules.Objects[action.Object].Varying, size => visit(size.Formula));
+            if (action.Kind != ActionKind.ApplyEffect) return;
+            EffectDef e = rules.Effects[action.Effect];
+            Each(visit, e.Application.When, e.Ongoing.When, e.Removal.When);
+            Each(visit, e.Duration, e.Chance, e.Shield.Amount, e.Critical.Chance, e.Critical.Multiplier, e.Lifesteal.Share);
+            foreach (Modifier modifier in e.Modifiers) visit(modifier.Magnitude);
+            foreach (CooldownChange change in e.Cooldowns) Each(visit, change.Ticks, change.Share);
         }
 
         // Yields each action that the roots lead to, once. It gives up past MaxSteps.
@@ -172,6 +198,8 @@ namespace GasMirror.Core
                 if (!seen.Add(id)) continue;
                 ActionDef action = rules.Actions[id];
                 yield return action;
+                stack.AddRange(action.Do);
+                stack.AddRange(action.Else);
                 if (action.Kind == ActionKind.ApplyEffect)
                 {
                     stack.AddRange(rules.Effects[action.Effect].OnApply);

@@ -165,6 +165,9 @@ namespace GasMirror.Core
             a.Tied = Bit(flags, 2);
             a.TiedToStay = Bit(flags, 3);
             Read(a.Filter);
+            a.Chance = ReadFormula();
+            a.Do = Actions();
+            a.Else = Actions();
             if (a.To == Recipients.ToShape)
             {
                 a.Shape = ReadShape();

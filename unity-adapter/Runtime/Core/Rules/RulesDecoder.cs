@@ -184,6 +184,10 @@ namespace GasMirror.Core
                 Opcode.Const => reader.Value().Raw,
                 Opcode.Attr => Attr(),
                 Opcode.Tag => Tag(),
+                Opcode.Stacks => reader.Index(rules.Effects.Length),
+                Opcode.AbilityLevel => reader.Index(rules.Abilities.Length),
+                Opcode.Distance or Opcode.Angle => (long)ReadSubject(),
+                Opcode.CountNear or Opcode.CountAll => throw new ProtocolException("a count is only in the server's rules"),
                 Opcode.Table => reader.Index(rules.Levels.Length),
                 Opcode.Caller => Caller(),
                 Opcode.Calc => reader.Index(calculations),
@@ -217,6 +221,7 @@ namespace GasMirror.Core
         {
             requirement.All = Tags();
             requirement.Not = Tags();
+            requirement.When = ReadFormula();
         }
 
         private void Read(Filter filter)

@@ -27,8 +27,9 @@ namespace GasMirror.Core
     internal sealed class Requirement
     {
         public int[] All = Array.Empty<int>(), Not = Array.Empty<int>();
+        public Formula When = Formula.None;
 
-        public bool Empty => All.Length == 0 && Not.Length == 0;
+        public bool Empty => All.Length == 0 && Not.Length == 0 && When.Empty;
     }
 
     /// <summary>A kind of entity.</summary>

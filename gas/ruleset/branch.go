@@ -1,0 +1,58 @@
+package ruleset
+
+import (
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
+)
+
+// These keys hold actions, so they cannot be part of the action form's own initializer.
+func init() {
+	actionForm.oneOf = append(actionForm.oneOf, "do")
+	actionForm.keys = append(actionForm.keys,
+		optional("do", actions, "A group: run these actions, with each recipient as their target."),
+		optional("chance", magnitude, "The chance that it runs for each recipient, from 0 to 1. The server rolls it."),
+		optional("else", actions, "Actions for each recipient that fails its require or chance, or its team if it names them."),
+	)
+}
+
+// compileBranches reads what decides whether an action runs, and the actions inside it. Its recipients are known by now.
+func (l *loader) compileBranches(a *rules.Action, n *node, where setting) {
+	a.Chance = l.magnitude(n.get("chance"), share)
+	searches := !a.OnSource() && a.To != rules.ToTarget && a.To != rules.ToSubject
+	if n.lacks("require") && n.lacks("chance") && (searches || n.lacks("team")) {
+		l.forbid(n, `never runs; give the action a "require" or a "chance"`, "else")
+	}
+	l.checkAura(a, n, where)
+	if a.Kind != rules.Dash && a.To != rules.ToTarget {
+		where.noTarget = ""
+	}
+	where.inBranch = true
+	where.inShape = where.inShape || a.To == rules.ToShape
+	a.Do = l.compileActions(n.get("do"), where)
+	a.Else = l.compileActions(n.get("else"), where)
+}
+
+// checkAura refuses an aura that the engine could not take back, since it knows auras by their actions.
+func (l *loader) checkAura(a *rules.Action, n *node, where setting) {
+	if a.Tied && (where.inShape || where.inBranch && a.To == rules.ToShape) {
+		l.fault(n, `an aura cannot be inside "do" or "else"; give this action its own shape and require, outside them, or add "tied: false"`)
+	}
+}
+
+// ownBranches makes each group the cause of its actions, and gives an else to the owner of its action.
+func ownBranches(r *rules.Rules, sources []valueSource) []valueSource {
+	for i := 0; i < len(sources); i++ {
+		source := sources[i]
+		for _, id := range source.action.Else {
+			sources = append(sources, valueSource{&r.Actions[id], source.owner})
+		}
+		if len(source.action.Do) == 0 {
+			continue
+		}
+		group := &valueUser{kind: "a group in " + source.owner.kind, at: source.owner.at, needs: map[int]string{}}
+		group.causedBy(source)
+		for _, id := range source.action.Do {
+			sources = append(sources, valueSource{&r.Actions[id], group})
+		}
+	}
+	return sources
+}

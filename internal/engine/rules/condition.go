@@ -1,0 +1,78 @@
+package rules
+
+import "slices"
+
+// Requirement passes when all of All and none of Not are owned, and When is empty or gives other than 0.
+type Requirement struct {
+	All, Not []TagID
+	When     Program
+}
+
+func (q *Requirement) Empty() bool { return len(q.All) == 0 && len(q.Not) == 0 && len(q.When) == 0 }
+
+// Branches returns the actions that an action may run in its own place.
+func (a *Action) Branches() []ActionID { return slices.Concat(a.Do, a.Else) }
+
+// Searched returns the filter by which an action finds its recipients, if it looks for them.
+// One with an else also finds those who fail its requirement.
+func (a *Action) Searched() Filter {
+	f := a.Filter
+	if len(a.Else) > 0 {
+		f.Require = Requirement{}
+		if i := slices.Index(a.Filter.Require.All, TagDead); i >= 0 {
+			f.Require.All = a.Filter.Require.All[i : i+1]
+		}
+	}
+	return f
+}
+
+// AsksOfAim reports whether an ability's own condition depends on its target, and so is asked after that is checked.
+func (a *Ability) AsksOfAim() bool {
+	ofAim := func(in Instr) bool { return in.Mentions(Target) || in.Mentions(Aim) }
+	return a.Target.Kind != TargetSelf && slices.ContainsFunc(a.Require.When, ofAim)
+}
+
+// Mentions reports whether an instruction depends on a subject.
+func (in Instr) Mentions(who Subject) bool {
+	return in.Op.HasSubject() && in.Of == who || in.Op.Measures() && Subject(in.Arg) == who
+}
+
+// Measures reports whether an instruction compares the places of two subjects.
+func (op Opcode) Measures() bool { return op == OpDistance || op == OpAngle }
+
+// Spatial reports whether the program depends on where anyone is.
+func (p Program) Spatial() bool {
+	return slices.ContainsFunc(p, func(in Instr) bool { return in.Op.Measures() || in.Op == OpCountNear })
+}
+
+// Polled reports whether the program can change with nothing to say so. A live one is read only when its effect executes.
+func (p Program) Polled() bool { return p.Uses(OpCalc) || p.Spatial() }
+
+// hideChance leaves clients only whether a chance is a certainty.
+func hideChance(p *Program) {
+	if chance, _ := p.Const(); len(*p) > 0 && chance < one {
+		*p = Constant(0)
+	}
+}
+
+// eachCondition visits the formula of every requirement in the rules.
+func (r *Rules) eachCondition(visit func(*Program)) {
+	each(r.Effects, func(e *Effect) { all(visit, &e.Application.When, &e.Ongoing.When, &e.Removal.When) })
+	each(r.Abilities, func(a *Ability) { all(visit, &a.Require.When, &a.Target.Filter.Require.When) })
+	each(r.Objects, func(o *Object) { visit(&o.Filter.Require.When) })
+	each(r.Actions, func(a *Action) { visit(&a.Filter.Require.When) })
+}
+
+func (c *codec) requirement(q *Requirement) {
+	all(c.tags, &q.All, &q.Not)
+	if c.r.Format >= 2 {
+		c.program(&q.When)
+	}
+}
+
+func (c *codec) branches(a *Action) {
+	if c.r.Format >= 2 {
+		c.program(&a.Chance)
+		all(c.actions, &a.Do, &a.Else)
+	}
+}
