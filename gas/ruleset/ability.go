@@ -63,6 +63,7 @@ func (l *loader) compileAbility(n *node) rules.Ability {
 	if tag, ok := l.firstMatch(a.Owned, a.InterruptedBy); ok {
 		l.fault(n.get("interruptedBy"), "ability %s is interrupted by %s, which it owns", a.Name, l.rules.Tags[tag].Name)
 	}
+	l.compileTriggerCondition(&a, n.get("trigger"))
 	l.abilityTimes(&a, n)
 	a.Plan = rules.PlanOf(&a)
 	l.abilityActions(&a, n, sure)
@@ -131,7 +132,7 @@ func (l *loader) abilityTimes(a *rules.Ability, n *node) {
 }
 
 func (l *loader) abilityActions(a *rules.Ability, n *node, sureOfKind bool) {
-	running := setting{cause: rules.None}
+	running := setting{cause: rules.None, aimed: a.Target.Kind != rules.TargetSelf}
 	if a.Target.Kind == rules.TargetPoint || a.Target.Kind == rules.TargetDirection {
 		running.noTarget = "an ability aimed at a " + targetKinds[a.Target.Kind]
 	}

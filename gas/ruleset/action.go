@@ -13,6 +13,8 @@ type setting struct {
 	cause             int    // the vertex of loader.causes that runs the list, or None if the list may lead back to it
 	noTarget          string // names the place if it never has a target entity
 	untied            string // names the place if no running ability can hold an effect
+	aimed             bool   // at something other than the source
+	onCaster          bool   // and yet the source is the target
 	tiedByDefault     bool
 	inBranch, inShape bool // it is inside a do or an else, and one of an action with a shape
 	inArea            bool // a tie is to the stay of one who enters an area
@@ -200,7 +202,11 @@ func (l *loader) compileFilter(n *node, fallback rules.Relations) rules.Filter {
 	for _, word := range n.get("team").entries() {
 		relations |= []rules.Relations{rules.Self, rules.Ally, rules.Enemy, rules.Anyone}[word.whole()]
 	}
-	return rules.Filter{Relations: cmp.Or(relations, fallback), Require: l.compileRequirement(n.get("require"))}
+	require := l.compileRequirement(n.get("require"))
+	if require.When.Uses(rules.OpRandom) {
+		l.fault(n.get("require"), `this may be asked of one entity more than once, so it cannot roll; give the action a "chance"`)
+	}
+	return rules.Filter{Relations: cmp.Or(relations, fallback), Require: require}
 }
 
 func (l *loader) compileObject(id int, n *node) {
@@ -214,7 +220,7 @@ func (l *loader) compileObject(id int, n *node) {
 	}
 	o.Filter = l.compileFilter(n, rules.Enemy)
 	o.ThroughWalls = n.get("throughWalls").on()
-	where := setting{cause: l.objectVertex(id), untied: "in the actions of a projectile or area"}
+	where := setting{cause: l.objectVertex(id), aimed: true, untied: "in the actions of a projectile or area"}
 	o.OnHit = l.compileActions(n.get(onHit), where)
 	l.compileMoments(o, n, where)
 	where.noTarget = "onEnd"

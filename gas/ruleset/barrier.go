@@ -53,6 +53,7 @@ func (l *loader) checkBarriers(units *node, game *Game) {
 		if walks := slices.ContainsFunc(l.rules.Units[id].Attributes, l.isSpeed); walks && r.NoMovement {
 			l.warn(n.get("wall"), "the replication of %s does not send its movement, so clients will have its wall in the wrong place", n.key)
 		}
+		l.checkWallCondition(n.get("wall").get("require"), b.Require.When, cooldowns)
 		if l.rules.AnyIs(cooldowns, slices.Concat(b.Require.All, b.Require.Not)) {
 			l.fault(n.get("wall").get("require"), "this asks for a cooldown's tag, which only an entity's owner is sent, so "+
 				"the other clients could not tell whether the wall stands; have an effect grant a tag")

@@ -22,6 +22,11 @@ func (l *loader) compileBranches(a *rules.Action, n *node, where setting) {
 		l.forbid(n, `never runs; give the action a "require" or a "chance"`, "else")
 	}
 	l.checkAura(a, n, where)
+	toCaster := a.OnSource() || a.To == rules.ToTarget && where.onCaster
+	l.recipientUses = append(l.recipientUses, recipientUse{*a, n, where.aimed && toCaster})
+	if a.Kind != rules.Dash {
+		where.onCaster = toCaster
+	}
 	if a.Kind != rules.Dash && a.To != rules.ToTarget {
 		where.noTarget = ""
 	}

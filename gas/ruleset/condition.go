@@ -1,8 +1,11 @@
 package ruleset
 
 import (
+	"fmt"
+	"regexp"
 	"strings"
 
+	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -14,7 +17,34 @@ func (l *loader) condition(n *node) rules.Program {
 	if !n.is(scalarNode) {
 		return nil
 	}
+	if l.tags.has(n.text) {
+		l.fault(n, `%s: %s is a tag, not a formula; write {all: [%[2]s]} in a requirement, or source.has(%[2]q)`, n.key, n.text)
+		return nil
+	}
 	return l.formula(n)
+}
+
+var comparedWithPercent = regexp.MustCompile(`(\pL+)\.([\pL\p{Nd}_]+) *(<=?|>=?|==) *(` + digits + `) *%`)
+
+// percentOfPool says how to write a comparison such as source.Health < 30%, if a formula has one.
+func (l *loader) percentOfPool(text string) string {
+	parts := comparedWithPercent.FindStringSubmatch(text)
+	if parts == nil {
+		return ""
+	}
+	owner, name, operator := parts[1], parts[2], parts[3]
+	percent, err := attributes.Parse(parts[4])
+	id, known := l.attributes.ids[name]
+	if err != nil || !known || id >= len(l.rules.Attributes) {
+		return ""
+	}
+	whole := "100" // for want of a maximum
+	if attribute := &l.rules.Attributes[id]; len(attribute.MaxOf) > 0 {
+		whole = owner + "." + l.attributes.names[attribute.MaxOf[0]]
+	} else if attribute.Bounds.Max != attributes.MaxValue {
+		whole = attribute.Bounds.Max.String()
+	}
+	return fmt.Sprintf("a formula has no %%, so say of what: %s.%s %s %v * %s", owner, name, operator, percent/100, whole)
 }
 
 // subjectNamed finds a subject by its name, in any letter case.

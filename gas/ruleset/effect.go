@@ -52,6 +52,7 @@ func (l *loader) compileEffect(id int, n *node) {
 	if e.Lifetime != rules.Instant {
 		l.checkOwnTags(e, n)
 		l.checkLive(e, n)
+		l.checkLater(e, n)
 	}
 }
 
@@ -186,7 +187,7 @@ func (l *loader) checkOwnTags(e *rules.Effect, n *node) {
 		l.fault(n.get("ongoing"), "effect %s forbids %s, which it grants, so it would inhibit itself", e.Name, l.rules.Tags[tag].Name)
 	}
 	removal := n.get("removeWhen")
-	if len(e.Removal.All) == 0 || len(e.Removal.All) < len(removal.get("all").entries()) || !removal.get("none").idle() {
+	if removal.has("when") || len(e.Removal.All) == 0 || len(e.Removal.All) < len(removal.get("all").entries()) || !removal.get("none").idle() {
 		return
 	}
 	for i := range e.Removal.All {

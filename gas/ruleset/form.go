@@ -201,10 +201,11 @@ func (f *eitherForm) read(l *loader, n *node) {
 
 // record is a map with fixed keys.
 type record struct {
-	name  string // in messages, and in the schema's definitions
-	keys  []key
-	short string   // a scalar stands for a map with only this key
-	oneOf []string // exactly one of these must be given
+	name   string // in messages, and in the schema's definitions
+	keys   []key
+	short  string   // a scalar stands for a map with only this key
+	oneOf  []string // exactly one of these must be given
+	orNone bool     // or else none of them
 }
 
 type key struct {
@@ -274,7 +275,7 @@ func (f *record) spell(l *loader, n *node) {
 			l.fault(item, "%s: %s", item.key, textfile.CurlyQuotesHint)
 		case strings.Contains(item.key, ":"):
 			l.fault(item, "%q: %s", item.key, spaceHint)
-		case strings.Contains(item.key, "?"):
+		case strings.ContainsAny(item.key, "?)"):
 			l.fault(item, "%q is read as a key; %s", item.key, quoteHint)
 		case typo:
 			l.fault(item, "unknown %s key %q; did you mean %q?", f.name, item.key, guess)
@@ -309,7 +310,7 @@ func (f *record) complete(l *loader, n *node) {
 func (f *record) checkOneOf(l *loader, n *node) {
 	given := slices.DeleteFunc(slices.Clone(f.oneOf), func(name string) bool { return !n.has(name) })
 	switch {
-	case len(f.oneOf) == 0 || len(given) == 1:
+	case len(f.oneOf) == 0 || len(given) == 1 || len(given) == 0 && f.orNone:
 		return
 	case n.doubtful:
 	case len(given) == 0:

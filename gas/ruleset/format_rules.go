@@ -52,10 +52,11 @@ var abilityForm = &record{name: "ability", keys: []key{
 		required("min", anyNumber, "A lower value is raised to this."),
 		required("max", anyNumber, "A higher value is lowered to this."),
 	}}}, "Caller values that a client may supply, by name."),
-	optional("trigger", &record{name: "trigger", oneOf: triggerKinds, keys: []key{
+	optional("trigger", &record{name: "trigger", oneOf: triggerKinds, orNone: true, keys: []key{
 		optional("event", dottedName, "The owner is sent this event."),
 		optional("tagGained", dottedName, "The owner gains this tag."),
 		optional("tagLost", dottedName, "The owner loses this tag."),
+		optional("when", condition, "A formula that must be true. Alone, it fires each time that it becomes true."),
 	}}, "What starts a triggered ability."),
 	optional("effects", actions, "Actions when it commits."),
 	optional("onFinish", actions, "Actions when a channel reaches its full length."),

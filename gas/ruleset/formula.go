@@ -36,13 +36,23 @@ func (l *loader) formula(n *node) rules.Program {
 		// The parser would take the rest for a comment.
 		return f.fail("a formula cannot hold // or /*; divide with floor(a / b), and comment with #")
 	}
-	// The parser's own count takes a list and a predicate.
-	tree, err := parser.ParseWithConfig(n.text, &conf.Config{Functions: conf.FunctionsTable{"count": nil}})
+	if hint := l.percentOfPool(n.text); hint != "" {
+		return f.fail("%s", hint)
+	}
+	tree, err := parseFormula(n.text)
 	if err != nil {
 		return f.fail("cannot read the formula %.60q: %s", n.text, explainSyntax(n.text, err))
 	}
 	return l.fitting(n, f.compile(tree.Node))
 }
+
+func parseFormula(text string) (*parser.Tree, error) {
+	config := conf.CreateNew()
+	config.Functions["count"] = nil // the parser's own takes a list and a predicate
+	return parser.ParseWithConfig(text, config)
+}
+
+var loneEquals = regexp.MustCompile(`[^=!<>]=[^=]`)
 
 var unitInFormula = regexp.MustCompile(`\b[0-9.]+ *(ms|s|m|ticks?)\b`)
 
@@ -50,6 +60,8 @@ func explainSyntax(text string, err error) string {
 	switch syntax, located := errors.AsType[*exprfile.Error](err); {
 	case strings.Contains(text, "%"):
 		return percentHint
+	case loneEquals.MatchString(text):
+		return "compare with ==, <= or >="
 	case unitInFormula.MatchString(text):
 		return "numbers in a formula have no unit, and its times are in seconds"
 	case strings.ContainsAny(text, "−–—×÷"):
@@ -59,6 +71,8 @@ func explainSyntax(text string, err error) string {
 	}
 	return err.Error()
 }
+
+const whatFormulasRead = "a formula reads source.X, target.X, aim.X, caller.X, event.magnitude, level, distance and behind"
 
 const percentHint = "a formula has no %; write 25% as 0.25"
 
@@ -125,7 +139,7 @@ func (f *formula) identifier(name string) rules.Program {
 	if f.attributes.has(name) {
 		return f.fail("say whose %[1]s: source.%[1]s or target.%[1]s", name)
 	}
-	return f.fail("unknown word %.60q; a formula reads source.X, target.X, caller.X, event.magnitude and level", name)
+	return f.fail("unknown word %.60q; %s", name, whatFormulasRead)
 }
 
 // split returns the two halves of owner.name, with the owner in lower case.
@@ -151,7 +165,7 @@ func (f *formula) member(n *ast.MemberNode) rules.Program {
 	case owner == "event" && strings.EqualFold(name, "magnitude"):
 		return push(rules.OpCaller, rules.CallerMagnitude)
 	}
-	return f.fail("cannot read %.60s; a formula reads source.X, target.X, caller.X, event.magnitude and level", n)
+	return f.fail("cannot read %.60s; %s", n, whatFormulasRead)
 }
 
 func unary(operator string, operand rules.Program) rules.Program {

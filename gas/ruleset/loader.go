@@ -36,7 +36,9 @@ type loader struct {
 	dependencies graph
 	// causes leads from an effect or object to those that it sets off. Objects are numbered after effects.
 	causes graph
-	spawns []writtenSpawn
+
+	recipientUses []recipientUse
+	spawns        []writtenSpawn
 }
 
 func newLoader() *loader {
@@ -236,6 +238,7 @@ func (l *loader) compile(root *node, scenes []*node) *Game {
 	r.Units = collect(root.get("units"), l.compileUnit)
 	l.compileBrains(root, scenes)
 	l.checkCycles()
+	l.warnOfTargetAsCaster()
 	l.endMoments()
 
 	r.Teams = l.teams.names

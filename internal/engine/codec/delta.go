@@ -56,7 +56,7 @@ func (c *Codec) WriteDelta(from, to *core.Entity) bool {
 }
 
 func homesDiffer(a, b *core.Private) bool {
-	if a.Stay != b.Stay {
+	if !slices.Equal(a.Met, b.Met) || a.Stay != b.Stay {
 		return true
 	}
 	return a.Home != b.Home || a.Wounded != b.Wounded || !slices.Equal(a.StartedFull, b.StartedFull) || !slices.Equal(a.Shares, b.Shares)

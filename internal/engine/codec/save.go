@@ -191,6 +191,11 @@ func (c *Codec) home(p *core.Private) {
 		bin.Index(&c.Coder, &p.StartedFull[i], attrs)
 	}
 	c.shares(p)
+	if r := c.rules(); len(r.Awaiting) > 0 {
+		for i := range bin.List(&c.Coder, &p.Met, len(r.Abilities)) {
+			bin.Index(&c.Coder, &p.Met[i], len(r.Abilities))
+		}
+	}
 }
 
 func (c *Codec) shares(p *core.Private) {

@@ -63,7 +63,7 @@ func (w *World) admit(s *scope, id rules.EffectID, e *Entity) Reason {
 	case s.failure != OK:
 		return s.failure
 	}
-	if reason := w.evalCondition(def.Application.When, s, e, ForCondition, TargetTags); reason != OK {
+	if reason := w.admitConditions(s, def, e); reason != OK {
 		return reason
 	}
 	return w.tryChance(def.Chance, s, e, ForChance)

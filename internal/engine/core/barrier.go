@@ -53,7 +53,7 @@ func (w *World) Fixed(e *Entity) bool { return w.Rules.Units[e.Unit].Fixed }
 // stands reports whether e's state calls for a wall.
 func (w *World) stands(e *Entity) bool {
 	b := w.Rules.Units[e.Unit].Barrier
-	return b != nil && !e.book.spawning && alive(e, &rules.Filter{Require: b.Require}) && e.meets(&b.Require)
+	return b != nil && !e.book.spawning && alive(e, &rules.Filter{Require: b.Require}) && e.meets(&b.Require) && w.barrierHolds(e, b)
 }
 
 // placeOf returns where e's wall is in w.Standing, if it stands. e may be nil.
@@ -77,7 +77,7 @@ func (w *World) BarrierOf(e *Entity) *Barrier {
 	return nil
 }
 
-// noteStanding follows a change of e's tags or life.
+// noteStanding follows a change of e's tags or life, or of what a formula follows.
 func (w *World) noteStanding(e *Entity) {
 	if w.Rules.HasBarriers && e.book.held && w.stands(e) != (w.BarrierOf(e) != nil) {
 		w.barriersStale = true

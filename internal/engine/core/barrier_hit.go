@@ -105,6 +105,7 @@ func (w *World) doubtsWalls(center Vec, reach Value, least grade) bool {
 			return false
 		case !w.Fixed(e) && w.doubtsPlace(e, least):
 			return true
+		case w.doubtsFormula(b.Require.When, &scope{source: e}, e, min(least, faint)):
 		case !w.doubtsLife(e, least) && !w.doubtsRequirement(e, &b.Require, min(least, faint)):
 			return false
 		}

@@ -24,6 +24,7 @@ func copyEntity(dst, src *Entity) {
 func copyPrivate(dst, src *Private) {
 	c := *src
 	c.StartedFull = AppendTight(dst.StartedFull[:0], src.StartedFull...)
+	c.Met = AppendTight(dst.Met[:0], src.Met...)
 	c.Shares = AppendTight(dst.Shares[:0], src.Shares...)
 	c.Queue = AppendTight(dst.Queue[:0], src.Queue...)
 	c.Trail = AppendTight(dst.Trail[:0], src.Trail...)

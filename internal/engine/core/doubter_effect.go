@@ -83,8 +83,11 @@ func (d doubter) presence(id rules.EffectID, e *Entity) {
 		d.value(e, def.Shield.Attr, doubtValue)
 	}
 	d.tags(e, def.Grants)
+	if def.Followed {
+		d.followers(e, rules.OpStacks, func(read int64) bool { return read == int64(id) })
+	}
 	for _, lent := range def.Abilities {
-		d.add(e, doubtGrant, int32(lent.Ability))
+		d.level(e, lent.Ability)
 		if i := e.RunningIndex(lent.Ability); i >= 0 {
 			d.by(e).ending(&e.Running[i])
 		} else if d.w.Rules.Abilities[lent.Ability].StartedBy == rules.ByGrant {
@@ -115,26 +118,6 @@ func (d doubter) value(e *Entity, attr rules.AttrID, kind doubtKind) {
 	}
 }
 
-// followers are the live magnitudes that read something of e's, as its source or as its target.
-func (d doubter) followers(e *Entity, op rules.Opcode, matches func(read int64) bool) {
-	follow := func(carrier *Entity) {
-		for _, i := range d.w.effectsIn(carrier, tracked) {
-			fx := &carrier.Effects[i]
-			def := &d.w.Rules.Effects[fx.Def]
-			reads := func(in rules.Instr) bool {
-				ofE := in.Of == rules.Source && fx.Key.Entity == e.ID || in.Of == rules.Target && carrier == e
-				return in.Op == op && ofE && matches(in.Arg)
-			}
-			follows := func(m rules.Modifier) bool { return m.Live && slices.ContainsFunc(m.Magnitude, reads) }
-			if !fx.Gone && slices.ContainsFunc(def.Modifiers, follows) {
-				d.presence(fx.Def, carrier)
-			}
-		}
-	}
-	follow(e)
-	d.w.visit(e.book.carriers, follow)
-}
-
 func (d doubter) tags(e *Entity, tags []rules.TagID) {
 	for _, tag := range tags {
 		d.tag(e, tag)
@@ -163,7 +146,7 @@ func (d doubter) tag(e *Entity, tag rules.TagID) {
 		}
 	}
 	for _, id := range r.Triggers {
-		if awaited := r.Abilities[id].Trigger; awaited.On != rules.OnSignal && answers(awaited.Tag) {
+		if awaited := r.Abilities[id].Trigger; (awaited.On == rules.OnTagGained || awaited.On == rules.OnTagLost) && answers(awaited.Tag) {
 			d.triggered(e, id, idOf(d.source))
 		}
 	}

@@ -39,10 +39,11 @@ func (w *World) addEffect(e *Entity, fx *Effect) *Effect {
 	added := &e.Effects[len(e.Effects)-1]
 	added.Inhibited, added.Origin = true, w.OriginOf(added)
 	w.Emit(w.EffectEvent(EffectAdded, e, added))
-	if e.meets(&w.Rules.Effects[fx.Def].Ongoing) {
+	if met, _ := w.effectMeets(e, added, &w.Rules.Effects[fx.Def].Ongoing); met {
 		w.setActive(e, added, true)
 	}
 	w.trackEffect(e, added)
+	w.stacksChanged(e, added)
 	w.countEffects(e)
 	w.touch(e)
 	e.book.refresh = e.book.refresh || w.Rules.Effects[fx.Def].Live
@@ -57,6 +58,7 @@ func (w *World) removeEffect(e *Entity, fx *Effect) {
 	e.book.ended++
 	w.countEffects(e)
 	w.dropParts(e, fx)
+	w.stacksChanged(e, fx)
 	w.Emit(w.EffectEvent(EffectRemoved, e, fx))
 	w.touch(e)
 }

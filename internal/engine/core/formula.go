@@ -48,6 +48,7 @@ const (
 	ForCondition
 	ForBranch // an action's condition
 	ForActionChance
+	ForTrigger
 	ForChain // index 1 is the range
 	ForCourse
 	ForSpawn

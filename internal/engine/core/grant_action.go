@@ -36,7 +36,7 @@ func (w *World) changeGrant(s *scope, change *rules.GrantChange, levels int, e *
 
 // grant is an ability that e may have gained, lost or come to have at another level.
 func (d doubter) grant(e *Entity, ability rules.AbilityID) {
-	d.add(e, doubtGrant, int32(ability))
+	d.level(e, ability)
 	if i := e.RunningIndex(ability); i >= 0 {
 		d.by(e).ending(&e.Running[i])
 	}

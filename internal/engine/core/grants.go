@@ -82,6 +82,7 @@ func (w *World) reportLent(e *Entity, def *rules.Effect, kind EventKind) {
 }
 
 func (w *World) grantsChanged(e *Entity) {
+	w.levelsChanged(e)
 	w.mark(e)
 	if w.drives(e) && !e.book.regrant {
 		queued := len(w.op.deferred)

@@ -15,7 +15,7 @@ const (
 	shielding
 	immunizing
 	lending
-	conditional // on its carrier's tags
+	conditional // on tags or a formula
 	following   // live, into current values
 	stacking
 	taunting
@@ -45,7 +45,7 @@ func (r role) playedBy(def *rules.Effect, fx *Effect) bool {
 	case stacking:
 		return def.Stacking.Group != rules.NoStacking
 	}
-	return def.Live || fx.Tied || stacking.playedBy(def, fx) // a stack may come to be tied
+	return def.Follows() || fx.Tied || stacking.playedBy(def, fx) // a stack may come to be tied
 }
 
 // effectIndex sorts a long list of effects by role, so that running each does not mean reading all the others.

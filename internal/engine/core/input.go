@@ -267,6 +267,8 @@ func (w *World) outfit(e *Entity, first uint32, changesUnit bool) {
 // completeSpawn follows the start of e's passives. From then on its bounds hold, and it can die.
 func (w *World) completeSpawn(e *Entity) {
 	e.book.spawning = false
+	w.await(e)
+	w.wakeCounters(e)
 	w.touch(e)
 	w.settle()
 	e.forgetCuts()
@@ -291,6 +293,7 @@ func (w *World) despawn(e *Entity) {
 	w.endAimers(e)
 	w.finish()
 	w.wakeFollowers(e) // they are settled once it is gone
+	w.wakeCounters(e)
 	w.Emit(Event{Kind: EntityRemoved, Entity: e.ID, Def: int32(e.Unit), Position: e.Position})
 	w.Remove(e.ID)
 	w.Departed = append(w.Departed, e.ID)

@@ -6,6 +6,7 @@ import (
 
 // track tells the sources of e's effects that it carries them, and the targets of its abilities that it aims at them.
 func (w *World) track(e *Entity) {
+	w.observe(e)
 	for i := range e.Effects {
 		w.trackEffect(e, &e.Effects[i])
 	}
@@ -18,7 +19,11 @@ func (w *World) track(e *Entity) {
 }
 
 func (w *World) trackEffect(e *Entity, fx *Effect) {
-	if !fx.Tied && !w.Rules.Effects[fx.Def].Live {
+	def := &w.Rules.Effects[fx.Def]
+	if def.Far != 0 {
+		w.observe(e)
+	}
+	if !fx.Tied && !def.Follows() {
 		return
 	}
 	if source := w.sourceOf(e, fx); source != nil && source != e {
@@ -34,9 +39,12 @@ func withID(ids []EntityID, id EntityID) []EntityID {
 	return ids
 }
 
-// wakeFollowers touches the entities with a live magnitude that may read e,
+// wakeFollowers touches the entities with a formula that may follow e,
 // and forgets the carriers that no longer hold anything of e's.
 func (w *World) wakeFollowers(e *Entity) {
+	w.await(e)
+	w.noteStanding(e)
+	w.wakeObserversOf(e)
 	if live, _ := w.carries(e, 0); live {
 		w.touchLive(e)
 	}
@@ -55,14 +63,14 @@ func (w *World) wakeFollowers(e *Entity) {
 
 func (w *World) touchLive(e *Entity) {
 	w.touch(e)
-	e.book.refresh = true
+	e.book.refresh, e.book.reask = true, w.Rules.HasConditions
 }
 
-// carries reports whether e holds a live effect from a source, or from anyone for 0, and if not, whether a tied one.
+// carries reports whether e holds an effect that follows changes from a source, or from anyone for 0, and if not, whether a tied one.
 func (w *World) carries(e *Entity, source EntityID) (live, tied bool) {
 	for _, i := range w.effectsIn(e, tracked) {
 		if fx := &e.Effects[i]; !fx.Gone && (source == 0 || fx.Key.Entity == source) {
-			if w.Rules.Effects[fx.Def].Live {
+			if w.Rules.Effects[fx.Def].Follows() {
 				return true, false
 			}
 			tied = tied || fx.Tied

@@ -16,6 +16,7 @@ type operation struct {
 
 	unsettled, settling []*Entity
 	mortal              []*Entity // their life changed
+	awaited             []*Entity // their triggers' conditions may have changed
 	deferred            []deferred
 	started             []uint64 // a hash for each activation named by caused
 	lapsed              []lapse
@@ -81,6 +82,7 @@ func (w *World) finish() {
 		w.settle()
 		w.reap()
 		w.settleBarriers()
+		w.testAwaited()
 		w.noteOrphans(op.deferred[older:])
 		older, op.lapsed = len(op.deferred), op.lapsed[:0]
 		if i == len(op.deferred) {
@@ -167,11 +169,15 @@ func (w *World) settle() {
 				w.retest(e)
 				w.refreshLive(e)
 			} else {
+				e.book.reask = false
 				w.overrun(e)
 			}
 			// Past the limit this alone runs, so that current values still follow from the state.
 			if followed := w.recompute(e); followed && pass < MaxPasses {
 				w.wakeFollowers(e)
+			}
+			if pass < MaxPasses {
+				w.retestConditions(e)
 			}
 		}
 	}

@@ -65,6 +65,7 @@ func (w *World) restack(stack, fx *Effect, e *Entity) {
 	}
 	w.takeNumbers(e, stack, fx)
 	w.lengthen(stack, fx)
+	w.stacksChanged(e, stack)
 	stack.Shield = fx.Shield.Mul(Value(stack.Stacks) * one)
 	if !w.Rules.Effects[fx.Def].Stacking.KeepPeriod {
 		stack.Next, stack.Lag = fx.Next, fx.Lag
@@ -132,6 +133,7 @@ func (w *World) lengthen(stack, fx *Effect) {
 // shrink leaves a stack so many stacks, and no more shield than those give.
 func (w *World) shrink(e *Entity, stack *Effect, stacks int) {
 	stack.Stacks = stacks
+	w.stacksChanged(e, stack)
 	stack.Shield = min(stack.Shield, stack.StackShield.Mul(Value(stacks)*one))
 	w.effectChanged(e, stack)
 	w.touch(e)

@@ -226,6 +226,8 @@ type Private struct {
 	Home Pose `state:"server" fact:"respawn place"`
 	// StartedFull lists the attributes that a respawn takes to their maximum.
 	StartedFull []rules.AttrID `state:"server" fact:"attributes that respawn full"`
+	// Met lists, in order, its triggers that wait for a condition which is true.
+	Met []rules.AbilityID `state:"server" fact:"triggers whose condition is true"`
 	// Shares are those of pools that its unit lacks, from units that its player has been. A carryover has those of all.
 	Shares []Share `state:"server" fact:"share kept of"`
 	// Wounded names the blow that left it alive on a bonus alone.

@@ -15,9 +15,9 @@ func (e *Entity) meets(q *rules.Requirement) bool {
 	return !slices.ContainsFunc(q.All, lacks) && !e.hasAny(q.Not)
 }
 
-// removes reports whether e's tags call for the removal of an effect.
+// removes reports whether e's tags call for the removal of an effect that asks no formula.
 func (e *Entity) removes(def *rules.Effect) bool {
-	return !def.Removal.Empty() && e.meets(&def.Removal)
+	return !def.Removal.Empty() && len(def.Removal.When) == 0 && e.meets(&def.Removal)
 }
 
 // count adds 1 or -1 to each tag and its ancestors.
@@ -37,7 +37,7 @@ func (w *World) count(e *Entity, delta int32, tags ...rules.TagID) {
 			w.trigger(e, rules.Trigger{On: trigger, Tag: tag}, w.op.instigator)
 			w.touch(e)
 			e.book.retest = true
-			w.recount(e)
+			w.tagChanged(e, tag)
 			w.wakeFollowers(e)
 		}
 	}
@@ -58,14 +58,8 @@ func (w *World) retest(e *Entity) {
 	}
 	e.book.retest = false
 	for _, i := range w.effectsIn(e, conditional) {
-		fx := &e.Effects[i]
-		def := &w.Rules.Effects[fx.Def]
-		switch {
-		case fx.Gone:
-		case e.removes(def):
-			w.removeEffect(e, fx)
-		case fx.Inhibited == e.meets(&def.Ongoing):
-			w.inhibit(e, fx, !fx.Inhibited)
+		if fx := &e.Effects[i]; !fx.Gone && !w.Rules.Effects[fx.Def].Conditioned {
+			w.retestEffect(e, fx)
 		}
 	}
 	if w.drives(e) {

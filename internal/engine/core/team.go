@@ -18,6 +18,10 @@ func (w *World) changeTeam(e *Entity, team rules.TeamID) {
 	former := e.Team
 	e.Team = team
 	w.recount(e)
+	w.wakeCounters(e)
+	if w.Rules.Far != 0 {
+		w.wakeFollowers(e) // what they call their team is another
+	}
 	w.mark(e)
 	w.takeSummonsAlong(e, former)
 	w.judgeAuras(e)

@@ -24,27 +24,31 @@ func (w *World) queueTriggers(happened rules.Trigger, job deferred) {
 	if w.mode == Derive || e.book.leaving {
 		return
 	}
-	job.kind = deferTrigger
 	for _, id := range w.Rules.Triggers {
-		if !w.waitsFor(id, happened) {
-			continue
-		}
-		job.ability = id
-		job.level = max(w.Level(e, id), w.lapsedLevel(e, id))
-		if job.level > 0 && w.drives(e) {
-			w.later(job)
-		} else if w.mode == Predict && (job.level > 0 || w.mayHave(e, id)) {
-			w.doubter(e, firm).cast(id, At(job.other))
+		if w.waitsFor(id, happened) {
+			job.ability = id
+			w.queueTrigger(job)
 		}
 	}
 }
 
+func (w *World) queueTrigger(job deferred) {
+	e, id := job.entity, job.ability
+	job.kind = deferTrigger
+	job.level = max(w.Level(e, id), w.lapsedLevel(e, id))
+	if job.level > 0 && w.drives(e) {
+		w.later(job)
+	} else if w.mode == Predict && (job.level > 0 || w.mayHave(e, id)) {
+		w.doubter(e, firm).cast(id, At(job.other))
+	}
+}
+
 func (w *World) waitsFor(ability rules.AbilityID, happened rules.Trigger) bool {
-	awaited := w.Rules.Abilities[ability].Trigger
+	awaited := &w.Rules.Abilities[ability].Trigger
 	if awaited.On == rules.OnSignal && happened.On == rules.OnSignal {
 		return w.Rules.Is(happened.Tag, awaited.Tag)
 	}
-	return awaited == happened // a tag's ancestors are gained and lost on their own
+	return awaited.On == happened.On && awaited.Tag == happened.Tag // a tag's ancestors are gained and lost on their own
 }
 
 // lapse is an ability whose lender is being ended. It still hears the events of what ends the lender:
@@ -105,5 +109,7 @@ func (w *World) runTrigger(job *deferred) {
 	}
 	w.op.instigator = e.ID
 	defer enterSpan(w, w.deciding(e, &r, FromTrigger))()
+	excess := w.excess(e, job.ability)
 	w.decide(e, &r, w.check(e, &r))
+	w.repeatTrigger(job, excess)
 }

@@ -88,7 +88,8 @@ type World struct {
 
 	longestSweep Value // of the motions in this tick
 
-	censuses []census
+	censuses  []census
+	observers []EntityID // may hold a formula that follows something far
 
 	barriersStale bool
 	// areaWallsFrom is, by grade, the tick from which an area's wall may stand that a prediction lacks, or 0.
@@ -158,8 +159,9 @@ type bookkeeping struct {
 	// summoning is its world, in a game that may have summons.
 	summoning *World
 	// These say that requirements, or live magnitudes, may be out of date.
-	retest, refresh bool
-	cell            Vec // where the grid has it
+	retest, reask, refresh bool
+	awaited                bool // its triggers' conditions are to be tested
+	cell                   Vec  // where the grid has it
 	// In the tick sweptAt, a motion took it from sweptFrom.
 	sweptFrom Vec
 	sweptAt   Tick
@@ -296,6 +298,9 @@ func (w *World) CopyFrom(src *World) {
 	for _, e := range w.Entities {
 		w.track(e)
 	}
+	for i := 0; len(w.Rules.Awaiting) > 0 && i < len(w.Entities); i++ {
+		w.recallMet(w.Entities[i])
+	}
 	for _, from := range src.Objects {
 		o := take(&w.spareObjects)
 		o.CopyFrom(from)
@@ -306,6 +311,7 @@ func (w *World) CopyFrom(src *World) {
 func (w *World) clear() {
 	w.forgetStep()
 	w.doubted = w.doubted[:0]
+	w.observers = w.observers[:0]
 	clear(w.areaWallsFrom[:])
 	for len(w.Entities) > 0 {
 		w.Remove(w.Entities[len(w.Entities)-1].ID)

@@ -105,6 +105,7 @@ const (
 	OnSignal TriggerKind = iota
 	OnTagGained
 	OnTagLost
+	OnCondition
 )
 
 // Trigger starts an ability. One that targets an entity is aimed at the other
@@ -112,6 +113,10 @@ const (
 type Trigger struct {
 	On  TriggerKind
 	Tag TagID
+
+	// OnCondition fires as When becomes true, and again after a run that lowers Excess and leaves When true.
+	When, Excess Program
+	Far          Far // set by Link
 }
 
 type TargetKind uint8

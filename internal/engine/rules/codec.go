@@ -353,8 +353,7 @@ func (c *codec) ability(a *Ability) {
 		all(c.Value, &in.Min, &in.Max)
 	})
 	if PlanOf(a).StartedBy == ByTrigger {
-		bin.Range(c.Coder, &a.Trigger.On, 0, OnTagLost)
-		c.tag(&a.Trigger.Tag)
+		c.trigger(&a.Trigger)
 	}
 	all(c.actions, &a.OnCommit, &a.OnPulse, &a.OnFinish)
 	bin.Range(c.Coder, &a.Custom, None, int32(len(c.r.CustomAbilities)-1))

@@ -58,9 +58,21 @@ func hideChance(p *Program) {
 // eachCondition visits the formula of every requirement in the rules.
 func (r *Rules) eachCondition(visit func(*Program)) {
 	each(r.Effects, func(e *Effect) { all(visit, &e.Application.When, &e.Ongoing.When, &e.Removal.When) })
-	each(r.Abilities, func(a *Ability) { all(visit, &a.Require.When, &a.Target.Filter.Require.When) })
+	each(r.Abilities, func(a *Ability) {
+		all(visit, &a.Require.When, &a.Target.Filter.Require.When, &a.Trigger.When, &a.Trigger.Excess)
+	})
 	each(r.Objects, func(o *Object) { visit(&o.Filter.Require.When) })
-	each(r.Actions, func(a *Action) { visit(&a.Filter.Require.When) })
+	each(r.Units, func(u *Unit) {
+		if u.Barrier != nil {
+			visit(&u.Barrier.Require.When)
+		}
+	})
+	each(r.Actions, func(a *Action) {
+		visit(&a.Filter.Require.When)
+		if a.Course != nil {
+			visit(&a.Course.Filter.Require.When)
+		}
+	})
 }
 
 func (c *codec) requirement(q *Requirement) {

@@ -64,6 +64,12 @@ type Effect struct {
 	Captures []AttrID // in format 1, the source attributes that its state holds
 	Live     bool     // some magnitude is live
 	Opaque   bool     // clients cannot compute its executions
+
+	// See follow.go.
+	Conditioned bool    // its ongoing or removeWhen asks a formula
+	Reads       []Instr // of the formulas that it follows
+	Far         Far
+	Followed    bool // some formula follows its stacks
 }
 
 // Contributes reports whether the modifiers act on current values rather than on base.
@@ -72,7 +78,7 @@ func (e *Effect) Contributes() bool { return e.Lifetime != Instant && e.Period =
 // KeepsValues reports whether a formula may read caller values after the application.
 func (e *Effect) KeepsValues() bool {
 	hasSideFormulas := len(e.Cooldowns) > 0 || len(e.Lifesteal.Share) > 0
-	return e.Live || len(e.OnExpire) > 0 || e.Period > 0 && hasSideFormulas
+	return e.Follows() || len(e.OnExpire) > 0 || e.Period > 0 && hasSideFormulas
 }
 
 // Formulas returns all of the effect's own.

@@ -12,6 +12,8 @@ const maxLinkSteps = 1 << 22
 
 // Linked is what Link works out from the tables.
 type Linked struct {
+	Following
+
 	AttrOrder []AttrID // every bound before what it bounds
 	MaxRadius Value    // of any unit
 	HasMotor  bool     // some unit has one
@@ -67,6 +69,7 @@ func (r *Rules) Link() error {
 		r.linkAbility(AbilityID(i))
 	}
 	each(r.Objects, r.linkObject)
+	r.linkFollowing()
 	r.HasSpawns = slices.ContainsFunc(r.Actions, func(a Action) bool { return a.Kind == SpawnUnits })
 	r.SecretValues = r.secretValues()
 	if r.steps > maxLinkSteps {
@@ -146,11 +149,6 @@ func (r *Rules) linkEffect(e *Effect) error {
 		}
 		e.Live = true
 		e.Opaque = e.Opaque || r.secretModifier(&m) || m.Magnitude.Polled()
-		for _, in := range m.Magnitude {
-			if in.Op == OpAttr {
-				r.Attributes[in.Arg].Followed = true
-			}
-		}
 		if r.Format == 1 {
 			e.Captures = m.Magnitude.sourceReads(e.Captures)
 		}

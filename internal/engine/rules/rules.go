@@ -134,7 +134,7 @@ type Attribute struct {
 
 	// Set by Link.
 	IsBound  bool
-	Followed bool // a live magnitude reads it
+	Followed bool // some formula follows it
 }
 
 // Tag is a dotted name. Its parent comes earlier in the table.

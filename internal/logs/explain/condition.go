@@ -19,8 +19,8 @@ type answer struct {
 	step *node // its text follows a name
 }
 
-// asked keeps a condition's answer for whatever comes to turn on it.
-func (t *tracer) asked(s *span, f *core.Evaluated) {
+// tested keeps a condition's answer for whatever comes to turn on it.
+func (t *tracer) tested(s *span, f *core.Evaluated) {
 	v, complete := result(f)
 	a := answer{met: complete && v != 0}
 	switch named := t.spell(f.Program, nil); {
@@ -113,4 +113,10 @@ func (t *tracer) countName(in rules.Instr, radius string) string {
 		return fmt.Sprintf("%s(%q)", name, t.tag(rules.TagID(in.Arg)))
 	}
 	return fmt.Sprintf("%s(%q, %s)", name, t.tag(rules.TagID(in.Arg)), radius)
+}
+
+// meets reports whether e meets a requirement that asks something, as far as that has just been tested.
+func (t *tracer) meets(e *core.Entity, q rules.Requirement) bool {
+	holds := len(q.When) == 0 || len(t.answered(q.When, e, true)) > 0
+	return !q.Empty() && holds && len(t.unmet(e, q, core.Activation{})) == 0
 }

@@ -148,7 +148,7 @@ func (t *tracer) immunities(a *application) (why []*node) {
 // removal says how e meets an effect's removeWhen.
 func (t *tracer) removal(e *core.Entity, def *rules.Effect) *node {
 	opposite := rules.Requirement{All: def.Removal.Not, Not: def.Removal.All}
-	return draft(Check, "%s, which meets its removeWhen", joined(t.unmet(e, opposite, core.Activation{})))
+	return draft(Check, "%s, which meets its removeWhen", joined(append(t.unmet(e, opposite, core.Activation{}), t.answered(def.Removal.When, e, true)...)))
 }
 
 // instance returns the step of a lasting effect, which may be older than the story.
@@ -227,7 +227,7 @@ func (t *tracer) removed(in *span, ev *core.Event) {
 		return
 	case applying && in.effect.carrier == e && len(t.matching(in.effect.def.Dispels, slices.Concat(def.Tags, def.Grants))) > 0:
 		own.at.add(Ended, "dispelled by %s", t.whose(in.spot)).linking(other)
-	case !def.Removal.Empty() && len(t.unmet(e, def.Removal, core.Activation{})) == 0:
+	case t.meets(e, def.Removal):
 		own.at.add(Ended, "removed: %s", t.removal(e, def).Text).linking(other)
 	case t.w.Leaving(e.ID) && in.of == nil:
 		own.at.add(Ended, "it went when %s left", t.who(e.ID))

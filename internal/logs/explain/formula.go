@@ -14,8 +14,8 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		t.refreshed(s, f)
 		return
 	}
-	if f.Use == core.ForCondition || f.Use == core.ForBranch {
-		t.asked(s, f)
+	if f.Use == core.ForCondition || f.Use == core.ForTrigger || f.Use == core.ForBranch {
+		t.tested(s, f)
 	}
 	if s.story == nil {
 		return

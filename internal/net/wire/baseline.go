@@ -167,5 +167,6 @@ func readsLater(client *rules.Rules, def *rules.Effect, name int, owned bool) bo
 	inCooldown := owned && slices.ContainsFunc(def.Cooldowns, func(change rules.CooldownChange) bool {
 		return change.Ticks.Reads(name) || change.Share.Reads(name)
 	})
-	return inModifier || inCooldown || def.Lifesteal.Share.Reads(name)
+	inCondition := def.Ongoing.When.Reads(name) || def.Removal.When.Reads(name)
+	return inModifier || inCondition || inCooldown || def.Lifesteal.Share.Reads(name)
 }

@@ -1,4 +1,5 @@
 #nullable enable
+using System.Collections.Generic;
 
 namespace GasMirror.Core
 {
@@ -13,7 +14,9 @@ namespace GasMirror.Core
         public World? Summoning; // its world, in a game that may have summons
         public bool Regrant; // a check of its grants is queued
         /// <summary>These say that requirements, or live magnitudes, may be out of date.</summary>
-        public bool Retest, Refresh;
+        public bool Retest, Reask, Refresh;
+        public bool Awaited; // its triggers' conditions are to be tested
+        public readonly HashSet<int> Met = new HashSet<int>(); // those that were true
         /// <summary>In the tick SweptAt, a motion took it from SweptFrom.</summary>
         public Vec SweptFrom;
         public long SweptAt;
@@ -36,6 +39,8 @@ namespace GasMirror.Core
             Wake = AsOf = SweptAt = 0;
             Changed = Unsettled = Asking = Walking = Regrant = Retest = Refresh = false;
             Ended = Counted = 0;
+            Reask = Awaited = false;
+            Met.Clear();
             Carriers.Clear();
             Aimers.Clear();
             Cuts.Clear();

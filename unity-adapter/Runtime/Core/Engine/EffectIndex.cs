@@ -47,7 +47,7 @@ namespace GasMirror.Core
             Role.Taunting => def.Taunt,
             Role.Veiling => def.Stealth || def.Reveal,
             Role.Stacking => def.Stacking.Group != StackGroup.NoStacking,
-            _ => def.Live || fx.Tied || Plays(Role.Stacking, def, fx), // a stack may come to be tied
+            _ => def.Follows || fx.Tied || Plays(Role.Stacking, def, fx), // a stack may come to be tied
         };
 
         /// <summary>Returns, in order, the places of the effects that play a role.</summary>

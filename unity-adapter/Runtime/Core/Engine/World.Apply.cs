@@ -48,11 +48,11 @@ namespace GasMirror.Core
             if (Immune(e, def, s.Source)) return Reason.Immune;
             if (!e.Meets(def.Application) || Removes(e, def)) return Reason.TargetTags;
             if (s.Failure != Reason.OK) return s.Failure;
-            Reason reason = EvalCondition(def.Application.When, s, e, Reason.TargetTags);
+            Reason reason = AdmitConditions(s, def, e);
             return reason == Reason.OK ? TryChance(def.Chance, s, e) : reason;
         }
 
-        private static bool Removes(Entity e, EffectDef def) => !def.Removal.Empty && e.Meets(def.Removal);
+        private static bool Removes(Entity e, EffectDef def) => !def.Removal.Empty && def.Removal.When.Empty && e.Meets(def.Removal);
 
         /// <summary>Reports whether an effect is meant for the dead.</summary>
         private static bool Revives(EffectDef def) => Array.IndexOf(def.Application.All, Tables.TagDead) >= 0;

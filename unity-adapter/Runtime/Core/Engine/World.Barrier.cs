@@ -34,7 +34,8 @@ namespace GasMirror.Core
         private bool Fixed(Entity e) => Rules.Units[e.Unit].Fixed;
 
         /// <summary>Whether e's state calls for a wall.</summary>
-        private bool Stands(Entity e) => Rules.Units[e.Unit].Barrier is BarrierDef b && Scope.Alive(e, b.Filter) && e.Meets(b.Filter.Require);
+        private bool Stands(Entity e) =>
+            Rules.Units[e.Unit].Barrier is BarrierDef b && Scope.Alive(e, b.Filter) && e.Meets(b.Filter.Require) && BarrierHolds(e, b);
 
         /// <summary>Returns null unless e's wall stands.</summary>
         public Barrier? BarrierOf(Entity? e)

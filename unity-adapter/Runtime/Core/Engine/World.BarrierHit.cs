@@ -85,7 +85,9 @@ namespace GasMirror.Core
             {
                 if (!(Rules.Units[e.Unit].Barrier is BarrierDef b)) continue;
                 if (!Fixed(e) && DoubtsPlace(e, least)) return true;
-                if (!DoubtsLife(e, least) && !DoubtsRequirement(e, b.Filter.Require, least < Grade.Faint ? least : Grade.Faint)) continue;
+                Grade lesser = least < Grade.Faint ? least : Grade.Faint;
+                bool asks = DoubtsRequirement(e, b.Filter.Require, lesser) || DoubtsFormula(b.Filter.Require.When, new Scope { Source = e }, e, lesser);
+                if (!DoubtsLife(e, least) && !asks) continue;
                 if (PlaceWall(new Stand(e)).DistanceTo(center) <= reach + Rules.MaxRadius) return true;
             }
             return false;

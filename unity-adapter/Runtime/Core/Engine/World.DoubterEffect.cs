@@ -68,16 +68,17 @@ namespace GasMirror.Core
             }
 
             /// <summary>A lasting effect that comes, changes or goes.</summary>
-            private void Presence(int id, Entity e)
+            public void Presence(int id, Entity e)
             {
                 if (!Add(e, DoubtKind.Effect, id)) return;
                 EffectDef def = Rules.Effects[id];
                 for (int i = 0; def.Contributes && i < def.Modifiers.Length; i++) Value(e, def.Modifiers[i].Attr, DoubtKind.Value);
                 if (!def.Shield.Amount.Empty) Value(e, def.Shield.Attr, DoubtKind.Value);
                 Tags(e, def.Grants);
+                if (def.Followed) Followers(e, Opcode.Stacks, id);
                 foreach (Grant lent in def.Abilities)
                 {
-                    Add(e, DoubtKind.Grant, lent.Ability);
+                    Level(e, lent.Ability);
                     int running = e.RunningIndex(lent.Ability);
                     if (running >= 0) By(e).Ending(e.Running[running]);
                     else if (Rules.Abilities[lent.Ability].Plan.StartedBy == Starter.ByGrant) By(e).Cast(lent.Ability, default);
@@ -96,43 +97,6 @@ namespace GasMirror.Core
                     if (Array.IndexOf(bounded.MinOf, attr) >= 0 || Array.IndexOf(bounded.MaxOf, attr) >= 0) Value(e, id, DoubtKind.Value);
                 }
                 if (Rules.Attributes[attr].Followed) Followers(e, Opcode.Attr, attr);
-            }
-
-            /// <summary>The live magnitudes that read an attribute or a tag of e's, as their source or as their target.</summary>
-            private void Followers(Entity e, Opcode op, int changed)
-            {
-                FollowersOn(e, e, op, changed);
-                foreach (uint id in e.Book.Carriers)
-                {
-                    if (w.Entity(id) is Entity carrier) FollowersOn(carrier, e, op, changed);
-                }
-            }
-
-            private void FollowersOn(Entity carrier, Entity e, Opcode op, int changed)
-            {
-                foreach (int i in w.EffectsIn(carrier, Role.Tracked))
-                {
-                    ref Effect fx = ref carrier.Effects[i];
-                    if (fx.Gone) continue;
-                    EffectDef def = Rules.Effects[fx.Def];
-                    bool followsSource = fx.Key.Entity == e.ID && ReadsLive(def, op, Subject.Source, changed);
-                    bool followsTarget = carrier == e && ReadsLive(def, op, Subject.Target, changed);
-                    if (followsSource || followsTarget) Presence(fx.Def, carrier);
-                }
-            }
-
-            private bool ReadsLive(EffectDef def, Opcode op, Subject of, int changed)
-            {
-                bool isTag = op == Opcode.Tag;
-                foreach (Modifier m in def.Modifiers)
-                {
-                    if (!m.Live) continue;
-                    foreach (Instr instr in m.Magnitude.Code)
-                    {
-                        if (instr.Op == op && instr.Of == of && (isTag ? Rules.Is(changed, (int)instr.Arg) : instr.Arg == changed)) return true;
-                    }
-                }
-                return false;
             }
 
             private void Tags(Entity e, int[] tags)
@@ -157,7 +121,7 @@ namespace GasMirror.Core
                 foreach (int id in Rules.Triggers)
                 {
                     TriggerDef awaited = Rules.Abilities[id].Trigger;
-                    if (awaited.On != TriggerKind.OnSignal && Rules.Is(tag, awaited.Tag)) Triggered(e, id, SourceID);
+                    if (awaited.On is TriggerKind.OnTagGained or TriggerKind.OnTagLost && Rules.Is(tag, awaited.Tag)) Triggered(e, id, SourceID);
                 }
                 Followers(e, Opcode.Tag, tag);
             }

@@ -38,8 +38,9 @@ namespace GasMirror.Core
             added.Inhibited = true;
             added.Origin = OriginOf(added);
             Emit(EffectEvent(EventKind.EffectAdded, e, added));
-            if (e.Meets(Rules.Effects[fx.Def].Ongoing)) SetActive(e, ref added, true);
+            if (EffectMeets(e, added, Rules.Effects[fx.Def].Ongoing) == true) SetActive(e, ref added, true);
             TrackEffect(e, added);
+            StacksChanged(e, added);
             CountEffects(e);
             Touch(e);
             e.Book.Refresh |= Rules.Effects[fx.Def].Live;
@@ -53,6 +54,7 @@ namespace GasMirror.Core
             e.Book.Ended++;
             CountEffects(e);
             DropParts(e, fx);
+            StacksChanged(e, fx);
             Emit(EffectEvent(EventKind.EffectRemoved, e, fx));
             Touch(e);
         }

@@ -28,7 +28,7 @@ namespace GasMirror.Core
             /// <summary>An ability that e may have gained, lost or come to have at another level.</summary>
             public void Regrant(Entity e, int ability)
             {
-                Add(e, DoubtKind.Grant, ability);
+                Level(e, ability);
                 int running = e.RunningIndex(ability);
                 if (running >= 0) By(e).Ending(e.Running[running]);
                 if (Rules.Abilities[ability].Plan.StartedBy == Starter.ByGrant) By(e).Cast(ability, default);

@@ -50,6 +50,7 @@ namespace GasMirror.Core
 
         private void GrantsChanged(Entity e)
         {
+            LevelsChanged(e);
             Mark(e);
             if (!Drives(e) || e.Book.Regrant) return;
             int queued = deferred.Count;

@@ -8,6 +8,7 @@ namespace GasMirror.Core
         /// <summary>Tells the sources of e's effects that it carries them, and the targets of its abilities that it aims at them.</summary>
         private void Track(Entity e)
         {
+            Observe(e);
             foreach (ref Effect fx in e.Effects) TrackEffect(e, fx);
             foreach (ref Effect part in e.Parts) TrackEffect(e, part);
             foreach (ref Running run in e.Running) TrackAim(e, run);
@@ -15,7 +16,9 @@ namespace GasMirror.Core
 
         private void TrackEffect(Entity e, in Effect fx)
         {
-            if (!fx.Tied && !Rules.Effects[fx.Def].Live) return;
+            EffectDef def = Rules.Effects[fx.Def];
+            if (def.Far != 0) Observe(e);
+            if (!fx.Tied && !def.Follows) return;
             Entity? source = SourceOf(e, fx);
             if (source != null && source != e) AddID(source.Book.Carriers, e.ID);
         }
@@ -28,11 +31,14 @@ namespace GasMirror.Core
         }
 
         /// <summary>
-        /// Touches the entities with a live magnitude that may read e, and forgets the carriers
+        /// Touches the entities with a formula that may follow e, and forgets the carriers
         /// that no longer hold anything of e's.
         /// </summary>
         private void WakeFollowers(Entity e)
         {
+            Await(e);
+            NoteStanding(e);
+            WakeObserversOf(e);
             if (CarriesLive(e, 0, out _)) TouchLive(e);
             Slice<uint> ids = e.Book.Carriers;
             int kept = 0;
@@ -50,6 +56,7 @@ namespace GasMirror.Core
         {
             Touch(e);
             e.Book.Refresh = true;
+            e.Book.Reask = Rules.HasConditions;
         }
 
         /// <summary>Reports whether e holds a live effect from a source, or from anyone for 0, and if not, whether a tied one.</summary>
@@ -60,7 +67,7 @@ namespace GasMirror.Core
             {
                 ref Effect fx = ref e.Effects[i];
                 if (fx.Gone || (source != 0 && fx.Key.Entity != source)) continue;
-                if (Rules.Effects[fx.Def].Live) return true;
+                if (Rules.Effects[fx.Def].Follows) return true;
                 tied |= fx.Tied;
             }
             foreach (ref Effect part in e.Parts) tied |= part.Tied && part.Key.Entity == source;

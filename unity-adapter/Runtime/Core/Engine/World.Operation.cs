@@ -54,6 +54,7 @@ namespace GasMirror.Core
                 Settle();
                 Reap();
                 SettleBarriers();
+                TestAwaited();
                 NoteOrphans(older);
                 older = deferred.Count;
                 lapsed.Clear();
@@ -129,10 +130,12 @@ namespace GasMirror.Core
                     }
                     else
                     {
+                        e.Book.Reask = false;
                         Overrun(e);
                     }
                     // Past the limit this alone runs, so that current values still follow from the state.
                     if (Recompute(e) && pass < MaxPasses) WakeFollowers(e);
+                    if (pass < MaxPasses) RetestConditions(e);
                 }
             }
         }

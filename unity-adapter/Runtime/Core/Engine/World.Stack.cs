@@ -64,6 +64,7 @@ namespace GasMirror.Core
             }
             TakeNumbers(e, ref whole, fx);
             Lengthen(ref whole, fx);
+            StacksChanged(e, whole);
             whole.Shield = fx.Shield * Value.FromInt(whole.Stacks);
             if (!Rules.Effects[fx.Def].Stacking.KeepPeriod) (whole.Next, whole.Lag) = (fx.Next, fx.Lag);
         }
@@ -118,6 +119,7 @@ namespace GasMirror.Core
         private void Shrink(Entity e, ref Effect whole, int stacks)
         {
             whole.Stacks = stacks;
+            StacksChanged(e, whole);
             whole.Shield = Value.Min(whole.Shield, whole.StackShield * Value.FromInt(stacks));
             EffectChanged(e, whole);
             Touch(e);

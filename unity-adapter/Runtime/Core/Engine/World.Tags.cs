@@ -43,10 +43,7 @@ namespace GasMirror.Core
             foreach (int i in EffectsIn(e, Role.Conditional))
             {
                 ref Effect fx = ref e.Effects[i];
-                if (fx.Gone) continue;
-                EffectDef def = Rules.Effects[fx.Def];
-                if (Removes(e, def)) RemoveEffect(e, ref fx);
-                else if (fx.Inhibited == e.Meets(def.Ongoing)) Inhibit(e, ref fx, !fx.Inhibited);
+                if (!fx.Gone && !Rules.Effects[fx.Def].Conditioned) RetestEffect(e, ref fx);
             }
             if (Drives(e)) Cancel(e, e, static (_, def, e) => e.HasAny(def.InterruptedBy));
         }

@@ -31,16 +31,21 @@ namespace GasMirror.Core
         private void QueueTriggers(TriggerKind on, int tag, Deferred job)
         {
             if (mode == Mode.Derive) return;
-            Entity e = job.Entity;
-            job.Kind = DeferredKind.Trigger;
             foreach (int id in Rules.Triggers)
             {
                 if (!WaitsFor(id, on, tag)) continue;
                 job.Ability = id;
-                job.Level = Math.Max(Level(e, id), LapsedLevel(e, id));
-                if (job.Level > 0 && Drives(e)) Later(job);
-                else if (job.Level > 0 || MayHave(e, id)) DoubterOf(e, Grade.Firm).Cast(id, Targets.At(job.Other));
+                QueueTrigger(job);
             }
+        }
+
+        private void QueueTrigger(Deferred job)
+        {
+            (Entity e, int id) = (job.Entity, job.Ability);
+            job.Kind = DeferredKind.Trigger;
+            job.Level = Math.Max(Level(e, id), LapsedLevel(e, id));
+            if (job.Level > 0 && Drives(e)) Later(job);
+            else if (job.Level > 0 || MayHave(e, id)) DoubterOf(e, Grade.Firm).Cast(id, Targets.At(job.Other));
         }
 
         private bool WaitsFor(int ability, TriggerKind on, int tag)
@@ -110,7 +115,9 @@ namespace GasMirror.Core
                     break;
             }
             instigator = e.ID;
+            Value excess = Excess(e, job.Ability);
             Decide(e, r, Check(e, r));
+            RepeatTrigger(job, excess);
         }
     }
 }

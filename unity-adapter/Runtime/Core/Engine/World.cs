@@ -151,6 +151,7 @@ namespace GasMirror.Core
                 Hold(e);
             }
             foreach (Entity e in Entities) Track(e);
+            foreach (Entity e in Entities) RecallMet(e);
             foreach (WorldObject from in src.Objects) Objects.Add(CopyOf(from));
         }
 
@@ -161,6 +162,7 @@ namespace GasMirror.Core
             Walkers.Clear();
             byID.Clear();
             doubted.Clear();
+            observers.Clear();
             Array.Clear(areaWallsFrom, 0, areaWallsFrom.Length);
             effectCount = 0;
         }

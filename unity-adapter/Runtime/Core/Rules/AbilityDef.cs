@@ -87,12 +87,15 @@ namespace GasMirror.Core
         public Value Min, Max;
     }
 
-    internal enum TriggerKind : byte { OnSignal, OnTagGained, OnTagLost }
+    internal enum TriggerKind : byte { OnSignal, OnTagGained, OnTagLost, OnCondition }
 
     internal sealed class TriggerDef
     {
         public TriggerKind On;
         public int Tag;
+        // OnCondition fires as When becomes true, and again after a run that lowers Excess and leaves When true.
+        public Formula When = Formula.None, Excess = Formula.None;
+        public int Far; // as Tables.Far
     }
 
     internal sealed class Targeting

@@ -48,13 +48,20 @@ namespace GasMirror.Core
         // Set by the linker.
         public int[] Order = Array.Empty<int>(); // Modifiers in running order: bounds first
         public bool Live; // some magnitude is live
+        public bool Conditioned; // its ongoing or removeWhen asks a formula
+        public Instr[] Reads = Array.Empty<Instr>(); // of the formulas that it follows
+        public int Far; // as Tables.Far
+        public bool Followed; // some formula follows its stacks
         public bool Opaque; // clients cannot compute its executions
 
         /// <summary>Whether the modifiers act on current values and not on base.</summary>
         public bool Contributes => Lifetime != Lifetime.Instant && !Period.IsSet;
 
         /// <summary>Whether a formula may read caller values after the application.</summary>
-        public bool KeepsValues => Live || OnExpire.Length > 0 || (Period.IsSet && HasSideFormulas);
+        public bool KeepsValues => Follows || OnExpire.Length > 0 || (Period.IsSet && HasSideFormulas);
+
+        /// <summary>Whether an instance has to hear of changes.</summary>
+        public bool Follows => Live || Conditioned;
 
         private bool HasSideFormulas => Cooldowns.Length > 0 || !Lifesteal.Share.Empty;
     }

@@ -5,7 +5,7 @@ using System.Collections.Generic;
 namespace GasMirror.Core
 {
     /// <summary>Fills in the derived fields of rules whose indexes are in range.</summary>
-    internal sealed class Linker
+    internal sealed partial class Linker
     {
         // Bounds the walks from abilities and objects to all that they lead to, which rules made for the purpose
         // could make quadratic.
@@ -29,6 +29,7 @@ namespace GasMirror.Core
             foreach (ActionDef action in rules.Actions) LinkBranches(action); // a branch comes before its action
             for (int id = 0; id < rules.Abilities.Length; id++) LinkAbility(id);
             foreach (ObjectDef def in rules.Objects) LinkObject(def);
+            LinkFollowing();
             if (steps > MaxSteps) throw new ProtocolException("the rules' abilities and objects lead to too many effects");
             foreach (UnitDef unit in rules.Units)
             {
@@ -99,10 +100,6 @@ namespace GasMirror.Core
                 if (!modifier.Live || effect.Lifetime == Lifetime.Instant) continue;
                 effect.Live = true;
                 effect.Opaque |= Array.Exists(modifier.Magnitude.Code, Secret) || IsServerOnly(modifier.Attr) || modifier.Magnitude.Spatial;
-                foreach (Instr instr in modifier.Magnitude.Code)
-                {
-                    if (instr.Op == Opcode.Attr) rules.Attributes[instr.Arg].Followed = true;
-                }
             }
             effect.Order = order.ToArray();
         }
@@ -151,7 +148,7 @@ namespace GasMirror.Core
         private void LinkObject(ObjectDef def)
         {
             var captures = new List<int>();
-            if (def.Chain != null) Capture(def.Chain.Hops, def.Chain.Range);
+            if (def.Chain != null) Each(Capture, def.Chain.Hops, def.Chain.Range);
             Capture(def.Filter.Require.When);
             foreach (ActionDef action in Walk(def.Actions())) EachFormulaOf(action, Capture);
             captures.Sort();
@@ -172,7 +169,7 @@ namespace GasMirror.Core
             steps++;
             Each(visit, action.Filter.Require.When, action.Chance);
             if (action.Kind == ActionKind.CreateObject) visit(rules.Objects[action.Object].Filter.Require.When);
-            if (action.Chain != null) visit(action.Chain.Hops, action.Chain.Range);
+            if (action.Chain != null) Each(visit, action.Chain.Hops, action.Chain.Range);
             foreach (Assignment assignment in action.Values) visit(assignment.Value);
             foreach (Varying size in action.VaryingShape) visit(size.Formula);
             foreach (Varying size in action.Varying) visit(size.Formula);

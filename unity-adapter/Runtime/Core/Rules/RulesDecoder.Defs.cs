@@ -139,8 +139,9 @@ namespace GasMirror.Core
             a.Inputs = List(() => new InputDef { Index = Caller(), Min = reader.Value(), Max = reader.Value() }, Tables.MaxCallerValues);
             if (Plan.Of(a).StartedBy == Starter.ByTrigger)
             {
-                a.Trigger.On = (TriggerKind)UpTo((int)TriggerKind.OnTagLost);
-                a.Trigger.Tag = Tag();
+                a.Trigger.On = (TriggerKind)UpTo((int)TriggerKind.OnCondition);
+                if (a.Trigger.On == TriggerKind.OnCondition) (a.Trigger.When, a.Trigger.Excess) = (ReadFormula(), ReadFormula());
+                else a.Trigger.Tag = Tag();
             }
             a.OnCommit = Actions();
             a.OnPulse = Actions();

@@ -65,6 +65,10 @@ namespace GasMirror.Core
         public Value MaxRadius; // of any unit
         public int[] AttrOrder = Array.Empty<int>(); // every bound before what it bounds
         public readonly List<int> Triggers = new(); // the triggered abilities
+        public readonly List<int> Awaiting = new(); // those whose trigger is a condition alone
+        public bool HasConditions; // some lasting effect is Conditioned
+        public bool FollowsLevels;
+        public int Far; // a bit for each subject, other than source and target, that some formula follows
         public readonly Dictionary<string, int> AttrByName = new(), TagByName = new(), AbilityByName = new();
 
         /// <summary>Names the levels that the scenes have, each once, in the order of the scenes.</summary>

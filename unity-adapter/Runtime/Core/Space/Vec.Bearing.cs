@@ -1,7 +1,7 @@
 #nullable enable
 using System;
 
-namespace GasMirror.Core
+namespace GasMirror
 {
     internal readonly partial struct Vec
     {
