@@ -80,7 +80,7 @@ func (s *Script) start(ctx context.Context, game *Game, setting Setting) (_ *run
 	own := setting.Config
 	config := own
 	config.Game, config.Grace, config.Login, config.Log, config.Logger = game.loaded, patience, nil, server.LogConfig{}, nil
-	config.Hooks.Join = func(room *server.Room, joined *server.Player) { r.notePlayer(room, joined, own.Hooks.Join) }
+	config.Hooks.AddPlayer, config.Hooks.Join = r.addPlayerHook(own.Hooks.AddPlayer), r.joinHook(own.Hooks.Join)
 	config.Hooks.Tick = func(room *server.Room, events []gas.Event) {
 		if own.Hooks.Tick != nil {
 			own.Hooks.Tick(room, events)

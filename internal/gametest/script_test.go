@@ -45,7 +45,7 @@ func TestParseErrors(t *testing.T) {
 		"expect a dead for\n":         "usage: expect",
 		"expect refused Colldown\n":   `nearest: "Cooldown"`,
 		"expect match phase Done\n":   `"Done" is not Waiting or`,
-		"wait untik a dead\n":        `did you mean "wait until"?`,
+		"wait untik a dead\n":         `did you mean "wait until"?`,
 		"spawn a Imp 1,2,3,4\n":       "is not a point",
 		"spawn a Imp 99999,0\n":       "is not a point",
 		"join a Hero Red\n":           `"Red" is out of place; usage: join`,

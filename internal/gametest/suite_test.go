@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -321,9 +322,9 @@ func TestTheManualHasEveryCommandAndCondition(t *testing.T) {
 	page, err := fs.ReadFile(os.DirFS("../../docs"), "game-tests.md")
 	require.NoError(t, err)
 	for _, c := range commands {
-		assert.Regexp(t, "`"+c.name+"[ `]", string(page))
+		assert.True(t, regexp.MustCompile("`"+c.name+"[ `]").Match(page), c.name)
 	}
 	for _, word := range append(keywords(0), keywords(1)...) {
-		assert.Regexp(t, "[` ]"+word+"[ `]", string(page))
+		assert.True(t, regexp.MustCompile("[` ]"+word+"[ `]").Match(page), word)
 	}
 }
