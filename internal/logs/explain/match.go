@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -74,7 +75,7 @@ func (t *tracer) noteMatch(s *span, fact any) bool {
 	return true
 }
 
-// matchEvent leaves out the engine's own numbers, and tells once of an event that a ruling sends to many.
+// matchEvent leaves out the engine's own numbers and effects, and tells once of an event that a ruling sends to many.
 func (t *tracer) matchEvent(s *span, ev *core.Event) (told bool) {
 	m := t.w.Rules.Match
 	_, ruling := s.of.(core.Ruling)
@@ -83,6 +84,8 @@ func (t *tracer) matchEvent(s *span, ev *core.Event) (told bool) {
 		return false
 	case ev.Kind == core.AttributeChanged:
 		return m.Keeps(rules.AttrID(ev.Def))
+	case ev.Kind == core.EffectRemoved:
+		return slices.Contains(m.Terms.PhaseEffects[:], rules.EffectID(ev.Def))
 	case ev.Kind != core.Signal || !ruling:
 		return false
 	}

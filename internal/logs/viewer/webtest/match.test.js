@@ -50,7 +50,7 @@ test('a report shows how a match stands, and why it was won', async (t) => {
 
 test('a live page shows a match that began before it came', async (t) => {
   const { url, order } = await startServer(t, { RIG_GAME: game });
-  const page = await openPage(t, url);
+  const page = await openPage(t, url, { allow: /net::ERR_/ }); // the server stops first
   order('play one');
   await page.selectOption('#rooms', 'one');
   await shows(page, '#match-phase', 'round 1');
