@@ -132,3 +132,41 @@ func TestAReturnEndsBesideANewWall(t *testing.T) {
 	h.cast("Recall")
 	require.InDelta(t, -0.9, h.Entity(alice).Position().Z.Float64(), 0.05)
 }
+
+func TestChargesAndGuardsFollowASlope(t *testing.T) {
+	const game = `
+abilities:
+  Charge: {target: direction, effects: [{dash: {distance: 9, duration: 5 ticks, stopOnContact: true, onContact: [Hit], onEnd: [{remember: Top, to: self}]}}]}
+  Flee: {target: direction, effects: [{dash: {distance: 9, duration: 5 ticks, onEnd: [{effect: SetStat, to: self, magnitude: blocked}]}}]}
+  Recall: {effects: [{returnTo: Top}]}
+  Shoot: {target: direction, effects: [{projectile: Bolt}]}
+  Gust: {target: point, effects: [{area: Wind}]}
+projectiles: {Bolt: {speed: 60, range: 20, onHit: [Hit]}}
+areas: {Wind: {shape: {sphere: 0.5}, duration: 1s, absorbs: true, team: any}}
+`
+	for _, movement := range []string{"owner", "server"} {
+		t.Run(movement, func(t *testing.T) {
+			unit := "units: {Knight: {movement: " + movement + ", attributes: {Speed: 5, Stat: 9}, abilities: [Charge, Flee, Recall]}}\n"
+			h := standApart(t, levelRules(t, game+unit, hill, ""), place(-2, 0, 0), place(4, 3, 0))
+			knight := h.spawn("Knight", "red", -2, 0)
+			use := func(ability string, target gas.Target) {
+				h.activate(knight, ability, target)
+				h.through(h.now() + 10)
+			}
+			h.try("Gust", gas.Target{Point: place(2, 1.5, 0)}, gas.OK)
+			h.try("Shoot", east, gas.OK)
+			use("Charge", east)
+			h.is(bob, "Health", 90)
+			stop := h.Entity(knight).Position()
+			require.InDelta(t, 3.2, stop.X.Float64(), 0.05)
+			require.InDelta(t, 2.4, stop.Y.Float64(), 0.1)
+			use("Flee", west)
+			h.is(knight, "Stat", 0)
+			use("Flee", gas.Target{Direction: place(0.01, 0, 1)})
+			use("Flee", gas.Target{Direction: place(0, 0, 1)}) // into the edge of the ground
+			h.is(knight, "Stat", 1)
+			use("Recall", gas.Target{})
+			require.Less(t, h.Entity(knight).Position().Sub(stop).Len().Float64(), 0.1)
+		})
+	}
+}

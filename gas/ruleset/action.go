@@ -87,6 +87,8 @@ func (l *loader) warnOfIdleKeys(a *rules.Action, n *node, where setting) {
 		}
 	}
 	switch {
+	case a.Course != nil && a.Kind == rules.Dash:
+		idle("here; to choose with whom it makes contact, put it inside the dash", "team")
 	case a.Course != nil:
 	case a.Kind >= rules.HandleObjects && a.Kind <= rules.ReturnTo:
 		idle("here", "values", "magnitude", "level")

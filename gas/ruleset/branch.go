@@ -1,6 +1,8 @@
 package ruleset
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
@@ -30,6 +32,9 @@ func (l *loader) compileBranches(a *rules.Action, n *node, where setting) {
 	if a.Kind != rules.Dash && a.To != rules.ToTarget {
 		where.noTarget = ""
 	}
+	if changesTarget := a.To != rules.ToTarget && a.To != rules.ToSelf || a.Chain != nil; where.inArea && changesTarget {
+		where.inArea, where.untied = false, "on others than the one who enters an area, or its source"
+	}
 	where.inBranch = true
 	where.inShape = where.inShape || a.To == rules.ToShape
 	a.Do = l.compileActions(n.get("do"), where)
@@ -43,19 +48,23 @@ func (l *loader) checkAura(a *rules.Action, n *node, where setting) {
 	}
 }
 
-// ownBranches makes each group the cause of its actions, and gives an else to the owner of its action.
+// ownBranches makes each group and motion the cause of its actions, and gives an else to the owner of its action.
 func ownBranches(r *rules.Rules, sources []valueSource) []valueSource {
 	for i := 0; i < len(sources); i++ {
 		source := sources[i]
 		for _, id := range source.action.Else {
 			sources = append(sources, valueSource{&r.Actions[id], source.owner})
 		}
-		if len(source.action.Do) == 0 {
+		inside := source.action.Do
+		if c := source.action.Course; c != nil {
+			inside = slices.Concat(c.OnContact, c.OnEnd)
+		}
+		if len(inside) == 0 {
 			continue
 		}
 		group := &valueUser{kind: "a group in " + source.owner.kind, at: source.owner.at, needs: map[int]string{}}
 		group.causedBy(source)
-		for _, id := range source.action.Do {
+		for _, id := range inside {
 			sources = append(sources, valueSource{&r.Actions[id], group})
 		}
 	}

@@ -127,8 +127,8 @@ func (f *formula) identifier(name string) rules.Program {
 	if strings.EqualFold(name, "held") {
 		return f.held()
 	}
-	if op, isMoment := momentWords[strings.ToLower(name)]; isMoment {
-		return push(op, 0)
+	if p := f.momentWord(name); len(p) > 0 {
+		return p
 	}
 	if strings.EqualFold(name, "distance") {
 		return between(rules.OpDistance, rules.Source, rules.Target)

@@ -82,14 +82,9 @@ func (l *loader) linkValues(root *node) {
 	events := &valueUser{needs: map[int]string{}} // stands for all that actions send
 
 	var sources []valueSource
-	var own func(owner *valueUser, lists ...[]rules.ActionID)
-	own = func(owner *valueUser, lists ...[]rules.ActionID) {
+	own := func(owner *valueUser, lists ...[]rules.ActionID) {
 		for _, id := range slices.Concat(lists...) {
-			action := &r.Actions[id]
-			sources = append(sources, valueSource{action, owner})
-			if c := action.Course; c != nil {
-				own(&valueUser{kind: owner.kind, at: owner.at, needs: map[int]string{}, causes: []valueSource{{action, owner}}}, c.OnContact, c.OnEnd)
-			}
+			sources = append(sources, valueSource{&r.Actions[id], owner})
 		}
 	}
 	for id, e := range r.Effects {
@@ -127,6 +122,9 @@ func (l *loader) linkValues(root *node) {
 	for _, source := range sources {
 		source.owner.read(anAction, formulasOf(source.action.VaryingShape, source.action.Varying)...)
 		source.action.Spawn.EachFormula(func(p *rules.Program) { source.readAfterValues("a spawn", *p) })
+		if c := source.action.Course; c != nil {
+			source.owner.read("an action", c.Radius, c.Filter.Require.When)
+		}
 		source.action.Chain.EachFormula(func(p *rules.Program) { source.owner.read("an action", *p) })
 		source.owner.read("an action", source.action.Filter.Require.When, source.action.Chance)
 		for _, v := range source.action.Values {

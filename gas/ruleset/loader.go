@@ -98,6 +98,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	l.compileClasses(root, game)
 	if len(l.faults) == 0 {
 		l.linkValues(root)
+		l.warnOfIdleWords(root)
 	}
 	if len(l.faults) == 0 {
 		game.Rules = l.seal()

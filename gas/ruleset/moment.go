@@ -8,13 +8,12 @@ import (
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
-var momentWords = map[string]rules.Opcode{"hop": rules.OpHop, "blocked": rules.OpBlocked}
-
 // moments is what the loader keeps for motions and objects.
 type moments struct {
 	// objectTags holds each projectile's and area's. They only pick objects, so the rules do not have them.
 	objectTags [][]string
 	places     *namespace
+	wordReads  []wordRead
 	returns    []*node // each returnTo
 	remembered map[rules.PlaceID]bool
 }

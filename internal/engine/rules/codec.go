@@ -94,7 +94,6 @@ func (c *codec) rules() {
 	list(c, &r.Teams, MaxEntries, c.name)
 	if c.r.Format >= 2 {
 		list(c, &r.CallerValues, MaxEntries, c.name)
-		list(c, &r.Places, MaxEntries, c.name)
 	} else {
 		list(c, &r.CallerValues, MaxCallerValues, c.name) // its state has a bit for each
 	}
@@ -123,8 +122,8 @@ func (c *codec) rules() {
 	each(r.Objects, c.object)
 	each(r.Units, c.unit)
 	each(r.Actions, c.action)
-	c.moments()
-	c.appendices(c.brains, c.match, c.tail)
+	c.appendices(c.brains, c.match, c.moments, c.tail)
+	c.checkPlaces()
 
 	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0 && len(r.Scenes) > 0
 	if !hasFirstNames || len(r.Tags) <= int(TagRespawn) || len(r.Actions) < len(r.Effects) {
@@ -404,7 +403,7 @@ func (c *codec) action(a *Action) {
 	case HandleObjects:
 		optional(c, &a.Handling, c.handling)
 	case Remember, ReturnTo:
-		bin.Index(c.Coder, &a.Place, len(c.r.Places))
+		bin.Index(c.Coder, &a.Place, MaxEntries) // the names come later
 	case SendSignal:
 		c.tag(&a.Tag)
 	}

@@ -110,17 +110,33 @@ func (r *Rules) linkMoments() {
 	each(r.Actions, func(a *Action) { note(a.Handling, false) })
 }
 
-// moments codes the parts that few entries have, each as a list of those that do.
+// moments is an appendix: the names of places, and the parts that few entries have, each as a list of those that do.
 func (c *codec) moments() {
-	if c.r.Format < 2 {
+	r := c.r
+	if !c.Reading() && !r.hasMoments() {
 		return
 	}
-	r := c.r
+	list(c, &r.Places, MaxEntries, c.name)
 	parts(c, r.Actions, func(a *Action) **Course { return &a.Course }, c.course)
 	parts(c, r.Actions, func(a *Action) **Chain { return &a.Chain }, c.chain)
 	parts(c, r.Objects, func(o *Object) **Chain { return &o.Chain }, c.chain)
 	parts(c, r.Objects, func(o *Object) **Handling { return &o.Guard }, c.handling)
 	parts(c, r.Effects, func(e *Effect) **Handling { return &e.Guard }, c.handling)
+}
+
+func (r *Rules) hasMoments() bool {
+	return len(r.Places) > 0 ||
+		slices.ContainsFunc(r.Actions, func(a Action) bool { return a.Course != nil || a.Chain != nil }) ||
+		slices.ContainsFunc(r.Objects, func(o Object) bool { return o.Chain != nil || o.Guard != nil }) ||
+		slices.ContainsFunc(r.Effects, func(e Effect) bool { return e.Guard != nil })
+}
+
+func (c *codec) checkPlaces() {
+	each(c.r.Actions, func(a *Action) {
+		if (a.Kind == Remember || a.Kind == ReturnTo) && int(a.Place) >= len(c.r.Places) {
+			c.Failf("place %d has no name", a.Place)
+		}
+	})
 }
 
 // parts codes an optional part of a table's entries.

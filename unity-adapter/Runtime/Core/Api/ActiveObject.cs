@@ -20,6 +20,7 @@ namespace GasMirror
             Source = o.Key.Entity;
             Target = o.Key.Target;
             Start = o.Born;
+            Relaunched = o.Hop > 0 || o.Borrowed;
             extent = world.ExtentOf(o);
             End = o.Born + extent.Lifetime;
             Position = o.Position;
@@ -46,6 +47,9 @@ namespace GasMirror
 
         /// <summary>The entity that it was aimed at, or 0.</summary>
         public uint Target { get; }
+
+        /// <summary>Whether it took over from another projectile, at a hop or a reflection, as far as this client is told.</summary>
+        internal bool Relaunched { get; }
 
         /// <summary>The tick of its launch.</summary>
         public long Start { get; }

@@ -56,14 +56,24 @@ namespace GasMirror.Core
 
     internal sealed partial class RulesDecoder
     {
-        // The parts that few entries have, each as a list of those that do.
+        // The names of places, and the parts that few entries have, each as a list of those that do.
         private void ReadMoments()
         {
+            rules.Places = List(Name);
             Sparse(rules.Actions, a => a.Course = ReadCourse());
             Sparse(rules.Actions, a => a.Chain = ReadChain());
             Sparse(rules.Objects, o => o.Chain = ReadChain());
             Sparse(rules.Objects, o => o.Guard = ReadGuard());
             Sparse(rules.Effects, e => e.Guard = ReadGuard());
+        }
+
+        private void CheckPlaces()
+        {
+            foreach (ActionDef a in rules.Actions)
+            {
+                bool hasPlace = a.Kind is ActionKind.Remember or ActionKind.ReturnTo;
+                if (hasPlace && a.Place >= rules.Places.Length) throw new ProtocolException($"place {a.Place} has no name");
+            }
         }
 
         private CourseDef ReadCourse()

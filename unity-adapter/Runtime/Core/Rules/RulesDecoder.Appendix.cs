@@ -5,7 +5,7 @@ namespace GasMirror.Core
     internal sealed partial class RulesDecoder
     {
         // Appendix 0 is the brains, which clients are not sent.
-        private const int MatchAppendix = 1, TailAppendix = 2;
+        private const int MatchAppendix = 1, MomentsAppendix = 2, TailAppendix = 3;
 
         // The parts that end the rules, and that a game may lack. Each is led by its number.
         private void ReadAppendices()
@@ -15,6 +15,7 @@ namespace GasMirror.Core
                 int number = reader.Index(TailAppendix + 1);
                 if (number < least || !reader.More) throw new ProtocolException("an appendix is empty or out of order");
                 if (number == MatchAppendix) rules.Match = ReadMatch();
+                else if (number == MomentsAppendix) ReadMoments();
                 else ReadTail();
                 least = number + 1;
             }

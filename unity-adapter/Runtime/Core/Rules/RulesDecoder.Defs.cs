@@ -203,7 +203,7 @@ namespace GasMirror.Core
                     a.Handling = ReadHandling();
                     break;
                 case ActionKind.Remember or ActionKind.ReturnTo:
-                    a.Place = reader.Index(rules.Places.Length);
+                    a.Place = reader.Index(Tables.MaxEntries); // the names come later
                     break;
                 case ActionKind.SendSignal:
                     a.Tag = Tag();

@@ -32,7 +32,6 @@ namespace GasMirror.Core
             rules.Cues = List(Name);
             rules.Teams = List(Name);
             rules.CallerValues = List(Name);
-            rules.Places = List(Name);
             calculations = List(Name).Length;
             customAbilities = List(Name).Length;
             rules.Levels = List(LevelTable);
@@ -59,8 +58,8 @@ namespace GasMirror.Core
             Fill(rules.Objects, ReadObject);
             Fill(rules.Units, ReadUnit);
             Fill(rules.Actions, ReadAction);
-            ReadMoments();
             ReadAppendices();
+            CheckPlaces();
 
             bool hasFirstNames = rules.Cues.Length > 0 && rules.Teams.Length > 0 && rules.CallerValues.Length > 0 && rules.Scenes.Length > 0;
             if (!hasFirstNames || rules.Tags.Length <= Tables.TagRespawn || rules.Actions.Length < rules.Effects.Length)

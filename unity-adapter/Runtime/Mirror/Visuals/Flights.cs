@@ -47,7 +47,7 @@ namespace GasMirror
             {
                 if (o.Id != e.Id) continue;
                 Aim(ref flight, o);
-                if (!o.Area && !e.IsResumed) StartAtSource(ref flight, o);
+                if (!o.Area && !o.Relaunched && !e.IsResumed) StartAtSource(ref flight, o);
             }
             flight.Visual = pool.Take(flight.Look?.Prefab, flight.Drawn, flight.Rotation, e);
             flights[e.Id] = flight;
