@@ -159,3 +159,23 @@ func TestAPassiveThatRaisesItselfIsCutShort(t *testing.T) {
 	h.do(h.Grant(alice, "Grow", 1))
 	require.Len(t, h.through(5).events(gas.Overrun, ""), 1)
 }
+
+func TestWhatWasLearnedIsCarriedOver(t *testing.T) {
+	h := play(t, `
+units: {Mage: {attributes: {Power: 10}, abilities: [Might, Train, Spark]}}
+abilities:
+  Might: {kind: passive, effects: [Strong]}
+  Train: {effects: [{grant: Might, raise: 2}, {revoke: Spark}]}
+  Spark: {}
+effects: {Strong: {duration: infinite, modifiers: [{attribute: Power, add: level}]}}`)
+	mage := h.spawn("Mage", "red", 9, 9)
+	h.activate(mage, "Train", gas.Target{})
+	h.setUp()
+	same, err := h.Spawn(gas.Spawn{Unit: "Mage", Carryover: h.Carryover(mage)})
+	h.ok(err)
+	other, err := h.Spawn(gas.Spawn{Unit: "Hero", Carryover: h.Carryover(mage)})
+	h.do(err)
+	h.is(same, "Power", 13)
+	require.Equal(t, slices.Collect(h.Entity(mage).Abilities()), slices.Collect(h.Entity(same).Abilities()))
+	require.Empty(t, slices.Collect(h.Entity(other).Abilities()))
+}

@@ -68,7 +68,7 @@ func TestAPatchHoldsEveryFieldThatClientsAreSent(t *testing.T) {
 func TestAFlightHoldsEveryFieldThatChangesAfterBirth(t *testing.T) {
 	fixed := []string{
 		"Object.ID", "Object.Def", "Object.Key.", "Object.Team", "Object.Born", "Object.Origin.", "Object.Level", "Object.Values.", "Object.Captured",
-		"Object.Hop", "Object.Borrowed",
+		"Object.Sizes", "Object.Hop", "Object.Borrowed",
 	}
 	form := "a flight (codec/delta.go), nor listed in this test as fixed at birth"
 	requireEveryField(t, form, fixed, sampleObject, func(c *codec.Codec, from, to *core.Object) *core.Object {
@@ -89,10 +89,12 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 	sealed.Full().HasSpawns = true
 	for i := range sealed.Full().Abilities {
 		sealed.Full().Abilities[i].Add(rules.Phase{Open: true}) // a phase is coded only where there are several to wait in
+		sealed.Full().Abilities[i].Hold.Max = rules.Constant(attributes.One)
 	}
 	sealed.Full().Places, sealed.Full().HasReflections = []string{"Anchor", "Home"}, true
 	for i := range sealed.Full().Objects {
 		sealed.Full().Objects[i].Watch = new(rules.Watch)
+		sealed.Full().Objects[i].Varying = []rules.Varying{{Size: rules.SizeRadius}}
 	}
 	for i := range sealed.Full().Units {
 		sealed.Full().Units[i].Motor = true
@@ -221,6 +223,9 @@ func sampleEntity(w *core.World, aim rules.TargetKind) *core.Entity {
 	e.Cooldowns, e.Charges = make([]core.Cooldown, 1), make([]core.Charges, 1)
 	e.Cooldowns[0].End, e.Charges[0].Spent, e.Charges[0].Next = now+5, 1, now+5
 	request := core.Request{Ability: ability, Target: run.Target, Values: sampleValues(), Placed: true}
+	if aim == rules.TargetPoint {
+		request.Stop, request.StopKind = true, core.Release
+	}
 	e.Private = core.Private{Queue: []core.Request{request}, Buffered: request, BufferedUntil: now + 5, Shares: []core.Share{{Of: 1}}}
 	e.Course = []core.Course{{Values: sampleValues()}}
 	e.Private.Trip.Stage = core.Arriving
@@ -236,5 +241,5 @@ func sampleObject(w *core.World, aim rules.TargetKind) *core.Object {
 		return len(o.Captures) > 0
 	})
 	captured := make([]core.Value, len(w.Rules.Objects[def].Captures))
-	return &core.Object{ID: 5, Def: rules.ObjectID(def), Level: 1, Values: sampleValues(), Visitors: []core.Visitor{{Entity: 2}}, Captured: captured}
+	return &core.Object{ID: 5, Def: rules.ObjectID(def), Level: 1, Values: sampleValues(), Visitors: []core.Visitor{{Entity: 2}}, Captured: captured, Sizes: make([]core.Value, 1)}
 }

@@ -9,7 +9,7 @@ import (
 // A carryover is what an entity that left passes to the one in which its player returns, so that
 // leaving undoes nothing. It is an entity as of tick 0: each of its ticks is a time that remains.
 
-// Carryover returns e's place, death, base values, shares, cooldowns, charges and timed effects.
+// Carryover returns e's place, death, base values, shares, learned abilities, cooldowns, charges and timed effects.
 func (w *World) Carryover(e *Entity) *Entity {
 	e.book.carriesOver = true
 	c := w.Blank(e.ID, e.Unit, false)
@@ -22,6 +22,7 @@ func (w *World) Carryover(e *Entity) *Entity {
 	}
 	c.Private.Shares = w.shares(e)
 	c.Places = slices.Clone(e.Places)
+	c.Grants = w.learned(e)
 	c.Cooldowns = slices.Clone(e.Cooldowns)
 	c.Charges = slices.Clone(e.Charges)
 	for _, fx := range e.Effects {

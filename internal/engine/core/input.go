@@ -227,6 +227,7 @@ func (w *World) spawn(in *Input) {
 	}
 	w.LastEntity = max(w.LastEntity, e.ID)
 	w.enterWorld(e, Event{}, in.Carryover != nil && in.Carryover.Unit != e.Unit)
+	w.relearn(e, in.Carryover)
 	w.finish() // which starts its passives
 	w.completeSpawn(e)
 	if in.Carryover != nil {

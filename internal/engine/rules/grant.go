@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/gasmirror/gasmirror/internal/engine/bin"
+import (
+	"slices"
+
+	"github.com/gasmirror/gasmirror/internal/engine/bin"
+)
 
 // GrantOp says how an action changes the level at which its recipient has been granted an ability. Level 0 revokes it.
 type GrantOp uint8
@@ -27,6 +31,17 @@ func (op GrantOp) Apply(old, levels int) int {
 		levels += old
 	}
 	return min(max(levels, 0), MaxLevel)
+}
+
+// Learnable returns the abilities that some action grants or revokes, in order. It reads all actions, so it is for rare occasions.
+func (r *Rules) Learnable() (abilities []AbilityID) {
+	for i := range r.Actions {
+		if a := &r.Actions[i]; a.Kind == GrantAbility {
+			abilities = append(abilities, a.Grant.Ability)
+		}
+	}
+	slices.Sort(abilities)
+	return slices.Compact(abilities)
 }
 
 func (c *codec) grantChange(g *GrantChange) {

@@ -23,7 +23,9 @@ func (t *tracer) activated(s *span, ev *core.Event) {
 	default:
 		return
 	}
-	if run.End != 0 {
+	if def.Holds() {
+		text += " for up to " + t.ticks(run.End-run.Start)
+	} else if run.End != 0 {
 		text += " for " + t.ticks(run.End-run.Start)
 	}
 	if len(def.Owned) > 0 {
@@ -34,19 +36,22 @@ func (t *tracer) activated(s *span, ev *core.Event) {
 
 func (t *tracer) rechecked(s *span, reason core.Reason) {
 	e, run := t.w.Entity(s.by.Entity), t.run(s.by)
-	def := &t.w.Rules.Abilities[run.Ability]
 	_, pulsing := s.of.(core.Pulsing)
 	phase := t.w.PhaseOf(run)
 	if reason == core.OK {
-		if phase.Rechecks {
-			s.at.add(Phase, "the %s time was up, and the checks passed again", phase.Name).attach(t.inReach(s, def)...)
+		if phase.Holds {
+			s.at.add(Phase, "the checks passed again, now with its aim").attach(t.inReach(s)...)
+		} else if phase.Rechecks {
+			s.at.add(Phase, "the %s time was up, and the checks passed again", phase.Name).attach(t.inReach(s)...)
 		} else if !pulsing {
 			s.at.add(Phase, "the %s ran its full length", phase.Name)
 		}
 		return
 	}
 	what := "the " + phase.Name + " ran its full length, but its target no longer fitted"
-	if phase.Rechecks {
+	if phase.Holds {
+		what = "it failed at its release"
+	} else if phase.Rechecks {
 		what = "the " + phase.Name + " failed at its end"
 	} else if pulsing {
 		what = "a pulse failed"
@@ -79,8 +84,8 @@ func (t *tracer) cooling(s *span) {
 	for i, formula := range s.cooldowns {
 		var step *node
 		if i == len(def.Cooldowns) {
-			c := e.ChargesOf(run.Ability)
-			step = s.at.add(Cooldown, "spent a charge, leaving %d of %d; the next returns at tick %d", c.Available(def.Charges), def.Charges, c.Next).about(e.ID, def.Name)
+			c, stock := e.ChargesOf(run.Ability), t.w.StockOf(e, run.Ability)
+			step = s.at.add(Cooldown, "spent a charge, leaving %d of %d; the next returns at tick %d", c.Available(stock), stock, c.Next).about(e.ID, def.Name)
 		} else if name, cd := t.tag(def.Cooldowns[i].Tag), e.CooldownOf(def.Cooldowns[i].Tag); formula.Numbers["value"] > 0 {
 			step = s.at.add(Cooldown, "started %s for %s, until tick %d", name, t.ticks(cd.Length), cd.End).about(e.ID, name).with("end", whole(cd.End))
 		} else {
@@ -172,8 +177,9 @@ func (t *tracer) shortening(s *span, of core.Shortening) {
 		for _, old := range charges {
 			if c, def := e.ChargesOf(old.Ability), &t.w.Rules.Abilities[old.Ability]; c != old.Charges {
 				changed = true
+				stock := t.w.StockOf(e, old.Ability)
 				s.at.add(Cooldown, "%s: charges %d -> %d, the next in %s -> %s", def.Name,
-					old.Available(def.Charges), c.Available(def.Charges), t.time(old.Next-t.w.Tick), t.time(max(c.Next-t.w.Tick, 0)))
+					old.Available(stock), c.Available(stock), t.time(old.Next-t.w.Tick), t.time(max(c.Next-t.w.Tick, 0)))
 			}
 		}
 		if !changed {

@@ -32,7 +32,7 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 		d, _ := s.of.(core.Deciding)
 		return check("%s %s", def.Name, forbidden(def, d.Stop))
 	case core.NotActive:
-		return check("%s was not running, so there was nothing to stop", def.Name)
+		return t.nothingToStop(e, ability)
 	case core.AlreadyActive:
 		return []*node{t.running(e, &e.Running[e.RunningIndex(ability)], "")}
 	case core.Blocked:
@@ -60,9 +60,9 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 	case core.BadTarget:
 		return check("%s", t.badTarget(s, e, def))
 	case core.OutOfRange:
-		by := t.distance(s.aim).Sub(def.Target.Range)
-		step := draft(Check, "%s was %s beyond a range of %v", aimed, length(by), def.Target.Range)
-		return []*node{step.about(s.aim.Target, "").with("by", by).with("range", def.Target.Range).over(t.between(s.aim))}
+		by := t.distance(s.aim).Sub(s.reach.Range)
+		step := draft(Check, "%s was %s beyond a range of %v", aimed, length(by), s.reach.Range)
+		return []*node{step.about(s.aim.Target, "").with("by", by).with("range", s.reach.Range).over(t.between(s.aim)).over(s.ranged...)}
 	case core.NoLineOfSight:
 		step := draft(Check, "%s was behind %s", aimed, t.wall(s.aim.From, s.aim.To, e.ID, s.aim.Target))
 		return []*node{step.about(s.aim.Target, "").over(t.between(s.aim))}
@@ -133,8 +133,12 @@ func (t *tracer) waits(e *core.Entity, ability rules.AbilityID, mayWait bool) (w
 	}
 	if def.Charges > 0 {
 		c := e.ChargesOf(ability)
-		wait := c.Wait(now, def.Charges, def.Tolerance)
-		tell(fmt.Sprintf("it had 0 of %s, and the next had", count(def.Charges, "charge")), def.Name, wait+def.Tolerance.Of(c.Length), wait)
+		stock := t.w.StockOf(e, ability)
+		if stock == 0 {
+			return append(why, draft(Check, "the formula for its most charges gives 0").about(e.ID, def.Name))
+		}
+		wait := c.Wait(now, stock, def.Tolerance)
+		tell(fmt.Sprintf("it had 0 of %s, and the next had", count(stock, "charge")), def.Name, wait+def.Tolerance.Of(c.Length), wait)
 	}
 	return why
 }
@@ -223,12 +227,12 @@ func (t *tracer) standing(e *core.Entity, seen core.Vec) string {
 }
 
 // inReach tells how near the last target of an accepted request was.
-func (t *tracer) inReach(s *span, def *rules.Ability) []*node {
-	if def.Target.Range == 0 || def.Target.Kind == rules.TargetSelf || def.Target.Kind == rules.TargetDirection {
+func (t *tracer) inReach(s *span) []*node {
+	if s.reach.Range == 0 {
 		return nil
 	}
 	step := t.between(s.aim)
-	return []*node{step.say("%s, within a range of %v", step.Text, def.Target.Range)}
+	return []*node{step.say("%s, within a range of %v", step.Text, s.reach.Range).over(s.ranged...)}
 }
 
 // wall names the first wall on a way, by its place in its scene's list or by whose it is. Those of some entities do not count.

@@ -35,10 +35,9 @@ func (t *tracer) evaluated(s *span, f *core.Evaluated) {
 		s.costs = append(s.costs, t.formula("cost", f))
 		s.unpriced = !complete
 	case core.ForValue:
-		if f.Key != t.assignee {
-			t.assigned, t.assignee = nil, f.Key
-		}
-		t.assigned = append(t.assigned, t.formula("caller."+t.w.Rules.CallerValues[f.Index], f))
+		t.assign(f.Key, t.formula("caller."+t.w.Rules.CallerValues[f.Index], f))
+	case core.ForSize:
+		t.sized(s, f)
 	case core.ForDuration:
 		s.duration = t.unlessPlain("duration in ticks", f)
 	case core.ForCooldown:
@@ -86,6 +85,14 @@ func (t *tracer) refreshed(in *span, f *core.Evaluated) {
 	} else {
 		at.repeat(Phase, "a live magnitude changed").attach(step)
 	}
+}
+
+// assign keeps a formula for the step that the action with this key is about to make.
+func (t *tracer) assign(key core.Key, formula *node) {
+	if key != t.assignee {
+		t.assigned, t.assignee = nil, key
+	}
+	t.assigned = append(t.assigned, formula)
 }
 
 // takeAssigned returns the caller values that the action with this key has set.
@@ -234,6 +241,9 @@ func (t *tracer) operandName(in rules.Instr) string {
 	case rules.OpCount:
 		return t.countName(in, "")
 	case rules.OpCaller:
+		if int(in.Arg) == r.Held {
+			return "held"
+		}
 		return "caller." + r.CallerValues[in.Arg]
 	case rules.OpCalc:
 		return fmt.Sprintf("calculation(%q)", r.Calculations[in.Arg])

@@ -42,9 +42,10 @@ func (t *tracer) object(id uint32) *core.Object {
 func (t *tracer) launched(s *span, ev *core.Event) {
 	o := t.object(ev.Object)
 	def := &t.w.Rules.Objects[o.Def]
-	text := fmt.Sprintf("launched %s from %s along %s, with a radius of %v and a speed of %v", def.Name, point(o.Position), point(o.Facing), def.Radius, def.Speed)
+	extent := t.w.Extent(o)
+	text := fmt.Sprintf("launched %s from %s along %s, with a radius of %v and a speed of %v", def.Name, point(o.Position), point(o.Facing), extent.Radius, extent.Speed)
 	if def.Area {
-		text = fmt.Sprintf("placed %s at %s for %s", def.Name, point(o.Position), t.time(def.Lifetime))
+		text = fmt.Sprintf("placed %s at %s for %s", def.Name, point(o.Position), t.time(extent.Lifetime))
 	} else if o.Homes(def) {
 		text += ", homing on " + t.who(o.Key.Target)
 	}
@@ -62,12 +63,12 @@ func (t *tracer) launched(s *span, ev *core.Event) {
 
 // flew notes how close a projectile has come to each body that it has not hit.
 func (t *tracer) flew(s *span, f *core.Flew) {
-	o, def := f.Object, &t.w.Rules.Objects[f.Object.Def]
+	o := f.Object
 	fl := t.flight(s.story, o)
 	if f.Stopped {
 		fl.wall = t.wall(f.From, f.To.Add(o.Facing.WithLen(attributes.One)), o.Key.Entity)
 	}
-	for _, e := range t.w.Around(nil, f.From, t.w.Span(f.Leg).Add(def.Radius).Add(nearMiss)) {
+	for _, e := range t.w.Around(nil, f.From, t.w.Span(f.Leg).Add(t.w.Extent(o).Radius).Add(nearMiss)) {
 		isOpenDoor := t.w.Fixed(e) && t.w.BarrierOf(e) == nil
 		if isOpenDoor || e.ID == o.Key.Entity || slices.Contains(o.Hits, e.ID) || slices.Contains(f.Found, e.ID) {
 			continue
@@ -86,7 +87,7 @@ func (t *tracer) flew(s *span, f *core.Flew) {
 func (t *tracer) passed(f *core.Flew, e *core.Entity, most core.Value) (m miss, worthTelling bool) {
 	o, def := f.Object, &t.w.Rules.Objects[f.Object.Def]
 	sweep := func(extra core.Value) (core.Value, core.Vec, bool) {
-		return f.Meets(t.w.PositionBefore(e), e.Position, def.Radius.Add(t.w.Radius(e)).Add(extra))
+		return f.Meets(t.w.PositionBefore(e), e.Position, t.w.Extent(o).Radius.Add(t.w.Radius(e)).Add(extra))
 	}
 	by, near := gap(max(most, 0), func(extra core.Value) bool { _, _, hit := sweep(extra); return hit })
 	if !near || most < 0 {

@@ -68,7 +68,7 @@ func (t *tracer) asked(s *story, r *core.Request, origin string) *node {
 	s.head.Origin, s.head.Ability = origin, def.Name
 	what := def.Name + t.aimOf(r, def)
 	if r.Stop {
-		what = "a stop to " + def.Name
+		what = t.stopName(r, def)
 	}
 	opening := map[string]string{byClient: "%s asked for %s", byServer: "the server asked, on behalf of %s, for %s", byTrigger: "a trigger of %s asked for %s"}
 	asked := s.root.add(Asked, opening[origin], t.who(r.Entity), what).about(r.Entity, def.Name)
@@ -183,7 +183,7 @@ func (t *tracer) rewound(s *span, d *core.Deciding) {
 	if d.Seen < d.Rewound {
 		text += fmt.Sprintf("; the client saw tick %d, but maxRewind is %s", d.Seen, t.time(t.w.Rules.MaxRewind))
 	}
-	if first := &t.w.Rules.Abilities[d.Ability].Phases[0]; first.Rechecks {
+	if first := &t.w.Rules.Abilities[d.Ability].Phases[0]; first.Rechecks && !first.Holds {
 		text += "; the end of the " + first.Name + " uses the present"
 	}
 	s.at.add(Timing, "%s", text).with("rewound", whole(by))
@@ -208,9 +208,9 @@ func (t *tracer) verdict(in *span, ev *core.Event) {
 	switch {
 	case ev.Reason == core.OK:
 		if own && d.Stop {
-			s.highlight("stopped %s", def.Name)
+			s.highlight("%s %s", stopVerbs[d.StopKind], def.Name)
 		} else if own {
-			step.attach(t.inReach(in, def)...)
+			step.attach(t.inReach(in)...)
 		}
 		return
 	case own:

@@ -54,6 +54,8 @@ type span struct {
 	unpriced                   bool
 	failed                     []*node // the last formula that had no value
 	aim                        core.Aimed
+	reach                      core.Reach
+	ranged                     []*node // the formula of the range
 }
 
 // in returns the innermost span, which is an empty one outside all.
@@ -154,11 +156,23 @@ func (t *tracer) Note(w *core.World, fact any) {
 	case core.Limited:
 		t.limited(s, fact)
 	case core.Held:
+		if fact.Reason == core.NotActive {
+			s.at.add(Timing, "it waits behind the press that it releases")
+			break
+		}
 		s.at.add(Timing, "it would be refused as %s, but waits, since a request before it ran late", gas.Reason(fact.Reason).String())
 	case core.Short:
 		s.short = &fact
 	case core.Aimed:
 		s.aim = fact
+	case core.Reach:
+		s.reach = fact
+	case core.Released:
+		t.released(s, fact)
+	case core.Advanced:
+		t.advanced(s, fact)
+	case core.Regranted:
+		t.regranted(s, fact)
 	case core.Rechecked:
 		t.rechecked(s, fact.Reason)
 	case core.Searched:

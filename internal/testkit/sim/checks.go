@@ -99,7 +99,7 @@ func (c *Client) excuses(open bool) map[string]excuse {
 		info, _ := c.View().Rules().Ability(a.Name)
 		cooling := a.CooldownEnd > c.View().Tick() || info.MaxCharges > 0 && a.Charges == 0
 		switch {
-		case !info.Predicted, c.sim.hasHiddenLength(a.Name), a.Running, cooling, recovering:
+		case !info.Predicted, c.sim.hasHiddenLength(a.Name), c.sim.hasHiddenSize(a.Name), a.Running, cooling, recovering:
 			excuses[a.Name] = notDue
 		case open:
 			excuses[a.Name] = mayDepend

@@ -25,6 +25,8 @@ type oracle struct {
 	ticks      [history]ViewCopy
 	scratch    ViewCopy
 	game       *ruleset.Game
+	// hidesSizes reports whether an owner may be unable to work out the range or the most charges of an ability.
+	hidesSizes func(ability string) bool
 	// Partial says that clients need not have every entity, and Paced that others' state may be put off.
 	Partial, Paced bool
 	// putOffByGo says that Go code puts it off in ways that the history does not show.
@@ -163,6 +165,11 @@ func (o *oracle) take(p *ViewCopy, view *gas.View) *ViewCopy {
 		state.effects = slices.AppendSeq(state.effects[:0], e.Effects())
 		state.running = slices.AppendSeq(state.running[:0], e.Running())
 		state.abilities = slices.AppendSeq(state.abilities[:0], e.Abilities())
+		for i := range state.abilities {
+			if a := &state.abilities[i]; o.hidesSizes(a.Name) {
+				a.Range, a.MaxCharges, a.Charges = 0, 0, 0
+			}
+		}
 	}
 	return p
 }

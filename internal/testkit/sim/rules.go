@@ -44,11 +44,18 @@ func (s *Sim) waitsForTag(a gas.Ability) bool {
 	return def.Kind == rules.KindTriggered && def.Trigger.On != rules.OnSignal
 }
 
-// hasHiddenLength reports whether a client may be unable to tell how long an ability runs, how far it reaches or how many charges it has.
+// hasHiddenLength reports whether a client may be unable to tell how long an ability runs.
 func (s *Sim) hasHiddenLength(ability string) bool {
 	known := (*rules.Sealed)(s.rules).Client()
 	def := &known.Abilities[known.AbilityByName[ability]]
-	return s.isHidden(slices.Concat(def.Hold.Max, def.Duration, def.Target.RangeFormula, def.ChargesFormula))
+	return s.isHidden(slices.Concat(def.Hold.Max, def.Duration))
+}
+
+// hasHiddenSize reports whether it may be unable to tell how far an ability reaches, or how many charges it can hold.
+func (s *Sim) hasHiddenSize(ability string) bool {
+	known := (*rules.Sealed)(s.rules).Client()
+	def := &known.Abilities[known.AbilityByName[ability]]
+	return s.isHidden(def.Target.RangeFormula) || s.isHidden(def.ChargesFormula)
 }
 
 // HasHiddenCost reports whether a client may be unable to tell if it can pay for an ability or its pulses.

@@ -47,6 +47,7 @@ type Sim struct {
 // New starts a server with the given configuration, on a virtual clock and with seeded randomness.
 func New(config server.Config, seed uint64) (*Sim, error) {
 	s := &Sim{Net: NewNet(seed), seed: seed, config: config, rules: config.Game.Rules, oracle: newOracle(&config), verdicts: verdicts{}}
+	s.oracle.hidesSizes = s.hasHiddenSize
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	config.Clock, config.Random = s.Now, rand.NewChaCha8(key)
