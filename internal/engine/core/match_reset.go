@@ -104,6 +104,7 @@ func (w *World) strip(e *Entity) {
 		w.count(e, -1, cd.Tag)
 	}
 	e.Cooldowns, e.Charges = e.Cooldowns[:0], e.Charges[:0]
+	e.Places = e.Places[:0]
 	w.touch(e)
 }
 

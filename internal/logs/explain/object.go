@@ -44,16 +44,19 @@ func (t *tracer) launched(s *span, ev *core.Event) {
 	def := &t.w.Rules.Objects[o.Def]
 	extent := t.w.Extent(o)
 	text := fmt.Sprintf("launched %s from %s along %s, with a radius of %v and a speed of %v", def.Name, point(o.Position), point(o.Facing), extent.Radius, extent.Speed)
-	if def.Area {
+	switch {
+	case t.w.Extent(o).Lifetime == rules.Endless && def.Area:
+		text = fmt.Sprintf("placed %s at %s until it is removed", def.Name, point(o.Position))
+	case def.Area:
 		text = fmt.Sprintf("placed %s at %s for %s", def.Name, point(o.Position), t.time(extent.Lifetime))
-	} else if o.Homes(def) {
+	case o.Homes(def):
 		text += ", homing on " + t.who(o.Key.Target)
 	}
 	step := s.at.add(Object, "%s", text).about(0, def.Name)
 	step.attach(t.takeAssigned(o.Key)...)
 	for i, attr := range def.Captures {
 		captured := draft(Number, "")
-		if source := t.w.Entity(o.Key.Entity); source != nil && source.Attrs[attr].Current == o.Captured[i] {
+		if source := t.w.Entity(o.Key.Entity); source != nil && !o.Borrowed && source.Attrs[attr].Current == o.Captured[i] {
 			captured = t.attribute(source, attr)
 		}
 		step.attach(captured.say("captured source.%s = %v%s", t.attr(attr), o.Captured[i], captured.Text).with("value", o.Captured[i]))
