@@ -49,6 +49,8 @@ type Options struct {
 	Motors, Level bool
 	// Barriers gives walls to some units and areas.
 	Barriers bool
+	// Match has the game played in short rounds.
+	Match bool
 }
 
 // Storm is the ability that [Options.Storm] adds.

@@ -63,6 +63,9 @@ func (g *generator) game() table {
 	if g.Barriers {
 		g.addBarriers(game)
 	}
+	if g.Match {
+		g.addMatch(game)
+	}
 	return game
 }
 

@@ -92,7 +92,7 @@ func (r *run) checkBodies() {
 		return
 	}
 	for e := range r.world().View().Entities() {
-		if r.Game.Value("units", e.Unit(), "body") == false {
+		if r.Game.Value("units", e.Unit(), "body") == false || e.OfMatch() {
 			continue
 		}
 		r.Judged[OutOfWalls]++

@@ -26,7 +26,8 @@ type player struct {
 	freezeFor   time.Duration
 	frozenUntil time.Duration
 	left        bool
-	carriedAt   gas.Tick // the last tick at which its body had a right to its height
+	readyAt     time.Duration // when it next says that it is ready
+	carriedAt   gas.Tick      // the last tick at which its body had a right to its height
 }
 
 func newPlayer(r *run, c *sim.Client) *player {
@@ -82,6 +83,7 @@ func (p *player) cut(outage time.Duration) {
 func (p *player) frame() {
 	elapsed := p.now() - p.lastFrame
 	p.id, p.lastFrame = p.Self().ID(), p.now()
+	p.getReady()
 	if p.moves.beforeFrame() {
 		p.frozenUntil = p.now() + p.freezeFor
 	}
@@ -89,6 +91,15 @@ func (p *player) frame() {
 		p.act(elapsed)
 	}
 	p.inHand = slices.DeleteFunc(p.inHand, func(s Step) bool { return p.now() >= s.At+s.For })
+}
+
+// getReady leaves the last of several players silent, so that the others' wait runs out.
+func (p *player) getReady() {
+	if p.now() < p.readyAt || p.run.Game.Value("match", "ready") != true || len(p.run.players) > 2 && p == p.run.players[len(p.run.players)-1] {
+		return
+	}
+	p.readyAt = p.now() + time.Second/2
+	_ = p.SetReady(true) // it may be offline
 }
 
 func (p *player) act(elapsed time.Duration) {

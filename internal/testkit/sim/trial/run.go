@@ -185,7 +185,7 @@ func (r *run) entity(a Actor) gas.EntityID {
 	}
 	var npcs []gas.EntityID
 	for e := range r.world().View().Entities() {
-		if !slices.Contains(r.game.Players, e.Unit()) {
+		if !slices.Contains(r.game.Players, e.Unit()) && !e.OfMatch() {
 			npcs = append(npcs, e.ID())
 		}
 	}

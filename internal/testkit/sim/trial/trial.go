@@ -62,12 +62,16 @@ func KindOf(seed uint64) Kind {
 // HasBarriers reports whether a seed's game may have walls that change.
 func HasBarriers(seed uint64) bool { return seed%11 < 3 }
 
+// HasMatch reports whether a seed's game is played in rounds.
+func HasMatch(seed uint64) bool { return seed%13 < 2 }
+
 // New returns the same trial for the same seed.
 func New(seed uint64) Trial {
 	t := Trial{Seed: seed, Kind: KindOf(seed)}
 	options := randomgame.Options{InFullView: t.Kind == Lone, Secrets: t.Kind == Spy, Storm: t.Kind == Storm, Scenes: seed%4 == 3}
 	options.Motors = seed%5 == 2 || seed%20 == 3
 	options.Barriers = HasBarriers(seed)
+	options.Match = HasMatch(seed)
 	options.Level = seed%10 == 2 || seed%20 == 17
 	t.Game = randomgame.New(seed, options)
 	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}

@@ -21,6 +21,7 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the first of their seeds")
 	kind      = flag.String("kind", "", "play only the seeds of this kind: lone, race, brawl, spy or storm")
 	barriers  = flag.Bool("barriers", false, "play only the seeds with walls that change")
+	matches   = flag.Bool("matches", false, "play only the seeds with a match")
 	show      = flag.Bool("show", false, "print each game with its script")
 	events    = flag.Bool("events", false, "print what each client hears; with -shrink, in the smallest game")
 	shrink    = flag.Bool("shrink", false, "print the smallest game and script that fail in the same way")
@@ -78,7 +79,7 @@ func TestRandomGames(t *testing.T) {
 
 func isWanted(seed uint64) bool {
 	ofKind := *kind == "" || trial.KindOf(seed) == trial.Kind(*kind)
-	return ofKind && (!*barriers || trial.HasBarriers(seed))
+	return ofKind && (!*barriers || trial.HasBarriers(seed)) && (!*matches || trial.HasMatch(seed))
 }
 
 func play(t *testing.T, tr trial.Trial) trial.Result {
