@@ -38,6 +38,13 @@ var outOfScope = regexp.MustCompile(`^(prefab|placement|component|pose|parameter
 	`|^game\.(content|sendRate|onlineScene|prefabs|sceneObjects|matchPrefab|playerStatePrefab|bandwidth|replication)$` +
 	`|^unit\.(prefab|assetId)$|^attribute\.visible=(others|initial)$`)
 
+// shownElsewhere matches what docs/cookbook.md and the pages on brains, matches and spawning are the examples of.
+var shownElsewhere = regexp.MustCompile(`^(brain|notice|rule|match|side|objective|spawn|hold|chain|using)\.|^npc\.patrol$|^unit\.(body|use)$` +
+	`|^ability\.(hold|recovery)$|^(requirement|trigger)\.when$|^effect\.(absorbs|reflects|reveal|stealth|taunt)$|^target\.usable$` +
+	`|^action\.(chain|chance|despawn|detonate|do|else|grant|keep|raise|reflect|remember|remove|returnTo|revoke)$` +
+	`|^action\.to=(aim|everyone|match|summoner|summons|team)$|^area\.(absorbs|maxHits|onEnter|onLeave|reflects|tags)$` +
+	`|^motion\.(onContact|onEnd|radius|require|stopOnContact|team)|^projectile\.(chain|tags)$`)
+
 // schema is the part of JSON Schema that the format's own uses.
 type schema struct {
 	Ref                     string `json:"$ref"`
@@ -145,7 +152,9 @@ func TestTheGameUsesEveryKeyAndFixedWord(t *testing.T) {
 		used.use(&root, &root, "game", document)
 	}
 
-	maps.DeleteFunc(offered, func(feature string, _ bool) bool { return used[feature] || outOfScope.MatchString(feature) })
+	maps.DeleteFunc(offered, func(feature string, _ bool) bool {
+		return used[feature] || outOfScope.MatchString(feature) || shownElsewhere.MatchString(feature)
+	})
 	// A kind that follows from other keys is not written. TestTheGameHasEveryKindOfAbility asks the compiled rules.
 	for _, kind := range []string{"instant", "cast", "triggered"} {
 		delete(offered, "ability.kind="+kind)

@@ -8,6 +8,14 @@ players: [Warden, Pyromancer, Reaver, Oracle]
 speedAttribute: MoveSpeed
 death: {attribute: Health, restore: [Health, Mana]}
 
+# Play starts with the first player, and others enter at once. A new match follows each end.
+match:
+  countdown: 0
+  time: 20m
+  lose: allies("Unit.Structure") == 0
+  objectives:
+    Turret: {text: Destroy their turret, target: Unit.Structure}
+
 attributes:
   Health: {min: 0, max: HealthMax}
   HealthMax: {min: 1}

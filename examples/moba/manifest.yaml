@@ -22,3 +22,4 @@ prefabs:
       - {type: Mirror.NetworkTransformReliable, syncDirection: serverToClient}
       - GasMirror.AbilitySystemComponentMirror
   Dummy: {assetId: 2006, components: *npc}
+  Minion: {assetId: 2007, components: *npc}

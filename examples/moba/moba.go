@@ -1,5 +1,5 @@
-// Package moba is a game of two teams and four heroes that uses every feature
-// of the file format and needs no Go code.
+// Package moba is a game of two teams and four heroes with minion waves and a winner.
+// It needs no Go code.
 package moba
 
 import "embed"

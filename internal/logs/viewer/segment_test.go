@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gasmirror/gasmirror/internal/engine/core"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/internal/logs/playback"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim/simlog"
 )
@@ -66,6 +67,10 @@ func requireEntities(t *testing.T, s *Segment, w *core.World, seen map[string]in
 		require.EqualValues(t, e.ID, shown.ID)
 		requirePose(t, e.Pose, shown.Path, tick)
 		for attr, pairs := range shown.Values {
+			if w.Rules.Match.Keeps(rules.AttrID(attr)) {
+				require.Nil(t, pairs, "the match shows these in its own way")
+				continue
+			}
 			require.Equal(t, w.Rules.Units[e.Unit].Has[attr], pairs != nil)
 			require.Equal(t, e.Attrs[attr].Current.Float64(), valueAt(pairs, tick-s.From))
 		}

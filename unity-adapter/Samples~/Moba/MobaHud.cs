@@ -1,10 +1,11 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 using UnityEngine;
 
 namespace GasMirror.Moba
 {
-    /// <summary>Draws the connection's state, the player's mana and cooldowns, and everyone's health.</summary>
+    /// <summary>Draws the connection's state, the match, the player's mana and cooldowns, and everyone's health.</summary>
     public sealed class MobaHud : MonoBehaviour
     {
         readonly List<AbilitySystemComponentMirror> units = new List<AbilitySystemComponentMirror>();
@@ -34,7 +35,15 @@ namespace GasMirror.Moba
             Bar(Row(3), mana / player.GetAttributeMax("Mana"), Color.blue, $"Mana {mana:0}");
             for (int i = 0; i < controls.Slots.Count; i++)
                 Bar(Row(4 + i), 1 - controls.Slots[i].CooldownFraction, new Color(0.7f, 0.4f, 0), $"{i + 1} {controls.Slots[i].Name}");
+            if (client.Match is MatchStatus match) Label(4 + controls.Slots.Count, Describe(match));
         }
+
+        static string Describe(MatchStatus match) => match.Phase switch
+        {
+            MatchPhase.Playing => $"Destroy their turret. {TimeSpan.FromSeconds(match.TimeLeft):m\\:ss} left",
+            MatchPhase.Over => $"{(match.Winner is MatchSide winner ? winner.Team : "Nobody")} wins. The next match starts in {match.TimeLeft:0} s",
+            _ => $"{match.Phase}...",
+        };
 
         static void HealthBar(AbilitySystemComponentMirror unit, Color color)
         {

@@ -61,6 +61,7 @@ internal static class MobaPlayTests
         game.Frame();
         int slot = Me.GetComponent<HeroControls>().Slots.ToList().FindIndex(ability => ability.Name == "Fireball");
         Assert.Contains($"{slot + 1} Fireball", Text);
+        Assert.Contains("Destroy their turret. 19:5", Text);
 
         Hands.Pointer = Camera.main.WorldToScreenPoint(Me.transform.position + Vector3.right * 3);
         game.Press(KeyCode.Alpha1 + slot);

@@ -3,6 +3,7 @@ package variant
 import (
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -18,7 +19,10 @@ func OwnerMoved() fs.FS {
 	heroes, _ := fs.Glob(moba.Files, "heroes/*.yaml")
 	for _, name := range append(names, heroes...) {
 		data, _ := fs.ReadFile(moba.Files, name) // they are embedded
-		text := motorKeys.ReplaceAllString(string(data), "")
+		text := string(data)
+		if slices.Contains(heroes, name) {
+			text = motorKeys.ReplaceAllString(text, "")
+		}
 		// The first two transforms are the heroes'.
 		files[name] = &fstest.MapFile{Data: []byte(strings.Replace(text, "serverToClient", "clientToServer", 2))}
 	}

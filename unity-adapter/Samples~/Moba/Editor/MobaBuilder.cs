@@ -71,6 +71,7 @@ namespace GasMirror.Moba.Editor
             manager.spawnPrefabs.Add(UnitPrefabs.Hero<NetworkTransformUnreliable>("Oracle", 2004, new Color(0.3f, 0.8f, 0.8f)));
             manager.spawnPrefabs.Add(UnitPrefabs.Npc("Turret", 2005, Stone, width: 2));
             manager.spawnPrefabs.Add(UnitPrefabs.Npc("Dummy", 2006, Color.yellow, width: 1));
+            manager.spawnPrefabs.Add(UnitPrefabs.Npc("Minion", 2007, new Color(0.7f, 0.6f, 0.4f), width: 0.8f));
             network.AddComponent<MobaConnection>();
         }
 

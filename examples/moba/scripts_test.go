@@ -1,0 +1,13 @@
+package moba_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gasmirror/gasmirror/server/host"
+)
+
+func TestTheGamesOwnTests(t *testing.T) {
+	require.Zero(t, host.Program{}.Run(t.Context(), []string{"test", "."}, t.Output(), t.Output()))
+}
