@@ -106,7 +106,7 @@ func (b *builder) addEvents(w *core.World) {
 		ev := &w.Events[i]
 		switch ev.Kind {
 		case core.Accepted:
-			b.castOf(ev).Stop = true // unless a start follows
+			b.castOf(ev).Stop = ev.Name(w.Rules) != rules.MatchRuling // unless a start follows
 		case core.AbilityActivated:
 			cast := b.castOf(ev)
 			cast.Stop, cast.Target = false, uint32(ev.Other)

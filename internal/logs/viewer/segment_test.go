@@ -130,7 +130,7 @@ func requireCasts(t *testing.T, d *document, s *Segment, frame *playback.Frame, 
 		require.Equal(t, cast.Tick, explanation.Tick)
 		require.Equal(t, d.room.Abilities[cast.Ability], explanation.Ability)
 		if seen[explanation.Verdict]++; cast.Auto {
-			require.Contains(t, []string{"trigger", "passive"}, explanation.Origin)
+			require.Contains(t, []string{"trigger", "passive", "match"}, explanation.Origin)
 			seen["auto"]++
 		}
 	}

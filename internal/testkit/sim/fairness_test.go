@@ -166,8 +166,16 @@ func TestALoneWardenIsNeverCorrected(t *testing.T) {
 			config.Game.NPCs = []gas.Spawn{{Unit: "Turret", Team: "Red"}}
 			s := start(t, config, uint64(seed))
 			c := s.Join(sim.Link{RoundTrip: roundTrip * time.Millisecond, Jitter: 30 * time.Millisecond}, client.Options{Unit: "Warden"})
-			require.NoError(t, s.Run(100*time.Millisecond))
-			require.NoError(t, s.World().Revoke(1, "TurretFire")) // it is only there to be hit
+			require.NoError(t, s.Run(time.Second)) // the match has begun, with a new turret
+			var turret gas.AbilitySystemComponent
+			for e := range s.World().View().Entities() {
+				if e.Unit() == "Turret" {
+					turret = e
+				}
+			}
+			for _, ability := range []string{"TurretFire", "SendWave"} {
+				require.NoError(t, s.World().Revoke(turret.ID(), ability)) // it is only there to be hit
+			}
 			require.NoError(t, s.Run(4*time.Second))
 
 			c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: bot.MaxRate, Seed: uint64(seed)})
@@ -190,7 +198,7 @@ func TestALoneWardenIsNeverCorrected(t *testing.T) {
 			assert.Empty(t, c.Tally.Refused)
 			assert.Greater(t, c.Tally.Accepted, 40)
 			assert.Greater(t, compared, 1100)
-			assert.Less(t, s.World().Entity(1).Current("Health"), attributes.FromInt(1400))
+			assert.Less(t, turret.Current("Health"), attributes.FromInt(1400))
 		})
 	}
 }

@@ -38,7 +38,7 @@ func (s *Sim) RandomPlay(game *ruleset.Game, length time.Duration) error {
 		if flaky && random.IntN(2) == 0 {
 			link.MaxBatch = 256 // so that a cut can fall within a tick's messages
 		}
-		if (*rules.Sealed)(game.Rules).Full().HasMotor && random.IntN(2) == 0 {
+		if r := (*rules.Sealed)(game.Rules).Full(); r.Units[r.UnitByName[game.Players[0]]].Motor && random.IntN(2) == 0 {
 			link.Loss = 0.05
 		}
 		players := game.Players
