@@ -12,6 +12,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/examples/arena"
 	"github.com/gasmirror/gasmirror/examples/classic"
@@ -204,7 +206,14 @@ func fumbler(c *sim.Client, seed uint64) func() {
 		// The trace has the errors.
 		switch random.IntN(12) {
 		case 0:
-			_, _ = c.Stop(name)
+			switch target.Entity % 3 {
+			case 0:
+				_, _ = c.Stop(name)
+			case 1:
+				_, _ = c.Request(func() (uuid.UUID, error) { return c.Release(name, target) })
+			default:
+				_, _ = c.Request(func() (uuid.UUID, error) { return c.Cancel(name) })
+			}
 			return
 		case 1:
 			_ = c.Move(target.Point, target.Direction)
