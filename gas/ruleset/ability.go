@@ -233,7 +233,7 @@ func (l *loader) compileTarget(n *node) rules.Targeting {
 			l.forbid(n, why, "max")
 		}
 		if kind != rules.TargetEntity && kind != rules.TargetEntities {
-			l.forbid(n, why, "team", "require")
+			l.forbid(n, why, "team", "require", "usable")
 		}
 		if kind == rules.TargetSelf || kind == rules.TargetDirection {
 			l.forbid(n, why, "range", "lineOfSight")

@@ -191,6 +191,7 @@ var unitForm = &record{name: "unit", keys: []key{
 	preset("jump", distance, "2", "How high a player may take it above what it last stood on."),
 	preset("fly", flag, "false", "A player may take it to any height above the ground, and keep it there."),
 	optional("wall", barrierForm, "A wall that stands while it lives, placed by its position and yaw. With no speed attribute, only Go code moves it."),
+	optional("use", usableForm, "What it does when an ability with a usable target is aimed at it."),
 	optional("respawn", duration, "The time from death to respawn. With none it stays dead."),
 	optional("corpse", duration, "The time from death to its removal. The default is never, but 5s for what an action has spawned."),
 	optional("prefab", dottedName, "Its prefab. The default is the one of its own name."),

@@ -81,6 +81,7 @@ var targetForm = &record{name: "target", short: "kind", keys: []key{
 	preset("lineOfSight", flag, "false", "No wall may stand in the way."),
 	preset("team", relations, "any", "Who may be a target."),
 	optional("require", requirement, "What a target must meet. The dead pass only if all names State.Dead."),
+	preset("usable", flag, "false", "A target must be a unit with a use, which runs before the ability's own effects."),
 	preset("max", oneTo(rules.MaxTargets), "8", "The most entities in one request."),
 }}
 

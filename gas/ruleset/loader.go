@@ -237,6 +237,7 @@ func (l *loader) compile(root *node, scenes []*node) *Game {
 	}
 	r.Abilities = collect(root.get("abilities"), l.compileAbility)
 	r.Units = collect(root.get("units"), l.compileUnit)
+	l.linkUses(root)
 	l.compileBrains(root, scenes)
 	l.checkCycles()
 	l.warnOfTargetAsCaster()

@@ -161,6 +161,7 @@ func (l *loader) compileUnit(n *node) rules.Unit {
 		Motor:     n.get("movement").word() == "server",
 		Respawn:   l.ticks(n.get("respawn"), 0),
 		Barrier:   l.compileBarrier(n.get("wall")),
+		Use:       l.compileUse(n.get("use")),
 		Bodiless:  !n.get("body").on(),
 		Corpse:    l.compileCorpse(n),
 	}

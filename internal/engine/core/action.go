@@ -122,6 +122,8 @@ func (w *World) actOn(outer *scope, id rules.ActionID, e *Entity) {
 		w.remember(e, action.Place)
 	case rules.ReturnTo:
 		w.returnTo(&s, e, action.Place)
+	case rules.UseThing:
+		w.use(&s, e)
 	case rules.RunGroup:
 		w.branch(&s, action.Do, e)
 	case rules.SendSignal:

@@ -179,7 +179,7 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 	for i, id := range t.IDs() {
 		w.traceAim(s, id)
 		e := w.byID[id]
-		fits := e != nil && !e.book.bodiless && s.relates(e, &want.Filter) && alive(e, &want.Filter)
+		fits := e != nil && w.fitsTarget(s, want, e)
 		if repeated := slices.Contains(t.Entities[:i], id); repeated || !fits {
 			return BadTarget
 		}
@@ -193,6 +193,12 @@ func (w *World) checkTarget(s *scope, want *rules.Targeting) Reason {
 			return TargetTags
 		}
 		if reason := w.checkCondition(want.Filter.Require.When, s, e, TargetTags); reason != OK {
+			return reason
+		}
+		if !want.Usable {
+			continue
+		}
+		if reason := w.checkUse(s, e); reason != OK {
 			return reason
 		}
 	}

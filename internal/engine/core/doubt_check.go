@@ -139,7 +139,7 @@ func (w *World) swaysAim(s *scope, want *rules.Targeting, check Reason, passed b
 			life := (passed || e.Dead) && w.doubtsLife(e, least)
 			return life || want.Chosen && w.doubtsChoice(s.source, e, least)
 		case check == TargetTags:
-			return w.doubtsRequirement(e, &want.Filter.Require, least)
+			return w.doubtsRequirement(e, &want.Filter.Require, least) || want.Usable && w.doubtsUse(s, e, least)
 		default:
 			return reach && w.doubtsPlace(e, least)
 		}

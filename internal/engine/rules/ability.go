@@ -137,7 +137,9 @@ type Targeting struct {
 	LineOfSight  bool
 	Filter       Filter
 
-	Chosen bool // by whoever asks, and not by a trigger; set by Link
+	// Set by Link.
+	Chosen bool // by whoever asks, and not by a trigger
+	Usable bool // the ability uses it, so it must offer that
 }
 
 // Relations is a set of ways in which an entity stands to a source.

@@ -29,6 +29,8 @@ const (
 	ReturnTo
 	// RunGroup runs Do with each recipient as the target; with ToTarget and no target entity, once.
 	RunGroup
+	// UseThing runs the Use of each recipient. Its Do lists the actions of every unit's, as what it may lead to.
+	UseThing
 
 	actionKinds // how many there are
 )

@@ -261,16 +261,19 @@ func (c *codec) unit(u *Unit) {
 	c.Value(&u.Radius)
 	c.ticks(&u.Respawn)
 	c.Flags(&u.Carried)
-	hasWall, hasCorpse := u.Barrier != nil, u.Corpse > 0
+	hasWall, hasCorpse, hasUse := u.Barrier != nil, u.Corpse > 0, u.Use != nil
 	if c.r.Format >= 2 {
 		c.height(&u.Jump)
-		c.Flags(&u.Fly, &u.Motor, &hasWall, &u.Bodiless, &hasCorpse)
+		c.Flags(&u.Fly, &u.Motor, &hasWall, &u.Bodiless, &hasCorpse, &hasUse)
 	} else if c.Reading() {
 		u.Fly = true
 	}
 	c.barrier(&u.Barrier, hasWall)
 	if hasCorpse {
 		c.ticks(&u.Corpse)
+	}
+	if hasUse {
+		optional(c, &u.Use, c.use)
 	}
 }
 

@@ -66,6 +66,9 @@ func (r *Rules) eachCondition(visit func(*Program)) {
 		if u.Barrier != nil {
 			visit(&u.Barrier.Require.When)
 		}
+		if u.Use != nil {
+			visit(&u.Use.Filter.Require.When)
+		}
 	})
 	each(r.Actions, func(a *Action) {
 		visit(&a.Filter.Require.When)

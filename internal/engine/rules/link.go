@@ -199,6 +199,7 @@ func (r *Rules) linkAbility(id AbilityID) {
 	a := &r.Abilities[id]
 	a.Plan = PlanOf(a)
 	a.Target.Chosen = a.StartedBy == ByRequest
+	a.Target.Usable = len(a.OnCommit) > 0 && r.Actions[a.OnCommit[0]].Kind == UseThing
 	if a.StartedBy == ByTrigger {
 		r.Triggers = append(r.Triggers, id)
 	}

@@ -160,6 +160,7 @@ type Unit struct {
 	// Motor says that the server moves it, by its steering.
 	Motor   bool
 	Barrier *Barrier // optional
+	Use     *Use     // optional
 	// Bodiless says that no shape, projectile, dash or aim finds it.
 	Bodiless bool
 

@@ -69,6 +69,9 @@ func (t *tracer) failure(s *span, e *core.Entity, ability rules.AbilityID, reaso
 	case core.TargetTags:
 		if target := t.w.Entity(s.aim.Target); target != nil {
 			why = t.unmet(target, def.Target.Filter.Require, core.Activation{})
+			if def.Target.Usable {
+				why = append(why, t.unmet(target, t.w.UseOf(target).Filter.Require, core.Activation{})...)
+			}
 		}
 		if len(why) == 0 {
 			return t.unmetOwn(e, def)
@@ -188,7 +191,10 @@ func (t *tracer) badTarget(s *span, e *core.Entity, def *rules.Ability) string {
 	if why := t.unfit(e.ID, e.Team, target, &rules.Filter{Relations: def.Target.Filter.Relations}, false); why != "" {
 		return t.who(target.ID) + " " + why
 	}
-	if target.Dead && !slices.Contains(def.Target.Filter.Require.All, rules.TagDead) {
+	if why := t.unusable(e, target); def.Target.Usable && why != "" {
+		return t.who(target.ID) + " " + why
+	}
+	if target.Dead && !def.Target.Usable && !slices.Contains(def.Target.Filter.Require.All, rules.TagDead) {
 		return t.who(target.ID) + " was dead"
 	}
 	if def.Target.Chosen && !t.w.MayChoose(e, target) {

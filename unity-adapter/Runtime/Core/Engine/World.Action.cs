@@ -140,6 +140,9 @@ namespace GasMirror.Core
                 case ActionKind.ReturnTo:
                     ReturnTo(s, e!, action.Place);
                     break;
+                case ActionKind.UseThing:
+                    Use(s, e!);
+                    break;
                 case ActionKind.RunGroup:
                     Branch(s, action.Do, e);
                     break;

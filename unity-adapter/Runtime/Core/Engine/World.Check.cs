@@ -139,12 +139,13 @@ namespace GasMirror.Core
                 Entity? e = Entity(t.Entities[i]);
                 bool repeated = first < i;
                 if (e == null || repeated) return Reason.BadTarget;
-                if (e.Book.Bodiless || !s.Relates(e, want.Filter) || !Scope.Alive(e, want.Filter)) return Reason.BadTarget;
+                if (!FitsTarget(s, want, e)) return Reason.BadTarget;
                 if (want.Chosen && !MayChoose(s.Source!, e)) return Reason.BadTarget;
                 Reason reason = CheckReachOf(s, e, want);
                 if (reason != Reason.OK) return reason;
                 if (!e.Meets(want.Filter.Require)) return Reason.TargetTags;
                 reason = CheckCondition(want.Filter.Require.When, s, e, Reason.TargetTags);
+                if (reason == Reason.OK && want.Usable) reason = CheckUse(s, e);
                 if (reason != Reason.OK) return reason;
             }
             return Reason.OK;

@@ -133,7 +133,7 @@ namespace GasMirror.Core
                 bool sways = check switch
                 {
                     Reason.BadTarget => ((passed || e.Dead) && DoubtsLife(e, least)) || (want.Chosen && DoubtsChoice(s.Source!, e, least)),
-                    Reason.TargetTags => DoubtsRequirement(e, want.Filter.Require, least),
+                    Reason.TargetTags => DoubtsRequirement(e, want.Filter.Require, least) || (want.Usable && DoubtsUse(s, e, least)),
                     _ => reach && DoubtsPlace(e, least),
                 };
                 if (sways) return true;

@@ -106,6 +106,7 @@ namespace GasMirror.Core
         public Formula RangeFormula = Formula.None; // see Extent.cs
         public bool LineOfSight;
         public bool Chosen; // by whoever asks, and not by a trigger; set by the linker
+        public bool Usable; // the ability uses it, so it must offer that; set by the linker
         public readonly Filter Filter = new();
     }
 

@@ -4,7 +4,7 @@ using System.Collections.Generic;
 
 namespace GasMirror.Core
 {
-    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn, GrantAbility, HandleObjects, Remember, ReturnTo, RunGroup, Count }
+    internal enum ActionKind : byte { ApplyEffect, CreateObject, Dash, Knockback, SendSignal, SpawnUnits, Despawn, GrantAbility, HandleObjects, Remember, ReturnTo, RunGroup, UseThing, Count }
 
     internal enum Recipients : byte { ToTarget, ToSelf, ToShape, ToSubject, ToSummons, ToEveryone }
 

@@ -129,6 +129,7 @@ namespace GasMirror.Core
             AbilityDef ability = rules.Abilities[id];
             ability.Plan = Plan.Of(ability);
             ability.Target.Chosen = ability.Plan.StartedBy == Starter.ByRequest;
+            ability.Target.Usable = ability.OnCommit.Length > 0 && rules.Actions[ability.OnCommit[0]].Kind == ActionKind.UseThing;
             if (ability.Plan.StartedBy == Starter.ByTrigger) rules.Triggers.Add(id);
             ability.Dashes = HasDash(ability.OnCommit) || HasDash(ability.OnPulse) || HasDash(ability.OnFinish);
             Targeting target = ability.Target;

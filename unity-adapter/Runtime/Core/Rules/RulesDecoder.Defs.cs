@@ -28,13 +28,22 @@ namespace GasMirror.Core
                 Carried = Flag(),
                 Jump = Height(),
             };
-            int flags = reader.Flags(5);
+            int flags = reader.Flags(6);
             u.Bodiless = Bit(flags, 3);
             u.Fly = Bit(flags, 0);
             u.Motor = Bit(flags, 1);
             if (Bit(flags, 2)) u.Barrier = ReadBarrier();
             if (Bit(flags, 4)) Ticks(); // until its corpse is removed
+            if (Bit(flags, 5)) u.Use = ReadUse();
             return u;
+        }
+
+        private UseDef ReadUse()
+        {
+            var use = new UseDef();
+            Read(use.Filter);
+            use.Actions = Actions();
+            return use;
         }
 
         private BarrierDef ReadBarrier()

@@ -49,12 +49,20 @@ namespace GasMirror.Core
         /// <summary>The server moves it, by its steering.</summary>
         public bool Motor;
         public BarrierDef? Barrier;
+        public UseDef? Use;
         /// <summary>No shape, projectile, dash or aim finds it.</summary>
         public bool Bodiless;
 
         public bool[] Has = Array.Empty<bool>(); // by attribute; set by the linker
         /// <summary>It has a wall and no speed, so only Go code moves it. Set by the linker.</summary>
         public bool Fixed;
+    }
+
+    /// <summary>What a unit does for one who uses it.</summary>
+    internal sealed class UseDef
+    {
+        public readonly Filter Filter = new(); // for the thing, as its user sees it
+        public int[] Actions = Array.Empty<int>(); // with the user as their source, and the thing as their target
     }
 
     internal struct Start
