@@ -40,7 +40,6 @@ test('a report says what a brain does, and why', async (t) => {
   await page.goto(`${page.url().split('#')[0]}#tick=100&entity=${imp}`);
   await shows(page, '#brain-rules li', /cast Claw.*Cooldown/);
   await shows(page, '#brain-rules .acts', 'chase 1.5');
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 });
 
 test('a live page knows what a brain decided before it came', async (t) => {
@@ -51,4 +50,6 @@ test('a live page knows what a brain decided before it came', async (t) => {
   await page.waitForURL(/room=one/);
   await page.goto(`${url}#room=one&entity=${imp}`);
   await shows(page, '#brain-enemy', 'Dummy 2');
+  order('end one');
+  await shows(page, '#status', 'Room ended');
 });
