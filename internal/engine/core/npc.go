@@ -23,8 +23,9 @@ func (w *World) Wait(e *Entity, ability rules.AbilityID) (Tick, Reason) { return
 func (w *World) Suits(e *Entity, ability rules.AbilityID, target *Entity) bool {
 	defer w.inquire()()
 	s := w.inquiryScope(e, ability, target)
-	reason := w.satisfies(&s, &w.Rules.Abilities[ability].Target.Filter.Require, target, ForCondition)
-	return reason == OK || reason == unsure
+	def := &w.Rules.Abilities[ability]
+	reason := w.satisfies(&s, &def.Target.Filter.Require, target, ForCondition)
+	return (reason == OK || reason == unsure) && w.checkOwnCondition(&s, def, TargetTags) == OK
 }
 
 // ReachOf returns how far from e the actions of its ability can touch a target's body, whatever its range. That is
@@ -59,7 +60,13 @@ type reachMeter struct {
 
 func (m *reachMeter) actions(ids []rules.ActionID) {
 	for _, id := range ids {
-		m.reach = max(m.reach, m.action(&m.w.Rules.Actions[id]))
+		a := &m.w.Rules.Actions[id]
+		if a.Kind == rules.RunGroup && a.To != rules.ToShape {
+			m.actions(a.Do)
+		} else {
+			m.reach = max(m.reach, m.action(a))
+		}
+		m.actions(a.Else)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
@@ -223,16 +224,33 @@ func (x *thoughtExplainer) condition(rule *rules.BrainRule, target core.EntityID
 	if target != 0 && (rule.On != rules.OnEnemy || rule.Deed == rules.Seek) && target != x.body.ID {
 		text += " for " + x.name(target)
 	}
-	between := ": "
-	for i, in := range rule.When {
-		if in.Op == rules.OpConst || in.Op.Operands() > 0 || slices.Contains(rule.When[:i], in) {
-			continue
-		}
-		if v, reason := x.w.Ask(rule.When[i:i+1], x.body, x.w.Entity(target)); reason == core.OK {
-			text, between = fmt.Sprintf("%s%s%s = %s", text, between, x.operandName(in), length(v)), ", "
+	var values []string
+	for _, read := range readsOf(rule.When) {
+		v, reason := x.w.Ask(read, x.body, x.w.Entity(target))
+		if value := x.spell(read, nil) + " = " + length(v); reason == core.OK && !slices.Contains(values, value) {
+			values = append(values, value)
 		}
 	}
-	return text
+	if len(values) == 0 {
+		return text
+	}
+	return text + ": " + strings.Join(values, ", ")
+}
+
+// readsOf returns the parts of a formula that read the world.
+func readsOf(p rules.Program) (reads []rules.Program) {
+	var starts []int // of the values on the stack
+	for i, in := range p {
+		start, rest := i, len(starts)-in.Op.Operands()
+		if in.Op.Operands() > 0 {
+			start = starts[rest]
+		}
+		starts = append(starts[:rest], start)
+		if in.Op == rules.OpCountNear || in.Op.Operands() == 0 && in.Op != rules.OpConst {
+			reads = append(reads, p[start:i+1])
+		}
+	}
+	return reads
 }
 
 // noteCasts keeps the thoughts of a tick that ask for abilities in the next.

@@ -29,6 +29,7 @@ func TestItGetsWithinTheReachOfEachKindOfAbilityAndHits(t *testing.T) {
 		"projectile": {`{cooldown: 9s, target: direction, effects: [{projectile: Dart}]}`, 6.5},
 		"point":      {`{cooldown: 9s, target: {kind: point, range: 8}, effects: [{area: Puddle}]}`, 8},
 		"cone":       {`{cooldown: 9s, effects: [{effect: Nick, shape: {cone: {radius: 3, angle: 20}}}]}`, 3.5},
+		"group":      {`{cooldown: 9s, target: direction, effects: [{do: [{projectile: Dart}]}]}`, 6.5},
 		"dash":       {`{cooldown: 9s, target: direction, effects: [{dash: {distance: 4}}, {effect: Nick, shape: {sphere: 1}}]}`, 1.5},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -159,6 +160,18 @@ func TestASleeperWakesForItsOwnConditionAndCooldown(t *testing.T) {
 	require.Equal(t, "asleep", r.doing(npc))
 	r.run(1.5)
 	require.Equal(t, 90.0, r.health(npc))
+}
+
+func TestARuleCanAskTheDistanceAndCountThoseAround(t *testing.T) {
+	r := open(t, caster(`{cooldown: 1s, effects: [{effect: Nick, shape: {sphere: 4}}]}`, `[{cast: Spell, when: distance < 3 && enemies(4) >= 2}]`))
+	npc, _, other := r.imp(0, 0), r.hero(2, 0), r.hero(-9, 0)
+	r.run(1)
+	require.Contains(t, runReplay(t, "timeline", r.logOf(2.5), "--at", "50"), "is not met: distance(source, target) = 2, enemies(4) = 1")
+	require.Zero(t, r.casts("Spell"))
+	r.put(other, -3, 0)
+	r.run(0.3)
+	require.Equal(t, 99.0, r.health(other))
+	r.requireAt(npc, 0, 0)
 }
 
 func TestItPicksAmongItsEnemiesAndNamesSeveral(t *testing.T) {

@@ -24,15 +24,27 @@ const (
 func waitsOf(p rules.Program) (w waits) {
 	for _, in := range p {
 		switch {
-		case in.Op == rules.OpConst, in.Op.Operands() > 0 && in.Op != rules.OpRandom:
-		case in.Op == rules.OpLevel, in.Op == rules.OpTable, in.Op.HasSubject() && in.Of == rules.Source:
-			w |= onSelf
-		case in.Op.HasSubject() && (in.Of == rules.Target || in.Of == rules.Aim):
-		default:
+		case in.Op.Measures():
+			w |= waitsFor(in.Of) | waitsFor(rules.Subject(in.Arg))
+		case in.Op.HasSubject():
+			w |= waitsFor(in.Of)
+		case in.Op == rules.OpRandom, in.Op == rules.OpCalc, in.Op == rules.OpCount, in.Op == rules.OpCountNear:
 			w |= onAnything
 		}
 	}
 	return w
+}
+
+func waitsFor(who rules.Subject) waits {
+	switch who {
+	case rules.Source:
+		return onSelf
+	case rules.Target, rules.Aim:
+		return 0
+	case rules.Summoner:
+		return onSummoner
+	}
+	return onAnything
 }
 
 // sleepers files those who wait for others, so that whoever stirs can find them.

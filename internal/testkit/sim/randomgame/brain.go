@@ -86,7 +86,7 @@ func (b *brainMaker) rules(count, depth int) (rules list) {
 // brainCondition reads no secret, since what an NPC does would tell it.
 func (b *brainMaker) brainCondition() string {
 	return pick(b.generator,
-		"source.Health > 30", "source.Health < 80", "target.Health > 40", "random(0, 3) > 0", "100 / source.Armor > 1",
+		"source.Health > 30", "source.Health < 80", "target.Health > 40", "distance < 6", "enemies(5) > 0", "random(0, 3) > 0", "100 / source.Armor > 1",
 		fmt.Sprintf("!source.has(%q)", b.stateQuery()), fmt.Sprintf("!target.has(%q)", b.stateQuery()))
 }
 

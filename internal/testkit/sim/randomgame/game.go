@@ -49,6 +49,8 @@ type Options struct {
 	Motors, Level bool
 	// Barriers gives walls to some units and areas.
 	Barriers bool
+	// Brains has the NPCs act by themselves.
+	Brains bool
 	// Match has the game played in short rounds.
 	Match bool
 }

@@ -19,7 +19,7 @@ import (
 func sample(seed uint64) Game {
 	return New(seed, Options{
 		InFullView: seed%4 == 0, Secrets: seed%3 == 0, Storm: seed%10 == 0, Scenes: seed%2 == 0,
-		Motors: seed%5 == 2, Level: seed%10 == 7, Barriers: seed%7 < 2, Match: seed%9 < 2,
+		Motors: seed%5 == 2, Level: seed%10 == 7, Barriers: seed%7 < 2, Brains: seed%3 != 1, Match: seed%9 < 2,
 	})
 }
 

@@ -66,6 +66,9 @@ func (g *generator) game() table {
 	if g.Match {
 		g.addMatch(game)
 	}
+	if g.Brains {
+		g.addBrains(game)
+	}
 	return game
 }
 

@@ -73,6 +73,7 @@ func New(seed uint64) Trial {
 	options.Barriers = HasBarriers(seed)
 	options.Match = HasMatch(seed)
 	options.Level = seed%10 == 2 || seed%20 == 17
+	options.Brains = t.Kind != Lone && t.Kind != Storm && (options.Motors || seed%3 == 1)
 	t.Game = randomgame.New(seed, options)
 	a := &author{Trial: &t, random: rand.New(rand.NewPCG(seed, 5))}
 	writers[t.Kind](a)
