@@ -101,6 +101,13 @@ func TestAKnockbackKnowsThatAWallStoppedIt(t *testing.T) {
 	}
 }
 
+func TestAKnockbackEndsWithTheNumbersOfASourceThatHasLeft(t *testing.T) {
+	h := play(t, `abilities: {Shove: {target: entity, effects: [{knockback: {distance: 1, duration: 5 ticks, onEnd: [{effect: SetStat, magnitude: source.Power}]}}]}}`)
+	h.cast("Shove")
+	h.do(h.Despawn(alice))
+	h.through(9).is(bob, "Stat", 10)
+}
+
 const recall = `
 abilities:
   Mark: {effects: [{remember: Anchor}]}

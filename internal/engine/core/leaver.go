@@ -61,6 +61,9 @@ func (w *World) rememberLeaver(e *Entity) {
 func (w *World) forgetLeavers() {
 	needed := map[EntityID]bool{}
 	for _, e := range w.Entities {
+		for i := range e.Course {
+			needed[e.Course[i].Key.Entity] = true
+		}
 		for _, list := range [...][]Effect{e.Effects, e.Parts} {
 			for i := range list {
 				needed[list[i].Key.Entity] = true

@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"slices"
+
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
@@ -13,6 +15,7 @@ func (t *tracer) enterMoment(s *span) {
 			story := t.book.resume(key.Activation)
 			s.spot = spot{by: key.Activation, what: "a dash or knockback", story: story, at: story.top()}
 		}
+		s.story.follow(of.Mover.ID)
 	case core.Touching:
 		t.touching(s, of)
 	case core.Landing:
@@ -25,6 +28,13 @@ func (t *tracer) enterMoment(s *span) {
 		}
 	case core.Crossing:
 		t.crossing(s, of)
+	}
+}
+
+// follow keeps a story open while the entity's motion has actions of the story's to come.
+func (s *story) follow(mover core.EntityID) {
+	if s != nil && !slices.Contains(s.movers, mover) {
+		s.movers = append(s.movers, mover)
 	}
 }
 
@@ -65,6 +75,8 @@ func (t *tracer) crossing(s *span, c core.Crossing) {
 // noteMoment takes the facts of chains, places and objects that end early.
 func (t *tracer) noteMoment(s *span, fact any) {
 	switch fact := fact.(type) {
+	case core.Pushed:
+		s.story.follow(fact.Entity.ID)
 	case core.CutShort:
 		t.cutShort(s, fact)
 	case core.Hopped:

@@ -31,6 +31,7 @@ type story struct {
 	// What it has in the world, each with its step, which may be nil.
 	effects map[core.Key]*node
 	objects map[uint32]*flight
+	movers  []core.EntityID // that it has set moving
 
 	hidden     string // why a target that was named counts as none
 	refusal    string
@@ -53,7 +54,11 @@ func (s *story) lives() bool {
 		_, exists := w.ObjectIndex(id)
 		return !exists
 	})
-	if len(s.effects)+len(s.objects) > 0 {
+	s.movers = slices.DeleteFunc(s.movers, func(id core.EntityID) bool {
+		e := w.Entity(id)
+		return e == nil || len(e.Course) == 0 || e.Course[0].Key.Activation != s.activation
+	})
+	if len(s.effects)+len(s.objects)+len(s.movers) > 0 {
 		return true
 	}
 	e := w.Entity(s.activation.Entity)

@@ -67,6 +67,9 @@ func (t *Tracker) sweep(w *core.World) {
 		for i := range e.Effects {
 			keep(&e.Effects[i].Key)
 		}
+		for i := range e.Course {
+			keep(&e.Course[i].Key)
+		}
 	}
 	for _, o := range w.Objects {
 		keep(&o.Key)

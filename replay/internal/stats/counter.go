@@ -250,6 +250,9 @@ func (c *Counter) forget(w *core.World) {
 		for i := range e.Effects {
 			needed[e.Effects[i].Key.Entity] = true
 		}
+		for i := range e.Course {
+			needed[e.Course[i].Key.Entity] = true
+		}
 	}
 	for _, o := range w.Objects {
 		needed[o.Key.Entity] = true
