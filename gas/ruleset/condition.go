@@ -10,7 +10,7 @@ import (
 )
 
 // condition is the form of a formula that is met when it is not 0.
-var condition = textForm{want: "a formula such as source.Health < 20", json: object{"type": []string{"string", "boolean"}}}
+var condition = textForm{want: "a condition", json: object{"type": []string{"string", "boolean"}}}
 
 // condition compiles one. The program is empty if n is absent or at fault.
 func (l *loader) condition(n *node) rules.Program {
@@ -18,7 +18,7 @@ func (l *loader) condition(n *node) rules.Program {
 		return nil
 	}
 	if l.tags.has(n.text) {
-		l.fault(n, `%s: %s is a tag, not a formula; write {all: [%[2]s]} in a requirement, or source.has(%[2]q)`, n.key, n.text)
+		l.fault(n, `%s is a tag, not a formula; write {all: [%[1]s]} in a requirement, or source.has(%[1]q)`, n.text)
 		return nil
 	}
 	return l.formula(n)

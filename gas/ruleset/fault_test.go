@@ -45,7 +45,7 @@ var oneFault = map[string]string{
 	"effects:\n  E: duration:1s":                           "a colon needs a space",
 	effect("duration: , period: 1s"):                       "duration must be a duration, a list",
 	effect("cue: [A]"):                                     "cue must be a name, not a list",
-	effect("require: State.Wet"):                           `require must be a map with keys such as "all"`,
+	effect("require: State.Wet"):                           `State.Wet is a tag, not a formula; write {all: [State.Wet]}`,
 	effect("modifiers: {add: 1}"):                          `needs the key "attribute"`,
 	modifier(""):                                           "needs one of the keys add, multiply",
 	modifier("add: 1, multiply: 2"):                        "multiply cannot go with add",

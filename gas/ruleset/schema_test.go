@@ -106,6 +106,7 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proveKeys(t, motorKeys, proven)
 	proveKeys(t, levelKeys, proven)
 	proveKeys(t, barrierKeys, proven)
+	proveKeys(t, conditionKeys, proven)
 	proveKeys(t, numberKeys, proven)
 	proveKeys(t, spawnKeys, proven)
 	proven[gameForm.find("continuedIn")] = true // it can only cause a fault: see TestAnExportThatLacksAFileIsRefused

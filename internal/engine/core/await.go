@@ -9,6 +9,14 @@ import (
 // A trigger that is a condition alone is tested once the operation that may have changed it has done its part.
 // Private.Met lists those that were true when last tested, so that each fires only as it becomes true.
 
+// met is where this world lists them for e. A view works its own out, which is no part of its state.
+func (w *World) met(e *Entity) *[]rules.AbilityID {
+	if w.mode == Authority {
+		return &e.Private.Met
+	}
+	return &e.book.met
+}
+
 // await notes that e's triggers are to be tested.
 func (w *World) await(e *Entity) {
 	if len(w.Rules.Awaiting) > 0 && w.mode != Derive && !e.book.awaited {
@@ -54,16 +62,17 @@ func (w *World) testAwaited() {
 
 func (w *World) testTrigger(e *Entity, id rules.AbilityID) {
 	reason := w.askTrigger(e, id)
-	i, was := slices.BinarySearch(e.Private.Met, id)
+	met := w.met(e)
+	i, was := slices.BinarySearch(*met, id)
 	switch {
 	case reason == unsure:
 		w.doubter(e, firm).cast(id, At(w.op.instigator))
 	case reason == OK && !was:
-		e.Private.Met = slices.Insert(e.Private.Met, i, id)
+		*met = slices.Insert(*met, i, id)
 		w.Noted = append(w.Noted, e)
 		w.queueTrigger(deferred{entity: e, ability: id, other: w.op.instigator})
 	case reason != OK && was:
-		e.Private.Met = slices.Delete(e.Private.Met, i, i+1)
+		*met = slices.Delete(*met, i, i+1)
 		w.Noted = append(w.Noted, e)
 	}
 	w.reportFailure(reason, &scope{key: Key{Activation: Activation{Entity: e.ID}}}, e)
@@ -73,7 +82,7 @@ func (w *World) testTrigger(e *Entity, id rules.AbilityID) {
 func (w *World) recallMet(e *Entity) {
 	for _, id := range w.Rules.Awaiting {
 		if w.askTrigger(e, id) == OK {
-			e.Private.Met = append(e.Private.Met, id)
+			e.book.met = append(e.book.met, id)
 		}
 	}
 }

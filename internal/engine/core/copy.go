@@ -11,7 +11,7 @@ import (
 // CopyFrom copies all but the private part of src, reusing e's storage.
 func (e *Entity) CopyFrom(src *Entity) {
 	copyEntity(e, src)
-	e.Private = Private{Met: e.Private.Met[:0], Queue: e.Private.Queue[:0]}
+	e.Private = Private{Queue: e.Private.Queue[:0]}
 	e.book.index.reset()
 }
 

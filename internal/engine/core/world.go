@@ -173,6 +173,7 @@ type bookkeeping struct {
 	aimers []EntityID
 	cuts   []cut
 	doubts []doubt
+	met    []rules.AbilityID // a view's Private.Met
 
 	index   *effectIndex // only if it has had many effects
 	ended   int          // effects that are gone but still in its list
@@ -229,7 +230,7 @@ func (w *World) hold(e *Entity) {
 	old := &e.book
 	e.book = bookkeeping{
 		held: true, bodiless: w.Rules.Units[e.Unit].Bodiless, cell: e.Position, index: old.index,
-		carriers: old.carriers[:0], aimers: old.aimers[:0], cuts: old.cuts[:0], doubts: old.doubts[:0],
+		carriers: old.carriers[:0], aimers: old.aimers[:0], cuts: old.cuts[:0], doubts: old.doubts[:0], met: old.met[:0],
 	}
 	w.countEffects(e)
 	w.enrol(e, 1)
