@@ -49,6 +49,7 @@ func (g *generator) game() table {
 	}
 	g.addSettings(game)
 	g.addUnits(game)
+	g.addUses(game["units"].(table), g.abilities)
 	g.addMap(game)
 	g.addReplication(game)
 	if g.Scenes {
