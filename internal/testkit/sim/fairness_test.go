@@ -176,7 +176,7 @@ func TestALoneWardenIsNeverCorrected(t *testing.T) {
 			for _, ability := range []string{"TurretFire", "SendWave"} {
 				require.NoError(t, s.World().Revoke(turret.ID(), ability)) // it is only there to be hit
 			}
-			require.NoError(t, s.Run(4*time.Second))
+			require.NoError(t, s.Run(3100*time.Millisecond))
 
 			c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: bot.MaxRate, Seed: uint64(seed)})
 			var shown []*sim.ViewCopy

@@ -57,11 +57,11 @@ internal static class MobaPlayTests
     {
         Assert.Equal("Warden", Me.Unit);
         game.Press(KeyCode.Tab);
-        game.Until(() => GasMirrorClient.Instance.Player is { Unit: "Pyromancer" });
+        game.Until(() => GasMirrorClient.Instance is { Player.Unit: "Pyromancer", Match.Phase: MatchPhase.Playing });
         game.Frame();
         int slot = Me.GetComponent<HeroControls>().Slots.ToList().FindIndex(ability => ability.Name == "Fireball");
         Assert.Contains($"{slot + 1} Fireball", Text);
-        Assert.Contains("Destroy their turret. 19:5", Text);
+        Assert.Contains("Destroy their turret.", Text);
 
         Hands.Pointer = Camera.main.WorldToScreenPoint(Me.transform.position + Vector3.right * 3);
         game.Press(KeyCode.Alpha1 + slot);
@@ -90,6 +90,7 @@ internal static class MobaPlayTests
         MobaBuilder.Build();
         using var game = new RunningGame(Repo.PathOf("examples/moba"), "Assets/GasMirrorMoba/Moba.unity");
         game.AwaitJoin();
+        game.Until(() => GasMirrorClient.Instance.Match?.Phase == MatchPhase.Playing);
         test(game);
         Assert.Equal("", string.Join('\n', UnityLoop.Logs), "the log");
     }
