@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/client/bot/internal/tactics"
 	"github.com/gasmirror/gasmirror/gas"
 )
 
@@ -29,6 +30,8 @@ type Style struct {
 type player interface {
 	// Move is called in each frame, with the time since the last.
 	Move(seconds float64)
+	// FollowUp may make a request about an ability that runs, whatever the rate, and returns its GUID.
+	FollowUp() uuid.UUID
 	// Cast makes at most one request, and returns its GUID.
 	Cast() uuid.UUID
 	// Reset forgets the entity and its room.
@@ -43,6 +46,8 @@ type Bot struct {
 
 	lastTick gas.Tick
 	credit   float64 // casts that it may make
+	// saidReady lasts until the match shows that, or stops waiting.
+	saidReady bool
 }
 
 // New returns a bot for c.
@@ -50,11 +55,16 @@ func New(c *client.Client, style Style) *Bot {
 	random := rand.New(rand.NewPCG(style.Seed, 1))
 	// Bots that start together must not cast together.
 	b := &Bot{client: c, style: style, credit: random.Float64()}
-	b.player = &randomPlayer{client: c, random: random}
+	if style.Random {
+		b.player = &randomPlayer{client: c, random: random}
+	} else {
+		b.player = tactics.New(c, random)
+	}
 	return b
 }
 
 // Play acts for one frame. It returns the GUID of its request, if it made one. It idles while its player is no entity.
+// It tells a match that waits that it is ready.
 func (b *Bot) Play() uuid.UUID {
 	view := b.client.View()
 	if !b.client.Self().Exists() {
@@ -62,6 +72,7 @@ func (b *Bot) Play() uuid.UUID {
 		b.player.Reset()
 		return uuid.Nil
 	}
+	b.sayReady()
 	var seconds float64
 	if b.lastTick != 0 {
 		seconds = view.Rules().Duration(max(view.Tick()-b.lastTick, 0)).Seconds()
@@ -69,6 +80,9 @@ func (b *Bot) Play() uuid.UUID {
 	b.lastTick = view.Tick()
 	if b.style.Move {
 		b.player.Move(seconds)
+	}
+	if guid := b.player.FollowUp(); guid != uuid.Nil {
+		return guid
 	}
 	if b.style.Rate == MaxRate {
 		return b.player.Cast()
@@ -82,4 +96,18 @@ func (b *Bot) Play() uuid.UUID {
 		b.credit--
 	}
 	return guid
+}
+
+func (b *Bot) sayReady() {
+	if b.client.View().InPlay() {
+		b.saidReady = false
+		return
+	}
+	match, _ := b.client.Match()
+	awaited := match.Phase == gas.MatchWaiting && match.NeedsReady && !match.Self.Ready
+	if !awaited || b.client.Reconnecting() {
+		b.saidReady = false
+	} else if !b.saidReady {
+		b.saidReady = b.client.SetReady(true) == nil
+	}
 }

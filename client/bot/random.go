@@ -28,6 +28,9 @@ type randomPlayer struct {
 
 func (b *randomPlayer) Reset() { b.turnAt, b.stoodAt = 0, 0 }
 
+// FollowUp has nothing to do, as a stop is one of its casts.
+func (*randomPlayer) FollowUp() uuid.UUID { return uuid.Nil }
+
 func (b *randomPlayer) Move(seconds float64) {
 	if b.client.Self().HasMotor() {
 		b.steer()
@@ -112,4 +115,6 @@ func (b *randomPlayer) findTargets(relations gas.Relation, info *gas.AbilityInfo
 	b.random.Shuffle(len(b.targets), func(i, j int) { b.targets[i], b.targets[j] = b.targets[j], b.targets[i] })
 }
 
-func (b *randomPlayer) randomHeading() gas.Vec { return gas.Heading(attributes.FromInt(b.random.Int64N(360))) }
+func (b *randomPlayer) randomHeading() gas.Vec {
+	return gas.Heading(attributes.FromInt(b.random.Int64N(360)))
+}

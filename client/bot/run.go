@@ -32,6 +32,8 @@ type Config struct {
 	Bots int
 	// Duration is how long they play once all have joined. 0 plays until the context ends.
 	Duration time.Duration
+	// Matches, if not 0, has each bot stop sooner, once it has seen that many end.
+	Matches int
 	// Style is how each plays. Every bot derives a seed of its own from Style.Seed, for its link too.
 	Style Style
 	// Room is the room that all join. If it is empty, they fill the server's rooms in turn.
@@ -78,6 +80,8 @@ func (c *Config) check() error {
 		return errors.New("Config.Bots must be at least 1")
 	case c.Duration < 0:
 		return errors.New("Config.Duration is negative")
+	case c.Matches < 0:
+		return errors.New("Config.Matches is negative")
 	case c.Timeout < 0:
 		return errors.New("Config.Timeout is negative")
 	case !(c.Style.Rate >= 0):
@@ -195,8 +199,13 @@ func (c *crowd) join(ctx context.Context, index int, rules *gas.Rules) (*gas.Rul
 		}
 		return nil, err
 	}
-	c.tally.add(&c.tally.report.Joined, 1)
 	rules = conn.View().Rules()
+	if c.config.Matches > 0 && !hasMatch(rules) {
+		conn.Close()
+		c.tally.fault(&c.tally.report.JoinFailures, 1, index, errNoMatch.Error())
+		return nil, errNoMatch
+	}
+	c.tally.add(&c.tally.report.Joined, 1)
 	c.checking.Add(1)
 	c.connected.Go(newMember(c, index, conn, style).run)
 	return rules, nil

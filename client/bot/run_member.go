@@ -21,6 +21,9 @@ type member struct {
 	bot    *Bot
 	// waiting holds when each request with no verdict was made.
 	waiting map[uuid.UUID]time.Time
+	// matches counts those that it has seen end, and inMatch says that another has yet to.
+	matches int
+	inMatch bool
 }
 
 func newMember(c *crowd, index int, conn *client.Client, style Style) *member {
@@ -29,6 +32,7 @@ func newMember(c *crowd, index int, conn *client.Client, style Style) *member {
 
 func (m *member) run() {
 	defer m.client.Close()
+	m.followMatch()
 	err := m.until(m.crowd.started.Load)
 	if err == nil {
 		err = m.play()
@@ -40,6 +44,7 @@ func (m *member) run() {
 		m.tally.add(&m.tally.report.Ended, 1)
 		m.judge("its room ended with no last snapshot")
 	}
+	m.leaveMatch()
 	m.crowd.checking.Done()
 	if err == nil {
 		err = m.until(m.crowd.dismissed.Load)
@@ -56,7 +61,7 @@ func (m *member) run() {
 func (m *member) play() error {
 	began, before := time.Now(), m.client.Stats()
 	defer func() { m.tally.traffic(before, m.client.Stats(), time.Since(began)) }()
-	for !m.crowd.stopped.Load() {
+	for !m.hasPlayedEnough() {
 		guid := m.bot.Play()
 		// Repeating a buffered request gives its GUID again.
 		if _, repeated := m.waiting[guid]; guid != uuid.Nil && !repeated {
@@ -68,6 +73,11 @@ func (m *member) play() error {
 		}
 	}
 	return nil
+}
+
+func (m *member) hasPlayedEnough() bool {
+	wanted := m.crowd.config.Matches
+	return m.crowd.stopped.Load() || wanted > 0 && m.matches >= wanted
 }
 
 // check waits for the last verdicts and then compares the client's state with the server's.
@@ -118,6 +128,8 @@ func (m *member) frame() error {
 		switch ev := &events[i]; ev.Kind {
 		case gas.Accepted, gas.Refused:
 			m.takeVerdict(ev, errors.Is(err, client.ErrRoomEnded))
+		case gas.MatchChanged:
+			m.followMatch()
 		case gas.Correction:
 			m.tally.add(&m.tally.report.Corrections, 1)
 		}

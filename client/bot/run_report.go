@@ -40,6 +40,9 @@ type Report struct {
 	// Ended counts the bots whose room came to its normal end, which is no fault either.
 	Ended int `json:"ended"`
 
+	// Matches has those that ended, in order, and then those that the bots left unfinished. It is never nil.
+	Matches []Match `json:"matches"`
+
 	VerdictMillis  Latency `json:"verdictMs"`
 	BytesPerSecond Traffic `json:"bytesPerSecond"`
 
@@ -76,10 +79,11 @@ type tally struct {
 	latencies map[int]int
 	bytes     client.Stats
 	played    time.Duration // by all bots together
+	matches   map[matchKey]bool
 }
 
 func newTally(bots int) *tally {
-	return &tally{report: Report{Bots: bots, Rejected: map[string]int{}}, latencies: map[int]int{}}
+	return &tally{report: Report{Bots: bots, Rejected: map[string]int{}, Matches: []Match{}}, latencies: map[int]int{}, matches: map[matchKey]bool{}}
 }
 
 // add counts n more in a field of t.report.
@@ -125,7 +129,7 @@ func (t *tally) snapshot() Report {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r := t.report
-	r.Rejected = maps.Clone(r.Rejected)
+	r.Rejected, r.Matches = maps.Clone(r.Rejected), slices.Clone(r.Matches)
 	r.VerdictMillis = Latency{Median: percentile(t.latencies, 50), P99: percentile(t.latencies, 99)}
 	if t.played > 0 {
 		rate := func(bytes int64) float64 { return math.Round(float64(bytes)/t.played.Seconds()*10) / 10 }

@@ -12,7 +12,7 @@ import (
 
 func TestTallyFigures(t *testing.T) {
 	tally := newTally(2)
-	assert.Equal(t, Report{Bots: 2, Rejected: map[string]int{}}, tally.snapshot())
+	assert.Equal(t, Report{Bots: 2, Rejected: map[string]int{}, Matches: []Match{}}, tally.snapshot())
 
 	for ms := range time.Duration(200) {
 		tally.verdict(&gas.Event{Kind: gas.Accepted}, (ms+1)*time.Millisecond)

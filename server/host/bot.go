@@ -40,6 +40,7 @@ It fails if a bot could not join, was disconnected, missed an answer or diverged
 	flags.StringVar(&c.URL, "url", "", "the server's `URL`: ws://HOST:PORT, or wss, kcp or tcp (required)")
 	cli.Var(flags, &c.Bots, "bots", "10", "join `N` bots", parseLimit)
 	cli.Var(flags, &c.Duration, "duration", "10s", "`TIME` to play once all have joined; 0 is until Ctrl-C", parseTime)
+	cli.Var(flags, &c.Matches, "matches", "", "play until `N` matches have ended, and then by default for any time", parseLimit)
 	cli.Var(flags, &c.Style.Rate, "rate", "2", "each bot's casts `PER_SECOND`, or max", parseRate)
 	flags.BoolVar(&c.Style.Move, "move", true, "walk; --move=false stands still")
 	flags.BoolVar(&c.Style.Random, "random", false, "cast and walk at random, for a steady load")
@@ -73,6 +74,9 @@ func (b *botJob) run(command *cobra.Command, _ []string) error {
 	c := b.config
 	if err := checkBotFlags(&c); err != nil {
 		return err
+	}
+	if c.Matches > 0 && !command.Flags().Changed("duration") {
+		c.Duration = 0
 	}
 	if err := b.login.load(); err != nil {
 		return err
@@ -161,6 +165,9 @@ func printReport(w io.Writer, r *bot.Report) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	row := func(label, format string, args ...any) { fmt.Fprintf(table, label+"\t"+format+"\n", args...) }
 	row("Bots", "%d of %d joined and played for %.1f s", r.Joined, r.Bots, r.Seconds)
+	for i := range r.Matches {
+		row("Match", "%s", describeMatch(&r.Matches[i]))
+	}
 	row("Requests", "%d: %d accepted, %d rejected, %d unanswered", r.Requested, r.Accepted, rejections(r), r.Unanswered)
 	for _, reason := range slices.Sorted(maps.Keys(r.Rejected)) {
 		row("", "%d rejected as %s", r.Rejected[reason], reason)
