@@ -208,3 +208,16 @@ func TestAStoppedChannelStillRecovers(t *testing.T) {
 	h.through(60).ended("Beam", 15, gas.OK)
 	h.is(alice, "Stat", 100)
 }
+
+func TestAConditionOnTheAimOrTheTimeHeldWaitsForTheRelease(t *testing.T) {
+	for _, condition := range []string{"held >= 0.5", "target.Health > 0 && held >= 0.5", "target.Stat > 100"} {
+		h := holding(t, "1s", "require: '"+condition+"'")
+		h.try("Bow", gas.Target{}, gas.OK)
+		h.release("Bow", atBob, gas.OK)
+		h.is(alice, "Mana", 100)
+		h.apply(bob, "Count")
+		h.try("Bow", gas.Target{}, gas.OK)
+		h.at(18).release("Bow", atBob, gas.OK)
+		h.is(bob, "Health", 85)
+	}
+}

@@ -212,13 +212,14 @@ func (c *Codec) Request(r *core.Request) {
 	c.ability(&r.Ability)
 	hasValues := r.Values.Count > 0
 	c.Flags(&r.Stop, &r.Placed, &hasValues)
-	if r.Stop && c.Err() == nil && c.rules().Abilities[r.Ability].Holds() {
+	stopsHold := r.Stop && c.Err() == nil && c.rules().Abilities[r.Ability].Holds()
+	if stopsHold {
 		bin.Range(&c.Coder, &r.StopKind, 0, core.CallOff)
 		bin.Range(&c.Coder, &r.After, 0, rules.MaxTicks)
 	} else if c.Reading() {
 		r.StopKind, r.After = core.PlainStop, 0
 	}
-	if r.Aims() {
+	if !r.Stop || stopsHold && r.Aims() { // a what-if run can have the release of what is no longer held
 		c.target(&r.Target, r.Ability)
 	}
 	if r.Placed {

@@ -79,7 +79,7 @@ func (w *World) checkCommit(s *scope, ability rules.AbilityID, aimed bool) Reaso
 	if barredByDeath || e.hasAny(def.InterruptedBy) || !e.meets(&def.Require) {
 		return SourceTags
 	}
-	if reason := w.checkOwnCondition(s, def, SourceTags); reason != OK {
+	if reason := w.checkOwnCondition(s, def, SourceTags, aimed); reason != OK {
 		return reason
 	}
 	if _, reason := w.wait(e, ability); reason != OK {
@@ -93,7 +93,7 @@ func (w *World) checkCommit(s *scope, ability rules.AbilityID, aimed bool) Reaso
 			return reason
 		}
 	}
-	if reason := w.checkOwnCondition(s, def, TargetTags); reason != OK {
+	if reason := w.checkOwnCondition(s, def, TargetTags, aimed); reason != OK {
 		return reason
 	}
 	if !w.callCustomCheck(s, def) {

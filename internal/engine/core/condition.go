@@ -37,8 +37,11 @@ func (w *World) checkCondition(p rules.Program, s *scope, target *Entity, unmet 
 }
 
 // checkOwnCondition tests an ability's own condition, if it belongs to the check SourceTags or TargetTags that is in hand.
-func (w *World) checkOwnCondition(s *scope, def *rules.Ability, check Reason) Reason {
+func (w *World) checkOwnCondition(s *scope, def *rules.Ability, check Reason, aimed bool) Reason {
 	if len(def.Require.When) == 0 || def.AsksOfAim() != (check == TargetTags) {
+		return OK
+	}
+	if awaitsRelease := !aimed && (check == TargetTags || def.Require.When.Reads(w.Rules.Held)); awaitsRelease {
 		return OK
 	}
 	return w.checkCondition(def.Require.When, s, w.firstTarget(s), check)

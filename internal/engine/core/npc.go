@@ -25,7 +25,7 @@ func (w *World) Suits(e *Entity, ability rules.AbilityID, target *Entity) bool {
 	s := w.inquiryScope(e, ability, target)
 	def := &w.Rules.Abilities[ability]
 	reason := w.satisfies(&s, &def.Target.Filter.Require, target, ForCondition)
-	return (reason == OK || reason == unsure) && w.checkOwnCondition(&s, def, TargetTags) == OK
+	return (reason == OK || reason == unsure) && w.checkOwnCondition(&s, def, TargetTags, true) == OK
 }
 
 // ReachOf returns how far from e the actions of its ability can touch a target's body, whatever its range. That is

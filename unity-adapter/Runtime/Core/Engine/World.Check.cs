@@ -54,11 +54,11 @@ namespace GasMirror.Core
             AbilityDef def = Rules.Abilities[ability];
             bool barredByDeath = e.Dead && !def.WhileDead;
             if (barredByDeath || e.HasAny(def.InterruptedBy) || !e.Meets(def.Require)) return Reason.SourceTags;
-            Reason reason = CheckOwnCondition(s, def, Reason.SourceTags);
+            Reason reason = CheckOwnCondition(s, def, Reason.SourceTags, aimed);
             if (reason == Reason.OK) Wait(e, ability, out reason);
             if (reason == Reason.OK) reason = Price(s, def.Cost, out _);
             if (reason == Reason.OK && aimed) reason = CheckTarget(s, def.Target);
-            if (reason == Reason.OK) reason = CheckOwnCondition(s, def, Reason.TargetTags);
+            if (reason == Reason.OK) reason = CheckOwnCondition(s, def, Reason.TargetTags, aimed);
             return reason == Reason.OK ? ProbeCooldowns(s, def) : reason;
         }
 

@@ -28,10 +28,12 @@ namespace GasMirror.Core
         }
 
         /// <summary>Tests an ability's own condition, if it belongs to the check SourceTags or TargetTags that is in hand.</summary>
-        private Reason CheckOwnCondition(in Scope s, AbilityDef def, Reason check)
+        private Reason CheckOwnCondition(in Scope s, AbilityDef def, Reason check, bool aimed)
         {
             if (def.Require.When.Empty) return Reason.OK;
             bool asksOfAim = def.Target.Kind != TargetKind.Self && (def.Require.When.Mentions(Subject.Target) || def.Require.When.Mentions(Subject.Aim));
+            bool awaitsRelease = !aimed && (asksOfAim || def.Require.When.Reads(Rules.Held));
+            if (awaitsRelease) return Reason.OK;
             return asksOfAim == (check == Reason.TargetTags) ? CheckCondition(def.Require.When, s, FirstTarget(s), check) : Reason.OK;
         }
 

@@ -93,6 +93,16 @@ namespace GasMirror.Core
             return false;
         }
 
+        /// <summary>Whether it reads a caller value.</summary>
+        public bool Reads(int name)
+        {
+            foreach (Instr instr in Code)
+            {
+                if (instr.Op == Opcode.Caller && instr.Arg == name) return true;
+            }
+            return false;
+        }
+
         public bool Uses(Opcode op)
         {
             foreach (Instr instr in Code)
