@@ -356,7 +356,7 @@ func (w *World) cite(side *Entity, c Condition) {
 	w.work = work
 }
 
-// stirred reports whether this tick may have changed anything that a condition reads.
+// stirred reports whether this tick may have changed anything that a condition reads. Asking is cheap, since counts are kept up.
 func (w *World) stirred() bool {
-	return len(w.Changed) > 0 || len(w.Departed) > 0 || len(w.Moved) > 0
+	return len(w.Changed) > 0 || len(w.Departed) > 0 || len(w.Moved) > 0 && w.Rules.Match.Spatial()
 }

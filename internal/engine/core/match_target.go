@@ -27,6 +27,9 @@ func (w *World) isTarget(side *Entity, tag rules.TagID, e *Entity) bool {
 
 // findTarget prefers enemies, and then the one that is nearest to the side's first player.
 func (w *World) findTarget(side *Entity, tag rules.TagID) (best *Entity) {
+	if len(w.censusOf(tag).teams) == 0 {
+		return nil
+	}
 	var from Vec
 	for body := range w.bodiesOf(side) {
 		from = body.Position

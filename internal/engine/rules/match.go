@@ -229,3 +229,10 @@ func (r *Rules) stripMatch() {
 func (m *Match) IsRuling(ability AbilityID) bool {
 	return m != nil && m.Terms != nil && ability == m.Terms.Ruling
 }
+
+// Spatial reports whether it matters to the judging of a match where anyone is.
+func (m *Match) Spatial() bool {
+	hasTarget := slices.ContainsFunc(m.Objectives, func(o Objective) bool { return o.Target != None })
+	return hasTarget || m.Terms.Win.Spatial() || m.Terms.Lose.Spatial() ||
+		slices.ContainsFunc(m.Terms.Goals, func(g Goal) bool { return g.Done.Spatial() })
+}
