@@ -156,7 +156,7 @@ func (f *formula) member(n *ast.MemberNode) rules.Program {
 	owner, name := split(n)
 	switch who, isSubject := subjectNamed(owner); {
 	case isSubject:
-		return readOf(who, rules.OpAttr, f.lookUp(f.attributes, f.at, name))
+		return readOf(who, rules.OpAttr, f.attributeOf(who, name))
 	case owner == "caller":
 		if problem := identifier.problem(name); problem != "" {
 			return f.fail("%s", problem)

@@ -16,6 +16,7 @@ const leastPauseSeconds = 2
 func (l *loader) compileMatch(root *node, game *Game) {
 	n := root.get("match")
 	if !n.is(mapNode) {
+		l.checkMatchRecipients(root)
 		return
 	}
 	m := &rules.Match{
@@ -137,6 +138,8 @@ func (l *loader) checkMatch(root *node, game *Game) {
 		l.warn(n, "only Go code or a forfeit can end this match: give it win, lose, objectives or time")
 	}
 	l.checkScore(n)
+	l.checkMatchNames(root)
+	l.checkMatchReads(root, n)
 	for _, owner := range []*node{n, n.get("team")} {
 		l.checkMatchEntity(owner)
 	}

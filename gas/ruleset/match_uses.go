@@ -1,6 +1,7 @@
 package ruleset
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
@@ -8,7 +9,6 @@ import (
 
 // matchRead is a formula's read of an attribute of the match, or of a side.
 type matchRead struct {
-	at   *node
 	who  rules.Subject
 	attr rules.AttrID
 }
@@ -29,13 +29,16 @@ func (f *formula) attributeOf(who rules.Subject, name string) int {
 		name = full
 	}
 	attr := f.lookUp(f.attributes, f.at, name)
-	f.matchReads = append(f.matchReads, matchRead{f.at, who, rules.AttrID(attr)})
+	f.at.matchReads = append(f.at.matchReads, matchRead{who, rules.AttrID(attr)})
 	return attr
 }
 
-// checkMatchReads finds those that would always give 0.
-func (l *loader) checkMatchReads(match *node) {
-	for _, read := range l.matchReads {
+// checkMatchReads finds those in and under n that would always give 0.
+func (l *loader) checkMatchReads(n, match *node) {
+	for _, item := range n.items {
+		l.checkMatchReads(item, match)
+	}
+	for _, read := range n.matchReads {
 		if read.attr == rules.None {
 			continue
 		}
@@ -44,7 +47,7 @@ func (l *loader) checkMatchReads(match *node) {
 			owner, key = match.get("team"), "match.team.attributes"
 		}
 		if owner.get("attributes").get(name) == nil && !l.isMatchField(name) {
-			l.fault(read.at, "the %v has no attribute %s: add it to %s", read.who, name, key)
+			l.fault(n, "the %v has no attribute %s: add it to %s", read.who, name, key)
 		}
 	}
 }
@@ -57,5 +60,30 @@ func (l *loader) checkMatchRecipients(n *node) {
 	}
 	for _, item := range n.items {
 		l.checkMatchRecipients(item)
+	}
+}
+
+// checkMatchNames finds, in and under n, where the game would give or take what only the engine may.
+func (l *loader) checkMatchNames(n *node) {
+	isPhase := func(name string) bool {
+		return slices.ContainsFunc(rules.MatchPhases[:], func(phase struct{ Tag, Event string }) bool { return phase.Tag == name })
+	}
+	if n.kind == mapNode && isPhase(n.key) {
+		return // addMatchParts wrote it
+	}
+	var reserved bool
+	switch n.key {
+	case "unit", "players":
+		reserved = n.text == rules.MatchStateUnit || n.text == rules.MatchTeamUnit || n.text == rules.MatchPlayerUnit
+	case "effect", "effects", "grants", "ownedTags", "tags", "dispels":
+		reserved = isPhase(n.text) || n.key == "dispels" && n.text == "Match"
+	case "ability":
+		reserved = n.text == rules.MatchRuling
+	}
+	if reserved {
+		l.fault(n, "%s is the match's own: a game may ask for it, but cannot give or take it", n.text)
+	}
+	for _, item := range n.items {
+		l.checkMatchNames(item)
 	}
 }

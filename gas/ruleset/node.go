@@ -41,6 +41,8 @@ type node struct {
 	unset   bool // a flag that is false
 	implied bool // a default, not written in the file
 	quiet   bool // further faults here would only echo one that was reported
+
+	matchReads []matchRead // of the formula that it holds
 	// doubtful marks a map with an unknown key, which may be the one that seems to be missing.
 	doubtful bool
 }

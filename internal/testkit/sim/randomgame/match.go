@@ -11,7 +11,7 @@ const (
 // addMatch comes last, so that the rest of a seed's game is the same with and without.
 // Rounds are short, so that a script meets every phase.
 func (g *generator) addMatch(game table) {
-	g.effects[scoreEffect] = table{"modifiers": list{table{"attribute": "Points", "add": pick[any](g, 1, "1 + match.Wave")}}}
+	g.effects[scoreEffect] = table{"modifiers": list{table{"attribute": "Points", "add": pick[any](g, 1, "1 + match.Wave", "match.Round")}}}
 	g.effects[waveEffect] = table{"modifiers": list{table{"attribute": "Wave", "add": 1}}}
 	m := table{
 		"countdown": g.duration(0, 0.4), "pause": g.duration(0.1, 0.8), "score": "Points",
@@ -71,7 +71,7 @@ func (g *generator) addEndings(m table) {
 		g.maybe(m, "timeUp", 0.6, pick(g, "best", "lose", "win"))
 	}
 	if g.chance(0.7) {
-		m["win"] = fmt.Sprintf(pick(g, "team.Points >= %d", "match.Wave > %d"), g.whole(2, 6))
+		m["win"] = fmt.Sprintf(pick(g, "team.Points >= %d", "match.Wave + team.Wins > %d"), g.whole(2, 6))
 	}
 	g.maybe(m, "lose", 0.4, `allies("Unit.Hero") + allies("Unit.Rogue") == 0`)
 	if !g.likes("objectives", 0.4) {
