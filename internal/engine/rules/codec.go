@@ -48,6 +48,8 @@ type codec struct {
 	*bin.Coder
 	r        *Rules
 	promised int // bytes that the tables sized so far must take
+
+	requirements []*Requirement // coded so far
 }
 
 func each[T any](list []T, code func(*T)) {
@@ -122,7 +124,7 @@ func (c *codec) rules() {
 	each(r.Objects, c.object)
 	each(r.Units, c.unit)
 	each(r.Actions, c.action)
-	c.appendices(c.brains, c.match, c.moments, c.tail)
+	c.appendices(c.brains, c.match, c.moments, c.tail, c.conditions)
 	c.checkPlaces()
 
 	hasFirstNames := len(r.Cues) > 0 && len(r.Teams) > 0 && len(r.CallerValues) > 0 && len(r.Scenes) > 0
@@ -377,7 +379,6 @@ func (c *codec) action(a *Action) {
 	}
 	c.Flags(&a.AtAim, &a.ThroughWalls, &a.Tied, &a.TiedToStay)
 	c.filter(&a.Filter)
-	c.branches(a)
 	if a.To == ToShape {
 		c.shape(&a.Shape)
 		bin.Range(c.Coder, &a.Limit, 0, MaxEntries)

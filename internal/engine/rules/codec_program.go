@@ -39,30 +39,32 @@ func (c *codec) instr(in *Instr) {
 	}
 }
 
-// opcode codes an instruction's opcode and subject.
+// opcode codes an instruction's opcode and subject. A read of an attribute or a tag has a code for the source, and the
+// next for the target. For any other subject, opOf and that subject come first.
 func (c *codec) opcode(in *Instr) {
+	const opOf = 63
+	code, last := in.Op, Opcode(opOf)
 	if c.r.Format == 1 {
-		c.firstOpcode(in)
-		return
+		last = OpSelect
 	}
-	bin.Range(c.Coder, &in.Op, 0, opcodes-1)
-	if in.Op == opTargetAttr || in.Op == opTargetTag {
-		c.Failf("opcode %d is only in rules of format 1", in.Op)
+	if in.Of == Target && (in.Op == OpAttr || in.Op == OpTag) {
+		code++
+	} else if in.Of != Source {
+		code = opOf
 	}
-	if in.Op.HasSubject() {
-		c.subject(&in.Of)
+	bin.Range(c.Coder, &code, 0, last)
+	read := Instr{Op: code}
+	switch code {
+	case opTargetAttr, opTargetTag:
+		read = Instr{Op: code - 1, Of: Target}
+	case opOf:
+		read = *in
+		c.subject(&read.Of)
+		bin.Range(c.Coder, &read.Op, 0, opcodes-1)
 	}
-}
-
-// firstOpcode is for format 1, where a read of the target has the opcode after that of the source.
-func (c *codec) firstOpcode(in *Instr) {
-	code := in.Op + Opcode(in.Of)
-	bin.Range(c.Coder, &code, 0, OpSelect)
-	if !c.Reading() {
-		return
-	}
-	in.Op = code
-	if code == opTargetAttr || code == opTargetTag {
-		in.Op, in.Of = code-1, Target
+	if read.Op >= opcodes || code == opOf && !read.Op.HasSubject() {
+		c.Failf("opcode %d is unknown, or has no subject", read.Op)
+	} else if c.Reading() {
+		in.Op, in.Of = read.Op, read.Of
 	}
 }

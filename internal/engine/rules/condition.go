@@ -78,16 +78,23 @@ func (r *Rules) eachCondition(visit func(*Program)) {
 	})
 }
 
+// requirement codes the tags. The condition is in an appendix, which counts requirements in the order of their coding.
 func (c *codec) requirement(q *Requirement) {
 	all(c.tags, &q.All, &q.Not)
-	if c.r.Format >= 2 {
-		c.program(&q.When)
-	}
+	c.requirements = append(c.requirements, q)
 }
 
-func (c *codec) branches(a *Action) {
-	if c.r.Format >= 2 {
+// conditions is the appendix of requirements' conditions, and of actions' chances and branches.
+func (c *codec) conditions() {
+	asks := func(q **Requirement) bool { return len((*q).When) > 0 }
+	branches := func(a *Action) bool { return len(a.Chance)+len(a.Do)+len(a.Else) > 0 }
+	used := anyHas(c.requirements, asks) || anyHas(c.r.Actions, branches)
+	if c.r.Format < 2 || !used && !c.Reading() {
+		return
+	}
+	sparse(c, c.requirements, asks, func(q **Requirement) { c.program(&(*q).When) })
+	sparse(c, c.r.Actions, branches, func(a *Action) {
 		c.program(&a.Chance)
 		all(c.actions, &a.Do, &a.Else)
-	}
+	})
 }

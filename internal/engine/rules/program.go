@@ -24,9 +24,9 @@ const (
 	// These push one value.
 	OpConst      Opcode = iota // Arg, as a raw Value
 	OpAttr                     // the subject's current value of attribute Arg
-	opTargetAttr               // only in the bytes of format 1
+	opTargetAttr               // see codec.opcode
 	OpTag                      // whether the subject owns tag Arg
-	opTargetTag                // only in the bytes of format 1
+	opTargetTag                // see codec.opcode
 	OpLevel
 	OpTable  // Tables[Arg] at the level; the last entry serves higher levels
 	OpCaller // caller value Arg

@@ -5,18 +5,19 @@ namespace GasMirror.Core
     internal sealed partial class RulesDecoder
     {
         // Appendix 0 is the brains, which clients are not sent.
-        private const int MatchAppendix = 1, MomentsAppendix = 2, TailAppendix = 3;
+        private const int MatchAppendix = 1, MomentsAppendix = 2, TailAppendix = 3, ConditionsAppendix = 4;
 
         // The parts that end the rules, and that a game may lack. Each is led by its number.
         private void ReadAppendices()
         {
             for (int least = MatchAppendix; reader.More;)
             {
-                int number = reader.Index(TailAppendix + 1);
+                int number = reader.Index(ConditionsAppendix + 1);
                 if (number < least || !reader.More) throw new ProtocolException("an appendix is empty or out of order");
                 if (number == MatchAppendix) rules.Match = ReadMatch();
                 else if (number == MomentsAppendix) ReadMoments();
-                else ReadTail();
+                else if (number == TailAppendix) ReadTail();
+                else ReadConditions();
                 least = number + 1;
             }
         }

@@ -175,9 +175,6 @@ namespace GasMirror.Core
             a.Tied = Bit(flags, 2);
             a.TiedToStay = Bit(flags, 3);
             Read(a.Filter);
-            a.Chance = ReadFormula();
-            a.Do = Actions();
-            a.Else = Actions();
             if (a.To == Recipients.ToShape)
             {
                 a.Shape = ReadShape();

@@ -175,9 +175,7 @@ namespace GasMirror.Core
 
         private Instr ReadInstr()
         {
-            var op = (Opcode)reader.Index((int)Opcode.Count);
-            if (!Enum.IsDefined(typeof(Opcode), op)) throw new ProtocolException($"opcode {op} is only in rules of format 1");
-            Subject of = op.HasSubject() ? ReadSubject() : Subject.Source;
+            (Opcode op, Subject of) = ReadOpcode();
             return new Instr(op, op switch
             {
                 Opcode.Const => reader.Value().Raw,
@@ -220,7 +218,7 @@ namespace GasMirror.Core
         {
             requirement.All = Tags();
             requirement.Not = Tags();
-            requirement.When = ReadFormula();
+            requirements.Add(requirement);
         }
 
         private void Read(Filter filter)
