@@ -128,13 +128,16 @@ func (c *Client) hasWorkInHand(view *gas.View) bool {
 }
 
 // awaitsServer reports whether the view holds something whose outcome only the
-// server can tell: a death, a respawn, whom a rising wall puts out, or what another entity has under way.
+// server can tell: a death, a respawn, whom a rising or moving wall puts out, or what another entity has under way.
 func (c *Client) awaitsServer() bool {
 	due := func(run gas.Running) bool { return run.End != 0 && run.End <= c.View().Tick() }
 	undecided := func(e gas.AbilitySystemComponent) bool {
 		return e.RespawnTick() != 0 || c.sim.isDoomed(e) || some(e.Running(), due) || some(e.Effects(), c.sim.leadsOn)
 	}
-	rises := func(e gas.AbilitySystemComponent) bool { return e.IsWall() && !c.Confirmed().Entity(e.ID()).IsWall() }
+	rises := func(e gas.AbilitySystemComponent) bool {
+		before := c.Confirmed().Entity(e.ID())
+		return e.IsWall() && (!before.IsWall() || before.Position() != e.Position())
+	}
 	return some(c.Confirmed().Entities(), undecided) || some(c.View().Entities(), undecided) || some(c.View().Entities(), rises)
 }
 
