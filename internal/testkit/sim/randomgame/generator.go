@@ -39,6 +39,7 @@ func (g *generator) game() table {
 	}
 	g.addMoments()
 	g.addNumbers()
+	g.addConditions()
 	g.addMoves()
 	if g.Storm {
 		g.addStorm()
