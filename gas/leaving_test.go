@@ -131,6 +131,29 @@ func (h *harness) become(id gas.EntityID, unit string) gas.EntityID {
 	return next
 }
 
+func TestWhatWasEarnedIsCarriedOverAndEarnsNothingTwice(t *testing.T) {
+	h := play(t, `
+attributes: {XP: {}, Rank: {}}
+units: {Page: {attributes: {XP: 0, Rank: 1, Power: 10}, abilities: [Train, RankUp, Spark]}}
+abilities:
+  Train: {effects: [Experience]}
+  RankUp: {trigger: {when: source.XP >= 100 * source.Rank}, effects: [Promotion, {grant: Spark, raise: 1}]}
+  Spark: {}
+effects:
+  Experience: {modifiers: [{attribute: XP, add: 120}]}
+  Promotion: {modifiers: [{attribute: Rank, add: 1}]}`)
+	page := h.spawn("Page", "red", 9, 9)
+	h.activate(page, "Train", gas.Target{})
+	h.write(page, "Power", 50)
+	back, err := h.Spawn(gas.Spawn{Unit: "Page", Carryover: h.Carryover(page)})
+	h.do(err)
+	h.is(back, "XP", 120)
+	h.is(back, "Rank", 2)
+	h.is(back, "Power", 10)
+	spark, _ := h.Entity(back).Ability("Spark")
+	require.Equal(t, 2, spark.Level)
+}
+
 func TestAnotherUnitKeepsEachPoolsShare(t *testing.T) {
 	h := play(t, classes)
 	id := h.spawn("Mage", "red", 0, 0)

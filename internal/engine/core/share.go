@@ -59,7 +59,7 @@ func (w *World) shares(e *Entity) (shares []Share) {
 func (w *World) carryPools(e, c *Entity) {
 	sameUnit := e.Unit == c.Unit
 	for _, attr := range w.Rules.AttrOrder {
-		if sameUnit && w.Has(e, attr) && w.isPool(attr) {
+		if sameUnit && w.Has(e, attr) && w.lasts(attr) {
 			w.setBase(e, attr, c.Attrs[attr].Base)
 		}
 	}
@@ -74,8 +74,13 @@ func (w *World) carryPools(e, c *Entity) {
 	}
 }
 
-// isPool reports whether an attribute is used up in play, as Health and Mana are. The
-// others start afresh, since a game may add to them each time that a player joins.
+// lasts reports whether play itself changes an attribute. The others start afresh, since Go code may add to them each
+// time that a player joins.
+func (w *World) lasts(attr rules.AttrID) bool {
+	return w.isPool(attr) || w.Rules.IsSpent(attr) || w.Rules.IsEarned(attr)
+}
+
+// isPool reports whether an attribute is used up in play, as Health and Mana are.
 func (w *World) isPool(attr rules.AttrID) bool {
 	def := &w.Rules.Attributes[attr]
 	return w.restores(attr) || len(def.MaxOf) > 0 || def.Bounds.Max != attributes.MaxValue

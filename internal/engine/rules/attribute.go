@@ -17,15 +17,17 @@ func (r *Rules) IsSpent(attr AttrID) bool {
 
 // IsExecutedOn reports whether an instant or periodic effect changes the attribute's base value.
 func (r *Rules) IsExecutedOn(attr AttrID) bool {
-	modifies := func(m Modifier) bool { return m.Attr == attr }
-	for i := range r.Effects {
-		e := &r.Effects[i]
-		executes := e.Lifetime == Instant || e.Period > 0
-		if executes && slices.ContainsFunc(e.Modifiers, modifies) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Effects, func(e Effect) bool { return e.executesOn(attr) })
+}
+
+// IsEarned reports whether the game's own actions change the attribute's base value, as they do XP or gold.
+func (r *Rules) IsEarned(attr AttrID) bool {
+	authored := r.Actions[len(r.Effects):]
+	return slices.ContainsFunc(authored, func(a Action) bool { return a.Kind == ApplyEffect && r.Effects[a.Effect].executesOn(attr) })
+}
+
+func (e *Effect) executesOn(attr AttrID) bool {
+	return !e.Contributes() && slices.ContainsFunc(e.Modifiers, func(m Modifier) bool { return m.Attr == attr })
 }
 
 // StartingValues returns the different values that units start with, in ascending order.
