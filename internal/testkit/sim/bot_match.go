@@ -14,7 +14,7 @@ import (
 func (s *Sim) BotMatch(links []Link, limit time.Duration) (gas.Match, error) {
 	random := rand.New(rand.NewPCG(s.seed, 2))
 	for _, link := range links {
-		s.Join(link, client.Options{Unit: client.AnyUnit, FrameRate: 20 + random.IntN(41)})
+		s.Join(link, client.Options{Unit: client.AnyUnit, FrameRate: 20 + random.IntN(11)})
 	}
 	// None says that it is ready until all are there.
 	s.runUntil("a bot has not joined", limit, func() bool {

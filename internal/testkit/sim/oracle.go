@@ -143,6 +143,7 @@ func (o *oracle) recordWalls(state *entityState, view *gas.View) {
 
 // take reuses p's storage.
 func (o *oracle) take(p *ViewCopy, view *gas.View) *ViewCopy {
+	tables := (*rules.Sealed)(o.game.Rules).Full()
 	p.Tick, p.entities = view.Tick(), p.entities[:0]
 	main, additive := view.Scenes()
 	p.scenes = append(append(p.scenes[:0], main), additive...)
@@ -152,9 +153,10 @@ func (o *oracle) take(p *ViewCopy, view *gas.View) *ViewCopy {
 		state := &p.entities[len(p.entities)-1]
 		state.outline = outline{e.ID(), e.Unit(), e.Team(), e.Position(), e.Facing(), e.Motion(), e.Dead(), e.RespawnTick()}
 		state.attributes, state.tags = state.attributes[:0], state.tags[:0]
-		for _, info := range o.attributes {
+		has := tables.Units[tables.UnitByName[state.Unit]].Has // which spares asking by name for the many that it lacks
+		for i, info := range o.attributes {
 			var a attribute
-			if e.HasAttribute(info.Name) {
+			if has[i] && e.HasAttribute(info.Name) {
 				a = attribute{true, e.Base(info.Name), e.Current(info.Name)}
 			}
 			state.attributes = append(state.attributes, a)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
@@ -31,7 +32,7 @@ const (
 )
 
 func (p *ViewCopy) entity(id gas.EntityID) *entityState {
-	i, found := slices.BinarySearchFunc(p.entities, id, func(p entityState, id gas.EntityID) int { return cmp.Compare(p.ID, id) })
+	i, found := sort.Find(len(p.entities), func(i int) int { return cmp.Compare(id, p.entities[i].ID) })
 	if !found {
 		return nil
 	}

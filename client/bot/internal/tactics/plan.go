@@ -60,7 +60,7 @@ func (p *Player) plan() {
 		p.goal = shelter
 	case errandWorth >= urgent:
 		p.goal = errand
-	case foe != nil && (errandWorth == 0 || p.gap(foe) < notice && p.sees(foe)):
+	case foe != nil && (errandWorth == 0 || p.notices(foe)):
 		p.goal = p.fight(foe, reach)
 	case errandWorth > 0:
 		p.goal, p.roaming = errand, wasRoaming
@@ -98,12 +98,12 @@ func (p *Player) chooseFoe(wanted objective) (foe *core.Entity, reach value) {
 		if !p.judge.IsEnemy(e) || p.shunned[e.ID] > p.w.Tick || !p.w.MayChoose(p.self, e) || weighed >= mostWeighed && !wanted.names(e) {
 			continue
 		}
-		gap, seen := p.gap(e), p.sees(e)
-		if wanted.exists && !wanted.names(e) && (gap > notice || !seen) {
+		gap := p.gap(e)
+		if wanted.exists && !wanted.names(e) && !p.notices(e) {
 			continue
 		}
 		cost := gap.Float64() + forFullLife*p.judge.LifeShare(e)
-		cost += forHidden*weight(!seen) - forObjective*weight(wanted.names(e)) - forPresent*weight(e.ID == p.judge.Foe)
+		cost += forHidden*weight(!p.sees(e)) - forObjective*weight(wanted.names(e)) - forPresent*weight(e.ID == p.judge.Foe)
 		if foe != nil && cost >= least {
 			continue
 		}
@@ -114,6 +114,8 @@ func (p *Player) chooseFoe(wanted objective) (foe *core.Entity, reach value) {
 	}
 	return foe, reach
 }
+
+func (p *Player) notices(e *core.Entity) bool { return p.gap(e) <= notice && p.sees(e) }
 
 func weight(b bool) float64 { return rules.Truth(b).Float64() }
 

@@ -19,7 +19,10 @@ func (j *Judge) dash(s *scope, action *rules.Action) {
 	if toAim := s.aim.Sub(s.origin).Flat().Len(); s.throw > 0 && toAim > 0 && action.Yaw == 0 {
 		length = min(length, toAim)
 	}
-	end, _ := j.w.TerrainFor(j.self).Dash(s.origin, s.origin.Add(dir.WithLen(length)).Clamp(), j.w.Radius(j.self))
+	end := s.origin
+	if j.only == nil {
+		end, _ = j.w.TerrainFor(j.self).Dash(s.origin, s.origin.Add(dir.WithLen(length)).Clamp(), j.w.Radius(j.self))
+	}
 	if course := action.Course; course != nil {
 		end = j.follow(s, course, end, length)
 	}

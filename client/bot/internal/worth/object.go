@@ -13,7 +13,7 @@ func (j *Judge) launch(outer *scope, action *rules.Action, e *core.Entity) {
 	def := &j.w.Rules.Objects[action.Object]
 	s, x := outer.finding(&def.Filter), j.extent(outer, action.Object, e)
 	if e != nil && e.Position != s.origin {
-		s.aim, s.dir = e.Position, j.w.Scenery.Heading(s.origin, e.Position)
+		s.aim, s.dir = e.Position, j.heading(s.origin, e.Position)
 	}
 	s.dir = space.Rotate(s.dir, action.Yaw)
 	if def.Area {
@@ -104,6 +104,9 @@ func (j *Judge) shoot(s *scope, def *rules.Object, x *rules.Extent, target *core
 	})
 	if def.Chain != nil && last != nil {
 		j.chain(s, def.Chain, &filter, last, hit)
+	}
+	if len(def.OnEnd) == 0 {
+		return
 	}
 	end := j.w.TerrainFor(s.source).Reach(s.origin, j.w.Scenery.Ahead(s.origin, s.dir, flight))
 	if last != nil {

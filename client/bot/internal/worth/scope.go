@@ -48,9 +48,9 @@ func (j *Judge) aimed(id rules.AbilityID, aim Aim) (scope, bool) {
 		s.target, s.sides = self, rules.Self
 		return s, true
 	}
-	s.throw = j.w.RangeOf(self, id, aim.Entity)
-	s.aim, s.dir = aim.Point, j.w.Scenery.Heading(s.origin, aim.Point)
+	s.aim, s.throw = aim.Point, j.w.RangeOf(self, id, aim.Entity)
 	if def.Target.Kind == rules.TargetDirection {
+		s.dir = j.heading(s.origin, aim.Point)
 		s.aim = j.w.Scenery.Ahead(s.origin, s.dir, s.throw)
 		return s, !s.dir.IsZero() || j.only != nil
 	}
@@ -58,12 +58,24 @@ func (j *Judge) aimed(id rules.AbilityID, aim Aim) (scope, bool) {
 		s.throw = Far
 	}
 	if def.Target.Kind == rules.TargetPoint {
-		seen := !def.Target.LineOfSight || j.w.TerrainFor(self).Sees(s.origin, s.aim)
-		return s, seen || j.only != nil
+		s.dir = j.heading(s.origin, s.aim)
+		return s, j.only != nil || !def.Target.LineOfSight || j.w.TerrainFor(self).Sees(s.origin, s.aim)
 	}
 	e := aim.Entity
 	s.target, s.aimedAt, s.sides, s.reach = e, e, def.Target.Filter.Relations, s.throw
-	return s, j.mayName(&s, &def.Target, e) && (j.only != nil || j.inReach(&s, &def.Target, e))
+	if !j.mayName(&s, &def.Target, e) || j.only == nil && !j.inReach(&s, &def.Target, e) {
+		return s, false
+	}
+	s.dir = j.heading(s.origin, s.aim)
+	return s, true
+}
+
+// heading is zero in a prospect, which has no use for the way along the floor.
+func (j *Judge) heading(from, to vec) vec {
+	if j.only != nil {
+		return vec{}
+	}
+	return j.w.Scenery.Heading(from, to)
 }
 
 func (j *Judge) mayName(s *scope, want *rules.Targeting, e *core.Entity) bool {
