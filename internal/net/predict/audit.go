@@ -2,6 +2,7 @@ package predict
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gasmirror/gasmirror/internal/engine/bin"
 	"github.com/gasmirror/gasmirror/internal/engine/codec"
@@ -70,7 +71,7 @@ func (p *Predictor) compare(got, want *core.World) string {
 		mine := got.Objects[i]
 		// Only launch and impact travel, so a homing flight is the client's own estimate;
 		// a predicted object has no id from the server; and hits out of sight are not told.
-		o.ID, o.Hits, o.Visitors = mine.ID, mine.Hits, mine.Visitors
+		o.ID, o.Hits, o.Visitors = mine.ID, slices.Clone(mine.Hits), slices.Clone(mine.Visitors) // want is run on
 		if p.rules.Objects[o.Def].Steers() {
 			o.Pose, o.TargetLost = mine.Pose, mine.TargetLost
 		}
