@@ -228,6 +228,17 @@ func TestWhatASpawnerAndLootMakeOutlastsThem(t *testing.T) {
 	h.standsAt(h.only("Coin"), 2, 2)
 }
 
+func TestWhatAChestHoldsIsNoSummon(t *testing.T) {
+	h := play(t, `
+units: {Chest: {use: {effects: [spawn: Coin, despawn: true]}}, Coin: }
+abilities: {Open: {target: {kind: entity, usable: true}}}`)
+	chest := h.spawn("Chest", "", 1, 1)
+	h.try("Open", gas.Target{Entity: chest}, gas.OK)
+	assert.Empty(t, h.all("Chest"))
+	assert.Zero(t, h.Entity(h.only("Coin")).Summoner())
+	h.standsAt(h.only("Coin"), 1, 1)
+}
+
 func TestWhatHatchesOutlastsItsEgg(t *testing.T) {
 	h := play(t, spawnGame)
 	egg := h.spawn("Egg", "red", 1, 1)

@@ -39,7 +39,7 @@ var outOfScope = regexp.MustCompile(`^(prefab|placement|component|pose|parameter
 	`|^unit\.(prefab|assetId)$|^attribute\.visible=(others|initial)$`)
 
 // shownElsewhere matches what docs/cookbook.md and the pages on brains, matches and spawning are the examples of.
-var shownElsewhere = regexp.MustCompile(`^(brain|notice|rule|match|side|objective|spawn|hold|chain|using)\.|^npc\.patrol$|^unit\.(body|use)$` +
+var shownElsewhere = regexp.MustCompile(`^(brain|notice|rule|match|side|objective|spawn|hold|chain|usable)\.|^npc\.patrol$|^unit\.(body|use)$` +
 	`|^ability\.(hold|recovery)$|^(requirement|trigger)\.when$|^effect\.(absorbs|reflects|reveal|stealth|taunt)$|^target\.usable$` +
 	`|^action\.(chain|chance|despawn|detonate|do|else|grant|keep|raise|reflect|remember|remove|returnTo|revoke)$` +
 	`|^action\.to=(aim|everyone|match|summoner|summons|team)$|^area\.(absorbs|maxHits|onEnter|onLeave|reflects|tags)$` +

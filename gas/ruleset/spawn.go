@@ -101,6 +101,15 @@ type writtenSpawn struct {
 	at *node
 }
 
+// unbind makes "summoner: none" the default of some spawns.
+func unbind(spawns []writtenSpawn) {
+	for _, s := range spawns {
+		if s.Bond == rules.BoundIfCast {
+			s.Bond = rules.Unbound
+		}
+	}
+}
+
 func (l *loader) checkSpawns(root *node, game *Game) {
 	units := root.get("units").entries()
 	l.warnOfDeafTriggers(root.get("abilities"))

@@ -17,7 +17,10 @@ func (l *loader) compileUse(n *node) *rules.Use {
 		return nil
 	}
 	where := setting{cause: rules.None, aimed: true, untied: "in a use, which many abilities may run"}
-	return &rules.Use{Filter: l.compileFilter(n, rules.Anyone), Actions: l.compileActions(n.get("effects"), where)}
+	earlier := len(l.spawns)
+	use := &rules.Use{Filter: l.compileFilter(n, rules.Anyone), Actions: l.compileActions(n.get("effects"), where)}
+	unbind(l.spawns[earlier:]) // what a chest holds is no summon of whoever opens it
+	return use
 }
 
 // linkUses has each ability that aims at usable things begin by using them.

@@ -20,7 +20,7 @@ import (
 )
 
 func TestEachSegmentAloneShowsEveryTickOfIt(t *testing.T) {
-	log := simlog.Moba(t, 1, 25*time.Second)
+	log := simlog.Moba(t, 4, 25*time.Second)
 	d, err := reportOf(t, log, ReportOptions{})
 	require.NoError(t, err)
 	require.Len(t, d.segments, 3)
