@@ -7,7 +7,7 @@ units:
     radius: 1.2
     brain: King
     tags: [Monster.King]
-    attributes: {Health: 1500, HealthMax: 1500, Power: 30, Armor: 20, MoveSpeed: 4.5, Bounty: 150}
+    attributes: {Health: 2500, HealthMax: 2500, Power: 58, Armor: 20, MoveSpeed: 4.5, Bounty: 150}
     abilities: [Cleave, Stamp, Ignite, CallImps, Enrage, Spoils]
     effects: [Steadfast]
 

@@ -28,7 +28,7 @@ units:
   Rift:
     radius: 1
     tags: [Monster.Rift]
-    attributes: {Health: 260, HealthMax: 260, Bounty: 40}
+    attributes: {Health: 400, HealthMax: 400, Bounty: 40}
     abilities: [Breed, Spoils]
     effects: [Steadfast]
     corpse: 1s
