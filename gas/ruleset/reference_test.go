@@ -117,6 +117,9 @@ func describe(f form) string {
 		if f.name != "" {
 			return f.name
 		}
+		if f.mapping == nil {
+			return describe(f.scalar) + " or " + describe(*f.list)
+		}
 		return describe(f.scalar) + " or " + describe(f.mapping)
 	}
 	name := f.(*record).name
