@@ -175,6 +175,7 @@ namespace GasMirror.Core
             foreach (Varying size in action.VaryingShape) visit(size.Formula);
             foreach (Varying size in action.Varying) visit(size.Formula);
             if (action.Kind == ActionKind.CreateObject) Array.ForEach(rules.Objects[action.Object].Varying, size => visit(size.Formula));
+            if (action.Spawn != null) visit(action.Spawn.Cap);
             if (action.Kind != ActionKind.ApplyEffect) return;
             EffectDef e = rules.Effects[action.Effect];
             Each(visit, e.Application.When, e.Ongoing.When, e.Removal.When);

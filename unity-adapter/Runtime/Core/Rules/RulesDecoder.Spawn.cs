@@ -6,6 +6,7 @@ namespace GasMirror.Core
     internal sealed class SpawnDef
     {
         public int Unit;
+        public Formula Cap = Formula.None; // an object captures what this reads
         public bool MayReplace; // it has a cap, and does not always refuse at it
     }
 
@@ -22,9 +23,9 @@ namespace GasMirror.Core
             Height(); // the spread
             ReadFormula(); // the count
             ReadFormula(); // the lifetime
-            bool capped = !ReadFormula().Empty;
+            Formula cap = ReadFormula();
             List(() => (Attr(), ReadFormula()), Tables.MaxAttributes);
-            return new SpawnDef { Unit = unit, MayReplace = capped && !refuses };
+            return new SpawnDef { Unit = unit, Cap = cap, MayReplace = !cap.Empty && !refuses };
         }
     }
 }
