@@ -127,7 +127,7 @@ func (r *Rules) Ability(name string) (AbilityInfo, bool) {
 		Name:         a.Name,
 		Kind:         AbilityKind(a.Kind),
 		Requestable:  a.Requestable(),
-		Predicted:    !a.Unpredicted && !slices.Concat(a.Hold.Max, a.Duration, a.Target.RangeFormula, a.ChargesFormula).Uses(rules.OpHidden),
+		Predicted:    !a.Unpredicted && !slices.Concat(a.Hold.Max, a.Duration, a.Target.RangeFormula, a.ChargesFormula, a.Require.When, a.Target.Filter.Require.When).Uses(rules.OpHidden),
 		Target:       TargetKind(a.Target.Kind),
 		Relations:    Relation(a.Target.Filter.Relations),
 		MaxTargets:   max(a.Target.Max, 1),

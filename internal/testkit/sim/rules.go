@@ -51,11 +51,12 @@ func (s *Sim) hasHiddenLength(ability string) bool {
 	return s.isHidden(slices.Concat(def.Hold.Max, def.Duration))
 }
 
-// hasHiddenSize reports whether it may be unable to tell how far an ability reaches, or how many charges it can hold.
-func (s *Sim) hasHiddenSize(ability string) bool {
+// hasHiddenCheck reports whether it may be unable to tell how far an ability reaches, how many charges it can hold,
+// or whether its conditions are met.
+func (s *Sim) hasHiddenCheck(ability string) bool {
 	known := (*rules.Sealed)(s.rules).Client()
 	def := &known.Abilities[known.AbilityByName[ability]]
-	return s.isHidden(def.Target.RangeFormula) || s.isHidden(def.ChargesFormula)
+	return s.isHidden(slices.Concat(def.Target.RangeFormula, def.ChargesFormula, def.Require.When, def.Target.Filter.Require.When))
 }
 
 // HasHiddenCost reports whether a client may be unable to tell if it can pay for an ability or its pulses.
@@ -75,6 +76,8 @@ func (s *Sim) isHidden(formula rules.Program) bool {
 			return !s.ownerKnows(attribute)
 		case step.Op == rules.OpAttr:
 			return s.tables().Attributes[attribute].Visibility != rules.Everyone
+		case step.Op == rules.OpAbilityLevel:
+			return step.Of != rules.Source
 		}
 		return step.Op == rules.OpHidden
 	})

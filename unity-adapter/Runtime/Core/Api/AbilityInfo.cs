@@ -13,6 +13,7 @@ namespace GasMirror
             Kind = def.Kind;
             IsRequestable = def.Requestable;
             IsPredicted = !def.Unpredicted && !def.Hold.Max.Uses(Opcode.Hidden) && !def.Duration.Uses(Opcode.Hidden) &&
+                !def.Require.When.Uses(Opcode.Hidden) && !def.Target.Filter.Require.When.Uses(Opcode.Hidden) &&
                 !def.Target.RangeFormula.Uses(Opcode.Hidden) && !def.ChargesFormula.Uses(Opcode.Hidden);
             Target = def.Target.Kind;
             Relations = def.Target.Filter.Relations;
