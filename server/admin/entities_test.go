@@ -3,6 +3,7 @@ package admin_test
 import (
 	"context"
 	"net/http"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gasmirror/gasmirror/attributes"
 	"github.com/gasmirror/gasmirror/client"
+	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/gas/ruleset"
 	"github.com/gasmirror/gasmirror/internal/testkit/sim"
 	"github.com/gasmirror/gasmirror/server"
@@ -37,8 +39,8 @@ effects:
 `
 
 // newDuel has an NPC, entity 1, and the player ada. It needs a bubble. The room runs only while a request waits for it.
-func newDuel(t *testing.T) (*port, *sim.Sim) {
-	game, err := ruleset.Parse(duel)
+func newDuel(t *testing.T, moreKeys ...string) (*port, *sim.Sim) {
+	game, err := ruleset.Parse(duel + strings.Join(moreKeys, "\n"))
 	require.NoError(t, err)
 	s, err := sim.New(server.Config{Game: game, Grace: time.Minute, Login: auth.Func(func(_ context.Context, c auth.Client) (auth.Identity, error) {
 		ticket, err := c.Ticket()
@@ -58,6 +60,19 @@ func newDuel(t *testing.T) (*port, *sim.Sim) {
 		s.RunUntil(s.Now()+500*time.Millisecond, nil)
 		synctest.Wait()
 	})}, s
+}
+
+func TestARoomShowsItsMatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, s := newDuel(t, "match: {countdown: 0, time: 1m, score: Kills, team: {attributes: {Kills: 4}}}")
+		answer := p.expect("GET /api/rooms/sim", "", http.StatusOK, `"match":{"phase":"Playing","secondsLeft":5`).Body.String()
+		require.Contains(t, answer, `"score":4`)
+		require.NotContains(t, answer, "Match.")
+
+		require.NoError(t, s.World().EndMatch(gas.Result{Outcome: gas.Drawn}))
+		require.NoError(t, s.Run(100*time.Millisecond))
+		p.expect("GET /api/rooms/sim", "", http.StatusOK, `"result":{"outcome":"Drawn","cause":"ByServer"`)
+	})
 }
 
 func TestAnEffectIsALoggedInput(t *testing.T) {

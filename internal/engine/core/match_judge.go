@@ -305,10 +305,11 @@ func (w *World) endPlay(phase rules.MatchPhase) {
 }
 
 // counts reports whether a condition holds for a side and is armed. One that does not hold is armed by that.
+// To reach a target needs no arming, since it cannot hold before both are there.
 func (w *World) counts(side *Entity, c Condition) bool {
 	armed, bit := w.Field(side, rules.FieldArmed), int64(1)<<c
 	if w.holds(side, c) {
-		return armed&bit != 0
+		return armed&bit != 0 || len(w.formulaOf(c)) == 0
 	}
 	w.setField(side, rules.FieldArmed, armed|bit)
 	return false
