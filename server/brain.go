@@ -10,7 +10,6 @@ import (
 	"github.com/gasmirror/gasmirror/gas"
 	"github.com/gasmirror/gasmirror/internal/engine/core"
 	"github.com/gasmirror/gasmirror/internal/engine/space"
-	"github.com/gasmirror/gasmirror/internal/logs/explain"
 	"github.com/gasmirror/gasmirror/server/internal/brain"
 )
 
@@ -79,7 +78,7 @@ func (b *Brain) Forget() { b.mind.Forget() }
 // Doing says in words what it last decided, such as "chase 1.5: Hero 3". The wording may change.
 func (b *Brain) Doing() string {
 	w := b.room.engine()
-	return explain.Doing(w.Rules, b.mind.Brain(), b.mind.Thought(), func(id core.EntityID) string {
+	return b.mind.Thought().Doing(w.Rules, b.mind.Brain(), func(id core.EntityID) string {
 		return fmt.Sprintf("%s %d", cmp.Or(b.room.world.Entity(id).Unit(), "entity"), id)
 	})
 }

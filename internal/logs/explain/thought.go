@@ -45,63 +45,6 @@ func (o RuleOutcome) String() string {
 	return text
 }
 
-var activities = [...]string{
-	record.Asleep: "asleep", record.Waiting: "waits, as no rule can act", record.GoingHome: "goes home",
-	record.Leashed: "is leashed, and walks back", record.Resting: "rests, as the match is not in play",
-	record.Owned: "rests, as a player has it", record.Paused: "is paused by Go code", record.Dead: "dead",
-}
-
-// Doing sums a thought up.
-func Doing(r *rules.Rules, b *rules.Brain, t *record.Thought, name func(core.EntityID) string) string {
-	if !t.HasRule() {
-		return activities[t.Activity]
-	}
-	rule := &b.Rules[t.Rule]
-	text := ruleText(r, rule)
-	if t.Target != 0 && t.Target != t.Entity && rule.Deed <= rules.Seek {
-		text += ": " + name(t.Target)
-	}
-	switch {
-	case rule.Deed == rules.Cast && t.Activity == record.Acting:
-		text += " (getting in reach)"
-	case rule.Deed == rules.Cast && t.Activity == record.Staying:
-		text += " (under way)"
-	case rule.Deed != rules.Stand && t.Activity == record.Staying:
-		text += " (in place)"
-	}
-	return text
-}
-
-// ruleText writes a rule much as a file has it, less its condition.
-func ruleText(r *rules.Rules, rule *rules.BrainRule) string {
-	var text string
-	usual := rules.OnEnemy
-	switch rule.Deed {
-	case rules.Group:
-		return "group"
-	case rules.Cast:
-		text = "cast " + r.Abilities[rule.Ability].Name
-	case rules.Seek:
-		text = "goTo " + r.Tags[rule.Tag].Name
-	case rules.GoTo:
-		return "goTo " + point(rule.Route[0])
-	case rules.Patrol:
-		return "patrol"
-	case rules.Stand:
-		return "stand"
-	case rules.Follow:
-		usual = rules.OnSummoner
-		fallthrough
-	default:
-		word := map[rules.Deed]string{rules.Chase: "chase", rules.KeepAway: "keepAway", rules.Flee: "flee", rules.Follow: "follow", rules.Wander: "wander"}
-		text = fmt.Sprint(word[rule.Deed], " ", rule.Distance)
-	}
-	if rule.On != usual {
-		text += " on " + rule.On.String()
-	}
-	return text
-}
-
 // ruleNumber counts from 1 within each group.
 func ruleNumber(b *rules.Brain, index int) (number string) {
 	for i, count := 0, 1; ; {
@@ -123,7 +66,7 @@ func OfThought(w *core.World, thought *record.Thought, name func(core.EntityID) 
 		return nil
 	}
 	x := thoughtExplainer{tracer: tracer{w: w, name: name}, body: e, brain: w.Rules.BrainOf(e.Unit)}
-	out := &Thought{Brain: x.brain.Name, Doing: Doing(w.Rules, x.brain, thought, name)}
+	out := &Thought{Brain: x.brain.Name, Doing: thought.Doing(w.Rules, x.brain, name)}
 	switch {
 	case thought.Taunted:
 		out.Enemy = fmt.Sprintf("%s, who taunts it; threat %v", name(thought.Enemy), thought.Threat)
@@ -132,7 +75,7 @@ func OfThought(w *core.World, thought *record.Thought, name func(core.EntityID) 
 	}
 	for i := range x.brain.Rules {
 		if outcome, tried := x.outcome(thought, i); tried {
-			outcome.Number, outcome.Rule = ruleNumber(x.brain, i), ruleText(w.Rules, &x.brain.Rules[i])
+			outcome.Number, outcome.Rule = ruleNumber(x.brain, i), record.RuleText(w.Rules, &x.brain.Rules[i])
 			out.Rules = append(out.Rules, outcome)
 		}
 	}
