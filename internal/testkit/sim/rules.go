@@ -51,9 +51,9 @@ func (s *Sim) hasHiddenLength(ability string) bool {
 	return s.isHidden(slices.Concat(def.Hold.Max, def.Duration))
 }
 
-// hasHiddenCheck reports whether it may be unable to tell how far an ability reaches, how many charges it can hold,
+// hasHiddenSize reports whether it may be unable to tell how far an ability reaches, how many charges it can hold,
 // or whether its conditions are met.
-func (s *Sim) hasHiddenCheck(ability string) bool {
+func (s *Sim) hasHiddenSize(ability string) bool {
 	known := (*rules.Sealed)(s.rules).Client()
 	def := &known.Abilities[known.AbilityByName[ability]]
 	return s.isHidden(slices.Concat(def.Target.RangeFormula, def.ChargesFormula, def.Require.When, def.Target.Filter.Require.When))
