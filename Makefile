@@ -33,7 +33,7 @@ test-go: test-race test-plain
 
 # These run on one goroutine, where the race detector is five times slower and has little to find.
 # NO_RACE=none runs it on them too.
-NO_RACE ?= attributes cooldowns examples/(arena|classic|moba) gas(/.*)? mirrorproto(/behaviour|/transform)? replay(/.*)? \
+NO_RACE ?= attributes client/bot/internal/.* cooldowns examples/(arena|classic|dungeon|moba) gas(/.*)? mirrorproto(/behaviour|/transform)? replay(/.*)? \
 	tools/(metas|parity) internal/(cli|gametest|engine/.*|net/.*|logs/(explain|playback|record|viewer)|testkit/(release|scenario|sim(/.*)?))
 no_race = $(foreach package,$(NO_RACE),-e 'gasmirror/$(package)$$')
 

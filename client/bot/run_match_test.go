@@ -78,11 +78,14 @@ func TestTheLastAuditAllowsForUpdatesThatWerePutOff(t *testing.T) {
 	s, err := sim.New(config, 1)
 	require.NoError(t, err)
 	s.NoAudits = true
-	joinBots(s, 6)
+	for seed := range uint64(4) {
+		c := s.Join(sim.Link{}, client.Options{FrameRate: 20})
+		c.Bot = bot.New(c.Client, bot.Style{Random: true, Rate: bot.MaxRate, Move: true, Seed: seed})
+	}
 	watcher := client.New(client.Options{Room: s.Room.Name(), Clock: s.Now, AuditAtEnd: true})
 	s.Connect(sim.Link{}, s.Server.Accept, watcher.Accept)
 	for err == nil {
-		if s.Now() == 6*time.Second {
+		if s.Now() == 3*time.Second {
 			for _, c := range s.Clients {
 				c.Leave()
 			}

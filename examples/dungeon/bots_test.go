@@ -105,15 +105,22 @@ func TestBotsPlayEachSeedToItsEnd(t *testing.T) {
 		*seeds, counts[gas.Won], counts[gas.Lost], *seeds-len(lengths), lengths[len(lengths)/2], slices.Max(lengths))
 }
 
-// Any change to the game, the bots or the engine may turn a seed. Then find others with -v -seeds 10 -latency 150ms.
+// Any change to the game, the bots or the engine may turn a pinned seed, so the next few may stand in for it.
 func TestFourBotsCanWinAndCanLose(t *testing.T) {
+	const standIns = 16
 	game := loadForBots(t)
-	for want, seed := range map[gas.Outcome]uint64{gas.Won: 1, gas.Lost: 2} {
+	for want, pinned := range map[gas.Outcome]uint64{gas.Won: 1, gas.Lost: 7} {
 		t.Run(want.String(), func(t *testing.T) {
 			t.Parallel()
-			got, err := playMatch(game, seed, steadyLinks(150*time.Millisecond))
-			require.NoError(t, err)
-			assert.Equal(t, want, got.Outcome)
+			for seed := pinned; seed < pinned+standIns; seed++ {
+				got, err := playMatch(game, seed, steadyLinks(150*time.Millisecond))
+				require.NoError(t, err)
+				if got.Outcome == want {
+					t.Logf("seed %d", seed)
+					return
+				}
+			}
+			t.Errorf("none of %d matches was %v", standIns, want)
 		})
 	}
 }

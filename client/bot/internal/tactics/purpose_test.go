@@ -1,4 +1,4 @@
-package bot_test
+package tactics_test
 
 import (
 	"fmt"
