@@ -60,7 +60,8 @@ func (w *World) awaitsBody() bool {
 
 func (w *World) judgeConditions() {
 	w.judgeAttendance()
-	for w.InPlay() && w.judgeObjectives() {
+	for advanced := true; advanced; {
+		advanced = w.InPlay() && w.judgeObjectives()
 	}
 	if w.InPlay() {
 		w.judgeWins()
