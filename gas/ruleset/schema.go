@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"github.com/gasmirror/gasmirror/attributes"
 )
@@ -129,7 +130,11 @@ func (f *record) body(defs object) object {
 		s["required"] = needed
 	}
 	if len(f.oneOf) > 0 {
-		s["oneOf"] = mapped(f.oneOf, func(name string) object { return object{"required": []string{name}} })
+		given := mapped(f.oneOf, func(name string) object { return object{"required": []string{name}} })
+		if f.orNone {
+			given = append(given, object{"not": anyOf(slices.Clone(given)...)})
+		}
+		s["oneOf"] = given
 	} else if needed == nil {
 		s["type"] = []string{"object", "null"}
 	}
