@@ -2,6 +2,8 @@ package ruleset
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -151,7 +153,9 @@ func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node, w
 	}
 	a.Distance = l.size(n.get("distance"), coordinate, size, &a.Varying)
 	a.Duration = l.span(n.get("duration"), 0, rules.SizeDuration, &a.Varying)
-	if kind == rules.Dash && a.Distance < 0 {
+	isNegative := func(item *node) bool { return strings.HasPrefix(item.word(), "-") }
+	negativeAtALevel := n.get("distance").is(listNode) && slices.ContainsFunc(n.get("distance").items, isNegative)
+	if kind == rules.Dash && (a.Distance < 0 || negativeAtALevel) {
 		l.fault(n.get("distance"), `a dash's distance must not be negative; to dash backward, add "yaw: 180"`)
 	}
 }

@@ -178,7 +178,7 @@ func TestCast(t *testing.T) {
 		},
 		Tolerance: cooldowns.Tolerance{Ticks: 2},
 		Target: rules.Targeting{
-			Kind: rules.TargetEntities, Max: 3, Range: num("20"), LineOfSight: true,
+			Kind: rules.TargetEntities, Max: 3, Range: num("20"), LineOfSight: true, Chosen: true,
 			Filter: rules.Filter{Relations: rules.Ally | rules.Enemy, Require: rules.Requirement{Not: r.tags("State.Wet")}},
 		},
 		Inputs:   []rules.Input{{Index: 1, Max: num("2")}},
@@ -277,7 +277,7 @@ abilities:
 	assert.Equal(t, rules.Stacking{Group: rules.BySource, Limit: rules.MaxStacks}, r.effect("Slow").Stacking)
 	assert.Equal(t, rules.Ability{
 		Name: "Wave", Tolerance: cooldowns.Tolerance{Ticks: 1}, Custom: rules.None, Spatial: true,
-		Target:   rules.Targeting{Kind: rules.TargetEntities, Max: rules.MaxTargets, Filter: anyone},
+		Target:   rules.Targeting{Kind: rules.TargetEntities, Max: rules.MaxTargets, Filter: anyone, Chosen: true},
 		OnCommit: []rules.ActionID{1, 2, 3},
 		Plan:     rules.Plan{Phases: []rules.Phase{{Commits: true}}},
 	}, r.ability("Wave"))

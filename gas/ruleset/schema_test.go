@@ -109,6 +109,9 @@ func TestEveryKeyIsCompiled(t *testing.T) {
 	proveKeys(t, conditionKeys, proven)
 	proveKeys(t, numberKeys, proven)
 	proveKeys(t, spawnKeys, proven)
+	proveKeys(t, matchKeys, proven)
+	proveKeys(t, brainKeys, proven)
+	proveKeys(t, objectKeys, proven)
 	proven[gameForm.find("continuedIn")] = true // it can only cause a fault: see TestAnExportThatLacksAFileIsRefused
 	for _, r := range records(gameForm) {
 		for i, k := range r.keys {

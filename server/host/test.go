@@ -43,7 +43,7 @@ docs/game-tests.md has the language.`,
 	flags.Uint64Var(&seed, "seed", 1, "the `NUMBER` that decides every roll")
 	cli.List(flags, &suite.Only, "run", "run only the tests with this `TEXT` in their names")
 	flags.StringVar(&suite.LogDir, "log-dir", "", "keep each run's ability log in `DIR`, for replay and the inspector")
-	flags.BoolVarP(&suite.Verbose, "verbose", "v", false, "print all that each client hears")
+	flags.BoolVar(&suite.Verbose, "verbose", false, "print all that each client hears")
 	return command
 }
 

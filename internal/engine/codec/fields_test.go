@@ -86,7 +86,7 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 	send func(c *codec.Codec, from, to *T) *T,
 ) {
 	sealed := newCodec(t).World.Sealed
-	sealed.Full().HasSpawns = true
+	sealed.Full().HasSpawns, sealed.Full().Awaiting = true, []rules.AbilityID{0}
 	for i := range sealed.Full().Abilities {
 		sealed.Full().Abilities[i].Add(rules.Phase{Open: true}) // a phase is coded only where there are several to wait in
 		sealed.Full().Abilities[i].Hold.Max = rules.Constant(attributes.One)
@@ -94,6 +94,7 @@ func requireEveryField[T any](t *testing.T, form string, skipped []string, sampl
 	sealed.Full().Places, sealed.Full().HasReflections = []string{"Anchor", "Home"}, true
 	for i := range sealed.Full().Objects {
 		sealed.Full().Objects[i].Watch = new(rules.Watch)
+		sealed.Full().Objects[i].Captures = []rules.AttrID{0} // alike, so that an object can change its kind
 		sealed.Full().Objects[i].Varying = []rules.Varying{{Size: rules.SizeRadius}}
 	}
 	for i := range sealed.Full().Units {

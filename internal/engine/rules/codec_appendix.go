@@ -20,7 +20,7 @@ func (c *codec) appendices(parts ...func()) {
 		var number int
 		bin.Index(c.Coder, &number, len(parts))
 		if number < least || !c.More() {
-			c.Failf("an appendix is empty or out of order")
+			c.Failf("bytes are left over that are no appendix in its place")
 			return
 		}
 		parts[number]()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,7 +30,7 @@ type ledger struct {
 	verdicts map[uuid.UUID]core.Reason
 }
 
-// take leaves out the tick in which an entity comes, respawns or goes, since no activation does that.
+// take leaves out the fields that the engine keeps a match in, since no activation changes those.
 func (l *ledger) take(f *playback.Frame) {
 	for _, ev := range f.Verdicts {
 		l.verdicts[ev.GUID] = ev.Reason
@@ -37,7 +38,7 @@ func (l *ledger) take(f *playback.Frame) {
 	for _, e := range f.World.Entities {
 		for i, a := range e.Attrs {
 			key := account{uint32(e.ID), f.World.Rules.Attributes[i].Name}
-			if old, known := l.bases[key]; known && old != a.Base {
+			if old, known := l.bases[key]; known && old != a.Base && !strings.HasPrefix(key.attribute, "Match.") {
 				l.changes[key.at(int64(f.Tick))] = a.Base.Sub(old)
 			}
 			l.bases[key] = a.Base
@@ -53,7 +54,7 @@ func TestTracedNumbersAddUpToWhatHappened(t *testing.T) {
 		truth := ledger{map[account]core.Value{}, map[account]core.Value{}, map[uuid.UUID]core.Reason{}}
 		c := newCollector(limits{steps: math.MaxInt, first: math.MaxInt, last: 1})
 		var all []*Explanation
-		var unowned []account
+		var unowned []account // in the tick in which an entity comes, respawns or goes
 		play(t, c, log, playback.Options{}, func(f *playback.Frame, finished []*Explanation) {
 			truth.take(f)
 			all = append(all, finished...)

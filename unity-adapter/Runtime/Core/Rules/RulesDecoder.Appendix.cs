@@ -13,7 +13,7 @@ namespace GasMirror.Core
             for (int least = MatchAppendix; reader.More;)
             {
                 int number = reader.Index(ConditionsAppendix + 1);
-                if (number < least || !reader.More) throw new ProtocolException("an appendix is empty or out of order");
+                if (number < least || !reader.More) throw new ProtocolException("bytes are left over that are no appendix in its place");
                 if (number == MatchAppendix) rules.Match = ReadMatch();
                 else if (number == MomentsAppendix) ReadMoments();
                 else if (number == TailAppendix) ReadTail();
