@@ -59,7 +59,7 @@ type Options struct {
 	Clock func() time.Duration
 }
 
-// AnyUnit, as Options.Unit, wishes for the player unit that the fewest of its team play.
+// AnyUnit is the Options.Unit that wishes for the player unit that the fewest of its team play.
 const AnyUnit = wire.AnyUnit
 
 // ErrDisconnected is the error of a client whose connection has ended with no reason given, or is wrapped by it.

@@ -47,7 +47,7 @@ func (j *Judge) Threat(at vec) *core.Entity {
 }
 
 // Clearance returns how far a place is from that.
-func (j *Judge) Clearance(at vec) value {
+func (j *Judge) Clearance(at vec) attributes.Value {
 	if threat := j.Threat(at); threat != nil {
 		return at.Dist(threat.Position)
 	}

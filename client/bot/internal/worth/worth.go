@@ -127,7 +127,7 @@ func (j *Judge) Continue(ability rules.AbilityID, aim Aim) Points {
 }
 
 // Prospect returns what an ability would be worth on e if that were in reach, and how far the reach is.
-func (j *Judge) Prospect(ability rules.AbilityID, e *core.Entity) (Points, value) {
+func (j *Judge) Prospect(ability rules.AbilityID, e *core.Entity) (Points, attributes.Value) {
 	j.pass = pass{only: e}
 	return j.ability(ability, Aim{Entity: e, Point: e.Position}), j.reach
 }
@@ -143,7 +143,7 @@ func (j *Judge) Standing(o *core.Object) Points {
 }
 
 // Visiting returns what a thing's passives do for a player who comes near, as loot that is walked over does, and from how far.
-func (j *Judge) Visiting(thing *core.Entity) (Points, value) {
+func (j *Judge) Visiting(thing *core.Entity) (Points, attributes.Value) {
 	j.pass = pass{only: j.self}
 	for _, grant := range j.w.Rules.Units[thing.Unit].Abilities {
 		if def := &j.w.Rules.Abilities[grant.Ability]; def.StartedBy == rules.ByGrant {
