@@ -185,6 +185,11 @@ func TestMovesAreToldWithoutEachTurnOfAStick(t *testing.T) {
 	}, told)
 	assert.Len(t, lines(t, h.log, "--moves"), len(plain)+len(told))
 	assert.NotContains(t, ok(t, "timeline", h.log, "--moves", "--player", "Bo"), "Ada")
+	for _, flag := range []string{"--moves", "--all"} {
+		later := ok(t, "timeline", h.log, flag, "--from", "70")
+		assert.Contains(t, later, "Ada arrives at (20, 0, 8)")
+		assert.NotContains(t, later, "Ada heads for")
+	}
 
 	assert.Contains(t, ok(t, "timeline", h.log, "--at", "70"), "walks       to (20, 0, 8) by 2 waypoints and 1 link, now on a link\n")
 	assert.Contains(t, ok(t, "timeline", h.log, "--at", "30"), "walks       along (0, 0, 1)\n")

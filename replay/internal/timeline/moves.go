@@ -34,7 +34,9 @@ func (m *moves) lines(f *playback.Frame, names Names) (lines []Line) {
 		l.Text = fmt.Sprintf("%s %s %v", l.Player, words, l.Position)
 		lines = append(lines, l)
 	}
-	if f.Loaded {
+	// A listing that begins partway does not see the frame that was loaded.
+	fresh := f.Loaded || m.courses == nil
+	if fresh {
 		m.courses = map[core.EntityID]course{}
 	}
 	for i := range f.Inputs {
@@ -63,7 +65,7 @@ func (m *moves) lines(f *playback.Frame, names Names) (lines []Line) {
 		}
 		m.courses[e.ID] = now
 		switch {
-		case f.Loaded:
+		case fresh:
 		case now.steered:
 			say("Walks", e.ID, e.Position, "starts to walk from")
 		default:
