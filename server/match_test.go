@@ -427,3 +427,16 @@ func TestTheLogOfAMatchSaysWhyItWasWon(t *testing.T) {
 	require.NotContains(t, replayed(t, "stats", c.logs), "Match.")
 	require.NotContains(t, why, "Match.Deadline")
 }
+
+func TestTeamsThatShareStartsEnterAtDifferentOnes(t *testing.T) {
+	r := newRig(t, gameFromText(t, `
+version: 1
+players: [Hero]
+units: {Hero: {assetId: 1}}
+teams: [Red, Blue]
+starts: [{at: [-10, 0, 0]}, {at: [10, 0, 0]}]
+`))
+	red, blue := r.join(client.Options{Team: "Red"}), r.join(client.Options{Team: "Blue"})
+	r.run(time.Second)
+	assert.NotEqual(t, red.Self().Position(), blue.Self().Position())
+}

@@ -64,6 +64,10 @@ func (r *Room) NextStart(team string) ruleset.Start {
 	if len(starts) == 0 {
 		return ruleset.Start{}
 	}
+	// Teams with none of their own take turns, or the first of each would enter at one start.
+	if !slices.ContainsFunc(starts, func(s ruleset.Start) bool { return s.Team != "" }) {
+		team = ""
+	}
 	next := r.scenes.started[team] % len(starts)
 	r.scenes.started[team]++
 	return starts[next]
