@@ -64,6 +64,7 @@ func (l *loader) compileAbility(n *node) rules.Ability {
 		l.fault(n.get("interruptedBy"), "ability %s is interrupted by %s, which it owns", a.Name, l.rules.Tags[tag].Name)
 	}
 	l.compileTriggerCondition(&a, n.get("trigger"))
+	admitVictim(&a)
 	l.abilityTimes(&a, n)
 	a.Plan = rules.PlanOf(&a)
 	l.abilityActions(&a, n, sure)
@@ -265,4 +266,18 @@ func (l *loader) compileTrigger(n *node) rules.Trigger {
 		return rules.Trigger{}
 	}
 	return rules.Trigger{On: rules.TriggerKind(i), Tag: l.tag(n.get(triggerKinds[i]))}
+}
+
+func onKill(a *rules.Ability) bool {
+	return a.Kind == rules.KindTriggered && a.Trigger.On == rules.OnSignal && a.Trigger.Tag == rules.TagKill
+}
+
+// admitVictim lets a trigger on a kill aim at the victim, whom a filter would pass over for being dead.
+func admitVictim(a *rules.Ability) {
+	require := &a.Target.Filter.Require
+	aimsAtEntity := a.Target.Kind == rules.TargetEntity || a.Target.Kind == rules.TargetEntities
+	saysItself := slices.Contains(require.All, rules.TagDead) || slices.Contains(require.Not, rules.TagDead)
+	if onKill(a) && aimsAtEntity && !saysItself {
+		require.All = append(require.All, rules.TagDead)
+	}
 }

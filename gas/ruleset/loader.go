@@ -39,6 +39,7 @@ type loader struct {
 
 	recipientUses []recipientUse
 	spawns        []writtenSpawn
+	match         *node // nil in a game with none
 }
 
 func newLoader() *loader {
@@ -90,6 +91,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 		l.faultAt(place{file: firstFile, line: 1}, `one of the game's files needs the line "version: %d"`, version.GameFormat)
 	}
 	gameForm.read(l, root)
+	l.match = root.get("match")
 	l.addMatchParts(root)
 	scenes := l.gatherScenes(root)
 	game := l.compile(root, scenes)
@@ -99,6 +101,7 @@ func (l *loader) build(root *node, firstFile string) (*Game, error) {
 	if len(l.faults) == 0 {
 		l.linkValues(root)
 		l.warnOfIdleWords(root)
+		l.warnOfLackingAttributes(root)
 	}
 	if len(l.faults) == 0 {
 		game.Rules = l.seal()

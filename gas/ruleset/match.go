@@ -104,7 +104,10 @@ func (l *loader) compileObjective(m *rules.Match, n *node) {
 func (l *loader) compileRespawn(t *rules.Terms, n *node, game *Game) {
 	respawn := n.get("respawn")
 	t.StaysDead = strings.EqualFold(respawn.word(), "never")
-	if !t.StaysDead {
+	isFlag := slices.Contains([]string{"true", "false", "yes", "no", "on", "off"}, strings.ToLower(respawn.word()))
+	if isFlag {
+		l.fault(respawn, `respawn must be a time, such as 5s, or "never"`)
+	} else if !t.StaysDead {
 		t.Respawn = l.timing(respawn, 1)
 	}
 	if l.rules.Life == rules.None && n.has("respawn") {

@@ -38,6 +38,9 @@ func TestMistakesInAMatchAreNamed(t *testing.T) {
 		`{match: {time: 1m}, abilities: {A: {effects: [Match.Over]}}}`:                      "Match.Over",
 		`{match: {time: 1m}, effects: {E: {modifiers: [{attribute: Match.Wins, add: 1}]}}}`: "Match.Wins",
 		`{match: {time: 1m}, effects: {E: {duration: 1s, grants: Match.Playing}}}`:          "Match.Playing",
+		`match: {respawn: false}`:                                                           `or "never"`,
+		`match: {win: 'count("Hero") == 0'}`:                                                `that is a unit, and its name is no tag: give it "tags: [Hero]"`,
+		`{effects: {Carrying: {duration: 1s}, Drop: {dispels: [Carrying]}}}`:                "that is an effect",
 		`abilities: {A: {cooldown: match.Round}}`:                                           `no "match"`,
 		`{abilities: {A: {effects: [{effect: E, to: team}]}}, effects: {E: }}`:              `no "match"`,
 	} {

@@ -87,3 +87,15 @@ func (l *loader) checkMatchNames(n *node) {
 		l.checkMatchNames(item)
 	}
 }
+
+// waysToRead suggests the subjects that may have an attribute.
+func (l *loader) waysToRead(attribute string) string {
+	subjects := []rules.Subject{rules.Source, rules.Target}
+	switch {
+	case l.match.get("attributes").get(attribute) != nil:
+		subjects = []rules.Subject{rules.TheMatch}
+	case l.match.get("team").get("attributes").get(attribute) != nil:
+		subjects = []rules.Subject{rules.TheSide}
+	}
+	return choices(mapped(subjects, func(who rules.Subject) string { return who.String() + "." + attribute }))
+}

@@ -31,13 +31,13 @@ func (m *manifest) checkMotor(n *node, unit *rules.Unit) {
 	case unit.Fly:
 		m.fault(n.get("fly"), "a unit with %s keeps to the ground, so it cannot fly", needsMotor)
 	case transform >= 0 && prefab.Components[transform].FromOwner:
-		m.fault(at, "the server moves a %s, but the NetworkTransform of %s lets its owner do so; set its Sync Direction to Server To Client",
+		m.fault(at, "the server moves the unit %s, but the NetworkTransform of %s lets its owner do so; set its Sync Direction to Server To Client",
 			unit.Name, prefab.Name)
 	case len(m.faults) > 0: // the attributes may be incomplete
 	case !slices.ContainsFunc(unit.Attributes, func(a rules.Start) bool { return a.Attr == speed }):
-		m.fault(at, `a %s has no speed to walk at; give it the attribute that "speedAttribute" names`, unit.Name)
+		m.fault(at, `the unit %s has no speed to walk at; give it the attribute that "speedAttribute" names`, unit.Name)
 	case m.rules.Attributes[speed].Visibility != rules.Everyone:
-		m.fault(at, `clients work out where a %s is from its speed, so %s must be "visible: everyone"`, unit.Name, m.rules.Attributes[speed].Name)
+		m.fault(at, `clients work out where the unit %s is from its speed, so %s must be "visible: everyone"`, unit.Name, m.rules.Attributes[speed].Name)
 	}
 }
 

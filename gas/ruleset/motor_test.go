@@ -26,8 +26,8 @@ func TestAMotorThatCouldNotWorkIsRefused(t *testing.T) {
 	require.NoError(t, err)
 	for _, c := range []struct{ old, changed, want string }{
 		{"serverToClient", "clientToServer", "set its Sync Direction to Server To Client"},
-		{"speedAttribute: Speed", "", "a Hero has no speed to walk at"},
-		{"attributes: {Speed: 5}, ", "", "a Hero has no speed to walk at"},
+		{"speedAttribute: Speed", "", "the unit Hero has no speed to walk at"},
+		{"attributes: {Speed: 5}, ", "", "the unit Hero has no speed to walk at"},
 		{"{min: 0}", "{visible: owner}", `Speed must be "visible: everyone"`},
 		{"movement: server", "movement: server, fly: true", "it cannot fly"},
 		{"movement: server", "movement: owner", "Aim has moveSpeed or cancelOnMove"},

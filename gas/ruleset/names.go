@@ -131,15 +131,26 @@ func (r *report) defineAll(s *namespace, table *node) {
 }
 
 // lookUp returns the id of a name, or None after a fault.
-func (r *report) lookUp(s *namespace, n *node, name string) int {
+func (l *loader) lookUp(s *namespace, n *node, name string) int {
 	if id, ok := s.ids[name]; ok {
 		return id
 	}
-	lost := r.incomplete || r.lost[name] || r.lost[strings.TrimPrefix(name, cooldownPrefix)]
-	if !lost && !r.full() && !n.quiet {
-		r.fault(n, "unknown %s %.60q%s", s.what, name, nameHint(name, s.names))
+	lost := l.incomplete || l.lost[name] || l.lost[strings.TrimPrefix(name, cooldownPrefix)]
+	if !lost && !l.full() && !n.quiet {
+		l.fault(n, "unknown %s %.60q%s", s.what, name, l.unknownHint(s, name))
 	}
 	return rules.None
+}
+
+// unknownHint tells first of a unit or an effect that stands where a tag should.
+func (l *loader) unknownHint(s *namespace, name string) string {
+	switch {
+	case s == l.tags && l.units.has(name):
+		return fmt.Sprintf(`; that is a unit, and its name is no tag: give it "tags: [%s]"`, name)
+	case s == l.tags && l.effects.has(name):
+		return `; that is an effect, and its name is no tag: name a tag that it has or grants`
+	}
+	return nameHint(name, s.names)
 }
 
 // refer returns the id of the thing that n names, or None if n is absent or at fault.
