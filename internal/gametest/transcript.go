@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gasmirror/gasmirror/gas"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
 
 // transcript is what the lines of a script print.
@@ -157,7 +158,7 @@ func (r *runner) show(a arguments) error {
 	}
 	summary := []string{"at " + point(e.Position())}
 	for _, info := range view.Rules().Attributes() {
-		if e.HasAttribute(info.Name) {
+		if e.HasAttribute(info.Name) && !slices.Contains(rules.MatchFields[:], info.Name) {
 			summary = append(summary, info.Name+" "+e.Current(info.Name).String())
 		}
 	}

@@ -27,6 +27,8 @@ func describeMatch(m *bot.Match) string {
 		text = "still waiting for players"
 	case m.Phase != gas.MatchOver.String():
 		text = "not over yet"
+	case m.Winner != "" && m.Cause == gas.ByLosing.String():
+		text = m.Winner + " won as the last side left"
 	case m.Winner != "":
 		text = fmt.Sprintf("%s won %s", m.Winner, causeWords[m.Cause])
 	default:

@@ -12,6 +12,7 @@ func TestAMatchIsToldInOneLine(t *testing.T) {
 	heroes := []bot.Side{{Name: "Heroes", Objective: "Slay the king"}}
 	teams := []bot.Side{{Name: "Red", Score: 3, Wins: 2}, {Name: "Blue", Score: 1.5, Wins: 1}}
 	for want, match := range map[string]bot.Match{
+		"Red won as the last side left":                              {Phase: "Over", Outcome: "Won", Cause: "ByLosing", Winner: "Red"},
 		"still waiting for players":                                  {Phase: "Waiting", Sides: heroes},
 		`not over yet (Heroes: at "Slay the king")`:                  {Phase: "Playing", Sides: heroes},
 		`lost by the condition to lose (Heroes: at "Slay the king")`: {Phase: "Over", Outcome: "Lost", Cause: "ByLosing", Sides: heroes},

@@ -181,7 +181,7 @@ func (r *checkResult) print(w io.Writer) {
 		return
 	}
 	fmt.Fprintf(w, "%s: no faults (%s, %s, %s a room, %s a second)\n", r.Name,
-		cli.Count(len(r.game.Players), "player unit"), cli.Count(len(r.game.Rules.Attributes()), "attribute"),
+		cli.Count(len(r.game.Players), "player unit"), cli.Count(len(r.Names["attributes"]), "attribute"),
 		cli.Count(r.game.Seats, "seat"), cli.Count(r.game.Rules.TickRate(), "tick"))
 	for _, summary := range r.Levels {
 		summary.print(w)
@@ -193,7 +193,7 @@ func (r *checkResult) print(w io.Writer) {
 func namesOf(game *gas.Rules) map[string][]string {
 	r := (*rules.Sealed)(game).Full()
 	itself := func(name string) string { return name }
-	return map[string][]string{
+	names := map[string][]string{
 		"abilities":  sortedNames(r.Abilities, func(a rules.Ability) string { return a.Name }),
 		"attributes": sortedNames(r.Attributes, func(a rules.Attribute) string { return a.Name }),
 		"cues":       sortedNames(r.Cues, itself),
@@ -204,6 +204,11 @@ func namesOf(game *gas.Rules) map[string][]string {
 		"teams":      sortedNames(r.Teams, itself),
 		"units":      sortedNames(r.Units, func(u rules.Unit) string { return u.Name }),
 	}
+	// Of what a match is made of, only the tags are for a game to name.
+	for _, kind := range []string{"abilities", "attributes", "effects", "units"} {
+		names[kind] = slices.DeleteFunc(names[kind], r.Match.MadeUp)
+	}
+	return names
 }
 
 func sortedNames[T any](table []T, nameOf func(T) string) []string {

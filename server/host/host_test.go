@@ -190,3 +190,16 @@ prefabs:
 	assert.Equal(t, cli.ExitFailed, served.status)
 	assert.Contains(t, served.stderr, "Demo.Aim of A syncs from client to server")
 }
+
+func TestCheckLeavesOutWhatAMatchIsMadeOf(t *testing.T) {
+	dir := gameDir(t, "version: 1\nplayers: [A]\nunits: {A: {assetId: 1}}\nmatch: {time: 1m, attributes: {Wave: 0}}\n")
+	assert.Contains(t, gasmirror("check", dir).stdout, "1 player unit, 1 attribute,")
+
+	var result checkResult
+	require.NoError(t, json.Unmarshal([]byte(gasmirror("check", "--json", dir).stdout), &result))
+	assert.Equal(t, []string{"Wave"}, result.Names["attributes"])
+	assert.Equal(t, []string{"A"}, result.Names["units"])
+	assert.Empty(t, result.Names["abilities"])
+	assert.Empty(t, result.Names["effects"])
+	assert.Contains(t, result.Names["tags"], "Match.Playing")
+}

@@ -236,3 +236,13 @@ func (m *Match) Spatial() bool {
 	return hasTarget || m.Terms.Win.Spatial() || m.Terms.Lose.Spatial() ||
 		slices.ContainsFunc(m.Terms.Goals, func(g Goal) bool { return g.Done.Spatial() })
 }
+
+// MadeUp reports whether a name is that of a unit, attribute, effect or ability that the match is made of. A nil match has none.
+func (m *Match) MadeUp(name string) bool {
+	if m == nil {
+		return false
+	}
+	isPhase := slices.ContainsFunc(MatchPhases[:], func(phase struct{ Tag, Event string }) bool { return phase.Tag == name })
+	isUnit := name == MatchStateUnit || name == MatchTeamUnit || name == MatchPlayerUnit
+	return isPhase || isUnit || name == MatchRuling || slices.Contains(MatchFields[:], name)
+}

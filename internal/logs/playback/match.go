@@ -40,6 +40,9 @@ func DescribeResult(result gas.Result, phase gas.MatchPhase, round int, name fun
 	}
 	switch result.Outcome {
 	case gas.Won:
+		if result.Cause == gas.ByLosing {
+			return fmt.Sprintf("%s won %s as the last side left", name(result.Winner), what)
+		}
 		return fmt.Sprintf("%s won %s %s", name(result.Winner), what, causes[result.Cause])
 	case gas.Drawn:
 		return fmt.Sprintf("%s was drawn %s", what, causes[result.Cause])

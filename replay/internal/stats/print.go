@@ -13,6 +13,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/gasmirror/gasmirror/attributes"
+	"github.com/gasmirror/gasmirror/internal/engine/rules"
 	"github.com/gasmirror/gasmirror/replay/internal/text"
 )
 
@@ -77,6 +78,10 @@ func (w Who) String() string {
 	switch {
 	case w.Name == "" && w.Entity == 0:
 		return "(the server)"
+	case w.Entity == 0 && w.Name == rules.MatchStateUnit:
+		return "(the match)"
+	case w.Entity == 0 && (w.Name == rules.MatchTeamUnit || w.Name == rules.MatchPlayerUnit):
+		return "(the sides)"
 	case w.Entity == 0:
 		return w.Name + " (NPC)"
 	}
