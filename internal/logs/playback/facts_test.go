@@ -52,6 +52,7 @@ func TestEveryFieldOfTheStateHasAName(t *testing.T) {
 	r.Effects = []rules.Effect{{Name: "A", Modifiers: modifiers, Captures: captures}, {Name: "B"}}
 	r.Objects = []rules.Object{{Name: "A", Captures: captures}, {Name: "B", Captures: captures}}
 	r.CallerValues = append(r.CallerValues, "Charge")
+	r.Places = []string{"A", "B"}
 	values, target := core.Values{Count: 1}, core.At(1)
 	request := core.Request{Target: target, Values: values, Placed: true}
 	e := &core.Entity{
