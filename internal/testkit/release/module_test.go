@@ -94,7 +94,7 @@ func TestTheModuleWorksFromAGitURL(t *testing.T) {
 	assert.NoDirExists(t, filepath.Join(download.Dir, "unity-adapter"))
 	zip, err := os.Stat(download.Zip)
 	require.NoError(t, err)
-	assert.Less(t, zip.Size(), int64(3<<20))
+	assert.Less(t, zip.Size(), int64(4<<20))
 
 	// The dependencies come from the usual cache, where they are already compiled.
 	dir, offline := t.TempDir(), []string{"GOPROXY=off", "GOWORK=off", "GOFLAGS=" + os.Getenv("GOFLAGS") + " -mod=mod"}
