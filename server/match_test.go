@@ -438,5 +438,5 @@ starts: [{at: [-10, 0, 0]}, {at: [10, 0, 0]}]
 `))
 	red, blue := r.join(client.Options{Team: "Red"}), r.join(client.Options{Team: "Blue"})
 	r.run(time.Second)
-	assert.NotEqual(t, red.Self().Position(), blue.Self().Position())
+	require.NotEqual(t, red.Self().Position(), blue.Self().Position())
 }
