@@ -3,6 +3,7 @@ package tactics_test
 import (
 	"flag"
 	"io/fs"
+	"slices"
 	"testing"
 	"time"
 
@@ -43,7 +44,11 @@ func TestBotsPlayRandomGames(t *testing.T) {
 		require.NoError(t, err)
 		s.FlawedGame, s.NoReplay = true, true
 		joinBots(s, min(game.Seats, 3))
-		assert.NoError(t, s.Run(4*time.Second))
+		// In some games what is spawned spawns more, until a frame takes seconds to check.
+		for err == nil && s.Now() < 4*time.Second && len(slices.Collect(s.World().View().Entities())) < 100 {
+			err = s.Run(50 * time.Millisecond)
+		}
+		assert.NoError(t, err)
 		for _, c := range s.Clients {
 			accepted += c.Tally.Accepted
 		}

@@ -89,7 +89,7 @@ func (o *objective) names(e *core.Entity) bool { return o.exists && e.HasTag(o.t
 // chooseFoe returns the enemy that it had best attack, and the reach of its main attack on that.
 func (p *Player) chooseFoe(wanted objective) (foe *core.Entity, reach value) {
 	const (
-		mostWeighed = 8
+		mostWeighed = 24
 		// These count as so much distance.
 		forObjective, forPresent, forFullLife, forHidden = 6, 2, 4, 6
 	)
@@ -98,18 +98,17 @@ func (p *Player) chooseFoe(wanted objective) (foe *core.Entity, reach value) {
 		if !p.judge.IsEnemy(e) || p.shunned[e.ID] > p.w.Tick || !p.w.MayChoose(p.self, e) || weighed >= mostWeighed && !wanted.names(e) {
 			continue
 		}
-		gap := p.gap(e)
 		if wanted.exists && !wanted.names(e) && !p.notices(e) {
 			continue
 		}
-		cost := gap.Float64() + forFullLife*p.judge.LifeShare(e)
+		weighed++
+		cost := p.gap(e).Float64() + forFullLife*p.judge.LifeShare(e)
 		cost += forHidden*weight(!p.sees(e)) - forObjective*weight(wanted.names(e)) - forPresent*weight(e.ID == p.judge.Foe)
 		if foe != nil && cost >= least {
 			continue
 		}
 		if attackReach, harms := p.mainAttack(e); harms {
 			foe, reach, least = e, attackReach, cost
-			weighed++
 		}
 	}
 	return foe, reach
