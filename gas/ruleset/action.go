@@ -43,6 +43,7 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 		l.objectAction(&a, n.get("projectile"), where)
 	case n.has("area"):
 		l.objectAction(&a, n.get("area"), where)
+		l.tieArea(&a, n, where)
 	case n.has("dash"):
 		l.motionAction(&a, rules.Dash, n.get("dash"), where)
 		l.forbid(n, "makes no sense in a dash, which moves the source", "shape")
@@ -67,8 +68,8 @@ func (l *loader) compileAction(n *node, where setting) rules.Action {
 	l.finishMoments(&a, n)
 	l.compileBranches(&a, n, where)
 	l.warnOfIdleKeys(&a, n, where)
-	if a.Kind != rules.ApplyEffect {
-		l.forbid(n, "makes sense only with an effect", "tied")
+	if a.Kind != rules.ApplyEffect && n.lacks("area") {
+		l.forbid(n, "makes sense only with an effect or an area", "tied")
 	}
 	if a.Kind != rules.CreateObject && a.Kind != rules.Dash {
 		l.forbid(n, "makes sense only with a projectile, an area or a dash", "yaw")
@@ -145,6 +146,23 @@ func (l *loader) objectAction(a *rules.Action, name *node, where setting) {
 	}
 }
 
+// tieArea says whether an area goes with its ability. By default one does that a passive or toggle would leave for ever.
+func (l *loader) tieArea(a *rules.Action, n *node, where setting) {
+	switch {
+	case a.Object == rules.None:
+	case where.untied != "":
+		l.forbid(n, "makes no sense "+where.untied, "tied")
+	case where.inArea:
+		l.forbid(n, "makes no sense with an area that another area places", "tied")
+	case n.has("shape") || where.inShape:
+		l.forbid(n, "makes no sense with areas that are placed on those in a shape", "tied")
+	case n.has("tied"):
+		a.Tied = n.get("tied").on()
+	default:
+		a.Tied = where.tiedByDefault && l.rules.Objects[a.Object].Lifetime == rules.Endless
+	}
+}
+
 func (l *loader) motionAction(a *rules.Action, kind rules.ActionKind, n *node, where setting) {
 	a.Kind, a.Course = kind, l.compileCourse(kind, n, where)
 	size := rules.SizeKnockback
@@ -208,7 +226,7 @@ func (l *loader) compileFilter(n *node, fallback rules.Relations) rules.Filter {
 	for _, word := range n.get("team").entries() {
 		relations |= []rules.Relations{rules.Self, rules.Ally, rules.Enemy, rules.Anyone}[word.whole()]
 	}
-	require := l.compileRequirement(n.get("require"))
+	require := admitDead(l.compileRequirement(n.get("require")))
 	if require.When.Uses(rules.OpRandom) {
 		l.fault(n.get("require"), `this may be asked of one entity more than once, so it cannot roll; give the action a "chance"`)
 	}

@@ -20,8 +20,12 @@ func init() {
 func (l *loader) compileBranches(a *rules.Action, n *node, where setting) {
 	a.Chance = l.magnitude(n.get("chance"), share)
 	searches := !a.OnSource() && a.To != rules.ToTarget && a.To != rules.ToSubject
-	if n.lacks("require") && n.lacks("chance") && (searches || n.lacks("team")) {
+	switch {
+	case !n.lacks("require") || !n.lacks("chance"):
+	case n.lacks("team"):
 		l.forbid(n, `never runs; give the action a "require" or a "chance"`, "else")
+	case searches:
+		l.forbid(n, `never runs, since team picks who is found at all; write "team: any" here, and put the team and the else in an action inside "do"`, "else")
 	}
 	l.checkAura(a, n, where)
 	toCaster := a.OnSource() || a.To == rules.ToTarget && where.onCaster
@@ -45,6 +49,8 @@ func (l *loader) compileBranches(a *rules.Action, n *node, where setting) {
 func (l *loader) checkAura(a *rules.Action, n *node, where setting) {
 	if a.Tied && (where.inShape || where.inBranch && a.To == rules.ToShape) {
 		l.fault(n, `an aura cannot be inside "do" or "else"; give this action its own shape and require, outside them, or add "tied: false"`)
+	} else if a.Tied && a.Kind == rules.CreateObject && where.inBranch && where.tiedByDefault {
+		l.fault(n, `a tied area cannot be inside "do" or "else"; give this action its own require, outside them, or add "tied: false"`)
 	}
 }
 

@@ -3,6 +3,7 @@ package ruleset
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gasmirror/gasmirror/attributes"
@@ -71,4 +72,26 @@ func readOf(who rules.Subject, op rules.Opcode, id int) rules.Program {
 		return nil
 	}
 	return rules.Program{{Op: op, Of: who, Arg: int64(id)}}
+}
+
+// needs reports whether a condition is a part, or joins that to others with "and".
+func needs(condition, part rules.Program) bool {
+	last := len(condition) - 1
+	if last < 0 || condition[last].Op != rules.OpAnd {
+		return last >= 0 && slices.Equal(condition, part)
+	}
+	right := last
+	for wanted := 1; wanted > 0; {
+		right--
+		wanted += condition[right].Op.Operands() - 1
+	}
+	return needs(condition[:right], part) || needs(condition[right:last], part)
+}
+
+// admitDead lets the dead pass a requirement on a recipient whose condition asks for them, as if all named State.Dead.
+func admitDead(q rules.Requirement) rules.Requirement {
+	if needs(q.When, readOf(rules.Target, rules.OpTag, int(rules.TagDead))) && !slices.Contains(q.All, rules.TagDead) {
+		q.All = append(q.All, rules.TagDead)
+	}
+	return q
 }

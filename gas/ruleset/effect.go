@@ -84,7 +84,7 @@ func (l *loader) effectTags(e *rules.Effect, n *node) {
 	e.Tags = l.tagList(n.get("tags"))
 	e.Grants = l.tagList(n.get("grants"))
 	e.Dispels = l.tagList(n.get("dispels"))
-	e.Application = l.compileRequirement(n.get("require"))
+	e.Application = admitDead(l.compileRequirement(n.get("require")))
 	e.Ongoing = l.compileRequirement(n.get("ongoing"))
 	e.Removal = l.compileRequirement(n.get("removeWhen"))
 	e.ImmuneTo = l.tagList(n.get("immunity").get("effects"))

@@ -277,6 +277,9 @@ func (f *record) spell(l *loader, n *node) {
 			l.fault(item, "%q: %s", item.key, spaceHint)
 		case strings.ContainsAny(item.key, "?)"):
 			l.fault(item, "%q is read as a key; %s", item.key, quoteHint)
+		case f.holderOf(item.key, given) != "":
+			typo = false
+			l.fault(item, `unknown %s key %q; it belongs inside %q, as in %[3]s: {%[2]s: ...}`, f.name, item.key, f.holderOf(item.key, given))
 		case typo:
 			l.fault(item, "unknown %s key %q; did you mean %q?", f.name, item.key, guess)
 		default:
@@ -291,6 +294,16 @@ func (f *record) spell(l *loader, n *node) {
 		item.silence()
 		return true
 	})
+}
+
+// holderOf returns the given key whose own map has a key of this name, or "".
+func (f *record) holderOf(name string, given map[string]bool) string {
+	for _, k := range f.keys {
+		if inner, isRecord := k.form.(*record); isRecord && given[k.name] && inner.find(name) != nil {
+			return k.name
+		}
+	}
+	return ""
 }
 
 // complete adds the defaults and reports the required keys that are missing.

@@ -72,7 +72,8 @@ func explainSyntax(text string, err error) string {
 	return err.Error()
 }
 
-const whatFormulasRead = "a formula reads source.X, target.X, aim.X, caller.X, event.magnitude, level, distance and behind"
+const whatFormulasRead = "a formula reads source.X, target.X, aim.X, summoner.X, match.X, team.X, caller.X, event.magnitude, " +
+	"level, held, hop, blocked, distance and behind"
 
 const percentHint = "a formula has no %; write 25% as 0.25"
 

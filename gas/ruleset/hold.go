@@ -2,6 +2,7 @@ package ruleset
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gasmirror/gasmirror/internal/engine/rules"
 )
@@ -20,6 +21,9 @@ func lastsFor(ability *node, key string) bool {
 }
 
 func (l *loader) compileHold(n *node) rules.Hold {
+	if limit := n.get("max"); limit.is(scalarNode) && strings.EqualFold(limit.text, "true") {
+		l.fault(limit, `hold takes the longest time that counts as held, as in "hold: 2s"`)
+	}
 	h := rules.Hold{Max: l.timing(n.get("max"), 1), Min: l.ticks(n.get("min"), 0), Waits: n.get("atMax").word() == "wait"}
 	if longest, constant := h.Max.Const(); constant && int64(h.Min) > longest.Int() {
 		l.fault(n.get("min"), "the hold's min of %s is longer than its max of %s", n.get("min").text, n.get("max").text)

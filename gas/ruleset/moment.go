@@ -162,6 +162,10 @@ func (l *loader) chooseObjects(n *node, takesAreas bool) (chosen []rules.ObjectI
 		l.fault(n, "%s: false does nothing; leave the key out", n.key)
 	case matchesArea:
 		l.fault(n, "%s works only on projectiles, and %s picks only areas", n.key, word)
+	case l.effects.has(word):
+		l.fault(n, `%s takes projectiles and areas, and %s is an effect; to end one, apply an effect that "dispels" its tag`, n.key, word)
+	case l.units.has(word):
+		l.fault(n, `%s takes projectiles and areas, and %s is a unit; to remove one, send it "despawn: true", as with "to: summons"`, n.key, word)
 	default:
 		known := slices.Concat(l.objects.names, slices.Concat(l.objectTags...))
 		l.fault(n, "no projectile or area has the name or tag %q%s", word, nameHint(word, known))

@@ -132,11 +132,23 @@ func (l *loader) checkSpawns(root *node, game *Game) {
 func (l *loader) warnOfDeafTriggers(abilities *node) {
 	for id, n := range abilities.entries() {
 		a := &l.rules.Abilities[id]
-		onDeath := a.StartedBy == rules.ByTrigger && a.Trigger.On == rules.OnSignal && a.Trigger.Tag == rules.TagDeath
-		if onDeath && !a.WhileDead {
+		if a.StartedBy == rules.ByTrigger && l.awaitsDeath(&a.Trigger) && !a.WhileDead {
 			l.warn(n.get("trigger"), `%s waits for its owner's death, and the dead use no abilities; add "whileDead: true"`, a.Name)
 		}
 	}
+}
+
+func (l *loader) awaitsDeath(t *rules.Trigger) bool {
+	switch t.On {
+	case rules.OnSignal:
+		return t.Tag == rules.TagDeath
+	case rules.OnTagGained:
+		return t.Tag == rules.TagDead
+	}
+	life := readOf(rules.Source, rules.OpAttr, int(l.rules.Life))
+	return needs(t.When, readOf(rules.Source, rules.OpTag, int(rules.TagDead))) ||
+		needs(t.When, apply(rules.OpLessEq, life, rules.Constant(0))) ||
+		needs(t.When, apply(rules.OpEq, life, rules.Constant(0)))
 }
 
 // warnOfSelfSpawn finds a unit whose passive spawns the same unit, come what may.

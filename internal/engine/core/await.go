@@ -67,6 +67,7 @@ func (w *World) testTrigger(e *Entity, id rules.AbilityID) {
 	switch {
 	case reason == unsure:
 		w.doubter(e, firm).cast(id, At(w.op.instigator))
+	case reason == OK && e.Dead && !w.Rules.Abilities[id].WhileDead: // it would be refused, so it waits for e's return
 	case reason == OK && !was:
 		*met = slices.Insert(*met, i, id)
 		w.Noted = append(w.Noted, e)
@@ -109,5 +110,15 @@ func (w *World) repeatTrigger(job *deferred, excessBefore Value) {
 		w.op.depth-- // it is no deeper than the first run
 		w.queueTrigger(*job)
 		w.op.depth++
+	}
+}
+
+// revival is e's return to life, and the triggers that have waited for it.
+func (d doubter) revival(e *Entity) {
+	d.signal(e, rules.TagRespawn, e.ID)
+	for _, id := range d.w.Rules.Awaiting {
+		if !d.w.Rules.Abilities[id].WhileDead {
+			d.triggered(e, id, idOf(d.source))
+		}
 	}
 }

@@ -173,6 +173,7 @@ func (d doubter) ending(run *Running) {
 }
 
 func (d doubter) tiesOnOthers(seq uint64) {
+	d.tiedAreas(seq)
 	d.w.visit(d.source.book.carriers, func(carrier *Entity) { d.ties(carrier, seq) })
 }
 

@@ -176,7 +176,7 @@ func (d doubter) death(e *Entity) {
 	}
 	d.tag(e, rules.TagDead)
 	if e.Dead {
-		d.signal(e, rules.TagRespawn, e.ID)
+		d.revival(e)
 		return
 	}
 	d.signal(e, rules.TagDeath, d.w.Leader(idOf(d.source)))
@@ -208,5 +208,5 @@ func (d doubter) death(e *Entity) {
 func (d doubter) respawn(e *Entity) {
 	d.add(e, doubtAll, 0)
 	d.tag(e, rules.TagDead)
-	d.signal(e, rules.TagRespawn, e.ID)
+	d.revival(e)
 }

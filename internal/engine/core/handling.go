@@ -18,6 +18,8 @@ type CutShort struct {
 	Hops   bool   // it goes on to its chain's next target
 	// Orphaned says that it is an endless area whose source has left.
 	Orphaned bool
+	// Untied says that it is an area whose ability has ended, or rests.
+	Untied bool
 }
 
 // guardStep is how exactly it is found where a flight meets an area.

@@ -157,6 +157,7 @@ func (w *World) revive(e *Entity) {
 	w.Emit(Event{Kind: Respawned, Entity: e.ID, Def: int32(e.Unit), Position: e.Position})
 	w.count(e, -1, rules.TagDead)
 	w.trigger(e, rules.Trigger{On: rules.OnSignal, Tag: rules.TagRespawn}, e.ID)
+	w.await(e)
 	w.later(deferred{kind: deferAuras, entity: e})
 	e.forgetCuts()
 	w.op.mortal = append(w.op.mortal, e)

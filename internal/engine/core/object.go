@@ -101,6 +101,8 @@ func (w *World) runObject(o *Object) {
 	switch {
 	case !def.Area:
 		over = w.fly(o, acts) || over
+	case w.isUntied(o, source):
+		w.cutShort(o, CutShort{Object: o, Untied: true}, 0)
 	case w.isOrphan(o):
 		w.cutShort(o, CutShort{Object: o, Orphaned: true}, 0)
 	case acts:

@@ -37,7 +37,7 @@ func (s *scope) relates(e *Entity, f *rules.Filter) bool {
 
 // alive lets the dead pass only a filter that asks for them.
 func alive(e *Entity, f *rules.Filter) bool {
-	return !e.Dead || slices.Contains(f.Require.All, rules.TagDead)
+	return !e.Dead || f.OrDead || slices.Contains(f.Require.All, rules.TagDead)
 }
 
 func (s *scope) picks(e *Entity, f *rules.Filter) bool {

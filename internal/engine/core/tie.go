@@ -44,10 +44,42 @@ func (w *World) resumeAuras(e *Entity) {
 		s := w.runningScope(e, run)
 		s.key.Occurrence = s.key.nested(w.op.cause) // these are other applications than the first
 		for _, id := range def.OnCommit {
-			if isAura(&w.Rules.Actions[id]) {
+			action := &w.Rules.Actions[id]
+			stands := func(o *Object) bool { return !o.Gone && o.Key.Activation == s.key.Activation && o.Key.Action == id }
+			if isAura(action) || tiesArea(action) && !slices.ContainsFunc(w.Objects, stands) {
 				w.runAction(&s, id)
 			}
 		}
+	}
+}
+
+func tiesArea(action *rules.Action) bool { return action.Tied && action.Kind == rules.CreateObject }
+
+// isTied reports whether an area goes with the ability that placed it.
+func (w *World) isTied(o *Object) bool {
+	// A what-if run can hold the key of an action that its rules lack.
+	return int(o.Key.Action) < len(w.Rules.Actions) && tiesArea(&w.Rules.Actions[o.Key.Action])
+}
+
+// isUntied reports whether the ability that an area is tied to has ended, or rests. A client knows that of its own.
+func (w *World) isUntied(o *Object, source *Entity) bool {
+	if !w.isTied(o) || !w.drives(source) || o.astray {
+		return false
+	}
+	if source == nil {
+		return true
+	}
+	run := source.RunningSeq(o.Key.Seq)
+	return run == nil || source.Dead && rests(&w.Rules.Abilities[run.Ability])
+}
+
+// tiedAreas are those that go with one of the source's running abilities.
+func (d doubter) tiedAreas(seq uint64) {
+	tied := func(o *Object) bool {
+		return !o.Gone && o.Key.Activation == Activation{d.source.ID, seq} && d.w.isTied(o)
+	}
+	if slices.ContainsFunc(d.w.Objects, tied) {
+		d.add(d.source, doubtObjects, 0)
 	}
 }
 

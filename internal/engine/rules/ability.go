@@ -157,4 +157,6 @@ const (
 type Filter struct {
 	Relations Relations
 	Require   Requirement
+	// OrDead lets the dead pass beside the living. Only Action.Searched sets it.
+	OrDead bool
 }

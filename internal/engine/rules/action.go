@@ -77,7 +77,7 @@ type Action struct {
 	Level int // 0 inherits
 
 	Effect EffectID // ApplyEffect
-	Tied   bool     // ApplyEffect: removed when the running ability ends
+	Tied   bool     // ApplyEffect, and CreateObject of an area: removed when the running ability ends
 	Object ObjectID // CreateObject
 	Yaw    Value    // CreateObject, Dash: degrees added to the aim
 	Tag    TagID    // SendSignal

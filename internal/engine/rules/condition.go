@@ -18,10 +18,7 @@ func (a *Action) Branches() []ActionID { return slices.Concat(a.Do, a.Else) }
 func (a *Action) Searched() Filter {
 	f := a.Filter
 	if len(a.Else) > 0 {
-		f.Require = Requirement{}
-		if i := slices.Index(a.Filter.Require.All, TagDead); i >= 0 {
-			f.Require.All = a.Filter.Require.All[i : i+1]
-		}
+		f.Require, f.OrDead = Requirement{}, slices.Contains(f.Require.All, TagDead)
 	}
 	return f
 }

@@ -228,6 +228,11 @@ var triggerVerbs = map[rules.TriggerKind]string{rules.OnSignal: " got the event 
 func (t *tracer) triggered(in *span, f core.Triggered) {
 	on := t.w.Rules.Abilities[f.Ability].Trigger
 	c := cause{spot: in.spot}
+	if on.On == rules.OnCondition {
+		c.text = t.who(f.Entity.ID) + " came to meet " + t.spell(on.When, nil)
+		t.triggers = append(t.triggers, c)
+		return
+	}
 	// The engine queues triggers right after the event that they answer.
 	last := &t.w.Events[len(t.w.Events)-1]
 	switch {

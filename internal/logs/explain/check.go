@@ -389,7 +389,7 @@ func (t *tracer) unfit(source core.EntityID, team rules.TeamID, e *core.Entity, 
 		}
 		return fmt.Sprintf("is %s, and it takes only %s", is, strings.Join(takes, " and "))
 	}
-	if mustLive && e.Dead && !slices.Contains(f.Require.All, rules.TagDead) {
+	if mustLive && e.Dead && !f.OrDead && !slices.Contains(f.Require.All, rules.TagDead) {
 		return "was dead"
 	}
 	withoutName := func(step *node) string { return strings.TrimPrefix(step.Text, t.who(e.ID)+" ") }

@@ -103,6 +103,8 @@ func (t *tracer) cutShort(s *span, d core.CutShort) {
 	switch {
 	case d.Hops:
 		cause = "it went on to its next target"
+	case d.Untied:
+		cause = "it was tied to its ability, which had ended or whose owner had died"
 	case d.Orphaned:
 		cause = "its source had left, and it has no end of its own"
 	case d.Guard != "":

@@ -84,7 +84,7 @@ namespace GasMirror.Core
         public readonly bool Relates(Entity e, Filter f) => (f.Relations & World.RelationOf(Key.Entity, Team, e)) != 0;
 
         /// <summary>Lets the dead pass only a filter that asks for them.</summary>
-        public static bool Alive(Entity e, Filter f) => !e.Dead || Array.IndexOf(f.Require.All, Tables.TagDead) >= 0;
+        public static bool Alive(Entity e, Filter f) => !e.Dead || f.OrDead || Array.IndexOf(f.Require.All, Tables.TagDead) >= 0;
 
         public readonly bool Picks(Entity e, Filter f) => !e.Book.Bodiless && Relates(e, f) && Alive(e, f) && e.Meets(f.Require);
     }

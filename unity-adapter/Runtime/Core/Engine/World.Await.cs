@@ -46,9 +46,10 @@ namespace GasMirror.Core
         private void TestTrigger(Entity e, int ability)
         {
             Reason reason = AskTrigger(e, ability);
+            bool waitsForReturn = e.Dead && !Rules.Abilities[ability].WhileDead; // it would be refused
             if (reason == Reasons.Unsure) DoubterOf(e, Grade.Firm).Cast(ability, Targets.At(instigator));
             else if (reason != Reason.OK) e.Book.Met.Remove(ability);
-            else if (e.Book.Met.Add(ability)) QueueTrigger(new Deferred { Entity = e, Ability = ability, Other = instigator });
+            else if (!waitsForReturn && e.Book.Met.Add(ability)) QueueTrigger(new Deferred { Entity = e, Ability = ability, Other = instigator });
             ReportFailure(reason, new Scope { Key = new Key(new Activation(e.ID, 0)) }, e);
         }
 
@@ -79,6 +80,19 @@ namespace GasMirror.Core
             triggerDepth--; // it is no deeper than the first run
             QueueTrigger(job);
             triggerDepth++;
+        }
+
+        private readonly partial struct Doubter
+        {
+            /// <summary>The return of e to life, and the triggers that have waited for it.</summary>
+            private void Revival(Entity e)
+            {
+                Signal(e, Tables.TagRespawn, e.ID);
+                foreach (int id in Rules.Awaiting)
+                {
+                    if (!Rules.Abilities[id].WhileDead) Triggered(e, id, SourceID);
+                }
+            }
         }
     }
 }

@@ -164,6 +164,7 @@ namespace GasMirror.Core
 
             private void TiesOnOthers(ulong seq)
             {
+                TiedAreas(seq);
                 foreach (uint id in source!.Book.Carriers)
                 {
                     if (w.Entity(id) is Entity carrier) TiesOn(carrier, seq);

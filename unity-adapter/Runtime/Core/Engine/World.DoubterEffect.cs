@@ -152,7 +152,7 @@ namespace GasMirror.Core
                 Tag(e, Tables.TagDead);
                 if (e.Dead)
                 {
-                    Signal(e, Tables.TagRespawn, e.ID);
+                    Revival(e);
                     return;
                 }
                 Signal(e, Tables.TagDeath, w.Leader(SourceID));
@@ -180,7 +180,7 @@ namespace GasMirror.Core
             {
                 Add(e, DoubtKind.All);
                 Tag(e, Tables.TagDead);
-                Signal(e, Tables.TagRespawn, e.ID);
+                Revival(e);
             }
 
             /// <summary>The end of the running abilities that are aimed at an entity.</summary>

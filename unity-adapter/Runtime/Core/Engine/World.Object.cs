@@ -90,6 +90,10 @@ namespace GasMirror.Core
             {
                 over |= Fly(o, acts);
             }
+            else if (IsUntied(o, source))
+            {
+                CutShort(o, 0);
+            }
             else if (acts)
             {
                 over |= RunArea(o, def);

@@ -60,6 +60,32 @@ namespace GasMirror.Core
             return true;
         }
 
+        /// <summary>Reports whether an area goes with the ability that placed it.</summary>
+        private bool IsTied(WorldObject o) => Rules.Actions[o.Key.Action] is { Tied: true, Kind: ActionKind.CreateObject };
+
+        /// <summary>Reports whether the ability that an area is tied to has ended, or rests. A client knows that of its own.</summary>
+        private bool IsUntied(WorldObject o, Entity? source)
+        {
+            if (!IsTied(o) || !Drives(source) || o.Astray) return false;
+            int run = source!.RunningSeq(o.Key.Seq);
+            if (run < 0) return true;
+            AbilityDef def = Rules.Abilities[source.Running[run].Ability];
+            return source.Dead && def.Plan.Persistent && !def.WhileDead;
+        }
+
+        private readonly partial struct Doubter
+        {
+            /// <summary>The areas that go with one of the source's running abilities.</summary>
+            private void TiedAreas(ulong seq)
+            {
+                var holder = new Activation(SourceID, seq);
+                foreach (WorldObject o in w.Objects)
+                {
+                    if (!o.Gone && o.Key.Activation == holder && w.IsTied(o)) Add(source, DoubtKind.Objects);
+                }
+            }
+        }
+
         /// <summary>
         /// Takes an aura that would never expire from those whom its latest pulse did not reach: all but those
         /// in found from an index on. An aura is a tied effect that a passive or toggle gives to those in a shape.

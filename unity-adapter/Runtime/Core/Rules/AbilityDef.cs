@@ -115,6 +115,7 @@ namespace GasMirror.Core
     {
         public Relation Relations;
         public readonly Requirement Require = new();
+        public bool OrDead; // the dead pass beside the living
 
         /// <summary>Returns a copy that takes only some sides.</summary>
         public Filter Within(Relation sides)

@@ -121,7 +121,7 @@ namespace GasMirror.Core
             action.Searched = action.Filter;
             if (action.Else.Length == 0) return;
             action.Searched = new Filter { Relations = action.Filter.Relations };
-            action.Searched.Require.All = Array.FindAll(action.Filter.Require.All, tag => tag == Tables.TagDead);
+            action.Searched.OrDead = Array.IndexOf(action.Filter.Require.All, Tables.TagDead) >= 0;
         }
 
         private void LinkAbility(int id)
