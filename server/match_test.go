@@ -115,6 +115,32 @@ func TestDestroyTheCore(t *testing.T) {
 	require.Equal(t, "Over Won ByObjectives Red", blue.outcome())
 }
 
+func TestCaptureTheFlag(t *testing.T) {
+	stands := "npcs: [{unit: Stand, team: Red, at: [-20, 0, 0]}, {unit: Stand, team: Blue, at: [20, 0, 0]}]"
+	c, red, blue := duel(t, mode(t, "capture the flag"), stands)
+	carryTo := func(x int64) (pointsTo gas.Vec) {
+		c.put(red, x)
+		c.run(500 * time.Millisecond)
+		return red.match().Objectives[0].Place
+	}
+	require.Equal(t, whole(-20, 0), carryTo(20))
+	require.Equal(t, whole(20, 0), carryTo(-20), "their flag is back")
+	require.Equal(t, []int64{1, 0}, red.scores())
+
+	carryTo(20)
+	carryTo(0)
+	blue.use("Smite", red.id())
+	c.run(2 * time.Second)
+	require.Equal(t, whole(20, 0), carryTo(-20))
+	require.Equal(t, []int64{1, 0}, red.scores(), "it was dropped")
+
+	for range 2 {
+		carryTo(20)
+		carryTo(-20)
+	}
+	require.Equal(t, "Over Won ByObjectives Red", blue.outcome())
+}
+
 func TestAnEmptyTeamHasACoreToLoseButCannotWin(t *testing.T) {
 	for fallen, outcome := range map[string]string{"Blue": "Over Won ByLosing Red", "Red": "Over Lost ByLosing"} {
 		c := newContest(t, contestText(`match: {lose: 'allies("Unit.Core") == 0'}`, twoTeams, cores))

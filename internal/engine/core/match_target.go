@@ -7,19 +7,30 @@ import "github.com/gasmirror/gasmirror/internal/engine/rules"
 // targetSlack is how far a target moves before clients are told.
 const targetSlack = 2 * one
 
-// followTarget keeps to a side's target for as long as it is one.
+// followTarget keeps to a side's target for as long as it is one, but leaves an ally for an enemy.
 func (w *World) followTarget(side *Entity, tag rules.TagID) {
 	if tag == rules.None {
 		return
 	}
 	target := w.byID[EntityID(w.Field(side, rules.FieldTarget))]
-	switch {
-	case target == nil || !w.isTarget(side, tag, target):
+	if target == nil || !w.isTarget(side, tag, target) {
 		w.setTarget(side, w.findTarget(side, tag))
-	case target.Position.Dist(w.TargetPlace(side)) > targetSlack:
+		return
+	}
+	tagged := w.censusOf(tag)
+	enemyHasTag := len(tagged.teams) > tagged.byTeam[side.Team]
+	if enemyHasTag && sidesWith(side, target) {
+		if best := w.findTarget(side, tag); best != nil && !sidesWith(side, best) {
+			w.setTarget(side, best)
+			return
+		}
+	}
+	if target.Position.Dist(w.TargetPlace(side)) > targetSlack {
 		w.setTarget(side, target)
 	}
 }
+
+func sidesWith(side, e *Entity) bool { return Relation(side.ID, side.Team, e) == rules.Ally }
 
 func (w *World) isTarget(side *Entity, tag rules.TagID, e *Entity) bool {
 	return e.HasTag(tag) && !e.Dead && e.ID != w.BodyID(side) && !w.Hidden(e)
@@ -35,10 +46,9 @@ func (w *World) findTarget(side *Entity, tag rules.TagID) (best *Entity) {
 		from = body.Position
 		break
 	}
-	isAlly := func(e *Entity) bool { return Relation(side.ID, side.Team, e) == rules.Ally }
 	better := func(e *Entity) bool {
-		if isAlly(e) != isAlly(best) {
-			return isAlly(best)
+		if sidesWith(side, e) != sidesWith(side, best) {
+			return sidesWith(side, best)
 		}
 		return from.Dist(e.Position) < from.Dist(best.Position)
 	}
