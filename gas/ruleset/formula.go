@@ -138,7 +138,10 @@ func (f *formula) identifier(name string) rules.Program {
 		return behind()
 	}
 	if f.attributes.has(name) {
-		return f.fail("say whose %[1]s: source.%[1]s or target.%[1]s", name)
+		return f.fail("say whose %s: %s", name, f.waysToRead(name))
+	}
+	if f.tags.has(name) {
+		return f.unquotedTag(name)
 	}
 	return f.fail("unknown word %.60q; %s", name, whatFormulasRead)
 }
@@ -166,7 +169,14 @@ func (f *formula) member(n *ast.MemberNode) rules.Program {
 	case owner == "event" && strings.EqualFold(name, "magnitude"):
 		return push(rules.OpCaller, rules.CallerMagnitude)
 	}
+	if f.tags.has(n.String()) {
+		return f.unquotedTag(n.String())
+	}
 	return f.fail("cannot read %.60s; %s", n, whatFormulasRead)
+}
+
+func (f *formula) unquotedTag(name string) rules.Program {
+	return f.fail("%s is a tag, which needs quotes, as in count(%[1]q) or source.has(%[1]q)", name)
 }
 
 func unary(operator string, operand rules.Program) rules.Program {

@@ -172,7 +172,7 @@ func (l *loader) checkSpawn(s writtenSpawn, game *Game) {
 		attr := s.Attributes[i].Attr
 		has := slices.ContainsFunc(unit.Attributes, func(start rules.Start) bool { return start.Attr == attr })
 		if attr != rules.None && !has {
-			l.fault(n, "a %s has no attribute %s; give it one under units", unit.Name, n.key)
+			l.fault(n, "the unit %s has no attribute %s; give it one under units", unit.Name, n.key)
 		}
 	}
 	needsPrefab := len(game.UnitPrefabs) > 0 && !unit.Bodiless && game.Replication[unit.Name].Relevance != ServerOnly

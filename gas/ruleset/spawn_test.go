@@ -32,7 +32,7 @@ func TestMistakesInASpawnAreNamed(t *testing.T) {
 		`spawn: {unit: Wolf, count: 1.5}`:            "count must be a whole number",
 		`spawn: {unit: Wolf, lifetime: 0}`:           "lifetime must be longer than 0",
 		`spawn: {unit: Wolf, atCap: refuse}`:         "atCap makes sense only with a cap",
-		`spawn: {unit: Wolf, attributes: {Mana: 5}}`: "a Wolf has no attribute Mana",
+		`spawn: {unit: Wolf, attributes: {Mana: 5}}`: "the unit Wolf has no attribute Mana",
 		`{despawn: false, to: self}`:                 "does nothing",
 		`despawn: true`:                              "has no target entity",
 	} {
