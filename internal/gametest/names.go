@@ -2,6 +2,7 @@ package gametest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -93,6 +94,20 @@ func (r *runner) player(name string) (*player, error) {
 		all[p.name] = p
 	}
 	return named(all, "client", name)
+}
+
+// blameAbsent gives the cause for a failed command that names a client with no entity.
+func (r *runner) blameAbsent(a *arguments, err error) error {
+	_, isMismatch := errors.AsType[*mismatch](err)
+	for _, word := range a.words {
+		if id, given := r.entities[word]; !given || id != 0 || isMismatch {
+			continue
+		}
+		if p, _ := r.player(word); p != nil && p.Joined() && !p.left && r.game.hasMatch {
+			return fmt.Errorf(`%s has no unit; one who joins during play waits for the next round, unless the match has "lateJoin: play"`, word)
+		}
+	}
+	return err
 }
 
 // entity takes a name that the script has given, a unit of which there is one, or Imp#2 for the second of a unit to appear.

@@ -132,7 +132,9 @@ func (r *runner) playLine(l *line, later []line) error {
 	}
 	before := r.last
 	r.finished = nil
-	err = l.command.run(r, args)
+	if err = l.command.run(r, args); err != nil {
+		err = r.blameAbsent(&args, err)
+	}
 	if p := args.client; p != nil && l.command.turn == byClient && !p.left {
 		p.look()
 		err = cmp.Or(err, p.Flush())
