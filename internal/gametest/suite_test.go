@@ -328,3 +328,10 @@ func TestTheManualHasEveryCommandAndCondition(t *testing.T) {
 		assert.True(t, regexp.MustCompile("[` ]"+word+"[ `]").Match(page), word)
 	}
 }
+
+func TestShowLeavesOutAMatchsBookkeeping(t *testing.T) {
+	script := "join a\nwait until match phase Playing\nshow match"
+	out, err := report(t, suiteOf(t, duel+"match: {time: 1m, attributes: {Wave: 2}}", map[string]string{"x.txt": script}))
+	require.NoError(t, err, out)
+	assert.Contains(t, out, "Match.Round 1, Wave 2")
+}

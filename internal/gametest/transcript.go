@@ -158,7 +158,7 @@ func (r *runner) show(a arguments) error {
 	}
 	summary := []string{"at " + point(e.Position())}
 	for _, info := range view.Rules().Attributes() {
-		if e.HasAttribute(info.Name) && !slices.Contains(rules.MatchFields[:], info.Name) {
+		if e.HasAttribute(info.Name) && !isBookkeeping(info.Name) {
 			summary = append(summary, info.Name+" "+e.Current(info.Name).String())
 		}
 	}
@@ -170,6 +170,12 @@ func (r *runner) show(a arguments) error {
 		}
 	}
 	return nil
+}
+
+// isBookkeeping reports whether an attribute is one of a match's own that no formula can read.
+func isBookkeeping(attribute string) bool {
+	readable := attribute == rules.MatchFields[rules.FieldRound] || attribute == rules.MatchFields[rules.FieldWins]
+	return slices.Contains(rules.MatchFields[:], attribute) && !readable
 }
 
 func (r *runner) showDetails(e gas.AbilitySystemComponent) {
