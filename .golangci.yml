@@ -84,7 +84,7 @@ linters:
             - pkg: github.com/gasmirror/gasmirror/cmd
             - pkg: github.com/gasmirror/gasmirror/examples
         rigs:
-          files: ["${base-path}/**", "!${base-path}/{internal/testkit,tools}/**", "!$test"]
+          files: ["${base-path}/**", "!${base-path}/{internal/testkit,mirrorproto/internal/transporttest,tools}/**", "!$test"]
           deny:
             - pkg: github.com/gasmirror/gasmirror/internal/testkit
             - pkg: github.com/gasmirror/gasmirror/tools

@@ -43,7 +43,7 @@ func (c AbilitySystemComponent) Team() string {
 
 // Summoner returns the entity that this one serves, or 0. A client may not have that entity in view.
 func (c AbilitySystemComponent) Summoner() EntityID {
-	return read(c, func(_ *core.World, e *core.Entity) EntityID { return EntityID(e.Summoner) })
+	return read(c, func(_ *core.World, e *core.Entity) EntityID { return e.Summoner })
 }
 
 // RelationTo says how other stands to this entity.

@@ -20,9 +20,9 @@ abilities:
 effects: {Pierce: {modifiers: [{attribute: Health, add: -ceil(held * 30)}]}}`)
 }
 
-func (h *harness) release(ability string, target gas.Target, want gas.Reason) {
+func (h *harness) release(target gas.Target, want gas.Reason) {
 	h.t.Helper()
-	guid, err := h.Release(alice, ability, target)
+	guid, err := h.Release(alice, "Bow", target)
 	h.do(err)
 	h.expect(want, guid)
 }
@@ -42,11 +42,11 @@ func TestAHoldCommitsAtItsReleaseWithThatAim(t *testing.T) {
 	h.try("Bow", gas.Target{}, gas.OK)
 	require.True(t, slices.Collect(h.Entity(alice).Running())[0].Holding)
 	h.through(19).is(alice, "Mana", 100)
-	h.release("Bow", atBob, gas.OK)
+	h.release(atBob, gas.OK)
 	h.is(bob, "Health", 80)
 	h.is(alice, "Mana", 90)
 	h.ended("Bow", 20, gas.OK)
-	h.release("Bow", atBob, gas.NotActive)
+	h.release(atBob, gas.NotActive)
 }
 
 func TestAHoldThatFailsAtItsReleaseOrIsCalledOffIsFree(t *testing.T) {
@@ -54,7 +54,7 @@ func TestAHoldThatFailsAtItsReleaseOrIsCalledOffIsFree(t *testing.T) {
 	far := h.spawn("Hero", "blue", 0, 9)
 	h.setUp()
 	h.cast("Bow")
-	h.release("Bow", gas.Target{Entity: far}, gas.OK)
+	h.release(gas.Target{Entity: far}, gas.OK)
 	h.ended("Bow", 1, gas.OutOfRange)
 	h.cast("Bow")
 	_, err := h.Cancel(alice, "Bow")
@@ -69,7 +69,7 @@ func TestAHoldOutlivesTheTargetOfItsPress(t *testing.T) {
 	h.setUp()
 	h.cast("Bow")
 	h.apply(bob, "Kill")
-	h.release("Bow", gas.Target{Entity: other}, gas.OK)
+	h.release(gas.Target{Entity: other}, gas.OK)
 	h.is(other, "Health", 98)
 }
 
@@ -91,8 +91,8 @@ func TestATapWaitsForTheMin(t *testing.T) {
 	for _, atMax := range []string{"release", "wait"} {
 		h := holding(t, "{max: 2s, min: 10 ticks, atMax: "+atMax+"}", "")
 		h.cast("Bow")
-		h.release("Bow", atBob, gas.OK)
-		h.release("Bow", gas.Target{}, gas.NotActive)
+		h.release(atBob, gas.OK)
+		h.release(gas.Target{}, gas.NotActive)
 		h.through(99).ended("Bow", 10, gas.OK)
 		h.is(bob, "Health", 90)
 	}
@@ -213,7 +213,7 @@ func TestAConditionOnTheAimOrTheTimeHeldWaitsForTheRelease(t *testing.T) {
 	for _, condition := range []string{"held >= 0.5", "target.Health > 0 && held >= 0.5", "target.Stat > 100"} {
 		h := holding(t, "1s", "require: '"+condition+"'")
 		h.try("Bow", gas.Target{}, gas.OK)
-		h.release("Bow", atBob, gas.OK)
+		h.release(atBob, gas.OK)
 		h.is(alice, "Mana", 100)
 		h.apply(bob, "Count")
 		h.try("Bow", gas.Target{}, gas.OK)

@@ -44,7 +44,7 @@ func TestEveryWayOutOfAnAreaIsALeave(t *testing.T) {
 		"a new team":   func(h *harness) { h.do(h.SetTeam(bob, "red")) },
 		"its end":      func(h *harness) { h.through(30) },
 		"its removal":  func(h *harness) { h.cast("Clear") },
-		"ClearObjects": func(h *harness) { h.ClearObjects(); h.step() },
+		"ClearObjects": func(h *harness) { h.do(h.ClearObjects()) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := play(t, zone)

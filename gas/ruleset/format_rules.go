@@ -191,7 +191,8 @@ var actionForm = &record{
 		optional("values", tableForm{names: identifier, of: magnitude}, "Caller values for what the action causes, by name."),
 		optional("magnitude", magnitude, "Short for the caller value Magnitude."),
 		optional("level", magnitude, "The level of what the action causes. The default is that of its cause. With grant, the ability's new level."),
-		optional("tied", flag, "Remove the effect when the ability ends, or in an area's onEnter when the entity leaves. The default is true in a passive's or toggle's effects."),
+		optional("tied", flag,
+			"Remove the effect or area when the ability ends, or in an area's onEnter when the entity leaves. The default is true in a passive's or toggle's effects."),
 		preset("yaw", angle, "0", "Degrees added to the aim of a projectile, area or dash."),
 	}, momentKeys),
 }

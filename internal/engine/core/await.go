@@ -80,10 +80,15 @@ func (w *World) testTrigger(e *Entity, id rules.AbilityID) {
 }
 
 // recallMet works out in a view what only the server keeps.
-func (w *World) recallMet(e *Entity) {
+func (w *World) recallMet() {
+	if w.mode != Predict {
+		return
+	}
 	for _, id := range w.Rules.Awaiting {
-		if w.askTrigger(e, id) == OK {
-			e.book.met = append(e.book.met, id)
+		for _, e := range w.Entities {
+			if w.askTrigger(e, id) == OK {
+				e.book.met = append(e.book.met, id)
+			}
 		}
 	}
 }

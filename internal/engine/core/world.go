@@ -280,6 +280,7 @@ func (w *World) Load(s State) {
 	for _, e := range w.Entities {
 		w.track(e)
 	}
+	w.recallMet()
 	w.FindBarriers()
 }
 
@@ -299,9 +300,7 @@ func (w *World) CopyFrom(src *World) {
 	for _, e := range w.Entities {
 		w.track(e)
 	}
-	for i := 0; len(w.Rules.Awaiting) > 0 && i < len(w.Entities); i++ {
-		w.recallMet(w.Entities[i])
-	}
+	w.recallMet()
 	for _, from := range src.Objects {
 		o := take(&w.spareObjects)
 		o.CopyFrom(from)

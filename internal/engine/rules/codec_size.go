@@ -10,7 +10,8 @@ import (
 func (c *codec) tail() {
 	r := c.r
 	used := anyHas(r.Abilities, abilityHasTail) || anyHas(r.Objects, objectVaries) || anyHas(r.Actions, actionVaries)
-	if r.Format < 2 || !used && !(c.Reading() && c.More()) {
+	present := used || c.Reading() && c.More()
+	if r.Format < 2 || !present {
 		return
 	}
 	sparse(c, r.Abilities, abilityHasTail, c.abilityTail)

@@ -116,7 +116,7 @@ func (b *brainMaker) cast() table {
 // whomFor returns whom an ability can be aimed at, the usual more often.
 func whomFor(a table) (whom []string) {
 	target, _ := a["target"].(table)
-	kind, team := any(a["target"]), target["team"]
+	kind, team := a["target"], target["team"]
 	if target != nil {
 		kind = target["kind"]
 	}

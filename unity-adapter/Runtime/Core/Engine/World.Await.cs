@@ -54,11 +54,15 @@ namespace GasMirror.Core
         }
 
         /// <summary>Works out in a view what only the server keeps.</summary>
-        private void RecallMet(Entity e)
+        private void RecallMet()
         {
+            if (mode != Mode.Predict) return;
             foreach (int id in Rules.Awaiting)
             {
-                if (AskTrigger(e, id) == Reason.OK) e.Book.Met.Add(id);
+                foreach (Entity e in Entities)
+                {
+                    if (AskTrigger(e, id) == Reason.OK) e.Book.Met.Add(id);
+                }
             }
         }
 

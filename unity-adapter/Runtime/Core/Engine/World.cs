@@ -132,6 +132,7 @@ namespace GasMirror.Core
                 Hold(e);
             }
             foreach (Entity e in Entities) Track(e);
+            RecallMet();
             FindBarriers();
         }
 
@@ -151,7 +152,7 @@ namespace GasMirror.Core
                 Hold(e);
             }
             foreach (Entity e in Entities) Track(e);
-            foreach (Entity e in Entities) RecallMet(e);
+            RecallMet();
             foreach (WorldObject from in src.Objects) Objects.Add(CopyOf(from));
         }
 
