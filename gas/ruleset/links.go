@@ -60,7 +60,7 @@ func (u *valueUser) need(name int, reader string) {
 		if sets(action, name) {
 			continue
 		}
-		if !known && len(action.Values) > 0 {
+		if len(action.Values) > 0 && !slices.Contains(action.Keeps, name) { // several abilities may share a use's action
 			action.Keeps = append(action.Keeps, name)
 		}
 		cause.owner.need(name, reader)
