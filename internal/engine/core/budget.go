@@ -42,7 +42,14 @@ func (w *World) tickBudget() int {
 }
 
 // assure lets the operation that has just begun do some work, whatever the tick has left.
-func (w *World) assure() { w.op.limit = max(w.op.limit, w.work+AssuredWork) }
+// The casts of what the rules have spawned get no such room, since a loop can make thousands of those.
+func (w *World) assure() {
+	actor := w.op.actor
+	if w.mode == Authority && actor.Entity.Spawned() && !actor.Requested() {
+		return
+	}
+	w.op.limit = max(w.op.limit, w.work+AssuredWork)
+}
 
 // exhausted reports, with an Overrun on e, that the operation may start nothing more.
 func (w *World) exhausted(e *Entity) bool {
