@@ -181,14 +181,14 @@ func (d doubter) hold(r *Request) {
 }
 
 // FitToHold makes a client's request right for an ability that its view has held: a release says how long it has been held,
-// and another press turns it, if that would change its aim and turns are not too frequent. turned is the tick of the last turn.
+// and another press turns it, if that would change its aim and turns are not too frequent. turned is the tick of the last turn, or 0.
 func (w *World) FitToHold(e *Entity, r *Request, turned Tick) {
 	run := w.heldRun(e, r.Ability)
 	switch {
 	case run == nil:
 	case !r.Stop:
 		lastChance := run.End == w.Tick+1 && turned < w.Tick
-		due := w.Tick-turned >= Tick(w.Rules.TickRate+turnsPerSecond-1)/turnsPerSecond
+		due := turned == 0 || w.Tick-turned >= Tick(w.Rules.TickRate+turnsPerSecond-1)/turnsPerSecond
 		if (due || lastChance) && w.castScope(e, r, run.Level).target != run.Target {
 			r.Stop, r.StopKind = true, Turn
 		}

@@ -139,7 +139,7 @@ namespace GasMirror.Core
 
         /// <summary>
         /// Makes a client's request right for an ability that its view has held: a release says how long it has been held, and
-        /// another press turns it, if that would change its aim and turns are not too frequent. turned is the tick of the last turn.
+        /// another press turns it, if that would change its aim and turns are not too frequent. turned is the tick of the last turn, or 0.
         /// </summary>
         public void FitToHold(Entity e, ref Request r, long turned)
         {
@@ -152,7 +152,7 @@ namespace GasMirror.Core
                 return;
             }
             bool lastChance = run.End == Tick + 1 && turned < Tick;
-            bool due = Tick - turned >= (Rules.TickRate + TurnsPerSecond - 1) / TurnsPerSecond;
+            bool due = turned == 0 || Tick - turned >= (Rules.TickRate + TurnsPerSecond - 1) / TurnsPerSecond;
             if ((due || lastChance) && !CastScope(e, r, run.Level).Target.Same(run.Target)) (r.Stop, r.StopKind) = (true, StopKind.Turn);
         }
 
