@@ -42,7 +42,7 @@ type run struct {
 var games = map[string]func() (server.Config, error){
 	"arena":      example(arena.Files),
 	"classic":    example(classic.Files),
-	"moba":       example(variant.OwnerMoved()),
+	"moba":       example(variant.NoWaves(variant.OwnerMoved())),
 	"fog":        example(variant.OwnerMoved(), variant.Fog),
 	"budget":     example(variant.OwnerMoved(), variant.Budget),
 	"shifting":   example(variant.OwnerMoved(), variant.Shifting),

@@ -20,7 +20,7 @@ var walkRules string
 
 // walkGames are those whose players have motors. Seeds take them in turn.
 var walkGames = []func() (server.Config, error){
-	example(moba.Files),
+	example(variant.NoWaves(moba.Files)),
 	example(moba.Files, variant.Fog),
 	example(moba.Files, variant.Shifting),
 	course("", meshes.Box(meshes.Point{-6, 0, 2}, meshes.Point{-2, 2, 3})+meshes.Ramp(1, -6, 6, -3, 0, 2), `

@@ -181,7 +181,7 @@ type cooling struct {
 // checkLeftovers runs when nothing is pending: whatever the view holds of a
 // request must then stem from something of it that the server has confirmed.
 func (c *Client) checkLeftovers() {
-	if c.Pending() > 0 {
+	if c.Pending() > 0 || c.midTick() { // the view then waits for the rest of the tick
 		return
 	}
 	var confirmed []uuid.UUID

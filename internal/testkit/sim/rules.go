@@ -21,11 +21,14 @@ func (s *Sim) ability(name string) *rules.Ability {
 
 func (s *Sim) changesCooldowns(effect string) bool { return len(s.effect(effect).Cooldowns) > 0 }
 
-// leadsOn reports whether an effect's timers do more than change attributes by known amounts.
+// leadsOn reports whether an effect's timers do more than change attributes by known amounts, or only the server can say that it holds.
 func (s *Sim) leadsOn(fx gas.Effect) bool {
 	def := s.effect(fx.Name)
+	client := (*rules.Sealed)(s.rules).Client()
+	known := &client.Effects[client.EffectByName[fx.Name]]
 	executionDoesMore := def.Opaque || len(def.Signals) > 0 || len(def.Cooldowns) > 0
-	return len(def.OnExpire) > 0 || def.Period > 0 && executionDoesMore
+	hangsOnServer := s.isHidden(slices.Concat(known.Ongoing.When, known.Removal.When))
+	return hangsOnServer || len(def.OnExpire) > 0 || def.Period > 0 && executionDoesMore
 }
 
 func (s *Sim) isDoomed(e gas.AbilitySystemComponent) bool {

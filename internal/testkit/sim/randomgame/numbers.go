@@ -42,7 +42,7 @@ func (g *generator) addPhases(a table) {
 		return
 	}
 	hold := table{"max": g.timing(0.3, 0.9)}
-	g.maybe(hold, "min", 0.4, g.duration(0, 0.25))
+	g.maybe(hold, "min", 0.4, pick(g, "0ms", "40ms", "90ms", "140ms")) // below the max at any tick rate
 	g.maybe(hold, "atMax", 0.4, pick(g, "wait", "wait", "release"))
 	a["hold"] = hold
 	for _, action := range a["effects"].(list) {

@@ -174,11 +174,12 @@ func (l *loneCheck) judgeWithheld(r *request) {
 	if err != nil || forItsPlace && l.onlyRounded(r.places) {
 		return
 	}
-	// The world passes a request that would wait for a cooldown, before it looks at the rest.
+	// The world passes a request that would wait for a cooldown or a recovery, before it looks at the rest.
 	ability, _ := l.run.world().Entity(l.id).Ability(r.ability)
 	info, _ := l.run.game.Rules.Ability(r.ability)
 	cooling := ability.CooldownEnd > r.tick || info.MaxCharges > 0 && ability.Charges == 0
-	if cooling && r.reason > gas.NoCharges {
+	recovering := slices.ContainsFunc(slices.Collect(l.run.world().Entity(l.id).Running()), func(run gas.Running) bool { return run.Recovering })
+	if cooling && r.reason > gas.NoCharges || recovering && r.reason > gas.Blocked {
 		return
 	}
 	asked.Activation = core.Activation{Entity: l.id, Seq: w.Entity(l.id).Private.LastSeq + 1}
