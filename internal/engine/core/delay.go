@@ -54,6 +54,14 @@ func (w *World) keepsWaiting(e *Entity, r *Request) bool {
 	return true
 }
 
+// delay is how late a request runs. A stop's wait for the press that it follows is no delay: its player foresaw that.
+func (r *Request) delay() Tick {
+	if r.Stop {
+		return min(r.Late, -r.Early)
+	}
+	return r.Late
+}
+
 func (r *Request) putOff() {
 	r.Held = true
 	r.Tick++

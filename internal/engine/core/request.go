@@ -113,7 +113,7 @@ func (w *World) runRequest(e *Entity, r *Request) {
 	}
 	waits := w.buffers(e, r, reason) && !w.doubtsWait(e, r.Ability)
 	if reason == OK {
-		w.NoteDelay(p, r.Late)
+		w.NoteDelay(p, r.delay())
 	}
 	// Letting go of a key must also call off the press that still waits.
 	callsOff := r.Stop && p.Buffered.Ability == r.Ability

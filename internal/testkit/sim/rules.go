@@ -59,7 +59,7 @@ func (s *Sim) hasHiddenLength(ability string) bool {
 func (s *Sim) hasHiddenSize(ability string) bool {
 	known := (*rules.Sealed)(s.rules).Client()
 	def := &known.Abilities[known.AbilityByName[ability]]
-	return s.isHidden(slices.Concat(def.Target.RangeFormula, def.ChargesFormula, def.Require.When, def.Target.Filter.Require.When))
+	return s.isHidden(slices.Concat(def.Hold.Max, def.Target.RangeFormula, def.ChargesFormula, def.Require.When, def.Target.Filter.Require.When))
 }
 
 // HasHiddenCost reports whether a client may be unable to tell if it can pay for an ability or its pulses.

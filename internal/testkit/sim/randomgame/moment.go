@@ -16,7 +16,9 @@ func (g *generator) addMoments() {
 	}
 	for _, name := range sortedKeys(g.areas) {
 		g.tagObject(g.areas[name].(table))
-		g.addWatch(g.areas[name].(table))
+		if name != "Cache" { // whose caller value is a secret, which other effects would show
+			g.addWatch(g.areas[name].(table))
+		}
 	}
 	for _, name := range g.effectNames {
 		if e := g.effects[name].(table); e["duration"] != nil {

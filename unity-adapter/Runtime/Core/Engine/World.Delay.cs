@@ -18,6 +18,9 @@ namespace GasMirror.Core
             delay = new Delay { Ticks = Math.Min(late, MaxLate), Until = Tick + MaxLate };
         }
 
+        /// <summary>How late a request runs. A stop's wait for the press that it follows is no delay: its player foresaw that.</summary>
+        private static long DelayOf(in Request r) => r.Stop ? Math.Min(r.Late, -r.Early) : r.Late;
+
         /// <summary>Reports whether a request, whose checks have given this reason, waits for an earlier one.</summary>
         private bool HeldUp(Entity e, in Request r, Reason reason)
         {

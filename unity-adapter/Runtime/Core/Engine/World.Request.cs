@@ -99,7 +99,7 @@ namespace GasMirror.Core
                 return;
             }
             bool waits = Buffers(e, r, reason) && !DoubtsWait(e, r.Ability);
-            if (reason == Reason.OK) NoteDelay(ref p.Delay, r.Late);
+            if (reason == Reason.OK) NoteDelay(ref p.Delay, DelayOf(r));
             // Letting go of a key must also call off the press that still waits.
             bool callsOff = r.Stop && p.Buffered.Ability == r.Ability;
             if (p.BufferedUntil != 0 && (waits || callsOff))
