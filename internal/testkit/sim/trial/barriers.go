@@ -86,7 +86,7 @@ func (r *run) isHemmedIn(e gas.AbilitySystemComponent) bool {
 	for _, b := range r.barriers {
 		switch alone := (terrain{walls: []space.Wall{b.Wall}}); {
 		case b.entity == e.ID():
-		case alone.depth(e.Position(), e.Radius()) > 0:
+		case alone.depth(e.Position(), e.Radius()) > rounding: // one that it only touches is in its way
 			around.walls = append(around.walls, b.Wall)
 		default:
 			others.walls = append(others.walls, b.Wall)
