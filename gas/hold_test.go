@@ -217,7 +217,7 @@ func TestAConditionOnTheAimOrTheTimeHeldWaitsForTheRelease(t *testing.T) {
 		h.is(alice, "Mana", 100)
 		h.apply(bob, "Count")
 		h.try("Bow", gas.Target{}, gas.OK)
-		h.at(18).release("Bow", atBob, gas.OK)
+		h.at(18).release(atBob, gas.OK)
 		h.is(bob, "Health", 85)
 	}
 }
