@@ -73,6 +73,13 @@ func (w *World) fitBody(e *Entity, risen, fallen *space.Walls) {
 	}
 }
 
+// letOut is for a walker that had no way out of a wall, and whose step may have opened one.
+func (w *World) letOut(e *Entity) {
+	if out, found := w.wayOut(e, e.Position); found && out != e.Position && !e.Walk.Crossing {
+		w.putAt(e, out)
+	}
+}
+
 // putAt is a teleport that keeps a walker's destination.
 func (w *World) putAt(e *Entity, at Vec) {
 	w.leavePath(e)

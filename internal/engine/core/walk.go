@@ -103,6 +103,9 @@ func (w *World) stride(e *Entity) {
 	if arrived || mayBeUnderived || turnedInSecret || (w.Tick+Tick(e.ID))%deriveEvery == 0 {
 		w.mark(e)
 	}
+	if mayBeUnderived {
+		w.letOut(e)
+	}
 }
 
 // StepLength returns how far e's motor can take it in a tick.
