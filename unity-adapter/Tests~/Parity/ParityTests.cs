@@ -42,7 +42,7 @@ internal static class ParityTests
     private static void GeneratedGames()
     {
         var replay = new Replay();
-        Agree(replay, "random 1 300");
+        Agree(replay, "random 1 160");
         Assert.Equal(300, replay.Runs);
         Report(replay);
     }

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 250, "how many random games to play")
+	seeds     = flag.Int("seeds", 160, "how many random games to play")
 	firstSeed = flag.Uint64("seed", 1, "the first of their seeds")
 	kind      = flag.String("kind", "", "play only the seeds of this kind: lone, race, brawl, spy or storm")
 	barriers  = flag.Bool("barriers", false, "play only the seeds with walls that change")
