@@ -43,7 +43,7 @@ internal static class ParityTests
     {
         var replay = new Replay();
         Agree(replay, "random 1 160");
-        Assert.Equal(300, replay.Runs);
+        Assert.Equal(160, replay.Runs);
         Report(replay);
     }
 
