@@ -78,7 +78,7 @@ var sabotages = []sabotage{
 	{
 		name: "nobody falls", file: "internal/engine/core/ground.go",
 		sound: "dropsAt(e *Entity) Tick {", broken: "dropsAt(e *Entity) Tick { if BROKEN { return 0 }",
-		kind: "race", complaint: "in the air since",
+		kind: "spy", complaint: "in the air since",
 	},
 	{
 		name: "what the view refuses is never sent", file: "internal/engine/core/check.go",
